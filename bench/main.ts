@@ -1,0 +1,14 @@
+import { Command } from 'commander';
+
+/** Each benchmark or trainer adds its own subcommand. */
+const commands: Command[] = [];
+
+const program = new Command('npm run bench --').description('Measure Inquest, or train the weights that it ships.');
+for (const command of commands) program.addCommand(command);
+if (process.argv.length <= 2) program.outputHelp();
+else {
+  program.parseAsync().catch((error: unknown) => {
+    console.error(error instanceof Error ? error.message : error);
+    process.exitCode = 2;
+  });
+}

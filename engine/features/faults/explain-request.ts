@@ -1,0 +1,27 @@
+import * as z from 'zod';
+import type { ChatModel } from '../../model/chat-model';
+import type { ExplainReport } from '../../reports/explain';
+import { workspaceRequestSchema } from '../../workspace/workspace-request';
+
+export const explainRequestSchema = workspaceRequestSchema.extend({
+  /** A test file, a pytest node id, or a source file, in which case the tests that reach it are found and run. */
+  file: z.string(),
+  /** The test's own title, or its full name joined by spaces, ` > ` or `::`. */
+  test: z.string().optional(),
+  /** Picks the test at this line when no name is given. Outside any test, the file's failing tests are explained. */
+  line: z.int().positive().optional(),
+  seed: z.int().nonnegative().optional(),
+});
+export type ExplainRequest = z.infer<typeof explainRequestSchema>;
+
+export interface ExplainOptions {
+  model?: ChatModel;
+  /** Aborting ends every process that was started, and rejects with the signal's reason. */
+  signal?: AbortSignal;
+  /** Hears what is being done now, in a few words. */
+  onProgress?(message: string): void;
+  /** Hears the report so far each time that it grows. The finished one is returned instead. */
+  onReport?(report: ExplainReport): void;
+  /** Asked before edited code runs on a system with no OS sandbox. Without it, the answer is yes. */
+  allowWithoutSandbox?(): Promise<boolean>;
+}

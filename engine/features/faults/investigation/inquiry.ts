@@ -1,0 +1,44 @@
+import type { ChatModel } from '../../../model/chat-model';
+import type { LineEdit } from '../../../reports/common';
+import type { RecordedCall } from '../../../reports/explain';
+import type { Investigation, ModelExplanation } from '../../../reports/investigation';
+import type { Candidate, FailingTest } from '../case-file';
+
+/** All that a model may see and do. Its tools read nothing but this, so they cannot reach other files. */
+export interface Inquiry {
+  test: FailingTest;
+  /** The line of `test.source` at which it failed, counted in the file. */
+  failingLine?: number;
+  /** Every function that the test reached, in the order of the evidence, best first. */
+  candidates: Candidate[];
+  /** The lines of a function that the failing test ran. */
+  linesReached(candidate: Candidate): number[];
+  /** The calls recorded for a function, the nearest to the failure first. It may run the test again to get them. */
+  recordedCalls(candidate: Candidate): Promise<RecordedCall[]>;
+  /** The uncommitted changes to the files that the test reached, as a unified diff. Empty when there are none. */
+  recentDiff(): Promise<string>;
+  /** Runs the test and its neighbours with an edit, out of the user's sight. */
+  tryEdit(candidate: Candidate, edit: LineEdit): Promise<EditVerdict>;
+}
+
+export interface EditVerdict {
+  status: 'confirmed' | 'still-fails' | 'breaks-others' | 'special-case' | 'invalid' | 'not-tried';
+  /** One or two sentences on what happened. */
+  detail: string;
+}
+
+export interface InvestigationOptions {
+  model: ChatModel;
+  runs: number;
+  maxTokens: number;
+  signal: AbortSignal;
+  onUpdate(investigation: Investigation): void;
+}
+
+export interface Findings {
+  investigation: Investigation;
+  /** The ids that each finished run blamed. A run that named no known function has none. */
+  culpritsByRun: string[][];
+  /** The merged, checked explanations, the best first, each with the ids that it blames. */
+  explanations: { candidateIds: string[]; explanation: ModelExplanation }[];
+}

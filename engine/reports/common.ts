@@ -1,0 +1,28 @@
+import * as z from 'zod';
+
+export const schemaVersion = 1;
+
+/** Lines and columns count from 1 and `endColumn` is exclusive, as in SARIF. `file` is relative and uses `/`. */
+export const locationSchema = z.object({
+  file: z.string(),
+  startLine: z.int().positive(),
+  endLine: z.int().positive(),
+  startColumn: z.int().positive().optional(),
+  endColumn: z.int().positive().optional(),
+});
+export type Location = z.infer<typeof locationSchema>;
+
+/** Where a statement comes from: a run, Inquest's learned weights, or a language model. */
+export const originSchema = z.enum(['observed', 'predicted', 'model']);
+export type Origin = z.infer<typeof originSchema>;
+
+/** Something that stood in the way, with what to do about it. */
+export const problemSchema = z.object({ code: z.string(), cause: z.string(), cure: z.string() });
+export type Problem = z.infer<typeof problemSchema>;
+
+/** Replaces the whole lines of `location`, which must still read `before`. Both texts use `\n` and lack a final one. */
+export const lineEditSchema = z.object({ location: locationSchema, before: z.string(), after: z.string() });
+export type LineEdit = z.infer<typeof lineEditSchema>;
+
+export const tokenUsageSchema = z.object({ prompt: z.number(), completion: z.number() });
+export type TokenUsage = z.infer<typeof tokenUsageSchema>;

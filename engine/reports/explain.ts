@@ -1,0 +1,115 @@
+import * as z from 'zod';
+import { lineEditSchema, locationSchema, originSchema, problemSchema, schemaVersion } from './common';
+import { investigationSchema, modelExplanationSchema } from './investigation';
+
+export const evidenceSchema = z.object({
+  kind: z.enum(['stack', 'spectrum', 'call', 'name', 'change', 'values', 'experiment', 'votes', 'ranker']),
+  origin: originSchema,
+  text: z.string(),
+  location: locationSchema.optional(),
+});
+export type Evidence = z.infer<typeof evidenceSchema>;
+
+/** A variable's value as text, and the line that gave it that value. */
+export const recordedValueSchema = z.object({ name: z.string(), value: z.string(), line: z.int() });
+export type RecordedValue = z.infer<typeof recordedValueSchema>;
+
+export const recordedCallSchema = z.object({
+  arguments: z.array(recordedValueSchema),
+  locals: z.array(recordedValueSchema),
+  /** How the call ended, and on which line. `running` means that the test ended first. */
+  exit: z.object({ kind: z.enum(['returned', 'yielded', 'raised', 'running']), value: z.string(), line: z.int() }),
+});
+export type RecordedCall = z.infer<typeof recordedCallSchema>;
+
+/** An edit that was seen to make the test pass while its passing neighbours still passed. */
+export const fixSchema = z.object({
+  source: z.enum(['mutation', 'undo', 'model']),
+  description: z.string(),
+  edit: lineEditSchema,
+  diff: z.string(),
+  testsFixed: z.array(z.string()),
+  neighboursPassed: z.int(),
+});
+export type Fix = z.infer<typeof fixSchema>;
+
+export const suspectSchema = z.object({
+  name: z.string(),
+  location: locationSchema,
+  /** From 0 to 1, falling down the list. */
+  score: z.number(),
+  confirmed: z.boolean(),
+  evidence: z.array(evidenceSchema),
+  /** Calls recorded in the failing test, the nearest to the failure first. Only leading suspects have them. */
+  calls: z.array(recordedCallSchema),
+  fix: fixSchema.optional(),
+});
+export type Suspect = z.infer<typeof suspectSchema>;
+
+export const hypothesisSchema = z.object({
+  /** An index into `suspects`, which holds the values and the fix. */
+  suspect: z.int(),
+  /** What happened, from the record alone. */
+  what: z.string(),
+  /** The line that matters most in the suspect, and its text. */
+  where: locationSchema,
+  code: z.string(),
+  /** What the experiments showed, or why there were none. */
+  confirmation: z.string(),
+  modelExplanation: modelExplanationSchema.optional(),
+});
+export type Hypothesis = z.infer<typeof hypothesisSchema>;
+
+export const failureSchema = z.object({
+  /** `setup` and `teardown` are failures in fixtures. */
+  phase: z.enum(['import', 'setup', 'call', 'teardown']),
+  kind: z.enum(['assertion', 'exception', 'timeout', 'crash']),
+  type: z.string(),
+  message: z.string(),
+  /** The frames in the user's own files, outermost first. */
+  stack: z.array(z.object({ name: z.string(), location: locationSchema, code: z.string() })),
+});
+export type Failure = z.infer<typeof failureSchema>;
+
+export const testResultSchema = z.object({
+  id: z.string(),
+  status: z.enum(['passed', 'failed', 'skipped']),
+  location: locationSchema.optional(),
+});
+
+export const explainReportSchema = z.object({
+  schemaVersion: z.literal(schemaVersion),
+  kind: z.literal('explain'),
+  /** The work still going on. Only reports sent as progress have another stage than `done`. */
+  stage: z.enum(['neighbours', 'values', 'experiments', 'model', 'done']),
+  outcome: z.enum(['failed', 'passed', 'flaky', 'not-run']),
+  /** Why nothing ran, or what was unusual about the run: a timeout, a crash, flakiness. */
+  problem: problemSchema.optional(),
+  /** The tests asked about. The first one that failed is the one that `failure` and the values describe. */
+  tests: z.array(testResultSchema),
+  failure: failureSchema.optional(),
+  /** The end of what that test printed. */
+  output: z.string().optional(),
+  /** The estimated chance that the first suspect is at fault. */
+  confidence: z.number(),
+  suspects: z.array(suspectSchema),
+  hypotheses: z.array(hypothesisSchema),
+  /** The finding in a few sentences. It holds no model-written text. */
+  explanation: z.string(),
+  /** Present when the evidence points at the test rather than at the code. */
+  testLooksWrong: z.string().optional(),
+  /** `ranker`, then the language model's name if one took part. */
+  producedBy: z.array(z.string()),
+  investigation: investigationSchema.optional(),
+  spectrum: z.object({ passed: z.int(), failed: z.int(), functions: z.int() }).optional(),
+  experiments: z.object({ tried: z.int(), sandbox: z.string() }).optional(),
+  environment: z
+    .object({ runtime: z.string(), path: z.string(), foundBy: z.string(), framework: z.string() })
+    .optional(),
+  /** Limits of this report that the reader should know. */
+  notes: z.array(z.string()),
+  seed: z.int(),
+  /** The arguments of `inquest` that give this report again. */
+  rerun: z.array(z.string()),
+});
+export type ExplainReport = z.infer<typeof explainReportSchema>;

@@ -1,0 +1,53 @@
+import * as z from 'zod';
+
+export const settingsFileName = 'inquest.json';
+export const settingsVersion = 1;
+
+const seconds = z.number().min(0).max(86_400);
+
+const pythonSchema = z.strictObject({
+  interpreter: z.string().min(1).describe('The Python that runs the tests: a path, or a command on PATH.'),
+  framework: z.enum(['auto', 'pytest', 'unittest']).describe('`auto` takes pytest where it is installed.'),
+  testArgs: z.array(z.string()).describe('More arguments for pytest, one item each.'),
+  envFile: z.string().describe('A file of environment variables for the tests. Default: `.env`, if there is one.'),
+});
+
+const budgetsSchema = z.strictObject({
+  testSeconds: seconds.positive().describe('How long one test may run before it counts as hanging.'),
+  neighbourSeconds: seconds.describe('Time for running neighbouring tests. 0 runs none.'),
+  experimentSeconds: seconds.describe('Time for trying edits. 0 tries none.'),
+  modelRuns: z.int().min(1).max(20).describe('How many times a language model investigates one failure.'),
+  modelTokens: z.int().positive().describe('The most tokens that all those runs may use together.'),
+});
+
+const experimentsSchema = z.strictObject({
+  allowNetwork: z.boolean().describe('Lets edited code reach the network and local services, such as a database.'),
+});
+
+/** One source of settings. Whatever it leaves out comes from the next source. */
+export const settingsLayerSchema = z.strictObject({
+  ignore: z.array(z.string()).optional().describe('Files that Inquest passes over, as .gitignore patterns.'),
+  python: pythonSchema.partial().optional(),
+  budgets: budgetsSchema.partial().optional(),
+  experiments: experimentsSchema.partial().optional(),
+});
+export type SettingsLayer = z.infer<typeof settingsLayerSchema>;
+
+export const settingsFileSchema = settingsLayerSchema.extend({
+  $schema: z.string().optional(),
+  version: z.literal(settingsVersion).optional().describe('The version of this format. Default: 1.'),
+});
+
+export interface Settings {
+  ignore: string[];
+  python: Partial<z.infer<typeof pythonSchema>>;
+  budgets: z.infer<typeof budgetsSchema>;
+  experiments: z.infer<typeof experimentsSchema>;
+}
+
+export const defaultSettings: Settings = {
+  ignore: [],
+  python: {},
+  budgets: { testSeconds: 30, neighbourSeconds: 3, experimentSeconds: 5, modelRuns: 5, modelTokens: 200_000 },
+  experiments: { allowNetwork: false },
+};
