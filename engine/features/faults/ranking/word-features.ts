@@ -1,0 +1,106 @@
+import type { Candidate, FailingTest } from '../case-file';
+import { add, type Column, mean, relative, zeros } from './columns';
+import { addTo, type SourceIndex } from './source-index';
+import { splitAtFailure } from './stack-features';
+import { calledName, fileTitle, identifiersOf, lastSegment, stemsOf } from './words';
+
+/** What a candidate's name, class, file and body share with the test and the message. Rare words weigh more. */
+export function wordFeatures(
+  tests: readonly FailingTest[],
+  candidates: readonly Candidate[],
+  index: SourceIndex,
+): Record<string, Column> {
+  const rarity = (holders: number) => Math.log((index.size + 1) / (holders + 0.5)) / Math.log(index.size + 2);
+  const query = (text: (test: FailingTest) => string, split: (text: string) => Set<string> = stemsOf) => {
+    const weights = new Map<string, number>();
+    for (const test of tests) {
+      for (const term of split(text(test))) weights.set(term, (weights.get(term) ?? 0) + 1 / tests.length);
+    }
+    return weights;
+  };
+  const ranSource = (test: FailingTest) => {
+    const { before, statement } = splitAtFailure(test);
+    return [...before, statement].join('\n');
+  };
+  const nearFailure = (test: FailingTest) => {
+    const { before, statement } = splitAtFailure(test);
+    return [...before.slice(-3), statement].join('\n');
+  };
+  const title = query((test) => splitTestName(test).title);
+  const suite = query((test) => splitTestName(test).suite);
+  const source = query(ranSource);
+  const message = query((test) => test.message);
+
+  /** The share of each text's words that the query holds. */
+  const coverage = (texts: string[]) => {
+    const groups = new Map<string, number[]>();
+    for (const [i, text] of texts.entries()) addTo(groups, text, i);
+    const entries = [...groups].map(([text, members]) => ({ stems: [...stemsOf(text)], members }));
+    const holders = new Map<string, number>();
+    for (const { stems } of entries) for (const each of stems) holders.set(each, (holders.get(each) ?? 0) + 1);
+    return (terms: Map<string, number>): Column => {
+      const column = zeros(index.size);
+      for (const { stems, members } of entries) {
+        let [shared, all] = [0, 0];
+        for (const each of stems) {
+          const weight = Math.log(1 + entries.length / (holders.get(each) ?? 1));
+          all += weight;
+          shared += weight * (terms.get(each) ?? 0);
+        }
+        for (const i of members) column[i] = shared / (all || 1);
+      }
+      return column;
+    };
+  };
+  const usersByStem = new Map<string, Set<number>>();
+  const usersOfStem = (term: string) => {
+    const users = usersByStem.get(term) ?? new Set(index.stems.get(term)?.flatMap((each) => each.users));
+    usersByStem.set(term, users);
+    return [...users];
+  };
+  const typicalVocabulary = mean(index.vocabulary) || 1;
+  /** BM25 with each term counted once, so that a long body does not win by length alone. */
+  const search = (terms: Map<string, number>, usersOf = usersOfStem): Column => {
+    const column = zeros(index.size);
+    for (const [term, weight] of terms) {
+      const users = usersOf(term);
+      const score = weight * rarity(users.length) ** 2;
+      for (const i of users) add(column, i, score);
+    }
+    const damped = column.map((score, i) => score / (0.7 + (0.3 * (index.vocabulary[i] ?? 0)) / typicalVocabulary));
+    return relative(damped, 0.5);
+  };
+  const usersOfIdentifier = (term: string) => index.identifiers.get(term)?.users ?? [];
+  const name = coverage(candidates.map(calledName));
+  const container = coverage(candidates.map((candidate) => lastSegment(candidate.container)));
+  const file = coverage(candidates.map(({ location }) => fileTitle(location.file)));
+  return {
+    nameInTitle: name(title),
+    nameInSuite: name(suite),
+    nameInTest: name(source),
+    containerInTitle: container(title),
+    containerInSuite: container(suite),
+    containerInTest: container(source),
+    fileInSuite: file(suite),
+    bodyLikeTitle: search(title),
+    bodyLikeTest: search(source),
+    bodyLikeFailingLine: search(query(nearFailure)),
+    bodyLikeMessage: search(message),
+    identifiersOfTest: search(
+      query(ranSource, (text) => new Set(identifiersOf(text))),
+      usersOfIdentifier,
+    ),
+  };
+}
+
+/** The test's own title, and the names of the class and file that hold it. */
+export function splitTestName({ name, location }: FailingTest): { title: string; suite: string } {
+  const bare = name.replace(/\[.*\]$|\(.*\)$/s, '');
+  const separator = [/::/, / > /].find((each) => each.test(bare)) ?? (/\s/.test(bare) ? /\n/ : /[.#]/);
+  const parts = bare.split(separator);
+  const holder = parts.at(-2) ?? '';
+  return {
+    title: parts.at(-1) ?? '',
+    suite: `${fileTitle(location.file)} ${holder.includes('/') ? '' : lastSegment(holder)}`,
+  };
+}

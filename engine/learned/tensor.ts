@@ -1,0 +1,41 @@
+import * as z from 'zod';
+
+/** `values` is in row-major order. */
+export interface Tensor {
+  shape: number[];
+  values: Float64Array;
+}
+
+const shapeSchema = z.array(z.int().positive());
+
+export const storedTensorSchema = z.union([
+  z.object({ shape: shapeSchema, values: z.array(z.number()) }),
+  // Each value is one signed byte of `int8`, times `scale`.
+  z.object({ shape: shapeSchema, scale: z.number(), int8: z.base64() }),
+]);
+export type StoredTensor = z.infer<typeof storedTensorSchema>;
+
+const largestReadableSize = 4096;
+
+/** Small tensors stay numbers that a person can review. Large ones are quantised to a byte a value. */
+export function encodeTensor({ shape, values }: Tensor): StoredTensor {
+  if (values.length <= largestReadableSize) {
+    return { shape, values: Array.from(values, (value) => Number(value.toFixed(6))) };
+  }
+  const scale = values.reduce((largest, value) => Math.max(largest, Math.abs(value)), 0) / 127 || 1;
+  const bytes = Int8Array.from(values, (value) => Math.round(value / scale));
+  return { shape, scale, int8: Buffer.from(bytes.buffer).toString('base64') };
+}
+
+export function decodeTensor(stored: StoredTensor): Tensor {
+  const values =
+    'values' in stored
+      ? Float64Array.from(stored.values)
+      : Float64Array.from(new Int8Array(Buffer.from(stored.int8, 'base64')), (byte) => byte * stored.scale);
+  if (values.length !== stored.shape.reduce((size, length) => size * length, 1)) {
+    throw new Error(
+      `A tensor of shape [${stored.shape}] holds ${values.length} values. Reinstall Inquest, or train the weights again.`,
+    );
+  }
+  return { shape: stored.shape, values };
+}
