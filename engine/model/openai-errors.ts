@@ -1,0 +1,85 @@
+import { APIConnectionError, APIConnectionTimeoutError, APIError } from 'openai';
+import { ModelError } from './chat-model';
+import { defaultBaseUrl, type Endpoint } from './openai-client';
+
+const quotaWords = /insufficient_quota|exceeded your current quota|insufficient (balance|credits)|credit balance/i;
+const overflowWords =
+  /context[ _](length|size|window)|maximum context|(prompt|input) is too long|too many (input )?tokens|request too large|exceeds the maximum number of tokens/i;
+const noToolsWords =
+  /(not|n't) support\w* (for )?(tool|function)|(tool|function)[^.]{0,40}(not supported|unsupported|not enabled)|(unsupported|unrecognized|unknown)[^.]{0,40}\btools\b|--jinja|enable-auto-tool-choice|no endpoints found that support tool/i;
+
+/** Says what went wrong with a request and what to do, with the key taken out of whatever the server echoed. */
+export function toModelError(error: unknown, endpoint: Endpoint, timeoutSeconds: number): ModelError {
+  if (error instanceof ModelError) return error;
+  const server = serverName(endpoint);
+  const said = redact(describe(error), endpoint.apiKey);
+  if (error instanceof APIConnectionTimeoutError) {
+    const cure = 'Check that it is reachable and not overloaded, or choose a faster model.';
+    return new ModelError('timeout', `${server} did not answer within ${timeoutSeconds} s. ${cure}`);
+  }
+  if (error instanceof APIConnectionError) {
+    return new ModelError('unreachable', `Could not reach ${server} (${said}). Start it, or correct the base URL.`);
+  }
+  if (!(error instanceof APIError)) {
+    return new ModelError('bad-reply', `The reply of ${server} could not be read (${said}). Check the base URL.`);
+  }
+  const fail = (kind: ModelError['kind'], what: string, cure: string) =>
+    new ModelError(kind, `${server} ${what} (${said}). ${cure}`);
+  const words = `${error.code} ${error.type} ${error.message}`;
+  const status = error.status ?? 0;
+  if (status === 402 || quotaWords.test(words)) {
+    return fail('quota', 'says that the quota is used up', 'Add credit, or choose another model.');
+  }
+  if (status === 401 || status === 403) {
+    const what = endpoint.apiKey ? 'refused the API key' : 'needs an API key';
+    return fail('unauthorized', what, 'Set OPENAI_API_KEY, or run Inquest: Choose Model.');
+  }
+  if (status === 413 || overflowWords.test(words)) {
+    return fail('context-overflow', 'found the prompt too long', 'Give the model a larger context window.');
+  }
+  if (error.param === 'tools' || noToolsWords.test(words)) {
+    return fail('no-tools', 'offers no tool calls for this model', 'Choose a model that can call tools.');
+  }
+  if (status === 429) return fail('quota', 'is limiting requests', 'Try later, or lower budgets.modelRuns.');
+  if (status === 404) {
+    return fail('refused', 'has no such model or path', "Check the model's name, and that the base URL ends in /v1.");
+  }
+  if (status >= 300 && status < 400) return fail('refused', 'redirected', 'Give its final address as the base URL.');
+  return fail('refused', 'refused the request', "See the server's log, or choose another model.");
+}
+
+/** How long to wait before sending again, or undefined where waiting cannot help. */
+export function retryDelaySeconds(error: unknown, attempt: number): number | undefined {
+  const backoff = 2 ** attempt;
+  if (error instanceof APIConnectionError) {
+    // A server may close an idle connection just as it is reused.
+    return attempt === 0 && /ECONNRESET|EPIPE|other side closed/.test(describe(error)) ? 0 : undefined;
+  }
+  if (!(error instanceof APIError) || quotaWords.test(`${error.code} ${error.type} ${error.message}`)) return undefined;
+  if (![408, 429, 500, 502, 503, 504, 529].includes(error.status ?? 0)) return undefined;
+  const header = error.headers?.get('retry-after');
+  const milliseconds = Number(error.headers?.get('retry-after-ms') ?? Number.NaN);
+  const asked = [milliseconds / 1000, Number(header ?? Number.NaN), (Date.parse(header ?? '') - Date.now()) / 1000];
+  return Math.max(0, asked.find(Number.isFinite) ?? backoff);
+}
+
+/** The host alone, as the rest of an address may hold a secret. */
+export function serverName({ baseUrl }: Endpoint): string {
+  const address = baseUrl?.trim() || defaultBaseUrl;
+  return URL.canParse(address) ? new URL(address).host : 'The server';
+}
+
+function describe(error: unknown): string {
+  if (!(error instanceof Error)) return String(error);
+  if (error instanceof AggregateError) return describe(error.errors[0]);
+  return error.cause ? describe(error.cause) : error.message;
+}
+
+function redact(text: string, apiKey: string | undefined): string {
+  const key = apiKey?.trim();
+  return (key ? text.replaceAll(key, '[key]') : text)
+    .replace(/\bsk-[\w*.-]{6,}|\S*\*{4,}\S*|(?<=Bearer )\S+/g, '[key]')
+    .replace(/[\s\p{Cc}]+/gu, ' ')
+    .slice(0, 300)
+    .replace(/[. ]+$/, '');
+}
