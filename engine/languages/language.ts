@@ -1,0 +1,53 @@
+import type { DoctorCheck } from '../reports/doctor';
+import type { Workspace } from '../workspace/workspace';
+import type { Testing } from './testing';
+
+/** What Inquest can do with one language. Features ask for a capability, never for a language by name. */
+export interface Language {
+  name: string;
+  extensions: string[];
+  /** The folder of the project that a file or folder belongs to. */
+  projectOf(folder: string): string;
+  loadSyntax(): Promise<Syntax>;
+  testing?: Testing;
+  diagnose(workspace: Workspace, signal?: AbortSignal): Promise<DoctorCheck[]>;
+}
+
+export interface Syntax {
+  /** The dotted name by which a file is imported. */
+  moduleName(path: string): string;
+  /** In the order of the text, so an outer function comes before those inside it. */
+  functions(text: string): FunctionOutline[];
+  /** The lines of the innermost statement at this line, less any block that it opens. */
+  statementAt(text: string, line: number): LineSpan;
+  /** Small edits to the statements within a span, of the kinds that mend common slips. */
+  mutations(text: string, span: LineSpan): Mutation[];
+  /** The constants written in a piece of code, strings without their quotes. */
+  literals(text: string): string[];
+  /** The calls in a piece of code whose arguments are all written out, without their white space. */
+  constantCalls(text: string): string[];
+}
+
+export interface LineSpan {
+  startLine: number;
+  endLine: number;
+}
+
+/** Its span takes in decorators and annotations. */
+export interface FunctionOutline extends LineSpan {
+  /** With the classes and functions around it: `Cart.total`. */
+  name: string;
+  /** With their brackets. */
+  parameters: string;
+  doc: string;
+}
+
+export interface Mutation {
+  /** Offsets in the file's text. */
+  start: number;
+  end: number;
+  text: string;
+  description: string;
+  /** From 0 to 1: how often an edit of this kind is the true fix, next to the other kinds. */
+  likelihood: number;
+}

@@ -1,0 +1,71 @@
+import { existsSync } from 'node:fs';
+import { homedir, tmpdir } from 'node:os';
+import { basename, dirname, join } from 'node:path';
+import { loadGrammar } from '../../syntax/grammar';
+import { canonicalPath, foldersUpFrom } from '../../workspace/paths';
+import { settingsFileName } from '../../workspace/settings-schema';
+import type { Language } from '../language';
+import { diagnosePython } from './diagnose';
+import { mutationsOf } from './mutations';
+import { constantCallsOf, functionsOf, literalsOf, statementAt } from './outline';
+import { createPythonRunner } from './test-runner';
+
+const projectMarkers = [
+  ...['pyproject.toml', 'setup.py', 'setup.cfg', 'pytest.ini', '.pytest.ini', 'pytest.toml', '.pytest.toml', 'tox.ini'],
+  ...['manage.py', settingsFileName, '.git'],
+];
+const testFileName = /^(tests?(_.*)?|.*_tests?)\.py$/i;
+const testFolderName = /^(tests?|unit_?tests)$/i;
+const isPackage = (folder: string) => existsSync(join(folder, '__init__.py'));
+
+export const python: Language = {
+  name: 'Python',
+  extensions: ['.py'],
+  projectOf,
+  diagnose: diagnosePython,
+  async loadSyntax() {
+    const grammar = await loadGrammar('python');
+    return {
+      moduleName,
+      functions: (text) => grammar.read(text, functionsOf),
+      statementAt: (text, line) => grammar.read(text, (root) => statementAt(root, line)),
+      mutations: (text, span) => grammar.read(text, (root) => mutationsOf(grammar, root, span)),
+      literals: (text) => grammar.read(text, literalsOf),
+      constantCalls: (text) => grammar.read(text, constantCallsOf),
+    };
+  },
+  testing: {
+    holdsTests: (path, text) =>
+      testFileName.test(basename(path)) ||
+      (basename(path) !== 'conftest.py' &&
+        /^(async )?def test_|^class \w+\(.*TestCase\b[\s\S]*\bdef test/m.test(text())),
+    supportsTests: (path) =>
+      testFileName.test(basename(path)) ||
+      basename(path) === 'conftest.py' ||
+      path.split('/').some((folder) => testFolderName.test(folder)),
+    detectsTests: (code) => /\b(pytest|unittest|PYTEST_\w+|_getframe|inspect\.(stack|currentframe))\b/.test(code),
+    createRunner: createPythonRunner,
+  },
+};
+
+function projectOf(folder: string): string {
+  // A stray file in one of these does not make a project of everything under it.
+  const shared = [homedir(), tmpdir()].map((path) => canonicalPath(path));
+  const folders = foldersUpFrom(folder).filter((each) => each === folder || !shared.includes(each));
+  const marked = folders.find((each) => projectMarkers.some((name) => existsSync(join(each, name))));
+  if (marked) return marked;
+  const tests = folders.slice(0, 3).find((each) => testFolderName.test(basename(each)));
+  const start = tests ? dirname(tests) : folder;
+  return foldersUpFrom(start).find((each) => !isPackage(each)) ?? start;
+}
+
+function moduleName(path: string): string {
+  const folders = foldersUpFrom(dirname(path));
+  const packages = folders
+    .slice(
+      0,
+      folders.findIndex((folder) => !isPackage(folder)),
+    )
+    .map((folder) => basename(folder));
+  return [...packages.reverse(), basename(path, '.py')].join('.').replace(/\.__init__$/, '');
+}

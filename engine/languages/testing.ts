@@ -1,0 +1,123 @@
+import * as z from 'zod';
+import type { Sandbox } from '../process/sandbox';
+import { failureSchema, recordedCallSchema } from '../reports/explain';
+import type { Workspace } from '../workspace/workspace';
+
+/** A language's way of finding and running tests. All paths here are absolute. */
+export interface Testing {
+  /** Whether a file holds tests. */
+  holdsTests(path: string, text: () => string): boolean;
+  /** Whether a file is there for the tests' sake: tests, fixtures or their helpers. `path` is relative to the project. */
+  supportsTests(path: string): boolean;
+  /** Whether a piece of code looks at the test that is running it, which no true fix does. */
+  detectsTests(code: string): boolean;
+  /** Rejects with a `ProblemError` when there is nothing to run the tests of this file with. */
+  createRunner(workspace: Workspace, file: string, signal: AbortSignal): Promise<TestRunner>;
+}
+
+export interface TestRunner {
+  /** Starts a new process and loads the files. Rejects with a `ProblemError` when it cannot get as far as trying. */
+  open(options: SessionOptions): Promise<TestSession>;
+}
+
+export interface SessionOptions {
+  files: string[];
+  /** Seeds whatever the runtime would otherwise vary from run to run, such as the order of sets. */
+  seed: number;
+  /** Text to run in place of files on disk, on top of the editor's unsaved text. */
+  overlay?: ReadonlyMap<string, string>;
+  /** Keeps the code from writing outside scratch folders and from reaching outside services. */
+  containment?: { sandbox: Sandbox | undefined; allowNetwork: boolean };
+  /** How to observe the loading of the files. */
+  load?: Partial<RunOptions>;
+}
+
+export interface RunOptions {
+  record: 'nothing' | 'coverage' | 'values';
+  /** For `values`: the functions to record, with how often each is expected to be called. */
+  watch?: { file: string; name: string; startLine: number; endLine: number; calls: number }[];
+  testSeconds: number;
+  /** No test starts after this time. Without it, the run stops at the first test that hangs. */
+  budgetSeconds?: number;
+}
+
+export interface TestSession {
+  environment: { runtime: string; path: string; foundBy: string; framework: string };
+  tests: TestInfo[];
+  /** One for each file that failed to load or was skipped whole. Its id is that of the file. */
+  loadResults: TestResult[];
+  /** What the user should know of how the tests were loaded. */
+  notes: string[];
+  /** The overlaid files that have really been loaded. */
+  loaded: ReadonlySet<string>;
+  /** What containment has refused, such as "write to out.txt". */
+  refused: string[];
+  /** The end of what the latest test printed. */
+  output(): string;
+  /** If the process dies, the running test fails and the rest have no result. */
+  run(ids: string[], options: RunOptions, onResult?: (result: TestResult) => void): Promise<TestResult[]>;
+  /**
+   * Runs tests until one fails, on a throwaway copy of the loaded process with edited files swapped in.
+   * It is quick but not exact, so it only screens. It comes before any `run`.
+   */
+  trial(ids: string[], overlay: ReadonlyMap<string, string>, seconds: number): Promise<Trial>;
+  close(): Promise<void>;
+}
+
+const placeSchema = z.object({ file: z.string(), line: z.int() });
+
+export const testInfoSchema = z.object({
+  /** The same in every session of a project. */
+  id: z.string(),
+  file: z.string(),
+  /** Its suites, outermost first, then its own title. */
+  titles: z.array(z.string()),
+  definition: placeSchema.optional(),
+  /** The project's configuration does not run it unless it is asked for. */
+  leftOut: z.boolean(),
+});
+export type TestInfo = z.infer<typeof testInfoSchema>;
+
+/** A piece of code that a test ran, known by the line on which it starts. */
+const reachedSchema = placeSchema.extend({
+  topLevel: z.boolean(),
+  calls: z.int(),
+  /** 1 when the test calls it itself. */
+  depth: z.int(),
+  lines: z.array(z.int()),
+  /** For each of `lines`, the line of the test that first led there. 0 stands for its fixtures. */
+  firstFrom: z.array(z.int()),
+  /** The lines of the test that led to a call. */
+  testLines: z.array(z.int()),
+});
+export type Reached = z.infer<typeof reachedSchema>;
+
+export const testFailureSchema = failureSchema.extend({
+  /** In the user's own files, outermost first. */
+  stack: z.array(placeSchema.extend({ name: z.string() })),
+  syntaxError: placeSchema.extend({ message: z.string() }).optional(),
+  missingModule: z.string().optional(),
+});
+export type TestFailure = z.infer<typeof testFailureSchema>;
+
+export const testResultSchema = z.object({
+  /** That of the test, with a label after it for a subtest. */
+  id: z.string(),
+  testId: z.string(),
+  status: z.enum(['passed', 'failed', 'skipped']),
+  seconds: z.number(),
+  /** `displaced` means that another tool took the tracing hook. */
+  tracing: z.enum(['whole', 'cut-short', 'displaced']),
+  failure: testFailureSchema.optional(),
+  skipReason: z.string().optional(),
+  reached: z.array(reachedSchema).optional(),
+  /** For each watched function, its recorded calls, the latest first. */
+  calls: z.array(z.array(recordedCallSchema)).optional(),
+});
+export type TestResult = z.infer<typeof testResultSchema>;
+
+export const trialSchema = z.union([
+  z.object({ status: z.literal('ran'), results: z.array(testResultSchema) }),
+  z.object({ status: z.enum(['timed-out', 'crashed', 'invalid', 'unsupported']) }),
+]);
+export type Trial = z.infer<typeof trialSchema>;

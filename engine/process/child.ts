@@ -1,0 +1,110 @@
+import { type ChildProcessWithoutNullStreams, spawn, spawnSync } from 'node:child_process';
+import { randomUUID } from 'node:crypto';
+import { readdirSync, readFileSync } from 'node:fs';
+import { removeScratch } from './scratch';
+
+export interface ChildOptions {
+  command: string;
+  args: string[];
+  cwd: string;
+  env?: NodeJS.ProcessEnv;
+  /** Aborting ends the process and all that it started. */
+  signal?: AbortSignal;
+  /** A folder that goes when the process does. */
+  scratch?: string;
+}
+
+export interface Ending {
+  status: number | null;
+  signal: NodeJS.Signals | null;
+  /** Set when the program could not be started. */
+  error?: Error;
+}
+
+export interface Child {
+  process: ChildProcessWithoutNullStreams;
+  /** Resolves once the whole tree has been ended, its output read and its scratch folder removed. */
+  ended: Promise<Ending>;
+  kill(): void;
+}
+
+const posix = process.platform !== 'win32';
+const treeVariable = 'INQUEST_PROCESS_TREE';
+// It waits for its input to close, which happens however we die. Its arguments are data, never part of the script.
+const reaperScript = 'read _; kill -s KILL -- "-$1"; [ -z "$2" ] || { sleep 1; rm -rf -- "$2"; }';
+
+/** The one place that starts processes. Nothing that the child starts outlives it, or us. */
+export function startChild({ command, args, cwd, env = process.env, signal, scratch }: ChildOptions): Child {
+  const tree = randomUUID();
+  // On Windows, Node itself ends the children that are not detached when it dies.
+  const child = spawn(command, args, {
+    cwd,
+    env: { ...env, [treeVariable]: tree },
+    detached: posix,
+    windowsHide: true,
+  });
+  const { pid } = child;
+  const reaper =
+    posix && pid !== undefined && scratch
+      ? spawn('/bin/sh', ['-c', reaperScript, 'sh', String(pid), scratch], {
+          stdio: ['pipe', 'ignore', 'ignore'],
+          detached: true,
+        })
+      : undefined;
+  reaper?.on('error', () => {});
+  // A write to a process that has just died is no error of ours; its ending is reported instead.
+  child.stdin.on('error', () => {});
+
+  let over = false;
+  const kill = () => {
+    if (pid !== undefined && !over) killTree(pid, scratch ? tree : undefined);
+  };
+  signal?.addEventListener('abort', kill);
+  if (signal?.aborted) kill();
+
+  const ended = new Promise<Ending>((resolve) => {
+    child.once('error', (error) => resolve({ status: null, signal: null, error }));
+    child.once('close', (status, signal) => resolve({ status, signal }));
+    child.once('exit', (status, signal) => {
+      if (posix) kill();
+      over = true;
+      // A process that got away may hold the pipes open for ever.
+      setTimeout(() => resolve({ status, signal }), 1000).unref();
+    });
+  }).finally(async () => {
+    signal?.removeEventListener('abort', kill);
+    for (const stream of [child.stdin, child.stdout, child.stderr]) stream.destroy();
+    if (scratch) await removeScratch(scratch);
+    reaper?.kill('SIGKILL');
+  });
+  return { process: child, ended, kill };
+}
+
+function killTree(pid: number, tree: string | undefined): void {
+  if (!posix) {
+    spawnSync('taskkill', ['/pid', String(pid), '/t', '/f'], { windowsHide: true });
+    return;
+  }
+  for (const target of [-pid, ...(tree ? strays(tree) : [])]) {
+    try {
+      process.kill(target, 'SIGKILL');
+    } catch {
+      // It has ended already.
+    }
+  }
+}
+
+/** Descendants that left the process group, as a daemon does. They still carry the tree's id in their environment. */
+function strays(tree: string): number[] {
+  if (process.platform !== 'linux') return [];
+  const carriesId = (pid: string) => {
+    try {
+      return readFileSync(`/proc/${pid}/environ`).includes(`${treeVariable}=${tree}`);
+    } catch {
+      return false;
+    }
+  };
+  return readdirSync('/proc')
+    .filter((name) => /^\d+$/.test(name) && carriesId(name))
+    .map(Number);
+}

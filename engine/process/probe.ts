@@ -1,0 +1,89 @@
+import { stripVTControlCharacters } from 'node:util';
+import type * as z from 'zod';
+import { type Child, type ChildOptions, type Ending, startChild } from './child';
+
+/** What comes next from a probe: a message, or the reason that no more will. */
+export type Arrival<Message> =
+  { kind: 'message'; message: Message } | { kind: 'ended'; ending: Ending } | { kind: 'timed-out' };
+
+const messageMark = '@inquest ';
+const outputMark = '\0@inquest\0';
+const outputKept = 8000;
+const maxMessageLength = 64 * 1024 * 1024;
+const closingMilliseconds = 2000;
+
+/** A process inside the user's runtime that exchanges JSON lines with us, and prints everything else to stderr. */
+export class Probe<Message> {
+  private readonly child: Child;
+  private readonly lines: string[] = [];
+  private partial = '';
+  private printed = Buffer.alloc(0);
+  private ending: Ending | undefined;
+  private wake = () => {};
+
+  constructor(
+    private readonly options: ChildOptions,
+    private readonly schema: z.ZodType<Message>,
+  ) {
+    this.child = startChild(options);
+    this.child.process.stdout.setEncoding('utf8').on('data', (text: string) => this.takeIn(text));
+    this.child.process.stderr.on('data', (chunk: Buffer) => {
+      this.printed = Buffer.concat([this.printed, chunk.subarray(-outputKept)]).subarray(-outputKept);
+    });
+    void this.child.ended.then((ending) => {
+      this.ending = ending;
+      this.wake();
+    });
+  }
+
+  /** The end of what was printed since the probe last marked a new start. */
+  get output(): string {
+    const text = this.printed.toString('utf8').split(outputMark).at(-1) ?? '';
+    return stripVTControlCharacters(text).replace(/\r\n?/g, '\n').trimEnd();
+  }
+
+  send(message: object): void {
+    this.child.process.stdin.write(`${JSON.stringify(message)}\n`);
+  }
+
+  /** Waits for the next message. A probe that stays silent for `seconds` is killed. */
+  async next(seconds: number): Promise<Arrival<Message>> {
+    let timedOut = false;
+    const timer = setTimeout(() => {
+      timedOut = true;
+      this.child.kill();
+    }, seconds * 1000);
+    while (this.lines.length === 0 && !this.ending) {
+      await new Promise<void>((resolve) => {
+        this.wake = resolve;
+      });
+    }
+    clearTimeout(timer);
+    this.options.signal?.throwIfAborted();
+    const line = this.lines.shift();
+    if (line !== undefined) return { kind: 'message', message: this.schema.parse(JSON.parse(line)) };
+    return timedOut || !this.ending ? { kind: 'timed-out' } : { kind: 'ended', ending: this.ending };
+  }
+
+  /** Gives the probe a moment to tidy up after itself, then ends it and all that it started. */
+  async close(): Promise<void> {
+    this.child.process.stdin.end();
+    const timer = setTimeout(this.child.kill, closingMilliseconds);
+    await this.child.ended;
+    clearTimeout(timer);
+  }
+
+  async kill(): Promise<void> {
+    this.child.kill();
+    await this.child.ended;
+  }
+
+  private takeIn(text: string): void {
+    const pieces = text.split('\n');
+    pieces[0] = this.partial + pieces[0];
+    this.partial = pieces.pop() ?? '';
+    if (this.partial.length > maxMessageLength) this.child.kill();
+    for (const line of pieces) if (line.startsWith(messageMark)) this.lines.push(line.slice(messageMark.length));
+    this.wake();
+  }
+}

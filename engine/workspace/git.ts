@@ -1,0 +1,41 @@
+import { runProgram } from '../process/run-program';
+import { decodeText } from './decode';
+import { canonicalPath, portablePath } from './paths';
+import type { Workspace } from './workspace';
+
+/**
+ * The committed text of those of these files that now read differently, on disk or in the editor.
+ * Without a repository, the saved file stands in for the commit. A file that git does not have is left out.
+ */
+export async function committedTexts(
+  workspace: Workspace,
+  paths: string[],
+  signal?: AbortSignal,
+): Promise<Map<string, string>> {
+  const texts = new Map<string, string>();
+  const { repository } = workspace;
+  const changed = repository ? await changedFiles(repository, signal) : undefined;
+  for (const path of paths) {
+    if (!changed?.has(path) && !workspace.unsaved.has(path)) continue;
+    const text = repository && changed ? await readAt(repository, 'HEAD', path, signal) : workspace.readSaved(path);
+    if (text !== undefined && text !== workspace.read(path)) texts.set(path, text);
+  }
+  return texts;
+}
+
+async function changedFiles(repository: string, signal?: AbortSignal): Promise<Set<string> | undefined> {
+  // Unlike `git diff`, this never refreshes the index, which would be a write.
+  const listing = await git(repository, ['diff-index', '--name-only', '-z', 'HEAD'], signal);
+  const names = listing?.toString('utf8').split('\0').filter(Boolean);
+  return names && new Set(names.map((name) => canonicalPath(name, repository)));
+}
+
+async function readAt(repository: string, ref: string, path: string, signal?: AbortSignal) {
+  const bytes = await git(repository, ['cat-file', 'blob', `${ref}:${portablePath(repository, path)}`], signal);
+  return bytes && decodeText(bytes);
+}
+
+async function git(repository: string, args: string[], signal?: AbortSignal): Promise<Buffer | undefined> {
+  const result = await runProgram({ command: 'git', args: ['--no-optional-locks', ...args], cwd: repository, signal });
+  return result.status === 0 ? result.stdout : undefined;
+}

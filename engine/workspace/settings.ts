@@ -1,0 +1,70 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { dirname, resolve } from 'node:path';
+import { type ParseError, parse, printParseErrorCode } from 'jsonc-parser';
+import type * as z from 'zod';
+import { decodeText } from './decode';
+import { ProblemError } from './problem-error';
+import {
+  defaultSettings,
+  type Settings,
+  type SettingsLayer,
+  settingsFileSchema,
+  settingsVersion,
+} from './settings-schema';
+
+/** The layers are given strongest first. */
+export function mergeSettings(layers: (SettingsLayer | undefined)[]): Settings {
+  const defined = <T extends object>(group: T | undefined): Partial<T> =>
+    Object.fromEntries(Object.entries(group ?? {}).filter(([, value]) => value !== undefined)) as Partial<T>;
+  return layers.reduceRight<Settings>(
+    (below, layer) => ({
+      ignore: [...below.ignore, ...(layer?.ignore ?? [])],
+      python: { ...below.python, ...defined(layer?.python) },
+      budgets: { ...below.budgets, ...defined(layer?.budgets) },
+      experiments: { ...below.experiments, ...defined(layer?.experiments) },
+    }),
+    defaultSettings,
+  );
+}
+
+/** Makes a layer's paths absolute, since each layer counts them from a folder of its own. */
+export function anchorPaths(layer: SettingsLayer | undefined, folder: string): SettingsLayer | undefined {
+  if (!layer?.python) return layer;
+  const { interpreter, envFile } = layer.python;
+  const isPath = interpreter !== undefined && (/[\\/]/.test(interpreter) || existsSync(resolve(folder, interpreter)));
+  const python = {
+    ...layer.python,
+    interpreter: isPath && !interpreter.startsWith('~') ? resolve(folder, interpreter) : interpreter,
+    envFile: envFile && resolve(folder, envFile),
+  };
+  return { ...layer, python };
+}
+
+/** `shownAs` names the file in messages. */
+export function readSettingsFile(path: string, shownAs: string, unsaved?: string): SettingsLayer | undefined {
+  const refuse = (cause: string, cure = 'Correct it and try again; docs/settings.md lists the settings.'): never => {
+    throw new ProblemError('bad-settings', `${shownAs} ${cause}`, cure);
+  };
+  let text = unsaved;
+  try {
+    text ??= decodeText(readFileSync(path));
+  } catch (error) {
+    return refuse(`cannot be read: ${(error as Error).message}.`, 'Make it a readable file, or remove it.');
+  }
+  const errors: ParseError[] = [];
+  const value: unknown = parse(text, errors, { allowTrailingComma: true, allowEmptyContent: true }) ?? {};
+  if (errors[0]) {
+    const line = text.slice(0, errors[0].offset).split('\n').length;
+    return refuse(`is not valid JSON: ${printParseErrorCode(errors[0].error)} on line ${line}.`);
+  }
+  const version = typeof value === 'object' && value !== null && 'version' in value ? value.version : undefined;
+  if (typeof version === 'number' && version > settingsVersion) {
+    return refuse(`has version ${version}, and this Inquest reads up to ${settingsVersion}.`, 'Update Inquest.');
+  }
+  const parsed = settingsFileSchema.safeParse(value);
+  if (!parsed.success) return refuse(`has a mistake. ${parsed.error.issues.map(describeIssue).join(' ')}`);
+  return anchorPaths(parsed.data, dirname(path));
+}
+
+const describeIssue = (issue: z.core.$ZodIssue): string =>
+  `${issue.path.length > 0 ? `${issue.path.join('.')}: ` : ''}${issue.message}.`;

@@ -1,0 +1,41 @@
+"""Makes imports read edited text in place of the files on disk, and notes which of it was really loaded."""
+
+from __future__ import annotations
+
+import linecache
+from importlib.machinery import SourceFileLoader
+from os.path import normcase, realpath
+from types import CodeType
+
+
+class Overlay:
+    def __init__(self) -> None:
+        self._texts: dict[str, tuple[str, str]] = {}
+        self.loaded: set[str] = set()
+        read_from_disk = SourceFileLoader.get_code
+
+        def get_code(loader: SourceFileLoader, name: str) -> CodeType | None:
+            text = self.load(loader.path)
+            if text is None:
+                return read_from_disk(loader, name)
+            return compile(text, loader.path, "exec", dont_inherit=True)
+
+        SourceFileLoader.get_code = get_code  # type: ignore[assignment]
+
+    def add(self, texts: dict[str, str]) -> None:
+        for path, text in texts.items():
+            self._texts[normcase(realpath(path))] = (path, text)
+            self.loaded.discard(path)
+
+    def text_of(self, filename: str) -> str | None:
+        entry = self._texts.get(normcase(realpath(filename))) if self._texts else None
+        return entry[1] if entry else None
+
+    def load(self, filename: str) -> str | None:
+        """The text to run for this file, if it is overlaid."""
+        text = self.text_of(filename)
+        if text is not None:
+            self.loaded.add(self._texts[normcase(realpath(filename))][0])
+            # With no modification time, linecache never goes back to the disk for this entry.
+            linecache.cache[filename] = (len(text), None, [line + "\n" for line in text.split("\n")], filename)
+        return text

@@ -1,0 +1,112 @@
+"""Loads test files, then runs what the engine asks for until it has no more to ask."""
+
+from __future__ import annotations
+
+import gc
+import importlib.util
+import os
+import sys
+from time import monotonic
+
+from ..channel import Channel, Message
+from ..guard import Guard
+from ..overlay import Overlay
+from ..project import Project
+from .coverage import CoverageObserver
+from .host import Host
+from .observer import Observer
+from .recorder import Recorder
+from .subtests import count_subtests
+from .trials import Trials
+from .unittest_host import UnittestHost
+from .values import ValueObserver
+from .watchdog import Watchdog, report_exits
+
+
+def serve(channel: Channel, request: Message) -> None:
+    _Service(channel, request).start()
+
+
+class _Service:
+    def __init__(self, channel: Channel, request: Message) -> None:
+        self._channel = channel
+        self._request = request
+        self._project = Project(request["root"])
+        self._overlay = Overlay()
+        self._overlay.add(request["overlay"])
+        self._recorder = Recorder(self._project, channel.send)
+        self._load_watchdog = self._watchdog(request["load"])
+        self._guard: Guard | None = None
+
+    def start(self) -> None:
+        request, recorder = self._request, self._recorder
+        # As under `python -m pytest` and `python -m unittest`.
+        sys.path.insert(0, os.getcwd())
+        has_pytest = importlib.util.find_spec("pytest") is not None
+        version = sys.version.split()[0]
+        self._channel.send({"event": "hello", "version": version, "path": sys.executable, "hasPytest": has_pytest})
+        if not request["files"] or (request["framework"] == "pytest" and not has_pytest):
+            return
+        if containment := request.get("containment"):
+            network, sandboxed = containment["allowNetwork"], containment["sandboxed"]
+            self._guard = Guard(request["scratch"], allow_network=network, sandboxed=sandboxed)
+        count_subtests(recorder)
+        report_exits(recorder)
+        recorder.observer = self._observer(request["load"])
+        self._load_watchdog.__enter__()
+        if has_pytest and request["framework"] != "unittest":
+            from .pytest_host import run_pytest
+
+            run_pytest(recorder, self._overlay, request, self._answer_requests)
+        else:
+            self._answer_requests(UnittestHost(recorder, request["files"]))
+
+    def _answer_requests(self, host: Host) -> None:
+        self._load_watchdog.__exit__()
+        copies = self._project.installed_copies()
+        self._channel.send({"event": "tests", "framework": host.name, "tests": host.tests, "installedCopies": copies})
+        self._send_done()
+        trials = Trials(host, self._recorder, self._overlay)
+        while (request := self._channel.receive()) is not None:
+            if request["command"] == "trial":
+                self._channel.send({"event": "trial", "trial": trials.run(request)})
+            else:
+                self._run(host, request)
+                self._send_done()
+        # pytest ends with several full collections, which take long in a large project.
+        gc.freeze()
+
+    def _run(self, host: Host, request: Message) -> None:
+        recorder = self._recorder
+        recorder.observer = self._observer(request)
+        recorder.timed_out = False
+        budget = request.get("budgetSeconds")
+        deadline = monotonic() + (budget or 0)
+
+        def keep_going() -> bool:
+            # Without a budget, stopping at the first hang is what keeps many of them from adding up.
+            return not recorder.timed_out if budget is None else monotonic() < deadline
+
+        with self._watchdog(request):
+            host.run(request["ids"], keep_going)
+
+    def _send_done(self) -> None:
+        refused = self._guard.refused if self._guard else []
+        self._channel.send({"event": "done", "loaded": sorted(self._overlay.loaded), "refused": refused})
+
+    def _observer(self, request: Message) -> Observer:
+        if request["record"] == "values":
+            return ValueObserver(self._project, request["watch"])
+        if request["record"] == "coverage":
+            return CoverageObserver(self._project, patience=2000 if request.get("budgetSeconds") is None else 100)
+        return Observer()
+
+    def _watchdog(self, request: Message) -> Watchdog:
+        seconds = request["testSeconds"]
+        # Tracing stops well before the limit, so that it cannot make a slow test look like a hanging one.
+        return Watchdog(
+            self._recorder,
+            test_seconds=seconds,
+            fixture_seconds=max(seconds, request.get("budgetSeconds") or 0),
+            trace_seconds=seconds / 3,
+        )

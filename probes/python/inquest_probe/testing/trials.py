@@ -1,0 +1,108 @@
+"""Runs tests in a fork of the loaded process, which costs milliseconds where a new process costs a second."""
+
+from __future__ import annotations
+
+import contextlib
+import gc
+import json
+import os
+import select
+import signal
+import sys
+import warnings
+from time import monotonic
+from typing import NoReturn
+
+from ..channel import Message
+from ..overlay import Overlay
+from .host import Host
+from .hot_swap import HotSwap
+from .observer import Observer
+from .recorder import Recorder
+from .watchdog import real_exit, report_exits
+
+_EXTRA_MEMORY = 2 << 30
+
+
+class Trials:
+    def __init__(self, host: Host, recorder: Recorder, overlay: Overlay) -> None:
+        self._host = host
+        self._recorder = recorder
+        self._overlay = overlay
+        self._hot_swap = HotSwap(recorder.project, overlay)
+
+    def run(self, request: Message) -> Message:
+        """Runs the tests until one fails, with the request's edited files in place."""
+        if not hasattr(os, "fork"):
+            return {"status": "unsupported"}
+        try:
+            plans = [self._hot_swap.plan(path, text) for path, text in request["overlay"].items()]
+        except (SyntaxError, ValueError):
+            return {"status": "invalid"}
+        if None in plans:
+            return {"status": "unsupported"}
+        reader, writer = os.pipe()
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")
+            child = os.fork()
+        if child == 0:
+            try:
+                os.close(reader)
+                for function, code in (swap for plan in plans for swap in plan or []):
+                    function.__code__ = code
+                # A module that is imported only during the test gets the edit by the usual way.
+                self._overlay.add(request["overlay"])
+                self._run_in_child(request["ids"], writer)
+            finally:
+                real_exit(1)
+        os.close(writer)
+        try:
+            return _await_answer(reader, request["seconds"])
+        finally:
+            os.close(reader)
+            with contextlib.suppress(OSError):
+                os.kill(child, signal.SIGKILL)
+                os.waitpid(child, 0)
+
+    def _run_in_child(self, ids: list[str], writer: int) -> NoReturn:
+        # Collecting would touch, and so copy, every page of the parent.
+        gc.freeze()
+        _limit_memory()
+        results: list[Message] = []
+
+        def keep(message: Message) -> None:
+            if message["event"] == "result":
+                results.append(message["result"])
+
+        self._recorder.send = keep
+        self._recorder.observer = Observer()
+        self._recorder.failed = False
+        report_exits(self._recorder)
+        self._host.run(ids, lambda: not self._recorder.failed)
+        with open(writer, "w", encoding="ascii") as pipe:
+            pipe.write(json.dumps({"status": "ran", "results": results}) + "\n")
+        real_exit(0)
+
+
+def _await_answer(reader: int, seconds: float) -> Message:
+    deadline = monotonic() + seconds
+    answer = b""
+    while not answer.endswith(b"\n"):
+        if not select.select([reader], [], [], max(0, deadline - monotonic()))[0]:
+            return {"status": "timed-out"}
+        chunk = os.read(reader, 1 << 16)
+        if not chunk:
+            return {"status": "crashed"}
+        answer += chunk
+    message: Message = json.loads(answer)
+    return message
+
+
+def _limit_memory() -> None:
+    """An edit can turn a loop that fills a list into an endless one."""
+    if sys.platform == "linux":
+        import resource
+
+        with contextlib.suppress(OSError, ValueError), open("/proc/self/statm", encoding="ascii") as sizes:
+            limit = int(sizes.read().split()[0]) * resource.getpagesize() + _EXTRA_MEMORY
+            resource.setrlimit(resource.RLIMIT_AS, (limit, limit))
