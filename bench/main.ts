@@ -1,7 +1,8 @@
 import { Command } from 'commander';
+import { dialogsCommand } from './model/dialogs';
 
 /** Each benchmark or trainer adds its own subcommand. */
-const commands: Command[] = [];
+const commands: Command[] = [dialogsCommand];
 
 const program = new Command('npm run bench --').description('Measure Inquest, or train the weights that it ships.');
 for (const command of commands) program.addCommand(command);
