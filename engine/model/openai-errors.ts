@@ -5,6 +5,7 @@ import { defaultBaseUrl, type Endpoint } from './openai-client';
 const quotaWords = /insufficient_quota|exceeded your current quota|insufficient (balance|credits)|credit balance/i;
 const overflowWords =
   /context[ _](length|size|window)|maximum context|(prompt|input) is too long|too many (input )?tokens|request too large|exceeds the maximum number of tokens/i;
+const brokenCallWords = /(failed to parse|error parsing) (tool|input)|tool_use_failed/i;
 const noToolsWords =
   /(not|n't) support\w* (for )?(tool|function)|(tool|function)[^.]{0,40}(not supported|unsupported|not enabled)|(unsupported|unrecognized|unknown)[^.]{0,40}\btools\b|--jinja|enable-auto-tool-choice|no endpoints found that support tool/i;
 
@@ -36,6 +37,9 @@ export function toModelError(error: unknown, endpoint: Endpoint, timeoutSeconds:
   }
   if (status === 413 || overflowWords.test(words)) {
     return fail('context-overflow', 'found the prompt too long', 'Give the model a larger context window.');
+  }
+  if (brokenCallWords.test(words)) {
+    return fail('bad-reply', "could not read the model's tool call", 'Choose a model that is better at tools.');
   }
   if (error.param === 'tools' || noToolsWords.test(words)) {
     return fail('no-tools', 'offers no tool calls for this model', 'Choose a model that can call tools.');

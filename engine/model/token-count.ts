@@ -25,8 +25,9 @@ export function estimatePromptTokens({ messages, tools }: Prompt): number {
 /** Whether a server counted so few tokens that it probably dropped part of the prompt. */
 export function looksTruncated({ messages }: Prompt, reportedTokens: number): boolean {
   // Tools and reasoning are left out, as some chat templates drop them by design.
-  const sent = messages.reduce((sum, message) => sum + estimateTokens(message.text), 0);
-  return sent > 1500 && reportedTokens < sent / 2;
+  const sent = messages.map((message) => message.text).join('');
+  const fewestPlausible = Math.min(estimateTokens(sent) / 2, sent.length / 6);
+  return fewestPlausible > 1000 && reportedTokens < fewestPlausible;
 }
 
 /** Cuts the middle out of a text so that about `maxTokens` remain. */

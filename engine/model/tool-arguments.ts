@@ -11,6 +11,8 @@ export type ToolArguments = z.infer<typeof argumentsSchema>;
 export function parseToolArguments(text: string): ToolArguments | undefined {
   const bare = text.trim().replace(/^```\w*\s*|\s*```$/g, '');
   if (bare === '' || bare === 'null') return {};
+  // A model that is stuck in a loop can nest brackets deeply enough to overflow the parser's stack.
+  if (bare.split(/[[{]/).length > 1000) return undefined;
   for (const attempt of [bare, requote(bare), `${requote(bare)}}`]) {
     const errors: ParseError[] = [];
     const value: unknown = parse(attempt, errors, { allowTrailingComma: true });

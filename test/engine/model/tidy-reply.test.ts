@@ -65,4 +65,6 @@ describe('parseToolArguments', () => {
   it.each(['{"a": "cut sho', '{"', '[1]', 'words'])('refuses %j', (text) => {
     expect(parseToolArguments(text)).toBeUndefined();
   });
+
+  it('refuses endless nesting', () => expect(parseToolArguments('['.repeat(50_000))).toBeUndefined());
 });

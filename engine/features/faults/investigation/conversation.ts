@@ -46,7 +46,7 @@ export class Conversation {
       const request = this.fit(write, share);
       try {
         const message = await this.send(request);
-        if (message.text !== '' || message.toolCalls.length > 0) return message;
+        if (message.text !== '' || (request.tools.length > 0 && message.toolCalls.length > 0)) return message;
       } catch (error) {
         if (!(error instanceof ModelError && error.kind === 'context-overflow') || ++overflows > maxOverflows)
           throw error;

@@ -1,4 +1,4 @@
-import { type ChatMessage, ModelError } from '../../../model/chat-model';
+import { type ChatMessage, ModelError, type ModelErrorKind } from '../../../model/chat-model';
 import { clipToTokens, estimatePromptTokens } from '../../../model/token-count';
 import type { Candidate } from '../case-file';
 import { Conversation, reservation } from './conversation';
@@ -19,6 +19,13 @@ export interface RunResult {
 const maxWastedCalls = 3;
 const maxExplanationTokens = 1200;
 
+/** The failures that a prompt without tools may get round. Their descriptions alone can fill a tiny window. */
+const reasonsToDropTools: Partial<Record<ModelErrorKind, string>> = {
+  'no-tools': 'cannot use tools',
+  'context-overflow': 'has no room for tools',
+  'bad-reply': 'gave no readable reply with tools',
+};
+
 /** The tokens below which a run would be too cramped to be worth starting. */
 export function smallestRunTokens(inquiry: Inquiry): number {
   return 5 * reservation(estimatePromptTokens(new Transcript(inquiry).withTools(4000)), 600);
@@ -32,7 +39,7 @@ export async function runOnce(inquiry: Inquiry, docket: Docket, run: number, tok
 
   let explanation = await explore(conversation, transcript, toolbox, docket);
   if (explanation === undefined) {
-    if (toolbox.callsMade === 0) transcript.addNotes(await gatherEvidence(inquiry));
+    if (toolbox.examined.size === 0) transcript.addNotes(await gatherEvidence(inquiry));
     explanation = (await conversation.ask((room) => transcript.asNotes(room), 0.55)).text;
   }
   explanation = clipToTokens(explanation, maxExplanationTokens);
@@ -70,17 +77,16 @@ async function explore(
       return undefined;
     }
     const reply = await conversation.ask(write, 0.5).catch((error: unknown) => {
-      if (!(error instanceof ModelError)) throw error;
-      // The tools' own descriptions may be what a tiny window cannot hold.
-      if (error.kind !== 'no-tools' && error.kind !== 'context-overflow') throw error;
+      const why = error instanceof ModelError ? reasonsToDropTools[error.kind] : undefined;
+      if (!why) throw error;
       limits.callsTools = false;
-      docket.notify('The model cannot use tools, so it was given the evidence in one prompt.');
+      docket.notify(`The model ${why}, so it was given the evidence in one prompt.`);
     });
     if (!reply) return undefined;
     if (reply.toolCalls.length === 0) {
-      if (toolbox.callsMade > 0) return reply.text;
+      if (toolbox.examined.size > 0) return reply.text;
       // An explanation by a model that has seen none of the code is a guess.
-      docket.notify('The model called no tool, so it was given the evidence in one prompt.');
+      docket.notify('The model looked at no function, so it was given the evidence in one prompt.');
       return undefined;
     }
     const lookups = [];

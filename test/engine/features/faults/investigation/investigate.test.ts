@@ -184,7 +184,8 @@ describe('budgets', () => {
 describe('fallbacks and failures', () => {
   it.each([
     ['cannot use tools', fails(400, 'tiny does not support tools')],
-    ['called no tool', says('It is probably a rounding error.')],
+    ['no readable reply', fails(400, 'Failed to parse tool call arguments as JSON')],
+    ['looked at no function', says('It is probably a rounding error.')],
   ])('gives the evidence in one prompt to a model that %s', async (notice, reply) => {
     const found = await investigateWith((request) => (request.body.tools ? reply : sound(request)));
     for (const part of ['11*     if count > 10:', 'count = 10', 'Uncommitted'])
