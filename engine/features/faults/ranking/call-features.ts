@@ -37,6 +37,7 @@ export function callFeatures(
     namedByFailingLine,
     namedJustBefore,
     namedByTest,
+    feedsFailingLine: named(parts.map(({ statement, before }) => sliceBack(statement, before))),
     namedByStackLine: named(stacks.map((stack) => stack.map(({ code }) => code).join('\n'))),
     namedByMessage: named(tests.map(({ message }) => message)),
     reachFromTest: reach(start, index.mentions, files),
@@ -44,6 +45,23 @@ export function callFeatures(
     callers: callers.map(Math.log1p),
     callees: index.mentions.map((mentions) => Math.log1p(mentions.length)),
   };
+}
+
+/** The earlier lines that give the failing statement's variables their values, or call methods on them. */
+function sliceBack(statement: string, before: readonly string[]): string {
+  const wanted = new Set(identifiersOf(statement));
+  const slice = [statement];
+  for (const line of before.toReversed()) {
+    const [, assigned, receiver] = /^([^=(]*)=(?!=)|^\s*(\w+)\./.exec(line) ?? [];
+    const variables = identifiersOf(assigned ?? receiver ?? '').filter(
+      (name) => wanted.has(name) && !/^(self|this)$/.test(name),
+    );
+    if (variables.length === 0) continue;
+    if (assigned) for (const name of variables) wanted.delete(name);
+    for (const name of identifiersOf(line.slice(assigned?.length ?? 0))) wanted.add(name);
+    slice.push(line);
+  }
+  return slice.join('\n');
 }
 
 const walkLength = 4;

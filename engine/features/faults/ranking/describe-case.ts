@@ -1,6 +1,6 @@
 import type { Candidate, CaseFile, FailingTest } from '../case-file';
-import { callFeatures } from './call-features';
-import type { Column } from './columns';
+import { callFeatures, reach } from './call-features';
+import { byGroup, type Column, largest } from './columns';
 import { indexSources, type SourceIndex } from './source-index';
 import { spectrumFeatures } from './spectrum-features';
 import { locateFrames, stackFeatures } from './stack-features';
@@ -37,13 +37,14 @@ export function describeCase(caseFile: CaseFile): CaseDescription {
   const candidates = caseFile.candidates.toSorted(byPlace);
   const index = indexSources(candidates);
   const stacks = locateFrames(tests, candidates);
-  const columns: Record<string, Column> = {
+  const own: Record<string, Column> = {
     ...spectrumFeatures(candidates),
     ...stackFeatures(stacks, candidates),
     ...callFeatures(tests, stacks, candidates, index),
     ...wordFeatures(tests, candidates, index),
     ...shapeFeatures(candidates, index),
   };
+  const columns = { ...own, ...neighbourFeatures(own, candidates, index) };
   const values = Object.values(columns);
   const stackPlaces = new Map<number, Signals['stack']>();
   for (const stack of stacks) {
@@ -72,7 +73,40 @@ function shapeFeatures(candidates: readonly Candidate[], index: SourceIndex): Re
   return {
     size: index.vocabulary.map(Math.log1p),
     branches: index.branches.map(Math.log1p),
+    isTiny: index.vocabulary.map((count) => Math.max(0, Math.log(15 / (1 + count)))),
+    isAssertion: candidates.map((candidate) => Number(/assert/i.test(candidate.name))),
     isConstructor: candidates.map((candidate) => Number(isConstructor(candidate))),
+  };
+}
+
+/** The fault often lies beside the function that the evidence points at: in its file, or in what it calls. */
+function neighbourFeatures(
+  own: Record<string, Column>,
+  candidates: readonly Candidate[],
+  index: SourceIndex,
+): Record<string, Column> {
+  const { nameInTitle = [], bodyLikeTitle = [], bodyLikeTest = [], spectrumFirst = [], fileInSuite = [] } = own;
+  const files = candidates.map(({ location }) => location.file);
+  const tied = new Set(spectrumFirst).size <= 1;
+  return {
+    reachFromTitle: reach(
+      nameInTitle.map((value) => value ** 2),
+      index.mentions,
+      files,
+    ),
+    reachFromSpectrum: reach(
+      spectrumFirst.map((value) => (tied ? 0 : value)),
+      index.mentions,
+      files,
+    ),
+    reachFromSuite: reach(
+      fileInSuite.map((value) => value ** 2),
+      index.mentions,
+      files,
+    ),
+    fileLikeTitle: byGroup(files, bodyLikeTitle, largest),
+    fileLikeTest: byGroup(files, bodyLikeTest, largest),
+    reachedInFile: byGroup(files, nameInTitle, (values) => Math.log(values.length)),
   };
 }
 

@@ -21,6 +21,7 @@ export interface SourceIndex {
   branches: number[];
 }
 
+const longestDocstring = 400;
 const branchWords = ['if', 'elif', 'for', 'while', 'case', 'catch', 'except'];
 
 /** Reads every source once. It knows no grammar, so comments and strings count as code. */
@@ -51,7 +52,7 @@ export function indexSources(candidates: readonly Candidate[]): SourceIndex {
   candidates.forEach((candidate, i) => {
     const mentions: Identifier[] = [];
     let [vocabulary, branches, ownUses] = [0, 0, 0];
-    for (const text of identifiersOf(candidate.source)) {
+    for (const text of identifiersOf(withShortDocstring(candidate.source))) {
       const identifier = intern(text);
       if (text.length <= 6 && branching.has(identifier)) branches++;
       // The first use of its own name is its declaration; the second may call an overload or an override.
@@ -69,6 +70,13 @@ export function indexSources(candidates: readonly Candidate[]): SourceIndex {
     for (const word of wordsOf(text)) addTo(index.stems, stem(word), identifier);
   }
   return index;
+}
+
+/** A long docstring, with its examples, would pass for a large function that calls many others. */
+function withShortDocstring(source: string): string {
+  const start = source.indexOf('"""');
+  const end = start < 0 ? -1 : source.indexOf('"""', start + 3);
+  return end - start > longestDocstring ? source.slice(0, start + longestDocstring) + source.slice(end) : source;
 }
 
 export function addTo<Key, Value>(groups: Map<Key, Value[]>, key: Key, value: Value): void {

@@ -23,6 +23,7 @@ export function spectrumFeatures(candidates: readonly Candidate[]): Record<strin
   return {
     spectrumLogRank: logRank,
     spectrumPercentile: percentile,
+    spectrumFirst: ranks.map((rank) => 1 / rank),
     spectrumBestInFile: byGroup(files, logRank, largest),
     spectrumMeanInFile: byGroup(files, percentile, mean),
   };

@@ -58,6 +58,7 @@ export function wordFeatures(
     usersByStem.set(term, users);
     return [...users];
   };
+  const bearersOfStem = (term: string) => [...new Set(index.stems.get(term)?.flatMap((each) => each.bearers))];
   const typicalVocabulary = mean(index.vocabulary) || 1;
   /** BM25 with each term counted once, so that a long body does not win by length alone. */
   const search = (terms: Map<string, number>, usersOf = usersOfStem): Column => {
@@ -76,6 +77,9 @@ export function wordFeatures(
   const file = coverage(candidates.map(({ location }) => fileTitle(location.file)));
   return {
     nameInTitle: name(title),
+    titleInName: search(title, bearersOfStem),
+    nameInMessage: name(message),
+    nameInFailingLine: name(query(nearFailure)),
     nameInSuite: name(suite),
     nameInTest: name(source),
     containerInTitle: container(title),
