@@ -1,4 +1,4 @@
-import { copyFileSync, mkdirSync } from 'node:fs';
+import { copyFileSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { ensureNodeModules, root } from './setup.mjs';
@@ -17,7 +17,32 @@ const forNode = {
   banner: { js: 'const __importMetaUrl = require("node:url").pathToFileURL(__filename).href;' },
 };
 
-const bundles = [{ ...forNode, entryPoints: { cli: 'cli/main.ts' } }];
+const bundles = [
+  { ...forNode, entryPoints: { cli: 'cli/main.ts' } },
+  { ...forNode, entryPoints: { inquest: 'extension/inquest.ts', worker: 'extension/worker/worker-main.ts' } },
+  {
+    ...forNode,
+    entryPoints: { extension: 'extension/main.ts' },
+    // Activation loads this bundle alone. Its `import()` becomes a `require`, the only way to reach `vscode`.
+    external: ['vscode', './inquest'],
+    supported: { 'dynamic-import': false },
+  },
+  {
+    entryPoints: { view: 'webview/main.ts', 'view-style': 'media/styles/view.css' },
+    format: 'iife',
+    target: 'chrome132',
+    loader: { '.ttf': 'file' },
+    assetNames: '[name]',
+  },
+];
+
+/** Gives inquest.json completion and checking in the editor, from the schema that the engine reads it with. */
+async function writeSettingsSchema() {
+  const { require } = await import('tsx/cjs/api');
+  const { settingsFileSchema } = require('../engine/workspace/settings-schema.ts', import.meta.url);
+  const schema = settingsFileSchema.toJSONSchema({ target: 'draft-7', io: 'input' });
+  writeFileSync(join(root, 'dist', 'inquest.schema.json'), JSON.stringify(schema));
+}
 
 export function copyGrammars() {
   const from = (...path) => join(root, 'node_modules', ...path);
@@ -35,6 +60,7 @@ export async function build() {
   const esbuild = await import('esbuild');
   const shared = { absWorkingDir: root, outdir: 'dist', bundle: true, minify: true, keepNames: true, sourcemap: true };
   await Promise.all(bundles.map((bundle) => esbuild.build({ ...shared, ...bundle, logLevel: 'warning' })));
+  await writeSettingsSchema();
 }
 
 if (process.argv[1] === fileURLToPath(import.meta.url)) await build();

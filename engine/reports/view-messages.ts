@@ -1,0 +1,55 @@
+import * as z from 'zod';
+import { locationSchema, problemSchema } from './common';
+import { doctorReportSchema } from './doctor';
+import { explainReportSchema } from './explain';
+
+/** Every report that the side view can show. */
+export const viewReportSchema = z.discriminatedUnion('kind', [explainReportSchema, doctorReportSchema]);
+export type ViewReport = z.infer<typeof viewReportSchema>;
+
+export const taskStatusSchema = z.discriminatedUnion('kind', [
+  z.object({ kind: z.literal('running'), progress: z.string() }),
+  z.object({ kind: z.literal('done') }),
+  z.object({ kind: z.literal('cancelled') }),
+  z.object({ kind: z.literal('stopped'), problem: problemSchema }),
+]);
+export type TaskStatus = z.infer<typeof taskStatusSchema>;
+
+export const taskStateSchema = z.object({
+  title: z.string(),
+  status: taskStatusSchema,
+  report: viewReportSchema.optional(),
+  /** Names this very report, so that a click is read against what the user saw and not against a later one. */
+  revision: z.int(),
+  /** The files that the report cites and that have changed since. */
+  staleFiles: z.array(z.string()),
+});
+export type TaskState = z.infer<typeof taskStateSchema>;
+
+/** All that the side view shows. The extension sends it whole after each change. */
+export const viewStateSchema = z.object({ task: taskStateSchema.optional(), model: z.string().optional() });
+export type ViewState = z.infer<typeof viewStateSchema>;
+
+/** Points at a part of the report. The extension looks the part up, so the view never supplies an edit. */
+export const reportActionSchema = z.object({ name: z.enum(['apply']), index: z.int().nonnegative() });
+export type ReportAction = z.infer<typeof reportActionSchema>;
+
+/** The only commands that the view may start. */
+export const viewCommandSchema = z.enum([
+  'inquest.explainFailingTest',
+  'inquest.chooseModel',
+  'inquest.doctor',
+  'inquest.runAgain',
+  'inquest.cancel',
+  'workbench.trust.manage',
+]);
+export type ViewCommand = z.infer<typeof viewCommandSchema>;
+
+export const viewMessageSchema = z.discriminatedUnion('type', [
+  z.object({ type: z.literal('ready') }),
+  z.object({ type: z.literal('command'), command: viewCommandSchema }),
+  z.object({ type: z.literal('copy'), text: z.string() }),
+  z.object({ type: z.literal('open'), revision: z.int(), location: locationSchema }),
+  z.object({ type: z.literal('act'), revision: z.int(), action: reportActionSchema }),
+]);
+export type ViewMessage = z.infer<typeof viewMessageSchema>;

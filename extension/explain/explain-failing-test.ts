@@ -1,0 +1,56 @@
+import { basename, relative, sep } from 'node:path';
+import * as vscode from 'vscode';
+import * as z from 'zod';
+import type { ExplainReport } from '../../engine/reports/explain';
+import type { Services } from '../services';
+import { applyEdit } from '../workspace/apply-edit';
+import { folderOf, pathOf, warn } from '../workspace/documents';
+import { workspaceRequest } from '../workspace/workspace-request';
+import { recordedValues } from './recorded-values';
+import { type TestTarget, testTarget } from './test-target';
+
+export async function explainFailingTest(services: Services, argument: unknown): Promise<void> {
+  const target = chosenTarget(argument);
+  if (!target) return warn('Open a test file, or a file that the tests reach, and run Explain Failing Test there.');
+  if (target.uri.scheme !== 'file') return warn('Inquest runs tests from files on disk. Save this one first.');
+
+  const { engine, presenter, models, sandbox } = services;
+  const cwd = folderOf(target.uri);
+  const file = relative(cwd, pathOf(target.uri)).replaceAll(sep, '/') || '.';
+  let { test, line } = target;
+  await presenter.show<ExplainReport>({
+    title: target.label ?? basename(pathOf(target.uri)),
+    cwd,
+    runsCode: true,
+    async run(options) {
+      const request = { ...(await workspaceRequest(cwd, target.uri)), file, test, line };
+      const outcome = await engine.run('explain', request, {
+        ...options,
+        model: await models.connect(),
+        allowWithoutSandbox: () => sandbox.allow(),
+      });
+      // Edits move a test off its line, so Run Again asks for it by name.
+      const named = outcome.kind === 'done' && line !== undefined ? nameOfOnlyTest(outcome.report) : undefined;
+      if (named) [test, line] = [named, undefined];
+      return outcome;
+    },
+    inlineNotes: recordedValues,
+    async act({ index }, report) {
+      const fix = report.suspects[index]?.fix;
+      if (fix) await applyEdit(cwd, fix.edit);
+    },
+  });
+}
+
+/** The palette passes nothing and the editor's menu only the file, so the cursor supplies the rest. */
+function chosenTarget(argument: unknown): TestTarget<vscode.Uri> | undefined {
+  const uri = z.custom<vscode.Uri>((value) => value instanceof vscode.Uri);
+  const editor = vscode.window.activeTextEditor;
+  const target = testTarget(argument, uri) ?? (argument ? undefined : editor && { uri: editor.document.uri });
+  const atCursor = target && !target.label && !target.line && editor?.document.uri.toString() === target.uri.toString();
+  return atCursor ? { ...target, line: editor.selection.active.line + 1 } : target;
+}
+
+function nameOfOnlyTest({ rerun }: ExplainReport): string | undefined {
+  return rerun.includes('--test') ? rerun[rerun.indexOf('--test') + 1] : undefined;
+}

@@ -1,0 +1,58 @@
+import * as vscode from 'vscode';
+import { showDoctor } from './doctor/show-doctor';
+import { explainFailingTest } from './explain/explain-failing-test';
+import { chooseModel } from './model/choose-model';
+import { ModelChoice } from './model/model-choice';
+import type { Services } from './services';
+import { Presenter } from './view/presenter';
+import { SideView } from './view/side-view';
+import { EngineClient } from './worker/engine-client';
+import { SandboxConsent } from './workspace/sandbox-consent';
+
+export interface Inquest {
+  run(command: string, argument: unknown): Promise<void>;
+  attach(view: vscode.WebviewView): void;
+  stop(): Promise<void>;
+}
+
+const commands: Record<string, (services: Services, argument: unknown) => Promise<void> | void> = {
+  'inquest.explainFailingTest': explainFailingTest,
+  'inquest.chooseModel': chooseModel,
+  'inquest.doctor': showDoctor,
+  'inquest.runAgain': ({ presenter }) => presenter.runAgain(),
+  'inquest.cancel': ({ presenter }) => presenter.cancel(),
+  'inquest.clear': ({ presenter }) => presenter.clear(),
+  'inquest.resetPermissions': async ({ models, sandbox }) => {
+    await Promise.all([models.forgetNotices(), sandbox.forget()]);
+    void vscode.window.showInformationMessage(
+      'Inquest will ask again before it sends code to a model or runs edited code with no sandbox.',
+    );
+  },
+};
+
+export function startInquest(context: vscode.ExtensionContext): Inquest {
+  const log = vscode.window.createOutputChannel('Inquest', { log: true });
+  const engine = new EngineClient(context.asAbsolutePath('dist/worker.js'), (line) => log.warn(line));
+  const view = new SideView(context.extensionUri, log);
+  const presenter = new Presenter(view);
+  const models = new ModelChoice(context);
+  const services = { engine, presenter, models, sandbox: new SandboxConsent(context.workspaceState), log };
+
+  const showModel = () => view.update({ model: models.current()?.name });
+  showModel();
+  context.subscriptions.push(
+    log,
+    view,
+    presenter,
+    vscode.workspace.onDidChangeConfiguration((change) => change.affectsConfiguration('inquest.model') && showModel()),
+  );
+  return {
+    async run(command, argument) {
+      const handler = commands[command];
+      if (!handler) throw new Error(`The manifest names ${command}, which has no handler.`);
+      await handler(services, argument);
+    },
+    attach: (webviewView) => view.attach(webviewView),
+    stop: () => engine.stop(),
+  };
+}

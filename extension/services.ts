@@ -1,0 +1,14 @@
+import type * as vscode from 'vscode';
+import type { ModelChoice } from './model/model-choice';
+import type { Presenter } from './view/presenter';
+import type { EngineClient } from './worker/engine-client';
+import type { SandboxConsent } from './workspace/sandbox-consent';
+
+/** What the features share. */
+export interface Services {
+  engine: EngineClient;
+  presenter: Presenter;
+  models: ModelChoice;
+  sandbox: SandboxConsent;
+  log: vscode.LogOutputChannel;
+}

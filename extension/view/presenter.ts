@@ -1,0 +1,52 @@
+import * as vscode from 'vscode';
+import type { ViewReport } from '../../engine/reports/view-messages';
+import { InlineNotes } from './inline-notes';
+import type { SideView } from './side-view';
+import type { Task } from './task';
+import { TaskRun } from './task-run';
+
+/** Shows one task at a time in the side view and the source. A newer task cancels the one before it. */
+export class Presenter implements vscode.Disposable {
+  private readonly notes = new InlineNotes();
+  private current: TaskRun<ViewReport> | undefined;
+
+  constructor(private readonly view: SideView) {
+    view.onReportMessage((message) => void this.current?.receive(message));
+  }
+
+  async show<Report extends ViewReport>(task: Task<Report>): Promise<void> {
+    await Promise.all([this.start(task), this.view.reveal()]);
+  }
+
+  async runAgain(): Promise<void> {
+    if (this.current) await this.start(this.current.task);
+  }
+
+  cancel(): void {
+    this.current?.cancel();
+  }
+
+  clear(): void {
+    this.current?.dispose();
+    this.current = undefined;
+    this.render();
+  }
+
+  dispose(): void {
+    this.current?.dispose();
+    this.notes.dispose();
+  }
+
+  private start(task: Task<ViewReport>): Promise<void> {
+    this.current?.dispose();
+    this.current = new TaskRun(task, () => this.render());
+    return this.current.start();
+  }
+
+  private render(): void {
+    const task = this.current?.state;
+    this.view.update({ task });
+    this.notes.show(this.current?.task.cwd ?? '', this.current?.inlineNotes ?? []);
+    void vscode.commands.executeCommand('setContext', 'inquest.task', task?.status.kind);
+  }
+}

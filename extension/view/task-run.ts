@@ -1,0 +1,99 @@
+import { isDeepStrictEqual } from 'node:util';
+import * as vscode from 'vscode';
+import type { Problem } from '../../engine/reports/common';
+import type { TaskState, TaskStatus, ViewReport } from '../../engine/reports/view-messages';
+import { openLocation } from '../workspace/documents';
+import { Freshness } from '../workspace/freshness';
+import { citedLocations } from './cited-locations';
+import type { ReportMessage } from './side-view';
+import type { InlineNote, Task } from './task';
+
+const untrusted: Problem = {
+  code: 'untrusted',
+  cause: 'This workspace is not trusted, so Inquest runs none of its code.',
+  cure: 'If you trust its authors, trust the workspace and run this again.',
+};
+
+/** A click can only cross a few reports on its way from the view. */
+const revisionsKept = 16;
+let lastRevision = 0;
+
+/** One run of a task: its status, its growing report, and whether that report is still current. */
+export class TaskRun<Report extends ViewReport> implements vscode.Disposable {
+  private readonly controller = new AbortController();
+  private readonly freshness: Freshness;
+  private readonly reports = new Map<number, Report>();
+  private revision = 0;
+  private status: TaskStatus = { kind: 'running', progress: 'Starting' };
+
+  constructor(
+    readonly task: Task<Report>,
+    private onChange: () => void,
+  ) {
+    this.freshness = new Freshness(task.cwd, () => this.onChange());
+  }
+
+  get state(): TaskState {
+    const { status, revision } = this;
+    const report = this.reports.get(revision);
+    return { title: this.task.title, status, report, revision, staleFiles: this.freshness.staleFiles };
+  }
+
+  get inlineNotes(): InlineNote[] {
+    const report = this.reports.get(this.revision);
+    if (!report || this.freshness.staleFiles.length > 0) return [];
+    return this.task.inlineNotes?.(report) ?? [];
+  }
+
+  async start(): Promise<void> {
+    if (this.task.runsCode && !vscode.workspace.isTrusted) return this.set({ kind: 'stopped', problem: untrusted });
+    this.onChange();
+    try {
+      const outcome = await vscode.window.withProgress({ location: { viewId: 'inquest.view' } }, () =>
+        this.task.run({
+          signal: this.controller.signal,
+          deadlineSeconds: vscode.workspace.getConfiguration('inquest').get('deadlineSeconds', 1800),
+          onProgress: (progress) => this.controller.signal.aborted || this.set({ kind: 'running', progress }),
+          onReport: (report) => this.set(this.status, report),
+        }),
+      );
+      if (outcome.kind === 'done') this.set({ kind: 'done' }, outcome.report);
+      else this.set(outcome);
+    } catch (error) {
+      const cause = error instanceof Error ? error.message : String(error);
+      this.set({ kind: 'stopped', problem: { code: 'editor-error', cause, cure: 'Run it again.' } });
+    }
+  }
+
+  cancel(): void {
+    if (this.status.kind !== 'running') return;
+    this.controller.abort();
+    this.set({ kind: 'running', progress: 'Cancelling' });
+  }
+
+  async receive(message: ReportMessage): Promise<void> {
+    const report = this.reports.get(message.revision);
+    if (!report) return;
+    if (message.type === 'act') await this.task.act?.(message.action, report);
+    else if (citedLocations(report).some((cited) => isDeepStrictEqual(cited, message.location))) {
+      await openLocation(this.task.cwd, message.location);
+    }
+  }
+
+  dispose(): void {
+    this.onChange = () => {};
+    this.controller.abort();
+    this.freshness.dispose();
+  }
+
+  private set(status: TaskStatus, report?: Report): void {
+    this.status = status;
+    if (report) {
+      this.revision = ++lastRevision;
+      this.reports.set(this.revision, report);
+      this.reports.delete(this.revision - revisionsKept);
+      this.freshness.watch(citedLocations(report).map(({ file }) => file));
+    }
+    this.onChange();
+  }
+}

@@ -1,0 +1,56 @@
+import { dirname, resolve } from 'node:path';
+import * as vscode from 'vscode';
+import type { Location } from '../../engine/reports/common';
+
+/** The one place where a URI becomes a path. The editor lowers the drive letter, which some test runners reject. */
+export function pathOf(uri: vscode.Uri): string {
+  return uri.fsPath.replace(/^[a-z]:/, (drive) => drive.toUpperCase());
+}
+
+export function fileUri(cwd: string, file: string): vscode.Uri {
+  return vscode.Uri.file(resolve(cwd, file));
+}
+
+/** The file's workspace folder, or its own folder if it lies in none. */
+export function folderOf(uri: vscode.Uri): string {
+  const folder = vscode.workspace.getWorkspaceFolder(uri);
+  return folder ? pathOf(folder.uri) : dirname(pathOf(uri));
+}
+
+export function openFiles(): vscode.TextDocument[] {
+  return vscode.workspace.textDocuments.filter(({ uri }) => uri.scheme === 'file');
+}
+
+export async function openLocation(cwd: string, location: Location): Promise<void> {
+  const editor = await showFile(cwd, location.file);
+  if (!editor) return;
+  const line = editor.document.lineAt(Math.min(location.startLine, editor.document.lineCount) - 1);
+  const column = location.startColumn ? location.startColumn - 1 : line.firstNonWhitespaceCharacterIndex;
+  placeCursor(editor, new vscode.Position(line.lineNumber, column));
+}
+
+/** Tells the user, and gives nothing, if the file cannot be opened. */
+export async function showFile(cwd: string, file: string): Promise<vscode.TextEditor | undefined> {
+  const uri = fileUri(cwd, file);
+  const visible = vscode.window.visibleTextEditors.find(({ document }) => document.uri.toString() === uri.toString());
+  try {
+    return await vscode.window.showTextDocument(uri, { viewColumn: visible?.viewColumn });
+  } catch {
+    warn(`${file} could not be opened. If it was moved or deleted, run Inquest again.`);
+    return undefined;
+  }
+}
+
+export function placeCursor(editor: vscode.TextEditor, position: vscode.Position): void {
+  editor.selection = new vscode.Selection(position, position);
+  editor.revealRange(editor.selection, vscode.TextEditorRevealType.InCenterIfOutsideViewport);
+}
+
+/** A notification turns `[label](target)` into a link, even to a command, and a file's name must stay text. */
+export function warn(message: string): void {
+  void vscode.window.showWarningMessage(withoutLinks(message));
+}
+
+export function withoutLinks(text: string): string {
+  return text.replaceAll('](', '] (');
+}

@@ -1,0 +1,33 @@
+import * as vscode from 'vscode';
+
+const key = 'allowWithoutSandbox';
+
+/** Asks once a workspace whether edited code may run on a system with no OS sandbox. */
+export class SandboxConsent {
+  constructor(private readonly memory: vscode.Memento) {}
+
+  async allow(): Promise<boolean> {
+    const remembered = this.memory.get<unknown>(key);
+    if (typeof remembered === 'boolean') return remembered;
+    const allow = 'Allow in This Workspace';
+    const answer = await vscode.window.showWarningMessage(
+      'Run edited code without a sandbox?',
+      {
+        modal: true,
+        detail:
+          'Inquest confirms a suspect by running your tests on small edits, and this system has no sandbox for them ' +
+          '(bubblewrap or sandbox-exec). Guards in the interpreter refuse outside writes and connections, but native ' +
+          'code can get past those. If you decline, you still get the ranking.',
+      },
+      allow,
+      'Never in This Workspace',
+    );
+    // Closing the dialog declines for this run only.
+    if (answer !== undefined) await this.memory.update(key, answer === allow);
+    return answer === allow;
+  }
+
+  async forget(): Promise<void> {
+    await this.memory.update(key, undefined);
+  }
+}

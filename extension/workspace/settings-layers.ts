@@ -1,0 +1,63 @@
+import { existsSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { resolve } from 'node:path';
+import * as z from 'zod';
+import type { SettingsLayer } from '../../engine/workspace/settings-schema';
+
+export interface EditorSettings {
+  cwd: string;
+  /** The workspace's folders by name, for `${workspaceFolder:name}`. */
+  folders: Map<string, string>;
+  activeInterpreter: string | undefined;
+  /** A setting's value where the user has set it. A default must not win over inquest.json. */
+  setByUser(name: string): unknown;
+}
+
+/** Sorts the editor's settings into those that win over inquest.json and those that yield to it. */
+export function settingsLayers(editor: EditorSettings): { overrides: SettingsLayer; fallbacks: SettingsLayer } {
+  const read = <Value>(name: string, schema: z.ZodType<Value>) => schema.safeParse(editor.setByUser(name)).data;
+  const expanded = z.string().transform((text) => expand(text, editor));
+  const path = z.string().trim().min(1).pipe(expanded);
+
+  const envFile = read(
+    'python.envFile',
+    path.transform((file) => resolve(editor.cwd, file)),
+  );
+  const defaultInterpreter = read('python.defaultInterpreterPath', path);
+  const unittestOnly =
+    read('python.testing.unittestEnabled', z.boolean()) && !read('python.testing.pytestEnabled', z.boolean());
+  return {
+    overrides: {
+      python: present({ interpreter: read('inquest.python.interpreter', path) }),
+      budgets: present({
+        modelRuns: read('inquest.model.runs', z.int().min(1).max(20)),
+        modelTokens: read('inquest.model.tokenCap', z.int().positive()),
+      }),
+    },
+    fallbacks: {
+      python: present({
+        // `python` is that setting's way of saying that nothing was chosen.
+        interpreter: editor.activeInterpreter ?? (defaultInterpreter === 'python' ? undefined : defaultInterpreter),
+        framework: unittestOnly ? ('unittest' as const) : undefined,
+        testArgs: unittestOnly ? undefined : read('python.testing.pytestArgs', z.array(expanded)),
+        envFile: envFile && existsSync(envFile) ? envFile : undefined,
+      }),
+    },
+  };
+}
+
+function expand(text: string, { cwd, folders }: EditorSettings): string {
+  return text.replace(/^~(?=[\\/])/, homedir).replace(/\$\{(\w+)(?::([^}]+))?\}/g, (whole, name, argument) => {
+    if (name === 'workspaceFolder' || name === 'workspaceRoot')
+      return argument ? (folders.get(argument) ?? whole) : cwd;
+    if (name === 'env') return process.env[argument] ?? '';
+    return name === 'userHome' ? homedir() : whole;
+  });
+}
+
+/** A key that is there but undefined would hide the next layer's value. */
+function present<Fields extends object>(fields: Fields): Partial<Fields> {
+  const kept: Partial<Fields> = {};
+  for (const key in fields) if (fields[key] !== undefined) kept[key] = fields[key];
+  return kept;
+}

@@ -1,0 +1,25 @@
+import * as vscode from 'vscode';
+import type { WorkspaceRequest } from '../../engine/workspace/workspace-request';
+import { openFiles, pathOf } from './documents';
+import { activeInterpreter } from './python-extension';
+import { settingsLayers } from './settings-layers';
+
+/** What the editor knows for a run in `cwd`: the unsaved buffers, and the settings that apply to `resource`. */
+export async function workspaceRequest(cwd: string, resource: vscode.Uri | undefined): Promise<WorkspaceRequest> {
+  const unsaved = Object.fromEntries(
+    openFiles()
+      .filter((document) => document.isDirty)
+      .map((document) => [pathOf(document.uri), document.getText()]),
+  );
+  const configuration = vscode.workspace.getConfiguration(undefined, resource);
+  const layers = settingsLayers({
+    cwd,
+    activeInterpreter: await activeInterpreter(resource),
+    folders: new Map(vscode.workspace.workspaceFolders?.map(({ name, uri }) => [name, pathOf(uri)])),
+    setByUser(name) {
+      const setting = configuration.inspect<unknown>(name);
+      return setting?.workspaceFolderValue ?? setting?.workspaceValue ?? setting?.globalValue;
+    },
+  });
+  return { cwd, unsaved, ...layers };
+}

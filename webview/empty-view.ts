@@ -1,0 +1,22 @@
+import { html, type TemplateResult } from 'lit-html';
+import { originSchema } from '../engine/reports/common';
+import { host } from './host';
+import { link } from './parts/links';
+import { origins, originTag } from './parts/marks';
+import { button } from './parts/toolkit';
+
+export function emptyView(model: string | undefined): TemplateResult {
+  const modelLine = model
+    ? html`<strong>${model}</strong> helps to investigate.`
+    : 'No language model is needed, though one can help to investigate.';
+  return html`<div class="empty">
+    <p>Right-click a failing test and choose <strong>Explain Failing Test</strong>. Inquest runs it, ranks the functions
+      that may be at fault, and tries small edits on a copy to confirm one.</p>
+    ${button('Explain the test at the cursor', () => host.run('inquest.explainFailingTest'), { primary: true })}
+    <p>From a source file, it finds the tests that reach that file.</p>
+    <p>${modelLine} ${link('Choose a model', () => host.run('inquest.chooseModel'))} or
+      ${link('check your set-up', () => host.run('inquest.doctor'))}.</p>
+    <h2>Reading a report</h2>
+    <dl>${originSchema.options.map((origin) => html`<dt>${originTag(origin)}</dt><dd>${origins[origin].meaning}</dd>`)}</dl>
+  </div>`;
+}

@@ -1,0 +1,44 @@
+import { html, nothing } from 'lit-html';
+import { repeat } from 'lit-html/directives/repeat.js';
+import type { Evidence, ExplainReport, Suspect } from '../../engine/reports/explain';
+import { prose } from '../parts/code';
+import { disclosure, section } from '../parts/disclosure';
+import { locationLink } from '../parts/links';
+import { icon, originTag } from '../parts/marks';
+import { percent } from '../parts/text';
+
+export function rankingView({ suspects, confidence }: ExplainReport) {
+  if (suspects.length === 0) return nothing;
+  return section(
+    'Ranking',
+    { open: true, aside: originTag('predicted') },
+    html`<p><strong>Confidence ${percent(confidence)}</strong>
+        <span class="quiet">that the first function is at fault</span></p>
+      ${repeat(suspects, suspectKey, suspectView)}`,
+  );
+}
+
+export const suspectKey = ({ name, location }: Suspect) => `${location.file}:${location.startLine} ${name}`;
+
+export function standing({ confirmed }: Suspect) {
+  return confirmed
+    ? html`<span class="standing">${icon('verified-filled', 'good')}confirmed</span>`
+    : html`<span class="standing quiet">unconfirmed</span>`;
+}
+
+function suspectView(suspect: Suspect, place: number) {
+  const { name, score, location, evidence, confirmed } = suspect;
+  const summary = html`<span class="grow">${place + 1}. <span class="name">${name}</span></span>
+    ${confirmed ? html`<span role="img" aria-label="confirmed" title="Confirmed">${icon('verified-filled', 'good')}</span>` : nothing}
+    <progress value=${score} max="1" aria-hidden="true"></progress>
+    <span class="score" title="Score">${score.toFixed(2)}</span>`;
+  return disclosure(
+    { key: `suspect ${suspectKey(suspect)}`, summary, kind: 'suspect' },
+    html`<p>${locationLink(location, `${location.file}:${location.startLine}`)}</p>
+      <ul class="evidence">${evidence.map(evidenceView)}</ul>`,
+  );
+}
+
+function evidenceView({ text, origin, location }: Evidence) {
+  return html`<li>${originTag(origin)} ${prose(text)} ${location ? locationLink(location) : nothing}</li>`;
+}

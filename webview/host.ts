@@ -1,0 +1,20 @@
+import type { Location } from '../engine/reports/common';
+import type { ReportAction, ViewCommand, ViewMessage } from '../engine/reports/view-messages';
+
+declare function acquireVsCodeApi(): { postMessage(message: ViewMessage): void };
+
+const editor = acquireVsCodeApi();
+let revision = 0;
+
+/** Everything that the view can ask of the extension. */
+export const host = {
+  /** Later clicks refer to this report. */
+  showing(shown: number): void {
+    revision = shown;
+  },
+  ready: () => editor.postMessage({ type: 'ready' }),
+  run: (command: ViewCommand) => editor.postMessage({ type: 'command', command }),
+  copy: (text: string) => editor.postMessage({ type: 'copy', text }),
+  open: (location: Location) => editor.postMessage({ type: 'open', revision, location }),
+  act: (action: ReportAction) => editor.postMessage({ type: 'act', revision, action }),
+};

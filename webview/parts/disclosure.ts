@@ -1,0 +1,26 @@
+import { html, type TemplateResult } from 'lit-html';
+import { icon } from './marks';
+
+export interface Disclosure {
+  /** Whether it is open is remembered under this, across reports and runs. */
+  key: string;
+  summary: unknown;
+  open?: boolean;
+  kind?: string;
+}
+
+const opened = new Map<string, boolean>();
+
+export function disclosure({ key, summary, open = false, kind = 'more' }: Disclosure, body: unknown): TemplateResult {
+  const remember = ({ target }: Event) => target instanceof HTMLDetailsElement && opened.set(key, target.open);
+  return html`<details class=${kind} ?open=${opened.get(key) ?? open} @toggle=${remember}>
+    <summary>${icon('chevron-right')}${summary}</summary>
+    <div class="body">${body}</div>
+  </details>`;
+}
+
+/** A top-level part of a report, drawn like one of the editor's own panes. */
+export function section(title: string, options: { open?: boolean; aside?: unknown }, body: unknown): TemplateResult {
+  const summary = html`<h2>${title}</h2><span class="aside">${options.aside}</span>`;
+  return disclosure({ key: title, summary, open: options.open, kind: 'section' }, body);
+}

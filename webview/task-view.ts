@@ -1,0 +1,46 @@
+import { html, nothing, type TemplateResult } from 'lit-html';
+import type { TaskState, ViewReport } from '../engine/reports/view-messages';
+import { doctorView } from './doctor-view';
+import { explainView } from './explain/explain-view';
+import { host } from './host';
+import { callout, icon } from './parts/marks';
+import { problemView } from './parts/problem';
+import { button } from './parts/toolkit';
+import type { ReportView } from './report-view';
+
+/** The frame round any report: what was asked, how far it has come, and whether it still holds. */
+export function taskView({ title, status, report, staleFiles }: TaskState): TemplateResult {
+  const running = status.kind === 'running';
+  const view = report && reportView(report, running);
+  const state = {
+    running: html`${icon('loading')}<span>${running ? status.progress : nothing}</span>`,
+    done: view?.verdict,
+    cancelled: html`${icon('circle-slash')}<span>${report ? 'Cancelled; this report is incomplete' : 'Cancelled'}</span>`,
+    stopped: html`${icon('error', 'bad')}<span>${report ? 'Stopped; this report is incomplete' : 'Stopped'}</span>`,
+  }[status.kind];
+  // One button serves for both, so that it keeps the focus when the run ends.
+  const control = button(
+    running ? 'Cancel' : 'Run again',
+    () => host.run(running ? 'inquest.cancel' : 'inquest.runAgain'),
+    {
+      primary: !running && staleFiles.length > 0,
+    },
+  );
+  const stale = html`<strong>Out of date:</strong> ${staleFiles.join(', ')} changed after this run began.`;
+  return html`<header data-status=${status.kind}>
+      <h1 title=${view?.title ?? title}>${view?.title ?? title}</h1>
+      <div class="status-row"><div class="status" role="status">${state}</div>${control}</div>
+      <div role="alert">${staleFiles.length > 0 ? callout('warning', stale) : nothing}</div>
+    </header>
+    ${status.kind === 'stopped' ? html`<div class="lead">${problemView(status.problem, 'bad')}</div>` : nothing}
+    ${view?.body}`;
+}
+
+function reportView(report: ViewReport, running: boolean): ReportView {
+  switch (report.kind) {
+    case 'explain':
+      return explainView(report, running);
+    case 'doctor':
+      return doctorView(report);
+  }
+}
