@@ -3,6 +3,7 @@ import type { Candidate } from '../case-file';
 import { calledName, identifiersOf } from '../ranking/words';
 import { checkLines } from './check-lines';
 import { checkNames } from './check-names';
+import { checkQuotes } from './check-quotes';
 import { checkValues } from './check-values';
 import type { Inquiry } from './inquiry';
 import { readSentences } from './sentences';
@@ -27,6 +28,7 @@ export async function checkClaims(text: string, culprits: Candidate[], inquiry: 
   for (const claim of [
     ...checkValues(sentences, records, inquiry.test),
     ...checkLines(sentences, cited, inquiry),
+    ...checkQuotes(sentences, cited, inquiry),
     ...checkNames(sentences, records, inquiry),
   ]) {
     if (!claims.some(({ start, end }) => start < claim.end && claim.start < end)) claims.push(claim);

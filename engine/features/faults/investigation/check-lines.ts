@@ -3,13 +3,12 @@ import type { Claim } from '../../../reports/investigation';
 import type { Candidate } from '../case-file';
 import { calledName, fileTitle, lastSegment } from '../ranking/words';
 import type { Inquiry } from './inquiry';
-import { claimsOf, isSupposed, type Sentence, type Verdict } from './sentences';
+import { claimsOf, isSupposed, type Sentence, squeeze, type Verdict } from './sentences';
 
 const citedLine = /\blines? (\d+)(?:\s?(?:-|–|to)\s?(\d+))?|\b([\w-]+)\.[a-z]{2,4}:(\d+)/gi;
 const holds: Verdict = { status: 'holds' };
 
 const spans = ({ startLine, endLine }: Location, line: number) => startLine <= line && line <= endLine;
-const squeeze = (code: string) => code.replace(/\s+/g, '');
 
 /** Checks that a cited line lies where the text puts it, reads as it is quoted, and ran if the text says so. */
 export function checkLines(sentences: Sentence[], cited: Candidate[], inquiry: Inquiry): Claim[] {
@@ -62,12 +61,22 @@ function doubtLine(
   if (elsewhere >= 0 && !squeeze(code).includes(quote)) {
     return `That code is on line ${candidate.location.startLine + elsewhere}. Line ${line} reads: ${code}`;
   }
+  return saysSkippedLineRan(sentence, candidate, line, inquiry);
+}
+
+/** The reason to doubt a sentence that has a line run which the failing test did not reach. */
+export function saysSkippedLineRan(
+  sentence: Sentence,
+  candidate: Candidate,
+  line: number,
+  inquiry: Inquiry,
+): string | undefined {
+  const code = candidate.source.split('\n')[line - candidate.location.startLine]?.trim() ?? '';
   // Tracers skip some lines that do run, such as a signature. They never skip one that leaves the function.
   const reached = inquiry.linesReached(candidate);
   const skipped = /^(return|raise|throw)\b/.test(code) && reached.length > 0 && !reached.includes(line);
-  const saidToRun = /\b(return(s|ed)|rais(es|ed)|throws|threw|executes|executed|runs|ran|reach(es|ed))\b/.test(
-    sentence.text,
-  );
+  const saidToRun =
+    /\b(return(s|ed)|rais(es|ed)|throws|threw|executes|executed|is called|runs|ran|reach(es|ed))\b/.test(sentence.text);
   const saidToSkip = isSupposed(sentence) || /\b(skip\w*|before|bypass\w*|only)\b/.test(sentence.text);
   return skipped && saidToRun && !saidToSkip ? `The failing test did not run line ${line}.` : undefined;
 }

@@ -2,7 +2,7 @@ import type { RecordedCall } from '../../../reports/explain';
 import type { Claim } from '../../../reports/investigation';
 import type { Candidate, FailingTest } from '../case-file';
 import { calledName, lastSegment } from '../ranking/words';
-import { claimsOf, isSupposed, type Sentence, type Verdict } from './sentences';
+import { claimsOf, isSupposed, type Sentence, squeeze, type Verdict } from './sentences';
 
 export interface CallRecord {
   candidate: Candidate;
@@ -97,7 +97,7 @@ function changes(name: string, { candidate: { source }, calls }: CallRecord): bo
   return updates > 0 || inLoop || assignments + Number(isArgument) > 1;
 }
 
-const plain = (text: string) => text.replace(/\s+/g, '').replaceAll('"', "'").toLowerCase();
+const plain = (text: string) => squeeze(text).toLowerCase();
 
 /** A number may be rounded to the digits that the text gives, and a string may have lost its quotes. */
 function sameValue(said: string, recorded: string): boolean {

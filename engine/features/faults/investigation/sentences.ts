@@ -23,6 +23,9 @@ export function isSupposed({ text }: Sentence, offset = text.length): boolean {
   return supposing.test(text.slice(0, offset).replace(/`[^`]*`/g, ''));
 }
 
+/** Code without the spacing and the kind of quotes, which models do not copy faithfully. */
+export const squeeze = (code: string) => code.replace(/\s+/g, '').replaceAll('"', "'");
+
 export type Verdict = Pick<Claim, 'status' | 'reason'>;
 
 /** Makes a claim of each match of `pattern` on which `judge` has a verdict. */
