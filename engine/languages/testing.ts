@@ -80,6 +80,7 @@ export type TestInfo = z.infer<typeof testInfoSchema>;
 
 /** A piece of code that a test ran, known by the line on which it starts. */
 const reachedSchema = placeSchema.extend({
+  /** The body of a module or a class, which runs once as it loads. */
   topLevel: z.boolean(),
   calls: z.int(),
   /** 1 when the test calls it itself. */

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 
-export const schemaVersion = 1;
+export const schemaVersion = 1 as const;
 
 /** Lines and columns count from 1 and `endColumn` is exclusive, as in SARIF. `file` is relative and uses `/`. */
 export const locationSchema = z.object({

@@ -3,22 +3,25 @@ import { decodeText } from './decode';
 import { canonicalPath, portablePath } from './paths';
 import type { Workspace } from './workspace';
 
+const maxFiles = 50;
+
 /**
- * The committed text of those of these files that now read differently, on disk or in the editor.
- * Without a repository, the saved file stands in for the commit. A file that git does not have is left out.
+ * The committed text of the wanted files that now read differently, on disk or in the editor.
+ * Without a commit, the saved file stands in. A file that git does not have is left out.
  */
 export async function committedTexts(
   workspace: Workspace,
-  paths: string[],
+  wanted: (path: string) => boolean,
   signal?: AbortSignal,
 ): Promise<Map<string, string>> {
   const texts = new Map<string, string>();
   const { repository } = workspace;
   const changed = repository ? await changedFiles(repository, signal) : undefined;
-  for (const path of paths) {
-    if (!changed?.has(path) && !workspace.unsaved.has(path)) continue;
+  const paths = [...new Set([...workspace.unsaved.keys(), ...(changed ?? [])])];
+  for (const path of paths.filter((each) => wanted(each) && workspace.owns(each)).slice(0, maxFiles)) {
     const text = repository && changed ? await readAt(repository, 'HEAD', path, signal) : workspace.readSaved(path);
-    if (text !== undefined && text !== workspace.read(path)) texts.set(path, text);
+    const current = workspace.read(path);
+    if (text !== undefined && current !== undefined && text !== current) texts.set(path, text);
   }
   return texts;
 }

@@ -14,6 +14,7 @@ const pythonSchema = z.strictObject({
 
 const budgetsSchema = z.strictObject({
   testSeconds: seconds.positive().describe('How long one test may run before it counts as hanging.'),
+  searchSeconds: seconds.positive().describe('Time for finding the tests that reach a source file.'),
   neighbourSeconds: seconds.describe('Time for running neighbouring tests. 0 runs none.'),
   experimentSeconds: seconds.describe('Time for trying edits. 0 tries none.'),
   modelRuns: z.int().min(1).max(20).describe('How many times a language model investigates one failure.'),
@@ -48,6 +49,13 @@ export interface Settings {
 export const defaultSettings: Settings = {
   ignore: [],
   python: {},
-  budgets: { testSeconds: 30, neighbourSeconds: 3, experimentSeconds: 5, modelRuns: 5, modelTokens: 200_000 },
+  budgets: {
+    testSeconds: 30,
+    searchSeconds: 60,
+    neighbourSeconds: 3,
+    experimentSeconds: 5,
+    modelRuns: 5,
+    modelTokens: 200_000,
+  },
   experiments: { allowNetwork: false },
 };

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from inspect import CO_OPTIMIZED
 from sys import settrace
 from types import CodeType, FrameType
 from typing import Any
@@ -134,7 +135,7 @@ class CoverageObserver(Observer):
             reached[id(unit.code)] = {
                 "file": unit.file,
                 "line": unit.code.co_firstlineno,
-                "topLevel": unit.code.co_name == "<module>",
+                "topLevel": not unit.code.co_flags & CO_OPTIMIZED,
                 "calls": unit.calls,
                 "depth": unit.depth,
                 "lines": list(lines),

@@ -1,0 +1,104 @@
+import type { Location } from '../../engine/reports/common';
+import type { ExplainReport, Hypothesis, Suspect } from '../../engine/reports/explain';
+import type { Investigation, ModelExplanation, ToolCallRecord } from '../../engine/reports/investigation';
+import { indent, percent, plain, styled } from './text';
+
+const suspectsListed = 5;
+const at = ({ file, startLine }: Location) => `${file}:${startLine}`;
+
+export function formatExplanation(report: ExplainReport): string {
+  const { outcome, failure, hypotheses, suspects, investigation, environment } = report;
+  const colour = outcome === 'passed' ? 'green' : outcome === 'failed' ? 'red' : 'yellow';
+  const sections = [`${styled(colour, outcome.toUpperCase().replace('-', ' '))}  ${plain(report.explanation)}`];
+  if (failure) {
+    const frames = failure.stack.slice(-6).map(({ name, location, code }) => `${at(location)} in ${name}: ${code}`);
+    const message = `${failure.type}: ${failure.message}`
+      .split('\n')
+      .slice(0, 8)
+      .map((line) => line.slice(0, 300));
+    sections.push(section('Failure (observed)', plain([...frames, ...message].join('\n'))));
+  }
+  for (const [index, hypothesis] of hypotheses.entries()) {
+    const suspect = suspects[hypothesis.suspect];
+    if (suspect) sections.push(formatHypothesis(index + 1, hypothesis, suspect));
+  }
+  if (suspects.length > 0) {
+    const rows = suspects
+      .slice(0, suspectsListed)
+      .map(
+        ({ name, location, score, confirmed }) =>
+          `${percent(score).padStart(4)}  ${name}  ${at(location)}${confirmed ? '  confirmed' : ''}`,
+      );
+    sections.push(section(`Ranking (predicted; confidence ${percent(report.confidence)})`, plain(rows.join('\n'))));
+  }
+  if (investigation) sections.push(formatInvestigation(investigation));
+  const footer = [
+    ...report.notes.map((note) => `Note: ${note}`),
+    ...(environment?.framework
+      ? [
+          `Ran with ${environment.framework} on ${environment.runtime} (${environment.path}, found by ${environment.foundBy}).`,
+        ]
+      : []),
+    ...(suspects.length > 0
+      ? [
+          `Produced by ${report.producedBy.length > 1 ? report.producedBy.join(' and ') : 'the ranker, with no language model'}.`,
+        ]
+      : []),
+  ];
+  return [...sections, ...(footer.length > 0 ? [styled('dim', footer.join('\n'))] : [])].join('\n\n');
+}
+
+const section = (title: string, body: string) => `${styled('bold', title)}\n${indent(body, 2)}`;
+
+function formatHypothesis(number: number, hypothesis: Hypothesis, { name, calls, evidence, fix }: Suspect): string {
+  const row = (label: string, text: string) => `${label.padEnd(11)}${indent(text, 11).trimStart()}`;
+  const values = [...(calls[0]?.arguments ?? []), ...(calls[0]?.locals ?? [])].map(
+    (each) => `${each.name} = ${each.value}  (line ${each.line})`,
+  );
+  const reasons = evidence.filter(
+    ({ kind, origin }) => origin === 'observed' && kind !== 'values' && kind !== 'experiment',
+  );
+  const rows = [
+    row('What', plain(hypothesis.what)),
+    row('Where', plain(`${at(hypothesis.where)}  ${hypothesis.code}`)),
+    ...(values.length > 0 ? [row('Values', plain(values.slice(0, 8).join('\n')))] : []),
+    ...(reasons.length > 0 ? [row('Evidence', plain(reasons.map(({ text }) => text).join('\n')))] : []),
+    row('Experiment', plain(hypothesis.confirmation)),
+    ...(fix ? [row('Fix', fix.diff.trimEnd().split('\n').map(formatDiffLine).join('\n'))] : []),
+    ...(hypothesis.modelExplanation ? [row('Model says', formatModelText(hypothesis.modelExplanation))] : []),
+  ];
+  return section(`${number}. ${name} (${fix ? 'confirmed' : 'not confirmed'})`, rows.join('\n'));
+}
+
+const formatDiffLine = (line: string) =>
+  line.startsWith('+') ? styled('green', line) : line.startsWith('-') ? styled('red', line) : plain(line);
+
+function formatModelText({ text, claims }: ModelExplanation): string {
+  const doubts = claims
+    .filter(({ status }) => status !== 'holds')
+    .map(({ start, end, status, reason }) =>
+      styled('yellow', `! "${text.slice(start, end)}" is ${status}. ${reason ?? ''}`),
+    );
+  return [plain(text), ...doubts].join('\n');
+}
+
+export const formatToolCall = ({ run, tool, subject, ok }: ToolCallRecord): string =>
+  plain(`run ${run}: ${tool}(${subject.split('\n')[0]})${ok ? '' : ', which failed'}`);
+
+function formatInvestigation({
+  model,
+  runsFinished,
+  runsPlanned,
+  trail,
+  tokens,
+  agreement,
+  notices,
+  failure,
+}: Investigation): string {
+  const agreed = agreement === undefined ? '' : `, ${percent(agreement)} agreement`;
+  const summary = `${runsFinished} of ${runsPlanned} runs, ${trail.length} tool calls, ${tokens.prompt + tokens.completion} tokens${agreed}.`;
+  return section(
+    `Model: ${model}`,
+    plain([summary, ...notices, ...(failure ? [`It added nothing. ${failure}`] : [])].join('\n')),
+  );
+}

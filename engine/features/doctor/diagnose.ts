@@ -1,0 +1,58 @@
+import { languages } from '../../languages/languages';
+import { runProgram } from '../../process/run-program';
+import { findSandbox } from '../../process/sandbox';
+import { schemaVersion } from '../../reports/common';
+import type { DoctorCheck, DoctorReport } from '../../reports/doctor';
+import { canonicalPath } from '../../workspace/paths';
+import { ProblemError } from '../../workspace/problem-error';
+import { settingsFileName } from '../../workspace/settings-schema';
+import { Workspace } from '../../workspace/workspace';
+import type { WorkspaceRequest } from '../../workspace/workspace-request';
+
+/** Says what Inquest finds from a folder, and what is missing. */
+export async function diagnose(request: WorkspaceRequest, signal?: AbortSignal): Promise<DoctorReport> {
+  const cwd = canonicalPath(request.cwd);
+  const checks: DoctorCheck[] = [];
+  let settings: DoctorCheck | undefined;
+  for (const language of languages) {
+    try {
+      const workspace = new Workspace(request, language.projectOf(cwd));
+      const detail = workspace.settingsFile
+        ? workspace.relative(workspace.settingsFile)
+        : `no ${settingsFileName}, so the defaults`;
+      settings ??= { name: 'Settings', status: 'found', detail };
+      checks.push(...(await language.diagnose(workspace, signal)));
+    } catch (error) {
+      if (!(error instanceof ProblemError)) throw error;
+      settings = { name: 'Settings', status: 'missing', detail: error.problem.cause, cure: error.problem.cure };
+    }
+  }
+  return {
+    schemaVersion,
+    kind: 'doctor',
+    checks: [...(settings ? [settings] : []), ...checks, await checkGit(cwd, signal), await checkSandbox()],
+  };
+}
+
+async function checkGit(cwd: string, signal?: AbortSignal): Promise<DoctorCheck> {
+  const { status, stdout } = await runProgram({ command: 'git', args: ['--version'], cwd, signal });
+  if (status === 0) return { name: 'git', status: 'found', detail: stdout.toString().trim() };
+  return {
+    name: 'git',
+    status: 'missing',
+    detail: 'uncommitted changes cannot be used as evidence',
+    cure: 'Install git.',
+  };
+}
+
+async function checkSandbox(): Promise<DoctorCheck> {
+  const sandbox = await findSandbox();
+  if (sandbox) return { name: 'OS sandbox', status: 'found', detail: sandbox.name };
+  const cure = process.platform === 'linux' ? 'Install bubblewrap, and allow it to make namespaces.' : undefined;
+  return {
+    name: 'OS sandbox',
+    status: 'missing',
+    detail: "only the language runtime's own guards contain edited code",
+    cure,
+  };
+}

@@ -1,0 +1,131 @@
+import type { SessionOptions, TestResult, TestSession, Trial } from '../../../languages/testing';
+import { type Dossier, type FailedResult, nowPasses } from '../evidence/dossier';
+import type { Lab } from '../evidence/lab';
+import { runListed, secondsFor } from '../evidence/rerun';
+
+export type Overlay = ReadonlyMap<string, string>;
+
+/** How a failing test does in containment with no edit. Edits tell something only if it fails there as it did outside. */
+export type Control =
+  | { status: 'fails'; quick?: { session: TestSession; seconds: number } }
+  | { status: 'passes' }
+  | { status: 'differs'; how: string };
+
+export interface FullRun {
+  results: TestResult[];
+  loadFailure?: TestResult;
+  /** Whether every edited file was really loaded. */
+  loaded: boolean;
+  refused: string[];
+}
+
+const leastTrialSeconds = 0.5;
+
+/** Runs tests in containment: by quick trials in a loaded process, or in full in a new one. */
+export class TestRig {
+  private readonly sessions = new Map<string, Promise<TestSession>>();
+  private readonly controls = new Map<string, Promise<Control>>();
+  private readonly passesUnedited = new Map<string, boolean>();
+
+  constructor(
+    private readonly lab: Lab,
+    private readonly dossier: Dossier,
+    private readonly containment: SessionOptions['containment'],
+  ) {}
+
+  control(failed: FailedResult): Promise<Control> {
+    const control = this.controls.get(failed.id) ?? this.runControl(failed);
+    this.controls.set(failed.id, control);
+    return control;
+  }
+
+  /** Runs the tests in a new process. With no ids, it runs all that the files hold. */
+  runInFull(overlay: Overlay, tests: TestResult[], testSeconds: number): Promise<FullRun> {
+    const files = [...new Set(tests.map((test) => this.dossier.fileOf(test)))];
+    const options = { files, overlay, containment: this.containment, load: { testSeconds: Math.max(10, testSeconds) } };
+    return this.lab.withSession(options, async (session) => {
+      const wholeFiles = tests.some(({ failure }) => failure?.phase === 'import');
+      const ids = wholeFiles
+        ? session.tests.filter(({ leftOut }) => !leftOut).map(({ id }) => id)
+        : tests.map(({ testId }) => testId);
+      const results = await runListed(session, [...new Set(ids)], { record: 'nothing', testSeconds });
+      const loaded = [...overlay.keys()].every((path) => session.loaded.has(path));
+      return {
+        results,
+        loaded,
+        refused: session.refused,
+        loadFailure: session.loadResults.find(({ failure }) => failure),
+      };
+    });
+  }
+
+  /** Which of these neighbours, all passing outside, also pass in containment with no edit. */
+  async stillPassing(neighbours: TestResult[]): Promise<TestResult[]> {
+    const unknown = neighbours.filter(({ id }) => !this.passesUnedited.has(id));
+    const run = unknown.length > 0 ? await this.runInFull(new Map(), unknown, this.lab.budgets.testSeconds) : undefined;
+    for (const each of unknown) this.passesUnedited.set(each.id, nowPasses(each, run?.results ?? []));
+    return neighbours.filter(({ id }) => this.passesUnedited.get(id));
+  }
+
+  /** The first of these neighbours that a quick trial shows the edit to break. */
+  async firstBroken(session: TestSession, overlay: Overlay, neighbours: TestResult[]): Promise<string | undefined> {
+    const listed = new Set(session.tests.map(({ id }) => id));
+    const present = neighbours.filter(({ testId }) => listed.has(testId));
+    const ids = [...new Set(present.map(({ testId }) => testId))];
+    if (ids.length === 0) return undefined;
+    const seconds = 1 + 2 * present.reduce((sum, each) => sum + each.seconds, 0);
+    const trial = await session.trial(ids, overlay, seconds);
+    const broken =
+      trial.status === 'ran'
+        ? present.find(({ id }) => trial.results.some((each) => each.id === id && each.failure))
+        : undefined;
+    if (!broken) return undefined;
+    const unedited = await session.trial([broken.testId], new Map(), seconds);
+    return unedited.status === 'ran' && nowPasses(broken, unedited.results) ? broken.id : undefined;
+  }
+
+  private async runControl(failed: FailedResult): Promise<Control> {
+    const limit = secondsFor(this.lab, failed);
+    if (failed.failure.phase !== 'import') {
+      const session = await this.sessionFor(this.dossier.fileOf(failed));
+      const started = performance.now();
+      const listed = session.tests.some(({ id }) => id === failed.testId);
+      const trial = listed
+        ? await session.trial([failed.testId], new Map(), Math.min(limit, 2 + 2 * failed.seconds))
+        : undefined;
+      const seconds = trial?.status === 'ran' ? (3 * (performance.now() - started)) / 1000 : 0;
+      if (trial && failsAlike(failed, trial))
+        return { status: 'fails', quick: { session, seconds: Math.max(leastTrialSeconds, seconds) } };
+    }
+    const { results, loadFailure, refused } = await this.runInFull(new Map(), [failed], limit);
+    if (failsAlike(failed, { status: 'ran', results: loadFailure ? [loadFailure] : results }))
+      return { status: 'fails' };
+    if (nowPasses(failed, results)) return { status: 'passes' };
+    const other = (loadFailure ?? results.find(({ failure }) => failure))?.failure;
+    const how = other ? `fails with ${other.type}: ${other.message.split('\n')[0]}` : 'does not run';
+    return { status: 'differs', how: refused[0] ? `tries to ${refused[0]}` : how };
+  }
+
+  private sessionFor(file: string): Promise<TestSession> {
+    // A seed of its own makes the control one more check that the test always fails.
+    const session =
+      this.sessions.get(file) ??
+      this.lab.openSession({ files: [file], seed: this.lab.seed + 2, containment: this.containment });
+    this.sessions.set(file, session);
+    return session;
+  }
+}
+
+function failsAlike({ id, failure }: FailedResult, trial: Trial): boolean {
+  if (trial.status !== 'ran')
+    return (
+      (failure.kind === 'timeout' && trial.status === 'timed-out') ||
+      (failure.kind === 'crash' && trial.status === 'crashed')
+    );
+  const again = trial.results.find((result) => result.id === id)?.failure;
+  const samePlace =
+    failure.kind === 'timeout' ||
+    again?.stack.at(-1)?.line === failure.stack.at(-1)?.line ||
+    /Recursion/.test(failure.type);
+  return again?.type === failure.type && samePlace;
+}

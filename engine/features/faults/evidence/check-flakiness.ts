@@ -1,0 +1,122 @@
+import type { TestResult, TestSession } from '../../../languages/testing';
+import type { Problem } from '../../../reports/common';
+import { type Dossier, type FailedResult, hasFailed, nowPasses } from './dossier';
+import type { Unit } from './function-index';
+import type { Lab } from './lab';
+import { recordValues, runAfresh, runListed } from './rerun';
+
+const quickRepeats = 8;
+const quickRepeatSeconds = 1.5;
+/** Passing tests that took longer than this are not run again. */
+const slowSeconds = 10;
+
+export const flakyProblem = (id: string, passes: number, runs: number): Problem => ({
+  code: 'flaky',
+  cause: `${id} passed in ${passes} of ${runs} runs of the same code.`,
+  cure: 'Look for randomness, the clock, threads, the order of a set, or state left by an earlier run.',
+});
+
+const orderProblem = (id: string): Problem => ({
+  code: 'order-dependent',
+  cause: `${id} passes alone, and fails after the tests before it.`,
+  cure: 'Look for state that those tests leave behind.',
+});
+
+/** Runs a failed test again, which gives the values of its suspects and shows whether it always fails. */
+export async function recheckFailure(
+  lab: Lab,
+  dossier: Dossier,
+  failed: FailedResult,
+  suspects: Unit[],
+): Promise<void> {
+  let repeats: TestResult[][] = [];
+  const first = async (session: TestSession) => {
+    if (failed.failure.kind !== 'timeout') repeats = await repeatQuickly(session, [failed.testId], failed.seconds);
+  };
+  const watched = await recordValues(lab, dossier, failed, suspects, { seed: lab.seed + 1, first });
+  const quickPasses = repeats.filter((results) => nowPasses(failed, results)).length;
+  const watchedPasses = Number(nowPasses(failed, watched));
+  if (quickPasses + watchedPasses === 0) return;
+
+  // Forking or recording values can themselves change a test, so a plain run has the last word.
+  const files = [dossier.fileOf(failed)];
+  const plainPasses = Number(nowPasses(failed, await runAfresh(lab, files, [failed.testId], lab.seed + 1, 'nothing')));
+  if (plainPasses === 0 && (quickPasses === 0 || quickPasses === repeats.length) && quickPasses * watchedPasses === 0)
+    return;
+  const passes = quickPasses + watchedPasses + plainPasses;
+  dossier.flaky = flakyProblem(failed.id, passes, repeats.length + 3);
+  const inOrder = [...new Set(dossier.asked.slice(0, dossier.asked.indexOf(failed) + 1).map(({ testId }) => testId))];
+  if (passes === repeats.length + 2 && inOrder.length > 1) {
+    const again = await runAfresh(lab, files, inOrder, lab.seed + 1, 'nothing');
+    if (again.some((result) => result.id === failed.id && hasFailed(result))) dossier.flaky = orderProblem(failed.id);
+  }
+}
+
+/** Runs passing tests again: alone, and after the tests before them. A failure replaces the pass in the dossier. */
+export async function recheckPass(lab: Lab, dossier: Dossier): Promise<void> {
+  const ids = [...new Set(dossier.asked.map(({ testId }) => testId))];
+  const seconds = dossier.asked.reduce((sum, result) => sum + (result.id === result.testId ? result.seconds : 0), 0);
+  if (seconds > slowSeconds) return;
+  const files = [...new Set(dossier.asked.map((result) => dossier.fileOf(result)))];
+  const failureIn = (results: TestResult[]) =>
+    results
+      .filter(hasFailed)
+      .find(
+        ({ id, testId }) =>
+          dossier.asked.some((asked) => asked.id === id || asked.testId === id) && ids.includes(testId),
+      );
+  const note = (failed: FailedResult, problem: Problem) => {
+    const passed = dossier.asked.find(({ testId }) => testId === failed.testId);
+    dossier.asked = [
+      { ...failed, reached: failed.reached ?? passed?.reached },
+      ...dossier.asked.filter(({ id }) => id !== failed.id),
+    ];
+    dossier.flaky = problem;
+  };
+  const run = { record: 'coverage', testSeconds: lab.budgets.testSeconds } as const;
+
+  const [quick, fresh] = await lab.withSession({ files, seed: lab.seed + 1 }, async (session) => {
+    const listed = ids.every((id) => session.tests.some((test) => test.id === id));
+    return [listed ? await repeatQuickly(session, ids, seconds) : [], await runListed(session, ids, run)] as const;
+  });
+  const quickFailures = quick.flatMap((results) => failureIn(results) ?? []);
+  // A test that fails in every fork, and only there, may just not survive forking.
+  const failed = failureIn(fresh) ?? (quickFailures.length < quick.length ? quickFailures[0] : undefined);
+  if (failed) {
+    const runs = quick.length + 2;
+    return note(
+      failed,
+      flakyProblem(failed.id, runs - quickFailures.length - Number(failureIn(fresh) !== undefined), runs),
+    );
+  }
+
+  const ordered = await lab.withSession({ files, seed: lab.seed + 2 }, (session) => {
+    const upToLast = session.tests.slice(0, session.tests.findLastIndex(({ id }) => ids.includes(id)) + 1);
+    const earlier = upToLast.filter(({ id, leftOut }) => !leftOut || ids.includes(id)).map(({ id }) => id);
+    return runListed(session, lab.budgets.neighbourSeconds > 0 ? earlier : ids, {
+      ...run,
+      budgetSeconds: Math.max(lab.budgets.neighbourSeconds, seconds),
+    });
+  });
+  const late = failureIn(ordered);
+  if (!late) return;
+  const alone = await runAfresh(lab, files, [late.testId], lab.seed + 2, 'nothing');
+  const hadCompany = ordered.some(({ testId }) => !ids.includes(testId));
+  note(
+    late,
+    hadCompany && nowPasses(late, alone)
+      ? orderProblem(late.id)
+      : flakyProblem(late.id, quick.length + 2, quick.length + 3),
+  );
+}
+
+async function repeatQuickly(session: TestSession, ids: string[], expectedSeconds: number): Promise<TestResult[][]> {
+  const runs: TestResult[][] = [];
+  const deadline = performance.now() + (quickRepeatSeconds - expectedSeconds) * 1000;
+  while (runs.length < quickRepeats && performance.now() < deadline) {
+    const trial = await session.trial(ids, new Map(), 2 * quickRepeatSeconds);
+    if (trial.status !== 'ran') break;
+    runs.push(trial.results);
+  }
+  return runs;
+}

@@ -1,0 +1,60 @@
+import type { TestFailure, TestInfo, TestResult, TestSession } from '../../../languages/testing';
+import type { Problem } from '../../../reports/common';
+import type { RecordedCall } from '../../../reports/explain';
+import type { Hunk } from '../../../workspace/line-edits';
+import type { Unit } from './function-index';
+
+export type FailedResult = TestResult & { failure: TestFailure };
+
+export const hasFailed = (result: TestResult): result is FailedResult => result.failure !== undefined;
+
+export interface Change {
+  committed: string;
+  hunks: Hunk[];
+}
+
+/** Everything that has been observed so far. */
+export class Dossier {
+  /** The results of the tests that the user asked about. */
+  asked: TestResult[] = [];
+  readonly neighbours: TestResult[] = [];
+  readonly tests = new Map<string, TestInfo>();
+  /** By path, the files with uncommitted changes. */
+  changes = new Map<string, Change>();
+  readonly calls = new Map<Unit, RecordedCall[]>();
+  readonly notes = new Set<string>();
+  environment?: TestSession['environment'];
+  output?: string;
+  /** Set once a test has been seen both to pass and to fail. */
+  flaky?: Problem;
+
+  get failing(): FailedResult[] {
+    return this.asked.filter(hasFailed);
+  }
+
+  get all(): TestResult[] {
+    return [...this.asked, ...this.neighbours];
+  }
+
+  learnFrom(session: TestSession): void {
+    this.environment ??= session.environment;
+    for (const test of session.tests) this.tests.set(test.id, test);
+    for (const note of session.notes) this.notes.add(note);
+  }
+
+  /** The file to load for a result. A file that failed to load has no tests, so it is remembered as one. */
+  fileOf(result: TestResult): string {
+    const test = this.tests.get(result.testId);
+    if (!test) throw new Error(`The test runner reported on ${result.testId}, which it never listed.`);
+    return test.file;
+  }
+}
+
+/** Whether a new run passed where this result had failed. A test that was skipped, or did not run, has not. */
+export function nowPasses(failed: TestResult, results: TestResult[]): boolean {
+  const same = results.filter(({ id }) => id === failed.id);
+  // Failing outside its subtests gives a test a result of its own, which goes away when it is mended.
+  const judged =
+    same.length > 0 || failed.id !== failed.testId ? same : results.filter(({ testId }) => testId === failed.testId);
+  return judged.length > 0 && judged.every(({ status }) => status === 'passed');
+}

@@ -1,0 +1,96 @@
+import type { FunctionOutline, LineSpan, Syntax } from '../../../languages/language';
+import type { Workspace } from '../../../workspace/workspace';
+import type { Candidate } from '../case-file';
+
+/** A function, or a statement outside any function. */
+export interface Unit extends Omit<Candidate, 'ochiai'> {
+  path: string;
+  topLevel: boolean;
+}
+
+interface FileIndex {
+  lines: string[];
+  moduleName: string;
+  outlines: FunctionOutline[];
+}
+
+/** Finds the function at a line. Each file is parsed once, and each function is always the same object. */
+export class FunctionIndex {
+  private readonly files = new Map<string, FileIndex>();
+  private readonly units = new Map<string, Unit>();
+
+  constructor(
+    private readonly workspace: Workspace,
+    private readonly syntax: Syntax,
+  ) {}
+
+  /** The innermost function that holds the line. */
+  functionAt(path: string, line: number): Unit | undefined {
+    const outline = this.indexOf(path).outlines.findLast(
+      ({ startLine, endLine }) => startLine <= line && line <= endLine,
+    );
+    return outline && this.unitOf(path, outline, outline);
+  }
+
+  /** That function, or else the statement at the line. */
+  unitAt(path: string, line: number): Unit {
+    return this.functionAt(path, line) ?? this.unitOf(path, this.statementAt(path, line));
+  }
+
+  functionNames(path: string): string[] {
+    return this.indexOf(path).outlines.map(({ name }) => name);
+  }
+
+  statementAt(path: string, line: number): LineSpan {
+    return this.syntax.statementAt(this.workspace.read(path) ?? '', line);
+  }
+
+  textAt(path: string, startLine: number, endLine = startLine): string {
+    return this.indexOf(path)
+      .lines.slice(startLine - 1, endLine)
+      .join('\n');
+  }
+
+  private unitOf(path: string, { startLine, endLine }: LineSpan, outline?: FunctionOutline): Unit {
+    const location = this.workspace.locate(path, startLine, endLine);
+    const id = `${location.file}:${startLine}`;
+    const known = this.units.get(id);
+    if (known) return known;
+    const { moduleName } = this.indexOf(path);
+    const source = this.textAt(path, startLine, endLine);
+    const name = outline?.name ?? /^\s*([\p{L}_][\p{L}\d_]*)\s*(?::[^=\n]+)?=(?!=)/u.exec(source)?.[1] ?? '(top level)';
+    const qualified = `${moduleName}.${name}`;
+    const container = qualified.slice(0, qualified.lastIndexOf('.'));
+    const signature = qualified + (outline?.parameters ?? '');
+    const unit = {
+      id,
+      name,
+      container,
+      signature,
+      location,
+      source,
+      doc: outline?.doc ?? '',
+      path,
+      topLevel: !outline,
+    };
+    this.units.set(id, unit);
+    return unit;
+  }
+
+  private indexOf(path: string): FileIndex {
+    let index = this.files.get(path);
+    if (!index) {
+      const text = this.workspace.read(path) ?? '';
+      index = {
+        lines: text.split('\n'),
+        moduleName: this.syntax.moduleName(path),
+        outlines: this.syntax.functions(text),
+      };
+      this.files.set(path, index);
+    }
+    return index;
+  }
+}
+
+/** A function's name without the classes and functions around it. */
+export const ownName = (name: string): string => name.slice(name.lastIndexOf('.') + 1);

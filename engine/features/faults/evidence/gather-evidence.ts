@@ -1,0 +1,62 @@
+import { languageOf } from '../../../languages/languages';
+import { committedTexts } from '../../../workspace/git';
+import { hunksBetween } from '../../../workspace/line-edits';
+import type { ExplainRequest } from '../explain-request';
+import { recheckPass } from './check-flakiness';
+import type { Dossier } from './dossier';
+import type { Lab } from './lab';
+import { findLeads, type Lead } from './leads';
+import { runNeighbours } from './run-neighbours';
+import { runReachingTests } from './run-reaching-tests';
+import { runTestFile } from './run-test-file';
+
+const topicsForNeighbours = 8;
+
+/** Runs the tests and then their neighbours. `onFirstRanking` hears the leads as soon as one test has failed. */
+export async function gatherEvidence(
+  lab: Lab,
+  dossier: Dossier,
+  request: ExplainRequest,
+  onFirstRanking: (leads: Lead[]) => void,
+): Promise<void> {
+  const { workspace } = lab;
+  const committed = await committedTexts(workspace, (path) => languageOf(path) === lab.language, lab.signal);
+  for (const [path, text] of committed) {
+    dossier.changes.set(path, { committed: text, hunks: hunksBetween(text, workspace.read(path) ?? '') });
+  }
+
+  let leads: Lead[] | undefined;
+  const rankOnce = () => {
+    if (!leads) {
+      leads = findLeads(lab, dossier);
+      onFirstRanking(leads);
+    }
+    return leads;
+  };
+  const session = lab.holdsTests(lab.file) ? await runTestFile(lab, dossier, request, rankOnce) : undefined;
+  if (!lab.holdsTests(lab.file)) await runReachingTests(lab, dossier, request);
+  if (dossier.failing.length === 0) await recheckPass(lab, dossier);
+  const [primary] = dossier.failing;
+  if (!primary) return;
+
+  if (primary.tracing === 'cut-short' && primary.failure.kind !== 'timeout' && primary.failure.kind !== 'crash') {
+    dossier.notes.add(
+      'The test ran too long to be traced to its end. Raise `budgets.testSeconds` to trace more of it.',
+    );
+  }
+  // Python drops its tracer when the stack is full.
+  if (
+    primary.tracing === 'displaced' &&
+    primary.failure.kind !== 'timeout' &&
+    !/Recursion/.test(primary.failure.type)
+  ) {
+    dossier.notes.add(
+      'A debugger or coverage tool took over tracing during the test, so some functions may be missing. Turn it off for a full ranking.',
+    );
+  }
+  const topics = rankOnce()
+    .slice(0, topicsForNeighbours)
+    .map(({ unit, probability }) => ({ path: unit.path, name: unit.name, weight: probability }));
+  await runNeighbours(lab, dossier, session, topics);
+  void session?.close();
+}

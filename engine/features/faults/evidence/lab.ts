@@ -1,0 +1,86 @@
+import { existsSync, statSync } from 'node:fs';
+import { dirname } from 'node:path';
+import type { Language, Syntax } from '../../../languages/language';
+import { languageOf, languages } from '../../../languages/languages';
+import type { SessionOptions, Testing, TestRunner, TestSession } from '../../../languages/testing';
+import { canonicalPath, portablePath } from '../../../workspace/paths';
+import { ProblemError } from '../../../workspace/problem-error';
+import { Workspace } from '../../../workspace/workspace';
+import type { ExplainRequest } from '../explain-request';
+import { FunctionIndex } from './function-index';
+
+/** The project, its language and its test runner, for the length of one request. */
+export class Lab {
+  readonly functions: FunctionIndex;
+  private readonly sessions: Promise<TestSession>[] = [];
+
+  private constructor(
+    /** The file that the user asked about. */
+    readonly file: string,
+    readonly workspace: Workspace,
+    readonly language: Language,
+    readonly testing: Testing,
+    readonly syntax: Syntax,
+    readonly seed: number,
+    readonly signal: AbortSignal,
+    private readonly runner: TestRunner,
+  ) {
+    this.functions = new FunctionIndex(workspace, syntax);
+  }
+
+  static async open(request: ExplainRequest, signal: AbortSignal): Promise<Lab> {
+    const file = canonicalPath(request.file, request.cwd);
+    if (!existsSync(file) || !statSync(file).isFile()) {
+      throw new ProblemError('no-file', `${request.file} is not a file.`, 'Give a saved test file, or a source file.');
+    }
+    const language = languageOf(file);
+    if (!language?.testing) {
+      const known = languages
+        .filter(({ testing }) => testing)
+        .map(({ name, extensions }) => `${name} (${extensions.join(', ')})`);
+      throw new ProblemError(
+        'unsupported-language',
+        `Inquest cannot run the tests of ${request.file}.`,
+        `Give a file in ${known.join(' or ')}.`,
+      );
+    }
+    const workspace = new Workspace(request, language.projectOf(dirname(file)));
+    const [runner, syntax] = await Promise.all([
+      language.testing.createRunner(workspace, file, signal),
+      language.loadSyntax(),
+    ]);
+    return new Lab(file, workspace, language, language.testing, syntax, request.seed ?? 0, signal, runner);
+  }
+
+  get budgets() {
+    return this.workspace.settings.budgets;
+  }
+
+  openSession(options: Omit<SessionOptions, 'seed'> & { seed?: number }): Promise<TestSession> {
+    const session = this.runner.open({ seed: this.seed, ...options });
+    this.sessions.push(session);
+    return session;
+  }
+
+  /** Uses a session once. It closes in the background, since nothing need wait for that but `close`. */
+  async withSession<T>(
+    options: Parameters<Lab['openSession']>[0],
+    use: (session: TestSession) => Promise<T>,
+  ): Promise<T> {
+    const session = await this.openSession(options);
+    return use(session).finally(() => void session.close());
+  }
+
+  holdsTests(path: string): boolean {
+    return languageOf(path) === this.language && this.testing.holdsTests(path, () => this.workspace.read(path) ?? '');
+  }
+
+  supportsTests(path: string): boolean {
+    return this.testing.supportsTests(portablePath(this.workspace.project, path));
+  }
+
+  /** Resolves when every process has ended and every scratch folder is gone. */
+  async close(): Promise<void> {
+    await Promise.allSettled(this.sessions.map(async (session) => (await session).close()));
+  }
+}

@@ -1,0 +1,46 @@
+import type { Candidate, CaseFile } from '../case-file';
+import { ochiai } from '../ranking/ochiai';
+import type { Signals } from '../ranking/rank-candidates';
+import { type LiveCase, rankLive } from '../ranking/rank-live';
+import type { Dossier } from './dossier';
+import type { Lab } from './lab';
+import { asFailingTest, followTrails, type Trail } from './trail';
+
+/** A function's trail, with its place in the ranking. */
+export interface Lead extends Trail {
+  candidate: Candidate;
+  logit: number;
+  probability: number;
+  signals: Signals;
+}
+
+const maxFailingTests = 10;
+
+/** Ranks the functions that the failing tests reached, by all that the dossier holds so far. */
+export function findLeads(lab: Lab, dossier: Dossier): Lead[] {
+  const trails = followTrails(lab, dossier);
+  const byId = new Map(trails.map((trail) => [trail.unit.id, trail]));
+  return rankLive(liveCaseOf(lab, dossier, trails)).flatMap((ranked) => {
+    const trail = byId.get(ranked.candidate.id);
+    return trail ? [{ ...trail, ...ranked }] : [];
+  });
+}
+
+export function liveCaseOf(lab: Lab, dossier: Dossier, trails: Trail[]): LiveCase {
+  const failures = dossier.all.filter(({ status }) => status === 'failed').length;
+  const caseFile: CaseFile = {
+    failingTests: dossier.failing.slice(0, maxFailingTests).map((failed) => asFailingTest(lab, dossier, failed)),
+    candidates: trails.map(({ unit: { path, topLevel, ...candidate }, failed, passed }) => ({
+      ...candidate,
+      ochiai: ochiai(failed.length, passed.length, failures),
+    })),
+  };
+  const observations = trails.map(({ failed, passed, lines, reach, hunks }) => ({
+    failed: failed.length,
+    passed: passed.length,
+    lines: [...lines.values()],
+    reach: reach && { ...reach, newLines: reach.newLines.length },
+    changed: hunks.length > 0,
+  }));
+  return { caseFile, failures, assertion: dossier.failing[0]?.failure.kind === 'assertion', observations };
+}

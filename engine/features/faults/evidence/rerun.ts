@@ -1,0 +1,61 @@
+import type { RunOptions, TestResult, TestSession } from '../../../languages/testing';
+import { type Dossier, type FailedResult, nowPasses } from './dossier';
+import { ownName, type Unit } from './function-index';
+import type { Lab } from './lab';
+
+/** A test that hung once is not given its whole time again. */
+export const secondsAfterHang = 2;
+
+export function secondsFor(lab: Lab, { failure }: FailedResult): number {
+  return failure.kind === 'timeout' ? Math.min(secondsAfterHang, lab.budgets.testSeconds) : lab.budgets.testSeconds;
+}
+
+/** Runs a failed test again in a new process, recording the calls of these functions into the dossier. */
+export async function recordValues(
+  lab: Lab,
+  dossier: Dossier,
+  failed: FailedResult,
+  units: Unit[],
+  options: { seed?: number; first?(session: TestSession): Promise<void> } = {},
+): Promise<TestResult[]> {
+  const watch = units.map(({ path, name, location: { startLine, endLine } }) => {
+    const own = failed.reached?.find(({ file, line }) => file === path && startLine <= line && line <= endLine);
+    return { file: path, name: ownName(name), startLine, endLine, calls: own?.calls ?? 0 };
+  });
+  const run: RunOptions = { record: 'values', watch, testSeconds: secondsFor(lab, failed) };
+  const atImport = failed.failure.phase === 'import';
+  const files = [dossier.fileOf(failed)];
+  return lab.withSession(
+    { files, seed: options.seed ?? lab.seed, load: atImport ? run : undefined },
+    async (session) => {
+      const listed = session.tests.some(({ id }) => id === failed.testId);
+      if (listed) await options.first?.(session);
+      const results = listed ? await session.run([failed.testId], run) : session.loadResults;
+      // Values from a run that passed would explain nothing.
+      const again = nowPasses(failed, results) ? undefined : results.find(({ id }) => id === failed.id);
+      for (const [index, unit] of units.entries()) dossier.calls.set(unit, again?.calls?.[index] ?? []);
+      if (again) dossier.output ??= session.output();
+      return results;
+    },
+  );
+}
+
+/** Runs tests in a new process. Those that it does not list have no result. */
+export function runAfresh(
+  lab: Lab,
+  files: string[],
+  ids: string[],
+  seed: number,
+  record: RunOptions['record'],
+): Promise<TestResult[]> {
+  return lab.withSession({ files, seed }, (session) =>
+    runListed(session, ids, { record, testSeconds: lab.budgets.testSeconds }),
+  );
+}
+
+/** A test's id can differ between processes, as when it holds a random parameter. */
+export function runListed(session: TestSession, ids: string[], options: RunOptions): Promise<TestResult[]> {
+  const listed = new Set(session.tests.map(({ id }) => id));
+  const present = ids.filter((id) => listed.has(id));
+  return present.length > 0 ? session.run(present, options) : Promise.resolve([]);
+}

@@ -1,0 +1,82 @@
+import type { TestResult } from '../../../languages/testing';
+import { ProblemError } from '../../../workspace/problem-error';
+import type { ExplainRequest } from '../explain-request';
+import { type Dossier, hasFailed } from './dossier';
+import type { Lab } from './lab';
+import { mostRelatedFirst, relatedTestFiles, type Topic } from './related-tests';
+import { recordLoadFailure } from './run-test-file';
+import { selectTests } from './select-tests';
+
+/** Test files are loaded in growing batches, since the likeliest one is usually enough. */
+const batchSizes = [2, 8, 40, 200];
+
+/** For a source file: finds the tests that reach it by running the likely ones, until some of those fail. */
+export async function runReachingTests(lab: Lab, dossier: Dossier, request: ExplainRequest): Promise<void> {
+  const names = lab.functions.functionNames(lab.file).slice(0, 200);
+  const pointedAt = request.line === undefined ? undefined : lab.functions.functionAt(lab.file, request.line);
+  const topics: Topic[] = names.map((name) => ({ path: lab.file, name, weight: 1 / names.length }));
+  topics.push({ path: lab.file, name: pointedAt?.name ?? lab.syntax.moduleName(lab.file), weight: 1 });
+  const files = relatedTestFiles(lab, topics).map(({ path }) => path);
+  const deadline = performance.now() + lab.budgets.searchSeconds * 1000;
+  const places = (result: TestResult) => [...(result.reached ?? []), ...(result.failure?.stack ?? [])];
+  const reaches = (result: TestResult) =>
+    places(result).some(({ file }) => file === lab.file) || result.failure?.syntaxError?.file === lab.file;
+
+  let searched = 0;
+  let unloaded = 0;
+  for (const size of batchSizes) {
+    const batch = files.slice(searched, searched + size);
+    if (batch.length === 0 || dossier.failing.length > 0 || performance.now() > deadline) break;
+    searched += batch.length;
+    await lab.withSession({ files: batch }, async (session) => {
+      dossier.learnFrom(session);
+      const loadFailures = session.loadResults.filter(hasFailed);
+      const broken = loadFailures.find(reaches) ?? (session.tests.length === 0 ? loadFailures[0] : undefined);
+      const brokenFile = batch.find((path) => broken && path.replaceAll('\\', '/').endsWith(broken.id));
+      if (broken && brokenFile && (reaches(broken) || files.length === batch.length)) {
+        return recordLoadFailure(lab, dossier, brokenFile, broken);
+      }
+      unloaded += loadFailures.length;
+      const runnable =
+        request.test === undefined
+          ? session.tests.filter(({ leftOut }) => !leftOut)
+          : named(lab, session.tests, request.test);
+      const ids = mostRelatedFirst(lab, runnable, topics).map(({ id }) => id);
+      const budgetSeconds = (deadline - performance.now()) / 1000;
+      await session.run(ids, { record: 'coverage', testSeconds: lab.budgets.testSeconds, budgetSeconds }, (result) => {
+        if (result.status !== 'skipped' && reaches(result)) dossier.asked.push(result);
+        // Only its having run matters from here on, and a large suite's coverage would fill the memory.
+        else dossier.neighbours.push({ ...result, reached: [] });
+      });
+    });
+  }
+
+  const file = lab.workspace.relative(lab.file);
+  const unfinished = performance.now() > deadline || searched < files.length;
+  if (unloaded > 0) dossier.notes.add(`${unloaded} of the test files could not be loaded.`);
+  if (dossier.asked.length === 0) {
+    const tried =
+      files.length === 0
+        ? 'the project has no test files'
+        : `${dossier.neighbours.length} tests ran, from ${searched} of ${files.length} test files`;
+    const cure = `Start from the test's own file${unfinished ? ', or raise `budgets.searchSeconds` in inquest.json' : ''}.`;
+    throw new ProblemError('no-tests', `No test was found that reaches ${file}: ${tried}.`, cure);
+  }
+  if (unfinished && dossier.failing.length === 0)
+    dossier.notes.add(`Time ran out, so other tests may reach ${file} too.`);
+  const inPointedAt = (result: TestResult) =>
+    Number(
+      places(result).some(({ file, line }) => file === lab.file && lab.functions.functionAt(file, line) === pointedAt),
+    );
+  if (pointedAt) dossier.asked.sort((a, b) => inPointedAt(b) - inPointedAt(a));
+}
+
+function named(lab: Lab, tests: Parameters<typeof selectTests>[1], name: string) {
+  try {
+    return selectTests(lab, tests, name, undefined).tests;
+  } catch (error) {
+    // The test may be in a later batch.
+    if (error instanceof ProblemError) return [];
+    throw error;
+  }
+}

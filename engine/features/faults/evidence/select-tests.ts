@@ -1,0 +1,85 @@
+import { distance } from 'fastest-levenshtein';
+import type { TestInfo, TestResult } from '../../../languages/testing';
+import { ProblemError } from '../../../workspace/problem-error';
+import type { Lab } from './lab';
+
+export interface Selection {
+  tests: TestInfo[];
+  /** False when the whole file was asked for. */
+  narrowed: boolean;
+  /** Picks the asked-for results of those tests, which matters when one subtest was named. */
+  wants(result: TestResult): boolean;
+}
+
+export function selectTests(lab: Lab, all: TestInfo[], name: string | undefined, line: number | undefined): Selection {
+  const file = lab.workspace.relative(lab.file);
+  if (all.length === 0) {
+    throw new ProblemError(
+      'no-tests',
+      `The test runner found no tests in ${file}.`,
+      "Check that their names fit the runner's rules.",
+    );
+  }
+  const atLine = line === undefined ? [] : testsAtLine(lab, all, line);
+  if (name === undefined) {
+    const tests = atLine.length > 0 ? atLine : all.filter(({ leftOut }) => !leftOut);
+    if (tests.length > 0) return { tests, narrowed: atLine.length > 0, wants: () => true };
+    throw new ProblemError(
+      'no-tests',
+      `The project's test options leave out every test in ${file}.`,
+      'Name one with --test.',
+    );
+  }
+  const selection = byName(atLine, name) ?? byName(all, name);
+  if (selection) return selection;
+  // An editor's label for a test need not be the runner's name for it.
+  if (atLine.length > 0) return { tests: atLine, narrowed: true, wants: () => true };
+  const names = [...new Set(all.map(({ titles }) => titles.join(' > ')))];
+  const gap = (other: string) => Math.min(distance(name, other), distance(name, other.split(' > ').at(-1) ?? ''));
+  const nearest = names.toSorted((a, b) => gap(a) - gap(b)).slice(0, 3);
+  throw new ProblemError(
+    'no-such-test',
+    `${file} has no test named "${name}".`,
+    `The nearest are: ${nearest.join(', ')}.`,
+  );
+}
+
+const separators = [' ', ' > ', '::', '.'];
+const withoutCase = (title: string) => title.replace(/\[.*\]$/s, '');
+
+function byName(tests: TestInfo[], name: string): Selection | undefined {
+  const spellings = (titles: string[]) => separators.map((separator) => titles.join(separator));
+  const namesOf = ({ id, titles }: TestInfo) => [id, ...titles.flatMap((_, from) => spellings(titles.slice(from)))];
+  // A full name is tried first, so that a test outside any class can be told from its namesake inside one.
+  const rules: ((test: TestInfo) => string[])[] = [
+    ({ titles }) => spellings(titles),
+    namesOf,
+    (test) => namesOf(test).map(withoutCase),
+    ({ titles }) => titles.flatMap((_, last) => spellings(titles.slice(0, last + 1))),
+  ];
+  for (const rule of rules) {
+    const matching = tests.filter((test) => rule(test).includes(name));
+    if (matching.length > 0) return { tests: matching, narrowed: true, wants: () => true };
+  }
+  // Subtests are known only once they have run, so the name is split into a test and a label.
+  const labelIn = (test: TestInfo) =>
+    namesOf(test).flatMap((own) =>
+      name.startsWith(`${own} `) ? [name.slice(own.length).replace(/^ (> )?/, '')] : [],
+    )[0];
+  const parent = tests.find((test) => /^[[(]/.test(labelIn(test) ?? ''));
+  const id = parent && `${parent.id} ${labelIn(parent)}`;
+  return parent && { tests: [parent], narrowed: true, wants: (result) => result.id === id || result.id === parent.id };
+}
+
+function testsAtLine(lab: Lab, tests: TestInfo[], line: number): TestInfo[] {
+  const defined = tests.flatMap((test) => {
+    const unit =
+      test.definition?.file === lab.file ? lab.functions.functionAt(lab.file, test.definition.line) : undefined;
+    return unit ? [{ test, span: unit.location }] : [];
+  });
+  const inside = defined.filter(({ span }) => span.startLine <= line && line <= span.endLine);
+  if (inside.length > 0) return inside.map(({ test }) => test);
+  // On the line that opens a suite, its tests are meant.
+  const words = lab.functions.textAt(lab.file, line).split(/[^\p{L}\d_]+/u);
+  return tests.filter(({ titles }) => titles.slice(0, -1).some((suite) => words.includes(suite)));
+}

@@ -1,0 +1,157 @@
+import type { LineSpan } from '../../../languages/language';
+import type { TestResult } from '../../../languages/testing';
+import type { Hunk } from '../../../workspace/line-edits';
+import type { FailingTest } from '../case-file';
+import type { Dossier, FailedResult } from './dossier';
+import type { Unit } from './function-index';
+import type { Lab } from './lab';
+
+/** What the runs showed of one function. */
+export interface Trail {
+  unit: Unit;
+  /** The results that reached it. */
+  failed: TestResult[];
+  passed: TestResult[];
+  /** The lines that the asked-about failing tests ran, each with how many failing and passing tests ran it. */
+  lines: Map<number, { failed: number; passed: number }>;
+  /** How the first failing test to reach it did so. */
+  reach?: {
+    calls: number;
+    depth: number;
+    duringFailure: boolean;
+    onlyInFixtures: boolean;
+    newLines: number[];
+    allNew: boolean;
+  };
+  hunks: Hunk[];
+}
+
+/** The test's own function, and the statement in it that failed. */
+export function locateTest(
+  lab: Lab,
+  dossier: Dossier,
+  failed: FailedResult,
+): { unit?: Unit; line?: number; statement?: LineSpan } {
+  const { definition } = dossier.tests.get(failed.testId) ?? {};
+  const unit = definition && lab.functions.functionAt(definition.file, definition.line);
+  const inUnit = ({ file, line }: { file: string; line: number }) =>
+    file === unit?.path && unit.location.startLine <= line && line <= unit.location.endLine;
+  const line = failed.failure.stack.find(inUnit)?.line;
+  return { unit, line, statement: unit && line ? lab.functions.statementAt(unit.path, line) : undefined };
+}
+
+export function asFailingTest(lab: Lab, dossier: Dossier, failed: FailedResult): FailingTest {
+  const { type, message, stack } = failed.failure;
+  const file = dossier.fileOf(failed);
+  const unit =
+    locateTest(lab, dossier, failed).unit ??
+    lab.functions.unitAt(file, stack.find((frame) => frame.file === file)?.line ?? 1);
+  return {
+    name: failed.testId,
+    source: unit.source,
+    location: unit.location,
+    message: `${type}: ${message}`,
+    stack: stack.map((frame) => ({ ...frame, file: lab.workspace.relative(frame.file) })).reverse(),
+  };
+}
+
+/** Follows the failing tests through the user's code, and counts the other tests that went the same way. */
+export function followTrails(lab: Lab, dossier: Dossier): Trail[] {
+  const trails = new Map<Unit, Trail>();
+  const trailOf = (unit: Unit): Trail => {
+    const { startLine, endLine } = unit.location;
+    const hunks =
+      dossier.changes.get(unit.path)?.hunks.filter((hunk) => hunk.startLine <= endLine && hunk.endLine >= startLine) ??
+      [];
+    const trail = trails.get(unit) ?? { unit, failed: [], passed: [], lines: new Map(), hunks };
+    trails.set(unit, trail);
+    return trail;
+  };
+  const owned = new Map<string, boolean>();
+  const owns = (file: string) => owned.get(file) ?? owned.set(file, lab.workspace.owns(file)).get(file);
+  const byPlace = new Map<string, Trail>();
+
+  for (const failed of dossier.failing) {
+    const { statement } = locateTest(lab, dossier, failed);
+    const inFailure = (line: number) =>
+      statement !== undefined && statement.startLine <= line && line <= statement.endLine;
+    const untouched = new Set([...trails.values()].filter(({ reach }) => reach));
+    for (const piece of failed.reached ?? []) {
+      if (piece.topLevel || !owns(piece.file)) continue;
+      const trail = trailOf(lab.functions.unitAt(piece.file, piece.line));
+      byPlace.set(`${piece.line}:${piece.file}`, trail);
+      for (const line of piece.lines) trail.lines.set(line, { failed: 0, passed: 0 });
+      if (untouched.has(trail)) continue;
+      const newLines = piece.lines.filter((_, index) => inFailure(piece.firstFrom[index] ?? 0));
+      // A function's own code comes before its lambdas and comprehensions, which only add lines.
+      trail.reach ??= {
+        calls: piece.calls,
+        depth: piece.depth,
+        duringFailure: piece.testLines.some(inFailure),
+        onlyInFixtures: piece.testLines.every((line) => line === 0),
+        allNew: piece.testLines.every(inFailure),
+        newLines: [],
+      };
+      trail.reach.newLines.push(...newLines);
+    }
+    for (const { file, line } of failed.failure.stack.filter((frame) => owns(frame.file))) {
+      const trail = trailOf(lab.functions.unitAt(file, line));
+      trail.lines.set(line, { failed: 0, passed: 0 });
+      if (!trail.failed.includes(failed)) trail.failed.push(failed);
+    }
+  }
+
+  for (const result of dossier.all.filter(({ status }) => status !== 'skipped')) {
+    const side = result.status === 'passed' ? 'passed' : 'failed';
+    const counted = new Set<object>();
+    for (const piece of result.reached ?? []) {
+      const trail = byPlace.get(`${piece.line}:${piece.file}`);
+      if (!trail) continue;
+      if (!counted.has(trail) && (side === 'passed' || !trail.failed.includes(result))) trail[side].push(result);
+      counted.add(trail);
+      for (const line of piece.lines) {
+        const counts = trail.lines.get(line);
+        if (counts && !counted.has(counts)) counts[side]++;
+        if (counts) counted.add(counts);
+      }
+    }
+  }
+
+  for (const unit of changedConstants(lab, dossier, [...trails.keys()])) {
+    const trail = trailOf(unit);
+    if (trail.failed.length === 0) trail.failed.push(...dossier.failing);
+    if (trail.passed.length === 0) trail.passed = dossier.all.filter(({ status }) => status === 'passed');
+  }
+  return withoutTestCode(lab, dossier, [...trails.values()]);
+}
+
+/** Code outside functions runs before any test does, so it is suspected when it changed and reached code names it. */
+function changedConstants(lab: Lab, dossier: Dossier, reached: Unit[]): Unit[] {
+  const units = [...dossier.changes].flatMap(([path, { hunks }]) =>
+    hunks.map(({ startLine }) => lab.functions.unitAt(path, Math.max(1, startLine))).filter(({ topLevel }) => topLevel),
+  );
+  if (units.length === 0) return [];
+  const words = new Set(reached.flatMap(({ source }) => source.match(/[\p{L}\d_]+/gu) ?? []));
+  const nameOf = ({ name, source }: Unit) =>
+    words.has(name) ? name : /[\p{L}\d_]+(?=\W*$)/u.exec(source.split(/[=(\n]/)[0] ?? '')?.[0];
+  return units.filter((unit) => words.has(nameOf(unit) ?? ''));
+}
+
+/** A test's helpers are suspects only when the failure arose in a fixture, or when there is no other code. */
+function withoutTestCode(lab: Lab, dossier: Dossier, trails: Trail[]): Trail[] {
+  const tests = new Set(dossier.failing.map((failed) => locateTest(lab, dossier, failed).unit));
+  const inTest = ({ path, location }: Unit) =>
+    [...tests].some(
+      (test) =>
+        test?.path === path &&
+        test.location.startLine <= location.startLine &&
+        location.endLine <= test.location.endLine,
+    );
+  const others = trails.filter(({ unit }) => !inTest(unit));
+  const product = others.filter(({ unit }) => !lab.supportsTests(unit.path));
+  if (product.length === 0) return others;
+  const inFixtures = dossier.failing
+    .filter(({ failure }) => failure.phase === 'setup' || failure.phase === 'teardown')
+    .flatMap(({ failure }) => failure.stack.map(({ file, line }) => lab.functions.functionAt(file, line)));
+  return others.filter(({ unit }) => !lab.supportsTests(unit.path) || inFixtures.includes(unit));
+}

@@ -1,0 +1,85 @@
+import type { ExplainReport } from '../../reports/explain';
+import { ProblemError } from '../../workspace/problem-error';
+import { doubtTheTest } from './confirmation/doubt-the-test';
+import { Experiments } from './confirmation/experiments';
+import { searchForFix } from './confirmation/search-for-fix';
+import { consultModel } from './consult-model';
+import { recheckFailure } from './evidence/check-flakiness';
+import { Dossier } from './evidence/dossier';
+import { gatherEvidence } from './evidence/gather-evidence';
+import { Lab } from './evidence/lab';
+import { findLeads } from './evidence/leads';
+import type { ExplainOptions, ExplainRequest } from './explain-request';
+import { buildReport, type CaseState, notRunReport } from './report/build-report';
+
+const leadsWatched = 6;
+
+/** Finds out why a test fails. Whatever the user can mend comes back as a `not-run` report, not as a rejection. */
+export async function explainFailure(given: ExplainRequest, options: ExplainOptions = {}): Promise<ExplainReport> {
+  const request = splitTestId(given);
+  const stop = new AbortController();
+  const signal = AbortSignal.any([stop.signal, ...(options.signal ? [options.signal] : [])]);
+  const dossier = new Dossier();
+  let lab: Lab | undefined;
+  try {
+    options.onProgress?.('Running the test');
+    lab = await Lab.open(request, signal);
+    return await examine({ request, lab, dossier, leads: [], stage: 'neighbours' }, options);
+  } catch (error) {
+    // Work that runs beside the step that failed has no one left to wait for it.
+    stop.abort();
+    options.signal?.throwIfAborted();
+    if (error instanceof ProblemError) return notRunReport(request, dossier, error.problem);
+    throw error;
+  } finally {
+    await lab?.close();
+  }
+}
+
+async function examine(state: CaseState, options: ExplainOptions): Promise<ExplainReport> {
+  const { request, lab, dossier } = state;
+  const update = (change: Partial<CaseState>, progress?: string) => {
+    Object.assign(state, change);
+    if (lab.signal.aborted) return;
+    if (progress) options.onProgress?.(progress);
+    options.onReport?.(buildReport(state));
+  };
+
+  await gatherEvidence(lab, dossier, request, (leads) => update({ leads }, 'Running neighbouring tests'));
+  const [failed] = dossier.failing;
+  if (!failed) return buildReport({ ...state, stage: 'done' });
+
+  const leads = findLeads(lab, dossier);
+  update({ leads, stage: 'values' }, 'Recording values');
+  const experiments = await Experiments.prepare(
+    lab,
+    dossier,
+    leads.length > 0 ? options.allowWithoutSandbox : async () => false,
+  );
+  const watched = leads.slice(0, leadsWatched).map(({ unit }) => unit);
+  // The contained process loads meanwhile, unless it could meet this one at a shared database.
+  const head = lab.workspace.settings.experiments.allowNetwork ? undefined : experiments.canJudge(failed);
+  await Promise.all([dossier.flaky ? undefined : recheckFailure(lab, dossier, failed, watched), head]);
+  update({ experiments, stage: 'experiments' }, 'Trying edits');
+
+  const search = async () => {
+    await searchForFix(lab, dossier, leads, experiments, () => update({}));
+    state.testLooksWrong = await doubtTheTest(lab, dossier, leads, experiments);
+    if (options.model && !state.findings) update({ stage: 'model' }, `Waiting for ${options.model.name}`);
+  };
+  const consult = async () => {
+    if (!options.model || leads.length === 0) return;
+    const findings = await consultModel({ lab, dossier, failed, leads, experiments }, options.model, (investigation) =>
+      update({ investigation }),
+    );
+    update({ findings, investigation: findings.investigation });
+  };
+  await Promise.all([search(), consult()]);
+  return buildReport({ ...state, stage: 'done' });
+}
+
+/** A pytest node id names a file and a test at once. */
+function splitTestId(request: ExplainRequest): ExplainRequest {
+  const [file = '', ...titles] = request.file.split('::');
+  return titles.length > 0 ? { ...request, file, test: request.test ?? titles.join('::') } : request;
+}

@@ -1,0 +1,65 @@
+import { ochiai } from './ochiai';
+import type { RankedCandidate } from './rank-candidates';
+import type { LiveCase } from './rank-live';
+
+export interface Observation {
+  /** How many failing and passing tests reached the function, and each line of it that the failing test ran. */
+  failed: number;
+  passed: number;
+  lines: { failed: number; passed: number }[];
+  reach?: {
+    calls: number;
+    depth: number;
+    /** It ran during the statement of the test that failed. */
+    duringFailure: boolean;
+    onlyInFixtures: boolean;
+    /** How many of its lines first ran during that statement. The test's earlier checks vouch for the others. */
+    newLines: number;
+    /** It ran during that statement alone. */
+    allNew: boolean;
+  };
+  changed: boolean;
+}
+
+interface Context extends Observation {
+  ranked: RankedCandidate;
+  live: LiveCase;
+  lineScore: number;
+  bestLineScore: number;
+}
+
+const features: Record<string, (context: Context) => number | boolean | undefined> = {
+  rankerLogit: ({ ranked }) => ranked.logit,
+  ochiai: ({ ranked }) => ranked.candidate.ochiai,
+  lineOchiai: ({ lineScore, bestLineScore }) => lineScore / (bestLineScore || 1),
+  shareOfFailures: ({ failed, live }) => failed / live.failures,
+  passingTests: ({ passed }) => Math.log1p(passed),
+  neverPassed: ({ passed }) => passed === 0,
+  linesNeverPassed: ({ lines, passed }) => passed > 0 && lines.some((line) => line.passed === 0),
+  linesRun: ({ lines }) => Math.log1p(lines.length),
+  duringFailure: ({ reach }) => reach?.duringFailure,
+  hasNewLines: ({ reach }) => (reach?.newLines ?? 0) > 0,
+  allNew: ({ reach }) => reach?.allNew,
+  onlyInFixtures: ({ reach }) => reach?.onlyInFixtures,
+  depth: ({ reach }) => Math.log(reach?.depth ?? 1),
+  calls: ({ reach }) => Math.log(reach?.calls ?? 1),
+  raisedHere: ({ ranked, live }) => !live.assertion && ranked.signals.stack?.position === 0,
+  calledRaiser: ({ ranked, live }) => !live.assertion && ranked.signals.stack?.position === 1,
+};
+
+export const liveFeatures = Object.keys(features);
+
+/** A row of `liveFeatures` for each of `ranking`. */
+export function describeLive(live: LiveCase, ranking: RankedCandidate[]) {
+  const byId = new Map(live.caseFile.candidates.map(({ id }, i) => [id, live.observations[i]]));
+  const scored = ranking.flatMap((ranked) => {
+    const observation = byId.get(ranked.candidate.id);
+    const scores = observation?.lines.map(({ failed, passed }) => ochiai(failed, passed, live.failures)) ?? [];
+    return observation ? [{ ranked, observation, lineScore: Math.max(0, ...scores) }] : [];
+  });
+  const bestLineScore = scored.reduce((best, { lineScore }) => Math.max(best, lineScore), 0);
+  return scored.map(({ ranked, observation, lineScore }) => {
+    const context = { ...observation, ranked, live, lineScore, bestLineScore };
+    return { ranked, observation, row: Object.values(features).map((feature) => Number(feature(context) ?? 0)) };
+  });
+}

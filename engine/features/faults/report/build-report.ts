@@ -1,0 +1,115 @@
+import { type Problem, schemaVersion } from '../../../reports/common';
+import type { ExplainReport, Failure } from '../../../reports/explain';
+import type { Investigation } from '../../../reports/investigation';
+import { canonicalPath, portablePath } from '../../../workspace/paths';
+import type { Experiments } from '../confirmation/experiments';
+import type { Dossier, FailedResult } from '../evidence/dossier';
+import type { Lab } from '../evidence/lab';
+import type { Lead } from '../evidence/leads';
+import type { ExplainRequest } from '../explain-request';
+import type { Findings } from '../investigation/inquiry';
+import { confidenceOf } from '../ranking/confidence';
+import { finalOrder } from './final-order';
+import { listEvidence } from './list-evidence';
+import { explanationOf, hypothesesOf, problemOf } from './tell-story';
+
+/** Where an examination has got to. */
+export interface CaseState {
+  request: ExplainRequest;
+  lab: Lab;
+  dossier: Dossier;
+  stage: ExplainReport['stage'];
+  leads: Lead[];
+  experiments?: Experiments;
+  testLooksWrong?: string;
+  investigation?: Investigation;
+  findings?: Findings;
+}
+
+const maxSuspects = 20;
+const maxOutputLength = 2000;
+const rounded = (share: number) => Math.round(share * 10_000) / 10_000;
+
+export function buildReport(state: CaseState): ExplainReport {
+  const { request, lab, dossier, leads, experiments, findings } = state;
+  const [failed] = dossier.failing;
+  const order = finalOrder(leads, findings?.culpritsByRun ?? [], ({ unit }) => experiments?.tallies.get(unit)?.fix);
+  const hypotheses = hypothesesOf(state, order);
+  const total = (status: string) => dossier.all.filter((result) => result.status === status).length;
+  const modelTookPart = findings?.investigation.status === 'done' || order.some(({ fix }) => fix?.source === 'model');
+  // The ranking assumes that one of the functions is at fault, which is then in doubt.
+  const discount = state.testLooksWrong || dossier.flaky ? 0.5 : 1;
+  return {
+    ...reportFrame(request, dossier),
+    stage: state.stage,
+    outcome: dossier.flaky ? 'flaky' : failed ? 'failed' : 'passed',
+    problem: problemOf(state),
+    tests: dossier.asked.map(({ id, testId, status }) => {
+      const { definition } = dossier.tests.get(testId) ?? {};
+      return { id, status, location: definition && lab.workspace.locate(definition.file, definition.line) };
+    }),
+    failure: failed && describeFailure(lab, failed),
+    output: dossier.output?.slice(-maxOutputLength) || undefined,
+    confidence: rounded(confidenceOf(order) * discount),
+    suspects: order.slice(0, maxSuspects).map((placed) => ({
+      name: placed.lead.unit.name,
+      location: placed.lead.unit.location,
+      score: rounded(placed.probability),
+      confirmed: placed.fix !== undefined,
+      evidence: listEvidence(state, placed),
+      calls: dossier.calls.get(placed.lead.unit) ?? [],
+      fix: placed.fix,
+    })),
+    hypotheses,
+    explanation: explanationOf(state, order, hypotheses),
+    testLooksWrong: state.testLooksWrong,
+    producedBy: ['ranker', ...(modelTookPart && state.investigation ? [state.investigation.model] : [])],
+    investigation: state.investigation,
+    spectrum: failed && { passed: total('passed'), failed: total('failed'), functions: leads.length },
+    experiments: experiments && { tried: experiments.tried, sandbox: experiments.sandbox },
+  };
+}
+
+export function notRunReport(request: ExplainRequest, dossier: Dossier, problem: Problem): ExplainReport {
+  return {
+    ...reportFrame(request, dossier),
+    stage: 'done',
+    outcome: 'not-run',
+    problem,
+    tests: [],
+    confidence: 0,
+    suspects: [],
+    hypotheses: [],
+    explanation: `${problem.cause} ${problem.cure}`,
+    producedBy: [],
+  };
+}
+
+function reportFrame({ cwd, file, test, line, seed = 0, overrides }: ExplainRequest, dossier: Dossier) {
+  const option = (name: string, value: string | number | undefined) =>
+    value === undefined ? [] : [`--${name}`, String(value)];
+  const { environment } = dossier;
+  // The editor may have chosen the interpreter, where the command line would find another.
+  const interpreter =
+    overrides?.python?.interpreter ?? (environment?.foundBy === 'a setting' ? environment.path : undefined);
+  const rerun = [
+    'explain',
+    portablePath(canonicalPath(cwd), canonicalPath(file, cwd)),
+    ...option('test', test),
+    ...option('line', line),
+  ];
+  rerun.push(...option('python', interpreter), ...option('seed', seed || undefined));
+  return { schemaVersion, kind: 'explain' as const, environment, notes: [...dossier.notes], seed, rerun };
+}
+
+function describeFailure({ workspace, functions }: Lab, { failure }: FailedResult): Failure {
+  const { phase, kind, type, message } = failure;
+  const stack = failure.stack
+    .filter(({ file }) => workspace.owns(file))
+    .map(({ file, line }) => ({
+      name: functions.functionAt(file, line)?.name ?? '(top level)',
+      location: workspace.locate(file, line),
+      code: functions.textAt(file, line).trim(),
+    }));
+  return { phase, kind, type, message, stack };
+}

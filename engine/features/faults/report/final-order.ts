@@ -1,0 +1,37 @@
+import { softmax } from '../../../learned/inference';
+import type { Fix } from '../../../reports/explain';
+import type { Lead } from '../evidence/leads';
+import { fuseVotes } from '../ranking/fuse-votes';
+
+export interface Placed {
+  lead: Lead;
+  logit: number;
+  probability: number;
+  /** Its share of a model's votes. */
+  share: number;
+  fix?: Fix;
+}
+
+/** How far a confirmed function stands above the best unconfirmed one, in logits. */
+const confirmationMargin = 2;
+
+/** Weighs in a model's votes, then puts confirmed functions first: those whose fix mends more tests before others. */
+export function finalOrder(leads: Lead[], culpritsByRun: string[][], fixOf: (lead: Lead) => Fix | undefined): Placed[] {
+  const byId = new Map(leads.map((lead) => [lead.unit.id, lead]));
+  const fused = fuseVotes(
+    leads.map(({ unit, logit }) => ({ id: unit.id, logit })),
+    culpritsByRun,
+  ).flatMap(({ id, logit, share }) => {
+    const lead = byId.get(id);
+    return lead ? [{ lead, logit, share, fix: fixOf(lead) }] : [];
+  });
+  const mended = ({ fix }: { fix?: Fix }) => fix?.testsFixed.length ?? 0;
+  const ordered = fused.toSorted((a, b) => mended(b) - mended(a));
+  for (let i = ordered.length - 2; i >= 0; i--) {
+    const [upper, lower] = [ordered[i], ordered[i + 1]];
+    if (upper?.fix && lower)
+      upper.logit = Math.max(upper.logit + confirmationMargin, lower.logit + (lower.fix ? 0 : confirmationMargin));
+  }
+  const probabilities = softmax(ordered.map(({ logit }) => logit));
+  return ordered.map((placed, i) => ({ ...placed, probability: probabilities[i] ?? 0 }));
+}

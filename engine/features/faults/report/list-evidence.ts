@@ -1,0 +1,83 @@
+import type { Evidence } from '../../../reports/explain';
+import { lineSuspicion } from '../confirmation/plan-edits';
+import type { CaseState } from './build-report';
+import type { Placed } from './final-order';
+import { count, describeCall, describeTally } from './wording';
+
+/** The reasons for suspecting a function, the weightiest first. */
+export function listEvidence(
+  { lab, dossier, experiments, findings }: CaseState,
+  { lead, share, fix }: Placed,
+): Evidence[] {
+  const { unit, signals, reach, hunks } = lead;
+  const evidence: Evidence[] = [];
+  const observed = (kind: Evidence['kind'], text: string, line?: number) =>
+    evidence.push({
+      kind,
+      origin: 'observed',
+      text,
+      location: line ? lab.workspace.locate(unit.path, line) : undefined,
+    });
+
+  const tally = describeTally(experiments?.tallies.get(unit));
+  if (tally && fix) observed('experiment', tally, fix.edit.location.startLine);
+  if (hunks[0]) observed('change', 'It has an uncommitted change.', hunks[0].startLine);
+  if (signals.stack) {
+    const { position, line } = signals.stack;
+    observed(
+      'stack',
+      position === 0
+        ? `The failure arose in it, at line ${line}.`
+        : `It is on the failing stack, ${count(position, 'call')} above the failure.`,
+      line,
+    );
+  }
+  if (reach?.depth === 1 && reach.duringFailure) observed('call', "The test's failing line calls it.");
+  else if (reach?.allNew) observed('call', "It runs only during the test's failing line.");
+  else if (reach?.onlyInFixtures && dossier.failing[0]?.failure.phase !== 'import')
+    observed('call', "It runs in the test's fixtures.");
+
+  const total = (status: string) => dossier.all.filter((result) => result.status === status).length;
+  if (!unit.topLevel && total('passed') + total('failed') > 1) {
+    observed(
+      'spectrum',
+      `It is run by ${lead.failed.length} of ${count(total('failed'), 'failing test')} and ${lead.passed.length} of ${total('passed')} passing.`,
+    );
+  }
+  const avoided = [...lead.lines]
+    .filter(([, { passed }]) => passed === 0)
+    .map(([line]) => line)
+    .sort((a, b) => a - b);
+  if (!unit.topLevel && lead.passed.length > 0 && avoided.length > 0) {
+    const listed = avoided.slice(0, 6).join(', ') + (avoided.length > 6 ? ', …' : '');
+    observed('spectrum', `No passing test runs its ${avoided.length === 1 ? 'line' : 'lines'} ${listed}.`, avoided[0]);
+  }
+  const [call] = dossier.calls.get(unit) ?? [];
+  if (call) observed('values', describeCall(unit.name, call), call.exit.line);
+  if (signals.testNameWords.length > 0)
+    observed('name', `Its name shares "${signals.testNameWords.join('", "')}" with the test's.`);
+  if (tally && !fix) observed('experiment', tally);
+  if (share > 0 && findings) {
+    evidence.push({
+      kind: 'votes',
+      origin: 'model',
+      text: `${findings.investigation.model} gave it ${Math.round(share * 100)}% of its votes.`,
+    });
+  }
+  evidence.push({
+    kind: 'ranker',
+    origin: 'predicted',
+    text: `From the runs alone, the ranker gives it ${Math.round(lead.probability * 100)}%.`,
+  });
+  return evidence;
+}
+
+/** The line of a function that the user should look at first. */
+export function focusLine({ dossier }: CaseState, { lead, fix }: Placed): number {
+  const { startLine } = lead.unit.location;
+  const exitLine = dossier.calls.get(lead.unit)?.[0]?.exit.line;
+  const weight = (line: number) => lineSuspicion(lead, line) + (line === exitLine ? 0.01 : 0);
+  const [mostSuspect] = [...lead.lines.keys()].sort((a, b) => weight(b) - weight(a) || b - a);
+  const changed = lead.hunks[0] && Math.max(startLine, lead.hunks[0].startLine);
+  return fix?.edit.location.startLine ?? changed ?? lead.signals.stack?.line ?? mostSuspect ?? startLine;
+}

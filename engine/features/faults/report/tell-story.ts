@@ -1,0 +1,94 @@
+import type { Problem } from '../../../reports/common';
+import type { Hypothesis } from '../../../reports/explain';
+import type { FailedResult } from '../evidence/dossier';
+import type { CaseState } from './build-report';
+import type { Placed } from './final-order';
+import { focusLine } from './list-evidence';
+import { clip, count, describeCall, describeFix, describeTally, shortId } from './wording';
+
+const maxHypotheses = 3;
+/** A rival this much less likely than the leader would only distract. */
+const leastRelativeChance = 0.03;
+
+export function hypothesesOf(state: CaseState, order: Placed[]): Hypothesis[] {
+  const { lab, dossier, experiments, findings, stage } = state;
+  const worthShowing = ({ probability, fix, share }: Placed) =>
+    fix || share > 0 || probability >= leastRelativeChance * (order[0]?.probability ?? 0);
+  return order.slice(0, maxHypotheses).flatMap((placed, suspect) => {
+    if (!worthShowing(placed)) return [];
+    const { unit } = placed.lead;
+    const line = focusLine(state, placed);
+    const [call] = dossier.calls.get(unit) ?? [];
+    const untried =
+      stage === 'done' || stage === 'model' ? 'No edit was tried here.' : 'No edit has been tried here yet.';
+    const obstacle = experiments?.obstacle && `No edit was tried. ${experiments.obstacle}`;
+    const ran = placed.lead.signals.stack
+      ? `was at line ${placed.lead.signals.stack.line} when the test failed`
+      : 'ran before the test failed';
+    return {
+      suspect,
+      what: call ? describeCall(unit.name, call) : `\`${unit.name}\` ${ran}.`,
+      where: lab.workspace.locate(unit.path, line),
+      code: lab.functions.textAt(unit.path, line).trim(),
+      confirmation: describeTally(experiments?.tallies.get(unit)) ?? obstacle ?? untried,
+      modelExplanation: findings?.explanations.find(({ candidateIds }) => candidateIds.includes(unit.id))?.explanation,
+    };
+  });
+}
+
+export function explanationOf(state: CaseState, order: Placed[], [first]: Hypothesis[]): string {
+  const { dossier, testLooksWrong } = state;
+  const [failed, ...others] = dossier.failing;
+  if (!failed) {
+    const passed = dossier.asked.filter(({ status }) => status === 'passed');
+    return passed.length === 1
+      ? `${shortId(passed[0]?.id ?? '')} passes.`
+      : `All ${passed.length} tests that ran pass.`;
+  }
+  const problem = problemOf(state);
+  const sentences = [problem ? `${problem.cause} ${problem.cure}` : describeFailure(failed)];
+  if (others.length > 0)
+    sentences.push(`${count(others.length, 'more test')} ${others.length === 1 ? 'fails' : 'fail'}.`);
+  if (testLooksWrong) sentences.push(`The test itself looks wrong. ${testLooksWrong}`);
+  const [leader] = order;
+  if (!leader || !first)
+    return [...sentences, ...(testLooksWrong ? [] : ["It reached none of the project's functions."])].join(' ');
+  const place = `\`${leader.lead.unit.name}\` (${first.where.file}:${first.where.startLine})`;
+  sentences.push(
+    leader.fix
+      ? `An experiment points to ${place}.`
+      : `The likeliest cause in the code is ${place}, which no experiment has confirmed.`,
+  );
+  if (dossier.calls.get(leader.lead.unit)?.length) sentences.push(first.what);
+  if (leader.fix) sentences.push(describeFix(leader.fix));
+  return sentences.join(' ');
+}
+
+const phases = {
+  import: ' at import',
+  setup: ' in a fixture, before the test starts,',
+  call: '',
+  teardown: ' in the teardown of a fixture',
+};
+
+function describeFailure({ id, failure }: FailedResult): string {
+  const message = clip(failure.message.split('\n')[0] ?? '', 200);
+  return `${shortId(id)} fails${phases[failure.phase]} with \`${failure.type}${message ? `: ${message}` : ''}\`.`;
+}
+
+/** What was unusual about a run that did happen. */
+export function problemOf({ lab, dossier }: CaseState): Problem | undefined {
+  const [failed] = dossier.failing;
+  if (dossier.flaky || !failed) return dossier.flaky;
+  const { kind, message, stack } = failed.failure;
+  const frame = stack.findLast(({ file }) => lab.workspace.owns(file));
+  const place = frame ? ` at ${lab.workspace.relative(frame.file)}:${frame.line}` : '';
+  if (kind === 'timeout') {
+    const cure =
+      'Look for an endless loop or wait there. If the test is just slow, raise `budgets.testSeconds` in inquest.json.';
+    return { code: 'timeout', cause: `${shortId(failed.id)} timed out: it was ${message}${place}.`, cure };
+  }
+  if (kind !== 'crash') return undefined;
+  const cure = 'Raise an exception in place of exiting, or look for a fault in native code.';
+  return { code: 'crash', cause: `${shortId(failed.id)} crashed: ${message}${place}.`, cure };
+}

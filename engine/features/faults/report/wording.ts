@@ -1,0 +1,41 @@
+import type { Fix, RecordedCall } from '../../../reports/explain';
+import type { Tally } from '../confirmation/experiments';
+
+export const count = (number: number, noun: string): string => `${number} ${noun}${number === 1 ? '' : 's'}`;
+
+export const clip = (text: string, length: number): string =>
+  text.length > length ? `${text.slice(0, length - 1)}…` : text;
+
+/** A test's name without its file. */
+export const shortId = (id: string): string => id.replace(/^.*?::/s, '');
+
+export function describeCall(name: string, { arguments: given, exit }: RecordedCall): string {
+  const shown = given
+    .filter((each) => !/^(self|cls|this)$/.test(each.name))
+    .map((each) => `${each.name}=${clip(each.value, 40)}`);
+  const ending = exit.kind === 'running' ? 'was still running' : `${exit.kind} \`${clip(exit.value, 100)}\``;
+  return `\`${name}(${clip(shown.join(', '), 140)})\` ${ending} at line ${exit.line}.`;
+}
+
+export function describeFix(
+  { description, edit, testsFixed, neighboursPassed }: Fix,
+  subject = 'the test passes',
+): string {
+  const mended = testsFixed.length > 1 ? `${testsFixed.length} failing tests pass` : subject;
+  const others =
+    neighboursPassed === 0
+      ? 'No passing test runs this code, so nothing else checked the edit.'
+      : `The ${neighboursPassed === 1 ? 'passing test that runs this code still passes' : `${neighboursPassed} passing tests that run this code still pass`}.`;
+  const place = /\bline \d/.test(description) ? '' : ` on line ${edit.location.startLine}`;
+  return `${description}${place}, and ${mended}. ${others}`;
+}
+
+/** What the experiments on a function showed. Undefined if there were none. */
+export function describeTally(tally: Tally | undefined): string | undefined {
+  if (!tally) return undefined;
+  if (tally.fix) return describeFix(tally.fix);
+  const [tradeOff] = tally.tradeOffs;
+  const tried = `${count(tally.tried, 'edit')} ${tally.tried === 1 ? 'was' : 'were'} tried`;
+  if (!tradeOff) return `${tried}, and none made the test pass.`;
+  return `${tried}. ${tally.tradeOffs.length} made the test pass, but broke a passing one, such as ${shortId(tradeOff.broke)}.`;
+}

@@ -1,0 +1,1 @@
+"""A small shop. One of its tests fails on purpose."""
