@@ -6,7 +6,7 @@ import { linearScorer } from '../../engine/learned/linear-scorer';
 import { fitListwise, fitLogistic } from '../common/fit-listwise';
 import type { PreparedBug } from './prepare-bugs';
 
-const rankerPenalty = 5;
+const rankerPenalty = 40;
 const smallPenalty = 1;
 /** Candidates further down hold almost no probability, so the later stages are fitted without those not voted for. */
 const leadersKept = 50;

@@ -100,13 +100,16 @@ function toFailingTest(test: z.infer<typeof testSchema>, language: string): Fail
 
 function toCandidate(row: z.infer<typeof candidateSchema>): Candidate {
   const { id, file, className, signature, startLine, endLine, source, doc } = row;
-  const own = signature.split('(')[0]?.split('.').at(-1) ?? '';
+  // The signature names an inner class too, which `className` leaves out.
+  const path = signature.split('(')[0]?.split('.') ?? [];
+  const own = path.pop() ?? '';
+  const container = path.join('.') || className;
   const inModule =
-    file.endsWith('.py') && `.${file.replace(/(\/__init__)?\.py$/, '')}`.replaceAll('/', '.').endsWith(`.${className}`);
+    file.endsWith('.py') && `.${file.replace(/(\/__init__)?\.py$/, '')}`.replaceAll('/', '.').endsWith(`.${container}`);
   return {
     id,
-    name: inModule ? own : `${className.split('.').at(-1)}.${own}`,
-    container: className,
+    name: inModule ? own : `${container.split('.').at(-1)}.${own}`,
+    container,
     signature,
     location: { file, startLine, endLine },
     source,

@@ -30,6 +30,16 @@ export function byGroup(groups: readonly string[], column: Column, summarise: (v
   return groups.map((group) => summaries.get(group) ?? 0);
 }
 
+/** Below this spread, differences within a case are not blown up to full size. */
+const leastSpread = 0.1;
+
+/** Centres and scales within the case, so that a signal counts for more when few candidates have it. */
+export function standardise(column: Column): Column {
+  const centre = mean(column);
+  const spread = Math.sqrt(mean(column.map((value) => (value - centre) ** 2)));
+  return column.map((value) => (value - centre) / (spread + leastSpread));
+}
+
 export function mean(column: Column): number {
   return column.reduce((a, b) => a + b, 0) / (column.length || 1);
 }

@@ -1,25 +1,12 @@
-import type { Candidate, CaseFile, FailingTest } from '../case-file';
+import type { Candidate, CaseFile } from '../case-file';
 import { callFeatures, reach } from './call-features';
-import { byGroup, type Column, largest } from './columns';
+import { byGroup, type Column, largest, standardise } from './columns';
+import { type Signals, signalReader } from './signals';
 import { indexSources, type SourceIndex } from './source-index';
 import { spectrumFeatures } from './spectrum-features';
 import { locateFrames, stackFeatures } from './stack-features';
-import { splitTestName, wordFeatures } from './word-features';
-import { calledName, isConstructor, stem, stemsOf, wordsOf } from './words';
-
-/** Plain facts about a candidate, to be worded as evidence. */
-export interface Signals {
-  /** Its nearest place among the candidates on a failing stack, where 0 is the innermost, and the line it stood at. */
-  stack?: { position: number; line: number };
-  /** Whether its name, or for a constructor its class's, is written there. A namesake may be what is meant. */
-  namedByFailingLine: boolean;
-  namedByTest: boolean;
-  namedByMessage: boolean;
-  /** The words of its name that a failing test's own name holds. */
-  testNameWords: string[];
-  /** The words of its name that a failure's message holds. */
-  messageWords: string[];
-}
+import { wordFeatures } from './word-features';
+import { isConstructor } from './words';
 
 export interface CaseDescription {
   /** The names of the columns of every `row`. */
@@ -28,97 +15,65 @@ export interface CaseDescription {
   candidates: { candidate: Candidate; row: number[]; signals: Signals }[];
 }
 
-/** More failing tests than this add time and little else. */
+/** More failing tests, or more of a message, add time and little else. */
 const mostTests = 10;
+const longestMessage = 4000;
 
 /** Turns a case into the numbers that the ranker weighs. */
 export function describeCase(caseFile: CaseFile): CaseDescription {
-  const tests = caseFile.failingTests.slice(0, mostTests);
+  const tests = caseFile.failingTests
+    .slice(0, mostTests)
+    .map((test) => ({ ...test, message: test.message.slice(0, longestMessage) }));
   const candidates = caseFile.candidates.toSorted(byPlace);
+  const files = candidates.map(({ location }) => location.file);
   const index = indexSources(candidates);
   const stacks = locateFrames(tests, candidates);
-  const own: Record<string, Column> = {
+  const words = wordFeatures(tests, candidates, index);
+  const columns = {
     ...spectrumFeatures(candidates),
     ...stackFeatures(stacks, candidates),
-    ...callFeatures(tests, stacks, candidates, index),
-    ...wordFeatures(tests, candidates, index),
+    ...callFeatures(tests, stacks, files, index),
+    ...words,
+    ...neighbourFeatures(words, files, index),
     ...shapeFeatures(candidates, index),
   };
-  const columns = { ...own, ...neighbourFeatures(own, candidates, index) };
-  const values = Object.values(columns);
-  const stackPlaces = new Map<number, Signals['stack']>();
-  for (const stack of stacks) {
-    stack.forEach(({ candidate, line }, position) => {
-      if (position < (stackPlaces.get(candidate)?.position ?? Infinity)) stackPlaces.set(candidate, { position, line });
-    });
-  }
-  const sharedWords = wordSharer(tests);
+  const values = Object.values(columns).map(standardise);
+  const signalsOf = signalReader(tests, stacks, index);
   return {
     features: Object.keys(columns),
     candidates: candidates.map((candidate, i) => ({
       candidate,
       row: values.map((column) => column[i] ?? 0),
-      signals: {
-        stack: stackPlaces.get(i),
-        namedByFailingLine: Boolean(columns.namedByFailingLine?.[i]),
-        namedByTest: Boolean(columns.namedByTest?.[i]),
-        namedByMessage: Boolean(columns.namedByMessage?.[i]),
-        ...sharedWords(candidate),
-      },
+      signals: signalsOf(candidate, i),
     })),
   };
 }
 
-function shapeFeatures(candidates: readonly Candidate[], index: SourceIndex): Record<string, Column> {
-  return {
-    size: index.vocabulary.map(Math.log1p),
-    branches: index.branches.map(Math.log1p),
-    isTiny: index.vocabulary.map((count) => Math.max(0, Math.log(15 / (1 + count)))),
-    isAssertion: candidates.map((candidate) => Number(/assert/i.test(candidate.name))),
-    isConstructor: candidates.map((candidate) => Number(isConstructor(candidate))),
-  };
-}
-
-/** The fault often lies beside the function that the evidence points at: in its file, or in what it calls. */
+/** The fault often lies beside the function that the words point at: in its file, or in what it calls. */
 function neighbourFeatures(
-  own: Record<string, Column>,
-  candidates: readonly Candidate[],
-  index: SourceIndex,
+  { nameInTitle, fileInSuite, bodyLikeTitle, bodyLikeTest }: ReturnType<typeof wordFeatures>,
+  files: readonly string[],
+  { mentions }: SourceIndex,
 ): Record<string, Column> {
-  const { nameInTitle = [], bodyLikeTitle = [], bodyLikeTest = [], spectrumFirst = [], fileInSuite = [] } = own;
-  const files = candidates.map(({ location }) => location.file);
-  const tied = new Set(spectrumFirst).size <= 1;
+  const sharpened = (column: Column) => column.map((value) => value ** 2);
   return {
-    reachFromTitle: reach(
-      nameInTitle.map((value) => value ** 2),
-      index.mentions,
-      files,
-    ),
-    reachFromSpectrum: reach(
-      spectrumFirst.map((value) => (tied ? 0 : value)),
-      index.mentions,
-      files,
-    ),
-    reachFromSuite: reach(
-      fileInSuite.map((value) => value ** 2),
-      index.mentions,
-      files,
-    ),
+    reachFromTitle: reach(sharpened(nameInTitle), mentions, files),
+    reachFromSuite: reach(sharpened(fileInSuite), mentions, files),
     fileLikeTitle: byGroup(files, bodyLikeTitle, largest),
     fileLikeTest: byGroup(files, bodyLikeTest, largest),
-    reachedInFile: byGroup(files, nameInTitle, (values) => Math.log(values.length)),
+    reachedInFile: byGroup(files, nameInTitle, (members) => Math.log(members.length)),
   };
 }
 
-function wordSharer(tests: readonly FailingTest[]) {
-  const titles = stemsOf(tests.map((test) => splitTestName(test).title).join(' '));
-  const messages = stemsOf(tests.map(({ message }) => message).join(' '));
-  return (candidate: Candidate) => {
-    const words = [...new Set(wordsOf(calledName(candidate)))];
-    return {
-      testNameWords: words.filter((word) => titles.has(stem(word))),
-      messageWords: words.filter((word) => messages.has(stem(word))),
-    };
+function shapeFeatures(candidates: readonly Candidate[], index: SourceIndex): Record<string, Column> {
+  const size = index.vocabulary.map(Math.log1p);
+  return {
+    size,
+    // Past about 55 distinct names, a function is more often a dispatcher than a likelier fault.
+    oversize: size.map((value) => Math.max(0, value - 4)),
+    branches: index.branches.map(Math.log1p),
+    operators: index.operators.map(Math.log1p),
+    isConstructor: candidates.map((candidate) => Number(isConstructor(candidate))),
   };
 }
 

@@ -1,8 +1,9 @@
 import { softmax } from '../../../learned/inference';
 import { scoreRows } from '../../../learned/linear-scorer';
 import type { Candidate, CaseFile } from '../case-file';
-import { type CaseDescription, describeCase, type Signals } from './describe-case';
+import { type CaseDescription, describeCase } from './describe-case';
 import { type FaultWeights, shippedWeights } from './fault-weights';
+import type { Signals } from './signals';
 
 export type { Signals };
 

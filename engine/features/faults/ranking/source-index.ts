@@ -16,12 +16,14 @@ export interface SourceIndex {
   stems: Map<string, Identifier[]>;
   /** For each candidate, the names of candidates that its source holds. */
   mentions: Identifier[][];
-  /** For each candidate, how many distinct identifiers and how many branches it has. */
+  /** For each candidate, how many distinct identifiers, branches and operators it has. */
   vocabulary: number[];
   branches: number[];
+  operators: number[];
 }
 
 const longestDocstring = 400;
+const operatorPattern = / (?:[-+*/%<>]|[<>]=|[=!]==?|&&|\|\||and|or|not) /g;
 const branchWords = ['if', 'elif', 'for', 'while', 'case', 'catch', 'except'];
 
 /** Reads every source once. It knows no grammar, so comments and strings count as code. */
@@ -48,11 +50,13 @@ export function indexSources(candidates: readonly Candidate[]): SourceIndex {
     mentions: [],
     vocabulary: [],
     branches: [],
+    operators: [],
   };
   candidates.forEach((candidate, i) => {
     const mentions: Identifier[] = [];
     let [vocabulary, branches, ownUses] = [0, 0, 0];
-    for (const text of identifiersOf(withShortDocstring(candidate.source))) {
+    const source = withShortDocstring(candidate.source);
+    for (const text of identifiersOf(source)) {
       const identifier = intern(text);
       if (text.length <= 6 && branching.has(identifier)) branches++;
       // The first use of its own name is its declaration; the second may call an overload or an override.
@@ -65,6 +69,7 @@ export function indexSources(candidates: readonly Candidate[]): SourceIndex {
     index.mentions.push(mentions);
     index.vocabulary.push(vocabulary);
     index.branches.push(branches);
+    index.operators.push(source.match(operatorPattern)?.length ?? 0);
   });
   for (const [text, identifier] of identifiers) {
     for (const word of wordsOf(text)) addTo(index.stems, stem(word), identifier);

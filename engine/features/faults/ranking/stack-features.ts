@@ -46,13 +46,13 @@ export function stackFeatures(stacks: CandidateFrame[][], candidates: readonly C
   return { onStack, stackNearness, raisesOnPurpose, fileOnStack };
 }
 
-/** The statement at which the test stopped, and the lines of the test that ran before it. */
-export function splitAtFailure(test: FailingTest): { statement: string; before: string[] } {
-  const lines = test.source.split('\n');
+/** The statement at which the test stopped, the three lines before it, and all of the test up to its end. */
+export function splitAtFailure(test: FailingTest): { statement: string; justBefore: string; ran: string } {
   const frame = test.stack.find((each) => standsIn(each, test.location));
-  if (!frame) return { statement: '', before: lines };
-  const row = frame.line - test.location.startLine;
-  return { statement: statementAt(test.source, row), before: lines.slice(0, row) };
+  const row = frame && frame.line - test.location.startLine;
+  const before = test.source.split('\n').slice(0, row);
+  const statement = row === undefined ? '' : statementAt(test.source, row);
+  return { statement, justBefore: before.slice(-3).join('\n'), ran: [...before, statement].join('\n') };
 }
 
 function standsIn({ file, line }: StackFrame, location: Candidate['location']): boolean {

@@ -2,33 +2,25 @@ import type { Candidate, FailingTest } from '../case-file';
 import { add, type Column, mean, relative, zeros } from './columns';
 import { addTo, type SourceIndex } from './source-index';
 import { splitAtFailure } from './stack-features';
-import { calledName, fileTitle, identifiersOf, lastSegment, stemsOf } from './words';
+import { calledName, fileTitle, lastSegment, stemsOf } from './words';
 
 /** What a candidate's name, class, file and body share with the test and the message. Rare words weigh more. */
-export function wordFeatures(
-  tests: readonly FailingTest[],
-  candidates: readonly Candidate[],
-  index: SourceIndex,
-): Record<string, Column> {
+export function wordFeatures(tests: readonly FailingTest[], candidates: readonly Candidate[], index: SourceIndex) {
   const rarity = (holders: number) => Math.log((index.size + 1) / (holders + 0.5)) / Math.log(index.size + 2);
-  const query = (text: (test: FailingTest) => string, split: (text: string) => Set<string> = stemsOf) => {
+  const query = (text: (test: FailingTest) => string) => {
     const weights = new Map<string, number>();
     for (const test of tests) {
-      for (const term of split(text(test))) weights.set(term, (weights.get(term) ?? 0) + 1 / tests.length);
+      for (const term of stemsOf(text(test))) weights.set(term, (weights.get(term) ?? 0) + 1 / tests.length);
     }
     return weights;
   };
-  const ranSource = (test: FailingTest) => {
-    const { before, statement } = splitAtFailure(test);
-    return [...before, statement].join('\n');
-  };
-  const nearFailure = (test: FailingTest) => {
-    const { before, statement } = splitAtFailure(test);
-    return [...before.slice(-3), statement].join('\n');
-  };
+  const nearFailure = query((test) => {
+    const { justBefore, statement } = splitAtFailure(test);
+    return `${justBefore}\n${statement}`;
+  });
   const title = query((test) => splitTestName(test).title);
   const suite = query((test) => splitTestName(test).suite);
-  const source = query(ranSource);
+  const source = query((test) => splitAtFailure(test).ran);
   const message = query((test) => test.message);
 
   /** The share of each text's words that the query holds. */
@@ -71,30 +63,36 @@ export function wordFeatures(
     const damped = column.map((score, i) => score / (0.7 + (0.3 * (index.vocabulary[i] ?? 0)) / typicalVocabulary));
     return relative(damped, 0.5);
   };
-  const usersOfIdentifier = (term: string) => index.identifiers.get(term)?.users ?? [];
   const name = coverage(candidates.map(calledName));
   const container = coverage(candidates.map((candidate) => lastSegment(candidate.container)));
   const file = coverage(candidates.map(({ location }) => fileTitle(location.file)));
   return {
     nameInTitle: name(title),
+    nameSpeltLikeTitle: spellingLikeness(tests, candidates),
     titleInName: search(title, bearersOfStem),
-    nameInMessage: name(message),
-    nameInFailingLine: name(query(nearFailure)),
-    nameInSuite: name(suite),
-    nameInTest: name(source),
-    containerInTitle: container(title),
+    nameInFailingLine: name(nearFailure),
     containerInSuite: container(suite),
-    containerInTest: container(source),
     fileInSuite: file(suite),
     bodyLikeTitle: search(title),
     bodyLikeTest: search(source),
-    bodyLikeFailingLine: search(query(nearFailure)),
+    bodyLikeFailingLine: search(nearFailure),
     bodyLikeMessage: search(message),
-    identifiersOfTest: search(
-      query(ranSource, (text) => new Set(identifiersOf(text))),
-      usersOfIdentifier,
-    ),
   };
+}
+
+/** Shared runs of four letters, which see through different word breaks: `test_urljoin` and `url_join`. */
+function spellingLikeness(tests: readonly FailingTest[], candidates: readonly Candidate[]): Column {
+  const runsOf = (text: string) => {
+    const letters = text.toLowerCase().replace(/\P{L}/gu, '');
+    const runs = new Set<string>();
+    for (let i = 0; i + 4 <= letters.length; i++) runs.add(letters.slice(i, i + 4));
+    return runs;
+  };
+  const titles = tests.map((test) => runsOf(splitTestName(test).title.replace(/^test/i, '')));
+  return candidates.map((candidate) => {
+    const own = [...runsOf(calledName(candidate))];
+    return mean(titles.map((runs) => (2 * own.filter((run) => runs.has(run)).length) / (own.length + runs.size || 1)));
+  });
 }
 
 /** The test's own title, and the names of the class and file that hold it. */
