@@ -87,7 +87,8 @@ def rank_case(cache: Path, case: Case, limit: float) -> dict[str, object]:
 
 def _copy_case(cache: Path, case: Case, root: Path) -> None:
     # Pytest's own bytecode remembers where it was compiled.
-    shutil.copytree(case_root(cache, case), root, ignore=shutil.ignore_patterns(".venv", "*-pytest-*.pyc"))
+    ignore = shutil.ignore_patterns(".venv", "*-pytest-*.pyc")
+    shutil.copytree(case_root(cache, case), root, symlinks=True, ignore=ignore)
     install_editable(root, install_requirements(cache, case.requirements), install_requirements(cache, _FAUXPY))
 
 

@@ -27,6 +27,8 @@ class TooSlow(BaseException):
 
 def pytest_collection_modifyitems(session: Any, items: list[Any]) -> None:
     _current["session"] = session
+    # A doctest is named after the function that it checks, which would give the fault away.
+    items[:] = [item for item in items if not hasattr(item, "dtest")]
     if "order" in _PLAN:
         by_id = {item.nodeid: item for item in items}
         items[:] = [by_id[test] for test in _PLAN["order"] if test in by_id]

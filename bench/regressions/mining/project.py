@@ -26,7 +26,8 @@ def lay_out(release: Path, root: Path, requirements: Path, edits: dict[str, byte
         shutil.copymode(source, target)
         os.utime(target, (times.st_mtime, times.st_mtime))
 
-    shutil.copytree(release, root, copy_function=copy, ignore=shutil.ignore_patterns("__pycache__", ".git"))
+    ignore = shutil.ignore_patterns("__pycache__", ".git")
+    shutil.copytree(release, root, symlinks=True, copy_function=copy, ignore=ignore)
     if not _configures_pytest(root):
         # Without a file of its own, pytest takes its root and settings from the enclosing folders.
         (root / "pytest.ini").write_text("[pytest]\n")

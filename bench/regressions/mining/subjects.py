@@ -46,7 +46,7 @@ TRAINING = (
     Subject("tomlkit", "tomlkit", "0.11.0", "0.13.2", requirements=("pyyaml",)),
     Subject("markdown", "markdown", "3.3", "3.8", requirements=("pyyaml",)),
     Subject("funcy", "funcy", "1.10", "2.0", requirements=("whatever",)),
-    Subject("voluptuous", "voluptuous", "0.11.5", "0.15.2", ("voluptuous/tests",)),
+    Subject("voluptuous", "voluptuous", "0.11.5", "0.15.2", ("voluptuous/tests/tests.py",)),
     Subject("humanize", "humanize", "3.0.0", "4.11.0", requirements=("freezegun",)),
     Subject("tabulate", "tabulate", "0.8.3", "0.9.0", ("test",), ("wcwidth",)),
     Subject("parso", "parso", "0.5.0", "0.8.4", ("test",)),
