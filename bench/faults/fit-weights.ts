@@ -8,6 +8,8 @@ import type { PreparedBug } from './prepare-bugs';
 
 const rankerPenalty = 40;
 const smallPenalty = 1;
+/** Together, the three useless voters count as much as one recorded one. */
+const uselessWeight = 1 / 3;
 /** Candidates further down hold almost no probability, so the later stages are fitted without those not voted for. */
 const leadersKept = 50;
 
@@ -40,13 +42,13 @@ export function scoreBug({ description }: PreparedBug, weights: Pick<FaultWeight
   return rankDescribed(description, weights).map(({ candidate, logit }) => ({ id: candidate.id, logit }));
 }
 
-/** Every voter counts the same, the useless ones too, so the weights do not assume that the model is good. */
+/** The useless voters take part too, so that the weights do not assume that the model is good. */
 function trialsOf({ ballots, buggy }: PreparedBug, scored: Scored[]) {
-  return [...ballots.values()].flatMap((trials) =>
+  return [...ballots].flatMap(([{ kind }, trials]) =>
     trials.map((ballot) => {
       const named = new Set(ballot.flat());
       const ranked = scored.filter(({ id }, i) => i < leadersKept || named.has(id) || buggy.has(id));
-      return { ranked, ballot, buggy, weight: 1 / trials.length };
+      return { ranked, ballot, buggy, weight: (kind === 'useless' ? uselessWeight : 1) / trials.length };
     }),
   );
 }

@@ -41,17 +41,21 @@ export function fuseVotes(
 ): Fused[] {
   const { shares } = tallyVotes(culpritsByRun);
   const gains = scoreRows(weights.fusion, voteFeatures, describeVotes(ranked, culpritsByRun));
-  const logits = ranked.map(({ logit }, i) => logit + Math.max(0, gains[i] ?? 0));
+  const logits = ranked.map(({ logit }, i) => logit + (gains[i] ?? 0));
   const probabilities = softmax(logits);
   return ranked
     .map(({ id }, i) => ({ id, logit: logits[i] ?? 0, probability: probabilities[i] ?? 0, share: shares.get(id) ?? 0 }))
     .sort((a, b) => b.logit - a.logit);
 }
 
-export const voteFeatures = ['named', 'share'];
+export const voteFeatures = ['unexpectedShare'];
 
-/** A row of `voteFeatures` for each of `ranked`. */
+/**
+ * A row of `voteFeatures` for each of `ranked`. The model read the same stack and names as the ranker, so a vote
+ * counts only as far as the evidence did not already expect it.
+ */
 export function describeVotes(ranked: readonly Scored[], culpritsByRun: readonly (readonly string[])[]): number[][] {
   const { shares } = tallyVotes(culpritsByRun);
-  return ranked.map(({ id }) => [Number(shares.has(id)), shares.get(id) ?? 0]);
+  const probabilities = softmax(ranked.map(({ logit }) => logit));
+  return ranked.map(({ id }, i) => [(shares.get(id) ?? 0) * (1 - (probabilities[i] ?? 0))]);
 }
