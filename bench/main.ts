@@ -1,10 +1,24 @@
 import { Command } from 'commander';
+import { activationCommand } from './activation';
 import { faultsCommand } from './faults/faults-command';
 import { trainFaultsCommand } from './faults/train-command';
 import { dialogsCommand } from './model/dialogs';
+import { regressionsCommand } from './regressions/regressions-command';
+import { trainLiveCommand } from './regressions/train-live-command';
+import { trainValuesCommand } from './values/train-command';
+import { valuesCommand } from './values/values-command';
 
 /** Each benchmark or trainer adds its own subcommand. */
-const commands: Command[] = [faultsCommand, trainFaultsCommand, dialogsCommand];
+const commands: Command[] = [
+  activationCommand,
+  faultsCommand,
+  trainFaultsCommand,
+  regressionsCommand,
+  trainLiveCommand,
+  dialogsCommand,
+  valuesCommand,
+  trainValuesCommand,
+];
 
 const program = new Command('npm run bench --').description('Measure Inquest, or train the weights that it ships.');
 for (const command of commands) program.addCommand(command);

@@ -31,3 +31,19 @@ export function softmax(logits: readonly number[]): number[] {
 export function sigmoid(logit: number): number {
   return 1 / (1 + Math.exp(-logit));
 }
+
+export function relu(input: readonly number[]): number[] {
+  return input.map((value) => (value > 0 ? value : 0));
+}
+
+/** Adds up some rows of a table of the shape [rows, width]. */
+export function embeddingSum({ shape, values }: Tensor, rows: readonly number[]): number[] {
+  const width = shape[1] ?? 0;
+  const sum = new Array<number>(width).fill(0);
+  for (const row of rows) {
+    for (let column = 0; column < width; column++) {
+      sum[column] = (sum[column] ?? 0) + (values[row * width + column] ?? 0);
+    }
+  }
+  return sum;
+}

@@ -28,14 +28,20 @@ export function encodeTensor({ shape, values }: Tensor): StoredTensor {
 }
 
 export function decodeTensor(stored: StoredTensor): Tensor {
-  const values =
-    'values' in stored
-      ? Float64Array.from(stored.values)
-      : Float64Array.from(new Int8Array(Buffer.from(stored.int8, 'base64')), (byte) => byte * stored.scale);
+  const values = 'values' in stored ? Float64Array.from(stored.values) : dequantise(stored.int8, stored.scale);
   if (values.length !== stored.shape.reduce((size, length) => size * length, 1)) {
     throw new Error(
       `A tensor of shape [${stored.shape}] holds ${values.length} values. Reinstall Inquest, or train the weights again.`,
     );
   }
   return { shape: stored.shape, values };
+}
+
+/** A plain loop, because `Float64Array.from` with a callback is many times slower on a large table. */
+function dequantise(base64: string, scale: number): Float64Array {
+  const { buffer, byteOffset, length } = Buffer.from(base64, 'base64');
+  const bytes = new Int8Array(buffer, byteOffset, length);
+  const values = new Float64Array(length);
+  for (let i = 0; i < length; i++) values[i] = (bytes[i] ?? 0) * scale;
+  return values;
 }

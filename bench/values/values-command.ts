@@ -1,0 +1,70 @@
+import { Command } from 'commander';
+import { classFrequencies, predictValues, readValueWeights } from '../../engine/execution/prediction/predict-values';
+import { useKinds } from '../../engine/execution/prediction/value-site';
+import { median } from '../common/statistics';
+import { printTable } from '../common/table';
+import { accuracyCells, accuracyHeader } from './accuracy';
+import { recordCorpus } from './record-corpus';
+import { asFragment, Census, isObvious, type RecordedSite, readRecordedSites } from './recorded-sites';
+
+const batchSize = 100;
+
+export const valuesCommand = new Command('values')
+  .description('Measure the value predictor on projects that it was not trained on.')
+  .option('--data <path>', 'recorded sites: a folder, or one JSON Lines file (plain or gzip)')
+  .action(async ({ data = recordCorpus('measured') }: { data?: string }) => {
+    const loading = milliseconds(() => classFrequencies('variable'));
+    const sites = await readUnseenSites(data);
+    const batches = Array.from({ length: Math.min(50, Math.ceil(sites.length / batchSize)) }, (_, i) =>
+      milliseconds(() => predictValues(sites.slice(i * batchSize, (i + 1) * batchSize))),
+    );
+    printAccuracy(sites);
+    const [load, first, later] = [loading, batches[0] ?? 0, median(batches)].map((time) => time.toFixed(1));
+    console.log(`Loading took ${load} ms, the first ${batchSize} sites ${first} ms, and a median batch ${later} ms.`);
+  });
+
+async function readUnseenSites(path: string): Promise<RecordedSite[]> {
+  const fittedOn = new Set(readValueWeights().fittedOn);
+  const [seen, unseen] = [new Census(), new Census()];
+  const sites: RecordedSite[] = [];
+  for await (const site of readRecordedSites(path)) {
+    (fittedOn.has(site.project) ? seen : unseen).count(site);
+    if (!fittedOn.has(site.project)) sites.push(site);
+  }
+  if (seen.projects.size > 0) console.log(`Left out ${seen}, which the weights were trained or validated on.`);
+  if (sites.length === 0)
+    throw new Error(`${path} has no site of a project that is new to the weights. Give other data.`);
+  console.log(`Measured on ${unseen}.\n`);
+  return sites;
+}
+
+function printAccuracy(sites: readonly RecordedSite[]): void {
+  const predict = (some: readonly RecordedSite[]) => {
+    const distributions = predictValues(some);
+    return some.map((site, i) => ({ ...site, distribution: distributions[i] ?? [] }));
+  };
+  const predicted = predict(sites);
+  const hard = predicted.filter((site) => !isObvious(site));
+  const projects = [...new Set(sites.map(({ project }) => project))];
+  const groups: [string, typeof predicted][] = [
+    ['All uses', predicted],
+    ...useKinds.map((kind): [string, typeof predicted] => [kind, predicted.filter((site) => site.kind === kind)]),
+    ['First use of each site', predicted.map((site) => ({ ...site, classes: site.classes.slice(0, 1) }))],
+    ['Without callees, self and cls', hard],
+    ['The same, seeing only the function body', predict(hard.map(asFragment))],
+    ...projects.map((name): [string, typeof predicted] => [name, predicted.filter((site) => site.project === name)]),
+  ];
+  const byFrequency = (group: typeof predicted) =>
+    group.map(({ kind, classes }) => ({ classes, distribution: classFrequencies(kind) }));
+  const rows = groups.map(([label, group]) => {
+    const baseline = accuracyCells(byFrequency(group));
+    return [label, ...accuracyCells(group).map((cell, i) => (i === 0 ? cell : `${cell} (${baseline[i]})`))];
+  });
+  printTable(['Network (frequency baseline)', ...accuracyHeader], rows);
+}
+
+function milliseconds(work: () => unknown): number {
+  const start = performance.now();
+  work();
+  return performance.now() - start;
+}
