@@ -1,3 +1,5 @@
+import { cpSync, existsSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { build } from './build.mjs';
@@ -6,15 +8,25 @@ import { root } from './setup.mjs';
 /** Builds, and writes inquest.vsix with the files that .vscodeignore lets through. */
 export async function packageExtension() {
   await build();
-  const { createVSIX } = await import('@vscode/vsce');
-  await createVSIX({
-    cwd: root,
-    packagePath: join(root, 'inquest.vsix'),
-    dependencies: false,
-    // With no repository in the manifest, the README's relative links have nowhere to be rewritten to.
-    allowMissingRepository: true,
-    rewriteRelativeLinks: false,
-  });
+  // vsce lists every file before it ignores any, which takes minutes once .cache holds benchmark environments.
+  const stage = mkdtempSync(join(tmpdir(), 'inquest-package-'));
+  try {
+    const shipped = readFileSync(join(root, '.vscodeignore'), 'utf8').match(/(?<=^!)[^/\s]+/gm);
+    for (const name of new Set(['package.json', '.vscodeignore', ...shipped])) {
+      if (existsSync(join(root, name))) cpSync(join(root, name), join(stage, name), { recursive: true });
+    }
+    const { createVSIX } = await import('@vscode/vsce');
+    await createVSIX({
+      cwd: stage,
+      packagePath: join(root, 'inquest.vsix'),
+      dependencies: false,
+      // With no repository in the manifest, the README's relative links have nowhere to be rewritten to.
+      allowMissingRepository: true,
+      rewriteRelativeLinks: false,
+    });
+  } finally {
+    rmSync(stage, { recursive: true, force: true });
+  }
 }
 
 if (process.argv[1] === fileURLToPath(import.meta.url)) await packageExtension();

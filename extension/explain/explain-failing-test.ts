@@ -1,7 +1,8 @@
-import { basename, relative, sep } from 'node:path';
+import { basename } from 'node:path';
 import * as vscode from 'vscode';
 import * as z from 'zod';
 import type { ExplainReport } from '../../engine/reports/explain';
+import { portablePath } from '../../engine/workspace/paths';
 import type { Services } from '../services';
 import { applyEdit } from '../workspace/apply-edit';
 import { folderOf, pathOf, warn } from '../workspace/documents';
@@ -16,8 +17,9 @@ export async function explainFailingTest(services: Services, argument: unknown):
 
   const { engine, presenter, models, sandbox } = services;
   const cwd = folderOf(target.uri);
-  const file = relative(cwd, pathOf(target.uri)).replaceAll(sep, '/') || '.';
-  let { test, line } = target;
+  const file = portablePath(cwd, pathOf(target.uri)) || '.';
+  const { line } = target;
+  let { test } = target;
   await presenter.show<ExplainReport>({
     title: target.label ?? basename(pathOf(target.uri)),
     cwd,
@@ -30,8 +32,8 @@ export async function explainFailingTest(services: Services, argument: unknown):
         allowWithoutSandbox: () => sandbox.allow(),
       });
       // Edits move a test off its line, so Run Again asks for it by name.
-      const named = outcome.kind === 'done' && line !== undefined ? nameOfOnlyTest(outcome.report) : undefined;
-      if (named) [test, line] = [named, undefined];
+      const [only, ...others] = outcome.kind === 'done' ? outcome.report.tests : [];
+      if (line && only?.location?.file === file && others.length === 0) test ??= only.id;
       return outcome;
     },
     inlineNotes: recordedValues,
@@ -49,8 +51,4 @@ function chosenTarget(argument: unknown): TestTarget<vscode.Uri> | undefined {
   const target = testTarget(argument, uri) ?? (argument ? undefined : editor && { uri: editor.document.uri });
   const atCursor = target && !target.label && !target.line && editor?.document.uri.toString() === target.uri.toString();
   return atCursor ? { ...target, line: editor.selection.active.line + 1 } : target;
-}
-
-function nameOfOnlyTest({ rerun }: ExplainReport): string | undefined {
-  return rerun.includes('--test') ? rerun[rerun.indexOf('--test') + 1] : undefined;
 }

@@ -11,6 +11,8 @@ const noticesKey = 'acceptedModelNotices';
 
 /** The model that the user chose, its key, and their consent to send it code. */
 export class ModelChoice {
+  private saving: Promise<unknown> = Promise.resolve();
+
   constructor(private readonly context: vscode.ExtensionContext) {}
 
   current(): Choice | undefined {
@@ -24,13 +26,19 @@ export class ModelChoice {
   async save(choice: Choice | undefined): Promise<void> {
     const settings = vscode.workspace.getConfiguration('inquest.model');
     const set = (name: string, value?: string) => settings.update(name, value, vscode.ConfigurationTarget.Global);
-    await set('name', choice?.name);
-    await set('baseUrl', choice?.provider === 'server' ? choice.baseUrl : undefined);
-    await set('provider', choice?.provider);
+    const writes = [
+      set('name', choice?.name),
+      set('baseUrl', choice?.provider === 'server' ? choice.baseUrl : undefined),
+      set('provider', choice?.provider),
+    ];
+    this.saving = Promise.allSettled(writes);
+    await Promise.all(writes);
   }
 
   /** The model for a job. One that cannot be had fails when asked, so that the report arrives and says why. */
   async connect(): Promise<JobModel | undefined> {
+    // Half-written settings would pair the new name with the old server.
+    await this.saving;
     const choice = this.current();
     if (!choice) return undefined;
     const { name } = choice;

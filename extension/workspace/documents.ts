@@ -1,10 +1,11 @@
 import { dirname, resolve } from 'node:path';
 import * as vscode from 'vscode';
 import type { Location } from '../../engine/reports/common';
+import { capitaliseDrive } from '../../engine/workspace/paths';
 
 /** The one place where a URI becomes a path. The editor lowers the drive letter, which some test runners reject. */
 export function pathOf(uri: vscode.Uri): string {
-  return uri.fsPath.replace(/^[a-z]:/, (drive) => drive.toUpperCase());
+  return capitaliseDrive(uri.fsPath);
 }
 
 export function fileUri(cwd: string, file: string): vscode.Uri {

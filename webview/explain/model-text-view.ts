@@ -16,7 +16,7 @@ export function modelTextView(explanation: ModelExplanation) {
     explanation.claims.length === 0
       ? 'It cites nothing that the record can check.'
       : `The record bears out ${holding} of ${plural(explanation.claims.length, 'claim')}.`;
-  return html`<h4>The model’s account ${originTag('model')}</h4>
+  return html`<h4>Explanation ${originTag('model')}</h4>
     <blockquote>
       <p class="lines">${spans.map((span) => (span.doubts.length > 0 ? marked(span) : span.text))}</p>
       ${footnotes.length > 0 ? html`<ol class="doubts">${footnotes}</ol>` : nothing}

@@ -7,14 +7,20 @@ import { locationLink } from '../parts/links';
 import { icon, originTag } from '../parts/marks';
 import { percent } from '../parts/text';
 
+const leadersShown = 5;
+
 export function rankingView({ suspects, confidence }: ExplainReport) {
   if (suspects.length === 0) return nothing;
+  const rest = suspects.length - leadersShown;
+  const rows = (from: number, to?: number) =>
+    repeat(suspects.slice(from, to), suspectKey, (suspect, index) => suspectView(suspect, from + index));
   return section(
     'Ranking',
     { open: true, aside: originTag('predicted') },
     html`<p><strong>Confidence ${percent(confidence)}</strong>
         <span class="quiet">that the first function is at fault</span></p>
-      ${repeat(suspects, suspectKey, suspectView)}`,
+      ${rows(0, leadersShown)}
+      ${rest > 0 ? disclosure({ key: 'more suspects', summary: `${rest} more`, kind: 'rest' }, rows(leadersShown)) : nothing}`,
   );
 }
 

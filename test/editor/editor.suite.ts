@@ -1,0 +1,48 @@
+import { mkdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { afterAll, afterEach, beforeAll, beforeEach, describe } from 'vitest';
+import { checkout, openSession, type Session } from './harness/session';
+import { projects } from './projects';
+import { editScenarios } from './scenarios/edits';
+import { lifecycleScenarios } from './scenarios/lifecycle';
+import { menuScenarios } from './scenarios/menus';
+import { modelScenarios } from './scenarios/models';
+import { reportScenarios } from './scenarios/report';
+import { untrustedScenarios } from './scenarios/untrusted';
+
+// Starting an editor is slow, so all scenarios share one window. Each leaves the files as it found them.
+let session: Session;
+
+beforeAll(async () => {
+  session = await openSession({
+    projects,
+    extensions: [join(checkout, 'test/editor/fixture-extension')],
+    userSettings: {
+      'python.defaultInterpreterPath': process.env.INQUEST_TEST_PYTHON,
+      'testing.automaticallyOpenTestResults': 'neverOpen',
+    },
+  });
+});
+afterAll(() => session?.close());
+
+afterEach(async ({ task }) => {
+  if (task.result?.state !== 'fail') return;
+  const folder = join(checkout, '.cache', 'editor-failures');
+  mkdirSync(folder, { recursive: true });
+  await session.workbench.page.screenshot({ path: join(folder, `${task.name.replace(/\W+/g, '-')}.png`) });
+  await session.workbench.page.keyboard.press('Escape');
+});
+
+const current = () => session;
+
+// Trust cannot be taken back without a reload, so this comes first.
+describe('An untrusted workspace', () => untrustedScenarios(current));
+
+describe('Trusted', () => {
+  beforeEach(() => session.workbench.trust());
+  describe('The report', () => reportScenarios(current));
+  describe('Edits', () => editScenarios(current));
+  describe('Menus', () => menuScenarios(current));
+  describe('Long runs and odd places', () => lifecycleScenarios(current));
+  describe('Choose Model', () => modelScenarios(current));
+});

@@ -1,0 +1,63 @@
+const vscode = require('vscode');
+
+exports.activate = async (context) => {
+  context.subscriptions.push(
+    vscode.lm.registerLanguageModelChatProvider('fixture', modelProvider),
+    await testExplorer(),
+  );
+};
+
+/** Lists the tests of test_prices.py with the ids and labels that the Python extension gives them. */
+async function testExplorer() {
+  const controller = vscode.tests.createTestController('fixture', 'Fixture');
+  const [uri] = await vscode.workspace.findFiles('test_prices.py');
+  const lines = (await vscode.workspace.fs.readFile(uri)).toString().split('\n');
+  const add = (parent, id, label, line) => {
+    const item = controller.createTestItem(id, label, uri);
+    if (line !== undefined) item.range = new vscode.Range(line, 0, line + 1, 0);
+    parent.add(item);
+    return item;
+  };
+  const file = add(controller.items, uri.fsPath, 'test_prices.py');
+  lines.forEach((text, line) => {
+    const name = /^def (test_\w+)/.exec(text)?.[1];
+    const test = name && add(file.children, `${file.id}::${name}`, name, line);
+    const ids = /ids=(\[.*?\])/.exec(lines[line - 1] ?? '')?.[1];
+    for (const id of test && ids ? JSON.parse(ids) : []) add(test.children, `${test.id}[${id}]`, `[${id}]`, line);
+  });
+  controller.createRunProfile('Fail', vscode.TestRunProfileKind.Run, (request) => {
+    const run = controller.createTestRun(request);
+    for (const test of request.include ?? []) {
+      // The peek is as tall as its message, and needs room for its button.
+      const message = new vscode.TestMessage(`It failed.${'\n...'.repeat(6)}`);
+      message.location = new vscode.Location(uri, test.range.end);
+      run.failed(test, message);
+    }
+    run.end();
+  });
+  return controller;
+}
+
+/** Calls one tool, and then repeats how much that told it, which shows that the result came back. */
+const modelProvider = {
+  provideLanguageModelChatInformation: () => [
+    {
+      id: 'echo',
+      name: 'Fixture Echo',
+      family: 'echo',
+      version: '1',
+      maxInputTokens: 100_000,
+      maxOutputTokens: 4000,
+      capabilities: { toolCalling: true },
+    },
+  ],
+  async provideLanguageModelChatResponse(_model, messages, { tools }, progress) {
+    const parts = messages.flatMap(({ content }) => content);
+    const result = parts.find((part) => part instanceof vscode.LanguageModelToolResultPart);
+    const say = (text) => progress.report(new vscode.LanguageModelTextPart(text));
+    if (!tools?.length) say('bulk_rate');
+    else if (result) say(`The fault is in bulk_rate. The tool answered call ${result.callId}.`);
+    else progress.report(new vscode.LanguageModelToolCallPart('first', tools[0].name, {}));
+  },
+  provideTokenCount: async (_model, text) => Math.ceil(String(text).length / 4),
+};

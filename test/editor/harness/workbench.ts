@@ -1,0 +1,204 @@
+import type { FrameLocator, Locator, Page } from 'playwright-core';
+
+/** The editor in a user's words. Selectors for the editor's own parts belong here and nowhere else. */
+export class Workbench {
+  private trusted = false;
+
+  constructor(readonly page: Page) {}
+
+  /** The inside of Inquest's side view. */
+  get view(): FrameLocator {
+    return this.page
+      .frameLocator('iframe.webview.ready[src*="extensionId=inquest.inquest"]')
+      .frameLocator('#active-frame');
+  }
+
+  get editor(): Locator {
+    return this.page.locator('.editor-group-container.active .editor-instance > .monaco-editor');
+  }
+
+  get dialog(): Locator {
+    return this.page.locator('.monaco-dialog-box');
+  }
+
+  get quickInput(): Locator {
+    return this.page.locator('.quick-input-widget');
+  }
+
+  async ready(): Promise<void> {
+    await this.page.locator('.explorer-folders-view .monaco-list-row').first().waitFor({ timeout: 120_000 });
+  }
+
+  async reload(): Promise<void> {
+    await Promise.all([this.page.waitForEvent('load'), this.command('Developer: Reload Window')]);
+    await this.ready();
+  }
+
+  async trust(): Promise<void> {
+    if (this.trusted) return;
+    const page = this.page.locator('.workspace-trust-editor');
+    if (!(await page.isVisible())) await this.command('Workspaces: Manage Workspace Trust');
+    await page.getByRole('button', { name: /^Trust\b/ }).click();
+    await page.getByText('You trust this workspace').waitFor();
+    this.trusted = true;
+    // Newer editors show this page as a modal, over everything else.
+    const modal = this.page.locator('.monaco-modal-editor-block');
+    if (await modal.isVisible()) await modal.getByRole('button', { name: /^Close/ }).first().click();
+    else await this.command('View: Close Editor');
+  }
+
+  async showInquest(): Promise<void> {
+    const tab = this.page.locator('.activitybar').getByRole('tab', { name: 'Inquest' });
+    if ((await tab.getAttribute('aria-selected')) !== 'true') await tab.click();
+  }
+
+  async command(title: string): Promise<void> {
+    await this.search(`>${title}`, title);
+    await this.pick(title);
+  }
+
+  /** Waits until the palette has this command. */
+  async offers(title: string): Promise<void> {
+    await this.search(`>${title}`, title);
+    await this.page.keyboard.press('Escape');
+  }
+
+  /** Opens a file of the workspace by its name, or any file by its absolute path. */
+  async open(file: string, line = 1): Promise<void> {
+    const name = file.split(/[\\/]/).at(-1) ?? file;
+    await this.search(`${file}:${line}`, name);
+    await this.pick(name);
+    await this.page.locator('.tab.active', { hasText: name }).waitFor();
+    await this.page.locator('[id="status.editor.selection"]', { hasText: `Ln ${line},` }).waitFor();
+  }
+
+  /** Picks the row of the open quick pick that has exactly this label. */
+  async pick(label: string): Promise<void> {
+    await this.row(label).click();
+  }
+
+  /** Answers the input box whose prompt holds these words. With no text, it accepts what is filled in. */
+  async answer(prompt: string, text?: string): Promise<void> {
+    await this.quickInput.locator('.quick-input-message', { hasText: prompt }).waitFor();
+    if (text !== undefined) await this.quickInput.locator('.quick-input-box input').fill(text);
+    await this.page.keyboard.press('Enter');
+  }
+
+  /** Right-clicks, and returns the entries of that name. */
+  async menuEntries(target: Locator, name: string): Promise<Locator> {
+    await target.click({ button: 'right', position: { x: 8, y: 8 } });
+    await this.page.locator('.monaco-menu').waitFor();
+    return this.page.locator('.monaco-menu').getByRole('menuitem', { name });
+  }
+
+  async contextMenu(target: Locator, name: string): Promise<void> {
+    // A menu drops a click that comes at once.
+    await (await this.menuEntries(target, name)).click({ delay: 150 });
+  }
+
+  line(text: string): Locator {
+    return this.editor.locator('.view-line', { hasText: text }).first();
+  }
+
+  lineNumber(line: number): Locator {
+    return this.editor.locator('.line-numbers').getByText(String(line), { exact: true });
+  }
+
+  testGlyph(index: number): Locator {
+    return this.editor.locator('.testing-run-glyph').nth(index);
+  }
+
+  testItem(label: string): Locator {
+    return this.page
+      .locator('.test-explorer .monaco-list-row')
+      .filter({ has: this.page.getByText(label, { exact: true }) });
+  }
+
+  /** Opens the peek of the failure that is shown beside a line, and returns the button on it. */
+  async peekButton(message: string): Promise<Locator> {
+    await this.editor.getByText(message).first().click();
+    return this.page.locator('.test-output-peek .floating-click-widget');
+  }
+
+  notification(text: string): Locator {
+    return this.page.locator('.notifications-toasts .notification-list-item-message', { hasText: text });
+  }
+
+  /** The active file and the cursor's line, as `name:line`. */
+  async position(): Promise<string> {
+    const name = await this.page.locator('.editor-group-container.active .tab.active .label-name').innerText();
+    const status = await this.page.locator('[id="status.editor.selection"]').innerText();
+    return `${name}:${/Ln (\d+)/.exec(status)?.[1]}`;
+  }
+
+  /** The texts that extensions have drawn after lines of the active editor. */
+  inlineNotes(): Promise<string[]> {
+    return this.editor.locator('.view-line [class*="TextEditorDecorationType"]').evaluateAll((marks) =>
+      marks
+        .map((mark) => getComputedStyle(mark, '::after').content)
+        .filter((content) => content !== 'none')
+        .map((content) => content.slice(1, -1).replaceAll('\u00a0', ' ').trim()),
+    );
+  }
+
+  /** Waits until the side view's work has ended, and returns its title and status. */
+  async finished(): Promise<string> {
+    const header = this.view.locator('header:not([data-status="running"])');
+    await header.waitFor({ timeout: 120_000 });
+    return this.headline();
+  }
+
+  async headline(): Promise<string> {
+    return `${await this.view.locator('h1').innerText()}: ${await this.view.getByRole('status').innerText()}`;
+  }
+
+  /** A top-level section of the report. */
+  section(title: string): Locator {
+    return this.view.locator('details.section', { has: this.view.getByRole('heading', { name: title, level: 2 }) });
+  }
+
+  /** How long the editor says that each running extension took to load and activate, in milliseconds. */
+  async activationTimes(): Promise<Map<string, number>> {
+    await this.command('Developer: Show Running Extensions');
+    const rows = this.page.locator('.runtime-extensions-editor .monaco-list-row');
+    await rows.first().click();
+    const times = new Map<string, number>();
+    // The list draws only the rows in sight.
+    for (const key of ['Home', 'PageDown', 'PageDown', 'PageDown', 'End']) {
+      await this.page.keyboard.press(key);
+      for (const row of await rows.allInnerTexts()) {
+        const [, name, time] = /^(.+)\n[\s\S]*Activation: (\d+)ms/.exec(row) ?? [];
+        if (name) times.set(name, Number(time));
+      }
+    }
+    return times;
+  }
+
+  async dragSideBar(width: number): Promise<void> {
+    const box = await this.page.locator('.part.sidebar').boundingBox();
+    if (!box) throw new Error('The side bar is hidden.');
+    await this.page.mouse.move(box.x + box.width + 1, box.y + 20);
+    await this.page.mouse.down();
+    await this.page.mouse.move(box.x + width + 1, box.y + 20, { steps: 4 });
+    await this.page.mouse.up();
+  }
+
+  /** The palette lists what there was when it opened, so it is opened again for a command that is still to come. */
+  private async search(query: string, label: string): Promise<void> {
+    for (let triesLeft = 15; ; triesLeft--) {
+      await this.page.locator('.command-center-center').first().click();
+      try {
+        await this.quickInput.locator('.quick-input-box input').fill(query, { timeout: 4000 });
+        return await this.row(label).waitFor({ timeout: 4000 });
+      } catch (error) {
+        if (triesLeft === 0) throw error;
+        await this.page.keyboard.press('Escape');
+      }
+    }
+  }
+
+  private row(label: string): Locator {
+    const name = this.page.locator('.label-name').getByText(label, { exact: true });
+    return this.quickInput.locator('.monaco-list-row').filter({ has: name }).first();
+  }
+}

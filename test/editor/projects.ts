@@ -1,0 +1,64 @@
+import type { Project } from './harness/session';
+
+/** Saved with CRLF, so that every test of an edit or a line also tests that. */
+export const prices = `def bulk_rate(quantity):
+    """Orders of ten or more get a tenth off."""
+    if quantity > 10:
+        return 0.9
+    return 1.0
+
+
+def total(price, quantity):
+    rate = bulk_rate(quantity)
+    return round(price * quantity * rate, 2)
+
+
+def label(name):
+    return name.upper()
+`.replaceAll('\n', '\r\n');
+
+const testPrices = `import pytest
+
+from prices import label, total
+
+
+def test_small_order():
+    assert total(2.0, 9) == 18.0
+
+
+def test_large_order():
+    assert total(2.0, 11) == 19.8
+
+
+def test_order_of_ten():
+    assert total(2.0, 10) == 18.0
+
+
+@pytest.mark.parametrize("name", ["tea", "<img src=x>"], ids=["plain", "markup"])
+def test_label(name):
+    assert label(name) == name
+`;
+
+/** It holds a connection to the port in port.txt for as long as it lives. */
+const testEndless = `import pathlib
+import socket
+import time
+
+
+def test_endless():
+    port = int(pathlib.Path(__file__).with_name("port.txt").read_text())
+    with socket.create_connection(("127.0.0.1", port)):
+        time.sleep(600)
+`;
+
+const settings = (budgets: object) => JSON.stringify({ budgets });
+
+export const projects: Record<string, Project> = {
+  // The budgets are generous so that a slow machine finds what a fast one does.
+  shop: {
+    'prices.py': prices,
+    'test_prices.py': testPrices,
+    'inquest.json': settings({ neighbourSeconds: 30, experimentSeconds: 30, modelRuns: 2 }),
+  },
+  'odd földer': { 'test_endless.py': testEndless, 'inquest.json': settings({ testSeconds: 600 }) },
+};

@@ -1,0 +1,65 @@
+import { once } from 'node:events';
+import { writeFileSync } from 'node:fs';
+import { createServer, type Socket } from 'node:net';
+import { expect, onTestFinished, test } from 'vitest';
+import * as z from 'zod';
+import { type Session, writeProject } from '../harness/session';
+import { clear, explain, startExplaining } from './explain-steps';
+
+export function lifecycleScenarios(session: () => Session): void {
+  /** Starts the test that never ends. Its connection closes when its process does. */
+  async function startEndlessTest(): Promise<Socket> {
+    const server = createServer().listen(0, '127.0.0.1');
+    onTestFinished(() => void server.close());
+    await once(server, 'listening');
+    const { port } = z.object({ port: z.number() }).parse(server.address());
+    writeFileSync(session().path('odd földer/port.txt'), String(port));
+    const connection = new Promise<Socket>((resolve) => server.once('connection', resolve));
+    await startExplaining(session().workbench, 'test_endless.py', 7);
+    return (await connection).on('error', () => {}).resume();
+  }
+
+  test('Cancel ends the test’s process', async () => {
+    const { workbench } = session();
+    const connection = await startEndlessTest();
+    await workbench.view.getByRole('button', { name: 'Cancel' }).click();
+    expect(await workbench.finished()).toBe('test_endless.py: Cancelled');
+    await expect.poll(() => connection.closed).toBe(true);
+  });
+
+  test('a newer request ends the older one', async () => {
+    const { workbench } = session();
+    const connection = await startEndlessTest();
+    await workbench.open('test_prices.py', 7);
+    await workbench.command(`Inquest: ${explain}`);
+    await expect.poll(() => connection.closed).toBe(true);
+    await expect.poll(() => workbench.headline()).toBe('test_small_order: Passed');
+  });
+
+  test('a lone file with a syntax error gets a cause and a cure', async () => {
+    const { workbench, path } = session();
+    writeProject(path('outside'), { 'test_lone.py': 'def test_lone(:\n    pass\n' });
+    await startExplaining(workbench, path('outside/test_lone.py'), 1);
+    await workbench.finished();
+    expect(await workbench.view.locator('.lead').first().innerText()).toMatch(/syntax[\s\S]+What to do: \S/i);
+    expect(await workbench.section('This run').innerText()).toContain('inquest explain test_lone.py');
+  });
+
+  test('Doctor shows the interpreter that the editor’s settings name', async () => {
+    const { workbench } = session();
+    await clear(workbench);
+    await workbench.open('prices.py');
+    await workbench.command('Inquest: Doctor');
+    expect(await workbench.finished()).toMatch(/^Doctor: (Everything was found|\d+ of \d+ missing)$/);
+    expect(await workbench.view.locator('main').innerText()).toContain(process.env.INQUEST_TEST_PYTHON);
+  });
+
+  test('inquest.json is checked against its schema', async () => {
+    const { workbench, path } = session();
+    writeProject(path('outside'), { 'inquest.json': '{ "budgets": { "modelRuns": 99 } }' });
+    await workbench.open(path('outside/inquest.json'));
+    await workbench.command('Problems: Focus on Problems View');
+    await workbench.page.locator('.markers-panel').getByText('maximum of 20').waitFor();
+    await workbench.command('View: Toggle Panel Visibility');
+  });
+}

@@ -1,0 +1,69 @@
+import { beforeEach, expect, test } from 'vitest';
+import type { Session } from '../harness/session';
+import { clear, explain, startExplaining } from './explain-steps';
+
+export function menuScenarios(session: () => Session): void {
+  /** Which test was taken is known from the first report on, so these do not wait for the last. */
+  async function expectFailure(title: string, message: string): Promise<void> {
+    const { workbench } = session();
+    await workbench.section('Failure').waitFor();
+    expect(await workbench.view.locator('h1').innerText()).toBe(title);
+    expect(await workbench.section('Failure').innerText()).toContain(message);
+  }
+
+  beforeEach(async () => {
+    await clear(session().workbench);
+    await session().workbench.open('test_prices.py');
+  });
+
+  test('the line numbers take the line that was clicked', async () => {
+    const { workbench } = session();
+    await workbench.contextMenu(workbench.lineNumber(11), explain);
+    expect(await workbench.finished()).toBe('test_large_order: Passed');
+  });
+
+  test('a test’s gutter icon has the entry once', async () => {
+    const { workbench } = session();
+    const entries = await workbench.menuEntries(workbench.testGlyph(2), explain);
+    expect(await entries.count()).toBe(1);
+    await entries.click({ delay: 150 });
+    await expectFailure('test_order_of_ten', '20.0 == 18.0');
+  });
+
+  test('the gutter offers each parametrized case, and markup in its values stays text', async () => {
+    const { workbench } = session();
+    await workbench.contextMenu(workbench.testGlyph(3), '[markup]');
+    await workbench.page.locator('.monaco-submenu').getByRole('menuitem', { name: explain }).click({ delay: 150 });
+    await expectFailure('test_label[markup]', '<img src=x>');
+    expect(await workbench.view.locator('img').count()).toBe(0);
+  });
+
+  test('the Test Explorer explains a test, or a file’s failing tests', async () => {
+    const { workbench } = session();
+    await workbench.command('Testing: Focus on Test Explorer View');
+    await workbench.contextMenu(workbench.testItem('test_prices.py'), explain);
+    await expectFailure('test_order_of_ten', '3 failing tests');
+
+    await clear(workbench);
+    await workbench.command('Testing: Focus on Test Explorer View');
+    await workbench.testItem('test_prices.py').locator('.monaco-tl-twistie').click();
+    await workbench.contextMenu(workbench.testItem('test_label'), explain);
+    await expectFailure('test_label[plain]', '2 failing tests');
+  });
+
+  test('the failure peek has a button', async () => {
+    const { workbench } = session();
+    await workbench.testGlyph(2).click();
+    const button = await workbench.peekButton('It failed.');
+    expect(await button.innerText()).toContain(explain);
+    await button.click();
+    await expectFailure('test_order_of_ten', '20.0 == 18.0');
+    await workbench.command('Test: Clear All Results');
+  });
+
+  test('a source file finds the tests that reach it', async () => {
+    const { workbench } = session();
+    await startExplaining(workbench, 'prices.py', 3);
+    await expectFailure('test_order_of_ten', '20.0 == 18.0');
+  });
+}

@@ -1,0 +1,105 @@
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { expect, onTestFinished, test } from 'vitest';
+import { calls, fails, investigator, type Script, startScriptedModelServer } from '../../support/scripted-model-server';
+import type { Session } from '../harness/session';
+import { clear, confirmed, startExplaining } from './explain-steps';
+
+const model = investigator({
+  steps: [calls('read_source', { function: 'bulk_rate' }), calls('recorded_values', { function: 'bulk_rate' })],
+  explanation: 'In `bulk_rate`, `quantity` is 12, so <b>no discount</b> is given.',
+  culprits: 'bulk_rate',
+});
+
+export function modelScenarios(session: () => Session): void {
+  async function serve(script: Script) {
+    const server = await startScriptedModelServer(script, ['scripted']);
+    onTestFinished(() => server.close());
+    return server;
+  }
+
+  async function chooseServer(baseUrl: string, key: string | undefined): Promise<void> {
+    const { workbench } = session();
+    await workbench.command('Inquest: Choose Model');
+    await workbench.pick('Another server');
+    await workbench.answer('The server’s address', baseUrl);
+    await workbench.answer('The API key', key);
+    await workbench.pick('scripted');
+    expect(await workbench.dialog.innerText()).toContain(baseUrl);
+    await workbench.dialog.getByRole('button', { name: 'Allow' }).click();
+  }
+
+  test('a server’s tool calls show live, and the reader’s place is kept', async () => {
+    const { workbench, path } = session();
+    let release = () => {};
+    const released = new Promise<void>((resolve) => {
+      release = resolve;
+    });
+    const server = await serve(async (request) => {
+      if (request.body.messages.some(({ role }) => role === 'tool')) await released;
+      return model(request);
+    });
+    await chooseServer(server.baseUrl, 'first-secret');
+    await startExplaining(workbench);
+
+    const investigation = workbench.section('Investigation');
+    const call = investigation.locator('.trail details', { hasText: 'read_source bulk_rate' }).first();
+    await call.locator('summary').click();
+    expect(await workbench.view.getByRole('button', { name: 'Cancel' }).isVisible()).toBe(true);
+    release();
+    expect(await workbench.finished()).toBe(confirmed);
+    expect(await call.innerText()).toContain('if quantity > 10:');
+    const place = await call.locator('summary').evaluate((summary) => {
+      const { top } = summary.getBoundingClientRect();
+      return { focused: document.activeElement === summary, inSight: top > 0 && top < window.innerHeight };
+    });
+    expect(place).toEqual({ focused: true, inSight: true });
+    expect(await investigation.innerText()).toMatch(/scripted: 2 of 2 runs[\s\S]+\d tokens[\s\S]+recorded_values/);
+
+    const account = workbench.view.locator('blockquote').first();
+    expect(await account.innerText()).toMatch(/<b>no discount<\/b>[\s\S]+\[1\] Contradicted by the record: .*10/);
+    expect(await account.locator('mark').innerText()).toContain('12');
+    expect(new Set(server.requests.map(({ headers }) => headers.authorization))).toEqual(
+      new Set(['Bearer first-secret']),
+    );
+    expect(readFileSync(path('demo.code-workspace'), 'utf8')).not.toContain('scripted');
+  });
+
+  test('a key stays with its server, a workspace cannot redirect it, and a failing model leaves the evidence', async () => {
+    const { workbench, path } = session();
+    const [chosen, named] = [await serve([fails(401, 'No key.')]), await serve(model)];
+    mkdirSync(path('shop/.vscode'));
+    const redirect = { 'inquest.model.provider': 'server', 'inquest.model.baseUrl': named.baseUrl };
+    writeFileSync(path('shop/.vscode/settings.json'), JSON.stringify(redirect));
+    const workspace = JSON.parse(readFileSync(path('demo.code-workspace'), 'utf8'));
+    writeFileSync(path('demo.code-workspace'), JSON.stringify({ ...workspace, settings: redirect }));
+
+    await chooseServer(chosen.baseUrl, undefined);
+    await startExplaining(workbench);
+    expect(await workbench.finished()).toBe(confirmed);
+    expect(await workbench.view.locator('.lead').innerText()).toContain('The model added nothing.');
+    expect(new Set(chosen.requests.map(({ headers }) => headers.authorization))).toEqual(new Set([undefined]));
+    expect(named.requests).toEqual([]);
+  });
+
+  test('one of the editor’s models investigates', async () => {
+    const { workbench } = session();
+    await workbench.command('Inquest: Choose Model');
+    await workbench.pick('The editor’s models');
+    await workbench.pick('Fixture Echo');
+    await workbench.dialog.getByRole('button', { name: 'Allow' }).click();
+    await startExplaining(workbench);
+    expect(await workbench.finished()).toBe(confirmed);
+    expect(await workbench.section('Investigation').innerText()).toMatch(
+      /Fixture Echo: 2 of 2 runs[\s\S]+list_modules/,
+    );
+    expect(await workbench.view.locator('blockquote').first().innerText()).toContain('The tool answered call');
+  });
+
+  test('“No model” turns it off', async () => {
+    const { workbench } = session();
+    await clear(workbench);
+    await workbench.command('Inquest: Choose Model');
+    await workbench.pick('No model');
+    await expect.poll(() => workbench.view.locator('.empty').innerText()).toContain('No language model is needed');
+  });
+}

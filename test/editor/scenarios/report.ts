@@ -1,0 +1,70 @@
+import { expect, test } from 'vitest';
+import type { Session } from '../harness/session';
+import { clear, confirmed, explain, showReport } from './explain-steps';
+
+export function reportScenarios(session: () => Session): void {
+  test('from the editor’s menu, says what happened, where, with which values and what confirms it', async () => {
+    const { workbench } = session();
+    await clear(workbench);
+    await workbench.open('test_prices.py');
+    await workbench.contextMenu(workbench.line('total(2.0, 10)'), explain);
+    expect(await workbench.finished()).toBe(confirmed);
+
+    expect(await workbench.section('Failure').innerText()).toMatch(/observed[\s\S]*assert 20.0 == 18.0/);
+    const first = workbench.view.locator('.hypothesis').first();
+    expect(await first.locator('summary').first().innerText()).toMatch(/1\. bulk_rate\s+confirmed/);
+    expect(await first.innerText()).toMatch(
+      /What happened[\s\S]+Where\s+prices.py:3[\s\S]+With which values[\s\S]+quantity = 10[\s\S]+What confirms it/,
+    );
+    expect(await first.locator('del').innerText()).toContain('if quantity > 10:');
+    expect(await first.locator('ins').innerText()).toContain('if quantity >= 10:');
+    expect(await workbench.section('Ranking').innerText()).toMatch(/predicted\s+Confidence \d+%[\s\S]+1\. bulk_rate/);
+    expect(await workbench.section('This run').innerText()).toContain('inquest explain test_prices.py');
+  });
+
+  test('links to the source, where the recorded values show inline', async () => {
+    const { workbench } = session();
+    await showReport(workbench);
+    await workbench.view.getByRole('link', { name: 'prices.py:3', exact: true }).first().click();
+    await expect.poll(() => workbench.position()).toBe('prices.py:3');
+    await expect.poll(() => workbench.inlineNotes()).toEqual(expect.arrayContaining(['quantity = 10', 'returned 1.0']));
+    await clear(workbench);
+    await expect.poll(() => workbench.inlineNotes()).toEqual([]);
+  });
+
+  test('works by keyboard', async () => {
+    const { workbench } = session();
+    const { keyboard } = workbench.page;
+    await showReport(workbench);
+    await workbench.open('prices.py', 13);
+    await workbench.command('Inquest: Focus on Inquest View');
+    await expect.poll(() => workbench.view.locator('body').evaluate(() => document.hasFocus())).toBe(true);
+    const focused = () => workbench.view.locator('body').evaluate(() => document.activeElement?.textContent?.trim());
+    const tabTo = async (text: RegExp) => {
+      for (let presses = 0; presses < 40 && !text.test((await focused()) ?? ''); presses++) await keyboard.press('Tab');
+      expect(await focused()).toMatch(text);
+    };
+
+    await tabTo(/^Run again$/);
+    await tabTo(/^Stack/);
+    await keyboard.press('Enter');
+    await tabTo(/^test_prices.py:15$/);
+    expect(await workbench.section('Failure').innerText()).toContain('assert total(2.0, 10) == 18.0');
+    await tabTo(/^Apply$/);
+    await tabTo(/^prices.py:3$/);
+    await keyboard.press('Enter');
+    await expect.poll(() => workbench.position()).toBe('prices.py:3');
+  });
+
+  test('fits the narrowest side bar', async () => {
+    const { workbench } = session();
+    await showReport(workbench);
+    const size = () =>
+      workbench.view.locator('html').evaluate(({ scrollWidth, clientWidth }) => ({ scrollWidth, clientWidth }));
+    await workbench.dragSideBar(170);
+    await expect.poll(async () => (await size()).clientWidth).toBeLessThan(180);
+    const { scrollWidth, clientWidth } = await size();
+    await workbench.dragSideBar(340);
+    expect(scrollWidth).toBe(clientWidth);
+  });
+}

@@ -1,0 +1,27 @@
+import { existsSync, rmSync, writeFileSync } from 'node:fs';
+import { expect, test } from 'vitest';
+import type { Session } from '../harness/session';
+import { startExplaining } from './explain-steps';
+
+export function untrustedScenarios(session: () => Session): void {
+  test('runs nothing until the user trusts it', async () => {
+    const { workbench, path } = session();
+    const witness = path('shop/ran.txt');
+    writeFileSync(path('shop/conftest.py'), 'import pathlib\npathlib.Path(__file__).with_name("ran.txt").touch()\n');
+    try {
+      await startExplaining(workbench, 'test_prices.py', 7);
+      expect(await workbench.finished()).toBe('test_prices.py: Stopped');
+      expect(await workbench.view.locator('main').innerText()).toContain('This workspace is not trusted');
+      expect(existsSync(witness)).toBe(false);
+
+      await workbench.view.getByRole('button', { name: 'Manage workspace trust' }).click();
+      await workbench.page.locator('.workspace-trust-editor').waitFor();
+      await workbench.trust();
+      await workbench.view.getByRole('button', { name: 'Run again' }).click();
+      await expect.poll(() => workbench.headline()).toBe('test_small_order: Passed');
+      expect(existsSync(witness)).toBe(true);
+    } finally {
+      for (const file of [witness, path('shop/conftest.py')]) rmSync(file, { force: true });
+    }
+  });
+}

@@ -1,0 +1,12 @@
+import { defineConfig } from 'vitest/config';
+
+export default defineConfig({
+  test: {
+    include: ['test/editor/editor.suite.ts'],
+    reporters: ['verbose'],
+    // These limits only stop a hang.
+    testTimeout: 180_000,
+    hookTimeout: 300_000,
+    expect: { poll: { timeout: 25_000, interval: 100 } },
+  },
+});
