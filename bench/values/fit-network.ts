@@ -12,6 +12,8 @@ export const defaultSettings = {
   featureDropout: 0.25,
   hiddenDropout: 0.2,
   fragmentShare: 0.4,
+  /** Sites beyond this many of one name in one project are sampled less, since they teach its habits alone. */
+  namesakes: 6,
 };
 export type Settings = typeof defaultSettings;
 
@@ -33,7 +35,7 @@ export function fitNetwork({ rows, examples, frequencies }: TrainingSet, setting
     for (const { example } of order) {
       const view = random() < fragmentShare ? example.inFragment : example.inFile;
       const kept = view.filter(() => random() >= featureDropout);
-      if (kept.length > 0) {
+      if (kept.length > 0 && random() ** 2 < settings.namesakes / example.namesakes.count) {
         descent.step(kept, view.length / kept.length, example.classes, remaining / (epochs * examples.length));
       }
       remaining--;

@@ -10,6 +10,8 @@ export interface Example {
   inFile: number[];
   inFragment: number[];
   classes: number[];
+  /** Shared by the examples of one project that have the same name and kind. */
+  namesakes: { count: number };
 }
 
 export interface TrainingSet {
@@ -37,6 +39,7 @@ export async function buildTrainingSet(sites: AsyncIterable<RecordedSite> | Reco
       return entry.id;
     });
   const examples: Example[] = [];
+  const names = new Map<string, Example['namesakes']>();
   let obvious = 0;
   for await (const site of sites) {
     census.count(site);
@@ -44,8 +47,11 @@ export async function buildTrainingSet(sites: AsyncIterable<RecordedSite> | Reco
     const ofKind = counts[useKinds.indexOf(site.kind)] ?? [];
     for (const index of classes) ofKind[index] = (ofKind[index] ?? 0) + 1;
     if (isObvious(site) && obvious++ % keepOneObviousSiteIn !== 0) continue;
+    const key = `${site.project} ${site.kind} ${site.name}`;
+    const namesakes = names.get(key) ?? { count: 0 };
+    if (namesakes.count++ === 0) names.set(key, namesakes);
     const inFile = identify(siteFeatures(site), site.project);
-    examples.push({ inFile, inFragment: identify(siteFeatures(asFragment(site)), site.project), classes });
+    examples.push({ inFile, inFragment: identify(siteFeatures(asFragment(site)), site.project), classes, namesakes });
   }
 
   const rows = new Map<string, number>();

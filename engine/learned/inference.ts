@@ -33,7 +33,7 @@ export function sigmoid(logit: number): number {
 }
 
 export function relu(input: readonly number[]): number[] {
-  return input.map((value) => (value > 0 ? value : 0));
+  return input.map((value) => Math.max(value, 0));
 }
 
 /** Adds up some rows of a table of the shape [rows, width]. */

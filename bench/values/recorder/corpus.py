@@ -36,7 +36,6 @@ TRAINING = (
     Package("cachetools", "5.5.2", "cachetools"),
     Package("werkzeug", "3.1.3", "werkzeug", "tests/test_[d-r]*.py tests/test_[t-w]*.py tests/sansio"),
     Package("tornado", "6.4.2", "tornado", "tornado/test/[elmoqw]*_test.py tornado/test/http[su]*_test.py"),
-    Package("peewee", "3.17.9", "peewee.py playhouse", "tests/[fkmrst]*.py tests/dataset.py"),
     Package("requests", "2.32.3", "requests", "tests/test_[hlsu]*.py"),
     Package("oauthlib", "3.2.2", "oauthlib"),
     Package("webob", "1.8.9", "webob", "tests/test_[abdehmru]*.py tests/test_cookies.py tests/test_static.py"),

@@ -141,11 +141,14 @@ class FeatureSet {
     const next = code.at(place + 1);
     if (enclosure?.owner === 'def') {
       this.add(`parameter ${Math.min(enclosure.position, 3)} ${this.sort(start - 1)} ${next}`);
-      if (next === '=') this.add(`default ${this.sort(place + 2)}`);
+      const sign = code.parameterEnd(place);
+      if (code.at(sign) === '=') this.add(`default ${this.sort(sign + 1)}`);
       this.annotation('type', place + 1, ':');
     } else if (next === 'in' && (code.at(start - 1) === 'for' || code.at(start - 3) === 'for')) {
       this.add(`item ${code.at(start - 1)} ${this.operand(code.chainEnd(place + 2))}`);
     } else if (code.at(start - 1) === 'for') this.add(`first item ${this.operand(code.chainEnd(place + 4))}`);
+    else if (code.at(start - 1) === 'import') this.add('imported');
+    else if (code.at(start - 1) === 'def' || code.at(start - 1) === 'class') this.add('declared');
     else if (code.at(start - 1) === 'as') this.add(`as ${code.at(code.statementStart(start))}`);
     else if (enclosure) return false;
     else if (next === ':' && code.at(start - 1) === lineEnd) this.annotation('type', place + 1, ':');

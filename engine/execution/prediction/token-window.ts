@@ -79,6 +79,14 @@ export class TokenWindow {
     return undefined;
   }
 
+  /** The token after a parameter and its type: the sign of its default, a comma or a closing bracket. */
+  parameterEnd(start: number): number {
+    let end = start;
+    while (![',', '=', ')', lineEnd].includes(this.at(end)))
+      end = (isOpening(this.at(end)) ? this.partner(end) : end) + 1;
+    return end;
+  }
+
   statementStart(index: number): number {
     return this.tokens.lastIndexOf(lineEnd, index) + 1;
   }

@@ -1,0 +1,7 @@
+import type { UseKind, ValueSite } from '../../../../engine/execution/prediction/value-site';
+
+/** The site whose name stands between « and ». */
+export function markedSite(code: string, kind: UseKind = 'variable'): ValueSite {
+  const [before = '', name = '', after = ''] = code.split(/[«»]/);
+  return { name, kind, before, after };
+}
