@@ -1,7 +1,7 @@
 import type { RecordedCall } from '../../../reports/explain';
 import type { Claim } from '../../../reports/investigation';
 import type { Candidate, FailingTest } from '../case-file';
-import { calledName, lastSegment } from '../ranking/words';
+import { lastSegment } from '../ranking/words';
 import { claimsOf, isSupposed, type Sentence, squeeze, type Verdict } from './sentences';
 
 export interface CallRecord {
@@ -22,8 +22,10 @@ const variablePattern = new RegExp(
   String.raw`(?:\x60(?<quoted>\w+)\x60 (?:is|was|equals|becomes|became|holds|(?:is|was) set to|=) |(?<![\w.])(?<bare>[A-Za-z_]\w*) ?= ?)${stated}`,
   'g',
 );
+/** In "`total` of `Cart` returns 5", it is not `Cart` that returns. */
+const holder = String.raw`(?:(?:in|of) (?:the )?\x60[\w.]+\x60 (?:class |module )?)?`;
 const resultPattern = new RegExp(
-  String.raw`\x60(?<name>[\w.]+)(?<given>\([^\x60]*\))?\x60 (?:function |method )?(?:\w+ly |then )?return(?:s|ed) ${stated}`,
+  String.raw`\x60(?<name>[\w.]+)(?<given>\([^\x60]*\))?\x60 (?:function |method )?${holder}(?:\w+ly |then )?return(?:s|ed) ${stated}`,
   'g',
 );
 
@@ -34,7 +36,7 @@ export function checkValues(sentences: Sentence[], records: CallRecord[], test: 
     sentences,
     resultPattern,
     ({ groups: { name = '', given = '', value = '' } = {}, index }, sentence) => {
-      const own = records.filter(({ candidate }) => calledName(candidate) === lastSegment(name));
+      const own = records.filter(({ candidate }) => lastSegment(candidate.name) === lastSegment(name));
       const exits = own.flatMap(({ calls }) => calls.map(({ exit }) => exit));
       const values = exits.filter(({ kind }) => kind === 'returned').map((exit) => exit.value);
       // With arguments spelt out, the text may mean a call that was not recorded.

@@ -29,6 +29,7 @@ it.each([
   ['`Cart.total()` returns 50.0, not 45.', 'value'],
   ['Look at line 11 (`count > 10`).', 'line'],
   ['The condition `count>10` is too strict.', 'line'],
+  ['The `total` method in `Cart` returns 50.', 'value'],
   ['It fails on line 6.', 'line'],
   ['It reads `self.prices`.', 'name'],
 ])('bears out %j', async (text, kind) => {
