@@ -43,7 +43,6 @@ TRAINING = (
     Subject("sqlparse", "sqlparse", "0.3.0", "0.5.3"),
     Subject("jinja2", "jinja2", "3.0.0", "3.1.6", requirements=("markupsafe", "trio")),
     Subject("mistune", "mistune", "2.0.0", "3.1.3"),
-    Subject("tomlkit", "tomlkit", "0.11.0", "0.13.2", requirements=("pyyaml",)),
     Subject("markdown", "markdown", "3.3", "3.8", requirements=("pyyaml",)),
     Subject("funcy", "funcy", "1.10", "2.0", requirements=("whatever",)),
     Subject("voluptuous", "voluptuous", "0.11.5", "0.15.2", ("voluptuous/tests/tests.py",)),
