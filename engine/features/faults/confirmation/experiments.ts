@@ -95,7 +95,10 @@ export class Experiments {
     const edited = applyEdit(text, edit);
     if (edited === undefined || edited === text)
       return { status: 'invalid', detail: 'The edit does not change those lines.' };
-    const trick = source === 'model' ? specialCaseIn(lab, asFailingTest(lab, dossier, target), lead, edit) : undefined;
+    const trick =
+      source === 'model'
+        ? specialCaseIn(lab, asFailingTest(lab, dossier, target), lead.unit, dossier.calls.get(lead.unit) ?? [], edit)
+        : undefined;
     if (trick) return { status: 'special-case', detail: `That is no fix: ${trick}.` };
 
     const tally = this.tallies.get(lead.unit) ?? { tried: 0, tradeOffs: [] };

@@ -19,7 +19,7 @@ export interface FullRun {
   refused: string[];
 }
 
-const leastTrialSeconds = 0.5;
+const leastTrialSeconds = 0.25;
 
 /** Runs tests in containment: by quick trials in a loaded process, or in full in a new one. */
 export class TestRig {

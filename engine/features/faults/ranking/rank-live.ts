@@ -19,8 +19,8 @@ export interface LiveCase {
 
 export const liveWeightFile = parseWeightFile(stored);
 
-/** The odds, before any other evidence, that a test fails because of uncommitted code when it reaches some. */
-const oddsOnChangedCode = 4;
+/** The share of belief that goes to uncommitted code, whatever the other evidence, when the test reaches some. */
+const shareOfChangedCode = 0.6;
 
 /** Corrects the ranker's scores by a second learned stage, then raises the functions that have been changed. */
 export function rankLive(live: LiveCase, scorer: LinearScorer = readScorer(liveWeightFile, 'live')): RankedCandidate[] {
@@ -31,13 +31,19 @@ export function rankLive(live: LiveCase, scorer: LinearScorer = readScorer(liveW
     liveFeatures,
     described.map(({ row }) => row),
   );
-  const changed = live.observations.filter((observation) => observation.changed).length;
-  const raise = Math.log(oddsOnChangedCode * Math.max(1, (described.length - changed) / Math.max(1, changed)));
-  const logits = described.map(
-    ({ ranked, observation }, i) => ranked.logit + (corrections[i] ?? 0) + (observation.changed ? raise : 0),
+  const logits = described.map(({ ranked }, i) => ranked.logit + (corrections[i] ?? 0));
+  const changed = described.map(({ observation }) => observation.changed);
+  const amongChanged = softmax(logits.map((logit, i) => (changed[i] ? logit : Number.NEGATIVE_INFINITY)));
+  const probabilities = softmax(logits).map((probability, i) =>
+    changed.includes(true)
+      ? (1 - shareOfChangedCode) * probability + shareOfChangedCode * (amongChanged[i] ?? 0)
+      : probability,
   );
-  const probabilities = softmax(logits);
   return described
-    .map(({ ranked }, i) => ({ ...ranked, logit: logits[i] ?? 0, probability: probabilities[i] ?? 0 }))
+    .map(({ ranked }, i) => ({
+      ...ranked,
+      logit: Math.log(probabilities[i] || Number.MIN_VALUE),
+      probability: probabilities[i] ?? 0,
+    }))
     .sort((a, b) => b.logit - a.logit);
 }

@@ -34,7 +34,11 @@ class HotSwap:
 
         Only that function is compiled, since a large module takes longer to compile than a test takes to run.
         """
-        original = self._original(path)
+        try:
+            original = self._original(path)
+        except (SyntaxError, ValueError, OSError):
+            # `tokenize` refuses some files that Python runs, such as one with an accent in its coding line.
+            return None
         old, new = original.lines, text.split("\n")
         first = next((index for index, (a, b) in enumerate(zip(old, new)) if a != b), min(len(old), len(new)))
         kept = 0

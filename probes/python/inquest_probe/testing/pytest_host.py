@@ -14,7 +14,6 @@ from ..overlay import Overlay
 from .host import Host, code_of, describe_test, id_of_file
 from .pytest_options import OptionsPlugin, rewrite_overlaid_tests
 from .recorder import Recorder
-from .subtests import label_of
 
 Wrapper = Generator[None, Any, None]
 
@@ -125,10 +124,11 @@ class PytestHost:
 
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
         error, self._error = self._error, None
-        context = getattr(report, "context", None)
-        if context is not None:
+        # The second name is that of the pytest-subtests plugin, before pytest took it in.
+        label = getattr(report, "_sub_test_description", None) or getattr(report, "sub_test_description", None)
+        if label is not None:
             skipped = _skip_reason(report) if report.skipped else None
-            self._recorder.end_subtest(label_of(context.msg, context.kwargs), error if report.failed else None, skipped)
+            self._recorder.end_subtest(label(), error if report.failed else None, skipped)
         elif report.skipped:
             self._recorder.skip(_skip_reason(report))
         elif report.failed and not (error is None and self._recorder.failed):

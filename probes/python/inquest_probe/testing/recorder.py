@@ -29,6 +29,7 @@ class Recorder:
         self.phase_started = 0.0
         self.failed = False
         self.timed_out = False
+        self.on_phase: Callable[[], None] | None = None
         self._started = 0.0
         self._failure: Message | None = None
         self._skip_reason: str | None = None
@@ -49,6 +50,8 @@ class Recorder:
 
     def enter_phase(self, phase: str) -> None:
         self.phase, self.phase_started = phase, monotonic()
+        if self.on_phase:
+            self.on_phase()
 
     def fail(self, error: BaseException, phase: str | None = None) -> None:
         """The first failure stands, since later ones tend to follow from it."""

@@ -11,7 +11,7 @@ from ..show import show
 from .recorder import Recorder
 
 
-def label_of(message: object, parameters: Mapping[str, object]) -> str:
+def _label_of(message: object, parameters: Mapping[str, object]) -> str:
     """As unittest prints it: `[message] (name=value)`."""
     parts = [] if message is None else [f"[{message if isinstance(message, str) else show(message)}]"]
     if parameters:
@@ -35,7 +35,7 @@ def count_subtests(recorder: Recorder) -> None:
             nesting[-1][1].append(True)
         inner: list[bool] = []
         nesting.append((parameters, inner))
-        label = label_of(msg, parameters)
+        label = _label_of(msg, parameters)
         recorder.begin_subtest()
         try:
             yield

@@ -22,6 +22,7 @@ from .recorder import Recorder
 from .watchdog import real_exit, report_exits
 
 _EXTRA_MEMORY = 2 << 30
+_WAITING_SECONDS = 3
 
 
 class Trials:
@@ -52,17 +53,20 @@ class Trials:
                     function.__code__ = code
                 # A module that is imported only during the test gets the edit by the usual way.
                 self._overlay.add(request["overlay"])
+                signal.signal(signal.SIGPROF, signal.SIG_DFL)
+                signal.setitimer(signal.ITIMER_PROF, request["seconds"])
                 self._run_in_child(request["ids"], writer)
             finally:
                 real_exit(1)
         os.close(writer)
-        try:
-            return _await_answer(reader, request["seconds"])
-        finally:
-            os.close(reader)
-            with contextlib.suppress(OSError):
-                os.kill(child, signal.SIGKILL)
-                os.waitpid(child, 0)
+        # The limit is on processor time, so that a busy machine does not turn a pass into a timeout.
+        answer = _await_answer(reader, request["seconds"] + _WAITING_SECONDS)
+        os.close(reader)
+        with contextlib.suppress(OSError):
+            os.kill(child, signal.SIGKILL)
+            if os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]) == -signal.SIGPROF:
+                return {"status": "timed-out"}
+        return answer
 
     def _run_in_child(self, ids: list[str], writer: int) -> NoReturn:
         # Collecting would touch, and so copy, every page of the parent.

@@ -20,6 +20,7 @@ _MAX_VARIABLES = 20
 _LINES_FOLLOWED = 400
 _CALLS_RECORDED_IN_FULL = 150
 _RETURNS = {dis.opmap[name] for name in ("RETURN_VALUE", "RETURN_CONST") if name in dis.opmap}
+_RERAISES = {dis.opmap["RERAISE"], dis.opmap["RAISE_VARARGS"]}
 _RESUMABLE = inspect.CO_GENERATOR | inspect.CO_COROUTINE | inspect.CO_ASYNC_GENERATOR
 
 
@@ -49,7 +50,9 @@ class _Call:
         # Ids are kept, never objects, which would outlive their last use and change what a test sees.
         self._assigned = {name: (id(value), self._line) for name, value in variables.items()}
         self._followed = 0
-        self._raised = ""
+        # The latest exception with its line, and whether no line has run since.
+        self._raised = ("an exception", self._line)
+        self._unwinding = False
         self._locals: list[Message] = []
         self._exit: Message = {}
         self._first_line = code.co_firstlineno
@@ -61,11 +64,12 @@ class _Call:
                 self._assigned[name] = (id(value), self._line)
         self._line = frame.f_lineno or self._line
         if event == "line":
-            self._raised = ""
+            self._unwinding = False
             self._followed += 1
             frame.f_trace_lines = self._followed < _LINES_FOLLOWED
         elif event == "exception":
-            self._raised = f"{arg[0].__name__}: {message_of(arg[1], 200)}"
+            self._raised = (f"{arg[0].__name__}: {message_of(arg[1], 200)}", self._line)
+            self._unwinding = True
         elif event == "return":
             self._leave(frame, arg)
         return self.trace
@@ -73,15 +77,16 @@ class _Call:
     def _leave(self, frame: FrameType, value: object) -> None:
         opcode = frame.f_code.co_code[frame.f_lasti]
         resumable = bool(frame.f_code.co_flags & _RESUMABLE)
-        if self._raised.startswith("GeneratorExit") and self._exit:
+        if self._raised[0].startswith("GeneratorExit") and self._exit:
             pass  # A generator that is thrown away has no more to tell than its last yield.
         elif opcode in _RETURNS:
             self._snapshot(frame, "returned", show(value))
-        elif resumable and (not self._raised or value is not None):
+        elif resumable and (value is not None or (not self._unwinding and opcode not in _RERAISES)):
             self._snapshot(frame, "yielded", show(value))
             return
         else:
-            self._snapshot(frame, "raised", self._raised or "an exception")
+            self._snapshot(frame, "raised", self._raised[0])
+            self._exit["line"] = self._raised[1]
         self.frame = None
 
     def _snapshot(self, frame: FrameType, kind: str, value: str) -> None:

@@ -47,6 +47,7 @@ class Watchdog:
 
     def __enter__(self) -> None:
         self._running = True
+        self._recorder.on_phase = self._arm_last_resort
         if hasattr(signal, "SIGUSR2"):
             signal.signal(signal.SIGUSR2, self._interrupt)
         # Unlike one from `threading`, this thread does not show in a test's count of threads.
@@ -54,7 +55,15 @@ class Watchdog:
 
     def __exit__(self, *_: object) -> None:
         self._running = False
+        self._recorder.on_phase = None
         faulthandler.cancel_dump_traceback_later()
+
+    def _limit(self) -> float:
+        return self._test_seconds if self._recorder.phase == "call" else self._fixture_seconds
+
+    def _arm_last_resort(self) -> None:
+        # Native code that never lets go of the interpreter stops our thread too, but not faulthandler's.
+        faulthandler.dump_traceback_later(self._limit() + 2 * _GRACE_SECONDS, exit=True, file=2)
 
     def _interrupt(self, *_: object) -> None:
         if self._recorder.timed_out and self._recorder.test_id is not None:
@@ -62,16 +71,12 @@ class Watchdog:
 
     def _watch(self) -> None:
         recorder = self._recorder
-        watched = stopped_at = 0.0
+        stopped_at = 0.0
         while self._running:
             sleep(0.02)
             if recorder.test_id is None or not self._running:
                 continue
-            limit = self._test_seconds if recorder.phase == "call" else self._fixture_seconds
-            if watched != recorder.phase_started:
-                watched = recorder.phase_started
-                # Native code that never lets go of the interpreter stops this thread too, but not faulthandler's.
-                faulthandler.dump_traceback_later(limit + 2 * _GRACE_SECONDS, exit=True, file=2)
+            limit, watched = self._limit(), recorder.phase_started
             spent = monotonic() - watched
             if spent > self._trace_seconds:
                 recorder.observer.expired = True
