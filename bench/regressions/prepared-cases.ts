@@ -1,0 +1,48 @@
+import { spawnSync } from 'node:child_process';
+import { join } from 'node:path';
+import * as z from 'zod';
+import type { Location } from '../../engine/reports/common';
+import { shippedPath } from '../../engine/workspace/paths';
+
+const caseSchema = z.object({
+  id: z.string(),
+  package: z.string(),
+  root: z.string(),
+  interpreter: z.string(),
+  testFile: z.string(),
+  test: z.string(),
+  file: z.string(),
+  function: z.string(),
+  startLine: z.int(),
+  endLine: z.int(),
+  exception: z.string(),
+});
+export type RegressionCase = z.infer<typeof caseSchema>;
+
+export const casesFolder = join(import.meta.dirname, 'cases');
+export const cacheFolder = shippedPath('.cache', 'regressions');
+
+/** Lays out the cases of a manifest as projects, downloading their releases on first use. */
+export const prepareCases = (manifest: string, ids: string[] = []): RegressionCase[] =>
+  runScript('prepare.py', manifest, ids, caseSchema);
+
+export function runScript<Row>(script: string, manifest: string, ids: string[], schema: z.ZodType<Row>): Row[] {
+  const args = [join(import.meta.dirname, 'mining', script), manifest, cacheFolder, ...ids];
+  const { stdout, error } = spawnSync('python3', args, {
+    encoding: 'utf8',
+    stdio: ['ignore', 'pipe', 'inherit'],
+    maxBuffer: 1 << 28,
+  });
+  if (error || !stdout.trim())
+    throw new Error(
+      `${script} gave no cases. It needs python3 (3.11 or later) and bubblewrap. ${error?.message ?? ''}`,
+    );
+  return stdout
+    .trim()
+    .split('\n')
+    .map((line) => schema.parse(JSON.parse(line)));
+}
+
+/** A function inside the faulty one counts as that one. `location` is relative to the case's root. */
+export const isFaulty = (regression: RegressionCase, { file, startLine, endLine }: Location): boolean =>
+  file === regression.file && startLine >= regression.startLine && endLine <= regression.endLine;

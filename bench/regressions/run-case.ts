@@ -1,0 +1,68 @@
+import { readFileSync } from 'node:fs';
+import { startChild } from '../../engine/process/child';
+import { runProgram } from '../../engine/process/run-program';
+import { type ExplainReport, explainReportSchema } from '../../engine/reports/explain';
+import { shippedPath } from '../../engine/workspace/paths';
+import { isFaulty, type RegressionCase } from './prepared-cases';
+
+export interface Measurement {
+  id: string;
+  package: string;
+  assertion: boolean;
+  /** From 1. Infinity when the faulty function is not listed. */
+  rank: number;
+  confirmed: 'rightly' | 'wrongly' | 'no';
+  report: ExplainReport;
+  plainSeconds: number;
+  firstSeconds: number;
+  seconds: number;
+  megabytes: number;
+}
+
+/** Runs `inquest explain` as a user would, from a cold start, after a plain run of the test's file. */
+export async function measureCase(regression: RegressionCase, timePlainRun: boolean): Promise<Measurement> {
+  const { root: cwd, interpreter } = regression;
+  let started = performance.now();
+  const elapsed = () => (performance.now() - started) / 1000;
+  const plainArgs = ['-m', 'pytest', '-q', '-p', 'no:cacheprovider', regression.testFile];
+  if (timePlainRun) await runProgram({ command: interpreter, args: plainArgs, cwd, seconds: 300 });
+  const plainSeconds = timePlainRun ? elapsed() : Number.NaN;
+
+  started = performance.now();
+  const args = [shippedPath('dist', 'cli.js'), 'explain', regression.test, '--python', interpreter, '--json'];
+  const child = startChild({ command: process.execPath, args, cwd, env: { ...process.env, INQUEST_MODEL: '' } });
+  let [json, progress, firstSeconds, megabytes] = ['', '', Number.POSITIVE_INFINITY, 0];
+  child.process.stdout.setEncoding('utf8').on('data', (text: string) => {
+    json += text;
+  });
+  child.process.stderr.setEncoding('utf8').on('data', (text: string) => {
+    progress += text;
+    if (progress.includes('First ranking')) firstSeconds = Math.min(firstSeconds, elapsed());
+  });
+  const watch = setInterval(() => {
+    megabytes = Math.max(megabytes, peakMegabytes(child.process.pid));
+  }, 100);
+  await child.ended;
+  clearInterval(watch);
+  if (!json) throw new Error(`Inquest gave no report for ${regression.id}:\n${progress}`);
+
+  const report = explainReportSchema.parse(JSON.parse(json));
+  const place = report.suspects.findIndex(({ location }) => isFaulty(regression, location));
+  const confirmed = report.suspects.filter((suspect) => suspect.confirmed);
+  const wrongly = confirmed.some(({ location }) => !isFaulty(regression, location));
+  return {
+    ...{ id: regression.id, package: regression.package, assertion: report.failure?.kind === 'assertion', report },
+    rank: place < 0 ? Number.POSITIVE_INFINITY : place + 1,
+    confirmed: wrongly ? 'wrongly' : confirmed.length > 0 ? 'rightly' : 'no',
+    ...{ plainSeconds, firstSeconds, seconds: elapsed(), megabytes },
+  };
+}
+
+/** 0 where there is no /proc. */
+function peakMegabytes(pid: number | undefined): number {
+  try {
+    return Number(/VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${pid}/status`, 'utf8'))?.[1] ?? 0) / 1024;
+  } catch {
+    return 0;
+  }
+}
