@@ -24,3 +24,8 @@ test('overlapping claims share a mark', () => {
 test('offsets outside the text lose none of it', () => {
   expect(marked(claim(-1, 2), claim(4, 4), claim(8, 99), claim(20, 30))).toBe('01234567[89:1]');
 });
+
+test('a mark takes in the backticks round what it cites', () => {
+  const spans = claimSpans({ text: '`a` or `b.c` or `d`', claims: [claim(10, 11)] });
+  expect(spans.map(({ text }) => text)).toEqual(['`a` or ', '`b.c`', ' or `d`']);
+});

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { commandLine, diffLines, percent } from '../../webview/parts/text';
 
-test('a diff loses its headers, blank edges and common indentation, but no line that looks like a header', () => {
+test('a diff loses its headers, far context and common indentation, but no line that looks like a header', () => {
   const diff = '--- a/x.py\n+++ b/x.py\n@@ -1,3 +1,3 @@\n \n     if a:\n-        b\n+        c\n\\ No newline\n';
   expect(diffLines(diff)).toEqual([
     { kind: 'kept', text: 'if a:' },

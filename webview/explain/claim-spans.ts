@@ -10,6 +10,7 @@ export interface Span {
 export function claimSpans({ text, claims }: Pick<ModelExplanation, 'text' | 'claims'>): Span[] {
   const doubts = claims
     .filter(({ status, start, end }) => status !== 'holds' && start >= 0 && start < Math.min(end, text.length))
+    .map((claim) => withWholeCode(claim, text))
     .sort((a, b) => a.start - b.start);
   const spans: Span[] = [];
   let position = 0;
@@ -25,4 +26,14 @@ export function claimSpans({ text, claims }: Pick<ModelExplanation, 'text' | 'cl
     position = Math.max(position, doubt.end);
   }
   return [...spans, { text: text.slice(position), doubts: [] }].filter((span) => span.text !== '');
+}
+
+/** A cut between two backticks would leave each of them to pair with the wrong one. */
+function withWholeCode(claim: Claim, text: string): Claim {
+  let { start, end } = claim;
+  for (const { index, 0: code } of text.matchAll(/`[^`\n]+`/g)) {
+    if (index < end && start < index + code.length)
+      [start, end] = [Math.min(start, index), Math.max(end, index + code.length)];
+  }
+  return { ...claim, start, end };
 }

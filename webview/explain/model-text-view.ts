@@ -10,7 +10,7 @@ export function modelTextView(explanation: ModelExplanation) {
   const doubted = spans.filter(({ doubts }) => doubts.length > 0);
   const holding = explanation.claims.filter(({ status }) => status === 'holds').length;
   const marked = (span: Span) =>
-    html`<mark title=${reasons(span)}>${span.text}</mark><sup>[${doubted.indexOf(span) + 1}]</sup>`;
+    html`<mark title=${reasons(span)}>${prose(span.text)}</mark><sup>[${doubted.indexOf(span) + 1}]</sup>`;
   const footnotes = doubted.map((span, index) => html`<li>[${index + 1}] ${prose(reasons(span))}</li>`);
   const checked =
     explanation.claims.length === 0
@@ -18,7 +18,7 @@ export function modelTextView(explanation: ModelExplanation) {
       : `The record bears out ${holding} of ${plural(explanation.claims.length, 'claim')}.`;
   return html`<h4>Explanation ${originTag('model')}</h4>
     <blockquote>
-      <p class="lines">${spans.map((span) => (span.doubts.length > 0 ? marked(span) : span.text))}</p>
+      <p class="lines">${spans.map((span) => (span.doubts.length > 0 ? marked(span) : prose(span.text)))}</p>
       ${footnotes.length > 0 ? html`<ol class="doubts">${footnotes}</ol>` : nothing}
       <p class="quiet">From ${plural(explanation.runs, 'run')}. ${checked}</p>
     </blockquote>`;
@@ -27,6 +27,6 @@ export function modelTextView(explanation: ModelExplanation) {
 const reasons = ({ doubts }: Span) => doubts.map(reason).join(' ');
 
 function reason({ status, reason }: Claim): string {
-  const verdict = status === 'contradicted' ? 'Contradicted by the record' : 'Not in the record';
-  return reason ? `${verdict}: ${reason}` : `${verdict}.`;
+  const verdict = status === 'contradicted' ? 'Contradicted' : 'Unsupported';
+  return reason ? `${verdict}: ${reason}` : `${verdict} by the record.`;
 }

@@ -12,8 +12,12 @@ export interface Disclosure {
 const opened = new Map<string, boolean>();
 
 export function disclosure({ key, summary, open = false, kind = 'more' }: Disclosure, body: unknown): TemplateResult {
-  const remember = ({ target }: Event) => target instanceof HTMLDetailsElement && opened.set(key, target.open);
-  return html`<details class=${kind} ?open=${opened.get(key) ?? open} @toggle=${remember}>
+  // Until the reader has been in it, it follows the report: a hypothesis that loses its lead closes again.
+  const remember = ({ currentTarget: details }: Event) => {
+    if (details instanceof HTMLDetailsElement && details.contains(document.activeElement))
+      opened.set(key, details.open);
+  };
+  return html`<details class=${kind} ?open=${opened.get(key) ?? open} @toggle=${remember} @focusin=${remember}>
     <summary>${icon('chevron-right')}${summary}</summary>
     <div class="body">${body}</div>
   </details>`;

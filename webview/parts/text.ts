@@ -16,16 +16,16 @@ export interface DiffLine {
   text: string;
 }
 
-/** The lines of a unified diff without its headers and its common indentation, which a narrow bar has no room for. */
+/** A unified diff cut down for a narrow bar: no headers, one line of context, and no common indentation. */
 export function diffLines(diff: string): DiffLine[] {
   const all = diff.split(/\r?\n/);
   const body = all.slice(all.findIndex((line) => line.startsWith('@@')) + 1).filter((line) => /^[-+ ]/.test(line));
-  const indents = body.map((line) => line.slice(1).search(/\S/)).filter((indent) => indent >= 0);
-  const common = indents.length > 0 ? Math.min(...indents) : 0;
-  const lines = body.map((line): DiffLine => {
-    const kind = line.startsWith('+') ? 'added' : line.startsWith('-') ? 'removed' : 'kept';
-    return { kind, text: line.slice(1 + common) };
-  });
-  const matters = ({ kind, text }: DiffLine) => kind !== 'kept' || text.trim() !== '';
-  return lines.slice(lines.findIndex(matters), lines.findLastIndex(matters) + 1);
+  const changed = (line: string) => !line.startsWith(' ');
+  const near = body.slice(Math.max(0, body.findIndex(changed) - 1), body.findLastIndex(changed) + 2);
+  const lines = near.filter((line, index) => line.trim() !== '' || (index > 0 && index < near.length - 1));
+  const common = Math.min(...lines.map((line) => line.slice(1).search(/\S/)).filter((indent) => indent >= 0));
+  return lines.map((line) => ({
+    kind: line.startsWith('+') ? 'added' : line.startsWith('-') ? 'removed' : 'kept',
+    text: line.slice(1 + common),
+  }));
 }
