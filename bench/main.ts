@@ -5,11 +5,13 @@ import { trainFaultsCommand } from './faults/train-command';
 import { dialogsCommand } from './model/dialogs';
 import { regressionsCommand } from './regressions/regressions-command';
 import { trainLiveCommand } from './regressions/train-live-command';
+import { snippetsCommand } from './snippets/snippets-command';
 import { trainValuesCommand } from './values/train-command';
 import { valuesCommand } from './values/values-command';
 
 /** Each benchmark or trainer adds its own subcommand. */
 const commands: Command[] = [
+  snippetsCommand,
   activationCommand,
   faultsCommand,
   trainFaultsCommand,

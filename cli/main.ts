@@ -3,6 +3,7 @@ import { Command, CommanderError } from 'commander';
 import { version } from '../package.json';
 import { doctorCommand } from './commands/doctor';
 import { explainCommand } from './commands/explain';
+import { runCommand } from './commands/run';
 import { exitStatus } from './exit-status';
 import { plain } from './print/text';
 
@@ -10,7 +11,8 @@ const program = new Command('inquest')
   .description('Explainable code analysis, with evidence that you can rerun.')
   .version(version);
 program.exitOverride().showHelpAfterError('Run it with --help for the options.');
-for (const command of [explainCommand(), doctorCommand()]) program.addCommand(command.copyInheritedSettings(program));
+for (const command of [explainCommand(), runCommand(), doctorCommand()])
+  program.addCommand(command.copyInheritedSettings(program));
 
 // A reader that has had enough, such as `head`, is no error.
 process.stdout.on('error', () => {});

@@ -1,5 +1,6 @@
 import type { DoctorCheck } from '../reports/doctor';
 import type { Workspace } from '../workspace/workspace';
+import type { Running } from './running';
 import type { Testing } from './testing';
 
 /** What Inquest can do with one language. Features ask for a capability, never for a language by name. */
@@ -10,6 +11,7 @@ export interface Language {
   projectOf(folder: string): string;
   loadSyntax(): Promise<Syntax>;
   testing?: Testing;
+  running?: Running;
   diagnose(workspace: Workspace, signal?: AbortSignal): Promise<DoctorCheck[]>;
 }
 

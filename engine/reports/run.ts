@@ -73,6 +73,8 @@ export const fragmentRunSchema = z.object({
   /** The line at which the run ended early. */
   line: z.int().positive().optional(),
   exception: exceptionSchema.optional(),
+  /** A function of the fragment that nothing called, and that Inquest then called with invented arguments. */
+  called: z.string().optional(),
   /** The lines that completed in this run. */
   executed: z.array(z.int().positive()),
   injected: z.array(injectedValueSchema),

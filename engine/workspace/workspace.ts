@@ -106,7 +106,7 @@ export function repositoryOf(folder: string): string | undefined {
   return repository && !new IgnoreRules(repository).ignores(folder, true) ? repository : undefined;
 }
 
-function readText(path: string): string | undefined {
+export function readText(path: string): string | undefined {
   try {
     const stats = statSync(path);
     return stats.isFile() && stats.size <= maxFileBytes ? decodeText(readFileSync(path)) : undefined;

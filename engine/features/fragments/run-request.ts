@@ -1,4 +1,7 @@
 import * as z from 'zod';
+import type { Offering } from '../../execution/offers';
+import type { RunnerPool } from '../../execution/runner-pool';
+import type { ChatModel } from '../../model/chat-model';
 import { workspaceRequestSchema } from '../../workspace/workspace-request';
 
 export const runRequestSchema = workspaceRequestSchema.extend({
@@ -20,3 +23,18 @@ export const runRequestSchema = workspaceRequestSchema.extend({
   seed: z.int().nonnegative().optional(),
 });
 export type RunRequest = z.infer<typeof runRequestSchema>;
+
+export interface RunOptions {
+  /** Asked for values if lines stay unreached. */
+  model?: ChatModel;
+  /** Keeps the interpreter warm for the next request. Its owner closes it. */
+  pool?: RunnerPool;
+  /** Aborting ends every process that was started, and rejects with the signal's reason. */
+  signal?: AbortSignal;
+  /** Hears what is being done now, in a few words. */
+  onProgress?(message: string): void;
+  /** Asked before the code runs on a system with no OS sandbox. Without it, the answer is yes. */
+  allowWithoutSandbox?(): Promise<boolean>;
+  /** Swaps or leaves out parts of the method, so that a benchmark can measure what each adds. */
+  method?: { offer?: Offering; inject?: boolean; callsFunctions?: boolean; mostRuns?: number };
+}

@@ -8,6 +8,7 @@ import type { Language } from '../language';
 import { diagnosePython } from './diagnose';
 import { mutationsOf } from './mutations';
 import { constantCallsOf, functionsOf, literalsOf, statementAt } from './outline';
+import { pythonRunning } from './running/python-running';
 import { createPythonRunner } from './test-runner';
 
 const projectMarkers = [
@@ -23,6 +24,7 @@ export const python: Language = {
   extensions: ['.py'],
   projectOf,
   diagnose: diagnosePython,
+  running: pythonRunning,
   async loadSyntax() {
     const grammar = await loadGrammar('python');
     return {

@@ -1,0 +1,31 @@
+import { standIn } from '../../engine/execution/examples';
+import { offerValues } from '../../engine/execution/offers';
+import { classFrequencies } from '../../engine/execution/prediction/predict-values';
+import { valueClasses } from '../../engine/execution/prediction/value-classes';
+import { Random } from '../../engine/execution/random';
+import type { RunOptions } from '../../engine/features/fragments/run-request';
+
+export type Method = NonNullable<RunOptions['method']>;
+
+const onlyObjects = { candidates: [{ value: standIn, weight: 1 }], likeliest: standIn, sturdiest: standIn };
+
+/** Each differs from the product in one part, except the first, which has none of them. */
+export const baselines: Record<string, Method> = {
+  'As is': { inject: false, mostRuns: 1 },
+  'Always an object': { offer: () => ({ '*': onlyObjects }) },
+  'Random classes': {
+    offer: (loaded, sources) =>
+      offerValues(loaded, sources, (sites) => {
+        const random = new Random(sites.length);
+        return sites.map(() => {
+          const drawn = random.below(valueClasses.length);
+          return valueClasses.map((_, index) => (index === drawn ? 1 : 0));
+        });
+      }),
+  },
+  'Class frequencies': {
+    offer: (loaded, sources) =>
+      offerValues(loaded, sources, (sites) => sites.map(({ kind }) => classFrequencies(kind))),
+  },
+  'Inquest, calling no function itself': { callsFunctions: false },
+};

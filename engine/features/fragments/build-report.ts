@@ -1,0 +1,87 @@
+import { tryPlans } from '../../execution/explore';
+import { endedWell, executedLines, type Trial } from '../../execution/plans';
+import type { Outline, Runner } from '../../languages/running';
+import { type Location, type Problem, schemaVersion } from '../../reports/common';
+import { type Effect, effectKindSchema, type FragmentRun, type RunReport } from '../../reports/run';
+import type { RunRequest } from './run-request';
+
+const mostEffects = 100;
+
+export const notRunReport = (
+  location: Location,
+  { seed = 0 }: RunRequest,
+  problem: Problem | undefined,
+): RunReport => ({
+  ...{ schemaVersion, kind: 'run', outcome: 'not-run', location, problem },
+  ...{ coverage: { executable: [], executed: [] }, runs: [], runsTried: 0, seed, notices: [] },
+});
+
+/** The run that got furthest, then whichever adds the most lines, until all are accounted for. */
+export function chooseRuns(outline: Outline, trials: Trial[]): Trial[] {
+  const rated = trials.map((trial) => ({ trial, lines: selectedLines(outline, trial) }));
+  const covered = new Set<number>();
+  const chosen: Trial[] = [];
+  // Between equals, one that ended well wins, then one that was given longer, then the earlier.
+  const gainOf = ({ trial, lines }: (typeof rated)[number]) =>
+    lines.filter((line) => !covered.has(line)).length +
+    (endedWell(trial.observation) ? 0.5 : 0) +
+    (trial.plan.steps > (trials[0]?.plan.steps ?? 0) ? 0.25 : 0);
+  while (rated.length > 0) {
+    const best = rated.reduce((leader, each) => (gainOf(each) > gainOf(leader) ? each : leader));
+    if (chosen.length > 0 && gainOf(best) < 1) break;
+    chosen.push(best.trial);
+    for (const line of best.lines) covered.add(line);
+  }
+  return chosen;
+}
+
+/** The search collects no details, so the chosen plans are run once more. What is reported is that run. */
+export async function describeRuns(
+  runner: Runner,
+  outline: Outline,
+  trials: Trial[],
+  file: string,
+): Promise<FragmentRun[]> {
+  const chosen = chooseRuns(outline, trials);
+  const lacking = chosen.filter(({ plan }) => !plan.detailed);
+  const again = await tryPlans(
+    runner,
+    lacking.map(({ plan }) => ({ ...plan, detailed: true })),
+  );
+  return chosen.map((trial) => describeRun(outline, again[lacking.indexOf(trial)] ?? trial, file));
+}
+
+function describeRun(outline: Outline, trial: Trial, file: string): FragmentRun {
+  const { outcome, detail, exception, details, called } = trial.observation;
+  const line = trial.observation.line || undefined;
+  const effects = (details?.events ?? []).flatMap((event): Effect[] => {
+    const kind = effectKindSchema.safeParse(event.kind).data;
+    return kind ? [{ kind, text: event.text, line: event.line || undefined }] : [];
+  });
+  const refused = (details?.refused ?? []).map((action): Effect => ({ kind: 'other', text: `refused to ${action}` }));
+  return {
+    outcome,
+    detail: detail ?? undefined,
+    line,
+    exception: exception && { ...exception, line },
+    called: outline.functions[called ?? -1]?.name,
+    executed: selectedLines(outline, trial),
+    injected: (details?.injected ?? []).map(({ key, span, value, origin }) => ({
+      key,
+      location: { file, ...span },
+      value,
+      origin,
+    })),
+    computed: (details?.computed ?? []).flatMap(({ statement, name, value }) => {
+      const { selected, line = 0 } = outline.statements[statement] ?? {};
+      return selected ? [{ line, name, value }] : [];
+    }),
+    effects: [...effects.slice(0, mostEffects), ...refused],
+    output: details?.output ?? '',
+  };
+}
+
+function selectedLines(outline: Outline, { observation }: Trial): number[] {
+  const completed = observation.completed.filter((index) => outline.statements[index]?.selected);
+  return [...executedLines(outline, { ...observation, completed })].sort((a, b) => a - b);
+}

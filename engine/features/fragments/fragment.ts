@@ -1,0 +1,59 @@
+import { existsSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import type { Language } from '../../languages/language';
+import { languageOf, languages } from '../../languages/languages';
+import type { ProgramSource, Running } from '../../languages/running';
+import type { Location } from '../../reports/common';
+import { normaliseText } from '../../workspace/decode';
+import { canonicalPath } from '../../workspace/paths';
+import { ProblemError } from '../../workspace/problem-error';
+import { Workspace } from '../../workspace/workspace';
+import type { RunRequest } from './run-request';
+
+export interface Fragment {
+  language: Language;
+  running: Running;
+  workspace: Workspace;
+  source: ProgramSource;
+  location: Location;
+}
+
+export function readFragment(request: RunRequest): Fragment {
+  const { file, untitled } = request;
+  const language = untitled
+    ? languages.find(({ name }) => name.toLowerCase() === untitled.language.toLowerCase())
+    : languageOf(file);
+  if (!language?.running) {
+    const known = languages
+      .filter(({ running }) => running)
+      .map(({ name, extensions }) => `${name} (${extensions.join(', ')})`);
+    throw new ProblemError(
+      'unsupported-language',
+      `Inquest cannot run ${file}.`,
+      `Give code in ${known.join(' or ')}.`,
+    );
+  }
+  const path = untitled
+    ? join(canonicalPath(request.cwd), `untitled${language.extensions[0]}`)
+    : canonicalPath(file, request.cwd);
+  if (!existsSync(dirname(path))) throw missing(file);
+  const workspace = new Workspace(request, language.projectOf(dirname(path)));
+  const text = untitled ? normaliseText(untitled.text) : workspace.read(path);
+  if (text === undefined) throw missing(file);
+
+  const lineCount = text.replace(/\n$/, '').split('\n').length;
+  const asked = request.selection;
+  if (asked && (asked.startLine > lineCount || asked.startLine > asked.endLine)) {
+    const cause = `${file} has no lines ${asked.startLine} to ${asked.endLine}.`;
+    throw new ProblemError('bad-selection', cause, `Choose lines from 1 to ${lineCount}, the first one first.`);
+  }
+  const selection = asked && asked.endLine > lineCount ? { ...asked, endLine: lineCount, endColumn: undefined } : asked;
+  const location = {
+    file: untitled ? file : workspace.relative(path),
+    ...(selection ?? { startLine: 1, endLine: lineCount }),
+  };
+  return { language, running: language.running, workspace, source: { path, text, selection }, location };
+}
+
+const missing = (file: string) =>
+  new ProblemError('no-file', `${file} is not a file that can be read.`, 'Check its path.');

@@ -1,0 +1,111 @@
+import * as z from 'zod';
+import type { Workspace } from '../workspace/workspace';
+import { type Observation, type Span, spanSchema } from './observations';
+import { type Offers, plainTypeSchema, type RunPlan, valuePlanSchema } from './value-plans';
+
+/** Running incomplete code, contained, with the values that it lacks built from plans. */
+export interface Running {
+  /** Finds the project's runtime. Workspaces with the same `identity` can share a runner. */
+  locate(workspace: Workspace, signal?: AbortSignal): Promise<{ identity: string; start(): Promise<Runner> }>;
+}
+
+/** A warm process. It serves one caller at a time, and replaces itself if it dies. */
+export interface Runner {
+  /** Such as `Python 3.12.1`, once something has been loaded. */
+  readonly runtime: string | undefined;
+  readonly sandbox: string | undefined;
+  /** Takes the place of whatever was loaded before. Several programs are versions of one, and share their slots. */
+  load(workspace: Workspace, programs: ProgramSource[]): Promise<Loading>;
+  /** Says which values may go in the loaded slots, and loads the imports. Returns why any of those were unusable. */
+  offer(offers: Offers): Promise<string[]>;
+  /** No run sees anything that another did. */
+  run(plans: RunPlan[]): Promise<Observation[]>;
+  areLiterals(texts: string[]): Promise<boolean[]>;
+  /** Ends the process at once, and for good. */
+  close(): Promise<void>;
+}
+
+/** The rest of the text supplies real values, each when it is first read. */
+export interface ProgramSource {
+  /** Absolute. The file need not exist, nor hold this text. */
+  path: string;
+  text: string;
+  selection?: Span;
+  /** Instead of a selection: a function's dotted name, such as `Cart.total`. It becomes the outline's `target`. */
+  function?: string;
+}
+
+const statementSchema = z.object({
+  line: z.int(),
+  /** Less any block that it opens. */
+  endLine: z.int(),
+  /** False for statements elsewhere in the file that the selection may need. */
+  selected: z.boolean(),
+  /** What its block is to its parent. */
+  role: z.enum(['body', 'handler', 'function']),
+  parent: z.int().nullable(),
+  /** The statement before it in its block. */
+  previous: z.int().nullable(),
+  /** Those whose values flow into it, nearest first. */
+  slots: z.array(z.string()),
+});
+export type Statement = z.infer<typeof statementSchema>;
+
+const outlineSchema = z.object({
+  /** A parent comes before its children. */
+  statements: z.array(statementSchema),
+  functions: z.array(z.object({ name: z.string(), statement: z.int() })),
+  target: z.int().nullable(),
+  /** The keys of the target's arguments. A renamed parameter keeps the name that it has in the first program. */
+  parameters: z.array(z.string()),
+  literals: z.array(valuePlanSchema),
+});
+export type Outline = z.infer<typeof outlineSchema>;
+
+/** A kind of place that may need a value, with all that the code says about it. */
+const slotSchema = z.object({
+  name: z.string(),
+  /** Its first use. `name` is the last name in the span, or the called one. */
+  site: z
+    .object({
+      kind: z.enum(['variable', 'attribute', 'return', 'item']),
+      name: z.string(),
+      span: spanSchema,
+      program: z.int(),
+    })
+    .optional(),
+  /** It is a call whose result the code never uses, so one that is made for its effect. */
+  discarded: z.boolean(),
+  /** The plain types on which every use works. A stand-in always does. */
+  fits: z.array(plainTypeSchema),
+  suggested: z.array(plainTypeSchema),
+  /** By type tests. */
+  tested: z.array(plainTypeSchema),
+  /** By annotations. */
+  declared: z.array(z.union([z.object({ type: plainTypeSchema }), z.object({ value: valuePlanSchema })])),
+  /** What it is compared with or matched against. */
+  values: z.array(valuePlanSchema),
+  /** What is looked up in it. */
+  keys: z.array(valuePlanSchema),
+  lengths: z.array(z.int()),
+  /** The exceptions that the code is ready for here. */
+  raises: z.array(z.string()),
+});
+export type Slot = z.infer<typeof slotSchema>;
+
+export const loadedSchema = z.object({
+  event: z.literal('loaded'),
+  programs: z.array(outlineSchema),
+  slots: z.array(slotSchema),
+  notices: z.array(z.string()),
+});
+export type Loaded = z.infer<typeof loadedSchema>;
+
+export const rejectedSchema = z.object({
+  event: z.literal('rejected'),
+  reason: z.enum(['syntax', 'no-function']),
+  program: z.int(),
+  message: z.string(),
+  line: z.int().nullable(),
+});
+export type Loading = Loaded | z.infer<typeof rejectedSchema>;

@@ -1,0 +1,1 @@
+"""Runs incomplete code, building the values that it lacks from the engine's plans."""

@@ -1,0 +1,96 @@
+"""Builds the value that a plan describes. Containers are plain and complete, so they behave as real ones do."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from ..channel import Message
+from .classes import as_caught, partial_instance
+from .plans import SEQUENCES, constant_of
+from .spelling import is_stand_in, spell, state_of
+from .stand_in import make_stand_in
+from .state import State
+from .world import World
+
+_DEEPEST = 5
+_NEEDS_ARGUMENTS: dict[str, tuple[Any, ...]] = {
+    "UnicodeDecodeError": ("utf-8", b"\xff", 0, 1, "invented"),
+    "UnicodeEncodeError": ("ascii", "\xff", 0, 1, "invented"),
+    "JSONDecodeError": ("invented", "", 0),
+    "CalledProcessError": (1, "invented"),
+    "TimeoutExpired": ("invented", 1),
+    "HTTPError": ("invented", 500, "invented", None, None),
+}
+
+
+class Builder:
+    def __init__(self, world: World) -> None:
+        self._world = world
+        self._open: list[str] = []
+
+    def build(self, plan: Message, key: str, slot: str) -> Any:
+        kind = plan["kind"]
+        if kind == "raise":
+            raise self._exception(plan["type"], key)
+        if kind == "object" or key in self._open or len(self._open) > _DEEPEST:
+            return make_stand_in(self._world, key, slot)
+        if kind not in (*SEQUENCES, "dict", "instance", "reference"):
+            return constant_of(plan)
+        self._open.append(key)
+        try:
+            return self._compose(plan, key, slot)
+        finally:
+            self._open.pop()
+
+    def _compose(self, plan: Message, key: str, slot: str) -> Any:
+        world, kind = self._world, plan["kind"]
+        if kind == "dict":
+            names = [constant_of(each) for each in plan["keys"]]
+            names += [world.part(f"{key}<key {at}>", f"{slot}<key>") for at in range(plan.get("moreKeys", 0))]
+            return {
+                name: self._part(f"{key}[{spell(name)}]", world.slots.part_of(slot, name)) for name in _hashable(names)
+            }
+        if kind in SEQUENCES:
+            items = [self._part(f"{key}[{at}]", world.slots.part_of(slot, at)) for at in range(plan["length"])]
+            return SEQUENCES[kind](_hashable(items) if kind == "set" else items)
+        try:
+            found = world.look_up(plan.get("name") or plan["type"])
+            if kind == "reference":
+                return found
+            if isinstance(found, type) and found.__module__ in ("__main__", world.program.module_name):
+                return partial_instance(found, State(world, key, slot))
+            return self._instance_of(found, key, slot)
+        except Exception:
+            return make_stand_in(world, key, slot)
+
+    def _part(self, key: str, slot: str) -> Any:
+        """A container is built before its parts are read, so a part cannot be one that raises."""
+        if self._world.choose(key, slot)["kind"] == "raise":
+            return make_stand_in(self._world, key, slot)
+        return self._world.part(key, slot)
+
+    def _instance_of(self, kind: Any, key: str, slot: str) -> Any:
+        examples = {"datetime": (2024, 1, 15, 9, 30), "date": (2024, 1, 15), "timedelta": (1,), "Decimal": ("2.5",)}
+        stand_in = make_stand_in(self._world, key, slot)
+        if is_stand_in(kind):
+            state_of(stand_in).maker = state_of(kind)
+        elif kind.__name__ in examples and kind.__module__ in ("datetime", "decimal"):
+            return kind(*examples[kind.__name__])
+        elif type(kind).__name__ in ("EnumMeta", "EnumType"):
+            return partial_instance(kind, state_of(stand_in))
+        else:
+            state_of(stand_in).take_type([each.__name__ for each in kind.__mro__])
+        return stand_in
+
+    def _exception(self, name: str, key: str) -> BaseException:
+        try:
+            kind = as_caught(self._world.look_up(name))
+            kind = kind[0] if isinstance(kind, tuple) else kind
+            error = kind(*_NEEDS_ARGUMENTS.get(kind.__name__, (f"invented for {key}",)))
+        except Exception:
+            error = None
+        return error if isinstance(error, BaseException) else Exception(f"invented for {key}")
+
+
+def _hashable(items: list[Any]) -> list[Any]:
+    return [spell(each) if isinstance(each, (list, tuple, set, dict)) else each for each in items]

@@ -1,0 +1,62 @@
+"""Calls a function that the code has defined, with invented arguments."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from .classes import partial_instance
+from .hooks import Hooks
+from .stand_in import make_stand_in
+from .state import NO, YES, State
+from .world import World
+
+# As in `inspect`, which is slow to import.
+CO_VARARGS, CO_VARKEYWORDS = 4, 8
+_TAKE_THE_CLASS = ("__new__", "__init_subclass__", "__class_getitem__")
+
+
+def call_function(world: World, hooks: Hooks, number: int, given: dict[str, Any]) -> Any:
+    """It is called without its decorators. `given` receives the arguments by their keys."""
+    function, outline = hooks.functions[number], world.program.outline
+    code, keys = function.__code__, list(outline.functions[number]["parameters"])
+    line = outline.statements[outline.functions[number]["statement"]]["line"]
+    required = code.co_argcount - len(function.__defaults__ or ())
+    arguments: list[Any] = []
+    keywords: dict[str, Any] = {}
+
+    def value_of(key: str) -> Any:
+        given[key] = world.supply(key, key, None, line)
+        return given[key]
+
+    def is_omitted(key: str) -> bool:
+        return key not in world.pins and bool(world.ask(f"{key}?omitted", f"{key}?omitted", [NO, YES]))
+
+    for position in range(code.co_argcount):
+        key = keys.pop(0)
+        if position == 0 and outline.functions[number]["isMethod"]:
+            given[key] = _receiver(world, hooks.owners.get(number), function, key)
+            arguments.append(given[key])
+        elif position >= required and is_omitted(key):
+            arguments.append(function.__defaults__[position - required])
+        else:
+            arguments.append(value_of(key))
+    if code.co_flags & CO_VARARGS:
+        arguments += value_of(keys.pop(0))
+    for name in code.co_varnames[code.co_argcount : code.co_argcount + code.co_kwonlyargcount]:
+        key = keys.pop(0)
+        if name not in (function.__kwdefaults__ or {}) or not is_omitted(key):
+            keywords[name] = value_of(key)
+    if code.co_flags & CO_VARKEYWORDS:
+        keywords = {**{str(name): each for name, each in dict(value_of(keys.pop(0))).items()}, **keywords}
+    return function(*arguments, **keywords)
+
+
+def _receiver(world: World, owner: type | None, function: Any, key: str) -> Any:
+    if not isinstance(owner, type):
+        return make_stand_in(world, key, key)
+    if isinstance(vars(owner).get(function.__name__), classmethod) or function.__name__ in _TAKE_THE_CLASS:
+        return owner
+    try:
+        return partial_instance(owner, State(world, key, key))
+    except Exception:
+        return make_stand_in(world, key, key)

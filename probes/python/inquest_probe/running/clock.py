@@ -1,0 +1,84 @@
+"""A clock and a source of randomness that every run with the same plan sees alike."""
+
+from __future__ import annotations
+
+import datetime
+import gc
+import random
+import sys
+import time
+from functools import partial
+from typing import Any
+
+from .patching import replace, when_loaded
+from .world import World
+
+_START = 1_705_311_000.0
+
+
+class VirtualTime:
+    def __init__(self) -> None:
+        self._passed = 0.0
+        self._reads = 0
+        self._random = random.Random(0)
+        for name, origin in (("time", _START), ("monotonic", 1e3), ("perf_counter", 1e3), ("process_time", 1.0)):
+            replace("time", name, partial(self._reader, origin, float))
+            replace("time", f"{name}_ns", partial(self._reader, origin, lambda seconds: int(seconds * 1e9)))
+        for name in ("localtime", "gmtime", "ctime"):
+            replace("time", name, lambda real: lambda at=None: real(time.time() if at is None else at))
+        replace("time", "strftime", lambda real: lambda form, at=None: real(form, at or time.localtime()))
+        replace("time", "sleep", lambda _: partial(self._sleep, "time.sleep"))
+        replace("asyncio", "sleep", self._asynchronous_sleep)
+        replace("os", "urandom", lambda real: partial(self._random_bytes, real))
+        replace("random", "_urandom", lambda real: partial(self._random_bytes, real))
+        replace("random", "Random.seed", self._seeder)
+        when_loaded("numpy.random", lambda module: module.seed(0))
+        _set_native_method(datetime.datetime, "now", lambda cls, tz=None: cls.fromtimestamp(time.time(), tz))
+        _set_native_method(datetime.date, "today", lambda cls: cls.fromtimestamp(time.time()))
+        in_utc = datetime.timezone.utc
+        _set_native_method(datetime.datetime, "utcnow", lambda cls: cls.now(in_utc).replace(tzinfo=None))
+
+    def restart(self, seed: int) -> None:
+        self._passed, self._reads = 0.0, 0
+        self._random.seed(seed + 1)
+        random.seed(seed)
+        if "numpy.random" in sys.modules:
+            sys.modules["numpy.random"].seed(seed % 2**32)
+
+    def _reader(self, origin: float, convert: Any, real: Any) -> Any:
+        return partial(self._read, origin, convert, real)
+
+    def _read(self, origin: float, convert: Any, real: Any) -> Any:
+        if World.current is None:
+            return real()
+        # The steps grow, so that a loop which waits for the clock ends.
+        self._reads += 1
+        self._passed += World.current.plan["clockStep"] * self._reads
+        return convert(origin + self._passed)
+
+    def _sleep(self, label: str, seconds: Any) -> None:
+        if World.current:
+            World.current.event("sleep", label, (seconds,))
+            self._passed += float(seconds)
+
+    def _asynchronous_sleep(self, real: Any) -> Any:
+        async def sleep(delay: Any, result: Any = None) -> Any:
+            self._sleep("asyncio.sleep", delay)
+            return await real(0, result)
+
+        return sleep
+
+    def _random_bytes(self, real: Any, count: int) -> Any:
+        return self._random.randbytes(count) if World.current else real(count)
+
+    def _seeder(self, real: Any) -> Any:
+        def seed(generator: Any, a: Any = None, version: int = 2) -> None:
+            real(generator, self._random.getrandbits(64) if a is None else a, version)
+
+        return seed
+
+
+def _set_native_method(kind: type, name: str, function: Any) -> None:
+    """A subclass in its place would differ in `repr` and `type`, so the native class's own table is changed."""
+    (table,) = gc.get_referents(kind.__dict__)
+    table[name] = classmethod(function)

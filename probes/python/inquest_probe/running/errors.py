@@ -1,0 +1,32 @@
+"""Reads from an error which types of value were at fault, and which would have done."""
+
+from __future__ import annotations
+
+import re
+from typing import Any
+
+from ..channel import Message
+from .plans import plan_of
+
+_TYPE_WORDS = re.compile(r"\b(NoneType|None|StandIn|bool|int|float|str|bytes|list|tuple|set|dict)\b")
+_NEUTRAL = {"NoneType": "none", "None": "none", "StandIn": "object"}
+_WANTED: list[tuple[str, list[Any]]] = [
+    (r"bytes-like|\bbytes\b|buffer", [b"data"]),
+    (r"Expecting value|JSON object", ['{"key": 1}']),
+    (r"invalid literal|could not convert", ["3"]),
+    (r"\bstr(ings?)?\b|unicode", ["text"]),
+    (r"integer|\bint\b|number|by zero|domain|serializable|pickle", [3, 1]),
+    (r"mapping|dictionary|\bdict\b", [{"key": 1}]),
+    (r"iterable|sequence|\blist\b|empty|out of range|no len", [[1, 2, 3], list(range(12))]),
+    (r"index out of range", [0]),
+]
+
+
+def advice_on(error: BaseException, message: str) -> Message:
+    wanted = [plan_of(value) for pattern, values in _WANTED if re.search(pattern, message) for value in values]
+    if count := re.search(r"to unpack \(expected (?:at least )?(\d+)", message):
+        wanted = [{"kind": "tuple", "length": int(count[1])}]
+    if type(error) is KeyError and error.args and (key := plan_of(error.args[0])) and key["kind"] in ("str", "int"):
+        wanted = [{"kind": "dict", "keys": [key]}]
+    blamed = {_NEUTRAL.get(word, word) for word in _TYPE_WORDS.findall(message)}
+    return {"blamed": sorted(blamed), "wanted": wanted}

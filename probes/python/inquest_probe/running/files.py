@@ -1,0 +1,201 @@
+"""Files as a run sees them: real ones can be read, missing ones are invented, and changes stay in memory."""
+
+from __future__ import annotations
+
+import io
+import os
+import sys
+from functools import partial
+from typing import Any
+
+from ..channel import Message
+from ..project import is_inside
+from .effects import record
+from .patching import replace
+from .spelling import is_stand_in, spell
+from .world import World
+
+_real_open = io.open
+_NONE: Message = {"kind": "none"}
+_CONTENTS = {".json": '{"name": "example", "value": 1}', ".csv": "name,value\nfirst,1\nsecond,2\n"}
+_CHANGES = [
+    ("delete", "os", "remove unlink rmdir removedirs"),
+    ("delete", "shutil", "rmtree"),
+    ("write", "os", "mkdir makedirs rename renames replace link symlink chmod chown utime truncate mkfifo"),
+    ("write", "shutil", "copy copy2 copyfile copytree copymode copystat move make_archive unpack_archive"),
+]
+_QUERIES: dict[str, Message] = {
+    "listdir": {"kind": "literal", "text": "['first.txt', 'second.txt']"},
+    "scandir": {"kind": "object"},
+    "chdir": _NONE,
+    "stat": {"kind": "object"},
+    "path.getsize": {"kind": "int", "value": 120},
+    "path.getmtime": {"kind": "float", "value": 1.7e9},
+    "path.getctime": {"kind": "float", "value": 1.7e9},
+}
+
+
+class Files:
+    def __init__(self, scratch: str) -> None:
+        self._scratch = scratch
+        self._written: dict[str, _Written | None] = {}
+        replace("builtins", "open", lambda _: self._open)
+        replace("io", "open", lambda _: self._open)
+        # Before 3.11, pathlib keeps its own references to these functions, which it takes when it is imported.
+        replace("pathlib", "Path.open", lambda _: lambda path, *given, **named: self._open(path, *given, **named))
+        replace("pathlib", "Path.touch", partial(self._change, "write", "Path.touch", plain=True))
+        for kind, module, members in _CHANGES:
+            for member in members.split():
+                replace(module, member, partial(self._change, kind, f"{module}.{member}"))
+        for member, answer in _QUERIES.items():
+            replace("os", member, partial(self._query, f"os.{member}", answer))
+        for member in ("exists", "isfile", "isdir"):
+            replace("os", f"path.{member}", partial(self._existence, member))
+
+    def forget(self) -> None:
+        self._written.clear()
+
+    def _open(self, file: Any, mode: str = "r", *given: Any, **named: Any) -> Any:
+        world = World.current
+        if world is None or type(file) is int or self._is_scratch(file):
+            return _real_open(file, mode, *given, **named)
+        path = os.path.abspath(os.fsdecode(file))
+        writes = bool(set(mode) & set("wax+"))
+        if writes:
+            world.event("write", "open", (os.fspath(file) if _is_path(file) else file, mode))
+            world.part(f"open({spell(file)})", "open()", {"kind": "object"})
+        elif path not in self._written and (_is_there(path) or not _asked_by_user(world, 5)):
+            return _real_open(file, mode, *given, **named)
+        stream = _Written(b"" if set(mode) & set("wx") else self._contents(world, file, path, mode), path, writes)
+        if writes:
+            stream.seek(0, io.SEEK_END if "a" in mode else io.SEEK_SET)
+            self._written[path] = stream
+        if "b" in mode:
+            return stream
+        encoding = named.get("encoding") or "utf-8"
+        encoding = encoding if isinstance(encoding, str) and encoding != "locale" else "utf-8"
+        return io.TextIOWrapper(stream, encoding, named.get("errors"), named.get("newline"), write_through=True)
+
+    def _contents(self, world: World, file: Any, path: str, mode: str) -> bytes:
+        if path in self._written:
+            if written := self._written[path]:
+                return written.getvalue()
+            raise FileNotFoundError(2, "No such file or directory", os.fsdecode(file))
+        if _is_there(path):
+            with _real_open(path, "rb") as stream:
+                return stream.read()
+        if "a" in mode:
+            return b""
+        if not world.plan["inject"]:
+            raise FileNotFoundError(2, "No such file or directory", os.fsdecode(file))
+        world.part(f"open({spell(file)})", "open()", {"kind": "object"})
+        usual = _CONTENTS.get(os.path.splitext(path)[1], "first line\nsecond line\n")
+        text = world.supply(f"contents of {os.fsdecode(file)}", "<contents>", {"kind": "str", "value": usual})
+        return text if isinstance(text, bytes) else str(text).encode(errors="replace")
+
+    def _change(self, kind: str, label: str, real: Any, plain: bool = False) -> Any:
+        def change(*given: Any, **named: Any) -> Any:
+            paths = [each for each in given[:2] if isinstance(each, (str, bytes, os.PathLike))]
+            in_scratch = paths and all(map(self._is_scratch, paths))
+            if World.current is None or in_scratch or named.get("dir_fd") is not None:
+                return real(*given, **named)
+            record(kind, label, _NONE, tuple(os.fspath(e) if _is_path(e) else e for e in given), named)
+            if kind == "delete" and paths:
+                self._written[os.path.abspath(os.fsdecode(paths[0]))] = None
+            return None
+
+        return change if plain else _Unbound(change, real)
+
+    def _query(self, label: str, answer: Message, real: Any) -> Any:
+        def query(*given: Any, **named: Any) -> Any:
+            world = World.current
+            if not (world and given and _asked_by_user(world, 1)) or type(given[0]) is int or _is_there(given[0]):
+                return real(*given, **named)
+            slot = f"{label.rpartition('.')[2]}()"
+            return world.supply(f"{label}({spell(given[0])})", slot, answer)
+
+        return _Unbound(query, real)
+
+    def _existence(self, member: str, real: Any) -> Any:
+        def exists(path: Any, **named: Any) -> Any:
+            world = World.current
+            if world and type(path) is not int:
+                if (full := os.path.abspath(os.fsdecode(path))) in self._written:
+                    return self._written[full] is not None and member != "isdir"
+                if is_stand_in(path) or any(path is each for each in world.values.values()):
+                    kinds: list[Message] = [{"kind": "str", "value": each} for each in ("isfile", "isdir", "missing")]
+                    found = world.ask(f"{spell(path)}?on disk", f"{member}()?on disk", kinds)
+                    return found != "missing" and member in ("exists", found)
+            return real(path, **named)
+
+        return exists
+
+    def _is_scratch(self, path: Any) -> bool:
+        return is_inside(os.path.abspath(os.fsdecode(path)), self._scratch)
+
+
+class _Unbound:
+    """Like a native function, it does not become a method when a class keeps it."""
+
+    def __init__(self, function: Any, real: Any) -> None:
+        self._function = function
+        self.__name__ = real.__name__
+        for supported in (os.supports_dir_fd, os.supports_fd, os.supports_follow_symlinks):
+            if real in supported:
+                supported.add(self)  # type: ignore[arg-type]
+
+    def __call__(self, *given: Any, **named: Any) -> Any:
+        return self._function(*given, **named)
+
+
+class _Written(io.BytesIO):
+    """Its contents outlast `close`, so that the run can read back what it wrote."""
+
+    def __init__(self, contents: bytes, path: str, writes: bool) -> None:
+        super().__init__(contents)
+        self.name = os.path.basename(path)
+        self._writes = writes
+        self._last = contents
+        self._text = ""
+        self._event: Message | None = None
+
+    def write(self, data: Any) -> int:
+        if not self._writes:
+            raise io.UnsupportedOperation("not writable")
+        if world := World.current:
+            # Writes that follow each other are one event, however the text was cut up.
+            joins = world.events and world.events[-1] is self._event
+            self._text = (self._text if joins else "")[:2000] + bytes(data).decode(errors="replace")
+            del world.events[len(world.events) - bool(joins) :]
+            world.event("write", f"<{self.name}>.write", (self._text,))
+            self._event = world.events[-1] if world.events else None
+        return super().write(data)
+
+    def getvalue(self) -> bytes:
+        return self._last if self.closed else super().getvalue()
+
+    def close(self) -> None:
+        self._last = self.getvalue()
+        super().close()
+
+
+def _is_path(value: Any) -> bool:
+    return isinstance(value, os.PathLike) and not is_stand_in(value)
+
+
+def _is_there(path: Any) -> bool:
+    return os.access(path, os.F_OK)
+
+
+def _asked_by_user(world: World, steps: int) -> bool:
+    """A library that looks for a file of its own must hear the truth."""
+    frame: Any = sys._getframe(1)
+    while frame and "inquest_probe" in frame.f_code.co_filename:
+        frame = frame.f_back
+    for _ in range(steps):
+        if frame is None or frame.f_code.co_filename == world.program.filename:
+            return frame is not None and bool(world.plan["inject"])
+        if "pathlib" not in frame.f_code.co_filename and "codecs" not in frame.f_code.co_filename:
+            return False
+        frame = frame.f_back
+    return False

@@ -1,0 +1,136 @@
+"""What instrumented code calls. A statement is marked only once it has completed."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Callable
+from typing import Any
+
+from .classes import Parent, as_caught, as_exception, has_missing_base, pattern_class
+from .spelling import is_stand_in, state_of
+from .state import State
+from .world import World
+
+_SHOWN_AT_ONCE = 20
+
+
+class Hooks:
+    as_exception = staticmethod(as_exception)
+    catches = staticmethod(as_caught)
+
+    def __init__(self, world: World, marks: Any, import_all: Callable[[dict[str, Any], str, int], None]) -> None:
+        """`marks` is shared with the supervising process, which can then tell how far a crashed run got."""
+        self.marks = marks
+        self.started: set[int] = set()
+        self.computed: dict[int, Any] = {}
+        self.functions: dict[int, Any] = {}
+        self.owners: dict[int, type] = {}
+        self.last_return: int | None = None
+        self.deliberate: BaseException | None = None
+        self._world = world
+        self._import_all = import_all
+        self.steps: int = world.plan["steps"]
+        self._kept: dict[int, int] = {}
+
+    def start(self, number: int) -> None:
+        self.started.add(number)
+
+    def done(self, number: int) -> None:
+        world = self._world
+        self.steps -= 1
+        if self.steps < 0 or world.stopped:
+            world.stop(f"it was still running after {world.plan['steps']:,} steps")
+        if not world.muted:
+            self.marks[number] = 1
+
+    def keep(self, number: int, value: Any) -> Any:
+        if self._world.detailed and not self._world.muted:
+            count = self._kept[number] = self._kept.get(number, 0) + 1
+            # In a long loop, only the last value is worth turning into text.
+            self.computed[number] = self._world.show(value) if count <= _SHOWN_AT_ONCE else (value,)
+        return value
+
+    def passes(self, number: int, value: Any) -> Any:
+        self.done(number)
+        return value
+
+    def returns(self, number: int, value: Any) -> Any:
+        if sys._getframe(1).f_code.co_name == "__fragment__":
+            self.last_return = number
+        return self.passes(number, self.keep(number, value))
+
+    def raises(self, number: int, value: Any) -> Any:
+        error = as_exception(value)
+        if isinstance(error, type) and issubclass(error, BaseException):
+            error = error()
+        if isinstance(error, BaseException):
+            self.deliberate = self.passes(number, error)
+        return error
+
+    def raises_again(self, number: int) -> None:
+        if error := sys.exc_info()[1]:
+            self.deliberate = self.passes(number, error)
+
+    def exits(self, number: int, function: Any) -> Any:
+        def call(*arguments: Any, **keywords: Any) -> Any:
+            try:
+                return function(*arguments, **keywords)
+            except SystemExit:
+                self.done(number)
+                raise
+
+        return call
+
+    def defines(self, number: int) -> Callable[[Any], Any]:
+        def note(function: Any) -> Any:
+            self.functions[number] = function
+            return function
+
+        return note
+
+    def defines_class(self, functions: tuple[int, ...]) -> Callable[[Any], Any]:
+        def note(kind: Any) -> Any:
+            self.owners.update(dict.fromkeys(functions, kind))
+            return kind
+
+        return note
+
+    def decorator(self, decorator: Any) -> Any:
+        """A missing decorator leaves its function as it is, unless the code then reads attributes of it."""
+        if not is_stand_in(decorator):
+            return decorator
+
+        def apply(function: Any) -> Any:
+            name, slots = getattr(function, "__name__", ""), self._world.slots
+            members = slots[f"<defined {name}>"].members if f"<defined {name}>" in slots else ()
+            result = decorator(function)
+            return function if all(hasattr(function, each) for each in members) else result
+
+        return apply
+
+    def parent(self, real: Any = None) -> Any:
+        if real is not None and not (isinstance(real, super) and has_missing_base(real.__self_class__)):  # type: ignore[attr-defined]
+            return real
+        return Parent(State(self._world, "super()", "super()"), real) if self._world.plan["inject"] else real
+
+    def prepare_pattern(self, name: str, kind: Any, positional: int) -> None:
+        setattr(self, name, pattern_class(kind, positional))
+
+    def scope_reader(self, name: str) -> Callable[[], Any]:
+        variables = sys._getframe(1).f_globals
+        return lambda: sorted(variables) if name == "dir" else variables
+
+    def import_all(self, module: str, level: int) -> None:
+        self._import_all(sys._getframe(1).f_globals, module, level)
+
+
+def has_attribute(value: Any, name: str) -> bool:
+    if is_stand_in(value) and isinstance(name, str):
+        return bool(state_of(value).has_attribute(name))
+    return hasattr(value, name)
+
+
+def get_attribute(value: Any, name: str, *default: Any) -> Any:
+    if not (is_stand_in(value) and isinstance(name, str)):
+        return getattr(value, name, *default)
+    return default[0] if default and not has_attribute(value, name) else state_of(value).attribute(name)

@@ -1,0 +1,207 @@
+"""Rewrites statements so that they report their completion, and accept stand-ins where Python wants real classes.
+
+Reads need no rewriting: a missing name reaches the namespace's `__missing__`, and attributes, subscripts and calls
+reach the stand-in itself. Real values therefore behave, and fail, exactly as they would anywhere else.
+"""
+
+from __future__ import annotations
+
+import ast
+from typing import Any
+
+from ..channel import Message
+from .selection import (
+    Function,
+    Scope,
+    blocks_of,
+    bound_names,
+    dotted_name,
+    is_docstring,
+    is_filler,
+    parameters_of,
+    walk_scope,
+)
+
+HOOKS = "__inquest__"
+_EXITS = {"exit", "quit", "sys.exit"}
+_LOOPS = (ast.For, ast.AsyncFor, ast.While)
+
+
+class Instrumenter:
+    """It changes the tree in place. `numbers` gives each statement's and each function's place in the outline."""
+
+    def __init__(self, statements: dict[ast.AST, int], functions: dict[ast.AST, int], outline: list[Message]) -> None:
+        self._statements = statements
+        self._functions = functions
+        lines = [each["line"] for each in outline]
+        self._shared_lines = {line for line, following in zip(sorted(lines), sorted(lines)[1:]) if line == following}
+        self._scopes: list[ast.AST] = []
+        self._enclosing_names: list[set[str]] = []
+        self._loops = 0
+        self._in_fragment = False
+
+    def fragment(self, body: list[ast.stmt]) -> ast.Module:
+        """A function, so that `return`, `yield` and `await` work, whose variables are all global."""
+        names = sorted(bound_names(body))
+        waits = any(
+            isinstance(node, (ast.Await, ast.AsyncFor, ast.AsyncWith)) or getattr(node, "is_async", 0)
+            for node in walk_scope(body)
+        )
+        module: Any = ast.parse(f"{'async ' * waits}def __fragment__(): {'global ' + ','.join(names) if names else 0}")
+        self._in_fragment = True
+        module.body[0].body += self._block(body)
+        self._in_fragment = False
+        return module  # type: ignore[no-any-return]
+
+    def definition(self, node: ast.stmt) -> ast.Module:
+        return ast.Module(self._block([node]), [])
+
+    def _block(self, block: list[ast.stmt]) -> list[ast.stmt]:
+        rewritten: list[ast.stmt] = []
+        for node in block:
+            number = self._statements.get(node)
+            if number is None:
+                rewritten.append(_at(node, ast.Pass()) if is_filler(node) else node)
+                continue
+            if node.lineno in self._shared_lines:
+                rewritten.append(_do(node, "start", number))
+            self._rewrite_expressions(node)
+            rewritten += self._compound(node, number) if any(blocks_of(node)) else self._simple(node, number)
+        return rewritten
+
+    def _simple(self, node: ast.stmt, number: int) -> list[ast.stmt]:
+        done = _do(node, "done", number)
+        at_top = self._in_fragment and not self._scopes
+        if isinstance(node, ast.Return):
+            if node.value is None:
+                return [_do(node, "returns", number, None), node]
+            node.value = _hook(node, "returns", number, node.value)
+            return [node]
+        if isinstance(node, ast.Raise):
+            if node.exc is None:
+                return [_do(node, "raises_again", number), node]
+            node.cause = node.cause and _hook(node, "as_exception", node.cause)
+            node.exc = _hook(node, "raises", number, node.exc)
+            return [node]
+        if isinstance(node, (ast.Break, ast.Continue)):
+            return [done, _at(node, ast.Return(None)) if at_top and not self._loops else node]
+        if isinstance(node, (ast.Global, ast.Nonlocal)):
+            return [*self._declare(node, at_top), done]
+        if isinstance(node, ast.ImportFrom) and (node.module == "__future__" or node.names[0].name == "*"):
+            star = [_do(node, "import_all", node.module or "", node.level)] if node.module != "__future__" else []
+            return [*star, done]
+        if isinstance(node, ast.Delete) and at_top:
+            names = [each for each in node.targets if isinstance(each, ast.Name)]
+            return [*(_at(node, ast.Expr(_at(node, ast.Name(each.id, ast.Load())))) for each in names), node, done]
+        if isinstance(node, ast.AnnAssign) and at_top:
+            if node.value is None:
+                return [done]
+            node = _at(node, ast.Assign([node.target], node.value))
+        if isinstance(node, ast.AugAssign) and (name := dotted_name(node.target)) and name.count(".") == 0:
+            return [node, _do(node, "keep", number, _at(node, ast.Name(name, ast.Load()))), done]
+        if isinstance(node, (ast.Assign, ast.AnnAssign, ast.Expr)) and node.value:
+            value = node.value
+            if isinstance(value, ast.Call) and dotted_name(value.func) in _EXITS:
+                value.func = _hook(node, "exits", number, value.func)
+            elif isinstance(value, ast.Yield) and value.value:
+                value.value = _hook(node, "keep", number, value.value)
+            else:
+                node.value = _hook(node, "keep", number, value)
+        return [node, done]
+
+    def _declare(self, node: ast.Global | ast.Nonlocal, at_top: bool) -> list[ast.stmt]:
+        """A `nonlocal` whose function is not here means a variable of the fragment, and those are global."""
+        if at_top:
+            return []
+        found = set().union(*self._enclosing_names[:-1]) if isinstance(node, ast.Nonlocal) else set()
+        inner, outer = [name for name in node.names if name in found], [n for n in node.names if n not in found]
+        return [_at(node, kind(names)) for kind, names in ((ast.Nonlocal, inner), (ast.Global, outer)) if names]
+
+    def _compound(self, node: Any, number: int) -> list[ast.stmt]:
+        done = _do(node, "done", number)
+        if isinstance(node, Scope):
+            self._define(node)
+            return [node, done]
+        for block in blocks_of(node):
+            repeats = isinstance(node, _LOOPS) and block is node.body
+            self._loops += repeats
+            block[:] = self._block(block)
+            self._loops -= repeats
+        if hasattr(node, "handlers"):
+            for handler in node.handlers:
+                handler.type = handler.type and _hook(handler, "catches", handler.type)
+            return [done, node]
+        if hasattr(node, "cases"):
+            node.subject = _hook(node, "passes", number, node.subject)
+            return [*_class_patterns(node, number), node]
+        # A header is complete once it has chosen where to go.
+        node.body.insert(0, done)
+        if hasattr(node, "orelse"):
+            node.orelse.insert(0, done)
+        return [node]
+
+    def _define(self, node: ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef) -> None:
+        node.decorator_list = [_hook(each, "decorator", each) for each in node.decorator_list]
+        is_function = isinstance(node, Function)
+        if isinstance(node, ast.ClassDef):
+            node.decorator_list.append(_hook(node, "defines_class", [self._functions.get(n, -1) for n in node.body]))
+        else:
+            node.decorator_list.append(_hook(node, "defines", self._functions[node]))
+            declared = {n for e in walk_scope(node.body) if isinstance(e, (ast.Nonlocal, ast.Global)) for n in e.names}
+            self._enclosing_names.append(
+                (bound_names(node.body) - declared) | {p.arg for p in parameters_of(node.args)}
+            )
+        self._scopes.append(node)
+        docstring = node.body[:1] if is_docstring(node.body[0]) else []
+        node.body = docstring + self._block(node.body[len(docstring) :])
+        self._scopes.pop()
+        if is_function:
+            self._enclosing_names.pop()
+
+    def _rewrite_expressions(self, statement: ast.stmt) -> None:
+        in_method = any(isinstance(scope, ast.ClassDef) for scope in self._scopes[:-1])
+        for node in list(own_nodes(statement)):
+            if isinstance(node, ast.Attribute) and isinstance(call := node.value, ast.Call):
+                if dotted_name(call.func) == "super":
+                    node.value = _hook(call, "parent", *([call] if in_method else []))
+            elif isinstance(node, ast.Call) and self._in_fragment and not self._scopes and not node.args:
+                if dotted_name(node.func) in ("locals", "vars", "dir"):
+                    node.func = _hook(node, "scope_reader", dotted_name(node.func))
+
+
+def own_nodes(statement: ast.stmt) -> list[ast.AST]:
+    """The parts of a statement outside its blocks."""
+    found: list[ast.AST] = [statement]
+    for node in found:
+        found += (child for child in ast.iter_child_nodes(node) if not isinstance(child, ast.stmt))
+    return found
+
+
+def _class_patterns(match: Any, number: int) -> list[ast.stmt]:
+    """A class pattern takes only a dotted name, so each class is looked up beforehand."""
+    lookups: list[ast.stmt] = []
+    for pattern in (node for case in match.cases for node in ast.walk(case.pattern) if hasattr(node, "kwd_attrs")):
+        each: Any = pattern
+        name = f"pattern_{number}_{len(lookups)}"
+        lookups.append(_do(match, "prepare_pattern", name, each.cls, len(each.patterns)))
+        each.cls = _at(each, ast.Attribute(_at(each, ast.Name(HOOKS, ast.Load())), name, ast.Load()))
+    return lookups
+
+
+def _at(place: Any, node: Any) -> Any:
+    node.lineno = node.end_lineno = place.lineno
+    node.col_offset = node.end_col_offset = place.col_offset
+    return node
+
+
+def _hook(place: ast.AST, name: str, *arguments: Any) -> Any:
+    given = [
+        each if isinstance(each, ast.AST) else _at(place, ast.Constant(tuple(each) if type(each) is list else each))
+        for each in arguments
+    ]
+    function = _at(place, ast.Attribute(_at(place, ast.Name(HOOKS, ast.Load())), name, ast.Load()))
+    return _at(place, ast.Call(function, given, []))
+
+
+def _do(place: ast.AST, name: str, *arguments: Any) -> Any:
+    return _at(place, ast.Expr(_hook(place, name, *arguments)))

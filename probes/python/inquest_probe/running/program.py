@@ -1,0 +1,134 @@
+"""One version of the code, read and compiled once for all its runs."""
+
+from __future__ import annotations
+import __future__
+
+import ast
+import builtins
+import os
+from types import CodeType
+from typing import Any
+
+from ..channel import Message
+from .instrument import Instrumenter
+from .outline import Outline
+from .plans import plan_of
+from .selection import Function, Selection, parameters_of
+from .slots import Slots, extend
+from .surroundings import Surroundings, find_function, root_name
+
+_OFTEN_SHADOWED = {"type", "input", "id", "format", "filter", "dir", "object", "range", "iter", "next", "hash", "map"}
+
+
+class NoSuchFunction(Exception):
+    pass
+
+
+class Program:
+    """`first` is the program that this one is compared with, whose names its renamed parameters take."""
+
+    def __init__(self, source: Message, slots: Slots, number: int, first: Program | None) -> None:
+        self.number = number
+        self.filename: str = source["path"]
+        self.folder, self.module_name, self.package = _place_of(self.filename)
+        selection, target = _select(source)
+        self.lines, self.notices = selection.lines, selection.notices
+        self.surroundings = Surroundings(selection)
+        self.root_name: str | None = getattr(target[0], "name", None) if target and not selection.body else None
+        roots = selection.body or self.surroundings.module.get(self.root_name or "", [])
+        owner = self._owner(selection)
+        needed = self.surroundings.reachable_from(roots + self.surroundings.module.get(owner or "", []))
+        needed += self.surroundings.module.get(owner or "", [])
+        definitions = list(dict.fromkeys(needed if selection.body else roots + needed))
+
+        self.outline = outline = Outline(slots, selection.lines, number)
+        self.parameters = _parameter_keys(target[-1], first) if target else []
+        outline.parameter_keys = {target[-1]: self.parameters} if target else {}
+        outline.note_constants(definitions)
+        for scope in selection.scopes:
+            outline.note_scope(scope, owner if scope is selection.scopes[min(1, len(selection.scopes) - 1)] else None)
+        outline.add(selection.body, selected=True)
+        for node in definitions:
+            outline.add([node], selected=False)
+        outline.link_calls()
+        self.target = outline.function_numbers[target[-1]] if target else None
+        self._survey([*selection.body, *definitions])
+        self.modules = [name for name, _, _ in self.imports]
+
+        postponed = any(getattr(node, "module", "") == "__future__" for node in [*selection.module, *selection.body])
+        self._flags = __future__.annotations.compiler_flag if postponed else 0
+        instrumenter = Instrumenter(outline.statement_numbers, outline.function_numbers, outline.statements)
+        self.fragment = self._compile(instrumenter.fragment(selection.body))
+        self.definitions: dict[ast.stmt, CodeType] = {}
+        for node in definitions:
+            try:
+                self.definitions[node] = self._compile(instrumenter.definition(node))
+            except SyntaxError:
+                if not selection.body and node in roots:
+                    raise
+
+    def describe(self) -> Message:
+        functions = [{"name": each["name"], "statement": each["statement"]} for each in self.outline.functions]
+        parts = {"statements": self.outline.statements, "functions": functions, "literals": self.literals}
+        return {**parts, "target": self.target, "parameters": self.parameters}
+
+    def _compile(self, tree: ast.Module) -> CodeType:
+        return compile(tree, self.filename, "exec", self._flags, dont_inherit=True)  # type: ignore[no-any-return]
+
+    def _owner(self, selection: Selection) -> str | None:
+        """The top-level class that the fragment's `self` belongs to."""
+        outer = selection.scopes[0] if len(selection.scopes) > 1 else None
+        return outer.name if isinstance(outer, ast.ClassDef) else None
+
+    def _survey(self, statements: list[ast.stmt]) -> None:
+        self.imports: list[tuple[str, int, list[str]]] = []
+        self.literals: list[Message] = []
+        self.changes_objects = False
+        self.shadowed_builtins: set[str] = set()
+        for node in (each for statement in statements for each in ast.walk(statement)):
+            if isinstance(node, ast.Constant):
+                if type(node.value) in (int, float) or (type(node.value) is str and 0 < len(node.value) <= 30):
+                    extend(self.literals, [plan_of(node.value)])
+            elif isinstance(node, ast.Attribute):
+                self.changes_objects |= not isinstance(node.ctx, ast.Load) and root_name(node) != "self"
+                # As in `type.name` or `input.shape`, which the builtin of that name does not have.
+                owner = getattr(node.value, "id", "")
+                if owner in _OFTEN_SHADOWED and not hasattr(getattr(builtins, owner), node.attr):
+                    self.shadowed_builtins.add(owner)
+            elif isinstance(node, ast.Name):
+                self.changes_objects |= node.id in ("setattr", "delattr", "exec", "eval")
+            elif isinstance(node, ast.Import):
+                self.imports += [(alias.name, 0, []) for alias in node.names]
+            elif isinstance(node, ast.ImportFrom):
+                self.imports.append((node.module or "", node.level, [alias.name for alias in node.names]))
+
+
+def _select(source: Message) -> tuple[Selection, list[ast.stmt]]:
+    """A function is run by way of its module, or as a fragment if it lies inside another function."""
+    selection = Selection(source["text"], source.get("selection"))
+    if not (name := source.get("function")):
+        return selection, []
+    selection.module, selection.body = selection.body, []
+    target = find_function(selection.module, name)
+    if not target:
+        raise NoSuchFunction(name)
+    if any(isinstance(scope, Function) for scope in target[:-1]):
+        selection.scopes, selection.body = target[:-1], target[-1:]
+    return selection, target
+
+
+def _parameter_keys(function: Any, first: Program | None) -> list[str]:
+    names = [each.arg for each in parameters_of(function.args)]
+    earlier = first.parameters if first else []
+    renamed = {new: old for new, old in zip(names, earlier) if new not in earlier and old not in names}
+    return [renamed.get(name, name) for name in names]
+
+
+def _place_of(path: str) -> tuple[str, str, str]:
+    """The folder from which a file is imported, its module's name and its package's."""
+    folder, name = os.path.split(os.path.splitext(path)[0])
+    packages: list[str] = []
+    while os.path.isfile(os.path.join(folder, "__init__.py")) and os.path.dirname(folder) != folder:
+        folder, package = os.path.split(folder)
+        packages.insert(0, package)
+    return folder, ".".join(packages + [name] * (name != "__init__")), ".".join(packages)

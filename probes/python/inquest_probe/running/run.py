@@ -1,0 +1,238 @@
+"""Carries out one plan, and says what was observed."""
+
+from __future__ import annotations
+
+import contextlib
+import io
+import sys
+from itertools import islice
+from types import AsyncGeneratorType, CoroutineType, GeneratorType
+from typing import Any
+
+from ..channel import Message
+from ..show import message_of
+from .build import Builder
+from .calls import call_function
+from .effects import record
+from .errors import advice_on
+from .limits import OutOfTime, time_limit
+from .namespaces import Namespaces
+from .spelling import is_stand_in, snapshot, state_of, without_addresses
+from .state import UNKNOWN
+from .world import Stopped, World
+
+_MOST_YIELDS = 100
+_MOST_OUTPUT = 20_000
+
+
+class Run:
+    def __init__(self, world: World, marks: Any) -> None:
+        self._world = world
+        self._names = Namespaces(world, marks)
+        self._hooks = self._names.hooks
+        self._output = _Output(world)
+        self._result: Any = None
+        self._arguments: dict[str, Any] = {}
+        self._called: int | None = None
+        self._error: BaseException | None = None
+        self._error_line: int | None = None
+        world.look_up, world.build = self._names.look_up, Builder(world).build
+
+    def observe(self) -> Message:
+        world, name = self._world, self._names.module.__name__
+        streams, module = (sys.stdin, sys.stdout, sys.stderr), sys.modules.get(name)
+        sys.stdin, sys.stdout, sys.stderr = _Input(), self._output, self._output
+        # Dataclasses and pickle look a class's module up by name.
+        sys.modules[name] = self._names.module
+        World.current = world
+        try:
+            with time_limit(world.plan["seconds"], may_wait=False) as clock:
+                self._execute()
+            world.stopped = world.stopped or clock.expired
+            world.muted = True
+            with time_limit(world.plan["seconds"], may_wait=False):
+                return self._observation()
+            raise TimeoutError("The run's values could not be read in time")
+        finally:
+            World.current = None
+            sys.stdin, sys.stdout, sys.stderr = streams
+            sys.modules.pop(name, None)
+            sys.modules.update({name: module} if module else {})
+
+    def _execute(self) -> None:
+        world, names = self._world, self._names
+        with self._noting_errors():
+            exec(world.program.fragment, names.fragment)
+            self._result = _finish(names.fragment.pop("__fragment__")(), world)
+            if world.program.root_name:
+                names.look_up(world.program.root_name)
+        for number in world.plan["calls"]:
+            if number in self._hooks.functions and not world.stopped:
+                self._called = number
+                with self._noting_errors():
+                    self._result = _finish(call_function(world, self._hooks, number, self._arguments), world)
+
+    @contextlib.contextmanager
+    def _noting_errors(self) -> Any:
+        try:
+            yield
+        except BaseException as error:
+            self._error, trace = error, error.__traceback__
+            while trace:
+                if trace.tb_frame.f_code.co_filename == self._world.program.filename:
+                    self._error_line = trace.tb_lineno
+                trace = trace.tb_next
+            if isinstance(error, OutOfTime):
+                raise
+
+    def _observation(self) -> Message:
+        world, hooks = self._world, self._hooks
+        statements = world.program.outline.statements
+        completed = [number for number, mark in enumerate(hooks.marks[: len(statements)]) if mark]
+        observation = {**self._ending(), "completed": completed, "failed": sorted(hooks.started.difference(completed))}
+        observation |= {"choices": list(world.choices.values()), "called": self._called}
+        if world.detailed:
+            observation["details"] = self._details()
+        return observation
+
+    def _ending(self) -> Message:
+        world, error, line = self._world, self._error, self._error_line
+        if world.stopped or isinstance(error, (Stopped, OutOfTime)):
+            world.touched_shared_state |= not isinstance(error, Stopped)
+            return {"outcome": "timed-out", "detail": world.stopped, "line": line, "outOfSteps": self._hooks.steps < 0}
+        if error is None:
+            returned = self._hooks.last_return
+            if returned is None and self._called is None:
+                return {"outcome": "completed"}
+            line = None if returned is None else world.program.outline.statements[returned]["line"]
+            return {"outcome": "returned", "detail": world.show(self._result), "line": line}
+        if isinstance(error, SystemExit):
+            self._result = error.code
+            return {"outcome": "exited", "detail": world.show(error.code), "line": line}
+        deliberate = error is self._hooks.deliberate
+        outcome = (
+            "raised" if deliberate else {MemoryError: "out-of-memory", RecursionError: "recursion"}.get(type(error))
+        )
+        world.touched_shared_state |= outcome == "out-of-memory"
+        exception = {"type": type(error).__name__, "message": message_of(error, 500), "deliberate": deliberate}
+        advice = advice_on(error, exception["message"])  # type: ignore[arg-type]
+        return {"outcome": outcome or "raised", "line": line, "exception": exception, "advice": advice}
+
+    def _details(self) -> Message:
+        world, outline = self._world, self._world.program.outline
+        computed = [
+            {"statement": n, "name": outline.labels[n], "value": text if isinstance(text, str) else world.show(text[0])}
+            for n, text in sorted(self._hooks.computed.items())
+            if outline.labels[n] or text != "None"
+        ]
+        injected = [
+            {**entry, "value": _describe(state_of(value))} if is_stand_in(value) else entry
+            for entry, value in world.injected
+            if not (is_stand_in(value) and state_of(value).called)
+        ]
+        details = {"injected": injected, "computed": computed, "events": world.events}
+        details["output"] = without_addresses(self._output.getvalue())
+        if world.program.target is not None:
+            details["state"] = self._state()
+        return details
+
+    def _state(self) -> Message:
+        variables = {**self._names.globals, **self._names.fragment}
+        kept = {name: value for name, value in variables.items() if not name.startswith("__")}
+        invented = {key: value for key, value in self._world.values.items() if type(value) in (list, dict, set)}
+        groups = {"arguments": self._arguments, "globals": kept, "invented": invented}
+        state = {group: {name: snapshot(value) for name, value in values.items()} for group, values in groups.items()}
+        return {**state, "result": snapshot(self._result)}
+
+
+def _describe(state: Any) -> str:
+    """A stand-in, with what it turned out to be."""
+    if (value := state.value()) is not UNKNOWN:
+        return f"<object equal to {state.world.show(value)}>"
+    prefix, facts = f"{state.path}?", []
+    for key, choice in state.world.choices.items():
+        question, answer = key.removeprefix(prefix), choice["value"].get("value")
+        if key.startswith(prefix) and question not in ("type", "value") and "?" not in question:
+            words = {"truth": str(answer).lower(), "length": f"length {answer}"}.get(question)
+            facts.append(words or (question if answer is True else f"not {question}" if answer is False else ""))
+    kind = (
+        f"{state.maker.path} object" if state.maker and state.maker.path.rpartition(".")[2][:1].isupper() else "object"
+    )
+    return f"<{', '.join([kind, *filter(None, facts)][:5])}>"
+
+
+def _finish(result: Any, world: World) -> Any:
+    """Drains a generator, or awaits a coroutine."""
+    if isinstance(result, GeneratorType):
+        return _Yielded(_announce(each, world) for each in islice(result, _MOST_YIELDS))
+    if isinstance(result, AsyncGeneratorType):
+        result = _drain(result, world)
+    if not isinstance(result, CoroutineType):
+        return result
+    if "asyncio" in sys.modules and any(name.startswith("asyncio") for name in (*world.slots, *world.program.modules)):
+        return sys.modules["asyncio"].run(result)
+    try:
+        while True:
+            result.send(None)
+    except StopIteration as end:
+        return end.value
+
+
+class _Yielded(list[Any]):
+    pass
+
+
+def _announce(value: Any, world: World) -> Any:
+    world.event("yield", "yield", (value,))
+    return value
+
+
+async def _drain(generator: Any, world: World) -> Any:
+    items = _Yielded()
+    async for each in generator:
+        items.append(_announce(each, world))
+        if len(items) >= _MOST_YIELDS:
+            break
+    return items
+
+
+class _Output(io.StringIO):
+    encoding = "utf-8"
+
+    def __init__(self, world: World) -> None:
+        super().__init__()
+        self._world = world
+
+    def write(self, text: str) -> int:
+        room = _MOST_OUTPUT - self.tell()
+        if room > 0 and not self._world.muted:
+            super().write(text if len(text) < room else f"{text[:room]}…")
+        return len(text)
+
+    def close(self) -> None:
+        pass
+
+    @property
+    def buffer(self) -> Any:  # type: ignore[override]
+        write = staticmethod(lambda data: self.write(bytes(data).decode(errors="replace")))
+        return type("Buffer", (io.BytesIO,), {"write": write})()
+
+
+class _Input(io.StringIO):
+    def __init__(self) -> None:
+        super().__init__()
+        self._filled = False
+
+    def _fill(self) -> None:
+        if not self._filled:
+            self._filled = True
+            self.write(record("input", "sys.stdin.read", {"kind": "str", "value": "first line\nsecond line\n"}, (), {}))
+            self.seek(0)
+
+    def read(self, size: int | None = -1) -> str:
+        self._fill()
+        return super().read(size)
+
+    def readline(self, size: int = -1) -> str:  # type: ignore[override]
+        self._fill()
+        return super().readline(size)

@@ -1,0 +1,169 @@
+"""Loads programs and runs plans for them, until the engine has no more to ask.
+
+This process never runs the user's code. A copy of it loads the project's imports, and a copy of that does the runs,
+until one of them may have changed something shared. The engine waits for each answer before it asks again, so the
+copies can take turns on one channel. Without `fork`, the process ends instead and the engine starts another.
+"""
+
+from __future__ import annotations
+
+import gc
+import importlib
+import mmap
+import os
+import shutil
+import sys
+
+from ..channel import Channel, Message
+from ..guard import Guard
+from ..overlay import Overlay
+from . import imports
+from .clock import VirtualTime
+from .effects import contain_effects
+from .files import Files
+from .limits import limit_memory
+from .plans import read_literal
+from .program import NoSuchFunction, Program
+from .run import Run
+from .slots import Slots
+from .workers import CAN_FORK, in_copy
+from .world import World
+
+
+def serve(channel: Channel, request: Message) -> None:
+    service = _Service(channel, request["scratch"])
+    channel.send({"event": "hello", "version": sys.version.split()[0], "reusable": CAN_FORK})
+    while (message := channel.receive()) is not None:
+        if message["command"] == "load":
+            service.load(message)
+        elif message["command"] == "offer":
+            service.serve_runs(message)
+            if not CAN_FORK:
+                return
+
+
+class _Service:
+    def __init__(self, channel: Channel, scratch: str) -> None:
+        self._channel = channel
+        self._scratch = scratch
+        self._path = list(sys.path)
+        # Threads that a library starts on import would not survive a fork.
+        os.environ.update(OPENBLAS_NUM_THREADS="1", OMP_NUM_THREADS="1", MPLBACKEND="agg", MPLCONFIGDIR=scratch)
+        importlib.import_module("warnings")
+        self._overlay = Overlay()
+        self._time = VirtualTime()
+        self._files = Files(scratch)
+        contain_effects()
+        # Unlike a test, a fragment has no business starting a process even inside an OS sandbox.
+        self._guard = Guard(scratch, allow_network=False, sandboxed=False)
+
+    def load(self, request: Message) -> None:
+        self._request, self._slots = request, Slots()
+        self._programs: list[Program] = []
+        try:
+            for number, source in enumerate(request["programs"]):
+                self._programs.append(Program(source, self._slots, number, self._programs[0] if number else None))
+        except NoSuchFunction as error:
+            return self._reject("no-function", str(error), None)
+        except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
+            return self._reject("syntax", getattr(error, "msg", None) or str(error), getattr(error, "lineno", None))
+        notices = [notice for program in self._programs for notice in program.notices]
+        outlines = [program.describe() for program in self._programs]
+        self._channel.send(
+            {"event": "loaded", "programs": outlines, "slots": self._slots.describe(), "notices": notices}
+        )
+        return self._load_standard_modules()
+
+    def serve_runs(self, offer: Message) -> None:
+        self._offers = offer["slots"]
+        self._marks = mmap.mmap(-1, 1 + max(len(program.outline.statements) for program in self._programs))
+        imports.unusable.clear()
+        imports.unusable.update((name, f"importing {name} ended the interpreter") for name in offer["avoid"])
+        sys.path[:] = self._path + self._request["importFolders"] + [program.folder for program in self._programs]
+        sys.path_importer_cache.clear()
+        others = [each for each in self._imports() if not imports.is_standard(each[0].partition(".")[0])]
+        present = [each for each in others if imports.exists(each[0])]
+        if CAN_FORK and (present or self._request["overlay"]):
+            ending = in_copy(lambda: self._import_and_serve(present))
+            if not isinstance(ending, str):
+                self._channel.send({"event": "lost", **ending, "completed": []})
+        else:
+            self._import_and_serve(present)
+        sys.path[:] = self._path
+
+    def _reject(self, reason: str, message: str, line: int | None) -> None:
+        rejection = {"reason": reason, "message": message, "line": line, "program": len(self._programs)}
+        self._channel.send({"event": "rejected", **rejection})
+
+    def _imports(self) -> list[tuple[str, list[str]]]:
+        found = (
+            (imports.absolute_name(name, level, program.package), members)
+            for program in self._programs
+            for name, level, members in program.imports
+        )
+        return [(name, members) for name, members in found if name]
+
+    def _load_standard_modules(self) -> None:
+        """They stay loaded for later programs. This happens while the engine chooses values."""
+        for name, members in self._imports():
+            if imports.is_standard(name.partition(".")[0]):
+                imports.load(name, members)
+        for name, slot in self._slots.items():
+            imports.standard_value(name, slot.members)
+
+    def _import_and_serve(self, modules: list[tuple[str, list[str]]]) -> str:
+        self._overlay.add(self._request["overlay"])
+        for name, members in modules:
+            imports.preload(name, members, lambda each: self._channel.send({"event": "importing", "name": each}))
+        self._channel.send({"event": "ready", "unusable": list(imports.unusable.values())})
+        while CAN_FORK:
+            ending = in_copy(self._answer_requests)
+            self._empty_scratch()
+            if ending == "finished":
+                return "finished"
+            if not isinstance(ending, str):
+                completed = [number for number, mark in enumerate(self._marks[:]) if mark]
+                self._channel.send({"event": "lost", **ending, "completed": completed})
+        return self._answer_requests()
+
+    def _answer_requests(self) -> str:
+        # A collection would otherwise copy every page that this process shares with its parent.
+        gc.freeze()
+        limit_memory()
+        while (request := self._channel.receive()) is not None and request["command"] != "unload":
+            if request["command"] == "check":
+                self._channel.send({"event": "checked", "valid": [_is_literal(each) for each in request["texts"]]})
+            for plan in request.get("plans", ()):
+                if self._run(plan):
+                    return "spent"
+        return "finished"
+
+    def _run(self, plan: Message) -> bool:
+        """Says whether the run may have left something behind."""
+        self._marks[:] = bytes(len(self._marks))
+        self._guard.refused.clear()
+        self._files.forget()
+        self._time.restart(plan["seed"])
+        world = World(self._programs[plan["program"]], self._slots, self._offers, plan)
+        observation = Run(world, self._marks).observe()
+        if "details" in observation:
+            observation["details"]["refused"] = self._guard.refused
+        spent = world.touched_shared_state
+        self._channel.send({"event": "observed", "observation": observation, "spent": spent})
+        return spent
+
+    def _empty_scratch(self) -> None:
+        for entry in os.listdir(self._scratch):
+            path = os.path.join(self._scratch, entry)
+            if os.path.isdir(path) and not os.path.islink(path):
+                shutil.rmtree(path, ignore_errors=True)
+            else:
+                os.remove(path)
+
+
+def _is_literal(text: str) -> bool:
+    try:
+        read_literal(text)
+    except ValueError:
+        return False
+    return True

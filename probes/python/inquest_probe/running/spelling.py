@@ -1,0 +1,138 @@
+"""Spells values by what they are, for keys and for comparison. None of the user's code runs meanwhile."""
+
+from __future__ import annotations
+
+import re
+from collections import deque
+from itertools import islice
+from types import BuiltinFunctionType, FunctionType, MethodType, ModuleType
+from typing import Any
+from zlib import crc32
+
+from ..channel import Message
+from .plans import SCALARS
+
+STATE = "__inquest_state__"
+_LONGEST_KEY = 100
+_MOST_ITEMS = 100
+_MOST_NODES = 2000
+_ADDRESS = re.compile(r" at 0x[0-9a-fA-F]{6,}")
+_TRUSTED_REPR = {"builtins", "datetime", "decimal", "fractions", "pathlib", "re", "uuid", "ipaddress", "array"}
+
+
+class Invented:
+    """The base of stand-ins, so that they can be recognised without being asked."""
+
+
+def state_of(value: Any) -> Any:
+    """What is known of a stand-in, or of an instance or class that has one behind it. None for a real value."""
+    kind = type(value)
+    if kind in SCALARS:
+        return None
+    fields = _fields_of(value)
+    return fields.get(STATE) if fields else None
+
+
+def is_stand_in(value: Any) -> bool:
+    return Invented in type(value).__mro__
+
+
+def without_addresses(text: str) -> str:
+    return _ADDRESS.sub("", text)
+
+
+def shortened(key: str) -> str:
+    return key if len(key) <= _LONGEST_KEY else f"{key[: _LONGEST_KEY - 30]}…{crc32(key.encode(errors='replace')):08x}"
+
+
+def spell(value: Any, depth: int = 0) -> str:
+    parts = _parts_of(value)
+    if isinstance(parts, str):
+        return parts
+    name, entries = parts
+    if depth > 3:
+        return f"{name}(…)"
+    is_sequence = name in ("list", "tuple", "set")
+    inner = ", ".join(("" if is_sequence else f"{label}: ") + spell(each, depth + 1) for label, each in entries)
+    return f"[{inner}]" if name == "list" else f"{name}({inner})"
+
+
+def spell_arguments(arguments: tuple[Any, ...], keywords: dict[str, Any]) -> str:
+    named = (f"{name}={spell(value)}" for name, value in sorted(keywords.items()))
+    return shortened(", ".join([*map(spell, arguments), *named]))
+
+
+def snapshot(value: Any) -> Message | str:
+    """A tree whose leaves are text. Equal structure gives equal trees, for NaN, sets and cycles too."""
+    budget = _MOST_NODES
+
+    def visit(each: Any, above: tuple[int, ...]) -> Message | str:
+        nonlocal budget
+        parts = _parts_of(each)
+        if isinstance(parts, str):
+            return parts
+        if id(each) in above:
+            return f"<cycle {len(above) - above.index(id(each))} up>"
+        budget -= len(parts[1])
+        if budget < 0 or len(above) > 12:
+            return f"<{parts[0]} …>"
+        return {"type": parts[0], "entries": [[label, visit(part, (*above, id(each)))] for label, part in parts[1]]}
+
+    return visit(value, ())
+
+
+def _parts_of(value: Any) -> str | tuple[str, list[tuple[str, Any]]]:
+    kind: Any = type(value)
+    if kind in SCALARS:
+        text = hex(value) if kind is int and value.bit_length() > 2000 else repr(value)
+        return text if len(text) <= 500 else f"{text[:400]}…{crc32(text.encode(errors='replace')):08x}"
+    if (state := state_of(value)) and (is_stand_in(value) or issubclass(kind, type)):
+        return str(state.path)
+    name: str = kind.__name__
+    if issubclass(kind, dict):
+        return name, _capped([(spell(key), each) for key, each in islice(dict.items(value), _MOST_ITEMS)], len(value))
+    if issubclass(kind, (set, frozenset)):
+        members = sorted(islice(value, _MOST_NODES), key=spell)[:_MOST_ITEMS]
+        return name, _capped([(str(at), each) for at, each in enumerate(members)], len(value))
+    for base in (list, tuple, deque):
+        if issubclass(kind, base):
+            items = enumerate(islice(base.__iter__(value), _MOST_ITEMS))
+            return name, _capped([(str(at), each) for at, each in items], base.__len__(value))
+    if kind in (FunctionType, MethodType):
+        return "<function>"
+    if issubclass(kind, (type, ModuleType, BuiltinFunctionType)):
+        return str(value.__name__)
+    if kind.__module__ == "numpy" and hasattr(kind, "tolist"):
+        return name, [("dtype", str(value.dtype)), ("values", value.tolist())]
+    if issubclass(kind, BaseException):
+        return name, [("args", BaseException.args.__get__(value))]  # type: ignore[attr-defined]
+    if str(kind.__module__).partition(".")[0] in _TRUSTED_REPR:
+        return f"<{name}>" if hasattr(kind, "__next__") else without_addresses(repr(value))[:500]
+    fields = {**_slots_of(value), **(_fields_of(value) or {})}
+    if "_name_" in fields:
+        return f"{name}.{fields['_name_']}"
+    label = name if state is None else str(state.path)
+    return label, [(str(key), each) for key, each in sorted(fields.items())[:_MOST_ITEMS] if key != STATE]
+
+
+def _capped(entries: list[tuple[str, Any]], length: int) -> list[tuple[str, Any]]:
+    return entries if length <= len(entries) else [*entries, ("length", length)]
+
+
+def _fields_of(value: Any) -> Any:
+    try:
+        return (type if issubclass(type(value), type) else object).__getattribute__(value, "__dict__")
+    except (AttributeError, TypeError):
+        return None
+
+
+def _slots_of(value: Any) -> dict[str, Any]:
+    found = {}
+    for base in type(value).__mro__:
+        for name, member in vars(base).items() if "__slots__" in vars(base) else ():
+            if type(member).__name__ == "member_descriptor":
+                try:
+                    found[name] = member.__get__(value)
+                except AttributeError:
+                    continue
+    return found

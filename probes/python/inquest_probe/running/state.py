@@ -1,0 +1,230 @@
+"""What is known of one stand-in. Its answers are settled as they are asked for, and never contradict each other."""
+
+from __future__ import annotations
+
+from abc import ABCMeta
+from typing import Any
+
+from ..channel import Message
+from .plans import SCALARS, constant_of, plan_of
+from .slots import TYPES, call_slot
+from .spelling import is_stand_in, shortened, spell, spell_arguments, state_of
+from .world import World
+
+YES: Message = {"kind": "bool", "value": True}
+NO: Message = {"kind": "bool", "value": False}
+UNKNOWN: Any = object()
+# These give the next thing each time, so that a loop over them can end.
+_ADVANCING = {"pop", "popleft", "read", "readline", "recv", "next", "fetchone", "get_nowait", "poll", "accept"}
+
+
+class State:
+    def __init__(self, world: World, path: str, slot: str, effect: str | None = None) -> None:
+        self.world = world
+        self.path = path
+        self.slot = slot
+        self.effect = effect
+        self.maker: State | None = None
+        self.owner: State | None = None
+        self.arguments: tuple[Any, ...] = ()
+        self.called = False
+        self.members: dict[str, Any] = {}
+        self.items: dict[str, Any] = {}
+        self.taken = 0
+        self.classes: dict[type, type] = {}
+
+    def attribute(self, name: str) -> Any:
+        if name in self.members:
+            value = self.members[name]
+        elif self._known(f"has .{name}") is False:
+            value = UNKNOWN
+        else:
+            value = self._own(self.world.supply(f"{self.path}.{name}", f".{name}"))
+        if value is UNKNOWN:
+            raise AttributeError(f"{self.path} has no attribute {name!r}")
+        return value
+
+    def has_attribute(self, name: str) -> bool:
+        if name in self.members:
+            return self.members[name] is not UNKNOWN
+        return f"{self.path}.{name}" in self.world.values or self.ask(f"has .{name}")
+
+    def call(self, arguments: tuple[Any, ...], keywords: dict[str, Any], default: Message | None = None) -> Any:
+        world, self.called = self.world, True
+        world.event(self.effect or "call", self.path, arguments, keywords)
+        key = f"{self.path}({spell_arguments(arguments, keywords)})"
+        if self.slot.lstrip(".") in _ADVANCING or self.effect == "input":
+            key = world.numbered(key)
+        result = self._own(world.supply(shortened(key), call_slot(self.slot), default))
+        if is_stand_in(result) and state_of(result).maker is None:
+            state_of(result).maker, state_of(result).arguments = self, arguments
+        return result
+
+    def item(self, index: Any) -> Any:
+        label = spell(index)
+        if label in self.items:
+            value = self.items[label]
+        elif self._known(f"has {label}") is False and type(index) is not int:
+            value = UNKNOWN
+        else:
+            slot = self.slot if type(index) is slice else self.world.slots.part_of(self.slot, index)
+            value = self._own(self.world.supply(shortened(f"{self.path}[{label}]"), slot))
+        if value is UNKNOWN:
+            raise KeyError(index)
+        return value
+
+    def contains(self, item: Any) -> bool:
+        label = spell(item)
+        if label in self.items:
+            return self.items[label] is not UNKNOWN
+        if isinstance(value := self.value(), (list, tuple, set, dict)) or type(value) is type(item) is str:
+            return item in value
+        if f"{self.path}[{label}]" in self.world.values:
+            return True
+        empty = self._known("truth") is False or self._known("length") == 0
+        return not empty and self.ask(f"has {label}") and self._settle("truth", YES)
+
+    def elements(self) -> list[Any]:
+        if isinstance(value := self.value(), (list, tuple, set, dict, str)):
+            return list(value)
+        slots = (self.world.slots.part_of(self.slot, at) for at in range(self.length()))
+        return [self._own(self.world.part(f"{self.path}[{at}]", slot)) for at, slot in enumerate(slots)]
+
+    def length(self) -> int:
+        if isinstance(value := self.value(), (list, tuple, set, dict, str, bytes)):
+            return len(value)
+        known = self.world.slots[self.slot].lengths if self.slot in self.world.slots else []
+        truth = self._known("truth")
+        lengths = [n for n in dict.fromkeys([*known, 2, 0, 1, 3, 4, 5]) if truth is None or bool(n) == truth]
+        return int(self._choose("length", [{"kind": "int", "value": n} for n in lengths]))
+
+    def truth(self) -> bool:
+        if (value := self.value()) is not UNKNOWN:
+            return bool(value)
+        length = self._known("length")
+        return self.ask("truth") if length is None else bool(length)
+
+    def value(self) -> Any:
+        """The plain value that it has turned out to equal, if any."""
+        key = f"{self.path}?value"
+        plan = self.world.decided.get(key)
+        if plan is None or plan["kind"] == "reference":
+            return UNKNOWN
+        self.world.record(key, f"{self.slot}?value", plan, None, [])
+        return constant_of(plan)
+
+    def number(self, near: float | None = None) -> Any:
+        """Its value as a number, which is chosen beside the first number that it is compared with."""
+        if f"{self.path}?value" not in self.world.decided:
+            nearby = [2, 1, 0, -1, 10] if near is None else [near + 1, near, near - 1]
+            options = [plan for each in nearby if self._may_equal(each) and (plan := plan_of(each))]
+            self._choose("value", options or [{"kind": "int", "value": 7 if self.truth() else 0}])
+        value = self.value()
+        return value if isinstance(value, (int, float)) else UNKNOWN
+
+    def equals(self, other: Any) -> bool:
+        peer: State | None = state_of(other) if is_stand_in(other) else None
+        if peer and peer.value() is not UNKNOWN:
+            other, peer = peer.value(), None
+        if (value := self.value()) is not UNKNOWN:
+            return peer.equals(value) if peer else bool(value == other)
+        if peer:
+            return self._equals_stand_in(peer)
+        if other is None:
+            return False
+        label, plan = spell(other), plan_of(other)
+        if twin := self._twin():
+            return twin == label
+        if (plan and not self._may_equal(other)) or not self.ask(f"== {label}"):
+            return False
+        return self._settle("value", plan or {"kind": "reference", "name": label})
+
+    def order(self, other: Any) -> int:
+        """Negative, zero or positive, as it is less than, equal to or greater than the other."""
+        peer: State | None = state_of(other) if is_stand_in(other) else None
+        if peer:
+            other = peer.number() if peer.value() is UNKNOWN else peer.value()
+        value = self.number(other) if isinstance(other, (int, float)) else self.value()
+        if value is not UNKNOWN and other is not UNKNOWN:
+            return int(value > other) - int(value < other)
+        label = peer.path if peer else spell(other)
+        return int(self._choose(f"order {label}", [{"kind": "int", "value": n} for n in (1, -1)]))
+
+    def is_instance(self, kind: Any) -> bool:
+        if (missing := state_of(kind)) is not None:
+            maker = self.maker
+            return (maker is not None and maker.path == missing.path) or self.ask(f"isinstance {missing.path}")
+        if (value := self.value()) is not UNKNOWN:
+            return isinstance(value, kind)
+        names = [each.__name__ for each in kind.__mro__]
+        held = str(self._known("type") or "object").split()
+        if kind.__name__ in held:
+            return True
+        if any(self._known(f"isinstance {name}") is False for name in names):
+            return False
+        if isinstance(kind, ABCMeta):
+            return self.ask(f"isinstance {kind.__name__}")
+        # A stand-in is never a plain value: the plan offers a real one for that.
+        if kind in SCALARS or kind in TYPES.values() or held[0] not in names:
+            return False
+        return self.ask(f"isinstance {kind.__name__}") and self.take_type(names)
+
+    def take_type(self, names: list[str]) -> bool:
+        self.world.choices.pop(f"{self.path}?type", None)
+        return self._settle("type", {"kind": "str", "value": " ".join(names)})
+
+    def derive(self, operation: str, *operands: Any) -> Any:
+        key = shortened(f"{operation}({', '.join(map(spell, operands))})")
+        return self.world.part(key, f"{self.slot}<derived>", {"kind": "object"})
+
+    def ask(self, question: str) -> bool:
+        return bool(self._choose(question, [YES, NO]))
+
+    def pick(self, question: str, count: int) -> int:
+        return int(self._choose(question, [{"kind": "int", "value": n} for n in range(count)]))
+
+    def _choose(self, question: str, options: list[Message]) -> Any:
+        return self.world.ask(f"{self.path}?{question}", f"{self.slot}?{question}", options)
+
+    def _known(self, question: str) -> Any:
+        plan = self.world.decided.get(f"{self.path}?{question}")
+        return plan and plan.get("value")
+
+    def _settle(self, question: str, plan: Message) -> bool:
+        self.world.record(f"{self.path}?{question}", f"{self.slot}?{question}", plan, None, [])
+        return True
+
+    def _may_equal(self, value: Any) -> bool:
+        return (
+            self._known(f"== {spell(value)}") is not False
+            and self._known("truth") in (None, bool(value))
+            and self._known("length") in (None, len(value) if hasattr(value, "__len__") else self._known("length"))
+        )
+
+    def _twin(self) -> str | None:
+        """The key of the thing that it equals, where no literal spells that thing."""
+        plan = self.world.decided.get(f"{self.path}?value")
+        return plan.get("name") if plan else None
+
+    def _equals_stand_in(self, peer: State) -> bool:
+        mine, theirs = self._twin() or self.path, peer._twin() or peer.path
+        if mine == theirs:
+            return True
+        # Two named constants, such as the members of a missing enumeration, differ.
+        free = [each for each in (self, peer) if not each._twin() and not each.slot.lstrip(".").isupper()]
+        if not free or {self._known("truth"), peer._known("truth")} == {True, False}:
+            return False
+        asker = min(free, key=lambda each: each.path)
+        name = theirs if asker is self else mine
+        if not asker.ask(f"== {name}"):
+            return False
+        for each in free:
+            each._settle("value", {"kind": "reference", "name": name})
+        return True
+
+    def _own(self, value: Any) -> Any:
+        """What comes out of a connection or a process is as much a part of the outside as it is."""
+        if is_stand_in(value):
+            state = state_of(value)
+            state.effect, state.owner = state.effect or self.effect, state.owner or self
+        return value

@@ -1,0 +1,97 @@
+"""Finds the statements elsewhere in the file that give a name its real value."""
+
+from __future__ import annotations
+
+import ast
+
+from .selection import Function, Scope, Selection, blocks_of, bound_names, dotted_name, parameters_of, walk_scope
+
+_FILLING_METHODS = {"append", "extend", "insert", "add", "update", "setdefault", "sort", "remove", "pop"}
+_DECLARATIONS = (*Scope, ast.Import, ast.ImportFrom)
+
+
+class Surroundings:
+    """These run only when their name is read, so that the file's other top-level code never does."""
+
+    def __init__(self, selection: Selection) -> None:
+        self.functions = [scope for scope in selection.scopes if isinstance(scope, Function)]
+        self.module: dict[str, list[ast.stmt]] = {}
+        self.star_imports: list[ast.stmt] = []
+        self.local: dict[str, list[ast.stmt]] = {}
+        self.local_names: set[str] = set()
+        start = selection.body[0].lineno if selection.body else len(selection.lines) + 1
+        for node in selection.module:
+            if isinstance(node, _DECLARATIONS) or self.functions or (node.end_lineno or 0) < start:
+                self._index(node)
+        for function in self.functions:
+            self._index_locals(function, start)
+
+    def reachable_from(self, nodes: list[ast.stmt], limit: int = 150) -> list[ast.stmt]:
+        """The statements that these may need, nearest first."""
+        found = dict.fromkeys(nodes)
+        pending = list(nodes)
+        for node in pending if self.module or self.local or self.star_imports else ():
+            for name in dict.fromkeys(each.id for each in ast.walk(node) if isinstance(each, ast.Name)):
+                for needed in self.local.get(name) or self.module.get(name) or self.star_imports:
+                    if needed not in found and len(found) < len(nodes) + limit:
+                        found[needed] = None
+                        pending.append(needed)
+        return pending[len(nodes) :]
+
+    def _index(self, node: ast.stmt) -> None:
+        if isinstance(node, ast.If) and "__name__" in ast.dump(node.test):
+            return
+        if isinstance(node, ast.If) and (dotted_name(node.test) or "").endswith("TYPE_CHECKING"):
+            for child in node.body:
+                self._index(child)
+        elif isinstance(node, ast.ImportFrom) and node.names[0].name == "*":
+            self.star_imports.append(node)
+        elif isinstance(node, (ast.Import, ast.ImportFrom)) and len(node.names) > 1:
+            for alias in node.names:
+                self._index(type(node)(**{**vars(node), "names": [alias]}))
+        else:
+            for name in bound_names([node]) | (_changed_names(node) & self.module.keys()):
+                self.module.setdefault(name, []).append(node)
+
+    def _index_locals(self, function: ast.FunctionDef | ast.AsyncFunctionDef, start: int) -> None:
+        parameters = {each.arg for each in parameters_of(function.args)}
+        shared = {name for each in walk_scope(function.body) if isinstance(each, ast.Global) for name in each.names}
+        self.local_names |= (parameters | bound_names(function.body)) - shared
+        for node in function.body:
+            if (node.end_lineno or 0) < start and (isinstance(node, _DECLARATIONS) or _is_constant(node)):
+                others = [each for each in function.body if each is not node]
+                for name in bound_names([node]) - parameters - bound_names(others):
+                    self.local[name] = [node]
+
+
+def _is_constant(node: ast.stmt) -> bool:
+    return isinstance(node, (ast.Assign, ast.AnnAssign)) and isinstance(node.value, ast.Constant)
+
+
+def _changed_names(node: ast.stmt) -> set[str]:
+    """The names whose values a statement fills in, as `TABLE[key] = 1` and `ITEMS.append(1)` do."""
+    names = set()
+    for each in walk_scope([node]):
+        stored = isinstance(each, (ast.Subscript, ast.Attribute)) and not isinstance(each.ctx, ast.Load)
+        if stored or (isinstance(each, ast.Attribute) and each.attr in _FILLING_METHODS):
+            names.add(root_name(each))
+    return names
+
+
+def root_name(node: ast.AST) -> str:
+    while isinstance(node, (ast.Subscript, ast.Attribute)):
+        node = node.value
+    return node.id if isinstance(node, ast.Name) else ""
+
+
+def find_function(block: list[ast.stmt], name: str, prefix: str = "") -> list[ast.stmt]:
+    """The last definition with this dotted name, after the definitions around it. Empty if there is none."""
+    for node in reversed(block):
+        own = f"{prefix}{node.name}" if isinstance(node, Scope) else None
+        if own == name and isinstance(node, Function):
+            return [node]
+        if own is None or name.startswith(f"{own}."):
+            for inner in blocks_of(node):
+                if found := find_function(inner, name, prefix if own is None else f"{own}."):
+                    return found if own is None else [node, *found]
+    return []

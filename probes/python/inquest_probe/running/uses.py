@@ -1,0 +1,320 @@
+"""Reads from expressions what each slot's value has to be able to do."""
+
+from __future__ import annotations
+
+import ast
+import re
+from typing import Any
+
+from .known_calls import ITERABLE, note_call
+from .plans import written_value
+from .selection import dotted_name, parameters_of
+from .slots import TYPES, Slots, call_slot, item_slot
+
+_TEXT_NODES = {ast.JoinedStr: "str", ast.List: "list", ast.ListComp: "list", ast.Tuple: "tuple", ast.Dict: "dict"}
+_RAISED_BY = {"variable": ("NameError",), "attribute": ("AttributeError",), "item": ("KeyError", "IndexError")}
+
+
+class Uses:
+    """Follows values through local variables. `read` returns the slots that an expression's value may come from."""
+
+    def __init__(self, slots: Slots, lines: list[str], program: int) -> None:
+        self._program = program
+        self.slots = slots
+        self._lines = lines
+        self.aliases: dict[str, list[str]] = {}
+        self.sources: dict[str, list[str]] = {}
+        self.literals: dict[str, ast.expr] = {}
+        self.touched: list[str] = []
+        self.caught: list[str] = []
+        self.local_names: set[str] = set()
+        self.calls: list[tuple[str, list[list[str]], dict[str | None, list[str]]]] = []
+        self.conditional = False
+        self.discarded: ast.AST | None = None
+        self._owners: dict[ast.AST, list[str]] = {}
+
+    def read(self, node: Any) -> list[str]:
+        reader = getattr(self, f"_read_{type(node).__name__.lower()}", None)
+        if reader:
+            return reader(node)  # type: ignore[no-any-return]
+        for child in ast.iter_child_nodes(node) if node else ():
+            self.read(child)
+        return []
+
+    def bind(self, target: Any, slots: list[str], replace: bool = False) -> None:
+        if isinstance(target, ast.Name):
+            joins = self.conditional and not replace
+            earlier = self.aliases.get(target.id, [target.id]) if joins else []
+            self.aliases[target.id] = list(dict.fromkeys(slots + earlier))[:4]
+            earlier = self.sources.get(target.id, []) if joins else []
+            self.sources[target.id] = list(dict.fromkeys(self.touched[::-1] + earlier))[:16]
+        elif isinstance(target, (ast.Tuple, ast.List)):
+            self.slots.need(slots, "tuple list")
+            self.slots.add(slots, "lengths", [len(target.elts)])
+            for position, each in enumerate(target.elts):
+                parts = [_pair_part(slot, position) for slot in slots]
+                self.bind(getattr(each, "value", each) if isinstance(each, ast.Starred) else each, parts, replace)
+        elif isinstance(target, ast.Attribute):
+            self.slots.need(self.read(target.value), "")
+        elif isinstance(target, ast.Subscript):
+            self.slots.need(self.read(target.value), "dict list")
+            self.read(target.slice)
+
+    def elements(self, node: ast.expr) -> list[str]:
+        """The slots of what a loop over this expression is given."""
+        if isinstance(node, ast.Call) and isinstance(node.func, ast.Attribute) and not node.args:
+            suffix = {"items": "<pair>", "values": "[]", "keys": "<key>"}.get(node.func.attr)
+            if suffix:
+                owners = self.read(node.func.value)
+                self.slots.need(owners, "dict")
+                return self._reach([owner + suffix for owner in owners])
+        slots = self.read(node)
+        self.slots.need(slots, ITERABLE)
+        return self._reach([f"{slot}[]" for slot in slots])
+
+    def loop(self, target: ast.expr, iterable: ast.expr) -> None:
+        if isinstance(iterable, ast.Call) and isinstance(target, ast.Tuple) and iterable.args:
+            name = dotted_name(iterable.func)
+            if name == "enumerate" and len(target.elts) == 2:
+                self.bind(target.elts[0], [], True)
+                return self.loop(target.elts[1], iterable.args[0])
+            if name == "zip" and len(target.elts) == len(iterable.args):
+                for part, source in zip(target.elts, iterable.args):
+                    self.loop(part, source)
+                return None
+        return self.bind(target, self.elements(iterable), True)
+
+    def site(self, slots: list[str], node: Any, kind: str, name: str) -> list[str]:
+        last = node.end_lineno
+        ends = (node.lineno, node.col_offset), (last, node.end_col_offset)
+        start, end = (_column(self._lines[line - 1], offset) for line, offset in ends)
+        place = {"startLine": node.lineno, "startColumn": start, "endLine": last, "endColumn": end}
+        caught = self.caught if kind == "return" else [each for each in self.caught if each in _RAISED_BY[kind]]
+        site = {
+            "kind": kind,
+            "name": name,
+            "span": place,
+            "program": self._program,
+            "discarded": node is self.discarded,
+        }
+        for slot in slots:
+            self.slots[slot].sites.append(site)
+        self.slots.add(slots, "raises", caught)
+        return self._reach(slots)
+
+    def owners_of(self, node: ast.Attribute) -> list[str]:
+        return self._owners.get(node, [])
+
+    def _reach(self, slots: list[str]) -> list[str]:
+        self.touched += slots
+        return slots
+
+    def _read_constant(self, _: ast.Constant) -> list[str]:
+        return []
+
+    def _read_name(self, node: ast.Name) -> list[str]:
+        self.touched += self.sources.get(node.id, [])[::-1]
+        slots = self.aliases.get(node.id, [node.id])
+        self.site([node.id] if node.id in slots else [], node, "variable", node.id)
+        return self._reach(slots)
+
+    def _read_attribute(self, node: ast.Attribute) -> list[str]:
+        owners = self._owners[node] = self.read(node.value)
+        self.slots.need(owners, " ".join(_types_with(node.attr)))
+        for owner in owners:
+            self.slots[owner].members.add(node.attr)
+        return self.site([f".{node.attr}"], node, "attribute", node.attr)
+
+    def _read_subscript(self, node: ast.Subscript) -> list[str]:
+        owners, indexes = self.read(node.value), self.read(node.slice)
+        if isinstance(node.slice, ast.Slice):
+            self.slots.need(owners, "list str tuple bytes")
+            return owners
+        self.slots.offer(indexes, self.members_of(node.value) if isinstance(self._source(node.value), ast.Dict) else [])
+        return self.item(owners, node.slice, node)
+
+    def item(self, owners: list[str], index: ast.expr, node: ast.expr) -> list[str]:
+        (key,) = written_value(index) or (None,)
+        if isinstance(key, str):
+            self.slots.need(owners, "dict")
+            self.slots.add(owners, "keys", [key])
+        elif isinstance(node, ast.Subscript):
+            self.slots.need(owners, "list tuple str" if type(key) is int else "")
+            self.slots.add(owners, "lengths", [key + 1] if type(key) is int and 1 < key < 20 else [])
+        return self.site([item_slot(owner, key) for owner in owners], node, "item", key if type(key) is str else "")
+
+    def _read_slice(self, node: ast.Slice) -> list[str]:
+        for bound in (node.lower, node.upper, node.step):
+            self.slots.need(self.read(bound), "int")
+        return []
+
+    def _read_call(self, node: ast.Call) -> list[str]:
+        function = node.func
+        if isinstance(function, ast.Attribute) and function.attr == "get" and len(node.args) in (1, 2):
+            owners = self.read(function.value)
+            for argument in node.args:
+                self.read(argument)
+            self.slots.need(owners, "" if node.keywords else "dict")
+            if not node.keywords:
+                return self.item(owners, node.args[0], node) + self.site(["get()"], node, "return", "get")
+        callees = self.read(function)
+        self.slots.need(callees, "")
+        arguments = [self.read(each) for each in node.args]
+        keywords = {each.arg: self.read(each.value) for each in node.keywords}
+        self.slots.need(keywords.get(None, []), "dict")
+        name = getattr(function, "attr", None) or getattr(function, "id", "")
+        self.calls.append((name, arguments, keywords))
+        results = self.site([call_slot(each) for each in callees or [name]], node, "return", name)
+        return note_call(self, node, arguments, results)
+
+    def _read_starred(self, node: ast.Starred) -> list[str]:
+        self.slots.need(self.read(node.value), "tuple list")
+        return []
+
+    def _read_dict(self, node: ast.Dict) -> list[str]:
+        for key, value in zip(node.keys, node.values):
+            self.read(key)
+            slots = self.read(value)
+            self.slots.need(slots if key is None else [], "dict")
+        return []
+
+    def _read_await(self, node: ast.Await) -> list[str]:
+        slots = self.read(node.value)
+        self.slots.need(slots, "")
+        return self.site([f"{slot}<awaited>" for slot in slots], node, "return", "")
+
+    def _read_yieldfrom(self, node: ast.YieldFrom) -> list[str]:
+        self.elements(node.value)
+        return []
+
+    def _read_namedexpr(self, node: ast.NamedExpr) -> list[str]:
+        slots = self.read(node.value)
+        self.bind(node.target, slots)
+        return slots
+
+    def _read_boolop(self, node: ast.BoolOp) -> list[str]:
+        return [slot for each in node.values for slot in self.read(each)][:4]
+
+    def _read_ifexp(self, node: ast.IfExp) -> list[str]:
+        self.read(node.test)
+        return (self.read(node.body) + self.read(node.orelse))[:4]
+
+    def _read_unaryop(self, node: ast.UnaryOp) -> list[str]:
+        slots = self.read(node.operand)
+        self.slots.need([] if isinstance(node.op, ast.Not) else slots, "int float")
+        return []
+
+    def _read_binop(self, node: ast.BinOp) -> list[str]:
+        return self.combine(node.left, node.op, node.right)
+
+    def combine(self, left: ast.expr, operator: ast.operator, right: ast.expr) -> list[str]:
+        slots, kinds = self.read(left) + self.read(right), (self.kind_of(left), self.kind_of(right))
+        kind = kinds[0] or kinds[1]
+        if isinstance(operator, ast.Mod) and kinds[0] in ("str", "bytes"):
+            return []
+        if isinstance(operator, ast.Add):
+            self.slots.need(slots, {None: "int float str list tuple", "int": "int float"}.get(kind, kind or ""))
+        elif isinstance(operator, (ast.BitAnd, ast.BitOr, ast.BitXor)):
+            self.slots.need(slots, "int set bool")
+        else:
+            self.slots.need(slots, "int float" if kind in (None, "int", "float") else "int")
+        return slots[:4] if isinstance(operator, (ast.Add, ast.Sub)) or kind in (None, "int", "float") else []
+
+    def _read_compare(self, node: ast.Compare) -> list[str]:
+        sides = [node.left, *node.comparators]
+        slots = [self.read(side) for side in sides]
+        for at, operator in enumerate(node.ops):
+            if isinstance(operator, (ast.In, ast.NotIn)):
+                self._membership(sides[at], slots[at], sides[at + 1], slots[at + 1])
+            else:
+                self._compare(slots[at], operator, sides[at + 1])
+                self._compare(slots[at + 1], operator, sides[at])
+        return [f"{slot}<compared>" for slot in slots[0]]
+
+    def _compare(self, slots: list[str], operator: ast.cmpop, other: ast.expr) -> None:
+        found, name = written_value(self._source(other)), dotted_name(other)
+        if isinstance(operator, (ast.Lt, ast.LtE, ast.Gt, ast.GtE)):
+            kind = self.kind_of(other)
+            self.slots.need(slots, "int float" if kind in (None, "int", "float") else kind or "")
+        if found:
+            self.slots.offer(slots, found)
+            self.slots.suggest(slots, type(found[0]).__name__)
+            for parsed in (slot.removesuffix("<number>") for slot in slots if slot.endswith("<number>")):
+                self.slots.offer([parsed], [str(n + d) for n in found if type(n) in (int, float) for d in (0, 1, -1)])
+            for sized in (slot.removesuffix("<size>") for slot in slots if slot.endswith("<size>")):
+                self.slots.add([sized], "lengths", [n for n in found if type(n) is int and 0 <= n < 200])
+        elif name and name.partition(".")[0] not in self.local_names and name not in slots:
+            self.slots.add(slots, "values", [{"kind": "reference", "name": name}])
+
+    def _membership(self, item: ast.expr, items: list[str], container: ast.expr, containers: list[str]) -> None:
+        self.slots.offer(items, self.members_of(container))
+        for element in getattr(container, "elts", [])[:6]:
+            self._compare(items, ast.Eq(), element)
+        self.slots.need(items if self.kind_of(container) == "str" else [], "str")
+        found = written_value(item)
+        is_text = found is not None and isinstance(found[0], str)
+        self.slots.need(containers, "dict list set tuple" + " str" * is_text)
+        if found and type(found[0]) in (str, int):
+            self.slots.add(containers, "keys", [found[0]])
+            self.slots.offer(containers, [[found[0]], *(found if is_text else ())])
+
+    def members_of(self, node: ast.expr) -> list[Any]:
+        source = self._source(node)
+        parts = source.keys if isinstance(source, ast.Dict) else getattr(source, "elts", [])
+        text = source.value if isinstance(source, ast.Constant) and isinstance(source.value, str) else ""
+        return [found[0] for each in parts[:12] if (found := written_value(each))] or list(text[:1])
+
+    def _source(self, node: ast.expr) -> ast.expr:
+        return self.literals.get(node.id, node) if isinstance(node, ast.Name) else node
+
+    def kind_of(self, node: ast.expr) -> str | None:
+        source = self._source(node)
+        if isinstance(source, ast.BinOp) and source is node:
+            return self.kind_of(source.left) or (self.kind_of(source.right) if type(source.op) is ast.Add else None)
+        if isinstance(source, ast.Call):
+            return {"str": "str", "len": "int", "list": "list", "tuple": "tuple"}.get(dotted_name(source.func) or "")
+        found = written_value(source)
+        kind = type(found[0]).__name__ if found else _TEXT_NODES.get(type(source))
+        return {"float": "int"}.get(kind or "", kind) if kind in TYPES else None
+
+    def _read_formattedvalue(self, node: ast.FormattedValue) -> list[str]:
+        slots, form = self.read(node.value), ast.unparse(node.format_spec) if node.format_spec else ""
+        self.slots.need(slots if re.search(r"[feg%,]'$", form) else [], "float int")
+        return self.read(node.format_spec)
+
+    def _read_lambda(self, node: ast.Lambda) -> list[str]:
+        saved = dict(self.aliases)
+        self.aliases.update((each.arg, []) for each in parameters_of(node.args))
+        self.read(node.body)
+        self.aliases = saved
+        return []
+
+    def _read_listcomp(self, node: Any) -> list[str]:
+        saved = dict(self.aliases)
+        for clause in node.generators:
+            self.loop(clause.target, clause.iter)
+            for condition in clause.ifs:
+                self.read(condition)
+        for field in ("elt", "key", "value"):
+            self.read(getattr(node, field, None))
+        self.aliases = saved
+        return []
+
+    _read_setcomp = _read_dictcomp = _read_generatorexp = _read_listcomp
+
+
+def _types_with(attribute: str) -> list[str]:
+    order = ("str", "dict", "list", "set", "tuple", "bytes", "int", "float")
+    return [] if attribute.startswith("__") else [name for name in order if hasattr(TYPES[name], attribute)]
+
+
+def _pair_part(slot: str, position: int) -> str:
+    if slot.endswith("<pair>"):
+        return slot.removesuffix("<pair>") + ("[]" if position else "<key>")
+    return f"{slot}[{position}]"
+
+
+def _column(line: str, offset: int) -> int:
+    if line.isascii():
+        return offset + 1
+    return len(line.encode(errors="replace")[:offset].decode(errors="ignore").encode("utf-16-le")) // 2 + 1
