@@ -22,6 +22,11 @@ beforeAll(async () => {
       'testing.automaticallyOpenTestResults': 'neverOpen',
     },
   });
+  // These questions come only on a system with no OS sandbox, and from an editor that guards its models.
+  const { page, dialog } = session.workbench;
+  await page.addLocatorHandler(dialog.filter({ hasText: /without a sandbox|wants to access/ }), (question) =>
+    question.getByRole('button', { name: /^Allow/ }).click(),
+  );
 });
 afterAll(() => session?.close());
 

@@ -60,5 +60,6 @@ export const projects: Record<string, Project> = {
     'test_prices.py': testPrices,
     'inquest.json': settings({ neighbourSeconds: 30, experimentSeconds: 30, modelRuns: 2 }),
   },
+  planner: 'examples/python-unittest',
   'odd földer': { 'test_endless.py': testEndless, 'inquest.json': settings({ testSeconds: 600 }) },
 };

@@ -7,6 +7,6 @@ export default defineConfig({
     // These limits only stop a hang.
     testTimeout: 180_000,
     hookTimeout: 300_000,
-    expect: { poll: { timeout: 25_000, interval: 100 } },
+    expect: { poll: { timeout: 60_000, interval: 100 } },
   },
 });

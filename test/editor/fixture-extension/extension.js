@@ -1,10 +1,9 @@
 const vscode = require('vscode');
 
 exports.activate = async (context) => {
-  context.subscriptions.push(
-    vscode.lm.registerLanguageModelChatProvider('fixture', modelProvider),
-    await testExplorer(),
-  );
+  context.subscriptions.push(await testExplorer());
+  // Extensions can provide models from VS Code 1.104 on.
+  context.subscriptions.push(vscode.lm.registerLanguageModelChatProvider('fixture', modelProvider));
 };
 
 /** Lists the tests of test_prices.py with the ids and labels that the Python extension gives them. */
@@ -38,7 +37,7 @@ async function testExplorer() {
   return controller;
 }
 
-/** Calls one tool, and then repeats how much that told it, which shows that the result came back. */
+/** Reads one function, and then says what it saw, which shows that the result came back. */
 const modelProvider = {
   provideLanguageModelChatInformation: () => [
     {
@@ -56,8 +55,8 @@ const modelProvider = {
     const result = parts.find((part) => part instanceof vscode.LanguageModelToolResultPart);
     const say = (text) => progress.report(new vscode.LanguageModelTextPart(text));
     if (!tools?.length) say('bulk_rate');
-    else if (result) say(`The fault is in bulk_rate. The tool answered call ${result.callId}.`);
-    else progress.report(new vscode.LanguageModelToolCallPart('first', tools[0].name, {}));
+    else if (result) say(`The source ${result.content[0].value.includes('> 10') ? 'had' : 'lacked'} the comparison.`);
+    else progress.report(new vscode.LanguageModelToolCallPart('first', 'read_source', { function: 'bulk_rate' }));
   },
   provideTokenCount: async (_model, text) => Math.ceil(String(text).length / 4),
 };

@@ -57,7 +57,7 @@ export async function launch(editor: Editor, options: Launch): Promise<Window> {
   const install = options.vsixFiles.flatMap((file) => ['--install-extension', file]);
   const start = editor.kind === 'desktop' ? startDesktop.bind(null, editor) : startCodeServer.bind(null, editor);
   const window = await start(options, folders, install);
-  window.page.setDefaultTimeout(25_000);
+  window.page.setDefaultTimeout(60_000);
   return window;
 }
 

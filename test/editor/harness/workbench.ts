@@ -43,7 +43,11 @@ export class Workbench {
     this.trusted = true;
     // Newer editors show this page as a modal, over everything else.
     const modal = this.page.locator('.monaco-modal-editor-block');
-    if (await modal.isVisible()) await modal.getByRole('button', { name: /^Close/ }).first().click();
+    if (await modal.isVisible())
+      await modal
+        .getByRole('button', { name: /^Close/ })
+        .first()
+        .click();
     else await this.command('View: Close Editor');
   }
 
@@ -53,21 +57,19 @@ export class Workbench {
   }
 
   async command(title: string): Promise<void> {
-    await this.search(`>${title}`, title);
-    await this.pick(title);
+    await this.search(`>${title}`, title, 'click');
   }
 
   /** Waits until the palette has this command. */
   async offers(title: string): Promise<void> {
-    await this.search(`>${title}`, title);
+    await this.search(`>${title}`, title, 'waitFor');
     await this.page.keyboard.press('Escape');
   }
 
   /** Opens a file of the workspace by its name, or any file by its absolute path. */
   async open(file: string, line = 1): Promise<void> {
     const name = file.split(/[\\/]/).at(-1) ?? file;
-    await this.search(`${file}:${line}`, name);
-    await this.pick(name);
+    await this.search(`${file}:${line}`, name, 'click');
     await this.page.locator('.tab.active', { hasText: name }).waitFor();
     await this.page.locator('[id="status.editor.selection"]', { hasText: `Ln ${line},` }).waitFor();
   }
@@ -112,6 +114,10 @@ export class Workbench {
     return this.page
       .locator('.test-explorer .monaco-list-row')
       .filter({ has: this.page.getByText(label, { exact: true }) });
+  }
+
+  testResult(text: string): Locator {
+    return this.page.locator('.part.panel .monaco-list-row', { hasText: text }).last();
   }
 
   /** Opens the peek of the failure that is shown beside a line, and returns the button on it. */
@@ -183,13 +189,13 @@ export class Workbench {
     await this.page.mouse.up();
   }
 
-  /** The palette lists what there was when it opened, so it is opened again for a command that is still to come. */
-  private async search(query: string, label: string): Promise<void> {
+  /** Tries again, because the palette lists only what there was when it opened, and closes if a view takes the focus. */
+  private async search(query: string, label: string, step: 'click' | 'waitFor'): Promise<void> {
     for (let triesLeft = 15; ; triesLeft--) {
       await this.page.locator('.command-center-center').first().click();
       try {
         await this.quickInput.locator('.quick-input-box input').fill(query, { timeout: 4000 });
-        return await this.row(label).waitFor({ timeout: 4000 });
+        return await this.row(label)[step]({ timeout: 4000 });
       } catch (error) {
         if (triesLeft === 0) throw error;
         await this.page.keyboard.press('Escape');

@@ -36,6 +36,14 @@ export function lifecycleScenarios(session: () => Session): void {
     await expect.poll(() => workbench.headline()).toBe('test_small_order: Passed');
   });
 
+  test('the unittest example, in another root, is explained from its own folder', async () => {
+    const { workbench } = session();
+    await startExplaining(workbench, 'test_slots.py', 1);
+    expect(await workbench.finished()).toMatch(/test_double_booking: Failed/);
+    expect(await workbench.section('Ranking').innerText()).toContain('merge');
+    expect(await workbench.section('This run').innerText()).toMatch(/unittest[\s\S]+explain tests\/test_slots.py/);
+  });
+
   test('a lone file with a syntax error gets a cause and a cure', async () => {
     const { workbench, path } = session();
     writeProject(path('outside'), { 'test_lone.py': 'def test_lone(:\n    pass\n' });

@@ -51,13 +51,19 @@ export function menuScenarios(session: () => Session): void {
     await expectFailure('test_label[plain]', '2 failing tests');
   });
 
-  test('the failure peek has a button', async () => {
+  test('a failure has a button on its peek and an entry in Test Results', async () => {
     const { workbench } = session();
     await workbench.testGlyph(2).click();
     const button = await workbench.peekButton('It failed.');
     expect(await button.innerText()).toContain(explain);
     await button.click();
     await expectFailure('test_order_of_ten', '20.0 == 18.0');
+
+    await clear(workbench);
+    await workbench.command('Test Results: Focus on Test Results View');
+    await workbench.contextMenu(workbench.testResult('It failed.'), explain);
+    await expectFailure('test_order_of_ten', '20.0 == 18.0');
+    await workbench.command('View: Toggle Panel Visibility');
     await workbench.command('Test: Clear All Results');
   });
 

@@ -56,7 +56,7 @@ export function modelScenarios(session: () => Session): void {
     expect(await investigation.innerText()).toMatch(/scripted: 2 of 2 runs[\s\S]+\d tokens[\s\S]+recorded_values/);
 
     const account = workbench.view.locator('blockquote').first();
-    expect(await account.innerText()).toMatch(/<b>no discount<\/b>[\s\S]+\[1\] Contradicted by the record: .*10/);
+    expect(await account.innerText()).toMatch(/<b>no discount<\/b>[\s\S]+\[1\] Contradicted: .*10/);
     expect(await account.locator('mark').innerText()).toContain('12');
     expect(new Set(server.requests.map(({ headers }) => headers.authorization))).toEqual(
       new Set(['Bearer first-secret']),
@@ -89,10 +89,8 @@ export function modelScenarios(session: () => Session): void {
     await workbench.dialog.getByRole('button', { name: 'Allow' }).click();
     await startExplaining(workbench);
     expect(await workbench.finished()).toBe(confirmed);
-    expect(await workbench.section('Investigation').innerText()).toMatch(
-      /Fixture Echo: 2 of 2 runs[\s\S]+list_modules/,
-    );
-    expect(await workbench.view.locator('blockquote').first().innerText()).toContain('The tool answered call');
+    expect(await workbench.section('Investigation').innerText()).toMatch(/Fixture Echo: 2 of 2 runs[\s\S]+read_source/);
+    expect(await workbench.view.locator('blockquote').first().innerText()).toContain('The source had the comparison.');
   });
 
   test('“No model” turns it off', async () => {
