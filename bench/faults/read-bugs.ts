@@ -17,7 +17,7 @@ export interface Bug {
   recorded: Record<string, string[][]>;
 }
 
-const defaultDataPath = join(import.meta.dirname, '..', '..', '..', 'shared', 'data', 'faults');
+export const defaultDataPath = join(import.meta.dirname, '..', '..', '..', 'shared', 'data', 'faults');
 
 const text = z
   .string()

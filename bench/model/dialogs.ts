@@ -1,5 +1,5 @@
 import { statSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { dirname } from 'node:path';
 import { Command } from 'commander';
 import * as z from 'zod';
 import type { CaseFile } from '../../engine/features/faults/case-file';
@@ -8,10 +8,8 @@ import { investigate } from '../../engine/features/faults/investigation/investig
 import { defaultSettings } from '../../engine/workspace/settings-schema';
 import { readJsonLines, writeJsonLines } from '../common/json-lines';
 import { printTable } from '../common/table';
-import { type Bug, readBugs } from '../faults/read-bugs';
+import { type Bug, defaultDataPath, readBugs } from '../faults/read-bugs';
 import { type Dialog, dialogSchema, replayModel } from './replay-model';
-
-const defaultDataPath = join(import.meta.dirname, '..', '..', '..', 'shared', 'data', 'faults');
 
 export const dialogsCommand = new Command('dialogs')
   .description("Replay recorded models' messy replies through the investigator.")

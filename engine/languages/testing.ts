@@ -97,6 +97,8 @@ export const testFailureSchema = failureSchema.extend({
   /** In the user's own files, outermost first. */
   stack: z.array(placeSchema.extend({ name: z.string() })),
   syntaxError: placeSchema.extend({ message: z.string() }).optional(),
+  /** The function that would not take the arguments of a call, or its namesakes. It never started. */
+  refusedBy: z.array(placeSchema).optional(),
   missingModule: z.string().optional(),
 });
 export type TestFailure = z.infer<typeof testFailureSchema>;

@@ -50,6 +50,7 @@ function mutationsOf(lab: Lab, lead: Lead): (Proposal & { priority: number })[] 
   const { path, location } = lead.unit;
   const text = lab.workspace.read(path) ?? '';
   const firstOffset = text.split('\n', location.startLine - 1).reduce((sum, line) => sum + line.length + 1, 0);
+  if (lead.lines.size === 0 && !lead.unit.topLevel) return [];
   const firstLineRun = Math.min(...lead.lines.keys());
   return lab.syntax.mutations(text, location).flatMap(({ start, end, text: replacement, description, likelihood }) => {
     const line = location.startLine + text.slice(firstOffset, start).split('\n').length - 1;

@@ -35,11 +35,12 @@ export function liveCaseOf(lab: Lab, dossier: Dossier, trails: Trail[]): LiveCas
       ochiai: ochiai(failed.length, passed.length, failures),
     })),
   };
-  const observations = trails.map(({ failed, passed, lines, reach, hunks }) => ({
+  const observations = trails.map(({ failed, passed, lines, reach, hunks, refusedCall = false }) => ({
     failed: failed.length,
     passed: passed.length,
     lines: [...lines.values()],
     reach: reach && { ...reach, newLines: reach.newLines.length },
+    refusedCall,
     changed: hunks.length > 0,
   }));
   return { caseFile, failures, assertion: dossier.failing[0]?.failure.kind === 'assertion', observations };

@@ -24,6 +24,8 @@ export interface Trail {
     allNew: boolean;
   };
   hunks: Hunk[];
+  /** The failure is its refusal of the arguments that it was called with. */
+  refusedCall?: boolean;
 }
 
 /** The test's own function, and the statement in it that failed. */
@@ -99,11 +101,17 @@ export function followTrails(lab: Lab, dossier: Dossier): Trail[] {
       trail.lines.set(line, { failed: 0, passed: 0 });
       if (!trail.failed.includes(failed)) trail.failed.push(failed);
     }
+    for (const { file, line } of failed.failure.refusedBy?.filter((place) => owns(place.file)) ?? []) {
+      const trail = trailOf(lab.functions.unitAt(file, line));
+      byPlace.set(`${line}:${file}`, trail);
+      trail.refusedCall = true;
+    }
   }
 
   for (const result of dossier.all.filter(({ status }) => status !== 'skipped')) {
     const side = result.status === 'passed' ? 'passed' : 'failed';
     const counted = new Set<object>();
+    for (const { file, line } of result.failure?.refusedBy ?? []) byPlace.get(`${line}:${file}`)?.failed.push(result);
     for (const piece of result.reached ?? []) {
       const trail = byPlace.get(`${piece.line}:${piece.file}`);
       if (!trail) continue;

@@ -1,6 +1,7 @@
 import { ochiai } from './ochiai';
 import type { RankedCandidate } from './rank-candidates';
 import type { LiveCase } from './rank-live';
+import { calledName, isConstructor } from './words';
 
 export interface Observation {
   /** How many failing and passing tests reached the function, and each line of it that the failing test ran. */
@@ -18,6 +19,7 @@ export interface Observation {
     /** It ran during that statement alone. */
     allNew: boolean;
   };
+  refusedCall: boolean;
   changed: boolean;
 }
 
@@ -45,6 +47,12 @@ const features: Record<string, (context: Context) => number | boolean | undefine
   calls: ({ reach }) => Math.log(reach?.calls ?? 1),
   raisedHere: ({ ranked, live }) => !live.assertion && ranked.signals.stack?.position === 0,
   calledRaiser: ({ ranked, live }) => !live.assertion && ranked.signals.stack?.position === 1,
+  refusedCall: ({ refusedCall }) => refusedCall,
+  // An object that lacks a field was often built wrongly, well before the line that fails.
+  builtNamedObject: ({ ranked: { candidate }, live }) =>
+    !live.assertion &&
+    isConstructor(candidate) &&
+    live.caseFile.failingTests[0]?.message.split(/\W+/).includes(calledName(candidate)),
 };
 
 export const liveFeatures = Object.keys(features);

@@ -1,3 +1,4 @@
+import { distance } from 'fastest-levenshtein';
 import type { Candidate } from '../case-file';
 import { parseName, type WrittenName } from './parse-name';
 import { isConstructor } from './words';
@@ -83,7 +84,7 @@ function suggest(written: WrittenName, entries: Entry[]): Candidate[] {
   return entries
     .map((entry) => {
       const other = loosely(ownName(entry));
-      const likeness = 1 - editDistance(name, other) / Math.max(name.length, other.length, 1);
+      const likeness = 1 - distance(name, other) / Math.max(name.length, other.length, 1);
       const sameHolder = written.path.slice(-2).includes(entry.path.at(-2) ?? '');
       return { candidate: entry.candidate, score: likeness + (sameHolder ? 0.5 : 0) };
     })
@@ -100,22 +101,6 @@ function best(entries: Entry[], score: (entry: Entry) => number): Entry[] {
 }
 
 function isTypo(a: string, b: string): boolean {
-  const allowed = Math.min(2, Math.floor(a.length / 5));
-  return Math.abs(a.length - b.length) <= allowed && editDistance(a, b) <= allowed;
-}
-
-/** Insertions, deletions, substitutions and swaps of neighbours each count one. */
-function editDistance(a: string, b: string): number {
-  let earlier: number[] = [];
-  let previous = Array.from({ length: b.length + 1 }, (_, j) => j);
-  for (let i = 1; i <= a.length; i++) {
-    const row = [i];
-    for (let j = 1; j <= b.length; j++) {
-      const substituted = (previous[j - 1] ?? 0) + Number(a[i - 1] !== b[j - 1]);
-      const swapped = a[i - 1] === b[j - 2] && a[i - 2] === b[j - 1] ? (earlier[j - 2] ?? Infinity) + 1 : Infinity;
-      row.push(Math.min((previous[j] ?? 0) + 1, (row[j - 1] ?? 0) + 1, substituted, swapped));
-    }
-    [earlier, previous] = [previous, row];
-  }
-  return previous[b.length] ?? 0;
+  const allowed = Math.min(2, Math.floor(a.length / 4));
+  return Math.abs(a.length - b.length) <= allowed && distance(a, b) <= allowed;
 }

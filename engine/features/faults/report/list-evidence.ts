@@ -22,6 +22,8 @@ export function listEvidence(
   const tally = describeTally(experiments?.tallies.get(unit));
   if (tally && fix) observed('experiment', tally, fix.edit.location.startLine);
   if (hunks[0]) observed('change', 'It has an uncommitted change.', hunks[0].startLine);
+  if (lead.refusedCall)
+    observed('call', 'It does not take the arguments that it was called with.', unit.location.startLine);
   if (signals.stack) {
     const { position, line } = signals.stack;
     observed(
@@ -79,5 +81,12 @@ export function focusLine({ dossier }: CaseState, { lead, fix }: Placed): number
   const weight = (line: number) => lineSuspicion(lead, line) + (line === exitLine ? 0.01 : 0);
   const [mostSuspect] = [...lead.lines.keys()].sort((a, b) => weight(b) - weight(a) || b - a);
   const changed = lead.hunks[0] && Math.max(startLine, lead.hunks[0].startLine);
-  return fix?.edit.location.startLine ?? changed ?? lead.signals.stack?.line ?? mostSuspect ?? startLine;
+  return (
+    fix?.edit.location.startLine ??
+    changed ??
+    (lead.refusedCall ? startLine : undefined) ??
+    lead.signals.stack?.line ??
+    mostSuspect ??
+    startLine
+  );
 }

@@ -14,6 +14,12 @@ export function hypothesesOf(state: CaseState, order: Placed[]): Hypothesis[] {
   const { lab, dossier, experiments, findings, stage } = state;
   const worthShowing = ({ probability, fix, share }: Placed) =>
     fix || share > 0 || probability >= leastRelativeChance * (order[0]?.probability ?? 0);
+  // One that blames several functions is shown under the first of them only.
+  const untold = [...(findings?.explanations ?? [])];
+  const explanationFor = (id: string) => {
+    const index = untold.findIndex(({ candidateIds }) => candidateIds.includes(id));
+    return index < 0 ? undefined : untold.splice(index, 1)[0]?.explanation;
+  };
   return order.slice(0, maxHypotheses).flatMap((placed, suspect) => {
     if (!worthShowing(placed)) return [];
     const { unit } = placed.lead;
@@ -27,11 +33,15 @@ export function hypothesesOf(state: CaseState, order: Placed[]): Hypothesis[] {
       : 'ran before the test failed';
     return {
       suspect,
-      what: call ? describeCall(unit.name, call) : `\`${unit.name}\` ${ran}.`,
+      what: placed.lead.refusedCall
+        ? `\`${unit.signature}\` does not take the arguments that it was called with.`
+        : call
+          ? describeCall(unit.name, call)
+          : `\`${unit.name}\` ${ran}.`,
       where: lab.workspace.locate(unit.path, line),
       code: lab.functions.textAt(unit.path, line).trim(),
       confirmation: describeTally(experiments?.tallies.get(unit)) ?? obstacle ?? untried,
-      modelExplanation: findings?.explanations.find(({ candidateIds }) => candidateIds.includes(unit.id))?.explanation,
+      modelExplanation: explanationFor(unit.id),
     };
   });
 }

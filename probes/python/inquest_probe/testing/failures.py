@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+import gc
+import re
+import sys
 import traceback
 from collections.abc import Iterable
-from types import FrameType
+from types import FrameType, FunctionType
 
 from ..channel import Message
 from ..project import Project
@@ -12,6 +15,8 @@ from ..show import message_of
 
 _MAX_MESSAGE = 4000
 _OUTER_FRAMES, _INNER_FRAMES = 20, 40
+_REFUSAL = re.compile(r"([\w.<>]+)\(\) (?:got|takes|missing) ")
+_places_by_name: dict[str, list[Message]] = {}
 _UNITTEST_FIXTURES = {
     **dict.fromkeys(("setUp", "asyncSetUp", "setUpClass", "setUpModule"), "setup"),
     **dict.fromkeys(("tearDown", "asyncTearDown", "tearDownClass", "tearDownModule"), "teardown"),
@@ -38,6 +43,8 @@ def describe_exception(project: Project, error: BaseException, phase: str) -> Me
         failure["syntaxError"] = {"file": file, "line": error.lineno or 1, "message": error.msg}
     if isinstance(error, ModuleNotFoundError) and error.name:
         failure["missingModule"] = error.name
+    if isinstance(error, TypeError) and (refusal := _REFUSAL.match(failure["message"])):
+        failure["refusedBy"] = _functions_named(project, refusal[1])
     return failure
 
 
@@ -51,6 +58,22 @@ def describe_stop(project: Project, frame: FrameType | None, phase: str, kind: s
         "message": message,
         "stack": _own_frames(project, frames),
     }
+
+
+def _functions_named(project: Project, name: str) -> list[Message]:
+    """A function that refuses its arguments never starts, so only the message tells of it."""
+    if name not in _places_by_name:
+        # Python 3.9 gives the bare name, and later versions the qualified one.
+        field = "__qualname__" if sys.version_info >= (3, 10) else "__name__"
+        codes = [
+            each.__code__ for each in gc.get_objects() if type(each) is FunctionType and getattr(each, field) == name
+        ]
+        own = {
+            (project.own_path(code.co_filename), code.co_firstlineno) for code in codes if name.endswith(code.co_name)
+        }
+        places = sorted((file, line) for file, line in own if file)
+        _places_by_name[name] = [{"file": file, "line": line} for file, line in places] if len(places) <= 3 else []
+    return _places_by_name[name]
 
 
 def _chain(error: BaseException) -> list[BaseException]:

@@ -103,6 +103,18 @@ describe.each(pythonVersions)('on the %s Python', (version) => {
     });
   });
 
+  test('suspects a function that refused its arguments, although it never started', async () => {
+    const root = makeProject({
+      'greet.py': 'def shout(text):\n    return text.upper()\n\ndef greet(name):\n    return shout(name, mark="!")\n',
+      'test_greet.py': 'from greet import greet\n\ndef test_it():\n    assert greet("a") == "A!"\n',
+    });
+    const report = await explain(root, 'test_greet.py', { python, budgets: noExperiments });
+    expect(namesOf(report).sort()).toEqual(['greet', 'shout']);
+    expect(report.hypotheses.map(({ what }) => what)).toContainEqual(
+      expect.stringContaining('shout(text)` does not take'),
+    );
+  });
+
   test('runs unsaved text, of the code and of the test', async () => {
     const root = makeProject(clampProject);
     const unsaved = {
