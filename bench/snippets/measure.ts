@@ -38,6 +38,7 @@ export async function measure(snippets: Snippet[], method: Method, { cwd, interp
       const start = performance.now();
       const report = await run(snippet.source, snippet.language);
       results.push({ snippet, report, milliseconds: performance.now() - start });
+      if (results.length % 50 === 0) console.error(`  ${results.length} of ${snippets.length}`);
     }
   } finally {
     await pool.close();

@@ -15,6 +15,7 @@ const messageSchema = z.discriminatedUnion('event', [
   rejectedSchema,
   z.object({ event: z.literal('importing'), name: z.string() }),
   z.object({ event: z.literal('ready'), unusable: z.array(z.string()) }),
+  z.object({ event: z.literal('unloaded') }),
   z.object({ event: z.literal('checked'), valid: z.array(z.boolean()) }),
   /** After a `spent` run, the rest of its batch has to be asked for again. */
   z.object({ event: z.literal('observed'), observation: observationSchema, spent: z.boolean() }),
@@ -125,7 +126,11 @@ export class PythonRunner implements Runner {
 
   private async tryToLoad(): Promise<Loading | undefined> {
     if (this.serving && !this.reusable) await this.discard();
-    if (this.serving) this.probe?.send({ command: 'unload' });
+    if (this.serving) {
+      this.probe?.send({ command: 'unload' });
+      // Anything sent before the answer would be read by the process that is about to end.
+      await this.receive(answerSeconds);
+    }
     this.serving = false;
     this.probe ??= this.start();
     this.probe.send(this.loadRequest);

@@ -1,4 +1,4 @@
-"""Resolves the names that the code reads and has not bound: to a real value if there is one, else to an invented one."""
+"""Resolves the names that the code has not bound: to a real value if there is one, else to an invented one."""
 
 from __future__ import annotations
 

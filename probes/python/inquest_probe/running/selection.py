@@ -127,7 +127,7 @@ def blocks_of(node: ast.AST) -> Iterator[list[ast.stmt]]:
 
 
 def walk_scope(nodes: list[ast.stmt]) -> Iterator[ast.AST]:
-    """Every node that belongs to the scope of these statements. It yields inner definitions, but does not enter them."""
+    """Every node in the scope of these statements. It yields inner definitions, but does not enter them."""
     pending: list[ast.AST] = list(nodes)
     for node in pending:
         yield node

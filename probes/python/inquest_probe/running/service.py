@@ -136,6 +136,7 @@ class _Service:
             for plan in request.get("plans", ()):
                 if self._run(plan):
                     return "spent"
+        self._channel.send({"event": "unloaded"})
         return "finished"
 
     def _run(self, plan: Message) -> bool:
