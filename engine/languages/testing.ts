@@ -28,6 +28,8 @@ export interface SessionOptions {
   overlay?: ReadonlyMap<string, string>;
   /** Keeps the code from writing outside scratch folders and from reaching outside services. */
   containment?: { sandbox: Sandbox | undefined; allowNetwork: boolean };
+  /** Ends this session alone. Whatever waits for it then rejects. */
+  signal?: AbortSignal;
   /** How to observe the loading of the files. */
   load?: Partial<RunOptions>;
 }

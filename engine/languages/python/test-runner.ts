@@ -15,7 +15,7 @@ export async function createPythonRunner(workspace: Workspace, file: string, sig
     throw new ProblemError('bad-encoding', cause, 'Save it as UTF-8.');
   }
   const runtime = await findRuntime(workspace, signal);
-  return { open: (options) => openSession(runtime, options, signal) };
+  return { open: (options) => openSession(runtime, options, AbortSignal.any([signal, options.signal ?? signal])) };
 }
 
 /** Starts the probe's testing service, and waits for it to say which Python it is in. */

@@ -24,6 +24,8 @@ export class Dossier {
   readonly calls = new Map<Unit, RecordedCall[]>();
   readonly notes = new Set<string>();
   environment?: TestSession['environment'];
+  /** How long the test runner took to start and load the first file. */
+  startupSeconds = 0;
   output?: string;
   /** Set once a test has been seen both to pass and to fail. */
   flaky?: Problem;

@@ -15,7 +15,9 @@ export async function runTestFile(
   request: ExplainRequest,
   onFirstFailure: () => void,
 ): Promise<TestSession | undefined> {
+  const started = performance.now();
   const session = await lab.openSession({ files: [lab.file] });
+  dossier.startupSeconds = (performance.now() - started) / 1000;
   dossier.learnFrom(session);
   const [loadResult] = session.loadResults;
   if (loadResult && hasFailed(loadResult)) {
