@@ -7,9 +7,9 @@ import type { TrainingSet } from './training-set';
 export const defaultSettings = {
   width: 48,
   epochs: 6,
-  embeddingRate: 0.06,
+  embeddingRate: 0.025,
   outputRate: 0.004,
-  featureDropout: 0.25,
+  featureDropout: 0.35,
   hiddenDropout: 0.2,
   fragmentShare: 0.4,
   /** Sites beyond this many of one name in one project are sampled less, since they teach its habits alone. */

@@ -46,25 +46,14 @@ TRAINING = (
     Package("gunicorn", "23.0.0", "gunicorn", "tests/test_*.py"),
     Package("patsy", "1.0.1", "patsy", "patsy/*.py"),
     Package("arrow", "1.3.0", "arrow"),
-    Package("prompt-toolkit", "3.0.48", "prompt_toolkit"),
+    Package("sqlalchemy", "2.0.36", "sqlalchemy", "test/orm/test_query.py test/orm/test_session.py"),
     Package("networkx", "3.4.2", "networkx", "networkx/algorithms/tests networkx/[gr]*/tests networkx/tests"),
-    Package(
-        "sqlalchemy",
-        "2.0.36",
-        "sqlalchemy",
-        "test/orm/test_query.py test/orm/test_session.py test/engine/test_[pr]*.py",
-    ),
-    Package("isort", "5.13.2", "isort", "tests/unit/test_[cfior]*.py tests/unit/test_settings.py"),
-    Package("emcee", "3.1.6", "emcee", "src/emcee/tests/unit"),
-    Package("parso", "0.8.4", "parso", "test"),
-    Package("more-itertools", "10.6.0", "more_itertools"),
 )
 
 # These choose the network's design and when its training stops.
 VALIDATION = (
     Package("wtforms", "3.2.1", "wtforms"),
     Package("mistune", "3.1.3", "mistune"),
-    Package("huey", "2.5.2", "huey", "huey/tests/test_[acimpu]*.py huey/tests/test_signals.py"),
 )
 
 # These give the reported figures, and nothing else.

@@ -1,6 +1,7 @@
 export const lineEnd = '\n';
 
-const comment = String.raw`#[ !].*|(?<=^[ \t]*|[;{,] +)//.*|/\*\*?\s[^]*?\*/`;
+// Two slashes also divide in Python, so they open a comment only where no operand comes before them.
+const comment = String.raw`#[ !].*|//(?<=(?:^[ \t]*|[;{,] +)//).*|/\*\*?\s[^]*?\*/`;
 const text = String.raw`[rbfuRBFU]{0,2}(?:"""[^]*?(?:"""|$(?![^]))|"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*')|\`[^\`\n]*\``;
 const word = String.raw`[A-Za-z_$\u00c0-\uffff][\w$\u00c0-\uffff]*`;
 const operator = String.raw`[=!]==|[-+*/%|&^<>=!:]=|[-=]>|\?[.?]|&&|\|\||\*\*|//|<<|>>|\n|[^\s\\]`;
