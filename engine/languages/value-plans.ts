@@ -56,7 +56,7 @@ export interface RunPlan {
   slots: Record<string, ValuePlan>;
   /** Literals, by the text of the expression. Only the user's own may hide a real value. */
   pins: Record<string, { text: string; origin: 'pinned' | 'model' }>;
-  /** Functions of the outline to call afterwards, in order, with invented arguments. */
+  /** Functions of the outline to call afterwards, in order, with invented arguments. Default: its `target`. */
   calls: number[];
   /** With false, a missing value is an error, as it would be anywhere else. */
   inject: boolean;

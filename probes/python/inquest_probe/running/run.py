@@ -66,7 +66,7 @@ class Run:
             self._result = _finish(names.fragment.pop("__fragment__")(), world)
             if world.program.root_name:
                 names.look_up(world.program.root_name)
-        for number in world.plan["calls"]:
+        for number in world.plan["calls"] or ([] if world.program.target is None else [world.program.target]):
             if number in self._hooks.functions and not world.stopped:
                 self._called = number
                 with self._noting_errors():

@@ -1,0 +1,20 @@
+import type { Runner } from '../languages/running';
+import type { RunPlan } from '../languages/value-plans';
+import { tryPlans } from './explore';
+import { replayOf, type Trial } from './plans';
+
+/**
+ * Runs each plan on two of the loaded programs. The second side is given every value and answer that the first
+ * settled on, so the two agree even where they ask their questions in another order or in other words.
+ */
+export async function tryPairs(runner: Runner, plans: RunPlan[], [first, second] = [0, 1]): Promise<[Trial, Trial][]> {
+  const leading = await tryPlans(
+    runner,
+    plans.map((plan) => ({ ...plan, program: first, detailed: true, clockStep: 0 })),
+  );
+  const following = await tryPlans(
+    runner,
+    leading.map((trial) => ({ ...replayOf(trial), program: second })),
+  );
+  return leading.flatMap((trial, index) => (following[index] ? [[trial, following[index]]] : []));
+}
