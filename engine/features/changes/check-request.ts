@@ -1,0 +1,54 @@
+import * as z from 'zod';
+import type { RunnerPool } from '../../execution/runner-pool';
+import { workspaceRequestSchema } from '../../workspace/workspace-request';
+
+export const baselineSchema = z.discriminatedUnion('kind', [
+  z.object({ kind: z.literal('ref'), ref: z.string() }),
+  /** For one file. `label` names it in the report: `the last save`, `the checkpoint`. */
+  z.object({ kind: z.literal('text'), text: z.string(), label: z.string() }),
+]);
+export type Baseline = z.infer<typeof baselineSchema>;
+
+/** For `checkChanges`. Unsaved text counts as the current version. */
+export const checkRequestSchema = workspaceRequestSchema.extend({
+  /** Files and folders. With none, the working directory. */
+  paths: z.array(z.string()),
+  /** Default: `HEAD`. Outside a repository that is the problem `no-repository`, and before a first commit `no-commit`. */
+  baseline: baselineSchema.optional(),
+  /** Test files are passed over without this. */
+  includeTests: z.boolean().optional(),
+  withBaselineText: z.boolean().optional(),
+  seed: z.int().nonnegative().optional(),
+});
+export type CheckRequest = z.infer<typeof checkRequestSchema>;
+
+/** For `exportWitness`, which finds the witness again. Give the `baseline` and `seed` of the check that showed it. */
+export const witnessTestRequestSchema = checkRequestSchema.pick({ baseline: true, seed: true }).extend({
+  ...workspaceRequestSchema.shape,
+  file: z.string(),
+  /** As the report names it. */
+  function: z.string(),
+});
+export type WitnessTestRequest = z.infer<typeof witnessTestRequestSchema>;
+
+/** For `acceptChange`, which gives the baseline's text with one function as it is now, and what that needs. */
+export const acceptRequestSchema = z.object({
+  /** Only its extension counts. */
+  file: z.string(),
+  baselineText: z.string(),
+  currentText: z.string(),
+  function: z.string(),
+  oldName: z.string().optional(),
+});
+export type AcceptRequest = z.infer<typeof acceptRequestSchema>;
+
+export interface CheckOptions {
+  /** Keeps the interpreter warm for the next request. Its owner closes it. */
+  pool?: RunnerPool;
+  /** Aborting ends every process that was started, and rejects with the signal's reason. */
+  signal?: AbortSignal;
+  /** Hears what is being done now, in a few words. */
+  onProgress?(message: string): void;
+  /** Asked before the code runs on a system with no OS sandbox. Without it, the answer is yes. */
+  allowWithoutSandbox?(): Promise<boolean>;
+}

@@ -1,0 +1,126 @@
+import * as z from 'zod';
+import { lineEditSchema, locationSchema, problemSchema, schemaVersion } from './common';
+import { runOutcomeSchema } from './run';
+
+export const verdictSchema = z.enum(['changed', 'preserved', 'inconclusive']);
+export type Verdict = z.infer<typeof verdictSchema>;
+
+/** What one version of a function did with a witness's inputs. All of it was observed. */
+export const sideSchema = z.object({
+  outcome: runOutcomeSchema,
+  /** One line: `returns 3`, `raises KeyError: 'k'`, `does not finish`. */
+  summary: z.string(),
+  /** The line at which it ended, in its own version of the file. */
+  line: z.int().positive().optional(),
+  output: z.string(),
+  /** Its effects and calls to outside code, in order, with their arguments. */
+  calls: z.array(z.string()),
+});
+export type Side = z.infer<typeof sideSchema>;
+
+/** The first place where two runs differ. */
+export const differenceSchema = z.object({
+  aspect: z.enum(['result', 'exception', 'termination', 'state', 'output', 'calls']),
+  /** Such as `result['items'][2]`, `self.count` or `call 2`. */
+  path: z.string(),
+  old: z.string(),
+  new: z.string(),
+});
+export type Difference = z.infer<typeof differenceSchema>;
+
+/** Inputs on which the two versions differ: shrunk, replayed, and no different when old runs against old. */
+export const witnessSchema = z.object({
+  /** Invented, never observed. The arguments come first, then whatever else the code asked for. */
+  inputs: z.array(z.object({ name: z.string(), value: z.string() })),
+  old: sideSchema,
+  new: sideSchema,
+  difference: differenceSchema,
+});
+export type Witness = z.infer<typeof witnessSchema>;
+
+export const functionVerdictSchema = z.object({
+  /** With the classes around it: `Cart.total`. */
+  name: z.string(),
+  /** Its name in the baseline, if it was renamed. */
+  oldName: z.string().optional(),
+  /** In the current text. A function that was removed stands at line 1. */
+  location: locationSchema,
+  verdict: verdictSchema,
+  /** Paired runs. 0 for an edit to comments or layout alone. */
+  runs: z.int().nonnegative(),
+  /** One sentence for any verdict, such as `likely preserved: no difference in 300 runs`. */
+  reason: z.string(),
+  /** The first lines of the changed statements in the current text, those of its helpers included. */
+  changedLines: z.array(z.int().positive()),
+  /** Those of `changedLines` that a run reached. */
+  reachedLines: z.array(z.int().positive()),
+  /** Both parameter lists, if they differ in more than layout and annotations. */
+  signature: z.object({ old: z.string(), new: z.string() }).optional(),
+  /** Present exactly when the verdict is `changed`. */
+  witness: witnessSchema.optional(),
+  /** With `changed`: the line of the current text for a diagnostic. */
+  line: z.int().positive().optional(),
+});
+export type FunctionVerdict = z.infer<typeof functionVerdictSchema>;
+
+/**
+ * `checked`: it differs from its baseline. `unchanged`: it does not. `new`: the baseline lacks it. `test-file`: passed
+ * over. `rejected`: the language refuses the current text, as it often does in mid-edit. `not-run`: see `problem`.
+ */
+export const fileStateSchema = z.enum(['checked', 'unchanged', 'new', 'test-file', 'rejected', 'not-run']);
+export type FileState = z.infer<typeof fileStateSchema>;
+
+export const checkedFileSchema = z.object({
+  file: z.string(),
+  state: fileStateSchema,
+  /** With `checked` and `unchanged`: the worst verdict of its functions. */
+  verdict: verdictSchema.optional(),
+  /** One sentence that says why nothing ran, or what was not judged. */
+  reason: z.string().optional(),
+  /** With `rejected` and `not-run`. */
+  problem: problemSchema.optional(),
+  /** Its name in the baseline, if it was renamed. */
+  oldFile: z.string().optional(),
+  /** With `\n` between lines. Only if the request has `withBaselineText`. */
+  baselineText: z.string().optional(),
+});
+export type CheckedFile = z.infer<typeof checkedFileSchema>;
+
+export const checkReportSchema = z.object({
+  schemaVersion: z.literal(schemaVersion),
+  kind: z.literal('check'),
+  /** With `not-run` there is a `problem`, and the verdict is `inconclusive`. A rejected file alone gives this too. */
+  outcome: z.enum(['checked', 'not-run']),
+  problem: problemSchema.optional(),
+  /** The worst of all files. */
+  verdict: verdictSchema,
+  /** What was compared with: `HEAD`, another ref, or a text's label. */
+  baseline: z.string(),
+  files: z.array(checkedFileSchema),
+  /** By file, then by line. */
+  functions: z.array(functionVerdictSchema),
+  seed: z.int().nonnegative(),
+  /** Such as `Python 3.12.1`. */
+  runtime: z.string().optional(),
+  /** The OS sandbox beneath the runs, if there was one. */
+  sandbox: z.string().optional(),
+  notices: z.array(z.string()),
+});
+export type CheckReport = z.infer<typeof checkReportSchema>;
+
+/** A witness as a regression test. Nothing has been written. */
+export const witnessTestSchema = z.discriminatedUnion('outcome', [
+  z.object({
+    /** It was run: it passes on the old code and fails on the new. */
+    outcome: z.literal('offered'),
+    name: z.string(),
+    framework: z.string(),
+    /** The test by itself, to show. */
+    code: z.string(),
+    /** The file does not exist yet. The edit then replaces line 1 of an empty text. */
+    createsFile: z.boolean(),
+    edit: lineEditSchema,
+  }),
+  z.object({ outcome: z.literal('declined'), reason: z.string() }),
+]);
+export type WitnessTest = z.infer<typeof witnessTestSchema>;
