@@ -19,7 +19,8 @@ export interface Goal {
 
 /** How many plans are aimed at one statement, without a run of a new kind, before it is given up. */
 const patience = 14;
-const mostAttempts = 48;
+const mostAttempts = 40;
+const mostDearRuns = 4;
 
 interface Lead extends Trial {
   completed: Set<number>;
@@ -37,6 +38,7 @@ export class Explorer {
   private readonly wanted = new Set<number>();
   private readonly obstacles: Obstacles;
   private readonly random: Random;
+  private dearRuns = 0;
 
   constructor(private readonly goal: Goal) {
     this.obstacles = new Obstacles(goal.outline);
@@ -60,7 +62,7 @@ export class Explorer {
   propose(count: number): RunPlan[] {
     const { base } = this.goal;
     if (this.trials.length === 0) return [base];
-    if (this.unreached.length === 0) return [];
+    if (this.unreached.length === 0 || this.dearRuns >= mostDearRuns) return [];
     const plans: RunPlan[] = [];
     if (this.trials.length === 1 && this.trials[0]?.observation.choices.length !== 0) {
       plans.push({ ...base, prefer: 'sturdiest', detailed: false });
@@ -86,8 +88,9 @@ export class Explorer {
     const kind = kindOf(observation);
     const aim = this.aims.get(plan);
     // A run that hangs or crashes is dear, and says little.
-    const wasDear = ['crashed', 'out-of-memory', 'timed-out', 'recursion'].includes(observation.outcome);
-    if (aim !== undefined && wasDear) this.attemptsAt(aim).all += 4;
+    if (aim !== undefined && (observation.outcome === 'recursion' || observation.outOfSteps))
+      this.attemptsAt(aim).all += 4;
+    if (['crashed', 'out-of-memory'].includes(observation.outcome) || observation.outOfTime) this.dearRuns++;
     if (this.kindsSeen.has(kind)) return;
     this.kindsSeen.add(kind);
     this.leads.push({ ...trial, completed: new Set(observation.completed) });

@@ -63,6 +63,8 @@ export const observationSchema = z.object({
   line: z.int().nullish(),
   /** It was the plan's `steps` that ended it. */
   outOfSteps: z.boolean().optional(),
+  /** It was the plan's `seconds`, or a wait for something that never came. */
+  outOfTime: z.boolean().optional(),
   exception: z.object({ type: z.string(), message: z.string(), deliberate: z.boolean() }).optional(),
   /** The kinds of value that the exception's message complains of, and values that it suggests. */
   advice: z.object({ blamed: z.array(z.string()), wanted: z.array(valuePlanSchema) }).optional(),

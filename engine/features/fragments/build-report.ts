@@ -1,11 +1,15 @@
 import { tryPlans } from '../../execution/explore';
 import { endedWell, executedLines, type Trial } from '../../execution/plans';
+import { shrinkPlan } from '../../execution/shrink';
 import type { Outline, Runner } from '../../languages/running';
+import type { RunPlan } from '../../languages/value-plans';
 import { type Location, type Problem, schemaVersion } from '../../reports/common';
 import { type Effect, effectKindSchema, type FragmentRun, type RunReport } from '../../reports/run';
 import type { RunRequest } from './run-request';
 
 const mostEffects = 100;
+const mostShrunk = 3;
+const mostShrinkTries = 6;
 
 export const notRunReport = (
   location: Location,
@@ -43,6 +47,19 @@ export async function describeRuns(
   file: string,
 ): Promise<FragmentRun[]> {
   const chosen = chooseRuns(outline, trials);
+  for (const [index, trial] of chosen.slice(0, mostShrunk).entries()) {
+    const { completed, outcome, outOfTime } = trial.observation;
+    const holds = async (plan: RunPlan) => {
+      const [other] = await runner.run([{ ...plan, detailed: false }]);
+      return (
+        other?.outcome === outcome &&
+        completed.every((each) => other.completed.includes(each)) &&
+        other.failed.length === 0
+      );
+    };
+    if (!trial.plan.detailed && !outOfTime)
+      chosen[index] = { ...trial, plan: await shrinkPlan(trial, holds, mostShrinkTries) };
+  }
   const lacking = chosen.filter(({ plan }) => !plan.detailed);
   const again = await tryPlans(
     runner,

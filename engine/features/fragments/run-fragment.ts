@@ -14,7 +14,7 @@ import type { RunOptions, RunRequest } from './run-request';
 
 const mostRuns = 300;
 const searchMilliseconds = 20_000;
-const patientSteps = 5_000_000;
+const patientSteps = 3_000_000;
 
 /** Runs a fragment with its missing values supplied. Whatever the user can mend comes back as a `not-run` report. */
 export async function runFragment(request: RunRequest, options: RunOptions = {}): Promise<RunReport> {
@@ -120,7 +120,7 @@ async function checkPins(runner: Runner, given: Record<string, string>): Promise
 
 /** The search cuts loops short. If that ended its best run, the loop may be long rather than endless. */
 async function waitForLongLoop(runner: Runner, explorer: Explorer, best: Trial | undefined): Promise<void> {
-  if (best?.observation.outcome !== 'timed-out' || !best.observation.outOfSteps) return;
+  if (!best?.observation.outOfSteps) return;
   const plan = { ...best.plan, steps: patientSteps, detailed: true };
   for (const trial of await tryPlans(runner, [plan])) explorer.learn(trial);
 }

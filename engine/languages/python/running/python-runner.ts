@@ -90,6 +90,7 @@ export class PythonRunner implements Runner {
         const ending = message?.event === 'lost' ? message : { ...this.lastEnding, completed: [] };
         observations.push({
           outcome: ending.outcome,
+          outOfTime: ending.outcome === 'timed-out',
           detail: ending.detail,
           completed: ending.completed,
           failed: [],

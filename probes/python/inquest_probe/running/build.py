@@ -74,6 +74,7 @@ class Builder:
         stand_in = make_stand_in(self._world, key, slot)
         if is_stand_in(kind):
             state_of(stand_in).maker = state_of(kind)
+            state_of(stand_in).take_type([state_of(kind).path, "object"])
         elif kind.__name__ in examples and kind.__module__ in ("datetime", "decimal"):
             return kind(*examples[kind.__name__])
         elif type(kind).__name__ in ("EnumMeta", "EnumType"):

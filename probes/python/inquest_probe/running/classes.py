@@ -7,7 +7,7 @@ from abc import ABCMeta
 from enum import EnumMeta
 from typing import Any
 
-from .spelling import STATE, is_stand_in, state_of
+from .spelling import KEY, STATE, is_stand_in, state_of
 from .state import State
 
 _MISSING_BASE = "__inquest_missing_base__"
@@ -60,7 +60,7 @@ def partial_instance(kind: type, state: State) -> Any:
     def attribute(self: Any, name: str) -> Any:
         return _missing(state, name)
 
-    namespace: dict[str, Any] = {"__module__": kind.__module__, "__qualname__": kind.__qualname__}
+    namespace: dict[str, Any] = {"__module__": kind.__module__, "__qualname__": kind.__qualname__, KEY: state.path}
     # A dataclass keeps its defaults in the class, where they would hide the invented values.
     namespace |= {name: _Field(state, name) for name in getattr(kind, "__dataclass_fields__", ())}
     if not any("__getattr__" in vars(each) and _MISSING_BASE not in vars(each) for each in kind.__mro__):
@@ -68,9 +68,7 @@ def partial_instance(kind: type, state: State) -> Any:
     subclass: Any = type(kind)(kind.__name__, (kind,), namespace)
     subclass.__abstractmethods__ = frozenset()
     native: Any = next(each for each in kind.__mro__ if not each.__flags__ & _HEAP_TYPE)
-    instance = native.__new__(subclass)
-    vars(instance)[STATE] = state
-    return instance
+    return native.__new__(subclass)
 
 
 class _Field:

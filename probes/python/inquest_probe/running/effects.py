@@ -57,6 +57,7 @@ _EFFECTS: list[tuple[str, str, str, Message]] = [
     *(("database", module, "connect", OBJECT) for module in _DATABASES.split()),
     ("input", "builtins", "input", _TEXT),
     ("input", "getpass", "getpass", _TEXT),
+    ("input", "code", "interact", _NONE),
     ("other", "builtins", "breakpoint help", _NONE),
     ("other", "signal", "alarm pause", _NONE),
 ]

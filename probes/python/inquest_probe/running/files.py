@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import errno
 import io
+import operator
 import os
 import sys
 from functools import partial
@@ -39,6 +41,10 @@ class Files:
     def __init__(self, scratch: str) -> None:
         self._scratch = scratch
         self._written: dict[str, _Written | None] = {}
+        # An invented number may be used as a descriptor, and must not reach the probe's own channel.
+        self._own_descriptors = set(filter(_is_open, range(16)))
+        for member in ("read", "write", "close", "dup2"):
+            replace("os", member, self._away_from_channel)
         replace("builtins", "open", lambda _: self._open)
         replace("io", "open", lambda _: self._open)
         # Before 3.11, pathlib keeps its own references to these functions, which it takes when it is imported.
@@ -57,7 +63,9 @@ class Files:
 
     def _open(self, file: Any, mode: str = "r", *given: Any, **named: Any) -> Any:
         world = World.current
-        if world is None or type(file) is int or self._is_scratch(file):
+        if world and (is_stand_in(file) or (isinstance(file, int) and file in self._own_descriptors)):
+            file = os.fspath(file) if is_stand_in(file) else f"<descriptor {file}>"
+        if world is None or isinstance(file, int) or self._is_scratch(file):
             return _real_open(file, mode, *given, **named)
         path = os.path.abspath(os.fsdecode(file))
         writes = bool(set(mode) & set("wax+"))
@@ -130,6 +138,14 @@ class Files:
 
         return exists
 
+    def _away_from_channel(self, real: Any) -> Any:
+        def use(descriptor: Any, *given: Any) -> Any:
+            if World.current and operator.index(descriptor) in self._own_descriptors - {0, 1, 2}:
+                raise OSError(errno.EBADF, "Bad file descriptor")
+            return real(descriptor, *given)
+
+        return _Unbound(use, real)
+
     def _is_scratch(self, path: Any) -> bool:
         return is_inside(os.path.abspath(os.fsdecode(path)), self._scratch)
 
@@ -142,7 +158,7 @@ class _Unbound:
         self.__name__ = real.__name__
         for supported in (os.supports_dir_fd, os.supports_fd, os.supports_follow_symlinks):
             if real in supported:
-                supported.add(self)  # type: ignore[arg-type]
+                supported.add(self)
 
     def __call__(self, *given: Any, **named: Any) -> Any:
         return self._function(*given, **named)
@@ -181,6 +197,14 @@ class _Written(io.BytesIO):
 
 def _is_path(value: Any) -> bool:
     return isinstance(value, os.PathLike) and not is_stand_in(value)
+
+
+def _is_open(descriptor: int) -> bool:
+    try:
+        os.fstat(descriptor)
+    except OSError:
+        return False
+    return True
 
 
 def _is_there(path: Any) -> bool:

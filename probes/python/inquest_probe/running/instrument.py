@@ -144,7 +144,9 @@ class Instrumenter:
         node.decorator_list = [_hook(each, "decorator", each) for each in node.decorator_list]
         is_function = isinstance(node, Function)
         if isinstance(node, ast.ClassDef):
-            node.decorator_list.append(_hook(node, "defines_class", [self._functions.get(n, -1) for n in node.body]))
+            node.decorator_list.append(
+                _hook(node, "defines_class", tuple(self._functions.get(n, -1) for n in node.body))
+            )
         else:
             node.decorator_list.append(_hook(node, "defines", self._functions[node]))
             declared = {n for e in walk_scope(node.body) if isinstance(e, (ast.Nonlocal, ast.Global)) for n in e.names}
@@ -195,10 +197,7 @@ def _at(place: Any, node: Any) -> Any:
 
 
 def _hook(place: ast.AST, name: str, *arguments: Any) -> Any:
-    given = [
-        each if isinstance(each, ast.AST) else _at(place, ast.Constant(tuple(each) if type(each) is list else each))
-        for each in arguments
-    ]
+    given: list[Any] = [each if isinstance(each, ast.AST) else _at(place, ast.Constant(each)) for each in arguments]
     function = _at(place, ast.Attribute(_at(place, ast.Name(HOOKS, ast.Load())), name, ast.Load()))
     return _at(place, ast.Call(function, given, []))
 

@@ -23,7 +23,7 @@ _ARGUMENTS = {
     **dict.fromkeys(("range", "chr", "hex", "bin", "oct", "random.randint", "random.randrange"), ["int"]),
     **dict.fromkeys(("abs", "divmod", "pow", "time.sleep"), ["int float"]),
     **dict.fromkeys(("int", "float"), ["str int float", "int"]),
-    **dict.fromkeys(("os.getenv", "urlparse", "urlsplit", "urljoin", "Path", "ord", "eval", "exec"), ["str"]),
+    **dict.fromkeys(("open", "os.getenv", "urlparse", "urlsplit", "urljoin", "Path", "ord", "eval", "exec"), ["str"]),
     "round": ["float int", "int"],
     "dict": ["dict"],
 }

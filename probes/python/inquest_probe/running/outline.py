@@ -66,7 +66,7 @@ class Outline:
             number = self.statement_numbers[node] = len(self.statements)
             inner = next(blocks_of(node), None)
             last = max(node.lineno, inner[0].lineno - 1) if inner else node.end_lineno
-            entry = {"line": node.lineno, "endLine": last, "selected": self._selected, "role": role}
+            entry: Message = {"line": node.lineno, "endLine": last, "selected": self._selected, "role": role}
             entry |= {"parent": parent, "previous": previous, "slots": []}
             self.statements.append(entry)
             self.labels.append(_label(node))

@@ -5,6 +5,7 @@ import __future__
 
 import ast
 import builtins
+import copy
 import os
 from types import CodeType
 from typing import Any
@@ -113,6 +114,7 @@ def _select(source: Message) -> tuple[Selection, list[ast.stmt]]:
     if not target:
         raise NoSuchFunction(name)
     if any(isinstance(scope, Function) for scope in target[:-1]):
+        target[-1] = copy.deepcopy(target[-1])
         selection.scopes, selection.body = target[:-1], target[-1:]
     return selection, target
 

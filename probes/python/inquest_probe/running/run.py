@@ -21,6 +21,7 @@ from .spelling import is_stand_in, snapshot, state_of, without_addresses
 from .state import UNKNOWN
 from .world import Stopped, World
 
+_EXHAUSTED: dict[type, str] = {MemoryError: "out-of-memory", RecursionError: "recursion"}
 _MOST_YIELDS = 100
 _MOST_OUTPUT = 20_000
 
@@ -99,7 +100,13 @@ class Run:
         world, error, line = self._world, self._error, self._error_line
         if world.stopped or isinstance(error, (Stopped, OutOfTime)):
             world.touched_shared_state |= not isinstance(error, Stopped)
-            return {"outcome": "timed-out", "detail": world.stopped, "line": line, "outOfSteps": self._hooks.steps < 0}
+            return {
+                "outcome": "timed-out",
+                "detail": world.stopped,
+                "line": line,
+                "outOfSteps": self._hooks.steps < 0,
+                "outOfTime": not isinstance(error, Stopped),
+            }
         if error is None:
             returned = self._hooks.last_return
             if returned is None and self._called is None:
@@ -110,9 +117,7 @@ class Run:
             self._result = error.code
             return {"outcome": "exited", "detail": world.show(error.code), "line": line}
         deliberate = error is self._hooks.deliberate
-        outcome = (
-            "raised" if deliberate else {MemoryError: "out-of-memory", RecursionError: "recursion"}.get(type(error))
-        )
+        outcome = "raised" if deliberate else _EXHAUSTED.get(type(error))
         world.touched_shared_state |= outcome == "out-of-memory"
         exception = {"type": type(error).__name__, "message": message_of(error, 500), "deliberate": deliberate}
         advice = advice_on(error, exception["message"])  # type: ignore[arg-type]
@@ -130,7 +135,7 @@ class Run:
             for entry, value in world.injected
             if not (is_stand_in(value) and state_of(value).called)
         ]
-        details = {"injected": injected, "computed": computed, "events": world.events}
+        details: Message = {"injected": injected, "computed": computed, "events": world.events}
         details["output"] = without_addresses(self._output.getvalue())
         if world.program.target is not None:
             details["state"] = self._state()
@@ -213,7 +218,7 @@ class _Output(io.StringIO):
         pass
 
     @property
-    def buffer(self) -> Any:  # type: ignore[override]
+    def buffer(self) -> Any:
         write = staticmethod(lambda data: self.write(bytes(data).decode(errors="replace")))
         return type("Buffer", (io.BytesIO,), {"write": write})()
 

@@ -33,7 +33,8 @@ class Selection:
             self.body = parse_indented(self._cut())
             self.notices.append(f"Line {error.lineno} has a syntax error, so the rest of the file was not used.")
             return
-        self.body = self._select(self.module)
+        # The definitions around the selection may run too, and are instrumented apart.
+        self.body = copy.deepcopy(self._select(self.module))
 
     def _position(self, line: int, column: int) -> tuple[int, int]:
         """Python counts columns in UTF-8 bytes, and editors in UTF-16 units."""

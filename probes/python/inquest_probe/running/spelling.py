@@ -13,6 +13,7 @@ from ..channel import Message
 from .plans import SCALARS
 
 STATE = "__inquest_state__"
+KEY = "__inquest_key__"
 _LONGEST_KEY = 100
 _MOST_ITEMS = 100
 _MOST_NODES = 2000
@@ -25,7 +26,7 @@ class Invented:
 
 
 def state_of(value: Any) -> Any:
-    """What is known of a stand-in, or of an instance or class that has one behind it. None for a real value."""
+    """What is known of a stand-in, or of a class that has one behind it. None for a real value."""
     kind = type(value)
     if kind in SCALARS:
         return None
@@ -111,8 +112,8 @@ def _parts_of(value: Any) -> str | tuple[str, list[tuple[str, Any]]]:
     fields = {**_slots_of(value), **(_fields_of(value) or {})}
     if "_name_" in fields:
         return f"{name}.{fields['_name_']}"
-    label = name if state is None else str(state.path)
-    return label, [(str(key), each) for key, each in sorted(fields.items())[:_MOST_ITEMS] if key != STATE]
+    label = vars(kind).get(KEY, name)
+    return label, [(str(key), each) for key, each in sorted(fields.items())[:_MOST_ITEMS]]
 
 
 def _capped(entries: list[tuple[str, Any]], length: int) -> list[tuple[str, Any]]:

@@ -70,7 +70,7 @@ class StandIn(Invented, metaclass=_StandInType):
         return bool(state_of(self).contains(item))
 
     def __iter__(self) -> Iterator[Any]:
-        return iter(state_of(self).elements())
+        return iter(list(state_of(self).elements()))
 
     def __next__(self) -> Any:
         state = state_of(self)
@@ -124,10 +124,10 @@ class StandIn(Invented, metaclass=_StandInType):
         return f"<{state_of(self).path}>"
 
     def __format__(self, form: str) -> str:
-        return format(
-            _number(self) if form[-1:] in tuple("bdeEfFgGnoxX,") and "%" not in form else repr(self),
-            "" if "%" in form else form,
-        )
+        if form[-1:] in tuple("bdeEfFgGnoxX,") and "%" not in form:
+            return format(_number(self), form)
+        # A form with a percent sign may be one for dates, which text does not take.
+        return format(repr(self), "" if "%" in form else form)
 
     def __bytes__(self) -> bytes:
         return repr(self).encode(errors="replace")
@@ -175,14 +175,19 @@ def _number(stand_in: StandIn) -> Any:
     return number
 
 
+def _computes_plainly(value: Any) -> bool:
+    """Whether the code uses it as it would a number, and not as something richer, such as an array."""
+    if not is_stand_in(value):
+        return True
+    state = state_of(value)
+    return state.slot in state.world.slots and bool(state.world.slots.allows(state.slot, "int"))
+
+
 def _plain(value: Any, other: Any) -> Any:
-    """A stand-in that has turned out to be a plain value, or that is used as a number, computes as one."""
     if not is_stand_in(value):
         return value
     state = state_of(value)
-    is_numeric = (
-        type(other) in (int, float) and state.slot in state.world.slots and state.world.slots.allows(state.slot, "int")
-    )
+    is_numeric = type(other) in (int, float) or is_stand_in(other)
     return state.number() if is_numeric and state.value() is UNKNOWN else state.value()
 
 
@@ -191,22 +196,19 @@ def _operation(name: str, reflected: bool) -> Callable[..., Any]:
 
     def operate(self: StandIn, other: Any) -> Any:
         left, right = (other, self) if reflected else (self, other)
-        plain = _plain(left, right), _plain(right, left)
-        if (
-            plain[0] is UNKNOWN
-            or plain[1] is UNKNOWN
-            or not state_of(self).world.slots.allows(state_of(self).slot, "int")
-        ):
-            return state_of(self).derive(name, left, right)
-        return compute(*plain)
+        if _computes_plainly(left) and _computes_plainly(right):
+            plain = _plain(left, right), _plain(right, left)
+            if plain[0] is not UNKNOWN and plain[1] is not UNKNOWN:
+                return compute(*plain)
+        return state_of(self).derive(name, left, right)
 
     return operate
 
 
 def _unary(name: str) -> Callable[..., Any]:
     def operate(self: StandIn) -> Any:
-        value = state_of(self).value()
-        return getattr(operator, name)(value) if type(value) is int else state_of(self).derive(name, self)
+        value = state_of(self).number() if _computes_plainly(self) else UNKNOWN
+        return getattr(operator, name)(value) if value is not UNKNOWN else state_of(self).derive(name, self)
 
     return operate
 

@@ -197,6 +197,7 @@ class State:
     def _may_equal(self, value: Any) -> bool:
         return (
             self._known(f"== {spell(value)}") is not False
+            and self._known("type") is None
             and self._known("truth") in (None, bool(value))
             and self._known("length") in (None, len(value) if hasattr(value, "__len__") else self._known("length"))
         )

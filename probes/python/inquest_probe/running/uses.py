@@ -98,7 +98,8 @@ class Uses:
             "discarded": node is self.discarded,
         }
         for slot in slots:
-            self.slots[slot].sites.append(site)
+            if site not in self.slots[slot].sites[:200]:
+                self.slots[slot].sites.append(site)
         self.slots.add(slots, "raises", caught)
         return self._reach(slots)
 

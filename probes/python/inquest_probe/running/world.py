@@ -16,6 +16,7 @@ from .slots import Slots
 from .spelling import snapshot
 
 _MOST_CHOICES = 1500
+_MOST_REPEATS = 120
 _MOST_EVENTS = 500
 _ANY_SLOT = "*"
 
@@ -44,12 +45,15 @@ class World:
         self.look_up: Callable[[str], Any] = lambda name: None
         self.build: Callable[[Message, str, str], Any] = lambda plan, key, slot: None
         self._offers = offers
+        self._only_shown: set[str] = set()
         self._counts: dict[str, int] = {}
 
     def supply(self, key: str, slot: str, default: Message | None = None, line: int | None = None) -> Any:
         """The value for something that the code asked for and lacks."""
-        if key in self.values:
+        if key in self.values and key not in self._only_shown:
             return self.values[key]
+        # A value that a `__repr__` asked for while being shown is reported once the code itself asks.
+        (self._only_shown.add if self.muted else self._only_shown.discard)(key)
         line = line or self.line()
         site = self._site(key, slot, line) if self.detailed or self.pins else None
         pin = site and (self.pins.get(site["key"]) or self.pins.get(key))
@@ -114,6 +118,8 @@ class World:
     def numbered(self, key: str) -> str:
         """A key for something that gives a new value each time, such as `readline()`."""
         count = self._counts[key] = self._counts.get(key, 0) + 1
+        if count > _MOST_REPEATS:
+            self.stop(f"it asked for {key} {_MOST_REPEATS} times without ending")
         return key if count == 1 else f"{key}#{count}"
 
     def event(self, kind: str, target: str, arguments: Any = (), keywords: dict[str, Any] | None = None) -> None:
@@ -172,7 +178,7 @@ class World:
         exact = [each for each in sites if each["key"] == key]
         turn = self._counts[f"{slot}@{line}"] = self._counts.get(f"{slot}@{line}", -1) + 1
         site = exact[0] if exact else sites[turn % len(sites)]
-        return {**site, "key": key} if site["key"].startswith(("import ", "from ")) or slot == key else site
+        return {**site, "key": key} if site["key"].startswith(("import ", "from ")) or key.isidentifier() else site
 
     def _text(self, span: Message) -> str:
         lines = [

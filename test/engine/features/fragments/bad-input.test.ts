@@ -41,6 +41,11 @@ test('a long loop is not taken for an endless one', async () => {
   expect(runs[0]).toMatchObject({ outcome: 'completed', output: '100000\n' });
 });
 
+test('a small number that is used as a file descriptor does no harm', async () => {
+  const { runs } = await run('import os\nfor n in (3, 4):\n    open(n).close()\nos.close(3)\n');
+  expect(runs[0]?.exception).toMatchObject({ type: 'OSError', line: 4 });
+});
+
 test('an exception comes with its line', async () => {
   const { runs } = await run('print("a")\n[][0]\n');
   expect(runs[0]).toMatchObject({ output: 'a\n', exception: { type: 'IndexError', line: 2, deliberate: false } });

@@ -45,6 +45,7 @@ describe('coverage is honest', () => {
     ['if x.a == 1:\n    if x.a == 2:\n        pass\n', [3]],
     ['x.go()\nif x == 1 and x == 2:\n    pass\n', [3]],
     ['if x:\n    if not x:\n        pass\n', [3]],
+    ['if x * x < 0 or y - y == 1:\n    pass\n', [2]],
     ['if f(1) != f(1):\n    pass\n', [2]],
     ['if isinstance(x, int) and isinstance(x, str):\n    pass\n', [2]],
     ['x = 3\nif x > 5:\n    pass\n', [3]],
