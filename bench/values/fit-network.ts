@@ -5,7 +5,7 @@ import type { TrainingSet } from './training-set';
 
 /** Chosen on the validation projects. */
 export const defaultSettings = {
-  width: 48,
+  width: 32,
   epochs: 6,
   embeddingRate: 0.025,
   outputRate: 0.004,

@@ -24,7 +24,7 @@ export interface TrainingSet {
 // A feature that only one project has would teach that project's names, which no user's code shares.
 const fewestProjects = 2;
 // Most features are met twice at a site, once in each view.
-const fewestSightings = 8;
+const fewestSightings = 16;
 const keepOneObviousSiteIn = 12;
 
 export async function buildTrainingSet(sites: AsyncIterable<RecordedSite> | RecordedSite[]): Promise<TrainingSet> {
