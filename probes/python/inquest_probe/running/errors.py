@@ -22,9 +22,14 @@ _WANTED: list[tuple[str, list[Any]]] = [
 ]
 
 
+# Compiled here, or each new copy of the process would compile them again.
+_WANTED_BY_PATTERN = [(re.compile(pattern), values) for pattern, values in _WANTED]
+_UNPACKING = re.compile(r"to unpack \(expected (?:at least )?(\d+)")
+
+
 def advice_on(error: BaseException, message: str) -> Message:
-    wanted = [plan_of(value) for pattern, values in _WANTED if re.search(pattern, message) for value in values]
-    if count := re.search(r"to unpack \(expected (?:at least )?(\d+)", message):
+    wanted = [plan_of(value) for pattern, values in _WANTED_BY_PATTERN if pattern.search(message) for value in values]
+    if count := _UNPACKING.search(message):
         wanted = [{"kind": "tuple", "length": int(count[1])}]
     if type(error) is KeyError and error.args and (key := plan_of(error.args[0])) and key["kind"] in ("str", "int"):
         wanted = [{"kind": "dict", "keys": [key]}]

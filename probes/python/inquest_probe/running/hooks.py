@@ -29,7 +29,7 @@ class Hooks:
         self.deliberate: BaseException | None = None
         self._world = world
         self._import_all = import_all
-        self.steps: int = world.plan["steps"]
+        self._steps: int = world.plan["steps"]
         self._kept: dict[int, int] = {}
 
     def start(self, number: int) -> None:
@@ -37,8 +37,9 @@ class Hooks:
 
     def done(self, number: int) -> None:
         world = self._world
-        self.steps -= 1
-        if self.steps < 0 or world.stopped:
+        self._steps -= 1
+        if self._steps < 0 or world.stopped:
+            world.out_of_steps |= self._steps < 0
             world.stop(f"it was still running after {world.plan['steps']:,} steps")
         if not world.muted:
             self.marks[number] = 1

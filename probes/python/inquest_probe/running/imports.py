@@ -34,12 +34,6 @@ _WELL_KNOWN = {
     "typing": "Any Optional Union List Dict Set Tuple Callable TypeVar cast",
 }
 _HOMES = {name: module for module, names in _WELL_KNOWN.items() for name in names.split()}
-# Calling these cannot change anything that the next run would see.
-_STATELESS = {
-    *"abc ast base64 bisect cmath collections contextlib copy dataclasses datetime enum errno fractions".split(),
-    *"functools hashlib heapq io itertools json math numbers operator pprint random re statistics string".split(),
-    *"struct textwrap time types typing unicodedata uuid __future__".split(),
-}
 _IMPORT_SECONDS = 20
 
 unusable: dict[str, str] = {}
@@ -51,10 +45,6 @@ def is_standard(name: str) -> bool:
         return name in sys.stdlib_module_names
     files = [*os.listdir(_LIBRARY), *(os.listdir(path) if os.path.isdir(path := f"{_LIBRARY}/lib-dynload") else [])]
     return name in sys.builtin_module_names or any(each.partition(".")[0] == name for each in files)
-
-
-def is_stateless(name: str) -> bool:
-    return name.partition(".")[0] in _STATELESS
 
 
 def exists(name: str) -> bool:

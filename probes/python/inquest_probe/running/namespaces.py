@@ -84,7 +84,7 @@ class Namespaces:
                 return vars(builtins)[name]
             members = world.slots[name].members if name in world.slots else set()
             if world.plan["inject"] and (found := imports.standard_value(name, members)):
-                self._note_use(found[0])
+                self._world.shared.note_use(found[0])
                 return self.globals.setdefault(name, found[1])
         return self._invent(name, self.globals)
 
@@ -118,7 +118,7 @@ class Namespaces:
         is_users = sys._getframe(1).f_code.co_filename == self._program.filename
         # Native code imports through the builtins of whichever frame called it, and passes a list.
         if not world.plan["inject"] or not is_users or isinstance(fromlist, list):
-            world.touched_shared_state |= not imports.is_stateless(name)
+            world.shared.note_use(name)
             return builtins.__import__(name, scope, None, members, level)
         full_name = imports.absolute_name(name, level, self._program.package)
         top = name.partition(".")[0]
@@ -130,7 +130,7 @@ class Namespaces:
                     key = f"{state_of(package).path}.{part}"
                     package = world.values.setdefault(key, make_stand_in(world, key, f".{part}"))
             return package if is_stand_in(package) else make_stand_in(world, name, top)
-        self._note_use(module.__name__)
+        self._world.shared.note_use(module.__name__)
         if all(hasattr(module, each) for each in members if each != "*"):
             return module if members else sys.modules[top]
         partial = ModuleType(name)
@@ -148,10 +148,7 @@ class Namespaces:
         full_name = imports.absolute_name(name, level, self._program.package)
         module = imports.load(full_name, ["*"]) if full_name else None
         if module:
-            self._note_use(module.__name__)
+            self._world.shared.note_use(module.__name__)
         elif not self._world.plan["inject"]:
             raise ModuleNotFoundError(f"No module named {name!r}")
         return module
-
-    def _note_use(self, module: str) -> None:
-        self._world.touched_shared_state |= self._program.changes_objects or not imports.is_stateless(module)

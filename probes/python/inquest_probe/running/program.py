@@ -16,7 +16,7 @@ from .outline import Outline
 from .plans import plan_of
 from .selection import Function, Selection, parameters_of
 from .slots import Slots, extend
-from .surroundings import Surroundings, find_function, root_name
+from .surroundings import Surroundings, find_function
 
 _OFTEN_SHADOWED = {"type", "input", "id", "format", "filter", "dir", "object", "range", "iter", "next", "hash", "map"}
 
@@ -85,19 +85,24 @@ class Program:
         self.imports: list[tuple[str, int, list[str]]] = []
         self.literals: list[Message] = []
         self.changes_objects = False
+        self.words: set[str] = set()
         self.shadowed_builtins: set[str] = set()
         for node in (each for statement in statements for each in ast.walk(statement)):
+            word = getattr(node, "attr", None) or getattr(node, "id", None) or getattr(node, "name", None)
+            word = node.value if isinstance(node, ast.Constant) else word
+            if isinstance(word, str):
+                self.words.add(word)
             if isinstance(node, ast.Constant):
                 if type(node.value) in (int, float) or (type(node.value) is str and 0 < len(node.value) <= 30):
                     extend(self.literals, [plan_of(node.value)])
             elif isinstance(node, ast.Attribute):
-                self.changes_objects |= not isinstance(node.ctx, ast.Load) and root_name(node) != "self"
+                self.changes_objects |= not isinstance(node.ctx, ast.Load)
                 # As in `type.name` or `input.shape`, which the builtin of that name does not have.
                 owner = getattr(node.value, "id", "")
                 if owner in _OFTEN_SHADOWED and not hasattr(getattr(builtins, owner), node.attr):
                     self.shadowed_builtins.add(owner)
             elif isinstance(node, ast.Name):
-                self.changes_objects |= node.id in ("setattr", "delattr", "exec", "eval")
+                self.changes_objects |= node.id in ("setattr", "delattr", "vars")
             elif isinstance(node, ast.Import):
                 self.imports += [(alias.name, 0, []) for alias in node.names]
             elif isinstance(node, ast.ImportFrom):

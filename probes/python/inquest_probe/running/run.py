@@ -99,12 +99,13 @@ class Run:
     def _ending(self) -> Message:
         world, error, line = self._world, self._error, self._error_line
         if world.stopped or isinstance(error, (Stopped, OutOfTime)):
-            world.touched_shared_state |= not isinstance(error, Stopped)
+            if not isinstance(error, Stopped):
+                world.shared.touch()
             return {
                 "outcome": "timed-out",
                 "detail": world.stopped,
                 "line": line,
-                "outOfSteps": self._hooks.steps < 0,
+                "outOfSteps": world.out_of_steps,
                 "outOfTime": not isinstance(error, Stopped),
             }
         if error is None:
@@ -118,7 +119,8 @@ class Run:
             return {"outcome": "exited", "detail": world.show(error.code), "line": line}
         deliberate = error is self._hooks.deliberate
         outcome = "raised" if deliberate else _EXHAUSTED.get(type(error))
-        world.touched_shared_state |= outcome == "out-of-memory"
+        if outcome == "out-of-memory":
+            world.shared.touch()
         exception = {"type": type(error).__name__, "message": message_of(error, 500), "deliberate": deliberate}
         advice = advice_on(error, exception["message"])  # type: ignore[arg-type]
         return {"outcome": outcome or "raised", "line": line, "exception": exception, "advice": advice}

@@ -149,7 +149,7 @@ class _Service:
         observation = Run(world, self._marks).observe()
         if "details" in observation:
             observation["details"]["refused"] = self._guard.refused
-        spent = world.touched_shared_state
+        spent = world.shared.was_touched()
         self._channel.send({"event": "observed", "observation": observation, "spent": spent})
         return spent
 

@@ -47,6 +47,8 @@ def shortened(key: str) -> str:
 
 
 def spell(value: Any, depth: int = 0) -> str:
+    if type(value) is list and len(value) <= _MOST_ITEMS and depth <= 3:
+        return f"[{', '.join([spell(each, depth + 1) for each in value])}]"
     parts = _parts_of(value)
     if isinstance(parts, str):
         return parts

@@ -51,6 +51,7 @@ class State:
 
     def call(self, arguments: tuple[Any, ...], keywords: dict[str, Any], default: Message | None = None) -> Any:
         world, self.called = self.world, True
+        world.count_call()
         world.event(self.effect or "call", self.path, arguments, keywords)
         key = f"{self.path}({spell_arguments(arguments, keywords)})"
         if self.slot.lstrip(".") in _ADVANCING or self.effect == "input":

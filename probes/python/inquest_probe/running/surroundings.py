@@ -74,11 +74,11 @@ def _changed_names(node: ast.stmt) -> set[str]:
     for each in walk_scope([node]):
         stored = isinstance(each, (ast.Subscript, ast.Attribute)) and not isinstance(each.ctx, ast.Load)
         if stored or (isinstance(each, ast.Attribute) and each.attr in _FILLING_METHODS):
-            names.add(root_name(each))
+            names.add(_root_name(each))
     return names
 
 
-def root_name(node: ast.AST) -> str:
+def _root_name(node: ast.AST) -> str:
     while isinstance(node, (ast.Subscript, ast.Attribute)):
         node = node.value
     return node.id if isinstance(node, ast.Name) else ""

@@ -12,10 +12,12 @@ from ..channel import Message
 from ..show import show
 from .plans import OBJECT, constant_of, read_literal
 from .program import Program
+from .shared_state import SharedState
 from .slots import Slots
 from .spelling import snapshot
 
 _MOST_CHOICES = 1500
+_MOST_CALLS = 20_000
 _MOST_REPEATS = 120
 _MOST_EVENTS = 500
 _ANY_SLOT = "*"
@@ -41,7 +43,9 @@ class World:
         self.events: list[Message] = []
         self.stopped: str | None = None
         self.muted = False
-        self.touched_shared_state = False
+        self.shared = SharedState(program.words, program.changes_objects)
+        self.out_of_steps = False
+        self._calls_left = min(plan["steps"] // 10, _MOST_CALLS)
         self.look_up: Callable[[str], Any] = lambda name: None
         self.build: Callable[[Message, str, str], Any] = lambda plan, key, slot: None
         self._offers = offers
@@ -137,6 +141,13 @@ class World:
             return show(value)
         finally:
             self.muted = muted
+
+    def count_call(self) -> None:
+        """A call to a stand-in takes as long as many statements."""
+        self._calls_left -= 1
+        if self._calls_left < 0:
+            self.out_of_steps = True
+            self.stop("it kept calling stand-ins without ending")
 
     def stop(self, reason: str) -> None:
         self.stopped = self.stopped or reason

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { makeProject } from '../../../support/project';
 import { lines, warmRunning } from './running';
 
 const { run, runFile } = warmRunning();
@@ -57,6 +58,26 @@ test('nothing leaks from one fragment to the next', async () => {
     'import math, os\nprint(math.pi > 3, "LEAK" in os.environ, len("a"), "left" in globals())\n',
   );
   expect(runs[0]?.output).toBe('True False 1 False\n');
+});
+
+test.each([
+  ['m = math\nm.left = 1', 'hasattr(math, "left")'],
+  ['collections.Counter.left = 1', 'hasattr(collections.Counter, "left")'],
+  ['sys.path.append("left")', '"left" in sys.path'],
+])('nothing leaks from one run to the next: %j', async (change, seen) => {
+  const { runs } = await run(
+    `import collections, math, sys\nprint(${seen})\n${change}\nif x:\n    a = 1\nelse:\n    a = 2\n`,
+  );
+  expect(runs.map(({ output }) => output)).toEqual(['False\n', 'False\n']);
+});
+
+test('where there is no fork, as on Windows, new processes do the same job', async () => {
+  const cwd = makeProject({ 'site/sitecustomize.py': 'import os\ndel os.fork\n', '.env': 'PYTHONPATH=site\n' });
+  const code =
+    'import os\nprint(hasattr(os, "fork"), "A" in os.environ)\nos.environ["A"] = ""\nif x:\n    a = 1\nelse:\n    a = 2\n';
+  expect((await run(code, { cwd })).runs.map(({ output }) => output)).toEqual(['False False\n', 'False False\n']);
+  expect((await run('import os\nos.abort()\n', { cwd })).runs[0]?.outcome).toBe('crashed');
+  expect((await run('print(1)\n', { cwd })).runs[0]?.output).toBe('1\n');
 });
 
 test('whatever keeps it from running says what to do', async () => {
