@@ -101,7 +101,7 @@ function offerFor(slot: Slot, prediction: number[], literals: ValuePlan[]): Offe
   return {
     candidates: candidates.map(({ value, weight }) => ({ value, weight: Number(weight.toFixed(4)) })),
     likeliest,
-    sturdiest: isDeclared || isNarrowed ? likeliest : standIn,
+    sturdiest: isDeclared || isNarrowed ? likeliest : (slot.values.find((value) => 'value' in value) ?? standIn),
   };
 }
 

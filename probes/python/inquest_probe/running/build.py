@@ -52,7 +52,7 @@ class Builder:
             }
         if kind in SEQUENCES:
             items = [self._part(f"{key}[{at}]", world.slots.part_of(slot, at)) for at in range(plan["length"])]
-            return SEQUENCES[kind](_hashable(items) if kind == "set" else items)
+            return SEQUENCES[kind](self._hashable(items, key) if kind == "set" else items)
         try:
             found = world.look_up(plan.get("name") or plan["type"])
             if kind == "reference":
@@ -62,6 +62,12 @@ class Builder:
             return self._instance_of(found, key, slot)
         except Exception:
             return make_stand_in(world, key, slot)
+
+    def _hashable(self, items: list[Any], key: str) -> list[Any]:
+        return [
+            make_stand_in(self._world, f"{key}[{at}]", "*") if isinstance(each, (list, tuple, set, dict)) else each
+            for at, each in enumerate(items)
+        ]
 
     def _part(self, key: str, slot: str) -> Any:
         """A container is built before its parts are read, so a part cannot be one that raises."""
@@ -91,7 +97,3 @@ class Builder:
         except Exception:
             error = None
         return error if isinstance(error, BaseException) else Exception(f"invented for {key}")
-
-
-def _hashable(items: list[Any]) -> list[Any]:
-    return [spell(each) if isinstance(each, (list, tuple, set, dict)) else each for each in items]

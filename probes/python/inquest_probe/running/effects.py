@@ -46,7 +46,7 @@ _EFFECTS: list[tuple[str, str, str, Message]] = [
     ("network", "ftplib", "FTP FTP_TLS", OBJECT),
     ("network", "imaplib", "IMAP4 IMAP4_SSL", OBJECT),
     ("network", "asyncio", "open_connection start_server", OBJECT),
-    ("network", "requests", "Session.request", OBJECT),
+    ("network", "requests", "request get head post put patch delete Session.request", OBJECT),
     ("network", "httpx", "Client.send AsyncClient.send", OBJECT),
     ("database", "sqlite3", "connect", OBJECT),
     ("database", "shelve", "open", OBJECT),

@@ -15,10 +15,12 @@ from ..project import is_inside
 from .effects import record
 from .patching import replace
 from .spelling import is_stand_in, spell
+from .state import NO, YES
 from .world import World
 
 _real_open = io.open
 _NONE: Message = {"kind": "none"}
+_GO_BETWEENS = ("pathlib", "codecs", "os", "collections.abc", "_collections_abc")
 _CONTENTS = {".json": '{"name": "example", "value": 1}', ".csv": "name,value\nfirst,1\nsecond,2\n"}
 _CHANGES = [
     ("delete", "os", "remove unlink rmdir removedirs"),
@@ -55,6 +57,7 @@ class Files:
                 replace(module, member, partial(self._change, kind, f"{module}.{member}"))
         for member, answer in _QUERIES.items():
             replace("os", member, partial(self._query, f"os.{member}", answer))
+        replace("os", "_Environ.__getitem__", _environment)
         for member in ("exists", "isfile", "isdir"):
             replace("os", f"path.{member}", partial(self._existence, member))
 
@@ -199,6 +202,21 @@ def _is_path(value: Any) -> bool:
     return isinstance(value, os.PathLike) and not is_stand_in(value)
 
 
+def _environment(real: Any) -> Any:
+    """A variable that is not set stays so, unless the plan supplies it."""
+
+    def read(variables: Any, name: Any) -> Any:
+        try:
+            return real(variables, name)
+        except KeyError:
+            world, key = World.current, f"os.environ[{name!r}]"
+            if not (world and _asked_by_user(world, 3) and world.ask(f"{key}?set", f"{key}?set", [NO, YES])):
+                raise
+            return str(world.supply(key, world.slots.part_of(".environ", name), {"kind": "str", "value": "1"}))
+
+    return read
+
+
 def _is_open(descriptor: int) -> bool:
     try:
         os.fstat(descriptor)
@@ -219,7 +237,7 @@ def _asked_by_user(world: World, steps: int) -> bool:
     for _ in range(steps):
         if frame is None or frame.f_code.co_filename == world.program.filename:
             return frame is not None and bool(world.plan["inject"])
-        if "pathlib" not in frame.f_code.co_filename and "codecs" not in frame.f_code.co_filename:
+        if not frame.f_globals.get("__name__", "").startswith(_GO_BETWEENS):
             return False
         frame = frame.f_back
     return False

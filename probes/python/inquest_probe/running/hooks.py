@@ -45,7 +45,8 @@ class Hooks:
             self.marks[number] = 1
 
     def keep(self, number: int, value: Any) -> Any:
-        if self._world.detailed and not self._world.muted:
+        is_quiet = not self._world.program.outline.labels[number] and (value is None or is_stand_in(value))
+        if self._world.detailed and not self._world.muted and not is_quiet:
             count = self._kept[number] = self._kept.get(number, 0) + 1
             # In a long loop, only the last value is worth turning into text.
             self.computed[number] = self._world.show(value) if count <= _SHOWN_AT_ONCE else (value,)

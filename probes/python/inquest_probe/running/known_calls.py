@@ -107,4 +107,6 @@ def _note_method(uses: Uses, call: ast.Call, method: ast.Attribute, first: list[
     elif method.attr in ("pop", "setdefault") and isinstance(text, str):
         slots.need(owners, "dict")
         return uses.item(owners, call.args[0], call)
+    elif method.attr in ("pop", "popleft"):
+        return [f"{owner}[]" for owner in owners]
     return owners if method.attr in _KEEP_TEXT else []

@@ -130,7 +130,6 @@ class Run:
         computed = [
             {"statement": n, "name": outline.labels[n], "value": text if isinstance(text, str) else world.show(text[0])}
             for n, text in sorted(self._hooks.computed.items())
-            if outline.labels[n] or text != "None"
         ]
         injected = [
             {**entry, "value": _describe(state_of(value))} if is_stand_in(value) else entry

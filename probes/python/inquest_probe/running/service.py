@@ -9,6 +9,7 @@ from __future__ import annotations
 
 import gc
 import importlib
+import json
 import mmap
 import os
 import shutil
@@ -150,6 +151,9 @@ class _Service:
         if "details" in observation:
             observation["details"]["refused"] = self._guard.refused
         spent = world.shared.was_touched()
+        if spent:
+            # The folder's name differs each time, and would make equal runs read differently.
+            observation = json.loads(json.dumps(observation).replace(json.dumps(self._scratch)[1:-1], "<scratch>"))
         self._channel.send({"event": "observed", "observation": observation, "spent": spent})
         return spent
 

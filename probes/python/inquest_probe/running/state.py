@@ -15,7 +15,9 @@ YES: Message = {"kind": "bool", "value": True}
 NO: Message = {"kind": "bool", "value": False}
 UNKNOWN: Any = object()
 # These give the next thing each time, so that a loop over them can end.
-_ADVANCING = {"pop", "popleft", "read", "readline", "recv", "next", "fetchone", "get_nowait", "poll", "accept"}
+_READS = {"read", "readline", "recv", "fetchone"}
+_ADVANCING = {"pop", "popleft", "next", "get_nowait", "poll", "accept", *_READS}
+_LAST_READ = "#4"
 
 
 class State:
@@ -55,7 +57,10 @@ class State:
         world.event(self.effect or "call", self.path, arguments, keywords)
         key = f"{self.path}({spell_arguments(arguments, keywords)})"
         if self.slot.lstrip(".") in _ADVANCING or self.effect == "input":
-            key = world.numbered(key)
+            first, key = world.decided.get(shortened(key)), world.numbered(key)
+            if first and key.endswith(_LAST_READ) and self.slot.lstrip(".") in _READS:
+                empty = {"kind": first["kind"], "value": ""} if first["kind"] in ("str", "bytes") else {"kind": "none"}
+                world.decided.setdefault(shortened(key), empty)
         result = self._own(world.supply(shortened(key), call_slot(self.slot), default))
         if is_stand_in(result) and state_of(result).maker is None:
             state_of(result).maker, state_of(result).arguments = self, arguments

@@ -20,6 +20,8 @@ const constructs = {
   'break and continue with no loop': 'if done:\n    break\nif skip:\n    continue\nprint(1)\n',
   'nonlocal, global and del': 'def bump():\n    nonlocal count\n    count += 1\nglobal seen\nbump()\ndel seen\n',
   'missing imports': 'import no_such.part as p\nfrom . import sibling\nfrom no_such import *\np.go(sibling, other)\n',
+  'a loop over a stream': 'while line := stream.readline():\n    print(line.split(",")[1])\nprint("end")\n',
+  'a variable that the environment lacks': 'import os\nprint(os.environ["NOT_SET_ANYWHERE"])\n',
   'boundaries and literals': 'if n > 1000 and mode == "fast" and "k" in options:\n    print(options["k"])\n',
   'functions that nothing calls':
     'class A:\n    def f(self, x):\n        def g(y):\n            return y + self.z\n        return g\n',
