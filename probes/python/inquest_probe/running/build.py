@@ -48,7 +48,8 @@ class Builder:
             names = [constant_of(each) for each in plan["keys"]]
             names += [world.part(f"{key}<key {at}>", f"{slot}<key>") for at in range(plan.get("moreKeys", 0))]
             return {
-                name: self._part(f"{key}[{spell(name)}]", world.slots.part_of(slot, name)) for name in _hashable(names)
+                name: self._part(f"{key}[{spell(name)}]", world.slots.part_of(slot, name))
+                for name in self._hashable(names, key)
             }
         if kind in SEQUENCES:
             items = [self._part(f"{key}[{at}]", world.slots.part_of(slot, at)) for at in range(plan["length"])]
