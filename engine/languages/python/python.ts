@@ -5,6 +5,7 @@ import { loadGrammar } from '../../syntax/grammar';
 import { canonicalPath, foldersUpFrom } from '../../workspace/paths';
 import { settingsFileName } from '../../workspace/settings-schema';
 import type { Language } from '../language';
+import { definitionsOf } from './definitions';
 import { diagnosePython } from './diagnose';
 import { mutationsOf } from './mutations';
 import { constantCallsOf, functionsOf, literalsOf, statementAt } from './outline';
@@ -30,6 +31,7 @@ export const python: Language = {
     return {
       moduleName,
       functions: (text) => grammar.read(text, functionsOf),
+      definitions: (text) => grammar.read(text, (root) => definitionsOf(root)),
       statementAt: (text, line) => grammar.read(text, (root) => statementAt(root, line)),
       mutations: (text, span) => grammar.read(text, (root) => mutationsOf(grammar, root, span)),
       literals: (text) => grammar.read(text, literalsOf),

@@ -1,0 +1,24 @@
+import type { LineSpan } from './language';
+
+/** One statement, less any block that it opens. */
+export interface Step {
+  line: number;
+  /** Equal for two statements that differ in comments, layout and annotations alone. */
+  form: string;
+  /** The blocks that it lies in, within its definition. */
+  nesting: string;
+  /** Every name in it, those of members too. */
+  mentions: string[];
+}
+
+/** A part of a file outside any function: a function or method with all that is inside it, or a statement. */
+export interface Definition extends LineSpan {
+  /** `value` gives a name its value, and `code` is any other statement. */
+  kind: 'function' | 'class' | 'import' | 'value' | 'code';
+  /** With the classes around it. For `code`, the name that it starts with, which it may well change. */
+  name: string;
+  /** The first of a function's is its header, without its name and decorators. */
+  steps: Step[];
+  /** The form of a function's or a class's decorators. */
+  decorators: string;
+}

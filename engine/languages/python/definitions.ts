@@ -1,0 +1,95 @@
+import { firstLine, lastLine, type SyntaxNode } from '../../syntax/grammar';
+import type { Definition, Step } from '../definitions';
+
+const layout = new Set(['comment', 'line_continuation', ',', '(', ')', ';', 'block', 'type', '->', ':']);
+const sameAs: Record<string, string> = {
+  expression_list: 'tuple',
+  pattern_list: 'tuple_pattern',
+  typed_default_parameter: 'default_parameter',
+};
+const isClause = (node: SyntaxNode) => /^(elif|else|except|except_group|finally|case)_clause$/.test(node.type);
+const opensBlock = (node: SyntaxNode) => node.children.some(({ type }) => type === 'block');
+const unwrapped = (node: SyntaxNode) => (node.type === 'expression_statement' ? (node.firstNamedChild ?? node) : node);
+const isInert = (node: SyntaxNode) => ['comment', 'string', 'line_continuation'].includes(unwrapped(node).type);
+
+export function definitionsOf(block: SyntaxNode, prefix = '', conditions = ''): Definition[] {
+  return block.namedChildren.flatMap((outer): Definition[] => {
+    const node = outer.childForFieldName('definition') ?? outer;
+    if (isInert(node) || node.type === 'pass_statement') return [];
+    const decorators = node === outer ? [] : outer.namedChildren.filter(({ type }) => type === 'decorator');
+    const place = { startLine: firstLine(outer), endLine: lastLine(outer), decorators: decorators.map(formOf).join() };
+    const name = prefix + (node.childForFieldName('name')?.text ?? '');
+    if (node.type === 'function_definition') return [{ kind: 'function', name, ...place, steps: stepsOf(node, '') }];
+    const step = stepOf(node, conditions);
+    if (node.type === 'class_definition') {
+      const body = node.childForFieldName('body');
+      const header: Definition = { kind: 'class', name, ...place, endLine: step.line, steps: [step] };
+      return [header, ...(body ? definitionsOf(body, `${name}.`) : [])];
+    }
+    if (opensBlock(node)) {
+      const inner = conditions + step.form;
+      return node.namedChildren.flatMap((child) => {
+        if (child.type === 'block') return definitionsOf(child, prefix, inner);
+        const body = isClause(child) && child.children.find(({ type }) => type === 'block');
+        return body ? definitionsOf(body, prefix, inner + formOf(child)) : [];
+      });
+    }
+    if (/import/.test(node.type)) {
+      const from = node.childForFieldName('module_name')?.text ?? '';
+      return node.childrenForFieldName('name').map((each) => {
+        const bound = each.childForFieldName('alias')?.text ?? each.text.split('.')[0];
+        const steps = [{ ...step, form: `${from} ${formOf(each)}`, mentions: [] }];
+        return { kind: 'import', name: prefix + bound, ...place, steps };
+      });
+    }
+    const target = unwrapped(node).type === 'assignment' ? unwrapped(node).childForFieldName('left') : null;
+    if (target?.type === 'identifier') return [{ kind: 'value', name: prefix + target.text, ...place, steps: [step] }];
+    const names = target && /pattern/.test(target.type) ? target.namedChildren.map(({ text }) => text) : [];
+    if (names.length > 0) return names.map((each) => ({ kind: 'value', name: prefix + each, ...place, steps: [step] }));
+    return [{ kind: 'code', name: prefix + (step.mentions[0] ?? ''), ...place, steps: [step] }];
+  });
+}
+
+/** A clause such as `except` is no statement, so what it says goes with the first statement in it. */
+function stepsOf(node: SyntaxNode, nesting: string, clause?: Step): Step[] {
+  if (node.type === 'decorated_definition') {
+    return stepsOf(node.childForFieldName('definition') ?? node.lastChild ?? node, nesting, stepOf(node, nesting));
+  }
+  const own = stepOf(node, nesting);
+  const isStatement = !isClause(node) || node.type === 'elif_clause';
+  const step = clause ? { ...own, form: clause.form + own.form, mentions: [...clause.mentions, ...own.mentions] } : own;
+  const says = isStatement || /^(else|finally)/.test(node.type) ? undefined : step;
+  const inside = node.namedChildren.flatMap((child) => {
+    if (isClause(child)) return stepsOf(child, nesting);
+    const statements = child.type === 'block' ? child.namedChildren.filter((each) => !isInert(each)) : [];
+    return statements.flatMap((each, at) => stepsOf(each, `${nesting}/${node.type}`, at === 0 ? says : undefined));
+  });
+  return isStatement ? [step, ...inside] : inside;
+}
+
+function stepOf(node: SyntaxNode, nesting: string): Step {
+  const mentions = new Set<string>();
+  const isHeader = node.type === 'function_definition' && nesting === '';
+  const skipped = isHeader ? node.childForFieldName('name') : node.childForFieldName('definition');
+  return { line: firstLine(node), form: spell(node, mentions, skipped?.id), nesting, mentions: [...mentions] };
+}
+
+const formOf = (node: SyntaxNode): string => spell(node, new Set());
+
+function spell(node: SyntaxNode, mentions: Set<string>, skipped?: number): string {
+  const { type } = node;
+  if (type === 'identifier') mentions.add(node.text);
+  if (type === 'string_start' || type === 'string_end') return node.text.replace(/['"u]/gi, '').toLowerCase();
+  if (type === 'string_content' || type === 'format_specifier' || node.childCount === 0) {
+    return JSON.stringify(node.text);
+  }
+  const parts = node.children
+    // `a[1,]` is not `a[1]`, and `a[1:]` is not `a[:1]`.
+    .filter((child) => !layout.has(child.type) || (child.type !== 'comment' && /^(subscript|slice)$/.test(type)))
+    .filter((child) => !isClause(child) && child.id !== skipped)
+    .map((child) => spell(child, mentions));
+  if (type === 'parenthesized_expression' || type === 'typed_parameter') return parts.join(' ');
+  // `f'{a = }'` prints its own layout.
+  const printed = type === 'interpolation' && parts.includes('"="') ? node.text : '';
+  return `${sameAs[type] ?? type}(${parts.join(' ')}${printed})`;
+}
