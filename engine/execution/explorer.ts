@@ -91,6 +91,7 @@ export class Explorer {
     if (aim !== undefined && (observation.outcome === 'recursion' || observation.outOfSteps))
       this.attemptsAt(aim).all += 4;
     if (['crashed', 'out-of-memory'].includes(observation.outcome) || observation.outOfTime) this.dearRuns++;
+    if (observation.outOfSteps) this.dearRuns += 1 / 3;
     if (this.kindsSeen.has(kind)) return;
     this.kindsSeen.add(kind);
     this.leads.push({ ...trial, completed: new Set(observation.completed) });

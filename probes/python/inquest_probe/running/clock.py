@@ -58,6 +58,7 @@ class VirtualTime:
 
     def _sleep(self, label: str, seconds: Any) -> None:
         if World.current:
+            World.current.count_call()
             World.current.event("sleep", label, (seconds,))
             self._passed += float(seconds)
 

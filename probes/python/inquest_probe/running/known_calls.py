@@ -22,7 +22,7 @@ _KEEP_TEXT = {"lower", "upper", "strip", "lstrip", "rstrip", "casefold", "replac
 _ARGUMENTS = {
     **dict.fromkeys(("range", "chr", "hex", "bin", "oct", "random.randint", "random.randrange"), ["int"]),
     **dict.fromkeys(("abs", "divmod", "pow", "time.sleep"), ["int float"]),
-    **dict.fromkeys(("int", "float"), ["str int float", "int"]),
+    **dict.fromkeys(("int", "float"), ["int float str", "int"]),
     **dict.fromkeys(("open", "os.getenv", "urlparse", "urlsplit", "urljoin", "Path", "ord", "eval", "exec"), ["str"]),
     "round": ["float int", "int"],
     "dict": ["dict"],

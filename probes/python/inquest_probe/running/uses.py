@@ -6,6 +6,7 @@ import ast
 import re
 from typing import Any
 
+from .comparisons import note_comparison
 from .known_calls import ITERABLE, note_call
 from .plans import written_value
 from .selection import dotted_name, parameters_of
@@ -131,7 +132,9 @@ class Uses:
         if isinstance(node.slice, ast.Slice):
             self.slots.need(owners, "list str tuple bytes")
             return owners
-        self.slots.offer(indexes, self.members_of(node.value) if isinstance(self._source(node.value), ast.Dict) else [])
+        self.slots.offer(
+            indexes, self.members_of(node.value) if isinstance(self.source_of(node.value), ast.Dict) else []
+        )
         return self.item(owners, node.slice, node)
 
     def item(self, owners: list[str], index: ast.expr, node: ast.expr) -> list[str]:
@@ -203,7 +206,7 @@ class Uses:
     def _read_unaryop(self, node: ast.UnaryOp) -> list[str]:
         slots = self.read(node.operand)
         self.slots.need([] if isinstance(node.op, ast.Not) else slots, "int float")
-        return []
+        return [] if isinstance(node.op, ast.Not) else slots
 
     def _read_binop(self, node: ast.BinOp) -> list[str]:
         return self.combine(node.left, node.op, node.right)
@@ -222,54 +225,19 @@ class Uses:
         return slots[:4] if isinstance(operator, (ast.Add, ast.Sub)) or kind in (None, "int", "float") else []
 
     def _read_compare(self, node: ast.Compare) -> list[str]:
-        sides = [node.left, *node.comparators]
-        slots = [self.read(side) for side in sides]
-        for at, operator in enumerate(node.ops):
-            if isinstance(operator, (ast.In, ast.NotIn)):
-                self._membership(sides[at], slots[at], sides[at + 1], slots[at + 1])
-            else:
-                self._compare(slots[at], operator, sides[at + 1])
-                self._compare(slots[at + 1], operator, sides[at])
-        return [f"{slot}<compared>" for slot in slots[0]]
-
-    def _compare(self, slots: list[str], operator: ast.cmpop, other: ast.expr) -> None:
-        found, name = written_value(self._source(other)), dotted_name(other)
-        if isinstance(operator, (ast.Lt, ast.LtE, ast.Gt, ast.GtE)):
-            kind = self.kind_of(other)
-            self.slots.need(slots, "int float" if kind in (None, "int", "float") else kind or "")
-        if found:
-            self.slots.offer(slots, found)
-            self.slots.suggest(slots, type(found[0]).__name__)
-            for parsed in (slot.removesuffix("<number>") for slot in slots if slot.endswith("<number>")):
-                self.slots.offer([parsed], [str(n + d) for n in found if type(n) in (int, float) for d in (0, 1, -1)])
-            for sized in (slot.removesuffix("<size>") for slot in slots if slot.endswith("<size>")):
-                self.slots.add([sized], "lengths", [n for n in found if type(n) is int and 0 <= n < 200])
-        elif name and name.partition(".")[0] not in self.local_names and name not in slots:
-            self.slots.add(slots, "values", [{"kind": "reference", "name": name}])
-
-    def _membership(self, item: ast.expr, items: list[str], container: ast.expr, containers: list[str]) -> None:
-        self.slots.offer(items, self.members_of(container))
-        for element in getattr(container, "elts", [])[:6]:
-            self._compare(items, ast.Eq(), element)
-        self.slots.need(items if self.kind_of(container) == "str" else [], "str")
-        found = written_value(item)
-        is_text = found is not None and isinstance(found[0], str)
-        self.slots.need(containers, "dict list set tuple" + " str" * is_text)
-        if found and type(found[0]) in (str, int):
-            self.slots.add(containers, "keys", [found[0]])
-            self.slots.offer(containers, [[found[0]], *(found if is_text else ())])
+        return note_comparison(self, node)
 
     def members_of(self, node: ast.expr) -> list[Any]:
-        source = self._source(node)
+        source = self.source_of(node)
         parts = source.keys if isinstance(source, ast.Dict) else getattr(source, "elts", [])
         text = source.value if isinstance(source, ast.Constant) and isinstance(source.value, str) else ""
         return [found[0] for each in parts[:12] if (found := written_value(each))] or list(text[:1])
 
-    def _source(self, node: ast.expr) -> ast.expr:
+    def source_of(self, node: ast.expr) -> ast.expr:
         return self.literals.get(node.id, node) if isinstance(node, ast.Name) else node
 
     def kind_of(self, node: ast.expr) -> str | None:
-        source = self._source(node)
+        source = self.source_of(node)
         if isinstance(source, ast.BinOp) and source is node:
             return self.kind_of(source.left) or (self.kind_of(source.right) if type(source.op) is ast.Add else None)
         if isinstance(source, ast.Call):

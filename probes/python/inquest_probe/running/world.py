@@ -16,9 +16,9 @@ from .shared_state import SharedState
 from .slots import Slots
 from .spelling import snapshot
 
-_MOST_CHOICES = 1500
-_MOST_CALLS = 20_000
-_MOST_REPEATS = 120
+_MOST_CHOICES = 3000
+_MOST_CALLS = 10_000
+_MOST_REPEATS = 50
 _MOST_EVENTS = 500
 _ANY_SLOT = "*"
 
@@ -108,8 +108,9 @@ class World:
         self, key: str, slot: str, plan: Message, line: int | None, options: list[Message] | None = None
     ) -> None:
         if key not in self.choices:
-            if len(self.choices) >= _MOST_CHOICES:
-                self.stop(f"it asked for {_MOST_CHOICES} invented values without ending")
+            if len(self.choices) >= min(self.plan["steps"] // 25, _MOST_CHOICES):
+                self.out_of_steps = True
+                self.stop("it kept asking for invented values without ending")
             self.decided[key] = plan
             choice = self.choices[key] = {"key": key, "slot": slot, "value": plan, "line": line or self.line()}
             if options is not None:
@@ -147,7 +148,7 @@ class World:
         self._calls_left -= 1
         if self._calls_left < 0:
             self.out_of_steps = True
-            self.stop("it kept calling stand-ins without ending")
+            self.stop("it kept making calls without ending")
 
     def stop(self, reason: str) -> None:
         self.stopped = self.stopped or reason
