@@ -3,9 +3,11 @@ import { showDoctor } from './doctor/show-doctor';
 import { explainFailingTest } from './explain/explain-failing-test';
 import { chooseModel } from './model/choose-model';
 import { ModelChoice } from './model/model-choice';
+import { runSelection } from './run/run-selection';
 import type { Services } from './services';
 import { Presenter } from './view/presenter';
 import { SideView } from './view/side-view';
+import { SourceMarks } from './view/source-marks';
 import { EngineClient } from './worker/engine-client';
 import { SandboxConsent } from './workspace/sandbox-consent';
 
@@ -17,6 +19,7 @@ export interface Inquest {
 
 const commands: Record<string, (services: Services, argument: unknown) => Promise<void> | void> = {
   'inquest.explainFailingTest': explainFailingTest,
+  'inquest.runSelection': runSelection,
   'inquest.chooseModel': chooseModel,
   'inquest.doctor': showDoctor,
   'inquest.runAgain': ({ presenter }) => presenter.runAgain(),
@@ -25,7 +28,7 @@ const commands: Record<string, (services: Services, argument: unknown) => Promis
   'inquest.resetPermissions': async ({ models, sandbox }) => {
     await Promise.all([models.forgetNotices(), sandbox.forget()]);
     void vscode.window.showInformationMessage(
-      'Inquest will ask again before it sends code to a model or runs edited code with no sandbox.',
+      'Inquest will ask again before it sends code to a model or runs code with no sandbox.',
     );
   },
 };
@@ -34,7 +37,8 @@ export function startInquest(context: vscode.ExtensionContext): Inquest {
   const log = vscode.window.createOutputChannel('Inquest', { log: true });
   const engine = new EngineClient(context.asAbsolutePath('dist/worker.js'), (line) => log.warn(line));
   const view = new SideView(context.extensionUri, log);
-  const presenter = new Presenter(view);
+  const marks = new SourceMarks(context.extensionUri);
+  const presenter = new Presenter(view, marks);
   const models = new ModelChoice(context);
   const services = { engine, presenter, models, sandbox: new SandboxConsent(context.workspaceState), log };
 
@@ -43,6 +47,7 @@ export function startInquest(context: vscode.ExtensionContext): Inquest {
   context.subscriptions.push(
     log,
     view,
+    marks,
     presenter,
     vscode.workspace.onDidChangeConfiguration((change) => change.affectsConfiguration('inquest.model') && showModel()),
   );

@@ -14,6 +14,9 @@ export function emptyView(model: string | undefined): TemplateResult {
       that may be at fault, and tries small edits on a copy to confirm one.</p>
     ${button('Explain the test at the cursor', () => host.run('inquest.explainFailingTest'), { primary: true })}
     <p>From a source file, it finds the tests that reach that file.</p>
+    <p>Select any Python and choose <strong>Run Selection</strong>. Inquest invents the values that it lacks, and
+      touches nothing outside.</p>
+    ${button('Run the selection', () => host.run('inquest.runSelection'))}
     <p>${modelLine} ${link('Choose a model', () => host.run('inquest.chooseModel'))} or
       ${link('check your set-up', () => host.run('inquest.doctor'))}.</p>
     <h2>Reading a report</h2>

@@ -7,11 +7,12 @@ import { callout, icon } from './parts/marks';
 import { problemView } from './parts/problem';
 import { button } from './parts/toolkit';
 import type { ReportView } from './report-view';
+import { fragmentView } from './run/fragment-view';
 
 /** The frame round any report: what was asked, how far it has come, and whether it still holds. */
-export function taskView({ title, status, report, staleFiles }: TaskState): TemplateResult {
+export function taskView({ title, status, report, selected, staleFiles }: TaskState): TemplateResult {
   const running = status.kind === 'running';
-  const view = report && reportView(report, running);
+  const view = report && reportView(report, running, selected);
   const state = {
     running: html`${icon('loading')}<span>${running ? status.progress : nothing}</span>`,
     done: view?.verdict,
@@ -36,10 +37,12 @@ export function taskView({ title, status, report, staleFiles }: TaskState): Temp
     ${view?.body}`;
 }
 
-function reportView(report: ViewReport, running: boolean): ReportView {
+function reportView(report: ViewReport, running: boolean, selected: number): ReportView {
   switch (report.kind) {
     case 'explain':
       return explainView(report, running);
+    case 'run':
+      return fragmentView(report, selected);
     case 'doctor':
       return doctorView(report);
   }

@@ -2,9 +2,20 @@ import * as z from 'zod';
 import { locationSchema, problemSchema } from './common';
 import { doctorReportSchema } from './doctor';
 import { explainReportSchema } from './explain';
+import { runReportSchema } from './run';
+
+/** With the pins that were asked for, so that one which was refused or never read can still be taken away. */
+const pinnedRunReportSchema = runReportSchema.extend({
+  pins: z.array(z.object({ key: z.string(), value: z.string() })),
+});
+export type PinnedRunReport = z.infer<typeof pinnedRunReportSchema>;
 
 /** Every report that the side view can show. */
-export const viewReportSchema = z.discriminatedUnion('kind', [explainReportSchema, doctorReportSchema]);
+export const viewReportSchema = z.discriminatedUnion('kind', [
+  explainReportSchema,
+  pinnedRunReportSchema,
+  doctorReportSchema,
+]);
 export type ViewReport = z.infer<typeof viewReportSchema>;
 
 export const taskStatusSchema = z.discriminatedUnion('kind', [
@@ -21,6 +32,8 @@ export const taskStateSchema = z.object({
   report: viewReportSchema.optional(),
   /** Names this very report, so that a click is read against what the user saw and not against a later one. */
   revision: z.int(),
+  /** Which part the view and the source show, where a report has several, such as its runs. */
+  selected: z.int().nonnegative(),
   /** The files that the report cites and that have changed since. */
   staleFiles: z.array(z.string()),
 });
@@ -31,12 +44,16 @@ export const viewStateSchema = z.object({ task: taskStateSchema.optional(), mode
 export type ViewState = z.infer<typeof viewStateSchema>;
 
 /** Points at a part of the report. The extension looks the part up, so the view never supplies an edit. */
-export const reportActionSchema = z.object({ name: z.enum(['apply']), index: z.int().nonnegative() });
+export const reportActionSchema = z.object({
+  name: z.enum(['select', 'apply', 'pin', 'repin', 'unpin']),
+  index: z.int().nonnegative(),
+});
 export type ReportAction = z.infer<typeof reportActionSchema>;
 
 /** The only commands that the view may start. */
 export const viewCommandSchema = z.enum([
   'inquest.explainFailingTest',
+  'inquest.runSelection',
   'inquest.chooseModel',
   'inquest.doctor',
   'inquest.runAgain',

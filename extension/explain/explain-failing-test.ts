@@ -36,7 +36,7 @@ export async function explainFailingTest(services: Services, argument: unknown):
       if (line && only?.location?.file === file && others.length === 0) test ??= only.id;
       return outcome;
     },
-    inlineNotes: recordedValues,
+    marks: recordedValues,
     async act({ index }, report) {
       const fix = report.suspects[index]?.fix;
       if (fix) await applyEdit(cwd, fix.edit);

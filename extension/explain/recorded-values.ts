@@ -1,7 +1,6 @@
 import type { ExplainReport, RecordedCall } from '../../engine/reports/explain';
+import { shorten } from '../view/shorten';
 import type { InlineNote } from '../view/task';
-
-const longestValue = 48;
 
 /** For each hypothesis, the values of its call nearest to the failure, beside the lines that gave them. */
 export function recordedValues({ hypotheses, suspects }: ExplainReport): InlineNote[] {
@@ -13,6 +12,7 @@ export function recordedValues({ hypotheses, suspects }: ExplainReport): InlineN
     return [...new Set(values.map(({ line }) => line))].map((line) => {
       const here = values.filter((value) => value.line === line);
       return {
+        kind: 'observed' as const,
         file: suspect.location.file,
         line,
         text: here.map(({ label, value }) => `${label} ${shorten(value)}`).join(', '),
@@ -28,9 +28,4 @@ export function recordedValues({ hypotheses, suspects }: ExplainReport): InlineN
 function labelled({ arguments: given, locals, exit }: RecordedCall) {
   const values = [...given, ...locals].map(({ name, value, line }) => ({ label: `${name} =`, value, line }));
   return exit.kind === 'running' ? values : [...values, { label: exit.kind, value: exit.value, line: exit.line }];
-}
-
-function shorten(value: string): string {
-  const characters = [...value.replace(/\s*[\r\n]\s*/g, ' ')];
-  return characters.length > longestValue ? `${characters.slice(0, longestValue - 1).join('')}…` : characters.join('');
 }

@@ -1,21 +1,23 @@
 import * as vscode from 'vscode';
 import type { ViewReport } from '../../engine/reports/view-messages';
-import { InlineNotes } from './inline-notes';
 import type { SideView } from './side-view';
+import type { SourceMarks } from './source-marks';
 import type { Task } from './task';
 import { TaskRun } from './task-run';
 
 /** Shows one task at a time in the side view and the source. A newer task cancels the one before it. */
 export class Presenter implements vscode.Disposable {
-  private readonly notes = new InlineNotes();
   private current: TaskRun<ViewReport> | undefined;
 
-  constructor(private readonly view: SideView) {
+  constructor(
+    private readonly view: SideView,
+    private readonly marks: SourceMarks,
+  ) {
     view.onReportMessage((message) => void this.current?.receive(message));
   }
 
   async show<Report extends ViewReport>(task: Task<Report>): Promise<void> {
-    await Promise.all([this.start(task), this.view.reveal()]);
+    await Promise.all([this.start(task), this.view.reveal(task.keepsFocus)]);
   }
 
   async runAgain(): Promise<void> {
@@ -34,7 +36,6 @@ export class Presenter implements vscode.Disposable {
 
   dispose(): void {
     this.current?.dispose();
-    this.notes.dispose();
   }
 
   private start(task: Task<ViewReport>): Promise<void> {
@@ -46,7 +47,7 @@ export class Presenter implements vscode.Disposable {
   private render(): void {
     const task = this.current?.state;
     this.view.update({ task });
-    this.notes.show(this.current?.task.cwd ?? '', this.current?.inlineNotes ?? []);
+    this.marks.show(this.current?.task.cwd ?? '', this.current?.marks ?? []);
     void vscode.commands.executeCommand('setContext', 'inquest.task', task?.status.kind);
   }
 }

@@ -31,9 +31,9 @@ export class SideView implements vscode.Disposable {
     view.webview.html = page(view.webview, dist);
   }
 
-  /** Takes the keyboard focus too, so that Tab leads straight into the report. */
-  async reveal(): Promise<void> {
-    await vscode.commands.executeCommand('inquest.view.focus');
+  /** By default it takes the keyboard focus too, so that Tab leads straight into the report. */
+  async reveal(preserveFocus = false): Promise<void> {
+    await vscode.commands.executeCommand('inquest.view.focus', { preserveFocus });
   }
 
   update(change: ViewState): void {

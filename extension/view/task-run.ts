@@ -6,7 +6,7 @@ import { openLocation } from '../workspace/documents';
 import { Freshness } from '../workspace/freshness';
 import { citedLocations } from './cited-locations';
 import type { ReportMessage } from './side-view';
-import type { InlineNote, Task } from './task';
+import type { Mark, Task } from './task';
 
 const untrusted: Problem = {
   code: 'untrusted',
@@ -24,6 +24,7 @@ export class TaskRun<Report extends ViewReport> implements vscode.Disposable {
   private readonly freshness: Freshness;
   private readonly reports = new Map<number, Report>();
   private revision = 0;
+  private selected = 0;
   private status: TaskStatus = { kind: 'running', progress: 'Starting' };
 
   constructor(
@@ -34,15 +35,15 @@ export class TaskRun<Report extends ViewReport> implements vscode.Disposable {
   }
 
   get state(): TaskState {
-    const { status, revision } = this;
+    const { status, revision, selected } = this;
     const report = this.reports.get(revision);
-    return { title: this.task.title, status, report, revision, staleFiles: this.freshness.staleFiles };
+    return { title: this.task.title, status, report, revision, selected, staleFiles: this.freshness.staleFiles };
   }
 
-  get inlineNotes(): InlineNote[] {
+  get marks(): Mark[] {
     const report = this.reports.get(this.revision);
     if (!report || this.freshness.staleFiles.length > 0) return [];
-    return this.task.inlineNotes?.(report) ?? [];
+    return this.task.marks?.(report, this.selected) ?? [];
   }
 
   async start(): Promise<void> {
@@ -74,10 +75,13 @@ export class TaskRun<Report extends ViewReport> implements vscode.Disposable {
   async receive(message: ReportMessage): Promise<void> {
     const report = this.reports.get(message.revision);
     if (!report) return;
-    if (message.type === 'act') await this.task.act?.(message.action, report);
-    else if (citedLocations(report).some((cited) => isDeepStrictEqual(cited, message.location))) {
-      await openLocation(this.task.cwd, message.location);
-    }
+    if (message.type === 'open') {
+      const cited = citedLocations(report).some((location) => isDeepStrictEqual(location, message.location));
+      if (cited) await openLocation(this.task.cwd, message.location);
+    } else if (message.action.name === 'select') {
+      this.selected = message.action.index;
+      this.onChange();
+    } else await this.task.act?.(message.action, report, this.selected);
   }
 
   dispose(): void {

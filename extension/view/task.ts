@@ -8,14 +8,26 @@ export interface Task<Report extends ViewReport> {
   cwd: string;
   /** Such a task is refused in an untrusted workspace. */
   runsCode: boolean;
+  /** The side view opens without taking the keyboard, for a question that is asked while typing. */
+  keepsFocus?: boolean;
   /** Called again by Run Again, so it reads buffers and settings afresh. */
   run(options: JobOptions<Report>): Promise<Outcome<Report>>;
-  inlineNotes?(report: Report): InlineNote[];
-  act?(action: ReportAction, report: Report): Promise<void>;
+  marks?(report: Report, selected: number): Mark[];
+  act?(action: ReportAction, report: Report, selected: number): Promise<void>;
 }
 
-/** Text shown after a line of source while the report is current. */
+/** Something drawn in the source while the report is current. */
+export type Mark = InlineNote | GutterMark;
+
+export interface GutterMark {
+  kind: 'reached' | 'reached-elsewhere' | 'unreached' | 'stopped';
+  file: string;
+  line: number;
+}
+
+/** Text after a line. */
 export interface InlineNote {
+  kind: 'invented' | 'observed' | 'failure';
   file: string;
   line: number;
   text: string;

@@ -1,9 +1,11 @@
 import * as z from 'zod';
 import { explainRequestSchema } from '../../engine/features/faults/explain-request';
+import { runRequestSchema } from '../../engine/features/fragments/run-request';
 import { chatReplySchema, chatRequestSchema, modelErrorKindSchema } from '../../engine/model/chat-model';
 import { problemSchema } from '../../engine/reports/common';
 import { doctorReportSchema } from '../../engine/reports/doctor';
 import { explainReportSchema } from '../../engine/reports/explain';
+import { runReportSchema } from '../../engine/reports/run';
 import { workspaceRequestSchema } from '../../engine/workspace/workspace-request';
 
 const endpointSchema = z.object({ baseUrl: z.string(), apiKey: z.string().optional() });
@@ -11,6 +13,7 @@ const endpointSchema = z.object({ baseUrl: z.string(), apiKey: z.string().option
 /** What the worker can do. A new job needs a line here and a handler in worker-main.ts. */
 const schemas = {
   explain: { request: explainRequestSchema, report: explainReportSchema },
+  run: { request: runRequestSchema.extend({ cursorLine: z.int().positive().optional() }), report: runReportSchema },
   doctor: { request: workspaceRequestSchema, report: doctorReportSchema },
   listModels: { request: endpointSchema, report: z.array(z.string()) },
 };

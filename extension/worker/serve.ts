@@ -27,8 +27,12 @@ export type Handlers = {
   [Name in JobName]: (request: JobRequest<Name>, context: JobContext<JobReport<Name>>) => Promise<JobReport<Name>>;
 };
 
-/** Runs the jobs that the parent process sends, until it disconnects. */
-export function serve(handlers: Handlers, connect: (model: ServerModel) => ChatModel): void {
+/** Runs the jobs that the parent process sends, until it disconnects. `release` ends what outlives a job. */
+export function serve(
+  handlers: Handlers,
+  connect: (model: ServerModel) => ChatModel,
+  release?: () => Promise<void>,
+): void {
   const running = new Map<number, { controller: AbortController; ended: Promise<void> }>();
 
   async function run<Name extends JobName>(
@@ -54,7 +58,8 @@ export function serve(handlers: Handlers, connect: (model: ServerModel) => ChatM
 
   async function exit(code: number): Promise<void> {
     for (const { controller } of running.values()) controller.abort();
-    await Promise.race([Promise.all([...running.values()].map(({ ended }) => ended)), delay(cleanUpMilliseconds)]);
+    const endings = [...running.values()].map(({ ended }) => ended);
+    await Promise.race([Promise.allSettled([...endings, release?.()]), delay(cleanUpMilliseconds)]);
     process.exit(code);
   }
 

@@ -8,8 +8,19 @@ export function pathOf(uri: vscode.Uri): string {
   return capitaliseDrive(uri.fsPath);
 }
 
+/** What a report's `file` stands for. */
 export function fileUri(cwd: string, file: string): vscode.Uri {
-  return vscode.Uri.file(resolve(cwd, file));
+  return looseBuffers().get(file)?.uri ?? vscode.Uri.file(resolve(cwd, file));
+}
+
+/** The open texts that are no files, such as untitled ones and notebook cells, by the names that reports give them. */
+export function looseBuffers(): Map<string, vscode.TextDocument> {
+  const loose = vscode.workspace.textDocuments.filter(({ uri }) => uri.scheme !== 'file');
+  return new Map(loose.map((document) => [bufferName(document), document]));
+}
+
+export function bufferName({ uri, isUntitled }: vscode.TextDocument): string {
+  return isUntitled ? uri.path : uri.toString();
 }
 
 /** The file's workspace folder, or its own folder if it lies in none. */

@@ -1,7 +1,7 @@
 import { statSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import * as vscode from 'vscode';
-import { openFiles, pathOf } from './documents';
+import { looseBuffers, openFiles, pathOf } from './documents';
 
 interface Watched {
   file: string;
@@ -14,6 +14,8 @@ export class Freshness implements vscode.Disposable {
   staleFiles: string[] = [];
   private readonly began = Date.now();
   private readonly buffers = new Map(openFiles().map((document) => [pathOf(document.uri), snapshot(document)]));
+  private readonly looseTexts = new Map([...looseBuffers()].map(([name, document]) => [name, document.getText()]));
+  private readonly watchedLoose = new Set<string>();
   private readonly watched = new Map<string, Watched>();
   private readonly folders = new Set<string>();
   private disposed = false;
@@ -36,8 +38,9 @@ export class Freshness implements vscode.Disposable {
   watch(files: string[]): void {
     if (this.disposed) return;
     for (const file of new Set(files)) {
+      if (this.looseTexts.has(file)) this.watchedLoose.add(file);
       const path = resolve(this.cwd, file);
-      if (this.watched.has(path)) continue;
+      if (this.watchedLoose.has(file) || this.watched.has(path)) continue;
       this.watched.set(path, { file, modified: this.writtenSince(path) ? undefined : modified(path) });
       this.watchFolder(dirname(path));
     }
@@ -60,7 +63,7 @@ export class Freshness implements vscode.Disposable {
   }
 
   private notice(uri: vscode.Uri): void {
-    if (!this.watched.has(pathOf(uri))) return;
+    if (uri.scheme === 'file' ? !this.watched.has(pathOf(uri)) : this.watchedLoose.size === 0) return;
     const stale = this.findStale();
     if (stale.join('\n') === this.staleFiles.join('\n')) return;
     this.staleFiles = stale;
@@ -69,7 +72,11 @@ export class Freshness implements vscode.Disposable {
 
   private findStale(): string[] {
     const open = new Map(openFiles().map((document) => [pathOf(document.uri), document]));
-    return [...this.watched].filter(([path]) => this.changed(path, open.get(path))).map(([, { file }]) => file);
+    const loose = looseBuffers();
+    return [
+      ...[...this.watched].filter(([path]) => this.changed(path, open.get(path))).map(([, { file }]) => file),
+      ...[...this.watchedLoose].filter((name) => loose.get(name)?.getText() !== this.looseTexts.get(name)),
+    ];
   }
 
   private changed(path: string, document: vscode.TextDocument | undefined): boolean {

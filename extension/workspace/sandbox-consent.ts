@@ -2,7 +2,7 @@ import * as vscode from 'vscode';
 
 const key = 'allowWithoutSandbox';
 
-/** Asks once a workspace whether edited code may run on a system with no OS sandbox. */
+/** Asks once a workspace whether edited code and invented values may run on a system with no OS sandbox. */
 export class SandboxConsent {
   constructor(private readonly memory: vscode.Memento) {}
 
@@ -11,13 +11,13 @@ export class SandboxConsent {
     if (typeof remembered === 'boolean') return remembered;
     const allow = 'Allow in This Workspace';
     const answer = await vscode.window.showWarningMessage(
-      'Run edited code without a sandbox?',
+      'Run code without a sandbox?',
       {
         modal: true,
         detail:
-          'Inquest confirms a suspect by running your tests on small edits, and this system has no sandbox for them ' +
-          '(bubblewrap or sandbox-exec). Guards in the interpreter refuse outside writes and connections, but native ' +
-          'code can get past those. If you decline, you still get the ranking.',
+          'Inquest runs your code on invented values, also when you save, and your tests on small edits. This system ' +
+          'has no sandbox for that (bubblewrap or sandbox-exec). Guards in the interpreter refuse outside writes and ' +
+          'connections, but native code can get past those. If you decline, a failing test still gets its ranking.',
       },
       allow,
       'Never in This Workspace',

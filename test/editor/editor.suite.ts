@@ -8,6 +8,7 @@ import { lifecycleScenarios } from './scenarios/lifecycle';
 import { menuScenarios } from './scenarios/menus';
 import { modelScenarios } from './scenarios/models';
 import { reportScenarios } from './scenarios/report';
+import { runSelectionScenarios } from './scenarios/run-selection';
 import { untrustedScenarios } from './scenarios/untrusted';
 
 // Starting an editor is slow, so all scenarios share one window. Each leaves the files as it found them.
@@ -49,5 +50,6 @@ describe('Trusted', () => {
   describe('Edits', () => editScenarios(current));
   describe('Menus', () => menuScenarios(current));
   describe('Long runs and odd places', () => lifecycleScenarios(current));
+  describe('Run Selection', () => runSelectionScenarios(current));
   describe('Choose Model', () => modelScenarios(current));
 });

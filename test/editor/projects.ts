@@ -51,6 +51,23 @@ def test_endless():
         time.sleep(600)
 `;
 
+const grade = `import os
+
+LIMIT = 50
+
+
+def grade(student):
+    points = student.points * 2
+    if points > LIMIT:
+        print("passed")
+        os.remove("resit.txt")
+    else:
+        print("failed")
+    if LIMIT < 0:
+        print("never")
+    return 100 // points
+`;
+
 const settings = (budgets: object) => JSON.stringify({ budgets });
 
 export const projects: Record<string, Project> = {
@@ -60,6 +77,8 @@ export const projects: Record<string, Project> = {
     'test_prices.py': testPrices,
     'inquest.json': settings({ neighbourSeconds: 30, experimentSeconds: 30, modelRuns: 2 }),
   },
+  fragments: 'examples/python-fragments',
+  pasted: { 'grade.py': grade, 'Grade.java': 'class Grade {}\n' },
   planner: 'examples/python-unittest',
   'odd földer': { 'test_endless.py': testEndless, 'inquest.json': settings({ testSeconds: 600 }) },
 };

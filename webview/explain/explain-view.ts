@@ -1,6 +1,7 @@
 import { html, nothing, type TemplateResult } from 'lit-html';
 import type { ExplainReport } from '../../engine/reports/explain';
 import { prose } from '../parts/code';
+import { notesView } from '../parts/facts';
 import { callout, icon } from '../parts/marks';
 import { problemView } from '../parts/problem';
 import type { ReportView } from '../report-view';
@@ -8,7 +9,7 @@ import { failureView } from './failure-view';
 import { hypothesesView } from './hypotheses-view';
 import { investigationView } from './investigation-view';
 import { rankingView } from './ranking-view';
-import { notesView, runView } from './run-view';
+import { runView } from './run-view';
 
 export function explainView(report: ExplainReport, running: boolean): ReportView {
   const { problem, testLooksWrong, investigation, tests } = report;
@@ -27,7 +28,7 @@ export function explainView(report: ExplainReport, running: boolean): ReportView
       investigation?.failure ? callout('warning', noModel) : nothing,
     ]}</div>
       ${failureView(report)} ${hypothesesView(report)} ${rankingView(report)}
-      ${investigation ? investigationView(investigation, running) : nothing} ${notesView(report)} ${runView(report)}`,
+      ${investigation ? investigationView(investigation, running) : nothing} ${notesView(report.notes)} ${runView(report)}`,
   };
 }
 

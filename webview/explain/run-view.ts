@@ -1,17 +1,12 @@
-import { html, nothing } from 'lit-html';
+import { html } from 'lit-html';
 import type { ExplainReport } from '../../engine/reports/explain';
 import { host } from '../host';
-import { codeBlock, prose } from '../parts/code';
+import { codeBlock } from '../parts/code';
 import { section } from '../parts/disclosure';
+import { factsView } from '../parts/facts';
 import { icon } from '../parts/marks';
 import { commandLine, plural } from '../parts/text';
 import { iconButton } from '../parts/toolkit';
-
-export function notesView({ notes }: ExplainReport) {
-  if (notes.length === 0) return nothing;
-  const items = notes.map((note) => html`<li class="with-icon">${icon('info')}<span>${prose(note)}</span></li>`);
-  return section('Notes', { open: true }, html`<ul>${items}</ul>`);
-}
 
 /** How the report was made, and how to make it again. */
 export function runView({ environment, spectrum, experiments, producedBy, rerun }: ExplainReport) {
@@ -25,13 +20,10 @@ export function runView({ environment, spectrum, experiments, producedBy, rerun 
       `${spectrum.passed} passed, ${spectrum.failed} failed; ${plural(spectrum.functions, 'function')} reached`,
     Edits: experiments && `${experiments.tried} tried; sandbox: ${experiments.sandbox}`,
   };
-  const rows = Object.entries(facts).map(([name, value]) =>
-    value ? html`<dt>${name}</dt><dd>${value}</dd>` : nothing,
-  );
   return section(
     'This run',
     { open: true },
-    html`<dl class="facts">${rows}</dl>
+    html`${factsView(facts)}
       <div class="command">${codeBlock(command)}${iconButton(icon('copy'), 'Copy the command', () => host.copy(command))}</div>`,
   );
 }

@@ -29,3 +29,11 @@ export function diffLines(diff: string): DiffLine[] {
     text: line.slice(1 + common),
   }));
 }
+
+/** Ascending lines as a phrase: `lines 3–5, 9`. */
+export function lineRanges(lines: number[]): string {
+  const starts = lines.filter((line, index) => lines[index - 1] !== line - 1);
+  const ends = lines.filter((line, index) => lines[index + 1] !== line + 1);
+  const ranges = starts.map((start, index) => (start === ends[index] ? start : `${start}–${ends[index]}`));
+  return `${lines.length === 1 ? 'line' : 'lines'} ${ranges.join(', ')}`;
+}

@@ -147,6 +147,48 @@ export class Workbench {
     );
   }
 
+  /** Inquest's shapes in the gutter of the active editor, by line. */
+  gutterMarks(): Promise<Record<string, string>> {
+    return this.editor.evaluate((editor) => {
+      const numbers = [...editor.querySelectorAll('.line-numbers')];
+      const marks = [...editor.querySelectorAll('.glyph-margin-widgets > *')].flatMap((glyph) => {
+        const kind = /line-([a-z-]+)\.svg/.exec(getComputedStyle(glyph).backgroundImage)?.[1];
+        const { top } = glyph.getBoundingClientRect();
+        const line = numbers.find((number) => Math.abs(number.getBoundingClientRect().top - top) < 4);
+        return kind ? [[line?.textContent, kind]] : [];
+      });
+      return Object.fromEntries(marks);
+    });
+  }
+
+  /** Presses Tab in the side view until the focus is on something with this label or text. */
+  async tabTo(name: RegExp): Promise<void> {
+    const focused = () =>
+      this.view.locator('body').evaluate(() => {
+        const element = document.activeElement;
+        return element?.getAttribute('aria-label') ?? element?.textContent?.trim() ?? '';
+      });
+    for (let presses = 0; !name.test(await focused()); presses++) {
+      if (presses === 40) throw new Error(`Tab does not lead to ${name}.`);
+      await this.page.keyboard.press('Tab');
+    }
+  }
+
+  async focusView(): Promise<void> {
+    await this.command('Inquest: Focus on Inquest View');
+    while (!(await this.view.locator('body').evaluate(() => document.hasFocus()))) await this.page.waitForTimeout(50);
+  }
+
+  /** How many pixels of the side view do not fit into the narrowest side bar. */
+  async overflowWhenNarrow(): Promise<number> {
+    const page = this.view.locator('html');
+    await this.dragSideBar(170);
+    while ((await page.evaluate(({ clientWidth }) => clientWidth)) >= 180) await this.page.waitForTimeout(50);
+    const overflow = await page.evaluate(({ scrollWidth, clientWidth }) => scrollWidth - clientWidth);
+    await this.dragSideBar(340);
+    return overflow;
+  }
+
   /** Waits until the side view's work has ended, and returns its title and status. */
   async finished(): Promise<string> {
     const header = this.view.locator('header:not([data-status="running"])');

@@ -37,21 +37,14 @@ export function reportScenarios(session: () => Session): void {
     const { keyboard } = workbench.page;
     await showReport(workbench);
     await workbench.open('prices.py', 13);
-    await workbench.command('Inquest: Focus on Inquest View');
-    await expect.poll(() => workbench.view.locator('body').evaluate(() => document.hasFocus())).toBe(true);
-    const focused = () => workbench.view.locator('body').evaluate(() => document.activeElement?.textContent?.trim());
-    const tabTo = async (text: RegExp) => {
-      for (let presses = 0; presses < 40 && !text.test((await focused()) ?? ''); presses++) await keyboard.press('Tab');
-      expect(await focused()).toMatch(text);
-    };
-
-    await tabTo(/^Run again$/);
-    await tabTo(/^Stack/);
+    await workbench.focusView();
+    await workbench.tabTo(/^Run again$/);
+    await workbench.tabTo(/^Stack/);
     await keyboard.press('Enter');
-    await tabTo(/^test_prices.py:15$/);
+    await workbench.tabTo(/^test_prices.py:15$/);
     expect(await workbench.section('Failure').innerText()).toContain('assert total(2.0, 10) == 18.0');
-    await tabTo(/^Apply$/);
-    await tabTo(/^prices.py:3$/);
+    await workbench.tabTo(/^Apply the edit/);
+    await workbench.tabTo(/^prices.py:3$/);
     await keyboard.press('Enter');
     await expect.poll(() => workbench.position()).toBe('prices.py:3');
   });
@@ -59,12 +52,6 @@ export function reportScenarios(session: () => Session): void {
   test('fits the narrowest side bar', async () => {
     const { workbench } = session();
     await showReport(workbench);
-    const size = () =>
-      workbench.view.locator('html').evaluate(({ scrollWidth, clientWidth }) => ({ scrollWidth, clientWidth }));
-    await workbench.dragSideBar(170);
-    await expect.poll(async () => (await size()).clientWidth).toBeLessThan(180);
-    const { scrollWidth, clientWidth } = await size();
-    await workbench.dragSideBar(340);
-    expect(scrollWidth).toBe(clientWidth);
+    expect(await workbench.overflowWhenNarrow()).toBe(0);
   });
 }

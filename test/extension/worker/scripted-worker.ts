@@ -49,6 +49,7 @@ serve(
     doctor: async ({ cwd, unsaved }, context) =>
       report(await (behaviours[cwd] ?? unused)(context, unsaved?.file ?? '')),
     explain: unused,
+    run: unused,
     listModels: async () => JSON.parse('[1]'),
   },
   unused,

@@ -1,0 +1,24 @@
+import type { Problem } from '../../engine/reports/common';
+
+const languageNames: Record<string, string> = {
+  java: 'Java',
+  javascript: 'JavaScript',
+  javascriptreact: 'JavaScript',
+  typescript: 'TypeScript',
+  typescriptreact: 'TypeScript',
+};
+
+/** Rewords those of the engine's problems that the editor knows more about. */
+export function editorProblem(problem: Problem, feature: string, languageId: string): Problem {
+  if (problem.code === 'no-sandbox') {
+    return { ...problem, cure: 'Install bubblewrap, or run "Inquest: Reset Permissions" to be asked again.' };
+  }
+  if (problem.code !== 'unsupported-language') return problem;
+  const name = languageNames[languageId];
+  if (name) return { ...problem, cause: `${feature} is not offered for ${name} yet.` };
+  return {
+    ...problem,
+    cause: `${feature} is not offered for this text, which the editor takes for “${languageId}”.`,
+    cure: `${problem.cure} If it is such code, run "Change Language Mode".`,
+  };
+}
