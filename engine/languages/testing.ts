@@ -7,6 +7,8 @@ import type { Workspace } from '../workspace/workspace';
 export interface Testing {
   /** Whether a file holds tests. */
   holdsTests(path: string, text: () => string): boolean;
+  /** Whether a source file has examples that the runner may take as tests. */
+  holdsExamples(text: string): boolean;
   /** Whether a file is there for the tests' sake: tests, fixtures or their helpers. `path` is relative to the project. */
   supportsTests(path: string): boolean;
   /** Whether a piece of code looks at the test that is running it, which no true fix does. */
@@ -44,7 +46,7 @@ export interface RunOptions {
 }
 
 export interface TestSession {
-  environment: { runtime: string; path: string; foundBy: string; framework: string };
+  environment: { runtime: string; path: string; foundBy: string; folder: string; envFile?: string; framework: string };
   tests: TestInfo[];
   /** One for each file that failed to load or was skipped whole. Its id is that of the file. */
   loadResults: TestResult[];
@@ -101,6 +103,8 @@ export const testFailureSchema = failureSchema.extend({
   syntaxError: placeSchema.extend({ message: z.string() }).optional(),
   /** The function that would not take the arguments of a call, or its namesakes. It never started. */
   refusedBy: z.array(placeSchema).optional(),
+  /** Set when the runner itself can tell that the test is at fault. */
+  testFault: z.string().optional(),
   missingModule: z.string().optional(),
 });
 export type TestFailure = z.infer<typeof testFailureSchema>;

@@ -17,6 +17,8 @@ export type RecordedValue = z.infer<typeof recordedValueSchema>;
 export const recordedCallSchema = z.object({
   arguments: z.array(recordedValueSchema),
   locals: z.array(recordedValueSchema),
+  /** The lines that it ran. A long call is followed only so far. */
+  lines: z.array(z.int()).optional(),
   /** How the call ended, and on which line. `running` means that the test ended first. */
   exit: z.object({ kind: z.enum(['returned', 'yielded', 'raised', 'running']), value: z.string(), line: z.int() }),
 });
@@ -30,6 +32,8 @@ export const fixSchema = z.object({
   diff: z.string(),
   testsFixed: z.array(z.string()),
   neighboursPassed: z.int(),
+  /** Passing tests that run the code but cannot run in containment, and so did not check the edit. */
+  neighboursUnchecked: z.int().optional(),
 });
 export type Fix = z.infer<typeof fixSchema>;
 
@@ -40,7 +44,7 @@ export const suspectSchema = z.object({
   score: z.number(),
   confirmed: z.boolean(),
   evidence: z.array(evidenceSchema),
-  /** Calls recorded in the failing test, the nearest to the failure first. Only leading suspects have them. */
+  /** Calls recorded in the failing test, the most telling first. Only leading suspects have them. */
   calls: z.array(recordedCallSchema),
   fix: fixSchema.optional(),
 });
@@ -104,7 +108,14 @@ export const explainReportSchema = z.object({
   spectrum: z.object({ passed: z.int(), failed: z.int(), functions: z.int() }).optional(),
   experiments: z.object({ tried: z.int(), sandbox: z.string() }).optional(),
   environment: z
-    .object({ runtime: z.string(), path: z.string(), foundBy: z.string(), framework: z.string() })
+    .object({
+      runtime: z.string(),
+      path: z.string(),
+      foundBy: z.string(),
+      folder: z.string().optional(),
+      envFile: z.string().optional(),
+      framework: z.string(),
+    })
     .optional(),
   /** Limits of this report that the reader should know. */
   notes: z.array(z.string()),

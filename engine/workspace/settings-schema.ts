@@ -9,7 +9,10 @@ const pythonSchema = z.strictObject({
   interpreter: z.string().min(1).describe('The Python that runs the tests: a path, or a command on PATH.'),
   framework: z.enum(['auto', 'pytest', 'unittest']).describe('`auto` takes pytest where it is installed.'),
   testArgs: z.array(z.string()).describe('More arguments for pytest, one item each.'),
-  envFile: z.string().describe('A file of environment variables for the tests. Default: `.env`, if there is one.'),
+  envFile: z
+    .string()
+    .describe('A file of environment variables for the tests. Default: `.env`, if there is one. Empty for none.'),
+  cwd: z.string().describe("The folder that tests run from. Default: the project's own."),
 });
 
 const budgetsSchema = z.strictObject({

@@ -30,11 +30,12 @@ export function mergeSettings(layers: (SettingsLayer | undefined)[]): Settings {
 /** Makes a layer's paths absolute, since each layer counts them from a folder of its own. */
 export function anchorPaths(layer: SettingsLayer | undefined, folder: string): SettingsLayer | undefined {
   if (!layer?.python) return layer;
-  const { interpreter, envFile } = layer.python;
+  const { interpreter, envFile, cwd } = layer.python;
   const isPath = interpreter !== undefined && (/[\\/]/.test(interpreter) || existsSync(resolve(folder, interpreter)));
   const python = {
     ...layer.python,
     interpreter: isPath && !interpreter.startsWith('~') ? resolve(folder, interpreter) : interpreter,
+    cwd: cwd === undefined ? undefined : resolve(folder, cwd),
     envFile: envFile && resolve(folder, envFile),
   };
   return { ...layer, python };

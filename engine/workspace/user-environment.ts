@@ -1,6 +1,8 @@
 import { existsSync } from 'node:fs';
+import { delimiter } from 'node:path';
 import { parse } from 'dotenv';
 import { ProblemError } from './problem-error';
+import { redactor } from './redact';
 import type { Workspace } from './workspace';
 
 const modelVariables = /^(OPENAI_API_KEY|OPENAI_BASE_URL|INQUEST_MODEL)$/i;
@@ -12,11 +14,13 @@ const shortestSecret = 8;
 export interface UserEnvironment {
   /** For the user's code. The model's key is not among them. */
   variables: Record<string, string>;
+  /** The env file that was read, as reports give paths. */
+  file?: string;
   /** Hides the values of secret-looking variables in recorded text, which may reach a report or a model. */
   redact(text: string): string;
 }
 
-/** `envFile` must exist when the user named it. The first of `defaultFiles` that exists is read otherwise. */
+/** A named `envFile` must exist, and an empty name means none. With no name, the first default that exists is read. */
 export function userEnvironment(
   workspace: Workspace,
   envFile: string | undefined,
@@ -32,11 +36,17 @@ export function userEnvironment(
   );
   const file = envFile ?? defaultFiles.find((path) => existsSync(path));
   const fromFile = Object.entries(parse((file && workspace.read(file)) || ''));
-  for (const [name, value] of fromFile) {
-    variables[name] = value.replace(/\$\{(\w+)\}/g, (_, other: string) => variables[other] ?? '');
+  for (const [name, written] of fromFile) {
+    const value = written.replace(/\$\{(\w+)\}/g, (_, other: string) => variables[other] ?? '');
+    // What the user set in the shell wins, as with other tools that read such files. Search paths add up.
+    if (/^(PYTHON|NODE_|CLASS)?PATH$/.test(name))
+      variables[name] = [value, variables[name]].filter(Boolean).join(delimiter);
+    else variables[name] ??= value;
   }
   const secrets = [...inherited, ...Object.entries(variables)]
-    .flatMap(([name, value]) => (secretNames.test(name) ? [value] : [/:\/\/[^/:@]*:([^@/]+)@/.exec(value)?.[1] ?? '']))
-    .filter((value) => value.length >= shortestSecret && !existsSync(value));
-  return { variables, redact: (text) => secrets.reduce((rest, secret) => rest.replaceAll(secret, '[secret]'), text) };
+    .map(([name, value]) =>
+      value.includes('://') ? /:\/\/[^/:@]*:([^@/]+)@/.exec(value)?.[1] : secretNames.test(name) && value,
+    )
+    .filter((value): value is string => Boolean(value && value.length >= shortestSecret && !existsSync(value)));
+  return { variables, file: file ? workspace.relative(file) : undefined, redact: redactor(secrets) };
 }

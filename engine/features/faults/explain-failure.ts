@@ -5,14 +5,16 @@ import { Experiments } from './confirmation/experiments';
 import { searchForFix } from './confirmation/search-for-fix';
 import { consultModel } from './consult-model';
 import { recheckFailure } from './evidence/check-flakiness';
-import { Dossier } from './evidence/dossier';
+import { Dossier, type FailedResult } from './evidence/dossier';
 import { gatherEvidence } from './evidence/gather-evidence';
 import { Lab } from './evidence/lab';
 import { findLeads } from './evidence/leads';
+import { recordValues } from './evidence/rerun';
 import type { ExplainOptions, ExplainRequest } from './explain-request';
 import { buildReport, type CaseState, notRunReport } from './report/build-report';
 
 const leadsWatched = 6;
+const otherTestsWatched = 2;
 
 /** Finds out why a test fails. Whatever the user can mend comes back as a `not-run` report, not as a rejection. */
 export async function explainFailure(given: ExplainRequest, options: ExplainOptions = {}): Promise<ExplainReport> {
@@ -56,10 +58,24 @@ async function examine(state: CaseState, options: ExplainOptions): Promise<Expla
     dossier,
     leads.length > 0 ? options.allowWithoutSandbox : async () => false,
   );
-  const watched = leads.slice(0, leadsWatched).map(({ unit }) => unit);
+  // Each suspect's values come from the first failing test that reaches it.
+  const watched = (test: FailedResult) =>
+    leads
+      .slice(0, leadsWatched)
+      .filter((lead) => dossier.failing.find((each) => lead.failed.includes(each)) === test)
+      .map(({ unit }) => unit);
+  const record = async () => {
+    if (!dossier.flaky) await recheckFailure(lab, dossier, failed, watched(failed));
+    for (const other of dossier.failing
+      .slice(1)
+      .filter((each) => watched(each).length > 0)
+      .slice(0, otherTestsWatched)) {
+      await recordValues(lab, dossier, other, watched(other));
+    }
+  };
   // The contained process loads meanwhile, unless it could meet this one at a shared database.
   const head = lab.workspace.settings.experiments.allowNetwork ? undefined : experiments.canJudge(failed);
-  await Promise.all([dossier.flaky ? undefined : recheckFailure(lab, dossier, failed, watched), head]);
+  await Promise.all([record(), head]);
   update({ experiments, stage: 'experiments' }, 'Trying edits');
 
   const search = async () => {

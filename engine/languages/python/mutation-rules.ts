@@ -154,8 +154,9 @@ export const mutationRules: Record<string, Rule> = {
   slice: (node) => node.namedChildren.flatMap((bound) => offByOne(bound, 0.6)),
   call(node) {
     const given =
-      node.childForFieldName('arguments')?.namedChildren.filter(({ type }) => !/keyword|splat|comment/.test(type)) ??
-      [];
+      node
+        .childForFieldName('arguments')
+        ?.namedChildren.filter(({ type }) => !/keyword|splat|comment|none/.test(type)) ?? [];
     const callee = node.childForFieldName('function')?.text ?? '';
     if (node.childForFieldName('arguments')?.type !== 'argument_list' || callee === 'isinstance') return [];
     return [

@@ -40,9 +40,8 @@ export const python: Language = {
   },
   testing: {
     holdsTests: (path, text) =>
-      testFileName.test(basename(path)) ||
-      (basename(path) !== 'conftest.py' &&
-        /^(async )?def test_|^class \w+\(.*TestCase\b[\s\S]*\bdef test/m.test(text())),
+      testFileName.test(basename(path)) || (basename(path) !== 'conftest.py' && definesTests(text())),
+    holdsExamples: (text) => /^\s*>>> /m.test(text),
     supportsTests: (path) =>
       testFileName.test(basename(path)) ||
       basename(path) === 'conftest.py' ||
@@ -51,6 +50,14 @@ export const python: Language = {
     createRunner: createPythonRunner,
   },
 };
+
+/** A function such as `test_connection` may be the product's own, so it counts only if it checks something. */
+const definesTests = (text: string) =>
+  /^class \w+\(.*TestCase\b/m.test(text)
+    ? /\bdef test/.test(text)
+    : text
+        .split(/^(?=def |async def |class )/m)
+        .some((part) => /^((async )?def test_|class Test)/.test(part) && /\bassert|\bpytest\./.test(part));
 
 function projectOf(folder: string): string {
   // A stray file in one of these does not make a project of everything under it.

@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { delimiter, dirname, join } from 'node:path';
 import type * as z from 'zod';
 import type { Ending } from '../../process/child';
@@ -15,6 +16,7 @@ export interface PythonRuntime {
   workspace: Workspace;
   interpreter: Interpreter;
   environment: UserEnvironment;
+  cwd: string;
 }
 
 export interface ProbeOptions {
@@ -30,7 +32,15 @@ const tooOldStatus = 86;
 export async function findRuntime(workspace: Workspace, signal?: AbortSignal): Promise<PythonRuntime> {
   const defaultFiles = [workspace.project, workspace.root].map((folder) => join(folder, '.env'));
   const environment = userEnvironment(workspace, workspace.settings.python.envFile, defaultFiles);
-  return { workspace, environment, interpreter: await findInterpreter(workspace, signal) };
+  const cwd = workspace.settings.python.cwd ?? workspace.project;
+  if (!existsSync(cwd)) {
+    throw new ProblemError(
+      'bad-settings',
+      `The folder ${workspace.relative(cwd)} does not exist.`,
+      'Correct `python.cwd` in inquest.json.',
+    );
+  }
+  return { workspace, environment, cwd, interpreter: await findInterpreter(workspace, signal) };
 }
 
 export function startProbe<Message>(
@@ -54,7 +64,7 @@ export function startProbe<Message>(
   const plain = [interpreter.path, shippedPath('probes', 'python', 'main.py')];
   const allowNetwork = containment?.allowNetwork ?? false;
   const [command = '', ...args] = containment?.sandbox?.wrap(plain, { scratch, allowNetwork }) ?? plain;
-  const probe = new Probe({ command, args, cwd: workspace.project, env, signal, scratch }, schema);
+  const probe = new Probe({ command, args, cwd: runtime.cwd, env, signal, scratch }, schema);
   probe.send({
     ...request,
     root: workspace.root,

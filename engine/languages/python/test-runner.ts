@@ -42,7 +42,8 @@ export async function startTesting(runtime: PythonRuntime, options: SessionOptio
 async function openSession(runtime: PythonRuntime, options: SessionOptions, signal: AbortSignal): Promise<TestSession> {
   const { probe, hello, request } = await startTesting(runtime, options, signal);
   const { path, foundBy } = runtime.interpreter;
-  const environment = { runtime: `Python ${hello.version}`, path, foundBy, framework: '' };
+  const [folder, envFile] = [runtime.workspace.relative(runtime.cwd) || '.', runtime.environment.file];
+  const environment = { runtime: `Python ${hello.version}`, path, foundBy, folder, envFile, framework: '' };
   const session = new ProbeSession(probe, environment, { redact: runtime.environment.redact, parseDump });
   try {
     const wantsPytest = request.framework === 'pytest';

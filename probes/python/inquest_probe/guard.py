@@ -5,11 +5,11 @@ Native code can get past it, which is what the OS sandbox beneath it is for.
 
 from __future__ import annotations
 
-import os
 import sys
 from typing import Any
 
 from .project import is_inside
+from .unpatched import os
 
 _WRITE_FLAGS = os.O_WRONLY | os.O_RDWR | os.O_APPEND | os.O_CREAT | os.O_TRUNC
 _HARMLESS_FILES = {os.devnull, "/dev/stdout", "/dev/stderr"}

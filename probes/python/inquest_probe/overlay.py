@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import linecache
 from importlib.machinery import SourceFileLoader
-from os.path import normcase, realpath
 from types import CodeType
+
+from .unpatched import os
 
 
 class Overlay:
@@ -24,18 +25,22 @@ class Overlay:
 
     def add(self, texts: dict[str, str]) -> None:
         for path, text in texts.items():
-            self._texts[normcase(realpath(path))] = (path, text)
+            self._texts[_key(path)] = (path, text)
             self.loaded.discard(path)
 
     def text_of(self, filename: str) -> str | None:
-        entry = self._texts.get(normcase(realpath(filename))) if self._texts else None
+        entry = self._texts.get(_key(filename)) if self._texts else None
         return entry[1] if entry else None
 
     def load(self, filename: str) -> str | None:
         """The text to run for this file, if it is overlaid."""
         text = self.text_of(filename)
         if text is not None:
-            self.loaded.add(self._texts[normcase(realpath(filename))][0])
+            self.loaded.add(self._texts[_key(filename)][0])
             # With no modification time, linecache never goes back to the disk for this entry.
             linecache.cache[filename] = (len(text), None, [line + "\n" for line in text.split("\n")], filename)
         return text
+
+
+def _key(path: str) -> str:
+    return os.path.normcase(os.path.realpath(path))

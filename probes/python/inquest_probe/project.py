@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-import os
 import sys
-from os.path import isfile, realpath
+from stat import S_ISREG
+
+from .unpatched import os
 
 _LIBRARY_FOLDERS = {"site-packages", "dist-packages", "__pypackages__", "node_modules"}
 
@@ -14,22 +15,29 @@ def is_inside(path: str, folder: str) -> bool:
     return path == folder or path.startswith(folder.rstrip(os.sep) + os.sep)
 
 
+def _is_file(path: str) -> bool:
+    try:
+        return S_ISREG(os.stat(path).st_mode)
+    except (OSError, ValueError):
+        return False
+
+
 class Project:
     def __init__(self, root: str) -> None:
-        self.root = realpath(root)
+        self.root = os.path.realpath(root)
         self._start_folder = os.getcwd()
         self._known: dict[str, str | None] = {}
         outside = (sys.prefix, sys.base_prefix, os.path.dirname(os.path.dirname(__file__)))
         # A project under /usr/src is still a project when Python's prefix is /usr.
-        self._outside = [folder for folder in map(realpath, outside) if not is_inside(self.root, folder)]
+        self._outside = [folder for folder in map(os.path.realpath, outside) if not is_inside(self.root, folder)]
 
     def own_path(self, filename: str) -> str | None:
         """The real path of a code object's file, or None if it is not the user's own."""
         if filename not in self._known:
-            path = realpath(os.path.join(self._start_folder, filename))
+            path = os.path.realpath(os.path.join(self._start_folder, filename))
             own = (
                 is_inside(path, self.root)
-                and isfile(path)
+                and _is_file(path)
                 and not _LIBRARY_FOLDERS.intersection(path[len(self.root) :].split(os.sep))
                 and not any(is_inside(path, folder) for folder in self._outside)
             )
@@ -46,6 +54,6 @@ class Project:
             if not isinstance(file, str) or not _LIBRARY_FOLDERS.intersection(file.split(os.sep)):
                 continue
             homes = (os.path.join(self._start_folder, folder, name) for folder in ("", "src", "lib"))
-            if any(isfile(home + ".py") or isfile(os.path.join(home, "__init__.py")) for home in homes):
+            if any(_is_file(home + ".py") or _is_file(os.path.join(home, "__init__.py")) for home in homes):
                 found.append(name)
         return sorted(found)

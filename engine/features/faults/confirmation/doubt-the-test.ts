@@ -17,23 +17,19 @@ export async function doubtTheTest(
   if (!failed || dossier.flaky || leads.some(({ unit }) => experiments.tallies.get(unit)?.fix?.source === 'undo'))
     return undefined;
   return (
-    ownMistake(lab, dossier, failed, leads) ??
+    ownMistake(lab, dossier, failed) ??
     (await changedTest(lab, dossier, failed, experiments)) ??
     contradiction(lab, dossier, failed) ??
     outvoted(dossier, failed, leads, experiments)
   );
 }
 
-function ownMistake(lab: Lab, dossier: Dossier, failed: FailedResult, leads: Lead[]): string | undefined {
+function ownMistake(lab: Lab, dossier: Dossier, failed: FailedResult): string | undefined {
   const { unit, line } = locateTest(lab, dossier, failed);
-  const { stack, type, message, kind } = failed.failure;
-  if (!unit || stack.at(-1)?.file !== unit.path || stack.at(-1)?.line !== line) return undefined;
-  if (/^(NameError|UnboundLocalError|ReferenceError)$/.test(type))
-    return `Its own line ${line} raises ${type}: ${message}.`;
-  const traced = failed.tracing === 'whole' && dossier.notes.size === 0;
-  return leads.length === 0 && traced && kind !== 'crash'
-    ? `It fails at line ${line} without calling any of the project's functions.`
-    : undefined;
+  const { stack, type, message, testFault } = failed.failure;
+  const raisedThere = unit && stack.at(-1)?.file === unit.path && stack.at(-1)?.line === line;
+  const unknownName = /^(NameError|UnboundLocalError|ReferenceError)$/.test(type);
+  return raisedThere && unknownName ? `Its own line ${line} raises ${type}: ${message}.` : testFault;
 }
 
 async function changedTest(

@@ -19,6 +19,8 @@ import { type Overlay, TestRig } from './test-rig';
 export interface Tally {
   tried: number;
   fix?: Fix;
+  /** An edit that made the test pass, although none of the function's passing tests could check it. */
+  uncheckable?: string;
   /** Edits that made the test pass, each with a passing test that it broke. */
   tradeOffs: { description: string; broke: string }[];
 }
@@ -109,6 +111,13 @@ export class Experiments {
       tally.tradeOffs.push({ description, broke: outcome.broke });
       return { status: 'breaks-others', detail: `The test passes, but ${outcome.broke} passed before and now fails.` };
     }
+    if ('unchecked' in outcome) {
+      tally.uncheckable ??= description;
+      return {
+        status: 'not-tried',
+        detail: 'The test passes, but the passing tests that run this code cannot run in containment.',
+      };
+    }
     if ('status' in outcome) return outcome;
     if (outcome.testsFixed.length > (tally.fix?.testsFixed.length ?? 0)) {
       tally.fix = { source, description, edit, diff: unifiedDiff(edit.location.file, text, edited), ...outcome };
@@ -123,7 +132,12 @@ export class Experiments {
     lead: Lead,
     target: FailedResult,
     overlay: Overlay,
-  ): Promise<EditVerdict | { broke: string } | Pick<Fix, 'testsFixed' | 'neighboursPassed'>> {
+  ): Promise<
+    | EditVerdict
+    | { broke: string }
+    | { unchecked: number }
+    | Pick<Fix, 'testsFixed' | 'neighboursPassed' | 'neighboursUnchecked'>
+  > {
     const neighbours = neighboursOf(lead);
     const control = await this.rig.control(target);
     if (control.status === 'fails' && control.quick) {
@@ -156,9 +170,11 @@ export class Experiments {
     const notPassing = neighbours.filter((neighbour) => !nowPasses(neighbour, results));
     const [broken] = await this.rig.stillPassing(notPassing);
     if (broken) return { broke: broken.id };
+    if (notPassing.length > 0 && notPassing.length === neighbours.length) return { unchecked: notPassing.length };
     return {
       testsFixed: [target, ...others].filter(passes).map(({ id }) => id),
       neighboursPassed: neighbours.length - notPassing.length,
+      neighboursUnchecked: notPassing.length || undefined,
     };
   }
 }

@@ -13,7 +13,7 @@ export async function searchForFix(
   onFix: () => void,
 ): Promise<void> {
   const [primary] = dossier.failing;
-  if (!primary || !(await experiments.canJudge(primary))) return;
+  if (!primary || primary.failure.testFault || !(await experiments.canJudge(primary))) return;
   const deadline = performance.now() + lab.budgets.experimentSeconds * 1000;
   const fixOf = (lead: Lead) => experiments.tallies.get(lead.unit)?.fix;
   // An edit that leaves other failures in the same function may only fit this one, so the search goes on for a better.

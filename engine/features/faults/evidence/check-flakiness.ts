@@ -52,6 +52,30 @@ export async function recheckFailure(
   }
 }
 
+/** A test that was run alone may only need what earlier tests leave behind. `used` has just run those. */
+export async function checkNeedForCompany(
+  lab: Lab,
+  dossier: Dossier,
+  failed: FailedResult,
+  used: TestSession,
+): Promise<void> {
+  const ids = used.tests.filter(({ id, leftOut }) => !leftOut || id === failed.testId).map(({ id }) => id);
+  const inOrder = ids.slice(0, ids.indexOf(failed.testId) + 1);
+  const quick = failed.seconds < quickRepeatSeconds && failed.failure.kind !== 'crash';
+  if (dossier.flaky || !quick || inOrder.length < 2 || dossier.neighbours.length === 0) return;
+  if (!nowPasses(failed, await used.run([failed.testId], { record: 'nothing', testSeconds: lab.budgets.testSeconds })))
+    return;
+  const passesAfter = async (run: string[]) =>
+    nowPasses(failed, await runAfresh(lab, [lab.file], run, lab.seed, 'nothing'));
+  if (!(await passesAfter(inOrder)) || (await passesAfter([failed.testId]))) return;
+  const cure = 'Move what it needs from them into a fixture.';
+  dossier.flaky = {
+    code: 'order-dependent',
+    cause: `${failed.id} fails alone, and passes after the tests before it.`,
+    cure,
+  };
+}
+
 /** Runs passing tests again: alone, and after the tests before them. A failure replaces the pass in the dossier. */
 export async function recheckPass(lab: Lab, dossier: Dossier): Promise<void> {
   const ids = [...new Set(dossier.asked.map(({ testId }) => testId))];

@@ -26,7 +26,7 @@ export class Dossier {
   environment?: TestSession['environment'];
   /** How long the test runner took to start and load the first file. */
   startupSeconds = 0;
-  output?: string;
+  readonly outputs = new Map<TestResult, string>();
   /** Set once a test has been seen both to pass and to fail. */
   flaky?: Problem;
 

@@ -2,10 +2,11 @@ import { languageOf } from '../../../languages/languages';
 import { committedTexts } from '../../../workspace/git';
 import { hunksBetween } from '../../../workspace/line-edits';
 import type { ExplainRequest } from '../explain-request';
-import { recheckPass } from './check-flakiness';
+import { checkNeedForCompany, recheckPass } from './check-flakiness';
 import type { Dossier } from './dossier';
 import type { Lab } from './lab';
 import { findLeads, type Lead } from './leads';
+import { retrace } from './retrace';
 import { runNeighbours } from './run-neighbours';
 import { runReachingTests } from './run-reaching-tests';
 import { runTestFile } from './run-test-file';
@@ -57,6 +58,11 @@ export async function gatherEvidence(
   const topics = rankOnce()
     .slice(0, topicsForNeighbours)
     .map(({ unit, probability }) => ({ path: unit.path, name: unit.name, weight: probability }));
-  await runNeighbours(lab, dossier, session, topics);
+  const hadCompany = lab.holdsTests(lab.file) ? dossier.asked[0]?.testId !== primary.testId : dossier.all.length > 1;
+  await Promise.all([
+    runNeighbours(lab, dossier, session, topics),
+    hadCompany && retrace(lab, dossier.failing, (failed) => dossier.fileOf(failed)),
+  ]);
+  if (session) await checkNeedForCompany(lab, dossier, primary, session);
   void session?.close();
 }

@@ -1,3 +1,4 @@
+import type { TestResult } from '../../../languages/testing';
 import type { Candidate, CaseFile } from '../case-file';
 import { ochiai } from '../ranking/ochiai';
 import type { Signals } from '../ranking/rank-candidates';
@@ -20,10 +21,28 @@ const maxFailingTests = 10;
 export function findLeads(lab: Lab, dossier: Dossier): Lead[] {
   const trails = followTrails(lab, dossier);
   const byId = new Map(trails.map((trail) => [trail.unit.id, trail]));
-  return rankLive(liveCaseOf(lab, dossier, trails)).flatMap((ranked) => {
+  const leads = rankLive(liveCaseOf(lab, dossier, trails)).flatMap((ranked) => {
     const trail = byId.get(ranked.candidate.id);
     return trail ? [{ ...trail, ...ranked }] : [];
   });
+  return dossier.failing.length > 1 ? shareAmongFailures(leads, dossier.failing.slice(0, maxFailingTests)) : leads;
+}
+
+/** Failures may have separate causes, so each one spreads an equal share of belief over the functions that it reached. */
+function shareAmongFailures(leads: Lead[], failing: TestResult[]): Lead[] {
+  const groups = failing
+    .map((failed) => new Set(leads.filter((lead) => lead.failed.includes(failed))))
+    .filter(({ size }) => size > 0);
+  const totals = groups.map((group) =>
+    [...group].reduce((sum, { probability }) => sum + probability, Number.MIN_VALUE),
+  );
+  return leads
+    .map((lead) => {
+      const shares = groups.map((group, i) => (group.has(lead) ? lead.probability / (totals[i] ?? 1) : 0));
+      const probability = shares.reduce((sum, share) => sum + share / groups.length, 0);
+      return { ...lead, probability, logit: Math.log(probability || Number.MIN_VALUE) };
+    })
+    .sort((a, b) => b.logit - a.logit);
 }
 
 export function liveCaseOf(lab: Lab, dossier: Dossier, trails: Trail[]): LiveCase {

@@ -34,7 +34,7 @@ export async function recordValues(
       // Values from a run that passed would explain nothing.
       const again = nowPasses(failed, results) ? undefined : results.find(({ id }) => id === failed.id);
       for (const [index, unit] of units.entries()) dossier.calls.set(unit, again?.calls?.[index] ?? []);
-      if (again) dossier.output ??= session.output();
+      if (again) dossier.outputs.set(failed, session.output());
       return results;
     },
   );

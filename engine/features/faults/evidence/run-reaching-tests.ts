@@ -1,9 +1,10 @@
 import type { TestResult } from '../../../languages/testing';
 import { ProblemError } from '../../../workspace/problem-error';
 import type { ExplainRequest } from '../explain-request';
-import { type Dossier, hasFailed } from './dossier';
+import { type Dossier, type FailedResult, hasFailed } from './dossier';
 import type { Lab } from './lab';
 import { mostRelatedFirst, relatedTestFiles, type Topic } from './related-tests';
+import { retrace } from './retrace';
 import { recordLoadFailure } from './run-test-file';
 import { selectTests } from './select-tests';
 
@@ -17,6 +18,7 @@ export async function runReachingTests(lab: Lab, dossier: Dossier, request: Expl
   const topics: Topic[] = names.map((name) => ({ path: lab.file, name, weight: 1 / names.length }));
   topics.push({ path: lab.file, name: pointedAt?.name ?? lab.syntax.moduleName(lab.file), weight: 1 });
   const files = relatedTestFiles(lab, topics).map(({ path }) => path);
+  if (lab.testing.holdsExamples(lab.workspace.read(lab.file) ?? '')) files.unshift(lab.file);
   const deadline = performance.now() + lab.budgets.searchSeconds * 1000;
   const places = (result: TestResult) => [...(result.reached ?? []), ...(result.failure?.stack ?? [])];
   const reaches = (result: TestResult) =>
@@ -43,11 +45,17 @@ export async function runReachingTests(lab: Lab, dossier: Dossier, request: Expl
           : named(lab, session.tests, request.test);
       const ids = mostRelatedFirst(lab, runnable, topics).map(({ id }) => id);
       const budgetSeconds = (deadline - performance.now()) / 1000;
-      await session.run(ids, { record: 'coverage', testSeconds: lab.budgets.testSeconds, budgetSeconds }, (result) => {
+      const elsewhere: FailedResult[] = [];
+      const sort = (result: TestResult) => {
         if (result.status !== 'skipped' && reaches(result)) dossier.asked.push(result);
         // Only its having run matters from here on, and a large suite's coverage would fill the memory.
         else dossier.neighbours.push({ ...result, reached: [] });
-      });
+      };
+      await session.run(ids, { record: 'coverage', testSeconds: lab.budgets.testSeconds, budgetSeconds }, (result) =>
+        hasFailed(result) && !reaches(result) ? elsewhere.push(result) : sort(result),
+      );
+      await retrace(lab, elsewhere, (failed) => dossier.fileOf(failed));
+      for (const failed of elsewhere) sort(failed);
     });
   }
 

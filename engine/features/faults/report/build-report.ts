@@ -10,8 +10,8 @@ import type { ExplainRequest } from '../explain-request';
 import type { Findings } from '../investigation/inquiry';
 import { confidenceOf } from '../ranking/confidence';
 import { finalOrder } from './final-order';
-import { listEvidence } from './list-evidence';
-import { explanationOf, hypothesesOf, problemOf } from './tell-story';
+import { listEvidence, tellingCalls } from './list-evidence';
+import { explanationOf, headlineFailure, hypothesesOf, problemOf } from './tell-story';
 
 /** Where an examination has got to. */
 export interface CaseState {
@@ -32,24 +32,29 @@ const rounded = (share: number) => Math.round(share * 10_000) / 10_000;
 
 export function buildReport(state: CaseState): ExplainReport {
   const { request, lab, dossier, leads, experiments, findings } = state;
-  const [failed] = dossier.failing;
   const order = finalOrder(leads, findings?.culpritsByRun ?? [], ({ unit }) => experiments?.tallies.get(unit)?.fix);
+  const failed = headlineFailure(dossier, order);
   const hypotheses = hypothesesOf(state, order);
+  const asked =
+    failed && failed !== dossier.failing[0]
+      ? [failed, ...dossier.asked.filter((other) => other !== failed)]
+      : dossier.asked;
   const total = (status: string) => dossier.all.filter((result) => result.status === status).length;
   const modelTookPart = findings?.investigation.status === 'done' || order.some(({ fix }) => fix?.source === 'model');
   // The ranking assumes that one of the functions is at fault, which is then in doubt.
-  const discount = state.testLooksWrong || dossier.flaky ? 0.5 : 1;
+  const fitsTestAlone = order[0]?.fix?.source === 'mutation' && order[0].fix.neighboursPassed === 0;
+  const discount = state.testLooksWrong || dossier.flaky ? 0.5 : fitsTestAlone ? 0.8 : 1;
   return {
     ...reportFrame(request, dossier),
     stage: state.stage,
     outcome: dossier.flaky ? 'flaky' : failed ? 'failed' : 'passed',
     problem: problemOf(state),
-    tests: dossier.asked.map(({ id, testId, status }) => {
+    tests: asked.map(({ id, testId, status }) => {
       const { definition } = dossier.tests.get(testId) ?? {};
       return { id, status, location: definition && lab.workspace.locate(definition.file, definition.line) };
     }),
     failure: failed && describeFailure(lab, failed),
-    output: dossier.output?.slice(-maxOutputLength) || undefined,
+    output: (failed && dossier.outputs.get(failed)?.slice(-maxOutputLength)) || undefined,
     confidence: rounded(confidenceOf(order) * discount),
     suspects: order.slice(0, maxSuspects).map((placed) => ({
       name: placed.lead.unit.name,
@@ -57,7 +62,7 @@ export function buildReport(state: CaseState): ExplainReport {
       score: rounded(placed.probability),
       confirmed: placed.fix !== undefined,
       evidence: listEvidence(state, placed),
-      calls: dossier.calls.get(placed.lead.unit) ?? [],
+      calls: tellingCalls(dossier, placed.lead, placed.fix),
       fix: placed.fix,
     })),
     hypotheses,

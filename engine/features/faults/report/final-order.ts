@@ -14,6 +14,7 @@ export interface Placed {
 
 /** How far a confirmed function stands above the best unconfirmed one, in logits. */
 const confirmationMargin = 2;
+const uncheckedMargin = 0.5;
 
 /** Weighs in a model's votes, then puts confirmed functions first: those whose fix mends more tests before others. */
 export function finalOrder(leads: Lead[], culpritsByRun: string[][], fixOf: (lead: Lead) => Fix | undefined): Placed[] {
@@ -29,8 +30,9 @@ export function finalOrder(leads: Lead[], culpritsByRun: string[][], fixOf: (lea
   const ordered = fused.toSorted((a, b) => mended(b) - mended(a));
   for (let i = ordered.length - 2; i >= 0; i--) {
     const [upper, lower] = [ordered[i], ordered[i + 1]];
-    if (upper?.fix && lower)
-      upper.logit = Math.max(upper.logit + confirmationMargin, lower.logit + (lower.fix ? 0 : confirmationMargin));
+    // An edit that no passing test has checked may only fit the test, and says less.
+    const margin = upper?.fix?.neighboursPassed || upper?.fix?.source === 'undo' ? confirmationMargin : uncheckedMargin;
+    if (upper?.fix && lower) upper.logit = Math.max(upper.logit + margin, lower.logit + (lower.fix ? 0 : margin));
   }
   const probabilities = softmax(ordered.map(({ logit }) => logit));
   return ordered.map((placed, i) => ({ ...placed, probability: probabilities[i] ?? 0 }));

@@ -1,5 +1,7 @@
-import type { Evidence } from '../../../reports/explain';
+import type { Evidence, Fix, RecordedCall } from '../../../reports/explain';
 import { lineSuspicion } from '../confirmation/plan-edits';
+import type { Dossier } from '../evidence/dossier';
+import type { Lead } from '../evidence/leads';
 import type { CaseState } from './build-report';
 import type { Placed } from './final-order';
 import { count, describeCall, describeTally } from './wording';
@@ -19,7 +21,7 @@ export function listEvidence(
       location: line ? lab.workspace.locate(unit.path, line) : undefined,
     });
 
-  const tally = describeTally(experiments?.tallies.get(unit));
+  const tally = describeTally(experiments?.tallies.get(unit), dossier.failing.length > 1);
   if (tally && fix) observed('experiment', tally, fix.edit.location.startLine);
   if (hunks[0]) observed('change', 'It has an uncommitted change.', hunks[0].startLine);
   if (lead.refusedCall)
@@ -54,7 +56,7 @@ export function listEvidence(
     const listed = avoided.slice(0, 6).join(', ') + (avoided.length > 6 ? ', …' : '');
     observed('spectrum', `No passing test runs its ${avoided.length === 1 ? 'line' : 'lines'} ${listed}.`, avoided[0]);
   }
-  const [call] = dossier.calls.get(unit) ?? [];
+  const [call] = tellingCalls(dossier, lead, fix);
   if (call) observed('values', describeCall(unit.name, call), call.exit.line);
   if (signals.testNameWords.length > 0)
     observed('name', `Its name shares "${signals.testNameWords.join('", "')}" with the test's.`);
@@ -74,10 +76,18 @@ export function listEvidence(
   return evidence;
 }
 
+/** A function's recorded calls: first those that ran the mended or the most suspect line, and of those the latest. */
+export function tellingCalls(dossier: Dossier, lead: Lead, fix: Fix | undefined): RecordedCall[] {
+  const { startLine = 0, endLine = 0 } = fix?.edit.location ?? {};
+  const weightOf = (line: number) => (startLine <= line && line <= endLine ? 2 : lineSuspicion(lead, line));
+  const interest = ({ lines = [] }: RecordedCall) => Math.max(0, ...lines.map(weightOf));
+  return (dossier.calls.get(lead.unit) ?? []).toSorted((a, b) => interest(b) - interest(a));
+}
+
 /** The line of a function that the user should look at first. */
 export function focusLine({ dossier }: CaseState, { lead, fix }: Placed): number {
   const { startLine } = lead.unit.location;
-  const exitLine = dossier.calls.get(lead.unit)?.[0]?.exit.line;
+  const exitLine = tellingCalls(dossier, lead, fix)[0]?.exit.line;
   const weight = (line: number) => lineSuspicion(lead, line) + (line === exitLine ? 0.01 : 0);
   const [mostSuspect] = [...lead.lines.keys()].sort((a, b) => weight(b) - weight(a) || b - a);
   const changed = lead.hunks[0] && Math.max(startLine, lead.hunks[0].startLine);

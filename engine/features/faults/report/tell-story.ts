@@ -1,9 +1,9 @@
 import type { Problem } from '../../../reports/common';
 import type { Hypothesis } from '../../../reports/explain';
-import type { FailedResult } from '../evidence/dossier';
+import type { Dossier, FailedResult } from '../evidence/dossier';
 import type { CaseState } from './build-report';
 import type { Placed } from './final-order';
-import { focusLine } from './list-evidence';
+import { focusLine, tellingCalls } from './list-evidence';
 import { clip, count, describeCall, describeFix, describeTally, shortId } from './wording';
 
 const maxHypotheses = 3;
@@ -24,7 +24,7 @@ export function hypothesesOf(state: CaseState, order: Placed[]): Hypothesis[] {
     if (!worthShowing(placed)) return [];
     const { unit } = placed.lead;
     const line = focusLine(state, placed);
-    const [call] = dossier.calls.get(unit) ?? [];
+    const [call] = tellingCalls(dossier, placed.lead, placed.fix);
     const untried =
       stage === 'done' || stage === 'model' ? 'No edit was tried here.' : 'No edit has been tried here yet.';
     const obstacle = experiments?.obstacle && `No edit was tried. ${experiments.obstacle}`;
@@ -40,15 +40,26 @@ export function hypothesesOf(state: CaseState, order: Placed[]): Hypothesis[] {
           : `\`${unit.name}\` ${ran}.`,
       where: lab.workspace.locate(unit.path, line),
       code: lab.functions.textAt(unit.path, line).trim(),
-      confirmation: describeTally(experiments?.tallies.get(unit)) ?? obstacle ?? untried,
+      confirmation: describeTally(experiments?.tallies.get(unit), dossier.failing.length > 1) ?? obstacle ?? untried,
       modelExplanation: explanationFor(unit.id),
     };
   });
 }
 
+const nothingTraced =
+  'No function of the project was traced. Look at the test itself, at data that is set at import, or at code that runs in another process or lies outside the workspace.';
+
+/** Of several failures, the first that the leading suspect accounts for. */
+export function headlineFailure({ failing }: Dossier, [leader]: Placed[]): FailedResult | undefined {
+  const accounted = (failed: FailedResult) =>
+    leader?.fix?.testsFixed.includes(failed.id) ?? leader?.lead.failed.includes(failed);
+  return failing.find(accounted) ?? failing[0];
+}
+
 export function explanationOf(state: CaseState, order: Placed[], [first]: Hypothesis[]): string {
   const { dossier, testLooksWrong } = state;
-  const [failed, ...others] = dossier.failing;
+  const failed = headlineFailure(dossier, order);
+  const others = dossier.failing.filter((other) => other !== failed);
   if (!failed) {
     const passed = dossier.asked.filter(({ status }) => status === 'passed');
     return passed.length === 1
@@ -61,8 +72,7 @@ export function explanationOf(state: CaseState, order: Placed[], [first]: Hypoth
     sentences.push(`${count(others.length, 'more test')} ${others.length === 1 ? 'fails' : 'fail'}.`);
   if (testLooksWrong) sentences.push(`The test itself looks wrong. ${testLooksWrong}`);
   const [leader] = order;
-  if (!leader || !first)
-    return [...sentences, ...(testLooksWrong ? [] : ["It reached none of the project's functions."])].join(' ');
+  if (!leader || !first) return [...sentences, ...(testLooksWrong ? [] : [nothingTraced])].join(' ');
   const place = `\`${leader.lead.unit.name}\` (${first.where.file}:${first.where.startLine})`;
   sentences.push(
     leader.fix
@@ -70,7 +80,7 @@ export function explanationOf(state: CaseState, order: Placed[], [first]: Hypoth
       : `The likeliest cause in the code is ${place}, which no experiment has confirmed.`,
   );
   if (dossier.calls.get(leader.lead.unit)?.length) sentences.push(first.what);
-  if (leader.fix) sentences.push(describeFix(leader.fix));
+  if (leader.fix) sentences.push(describeFix(leader.fix, others.length > 0));
   return sentences.join(' ');
 }
 

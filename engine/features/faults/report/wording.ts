@@ -17,23 +17,29 @@ export function describeCall(name: string, { arguments: given, exit }: RecordedC
   return `\`${name}(${clip(shown.join(', '), 140)})\` ${ending} at line ${exit.line}.`;
 }
 
+/** `named` says which test passes, for when several fail. */
 export function describeFix(
-  { description, edit, testsFixed, neighboursPassed }: Fix,
-  subject = 'the test passes',
+  { description, edit, testsFixed, neighboursPassed, neighboursUnchecked }: Fix,
+  named: boolean,
 ): string {
-  const mended = testsFixed.length > 1 ? `${testsFixed.length} failing tests pass` : subject;
+  const one = named ? `${shortId(testsFixed[0] ?? '')} passes` : 'the test passes';
+  const mended = testsFixed.length > 1 ? `${testsFixed.length} failing tests pass` : one;
   const others =
     neighboursPassed === 0
       ? 'No passing test runs this code, so nothing else checked the edit.'
       : `The ${neighboursPassed === 1 ? 'passing test that runs this code still passes' : `${neighboursPassed} passing tests that run this code still pass`}.`;
+  const unchecked = neighboursUnchecked ? ` ${neighboursUnchecked} more could not run in containment.` : '';
   const place = /\bline \d/.test(description) ? '' : ` on line ${edit.location.startLine}`;
-  return `${description}${place}, and ${mended}. ${others}`;
+  return `${description}${place}, and ${mended}. ${others}${unchecked}`;
 }
 
 /** What the experiments on a function showed. Undefined if there were none. */
-export function describeTally(tally: Tally | undefined): string | undefined {
+export function describeTally(tally: Tally | undefined, named: boolean): string | undefined {
   if (!tally) return undefined;
-  if (tally.fix) return describeFix(tally.fix);
+  if (tally.fix) return describeFix(tally.fix, named);
+  if (tally.uncheckable) {
+    return `${tally.uncheckable}, and the test passes. That confirms nothing, as the passing tests that run this code cannot run in containment.`;
+  }
   const [tradeOff] = tally.tradeOffs;
   const tried = `${count(tally.tried, 'edit')} ${tally.tried === 1 ? 'was' : 'were'} tried`;
   if (!tradeOff) return `${tried}, and none made the test pass.`;

@@ -8,11 +8,14 @@ import sys
 import traceback
 from collections.abc import Iterable
 from types import FrameType, FunctionType
+from typing import Any
 
 from ..channel import Message
 from ..project import Project
-from ..show import message_of
+from ..show import message_of, shorten
 
+UNEXPECTED_PASS = "it is marked as an expected failure, but passed"
+_CHECKS = ("Failed", "DocTestFailure")
 _MAX_MESSAGE = 4000
 _OUTER_FRAMES, _INNER_FRAMES = 20, 40
 _REFUSAL = re.compile(r"([\w.<>]+)\(\) (?:got|takes|missing) ")
@@ -24,6 +27,10 @@ _UNITTEST_FIXTURES = {
 
 
 def describe_exception(project: Project, error: BaseException, phase: str) -> Message:
+    if type(error).__name__ == "MultipleDoctestFailures":
+        error = vars(error)["failures"][0]
+    if type(error).__name__ == "UnexpectedException":
+        error = vars(error)["exc_info"][1]
     frames: list[tuple[FrameType, int]] = []
     for link in _chain(error):
         walked = list(traceback.walk_tb(link.__traceback__))
@@ -34,15 +41,24 @@ def describe_exception(project: Project, error: BaseException, phase: str) -> Me
         phase = _UNITTEST_FIXTURES.get(stack[0]["name"], phase)
     failure: Message = {
         "phase": phase,
-        "kind": "assertion" if isinstance(error, AssertionError) or type(error).__name__ == "Failed" else "exception",
+        "kind": "assertion" if isinstance(error, AssertionError) or type(error).__name__ in _CHECKS else "exception",
         "type": type(error).__name__,
-        "message": message_of(error, _MAX_MESSAGE),
+        "message": shorten(_framework_message(error), _MAX_MESSAGE) or message_of(error, _MAX_MESSAGE),
         "stack": stack,
     }
     if isinstance(error, SyntaxError) and (file := project.own_path(error.filename or "")):
         failure["syntaxError"] = {"file": file, "line": error.lineno or 1, "message": error.msg}
     if isinstance(error, ModuleNotFoundError) and error.name:
-        failure["missingModule"] = error.name
+        # A module missing from one of the project's own packages is a slip in the code, not in the environment.
+        parent = error.name.rpartition(".")[0]
+        files = [frame.f_code.co_filename for frame, _ in frames if frame.f_globals.get("__package__") == parent]
+        files.append(getattr(sys.modules.get(parent), "__file__", None) or "")
+        if not (parent and any(map(project.own_path, files))):
+            failure["missingModule"] = error.name
+    if failure["message"].startswith(("[XPASS(strict)]", UNEXPECTED_PASS)):
+        failure["testFault"] = "It is marked as an expected failure, but it passes. Remove the mark."
+    if type(error).__name__ == "FixtureLookupError":
+        failure["testFault"] = f"It asks for a fixture that does not exist: {failure['message']}."
     if isinstance(error, TypeError) and (refusal := _REFUSAL.match(failure["message"])):
         failure["refusedBy"] = _functions_named(project, refusal[1])
     return failure
@@ -58,6 +74,16 @@ def describe_stop(project: Project, frame: FrameType | None, phase: str, kind: s
         "message": message,
         "stack": _own_frames(project, frames),
     }
+
+
+def _framework_message(error: Any) -> str:
+    """These errors keep what they mean in fields, and leave the wording to a reporter that is not used here."""
+    kind = type(error).__name__
+    if kind == "FixtureLookupError":
+        return str(error.msg or f"fixture {error.argname!r} not found")
+    if kind == "DocTestFailure":
+        return f"{error.example.source.strip()} gave {error.got.strip()}, not {error.example.want.strip()}"
+    return ""
 
 
 def _functions_named(project: Project, name: str) -> list[Message]:

@@ -7,11 +7,11 @@ import contextlib
 import sys
 from collections.abc import Callable
 from os import write
-from time import monotonic
 from types import CodeType, FrameType
 
 from ..channel import Message
 from ..project import Project
+from ..unpatched import time
 from .failures import describe_exception, describe_stop
 from .observer import Observer
 
@@ -40,7 +40,7 @@ class Recorder:
         self._failure = self._skip_reason = None
         self._labels = {}
         self.failed = self.timed_out = False
-        self._started = monotonic()
+        self._started = time.monotonic()
         self.enter_phase(phase)
         self.test_id = test_id
         self.send({"event": "started", "id": test_id})
@@ -49,7 +49,7 @@ class Recorder:
         self.observer.start(code)
 
     def enter_phase(self, phase: str) -> None:
-        self.phase, self.phase_started = phase, monotonic()
+        self.phase, self.phase_started = phase, time.monotonic()
         if self.on_phase:
             self.on_phase()
 
@@ -95,7 +95,7 @@ class Recorder:
             "id": f"{self.test_id} {subtest}" if subtest else self.test_id,
             "testId": self.test_id,
             "status": "failed" if failure else "passed" if skip_reason is None else "skipped",
-            "seconds": monotonic() - self._started,
+            "seconds": time.monotonic() - self._started,
             "tracing": "displaced" if observer.displaced else "cut-short" if observer.expired else "whole",
             "failure": failure,
             "skipReason": skip_reason,

@@ -6,12 +6,12 @@ import gc
 import importlib.util
 import os
 import sys
-from time import monotonic
 
 from ..channel import Channel, Message
 from ..guard import Guard
 from ..overlay import Overlay
 from ..project import Project
+from ..unpatched import time
 from .coverage import CoverageObserver
 from .host import Host
 from .observer import Observer
@@ -81,11 +81,11 @@ class _Service:
         recorder.observer = self._observer(request)
         recorder.timed_out = False
         budget = request.get("budgetSeconds")
-        deadline = monotonic() + (budget or 0)
+        deadline = time.monotonic() + (budget or 0)
 
         def keep_going() -> bool:
             # Without a budget, stopping at the first hang is what keeps many of them from adding up.
-            return not recorder.timed_out if budget is None else monotonic() < deadline
+            return not recorder.timed_out if budget is None else time.monotonic() < deadline
 
         with self._watchdog(request):
             host.run(request["ids"], keep_going)

@@ -10,11 +10,11 @@ import select
 import signal
 import sys
 import warnings
-from time import monotonic
 from typing import NoReturn
 
 from ..channel import Message
 from ..overlay import Overlay
+from ..unpatched import time
 from .host import Host
 from .hot_swap import HotSwap
 from .observer import Observer
@@ -89,10 +89,10 @@ class Trials:
 
 
 def _await_answer(reader: int, seconds: float) -> Message:
-    deadline = monotonic() + seconds
+    deadline = time.monotonic() + seconds
     answer = b""
     while not answer.endswith(b"\n"):
-        if not select.select([reader], [], [], max(0, deadline - monotonic()))[0]:
+        if not select.select([reader], [], [], max(0, deadline - time.monotonic()))[0]:
             return {"status": "timed-out"}
         chunk = os.read(reader, 1 << 16)
         if not chunk:

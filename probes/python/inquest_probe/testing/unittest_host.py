@@ -5,12 +5,14 @@ from __future__ import annotations
 import importlib
 import itertools
 import os
+import re
 import sys
 import unittest
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 from ..channel import Message
+from .failures import UNEXPECTED_PASS
 from .host import code_of, describe_test, id_of_file
 from .recorder import Recorder
 
@@ -101,7 +103,7 @@ class _Result(unittest.TestResult):
         self._recorder.skip("it is marked as an expected failure")
 
     def addUnexpectedSuccess(self, test: unittest.TestCase) -> None:
-        self._recorder.fail(AssertionError("it is marked as an expected failure, but passed"))
+        self._recorder.fail(AssertionError(UNEXPECTED_PASS))
 
     def _note(self, outcome: Callable[[], None]) -> None:
         outcome()
@@ -122,4 +124,9 @@ def _import(file: str, start_folder: str) -> Any:
         parts.insert(0, package)
     if folder != start_folder and folder not in sys.path:
         sys.path.insert(0, folder)
+    # A folder with no __init__.py is a package too, if the file imports from it as one.
+    above = os.path.relpath(folder, start_folder).split(os.sep)
+    with open(file, "rb") as source:
+        if all(part.isidentifier() for part in above) and re.search(rb"(?m)^\s*from \.", source.read()):
+            parts = above + parts
     return importlib.import_module(".".join(parts))

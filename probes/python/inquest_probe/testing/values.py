@@ -14,7 +14,7 @@ from ..project import Project
 from ..show import message_of, show
 from .observer import Observer, Tracer
 
-_CALLS_KEPT = 3
+_CALLS_KEPT = 5
 _MAX_VARIABLES = 20
 # Counts, not clocks, bound the work, so that the same run records the same calls.
 _LINES_FOLLOWED = 400
@@ -50,6 +50,7 @@ class _Call:
         # Ids are kept, never objects, which would outlive their last use and change what a test sees.
         self._assigned = {name: (id(value), self._line) for name, value in variables.items()}
         self._followed = 0
+        self._lines: set[int] = set()
         # The latest exception with its line, and whether no line has run since.
         self._raised = ("an exception", self._line)
         self._unwinding = False
@@ -66,6 +67,7 @@ class _Call:
         if event == "line":
             self._unwinding = False
             self._followed += 1
+            self._lines.add(self._line)
             frame.f_trace_lines = self._followed < _LINES_FOLLOWED
         elif event == "exception":
             self._raised = (f"{arg[0].__name__}: {message_of(arg[1], 200)}", self._line)
@@ -105,7 +107,12 @@ class _Call:
         if not self._exit and self.frame is not None:
             self._snapshot(self.frame, "running", "")
         arguments = [{"name": name, "value": text, "line": self._first_line} for name, text in self._arguments.items()]
-        return {"arguments": arguments[:_MAX_VARIABLES], "locals": self._locals, "exit": self._exit}
+        return {
+            "arguments": arguments[:_MAX_VARIABLES],
+            "locals": self._locals,
+            "exit": self._exit,
+            "lines": sorted(self._lines),
+        }
 
 
 class ValueObserver(Observer):

@@ -7,9 +7,9 @@ import faulthandler
 import os
 import signal
 import sys
-from time import monotonic, sleep
 from typing import NoReturn
 
+from ..unpatched import time
 from .recorder import Recorder
 
 real_exit = os._exit
@@ -73,19 +73,19 @@ class Watchdog:
         recorder = self._recorder
         stopped_at = 0.0
         while self._running:
-            sleep(0.02)
+            time.sleep(0.02)
             if recorder.test_id is None or not self._running:
                 continue
             limit, watched = self._limit(), recorder.phase_started
-            spent = monotonic() - watched
+            spent = time.monotonic() - watched
             if spent > self._trace_seconds:
                 recorder.observer.expired = True
             if recorder.timed_out:
-                if monotonic() - stopped_at > _GRACE_SECONDS:
+                if time.monotonic() - stopped_at > _GRACE_SECONDS:
                     recorder.end()
                     real_exit(1)
             elif spent > limit and watched == recorder.phase_started:
-                stopped_at = monotonic()
+                stopped_at = time.monotonic()
                 recorder.stop_at(sys._current_frames().get(self._main), "timeout", f"still running after {limit:g} s")
                 if hasattr(signal, "SIGUSR2"):
                     signal.pthread_kill(self._main, signal.SIGUSR2)

@@ -29,6 +29,7 @@ describe.each(pythonVersions)('on the %s Python', (version) => {
         { name: 'percent', value: '5', line: 10 },
       ],
       exit: { kind: 'returned', value: '0', line: 13 },
+      lines: [10, 11, 13],
     });
     expect(report.hypotheses[0]).toMatchObject({
       suspect: 0,

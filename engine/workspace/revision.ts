@@ -1,0 +1,59 @@
+import { existsSync } from 'node:fs';
+import { extname } from 'node:path';
+import { git, readAt } from './git';
+import { canonicalPath } from './paths';
+import { ProblemError } from './problem-error';
+
+const mostRenameCandidates = 50;
+
+/** The files of a repository as they were at some ref. */
+export class Revision {
+  private constructor(
+    private readonly repository: string,
+    private readonly tree: string,
+    /** Those that may now read differently on disk, with the deleted ones and those that git does not track. */
+    readonly touched: string[],
+    private readonly signal: AbortSignal | undefined,
+  ) {}
+
+  /** Rejects with a `ProblemError` if git knows no such ref. */
+  static async open(repository: string, ref: string, signal?: AbortSignal): Promise<Revision> {
+    const ask = async (...args: string[]) => (await git(repository, args, signal))?.toString('utf8');
+    const tree = ref.startsWith('-') ? undefined : (await ask('rev-parse', '--verify', '-q', `${ref}^{tree}`))?.trim();
+    if (!tree) {
+      if (!(await ask('rev-parse', '--git-dir'))) {
+        throw new ProblemError('no-git', 'git could not read this repository.', 'Check that `git status` works here.');
+      }
+      throw ref === 'HEAD'
+        ? new ProblemError('no-commit', 'This repository has no commit to compare with.', 'Make a first commit.')
+        : new ProblemError('no-ref', `git knows no commit named ${ref}.`, 'Give a branch, a tag or a commit.');
+    }
+    const listings = await Promise.all([
+      // Unlike `git diff`, this never refreshes the index, which would be a write.
+      ask('diff-index', '--name-only', '-z', tree, '--'),
+      ask('ls-files', '--others', '--exclude-standard', '-z'),
+    ]);
+    const names = listings.flatMap((listing) => listing?.split('\0').filter(Boolean) ?? []);
+    return new Revision(repository, tree, names.map((name) => canonicalPath(name, repository)), signal);
+  }
+
+  /** The file's earlier text and path. One that is new by name is looked for among those that have gone. */
+  async earlier(path: string, text: string): Promise<{ path: string; text: string } | undefined> {
+    const own = await readAt(this.repository, this.tree, path, this.signal);
+    if (own !== undefined) return { path, text: own };
+    const gone = this.touched.filter((each) => extname(each) === extname(path) && !existsSync(each));
+    let best: { path: string; text: string; likeness: number } | undefined;
+    for (const other of gone.slice(0, mostRenameCandidates)) {
+      const earlier = (await readAt(this.repository, this.tree, other, this.signal)) ?? '';
+      const likeness = shareOfCommonLines(earlier, text);
+      if (likeness >= (best?.likeness ?? 0.5)) best = { path: other, text: earlier, likeness };
+    }
+    return best;
+  }
+}
+
+function shareOfCommonLines(first: string, second: string): number {
+  const linesOf = (text: string) => new Set(text.split('\n').filter((line) => line.trim() !== ''));
+  const [these, those] = [linesOf(first), linesOf(second)];
+  return [...these].filter((line) => those.has(line)).length / Math.max(1, these.size, those.size);
+}
