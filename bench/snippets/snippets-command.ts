@@ -90,34 +90,29 @@ async function measureAll(snippets: Snippet[], setting: Setting, options: Option
   );
 
   const kinds = [...new Set(counted.map(({ snippet }) => snippet.kind))].sort();
-  const header = kinds.flatMap((kind) => [`${kind}: all runs`, 'best run']);
-  const cells = (results: Result[]) =>
-    kinds.flatMap((kind) => {
-      const own = results.filter(({ snippet }) => snippet.kind === kind);
-      return [false, true].map((single) => `${(100 * mean(own.map((each) => shareOf(each, single)))).toFixed(1)}%`);
-    });
-  const meanRuns = (results: Result[]) => mean(results.map(({ report }) => report.runsTried)).toFixed(1);
-  const row = (name: string, results: Result[]) => [name, ...cells(results), meanRuns(results)];
-  const rows = [row('Inquest', counted)];
-  for (const half of options.half ? [] : halves) {
-    rows.push(
-      row(
-        `Inquest, ${half} half`,
-        counted.filter(({ snippet }) => halfOf(snippet) === half),
-      ),
-    );
-  }
+  const header = kinds.flatMap((kind) => [`${kind}: all runs`, 'best', 'first']);
+  const taken = counted.map(({ snippet }) => snippet);
+  const row = (name: string, results: Result[], firstRuns: Result[], half?: string) => {
+    const within = (some: Result[]) => some.filter(({ snippet }) => !half || halfOf(snippet) === half);
+    const cell = (some: Result[], kind: string, single: boolean) => {
+      const own = within(some).filter(({ snippet }) => snippet.kind === kind);
+      return `${(100 * mean(own.map((each) => shareOf(each, single)))).toFixed(1)}%`;
+    };
+    const cells = kinds.flatMap((kind) => [
+      cell(results, kind, false),
+      cell(results, kind, true),
+      cell(firstRuns, kind, true),
+    ]);
+    return [name, ...cells, mean(within(results).map(({ report }) => report.runsTried)).toFixed(1)];
+  };
+  const firstRuns = await measure(taken, { mostRuns: 1 }, setting);
+  const rows = [row('Inquest', counted, firstRuns)];
+  for (const half of options.half ? [] : halves) rows.push(row(`Inquest, ${half} half`, counted, firstRuns, half));
   for (const [name, method] of options.baselines ? Object.entries(baselines) : []) {
     console.error(`Measuring: ${name}`);
+    const results = await measure(taken, method, setting);
     rows.push(
-      row(
-        name,
-        await measure(
-          counted.map(({ snippet }) => snippet),
-          method,
-          setting,
-        ),
-      ),
+      row(name, results, method.mostRuns === 1 ? results : await measure(taken, { ...method, mostRuns: 1 }, setting)),
     );
   }
   printTable(['Mean line coverage', ...header, 'Runs'], rows);

@@ -11,6 +11,7 @@ export async function shrinkPlan(
   mostTries: number,
 ): Promise<RunPlan> {
   let plan: RunPlan = trial.plan.prefer === 'weighted' ? { ...replayOf(trial), prefer: 'likeliest' } : trial.plan;
+  if (plan.calls.length > 0 && (await holds({ ...plan, calls: [] }))) plan = { ...plan, calls: [] };
   const changes = (['slots', 'values'] as const).flatMap((group) =>
     Object.keys(plan[group]).map((key) => ({ group, key })),
   );

@@ -104,7 +104,7 @@ class Uses:
         self.slots.add(slots, "raises", caught)
         return self._reach(slots)
 
-    def owners_of(self, node: ast.Attribute) -> list[str]:
+    def owners_of(self, node: ast.AST) -> list[str]:
         return self._owners.get(node, [])
 
     def _reach(self, slots: list[str]) -> list[str]:
@@ -155,7 +155,7 @@ class Uses:
     def _read_call(self, node: ast.Call) -> list[str]:
         function = node.func
         if isinstance(function, ast.Attribute) and function.attr == "get" and len(node.args) in (1, 2):
-            owners = self.read(function.value)
+            owners = self._owners[function] = self.read(function.value)
             for argument in node.args:
                 self.read(argument)
             self.slots.need(owners, "" if node.keywords else "dict")
@@ -185,6 +185,8 @@ class Uses:
     def _read_await(self, node: ast.Await) -> list[str]:
         slots = self.read(node.value)
         self.slots.need(slots, "")
+        # No plain value has a method whose result can be awaited, whatever its name.
+        self.slots.need(self.owners_of(getattr(node.value, "func", node)), "")
         return self.site([f"{slot}<awaited>" for slot in slots], node, "return", "")
 
     def _read_yieldfrom(self, node: ast.YieldFrom) -> list[str]:

@@ -60,7 +60,9 @@ class World:
         (self._only_shown.add if self.muted else self._only_shown.discard)(key)
         line = line or self.line()
         site = self._site(key, slot, line) if self.detailed or self.pins else None
-        pin = site and (self.pins.get(site["key"]) or self.pins.get(key))
+        if site and site["key"] not in self.pins and key in self.pins:
+            site = {**site, "key": key}
+        pin = site and self.pins.get(site["key"])
         if pin:
             value = self.values[key] = read_literal(pin["text"])
         else:

@@ -1,0 +1,69 @@
+"""What a comparison of two versions needs to know of a run: what it altered, and how near its comparisons came."""
+
+from __future__ import annotations
+
+import math
+import sys
+from typing import Any
+
+from ..channel import Message
+from .spelling import snapshot
+
+_MOST_COMPARISONS = 40
+_MOST_A_LINE = 4
+_LARGEST = 2**53
+
+
+class Watch:
+    def __init__(self, module_name: str) -> None:
+        self.compared: list[Message] = []
+        self._module_name = module_name
+        self._invented: dict[str, Any] = {}
+        self._globals: dict[str, Any] = {}
+        self._left: dict[int, Any] = {}
+        self._counts: dict[int, int] = {}
+
+    def note_invented(self, key: str, value: Any) -> None:
+        if type(value) in (list, dict, set):
+            self._invented[key] = snapshot(value)
+
+    def note_globals(self, variables: dict[str, Any], names: Any) -> None:
+        """These have just been given their first values."""
+        self._globals |= self._places({name: variables[name] for name in names if name in variables})
+
+    def left(self, site: int, value: Any) -> Any:
+        self._left[site] = value
+        return value
+
+    def right(self, site: int, value: Any) -> Any:
+        left = self._left.pop(site, None)
+        if _is_number(left) and _is_number(value) and len(self.compared) < _MOST_COMPARISONS:
+            line = sys._getframe(1).f_lineno
+            count = self._counts[line] = self._counts.get(line, 0) + 1
+            if count <= _MOST_A_LINE:
+                self.compared.append({"line": line, "left": left, "right": value})
+        return value
+
+    def state(self, values: dict[str, Any], variables: dict[str, Any]) -> Message:
+        invented = {key: snapshot(value) for key, value in values.items()}
+        altered = {key: first for key, first in self._invented.items() if invented.get(key) != first}
+        changed = {name: now for name, now in self._places(variables).items() if self._globals.get(name) != now}
+        return {"invented": invented, "altered": altered, "globals": changed}
+
+    def _places(self, variables: dict[str, Any]) -> dict[str, Any]:
+        """The module's variables, and those of its own classes."""
+        places = {}
+        for name, value in variables.items():
+            if name.startswith("__"):
+                continue
+            places[name] = snapshot(value)
+            if issubclass(type(value), type) and vars(value).get("__module__") == self._module_name:
+                for member, each in vars(value).items():
+                    if type(each).__module__ == "builtins" and not (member.startswith("__") or member.endswith("_")):
+                        if not hasattr(type(each), "__get__"):
+                            places[f"{name}.{member}"] = snapshot(each)
+        return places
+
+
+def _is_number(value: Any) -> bool:
+    return (type(value) is int or (type(value) is float and math.isfinite(value))) and abs(value) < _LARGEST
