@@ -25,11 +25,12 @@ export function chooseRuns(outline: Outline, trials: Trial[]): Trial[] {
   const rated = trials.map((trial) => ({ trial, lines: selectedLines(outline, trial) }));
   const covered = new Set<number>();
   const chosen: Trial[] = [];
-  // Between equals, one that ended well wins, then one that was given longer, then the earlier.
+  // Between equals, one that called a function wins, then one that ended well, then one that was given longer.
   const gainOf = ({ trial, lines }: (typeof rated)[number]) =>
     lines.filter((line) => !covered.has(line)).length +
-    (endedWell(trial.observation) ? 0.5 : 0) +
-    (trial.plan.steps > (trials[0]?.plan.steps ?? 0) ? 0.25 : 0);
+    (typeof trial.observation.called === 'number' ? 0.5 : 0) +
+    (endedWell(trial.observation) ? 0.25 : 0) +
+    (trial.plan.steps > (trials[0]?.plan.steps ?? 0) ? 0.125 : 0);
   while (rated.length > 0) {
     const best = rated.reduce((leader, each) => (gainOf(each) > gainOf(leader) ? each : leader));
     if (chosen.length > 0 && gainOf(best) < 1) break;

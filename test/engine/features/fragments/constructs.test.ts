@@ -88,6 +88,12 @@ describe('values', () => {
     expect(report.runs[0]?.computed).toContainEqual({ line: 1, name: 'n', value: '21' });
   });
 
+  test('show the exception, if a pinned one fails on a function’s first line', async () => {
+    const report = await run('def half(count):\n    return 1 / count\n', { pins: { count: '0' } });
+    expect(report.runs[0]).toMatchObject({ called: 'half', exception: { type: 'ZeroDivisionError' } });
+    expect(report.notices).toEqual([]);
+  });
+
   test('can be pinned by the key that a report gave', async () => {
     const code = 'print(load(path), config["port"])\n';
     expect(Object.keys(invented(await run(code)))).toContain('load(path)');
