@@ -1,5 +1,6 @@
 import { Command } from 'commander';
 import { activationCommand } from './activation';
+import { changesCommand } from './changes/changes-command';
 import { faultsCommand } from './faults/faults-command';
 import { trainFaultsCommand } from './faults/train-command';
 import { dialogsCommand } from './model/dialogs';
@@ -12,6 +13,7 @@ import { valuesCommand } from './values/values-command';
 /** Each benchmark or trainer adds its own subcommand. */
 const commands: Command[] = [
   snippetsCommand,
+  changesCommand,
   activationCommand,
   faultsCommand,
   trainFaultsCommand,

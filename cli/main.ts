@@ -1,6 +1,7 @@
 #!/usr/bin/env node
 import { Command, CommanderError } from 'commander';
 import { version } from '../package.json';
+import { checkCommand } from './commands/check';
 import { doctorCommand } from './commands/doctor';
 import { explainCommand } from './commands/explain';
 import { runCommand } from './commands/run';
@@ -11,7 +12,7 @@ const program = new Command('inquest')
   .description('Explainable code analysis, with evidence that you can rerun.')
   .version(version);
 program.exitOverride().showHelpAfterError('Run it with --help for the options.');
-for (const command of [explainCommand(), runCommand(), doctorCommand()])
+for (const command of [explainCommand(), runCommand(), checkCommand(), doctorCommand()])
   program.addCommand(command.copyInheritedSettings(program));
 
 // A reader that has had enough, such as `head`, is no error.

@@ -7,9 +7,18 @@ export const spanSchema = locationSchema.omit({ file: true });
 export type Span = z.infer<typeof spanSchema>;
 
 /** A value by its structure. A stand-in is its key, so equal snapshots mean equal values on two sides. */
-export type Snapshot = string | { type: string; entries: [string, Snapshot][] };
+export type Snapshot = string | { type: string; shape?: z.infer<typeof shapeSchema>; entries: [string, Snapshot][] };
+/** An object has none. Its entries are its fields. */
+const shapeSchema = z.enum(['sequence', 'mapping', 'set']);
 const snapshotSchema: z.ZodType<Snapshot> = z.lazy(() =>
-  z.union([z.string(), z.object({ type: z.string(), entries: z.array(z.tuple([z.string(), snapshotSchema])) })]),
+  z.union([
+    z.string(),
+    z.object({
+      type: z.string(),
+      shape: shapeSchema.optional(),
+      entries: z.array(z.tuple([z.string(), snapshotSchema])),
+    }),
+  ]),
 );
 const snapshotsSchema = z.record(z.string(), snapshotSchema);
 
@@ -23,9 +32,9 @@ const choiceSchema = z.object({
 });
 export type Choice = z.infer<typeof choiceSchema>;
 
-/** `call`, `set`, `unset` and `await` concern stand-ins. */
+/** `call`, `query`, `set`, `unset` and `await` concern stand-ins. A `query` is a call that is made for its answer. */
 const eventSchema = z.object({
-  kind: z.union([effectKindSchema, z.enum(['call', 'set', 'unset', 'await', 'log', 'yield'])]),
+  kind: z.union([effectKindSchema, z.enum(['call', 'query', 'set', 'unset', 'await', 'log', 'yield'])]),
   target: z.string(),
   arguments: z.array(z.tuple([z.string(), snapshotSchema])),
   /** For people. */
@@ -51,9 +60,29 @@ const detailsSchema = z.object({
   output: z.string(),
   /** What slipped past the stand-ins and was refused. */
   refused: z.array(z.string()),
-  /** Afterwards, for a program that is a function. `invented` holds the mutable invented values, by key. */
+  /** For a program that is a function: the numbers that met in a comparison. */
+  compared: z.array(z.object({ line: z.int(), left: z.number(), right: z.number() })).optional(),
+  /** How that function was called, if code outside it could do the same. A `prefix` is such as `limit=` or `*`. */
+  call: z
+    .object({
+      /** The key of the instance whose method it is. */
+      receiver: z.string().nullable(),
+      arguments: z.array(z.object({ key: z.string(), prefix: z.string() })),
+      form: z.enum(['plain', 'property', 'generator', 'coroutine']),
+    })
+    .nullish(),
+  /** Afterwards, for such a program. */
   state: z
-    .object({ result: snapshotSchema, arguments: snapshotsSchema, globals: snapshotsSchema, invented: snapshotsSchema })
+    .object({
+      result: snapshotSchema,
+      arguments: snapshotsSchema,
+      /** Those that the run changed. */
+      globals: snapshotsSchema,
+      /** By key. */
+      invented: snapshotsSchema,
+      /** The invented values that the run changed, as they were at first. */
+      altered: snapshotsSchema,
+    })
     .optional(),
 });
 
@@ -65,7 +94,15 @@ export const observationSchema = z.object({
   outOfSteps: z.boolean().optional(),
   /** It was the plan's `seconds`, or a wait for something that never came. */
   outOfTime: z.boolean().optional(),
-  exception: z.object({ type: z.string(), message: z.string(), deliberate: z.boolean() }).optional(),
+  exception: z
+    .object({
+      type: z.string(),
+      message: z.string(),
+      deliberate: z.boolean(),
+      /** `intended`: by an assertion or the plan. `misfit`: a value had the wrong type. `stand-in`: it was not real. */
+      origin: z.enum(['intended', 'misfit', 'stand-in']).nullish(),
+    })
+    .optional(),
   /** The kinds of value that the exception's message complains of, and values that it suggests. */
   advice: z.object({ blamed: z.array(z.string()), wanted: z.array(valuePlanSchema) }).optional(),
   /** Statements of the outline that completed without error. */

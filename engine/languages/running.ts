@@ -2,11 +2,13 @@ import * as z from 'zod';
 import type { Workspace } from '../workspace/workspace';
 import { type Observation, type Span, spanSchema } from './observations';
 import { type Offers, plainTypeSchema, type RunPlan, valuePlanSchema } from './value-plans';
+import type { TestDraft, TestSubject } from './witness-tests';
 
 /** Running incomplete code, contained, with the values that it lacks built from plans. */
 export interface Running {
   /** Finds the project's runtime. Workspaces with the same `identity` can share a runner. */
   locate(workspace: Workspace, signal?: AbortSignal): Promise<{ identity: string; start(): Promise<Runner> }>;
+  draftTest(subject: TestSubject): Promise<TestDraft>;
 }
 
 /** A warm process. It serves one caller at a time, and replaces itself if it dies. */
@@ -16,6 +18,8 @@ export interface Runner {
   readonly sandbox: string | undefined;
   /** Takes the place of whatever was loaded before. Several programs are versions of one, and share their slots. */
   load(workspace: Workspace, programs: ProgramSource[]): Promise<Loading>;
+  /** By the language's own compiler. It also drops whatever was loaded. */
+  findSyntaxError(text: string): Promise<{ message: string; line: number | null } | undefined>;
   /** Says which values may go in the loaded slots, and loads the imports. Returns why any of those were unusable. */
   offer(offers: Offers): Promise<string[]>;
   /** No run sees anything that another did. */
@@ -33,6 +37,8 @@ export interface ProgramSource {
   selection?: Span;
   /** Instead of a selection: a function's dotted name, such as `Cart.total`. It becomes the outline's `target`. */
   function?: string;
+  /** The line of that function's header, where several have its name. Default: the last of them. */
+  line?: number;
 }
 
 const statementSchema = z.object({

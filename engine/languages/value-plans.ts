@@ -62,6 +62,8 @@ export interface RunPlan {
   inject: boolean;
   /** Asks for `details`, which take time to collect. */
   detailed: boolean;
+  /** Leaves out of `details` what is only for people to read. */
+  terse?: boolean;
   steps: number;
   /** Of processor time. */
   seconds: number;

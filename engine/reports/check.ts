@@ -38,6 +38,23 @@ export const witnessSchema = z.object({
 });
 export type Witness = z.infer<typeof witnessSchema>;
 
+/** A witness as a regression test. Nothing has been written. */
+export const witnessTestSchema = z.discriminatedUnion('outcome', [
+  z.object({
+    /** It was run: it passes on the old code and fails on the new. */
+    outcome: z.literal('offered'),
+    name: z.string(),
+    framework: z.string(),
+    /** The test by itself, to show. */
+    code: z.string(),
+    /** The file does not exist yet. The edit then replaces line 1 of an empty text. */
+    createsFile: z.boolean(),
+    edit: lineEditSchema,
+  }),
+  z.object({ outcome: z.literal('declined'), reason: z.string() }),
+]);
+export type WitnessTest = z.infer<typeof witnessTestSchema>;
+
 export const functionVerdictSchema = z.object({
   /** With the classes around it: `Cart.total`. */
   name: z.string(),
@@ -60,6 +77,8 @@ export const functionVerdictSchema = z.object({
   witness: witnessSchema.optional(),
   /** With `changed`: the line of the current text for a diagnostic. */
   line: z.int().positive().optional(),
+  /** Only from `inquest check --emit-test`. */
+  test: witnessTestSchema.optional(),
 });
 export type FunctionVerdict = z.infer<typeof functionVerdictSchema>;
 
@@ -107,20 +126,3 @@ export const checkReportSchema = z.object({
   notices: z.array(z.string()),
 });
 export type CheckReport = z.infer<typeof checkReportSchema>;
-
-/** A witness as a regression test. Nothing has been written. */
-export const witnessTestSchema = z.discriminatedUnion('outcome', [
-  z.object({
-    /** It was run: it passes on the old code and fails on the new. */
-    outcome: z.literal('offered'),
-    name: z.string(),
-    framework: z.string(),
-    /** The test by itself, to show. */
-    code: z.string(),
-    /** The file does not exist yet. The edit then replaces line 1 of an empty text. */
-    createsFile: z.boolean(),
-    edit: lineEditSchema,
-  }),
-  z.object({ outcome: z.literal('declined'), reason: z.string() }),
-]);
-export type WitnessTest = z.infer<typeof witnessTestSchema>;

@@ -34,7 +34,12 @@ export class Revision {
       ask('ls-files', '--others', '--exclude-standard', '-z'),
     ]);
     const names = listings.flatMap((listing) => listing?.split('\0').filter(Boolean) ?? []);
-    return new Revision(repository, tree, names.map((name) => canonicalPath(name, repository)), signal);
+    return new Revision(
+      repository,
+      tree,
+      names.map((name) => canonicalPath(name, repository)),
+      signal,
+    );
   }
 
   /** The file's earlier text and path. One that is new by name is looked for among those that have gone. */

@@ -60,6 +60,12 @@ export class PythonRunner implements Runner {
     return (await this.tryToLoad()) ?? (await this.tryToLoad()) ?? this.giveUp('reading the code');
   }
 
+  async findSyntaxError(text: string) {
+    this.loadRequest = { command: 'compile', text };
+    const answer = (await this.tryToLoad()) ?? (await this.tryToLoad()) ?? this.giveUp('reading the code');
+    return answer.event === 'rejected' ? answer : undefined;
+  }
+
   async offer(offers: Offers): Promise<string[]> {
     this.offers = offers;
     for (;;) {

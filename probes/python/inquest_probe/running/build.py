@@ -5,6 +5,8 @@ from __future__ import annotations
 from typing import Any
 
 from ..channel import Message
+from . import imports
+from .arrays import ARRAY, SHAPES, build_array
 from .classes import as_caught, partial_instance
 from .plans import SEQUENCES, constant_of
 from .spelling import is_stand_in, spell, state_of
@@ -31,7 +33,8 @@ class Builder:
     def build(self, plan: Message, key: str, slot: str) -> Any:
         kind = plan["kind"]
         if kind == "raise":
-            raise self._exception(plan["type"], key)
+            self._world.invented_errors.append(self._exception(plan["type"], key))
+            raise self._world.invented_errors[-1]
         if kind == "object" or key in self._open or len(self._open) > _DEEPEST:
             return make_stand_in(self._world, key, slot)
         if kind not in (*SEQUENCES, "dict", "instance", "reference"):
@@ -54,6 +57,8 @@ class Builder:
         if kind in SEQUENCES:
             items = [self._part(f"{key}[{at}]", world.slots.part_of(slot, at)) for at in range(plan["length"])]
             return SEQUENCES[kind](self._hashable(items, key) if kind == "set" else items)
+        if plan == ARRAY and (numpy := imports.load("numpy")):
+            return self._array(numpy, key, slot)
         try:
             found = world.look_up(plan.get("name") or plan["type"])
             if kind == "reference":
@@ -76,6 +81,10 @@ class Builder:
             return make_stand_in(self._world, key, slot)
         return self._world.part(key, slot)
 
+    def _array(self, numpy: Any, key: str, slot: str) -> Any:
+        shape = SHAPES[State(self._world, key, slot).pick("shape", len(SHAPES))]
+        return build_array(numpy, shape, lambda at: self._world.chance(f"{key}[{at}]"))
+
     def _instance_of(self, kind: Any, key: str, slot: str) -> Any:
         examples = {"datetime": (2024, 1, 15, 9, 30), "date": (2024, 1, 15), "timedelta": (1,), "Decimal": ("2.5",)}
         stand_in = make_stand_in(self._world, key, slot)
@@ -84,6 +93,8 @@ class Builder:
             state_of(stand_in).take_type([state_of(kind).path, "object"])
         elif kind.__name__ in examples and kind.__module__ in ("datetime", "decimal"):
             return kind(*examples[kind.__name__])
+        elif kind.__name__ == "ndarray":
+            return self._array(imports.load("numpy"), key, slot)
         elif type(kind).__name__ in ("EnumMeta", "EnumType"):
             return partial_instance(kind, state_of(stand_in))
         else:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
+from ..channel import Message
 from .classes import partial_instance
 from .hooks import Hooks
 from .stand_in import make_stand_in
@@ -11,7 +12,7 @@ from .state import NO, YES, State
 from .world import World
 
 # As in `inspect`, which is slow to import.
-CO_VARARGS, CO_VARKEYWORDS = 4, 8
+CO_VARARGS, CO_VARKEYWORDS, CO_GENERATOR, CO_COROUTINE = 4, 8, 32, 128
 _TAKE_THE_CLASS = ("__new__", "__init_subclass__", "__class_getitem__")
 
 
@@ -28,15 +29,12 @@ def call_function(world: World, hooks: Hooks, number: int, given: dict[str, Any]
         given[key] = world.supply(key, key, None, line)
         return given[key]
 
-    def is_omitted(key: str) -> bool:
-        return key not in world.pins and bool(world.ask(f"{key}?omitted", f"{key}?omitted", [NO, YES]))
-
     for position in range(code.co_argcount):
         key = keys.pop(0)
         if position == 0 and outline.functions[number]["isMethod"]:
             given[key] = _receiver(world, hooks.owners.get(number), function, key)
             arguments.append(given[key])
-        elif position >= required and is_omitted(key):
+        elif position >= required and _is_omitted(world, key):
             arguments.append(function.__defaults__[position - required])
         else:
             arguments.append(value_of(key))
@@ -44,11 +42,47 @@ def call_function(world: World, hooks: Hooks, number: int, given: dict[str, Any]
         arguments += value_of(keys.pop(0))
     for name in code.co_varnames[code.co_argcount : code.co_argcount + code.co_kwonlyargcount]:
         key = keys.pop(0)
-        if name not in (function.__kwdefaults__ or {}) or not is_omitted(key):
+        if name not in (function.__kwdefaults__ or {}) or not _is_omitted(world, key):
             keywords[name] = value_of(key)
     if code.co_flags & CO_VARKEYWORDS:
         keywords = {**{str(name): each for name, each in dict(value_of(keys.pop(0))).items()}, **keywords}
     return function(*arguments, **keywords)
+
+
+def call_target(world: World, hooks: Hooks, given: dict[str, Any], call: Message) -> Any:
+    """Calls it as the callers of its first version would: by position where they can. `call` receives how."""
+    program, number = world.program, world.program.target or 0
+    function, owner = hooks.functions[number], hooks.owners.get(number)
+    line = program.outline.statements[program.outline.functions[number]["statement"]]["line"]
+    flags, member = function.__code__.co_flags, vars(owner).get(function.__name__) if owner else None
+    form = "generator" if flags & CO_GENERATOR else "coroutine" if flags & CO_COROUTINE else "plain"
+    call |= {"receiver": None, "arguments": [], "form": "property" if isinstance(member, property) else form}
+    arguments: list[Any] = []
+    keywords: dict[str, Any] = {}
+    if program.receiver:
+        arguments.append(given.setdefault(program.receiver, _receiver(world, owner, function, program.receiver)))
+        call["receiver"] = None if arguments[0] is owner else program.receiver
+    has_gap = False
+    for key, passing, is_optional in program.signature:
+        if (has_gap and passing in ("/", "*")) or (is_optional and _is_omitted(world, key)):
+            has_gap = True
+            continue
+        value = given[key] = world.supply(key, key, None, line)
+        name, prefix = program.parameter_names.get(key, key), passing if "*" in passing else ""
+        if passing == "**":
+            keywords = {**{str(label): each for label, each in dict(value).items()}, **keywords}
+        elif passing == "*":
+            arguments += value
+        elif has_gap or passing == "keyword":
+            keywords[name], prefix = value, f"{name}="
+        else:
+            arguments.append(value)
+        call["arguments"].append({"key": key, "prefix": prefix})
+    return function(*arguments, **keywords)
+
+
+def _is_omitted(world: World, key: str) -> bool:
+    return key not in world.pins and bool(world.ask(f"{key}?omitted", f"{key}?omitted", [NO, YES]))
 
 
 def _receiver(world: World, owner: type | None, function: Any, key: str) -> Any:

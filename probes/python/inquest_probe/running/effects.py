@@ -12,6 +12,7 @@ from functools import partial
 from typing import Any
 
 from ..channel import Message
+from .call_roles import logged
 from .patching import replace, when_loaded
 from .plans import OBJECT
 from .state import State
@@ -114,7 +115,7 @@ def _watch_logging(logging: Any) -> None:
     def watched(level: str, real: Any) -> Any:
         def log(logger: Any, *arguments: Any, **keywords: Any) -> None:
             if World.current:
-                World.current.event("log", f"logging.{level}", arguments)
+                World.current.event("log", f"logging.{level}", arguments if level == "log" else logged(arguments))
             real(logger, *arguments, **{"stacklevel": 2, **keywords})
 
         return log

@@ -35,3 +35,12 @@ def advice_on(error: BaseException, message: str) -> Message:
         wanted = [{"kind": "dict", "keys": [key]}]
     blamed = {_NEUTRAL.get(word, word) for word in _TYPE_WORDS.findall(message)}
     return {"blamed": sorted(blamed), "wanted": wanted}
+
+
+def origin_of(error: BaseException, message: str, invented: list[BaseException]) -> str | None:
+    """Whether an error that no `raise` statement asked for says something of the code, or only of its inputs."""
+    if isinstance(error, AssertionError) or any(error is each for each in invented):
+        return "intended"
+    if "StandIn" in message:
+        return "stand-in"
+    return "misfit" if isinstance(error, (TypeError, AttributeError)) or "to unpack" in message else None

@@ -27,6 +27,7 @@ class Hooks:
         self.owners: dict[int, type] = {}
         self.last_return: int | None = None
         self.deliberate: BaseException | None = None
+        self.left, self.right = world.watch.left, world.watch.right
         self._world = world
         self._import_all = import_all
         self._steps: int = world.plan["steps"]
@@ -45,6 +46,8 @@ class Hooks:
             self.marks[number] = 1
 
     def keep(self, number: int, value: Any) -> Any:
+        if self._world.is_compared:
+            return value
         is_quiet = not self._world.program.outline.labels[number] and (value is None or is_stand_in(value))
         if self._world.detailed and not self._world.muted and not is_quiet:
             count = self._kept[number] = self._kept.get(number, 0) + 1

@@ -19,7 +19,7 @@ _LIBRARY = os.path.dirname(os.__file__)
 _NEVER = {"antigravity", "this", "tkinter", "turtle", "idlelib", "curses", "pdb", "readline", "test", "__main__"}
 _WELL_KNOWN = {
     "collections": "OrderedDict defaultdict deque Counter namedtuple ChainMap",
-    "contextlib": "contextmanager ExitStack",
+    "contextlib": "contextmanager ExitStack suppress",
     "copy": "deepcopy",
     "dataclasses": "dataclass",
     "datetime": "datetime timedelta timezone",
@@ -90,6 +90,8 @@ def standard_value(name: str, members: set[str]) -> tuple[str, Any] | None:
     if members and is_standard(name) and not name.startswith("_") and (module := load(name, sorted(members))):
         if all(hasattr(module, each) for each in members):
             return name, module
+    if name == "np" and "numpy" in sys.modules:
+        return "numpy", sys.modules["numpy"]
     if name in _HOMES and (module := load(_HOMES[name])):
         if all(hasattr(getattr(module, name), each) for each in members):
             return _HOMES[name], getattr(module, name)

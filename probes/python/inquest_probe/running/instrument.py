@@ -39,6 +39,8 @@ class Instrumenter:
         self._enclosing_names: list[set[str]] = []
         self._loops = 0
         self._in_fragment = False
+        self.watches_comparisons = False
+        self._comparisons = 0
 
     def fragment(self, body: list[ast.stmt]) -> ast.Module:
         """A function, so that `return`, `yield` and `await` work, whose variables are all global."""
@@ -166,9 +168,20 @@ class Instrumenter:
             if isinstance(node, ast.Attribute) and isinstance(call := node.value, ast.Call):
                 if dotted_name(call.func) == "super":
                     node.value = _hook(call, "parent", *([call] if in_method else []))
+            elif isinstance(node, ast.Compare) and self.watches_comparisons:
+                self._watch(node)
             elif isinstance(node, ast.Call) and self._in_fragment and not self._scopes and not node.args:
                 if dotted_name(node.func) in ("locals", "vars", "dir"):
                     node.func = _hook(node, "scope_reader", dotted_name(node.func))
+
+    def _watch(self, node: ast.Compare) -> None:
+        operands = [node.left, *node.comparators]
+        for at, operator in enumerate(node.ops):
+            if not isinstance(operator, (ast.Is, ast.IsNot, ast.In, ast.NotIn)):
+                self._comparisons += 1
+                operands[at] = _hook(node, "left", self._comparisons, operands[at])
+                operands[at + 1] = _hook(node, "right", self._comparisons, operands[at + 1])
+        node.left, *node.comparators = operands
 
 
 def own_nodes(statement: ast.stmt) -> list[ast.AST]:

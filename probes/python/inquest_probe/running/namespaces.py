@@ -85,6 +85,7 @@ class Namespaces:
             members = world.slots[name].members if name in world.slots else set()
             if world.plan["inject"] and (found := imports.standard_value(name, members)):
                 self._world.shared.note_use(found[0])
+                world.watch.note_globals({name: found[1]}, [name])
                 return self.globals.setdefault(name, found[1])
         return self._invent(name, self.globals)
 
@@ -97,6 +98,8 @@ class Namespaces:
             raise KeyError(name)
         value = variables[name] = self._world.supply(name, name)
         self._invented.add((id(variables), name))
+        if self._world.is_compared:
+            self._world.watch.note_globals(variables, [name])
         return value
 
     def _define(self, statements: list[ast.stmt], variables: dict[str, Any], name: str) -> bool:
@@ -104,6 +107,7 @@ class Namespaces:
             if node not in self._started and node in self._program.definitions:
                 self._started.add(node)
                 kept = {key: value for key, value in variables.items() if key != name}
+                events = len(self._world.events)
                 try:
                     exec(self._program.definitions[node], variables)
                 except Exception:
@@ -111,6 +115,10 @@ class Namespaces:
                     variables.pop(name, None)
                 finally:
                     variables.update(kept)
+                if self._world.is_compared:
+                    # This would have happened on import, and so is no part of what the function does.
+                    del self._world.events[events:]
+                    self._world.watch.note_globals(variables, variables.keys() - kept.keys())
         return name in variables
 
     def _import(self, name: str, scope: Any = None, _: Any = None, fromlist: Any = (), level: int = 0) -> Any:

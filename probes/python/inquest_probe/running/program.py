@@ -15,6 +15,7 @@ from .instrument import Instrumenter
 from .outline import Outline
 from .plans import plan_of
 from .selection import Function, Selection, parameters_of
+from .signature import Parameter, signature_of
 from .slots import Slots, extend
 from .surroundings import Surroundings, find_function
 
@@ -53,12 +54,17 @@ class Program:
             outline.add([node], selected=False)
         outline.link_calls()
         self.target = outline.function_numbers[target[-1]] if target else None
+        self.is_nested = bool(selection.body)
+        if target:
+            self._note_callers(target[-1], first)
         self._survey([*selection.body, *definitions])
+        self.imports += [("numpy", 0, [])] if "np" in self.words else []
         self.modules = [name for name, _, _ in self.imports]
 
         postponed = any(getattr(node, "module", "") == "__future__" for node in [*selection.module, *selection.body])
         self._flags = __future__.annotations.compiler_flag if postponed else 0
         instrumenter = Instrumenter(outline.statement_numbers, outline.function_numbers, outline.statements)
+        instrumenter.watches_comparisons = bool(target)
         self.fragment = self._compile(instrumenter.fragment(selection.body))
         self.definitions: dict[ast.stmt, CodeType] = {}
         for node in definitions:
@@ -72,6 +78,14 @@ class Program:
         functions = [{"name": each["name"], "statement": each["statement"]} for each in self.outline.functions]
         parts = {"statements": self.outline.statements, "functions": functions, "literals": self.literals}
         return {**parts, "target": self.target, "parameters": self.parameters}
+
+    def _note_callers(self, function: Any, first: Program | None) -> None:
+        """Every version is called as the first one is, with its own names for the parameters."""
+        own = signature_of(function.args)
+        self.parameter_names = {key: each.key for key, each in zip(self.parameters, own)}
+        is_method = self.outline.functions[self.target or 0]["isMethod"] and bool(own) and own[0].passing != "*"
+        self.receiver = self.parameters[0] if is_method else None
+        self.signature: list[Parameter] = first.signature if first else own[is_method:]
 
     def _compile(self, tree: ast.Module) -> CodeType:
         return compile(tree, self.filename, "exec", self._flags, dont_inherit=True)  # type: ignore[no-any-return]
@@ -115,7 +129,7 @@ def _select(source: Message) -> tuple[Selection, list[ast.stmt]]:
     if not (name := source.get("function")):
         return selection, []
     selection.module, selection.body = selection.body, []
-    target = find_function(selection.module, name)
+    target = find_function(selection.module, name, source.get("line"))
     if not target:
         raise NoSuchFunction(name)
     if any(isinstance(scope, Function) for scope in target[:-1]):

@@ -12,9 +12,9 @@ from typing import Any
 from ..channel import Message
 from ..show import message_of
 from .build import Builder
-from .calls import call_function
+from .calls import call_function, call_target
 from .effects import record
-from .errors import advice_on
+from .errors import advice_on, origin_of
 from .limits import OutOfTime, time_limit
 from .namespaces import Namespaces
 from .spelling import is_stand_in, snapshot, state_of, without_addresses
@@ -34,6 +34,7 @@ class Run:
         self._output = _Output(world)
         self._result: Any = None
         self._arguments: dict[str, Any] = {}
+        self._call: Message = {}
         self._called: int | None = None
         self._error: BaseException | None = None
         self._error_line: int | None = None
@@ -71,7 +72,11 @@ class Run:
             if number in self._hooks.functions and not world.stopped:
                 self._called = number
                 with self._noting_errors():
-                    self._result = _finish(call_function(world, self._hooks, number, self._arguments), world)
+                    if number == world.program.target:
+                        result = call_target(world, self._hooks, self._arguments, self._call)
+                    else:
+                        result = call_function(world, self._hooks, number, self._arguments)
+                    self._result = _finish(result, world)
 
     @contextlib.contextmanager
     def _noting_errors(self) -> Any:
@@ -122,6 +127,7 @@ class Run:
         if outcome == "out-of-memory":
             world.shared.touch()
         exception = {"type": type(error).__name__, "message": message_of(error, 500), "deliberate": deliberate}
+        exception["origin"] = None if deliberate else origin_of(error, str(exception["message"]), world.invented_errors)
         advice = advice_on(error, exception["message"])  # type: ignore[arg-type]
         return {"outcome": outcome or "raised", "line": line, "exception": exception, "advice": advice}
 
@@ -139,16 +145,16 @@ class Run:
         details: Message = {"injected": injected, "computed": computed, "events": world.events}
         details["output"] = without_addresses(self._output.getvalue())
         if world.program.target is not None:
-            details["state"] = self._state()
+            is_callable = self._called == world.program.target and not world.program.is_nested
+            details |= {"state": self._state(), "compared": world.watch.compared}
+            details["call"] = self._call if is_callable and self._call else None
         return details
 
     def _state(self) -> Message:
         variables = {**self._names.globals, **self._names.fragment}
-        kept = {name: value for name, value in variables.items() if not name.startswith("__")}
-        invented = {key: value for key, value in self._world.values.items() if type(value) in (list, dict, set)}
-        groups = {"arguments": self._arguments, "globals": kept, "invented": invented}
-        state = {group: {name: snapshot(value) for name, value in values.items()} for group, values in groups.items()}
-        return {**state, "result": snapshot(self._result)}
+        arguments = {key: snapshot(value) for key, value in self._arguments.items()}
+        state = self._world.watch.state(self._world.values, variables)
+        return {**state, "arguments": arguments, "result": snapshot(self._result)}
 
 
 def _describe(state: Any) -> str:
@@ -156,7 +162,7 @@ def _describe(state: Any) -> str:
     if (value := state.value()) is not UNKNOWN:
         return f"<object equal to {state.world.show(value)}>"
     prefix, facts = f"{state.path}?", []
-    for key, choice in state.world.choices.items():
+    for key, choice in list(state.world.choices.items()):
         question, answer = key.removeprefix(prefix), choice["value"].get("value")
         if key.startswith(prefix) and question not in ("type", "value") and "?" not in question:
             words = {"truth": str(answer).lower(), "length": f"length {answer}"}.get(question)
@@ -169,7 +175,7 @@ def _describe(state: Any) -> str:
 
 def _finish(result: Any, world: World) -> Any:
     """Drains a generator, or awaits a coroutine."""
-    if isinstance(result, GeneratorType):
+    if isinstance(result, GeneratorType) or (world.is_compared and _is_lazy(result)):
         return _Yielded(_announce(each, world) for each in islice(result, _MOST_YIELDS))
     if isinstance(result, AsyncGeneratorType):
         result = _drain(result, world)
@@ -182,6 +188,10 @@ def _finish(result: Any, world: World) -> Any:
             result.send(None)
     except StopIteration as end:
         return end.value
+
+
+def _is_lazy(value: Any) -> bool:
+    return type(value).__module__ in ("builtins", "itertools") and hasattr(type(value), "__next__")
 
 
 class _Yielded(list[Any]):

@@ -19,6 +19,7 @@ from ..channel import Channel, Message
 from ..guard import Guard
 from ..overlay import Overlay
 from . import imports
+from .arrays import declare_arrays
 from .clock import VirtualTime
 from .effects import contain_effects
 from .files import Files
@@ -37,6 +38,8 @@ def serve(channel: Channel, request: Message) -> None:
     while (message := channel.receive()) is not None:
         if message["command"] == "load":
             service.load(message)
+        elif message["command"] == "compile":
+            service.check_syntax(message["text"])
         elif message["command"] == "offer":
             service.serve_runs(message)
             if not CAN_FORK:
@@ -68,12 +71,21 @@ class _Service:
             return self._reject("no-function", str(error), None)
         except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
             return self._reject("syntax", getattr(error, "msg", None) or str(error), getattr(error, "lineno", None))
+        declare_arrays(self._slots)
         notices = [notice for program in self._programs for notice in program.notices]
         outlines = [program.describe() for program in self._programs]
         self._channel.send(
             {"event": "loaded", "programs": outlines, "slots": self._slots.describe(), "notices": notices}
         )
         return self._load_standard_modules()
+
+    def check_syntax(self, text: str) -> None:
+        self._programs = []
+        try:
+            compile(text, "<file>", "exec", dont_inherit=True)
+        except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
+            return self._reject("syntax", getattr(error, "msg", None) or str(error), getattr(error, "lineno", None))
+        return self._channel.send({"event": "loaded", "programs": [], "slots": [], "notices": []})
 
     def serve_runs(self, offer: Message) -> None:
         self._offers = offer["slots"]

@@ -13,7 +13,7 @@ _STATELESS = {
     *"abc ast base64 bisect cmath collections contextlib copy dataclasses datetime enum errno fnmatch".split(),
     *"fractions functools glob hashlib heapq inspect io itertools json math numbers operator pathlib pprint".split(),
     *"random re shutil statistics string struct subprocess textwrap time token types typing unicodedata".split(),
-    *"uuid __future__".split(),
+    *"numpy uuid __future__".split(),
 }
 _STATELESS_MEMBERS = {
     "os": "path name sep pathsep linesep getcwd getenv listdir walk stat remove unlink rename mkdir makedirs system "
@@ -28,7 +28,7 @@ class SharedState:
         """`words` are all the names and strings in the code."""
         self._words = words
         self._stores_attributes = stores_attributes
-        self._touched = bool(words & {"exec", "eval", "__dict__", "__builtins__"})
+        self._touched = bool(words & {"exec", "eval", "seterr", "set_printoptions", "__dict__", "__builtins__"})
         self._seen: set[str] = set()
         self._watched: list[tuple[Any, list[Any]]] = []
 

@@ -51,6 +51,7 @@ class Slot:
         self.lengths: list[int] = []
         self.raises: list[str] = []
         self.members: set[str] = set()
+        self.meets_numpy = False
 
     def absorb(self, other: Slot) -> None:
         self.fits &= other.fits

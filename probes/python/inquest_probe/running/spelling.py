@@ -18,6 +18,7 @@ _LONGEST_KEY = 100
 _MOST_ITEMS = 100
 _MOST_NODES = 2000
 _ADDRESS = re.compile(r" at 0x[0-9a-fA-F]{6,}")
+_SHAPES: list[tuple[Any, str]] = [((list, tuple, deque), "sequence"), (dict, "mapping"), ((set, frozenset), "set")]
 _TRUSTED_REPR = {"builtins", "datetime", "decimal", "fractions", "pathlib", "re", "uuid", "ipaddress", "array"}
 
 
@@ -79,7 +80,9 @@ def snapshot(value: Any) -> Message | str:
         budget -= len(parts[1])
         if budget < 0 or len(above) > 12:
             return f"<{parts[0]} …>"
-        return {"type": parts[0], "entries": [[label, visit(part, (*above, id(each)))] for label, part in parts[1]]}
+        tree = {"type": parts[0], "entries": [[label, visit(part, (*above, id(each)))] for label, part in parts[1]]}
+        shape = next((name for kinds, name in _SHAPES if issubclass(type(each), kinds)), None)
+        return {**tree, "shape": shape} if shape else tree
 
     return visit(value, ())
 

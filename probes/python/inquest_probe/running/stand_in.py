@@ -157,7 +157,7 @@ def _as_mapping(method: State, arguments: tuple[Any, ...]) -> Any:
     assert owner
     if name == ".get" and len(arguments) in (1, 2) and not method.effect:
         method.called = True
-        method.world.event("call", method.path, arguments)
+        method.world.event("query", method.path, arguments)
         return owner.item(arguments[0]) if owner.contains(arguments[0]) else (*arguments, None)[1]
     if name not in (".keys", ".values", ".items") or arguments:
         return UNKNOWN

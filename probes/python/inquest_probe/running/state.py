@@ -3,9 +3,12 @@
 from __future__ import annotations
 
 from abc import ABCMeta
+from itertools import islice
+from types import GeneratorType
 from typing import Any
 
 from ..channel import Message
+from .call_roles import is_logging, logged, role_of
 from .plans import SCALARS, constant_of, plan_of
 from .slots import TYPES, call_slot
 from .spelling import is_stand_in, shortened, spell, spell_arguments, state_of
@@ -17,6 +20,7 @@ UNKNOWN: Any = object()
 # These give the next thing each time, so that a loop over them can end.
 _READS = {"read", "readline", "recv", "fetchone"}
 _ADVANCING = {"pop", "popleft", "next", "get_nowait", "poll", "accept", *_READS}
+_LAZY = (GeneratorType, map, filter, zip)
 _LAST_READ = "#4"
 
 
@@ -49,12 +53,22 @@ class State:
     def has_attribute(self, name: str) -> bool:
         if name in self.members:
             return self.members[name] is not UNKNOWN
+        if (plan := self.world.decided.get(f"{self.path}.{name}")) and plan["kind"] == "raise":
+            return False
         return f"{self.path}.{name}" in self.world.values or self.ask(f"has .{name}")
 
     def call(self, arguments: tuple[Any, ...], keywords: dict[str, Any], default: Message | None = None) -> Any:
         world, self.called = self.world, True
         world.count_call()
-        world.event(self.effect or "call", self.path, arguments, keywords)
+        if world.is_compared:
+            # The missing function would read a generator to its end.
+            arguments = tuple(list(islice(each, 100)) if type(each) in _LAZY else each for each in arguments)
+        if is_logging(self.path):
+            world.event(
+                "log", self.path.replace(".warning", ".warn").replace(".warn", ".warning"), logged(arguments), keywords
+            )
+        else:
+            world.event(self.effect or role_of(world.slots, self.slot), self.path, arguments, keywords)
         key = f"{self.path}({spell_arguments(arguments, keywords)})"
         if self.slot.lstrip(".") in _ADVANCING or self.effect == "input":
             first, key = world.decided.get(shortened(key)), world.numbered(key)
@@ -87,6 +101,8 @@ class State:
             return item in value
         if f"{self.path}[{label}]" in self.world.values:
             return True
+        if (plan := self.world.decided.get(f"{self.path}[{label}]")) and plan["kind"] == "raise":
+            return False
         empty = self._known("truth") is False or self._known("length") == 0
         return not empty and self.ask(f"has {label}") and self._settle("truth", YES)
 

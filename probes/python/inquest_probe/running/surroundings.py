@@ -84,14 +84,14 @@ def _root_name(node: ast.AST) -> str:
     return node.id if isinstance(node, ast.Name) else ""
 
 
-def find_function(block: list[ast.stmt], name: str, prefix: str = "") -> list[ast.stmt]:
+def find_function(block: list[ast.stmt], name: str, line: int | None, prefix: str = "") -> list[ast.stmt]:
     """The last definition with this dotted name, after the definitions around it. Empty if there is none."""
     for node in reversed(block):
         own = f"{prefix}{node.name}" if isinstance(node, Scope) else None
-        if own == name and isinstance(node, Function):
+        if own == name and isinstance(node, Function) and line in (None, node.lineno):
             return [node]
         if own is None or name.startswith(f"{own}."):
             for inner in blocks_of(node):
-                if found := find_function(inner, name, prefix if own is None else f"{own}."):
+                if found := find_function(inner, name, line, prefix if own is None else f"{own}."):
                     return found if own is None else [node, *found]
     return []

@@ -156,8 +156,8 @@ class Uses:
         function = node.func
         if isinstance(function, ast.Attribute) and function.attr == "get" and len(node.args) in (1, 2):
             owners = self._owners[function] = self.read(function.value)
-            for argument in node.args:
-                self.read(argument)
+            keys = [self.read(argument) for argument in node.args][0]
+            self.slots.offer(keys, self.members_of(function.value))
             self.slots.need(owners, "" if node.keywords else "dict")
             if not node.keywords:
                 return self.item(owners, node.args[0], node) + self.site(["get()"], node, "return", "get")

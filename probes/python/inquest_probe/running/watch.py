@@ -24,7 +24,7 @@ class Watch:
         self._counts: dict[int, int] = {}
 
     def note_invented(self, key: str, value: Any) -> None:
-        if type(value) in (list, dict, set):
+        if type(value) in (list, dict, set) or type(value).__name__ == "ndarray":
             self._invented[key] = snapshot(value)
 
     def note_globals(self, variables: dict[str, Any], names: Any) -> None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import sys
 from collections.abc import Callable
 from hashlib import blake2b
@@ -15,12 +16,14 @@ from .program import Program
 from .shared_state import SharedState
 from .slots import Slots
 from .spelling import snapshot
+from .watch import Watch
 
 _MOST_CHOICES = 3000
 _MOST_CALLS = 10_000
 _MOST_REPEATS = 50
 _MOST_EVENTS = 500
 _ANY_SLOT = "*"
+_MEMBER = re.compile(r"\.\w+")
 
 
 class Stopped(BaseException):
@@ -36,13 +39,17 @@ class World:
         self.plan = plan
         self.pins: dict[str, Message] = plan["pins"]
         self.detailed: bool = plan["detailed"]
+        self.is_described = self.detailed and not plan.get("terse")
         self.decided: dict[str, Message] = dict(plan["values"])
         self.values: dict[str, Any] = {}
         self.choices: dict[str, Message] = {}
         self.injected: list[tuple[Message, Any]] = []
         self.events: list[Message] = []
+        self.invented_errors: list[BaseException] = []
         self.stopped: str | None = None
         self.muted = False
+        self.is_compared = program.target is not None
+        self.watch = Watch(program.module_name)
         self.shared = SharedState(program.words, program.changes_objects)
         self.out_of_steps = False
         self._calls_left = min(plan["steps"] // 10, _MOST_CALLS)
@@ -59,7 +66,7 @@ class World:
         # A value that a `__repr__` asked for while being shown is reported once the code itself asks.
         (self._only_shown.add if self.muted else self._only_shown.discard)(key)
         line = line or self.line()
-        site = self._site(key, slot, line) if self.detailed or self.pins else None
+        site = self._site(key, slot, line) if self.is_described or self.pins else None
         if site and site["key"] not in self.pins and key in self.pins:
             site = {**site, "key": key}
         pin = site and self.pins.get(site["key"])
@@ -89,6 +96,8 @@ class World:
             if inner and any(pin.startswith(inner) for pin in self.pins) and plan["kind"] != "instance":
                 plan = OBJECT
             self.values[key] = self.build(plan, key, slot)
+            if self.is_compared:
+                self.watch.note_invented(key, self.values[key])
         return self.values[key]
 
     def choose(self, key: str, slot: str, default: Message | None = None, line: int | None = None) -> Message:
@@ -101,6 +110,8 @@ class World:
         plan = self.decided.get(key)
         if plan is None:
             plan = self.plan["slots"].get(slot)
+            if plan not in options and _is_recursive(key):
+                plan = next(filter(_is_empty, options), None)
             if plan not in options:
                 plan = options[int(self.chance(key) * len(options)) if self.plan["prefer"] == "weighted" else 0]
         self.record(key, slot, plan, None, options)
@@ -133,7 +144,8 @@ class World:
         if self.detailed and not self.muted and len(self.events) < _MOST_EVENTS:
             named = sorted((keywords or {}).items())
             entries = [[str(label), snapshot(value)] for label, value in [*enumerate(arguments), *named]]
-            shown = ", ".join([*map(self.show, arguments), *(f"{name}={self.show(value)}" for name, value in named)])
+            given = [*(("", each) for each in arguments), *((f"{name}=", each) for name, each in named)]
+            shown = ", ".join(label + self.show(each) for label, each in given) if self.is_described else "…"
             event = {"kind": kind, "target": target, "arguments": entries, "text": f"{target}({shown})"}
             self.events.append({**event, "line": self.line()})
 
@@ -169,6 +181,8 @@ class World:
             return default
         if offer is None:
             offer = self._offers.get(f"{_ANY_SLOT}{slot[slot.rfind('<') :]}") or self._offers[_ANY_SLOT]
+        if _is_recursive(key) and (ending := next(filter(_is_empty, (c["value"] for c in offer["candidates"])), None)):
+            return ending  # type: ignore[no-any-return]
         if self.plan["prefer"] != "weighted":
             return offer["sturdiest" if self.plan["prefer"] == "sturdiest" else "likeliest"]  # type: ignore[no-any-return]
         left = self.chance(key) * sum(each["weight"] for each in offer["candidates"])
@@ -201,3 +215,14 @@ class World:
         lines[-1] = lines[-1][: (span["endColumn"] - 1) * 2]
         lines[0] = lines[0][(span["startColumn"] - 1) * 2 :]
         return " ".join(line.decode("utf-16-le", "ignore").strip() for line in lines)
+
+
+def _is_recursive(key: str) -> bool:
+    """As `node.left.right.left` is. An invented tree has to have leaves."""
+    members = _MEMBER.findall(key.partition("(")[0].partition("?")[0]) if key.count(".") > 1 else ()
+    return len(members) > 2 and len(set(members)) < len(members)
+
+
+def _is_empty(plan: Message) -> bool:
+    size = plan.get("length", plan.get("value", plan.get("moreKeys", plan.get("keys", True))))
+    return plan["kind"] == "none" or not size

@@ -1,0 +1,80 @@
+import { mkdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { Command, Option } from 'commander';
+import { findSandbox } from '../../engine/process/sandbox';
+import { makeScratch, removeScratch } from '../../engine/process/scratch';
+import { shippedPath } from '../../engine/workspace/paths';
+import { bareInterpreter } from '../common/bare-interpreter';
+import { writeJsonLines } from '../common/json-lines';
+import { digestOf, halves, readCases } from './cases';
+import { askCrossHair } from './crosshair';
+import { Checker } from './measure';
+import { measureRewrites, printRewrites } from './rewrites';
+import { type Answer, printBugs, printCommits } from './scores';
+
+interface Options {
+  data?: string;
+  code?: string;
+  answers?: string;
+  half?: string;
+  match?: string;
+  rewrites?: string;
+  crosshair?: string;
+  sample: string;
+  python: string;
+}
+
+export const changesCommand = new Command('changes')
+  .description('Measure refactoring verdicts, with no language model.')
+  .option('--data <path>', 'a folder, or one JSON Lines file (plain or gzip), of labelled commits or bug pairs')
+  .option('--code <folder>', "the commits' functions, as ID/old.py and ID/new.py (default: .cache/changes)")
+  .option('--answers <file>', "write each case's verdict, reason and witness")
+  .addOption(new Option('--half <name>', 'take one fixed half of the data').choices(halves))
+  .option('--match <pattern>', 'take only the cases whose id matches')
+  .option('--rewrites <number>', 'how many mechanical rewrites to check (default: 200 without --data, else none)')
+  .option('--crosshair <program>', 'also run this CrossHair on a sample of the bug pairs')
+  .option('--sample <number>', 'the size of that sample', '20')
+  .option('--python <path>', 'the interpreter from which a bare environment is made', 'python3')
+  .action(async (options: Options) => {
+    const sandbox = await findSandbox();
+    if (!sandbox)
+      throw new Error('This runs code that nobody has read, so it needs an OS sandbox. Install bubblewrap.');
+    const rewrites = Number(options.rewrites ?? (options.data ? 0 : 200));
+    if (![rewrites, Number(options.sample)].every((each) => Number.isInteger(each) && each >= 0)) {
+      throw new Error('Give --rewrites and --sample whole numbers.');
+    }
+    const all = options.data ? await readCases(options.data, options.code ?? shippedPath('.cache', 'changes')) : [];
+    const cases = all.filter(
+      ({ id, half }) => (options.half ?? half) === half && new RegExp(options.match ?? '').test(id),
+    );
+    const scratch = makeScratch();
+    const checker = new Checker(await bareInterpreter(scratch, options.python));
+    try {
+      const folder = join(scratch, 'empty');
+      mkdirSync(folder);
+      await checker.check(join(folder, 'module.py'), 'def f(a): return a + 1', 'def f(a): return a + 2');
+      const answers: Answer[] = [];
+      const rows: object[] = [];
+      for (const row of cases) {
+        const measured = await checker.check(join(folder, `module${row.extension}`), row.old, row.new);
+        const { verdict, functions, problem } = measured.report;
+        const milliseconds = measured.milliseconds.reduce((sum, each) => sum + each, 0);
+        answers.push({ row, verdict, milliseconds });
+        rows.push({ id: row.id, verdict, label: row.label, functions, problem, milliseconds });
+      }
+      const bugs = cases.filter(({ kind }) => kind === 'bug').sort((a, b) => digestOf(a.id) - digestOf(b.id));
+      const peer: Answer[] = [];
+      for (const row of bugs.slice(0, Number(options.sample))) {
+        if (options.crosshair) peer.push(await askCrossHair(row, options.crosshair, sandbox, folder));
+      }
+      printCommits(answers);
+      printBugs(answers, peer);
+      const rewritten = rewrites > 0 ? await measureRewrites(checker, rewrites) : [];
+      if (rewritten.length > 0) printRewrites(rewritten);
+      rows.push(...rewritten.map(({ result, ...rest }) => ({ ...rest, verdict: result.verdict, functions: [result] })));
+      if (options.answers) writeJsonLines(options.answers, rows);
+    } finally {
+      await checker.close();
+      await removeScratch(scratch);
+    }
+  });

@@ -1,0 +1,25 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { runProgram } from '../../engine/process/run-program';
+import type { Sandbox } from '../../engine/process/sandbox';
+import type { Case } from './cases';
+import type { Answer } from './scores';
+
+const secondsEach = 5;
+
+/** Asks `crosshair diffbehavior` about one pair, inside the sandbox. Its time includes its start. */
+export async function askCrossHair(row: Case, program: string, sandbox: Sandbox, scratch: string): Promise<Answer> {
+  writeFileSync(join(scratch, 'version_a.py'), row.old);
+  writeFileSync(join(scratch, 'version_b.py'), row.new);
+  const asked = [program, 'diffbehavior', `version_a.${row.function}`, `version_b.${row.function}`];
+  const limit = [`--per_condition_timeout=${secondsEach}`];
+  // A cached module could outlive its source, since both versions are rewritten within a second.
+  const line = ['env', 'PYTHONDONTWRITEBYTECODE=1', ...asked, ...limit];
+  const [command = '', ...args] = sandbox.wrap(line, { scratch, allowNetwork: false });
+  const start = performance.now();
+  const { status, stdout, stderr } = await runProgram({ command, args, cwd: scratch, seconds: 6 * secondsEach });
+  const found = stdout.toString().includes('Given:');
+  if (!found && status !== 0) console.error(`CrossHair gave no answer on ${row.id}. ${stderr.slice(-200)}`);
+  const verdict = found ? 'changed' : status === 0 ? 'preserved' : 'inconclusive';
+  return { row, verdict, milliseconds: performance.now() - start };
+}

@@ -1,0 +1,36 @@
+import { dirname } from 'node:path';
+import { RunnerPool } from '../../engine/execution/runner-pool';
+import { checkChanges } from '../../engine/features/changes/check-changes';
+import type { CheckReport } from '../../engine/reports/check';
+
+export interface Measured {
+  report: CheckReport;
+  /** For each function that ran, in order. The first also bears the reading of the file. */
+  milliseconds: number[];
+}
+
+/** Checks edits as the editor does: unsaved text against a baseline, on a runner that stays warm. */
+export class Checker {
+  private readonly pool = new RunnerPool();
+
+  constructor(private readonly interpreter: string) {}
+
+  async check(path: string, old: string, now: string): Promise<Measured> {
+    const marks = [performance.now()];
+    const report = await checkChanges(
+      {
+        ...{ cwd: dirname(path), paths: [path], unsaved: { [path]: now }, includeTests: true },
+        baseline: { kind: 'text', text: old, label: 'the old version' },
+        overrides: { python: { interpreter: this.interpreter } },
+      },
+      { pool: this.pool, onProgress: () => marks.push(performance.now()) },
+    );
+    marks.push(performance.now());
+    if (marks.length > 2) marks.splice(1, 1);
+    return { report, milliseconds: marks.slice(1).map((mark, index) => mark - (marks[index] ?? 0)) };
+  }
+
+  close(): Promise<void> {
+    return this.pool.close();
+  }
+}

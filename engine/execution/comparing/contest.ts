@@ -1,0 +1,110 @@
+import type { Observation } from '../../languages/observations';
+import type { Loaded, Runner, Slot } from '../../languages/running';
+import type { Offers, RunPlan } from '../../languages/value-plans';
+import type { Difference } from '../../reports/check';
+import { tryPairs } from '../pairs';
+import type { Trial } from '../plans';
+import { finished, firstDifference } from './differences';
+
+export type Side = 0 | 1;
+
+/** One plan on both versions. */
+export interface Bout {
+  old: Trial;
+  new: Trial;
+  /** Whether the inputs are ones that the code is meant for. Only then does a `difference` count. */
+  fits: boolean;
+  difference: Difference | undefined;
+}
+
+/** Two loaded versions of a function, the old one first, and the rules by which their runs are judged. */
+export class Contest {
+  private readonly slots: Map<string, Slot>;
+
+  constructor(
+    readonly runner: Runner,
+    readonly loaded: Loaded,
+    readonly offers: Offers,
+    private readonly isSharedGlobal: (name: string) => boolean,
+    /** On each side, the functions to call in turn. With none, its target. */
+    readonly calls: [number[], number[]] = [[], []],
+  ) {
+    this.slots = new Map(loaded.slots.map((slot) => [slot.name, slot]));
+  }
+
+  slot(name: string): Slot | undefined {
+    return this.slots.get(name);
+  }
+
+  /** The leader settles the values that the plans leave open. */
+  async run(plans: RunPlan[], leader: Side = 0): Promise<Bout[]> {
+    const pairs = await tryPairs(this.runner, plans, [leader, 1 - leader], this.calls);
+    return pairs.map(([first, second]) => (leader === 0 ? this.judge(first, second) : this.judge(second, first)));
+  }
+
+  /** Whether each version does just the same when it is run again. */
+  async isRepeatable(bout: Bout): Promise<boolean> {
+    const again = await this.runner.run([bout.old.plan, bout.new.plan]);
+    return [bout.old, bout.new].every(({ observation }, side) => {
+      const repeat = again[side];
+      return repeat && (finished(repeat) || finished(observation) ? !this.difference(observation, repeat) : true);
+    });
+  }
+
+  private difference(old: Observation, now: Observation): Difference | undefined {
+    return firstDifference(old, now, this.isSharedGlobal);
+  }
+
+  private judge(old: Trial, now: Trial): Bout {
+    const [before, after] = [old.observation, now.observation];
+    const difference = finished(before) || finished(after) ? this.difference(before, after) : undefined;
+    const fits = this.fits(before, after) && !(difference && this.isSymbolic(before, after));
+    return { old, new: now, fits, difference };
+  }
+
+  private fits(old: Observation, now: Observation): boolean {
+    if (isFailure(old) && isFailure(now)) return false;
+    if (now.exception?.origin === 'stand-in' || old.exception?.origin === 'stand-in') return false;
+    if (old.exception?.origin !== 'misfit') return true;
+    // The old code could not take a value of this type. That is a finding only if some version expects the type.
+    return old.choices.some(({ slot, value: { kind } }) => {
+      const { tested = [], values = [], declared = [] } = this.slot(slot) ?? {};
+      const expectsNone = values.some((each) => each.kind === 'none') || declared.some(isNoneType);
+      const isExpected = kind === 'none' ? expectsNone : tested.some((type) => type === kind);
+      return isExpected && old.advice?.blamed.includes(kind);
+    });
+  }
+
+  /** Arithmetic on a stand-in only spells out the formula, and two formulas may be equal. Real values must decide. */
+  private isSymbolic(old: Observation, now: Observation): boolean {
+    const [before = [], after = []] = [old, now].map(({ choices }) =>
+      choices.filter(({ slot }) => this.slot(baseOf(slot))?.fits.length),
+    );
+    const keys = (choices: Observation['choices']) => choices.map(({ key }) => key).sort();
+    return JSON.stringify(keys(before)) !== JSON.stringify(keys(after));
+  }
+}
+
+const baseOf = (slot: string) => /^(.*?)<derived>/s.exec(slot)?.[1] ?? '';
+const isNoneType = (each: Slot['declared'][number]) => 'type' in each && each.type === 'none';
+
+/** The run ended in a way that its code did not ask for. */
+export const isFailure = (observation: Observation): boolean =>
+  !finished(observation) ||
+  (observation.exception !== undefined &&
+    !observation.exception.deliberate &&
+    observation.exception.origin !== 'intended');
+
+export const isFinding = (bout: Bout): bout is Finding => bout.fits && bout.difference !== undefined;
+export type Finding = Bout & { difference: Difference };
+
+/** A plan that holds every value and answer that either side had. */
+export function settledPlan({ old, new: now }: Bout): RunPlan {
+  const choices = [...now.observation.choices, ...old.observation.choices];
+  return { ...old.plan, values: Object.fromEntries(choices.map(({ key, value }) => [key, value])) };
+}
+
+/** The choices of both sides, each once. */
+export const choicesOf = ({ old, new: now }: Bout): Observation['choices'] => [
+  ...new Map([...old.observation.choices, ...now.observation.choices].map((each) => [each.key, each])).values(),
+];

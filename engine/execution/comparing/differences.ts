@@ -1,0 +1,101 @@
+import type { Observation, RunEvent, Snapshot } from '../../languages/observations';
+import type { Difference } from '../../reports/check';
+import { absent, type Divergence, firstDivergence, pathTo, toldApart } from './snapshots';
+
+/** Assignments count by what they leave behind, queries by what becomes of their answers, and yields as the result. */
+const notEffects = new Set<RunEvent['kind']>(['set', 'unset', 'query', 'yield']);
+const unchanged = '(unchanged)';
+
+export const effectsOf = ({ details }: Observation): RunEvent[] =>
+  details?.events.filter(({ kind }) => !notEffects.has(kind)) ?? [];
+
+export const finished = ({ outcome }: Observation): boolean =>
+  !['timed-out', 'out-of-memory', 'recursion', 'crashed'].includes(outcome);
+
+/** How a run ended, in one line. */
+export function endingOf({ outcome, detail, exception }: Observation): string {
+  if (outcome === 'raised') return `raises ${exception?.type}${exception?.message ? `: ${exception.message}` : ''}`;
+  if (outcome === 'exited') return `exits with ${detail}`;
+  if (outcome === 'timed-out') return `does not finish${detail ? `: ${detail}` : ''}`;
+  if (outcome === 'recursion') return 'recurses without end';
+  if (outcome === 'out-of-memory') return 'runs out of memory';
+  return outcome === 'crashed' ? `crashes: ${detail}` : `returns ${detail ?? 'nothing'}`;
+}
+
+/** The first difference between two runs of one plan. Only the globals that `isShared` accepts are compared. */
+export function firstDifference(
+  old: Observation,
+  now: Observation,
+  isShared: (global: string) => boolean,
+): Difference | undefined {
+  const endings = toldApart(endingOf(old), endingOf(now));
+  if (finished(old) !== finished(now)) return { aspect: 'termination', path: 'ending', ...endings };
+  const isWorded = ({ exception }: Observation) => exception?.deliberate || exception?.origin === 'intended';
+  const wordsDiffer = isWorded(old) && isWorded(now) && old.exception?.message !== now.exception?.message;
+  const exitsDiffer = (old.outcome === 'exited') !== (now.outcome === 'exited');
+  if (old.exception?.type !== now.exception?.type || wordsDiffer || exitsDiffer) {
+    return { aspect: 'exception', path: 'ending', ...endings };
+  }
+  // How far two versions get before the same accident is no part of their behaviour.
+  if (old.exception && !isWorded(old) && !isWorded(now)) return undefined;
+  const as = (aspect: Difference['aspect'], found: Divergence | undefined) => found && { aspect, ...found };
+  return (
+    as('result', firstDivergence('result', old.details?.state?.result, now.details?.state?.result)) ??
+    as('state', stateDivergence(old, now, isShared)) ??
+    as('calls', callDivergence(effectsOf(old), effectsOf(now))) ??
+    as('output', outputDivergence(old.details?.output ?? '', now.details?.output ?? ''))
+  );
+}
+
+function stateDivergence(old: Observation, now: Observation, isShared: (name: string) => boolean) {
+  const [before, after] = [leftBehind(old, isShared), leftBehind(now, isShared)];
+  // A side that left a place alone still holds what it was given, which the other may merely have put back.
+  const given = (path: string, own: Observation, other: Observation) =>
+    own.details?.state?.invented[path] ?? other.details?.state?.altered[path] ?? other.details?.state?.invented[path];
+  for (const path of new Set([...before.keys(), ...after.keys()])) {
+    const first = before.get(path) ?? given(path, old, now) ?? unchanged;
+    const found = firstDivergence(path, first, after.get(path) ?? given(path, now, old) ?? unchanged);
+    if (found) return found;
+  }
+  return undefined;
+}
+
+/** Every place outside the function that the run changed, with what it holds at the end. */
+function leftBehind({ details }: Observation, isShared: (name: string) => boolean): Map<string, Snapshot> {
+  const places = new Map<string, Snapshot>();
+  if (!details?.state) return places;
+  const { arguments: given, invented, altered, globals } = details.state;
+  for (const [key, value] of Object.entries({ ...invented, ...given })) {
+    if (typeof value === 'string') continue;
+    if (Object.hasOwn(altered, key)) places.set(key, value);
+    // An invented instance holds just the fields that were assigned.
+    else if (value.type === key) for (const [name, field] of value.entries) places.set(pathTo(key, value, name), field);
+  }
+  for (const [name, value] of Object.entries(globals)) if (isShared(name)) places.set(name, value);
+  for (const { kind, target, arguments: values } of details.events) {
+    if (kind === 'set' || kind === 'unset') places.set(target, values[0]?.[1] ?? '(deleted)');
+  }
+  return places;
+}
+
+function callDivergence(old: RunEvent[], now: RunEvent[]): Divergence | undefined {
+  for (let at = 0; at < Math.max(old.length, now.length); at++) {
+    const [before, after, path] = [old[at], now[at], `call ${at + 1}`];
+    if (!before || !after || before.target !== after.target) {
+      return { path, ...toldApart(before?.text ?? absent, after?.text ?? absent) };
+    }
+    const argumentsOf = (event: RunEvent): Snapshot => ({ type: '', shape: 'mapping', entries: event.arguments });
+    const found = firstDivergence(`${path}, ${before.target}: arguments`, argumentsOf(before), argumentsOf(after));
+    if (found) return found;
+  }
+  return undefined;
+}
+
+function outputDivergence(old: string, now: string): Divergence | undefined {
+  if (old === now) return undefined;
+  const [before = [], after = []] = [old, now].map((text) => text.match(/.*\n|.+/g) ?? [text]);
+  let at = 0;
+  while (at < before.length && before[at] === after[at]) at++;
+  const shown = (line: string | undefined) => (line ? JSON.stringify(line) : absent);
+  return { path: `output, line ${at + 1}`, ...toldApart(shown(before[at]), shown(after[at])) };
+}

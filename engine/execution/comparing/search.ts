@@ -1,0 +1,198 @@
+import type { Outline, Statement } from '../../languages/running';
+import type { RunPlan } from '../../languages/value-plans';
+import { Explorer } from '../explorer';
+import { runPlan } from '../plans';
+import { Random } from '../random';
+import { confirm } from './confirm';
+import { type Bout, type Contest, choicesOf, type Finding, isFailure, isFinding, type Side } from './contest';
+import { Variations } from './variations';
+
+export interface SearchGoal {
+  /** The changed statements, in each side's outline. */
+  changed: [number[], number[]];
+  seed: number;
+  mostRuns: number;
+  /** A `performance.now()`. */
+  deadline: number;
+}
+
+export interface SearchResult {
+  witness: Finding | undefined;
+  runs: number;
+  /** On each side, the statements that completed in a run whose inputs fit. */
+  reached: [Set<number>, Set<number>];
+  /** Runs that differed, but on inputs that the code is not meant for, or in a way that could not be confirmed. */
+  setAside: number;
+  /** The last run whose inputs did not fit, which may say why none did. */
+  lastUnfit: Bout | undefined;
+  hasFitted: boolean;
+  isUnstable: boolean;
+  wasCutShort: boolean;
+}
+
+const batchSize = 12;
+const mostConfirmations = 10;
+/** After a difference on inputs that the old version fails on, this many more runs look for a better one. */
+const runsForBetterWitness = 48;
+/** So many proposals in a row that repeat earlier inputs mean that there are no others. */
+const mostRepeats = 60;
+
+/** Looks for inputs on which two versions differ: first by steering to the changed lines, then by varying what got there. */
+export async function searchForDifference(contest: Contest, goal: SearchGoal): Promise<SearchResult> {
+  const search = new Search(contest, goal);
+  for (const side of [1, 0] as const) await search.steer(side, goal.changed[side], goal.mostRuns / 4);
+  await search.vary(goal.mostRuns / 6);
+  // A difference shows only if the run goes on to use it, perhaps in a branch far from the change.
+  await search.steer(1, ownStatements(contest.loaded.programs[1]), goal.mostRuns / 6);
+  await search.vary(goal.mostRuns);
+  return search.result;
+}
+
+class Search {
+  readonly result: SearchResult = {
+    ...{ witness: undefined, runs: 0, reached: [new Set(), new Set()], setAside: 0 },
+    ...{ lastUnfit: undefined, hasFitted: false, isUnstable: false, wasCutShort: false },
+  };
+  private readonly bouts: Bout[] = [];
+  private readonly leads = new Map<string, { bout: Bout; weight: number }>();
+  private readonly inputsSeen = new Set<string>();
+  private readonly dismissals = new Map<string, number>();
+  private readonly random: Random;
+  private readonly variations: Variations;
+  /** The changed statements, with the headers of the blocks around them. */
+  private readonly approaches: [number[], number[]];
+  private readonly base: RunPlan;
+  /** In runs. One that hangs counts for several, so that the search ends alike on any machine. */
+  private budget: number;
+  private confirmations = 0;
+  private repeats = 0;
+
+  constructor(
+    private readonly contest: Contest,
+    private readonly goal: SearchGoal,
+  ) {
+    this.random = new Random(goal.seed);
+    this.base = runPlan({ seed: goal.seed, seconds: 0.5, terse: true });
+    this.budget = goal.mostRuns;
+    const approachesOn = (side: Side) => {
+      const found = new Set(goal.changed[side]);
+      for (const index of found) found.add(contest.loaded.programs[side]?.statements[index]?.parent ?? index);
+      return [...found];
+    };
+    this.approaches = [approachesOn(0), approachesOn(1)];
+    const statementsOf = (side: Side): Statement[] =>
+      this.approaches[side].flatMap((index) => contest.loaded.programs[side]?.statements[index] ?? []);
+    this.variations = new Variations(contest, [statementsOf(0), statementsOf(1)], this.random);
+  }
+
+  async steer(side: Side, targets: number[], mostRuns: number): Promise<void> {
+    const { contest, base } = this;
+    const outline = contest.loaded.programs[side];
+    if (!outline) return;
+    const explorer = new Explorer({ outline, offers: contest.offers, targets, base, callsFunctions: false });
+    const teach = (bouts: Bout[]) => {
+      for (const bout of bouts) explorer.learn(side === 0 ? bout.old : bout.new);
+    };
+    teach(this.bouts);
+    for (const last = this.result.runs + mostRuns; this.result.runs < last && this.mayGoOn(); ) {
+      const plans = explorer.propose(Math.min(4, this.budget));
+      if (plans.length === 0) break;
+      teach(await this.play(plans, side));
+    }
+  }
+
+  async vary(mostRuns: number): Promise<void> {
+    const last = this.result.runs + mostRuns;
+    while (this.result.runs < last && this.repeats < mostRepeats && this.mayGoOn()) {
+      const leads = [...this.leads.values()];
+      // Small batches at first, since a run that hangs is found to be dear only afterwards.
+      const plans = Array.from({ length: Math.min(batchSize, this.budget, 1 + this.result.runs) }).flatMap(() => {
+        const lead = this.random.pick(leads, ({ weight }) => weight);
+        return lead ? [this.variations.of(lead.bout)] : [];
+      });
+      if (plans.length === 0) break;
+      await this.play(plans, this.random.next() < 0.5 ? 0 : 1);
+    }
+  }
+
+  private mayGoOn(): boolean {
+    const { result } = this;
+    if (this.budget <= 0 || (result.witness && !isFailure(result.witness.old.observation))) return false;
+    result.wasCutShort ||= result.runs > 0 && performance.now() > this.goal.deadline;
+    return !result.wasCutShort;
+  }
+
+  private async play(plans: RunPlan[], leader: Side): Promise<Bout[]> {
+    const bouts = await this.contest.run(plans, leader);
+    for (const bout of bouts) this.learn(bout);
+    for (const bout of bouts.filter(isFinding)) await this.examine(bout);
+    return bouts;
+  }
+
+  private learn(bout: Bout): void {
+    const { result } = this;
+    const observations = [bout.old.observation, bout.new.observation];
+    this.bouts.push(bout);
+    result.runs++;
+    this.budget--;
+    for (const { outcome, outOfSteps } of observations) {
+      if (outOfSteps || outcome === 'recursion') this.budget -= 4;
+      else if (['timed-out', 'crashed', 'out-of-memory'].includes(outcome)) this.budget -= 15;
+    }
+    const inputs = JSON.stringify(choicesOf(bout).map(({ key, value }) => [key, value]));
+    this.repeats = this.inputsSeen.has(inputs) ? this.repeats + 1 : 0;
+    this.inputsSeen.add(inputs);
+    result.hasFitted ||= bout.fits;
+    if (!bout.fits) result.lastUnfit = bout;
+    if (!bout.fits && bout.difference) result.setAside++;
+    this.noteReach(bout);
+    const touched = observations.flatMap(({ completed }, side) =>
+      completed.filter((index) => this.approaches[side]?.includes(index)),
+    ).length;
+    const types = [...new Set(choicesOf(bout).map(({ value }) => value.kind))].sort();
+    const kind = JSON.stringify([observations.map(({ completed }) => completed), bout.fits, types]);
+    const weight = (1 + 30 * (touched / Math.max(1, this.approaches.flat().length)) ** 2) * (bout.fits ? 1 : 0.15);
+    if (!this.leads.has(kind) || this.random.next() < 0.3) this.leads.set(kind, { bout, weight });
+  }
+
+  private noteReach(bout: Bout): void {
+    for (const side of bout.fits ? ([0, 1] as const) : []) {
+      const { completed, exception, line } = (side === 0 ? bout.old : bout.new).observation;
+      // A failing assertion has done its work, though it never completes.
+      const statements = (exception && this.contest.loaded.programs[side]?.statements) || [];
+      const failed = statements.findLastIndex((each) => each.line <= (line ?? 0) && (line ?? 0) <= each.endLine);
+      for (const index of [...completed, failed]) this.result.reached[side].add(index);
+    }
+  }
+
+  private async examine(found: Finding): Promise<void> {
+    const { result } = this;
+    const isWeak = isFailure(found.old.observation);
+    if (result.witness && (isWeak || !isFailure(result.witness.old.observation))) return;
+    const kind = JSON.stringify([found.difference.aspect, found.difference.path, found.old.observation.completed]);
+    const dismissed = this.dismissals.get(kind) ?? 0;
+    const isHanging = found.difference.aspect === 'termination';
+    // Waiting out a long loop is dear, so it is done once for each path.
+    const isSpent = dismissed >= (isHanging ? 1 : 3) || this.confirmations >= mostConfirmations;
+    const confirmation = isSpent ? undefined : await confirm(this.contest, found);
+    if (confirmation?.kind !== 'witness') {
+      this.dismissals.set(kind, dismissed + 1);
+      this.confirmations += isSpent ? 0 : isHanging ? 3 : 1;
+      result.setAside++;
+      result.isUnstable ||= confirmation?.kind === 'unstable';
+      if (confirmation?.kind === 'dismissed' && confirmation.instead) this.noteReach(confirmation.instead);
+      return;
+    }
+    result.witness = confirmation.witness;
+    this.budget = Math.min(this.budget, runsForBetterWitness);
+  }
+}
+
+/** The statements of the target itself. */
+function ownStatements(outline: Outline | undefined): number[] {
+  const root = outline?.functions[outline.target ?? -1]?.statement;
+  const inside = new Set([root]);
+  for (const [index, { parent }] of outline?.statements.entries() ?? [])
+    if (inside.has(parent ?? -1)) inside.add(index);
+  return [...inside].filter((index) => index !== undefined);
+}

@@ -1,0 +1,54 @@
+import type { Snapshot } from '../../languages/observations';
+
+export interface Divergence {
+  path: string;
+  old: string;
+  new: string;
+}
+
+export const absent = '(nothing)';
+const longestShown = 200;
+/** Reordering a sum changes its last digits, and nobody means that as a change. */
+const relativeTolerance = 1e-12;
+const fraction = /^-?\d+(\.\d+(e[-+]\d+)?|e[-+]\d+)$/;
+
+/** The first place at which two values differ. Mappings and objects are compared by key, in whatever order. */
+export function firstDivergence(path: string, old?: Snapshot, now?: Snapshot): Divergence | undefined {
+  if (old === now) return undefined;
+  if (typeof old === 'string' && typeof now === 'string' && areClose(old, now)) return undefined;
+  const isWhole = typeof old !== 'object' || typeof now !== 'object' || old.type !== now.type;
+  if (isWhole) return { path, ...toldApart(showSnapshot(old), showSnapshot(now)) };
+  const [before, after] = [new Map(old.entries), new Map(now.entries)];
+  for (const label of new Set([...before.keys(), ...after.keys()])) {
+    const found = firstDivergence(pathTo(path, old, label), before.get(label), after.get(label));
+    // The members of a set have no place to point to.
+    if (found) return old.shape === 'set' ? { path, ...toldApart(showSnapshot(old), showSnapshot(now)) } : found;
+  }
+  return undefined;
+}
+
+export const pathTo = (path: string, { shape }: Exclude<Snapshot, string>, label: string): string =>
+  shape ? `${path}[${label}]` : `${path}.${label}`;
+
+export function showSnapshot(snapshot: Snapshot | undefined): string {
+  if (typeof snapshot !== 'object') return snapshot ?? absent;
+  const { type, shape, entries } = snapshot;
+  const prefix = (label: string) => (shape === 'mapping' ? `${label}: ` : shape ? '' : `${label}=`);
+  const inside = entries.map(([label, each]) => prefix(label) + showSnapshot(each)).join(', ');
+  return `${type}(${inside})`;
+}
+
+/** Long texts are cut around the first character that differs, so that the two never look alike. */
+export function toldApart(old: string, now: string): Pick<Divergence, 'old' | 'new'> {
+  let common = 0;
+  while (common < old.length && old[common] === now[common]) common++;
+  const start = Math.max(old.length, now.length) > longestShown ? Math.max(0, common - longestShown / 2) : 0;
+  const cut = (text: string) =>
+    (start > 0 ? '…' : '') + text.slice(start, start + longestShown) + (text.length > start + longestShown ? '…' : '');
+  return { old: cut(old), new: cut(now) };
+}
+
+function areClose(old: string, now: string): boolean {
+  if (!fraction.test(old) || !fraction.test(now)) return false;
+  return Math.abs(Number(old) - Number(now)) <= relativeTolerance * Math.abs(Number(old));
+}

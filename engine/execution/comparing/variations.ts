@@ -1,0 +1,160 @@
+import type { Choice } from '../../languages/observations';
+import type { Statement } from '../../languages/running';
+import type { RunPlan, ValuePlan } from '../../languages/value-plans';
+import { mutate, offerOf } from '../mutate';
+import type { Random } from '../random';
+import { type Bout, type Contest, choicesOf, isFailure, type Side, settledPlan } from './contest';
+import { emptyLike, FreshValues } from './fresh-values';
+import { isEnumerated } from './plausible-offers';
+
+/** Proposes plans near those that got to the changed lines, to try the edges of what happens there. */
+export class Variations {
+  private readonly fresh: FreshValues;
+  private readonly nearSlots: Set<string>;
+  /** The constants that only one version has. */
+  private readonly changedLiterals: ValuePlan[];
+  private readonly tried = new Map<string, number>();
+
+  constructor(
+    private readonly contest: Contest,
+    /** The changed statements of each side, and the conditions that guard them. */
+    private readonly changed: [Statement[], Statement[]],
+    private readonly random: Random,
+  ) {
+    const literals = contest.loaded.programs.flatMap((program) => program.literals);
+    const texts = literals.map((each) => JSON.stringify(each));
+    this.changedLiterals = literals.filter((_, at) => texts.filter((text) => text === texts[at]).length === 1);
+    this.fresh = new FreshValues(literals, random);
+    this.nearSlots = new Set(changed.flat().flatMap(({ slots }) => slots));
+  }
+
+  of(lead: Bout): RunPlan {
+    const { random } = this;
+    const plan = settledPlan(lead);
+    const turn = random.next();
+    const anew: RunPlan = { ...plan, prefer: 'weighted', seed: random.below(2 ** 31) };
+    if (!lead.fits && turn < 0.7) return this.repaired(lead) ?? { ...anew, values: {} };
+    if (turn < 0.12) return { ...anew, values: {}, slots: {} };
+    const choices = choicesOf(lead);
+    const values = { ...plan.values };
+    if (turn < 0.42 && this.refresh(choices, values)) return { ...anew, values: withoutConclusions(values, choices) };
+    if (turn < 0.55 && this.moveToBoundary(lead, choices, values)) return { ...plan, values };
+    const count = random.pick([1, 2, 3], (each) => 1 / each) ?? 1;
+    for (let step = 0; step < count; step++) this.tryEdge(choices, values);
+    return { ...(random.next() < 0.3 ? anew : plan), values: withoutConclusions(values, choices) };
+  }
+
+  private repaired(lead: Bout): RunPlan | undefined {
+    const side: Side = isFailure(lead.old.observation) ? 0 : 1;
+    const trial = side === 0 ? lead.old : lead.new;
+    const at = trial.observation.line ?? 0;
+    const failed = this.contest.loaded.programs[side]?.statements.findLast(({ line }) => line <= at);
+    return failed && mutate(trial, { kind: 'error', statements: [failed] }, this.contest.offers, this.random);
+  }
+
+  /** Gives one value or answer an alternative: one near the change, and one that has been tried least. */
+  private tryEdge(choices: Choice[], values: RunPlan['values']): void {
+    const edges = choices.flatMap((choice) => {
+      const current = JSON.stringify(choice.value);
+      const nearness = this.nearness(choice);
+      return this.alternatives(choice).flatMap((value) => {
+        const text = JSON.stringify(value);
+        const name = `${choice.slot} ${text}`;
+        const isEdge = ['raise', 'none'].includes(value.kind) || isEmpty(value) || this.changedLiterals.includes(value);
+        const interest = choice.options || isEdge ? 4 : 1;
+        const weight = (nearness * interest) / (1 + (this.tried.get(name) ?? 0)) ** 2;
+        return text === current ? [] : [{ key: choice.key, value, name, weight }];
+      });
+    });
+    const edge = this.random.pick(edges, ({ weight }) => weight);
+    if (!edge) return;
+    this.tried.set(edge.name, (this.tried.get(edge.name) ?? 0) + 1);
+    values[edge.key] = edge.value;
+  }
+
+  private alternatives({ slot, options, value: { kind } }: Choice): ValuePlan[] {
+    if (options || slot.endsWith('<derived>')) return options ?? [];
+    const offered = offerOf(slot, this.contest.offers)?.candidates.map(({ value }) => value) ?? [];
+    const isOpen = !isEnumerated(this.contest.slot(slot));
+    return [...offered, ...this.changedLiterals.filter((each) => isOpen && each.kind === kind)];
+  }
+
+  private nearness({ slot, line }: Choice): number {
+    const subject = slot.split('?')[0] ?? slot;
+    const isHere = this.changed.some((side) => side.some((each) => each.line <= line && line <= each.endLine));
+    return this.nearSlots.has(subject) ? 8 : isHere ? 3 : 1;
+  }
+
+  /** Keeps the types, which are known to work, and changes the contents. False if there is nothing to change. */
+  private refresh(choices: Choice[], values: RunPlan['values']): boolean {
+    const { random, fresh } = this;
+    fresh.restyle();
+    const open = choices.filter(({ options, slot }) => !options && !isEnumerated(this.contest.slot(slot)));
+    const known = new Map(open.map(({ key, value }) => [key, value]));
+    const share = random.pick([1, 1, 0.4]) ?? 1;
+    let changed = false;
+    // The elements of a collection all follow the first that it had.
+    const fill = (key: string, model: string) => {
+      const earlier = known.get(model);
+      if (!earlier) return;
+      const value = fresh.like(earlier);
+      changed ||= value !== earlier;
+      values[key] = value;
+      const count = 'length' in value ? value.length : 0;
+      for (let at = 0; at < count; at++) fill(`${key}[${at}]`, `${model}[${value.kind === 'tuple' ? at : 0}]`);
+      const keys = value.kind === 'dict' ? (value.moreKeys ?? 0) : 0;
+      for (let at = 0; at < keys; at++) fill(`${key}<key ${at}>`, `${model}<key 0>`);
+    };
+    const isElement = (key: string) =>
+      'length' in (known.get(key.replace(/\[\d+\]$|$/, (end) => (end ? '' : '?'))) ?? {});
+    for (const { key } of open) if (!isElement(key) && random.next() < share) fill(key, key);
+    return changed;
+  }
+
+  /** Moves an input by as much as one side of a comparison fell short of the other, which the code may have computed. */
+  private moveToBoundary(lead: Bout, choices: Choice[], values: RunPlan['values']): boolean {
+    const { random } = this;
+    const compared = [lead.old, lead.new].flatMap(({ observation }, side) =>
+      (observation.details?.compared ?? []).map((each) => ({ ...each, side })),
+    );
+    const isChanged = ({ line, side }: (typeof compared)[number]) =>
+      this.changed[side]?.some((each) => each.line <= line && line <= each.endLine);
+    const { left, right } = random.pick(compared, (each) => (isChanged(each) ? 10 : 1)) ?? {};
+    if (left === undefined || right === undefined) return false;
+    const amountOf = ({ value }: Choice) =>
+      value.kind === 'int' || value.kind === 'float' ? value.value : 'length' in value ? value.length : lengthOf(value);
+    const movable = choices.filter(
+      (each) => !each.options && amountOf(each) !== undefined && !isEnumerated(this.contest.slot(each.slot)),
+    );
+    const isOperand = (each: Choice) => amountOf(each) === left || amountOf(each) === right;
+    const choice = random.pick(movable, (each) => this.nearness(each) * (isOperand(each) ? 8 : 1));
+    if (!choice) return false;
+    const [amount, { value }] = [amountOf(choice) ?? 0, choice];
+    const gap = (right - left) * (amount === left ? 1 : amount === right ? -1 : (random.pick([1, -1]) ?? 1));
+    const scaled = !isOperand(choice) && left !== 0 && random.next() < 0.4 ? (amount * right) / left : amount + gap;
+    const moved = scaled + (random.pick([0, 0, 1, -1]) ?? 0);
+    const size = Math.round(moved);
+    if (value.kind === 'float') values[choice.key] = { kind: 'float', value: moved };
+    else if (value.kind === 'int' && Number.isSafeInteger(size)) values[choice.key] = { kind: 'int', value: size };
+    else if (size < 0 || size > 130) return false;
+    else if (value.kind === 'str')
+      values[choice.key] = { kind: 'str', value: value.value.padEnd(size, 'a').slice(0, size) };
+    else if ('length' in value) values[choice.key] = { ...value, length: size };
+    return true;
+  }
+}
+
+const lengthOf = (value: ValuePlan) => (value.kind === 'str' ? value.value.length : undefined);
+const isEmpty = (value: ValuePlan) => JSON.stringify(emptyLike(value)) === JSON.stringify(value);
+
+/** Once one answer about a stand-in has changed, the others may contradict it, so they are asked again. */
+export function withoutConclusions(values: RunPlan['values'], choices: Choice[]): RunPlan['values'] {
+  const subjectOf = (key: string) => key.slice(0, Math.max(0, key.lastIndexOf('?')));
+  const questions = choices.filter(({ options }) => options);
+  const isKept = ({ key, value }: Choice) => JSON.stringify(values[key]) === JSON.stringify(value);
+  const reopened = new Set(questions.filter((each) => !isKept(each)).map(({ key }) => subjectOf(key)));
+  const stale = new Set(
+    questions.filter((each) => isKept(each) && reopened.has(subjectOf(each.key))).map(({ key }) => key),
+  );
+  return Object.fromEntries(Object.entries(values).filter(([key]) => !stale.has(key)));
+}

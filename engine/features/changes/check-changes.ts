@@ -1,0 +1,43 @@
+import { RunnerPool } from '../../execution/runner-pool';
+import type { CheckReport } from '../../reports/check';
+import { schemaVersion } from '../../reports/common';
+import { ProblemError } from '../../workspace/problem-error';
+import { checkFile } from './check-file';
+import type { CheckOptions, CheckRequest } from './check-request';
+import { worstOf } from './verdicts';
+import { baselineOf, readVersions } from './versions';
+
+/** Judges the changed functions against a baseline. Whatever the user can mend comes back as a `not-run` report. */
+export async function checkChanges(request: CheckRequest, options: CheckOptions = {}): Promise<CheckReport> {
+  const pool = options.pool ?? new RunnerPool();
+  const baseline = baselineOf(request);
+  const report: CheckReport = {
+    ...{ schemaVersion, kind: 'check', outcome: 'checked', verdict: 'inconclusive' },
+    baseline: baseline.kind === 'ref' ? baseline.ref : baseline.label,
+    ...{ files: [], functions: [], seed: request.seed ?? 0, notices: [] },
+  };
+  let consent: Promise<boolean> | undefined;
+  const ask = options.allowWithoutSandbox;
+  const allowWithoutSandbox = ask && (() => (consent ??= ask()));
+  try {
+    for (const versions of await readVersions(request, options.signal)) {
+      const { file, functions, notices, ...runner } = await checkFile(versions, request, {
+        ...options,
+        pool,
+        allowWithoutSandbox,
+      });
+      report.files.push(request.withBaselineText ? { ...file, baselineText: versions.earlier?.text } : file);
+      report.functions.push(...functions);
+      Object.assign(report, runner, { notices: [...new Set([...report.notices, ...notices])] });
+    }
+  } catch (error) {
+    if (error instanceof ProblemError) return { ...report, outcome: 'not-run', problem: error.problem };
+    throw error;
+  } finally {
+    if (!options.pool) await pool.close();
+  }
+  const failed = report.files.filter(({ problem }) => problem);
+  const verdicts = report.files.flatMap(({ verdict }) => verdict ?? []);
+  if (failed.length > 0 && verdicts.length === 0) return { ...report, outcome: 'not-run', problem: failed[0]?.problem };
+  return { ...report, verdict: worstOf(failed.length > 0 ? [...verdicts, 'inconclusive'] : verdicts) };
+}

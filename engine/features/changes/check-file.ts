@@ -1,0 +1,131 @@
+import type { Finding } from '../../execution/comparing/contest';
+import type { RunnerPool } from '../../execution/runner-pool';
+import type { Definition } from '../../languages/definitions';
+import type { FunctionOutline } from '../../languages/language';
+import type { Runner } from '../../languages/running';
+import type { CheckedFile, CheckReport, FunctionVerdict } from '../../reports/check';
+import { ProblemError } from '../../workspace/problem-error';
+import type { CheckOptions, CheckRequest } from './check-request';
+import { compareFunction } from './compare-function';
+import { findEdits } from './find-edits';
+import { verdictOn, withoutRuns, worstOf } from './verdicts';
+import type { Versions } from './versions';
+
+export interface FileCheck extends Pick<CheckReport, 'functions' | 'notices' | 'runtime' | 'sandbox'> {
+  file: CheckedFile;
+}
+
+export interface FileOptions extends CheckOptions {
+  pool: RunnerPool;
+  /** Only the functions of this name are run. */
+  only?: string;
+  onWitness?(witness: Finding): void;
+}
+
+export async function checkFile(versions: Versions, request: CheckRequest, options: FileOptions): Promise<FileCheck> {
+  const { workspace, path, text, earlier } = versions;
+  const names = {
+    file: workspace.relative(path),
+    oldFile: earlier && earlier.path !== path ? workspace.relative(earlier.path) : undefined,
+  };
+  const only = (rest: Omit<CheckedFile, 'file'>): FileCheck => ({
+    file: { ...names, ...rest },
+    functions: [],
+    notices: [],
+  });
+  if (versions.isTest && !request.includeTests)
+    return only({ state: 'test-file', reason: 'Test files are passed over.' });
+  if (text === undefined) {
+    const problem = {
+      code: 'no-file',
+      cause: `${names.file} cannot be read, or is over 8 MB.`,
+      cure: 'Check the file.',
+    };
+    return only({ state: 'not-run', problem });
+  }
+  if (!earlier) return only({ state: 'new', reason: 'The file is new, so there is nothing to compare it with.' });
+  if (earlier.text === text) return only({ state: 'unchanged', verdict: 'preserved', reason: 'Nothing has changed.' });
+  return options.pool.use(versions.running, workspace, options.signal, async (runner) => {
+    for (const [state, each] of [
+      ['rejected', text],
+      ['not-run', earlier.text],
+    ] as const) {
+      const error = await runner.findSyntaxError(each);
+      if (!error) continue;
+      const isCurrent = state === 'rejected';
+      const cause = `Line ${error.line ?? 1} of ${names.file} has a syntax error${isCurrent ? '' : ' in the baseline'}: ${error.message}.`;
+      const cure = isCurrent ? 'Correct it and check again.' : 'Compare with another baseline.';
+      return only({ state, problem: { code: isCurrent ? 'syntax-error' : 'bad-baseline', cause, cure } });
+    }
+    const { reason, ...judged } = await judgeFunctions(runner, versions, [earlier.text, text], request, options);
+    const verdicts = judged.functions.map(({ verdict }) => verdict);
+    const verdict = worstOf(reason.isDoubt ? [...verdicts, 'inconclusive'] : verdicts);
+    const file: CheckedFile = { ...names, state: 'checked', verdict, reason: reason.text };
+    return { ...judged, file, runtime: runner.runtime, sandbox: runner.sandbox };
+  });
+}
+
+async function judgeFunctions(
+  runner: Runner,
+  { workspace, path, language }: Versions,
+  texts: [string, string],
+  request: CheckRequest,
+  options: FileOptions,
+) {
+  const syntax = await language.loadSyntax();
+  const edits = findEdits(syntax.definitions(texts[0]), syntax.definitions(texts[1]));
+  const outlines = texts.map((text) => syntax.functions(text));
+  const outlineOf = (side: number, { name, startLine }: Definition): FunctionOutline | undefined =>
+    outlines[side]?.find((each) => each.name === name && each.endLine >= startLine);
+  const place = (now: Definition) => ({
+    name: now.name,
+    location: workspace.locate(path, now.startLine, outlineOf(1, now)?.endLine ?? now.endLine),
+  });
+  const lines = texts.map((text) => text.split('\n'));
+  const sourceOf = (side: number, each: Definition) => lines[side]?.slice(each.startLine - 1, each.endLine).join('\n');
+  const functions: FunctionVerdict[] = [
+    ...edits.untouched
+      .filter(([old, now]) => sourceOf(0, old) !== sourceOf(1, now))
+      .map(([, now]) => ({
+        ...place(now),
+        ...withoutRuns('preserved', 'only comments, layout or annotations changed'),
+      })),
+    ...edits.removed.map(({ name }) => ({
+      ...{ name, location: workspace.locate(path, 1) },
+      ...withoutRuns('inconclusive', 'it was removed, and nothing in this file shows what became of its callers'),
+    })),
+  ];
+  const edited = edits.edited.filter((each) => options.only === undefined || each.new.name === options.only);
+  if (edited.length > 0 && !runner.sandbox && (await options.allowWithoutSandbox?.()) === false) {
+    const cause = 'There is no OS sandbox here, and running without one was declined.';
+    throw new ProblemError('no-sandbox', cause, 'Install bubblewrap, or allow it.');
+  }
+  const notices: string[] = [];
+  for (const [index, each] of edited.entries()) {
+    options.onProgress?.(`Comparing ${each.new.name}${edited.length > 1 ? ` (${index + 1} of ${edited.length})` : ''}`);
+    const evidence = await compareFunction(runner, { workspace, path, texts, edited: each, seed: request.seed ?? 0 });
+    if (evidence.kind === 'ran' && evidence.witness) options.onWitness?.(evidence.witness);
+    notices.push(...evidence.notices);
+    const [old = '', now = ''] = [outlineOf(0, each.old)?.parameters, outlineOf(1, each.new)?.parameters];
+    functions.push({
+      ...place(each.new),
+      oldName: each.old.name === each.new.name ? undefined : each.old.name,
+      signature: each.old.steps[0]?.form === each.new.steps[0]?.form || old === now ? undefined : { old, new: now },
+      ...verdictOn(each, evidence),
+    });
+  }
+  functions.sort((a, b) => a.location.startLine - b.location.startLine);
+  const { added, unjudged } = edits;
+  const names = (definitions: Definition[]) => [...new Set(definitions.map(({ name }) => name))].slice(0, 5).join(', ');
+  const sentences = [
+    unjudged.length > 0 &&
+      `Code outside any function changed (${names(unjudged)}), and no function here shows the effect.`,
+    added.length > 0 && `New, with nothing to compare: ${names(added)}.`,
+    functions.length + unjudged.length + added.length === 0 && 'No function has changed.',
+  ];
+  return {
+    functions,
+    notices,
+    reason: { text: sentences.filter(Boolean).join(' ') || undefined, isDoubt: unjudged.length > 0 },
+  };
+}

@@ -1,0 +1,101 @@
+import { Contest, type Side } from '../../execution/comparing/contest';
+import { plausibleOffers } from '../../execution/comparing/plausible-offers';
+import { type SearchResult, searchForDifference } from '../../execution/comparing/search';
+import { Obstacles } from '../../execution/obstacles';
+import { offerValues } from '../../execution/offers';
+import type { Outline, ProgramSource, Runner } from '../../languages/running';
+import type { Workspace } from '../../workspace/workspace';
+import type { EditedFunction } from './find-edits';
+
+export interface Comparison {
+  workspace: Workspace;
+  path: string;
+  texts: [string, string];
+  edited: EditedFunction;
+  seed: number;
+}
+
+export type Evidence = { notices: string[] } & (
+  | { kind: 'unloadable'; message: string }
+  | (Omit<SearchResult, 'reached'> & {
+      kind: 'ran';
+      /** The keys of the old version's arguments. */
+      parameters: string[];
+      /** On each side, the changed lines that can run, and those that did. */
+      lines: [number[], number[]];
+      reachedLines: [number[], number[]];
+    })
+);
+
+const mostRuns = 300;
+const runsOfInnerFunction = 60;
+const searchMilliseconds = 20_000;
+
+/** Runs the two versions of one function, each in its own version of the module. */
+export async function compareFunction(runner: Runner, comparison: Comparison): Promise<Evidence> {
+  const { workspace, path, texts, edited, seed } = comparison;
+  const sources = [edited.old, edited.new].map(
+    ({ name, steps }, side): ProgramSource => ({ path, text: texts[side] ?? '', function: name, line: steps[0]?.line }),
+  );
+  const loaded = await runner.load(workspace, sources);
+  if (loaded.event === 'rejected') return { kind: 'unloadable', message: loaded.message, notices: [] };
+  const [old, now] = loaded.programs;
+  if (!old || !now) throw new Error('The runner loaded fewer programs than it was given.');
+  const outlines = [old, now] as const;
+  const bySide = <T>(make: (side: Side) => T): [T, T] => [make(0), make(1)];
+  const offers = plausibleOffers(offerValues(loaded, sources), loaded);
+  const notices = (await runner.offer(offers)).map((why) => `A stand-in took a module's place: ${why}.`);
+  const changed = bySide((side) =>
+    outlines[side].statements.flatMap(({ line }, index) => (edited.lines[side].includes(line) ? [index] : [])),
+  );
+  const words = texts.map((text) => new Set(text.match(/[\p{L}\p{N}_$]+/gu)));
+  // A global that only one version has, such as a new cache, is that version's own business.
+  const isShared = (name: string) => words.every((each) => each.has(name.split('.')[0] ?? name));
+  const goal = { changed, seed, deadline: performance.now() + searchMilliseconds };
+  const inner = innerCalls(outlines, changed[1]).slice(0, 3);
+  const own = { ...goal, mostRuns: mostRuns - inner.length * runsOfInnerFunction };
+  const result = await searchForDifference(new Contest(runner, loaded, offers, isShared), own);
+
+  // An inner function that is only handed on, as a decorator's is, has to be called from outside.
+  for (const { calls, statements } of inner) {
+    if (result.witness || statements.every((index) => result.reached[1].has(index))) continue;
+    const contest = new Contest(runner, loaded, offers, isShared, calls);
+    const more = await searchForDifference(contest, { ...goal, mostRuns: runsOfInnerFunction });
+    result.witness = more.witness;
+    result.runs += more.runs;
+    result.reached = bySide((side) => new Set([...result.reached[side], ...more.reached[side]]));
+  }
+  const linesOf = (side: Side, indexes: number[]) =>
+    [...new Set(indexes.map((index) => outlines[side].statements[index]?.line ?? 1))].sort((a, b) => a - b);
+  const isReached = (side: Side, index: number) =>
+    result.reached[side].has(index) ||
+    result.witness?.[side === 0 ? 'old' : 'new'].observation.completed.includes(index);
+  return {
+    ...{ ...result, kind: 'ran', notices, parameters: old.parameters },
+    lines: bySide((side) => linesOf(side, changed[side])),
+    reachedLines: bySide((side) =>
+      linesOf(
+        side,
+        changed[side].filter((index) => isReached(side, index)),
+      ),
+    ),
+  };
+}
+
+/** The functions inside the target that hold changed statements, with the calls that get into each on both sides. */
+function innerCalls([old, now]: readonly [Outline, Outline], changed: number[]) {
+  const obstacles = new Obstacles(now);
+  const found = new Map<string, { calls: [number[], number[]]; statements: number[] }>();
+  const nameIn = (outline: Outline, index: number) =>
+    outline.functions[index]?.name.replace(outline.functions[outline.target ?? -1]?.name ?? '', '');
+  for (const statement of changed) {
+    const calls = obstacles.callsFor(statement);
+    const earlier = calls.map((call) =>
+      old.functions.findIndex((_, index) => nameIn(old, index) === nameIn(now, call)),
+    );
+    if (calls.length < 2 || calls[0] !== now.target || earlier.includes(-1)) continue;
+    const statements = [...(found.get(calls.join())?.statements ?? []), statement];
+    found.set(calls.join(), { calls: [earlier, calls], statements });
+  }
+  return [...found.values()];
+}

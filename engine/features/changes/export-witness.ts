@@ -1,0 +1,107 @@
+import { existsSync, writeFileSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import type { Finding } from '../../execution/comparing/contest';
+import { RunnerPool } from '../../execution/runner-pool';
+import type { Testing } from '../../languages/testing';
+import type { TestDraft } from '../../languages/witness-tests';
+import { findSandbox } from '../../process/sandbox';
+import { makeScratch, removeScratch } from '../../process/scratch';
+import type { WitnessTest } from '../../reports/check';
+import { editBetween } from '../../workspace/line-edits';
+import { ProblemError } from '../../workspace/problem-error';
+import { checkFile } from './check-file';
+import type { CheckOptions, WitnessTestRequest } from './check-request';
+import { readVersions, type Versions } from './versions';
+
+type Draft = Extract<TestDraft, { outcome: 'drafted' }>;
+
+const testSeconds = 5;
+const declined = (reason: string): WitnessTest => ({ outcome: 'declined', reason });
+
+/** Turns a function's witness into a regression test, and offers it once it has passed on the old code and failed on the new. */
+export async function exportWitness(request: WitnessTestRequest, options: CheckOptions = {}): Promise<WitnessTest> {
+  const pool = options.pool ?? new RunnerPool();
+  try {
+    const check = { ...request, paths: [request.file], includeTests: true };
+    const [versions] = await readVersions(check, options.signal);
+    const testing = versions?.language.testing;
+    if (!versions || !testing) return declined(`Inquest cannot run tests for ${request.file}.`);
+    let witness: Finding | undefined;
+    const { functions } = await checkFile(versions, check, {
+      ...{ ...options, pool, only: request.function },
+      onWitness: (found) => {
+        witness ??= found;
+      },
+    });
+    if (!witness)
+      return declined(`${request.function} no longer differs from the baseline in any run. Check it again.`);
+    if (functions.some(({ name, oldName }) => name === request.function && oldName)) {
+      return declined(`${request.function} was renamed, so no one test can call both its versions.`);
+    }
+    const { workspace, path, language, running } = versions;
+    const holdsTests = (each: string) =>
+      language.extensions.some((extension) => each.endsWith(extension)) && testing.holdsTests(each, () => '');
+    const draft = await running.draftTest({
+      ...{ workspace, path, function: request.function, difference: witness.difference },
+      ...{ old: witness.old.observation, new: witness.new.observation },
+      moduleName: (await language.loadSyntax()).moduleName(path),
+      testFiles: workspace.listFiles(workspace.project, holdsTests),
+    });
+    if (draft.outcome === 'declined') return draft;
+    options.onProgress?.('Running the test on both versions');
+    const objection = await objectionTo(draft, versions, testing, options.signal ?? new AbortController().signal);
+    if (objection) return declined(objection);
+    const { name, framework, code, file, text } = draft;
+    const edit = editBetween(workspace.relative(file), workspace.read(file) ?? '', text);
+    return { outcome: 'offered', name, framework, code, createsFile: !existsSync(file), edit };
+  } catch (error) {
+    if (error instanceof ProblemError) return declined(error.message);
+    throw error;
+  } finally {
+    if (!options.pool) await pool.close();
+  }
+}
+
+async function objectionTo(
+  draft: Draft,
+  versions: Versions,
+  testing: Testing,
+  signal: AbortSignal,
+): Promise<string | undefined> {
+  const { workspace, path } = versions;
+  const scratch = makeScratch();
+  try {
+    // An overlay can only take the place of a file that exists.
+    const isNew = !existsSync(draft.file);
+    const file = isNew ? join(scratch, basename(draft.file)) : draft.file;
+    if (isNew) writeFileSync(file, draft.portableText);
+    const runner = await testing.createRunner(workspace, file, signal);
+    const containment = { sandbox: await findSandbox(), allowNetwork: false };
+    const runOn = async (text = '') => {
+      const overlay = new Map([[path, text], ...(isNew ? [] : [[file, draft.text] as const])]);
+      const session = await runner.open({ files: [file], seed: 0, overlay, containment });
+      try {
+        const ids = session.tests.filter(({ titles }) => titles.at(-1) === draft.name).map(({ id }) => id);
+        const [result] =
+          ids.length > 0 ? await session.run(ids, { record: 'nothing', testSeconds }) : session.loadResults;
+        return { result, wasLoaded: session.loaded.has(path) };
+      } finally {
+        await session.close();
+      }
+    };
+    const old = await runOn(versions.earlier?.text);
+    if (old.result?.status !== 'passed') {
+      const { type, message } = old.result?.failure ?? {};
+      const how = type ? `fails with ${type}: ${message?.split('\n')[0]}` : 'does not run';
+      return `With real objects in place of the invented ones, the test ${how}, even on the old code.`;
+    }
+    const now = await runOn(versions.text);
+    if (!old.wasLoaded || !now.wasLoaded)
+      return `The test imports another copy of ${workspace.relative(path)}, so it shows nothing.`;
+    return now.result?.status === 'failed'
+      ? undefined
+      : 'The test passes on the new code too: its assertion cannot see the difference.';
+  } finally {
+    await removeScratch(scratch);
+  }
+}

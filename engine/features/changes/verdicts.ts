@@ -1,0 +1,88 @@
+import type { Finding } from '../../execution/comparing/contest';
+import { effectsOf, endingOf } from '../../execution/comparing/differences';
+import type { Observation } from '../../languages/observations';
+import type { Difference, FunctionVerdict, Side, Verdict, Witness } from '../../reports/check';
+import type { Evidence } from './compare-function';
+import type { EditedFunction } from './find-edits';
+
+type Judgement = Omit<FunctionVerdict, 'name' | 'location'>;
+type Runs = Extract<Evidence, { kind: 'ran' }>;
+
+const mostListed = 30;
+
+export const worstOf = (verdicts: Verdict[]): Verdict =>
+  (['changed', 'inconclusive'] as const).find((each) => verdicts.includes(each)) ?? 'preserved';
+
+export const withoutRuns = (verdict: Verdict, reason: string): Judgement => ({
+  ...{ verdict, reason, runs: 0 },
+  ...{ changedLines: [], reachedLines: [] },
+});
+
+export function verdictOn(edited: EditedFunction, evidence: Evidence): Judgement {
+  if (evidence.kind === 'unloadable') return withoutRuns('inconclusive', `it could not be loaded: ${evidence.message}`);
+  const { runs, witness, setAside } = evidence;
+  const counts = { runs, changedLines: evidence.lines[1], reachedLines: evidence.reachedLines[1] };
+  if (witness) {
+    const isOwn = (line: number) => edited.new.startLine <= line && line <= edited.new.endLine;
+    const line = [...counts.reachedLines, ...counts.changedLines].find(isOwn) ?? edited.new.steps[0]?.line;
+    const reason = sentenceOn(witness.difference);
+    return { verdict: 'changed', reason, ...counts, witness: describe(witness, evidence.parameters), line };
+  }
+  const doubt = doubtAbout(edited, evidence);
+  if (doubt) return { verdict: 'inconclusive', reason: doubt, ...counts };
+  const aside = setAside > 0 ? ` (${setAside} set aside, as unfit inputs or unconfirmed)` : '';
+  return {
+    verdict: 'preserved',
+    reason: `likely preserved: no difference in ${counted(runs, 'run')}${aside}`,
+    ...counts,
+  };
+}
+
+function doubtAbout(edited: EditedFunction, evidence: Runs): string | undefined {
+  const { lines, reachedLines, lastUnfit, runs } = evidence;
+  if (evidence.isUnstable) return 'it behaves differently from one run to the next, even with the same inputs';
+  if (!evidence.hasFitted) {
+    const example = lastUnfit ? `; on the last, the old version ${endingOf(lastUnfit.old.observation)}` : '';
+    return `none of ${counted(runs, 'run')} had inputs that it could work with${example}`;
+  }
+  const late = evidence.wasCutShort ? ' before time ran out' : '';
+  const missed = lines[1].filter((line) => !reachedLines[1].includes(line));
+  if (missed.length > 0) return `no run reached changed ${listed(missed)}${late}`;
+  const lost = lines[0].filter((line) => edited.deletedLines.includes(line) && !reachedLines[0].includes(line));
+  if (lost.length > 0) return `no run reached the code that was removed, at ${listed(lost)} of the baseline${late}`;
+  if (edited.old.decorators !== edited.new.decorators) return 'its decorators changed, and runs leave decorators out';
+  return undefined;
+}
+
+const counted = (count: number, noun: string) => `${count} ${noun}${count === 1 ? '' : 's'}`;
+const listed = (lines: number[]) =>
+  `line${lines.length > 1 ? 's' : ''} ${lines.slice(0, 8).join(', ')}${lines.length > 8 ? ' and more' : ''}`;
+
+function sentenceOn({ aspect, path, old, new: now }: Difference): string {
+  return aspect === 'exception' || aspect === 'termination'
+    ? `the old version ${old}, and the new one ${now}`
+    : `${path} was ${old}, and is now ${now}`;
+}
+
+function describe({ old, new: now, difference }: Finding, parameters: string[]): Witness {
+  const supplied = [old, now].flatMap(({ observation }) => observation.details?.injected ?? []);
+  const inputs = new Map(supplied.reverse().map(({ identity, value }) => [identity, value]));
+  const others = [...inputs].reverse().filter(([name, value]) => !parameters.includes(name) && value !== '<object>');
+  const given = parameters.flatMap((name) => (inputs.has(name) ? [[name, inputs.get(name)]] : []));
+  return {
+    inputs: [...given, ...others].slice(0, mostListed).map(([name = '', value = '']) => ({ name, value })),
+    old: sideOf(old.observation),
+    new: sideOf(now.observation),
+    difference,
+  };
+}
+
+const sideOf = (observation: Observation): Side => ({
+  outcome: observation.outcome,
+  summary: endingOf(observation),
+  line: observation.line || undefined,
+  output: observation.details?.output ?? '',
+  calls: effectsOf(observation)
+    .slice(0, mostListed)
+    .map(({ text }) => text),
+});

@@ -1,0 +1,69 @@
+import { expect, test } from 'vitest';
+import { compare } from './checking';
+
+test.each([
+  ['an alias', 'def f(a):\n return a.b.c(1), a.b.d', 'def f(a):\n b = a.b\n return b.c(1), b.d'],
+  ['a dropped getter', 'def f(a):\n return a.size(), a.size()', 'def f(a):\n n = a.size()\n return n, n'],
+  ['an inlined helper', 'def g(v):\n return v * 2\ndef f(a):\n return g(a)', 'def f(a):\n return a * 2'],
+  [
+    'a renamed function',
+    'def g(v):\n return v\ndef f(a):\n return g(a)',
+    'def h(v):\n return v\ndef f(a):\n return h(a)',
+  ],
+  ['another way to append', 'def f(a):\n a.items.append(1)', 'def f(a):\n a.items += [1]'],
+  ['a value put back', 'def f(a):\n a.n = a.n or 1', 'def f(a):\n if not a.n:\n  a.n = 1'],
+  ['a log format', "def f(log, n):\n log.info('n=%s', n)", "def f(log, n):\n log.info(f'n={n}')"],
+  [
+    'a caught lookup',
+    'def f(a):\n try:\n  return a.b\n except AttributeError:\n  return 1',
+    "def f(a):\n return getattr(a, 'b', 1)",
+  ],
+  [
+    'NaN, a cycle, a set and an object',
+    "class A: pass\ndef f():\n a = [float('nan'), {2, 1}, A()]\n a.append(a)\n return a",
+    "class A: pass\ndef f():\n b = [float('nan'), {1, 2}, A()]\n b += [b]\n return b",
+  ],
+  [
+    'different errors on unfit inputs',
+    'def f(a: list[int]):\n return sorted(a)[0]',
+    'def f(a: list[int]):\n return min(a)',
+  ],
+  [
+    'the clock, chance and the environment',
+    "import os, random, time\ndef f():\n return random.random(), time.time(), os.getenv('HOME')",
+    "import os, random, time\ndef f():\n t = time.time()\n return random.random(), t, os.environ.get('HOME')",
+  ],
+  ['a slower loop', 'def f():\n return 20000', 'def f():\n n = 0\n for _ in range(20000):\n  n += 1\n return n'],
+])('%s is no change', async (_, old, now) => {
+  const { verdict, functions } = await compare(old, now);
+  expect(functions.at(-1)).toMatchObject({
+    reason: expect.stringMatching(/^likely preserved: no difference in \d+ runs/),
+  });
+  expect(functions.at(-1)?.reachedLines).toEqual(functions.at(-1)?.changedLines);
+  expect(verdict).toBe('preserved');
+});
+
+test('comments, layout and annotations need no run', async () => {
+  const { functions } = await compare(
+    "def f(a, b=1):\n return g(a, 'x') + b",
+    'def f(a: int, b: int = 1) -> int:\n    """Doc."""\n    # Why.\n    return (\n        g(a, "x",) + b\n    )',
+  );
+  expect(functions).toMatchObject([{ verdict: 'preserved', runs: 0 }]);
+});
+
+test.each([
+  [
+    'no run reached changed line 4',
+    'import zlib\ndef f(n: int):\n if zlib.crc32(bytes([n % 9])) % 977 == 1.5:\n  return 1',
+    'import zlib\ndef f(n: int):\n if zlib.crc32(bytes([n % 9])) % 977 == 1.5:\n  return 2',
+  ],
+  ['decorators changed', 'def f():\n return 1', '@cached\ndef f():\n return 1'],
+  ['it was removed', 'def f(): pass\ndef g(): return 1', 'def f(): pass'],
+  ['outside any function', 'LIMIT = 1', 'LIMIT = 2'],
+])('it is inconclusive: %s', async (reason, old, now) => {
+  const { verdict, functions, files } = await compare(old, now);
+  expect([verdict, functions[0]?.reason ?? files[0]?.reason]).toEqual([
+    'inconclusive',
+    expect.stringContaining(reason),
+  ]);
+});
