@@ -1,4 +1,11 @@
 import * as vscode from 'vscode';
+import { chooseBaseline, finishRefactoring, startRefactoring } from './changes/baseline-commands';
+import { BaselineDocuments } from './changes/baseline-documents';
+import { BaselineStore } from './changes/baseline-store';
+import { checkChanges } from './changes/check-changes';
+import { Checker } from './changes/checker';
+import { displayVerdicts } from './changes/verdict-display';
+import { Verdicts } from './changes/verdicts';
 import { showDoctor } from './doctor/show-doctor';
 import { explainFailingTest } from './explain/explain-failing-test';
 import { chooseModel } from './model/choose-model';
@@ -9,6 +16,7 @@ import { Presenter } from './view/presenter';
 import { SideView } from './view/side-view';
 import { SourceMarks } from './view/source-marks';
 import { EngineClient } from './worker/engine-client';
+import { pathOf } from './workspace/documents';
 import { SandboxConsent } from './workspace/sandbox-consent';
 
 export interface Inquest {
@@ -20,6 +28,10 @@ export interface Inquest {
 const commands: Record<string, (services: Services, argument: unknown) => Promise<void> | void> = {
   'inquest.explainFailingTest': explainFailingTest,
   'inquest.runSelection': runSelection,
+  'inquest.checkChanges': checkChanges,
+  'inquest.chooseBaseline': chooseBaseline,
+  'inquest.startRefactoring': startRefactoring,
+  'inquest.finishRefactoring': finishRefactoring,
   'inquest.chooseModel': chooseModel,
   'inquest.doctor': showDoctor,
   'inquest.runAgain': ({ presenter }) => presenter.runAgain(),
@@ -40,7 +52,12 @@ export function startInquest(context: vscode.ExtensionContext): Inquest {
   const marks = new SourceMarks(context.extensionUri);
   const presenter = new Presenter(view, marks);
   const models = new ModelChoice(context);
-  const services = { engine, presenter, models, sandbox: new SandboxConsent(context.workspaceState), log };
+  const sandbox = new SandboxConsent(context.workspaceState);
+  const storeFile = context.storageUri && pathOf(vscode.Uri.joinPath(context.storageUri, 'baselines.json'));
+  const store = new BaselineStore(storeFile, (line) => log.warn(line));
+  const verdicts = new Verdicts(new Checker(engine, store), store, sandbox);
+  const baselineDocuments = new BaselineDocuments();
+  const services = { engine, presenter, models, sandbox, verdicts, baselineDocuments, log };
 
   const showModel = () => view.update({ model: models.current()?.name });
   showModel();
@@ -49,6 +66,9 @@ export function startInquest(context: vscode.ExtensionContext): Inquest {
     view,
     marks,
     presenter,
+    displayVerdicts(verdicts),
+    verdicts,
+    baselineDocuments,
     vscode.workspace.onDidChangeConfiguration((change) => change.affectsConfiguration('inquest.model') && showModel()),
   );
   return {

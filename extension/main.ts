@@ -1,10 +1,11 @@
 import * as vscode from 'vscode';
-import { activationEvents, contributes } from '../package.json';
+import { contributes } from '../package.json';
 import type { Inquest } from './inquest';
+import { supportedLanguages } from './languages';
 
 let inquest: Promise<Inquest> | undefined;
 
-/** Only registers names. Everything else is a bundle of its own, loaded on first use. */
+/** Only registers names. Everything else is a bundle of its own, loaded once activation is over. */
 export function activate(context: vscode.ExtensionContext): void {
   const load = () => {
     inquest ??= import('./inquest').then(({ startInquest }) => startInquest(context));
@@ -21,14 +22,11 @@ export function activate(context: vscode.ExtensionContext): void {
       { webviewOptions: { retainContextWhenHidden: true } },
     ),
   );
-  void vscode.commands.executeCommand('setContext', 'inquest.languages', supportedLanguages());
+  void vscode.commands.executeCommand('setContext', 'inquest.languages', supportedLanguages);
+  // The verdict has to see saves that come before any command.
+  setTimeout(() => void load());
 }
 
 export async function deactivate(): Promise<void> {
   await (await inquest)?.stop();
-}
-
-/** The manifest's `onLanguage` events are the one list of languages. The menus read it through a context key. */
-function supportedLanguages(): string[] {
-  return activationEvents.flatMap((event) => /^onLanguage:(.+)/.exec(event)?.[1] ?? []);
 }

@@ -1,4 +1,6 @@
 import type * as vscode from 'vscode';
+import type { BaselineDocuments } from './changes/baseline-documents';
+import type { Verdicts } from './changes/verdicts';
 import type { ModelChoice } from './model/model-choice';
 import type { Presenter } from './view/presenter';
 import type { EngineClient } from './worker/engine-client';
@@ -10,5 +12,7 @@ export interface Services {
   presenter: Presenter;
   models: ModelChoice;
   sandbox: SandboxConsent;
+  verdicts: Verdicts;
+  baselineDocuments: BaselineDocuments;
   log: vscode.LogOutputChannel;
 }

@@ -17,6 +17,8 @@ export function emptyView(model: string | undefined): TemplateResult {
     <p>Select any Python and choose <strong>Run Selection</strong>. Inquest invents the values that it lacks, and
       touches nothing outside.</p>
     ${button('Run the selection', () => host.run('inquest.runSelection'))}
+    <p>When you save, the status bar says whether your edit changed behaviour.
+      ${link('Start refactoring', () => host.run('inquest.startRefactoring'))} to be warned if it does.</p>
     <p>${modelLine} ${link('Choose a model', () => host.run('inquest.chooseModel'))} or
       ${link('check your set-up', () => host.run('inquest.doctor'))}.</p>
     <h2>Reading a report</h2>

@@ -15,6 +15,6 @@ export const host = {
   ready: () => editor.postMessage({ type: 'ready' }),
   run: (command: ViewCommand) => editor.postMessage({ type: 'command', command }),
   copy: (text: string) => editor.postMessage({ type: 'copy', text }),
-  open: (location: Location) => editor.postMessage({ type: 'open', revision, location }),
+  open: (location: Location, line: number) => editor.postMessage({ type: 'open', revision, location, line }),
   act: (action: ReportAction) => editor.postMessage({ type: 'act', revision, action }),
 };

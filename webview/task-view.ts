@@ -1,5 +1,6 @@
 import { html, nothing, type TemplateResult } from 'lit-html';
 import type { TaskState, ViewReport } from '../engine/reports/view-messages';
+import { checkView } from './changes/check-view';
 import { doctorView } from './doctor-view';
 import { explainView } from './explain/explain-view';
 import { host } from './host';
@@ -43,6 +44,8 @@ function reportView(report: ViewReport, running: boolean, selected: number): Rep
       return explainView(report, running);
     case 'run':
       return fragmentView(report, selected);
+    case 'check':
+      return checkView(report);
     case 'doctor':
       return doctorView(report);
   }

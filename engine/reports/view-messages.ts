@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { checkReportSchema } from './check';
 import { locationSchema, problemSchema } from './common';
 import { doctorReportSchema } from './doctor';
 import { explainReportSchema } from './explain';
@@ -10,10 +11,25 @@ const pinnedRunReportSchema = runReportSchema.extend({
 });
 export type PinnedRunReport = z.infer<typeof pinnedRunReportSchema>;
 
+const shownCheckReportSchema = checkReportSchema.extend({
+  /** The file, so that the report goes out of date even if it cites no function. */
+  location: locationSchema,
+  refactoring: z.boolean(),
+  /** What came of saving a function's witness as a test. */
+  savedTest: z
+    .discriminatedUnion('outcome', [
+      z.object({ outcome: z.literal('added'), function: z.string(), file: z.string(), code: z.string() }),
+      z.object({ outcome: z.literal('declined'), function: z.string(), reason: z.string() }),
+    ])
+    .optional(),
+});
+export type ShownCheckReport = z.infer<typeof shownCheckReportSchema>;
+
 /** Every report that the side view can show. */
 export const viewReportSchema = z.discriminatedUnion('kind', [
   explainReportSchema,
   pinnedRunReportSchema,
+  shownCheckReportSchema,
   doctorReportSchema,
 ]);
 export type ViewReport = z.infer<typeof viewReportSchema>;
@@ -34,7 +50,7 @@ export const taskStateSchema = z.object({
   revision: z.int(),
   /** Which part the view and the source show, where a report has several, such as its runs. */
   selected: z.int().nonnegative(),
-  /** The files that the report cites and that have changed since. */
+  /** The files that the report cites and that have changed since, and whatever else it rests on that has. */
   staleFiles: z.array(z.string()),
 });
 export type TaskState = z.infer<typeof taskStateSchema>;
@@ -45,7 +61,7 @@ export type ViewState = z.infer<typeof viewStateSchema>;
 
 /** Points at a part of the report. The extension looks the part up, so the view never supplies an edit. */
 export const reportActionSchema = z.object({
-  name: z.enum(['select', 'apply', 'pin', 'repin', 'unpin']),
+  name: z.enum(['select', 'apply', 'pin', 'repin', 'unpin', 'diff', 'accept', 'save-test']),
   index: z.int().nonnegative(),
 });
 export type ReportAction = z.infer<typeof reportActionSchema>;
@@ -54,6 +70,9 @@ export type ReportAction = z.infer<typeof reportActionSchema>;
 export const viewCommandSchema = z.enum([
   'inquest.explainFailingTest',
   'inquest.runSelection',
+  'inquest.chooseBaseline',
+  'inquest.startRefactoring',
+  'inquest.finishRefactoring',
   'inquest.chooseModel',
   'inquest.doctor',
   'inquest.runAgain',
@@ -66,7 +85,7 @@ export const viewMessageSchema = z.discriminatedUnion('type', [
   z.object({ type: z.literal('ready') }),
   z.object({ type: z.literal('command'), command: viewCommandSchema }),
   z.object({ type: z.literal('copy'), text: z.string() }),
-  z.object({ type: z.literal('open'), revision: z.int(), location: locationSchema }),
+  z.object({ type: z.literal('open'), revision: z.int(), location: locationSchema, line: z.int().positive() }),
   z.object({ type: z.literal('act'), revision: z.int(), action: reportActionSchema }),
 ]);
 export type ViewMessage = z.infer<typeof viewMessageSchema>;

@@ -9,7 +9,7 @@ const noteStyles: Record<InlineNote['kind'], vscode.ThemableDecorationAttachment
   invented: {
     color: colour('descriptionForeground'),
     border: '1px dashed',
-    borderColor: colour('descriptionForeground'),
+    borderColor: colour('editorLineNumber.foreground'),
   },
   observed: {
     color: colour('editor.inlineValuesForeground'),

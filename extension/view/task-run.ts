@@ -23,6 +23,8 @@ export class TaskRun<Report extends ViewReport> implements vscode.Disposable {
   private readonly controller = new AbortController();
   private readonly freshness: Freshness;
   private readonly reports = new Map<number, Report>();
+  private readonly watcher: vscode.Disposable | undefined;
+  private alsoStale: string | undefined;
   private revision = 0;
   private selected = 0;
   private status: TaskStatus = { kind: 'running', progress: 'Starting' };
@@ -32,17 +34,22 @@ export class TaskRun<Report extends ViewReport> implements vscode.Disposable {
     private onChange: () => void,
   ) {
     this.freshness = new Freshness(task.cwd, () => this.onChange());
+    this.watcher = task.watch?.((what) => {
+      this.alsoStale = what;
+      this.onChange();
+    });
   }
 
   get state(): TaskState {
     const { status, revision, selected } = this;
     const report = this.reports.get(revision);
-    return { title: this.task.title, status, report, revision, selected, staleFiles: this.freshness.staleFiles };
+    const staleFiles = this.freshness.staleFiles.concat(this.alsoStale ?? []);
+    return { title: this.task.title, status, report, revision, selected, staleFiles };
   }
 
   get marks(): Mark[] {
     const report = this.reports.get(this.revision);
-    if (!report || this.freshness.staleFiles.length > 0) return [];
+    if (!report || this.state.staleFiles.length > 0) return [];
     return this.task.marks?.(report, this.selected) ?? [];
   }
 
@@ -77,7 +84,7 @@ export class TaskRun<Report extends ViewReport> implements vscode.Disposable {
     if (!report) return;
     if (message.type === 'open') {
       const cited = citedLocations(report).some((location) => isDeepStrictEqual(location, message.location));
-      if (cited) await openLocation(this.task.cwd, message.location);
+      if (cited) await openLocation(this.task.cwd, { ...message.location, startLine: message.line });
     } else if (message.action.name === 'select') {
       this.selected = message.action.index;
       this.onChange();
@@ -88,6 +95,7 @@ export class TaskRun<Report extends ViewReport> implements vscode.Disposable {
     this.onChange = () => {};
     this.controller.abort();
     this.freshness.dispose();
+    this.watcher?.dispose();
   }
 
   private set(status: TaskStatus, report?: Report): void {

@@ -1,3 +1,4 @@
+import type * as vscode from 'vscode';
 import type { ReportAction, ViewReport } from '../../engine/reports/view-messages';
 import type { JobOptions, Outcome } from '../worker/engine-client';
 
@@ -12,6 +13,8 @@ export interface Task<Report extends ViewReport> {
   keepsFocus?: boolean;
   /** Called again by Run Again, so it reads buffers and settings afresh. */
   run(options: JobOptions<Report>): Promise<Outcome<Report>>;
+  /** Tells of anything but a cited file that puts the report out of date, or that nothing does any more. */
+  watch?(setStale: (what: string | undefined) => void): vscode.Disposable;
   marks?(report: Report, selected: number): Mark[];
   act?(action: ReportAction, report: Report, selected: number): Promise<void>;
 }

@@ -1,12 +1,19 @@
 import * as z from 'zod';
+import {
+  acceptRequestSchema,
+  checkRequestSchema,
+  witnessTestRequestSchema,
+} from '../../engine/features/changes/check-request';
 import { explainRequestSchema } from '../../engine/features/faults/explain-request';
 import { runRequestSchema } from '../../engine/features/fragments/run-request';
 import { chatReplySchema, chatRequestSchema, modelErrorKindSchema } from '../../engine/model/chat-model';
+import { checkReportSchema, witnessTestSchema } from '../../engine/reports/check';
 import { problemSchema } from '../../engine/reports/common';
 import { doctorReportSchema } from '../../engine/reports/doctor';
 import { explainReportSchema } from '../../engine/reports/explain';
 import { runReportSchema } from '../../engine/reports/run';
 import { workspaceRequestSchema } from '../../engine/workspace/workspace-request';
+import { checkpointSchema } from '../changes/baseline-store';
 
 const endpointSchema = z.object({ baseUrl: z.string(), apiKey: z.string().optional() });
 
@@ -14,6 +21,10 @@ const endpointSchema = z.object({ baseUrl: z.string(), apiKey: z.string().option
 const schemas = {
   explain: { request: explainRequestSchema, report: explainReportSchema },
   run: { request: runRequestSchema.extend({ cursorLine: z.int().positive().optional() }), report: runReportSchema },
+  check: { request: checkRequestSchema, report: checkReportSchema },
+  acceptChange: { request: acceptRequestSchema, report: z.string() },
+  witnessTest: { request: witnessTestRequestSchema, report: witnessTestSchema },
+  checkpoint: { request: z.array(z.string()), report: checkpointSchema },
   doctor: { request: workspaceRequestSchema, report: doctorReportSchema },
   listModels: { request: endpointSchema, report: z.array(z.string()) },
 };

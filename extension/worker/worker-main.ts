@@ -1,10 +1,14 @@
 import { RunnerPool } from '../../engine/execution/runner-pool';
+import { acceptChange } from '../../engine/features/changes/accept-change';
+import { checkChanges } from '../../engine/features/changes/check-changes';
+import { exportWitness } from '../../engine/features/changes/export-witness';
 import { diagnose } from '../../engine/features/doctor/diagnose';
 import { explainFailure } from '../../engine/features/faults/explain-failure';
 import { runFragment } from '../../engine/features/fragments/run-fragment';
 import { createOpenAiChat, listModels } from '../../engine/model/openai-chat';
 import { selectionAtCursor } from './selection-at-cursor';
 import { serve } from './serve';
+import { takeCheckpoint } from './take-checkpoint';
 
 // The editor's executable needs this to act as Node. The user's tests must not inherit it.
 delete process.env.ELECTRON_RUN_AS_NODE;
@@ -19,6 +23,10 @@ serve(
         { ...request, selection: request.selection ?? (await selectionAtCursor(request)) },
         { ...context, pool },
       ),
+    check: (request, context) => checkChanges(request, { ...context, pool }),
+    acceptChange,
+    witnessTest: (request, context) => exportWitness(request, { ...context, pool }),
+    checkpoint: takeCheckpoint,
     doctor: (request, { signal }) => diagnose(request, signal),
     listModels: (endpoint, { signal }) => listModels(endpoint, signal),
   },

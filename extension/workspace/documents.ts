@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import * as vscode from 'vscode';
 import type { Location } from '../../engine/reports/common';
@@ -31,6 +32,17 @@ export function folderOf(uri: vscode.Uri): string {
 
 export function openFiles(): vscode.TextDocument[] {
   return vscode.workspace.textDocuments.filter(({ uri }) => uri.scheme === 'file');
+}
+
+/** The editor may restore a document with unsaved edits in it, and then only the disk has its saved text. */
+export function savedText(document: vscode.TextDocument): string | undefined {
+  try {
+    return document.isDirty
+      ? new TextDecoder('utf-8', { fatal: true }).decode(readFileSync(pathOf(document.uri)))
+      : document.getText();
+  } catch {
+    return undefined;
+  }
 }
 
 export async function openLocation(cwd: string, location: Location): Promise<void> {

@@ -6,9 +6,14 @@ const key = 'allowWithoutSandbox';
 export class SandboxConsent {
   constructor(private readonly memory: vscode.Memento) {}
 
-  async allow(): Promise<boolean> {
+  /** Undefined until the user has decided. */
+  get answer(): boolean | undefined {
     const remembered = this.memory.get<unknown>(key);
-    if (typeof remembered === 'boolean') return remembered;
+    return typeof remembered === 'boolean' ? remembered : undefined;
+  }
+
+  async allow(): Promise<boolean> {
+    if (this.answer !== undefined) return this.answer;
     const allow = 'Allow in This Workspace';
     const answer = await vscode.window.showWarningMessage(
       'Run code without a sandbox?',

@@ -10,6 +10,7 @@ import { modelScenarios } from './scenarios/models';
 import { reportScenarios } from './scenarios/report';
 import { runSelectionScenarios } from './scenarios/run-selection';
 import { untrustedScenarios } from './scenarios/untrusted';
+import { verdictScenarios } from './scenarios/verdict';
 
 // Starting an editor is slow, so all scenarios share one window. Each leaves the files as it found them.
 let session: Session;
@@ -52,4 +53,5 @@ describe('Trusted', () => {
   describe('Long runs and odd places', () => lifecycleScenarios(current));
   describe('Run Selection', () => runSelectionScenarios(current));
   describe('Choose Model', () => modelScenarios(current));
+  describe('The verdict', () => verdictScenarios(current));
 });

@@ -68,6 +68,17 @@ def grade(student):
     return 100 // points
 `;
 
+export const retry = `def retries(meta: dict, default: int = 3):
+    n = default
+    if "retries" in meta:
+        n = meta["retries"]
+    return n
+
+
+def doubled(count: int):
+    return count * 2
+`;
+
 const settings = (budgets: object) => JSON.stringify({ budgets });
 
 export const projects: Record<string, Project> = {
@@ -79,6 +90,9 @@ export const projects: Record<string, Project> = {
   },
   fragments: 'examples/python-fragments',
   pasted: { 'grade.py': grade, 'Grade.java': 'class Grade {}\n' },
+  versioned: { 'retry.py': retry, 'test_other.py': 'def test_other():\n    assert 1\n', 'pytest.ini': '[pytest]\n' },
+  unversioned: { 'limits.py': retry, 'unopened.py': retry },
+  manual: { 'asked.py': retry, '.vscode/settings.json': '{ "inquest.checkOnSave": false }' },
   planner: 'examples/python-unittest',
   'odd földer': { 'test_endless.py': testEndless, 'inquest.json': settings({ testSeconds: 600 }) },
 };

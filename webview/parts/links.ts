@@ -2,10 +2,11 @@ import { html, type TemplateResult } from 'lit-html';
 import type { Location } from '../../engine/reports/common';
 import { host } from '../host';
 
-export function locationLink(location: Location, label?: string): TemplateResult {
-  const { file, startLine } = location;
-  const short = `${file.slice(file.lastIndexOf('/') + 1)}:${startLine}`;
-  return link(label ?? short, () => host.open(location), `${file}:${startLine}`);
+/** `line` may be any line of the location. */
+export function locationLink(location: Location, label?: string, line = location.startLine): TemplateResult {
+  const { file } = location;
+  const short = `${file.slice(file.lastIndexOf('/') + 1)}:${line}`;
+  return link(label ?? short, () => host.open(location, line), `${file}:${line}`);
 }
 
 /** It has no `href`, because the editor would try to follow one. */

@@ -76,7 +76,7 @@ function aboutView({ coverage, runs, runsTried, model, runtime, sandbox, seed }:
     [icon('warning', 'warning'), 'this run stopped here'],
   ].map(([mark, meaning]) => html`<li class="with-icon">${mark}<span>${meaning}</span></li>`);
   const facts = {
-    Runs: `${runsTried} tried; ${runs.length} shown for the lines reached`,
+    Runs: `${runsTried} tried, ${runs.length} shown`,
     'Values by': `the built-in weights${model ? ` and ${model}` : ''}, seed ${seed}`,
     Runtime: runtime,
     Sandbox: sandbox ?? 'none from the OS',

@@ -19,7 +19,9 @@ export function pinsView({ pins }: PinnedRunReport) {
 
 export function inventedView({ injected }: FragmentRun) {
   const rows = injected.flatMap(({ key, value, origin, location }, index) => {
-    if (origin === 'pinned') return [];
+    // A loop asks for the same value again and again.
+    const isRepeat = injected.findIndex((other) => other.key === key && other.value === value) < index;
+    if (origin === 'pinned' || isRepeat) return [];
     return row(html`${assignment(key, value)} ${origin === 'model' ? originTag('model') : nothing}`, [
       locationLink(location, `:${location.startLine}`),
       iconButton(icon('pin'), `Pin a value for ${key}`, () => host.act({ name: 'pin', index })),

@@ -17,6 +17,10 @@ export class Workbench {
     return this.page.locator('.editor-group-container.active .editor-instance > .monaco-editor');
   }
 
+  get verdict(): Locator {
+    return this.page.locator('[id="inquest.inquest.verdict"]');
+  }
+
   get dialog(): Locator {
     return this.page.locator('.monaco-dialog-box');
   }
@@ -72,6 +76,34 @@ export class Workbench {
     await this.search(`${file}:${line}`, name, 'click');
     await this.page.locator('.tab.active', { hasText: name }).waitFor();
     await this.page.locator('[id="status.editor.selection"]', { hasText: `Ln ${line},` }).waitFor();
+  }
+
+  /** Types over the whole text of the active editor. */
+  async rewrite(text: string): Promise<void> {
+    await this.editor.click();
+    await this.page.keyboard.press('ControlOrMeta+a');
+    await this.editor.locator(':focus').evaluate((input, text) => {
+      const clipboardData = new DataTransfer();
+      clipboardData.setData('text/plain', text);
+      input.dispatchEvent(new ClipboardEvent('paste', { clipboardData, bubbles: true, cancelable: true }));
+    }, text);
+    await this.page.locator('.tab.active.dirty').waitFor();
+  }
+
+  async save(): Promise<void> {
+    await this.page.keyboard.press('ControlOrMeta+s');
+    await this.page.locator('.tab.active.dirty').waitFor({ state: 'detached' });
+  }
+
+  /** The lines of the active editor that are underlined with a warning. */
+  warnedLines(): Promise<number[]> {
+    return this.editor.evaluate((editor) =>
+      [...editor.querySelectorAll('.view-overlays > div')].flatMap((row) => {
+        const { top, height } = row.getBoundingClientRect();
+        const first = editor.querySelector('.lines-content')?.getBoundingClientRect().top ?? 0;
+        return row.querySelector('.squiggly-warning') ? Math.round((top - first) / height) + 1 : [];
+      }),
+    );
   }
 
   /** Picks the row of the open quick pick that has exactly this label. */

@@ -1,9 +1,25 @@
 import { existsSync, rmSync, writeFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import type { Session } from '../harness/session';
-import { startExplaining } from './explain-steps';
+import { retry } from '../projects';
+import { clear, startExplaining } from './explain-steps';
 
 export function untrustedScenarios(session: () => Session): void {
+  test('neither checks a save nor runs a selection', async () => {
+    const { workbench, path } = session();
+    await workbench.open('limits.py');
+    await workbench.rewrite(retry.replace('* 2', '* 3'));
+    await workbench.save();
+    for (const command of ['Run Selection', 'Check Changes']) {
+      await clear(workbench);
+      await workbench.command(`Inquest: ${command}`);
+      await workbench.view.getByText('This workspace is not trusted').waitFor();
+    }
+    expect(await workbench.verdict.innerText()).toContain('Not checked');
+    writeFileSync(path('unversioned/limits.py'), retry);
+    await workbench.command('View: Close Editor');
+  });
+
   test('runs nothing until the user trusts it', async () => {
     const { workbench, path } = session();
     const witness = path('shop/ran.txt');

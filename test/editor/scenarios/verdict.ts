@@ -1,0 +1,179 @@
+import { execFileSync } from 'node:child_process';
+import { readdirSync, writeFileSync } from 'node:fs';
+import { beforeAll, expect, onTestFinished, test } from 'vitest';
+import type { Session } from '../harness/session';
+import { retry } from '../projects';
+import { clear, staleness } from './explain-steps';
+
+const lookUp = /n = default[\s\S]+\["retries"\]/;
+const losesZero = retry.replace(lookUp, 'n = meta.get("retries") or default');
+const keepsZero = retry.replace(lookUp, 'n = meta["retries"] if "retries" in meta else default');
+
+export function verdictScenarios(session: () => Session): void {
+  const git = (...args: string[]) =>
+    execFileSync(
+      'git',
+      ['-c', 'user.name=Test', '-c', 'user.email=test@example.com', '-c', 'commit.gpgsign=false', ...args],
+      {
+        cwd: session().path('versioned'),
+      },
+    );
+  const says = (text: string) =>
+    expect.poll(async () => (await session().workbench.verdict.innerText()).trim()).toBe(text);
+  const click = (name: string) => session().workbench.view.getByRole('button', { name }).click();
+  const saveAs = async (text: string) => {
+    await session().workbench.rewrite(text);
+    await session().workbench.save();
+  };
+  /** Puts the file back on disk, as a coding assistant would write it. */
+  const restoreAfterwards = (file: string) => onTestFinished(() => writeFileSync(session().path(file), retry));
+
+  beforeAll(() => {
+    git('init', '--quiet');
+    git('add', '.');
+    git('commit', '--quiet', '--message', 'Start');
+  });
+
+  test('a save only informs, and a click shows the witness, which a later save leaves in place', async () => {
+    const { workbench } = session();
+    restoreAfterwards('versioned/retry.py');
+    await workbench.command('Notifications: Clear All Notifications');
+    await clear(workbench);
+    await workbench.open('retry.py');
+    await saveAs(losesZero);
+    await says('Behaviour changed');
+    expect(await workbench.view.locator('.empty').isVisible()).toBe(true);
+    expect(await workbench.warnedLines()).toEqual([]);
+
+    await workbench.verdict.click();
+    expect(await workbench.finished()).toBe('retry.py: Behaviour changed');
+    const card = workbench.view.locator('.hypothesis');
+    expect(await card.innerText()).toMatch(
+      /retries[\s\S]+meta = \{'retries': .+\}[\s\S]+Old\s+New[\s\S]+First difference/,
+    );
+    expect(await card.locator('td').first().innerText()).toMatch(/^returns (0|''|None|False)$/);
+    expect(await workbench.overflowWhenNarrow()).toBe(0);
+
+    await workbench.rewrite('def retries(:\n');
+    await says('Not checked');
+    await workbench.save();
+    await says('Waiting');
+    await saveAs(keepsZero);
+    await says('Likely preserved');
+    expect(await workbench.headline()).toBe('retry.py: Behaviour changed');
+    expect(await staleness(workbench)).toContain('retry.py');
+    expect(await workbench.notification('').count()).toBe(0);
+  });
+
+  test('by keyboard, opens the diff, saves the witness as a test, and accepts the change', async () => {
+    const { workbench, path } = session();
+    const { keyboard } = workbench.page;
+    restoreAfterwards('versioned/retry.py');
+    await clear(workbench);
+    await workbench.open('retry.py');
+    writeFileSync(path('versioned/retry.py'), losesZero.replace('count * 2', 'count + count'));
+    await says('Behaviour changed');
+    await workbench.command('Inquest: Check Changes');
+    await workbench.finished();
+    await workbench.focusView();
+    await workbench.tabTo(/^Open diff: retries/);
+    await keyboard.press('Enter');
+    await workbench.page
+      .locator('.monaco-diff-editor .view-line', { hasText: /in\smeta/ })
+      .first()
+      .waitFor();
+    await workbench.command('View: Close Editor');
+
+    const files = readdirSync(path('versioned'), { recursive: true });
+    await click('Save as test: retries');
+    await workbench.view.getByText('A test was added to').waitFor();
+    await workbench.line('def test_retries').waitFor();
+    await keyboard.press('ControlOrMeta+z');
+    await workbench.line('def test_retries').waitFor({ state: 'detached' });
+    await workbench.command('View: Revert and Close Editor');
+    expect(readdirSync(path('versioned'), { recursive: true })).toEqual(files);
+
+    await workbench.open('retry.py');
+    await click('Accept change: retries');
+    await says('Likely preserved');
+    await expect.poll(() => workbench.view.locator('.hypothesis h3').allInnerTexts()).toEqual(['doubled']);
+  });
+
+  test('follows a new commit, and compares with any ref', async () => {
+    const { workbench, path } = session();
+    await workbench.open('retry.py');
+    writeFileSync(path('versioned/retry.py'), retry.replace('* 2', '* 3'));
+    await says('Behaviour changed');
+    await workbench.verdict.click();
+    await workbench.view.locator('.hypothesis h3', { hasText: 'doubled' }).waitFor();
+    git('commit', '--quiet', '--all', '--message', 'Triple');
+    await says('Unchanged');
+    await expect.poll(() => staleness(workbench)).toContain('the baseline');
+
+    await workbench.command('Inquest: Choose Baseline');
+    await workbench.pick('A branch, tag or commit');
+    await workbench.answer('such as main', 'HEAD~1');
+    await says('Behaviour changed');
+    await workbench.command('Inquest: Choose Baseline');
+    await workbench.pick('HEAD');
+    await says('Unchanged');
+  });
+
+  test('passes over a test file, and is cancelled by a newer edit', async () => {
+    const { workbench } = session();
+    restoreAfterwards('versioned/retry.py');
+    await workbench.open('test_other.py');
+    await saveAs('def test_other():\n    assert 2\n');
+    await workbench.verdict.waitFor({ state: 'hidden' });
+
+    await workbench.open('retry.py');
+    await saveAs(retry.replace('return count * 2', 'return sum(range(10**12))'));
+    await says('Checking');
+    await workbench.page.keyboard.type('#');
+    await says('Not checked');
+    await workbench.command('File: Revert File');
+  });
+
+  test('outside git, each save is compared with the one before', async () => {
+    const { workbench } = session();
+    restoreAfterwards('unversioned/limits.py');
+    await workbench.open('limits.py');
+    await saveAs(losesZero);
+    await says('Behaviour changed');
+    await saveAs(losesZero.replace('count * 2', '2 * count'));
+    await says('Likely preserved');
+  });
+
+  test('with checks on save turned off, the command checks an unsaved buffer against the saved file', async () => {
+    const { workbench } = session();
+    await clear(workbench);
+    await workbench.open('asked.py');
+    await saveAs(losesZero);
+    await workbench.command('Inquest: Doctor');
+    await workbench.finished();
+    await says('Not checked');
+    await workbench.rewrite(losesZero.replace('count * 2', '2 * count'));
+    await workbench.command('Inquest: Check Changes');
+    await expect.poll(() => workbench.headline()).toBe('asked.py: Likely preserved');
+    await workbench.command('File: Revert File');
+  });
+
+  test('during a refactoring, a change is a warning on its line, also in a file that was not open', async () => {
+    const { workbench, path } = session();
+    await workbench.open('limits.py');
+    await workbench.command('Inquest: Start Refactoring');
+    await says('Refactoring: unchanged');
+    writeFileSync(path('unversioned/unopened.py'), losesZero);
+    await workbench.open('unopened.py');
+    await says('Refactoring: behaviour changed');
+    expect(await workbench.verdict.getAttribute('class')).toContain('warning-kind');
+    await expect.poll(() => workbench.warnedLines()).toEqual([2]);
+
+    await workbench.command('View: Show Explorer');
+    await workbench.reload();
+    await says('Refactoring: behaviour changed');
+    await workbench.command('Inquest: Finish Refactoring');
+    await says('Unchanged');
+    await expect.poll(() => workbench.warnedLines()).toEqual([]);
+  });
+}

@@ -1,0 +1,89 @@
+import { execFileSync } from 'node:child_process';
+import { mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { expect, onTestFinished, test } from 'vitest';
+import { BaselineStore } from '../../../extension/changes/baseline-store';
+import { baselineFor } from '../../../extension/changes/baselines';
+import { uncommittedFiles } from '../../../extension/changes/repository';
+import { SaveHistory } from '../../../extension/changes/save-history';
+
+function setUp() {
+  const folder = realpathSync(mkdtempSync(join(tmpdir(), 'inquest-baselines-')));
+  onTestFinished(() => rmSync(folder, { recursive: true, force: true }));
+  const identity = ['-c', 'user.name=Test', '-c', 'user.email=test@example.com', '-c', 'commit.gpgsign=false'];
+  const git = (...args: string[]) =>
+    execFileSync('git', [...identity, ...args], { cwd: folder, encoding: 'utf8' }).trim();
+  const commit = (file: string, text: string) => {
+    writeFileSync(join(folder, file), text);
+    git('init', '--quiet');
+    git('add', file);
+    git('commit', '--quiet', '--message', text);
+    return git('rev-parse', 'HEAD');
+  };
+  const path = join(folder, 'café.py');
+  const store = new BaselineStore(undefined, () => {});
+  const saves = new SaveHistory();
+  return { folder, path, git, commit, store, saves, find: (text = 'now') => baselineFor(path, text, store, saves) };
+}
+
+test('outside git, and before a first commit, the last save stands in for HEAD', async () => {
+  const { path, git, saves, find } = setUp();
+  saves.saved(path, 'first');
+  expect((await find('second')).baseline).toEqual({ kind: 'text', text: 'first', label: 'the last save' });
+  git('init', '--quiet');
+  saves.saved(path, 'second');
+  expect((await find('second')).baseline).toMatchObject({ text: 'first' });
+  expect((await find('third')).baseline).toMatchObject({ text: 'second' });
+});
+
+test('an accepted change outlasts commits of other files, but not one of its own', async () => {
+  const { path, commit, store, find } = setUp();
+  const first = commit('café.py', 'one');
+  const { baseline, base } = await find();
+  expect(baseline).toEqual({ kind: 'ref', ref: first });
+  await store.update({ accepted: { [path]: { base, text: 'accepted' } } });
+  commit('other.py', 'other');
+  expect((await find()).baseline).toEqual({ kind: 'text', text: 'accepted', label: 'HEAD with accepted changes' });
+  const third = commit('café.py', 'two');
+  expect((await find()).baseline).toEqual({ kind: 'ref', ref: third });
+});
+
+test('a ref that has gone is left for the engine to report', async () => {
+  const { commit, store, find } = setUp();
+  commit('café.py', 'one');
+  await store.update({ choice: { kind: 'ref', ref: 'gone' } });
+  expect((await find()).baseline).toEqual({ kind: 'ref', ref: 'gone' });
+});
+
+test('a refactoring keeps to its checkpoint across commits', async () => {
+  const { folder, path, commit, store, find } = setUp();
+  const first = commit('café.py', 'one');
+  await store.update({ refactoring: { commits: { [folder]: first }, texts: {} } });
+  commit('café.py', 'two');
+  expect(await find()).toMatchObject({ baseline: { kind: 'ref', ref: first }, label: 'the checkpoint' });
+  await store.update({ refactoring: { commits: { [folder]: first }, texts: { [path]: 'unsaved' } } });
+  expect((await find()).baseline).toMatchObject({ text: 'unsaved' });
+  await store.update({ refactoring: { commits: {}, texts: {} } });
+  expect((await find()).baseline).toBeUndefined();
+});
+
+test('a checkpoint takes in edited and untracked files', async () => {
+  const { folder, path, commit } = setUp();
+  commit('café.py', 'one');
+  writeFileSync(path, 'edited');
+  writeFileSync(join(folder, 'new.py'), '');
+  expect(await uncommittedFiles(folder)).toEqual([path, join(folder, 'new.py')]);
+});
+
+test('what is stored comes back, unless its format is another', async () => {
+  const file = join(setUp().folder, 'storage', 'baselines.json');
+  const lines: string[] = [];
+  const open = () => new BaselineStore(file, (line) => lines.push(line));
+  await open().update({ choice: { kind: 'last-save' } });
+  expect(open().state.choice).toEqual({ kind: 'last-save' });
+  expect(lines).toEqual([]);
+  writeFileSync(file, readFileSync(file, 'utf8').replace('"version":1', '"version":2'));
+  expect(open().state.choice).toEqual({ kind: 'ref', ref: 'HEAD' });
+  expect(lines).toEqual([expect.stringContaining('could not be read')]);
+});

@@ -1,0 +1,77 @@
+import { html, nothing, type TemplateResult } from 'lit-html';
+import type { FunctionVerdict, Side, Verdict, Witness } from '../../engine/reports/check';
+import { host } from '../host';
+import { prose } from '../parts/code';
+import { disclosure } from '../parts/disclosure';
+import { locationLink } from '../parts/links';
+import { icon, originTag } from '../parts/marks';
+import { lineRanges, plural } from '../parts/text';
+import { button } from '../parts/toolkit';
+
+/** Most edits are meant to change behaviour, so only a refactoring makes that a warning. */
+export function verdictIcon(verdict: Verdict, refactoring: boolean): TemplateResult {
+  if (verdict === 'changed') return refactoring ? icon('warning', 'warning') : icon('diff');
+  return verdict === 'preserved' ? icon('pass', 'good') : icon('question');
+}
+
+export function functionView(
+  each: FunctionVerdict,
+  { index, open, refactoring }: { index: number; open: boolean; refactoring: boolean },
+) {
+  const { name, oldName, verdict, reason, signature, witness, location, line = location.startLine } = each;
+  const summary = html`<h3><span class="name">${name}</span></h3>
+    <span class="standing">${verdictIcon(verdict, refactoring)}${verdict}</span>`;
+  const act = (label: string, action: 'diff' | 'accept' | 'save-test') =>
+    button(label, () => host.act({ name: action, index }), { description: `${label}: ${name}` });
+  return disclosure(
+    { key: `function ${name}`, summary, open, kind: 'hypothesis' },
+    html`${witness ? witnessView(witness) : html`<p>${prose(asSentence(reason))}</p>`}
+      ${oldName ? html`<p>It was called <code>${oldName}</code>.</p>` : nothing}
+      ${signature ? html`<h4>Signature</h4>${sideBySide([[signature.old, signature.new]])}` : nothing}
+      <p><span class="quiet">${reach(each)}</span> ${locationLink(location, undefined, line)}</p>
+      <div class="actions">
+        ${act('Open diff', 'diff')} ${verdict === 'preserved' ? nothing : act('Accept change', 'accept')}
+        ${witness ? act('Save as test', 'save-test') : nothing}
+      </div>`,
+  );
+}
+
+function witnessView({ inputs, old, new: now, difference }: Witness) {
+  const given = inputs.map(({ name, value }) => html`<li><span class="variable">${name}</span> = ${value}</li>`);
+  const both = (read: (side: Side) => string): [string, string] => [read(old), read(now)];
+  const rows = {
+    '': both(({ summary }) => summary),
+    Output: both(({ output }) => output.trimEnd()),
+    Calls: both(({ calls }) => calls.join('\n')),
+  };
+  const shown = Object.entries(rows).filter(([, sides]) => sides.some(Boolean));
+  return html`<h4>Invented inputs ${originTag('predicted')}</h4>
+    ${given.length > 0 ? html`<ul class="values">${given}</ul>` : html`<p class="quiet">None were needed.</p>`}
+    <h4>What each did ${originTag('observed')}</h4>
+    ${sideBySide(shown.map(([caption, [before, after]]) => [before, after, caption]))}
+    <h4>First difference <span class="name">${difference.path}</span></h4>
+    <div class="diff" role="group" aria-label="The first difference">
+      <del><span class="sign">−</span><span>${difference.old}</span></del>
+      <ins><span class="sign">+</span><span>${difference.new}</span></ins>
+    </div>`;
+}
+
+function sideBySide(rows: [old: string, now: string, caption?: string][]) {
+  const cell = (text: string) => html`<td>${text || html`<span class="quiet">none</span>`}</td>`;
+  const body = rows.map(
+    ([old, now, caption]) =>
+      html`${caption ? html`<tr><th colspan="2">${caption}</th></tr>` : nothing}<tr>${cell(old)}${cell(now)}</tr>`,
+  );
+  return html`<table class="sides">
+    <thead><tr><th scope="col">Old</th><th scope="col">New</th></tr></thead>
+    <tbody>${body}</tbody>
+  </table>`;
+}
+
+function reach({ changedLines, reachedLines, runs }: FunctionVerdict): string {
+  if (runs === 0 || changedLines.length === 0) return '';
+  const reached = reachedLines.length > 0 ? `changed ${lineRanges(reachedLines)}` : 'no changed line';
+  return `In ${plural(runs, 'run')}, ${reached} ${reachedLines.length > 1 ? 'were' : 'was'} reached.`;
+}
+
+const asSentence = (text: string) => `${text.charAt(0).toUpperCase()}${text.slice(1)}${text.endsWith('.') ? '' : '.'}`;
