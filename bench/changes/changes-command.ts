@@ -1,13 +1,12 @@
-import { mkdirSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import { Command, Option } from 'commander';
 import { findSandbox } from '../../engine/process/sandbox';
 import { makeScratch, removeScratch } from '../../engine/process/scratch';
 import { shippedPath } from '../../engine/workspace/paths';
-import { bareInterpreter } from '../common/bare-interpreter';
 import { writeJsonLines } from '../common/json-lines';
 import { digestOf, halves, readCases } from './cases';
 import { askCrossHair } from './crosshair';
+import { numpyInterpreter } from './interpreter';
 import { Checker } from './measure';
 import { measureRewrites, printRewrites } from './rewrites';
 import { type Answer, printBugs, printCommits } from './scores';
@@ -21,7 +20,7 @@ interface Options {
   rewrites?: string;
   crosshair?: string;
   sample: string;
-  python: string;
+  python?: string;
 }
 
 export const changesCommand = new Command('changes')
@@ -34,7 +33,7 @@ export const changesCommand = new Command('changes')
   .option('--rewrites <number>', 'how many mechanical rewrites to check (default: 200 without --data, else none)')
   .option('--crosshair <program>', 'also run this CrossHair on a sample of the bug pairs')
   .option('--sample <number>', 'the size of that sample', '20')
-  .option('--python <path>', 'the interpreter from which a bare environment is made', 'python3')
+  .option('--python <path>', 'the interpreter to run the code in (default: a new environment with numpy alone)')
   .action(async (options: Options) => {
     const sandbox = await findSandbox();
     if (!sandbox)
@@ -47,11 +46,9 @@ export const changesCommand = new Command('changes')
     const cases = all.filter(
       ({ id, half }) => (options.half ?? half) === half && new RegExp(options.match ?? '').test(id),
     );
-    const scratch = makeScratch();
-    const checker = new Checker(await bareInterpreter(scratch, options.python));
+    const checker = new Checker(options.python ? resolve(options.python) : await numpyInterpreter());
+    const folder = makeScratch();
     try {
-      const folder = join(scratch, 'empty');
-      mkdirSync(folder);
       await checker.check(join(folder, 'module.py'), 'def f(a): return a + 1', 'def f(a): return a + 2');
       const answers: Answer[] = [];
       const rows: object[] = [];
@@ -75,6 +72,6 @@ export const changesCommand = new Command('changes')
       if (options.answers) writeJsonLines(options.answers, rows);
     } finally {
       await checker.close();
-      await removeScratch(scratch);
+      await removeScratch(folder);
     }
   });

@@ -58,7 +58,9 @@ export async function measureRewrites(checker: Checker, count: number): Promise<
       const { report, milliseconds } = await checker.check(join(folder, name), old, stdout.toString());
       for (const [index, result] of report.functions.filter(({ runs }) => runs > 0).entries()) {
         all.push({ id: `${name}:${result.name}`, method, result, milliseconds: milliseconds[index] ?? 0 });
-        if (result.witness) console.error(`Alarm, ${method}: ${name} ${result.name}: ${result.reason}`);
+        console.error(
+          `${result.verdict}, ${medianSeconds([milliseconds[index] ?? 0])}: ${name} ${result.name}: ${result.reason}`,
+        );
       }
     }
   }

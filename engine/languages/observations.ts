@@ -82,6 +82,8 @@ const detailsSchema = z.object({
       invented: snapshotsSchema,
       /** The invented values that the run changed, as they were at first. */
       altered: snapshotsSchema,
+      /** What the anonymous functions that it handed on give for stand-ins, by where they went. */
+      callbacks: snapshotsSchema,
     })
     .optional(),
 });

@@ -22,7 +22,7 @@ export interface Runner {
   findSyntaxError(text: string): Promise<{ message: string; line: number | null } | undefined>;
   /** Says which values may go in the loaded slots, and loads the imports. Returns why any of those were unusable. */
   offer(offers: Offers): Promise<string[]>;
-  /** No run sees anything that another did. */
+  /** No run sees anything that another did, unless that one was `batched`. */
   run(plans: RunPlan[]): Promise<Observation[]>;
   areLiterals(texts: string[]): Promise<boolean[]>;
   /** Ends the process at once, and for good. */

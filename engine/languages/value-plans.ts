@@ -64,6 +64,8 @@ export interface RunPlan {
   detailed: boolean;
   /** Leaves out of `details` what is only for people to read. */
   terse?: boolean;
+  /** The next run of its batch may see what it did to imported modules, which saves a new process for each. */
+  batched?: boolean;
   steps: number;
   /** Of processor time. */
   seconds: number;

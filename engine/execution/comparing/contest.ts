@@ -38,13 +38,15 @@ export class Contest {
 
   /** The leader settles the values that the plans leave open. */
   async run(plans: RunPlan[], leader: Side = 0): Promise<Bout[]> {
-    const pairs = await tryPairs(this.runner, plans, [leader, 1 - leader], this.calls);
+    // Each side's batch starts clean and makes the same runs, so whatever lingers is alike on both.
+    const batch = plans.map((plan) => ({ ...plan, batched: true }));
+    const pairs = await tryPairs(this.runner, batch, [leader, 1 - leader], this.calls);
     return pairs.map(([first, second]) => (leader === 0 ? this.judge(first, second) : this.judge(second, first)));
   }
 
   /** Whether each version does just the same when it is run again. */
   async isRepeatable(bout: Bout): Promise<boolean> {
-    const again = await this.runner.run([bout.old.plan, bout.new.plan]);
+    const again = await this.runner.run([bout.old, bout.new].map(({ plan }) => ({ ...plan, batched: false })));
     return [bout.old, bout.new].every(({ observation }, side) => {
       const repeat = again[side];
       return repeat && (finished(repeat) || finished(observation) ? !this.difference(observation, repeat) : true);
@@ -63,7 +65,7 @@ export class Contest {
   }
 
   private fits(old: Observation, now: Observation): boolean {
-    if (isFailure(old) && isFailure(now)) return false;
+    if ((isFailure(old) && isFailure(now)) || old.outcome === 'completed' || now.outcome === 'completed') return false;
     if (now.exception?.origin === 'stand-in' || old.exception?.origin === 'stand-in') return false;
     if (old.exception?.origin !== 'misfit') return true;
     // The old code could not take a value of this type. That is a finding only if some version expects the type.

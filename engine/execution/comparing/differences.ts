@@ -15,6 +15,7 @@ export const finished = ({ outcome }: Observation): boolean =>
 /** How a run ended, in one line. */
 export function endingOf({ outcome, detail, exception }: Observation): string {
   if (outcome === 'raised') return `raises ${exception?.type}${exception?.message ? `: ${exception.message}` : ''}`;
+  if (outcome === 'completed') return 'is not defined when its module is loaded here';
   if (outcome === 'exited') return `exits with ${detail}`;
   if (outcome === 'timed-out') return `does not finish${detail ? `: ${detail}` : ''}`;
   if (outcome === 'recursion') return 'recurses without end';
@@ -43,6 +44,7 @@ export function firstDifference(
     as('result', firstDivergence('result', old.details?.state?.result, now.details?.state?.result)) ??
     as('state', stateDivergence(old, now, isShared)) ??
     as('calls', callDivergence(effectsOf(old), effectsOf(now))) ??
+    as('calls', callbackDivergence(old, now)) ??
     as('output', outputDivergence(old.details?.output ?? '', now.details?.output ?? ''))
   );
 }
@@ -89,6 +91,14 @@ function callDivergence(old: RunEvent[], now: RunEvent[]): Divergence | undefine
     if (found) return found;
   }
   return undefined;
+}
+
+/** Only where both sides have one, since a named function may do the same. */
+function callbackDivergence(old: Observation, now: Observation): Divergence | undefined {
+  const after = now.details?.state?.callbacks ?? {};
+  return Object.entries(old.details?.state?.callbacks ?? {})
+    .map(([name, result]) => firstDivergence(`the result of ${name}`, result, after[name] ?? result))
+    .find(Boolean);
 }
 
 function outputDivergence(old: string, now: string): Divergence | undefined {

@@ -1,5 +1,6 @@
 import type { Loaded, Slot } from '../../languages/running';
 import { type Offer, type Offers, type PlainType, plainTypeSchema, type ValuePlan } from '../../languages/value-plans';
+import { standIn } from '../examples';
 
 /** With no sign of a type, these are still common enough for a difference on one of them to matter. */
 const everydayTypes: PlainType[] = ['none', 'bool', 'int', 'str', 'list'];
@@ -16,7 +17,7 @@ export function plausibleOffers(offers: Offers, { slots, programs }: Loaded): Of
 
 /** The plain types that the code's uses of a value point to. None if they allow any, or only an object. */
 export function typesPointedTo(slot: Slot | undefined): PlainType[] {
-  if (!slot || slot.fits.length === plainTypeSchema.options.length) return [];
+  if (!slot || isConstructed(slot) || slot.fits.length === plainTypeSchema.options.length) return [];
   const likely = [...slot.suggested, ...everydayTypes, ...slot.fits].filter((type) => slot.fits.includes(type));
   return [...new Set(likely)];
 }
@@ -26,6 +27,14 @@ export const isEnumerated = (slot: Slot | undefined): boolean =>
   slot?.declared.some((each) => 'value' in each && plainTypeSchema.safeParse(each.value.kind).success) ?? false;
 
 function narrowed(offer: Offer, slot: Slot | undefined, hasFractions: boolean): Offer {
+  if (isConstructed(slot)) {
+    const candidates = offer.candidates.filter(({ value }) => value.kind === 'raise' || value.kind === 'reference');
+    return { candidates: [{ value: standIn, weight: 1 }, ...candidates], likeliest: standIn, sturdiest: standIn };
+  }
+  const answers = offer.candidates.filter(({ value }) => value.kind === 'bool' || value.kind === 'raise');
+  const yes = answers.find(({ value }) => value.kind === 'bool')?.value;
+  if (yes && isPredicate(slot))
+    return { candidates: answers.map((each) => ({ ...each, weight: 1 })), likeliest: yes, sturdiest: yes };
   const pointedTo = typesPointedTo(slot);
   const declared = slot?.declared.flatMap((each) => ('type' in each ? [each.type] : [each.value.kind])) ?? [];
   // A flag or a count that is only ever compared with its like is not given a list.
@@ -46,5 +55,14 @@ function narrowed(offer: Offer, slot: Slot | undefined, hasFractions: boolean): 
   const sturdiest = offer.sturdiest === offer.likeliest ? likeliest : offer.sturdiest;
   return candidates.length > 0 ? { candidates, likeliest, sturdiest } : offer;
 }
+
+/** The result of calling a class, by its name. */
+const isConstructed = (slot: Slot | undefined) => /^[A-Z][A-Za-z]*[a-z]\w*\(\)$/.test(slot?.name ?? '');
+
+/** A question by its name, such as `is_open` or `hasItems()`, that the code compares with nothing. */
+const isPredicate = (slot: Slot | undefined) =>
+  /^\.?_*(is|has|can|should)[_A-Z]\w*(\(\))?$/.test(slot?.name ?? '') &&
+  slot?.values.every(({ kind }) => kind === 'bool') &&
+  slot.declared.length + slot.tested.length === 0;
 
 const isPlain = ({ kind }: ValuePlan) => plainTypeSchema.safeParse(kind).success;

@@ -23,14 +23,17 @@ export interface SearchResult {
   reached: [Set<number>, Set<number>];
   /** Runs that differed, but on inputs that the code is not meant for, or in a way that could not be confirmed. */
   setAside: number;
-  /** The last run whose inputs did not fit, which may say why none did. */
-  lastUnfit: Bout | undefined;
+  /** Of the runs whose inputs did not fit, the one that got furthest. It may say what stood in the way. */
+  furthestUnfit: Bout | undefined;
+  /** The new side's statements that completed in any run. */
+  visited: Set<number>;
   hasFitted: boolean;
   isUnstable: boolean;
   wasCutShort: boolean;
 }
 
-const batchSize = 12;
+const batchSize = 20;
+const choicesInUsualRun = 40;
 const mostConfirmations = 10;
 /** After a difference on inputs that the old version fails on, this many more runs look for a better one. */
 const runsForBetterWitness = 48;
@@ -40,6 +43,7 @@ const mostRepeats = 60;
 /** Looks for inputs on which two versions differ: first by steering to the changed lines, then by varying what got there. */
 export async function searchForDifference(contest: Contest, goal: SearchGoal): Promise<SearchResult> {
   const search = new Search(contest, goal);
+  await search.open();
   for (const side of [1, 0] as const) await search.steer(side, goal.changed[side], goal.mostRuns / 4);
   await search.vary(goal.mostRuns / 6);
   // A difference shows only if the run goes on to use it, perhaps in a branch far from the change.
@@ -51,7 +55,7 @@ export async function searchForDifference(contest: Contest, goal: SearchGoal): P
 class Search {
   readonly result: SearchResult = {
     ...{ witness: undefined, runs: 0, reached: [new Set(), new Set()], setAside: 0 },
-    ...{ lastUnfit: undefined, hasFitted: false, isUnstable: false, wasCutShort: false },
+    ...{ furthestUnfit: undefined, visited: new Set(), hasFitted: false, isUnstable: false, wasCutShort: false },
   };
   private readonly bouts: Bout[] = [];
   private readonly leads = new Map<string, { bout: Bout; weight: number }>();
@@ -62,7 +66,7 @@ class Search {
   /** The changed statements, with the headers of the blocks around them. */
   private readonly approaches: [number[], number[]];
   private readonly base: RunPlan;
-  /** In runs. One that hangs counts for several, so that the search ends alike on any machine. */
+  /** In runs. One that hangs or needs many values counts for several, so that the search ends alike on any machine. */
   private budget: number;
   private confirmations = 0;
   private repeats = 0;
@@ -85,6 +89,13 @@ class Search {
     this.variations = new Variations(contest, [statementsOf(0), statementsOf(1)], this.random);
   }
 
+  /** The likeliest values make the most natural witness, and the sturdiest get furthest. */
+  async open(): Promise<void> {
+    const { base } = this;
+    await this.play([base], 1);
+    if (this.mayGoOn()) await this.play([{ ...base, prefer: 'sturdiest' }, this.variations.ofStandIns(base)], 1);
+  }
+
   async steer(side: Side, targets: number[], mostRuns: number): Promise<void> {
     const { contest, base } = this;
     const outline = contest.loaded.programs[side];
@@ -95,7 +106,7 @@ class Search {
     };
     teach(this.bouts);
     for (const last = this.result.runs + mostRuns; this.result.runs < last && this.mayGoOn(); ) {
-      const plans = explorer.propose(Math.min(4, this.budget));
+      const plans = explorer.propose(Math.min(6, this.budget));
       if (plans.length === 0) break;
       teach(await this.play(plans, side));
     }
@@ -134,7 +145,7 @@ class Search {
     const observations = [bout.old.observation, bout.new.observation];
     this.bouts.push(bout);
     result.runs++;
-    this.budget--;
+    this.budget -= Math.max(1, Math.round(bout.old.observation.choices.length / choicesInUsualRun));
     for (const { outcome, outOfSteps } of observations) {
       if (outOfSteps || outcome === 'recursion') this.budget -= 4;
       else if (['timed-out', 'crashed', 'out-of-memory'].includes(outcome)) this.budget -= 15;
@@ -143,7 +154,8 @@ class Search {
     this.repeats = this.inputsSeen.has(inputs) ? this.repeats + 1 : 0;
     this.inputsSeen.add(inputs);
     result.hasFitted ||= bout.fits;
-    if (!bout.fits) result.lastUnfit = bout;
+    const progressOf = (each: Bout | undefined) => each?.new.observation.completed.length ?? 0;
+    if (!bout.fits && progressOf(bout) >= progressOf(result.furthestUnfit)) result.furthestUnfit = bout;
     if (!bout.fits && bout.difference) result.setAside++;
     this.noteReach(bout);
     const touched = observations.flatMap(({ completed }, side) =>
@@ -156,6 +168,7 @@ class Search {
   }
 
   private noteReach(bout: Bout): void {
+    for (const index of bout.new.observation.completed) this.result.visited.add(index);
     for (const side of bout.fits ? ([0, 1] as const) : []) {
       const { completed, exception, line } = (side === 0 ? bout.old : bout.new).observation;
       // A failing assertion has done its work, though it never completes.

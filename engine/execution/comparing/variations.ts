@@ -1,11 +1,19 @@
 import type { Choice } from '../../languages/observations';
 import type { Statement } from '../../languages/running';
 import type { RunPlan, ValuePlan } from '../../languages/value-plans';
+import { standIn } from '../examples';
 import { mutate, offerOf } from '../mutate';
 import type { Random } from '../random';
 import { type Bout, type Contest, choicesOf, isFailure, type Side, settledPlan } from './contest';
 import { emptyLike, FreshValues } from './fresh-values';
 import { isEnumerated } from './plausible-offers';
+
+interface Edge {
+  value: ValuePlan;
+  text: string;
+  interest: number;
+  tries: number;
+}
 
 /** Proposes plans near those that got to the changed lines, to try the edges of what happens there. */
 export class Variations {
@@ -13,7 +21,7 @@ export class Variations {
   private readonly nearSlots: Set<string>;
   /** The constants that only one version has. */
   private readonly changedLiterals: ValuePlan[];
-  private readonly tried = new Map<string, number>();
+  private readonly edges = new Map<string, Edge[]>();
 
   constructor(
     private readonly contest: Contest,
@@ -44,9 +52,31 @@ export class Variations {
     return { ...(random.next() < 0.3 ? anew : plan), values: withoutConclusions(values, choices) };
   }
 
+  /** With a stand-in in every slot that may hold one, but for the numbers and texts that real functions insist on. */
+  ofStandIns(base: RunPlan): RunPlan {
+    const slots = Object.entries(this.contest.offers).filter(
+      ([name, { sturdiest }]) => this.mayStandIn(name) && !['int', 'float', 'str', 'bytes'].includes(sturdiest.kind),
+    );
+    return { ...base, prefer: 'sturdiest', slots: Object.fromEntries(slots.map(([name]) => [name, standIn])) };
+  }
+
+  private mayStandIn(slot: string): boolean {
+    return offerOf(slot, this.contest.offers)?.candidates.some(({ value }) => value.kind === 'object') ?? false;
+  }
+
   private repaired(lead: Bout): RunPlan | undefined {
     const side: Side = isFailure(lead.old.observation) ? 0 : 1;
     const trial = side === 0 ? lead.old : lead.new;
+    // The culprit may have come by a way that the outline does not show, and a stand-in can do whatever is asked.
+    const plain = trial.observation.choices.filter(
+      (each) => !each.options && each.value.kind !== 'object' && this.mayStandIn(each.slot),
+    );
+    const blamed = trial.observation.advice?.blamed ?? [];
+    const culprit = this.random.pick(plain, ({ value }, index) => (index + 1) * (blamed.includes(value.kind) ? 10 : 1));
+    if (culprit && this.random.next() < 0.35) {
+      const plan = settledPlan(lead);
+      return { ...plan, prefer: 'sturdiest', values: { ...plan.values, [culprit.key]: standIn } };
+    }
     const at = trial.observation.line ?? 0;
     const failed = this.contest.loaded.programs[side]?.statements.findLast(({ line }) => line <= at);
     return failed && mutate(trial, { kind: 'error', statements: [failed] }, this.contest.offers, this.random);
@@ -54,22 +84,28 @@ export class Variations {
 
   /** Gives one value or answer an alternative: one near the change, and one that has been tried least. */
   private tryEdge(choices: Choice[], values: RunPlan['values']): void {
-    const edges = choices.flatMap((choice) => {
-      const current = JSON.stringify(choice.value);
-      const nearness = this.nearness(choice);
-      return this.alternatives(choice).flatMap((value) => {
-        const text = JSON.stringify(value);
-        const name = `${choice.slot} ${text}`;
-        const isEdge = ['raise', 'none'].includes(value.kind) || isEmpty(value) || this.changedLiterals.includes(value);
-        const interest = choice.options || isEdge ? 4 : 1;
-        const weight = (nearness * interest) / (1 + (this.tried.get(name) ?? 0)) ** 2;
-        return text === current ? [] : [{ key: choice.key, value, name, weight }];
-      });
-    });
-    const edge = this.random.pick(edges, ({ weight }) => weight);
+    const appeal = ({ interest, tries }: Edge) => interest / (1 + tries) ** 2;
+    const choice = this.random.pick(
+      choices,
+      (each) => this.nearness(each) * this.edgesOf(each).reduce((sum, edge) => sum + appeal(edge), 0),
+    );
+    const current = JSON.stringify(choice?.value);
+    const edge = choice && this.random.pick(this.edgesOf(choice), (each) => (each.text === current ? 0 : appeal(each)));
     if (!edge) return;
-    this.tried.set(edge.name, (this.tried.get(edge.name) ?? 0) + 1);
-    values[edge.key] = edge.value;
+    edge.tries++;
+    values[choice.key] = edge.value;
+  }
+
+  private edgesOf(choice: Choice): Edge[] {
+    const name = `${choice.value.kind} ${choice.slot}`;
+    const edges =
+      this.edges.get(name) ??
+      this.alternatives(choice).map((value) => {
+        const isEdge = ['raise', 'none'].includes(value.kind) || isEmpty(value) || this.changedLiterals.includes(value);
+        return { value, text: JSON.stringify(value), interest: choice.options || isEdge ? 4 : 1, tries: 0 };
+      });
+    this.edges.set(name, edges);
+    return edges;
   }
 
   private alternatives({ slot, options, value: { kind } }: Choice): ValuePlan[] {

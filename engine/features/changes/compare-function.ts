@@ -24,6 +24,8 @@ export type Evidence = { notices: string[] } & (
       /** On each side, the changed lines that can run, and those that did. */
       lines: [number[], number[]];
       reachedLines: [number[], number[]];
+      /** The current text's lines that any run completed, whether or not its inputs fitted. */
+      visitedLines: number[];
     })
 );
 
@@ -72,6 +74,7 @@ export async function compareFunction(runner: Runner, comparison: Comparison): P
     result.witness?.[side === 0 ? 'old' : 'new'].observation.completed.includes(index);
   return {
     ...{ ...result, kind: 'ran', notices, parameters: old.parameters },
+    visitedLines: linesOf(1, [...result.visited]),
     lines: bySide((side) => linesOf(side, changed[side])),
     reachedLines: bySide((side) =>
       linesOf(

@@ -39,15 +39,19 @@ export function verdictOn(edited: EditedFunction, evidence: Evidence): Judgement
 }
 
 function doubtAbout(edited: EditedFunction, evidence: Runs): string | undefined {
-  const { lines, reachedLines, lastUnfit, runs } = evidence;
+  const { lines, reachedLines, furthestUnfit, runs } = evidence;
   if (evidence.isUnstable) return 'it behaves differently from one run to the next, even with the same inputs';
-  if (!evidence.hasFitted) {
-    const example = lastUnfit ? `; on the last, the old version ${endingOf(lastUnfit.old.observation)}` : '';
-    return `none of ${counted(runs, 'run')} had inputs that it could work with${example}`;
-  }
+  const stopped = furthestUnfit?.new.observation;
+  const example = stopped?.line ? `; the furthest got to line ${stopped.line}, where it ${endingOf(stopped)}` : '';
+  if (!evidence.hasFitted && stopped?.outcome === 'completed') return `it ${endingOf(stopped)}`;
+  if (!evidence.hasFitted) return `none of ${counted(runs, 'run')} had inputs that it could work with${example}`;
   const late = evidence.wasCutShort ? ' before time ran out' : '';
   const missed = lines[1].filter((line) => !reachedLines[1].includes(line));
-  if (missed.length > 0) return `no run reached changed ${listed(missed)}${late}`;
+  if (missed.length > 0 && missed.every((line) => evidence.visitedLines.includes(line))) {
+    return `every run that reached changed ${listed(missed)} then failed in both versions${example}`;
+  }
+  const wasBlocked = missed.some((line) => evidence.visitedLines.includes(line) || (stopped?.line ?? line) < line);
+  if (missed.length > 0) return `no run reached changed ${listed(missed)}${late}${wasBlocked ? example : ''}`;
   const lost = lines[0].filter((line) => edited.deletedLines.includes(line) && !reachedLines[0].includes(line));
   if (lost.length > 0) return `no run reached the code that was removed, at ${listed(lost)} of the baseline${late}`;
   if (edited.old.decorators !== edited.new.decorators) return 'its decorators changed, and runs leave decorators out';

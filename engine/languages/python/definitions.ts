@@ -62,7 +62,11 @@ function stepsOf(node: SyntaxNode, nesting: string, clause?: Step): Step[] {
   const inside = node.namedChildren.flatMap((child) => {
     if (isClause(child)) return stepsOf(child, nesting);
     const statements = child.type === 'block' ? child.namedChildren.filter((each) => !isInert(each)) : [];
-    return statements.flatMap((each, at) => stepsOf(each, `${nesting}/${node.type}`, at === 0 ? says : undefined));
+    // A `pass` matters only as all that a branch does.
+    const isBranch = statements.length === 1 && node.type !== 'function_definition';
+    return statements
+      .filter(({ type }) => isBranch || type !== 'pass_statement')
+      .flatMap((each, at) => stepsOf(each, `${nesting}/${node.type}`, at === 0 ? says : undefined));
   });
   return isStatement ? [step, ...inside] : inside;
 }

@@ -82,8 +82,10 @@ class Builder:
         return self._world.part(key, slot)
 
     def _array(self, numpy: Any, key: str, slot: str) -> Any:
-        shape = SHAPES[State(self._world, key, slot).pick("shape", len(SHAPES))]
-        return build_array(numpy, shape, lambda at: self._world.chance(f"{key}[{at}]"))
+        world, state = self._world, State(self._world, key, slot)
+        array = build_array(numpy, SHAPES[state.pick("shape", len(SHAPES))], lambda at: world.chance(f"{key}[{at}]"))
+        minds_type = slot in world.slots and "dtype" in world.slots[slot].members
+        return array.astype((float, int, bool)[state.pick("dtype", 3)]) if minds_type else array
 
     def _instance_of(self, kind: Any, key: str, slot: str) -> Any:
         examples = {"datetime": (2024, 1, 15, 9, 30), "date": (2024, 1, 15), "timedelta": (1,), "Decimal": ("2.5",)}

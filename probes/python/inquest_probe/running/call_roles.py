@@ -10,7 +10,7 @@ from .slots import Slots, call_slot
 _LEVELS = {"debug", "info", "warning", "warn", "error", "exception", "critical"}
 _ASKS = {*"get is has can should len count find lookup exists contains to as".split()}
 _ACTS = {
-    *"add append apply cancel clear close commit connect create delete disconnect dispatch drop emit enqueue".split(),
+    *"add append cancel clear close commit connect create delete disconnect dispatch drop emit enqueue".split(),
     *"exec execute extend fire flush insert install kill log mkdir notify pop post publish push put register".split(),
     *"remove rename reset rollback run save schedule send set start stop submit terminate unlink update".split(),
     *"upload write".split(),

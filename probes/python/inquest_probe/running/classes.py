@@ -40,9 +40,12 @@ class _MissingType(ABCMeta):
         return _missing(State(state.world, cls.__name__, "cls"), name)
 
 
-def _missing(state: State, name: str) -> Any:
-    asker = sys._getframe(2).f_code.co_filename
-    if name.startswith("__") or (asker != state.world.program.filename and "inquest_probe" not in asker):
+def _missing(state: State, name: str, instance: Any = None) -> Any:
+    frame = sys._getframe(2)
+    asker = frame.f_code.co_filename
+    is_own = asker == state.world.program.filename or "inquest_probe" in asker
+    # An inherited method needs its fields too, wherever it was written.
+    if name.startswith("__") or not (is_own or (instance is not None and frame.f_locals.get("self") is instance)):
         raise AttributeError(name)
     return state.attribute(name)
 
@@ -58,7 +61,7 @@ def partial_instance(kind: type, state: State) -> Any:
         return members[state.pick("member", len(members))]
 
     def attribute(self: Any, name: str) -> Any:
-        return _missing(state, name)
+        return _missing(state, name, self)
 
     namespace: dict[str, Any] = {"__module__": kind.__module__, "__qualname__": kind.__qualname__, KEY: state.path}
     # A dataclass keeps its defaults in the class, where they would hide the invented values.

@@ -32,6 +32,8 @@ class VirtualTime:
         replace("os", "urandom", lambda real: partial(self._random_bytes, real))
         replace("random", "_urandom", lambda real: partial(self._random_bytes, real))
         replace("random", "Random.seed", self._seeder)
+        # Memory that was never filled holds whatever an earlier run left there.
+        when_loaded("numpy", lambda module: vars(module).update(empty=module.zeros, empty_like=module.zeros_like))
         when_loaded("numpy.random", lambda module: module.seed(0))
         _set_native_method(datetime.datetime, "now", lambda cls, tz=None: cls.fromtimestamp(time.time(), tz))
         _set_native_method(datetime.date, "today", lambda cls: cls.fromtimestamp(time.time()))

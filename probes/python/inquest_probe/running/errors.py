@@ -41,6 +41,6 @@ def origin_of(error: BaseException, message: str, invented: list[BaseException])
     """Whether an error that no `raise` statement asked for says something of the code, or only of its inputs."""
     if isinstance(error, AssertionError) or any(error is each for each in invented):
         return "intended"
-    if "StandIn" in message:
+    if re.search(r"StandIn|broadcast|not aligned|cannot reshape|\bdimension|axis \d", message):
         return "stand-in"
     return "misfit" if isinstance(error, (TypeError, AttributeError)) or "to unpack" in message else None

@@ -26,6 +26,7 @@ _ARGUMENTS = {
     **dict.fromkeys(("int", "float"), ["int float str", "int"]),
     **dict.fromkeys(("open", "os.getenv", "urlparse", "urlsplit", "urljoin", "Path", "ord", "eval", "exec"), ["str"]),
     "round": ["float int", "int"],
+    **dict.fromkeys(("np.zeros", "np.ones", "np.empty", "np.arange", "np.eye"), ["int"]),
     "dict": ["dict"],
 }
 _MODULE_ARGUMENTS = {"os.path": "str", "math": "float int", "base64": "bytes", "hashlib": "bytes", "textwrap": "str"}
@@ -66,6 +67,7 @@ def note_call(uses: Uses, call: ast.Call, arguments: list[list[str]], results: l
     if name == "isinstance" and len(arguments) == 2:
         for each in getattr(call.args[1], "elts", [call.args[1]]):
             kind, dotted = type_name(each), dotted_name(each)
+            slots.need([f".{each.attr}" if isinstance(each, ast.Attribute) else dotted] if dotted else [], "")
             slots.suggest(first, kind)
             slots.add(first, "tested", [kind] if kind else [])
             slots.add(first, "values", [{"kind": "instance", "type": dotted}] if dotted and not kind else [])

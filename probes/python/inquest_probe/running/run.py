@@ -6,7 +6,7 @@ import contextlib
 import io
 import sys
 from itertools import islice
-from types import AsyncGeneratorType, CoroutineType, GeneratorType
+from types import AsyncGeneratorType, CoroutineType, FunctionType, GeneratorType
 from typing import Any
 
 from ..channel import Message
@@ -18,11 +18,13 @@ from .errors import advice_on, origin_of
 from .limits import OutOfTime, time_limit
 from .namespaces import Namespaces
 from .spelling import is_stand_in, snapshot, state_of, without_addresses
+from .stand_in import make_stand_in
 from .state import UNKNOWN
 from .world import Stopped, World
 
 _EXHAUSTED: dict[type, str] = {MemoryError: "out-of-memory", RecursionError: "recursion"}
 _MOST_YIELDS = 100
+_MOST_CALLBACKS = 8
 _MOST_OUTPUT = 20_000
 
 
@@ -154,7 +156,20 @@ class Run:
         variables = {**self._names.globals, **self._names.fragment}
         arguments = {key: snapshot(value) for key, value in self._arguments.items()}
         state = self._world.watch.state(self._world.values, variables)
-        return {**state, "arguments": arguments, "result": snapshot(self._result)}
+        state |= {"arguments": arguments, "result": snapshot(self._result)}
+        return {**state, "callbacks": self._callback_results()}
+
+    def _callback_results(self) -> Message:
+        """Nothing here calls a lambda that is handed on. It is tried last, so that it can alter nothing observed."""
+        world, results = self._world, {}
+        returned = {"the returned function": self._result} if type(self._result) is FunctionType else {}
+        for name, function in [*world.watch.callbacks.items(), *returned.items()][:_MOST_CALLBACKS]:
+            count = function.__code__.co_argcount - len(function.__defaults__ or ())
+            if function.__name__ == "<lambda>":
+                with contextlib.suppress(Exception, Stopped):
+                    given = [make_stand_in(world, f"argument{at}", "argument") for at in range(count)]
+                    results[name] = snapshot(function(*given))
+        return results
 
 
 def _describe(state: Any) -> str:

@@ -143,16 +143,18 @@ class _Service:
         # A collection would otherwise copy every page that this process shares with its parent.
         gc.freeze()
         limit_memory()
+        self._is_soiled = False
         while (request := self._channel.receive()) is not None and request["command"] != "unload":
             if request["command"] == "check":
                 self._channel.send({"event": "checked", "valid": [_is_literal(each) for each in request["texts"]]})
-            for plan in request.get("plans", ()):
-                if self._run(plan):
+            plans = request.get("plans", ())
+            for at, plan in enumerate(plans, 1):
+                if self._run(plan, at == len(plans)):
                     return "spent"
         self._channel.send({"event": "unloaded"})
         return "finished"
 
-    def _run(self, plan: Message) -> bool:
+    def _run(self, plan: Message, is_last: bool) -> bool:
         """Says whether the run may have left something behind."""
         self._marks[:] = bytes(len(self._marks))
         self._guard.refused.clear()
@@ -162,8 +164,9 @@ class _Service:
         observation = Run(world, self._marks).observe()
         if "details" in observation:
             observation["details"]["refused"] = self._guard.refused
-        spent = world.shared.was_touched()
-        if spent:
+        self._is_soiled |= world.shared.was_touched()
+        spent = self._is_soiled and (is_last or world.shared.is_broken or not plan.get("batched"))
+        if self._is_soiled:
             # The folder's name differs each time, and would make equal runs read differently.
             observation = json.loads(json.dumps(observation).replace(json.dumps(self._scratch)[1:-1], "<scratch>"))
         self._channel.send({"event": "observed", "observation": observation, "spent": spent})

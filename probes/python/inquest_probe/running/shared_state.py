@@ -29,11 +29,13 @@ class SharedState:
         self._words = words
         self._stores_attributes = stores_attributes
         self._touched = bool(words & {"exec", "eval", "seterr", "set_printoptions", "__dict__", "__builtins__"})
+        self.is_broken = False
         self._seen: set[str] = set()
         self._watched: list[tuple[Any, list[Any]]] = []
 
     def touch(self) -> None:
-        self._touched = True
+        """For what is more than a doubt."""
+        self._touched = self.is_broken = True
 
     def note_use(self, name: str) -> None:
         if self._touched or name in self._seen:

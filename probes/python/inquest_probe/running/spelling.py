@@ -96,6 +96,8 @@ def _parts_of(value: Any) -> str | tuple[str, list[tuple[str, Any]]]:
         return str(state.path)
     name: str = kind.__name__
     if issubclass(kind, dict):
+        # Every dict keeps its order.
+        name = "dict" if name == "OrderedDict" else name
         return name, _capped([(spell(key), each) for key, each in islice(dict.items(value), _MOST_ITEMS)], len(value))
     if issubclass(kind, (set, frozenset)):
         members = sorted(islice(value, _MOST_NODES), key=spell)[:_MOST_ITEMS]

@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator
 from typing import Any
 from zlib import crc32
 
+from .arrays import SHAPES, build_array
 from .classes import class_for
 from .spelling import STATE, Invented, is_stand_in, spell, state_of
 from .state import UNKNOWN, State
@@ -117,17 +118,28 @@ class StandIn(Invented, metaclass=_StandInType):
     def __float__(self) -> float:
         return float(_number(self))
 
+    def __array__(self, dtype: Any = None, copy: Any = None) -> Any:
+        """Otherwise numpy would take it for sequences nested without end."""
+        state, numpy = state_of(self), sys.modules["numpy"]
+        if _computes_plainly(self) and state.number() is not UNKNOWN:
+            return numpy.array(state.number(), dtype)
+        return numpy.asarray(build_array(numpy, SHAPES[0], lambda at: state.world.chance(f"{state.path}[{at}]")), dtype)
+
     def __round__(self, digits: int | None = None) -> Any:
         return round(_number(self), digits)
 
     def __repr__(self) -> str:
         return f"<{state_of(self).path}>"
 
+    def __str__(self) -> str:
+        value = state_of(self).value()
+        return repr(self) if value is UNKNOWN or not state_of(self).world.is_compared else str(value)
+
     def __format__(self, form: str) -> str:
         if form[-1:] in tuple("bdeEfFgGnoxX,") and "%" not in form:
             return format(_number(self), form)
         # A form with a percent sign may be one for dates, which text does not take.
-        return format(repr(self), "" if "%" in form else form)
+        return format(str(self), "" if "%" in form else form)
 
     def __bytes__(self) -> bytes:
         return repr(self).encode(errors="replace")

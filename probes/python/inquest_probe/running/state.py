@@ -63,6 +63,7 @@ class State:
         if world.is_compared:
             # The missing function would read a generator to its end.
             arguments = tuple(list(islice(each, 100)) if type(each) in _LAZY else each for each in arguments)
+            world.watch.note_callbacks(self.path, {**dict(enumerate(arguments)), **keywords})
         if is_logging(self.path):
             world.event(
                 "log", self.path.replace(".warning", ".warn").replace(".warn", ".warning"), logged(arguments), keywords

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 import sys
+from types import FunctionType
 from typing import Any
 
 from ..channel import Message
@@ -17,6 +18,7 @@ _LARGEST = 2**53
 class Watch:
     def __init__(self, module_name: str) -> None:
         self.compared: list[Message] = []
+        self.callbacks: dict[str, Any] = {}
         self._module_name = module_name
         self._invented: dict[str, Any] = {}
         self._globals: dict[str, Any] = {}
@@ -30,6 +32,11 @@ class Watch:
     def note_globals(self, variables: dict[str, Any], names: Any) -> None:
         """These have just been given their first values."""
         self._globals |= self._places({name: variables[name] for name in names if name in variables})
+
+    def note_callbacks(self, receiver: str, given: dict[Any, Any]) -> None:
+        for label, each in given.items():
+            if type(each) is FunctionType and each.__name__ == "<lambda>":
+                self.callbacks.setdefault(f"the function given to {receiver} as argument {label}", each)
 
     def left(self, site: int, value: Any) -> Any:
         self._left[site] = value

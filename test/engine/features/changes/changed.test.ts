@@ -35,6 +35,12 @@ test.each([
     'result',
   ],
   ['a new helper', 'def f(a: int):\n return a * 2', 'def g(b):\n return b + 2\ndef f(a: int):\n return g(a)', 'result'],
+  [
+    'a lambda that is handed on',
+    'def f(a):\n return a.by(lambda r: r.x)',
+    'def f(a):\n return a.by(lambda r: r.y)',
+    'the result of the function given to a.by as argument 0',
+  ],
   ['a default', 'def f(a=1):\n return a', 'def f(a=2):\n return a', 'result'],
   ['swapped parameters', 'def f(a: int, b: int):\n return a - b', 'def f(b: int, a: int):\n return a - b', 'result'],
   ['a new required parameter', 'def f(a):\n return a', 'def f(a, b):\n return a', 'ending'],

@@ -3,6 +3,8 @@ import { compare } from './checking';
 
 test.each([
   ['an alias', 'def f(a):\n return a.b.c(1), a.b.d', 'def f(a):\n b = a.b\n return b.c(1), b.d'],
+  ['a number in an f-string', "def f(a):\n return '%d' % a.n", "def f(a):\n return f'{a.n}'"],
+  ['a predicate', 'def f(a):\n return True if a.is_open() else False', 'def f(a):\n return a.is_open()'],
   ['a dropped getter', 'def f(a):\n return a.size(), a.size()', 'def f(a):\n n = a.size()\n return n, n'],
   ['an inlined helper', 'def g(v):\n return v * 2\ndef f(a):\n return g(a)', 'def f(a):\n return a * 2'],
   [
@@ -54,8 +56,8 @@ test('comments, layout and annotations need no run', async () => {
 test.each([
   [
     'no run reached changed line 4',
-    'import zlib\ndef f(n: int):\n if zlib.crc32(bytes([n % 9])) % 977 == 1.5:\n  return 1',
-    'import zlib\ndef f(n: int):\n if zlib.crc32(bytes([n % 9])) % 977 == 1.5:\n  return 2',
+    'def f(n: bool):\n\n if n and not n:\n  return 1',
+    'def f(n: bool):\n\n if n and not n:\n  return 2',
   ],
   ['decorators changed', 'def f():\n return 1', '@cached\ndef f():\n return 1'],
   ['it was removed', 'def f(): pass\ndef g(): return 1', 'def f(): pass'],
