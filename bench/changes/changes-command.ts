@@ -29,7 +29,7 @@ export const changesCommand = new Command('changes')
   .option('--code <folder>', "the commits' functions, as ID/old.py and ID/new.py (default: .cache/changes)")
   .option('--answers <file>', "write each case's verdict, reason and witness")
   .addOption(new Option('--half <name>', 'take one fixed half of the data').choices(halves))
-  .option('--match <pattern>', 'take only the cases whose id matches')
+  .option('--match <pattern>', 'take only the cases whose id matches, and the rewrites whose method or file does')
   .option('--rewrites <number>', 'how many mechanical rewrites to check (default: 200 without --data, else none)')
   .option('--crosshair <program>', 'also run this CrossHair on a sample of the bug pairs')
   .option('--sample <number>', 'the size of that sample', '20')
@@ -43,9 +43,8 @@ export const changesCommand = new Command('changes')
       throw new Error('Give --rewrites and --sample whole numbers.');
     }
     const all = options.data ? await readCases(options.data, options.code ?? shippedPath('.cache', 'changes')) : [];
-    const cases = all.filter(
-      ({ id, half }) => (options.half ?? half) === half && new RegExp(options.match ?? '').test(id),
-    );
+    const wanted = new RegExp(options.match ?? '');
+    const cases = all.filter(({ id, half }) => (options.half ?? half) === half && wanted.test(id));
     const checker = new Checker(options.python ? resolve(options.python) : await numpyInterpreter());
     const folder = makeScratch();
     try {
@@ -66,7 +65,7 @@ export const changesCommand = new Command('changes')
       }
       printCommits(answers);
       printBugs(answers, peer);
-      const rewritten = rewrites > 0 ? await measureRewrites(checker, rewrites) : [];
+      const rewritten = rewrites > 0 ? await measureRewrites(checker, rewrites, wanted) : [];
       if (rewritten.length > 0) printRewrites(rewritten);
       rows.push(...rewritten.map(({ result, ...rest }) => ({ ...rest, verdict: result.verdict, functions: [result] })));
       if (options.answers) writeJsonLines(options.answers, rows);

@@ -26,7 +26,7 @@ const mostFunctionsInFile = 12;
 const tool = (name: string) => shippedPath('.cache', 'tools', 'bin', name);
 
 /** Checks rewrites that keep behaviour, file by file in a fixed order, until each method has had its share of functions. */
-export async function measureRewrites(checker: Checker, count: number): Promise<Rewritten[]> {
+export async function measureRewrites(checker: Checker, count: number, wanted: RegExp): Promise<Rewritten[]> {
   const folder = await installReleases();
   const files = readdirSync(folder, { recursive: true, encoding: 'utf8' })
     .filter((name) => name.endsWith('.py') && !/test/.test(name))
@@ -50,6 +50,7 @@ export async function measureRewrites(checker: Checker, count: number): Promise<
     const goal = all.length + count / 2;
     for (const name of files) {
       if (all.length >= goal) break;
+      if (!wanted.test(`${method} ${name}`)) continue;
       const old = readText(join(folder, name)) ?? '';
       // A long file would fill the sample with one author's habits.
       if ((old.match(/^\s*def /gm)?.length ?? 0) > 5 * mostFunctionsInFile) continue;

@@ -1,7 +1,7 @@
 import { offerOf } from '../mutate';
 import { type Bout, type Contest, choicesOf, type Finding, isFailure, isFinding, settledPlan } from './contest';
 import { typesPointedTo } from './plausible-offers';
-import { shrink } from './shrink';
+import { shrinkValues } from './shrink-values';
 
 export type Confirmation =
   | { kind: 'witness'; witness: Finding }
@@ -20,7 +20,7 @@ export async function confirm(contest: Contest, found: Finding): Promise<Confirm
   const plain = settled && isFinding(settled) && (await withPlainValues(contest, settled));
   if (!plain) return { kind: 'dismissed' };
   if (!(await contest.isRepeatable(plain))) return { kind: 'unstable' };
-  const small = await shrink(contest, plain);
+  const small = await shrinkValues(contest, plain);
   const isHanging = small.difference.aspect === 'termination';
   const [witness] = await contest.run([{ ...settledPlan(small), terse: false, ...(isHanging && patience) }]);
   if (!witness || !isFinding(witness)) return { kind: 'dismissed', instead: witness };

@@ -39,5 +39,6 @@ export async function checkChanges(request: CheckRequest, options: CheckOptions 
   const failed = report.files.filter(({ problem }) => problem);
   const verdicts = report.files.flatMap(({ verdict }) => verdict ?? []);
   if (failed.length > 0 && verdicts.length === 0) return { ...report, outcome: 'not-run', problem: failed[0]?.problem };
-  return { ...report, verdict: worstOf(failed.length > 0 ? [...verdicts, 'inconclusive'] : verdicts) };
+  const isOnlyNew = verdicts.length === 0 && report.files.some(({ state }) => state === 'new');
+  return { ...report, verdict: worstOf(failed.length > 0 || isOnlyNew ? [...verdicts, 'inconclusive'] : verdicts) };
 }

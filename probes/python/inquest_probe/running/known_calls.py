@@ -56,8 +56,8 @@ def note_call(uses: Uses, call: ast.Call, arguments: list[list[str]], results: l
     types = _ARGUMENTS.get(name) or [_MODULE_ARGUMENTS.get(name.rpartition(".")[0], "")]
     for position, each in enumerate(arguments if types[0] else ()):
         slots.need(each, types[min(position, len(types) - 1)])
-    for each in first if takes_array(name) else ():
-        slots[each].meets_numpy = True
+    for slot in first if takes_array(name) else ():
+        slots[slot].meets_numpy = True
     slots.offer(first, _EXAMPLES.get(name, []))
     if name in ("int", "float"):
         return [f"{each}<number>" for each in first] or results

@@ -10,7 +10,7 @@ const mostRuns = 120;
 const costOfHanging = 8;
 
 /** Simplifies one value at a time, for as long as the two versions still differ in the same way. */
-export async function shrink(contest: Contest, found: Finding): Promise<Finding> {
+export async function shrinkValues(contest: Contest, found: Finding): Promise<Finding> {
   let best = found;
   let budget = mostRuns;
   const tried = new Set<string>();
