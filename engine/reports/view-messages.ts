@@ -18,7 +18,7 @@ const shownCheckReportSchema = checkReportSchema.extend({
   /** What came of saving a function's witness as a test. */
   savedTest: z
     .discriminatedUnion('outcome', [
-      z.object({ outcome: z.literal('added'), function: z.string(), file: z.string(), code: z.string() }),
+      z.object({ outcome: z.literal('added'), function: z.string(), file: z.string() }),
       z.object({ outcome: z.literal('declined'), function: z.string(), reason: z.string() }),
     ])
     .optional(),

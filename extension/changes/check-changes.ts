@@ -132,10 +132,10 @@ class CheckTask implements Task<ShownCheckReport> {
     if (outcome.kind !== 'done') return outcome;
     const test = outcome.report;
     if (test.outcome === 'declined') return { kind: 'done', report: { ...test, function: name } };
-    const { code, edit, createsFile } = test;
+    const { edit, createsFile } = test;
     const added = await applyEdit(this.cwd, edit, createsFile);
     const result = added
-      ? { outcome: 'added' as const, file: edit.location.file, code }
+      ? { outcome: 'added' as const, file: edit.location.file }
       : { outcome: 'declined' as const, reason: `The edit to ${edit.location.file} could not be made.` };
     return { kind: 'done', report: { ...result, function: name } };
   }

@@ -1,6 +1,5 @@
 import type * as vscode from 'vscode';
 import type { CheckReport } from '../../engine/reports/check';
-import { schemaVersion } from '../../engine/reports/common';
 import { portablePath } from '../../engine/workspace/paths';
 import type { EngineClient, JobOptions, Outcome } from '../worker/engine-client';
 import { folderOf, pathOf } from '../workspace/documents';
@@ -38,16 +37,18 @@ export class Checker {
     const { uri, isDirty, languageId } = document;
     const [path, cwd, text] = [pathOf(uri), folderOf(uri), document.getText()];
     const [against, request] = await Promise.all([this.baselineOf(document, text), workspaceRequest(cwd, uri)]);
-    const { baseline, label, id } = against;
+    const { label, id } = against;
+    // With no earlier text, the engine is still the one to say whether this is a test, or in a language that it lacks.
+    const baseline = against.baseline ?? { kind: 'text', text, label };
     // The file on disk may be written again at any moment, so the text is handed over even when it is saved.
     const unsaved = { ...request.unsaved, [path]: text };
     const key = digest(JSON.stringify([id, request.overrides, request.fallbacks, unsaved]));
-    let report = baseline ? this.cache.get(path, key) : notInBaseline(portablePath(cwd, path));
-    if (!report || (baseline && options.skipsCache)) {
+    let report = options.skipsCache ? undefined : this.cache.get(path, key);
+    if (!report) {
       const job = { ...request, unsaved, paths: [portablePath(cwd, path)], baseline, withBaselineText: true };
       const outcome = await this.engine.run('check', job, options);
       if (outcome.kind !== 'done') return outcome;
-      report = outcome.report;
+      report = against.baseline ? outcome.report : asNew(outcome.report);
       if (report.outcome === 'checked') this.cache.set(path, key, report);
     }
     if (!isDirty && report.outcome === 'checked' && !options.signal?.aborted) this.saves.saved(path, text);
@@ -56,10 +57,9 @@ export class Checker {
   }
 }
 
-function notInBaseline(file: string): CheckReport {
-  return {
-    ...{ schemaVersion, kind: 'check', outcome: 'checked', verdict: 'inconclusive', baseline: '' },
-    files: [{ file, state: 'new', reason: 'The baseline does not hold this file, so there is nothing to compare.' }],
-    ...{ functions: [], seed: 0, notices: [] },
-  };
+function asNew(report: CheckReport): CheckReport {
+  const [file] = report.files;
+  if (file?.state !== 'unchanged') return report;
+  const reason = 'The baseline does not hold this file, so there is nothing to compare.';
+  return { ...report, verdict: 'inconclusive', files: [{ file: file.file, state: 'new', reason }] };
 }

@@ -3,7 +3,7 @@ import { repeat } from 'lit-html/directives/repeat.js';
 import type { Verdict } from '../../engine/reports/check';
 import type { ShownCheckReport } from '../../engine/reports/view-messages';
 import { host } from '../host';
-import { codeBlock, prose } from '../parts/code';
+import { prose } from '../parts/code';
 import { section } from '../parts/disclosure';
 import { factsView, notesView } from '../parts/facts';
 import { link } from '../parts/links';
@@ -28,13 +28,13 @@ export function checkView(report: ShownCheckReport): ReportView {
   const mode = refactoring
     ? link('Finish refactoring', () => host.run('inquest.finishRefactoring'))
     : link('Start refactoring', () => host.run('inquest.startRefactoring'));
+  const choose = link(baseline, () => host.run('inquest.chooseBaseline'), 'Choose another baseline');
+  const against = html`<p>Compared with ${choose}${file?.oldFile && `, where it is ${file.oldFile}`}. ${mode}</p>`;
   const facts = { Runtime: runtime, Sandbox: sandbox ?? 'none from the OS', Seed: String(seed) };
   return {
     verdict: verdict(report),
     body: html`<div class="lead">
-        <p>Compared with ${link(baseline, () => host.run('inquest.chooseBaseline'), 'Choose another baseline')}${
-          file?.oldFile ? `, where it is ${file.oldFile}` : ''
-        }. ${mode}</p>
+        ${problem?.code === 'unsupported-language' ? nothing : against}
         ${problem ? problemView(problem, file?.state === 'rejected' ? 'warning' : 'bad') : nothing}
         ${file?.reason ? html`<p>${prose(file.reason)}</p>` : nothing} ${savedTestView(report)}
       </div>
@@ -60,8 +60,6 @@ function savedTestView({ savedTest: test }: ShownCheckReport) {
   if (test.outcome === 'declined') {
     return callout('warning', html`<strong>No test was added for ${test.function}.</strong> ${prose(test.reason)}`);
   }
-  return html`${callout(
-    'plain',
-    html`A test was added to ${test.file}, which is not saved yet. It passes on the old code and fails on the new.`,
-  )}${codeBlock(test.code.trim())}`;
+  const added = html`A test was added to ${test.file}, for you to save. It passes on the old code and fails on the new.`;
+  return callout('plain', added);
 }

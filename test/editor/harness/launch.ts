@@ -11,6 +11,8 @@ export interface Launch {
   /** A .code-workspace file. It opens untrusted. */
   workspace: string;
   vsixFiles: string[];
+  /** A folder whose programs come before the system's. */
+  bin: string;
   settings?: object;
 }
 
@@ -62,16 +64,18 @@ export async function launch(editor: Editor, options: Launch): Promise<Window> {
 }
 
 /** A test must reach neither the developer's model nor the editor that it may have been started from. */
-function cleanEnvironment(): Record<string, string> {
-  return Object.fromEntries(
+function cleanEnvironment(...path: string[]): Record<string, string> {
+  const inherited = Object.fromEntries(
     Object.entries(process.env).flatMap(([name, value]) =>
       value === undefined || /^(OPENAI_|INQUEST_|VSCODE_|ELECTRON_|NODE_OPTIONS$)/.test(name) ? [] : [[name, value]],
     ),
   );
+  // An editor that was not started from a command line takes its PATH from a login shell instead.
+  return { ...inherited, VSCODE_CLI: '1', PATH: [...path, process.env.PATH].join(delimiter) };
 }
 
-async function startDesktop(editor: Desktop, { workspace }: Launch, folders: string[], install: string[]) {
-  const env = cleanEnvironment();
+async function startDesktop(editor: Desktop, { workspace, bin }: Launch, folders: string[], install: string[]) {
+  const env = cleanEnvironment(bin);
   // On Windows the command line is a .cmd file, which only a shell may start.
   const shell = process.platform === 'win32';
   const quote = (word: string) => (shell ? `"${word}"` : word);
@@ -93,9 +97,8 @@ async function startDesktop(editor: Desktop, { workspace }: Launch, folders: str
 async function startCodeServer(editor: CodeServer, options: Launch, folders: string[], install: string[]) {
   const { profile, workspace } = options;
   const env = {
-    ...cleanEnvironment(),
     // It brings its own Node.
-    PATH: `${dirname(editor.executable)}${delimiter}${process.env.PATH}`,
+    ...cleanEnvironment(options.bin, dirname(editor.executable)),
     EXTENSIONS_GALLERY: '{}',
     XDG_DATA_HOME: profile,
     XDG_CONFIG_HOME: profile,

@@ -13,7 +13,7 @@ export type Project = Record<string, string> | string;
 
 export interface Session {
   workbench: Workbench;
-  /** The absolute path of something in the workspace, given from its folder's name on. */
+  /** The absolute path of something in the workspace, given from its folder's name on. `bin` leads the editor's PATH. */
   path(relative: string): string;
   close(): Promise<void>;
 }
@@ -42,7 +42,13 @@ export async function openSession(options: SessionOptions): Promise<Session> {
     const vsixFiles = [join(scratch, 'inquest.vsix'), ...(await Promise.all(others))];
     cpSync(process.env.INQUEST_VSIX ?? join(checkout, 'inquest.vsix'), join(scratch, 'inquest.vsix'));
     const profile = join(scratch, 'profile');
-    const window = await launch(editor, { profile, workspace, vsixFiles, settings: options.userSettings });
+    const window = await launch(editor, {
+      profile,
+      workspace,
+      vsixFiles,
+      bin: path('bin'),
+      settings: options.userSettings,
+    });
     const workbench = new Workbench(window.page);
     await workbench.ready().catch((error: unknown) => window.close().then(() => Promise.reject(error)));
     return { workbench, path, close: () => window.close().finally(remove) };

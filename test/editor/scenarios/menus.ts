@@ -11,6 +11,14 @@ export function menuScenarios(session: () => Session): void {
     expect(await workbench.section('Failure').innerText()).toContain(message);
   }
 
+  /** With several failures, the ranking decides which of them leads, and they arrive one by one. */
+  async function expectFailures(...names: string[]): Promise<void> {
+    const listed = session().workbench.section('Failure').locator('.with-icon a');
+    const found = async () => (await listed.allTextContents()).map((id) => id.replace(/^.*::/, '')).sort();
+    await expect.poll(found).toEqual(names);
+  }
+  const labels = ['test_label[markup]', 'test_label[plain]'];
+
   beforeEach(async () => {
     await clear(session().workbench);
     await session().workbench.open('test_prices.py');
@@ -42,13 +50,13 @@ export function menuScenarios(session: () => Session): void {
     const { workbench } = session();
     await workbench.command('Testing: Focus on Test Explorer View');
     await workbench.contextMenu(workbench.testItem('test_prices.py'), explain);
-    await expectFailure('test_order_of_ten', '3 failing tests');
+    await expectFailures(...labels, 'test_order_of_ten');
 
     await clear(workbench);
     await workbench.command('Testing: Focus on Test Explorer View');
     await workbench.testItem('test_prices.py').locator('.monaco-tl-twistie').click();
     await workbench.contextMenu(workbench.testItem('test_label'), explain);
-    await expectFailure('test_label[plain]', '2 failing tests');
+    await expectFailures(...labels);
   });
 
   test('a failure has a button on its peek and an entry in Test Results', async () => {
@@ -70,6 +78,6 @@ export function menuScenarios(session: () => Session): void {
   test('a source file finds the tests that reach it', async () => {
     const { workbench } = session();
     await startExplaining(workbench, 'prices.py', 3);
-    await expectFailure('test_order_of_ten', '20.0 == 18.0');
+    await expectFailures(...labels, 'test_order_of_ten');
   });
 }

@@ -101,5 +101,7 @@ export function runSelectionScenarios(session: () => Session): void {
     await workbench.open('Grade.java');
     await workbench.contextMenu(workbench.line('class Grade'), 'Run Selection');
     await workbench.view.getByText('Run Selection is not offered for Java yet.').waitFor();
+    await workbench.command('Inquest: Check Changes');
+    await workbench.view.getByText('Check Changes is not offered for Java yet.').waitFor();
   });
 }

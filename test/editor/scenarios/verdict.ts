@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { readdirSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { beforeAll, expect, onTestFinished, test } from 'vitest';
 import type { Session } from '../harness/session';
 import { retry } from '../projects';
@@ -102,6 +102,10 @@ export function verdictScenarios(session: () => Session): void {
   test('follows a new commit, and compares with any ref', async () => {
     const { workbench, path } = session();
     await workbench.open('retry.py');
+    // Choosing a baseline forgets what was accepted.
+    await workbench.command('Inquest: Choose Baseline');
+    await workbench.pick('HEAD');
+    await says('Unchanged');
     writeFileSync(path('versioned/retry.py'), retry.replace('* 2', '* 3'));
     await says('Behaviour changed');
     await workbench.verdict.click();
@@ -175,5 +179,26 @@ export function verdictScenarios(session: () => Session): void {
     await workbench.command('Inquest: Finish Refactoring');
     await says('Unchanged');
     await expect.poll(() => workbench.warnedLines()).toEqual([]);
+  });
+
+  test('with no OS sandbox, a save runs nothing until the user agrees from the status item', async () => {
+    const { workbench, path } = session();
+    mkdirSync(path('bin'));
+    onTestFinished(() => rmSync(path('bin'), { recursive: true }));
+    for (const name of ['bwrap', 'sandbox-exec'])
+      writeFileSync(path(`bin/${name}`), '#!/bin/sh\nexit 1\n', { mode: 0o755 });
+    await workbench.command('Inquest: Reset Permissions');
+    await workbench.command('View: Show Explorer');
+    await workbench.reload();
+    await workbench.open('limits.py');
+    await says('Not checked');
+    await saveAs(retry.replace('* 2', '* 5'));
+    await says('Allow checks?');
+    // The suite answers the question that the click brings up.
+    await workbench.verdict.click();
+    await workbench.section('This check').getByText('none from the OS').waitFor();
+    await says('Behaviour changed');
+    await saveAs(retry.replace('count * 2', '5 * count'));
+    await says('Likely preserved');
   });
 }
