@@ -101,7 +101,7 @@ export const observationSchema = z.object({
       type: z.string(),
       message: z.string(),
       deliberate: z.boolean(),
-      /** `intended`: by an assertion or the plan. `misfit`: a value had the wrong type. `stand-in`: it was not real. */
+      /** `intended`: by an assertion or the plan. `misfit`: a value had the wrong type. `stand-in`: an invented value was unreal. */
       origin: z.enum(['intended', 'misfit', 'stand-in']).nullish(),
     })
     .optional(),

@@ -30,6 +30,9 @@ export const valuePlanSchema = z.discriminatedUnion('kind', [
 ]);
 export type ValuePlan = z.infer<typeof valuePlanSchema>;
 
+/** As a plan's `values`, these pass a compared function the optional parameters that its first version lacks. */
+export const withAddedParameters: Record<string, ValuePlan> = { '?added': { kind: 'bool', value: true } };
+
 /** What may be put in one slot. */
 export interface Offer {
   candidates: { value: ValuePlan; weight: number }[];

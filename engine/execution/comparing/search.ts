@@ -12,6 +12,8 @@ export interface SearchGoal {
   changed: [number[], number[]];
   seed: number;
   mostRuns: number;
+  /** What the first plans start from. */
+  values?: RunPlan['values'];
   /** A `performance.now()`. */
   deadline: number;
 }
@@ -76,7 +78,7 @@ class Search {
     private readonly goal: SearchGoal,
   ) {
     this.random = new Random(goal.seed);
-    this.base = runPlan({ seed: goal.seed, seconds: 0.5, terse: true });
+    this.base = runPlan({ seed: goal.seed, values: goal.values ?? {}, seconds: 0.5, terse: true });
     this.budget = goal.mostRuns;
     const approachesOn = (side: Side) => {
       const found = new Set(goal.changed[side]);

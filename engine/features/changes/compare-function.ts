@@ -4,6 +4,7 @@ import { type SearchResult, searchForDifference } from '../../execution/comparin
 import { Obstacles } from '../../execution/obstacles';
 import { offerValues } from '../../execution/offers';
 import type { Outline, ProgramSource, Runner } from '../../languages/running';
+import { type RunPlan, withAddedParameters } from '../../languages/value-plans';
 import type { Workspace } from '../../workspace/workspace';
 import type { EditedFunction } from './find-edits';
 
@@ -29,8 +30,14 @@ export type Evidence = { notices: string[] } & (
     })
 );
 
+interface Detour {
+  calls: [number[], number[]];
+  statements: number[];
+  values?: RunPlan['values'];
+}
+
 const mostRuns = 300;
-const runsOfInnerFunction = 60;
+const runsOfDetour = 50;
 const searchMilliseconds = 20_000;
 
 /** Runs the two versions of one function, each in its own version of the module. */
@@ -54,15 +61,18 @@ export async function compareFunction(runner: Runner, comparison: Comparison): P
   // A global that only one version has, such as a new cache, is that version's own business.
   const isShared = (name: string) => words.every((each) => each.has(name.split('.')[0] ?? name));
   const goal = { changed, seed, deadline: performance.now() + searchMilliseconds };
-  const inner = innerCalls(outlines, changed[1]).slice(0, 3);
-  const own = { ...goal, mostRuns: mostRuns - inner.length * runsOfInnerFunction };
+  // Some lines are out of any present caller's reach: those of an inner function that is only handed on, as a
+  // decorator's is, and those that need a new optional parameter.
+  const detours: Detour[] = innerCalls(outlines, changed[1]).slice(0, 3);
+  if (now.parameters.some((key) => !old.parameters.includes(key))) {
+    detours.push({ calls: [[], []], statements: changed[1], values: withAddedParameters });
+  }
+  const own = { ...goal, mostRuns: mostRuns - detours.length * runsOfDetour };
   const result = await searchForDifference(new Contest(runner, loaded, offers, isShared), own);
-
-  // An inner function that is only handed on, as a decorator's is, has to be called from outside.
-  for (const { calls, statements } of inner) {
+  for (const { calls, statements, values } of detours) {
     if (result.witness || statements.every((index) => result.reached[1].has(index))) continue;
     const contest = new Contest(runner, loaded, offers, isShared, calls);
-    const more = await searchForDifference(contest, { ...goal, mostRuns: runsOfInnerFunction });
+    const more = await searchForDifference(contest, { ...goal, values, mostRuns: runsOfDetour });
     result.witness = more.witness;
     result.runs += more.runs;
     result.reached = bySide((side) => new Set([...result.reached[side], ...more.reached[side]]));
@@ -88,7 +98,7 @@ export async function compareFunction(runner: Runner, comparison: Comparison): P
 /** The functions inside the target that hold changed statements, with the calls that get into each on both sides. */
 function innerCalls([old, now]: readonly [Outline, Outline], changed: number[]) {
   const obstacles = new Obstacles(now);
-  const found = new Map<string, { calls: [number[], number[]]; statements: number[] }>();
+  const found = new Map<string, Detour>();
   const nameIn = (outline: Outline, index: number) =>
     outline.functions[index]?.name.replace(outline.functions[outline.target ?? -1]?.name ?? '', '');
   for (const statement of changed) {

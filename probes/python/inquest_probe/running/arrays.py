@@ -30,6 +30,9 @@ def declare_arrays(slots: Slots) -> None:
             slots.add([name], "declared", [{"value": ARRAY}, {"type": "float"} if "float" in slot.fits else None])
 
 
-def build_array(numpy: Any, shape: tuple[int, ...], chance: Any) -> Any:
+def build_array(numpy: Any, shape: tuple[int, ...], chance: Any, words: Any = ()) -> Any:
+    """It holds NaN and infinity only for code whose `words` look for them."""
+    minds = any(word in words for word in ("isnan", "isinf", "isfinite"))
+    elements = (*_ELEMENTS, *_ELEMENTS, numpy.nan, numpy.inf) if minds else _ELEMENTS
     count = int(numpy.prod(shape))
-    return numpy.array([_ELEMENTS[int(chance(at) * len(_ELEMENTS))] for at in range(count)]).reshape(shape)
+    return numpy.array([elements[int(chance(at) * len(elements))] for at in range(count)]).reshape(shape)

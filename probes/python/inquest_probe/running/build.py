@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import errno
 from typing import Any
 
 from ..channel import Message
@@ -14,6 +15,7 @@ from .stand_in import make_stand_in
 from .state import State
 from .world import World
 
+_ERROR_NUMBERS = (errno.ENOENT, errno.EEXIST, errno.EACCES, errno.EINTR, errno.EPIPE)
 _DEEPEST = 5
 _NEEDS_ARGUMENTS: dict[str, tuple[Any, ...]] = {
     "UnicodeDecodeError": ("utf-8", b"\xff", 0, 1, "invented"),
@@ -83,7 +85,12 @@ class Builder:
 
     def _array(self, numpy: Any, key: str, slot: str) -> Any:
         world, state = self._world, State(self._world, key, slot)
-        array = build_array(numpy, SHAPES[state.pick("shape", len(SHAPES))], lambda at: world.chance(f"{key}[{at}]"))
+        array = build_array(
+            numpy,
+            SHAPES[state.pick("shape", len(SHAPES))],
+            lambda at: world.chance(f"{key}[{at}]"),
+            world.program.words,
+        )
         minds_type = slot in world.slots and "dtype" in world.slots[slot].members
         return array.astype((float, int, bool)[state.pick("dtype", 3)]) if minds_type else array
 
@@ -103,11 +110,19 @@ class Builder:
             state_of(stand_in).take_type([each.__name__ for each in kind.__mro__])
         return stand_in
 
+    def _clues(self, key: str) -> str:
+        """At times, the texts that the code searches for, since a handler may look for one in the message."""
+        world = self._world
+        clues = " ".join(sorted(world.slots.optional_keys)) if world.is_compared else ""
+        return f": {clues}" if clues and world.chance(f"{key} clues") < 0.4 else ""
+
     def _exception(self, name: str, key: str) -> BaseException:
         try:
             kind = as_caught(self._world.look_up(name))
             kind = kind[0] if isinstance(kind, tuple) else kind
-            error = kind(*_NEEDS_ARGUMENTS.get(kind.__name__, (f"invented for {key}",)))
+            error = kind(*_NEEDS_ARGUMENTS.get(kind.__name__, (f"invented for {key}{self._clues(key)}",)))
+            if self._world.is_compared and isinstance(error, OSError):
+                error.errno = _ERROR_NUMBERS[int(self._world.chance(f"{key} errno") * len(_ERROR_NUMBERS))]
         except Exception:
             error = None
         return error if isinstance(error, BaseException) else Exception(f"invented for {key}")

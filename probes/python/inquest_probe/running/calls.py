@@ -13,6 +13,7 @@ from .world import World
 
 # As in `inspect`, which is slow to import.
 CO_VARARGS, CO_VARKEYWORDS, CO_GENERATOR, CO_COROUTINE = 4, 8, 32, 128
+_ADDED = "?added"
 _TAKE_THE_CLASS = ("__new__", "__init_subclass__", "__class_getitem__")
 
 
@@ -78,7 +79,17 @@ def call_target(world: World, hooks: Hooks, given: dict[str, Any], call: Message
         else:
             arguments.append(value)
         call["arguments"].append({"key": key, "prefix": prefix})
-    return function(*arguments, **keywords)
+    if program.added_parameters and _ADDED in world.decided and world.ask(_ADDED, _ADDED, [YES]):
+        for key in program.added_parameters:
+            keywords[key] = given[key] = world.supply(key, key, None, line)
+            call["arguments"].append({"key": key, "prefix": f"{key}="})
+    try:
+        return function(*arguments, **keywords)
+    except TypeError as error:
+        # The call itself was refused, which is the signature's doing and not that of the values.
+        if _ADDED in world.decided and error.__traceback__ and not error.__traceback__.tb_next:
+            world.invented_errors.append(error)
+        raise
 
 
 def _is_omitted(world: World, key: str) -> bool:

@@ -16,15 +16,19 @@ _HEAP_TYPE = 1 << 9
 
 def class_for(state: State, base: type) -> type:
     """The class that a stand-in is taken to be. Its instances invent whatever they lack."""
+    name = state.path.rpartition(".")[2]
+    if base is Exception and name[:1].isupper() and state.world.missing_errors.setdefault(name, state) is not state:
+        # One error is often known by two paths, such as `requests.HTTPError` and `requests.exceptions.HTTPError`.
+        state.classes[base] = class_for(state.world.missing_errors[name], base)
     if base not in state.classes:
-        name = state.path.rpartition(".")[2]
         is_error = base is object and name.endswith(("Error", "Exception"))
 
         def attribute(self: Any, member: str) -> Any:
             return _missing(State(state.world, f"{type(self).__name__}()", "self"), member)
 
         def initialise(self: Any, *arguments: Any, **keywords: Any) -> None:
-            state.world.event("call", f"{state.path}.__init__", arguments, keywords)
+            if not isinstance(self, BaseException):
+                state.world.event("call", f"{state.path}.__init__", arguments, keywords)
 
         members = {STATE: state, _MISSING_BASE: True, "__getattr__": attribute, "__init__": initialise}
         members["__init_subclass__"] = lambda *_, **__: None
@@ -66,6 +70,11 @@ def partial_instance(kind: type, state: State) -> Any:
     namespace: dict[str, Any] = {"__module__": kind.__module__, "__qualname__": kind.__qualname__, KEY: state.path}
     # A dataclass keeps its defaults in the class, where they would hide the invented values.
     namespace |= {name: _Field(state, name) for name in getattr(kind, "__dataclass_fields__", ())}
+    if state.world.is_compared:
+        # A class variable that is None holds the place of a field.
+        names = {name for each in kind.__mro__ for name, value in vars(each).items() if value is None}
+        empty = (name for name in names if not name.startswith("__") and getattr(kind, name, 0) is None)
+        namespace |= {name: _Field(state, name) for name in empty}
     if not any("__getattr__" in vars(each) and _MISSING_BASE not in vars(each) for each in kind.__mro__):
         namespace["__getattr__"] = attribute
     subclass: Any = type(kind)(kind.__name__, (kind,), namespace)

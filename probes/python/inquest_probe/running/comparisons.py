@@ -50,4 +50,5 @@ def _membership(uses: Uses, item: ast.expr, items: list[str], container: ast.exp
     uses.slots.need(containers, "dict list set tuple" + " str" * is_text)
     if found and type(found[0]) in (str, int):
         uses.slots.add(containers, "keys", [found[0]])
+        uses.slots.optional_keys.add(str(found[0]))
         uses.slots.offer(containers, [[found[0]], *(found if is_text else ())])

@@ -13,6 +13,7 @@ from typing import Any
 
 from ..channel import Message
 from .call_roles import logged
+from .classes import as_caught
 from .patching import replace, when_loaded
 from .plans import OBJECT
 from .state import State
@@ -76,6 +77,7 @@ def contain_effects() -> None:
         for member in members.split():
             label = member if module == "builtins" else f"{module}.{member}"
             replace(module, member, partial(_recorder, kind, label, answer, "." in member))
+    replace("contextlib", "suppress.__init__", lambda real: lambda self, *kinds: real(self, *as_caught(kinds)))
     when_loaded("logging", _watch_logging)
     when_loaded("warnings", _watch_warnings)
 

@@ -7,6 +7,7 @@ from typing import Any
 
 from ..channel import Message
 from .plans import plan_of
+from .world import World
 
 _TYPE_WORDS = re.compile(r"\b(NoneType|None|StandIn|bool|int|float|str|bytes|list|tuple|set|dict)\b")
 _NEUTRAL = {"NoneType": "none", "None": "none", "StandIn": "object"}
@@ -37,10 +38,12 @@ def advice_on(error: BaseException, message: str) -> Message:
     return {"blamed": sorted(blamed), "wanted": wanted}
 
 
-def origin_of(error: BaseException, message: str, invented: list[BaseException]) -> str | None:
+def origin_of(error: BaseException, message: str, world: World) -> str | None:
     """Whether an error that no `raise` statement asked for says something of the code, or only of its inputs."""
-    if isinstance(error, AssertionError) or any(error is each for each in invented):
+    if isinstance(error, AssertionError) or any(error is each for each in world.invented_errors):
         return "intended"
+    if type(error) is KeyError and error.args and world.slots.is_always_there(error.args[0]):
+        return "stand-in"
     if re.search(r"StandIn|broadcast|not aligned|cannot reshape|\bdimension|axis \d", message):
         return "stand-in"
     return "misfit" if isinstance(error, (TypeError, AttributeError)) or "to unpack" in message else None

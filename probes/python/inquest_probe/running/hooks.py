@@ -118,6 +118,10 @@ class Hooks:
             return real
         return Parent(State(self._world, "super()", "super()"), real) if self._world.plan["inject"] else real
 
+    def with_fields(self, value: Any) -> Any:
+        """A stand-in's own `__dict__` holds its workings."""
+        return _Fields(state_of(value)) if is_stand_in(value) else value
+
     def prepare_pattern(self, name: str, kind: Any, positional: int) -> None:
         setattr(self, name, pattern_class(kind, positional))
 
@@ -127,6 +131,14 @@ class Hooks:
 
     def import_all(self, module: str, level: int) -> None:
         self._import_all(sys._getframe(1).f_globals, module, level)
+
+
+class _Fields:
+    def __init__(self, state: State) -> None:
+        self.state = state
+
+    def __getattribute__(self, name: str) -> Any:
+        return object.__getattribute__(self, "state").attribute(name)
 
 
 def has_attribute(value: Any, name: str) -> bool:

@@ -19,7 +19,7 @@ _LIBRARY = os.path.dirname(os.__file__)
 _NEVER = {"antigravity", "this", "tkinter", "turtle", "idlelib", "curses", "pdb", "readline", "test", "__main__"}
 _WELL_KNOWN = {
     "collections": "OrderedDict defaultdict deque Counter namedtuple ChainMap",
-    "contextlib": "contextmanager ExitStack suppress",
+    "contextlib": "contextmanager ExitStack suppress closing nullcontext",
     "copy": "deepcopy",
     "dataclasses": "dataclass",
     "datetime": "datetime timedelta timezone",

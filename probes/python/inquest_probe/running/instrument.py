@@ -39,7 +39,7 @@ class Instrumenter:
         self._enclosing_names: list[set[str]] = []
         self._loops = 0
         self._in_fragment = False
-        self.watches_comparisons = False
+        self.is_compared = False
         self._comparisons = 0
 
     def fragment(self, body: list[ast.stmt]) -> ast.Module:
@@ -143,6 +143,7 @@ class Instrumenter:
         return [node]
 
     def _define(self, node: ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef) -> None:
+        is_registered = any(getattr(each, "attr", "") == "register" for each in node.decorator_list)
         node.decorator_list = [_hook(each, "decorator", each) for each in node.decorator_list]
         is_function = isinstance(node, Function)
         if isinstance(node, ast.ClassDef):
@@ -150,6 +151,11 @@ class Instrumenter:
                 _hook(node, "defines_class", tuple(self._functions.get(n, -1) for n in node.body))
             )
         else:
+            if self.is_compared and not is_registered:
+                # An annotation that names something missing could keep the function from being defined.
+                node.returns = None
+                for each in parameters_of(node.args):
+                    each.annotation = None
             node.decorator_list.append(_hook(node, "defines", self._functions[node]))
             declared = {n for e in walk_scope(node.body) if isinstance(e, (ast.Nonlocal, ast.Global)) for n in e.names}
             self._enclosing_names.append(
@@ -165,10 +171,12 @@ class Instrumenter:
     def _rewrite_expressions(self, statement: ast.stmt) -> None:
         in_method = any(isinstance(scope, ast.ClassDef) for scope in self._scopes[:-1])
         for node in list(own_nodes(statement)):
-            if isinstance(node, ast.Attribute) and isinstance(call := node.value, ast.Call):
+            if isinstance(node, ast.Attribute) and node.attr == "__dict__" and isinstance(node.ctx, ast.Load):
+                node.value = _hook(node, "with_fields", node.value)
+            elif isinstance(node, ast.Attribute) and isinstance(call := node.value, ast.Call):
                 if dotted_name(call.func) == "super":
                     node.value = _hook(call, "parent", *([call] if in_method else []))
-            elif isinstance(node, ast.Compare) and self.watches_comparisons:
+            elif isinstance(node, ast.Compare) and self.is_compared:
                 self._watch(node)
             elif isinstance(node, ast.Call) and self._in_fragment and not self._scopes and not node.args:
                 if dotted_name(node.func) in ("locals", "vars", "dir"):

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import ast
+import re
 from typing import TYPE_CHECKING, Any
 
 from .arrays import takes_array
+from .patterns import texts_matching
 from .plans import written_value
 from .selection import dotted_name
 from .slots import type_name
@@ -17,6 +19,7 @@ ITERABLE = "list tuple set dict str"
 _PASS_ELEMENTS_ON = {"list", "tuple", "set", "frozenset", "sorted", "reversed", "iter"}
 _ITERATE = {"enumerate", "zip", "any", "all", *_PASS_ELEMENTS_ON}
 _TEXT_METHODS = {"split", "rsplit", "strip", "lstrip", "rstrip", "replace", "partition", "rpartition", "find"}
+_MATCHERS = {"match", "fullmatch", "search", "findall", "finditer", "split", "sub", "subn"}
 _KEEP_TEXT = {"lower", "upper", "strip", "lstrip", "rstrip", "casefold", "replace"}
 
 # The types of the positional arguments. The last entry stands for all that follow.
@@ -36,6 +39,7 @@ _EXAMPLES: dict[str, list[Any]] = {
     **dict.fromkeys(("urlparse", "urlsplit"), ["https://example.com/path?key=value"]),
     "ord": ["a"],
 }
+_FORMATTED = {"d": "int", "i": "int", "x": "int", "f": "float int", "g": "float int", "e": "float int"}
 _RESULTS = {
     **dict.fromkeys(("input", "getpass", "getoutput", "read", "readline", "read_text"), "str"),
     **dict.fromkeys(("check_output", "recv", "read_bytes"), "bytes"),
@@ -58,6 +62,7 @@ def note_call(uses: Uses, call: ast.Call, arguments: list[list[str]], results: l
         slots.need(each, types[min(position, len(types) - 1)])
     for slot in first if takes_array(name) else ():
         slots[slot].meets_numpy = True
+    _note_pattern(uses, call, arguments)
     slots.offer(first, _EXAMPLES.get(name, []))
     if name in ("int", "float"):
         return [f"{each}<number>" for each in first] or results
@@ -92,6 +97,29 @@ def note_call(uses: Uses, call: ast.Call, arguments: list[list[str]], results: l
     elif isinstance(call.func, ast.Attribute):
         return _note_method(uses, call, call.func, first) + results
     return results
+
+
+def note_format(uses: Uses, form: str, right: ast.expr) -> list[str]:
+    """What the `%` operator needs of its values."""
+    forms = re.findall(r"%[-+ #0-9.]*([a-zA-Z])", form.replace("%%", ""))
+    for at, each in enumerate(right.elts if isinstance(right, ast.Tuple) else [right]):
+        values = uses.read(each)
+        if types := _FORMATTED.get("".join(forms[at : at + 1])):
+            uses.slots.need(values if len(forms) == 1 or each is not right else [], types)
+    return []
+
+
+def _note_pattern(uses: Uses, call: ast.Call, arguments: list[list[str]]) -> None:
+    """As in `re.match(pattern, text)`, or `PATTERN.match(text)` where the file compiles it."""
+    if not isinstance(call.func, ast.Attribute) or call.func.attr not in _MATCHERS or not call.args:
+        return
+    owner = dotted_name(call.func.value) or ""
+    source: Any = call if owner == "re" else uses.literals.get(owner, call.func.value)
+    if isinstance(source, ast.Call) and source.args and (dotted_name(source.func) or "").startswith("re."):
+        (pattern,) = written_value(uses.literals.get(dotted_name(source.args[0]) or "", source.args[0])) or (None,)
+        at = (owner == "re") + call.func.attr.startswith("sub")
+        if isinstance(pattern, str) and at < len(arguments):
+            uses.slots.offer(arguments[at], texts_matching(pattern))
 
 
 def _note_method(uses: Uses, call: ast.Call, method: ast.Attribute, first: list[str]) -> list[str]:

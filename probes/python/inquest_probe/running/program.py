@@ -64,7 +64,7 @@ class Program:
         postponed = any(getattr(node, "module", "") == "__future__" for node in [*selection.module, *selection.body])
         self._flags = __future__.annotations.compiler_flag if postponed else 0
         instrumenter = Instrumenter(outline.statement_numbers, outline.function_numbers, outline.statements)
-        instrumenter.watches_comparisons = bool(target)
+        instrumenter.is_compared = bool(target)
         self.fragment = self._compile(instrumenter.fragment(selection.body))
         self.definitions: dict[ast.stmt, CodeType] = {}
         for node in definitions:
@@ -86,6 +86,11 @@ class Program:
         is_method = self.outline.functions[self.target or 0]["isMethod"] and bool(own) and own[0].passing != "*"
         self.receiver = self.parameters[0] if is_method else None
         self.signature: list[Parameter] = first.signature if first else own[is_method:]
+        known = {each.key for each in self.signature}
+        optional = [key for key, each in zip(self.parameters, own) if each.is_optional and each.passing != "/"]
+        self.added_parameters = [key for key in optional if key not in known]
+        if first:
+            first.added_parameters = self.added_parameters
 
     def _compile(self, tree: ast.Module) -> CodeType:
         return compile(tree, self.filename, "exec", self._flags, dont_inherit=True)  # type: ignore[no-any-return]
@@ -98,7 +103,7 @@ class Program:
     def _survey(self, statements: list[ast.stmt]) -> None:
         self.imports: list[tuple[str, int, list[str]]] = []
         self.literals: list[Message] = []
-        self.changes_objects = False
+        self.changes_objects = self.uses_yields = False
         self.words: set[str] = set()
         self.shadowed_builtins: set[str] = set()
         for node in (each for statement in statements for each in ast.walk(statement)):
@@ -106,6 +111,7 @@ class Program:
             word = node.value if isinstance(node, ast.Constant) else word
             if isinstance(word, str):
                 self.words.add(word)
+            self.uses_yields |= isinstance(node, ast.Assign) and isinstance(node.value, ast.Yield)
             if isinstance(node, ast.Constant):
                 if type(node.value) in (int, float) or (type(node.value) is str and 0 < len(node.value) <= 30):
                     extend(self.literals, [plan_of(node.value)])

@@ -129,7 +129,7 @@ class Run:
         if outcome == "out-of-memory":
             world.shared.touch()
         exception = {"type": type(error).__name__, "message": message_of(error, 500), "deliberate": deliberate}
-        exception["origin"] = None if deliberate else origin_of(error, str(exception["message"]), world.invented_errors)
+        exception["origin"] = None if deliberate else origin_of(error, str(exception["message"]), world)
         advice = advice_on(error, exception["message"])  # type: ignore[arg-type]
         return {"outcome": outcome or "raised", "line": line, "exception": exception, "advice": advice}
 
@@ -191,7 +191,7 @@ def _describe(state: Any) -> str:
 def _finish(result: Any, world: World) -> Any:
     """Drains a generator, or awaits a coroutine."""
     if isinstance(result, GeneratorType) or (world.is_compared and _is_lazy(result)):
-        return _Yielded(_announce(each, world) for each in islice(result, _MOST_YIELDS))
+        return _Yielded(_announce(each, world) for each in islice(_answered(result, world), _MOST_YIELDS))
     if isinstance(result, AsyncGeneratorType):
         result = _drain(result, world)
     if not isinstance(result, CoroutineType):
@@ -203,6 +203,17 @@ def _finish(result: Any, world: World) -> Any:
             result.send(None)
     except StopIteration as end:
         return end.value
+
+
+def _answered(generator: Any, world: World) -> Any:
+    """A generator that yields a stand-in may be a coroutine of the old kind, which waits for its result."""
+    answer = None
+    with contextlib.suppress(StopIteration):
+        while True:
+            each = next(generator) if answer is None else generator.send(answer)
+            yield each
+            waits = world.is_compared and is_stand_in(each) and isinstance(generator, GeneratorType)
+            answer = state_of(each).derive("await", each) if waits and world.program.uses_yields else None
 
 
 def _is_lazy(value: Any) -> bool:

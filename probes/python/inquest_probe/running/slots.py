@@ -7,6 +7,7 @@ stand-in can work out its parts' slots from its own, so an alias makes no differ
 from __future__ import annotations
 
 import ast
+import re
 from collections.abc import Iterable
 from typing import Any
 
@@ -75,6 +76,20 @@ def extend(known: list[Any], more: Iterable[Any]) -> None:
 
 
 class Slots(dict[str, Slot]):
+    def __init__(self) -> None:
+        # The keys that some version can do without, and the versions that take each other key for granted.
+        self.optional_keys: set[str] = set()
+        self.assumed_keys: dict[str, set[int]] = {}
+
+    def note_key(self, key: str, program: int, is_assumed: bool) -> None:
+        if is_assumed:
+            self.assumed_keys.setdefault(key, set()).add(program)
+        else:
+            self.optional_keys.add(key)
+
+    def is_always_there(self, key: Any) -> bool:
+        return type(key) is str and len(self.assumed_keys.get(key, ())) > 1 and key not in self.optional_keys
+
     def __missing__(self, name: str) -> Slot:
         slot = self[name] = Slot()
         return slot
@@ -91,6 +106,10 @@ class Slots(dict[str, Slot]):
         for name in [each for each in self if each.endswith("<compared>") and not self.allows(each, "bool")]:
             # As in `(table > 0).all()`, which no plain value can do.
             self.need([name.removesuffix("<compared>")], "")
+        for name, slot in self.items():
+            # An entry that the code names has the type that the annotation gives them all.
+            entries = self.get(re.sub(r"\['[^']*'\]$", "[]", name))
+            slot.declared = slot.declared or (entries.declared if entries else [])
         return [slot.describe(name) for name, slot in self.items() if not name.endswith(_ONLY_FOR_ANALYSIS)]
 
     def need(self, names: list[str], types: str) -> None:

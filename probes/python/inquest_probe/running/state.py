@@ -20,7 +20,7 @@ UNKNOWN: Any = object()
 # These give the next thing each time, so that a loop over them can end.
 _READS = {"read", "readline", "recv", "fetchone"}
 _ADVANCING = {"pop", "popleft", "next", "get_nowait", "poll", "accept", *_READS}
-_LAZY = (GeneratorType, map, filter, zip)
+_LAZY: tuple[type, ...] = (GeneratorType, map, filter, zip, type({}.keys()), type({}.values()), type({}.items()))
 _LAST_READ = "#4"
 
 
@@ -176,7 +176,8 @@ class State:
     def is_instance(self, kind: Any) -> bool:
         if (missing := state_of(kind)) is not None:
             maker = self.maker
-            return (maker is not None and maker.path == missing.path) or self.ask(f"isinstance {missing.path}")
+            name = missing.path.rpartition(".")[2] if self.world.is_compared else missing.path
+            return (maker is not None and f".{maker.path}".endswith(f".{name}")) or self.ask(f"isinstance {name}")
         if (value := self.value()) is not UNKNOWN:
             return isinstance(value, kind)
         names = [each.__name__ for each in kind.__mro__]

@@ -7,13 +7,12 @@ import re
 from typing import Any
 
 from .comparisons import note_comparison
-from .known_calls import ITERABLE, note_call
+from .known_calls import ITERABLE, note_call, note_format
 from .plans import written_value
 from .selection import dotted_name, parameters_of
 from .slots import TYPES, Slots, call_slot, item_slot
 
 _TEXT_NODES = {ast.JoinedStr: "str", ast.List: "list", ast.ListComp: "list", ast.Tuple: "tuple", ast.Dict: "dict"}
-_FORMATTED = {"d": "int", "i": "int", "x": "int", "f": "float int", "g": "float int", "e": "float int"}
 _RAISED_BY = {"variable": ("NameError",), "attribute": ("AttributeError",), "item": ("KeyError", "IndexError")}
 
 
@@ -143,6 +142,7 @@ class Uses:
         if isinstance(key, str):
             self.slots.need(owners, "dict")
             self.slots.add(owners, "keys", [key])
+            self.slots.note_key(key, self._program, isinstance(node, ast.Subscript) and not self.caught)
         elif isinstance(node, ast.Subscript):
             self.slots.need(owners, "list tuple str" if type(key) is int else "")
             self.slots.add(owners, "lengths", [key + 1] if type(key) is int and 1 < key < 20 else [])
@@ -216,12 +216,7 @@ class Uses:
 
     def combine(self, left: ast.expr, operator: ast.operator, right: ast.expr) -> list[str]:
         if isinstance(operator, ast.Mod) and isinstance(left, ast.Constant) and isinstance(left.value, str):
-            forms = re.findall(r"%[-+ #0-9.]*([a-zA-Z])", left.value.replace("%%", ""))
-            for at, each in enumerate(right.elts if isinstance(right, ast.Tuple) else [right]):
-                values = self.read(each)
-                if types := _FORMATTED.get("".join(forms[at : at + 1])):
-                    self.slots.need(values if len(forms) == 1 or each is not right else [], types)
-            return []
+            return note_format(self, left.value, right)
         slots, kinds = self.read(left) + self.read(right), (self.kind_of(left), self.kind_of(right))
         kind = kinds[0] or kinds[1]
         if isinstance(operator, ast.Mod) and kinds[0] in ("str", "bytes"):

@@ -45,6 +45,7 @@ class World:
         self.choices: dict[str, Message] = {}
         self.injected: list[tuple[Message, Any]] = []
         self.events: list[Message] = []
+        self.missing_errors: dict[str, Any] = {}
         self.invented_errors: list[BaseException] = []
         self.stopped: str | None = None
         self.muted = False

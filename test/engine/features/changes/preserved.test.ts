@@ -5,6 +5,17 @@ test.each([
   ['an alias', 'def f(a):\n return a.b.c(1), a.b.d', 'def f(a):\n b = a.b\n return b.c(1), b.d'],
   ['a number in an f-string', "def f(a):\n return '%d' % a.n", "def f(a):\n return f'{a.n}'"],
   ['a predicate', 'def f(a):\n return True if a.is_open() else False', 'def f(a):\n return a.is_open()'],
+  ['an unused new parameter', 'def f():\n return 1', 'def f(b=1):\n return b'],
+  [
+    'a key read earlier',
+    "def f(a: bool, d: dict[str, bool]):\n return a or d['k']",
+    "def f(a: bool, d: dict[str, bool]):\n return d['k'] or a",
+  ],
+  [
+    'a suppressed error',
+    'def f(a):\n try:\n  a.go()\n except m.Gone:\n  pass',
+    'def f(a):\n with suppress(m.errors.Gone):\n  a.go()',
+  ],
   ['a dropped getter', 'def f(a):\n return a.size(), a.size()', 'def f(a):\n n = a.size()\n return n, n'],
   ['an inlined helper', 'def g(v):\n return v * 2\ndef f(a):\n return g(a)', 'def f(a):\n return a * 2'],
   [
