@@ -1,9 +1,13 @@
 import { Command } from 'commander';
 import { activationCommand } from './activation';
 import { changesCommand } from './changes/changes-command';
+import { cloneAuditCommands } from './clone-audit/commands';
+import { cloneCommands } from './clones/commands';
 import { faultsCommand } from './faults/faults-command';
 import { trainFaultsCommand } from './faults/train-command';
 import { dialogsCommand } from './model/dialogs';
+import { oracleCheckCommands } from './oracle-checks/commands';
+import { oracleCommands } from './oracles/commands';
 import { regressionsCommand } from './regressions/regressions-command';
 import { trainLiveCommand } from './regressions/train-live-command';
 import { snippetsCommand } from './snippets/snippets-command';
@@ -22,6 +26,10 @@ const commands: Command[] = [
   dialogsCommand,
   valuesCommand,
   trainValuesCommand,
+  ...oracleCommands,
+  ...oracleCheckCommands,
+  ...cloneCommands,
+  ...cloneAuditCommands,
 ];
 
 const program = new Command('npm run bench --').description('Measure Inquest, or train the weights that it ships.');

@@ -2,8 +2,10 @@
 import { Command, CommanderError } from 'commander';
 import { version } from '../package.json';
 import { checkCommand } from './commands/check';
+import { clonesCommand } from './commands/clones';
 import { doctorCommand } from './commands/doctor';
 import { explainCommand } from './commands/explain';
+import { oraclesCommand } from './commands/oracles';
 import { runCommand } from './commands/run';
 import { exitStatus } from './exit-status';
 import { plain } from './print/text';
@@ -12,7 +14,14 @@ const program = new Command('inquest')
   .description('Explainable code analysis, with evidence that you can rerun.')
   .version(version);
 program.exitOverride().showHelpAfterError('Run it with --help for the options.');
-for (const command of [explainCommand(), runCommand(), checkCommand(), doctorCommand()])
+for (const command of [
+  explainCommand(),
+  runCommand(),
+  checkCommand(),
+  oraclesCommand(),
+  clonesCommand(),
+  doctorCommand(),
+])
   program.addCommand(command.copyInheritedSettings(program));
 
 // A reader that has had enough, such as `head`, is no error.

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { ensureNodeModules, root } from './setup.mjs';
 
-const languages = ['python'];
+const languages = ['python', 'javascript', 'typescript', 'tsx', 'java'];
 
 const forNode = {
   platform: 'node',

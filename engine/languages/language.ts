@@ -1,7 +1,10 @@
 import type { DoctorCheck } from '../reports/doctor';
 import type { Workspace } from '../workspace/workspace';
+import type { ContractChecks } from './contract-checks';
+import type { Contracts } from './contracts';
 import type { Definition } from './definitions';
 import type { Running } from './running';
+import type { Structure } from './structure';
 import type { Testing } from './testing';
 
 /** What Inquest can do with one language. Features ask for a capability, never for a language by name. */
@@ -13,6 +16,9 @@ export interface Language {
   loadSyntax(): Promise<Syntax>;
   testing?: Testing;
   running?: Running;
+  contracts?: Contracts;
+  contractChecks?: ContractChecks;
+  structure?: Structure;
   diagnose(workspace: Workspace, signal?: AbortSignal): Promise<DoctorCheck[]>;
 }
 

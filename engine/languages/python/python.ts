@@ -1,20 +1,22 @@
 import { existsSync } from 'node:fs';
-import { homedir, tmpdir } from 'node:os';
 import { basename, dirname, join } from 'node:path';
 import { loadGrammar } from '../../syntax/grammar';
-import { canonicalPath, foldersUpFrom } from '../../workspace/paths';
-import { settingsFileName } from '../../workspace/settings-schema';
+import { foldersUpFrom } from '../../workspace/paths';
 import type { Language } from '../language';
+import { markedFolder } from '../project-folder';
+import { pythonContractChecks } from './contract-checks/python-contract-checks';
+import { pythonContracts } from './contracts/python-contracts';
 import { definitionsOf } from './definitions';
 import { diagnosePython } from './diagnose';
 import { mutationsOf } from './mutations';
 import { constantCallsOf, functionsOf, literalsOf, statementAt } from './outline';
 import { pythonRunning } from './running/python-running';
+import { pythonStructure } from './structure/python-structure';
 import { createPythonRunner } from './test-runner';
 
 const projectMarkers = [
   ...['pyproject.toml', 'setup.py', 'setup.cfg', 'pytest.ini', '.pytest.ini', 'pytest.toml', '.pytest.toml', 'tox.ini'],
-  ...['manage.py', settingsFileName, '.git'],
+  'manage.py',
 ];
 const testFileName = /^(tests?(_.*)?|.*_tests?)\.py$/i;
 const testFolderName = /^(tests?|unit_?tests)$/i;
@@ -26,6 +28,9 @@ export const python: Language = {
   projectOf,
   diagnose: diagnosePython,
   running: pythonRunning,
+  contracts: pythonContracts,
+  contractChecks: pythonContractChecks,
+  structure: pythonStructure,
   async loadSyntax() {
     const grammar = await loadGrammar('python');
     return {
@@ -60,12 +65,11 @@ const definesTests = (text: string) =>
         .some((part) => /^((async )?def test_|class Test)/.test(part) && /\bassert|\bpytest\./.test(part));
 
 function projectOf(folder: string): string {
-  // A stray file in one of these does not make a project of everything under it.
-  const shared = [homedir(), tmpdir()].map((path) => canonicalPath(path));
-  const folders = foldersUpFrom(folder).filter((each) => each === folder || !shared.includes(each));
-  const marked = folders.find((each) => projectMarkers.some((name) => existsSync(join(each, name))));
+  const marked = markedFolder(folder, projectMarkers);
   if (marked) return marked;
-  const tests = folders.slice(0, 3).find((each) => testFolderName.test(basename(each)));
+  const tests = foldersUpFrom(folder)
+    .slice(0, 3)
+    .find((each) => testFolderName.test(basename(each)));
   const start = tests ? dirname(tests) : folder;
   return foldersUpFrom(start).find((each) => !isPackage(each)) ?? start;
 }

@@ -1,0 +1,3 @@
+import { Command } from 'commander';
+
+export const clonesCommand = (): Command => new Command('clones');

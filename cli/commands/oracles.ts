@@ -1,0 +1,3 @@
+import { Command } from 'commander';
+
+export const oraclesCommand = (): Command => new Command('oracles');

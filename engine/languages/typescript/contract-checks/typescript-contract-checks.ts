@@ -1,0 +1,3 @@
+import type { ContractChecks } from '../../contract-checks';
+
+export const typescriptContractChecks: ContractChecks = undefined;

@@ -1,0 +1,3 @@
+import type { Contracts } from '../../contracts';
+
+export const typescriptContracts: Contracts = undefined;

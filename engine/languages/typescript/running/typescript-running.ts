@@ -1,0 +1,3 @@
+import type { Running } from '../../running';
+
+export const typescriptRunning: Running | undefined = undefined;

@@ -1,0 +1,3 @@
+import type { Structure } from '../../structure';
+
+export const typescriptStructure: Structure = undefined;
