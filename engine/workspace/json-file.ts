@@ -1,0 +1,41 @@
+import { readFileSync } from 'node:fs';
+import { type ParseError, parse, printParseErrorCode } from 'jsonc-parser';
+import type * as z from 'zod';
+import { decodeText } from './decode';
+
+/** Ends the reading of a file. `fault` completes a sentence that starts with the file's name. */
+export type Refuse = (fault: string, cure?: string) => never;
+
+/** Unlike source files, data files have no limit on size, and one that cannot be read is an error. */
+export function readDataFile(path: string, refuse: Refuse): string {
+  try {
+    return decodeText(readFileSync(path));
+  } catch (error) {
+    const { code, message } = error as NodeJS.ErrnoException;
+    if (code === 'ENOENT') return refuse('does not exist.', 'Check the path.');
+    if (code === 'EISDIR') return refuse('is a folder.', 'A file is needed there.');
+    return refuse(`cannot be read: ${message}.`, 'Make it a readable file.');
+  }
+}
+
+/** Undefined for blank text. A trailing comma is forgiven, since merging by hand often leaves one. */
+export function parseJson(text: string, refuse: Refuse, firstLine = 1): unknown {
+  const lineAt = (offset: number): number => firstLine + text.slice(0, offset).split('\n').length - 1;
+  const conflict = /^(<{7}|>{7})( |$)/m.exec(text);
+  if (conflict) {
+    const cure = 'Keep the lines of both sides, with commas between entries, and delete the conflict markers.';
+    return refuse(`has an unresolved merge conflict on line ${lineAt(conflict.index)}.`, cure);
+  }
+  const errors: ParseError[] = [];
+  const options = { allowTrailingComma: true, allowEmptyContent: true, disallowComments: true };
+  const value: unknown = parse(text, errors, options);
+  const [error] = errors;
+  return error
+    ? refuse(`is not valid JSON: ${printParseErrorCode(error.error)} on line ${lineAt(error.offset)}.`)
+    : value;
+}
+
+export function describeIssues({ issues }: z.ZodError): string {
+  const shown = issues.slice(0, 3).map(({ path, message }) => `${path.length ? `${path.join('.')}: ` : ''}${message}.`);
+  return [...shown, ...(issues.length > 3 ? [`And ${issues.length - 3} more.`] : [])].join(' ');
+}
