@@ -1,2 +1,75 @@
 /** A function's tokens and statements, as clone detection reads and removes them. */
-export type Structure = undefined;
+export interface Structure {
+  /** The path's ending picks the dialect. The file is not read. */
+  load(path: string): Promise<StructureReader>;
+}
+
+export interface StructureReader {
+  /** A file's functions, outer ones first. `damaged` counts those left out because they do not parse. */
+  functions(text: string): { functions: FoundFunction[]; damaged: number };
+  /** Reads the source of one function or method, standing alone. Undefined if it is not one, or does not parse. */
+  analyse(source: string): FunctionStructure | undefined;
+  /**
+   * Takes the marked code out of a function, as far as whole statements and parts allow, so that the rest parses.
+   * A block whose header goes hands its remaining statements to the block around it.
+   */
+  remove(source: string, marked: readonly Span[]): Removal;
+}
+
+/** Offsets in a text, in UTF-16 units. `end` is exclusive. */
+export interface Span {
+  start: number;
+  end: number;
+}
+
+export interface FoundFunction extends Span {
+  /** With the classes and functions around it: `Cart.total`. */
+  name: string;
+  startLine: number;
+  endLine: number;
+  /** With offsets in the file. */
+  tokens: Token[];
+  /** The index of the body's first token. */
+  bodyStart: number;
+  statementCount: number;
+}
+
+/** `local` is a name that the function binds, `member` follows a dot, and `name` is any other. */
+export type TokenKind = 'local' | 'name' | 'member' | 'literal' | 'keyword' | 'operator' | 'punctuation';
+
+/** Comments and docstrings make no tokens. */
+export interface Token extends Span {
+  text: string;
+  kind: TokenKind;
+}
+
+export interface FunctionStructure {
+  name: string;
+  tokens: Token[];
+  bodyStart: number;
+  /** In the order of the text, so a block's header comes before what it holds. */
+  statements: Statement[];
+}
+
+export type StatementRole = 'plain' | 'exit' | 'jump' | 'branch' | 'loop' | 'guard' | 'handler' | 'definition';
+
+/** A statement, or a clause such as `else` or `catch`. Its span takes in the blocks that it opens. */
+export interface Statement extends Span {
+  role: StatementRole;
+  /** The indices of its own tokens, which leaves out those of the statements within it. */
+  tokens: number[];
+  /** The statement that controls whether it runs. */
+  parent: number | undefined;
+  /** The statements that give a value to a local name that it reads. */
+  needs: number[];
+  /** Whether the function's result or effects depend on it. */
+  core: boolean;
+  /** The pieces that can go while the statement stays: arguments, operands, links of a chain. */
+  parts: Span[];
+}
+
+export interface Removal {
+  source: string;
+  /** What went, in the offsets of the original source. */
+  removed: Span[];
+}

@@ -1,3 +1,3 @@
 import type { Structure } from '../../structure';
 
-export const javaStructure: Structure = undefined;
+export const javaStructure: Structure | undefined = undefined;

@@ -1,3 +1,3 @@
 import type { Structure } from '../../structure';
 
-export const pythonStructure: Structure = undefined;
+export const pythonStructure: Structure | undefined = undefined;

@@ -1,3 +1,3 @@
 import type { Structure } from '../../structure';
 
-export const typescriptStructure: Structure = undefined;
+export const typescriptStructure: Structure | undefined = undefined;

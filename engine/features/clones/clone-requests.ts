@@ -1,0 +1,58 @@
+import * as z from 'zod';
+import type { CloneGroup } from '../../reports/clones';
+import type { Problem } from '../../reports/common';
+import type { Workspace } from '../../workspace/workspace';
+import { workspaceRequestSchema } from '../../workspace/workspace-request';
+import type { CodeFunction, Detector } from './detectors/detector';
+import type { Segment } from './explaining/segment';
+
+/** Any line of a function. The innermost function there is meant. */
+const placeSchema = z.object({ file: z.string(), line: z.int().positive() });
+export type Place = z.infer<typeof placeSchema>;
+
+export const clonesRequestSchema = workspaceRequestSchema.extend({
+  /** Files and folders. With none, the working directory. */
+  paths: z.array(z.string()).optional(),
+  /** A git ref. Only the clones that are new since then are reported. */
+  base: z.string().optional(),
+  /** Asks for the clones of this function alone. */
+  of: placeSchema.optional(),
+});
+export type ClonesRequest = z.infer<typeof clonesRequestSchema>;
+
+export const explainClonesRequestSchema = workspaceRequestSchema.extend({
+  a: placeSchema,
+  b: placeSchema,
+  seed: z.int().optional(),
+  /** The ids of segments to leave out. Only `toggled` is then worked out, which asks the detector about two pairs. */
+  toggled: z.array(z.int()).optional(),
+});
+export type ExplainClonesRequest = z.infer<typeof explainClonesRequestSchema>;
+
+export interface CloneOptions {
+  signal?: AbortSignal;
+  onProgress?: (message: string) => void;
+}
+
+export interface ExplainClonesOptions extends CloneOptions {
+  /** The built-in one, unless given. */
+  detector?: Detector;
+}
+
+/** A function with its place in a file. `path` is canonical, and `start` is the offset of `source` in `fileText`. */
+export interface PlacedFunction extends CodeFunction {
+  name: string;
+  fileText: string;
+  start: number;
+  /** As in a group's members. */
+  fingerprint: string;
+  shape: string;
+}
+
+/** What people have said about the workspace's clones. */
+export interface PeoplesLabels {
+  isDismissed(group: CloneGroup): boolean;
+  of(a: PlacedFunction, b: PlacedFunction): { segments: Segment[]; clone?: boolean };
+  warnings: Problem[];
+}
+export type ReadPeoplesLabels = (workspace: Workspace) => PeoplesLabels;
