@@ -1,3 +1,3 @@
 import type { Contracts } from '../../contracts';
 
-export const javaContracts: Contracts = undefined;
+export const javaContracts: Contracts | undefined = undefined;

@@ -1,3 +1,3 @@
 import type { Contracts } from '../../contracts';
 
-export const pythonContracts: Contracts = undefined;
+export const pythonContracts: Contracts | undefined = undefined;

@@ -1,3 +1,3 @@
 import type { Contracts } from '../../contracts';
 
-export const typescriptContracts: Contracts = undefined;
+export const typescriptContracts: Contracts | undefined = undefined;

@@ -1,0 +1,25 @@
+import * as z from 'zod';
+import type { ChatModel } from '../../model/chat-model';
+import { workspaceRequestSchema } from '../../workspace/workspace-request';
+
+export const oraclesRequestSchema = workspaceRequestSchema.extend({
+  /** Files, whose unsaved text counts, and folders. */
+  paths: z.array(z.string()).min(1),
+  /** Only the function at this line, counted from 1. */
+  line: z.int().positive().optional(),
+  /** Whether to check each assertion by calling its function. Without it nothing runs. */
+  verify: z.boolean().optional(),
+  seed: z.int().nonnegative().optional(),
+});
+export type OraclesRequest = z.infer<typeof oraclesRequestSchema>;
+
+export interface OraclesOptions {
+  /** Chooses the tokens in place of the built-in scorer. */
+  model?: ChatModel;
+  /** Aborting rejects with the signal's reason. */
+  signal?: AbortSignal;
+  /** Hears what is being done now, in a few words. */
+  onProgress?(message: string): void;
+  /** Asked before code runs on a system with no OS sandbox. Without it, the answer is yes. */
+  allowWithoutSandbox?(): Promise<boolean>;
+}

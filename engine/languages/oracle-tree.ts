@@ -1,0 +1,120 @@
+/** `unknown` is a value of which nothing is declared, so any operation compiles. `object` allows only its members. */
+export type ValueKind =
+  | 'boolean'
+  | 'integer'
+  | 'real'
+  | 'character'
+  | 'string'
+  | 'array'
+  | 'list'
+  | 'set'
+  | 'collection'
+  | 'map'
+  | 'function'
+  | 'object'
+  | 'unknown'
+  | 'void';
+
+export interface ValueType {
+  kind: ValueKind;
+  /** Without its package or type arguments: `List`. */
+  name: string;
+  /** As declared, or as the doc comment gives it: `List<String>`. Empty if neither says. */
+  text: string;
+  /** Whether comparing it with null compiles. */
+  nullable: boolean;
+  /** Whether the declaration itself admits null: `int | None`, `size?: number`. */
+  optional?: boolean;
+  /** The elements of an array or a collection, or the values of a map. */
+  element?: ValueType;
+  key?: ValueType;
+  /** The project's file that declares this type, once that is known. */
+  declaredIn?: string;
+}
+
+export type Comparison = '==' | '!=' | '<' | '<=' | '>' | '>=';
+export type Arithmetic = '+' | '-' | '*' | '/' | '%' | '<<' | '>>' | '>>>' | '&' | '|' | '^';
+export type Quality = 'null' | 'undefined' | 'empty' | 'blank' | 'nan' | 'finite' | 'infinite';
+
+export type Term = { type: ValueType } & (
+  | { node: 'parameter'; name: string }
+  | { node: 'this' }
+  | { node: 'result' }
+  /** The element at hand, within `any` or `all`. */
+  | { node: 'element' }
+  | { node: 'literal'; value: boolean | number | string }
+  /** A named constant, spelled as the function's own file would: `Integer.MAX_VALUE`. */
+  | { node: 'constant'; name: string }
+  /** A field or property if there are no `arguments`, or else a call. */
+  | { node: 'member'; of: Term; name: string; arguments?: Term[] }
+  | { node: 'size'; of: Term }
+  | { node: 'arithmetic'; operator: Arithmetic; left: Term; right: Term }
+);
+
+export type Condition =
+  | { node: 'and' | 'or'; operands: Condition[] }
+  | { node: 'not'; operand: Condition }
+  /** `==` compares values, so it is `equals` for Java's objects. With `this` on one side it compares identities. */
+  | { node: 'compare'; operator: Comparison; left: Term; right: Term }
+  | { node: 'is'; quality: Quality; of: Term }
+  /** A boolean term is true. */
+  | { node: 'holds'; term: Term }
+  | { node: 'instance'; of: Term; type: ValueType }
+  /** An element of a collection, a key of a map or a part of a string. */
+  | { node: 'contains'; container: Term; item: Term }
+  /** Over a map's values, unless `keys` is set. */
+  | { node: 'any' | 'all'; over: Term; keys?: boolean; body: Condition };
+
+/** Conditions and guards speak of the state before the call; `consequent` and `alternative` of that after it. */
+export type Oracle =
+  | { kind: 'pre'; condition: Condition }
+  | { kind: 'throws'; exception: string; condition: Condition }
+  | { kind: 'post'; guard?: Condition; consequent: Condition; alternative?: Condition };
+
+export const valueType = (kind: ValueKind, name = '', more: Partial<ValueType> = {}): ValueType => ({
+  kind,
+  name,
+  text: name,
+  nullable: true,
+  ...more,
+});
+
+export const isNumeric = ({ kind }: ValueType): boolean => kind === 'integer' || kind === 'real';
+export const isContainer = ({ kind }: ValueType): boolean =>
+  ['array', 'list', 'set', 'collection', 'map'].includes(kind);
+
+export function childrenOf(part: Condition | Term): (Condition | Term)[] {
+  switch (part.node) {
+    case 'and':
+    case 'or':
+      return part.operands;
+    case 'not':
+      return [part.operand];
+    case 'compare':
+    case 'arithmetic':
+      return [part.left, part.right];
+    case 'is':
+    case 'instance':
+    case 'size':
+      return [part.of];
+    case 'member':
+      return [part.of, ...(part.arguments ?? [])];
+    case 'holds':
+      return [part.term];
+    case 'contains':
+      return [part.container, part.item];
+    case 'any':
+    case 'all':
+      return [part.over, part.body];
+    default:
+      return [];
+  }
+}
+
+/** A condition or term and all that is in it, outermost first. */
+export const partsOf = (part: Condition | Term): (Condition | Term)[] => [part, ...childrenOf(part).flatMap(partsOf)];
+
+export const conditionsOf = (oracle: Oracle): Condition[] =>
+  oracle.kind === 'post'
+    ? [oracle.guard, oracle.consequent, oracle.alternative].filter((each) => each !== undefined)
+    : [oracle.condition];
