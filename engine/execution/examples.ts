@@ -27,6 +27,13 @@ const textsByName: [RegExp, string][] = [
   [/text|line|message|content|sentence/i, 'some example text'],
 ];
 
+const numbersByName: [RegExp, number[]][] = [
+  [/^status_?code$/i, [200, 404]],
+  [/^port$/i, [8080]],
+  [/^year$/i, [2024]],
+  [/^age$/i, [30]],
+];
+
 /** Values of one type, in the order of `classesOfType`: the most ordinary first. Each entry lists its variants. */
 export function examplesOf(type: PlainType, slot: Pick<Slot, 'name' | 'keys' | 'lengths'>): ValuePlan[][] {
   switch (type) {
@@ -35,7 +42,9 @@ export function examplesOf(type: PlainType, slot: Pick<Slot, 'name' | 'keys' | '
     case 'bool':
       return [[{ kind: type, value: true }], [{ kind: type, value: false }]];
     case 'int':
-      return [[2, 1, 3, 10, 100], [0], [-1, -5]].map((values) => values.map((value) => ({ kind: type, value })));
+      return [[...numbersFor(slot.name), 2, 1, 3, 10, 100], [0], [-1, -5]].map((values) =>
+        values.map((value) => ({ kind: type, value })),
+      );
     case 'float':
       return [[2.5, 0.5], [0], [-1.5]].map((values) => values.map((value) => ({ kind: type, value })));
     case 'str':
@@ -53,10 +62,11 @@ export function examplesOf(type: PlainType, slot: Pick<Slot, 'name' | 'keys' | '
   }
 }
 
-function textFor(slot: string): string {
-  const word = slot.match(/[A-Za-z]\w*/g)?.at(-1) ?? 'text';
-  return textsByName.find(([pattern]) => pattern.test(word))?.[1] ?? word;
-}
+const lastWord = (slot: string) => slot.match(/[A-Za-z]\w*/g)?.at(-1) ?? 'text';
+
+const textFor = (slot: string) => textsByName.find(([pattern]) => pattern.test(lastWord(slot)))?.[1] ?? lastWord(slot);
+
+const numbersFor = (slot: string) => numbersByName.find(([pattern]) => pattern.test(lastWord(slot)))?.[1] ?? [];
 
 /** With every key that the code looks up, and then without each of them. */
 function mappings(wanted: ValuePlan[]): ValuePlan[] {

@@ -60,6 +60,8 @@ const detailsSchema = z.object({
   output: z.string(),
   /** What slipped past the stand-ins and was refused. */
   refused: z.array(z.string()),
+  /** Real definitions that failed, so that their names were invented. */
+  notices: z.array(z.string()).optional(),
   /** For a program that is a function: the numbers that met in a comparison. */
   compared: z.array(z.object({ line: z.int(), left: z.number(), right: z.number() })).optional(),
   /** How that function was called, if code outside it could do the same. A `prefix` is such as `limit=` or `*`. */
@@ -114,6 +116,8 @@ export const observationSchema = z.object({
   /** In the order in which they were made. */
   choices: z.array(choiceSchema),
   /** The last of the plan's `calls` that could be made. */
+  /** With nothing supplied: the code read a name that does not exist, even if it then caught the error. */
+  metMissingName: z.boolean().optional(),
   called: z.int().nullish(),
   /** Missing unless the plan asked for them and the interpreter survived. */
   details: detailsSchema.optional(),

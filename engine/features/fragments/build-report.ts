@@ -20,11 +20,11 @@ export const notRunReport = (
   ...{ coverage: { executable: [], executed: [] }, runs: [], runsTried: 0, seed, notices: [] },
 });
 
-/** The run that got furthest, then whichever adds the most lines, until all are accounted for. */
-export function chooseRuns(outline: Outline, trials: Trial[]): Trial[] {
+/** `first`, or else the run that got furthest, then whichever adds the most lines, until all are accounted for. */
+export function chooseRuns(outline: Outline, trials: Trial[], first?: Trial): Trial[] {
   const rated = trials.map((trial) => ({ trial, lines: selectedLines(outline, trial) }));
-  const covered = new Set<number>();
-  const chosen: Trial[] = [];
+  const covered = new Set(first && selectedLines(outline, first));
+  const chosen = first ? [first] : [];
   // Between equals, one that called a function wins, then one that ended well, then one that was given longer.
   const gainOf = ({ trial, lines }: (typeof rated)[number]) =>
     lines.filter((line) => !covered.has(line)).length +
@@ -46,8 +46,9 @@ export async function describeRuns(
   outline: Outline,
   trials: Trial[],
   file: string,
-): Promise<FragmentRun[]> {
-  const chosen = chooseRuns(outline, trials);
+  first: Trial | undefined,
+): Promise<{ runs: FragmentRun[]; notices: string[] }> {
+  const chosen = chooseRuns(outline, trials, first);
   for (const [index, trial] of chosen.slice(0, mostShrunk).entries()) {
     const { completed, outcome, outOfTime } = trial.observation;
     const holds = async (plan: RunPlan) => {
@@ -66,7 +67,9 @@ export async function describeRuns(
     runner,
     lacking.map(({ plan }) => ({ ...plan, detailed: true })),
   );
-  return chosen.map((trial) => describeRun(outline, again[lacking.indexOf(trial)] ?? trial, file));
+  const detailed = chosen.map((trial) => again[lacking.indexOf(trial)] ?? trial);
+  const notices = new Set(detailed.flatMap(({ observation }) => observation.details?.notices ?? []));
+  return { runs: detailed.map((trial) => describeRun(outline, trial, file)), notices: [...notices] };
 }
 
 function describeRun(outline: Outline, trial: Trial, file: string): FragmentRun {

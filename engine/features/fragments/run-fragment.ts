@@ -3,7 +3,7 @@ import { Explorer } from '../../execution/explorer';
 import { offerValues } from '../../execution/offers';
 import { runPlan, type Trial } from '../../execution/plans';
 import { RunnerPool } from '../../execution/runner-pool';
-import type { Runner } from '../../languages/running';
+import type { Outline, Runner } from '../../languages/running';
 import type { RunPlan } from '../../languages/value-plans';
 import type { RunReport } from '../../reports/run';
 import { ProblemError } from '../../workspace/problem-error';
@@ -14,6 +14,7 @@ import type { RunOptions, RunRequest } from './run-request';
 
 const mostRuns = 300;
 const searchMilliseconds = 20_000;
+const mostModulesNamed = 3;
 const patientSteps = 3_000_000;
 
 /** Runs a fragment with its missing values supplied. Whatever the user can mend comes back as a `not-run` report. */
@@ -67,10 +68,13 @@ async function examine(
   }
 
   const offers = (method.offer ?? offerValues)(loaded, [source]);
+  const unusable = await runner.offer(offers);
   const notices = [
     ...loaded.notices,
-    ...(await runner.offer(offers)).map((why) => `A stand-in took a module's place: ${why}.`),
+    ...unusable.slice(0, mostModulesNamed).map((why) => `A stand-in took a module's place: ${why}.`),
   ];
+  if (unusable.length > mostModulesNamed)
+    notices.push(`The same goes for ${unusable.length - mostModulesNamed} more modules.`);
   const pins = await checkPins(runner, request.pins ?? {});
   const base = runPlan({ seed: request.seed ?? 0, pins, inject: method.inject ?? true, detailed: true });
   const explorer = new Explorer({ outline, offers, targets, base, callsFunctions: method.callsFunctions ?? true });
@@ -85,7 +89,14 @@ async function examine(
       ...(await askForValues({ runner, explorer, outline, fragment, model: options.model, signal: options.signal })),
     );
   }
-  const runs = await describeRuns(runner, outline, explorer.trials, location.file);
+  const asIs = await runAsIs(runner, outline, base);
+  const { runs, notices: failedDefinitions } = await describeRuns(
+    runner,
+    outline,
+    explorer.trials,
+    location.file,
+    asIs,
+  );
   const used = new Set(runs.flatMap(({ injected }) => injected.map(({ key }) => key)));
   const unused = Object.keys(pins).filter((key) => !used.has(key));
   const sorted = (lines: number[]) => [...new Set(lines)].sort((a, b) => a - b);
@@ -103,6 +114,7 @@ async function examine(
     model: asksModel ? options.model?.name : undefined,
     notices: [
       ...notices,
+      ...failedDefinitions,
       ...unused.map((key) => `The value pinned for ${key} was not used: no run lacked that value.`),
     ],
   };
@@ -116,6 +128,14 @@ async function checkPins(runner: Runner, given: Record<string, string>): Promise
     throw new ProblemError('bad-pin', `The value pinned for ${key} is not a literal: ${text}.`, cure);
   }
   return Object.fromEntries(pins.map(([key, text]) => [key, { text, origin: 'pinned' }]));
+}
+
+/** Code with handlers may cope with what it lacks. If it runs to its end unaided, that run is the true one. */
+async function runAsIs(runner: Runner, outline: Outline, base: RunPlan): Promise<Trial | undefined> {
+  const hasHandler = outline.statements.some(({ selected, role }) => selected && role === 'handler');
+  if (!hasHandler || !base.inject || Object.keys(base.pins).length > 0) return undefined;
+  const [trial] = await tryPlans(runner, [{ ...base, inject: false }]);
+  return trial?.observation.outcome === 'completed' && !trial.observation.metMissingName ? trial : undefined;
 }
 
 /** The search cuts loops short. If that ended its best run, the loop may be long rather than endless. */

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import _thread
 import datetime
 import gc
 import random
@@ -13,6 +14,7 @@ from typing import Any
 from .patching import replace, when_loaded
 from .world import World
 
+_THREAD_SECONDS = 0.2
 _START = 1_705_311_000.0
 
 
@@ -29,6 +31,7 @@ class VirtualTime:
         replace("time", "strftime", lambda real: lambda form, at=None: real(form, at or time.localtime()))
         replace("time", "sleep", lambda _: partial(self._sleep, "time.sleep"))
         replace("asyncio", "sleep", self._asynchronous_sleep)
+        replace("selectors", "DefaultSelector.select", self._skipping_waits)
         replace("os", "urandom", lambda real: partial(self._random_bytes, real))
         replace("random", "_urandom", lambda real: partial(self._random_bytes, real))
         replace("random", "Random.seed", self._seeder)
@@ -58,18 +61,31 @@ class VirtualTime:
         self._passed += World.current.plan["clockStep"] * self._reads
         return convert(origin + self._passed)
 
-    def _sleep(self, label: str, seconds: Any) -> None:
+    def _sleep(self, label: str, seconds: Any, passes: bool = True) -> None:
         if World.current:
             World.current.count_call()
             World.current.event("sleep", label, (seconds,))
-            self._passed += float(seconds)
+            self._passed += float(seconds) * passes
 
     def _asynchronous_sleep(self, real: Any) -> Any:
         async def sleep(delay: Any, result: Any = None) -> Any:
-            self._sleep("asyncio.sleep", delay)
-            return await real(0, result)
+            has_loop = sys.modules["asyncio"]._get_running_loop() is not None
+            self._sleep("asyncio.sleep", delay, passes=not has_loop)
+            return await real(float(delay) if has_loop and World.current else 0, result)
 
         return sleep
+
+    def _skipping_waits(self, real: Any) -> Any:
+        """An event loop with nothing to do jumps to its next timer, so that tasks wake in their true order."""
+
+        def select(selector: Any, timeout: float | None = None) -> Any:
+            if World.current is None or not timeout:
+                return real(selector, timeout)
+            ready = real(selector, min(timeout, _THREAD_SECONDS) if _thread._count() else 0)
+            self._passed += 0 if ready else timeout
+            return ready
+
+        return select
 
     def _random_bytes(self, real: Any, count: int) -> Any:
         return self._random.randbytes(count) if World.current else real(count)

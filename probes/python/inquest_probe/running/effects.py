@@ -36,6 +36,8 @@ _EFFECTS: list[tuple[str, str, str, Message]] = [
     ("process", "os", "execv execve execvp execvpe startfile kill killpg", _NONE),
     ("process", "multiprocessing.context", "Process BaseContext.Pool BaseContext.Manager", OBJECT),
     ("process", "multiprocessing", "Process", OBJECT),
+    ("process", "multiprocessing.process", "BaseProcess.start BaseProcess.join BaseProcess.terminate", _NONE),
+    ("process", "multiprocessing.util", "spawnv_passfds", _ZERO),
     ("process", "concurrent.futures.process", "ProcessPoolExecutor", OBJECT),
     ("process", "asyncio", "create_subprocess_exec create_subprocess_shell", OBJECT),
     ("process", "webbrowser", "open open_new open_new_tab", _NONE),
@@ -78,6 +80,8 @@ def contain_effects() -> None:
             label = member if module == "builtins" else f"{module}.{member}"
             replace(module, member, partial(_recorder, kind, label, answer, "." in member))
     replace("contextlib", "suppress.__init__", lambda real: lambda self, *kinds: real(self, *as_caught(kinds)))
+    replace("sqlite3", "connect", _without_attachments)
+    replace("argparse", "ArgumentParser.parse_known_args", _with_required_arguments)
     when_loaded("logging", _watch_logging)
     when_loaded("warnings", _watch_warnings)
 
@@ -109,6 +113,48 @@ def _recorder(kind: str, label: str, answer: Message, is_method: bool, real: Any
     # A class stays a class, so that it can still be a base or be tested for.
     members = {"__new__": construct, "__module__": getattr(real, "__module__", "")}
     return type(real)(real.__name__, (real,), members) if isinstance(real, type) else call
+
+
+def _without_attachments(connect: Any) -> Any:
+    """SQL can open a file from a database in memory, and no audit event tells of that."""
+    sqlite = sys.modules["sqlite3"]
+
+    def authorise(action: int, file: str | None, *_: Any) -> Any:
+        if action != sqlite.SQLITE_ATTACH or file in ("", ":memory:"):
+            return sqlite.SQLITE_OK
+        if World.current:
+            World.current.event("database", "sqlite3 ATTACH", (file,))
+        return sqlite.SQLITE_DENY
+
+    def guarded(*arguments: Any, **keywords: Any) -> Any:
+        connection = connect(*arguments, **keywords)
+        if sqlite.Connection in type(connection).__mro__:
+            connection.set_authorizer(authorise)
+        return connection
+
+    return guarded
+
+
+def _with_required_arguments(real: Any) -> Any:
+    """A fragment has no command line, so it is given the least one that its parser accepts."""
+
+    def parse(parser: Any, args: Any = None, namespace: Any = None) -> Any:
+        if args is None and World.current and World.current.plan["inject"]:
+            args = []
+            for action in (each for each in parser._actions if each.required and each.nargs != "*"):
+                word = (
+                    str(next(iter(action.choices)))
+                    if action.choices
+                    else "2"
+                    if action.type in (int, float)
+                    else action.dest
+                )
+                args += [*action.option_strings[:1], *[word] * (action.nargs if isinstance(action.nargs, int) else 1)]
+            plan = {"kind": "literal", "text": repr(args)}
+            args = World.current.supply("sys.argv[1:]", "<command line>", plan) if args else args
+        return real(parser, args, namespace)
+
+    return parse
 
 
 def _watch_logging(logging: Any) -> None:

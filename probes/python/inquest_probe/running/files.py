@@ -25,9 +25,10 @@ _CONTENTS = {".json": '{"name": "example", "value": 1}', ".csv": "name,value\nfi
 _CHANGES = [
     ("delete", "os", "remove unlink rmdir removedirs"),
     ("delete", "shutil", "rmtree"),
-    ("write", "os", "mkdir makedirs rename renames replace link symlink chmod chown utime truncate mkfifo"),
+    ("write", "os", "mkdir makedirs rename renames replace link symlink chmod chown utime truncate mkfifo mknod"),
     ("write", "shutil", "copy copy2 copyfile copytree copymode copystat move make_archive unpack_archive"),
 ]
+_MOVES, _COPIES = ("rename", "replace", "move"), ("copy", "copy2", "copyfile")
 _QUERIES: dict[str, Message] = {
     "listdir": {"kind": "literal", "text": "['first.txt', 'second.txt']"},
     "scandir": {"kind": "object"},
@@ -43,6 +44,7 @@ class Files:
     def __init__(self, scratch: str) -> None:
         self._scratch = scratch
         self._written: dict[str, _Written | None] = {}
+        self._folders: set[str] = set()
         # An invented number may be used as a descriptor, and must not reach the probe's own channel.
         self._own_descriptors = set(filter(_is_open, range(16)))
         for member in ("read", "write", "close", "dup2"):
@@ -60,9 +62,12 @@ class Files:
         replace("os", "_Environ.__getitem__", _environment)
         for member in ("exists", "isfile", "isdir"):
             replace("os", f"path.{member}", partial(self._existence, member))
+            method = member.replace("is", "is_", 1) if member != "exists" else member
+            replace("pathlib", f"Path.{method}", partial(self._existence, member))
 
     def forget(self) -> None:
         self._written.clear()
+        self._folders.clear()
 
     def _open(self, file: Any, mode: str = "r", *given: Any, **named: Any) -> Any:
         world = World.current
@@ -111,15 +116,52 @@ class Files:
             if World.current is None or in_scratch or named.get("dir_fd") is not None:
                 return real(*given, **named)
             record(kind, label, _NONE, tuple(os.fspath(e) if _is_path(e) else e for e in given), named)
-            if kind == "delete" and paths:
-                self._written[os.path.abspath(os.fsdecode(paths[0]))] = None
-            return None
+            return self._remember(kind, label, [os.fsdecode(each) for each in paths])
 
         return change if plain else _Unbound(change, real)
+
+    def _remember(self, kind: str, label: str, paths: list[str]) -> str | None:
+        """Keeps what a change would have done, so that the run finds it afterwards."""
+        action, full = label.rpartition(".")[2], [os.path.abspath(each) for each in paths]
+        if action in ("mkdir", "makedirs") and full:
+            self._folders.add(full[0])
+        elif action in _MOVES + _COPIES and len(full) == 2:
+            target = os.path.join(paths[1], os.path.basename(full[0])) if os.path.isdir(full[1]) else paths[1]
+            if os.path.isfile(full[0]) and World.current:
+                contents = self._contents(World.current, paths[0], full[0], "r")
+                if self._is_scratch(target):
+                    with _real_open(target, "wb") as stream:
+                        stream.write(contents)
+                else:
+                    self._written[os.path.abspath(target)] = _Written(contents, target, False)
+                if action in _MOVES:
+                    self._written[full[0]] = None
+            return target if label.startswith("shutil") else None
+        elif kind == "delete" and full:
+            self._written[full[0]] = None
+            self._folders.discard(full[0])
+        return None
+
+    def _made_in(self, folder: str) -> set[str]:
+        made = [*self._folders, *(path for path, stream in self._written.items() if stream)]
+        return {os.path.relpath(each, folder).split(os.sep)[0] for each in made if is_inside(each, folder)} - {"."}
+
+    def _answer_from_memory(self, label: str, path: Any, real: Any) -> Any:
+        full = os.path.abspath(os.fsdecode(path))
+        if label == "os.path.getsize" and (stream := self._written.get(full)):
+            return len(stream.getvalue())
+        if label == "os.listdir" and (self._written or self._folders):
+            made, there = self._made_in(full), set(real(full) if _is_there(full) else ())
+            kept = {name for name in there if self._written.get(os.path.join(full, name), True)}
+            return sorted(made | kept) if made or kept != there or full in self._folders else None
+        return None
 
     def _query(self, label: str, answer: Message, real: Any) -> Any:
         def query(*given: Any, **named: Any) -> Any:
             world = World.current
+            if world and given and type(given[0]) is str:
+                if (known := self._answer_from_memory(label, given[0], real)) is not None:
+                    return known
             if not (world and given and _asked_by_user(world, 1)) or type(given[0]) is int or _is_there(given[0]):
                 return real(*given, **named)
             slot = f"{label.rpartition('.')[2]}()"
@@ -133,6 +175,8 @@ class Files:
             if world and type(path) is not int:
                 if (full := os.path.abspath(os.fsdecode(path))) in self._written:
                     return self._written[full] is not None and member != "isdir"
+                if any(is_inside(folder, full) for folder in self._folders):
+                    return member != "isfile"
                 if is_stand_in(path) or any(path is each for each in world.values.values()):
                     kinds: list[Message] = [{"kind": "str", "value": each} for each in ("isfile", "isdir", "missing")]
                     found = world.ask(f"{spell(path)}?on disk", f"{member}()?on disk", kinds)

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from typing import Any
 
 from .classes import Parent, as_caught, as_exception, has_missing_base, pattern_class
+from .plans import OBJECT
 from .spelling import is_stand_in, state_of
 from .state import State
 from .world import World
@@ -28,6 +29,7 @@ class Hooks:
         self.last_return: int | None = None
         self.deliberate: BaseException | None = None
         self.left, self.right = world.watch.left, world.watch.right
+        self.module_variables: Any = None
         self._world = world
         self._import_all = import_all
         self._steps: int = world.plan["steps"]
@@ -75,6 +77,9 @@ class Hooks:
     def raises_again(self, number: int) -> None:
         if error := sys.exc_info()[1]:
             self.deliberate = self.passes(number, error)
+        elif self._world.plan["inject"] and sys._getframe(1).f_code.co_name == "__fragment__":
+            # The fragment is the body of a handler, whose exception is one more missing value.
+            raise self.raises(number, self._world.supply("the caught exception", "<caught>", OBJECT))
 
     def exits(self, number: int, function: Any) -> Any:
         def call(*arguments: Any, **keywords: Any) -> Any:
@@ -121,6 +126,13 @@ class Hooks:
     def with_fields(self, value: Any) -> Any:
         """A stand-in's own `__dict__` holds its workings."""
         return _Fields(state_of(value)) if is_stand_in(value) else value
+
+    def parent_from(self, find: Callable[[], Any]) -> Any:
+        try:
+            return self.parent(find())
+        except TypeError:
+            # The class is missing, or `self` is not one of its instances.
+            return self.parent()
 
     def prepare_pattern(self, name: str, kind: Any, positional: int) -> None:
         setattr(self, name, pattern_class(kind, positional))

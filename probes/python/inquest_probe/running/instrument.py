@@ -105,7 +105,7 @@ class Instrumenter:
             value = node.value
             if isinstance(value, ast.Call) and dotted_name(value.func) in _EXITS:
                 value.func = _hook(node, "exits", number, value.func)
-            elif isinstance(value, ast.Yield) and value.value:
+            elif isinstance(node, ast.Expr) and isinstance(value, ast.Yield) and value.value:
                 value.value = _hook(node, "keep", number, value.value)
             else:
                 node.value = _hook(node, "keep", number, value)
@@ -178,9 +178,11 @@ class Instrumenter:
                     node.value = _hook(call, "parent", *([call] if in_method else []))
             elif isinstance(node, ast.Compare) and self.is_compared:
                 self._watch(node)
-            elif isinstance(node, ast.Call) and self._in_fragment and not self._scopes and not node.args:
-                if dotted_name(node.func) in ("locals", "vars", "dir"):
+            elif isinstance(node, ast.Call) and self._in_fragment and not self._scopes:
+                if dotted_name(node.func) in ("locals", "vars", "dir") and not node.args:
                     node.func = _hook(node, "scope_reader", dotted_name(node.func))
+                elif dotted_name(node.func) == "exec" and len(node.args) == 1 and not node.keywords:
+                    node.args.append(_at(node, ast.Call(_hook(node, "scope_reader", "vars"), [], [])))
 
     def _watch(self, node: ast.Compare) -> None:
         operands = [node.left, *node.comparators]

@@ -9,8 +9,10 @@ from collections.abc import Callable
 from types import ModuleType
 from typing import Any
 
+from ..show import message_of
 from . import imports
 from .classes import is_instance, is_subclass
+from .enclosure import ModuleVariables
 from .hooks import Hooks, get_attribute, has_attribute
 from .instrument import HOOKS
 from .plans import OBJECT
@@ -39,12 +41,15 @@ class Namespaces:
     def __init__(self, world: World, marks: Any) -> None:
         self._world = world
         self._program = program = world.program
+        self.notices: list[str] = []
+        self.met_missing_name = False
         self._started: set[ast.stmt] = set()
         self._invented: set[tuple[int, str]] = set()
         self.hooks = Hooks(world, marks, self._import_all)
         self.module = ModuleType(program.module_name if program.target is not None else "__main__")
         self.module.__file__, self.module.__package__ = program.filename, program.package
         self.globals = self._prepare(vars(self.module), self._module_value, set(program.surroundings.module))
+        self.hooks.module_variables = ModuleVariables(self.globals)
         self.fragment = self.globals
         if program.surroundings.functions:
             hidden = program.surroundings.local_names | set(program.surroundings.module)
@@ -94,6 +99,7 @@ class Namespaces:
 
     def _invent(self, name: str, variables: dict[str, Any]) -> Any:
         if not self._world.plan["inject"] or (id(variables), name) in self._invented:
+            self.met_missing_name = True
             # A name that is asked for a second time has been deleted.
             raise KeyError(name)
         value = variables[name] = self._world.supply(name, name)
@@ -110,8 +116,9 @@ class Namespaces:
                 events = len(self._world.events)
                 try:
                     exec(self._program.definitions[node], variables)
-                except Exception:
-                    # The name is then missing, and is reported as invented.
+                except Exception as error:
+                    cause = f"{type(error).__name__}: {message_of(error, 100)}"
+                    self.notices.append(f"{name} is invented, because line {node.lineno} raised {cause}.")
                     variables.pop(name, None)
                 finally:
                     variables.update(kept)
@@ -139,7 +146,8 @@ class Namespaces:
                     package = world.values.setdefault(key, make_stand_in(world, key, f".{part}"))
             return package if is_stand_in(package) else make_stand_in(world, name, top)
         self._world.shared.note_use(module.__name__)
-        if all(hasattr(module, each) for each in members if each != "*"):
+        # What a standard module lacks is a real mistake, and Python raises for it.
+        if all(hasattr(module, each) for each in members if each != "*") or (not level and imports.is_standard(top)):
             return module if members else sys.modules[top]
         partial = ModuleType(name)
         for each in members:

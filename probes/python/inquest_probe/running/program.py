@@ -11,6 +11,7 @@ from types import CodeType
 from typing import Any
 
 from ..channel import Message
+from .enclosure import restore_enclosure
 from .instrument import Instrumenter
 from .outline import Outline
 from .plans import plan_of
@@ -65,7 +66,7 @@ class Program:
         self._flags = __future__.annotations.compiler_flag if postponed else 0
         instrumenter = Instrumenter(outline.statement_numbers, outline.function_numbers, outline.statements)
         instrumenter.is_compared = bool(target)
-        self.fragment = self._compile(instrumenter.fragment(selection.body))
+        self.fragment = self._compile(restore_enclosure(instrumenter.fragment(selection.body), selection.scopes))
         self.definitions: dict[ast.stmt, CodeType] = {}
         for node in definitions:
             try:

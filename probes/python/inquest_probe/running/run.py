@@ -99,6 +99,7 @@ class Run:
         completed = [number for number, mark in enumerate(hooks.marks[: len(statements)]) if mark]
         observation = {**self._ending(), "completed": completed, "failed": sorted(hooks.started.difference(completed))}
         observation |= {"choices": list(world.choices.values()), "called": self._called}
+        observation["metMissingName"] = self._names.met_missing_name
         if world.detailed:
             observation["details"] = self._details()
         return observation
@@ -145,6 +146,7 @@ class Run:
             if not (is_stand_in(value) and state_of(value).called)
         ]
         details: Message = {"injected": injected, "computed": computed, "events": world.events}
+        details["notices"] = self._names.notices
         details["output"] = without_addresses(self._output.getvalue())
         if world.program.target is not None:
             is_callable = self._called == world.program.target and not world.program.is_nested
@@ -179,7 +181,7 @@ def _describe(state: Any) -> str:
     prefix, facts = f"{state.path}?", []
     for key, choice in list(state.world.choices.items()):
         question, answer = key.removeprefix(prefix), choice["value"].get("value")
-        if key.startswith(prefix) and question not in ("type", "value") and "?" not in question:
+        if key.startswith(prefix) and question not in ("type", "value", "omitted") and "?" not in question:
             words = {"truth": str(answer).lower(), "length": f"length {answer}"}.get(question)
             facts.append(words or (question if answer is True else f"not {question}" if answer is False else ""))
     kind = (
@@ -252,6 +254,9 @@ class _Output(io.StringIO):
         return len(text)
 
     def close(self) -> None:
+        pass
+
+    def reconfigure(self, **_: Any) -> None:
         pass
 
     @property

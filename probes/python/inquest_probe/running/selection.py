@@ -63,12 +63,20 @@ class Selection:
                 chosen += part or [self._trim(node)]
             elif start >= self._start:
                 chosen.append(self._trim(node))
+            elif sum(map(self._touches, inner)) > 1:
+                # One after the other, the branches would run as they never can.
+                self.notices.append(f"The selection crosses into another branch, so it runs from line {node.lineno}.")
+                chosen.append(self._trim(node))
             else:
                 if isinstance(node, Scope):
                     self.scopes.append(node)
                 for each in inner:
                     chosen += self._select(each[1:] if isinstance(node, Scope) and is_docstring(each[0]) else each)
         return chosen
+
+    def _touches(self, block: list[ast.stmt]) -> bool:
+        end = (block[-1].end_lineno or 0, block[-1].end_col_offset or 0)
+        return (block[0].lineno, block[0].col_offset) < self._end and end > self._start
 
     def _expression(self) -> list[ast.stmt] | None:
         try:

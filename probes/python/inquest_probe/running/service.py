@@ -51,6 +51,7 @@ class _Service:
         self._channel = channel
         self._scratch = scratch
         self._path = list(sys.path)
+        sys.argv[:] = ["fragment.py"]
         # Threads that a library starts on import would not survive a fork.
         os.environ.update(OPENBLAS_NUM_THREADS="1", OMP_NUM_THREADS="1", MPLBACKEND="agg", MPLCONFIGDIR=scratch)
         importlib.import_module("warnings")

@@ -17,7 +17,7 @@ KEY = "__inquest_key__"
 _LONGEST_KEY = 100
 _MOST_ITEMS = 100
 _MOST_NODES = 2000
-_ADDRESS = re.compile(r" at 0x[0-9a-fA-F]{6,}")
+_ADDRESS = re.compile(r" at 0x[0-9a-fA-F]{6,}(?=[>;,])")
 _SHAPES: list[tuple[Any, str]] = [((list, tuple, deque), "sequence"), (dict, "mapping"), ((set, frozenset), "set")]
 _TRUSTED_REPR = {"builtins", "datetime", "decimal", "fractions", "pathlib", "re", "uuid", "ipaddress", "array"}
 
@@ -104,8 +104,13 @@ def _parts_of(value: Any) -> str | tuple[str, list[tuple[str, Any]]]:
         return name, _capped([(str(at), each) for at, each in enumerate(members)], len(value))
     for base in (list, tuple, deque):
         if issubclass(kind, base):
-            items = enumerate(islice(base.__iter__(value), _MOST_ITEMS))
-            return name, _capped([(str(at), each) for at, each in items], base.__len__(value))
+            items = base.__iter__(value)
+            entries = [(str(at), each) for at, each in enumerate(islice(items, _MOST_ITEMS))]
+            rest = [
+                spell(each) if type(each) in SCALARS else type(each).__name__ for each in islice(items, _MOST_NODES)
+            ]
+            digest = [("checksum of the rest", crc32(" ".join(rest).encode(errors="replace")))] if rest else []
+            return name, _capped(entries, base.__len__(value)) + digest
     if kind in (FunctionType, MethodType):
         return "<function>"
     if issubclass(kind, (type, ModuleType, BuiltinFunctionType)):

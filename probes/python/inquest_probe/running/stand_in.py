@@ -167,7 +167,7 @@ def _as_mapping(method: State, arguments: tuple[Any, ...]) -> Any:
     """These methods agree with `in`, subscripts and loops, as they do on a real mapping."""
     owner, name = method.owner, method.slot
     assert owner
-    if name == ".get" and len(arguments) in (1, 2) and not method.effect:
+    if name == ".get" and len(arguments) in (1, 2) and not method.effect and not _is_request(owner, arguments[0]):
         method.called = True
         method.world.event("query", method.path, arguments)
         return owner.item(arguments[0]) if owner.contains(arguments[0]) else (*arguments, None)[1]
@@ -178,6 +178,10 @@ def _as_mapping(method: State, arguments: tuple[Any, ...]) -> Any:
     return (
         keys if name == ".keys" else [owner.item(key) if name == ".values" else (key, owner.item(key)) for key in keys]
     )
+
+
+def _is_request(owner: State, first: Any) -> bool:
+    return owner.path in ("requests", "httpx") or (type(first) is str and "://" in first)
 
 
 def _number(stand_in: StandIn) -> Any:

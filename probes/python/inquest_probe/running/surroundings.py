@@ -57,15 +57,25 @@ class Surroundings:
         parameters = {each.arg for each in parameters_of(function.args)}
         shared = {name for each in walk_scope(function.body) if isinstance(each, ast.Global) for name in each.names}
         self.local_names |= (parameters | bound_names(function.body)) - shared
-        for node in function.body:
-            if (node.end_lineno or 0) < start and (isinstance(node, _DECLARATIONS) or _is_constant(node)):
+        earlier = [node for node in function.body if node.lineno < start]
+        for node in earlier:
+            if (node.end_lineno or 0) < start and (isinstance(node, _DECLARATIONS) or _is_constant(node, earlier)):
                 others = [each for each in function.body if each is not node]
                 for name in bound_names([node]) - parameters - bound_names(others):
                     self.local[name] = [node]
 
 
-def _is_constant(node: ast.stmt) -> bool:
-    return isinstance(node, (ast.Assign, ast.AnnAssign)) and isinstance(node.value, ast.Constant)
+def _is_constant(node: ast.stmt, earlier: list[ast.stmt]) -> bool:
+    """Written out in full, and, if it could be changed in place, not used before the selection."""
+    if not isinstance(node, (ast.Assign, ast.AnnAssign)) or node.value is None:
+        return False
+    parts = list(ast.walk(node.value))
+    if any(isinstance(each, (ast.Name, ast.Yield, ast.Await, ast.Lambda)) for each in parts):
+        return False
+    if not any(isinstance(each, (ast.List, ast.Dict, ast.Set, ast.Call)) for each in parts):
+        return True
+    used = {each.id for other in earlier if other is not node for each in ast.walk(other) if isinstance(each, ast.Name)}
+    return not used & bound_names([node])
 
 
 def _changed_names(node: ast.stmt) -> set[str]:
