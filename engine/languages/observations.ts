@@ -58,6 +58,8 @@ const detailsSchema = z.object({
   /** In order. */
   events: z.array(eventSchema),
   output: z.string(),
+  /** The part of `output` that went to standard error. */
+  errorOutput: z.string(),
   /** What slipped past the stand-ins and was refused. */
   refused: z.array(z.string()),
   /** Real definitions that failed, so that their names were invented. */
@@ -77,6 +79,10 @@ const detailsSchema = z.object({
   state: z
     .object({
       result: snapshotSchema,
+      /** The result had to be awaited. */
+      awaited: z.boolean(),
+      /** The key of the mutable argument that is itself the result, not a copy of it. */
+      returnedArgument: z.string().nullable(),
       arguments: snapshotsSchema,
       /** Those that the run changed. */
       globals: snapshotsSchema,

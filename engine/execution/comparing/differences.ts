@@ -43,10 +43,24 @@ export function firstDifference(
   return (
     as('result', firstDivergence('result', old.details?.state?.result, now.details?.state?.result)) ??
     as('state', stateDivergence(old, now, isShared)) ??
+    as('result', deliveryDivergence(old, now)) ??
     as('calls', callDivergence(effectsOf(old), effectsOf(now))) ??
     as('calls', callbackDivergence(old, now)) ??
-    as('output', outputDivergence(old.details?.output ?? '', now.details?.output ?? ''))
+    as('output', outputDivergence(old.details?.output ?? '', now.details?.output ?? '')) ??
+    as('output', outputDivergence(old.details?.errorOutput ?? '', now.details?.errorOutput ?? '', 'standard error'))
   );
+}
+
+/** Equal results can still reach the caller differently. */
+function deliveryDivergence(old: Observation, now: Observation): Divergence | undefined {
+  const [before, after] = [old.details?.state, now.details?.state];
+  if (!before || !after || old.exception) return undefined;
+  const waiting = (awaited: boolean) => (awaited ? 'to be awaited' : 'given at once');
+  if (before.awaited !== after.awaited)
+    return { path: 'result', old: waiting(before.awaited), new: waiting(after.awaited) };
+  const identity = (key: string | null) => (key === null ? 'a copy' : `the argument ${key} itself`);
+  if (before.returnedArgument === after.returnedArgument) return undefined;
+  return { path: 'result', old: identity(before.returnedArgument), new: identity(after.returnedArgument) };
 }
 
 function stateDivergence(old: Observation, now: Observation, isShared: (name: string) => boolean) {
@@ -101,11 +115,11 @@ function callbackDivergence(old: Observation, now: Observation): Divergence | un
     .find(Boolean);
 }
 
-function outputDivergence(old: string, now: string): Divergence | undefined {
+function outputDivergence(old: string, now: string, stream = 'output'): Divergence | undefined {
   if (old === now) return undefined;
   const [before = [], after = []] = [old, now].map((text) => text.match(/.*\n|.+/g) ?? [text]);
   let at = 0;
   while (at < before.length && before[at] === after[at]) at++;
   const shown = (line: string | undefined) => (line ? JSON.stringify(line) : absent);
-  return { path: `output, line ${at + 1}`, ...toldApart(shown(before[at]), shown(after[at])) };
+  return { path: `${stream}, line ${at + 1}`, ...toldApart(shown(before[at]), shown(after[at])) };
 }

@@ -35,7 +35,11 @@ export function showSnapshot(snapshot: Snapshot | undefined): string {
   const { type, shape, entries } = snapshot;
   const prefix = (label: string) => (shape === 'mapping' ? `${label}: ` : shape ? '' : `${label}=`);
   const inside = entries.map(([label, each]) => prefix(label) + showSnapshot(each)).join(', ');
-  return `${type}(${inside})`;
+  if (type === 'list' || (type === 'dict' && shape)) return type === 'list' ? `[${inside}]` : `{${inside}}`;
+  if (type === 'tuple') return `(${inside}${entries.length === 1 ? ',' : ''})`;
+  return shape && entries.length > 0
+    ? `${type}(${shape === 'sequence' ? `[${inside}]` : `{${inside}}`})`
+    : `${type}(${inside})`;
 }
 
 /** Long texts are cut around the first character that differs, so that the two never look alike. */

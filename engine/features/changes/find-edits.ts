@@ -1,5 +1,7 @@
 import { diffArrays } from 'diff';
 import type { Definition, Step } from '../../languages/definitions';
+import { formOf, identityOf, isFunction, lastName, ownerOf } from './definition-keys';
+import { reordered, unjudgedAmong } from './unjudged';
 
 /** A function whose behaviour an edit may have changed. */
 export interface EditedFunction {
@@ -56,20 +58,12 @@ export function findEdits(before: Definition[], after: Definition[]): Edits {
   }
   const judged = new Set(edits.edited.flatMap(({ reliesOn }) => reliesOn.flat()));
   const [lost, gained] = [earlier, current].map(({ changed }) => [...changed].filter((each) => !judged.has(each)));
-  const isAltered = (each: Definition) =>
-    each.kind === 'code' || (each.kind !== 'import' && before.some(({ name }) => name === each.name));
   edits.removed = lost?.filter(isFunction) ?? [];
-  edits.added = gained?.filter(isFunction) ?? [];
-  edits.unjudged = gained?.filter((each) => !isFunction(each) && isAltered(each)) ?? [];
-  if (edits.unjudged.length === 0) edits.unjudged = lost?.filter(({ kind }) => kind === 'code') ?? [];
+  edits.unjudged = [...unjudgedAmong(lost ?? [], gained ?? [], before), ...reordered(before, after)];
+  edits.added = gained?.filter((each) => isFunction(each) && !edits.unjudged.includes(each)) ?? [];
   return edits;
 }
 
-const isFunction = ({ kind }: Definition) => kind === 'function';
-const lastName = ({ name }: Definition) => name.slice(name.lastIndexOf('.') + 1);
-const ownerOf = ({ name }: Definition) => name.slice(0, name.lastIndexOf('.') + 1);
-const formOf = ({ decorators, steps }: Definition) => decorators + steps.map((step) => step.nesting + step.form).join();
-const identityOf = (each: Definition) => `${each.name} ${formOf(each)}`;
 const linesOf = (steps: Step[]) => [...new Set(steps.map(({ line }) => line))].sort((a, b) => a - b);
 
 /** What is not judged by itself in one version: values, imports, classes, and functions that the other lacks. */

@@ -58,16 +58,17 @@ export async function readVersions(request: CheckRequest, signal?: AbortSignal):
     }
     const revision = revisions.get(repository) ?? (await Revision.open(repository, baseline.ref, signal));
     revisions.set(repository, revision);
-    const paths = isFolder
-      ? [...revision.touched.filter(existsSync), ...unsaved].filter((each) => isInside(each, path))
-      : [path];
+    const paths = isFolder ? [...revision.touched, ...unsaved].filter((each) => isInside(each, path)) : [path];
     for (const file of [...new Set(paths)].flatMap((each) => currentVersion(each, request))) {
       if (isFolder && !file.workspace.owns(file.path)) continue;
       const earlier = await revision.earlier(file.path, file.text ?? '');
       if (!isFolder || earlier?.text !== file.text) found.set(file.path, { ...file, earlier });
     }
   }
-  return [...found.values()].sort((a, b) => (a.path < b.path ? -1 : 1));
+  const renamedFrom = new Set([...found.values()].map(({ path, earlier }) => earlier?.path !== path && earlier?.path));
+  return [...found.values()]
+    .filter(({ path }) => existsSync(path) || !renamedFrom.has(path))
+    .sort((a, b) => (a.path < b.path ? -1 : 1));
 }
 
 /** None for a file in a language that cannot be run. */
@@ -75,7 +76,8 @@ function currentVersion(path: string, request: CheckRequest): Omit<Versions, 'ea
   const language = languageOf(path);
   if (!language?.running) return [];
   const workspace = new Workspace(request, language.projectOf(dirname(path)));
-  const text = workspace.read(path);
+  // A deleted file is one whose functions have all been removed.
+  const text = workspace.read(path) ?? (existsSync(path) ? undefined : '');
   const { testing } = language;
   const isTest =
     testing?.supportsTests(portablePath(workspace.project, path)) || testing?.holdsTests(path, () => text ?? '');

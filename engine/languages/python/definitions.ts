@@ -10,7 +10,9 @@ const sameAs: Record<string, string> = {
 const isClause = (node: SyntaxNode) => /^(elif|else|except|except_group|finally|case)_clause$/.test(node.type);
 const opensBlock = (node: SyntaxNode) => node.children.some(({ type }) => type === 'block');
 const unwrapped = (node: SyntaxNode) => (node.type === 'expression_statement' ? (node.firstNamedChild ?? node) : node);
-const isInert = (node: SyntaxNode) => ['comment', 'string', 'line_continuation'].includes(unwrapped(node).type);
+const isInert = (node: SyntaxNode) =>
+  ['comment', 'string', 'line_continuation'].includes(unwrapped(node).type) &&
+  !unwrapped(node).children.some(({ type }) => type === 'interpolation');
 
 export function definitionsOf(block: SyntaxNode, prefix = '', conditions = ''): Definition[] {
   return block.namedChildren.flatMap((outer): Definition[] => {
@@ -43,6 +45,8 @@ export function definitionsOf(block: SyntaxNode, prefix = '', conditions = ''): 
       });
     }
     const target = unwrapped(node).type === 'assignment' ? unwrapped(node).childForFieldName('left') : null;
+    // Dataclasses and their like act on a field's annotation.
+    if (prefix) step.form += unwrapped(node).childForFieldName('type')?.text.replace(/\s/g, '') ?? '';
     if (target?.type === 'identifier') return [{ kind: 'value', name: prefix + target.text, ...place, steps: [step] }];
     const names = target && /pattern/.test(target.type) ? target.namedChildren.map(({ text }) => text) : [];
     if (names.length > 0) return names.map((each) => ({ kind: 'value', name: prefix + each, ...place, steps: [step] }));

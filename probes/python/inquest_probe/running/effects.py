@@ -163,7 +163,8 @@ def _watch_logging(logging: Any) -> None:
     def watched(level: str, real: Any) -> Any:
         def log(logger: Any, *arguments: Any, **keywords: Any) -> None:
             if World.current:
-                World.current.event("log", f"logging.{level}", arguments if level == "log" else logged(arguments))
+                name = str(logging.getLevelName(arguments[0])).lower() if level == "log" else level
+                World.current.event("log", f"logging.{name}", logged(arguments[level == "log" :]))
             real(logger, *arguments, **{"stacklevel": 2, **keywords})
 
         return log

@@ -87,6 +87,8 @@ class Namespaces:
                 return self.globals[name]
             if name in vars(builtins) and name not in self._program.shadowed_builtins:
                 return vars(builtins)[name]
+            if self._program.has_lost(name):
+                raise KeyError(name)
             members = world.slots[name].members if name in world.slots else set()
             if world.plan["inject"] and (found := imports.standard_value(name, members)):
                 self._world.shared.note_use(found[0])

@@ -167,11 +167,13 @@ class Outline:
         uses = self._uses
         handlers = getattr(node, "handlers", [])
         types = [each for handler in handlers for each in getattr(handler.type, "elts", [handler.type])]
+        # A `finally` is there for exceptions of any kind.
+        cleaned = ["Exception"] if getattr(node, "finalbody", None) and not types else []
         outer, conditional = uses.caught, uses.conditional
         uses.conditional |= not isinstance(node, (ast.With, ast.AsyncWith))
         for block in blocks_of(node):
             guarded = block is getattr(node, "body", None)
-            uses.caught = [dotted_name(each) or "Exception" for each in types] + outer if guarded else outer
+            uses.caught = [dotted_name(each) or "Exception" for each in types] + cleaned + outer if guarded else outer
             self._block(block, number, "handler" if any(block is each.body for each in handlers) else "body")
         uses.caught, uses.conditional = outer, conditional
 

@@ -15,7 +15,7 @@ from .enclosure import restore_enclosure
 from .instrument import Instrumenter
 from .outline import Outline
 from .plans import plan_of
-from .selection import Function, Selection, parameters_of
+from .selection import Function, Selection, bound_names, parameters_of, walk_scope
 from .signature import Parameter, signature_of
 from .slots import Slots, extend
 from .surroundings import Surroundings, find_function
@@ -60,6 +60,7 @@ class Program:
             self._note_callers(target[-1], first)
         self._survey([*selection.body, *definitions])
         self.imports += [("numpy", 0, [])] if "np" in self.words else []
+        self._note_bindings(selection, target, first)
         self.modules = [name for name, _, _ in self.imports]
 
         postponed = any(getattr(node, "module", "") == "__future__" for node in [*selection.module, *selection.body])
@@ -79,6 +80,21 @@ class Program:
         functions = [{"name": each["name"], "statement": each["statement"]} for each in self.outline.functions]
         parts = {"statements": self.outline.statements, "functions": functions, "literals": self.literals}
         return {**parts, "target": self.target, "parameters": self.parameters}
+
+    def _note_bindings(self, selection: Selection, target: list[Any], first: Program | None) -> None:
+        self._first = first
+        self._is_whole_module = any(isinstance(node, (ast.Import, ast.ImportFrom)) for node in selection.module)
+        # An import that has left a function may have gone to a part of the module that was not given.
+        body = target[-1].body if target else []
+        imports = [node for node in walk_scope(body) if isinstance(node, (ast.Import, ast.ImportFrom))]
+        self._bound = set(self.surroundings.module) | (bound_names(body) - bound_names(list(imports)))
+
+    def has_lost(self, name: str) -> bool:
+        """Whether an edit left this name undefined. Inventing it would hide the NameError that the edit brought."""
+        first = self._first
+        if first is None or name in self.surroundings.module or self.surroundings.star_imports:
+            return False
+        return name in first._bound or (self._is_whole_module and name not in first.words)
 
     def _note_callers(self, function: Any, first: Program | None) -> None:
         """Every version is called as the first one is, with its own names for the parameters."""

@@ -34,7 +34,9 @@ class Run:
         self._names = Namespaces(world, marks)
         self._hooks = self._names.hooks
         self._output = _Output(world)
+        self._errors = _Output(world, self._output)
         self._result: Any = None
+        self._awaited = False
         self._arguments: dict[str, Any] = {}
         self._call: Message = {}
         self._called: int | None = None
@@ -45,7 +47,7 @@ class Run:
     def observe(self) -> Message:
         world, name = self._world, self._names.module.__name__
         streams, module = (sys.stdin, sys.stdout, sys.stderr), sys.modules.get(name)
-        sys.stdin, sys.stdout, sys.stderr = _Input(), self._output, self._output
+        sys.stdin, sys.stdout, sys.stderr = _Input(), self._output, self._errors
         # Dataclasses and pickle look a class's module up by name.
         sys.modules[name] = self._names.module
         World.current = world
@@ -78,6 +80,7 @@ class Run:
                         result = call_target(world, self._hooks, self._arguments, self._call)
                     else:
                         result = call_function(world, self._hooks, number, self._arguments)
+                    self._awaited = isinstance(result, (CoroutineType, AsyncGeneratorType))
                     self._result = _finish(result, world)
 
     @contextlib.contextmanager
@@ -147,6 +150,7 @@ class Run:
         ]
         details: Message = {"injected": injected, "computed": computed, "events": world.events}
         details["notices"] = self._names.notices
+        details["errorOutput"] = without_addresses(self._errors.getvalue())
         details["output"] = without_addresses(self._output.getvalue())
         if world.program.target is not None:
             is_callable = self._called == world.program.target and not world.program.is_nested
@@ -158,7 +162,11 @@ class Run:
         variables = {**self._names.globals, **self._names.fragment}
         arguments = {key: snapshot(value) for key, value in self._arguments.items()}
         state = self._world.watch.state(self._world.values, variables)
-        state |= {"arguments": arguments, "result": snapshot(self._result)}
+        state |= {"arguments": arguments, "result": snapshot(self._result), "awaited": self._awaited}
+        is_mutable = type(self._result) in (list, dict, set)
+        state["returnedArgument"] = next(
+            (k for k, v in self._arguments.items() if is_mutable and v is self._result), None
+        )
         return {**state, "callbacks": self._callback_results()}
 
     def _callback_results(self) -> Message:
@@ -184,6 +192,9 @@ def _describe(state: Any) -> str:
         if key.startswith(prefix) and question not in ("type", "value", "omitted") and "?" not in question:
             words = {"truth": str(answer).lower(), "length": f"length {answer}"}.get(question)
             facts.append(words or (question if answer is True else f"not {question}" if answer is False else ""))
+    if held := state.world.choices.get(f"{prefix}type"):
+        facts = [fact for fact in facts if not fact.startswith("isinstance")]
+        return f"<{', '.join([held['value']['value'].split()[0] + ' object', *filter(None, facts)][:5])}>"
     kind = (
         f"{state.maker.path} object" if state.maker and state.maker.path.rpartition(".")[2][:1].isupper() else "object"
     )
@@ -222,8 +233,8 @@ def _is_lazy(value: Any) -> bool:
     return type(value).__module__ in ("builtins", "itertools") and hasattr(type(value), "__next__")
 
 
-class _Yielded(list[Any]):
-    pass
+# The name shows in reports.
+_Yielded = type("generator", (list,), {})
 
 
 def _announce(value: Any, world: World) -> Any:
@@ -243,11 +254,15 @@ async def _drain(generator: Any, world: World) -> Any:
 class _Output(io.StringIO):
     encoding = "utf-8"
 
-    def __init__(self, world: World) -> None:
+    def __init__(self, world: World, merged: _Output | None = None) -> None:
+        """What is written here also goes to `merged`, which holds both streams in order."""
         super().__init__()
         self._world = world
+        self._merged = merged
 
     def write(self, text: str) -> int:
+        if self._merged:
+            self._merged.write(text)
         room = _MOST_OUTPUT - self.tell()
         if room > 0 and not self._world.muted:
             super().write(text if len(text) < room else f"{text[:room]}…")

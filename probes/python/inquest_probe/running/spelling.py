@@ -115,6 +115,9 @@ def _parts_of(value: Any) -> str | tuple[str, list[tuple[str, Any]]]:
         return "<function>"
     if issubclass(kind, (type, ModuleType, BuiltinFunctionType)):
         return str(value.__name__)
+    if kind.__module__ == "logging" and name.endswith("Logger"):
+        # Its fields hold a cache and every other logger.
+        return f"<logger {value.name}>"
     if kind.__module__ == "numpy" and hasattr(kind, "tolist"):
         return name, [("dtype", str(value.dtype)), ("values", value.tolist())]
     if issubclass(kind, BaseException):
