@@ -63,7 +63,7 @@ export async function askForValues(question: Question): Promise<string[]> {
 
 async function promptFor({ runner, explorer, outline, fragment }: Question): Promise<string> {
   const { language, source, location } = fragment;
-  const runs = await describeRuns(runner, outline, explorer.trials, location.file);
+  const { runs } = await describeRuns(runner, outline, explorer.trials, location.file, undefined);
   const invented = new Map(runs.flatMap(({ injected }) => injected.map(({ key, value }) => [key, value] as const)));
   const errors = runs.flatMap(({ exception: error }) =>
     error ? [`Line ${error.line}: ${error.type}: ${error.message}`] : [],

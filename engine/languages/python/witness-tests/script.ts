@@ -76,6 +76,9 @@ export function scriptOf(subject: TestSubject): Script {
       if (step === '?truth' && value.kind === 'bool') {
         script.setup.push(`${access(key)}.__bool__.return_value = ${value.value ? 'True' : 'False'}`);
       }
+      if (step === '?type' && value.kind === 'str') {
+        script.setup.push(`${access(key)}.__class__ = ${imported(value.value.split(' ')[0] ?? '')}`);
+      }
       if (!/^(\.\w+|\(\))$/.test(step)) continue;
       if (value.kind === 'raise') {
         const type = isBuiltIn(value.type) ? value.type : imported(value.type);

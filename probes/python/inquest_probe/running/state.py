@@ -183,7 +183,8 @@ class State:
         names = [each.__name__ for each in kind.__mro__]
         held = str(self._known("type") or "object").split()
         if kind.__name__ in held:
-            return True
+            # A replay is given the type, and must still report that it mattered.
+            return kind is object or self._settle("type", {"kind": "str", "value": " ".join(held)})
         if any(self._known(f"isinstance {name}") is False for name in names):
             return False
         if isinstance(kind, ABCMeta):

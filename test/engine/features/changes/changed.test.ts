@@ -65,7 +65,12 @@ test.each([
   ['a nested value', "def f():\n return {'a': [1, 2]}", "def f():\n return {'a': [1, 3]}", "result['a'][1]"],
   ['a generator', 'def f():\n yield 1\n yield 2', 'def f():\n yield 1', 'result[1]'],
   ['a coroutine', 'async def f():\n return 1', 'async def f():\n return 2', 'result'],
-  ['a sort in place', 'def f(a: list[int]):\n return sorted(a)', 'def f(a: list[int]):\n a.sort()\n return a', 'a[0]'],
+  [
+    'a sort in place',
+    'def f(a: list[int]):\n return sorted(a)[:1]',
+    'def f(a: list[int]):\n a.sort()\n return a[:1]',
+    'a[0]',
+  ],
   ['a field', 'class A:\n def f(self):\n  self.n = 1', 'class A:\n def f(self):\n  self.n = 2', 'self.n'],
   ['a global', 'n = 0\ndef f():\n global n\n n += 1', 'n = 0\ndef f():\n pass', 'n'],
   ['output', "def f():\n print('a')\n print('b')", "def f():\n print('a')\n print('c')", 'output, line 2'],
