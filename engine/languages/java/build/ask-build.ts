@@ -1,0 +1,102 @@
+import { readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { stripVTControlCharacters } from 'node:util';
+import * as z from 'zod';
+import { runProgram } from '../../../process/run-program';
+import { makeScratch, removeScratch } from '../../../process/scratch';
+import { shippedPath } from '../../../workspace/paths';
+import { ProblemError } from '../../../workspace/problem-error';
+import { cachePath, digestOf, readStored, store } from '../jvm/cache';
+import { quickStartFlags } from '../jvm/launch';
+import { compileProbe } from '../jvm/probe-classes';
+import type { Toolchain } from '../jvm/toolchain';
+import { commandLine, findBuildProgram } from './build-program';
+import type { Build } from './find-build';
+
+/** Either describes a module, or fetches the jars with these ids from the module's repositories. */
+export type Question = { module: string } & ({ testSet: string } | { fetch: string[] });
+
+/** A first run may download the build tool and every dependency. */
+const buildSeconds = 900;
+const unresolved = /Could not (resolve|find|transfer)|Failed to collect dep|Non-resolvable|offline mode/i;
+
+/** Puts a question to Maven or Gradle. Neither compiles the project, nor writes into it. */
+export async function askBuild<T>(toolchain: Toolchain, build: Build, question: Question, schema: z.ZodType<T>) {
+  const program = findBuildProgram(toolchain, build);
+  if (!program) {
+    const { buildTool } = toolchain.settings;
+    const tried = buildTool ? `${buildTool} was not found` : 'it has no wrapper, and there is none on PATH';
+    const cure = `Install ${build.tool}, or set \`java.buildTool\` in inquest.json.`;
+    throw new ProblemError('no-build-tool', `The project is built with ${build.tool}, but ${tried}.`, cure);
+  }
+  const scratch = makeScratch();
+  try {
+    const answer = join(scratch, 'answer.json');
+    const own = await (build.tool === 'Maven' ? mavenArguments(toolchain, build, program) : gradleArguments(scratch));
+    const args = [...(toolchain.settings.buildArgs ?? []), ...own];
+    const variables = { INQUEST_QUESTION: JSON.stringify({ ...question, answer }) };
+    const output = await runBuild(toolchain, build, program, args, variables);
+    const answered = readStored(answer, schema);
+    if (answered === undefined) throw buildProblem(build, program, output);
+    return answered;
+  } finally {
+    await removeScratch(scratch);
+  }
+}
+
+async function runBuild(toolchain: Toolchain, build: Build, program: string, given: string[], more = {}) {
+  const { environment, signal } = toolchain;
+  const { command, args, variables } = commandLine(program, given);
+  const { MAVEN_OPTS = '' } = environment.variables;
+  const quick = { MAVEN_OPTS: [...quickStartFlags(['-XX:+UseAnyGC']), MAVEN_OPTS].join(' ') };
+  const env = { ...environment.variables, ...quick, ...variables, ...more };
+  const run = { command, args, cwd: build.root, env, signal, scratch: makeScratch(), seconds: buildSeconds };
+  const { stdout, stderr, error } = await runProgram(run);
+  return environment.redact(stripVTControlCharacters(error?.message ?? `${stdout}\n${stderr}`));
+}
+
+/** The question is answered by an extension, which is compiled against the user's own Maven. */
+async function mavenArguments(toolchain: Toolchain, build: Build, program: string): Promise<string[]> {
+  const kept = cachePath('maven', `${digestOf(program)}.json`);
+  const jarsIn = (home: string | undefined) => {
+    try {
+      return home
+        ? readdirSync(join(home, 'lib')).flatMap((name) => (name.endsWith('.jar') ? join(home, 'lib', name) : []))
+        : [];
+    } catch {
+      return [];
+    }
+  };
+  let jars = jarsIn(readStored(kept, z.string()));
+  if (jars.length === 0) {
+    const output = await runBuild(toolchain, build, program, ['--batch-mode', '--version']);
+    const home = /^Maven home: (.+?)\s*$/m.exec(output)?.[1];
+    jars = jarsIn(home);
+    if (jars.length === 0) throw buildProblem(build, program, output);
+    store(kept, home);
+  }
+  const extension = await compileProbe(toolchain, ['common', 'maven'], jars);
+  return ['--batch-mode', '--quiet', `-Dmaven.ext.class.path=${extension}`, 'validate'];
+}
+
+const gradleArguments = (scratch: string): string[] => [
+  ...['--init-script', shippedPath('probes', 'java', 'gradle', 'answer.gradle')],
+  ...['--project-cache-dir', join(scratch, 'project-cache'), '--no-daemon', '--quiet', '--console=plain'],
+  ...['configuration-cache', 'configureondemand', 'problems.report'].map((name) => `-Dorg.gradle.${name}=false`),
+  'inquestAnswer',
+];
+
+function buildProblem({ tool }: Build, program: string, output: string): ProblemError {
+  const gist = /\* What went wrong:\n(.*?)(?:\n\* Try:|$)/s.exec(output.replaceAll('\r', ''))?.[1] ?? output;
+  const lines = gist
+    .split('\n')
+    .filter((line) => /\w/.test(line.replace('[ERROR]', '')) && !/^\s+at |^WARNING/.test(line));
+  const said = lines.slice(0, 8).join('\n').slice(0, 1500) || 'It gave no reason.';
+  const check = `\`${program} ${tool === 'Maven' ? 'test-compile' : 'testClasses'}\``;
+  if (unresolved.test(output)) {
+    const cure = `Check their names and versions and that the repository can be reached, until ${check} works.`;
+    return new ProblemError('missing-module', `${tool} could not get the project's dependencies:\n${said}`, cure);
+  }
+  const cure = `Make ${check} work. \`java.buildTool\`, \`java.buildArgs\` and \`java.home\` in inquest.json choose how it runs.`;
+  return new ProblemError('build-failed', `${tool} could not read the project:\n${said}`, cure);
+}

@@ -1,0 +1,99 @@
+import { delimiter } from 'node:path';
+import * as z from 'zod';
+import type { Probe } from '../../../process/probe';
+import { ProblemError } from '../../../workspace/problem-error';
+import { jdkCure, majorOf } from '../jvm/jdk';
+import { compileProbe } from '../jvm/probe-classes';
+import { startJvm } from '../jvm/start-jvm';
+import type { Toolchain } from '../jvm/toolchain';
+import type { JavaProject } from './project';
+
+/** `shape` changes when other files may have to be compiled again: with a signature or a constant, not with a body. */
+export const compiledFileSchema = z.object({ shape: z.string(), classes: z.array(z.string()) });
+
+const compilationSchema = z.object({
+  errors: z.array(z.object({ file: z.string(), line: z.int(), code: z.string(), message: z.string() })),
+  /** By source. What annotation processors wrote is under the empty name. */
+  files: z.record(z.string(), compiledFileSchema),
+});
+export type Compilation = z.infer<typeof compilationSchema>;
+export type CompileError = Compilation['errors'][number];
+
+export interface CompileJob {
+  /** By path. */
+  sources: Record<string, string>;
+  /** Folders of classes that are compiled already. */
+  classes: string[];
+  output: string;
+  /** Where to look for sources that those need, in code with no build. */
+  sourcePath?: string[];
+  /** Text that stands in for files found there. */
+  unsaved?: Record<string, string>;
+}
+
+const compileSeconds = 900;
+const keptFlags = /^(-parameters$|-A|--enable-preview$|--add-(modules|exports|opens)=|-proc:)/;
+
+/** The JDK's compiler in a process that stays warm. It starts at first use, and again after `rest`. */
+export class Compiler {
+  private probe?: Promise<Probe<Compilation>>;
+  private queue: Promise<unknown> = Promise.resolve();
+
+  constructor(
+    private readonly toolchain: Toolchain,
+    private readonly project: JavaProject,
+  ) {}
+
+  compile({ sources, classes, output, sourcePath = [], unsaved = {} }: CompileJob): Promise<Compilation> {
+    return this.inTurn(async () => {
+      const { libraries, compileOnly } = this.project;
+      const classpath = [...classes, ...libraries.map(({ path }) => path), ...compileOnly];
+      const flags = this.flags();
+      this.probe ??= compileProbe(this.toolchain, ['common', 'compiler']).then((folder) =>
+        startJvm(this.toolchain, compilationSchema, { mainClass: 'inquest.compiler.Main', classpath: [folder] }),
+      );
+      const probe = await this.probe;
+      probe.send({ sources, classpath, output, sourcePath, unsaved, flags });
+      const arrival = await probe.next(compileSeconds);
+      if (arrival.kind === 'message') return arrival.message;
+      this.probe = undefined;
+      const cause = `The Java compiler stopped: ${probe.output.split('\n').slice(0, 6).join('\n')}`;
+      throw new ProblemError(
+        'build-failed',
+        cause,
+        'Check that `java.home` names the JDK that the project builds with.',
+      );
+    });
+  }
+
+  rest(): Promise<void> {
+    return this.inTurn(async () => {
+      const probe = await this.probe?.catch(() => undefined);
+      this.probe = undefined;
+      await probe?.kill();
+    });
+  }
+
+  private inTurn<T>(work: () => Promise<T>): Promise<T> {
+    const result = this.queue.then(work);
+    this.queue = result.catch(() => {});
+    return result;
+  }
+
+  private flags(): string[] {
+    const { release, processors, compilerFlags } = this.project;
+    const { major, home, foundBy } = this.toolchain.jdk;
+    const level = Math.max(8, majorOf(release) || major);
+    if (level > major) {
+      const cause = `The project is written for Java ${level}, and the JDK at ${home} (found by ${foundBy}) is ${major}.`;
+      throw new ProblemError('no-jdk', cause, jdkCure.replace(/\d+/, String(level)));
+    }
+    const joined = compilerFlags.join('\0').replace(/(--add-\w+)\0/g, '$1=');
+    return [
+      // `--release` would make each small compilation several times slower, and the code runs on this JDK anyway.
+      ...['-g', '-nowarn', '-Xlint:none', '-source', String(level), '-target', String(level)],
+      ...(processors.length > 0 ? ['-processorpath', processors.join(delimiter)] : major >= 23 ? ['-proc:full'] : []),
+      ...joined.split('\0').filter((flag) => keptFlags.test(flag)),
+    ];
+  }
+}

@@ -1,0 +1,23 @@
+import { existsSync } from 'node:fs';
+import { dirname, join, sep } from 'node:path';
+import type { Workspace } from '../../../workspace/workspace';
+import type { JavaProject } from './project';
+
+export const packageOf = (text: string): string =>
+  /^\s*package\s+([\p{L}\d_$.\s]+);/mu.exec(text.replace(/\/\*.*?\*\//gs, ''))?.[1]?.replace(/\s/g, '') ?? '';
+
+/** Code with no build: its package says where its sources start, and the jars in `lib` are its libraries. */
+export function describeLooseFiles(workspace: Workspace, file: string): Omit<JavaProject, 'tool' | 'key'> {
+  const packagePath = sep + packageOf(workspace.read(file) ?? '').replaceAll('.', sep);
+  const folder = dirname(file);
+  const root = folder.endsWith(packagePath) ? folder.slice(0, -packagePath.length) : folder;
+  const beside = ['src/main/java', 'src'].map((name) => join(workspace.project, name)).find(existsSync);
+  const jars = workspace.listFiles(join(workspace.project, 'lib'), (path) => path.endsWith('.jar'));
+  return {
+    sourceRoots: [...new Set([root, beside ?? root])],
+    libraries: jars.map((path) => ({ path, id: '' })),
+    ...{ testRoots: [], resources: [], properties: {}, compileOnly: [], processors: [], compilerFlags: [] },
+    ...{ release: '', encoding: '', jvmFlags: ['-ea'], variables: {}, excludedTags: [], buildFiles: [] },
+    workingFolder: workspace.project,
+  };
+}

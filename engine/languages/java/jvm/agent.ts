@@ -1,0 +1,27 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { strToU8, zipSync } from 'fflate';
+import { fetchLibraries } from '../build/libraries';
+import { cachePath, digestOf, fillOnce } from './cache';
+import { compileProbe } from './probe-classes';
+import type { Toolchain } from './toolchain';
+
+export interface Agent {
+  jar: string;
+  /** What instrumented code calls. It goes on the boot classpath, where every class loader finds it. */
+  hooks: string;
+  /** The instrumenter and ASM. They get a class loader of their own, apart from any ASM of the project's. */
+  classpath: string[];
+}
+
+const asm = ['asm', 'asm-tree'].map((name) => `org.ow2.asm:${name}:9.9`);
+const manifest = 'Manifest-Version: 1.0\nPremain-Class: inquest.hooks.Premain\nCan-Retransform-Classes: true\n';
+
+export async function prepareAgent(toolchain: Toolchain): Promise<Agent> {
+  const [libraries, hooks] = await Promise.all([fetchLibraries(toolchain, asm), compileProbe(toolchain, ['hooks'])]);
+  const classes = await compileProbe(toolchain, ['agent'], [hooks, ...libraries]);
+  const folder = await fillOnce(cachePath('probes', `manifest-${digestOf(manifest)}`), (draft) =>
+    writeFileSync(join(draft, 'agent.jar'), zipSync({ 'META-INF/MANIFEST.MF': strToU8(manifest) })),
+  );
+  return { jar: join(folder, 'agent.jar'), hooks, classpath: [classes, ...libraries] };
+}

@@ -1,0 +1,16 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+
+/** Flags for a JVM that lives for seconds. They come first, so that a project's own flags win. */
+export function quickStartFlags(ownFlags: string[] = []): string[] {
+  const choosesCollector = ownFlags.some((flag) => /-XX:\+Use\w+GC\b/.test(flag));
+  return ['-XX:TieredStopAtLevel=1', '-XX:-UsePerfData', ...(choosesCollector ? [] : ['-XX:+UseSerialGC'])];
+}
+
+/** A classpath can be longer than a command line may be, so `java` and `javac` read their arguments from a file. */
+export function argumentFile(folder: string, args: string[]): string {
+  const path = join(folder, 'arguments');
+  const quote = (arg: string) => `"${arg.replace(/[\\"]/g, '\\$&').replaceAll('\n', '\\n')}"`;
+  writeFileSync(path, args.map(quote).join('\n'));
+  return `@${path}`;
+}

@@ -1,0 +1,48 @@
+import { delimiter } from 'node:path';
+import type * as z from 'zod';
+import { Probe } from '../../../process/probe';
+import type { Sandbox } from '../../../process/sandbox';
+import { makeScratch } from '../../../process/scratch';
+import type { JavaProject } from '../build/project';
+import type { Agent } from './agent';
+import { argumentFile, quickStartFlags } from './launch';
+import type { Toolchain } from './toolchain';
+
+export interface JvmOptions {
+  mainClass: string;
+  classpath: string[];
+  /** Gives the JVM its flags, variables and working folder. */
+  project?: JavaProject;
+  /** Containment has no guards without it, and rests on the OS sandbox alone. */
+  agent?: Agent;
+  containment?: { sandbox: Sandbox | undefined; allowNetwork: boolean };
+  signal?: AbortSignal;
+}
+
+/** Starts a JVM whose main class talks through `inquest.common.Channel`. Its temporary folder goes when it does. */
+export function startJvm<Message>(toolchain: Toolchain, schema: z.ZodType<Message>, options: JvmOptions) {
+  const { settings, jdk, environment } = toolchain;
+  const { project, agent, containment, signal = toolchain.signal } = options;
+  const scratch = makeScratch();
+  const allowNetwork = containment?.allowNetwork ?? false;
+  const ownFlags = project ? [...project.jvmFlags, ...(settings.jvmArgs ?? [])] : [];
+  const inherited = ['JAVA_TOOL_OPTIONS', 'JDK_JAVA_OPTIONS'].map((name) => environment.variables[name] ?? '');
+  const agentFlags = agent && [
+    `-Xbootclasspath/a:${agent.hooks}`,
+    `-javaagent:${agent.jar}`,
+    `-Dinquest.agent=${agent.classpath.join(delimiter)}`,
+    ...(containment ? [`-Dinquest.guard=${allowNetwork ? 'files' : 'all'}`] : []),
+  ];
+  const given = argumentFile(scratch, [
+    ...quickStartFlags([...ownFlags, ...inherited]),
+    ...ownFlags,
+    ...(agentFlags ?? []),
+    `-Djava.io.tmpdir=${scratch}`,
+    `-XX:ErrorFile=${scratch}/crash.log`,
+    ...['-XX:-OmitStackTraceInFastThrow', '-cp', options.classpath.join(delimiter), options.mainClass],
+  ]);
+  const plain = [jdk.java, given];
+  const [command = '', ...args] = containment?.sandbox?.wrap(plain, { scratch, allowNetwork }) ?? plain;
+  const env = { ...environment.variables, ...project?.variables, TMPDIR: scratch, TEMP: scratch, TMP: scratch };
+  return new Probe({ command, args, cwd: project?.workingFolder ?? scratch, env, signal, scratch }, schema);
+}

@@ -1,0 +1,108 @@
+package inquest.compiler;
+
+import com.sun.source.util.TaskEvent;
+import com.sun.source.util.TaskListener;
+import inquest.common.Json;
+import java.io.File;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.UUID;
+import javax.lang.model.element.Element;
+import javax.lang.model.element.ExecutableElement;
+import javax.lang.model.element.Modifier;
+import javax.lang.model.element.TypeElement;
+import javax.lang.model.element.VariableElement;
+import javax.tools.FileObject;
+import javax.tools.ForwardingJavaFileManager;
+import javax.tools.JavaFileObject;
+import javax.tools.StandardJavaFileManager;
+import javax.tools.StandardLocation;
+
+/** Notes which classes each source becomes, and what other sources can see of them. */
+final class Outputs extends ForwardingJavaFileManager<StandardJavaFileManager> implements TaskListener {
+    private final Map<String, String> unsaved;
+    private final Map<JavaFileObject, String> namesOnSourcePath = new HashMap<>();
+    private final Map<String, Set<String>> classes = new HashMap<>();
+    private final Map<String, Set<String>> shapes = new HashMap<>();
+
+    Outputs(StandardJavaFileManager standard, Map<String, String> unsaved) {
+        super(standard);
+        this.unsaved = unsaved;
+    }
+
+    @Override
+    public Iterable<JavaFileObject> list(Location location, String name, Set<JavaFileObject.Kind> kinds, boolean deep)
+            throws IOException {
+        Iterable<JavaFileObject> listed = super.list(location, name, kinds, deep);
+        if (location != StandardLocation.SOURCE_PATH) return listed;
+        List<JavaFileObject> sources = new ArrayList<>();
+        for (JavaFileObject file : listed) {
+            String path = new File(file.toUri()).getPath();
+            Source source = new Source(path, unsaved.get(path));
+            namesOnSourcePath.put(source, super.inferBinaryName(location, file));
+            sources.add(source);
+        }
+        return sources;
+    }
+
+    @Override
+    public String inferBinaryName(Location location, JavaFileObject file) {
+        return file instanceof Source ? namesOnSourcePath.get(file) : super.inferBinaryName(location, file);
+    }
+
+    @Override
+    public boolean isSameFile(FileObject a, FileObject b) {
+        return a.toUri().equals(b.toUri());
+    }
+
+    @Override
+    public JavaFileObject getJavaFileForOutput(Location location, String name, JavaFileObject.Kind kind, FileObject from)
+            throws IOException {
+        JavaFileObject file = super.getJavaFileForOutput(location, name, kind, null);
+        if (kind != JavaFileObject.Kind.CLASS) return file;
+        classes.computeIfAbsent(Source.pathOf(from), path -> new TreeSet<>()).add(name.replace('.', '/'));
+        // It may be a hard link that an earlier compilation shares.
+        file.delete();
+        return file;
+    }
+
+    @Override
+    public void finished(TaskEvent event) {
+        if (event.getKind() != TaskEvent.Kind.ANALYZE || event.getTypeElement() == null) return;
+        StringBuilder shape = new StringBuilder();
+        addShape(event.getTypeElement(), shape);
+        // The event holds a wrapper of the file, not the file itself.
+        String path = new File(event.getSourceFile().toUri()).getPath();
+        shapes.computeIfAbsent(path, key -> new TreeSet<>()).add(shape.toString());
+    }
+
+    private static void addShape(Element element, StringBuilder shape) {
+        if (element.getModifiers().contains(Modifier.PRIVATE) && !(element instanceof TypeElement)) return;
+        shape.append(element.getModifiers()).append(element.getKind()).append(element).append(element.asType());
+        shape.append(element.getAnnotationMirrors());
+        if (element instanceof VariableElement) shape.append(((VariableElement) element).getConstantValue());
+        if (element instanceof ExecutableElement) shape.append(((ExecutableElement) element).getThrownTypes());
+        if (!(element instanceof TypeElement)) return;
+        shape.append(((TypeElement) element).getSuperclass()).append(((TypeElement) element).getInterfaces());
+        for (Element member : element.getEnclosedElements()) addShape(member, shape.append('\n'));
+    }
+
+    Map<String, Object> describe(Set<String> given) {
+        Set<String> paths = new TreeSet<>(given);
+        paths.addAll(classes.keySet());
+        Map<String, Object> files = new TreeMap<>();
+        for (String path : paths) {
+            byte[] shape = shapes.getOrDefault(path, Set.of()).toString().getBytes(StandardCharsets.UTF_8);
+            files.put(path, Json.object(
+                    "shape", UUID.nameUUIDFromBytes(shape), "classes", classes.getOrDefault(path, Set.of())));
+        }
+        return files;
+    }
+}

@@ -1,0 +1,22 @@
+package inquest.hooks;
+
+import java.util.List;
+import java.util.Map;
+
+/** What the agent does for a probe. Classes are named as in class files: `shop/Cart$Line`. */
+public interface Instrumenter {
+    /** From now on, these classes report to `Coverage` when they load. The values are their source files. */
+    void observe(Map<String, String> sources);
+
+    /** Makes the functions of these watches, and no others, report to `Values`. */
+    void watch(List<Watch> watches) throws Exception;
+
+    /** A class that does nothing more than before, except that `Coverage.stopping` can stop it. */
+    byte[] stoppable(byte[] bytes);
+
+    /** The first line of a method of an observed class that has loaded, or 0. */
+    int firstLine(String className, String name, String descriptor);
+
+    /** Whether a class compiled from this source has loaded. */
+    boolean hasLoaded(String source);
+}
