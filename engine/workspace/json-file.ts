@@ -1,15 +1,24 @@
 import { readFileSync } from 'node:fs';
+import { gunzipSync } from 'node:zlib';
 import { type ParseError, parse, printParseErrorCode } from 'jsonc-parser';
 import type * as z from 'zod';
 import { decodeText } from './decode';
+import { ProblemError } from './problem-error';
 
 /** Ends the reading of a file. `fault` completes a sentence that starts with the file's name. */
 export type Refuse = (fault: string, cure?: string) => never;
 
-/** Unlike source files, data files have no limit on size, and one that cannot be read is an error. */
+export const refusal =
+  (code: string, shownAs: string, usualCure: string): Refuse =>
+  (fault, cure = usualCure) => {
+    throw new ProblemError(code, `${shownAs} ${fault}`, cure);
+  };
+
+/** Unlike source, data has no limit on size and may be gzipped, and a file that cannot be read is an error. */
 export function readDataFile(path: string, refuse: Refuse): string {
   try {
-    return decodeText(readFileSync(path));
+    const bytes = readFileSync(path);
+    return decodeText(path.endsWith('.gz') ? gunzipSync(bytes) : bytes);
   } catch (error) {
     const { code, message } = error as NodeJS.ErrnoException;
     if (code === 'ENOENT') return refuse('does not exist.', 'Check the path.');

@@ -1,0 +1,30 @@
+import type { Observation } from '../../languages/observations';
+import type { Side, Witness } from '../../reports/check';
+import type { Finding } from './contest';
+import { effectsOf, endingOf } from './differences';
+
+const mostListed = 30;
+
+/** `parameters` are the keys of the first side's arguments. */
+export function describeWitness({ old, new: now, difference }: Finding, parameters: string[]): Witness {
+  const supplied = [old, now].flatMap(({ observation }) => observation.details?.injected ?? []);
+  const inputs = new Map(supplied.reverse().map(({ identity, value }) => [identity, value]));
+  const others = [...inputs].reverse().filter(([name, value]) => !parameters.includes(name) && value !== '<object>');
+  const given = parameters.flatMap((name) => (inputs.has(name) ? [[name, inputs.get(name)]] : []));
+  return {
+    inputs: [...given, ...others].slice(0, mostListed).map(([name = '', value = '']) => ({ name, value })),
+    old: sideOf(old.observation),
+    new: sideOf(now.observation),
+    difference,
+  };
+}
+
+const sideOf = (observation: Observation): Side => ({
+  outcome: observation.outcome,
+  summary: endingOf(observation),
+  line: observation.line || undefined,
+  output: observation.details?.output ?? '',
+  calls: effectsOf(observation)
+    .slice(0, mostListed)
+    .map(({ text }) => text),
+});

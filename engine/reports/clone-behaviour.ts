@@ -1,0 +1,22 @@
+import * as z from 'zod';
+import { witnessSchema } from './check';
+import { problemSchema, schemaVersion } from './common';
+
+export const cloneBehaviourSchema = z.object({
+  schemaVersion: z.literal(schemaVersion),
+  kind: z.literal('clones-behaviour'),
+  /** `alike` says that no run told them apart, which is no proof. With `not-covered` and `not-run`, nothing ran. */
+  outcome: z.enum(['different', 'alike', 'inconclusive', 'not-covered', 'not-run']),
+  /** One sentence, for any outcome. */
+  reason: z.string(),
+  problem: problemSchema.optional(),
+  /** Paired runs. */
+  runs: z.int().nonnegative(),
+  /** Present exactly when they are `different`. Its `old` is the first function, and its `new` the second. */
+  witness: witnessSchema.optional(),
+  seed: z.int().nonnegative(),
+  runtime: z.string().optional(),
+  sandbox: z.string().optional(),
+  notices: z.array(z.string()),
+});
+export type CloneBehaviour = z.infer<typeof cloneBehaviourSchema>;
