@@ -5,14 +5,39 @@ export const settingsVersion = 1;
 
 const seconds = z.number().min(0).max(86_400);
 
-const pythonSchema = z.strictObject({
-  interpreter: z.string().min(1).describe('The Python that runs the tests: a path, or a command on PATH.'),
-  framework: z.enum(['auto', 'pytest', 'unittest']).describe('`auto` takes pytest where it is installed.'),
-  testArgs: z.array(z.string()).describe('More arguments for pytest, one item each.'),
+const surroundings = {
   envFile: z
     .string()
     .describe('A file of environment variables for the tests. Default: `.env`, if there is one. Empty for none.'),
   cwd: z.string().describe("The folder that tests run from. Default: the project's own."),
+};
+
+const pythonSchema = z.strictObject({
+  interpreter: z.string().min(1).describe('The Python that runs the tests: a path, or a command on PATH.'),
+  framework: z.enum(['auto', 'pytest', 'unittest']).describe('`auto` takes pytest where it is installed.'),
+  testArgs: z.array(z.string()).describe('More arguments for pytest, one item each.'),
+  ...surroundings,
+});
+
+const nodeSchema = z.strictObject({
+  runtime: z.string().min(1).describe('The Node that runs the code: a path, or a command on PATH.'),
+  framework: z
+    .enum(['auto', 'vitest', 'jest', 'mocha', 'node'])
+    .describe("`auto` goes by the test file's imports and by package.json. `node` is node:test."),
+  testArgs: z.array(z.string()).describe('More arguments for the test runner, one item each.'),
+  ...surroundings,
+});
+
+const javaSchema = z.strictObject({
+  home: z.string().min(1).describe('The folder of the JDK that compiles and runs the code.'),
+  buildTool: z
+    .string()
+    .min(1)
+    .describe("Maven or Gradle: a path, or a command on PATH. Default: the project's wrapper."),
+  buildArgs: z.array(z.string()).describe('More arguments for the build, such as profiles, one item each.'),
+  jvmArgs: z.array(z.string()).describe('More arguments for the JVM that runs the tests, one item each.'),
+  classpath: z.array(z.string()).describe('More jars and folders of classes, as for code with no build.'),
+  ...surroundings,
 });
 
 const budgetsSchema = z.strictObject({
@@ -32,6 +57,8 @@ const experimentsSchema = z.strictObject({
 export const settingsLayerSchema = z.strictObject({
   ignore: z.array(z.string()).optional().describe('Files that Inquest passes over, as .gitignore patterns.'),
   python: pythonSchema.partial().optional(),
+  node: nodeSchema.partial().optional(),
+  java: javaSchema.partial().optional(),
   budgets: budgetsSchema.partial().optional(),
   experiments: experimentsSchema.partial().optional(),
 });
@@ -45,6 +72,8 @@ export const settingsFileSchema = settingsLayerSchema.extend({
 export interface Settings {
   ignore: string[];
   python: Partial<z.infer<typeof pythonSchema>>;
+  node: Partial<z.infer<typeof nodeSchema>>;
+  java: Partial<z.infer<typeof javaSchema>>;
   budgets: z.infer<typeof budgetsSchema>;
   experiments: z.infer<typeof experimentsSchema>;
 }
@@ -52,6 +81,8 @@ export interface Settings {
 export const defaultSettings: Settings = {
   ignore: [],
   python: {},
+  node: {},
+  java: {},
   budgets: {
     testSeconds: 30,
     searchSeconds: 60,

@@ -20,6 +20,8 @@ export function mergeSettings(layers: (SettingsLayer | undefined)[]): Settings {
     (below, layer) => ({
       ignore: [...below.ignore, ...(layer?.ignore ?? [])],
       python: { ...below.python, ...defined(layer?.python) },
+      node: { ...below.node, ...defined(layer?.node) },
+      java: { ...below.java, ...defined(layer?.java) },
       budgets: { ...below.budgets, ...defined(layer?.budgets) },
       experiments: { ...below.experiments, ...defined(layer?.experiments) },
     }),
@@ -29,16 +31,24 @@ export function mergeSettings(layers: (SettingsLayer | undefined)[]): Settings {
 
 /** Makes a layer's paths absolute, since each layer counts them from a folder of its own. */
 export function anchorPaths(layer: SettingsLayer | undefined, folder: string): SettingsLayer | undefined {
-  if (!layer?.python) return layer;
-  const { interpreter, envFile, cwd } = layer.python;
-  const isPath = interpreter !== undefined && (/[\\/]/.test(interpreter) || existsSync(resolve(folder, interpreter)));
-  const python = {
-    ...layer.python,
-    interpreter: isPath && !interpreter.startsWith('~') ? resolve(folder, interpreter) : interpreter,
+  if (!layer) return layer;
+  const { python, node, java } = layer;
+  const path = (written: string) => (written.startsWith('~') ? written : resolve(folder, written));
+  const program = (name: string | undefined) =>
+    name && (/[\\/]/.test(name) || existsSync(resolve(folder, name))) ? path(name) : name;
+  const surroundings = ({ cwd, envFile }: { cwd?: string; envFile?: string }) => ({
     cwd: cwd === undefined ? undefined : resolve(folder, cwd),
     envFile: envFile && resolve(folder, envFile),
+  });
+  return {
+    ...layer,
+    python: python && { ...python, ...surroundings(python), interpreter: program(python.interpreter) },
+    node: node && { ...node, ...surroundings(node), runtime: program(node.runtime) },
+    java: java && {
+      ...{ ...java, ...surroundings(java), buildTool: program(java.buildTool) },
+      ...{ home: java.home && path(java.home), classpath: java.classpath?.map(path) },
+    },
   };
-  return { ...layer, python };
 }
 
 /** `shownAs` names the file in messages. */
