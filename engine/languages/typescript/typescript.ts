@@ -1,7 +1,12 @@
+import { basename, dirname, extname } from 'node:path';
 import type { Language } from '../language';
 import { markedFolder } from '../project-folder';
 import { typescriptContractChecks } from './contract-checks/typescript-contract-checks';
 import { typescriptContracts } from './contracts/typescript-contracts';
+import { definitionsOf } from './definitions';
+import { mutationsOf } from './mutations';
+import { constantCallsOf, functionsOf, literalsOf, statementAt } from './outline';
+import { loadReader } from './parse';
 import { typescriptRunning } from './running/typescript-running';
 import { typescriptStructure } from './structure/typescript-structure';
 
@@ -10,9 +15,26 @@ export const typescript: Language = {
   extensions: ['.ts', '.tsx', '.mts', '.cts', '.js', '.jsx', '.mjs', '.cjs'],
   projectOf: (folder) => markedFolder(folder, ['package.json']) ?? folder,
   diagnose: async () => [],
-  loadSyntax: () => Promise.reject(new Error('TypeScript and JavaScript has no outline yet.')),
+  async loadSyntax() {
+    const read = await loadReader();
+    return {
+      moduleName,
+      functions: (text) => read(text, functionsOf),
+      definitions: (text) => read(text, (root) => definitionsOf(root)),
+      statementAt: (text, line) => read(text, (root) => statementAt(root, line)),
+      mutations: (text, span) => read(text, (root, grammar) => mutationsOf(grammar, root, span)),
+      literals: (text) => read(text, literalsOf),
+      constantCalls: (text) => read(text, constantCallsOf),
+    };
+  },
   running: typescriptRunning,
   contracts: typescriptContracts,
   contractChecks: typescriptContractChecks,
   structure: typescriptStructure,
 };
+
+/** A folder's index file is imported by the folder's name. */
+function moduleName(path: string): string {
+  const stem = basename(path, extname(path));
+  return stem === 'index' ? basename(dirname(path)) : stem;
+}

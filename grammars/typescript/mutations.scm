@@ -1,0 +1,15 @@
+; The places where a small edit may mend a slip. engine/languages/typescript/mutation-rules.ts has a rule for each name.
+; It serves the TSX and JavaScript grammars too.
+(if_statement condition: (parenthesized_expression (_) @condition))
+(while_statement condition: (parenthesized_expression (_) @condition))
+(ternary_expression condition: (_) @condition)
+(binary_expression) @binary
+[(augmented_assignment_expression) (update_expression)] @update
+(unary_expression) @negation
+(number) @number
+[(true) (false)] @boolean
+(call_expression) @call
+(member_expression) @member
+(identifier) @name
+[(break_statement) (continue_statement)] @jump
+[(expression_statement) (throw_statement)] @statement
