@@ -6,10 +6,10 @@ import { Lab } from '../../engine/features/faults/evidence/lab';
 import { liveCaseOf } from '../../engine/features/faults/evidence/leads';
 import { followTrails } from '../../engine/features/faults/evidence/trail';
 import type { LiveCase } from '../../engine/features/faults/ranking/rank-live';
-import { cacheFolder, type RegressionCase } from './prepared-cases';
+import { cacheFolder, type PythonCase } from './prepared-cases';
 
 /** What the ranker is given for a case: first with the failing test alone, then with its neighbours. */
-export async function collectLive(regression: RegressionCase, reuse: boolean): Promise<LiveCase[]> {
+export async function collectLive(regression: PythonCase, reuse: boolean): Promise<LiveCase[]> {
   const folder = join(cacheFolder, 'evidence');
   const file = join(folder, `${regression.id}.json`);
   if (reuse && existsSync(file)) return JSON.parse(readFileSync(file, 'utf8'));

@@ -17,14 +17,41 @@ const caseSchema = z.object({
   endLine: z.int(),
   exception: z.string(),
 });
-export type RegressionCase = z.infer<typeof caseSchema>;
+export type PythonCase = z.infer<typeof caseSchema>;
+
+/** A project laid out with one fault in it. Paths are relative to `root`. */
+export interface RegressionCase {
+  id: string;
+  package: string;
+  root: string;
+  /** The faulty function. */
+  file: string;
+  startLine: number;
+  endLine: number;
+  /** What follows `inquest explain`. */
+  explainArgs: string[];
+  /** The command line that runs the test's file without Inquest. */
+  plainRun: string[];
+  /** More environment variables for both. */
+  env?: Record<string, string>;
+}
+
+/** Lays out those of a manifest's cases whose id is wanted, downloading what they need on first use. */
+export type CaseSource = (manifest: string, wanted: (id: string) => boolean) => Promise<RegressionCase[]>;
 
 export const casesFolder = join(import.meta.dirname, 'cases');
 export const cacheFolder = shippedPath('.cache', 'regressions');
 
 /** Lays out the cases of a manifest as projects, downloading their releases on first use. */
-export const prepareCases = (manifest: string, ids: string[] = []): RegressionCase[] =>
-  runScript('prepare.py', manifest, ids, caseSchema);
+export const prepareCases = (manifest: string, ids: string[] = []): (PythonCase & RegressionCase)[] =>
+  runScript('prepare.py', manifest, ids, caseSchema).map((row) => ({
+    ...row,
+    explainArgs: [row.test, '--python', row.interpreter],
+    plainRun: [row.interpreter, '-m', 'pytest', '-q', '-p', 'no:cacheprovider', row.testFile],
+  }));
+
+export const pythonCases: CaseSource = async (manifest, wanted) =>
+  prepareCases(manifest).filter(({ id }) => wanted(id));
 
 export function runScript<Row>(script: string, manifest: string, ids: string[], schema: z.ZodType<Row>): Row[] {
   const args = [join(import.meta.dirname, 'mining', script), manifest, cacheFolder, ...ids];

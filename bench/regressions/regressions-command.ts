@@ -1,17 +1,20 @@
 import { execFileSync } from 'node:child_process';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { Command } from 'commander';
+import { Command, Option } from 'commander';
 import * as z from 'zod';
 import { liveWeightFile } from '../../engine/features/faults/ranking/rank-live';
 import { shippedPath } from '../../engine/workspace/paths';
 import { writeJsonLines } from '../common/json-lines';
 import { mean, median, spearman, sum } from '../common/statistics';
 import { printTable } from '../common/table';
-import { casesFolder, prepareCases, runScript } from './prepared-cases';
+import { caseSources } from './case-sources';
+import { casesFolder, runScript } from './prepared-cases';
 import { type Measurement, measureCase } from './run-case';
 
 interface Options {
-  data: string;
+  data?: string;
+  language?: string;
   answers?: string;
   only?: string;
   timing: boolean;
@@ -22,47 +25,58 @@ const peerSchema = z.object({ top1: z.number(), top3: z.number(), seconds: z.num
 
 export const regressionsCommand = new Command('regressions')
   .description('Explain real regressions live, with no model and no git history.')
-  .option('--data <manifest>', 'a manifest of cases', join(casesFolder, 'python.jsonl'))
+  .option('--data <manifest>', "a manifest of one language's cases (default: those that ship)")
+  .addOption(new Option('--language <name>', "only this language's cases").choices(Object.keys(caseSources)))
   .option('--answers <file>', "write each case's measurements and report")
   .option('--only <pattern>', 'only the cases whose id matches')
   .option('--no-timing', "leave out the plain runs of the tests' files")
   .option('--no-peer', 'leave out FauxPy')
-  .action(async ({ data, answers, only = '', timing, peer }: Options) => {
+  .action(async (options: Options) => {
     execFileSync(process.execPath, [shippedPath('scripts', 'build.mjs')], { stdio: 'inherit' });
-    const cases = prepareCases(data).filter(({ id }) => new RegExp(only).test(id));
-    const measured: Measurement[] = [];
-    for (const regression of cases) {
-      const result = await measureCase(regression, timing);
-      measured.push(result);
-      console.error(`${result.id}: rank ${result.rank}, confirmed ${result.confirmed}, ${result.seconds.toFixed(1)} s`);
-      if (answers) writeJsonLines(answers, measured);
+    const { data, answers, only = '', timing, peer } = options;
+    const chosen = data ? languageOf(data) : options.language;
+    if (chosen && !caseSources[chosen]) throw new Error(`Cases in ${chosen} cannot be laid out.`);
+    const all: Measurement[] = [];
+    for (const [language, source] of Object.entries(caseSources).filter(([name]) => !chosen || name === chosen)) {
+      const manifest = data ?? join(casesFolder, `${language}.jsonl`);
+      const first = all.length;
+      for (const regression of await source(manifest, (id) => new RegExp(only).test(id))) {
+        const result = await measureCase(regression, timing);
+        all.push(result);
+        console.error(
+          `${result.id}: rank ${result.rank}, confirmed ${result.confirmed}, ${result.seconds.toFixed(1)} s`,
+        );
+        if (answers) writeJsonLines(answers, all);
+      }
+      const measured = all.slice(first);
+      if (measured.length === 0) continue;
+      console.log(`\nRegressions in ${language}\n`);
+      const fitted = liveWeightFile.fittedOn.filter((name) => measured.some((each) => each.package === name));
+      if (fitted.length > 0) console.log(`These are not results: the weights were fitted to ${fitted.join(', ')}.\n`);
+      printAccuracy(measured);
+      printSpeed(measured, timing);
+      if (peer && language === 'python') printPeer(manifest, measured);
     }
-    const fitted = [...new Set(cases.map((each) => each.package))].filter((name) =>
-      liveWeightFile.fittedOn.includes(name),
-    );
-    if (fitted.length > 0) console.log(`These are not results: the weights were fitted to ${fitted.join(', ')}.\n`);
-    printAccuracy(measured);
-    printSpeed(measured, timing);
-    if (!peer) return;
-    const rows = runScript(
-      'fauxpy_peer.py',
-      data,
-      cases.map(({ id }) => id),
-      peerSchema,
-    );
-    const [top1, top3] = [
-      share(sum(rows.map((row) => row.top1)), rows.length),
-      share(sum(rows.map((row) => row.top3)), rows.length),
-    ];
-    const seconds = median(rows.map((row) => row.seconds));
-    const ratio = median(measured.map((each) => each.seconds)) / seconds;
-    console.log(
-      `FauxPy (Ochiai): top 1 ${top1}, top 3 ${top3}, failed on ${rows.filter(({ error }) => error).length}.`,
-    );
-    console.log(
-      `Its median time is ${seconds.toFixed(1)} s; Inquest's finished report takes ${ratio.toFixed(1)} times that.`,
-    );
   });
+
+const languageOf = (manifest: string) =>
+  z.object({ language: z.string() }).parse(JSON.parse(readFileSync(manifest, 'utf8').split('\n')[0] ?? '')).language;
+
+function printPeer(manifest: string, measured: Measurement[]): void {
+  const ids = measured.map(({ id }) => id);
+  const rows = runScript('fauxpy_peer.py', manifest, ids, peerSchema);
+  const [top1, top3] = (['top1', 'top3'] as const).map((top) => share(sum(rows.map((row) => row[top])), rows.length));
+  const seconds = median(rows.map((row) => row.seconds));
+  const ratio = median(measured.map((each) => each.seconds)) / seconds;
+  console.log(`FauxPy (Ochiai): top 1 ${top1}, top 3 ${top3}, failed on ${rows.filter(({ error }) => error).length}.`);
+  console.log(
+    `Its median time is ${seconds.toFixed(1)} s; Inquest's finished report takes ${ratio.toFixed(1)} times that.`,
+  );
+}
+
+/** Ties are broken at random, so a case counts by its chance of coming within the top. */
+const ochiaiChance = ({ ochiai: { above, tied } }: Measurement, top: number) =>
+  Math.max(0, Math.min(1, (top - above) / tied));
 
 const share = (count: number, total: number) => `${Number(count.toFixed(1))} (${Math.round((100 * count) / total)}%)`;
 
@@ -74,13 +88,14 @@ function printAccuracy(measured: Measurement[]): void {
       name,
       String(group.length),
       ...tops,
+      ...[1, 3].map((top) => share(sum(group.map((each) => ochiaiChance(each, top))), group.length)),
       having(({ confirmed }) => confirmed !== 'no'),
       having(({ confirmed }) => confirmed === 'wrongly'),
     ];
   };
   const packages = [...new Set(measured.map((each) => each.package))];
   printTable(
-    ['Cases', 'Count', 'Top 1', 'Top 3', 'Top 5', 'Confirmed', 'Wrongly'],
+    ['Cases', 'Count', 'Top 1', 'Top 3', 'Top 5', 'Ochiai top 1', 'Ochiai top 3', 'Confirmed', 'Wrongly'],
     [
       ...packages.map((name) =>
         row(

@@ -11,6 +11,8 @@ export interface Measurement {
   assertion: boolean;
   /** From 1. Infinity when the faulty function is not listed. */
   rank: number;
+  /** By Ochiai alone on the same runs: how many functions score higher, and how many the same, itself included. */
+  ochiai: { above: number; tied: number };
   confirmed: 'rightly' | 'wrongly' | 'no';
   report: ExplainReport;
   plainSeconds: number;
@@ -21,16 +23,17 @@ export interface Measurement {
 
 /** Runs `inquest explain` as a user would, from a cold start, after a plain run of the test's file. */
 export async function measureCase(regression: RegressionCase, timePlainRun: boolean): Promise<Measurement> {
-  const { root: cwd, interpreter } = regression;
+  const { root: cwd, explainArgs, plainRun } = regression;
+  const env = { ...process.env, ...regression.env, INQUEST_MODEL: '' };
   let started = performance.now();
   const elapsed = () => (performance.now() - started) / 1000;
-  const plainArgs = ['-m', 'pytest', '-q', '-p', 'no:cacheprovider', regression.testFile];
-  if (timePlainRun) await runProgram({ command: interpreter, args: plainArgs, cwd, seconds: 300 });
+  const [command = '', ...plainArgs] = plainRun;
+  if (timePlainRun) await runProgram({ command, args: plainArgs, cwd, env, seconds: 300 });
   const plainSeconds = timePlainRun ? elapsed() : Number.NaN;
 
   started = performance.now();
-  const args = [shippedPath('dist', 'cli.js'), 'explain', regression.test, '--python', interpreter, '--json'];
-  const child = startChild({ command: process.execPath, args, cwd, env: { ...process.env, INQUEST_MODEL: '' } });
+  const args = [shippedPath('dist', 'cli.js'), 'explain', ...explainArgs, '--json'];
+  const child = startChild({ command: process.execPath, args, cwd, env });
   let [json, progress, firstSeconds, megabytes] = ['', '', Number.POSITIVE_INFINITY, 0];
   child.process.stdout.setEncoding('utf8').on('data', (text: string) => {
     json += text;
@@ -53,9 +56,19 @@ export async function measureCase(regression: RegressionCase, timePlainRun: bool
   return {
     ...{ id: regression.id, package: regression.package, assertion: report.failure?.kind === 'assertion', report },
     rank: place < 0 ? Number.POSITIVE_INFINITY : place + 1,
+    ochiai: ochiaiPlace(regression, report),
     confirmed: wrongly ? 'wrongly' : confirmed.length > 0 ? 'rightly' : 'no',
     ...{ plainSeconds, firstSeconds, seconds: elapsed(), megabytes },
   };
+}
+
+function ochiaiPlace(regression: RegressionCase, report: ExplainReport): Measurement['ochiai'] {
+  const scores = report.spectrum?.ochiai ?? [];
+  const best = Math.max(...scores.filter(({ location }) => isFaulty(regression, location)).map(({ score }) => score));
+  const others = scores.filter(({ location }) => !isFaulty(regression, location));
+  if (others.length === scores.length) return { above: Number.POSITIVE_INFINITY, tied: 1 };
+  const count = (test: (score: number) => boolean) => others.filter(({ score }) => test(score)).length;
+  return { above: count((score) => score > best), tied: 1 + count((score) => score === best) };
 }
 
 /** 0 where there is no /proc. */

@@ -105,7 +105,15 @@ export const explainReportSchema = z.object({
   /** `ranker`, then the language model's name if one took part. */
   producedBy: z.array(z.string()),
   investigation: investigationSchema.optional(),
-  spectrum: z.object({ passed: z.int(), failed: z.int(), functions: z.int() }).optional(),
+  spectrum: z
+    .object({
+      passed: z.int(),
+      failed: z.int(),
+      functions: z.int(),
+      /** The functions by the spectrum alone, best first. */
+      ochiai: z.array(z.object({ location: locationSchema, score: z.number() })).optional(),
+    })
+    .optional(),
   experiments: z.object({ tried: z.int(), sandbox: z.string() }).optional(),
   environment: z
     .object({

@@ -27,6 +27,7 @@ export interface CaseState {
 }
 
 const maxSuspects = 20;
+const maxOchiaiScores = 300;
 const maxOutputLength = 2000;
 const rounded = (share: number) => Math.round(share * 10_000) / 10_000;
 
@@ -44,6 +45,10 @@ export function buildReport(state: CaseState): ExplainReport {
   // The ranking assumes that one of the functions is at fault, which is then in doubt.
   const fitsTestAlone = order[0]?.fix?.source === 'mutation' && order[0].fix.neighboursPassed === 0;
   const discount = state.testLooksWrong || dossier.flaky ? 0.5 : fitsTestAlone ? 0.8 : 1;
+  const ochiai = leads
+    .map(({ unit, candidate }) => ({ location: unit.location, score: rounded(candidate.ochiai ?? 0) }))
+    .sort((a, b) => b.score - a.score)
+    .slice(0, maxOchiaiScores);
   return {
     ...reportFrame(request, dossier),
     stage: state.stage,
@@ -70,7 +75,7 @@ export function buildReport(state: CaseState): ExplainReport {
     testLooksWrong: state.testLooksWrong,
     producedBy: ['ranker', ...(modelTookPart && state.investigation ? [state.investigation.model] : [])],
     investigation: state.investigation,
-    spectrum: failed && { passed: total('passed'), failed: total('failed'), functions: leads.length },
+    spectrum: failed && { passed: total('passed'), failed: total('failed'), functions: leads.length, ochiai },
     experiments: experiments && { tried: experiments.tried, sandbox: experiments.sandbox },
   };
 }
