@@ -6,8 +6,10 @@ export interface Structure {
 
 export interface StructureReader {
   /** A file's functions, outer ones first. `damaged` counts those left out because they do not parse. */
-  functions(text: string): { functions: FoundFunction[]; damaged: number };
+  functions(text: string): { functions: FoundFunction[]; damaged: number; hasError: boolean };
   /** Reads the source of one function or method, standing alone. Undefined if it is not one, or does not parse. */
+  read(source: string): FunctionTokens | undefined;
+  /** As `read`, with the statements and what depends on what. */
   analyse(source: string): FunctionStructure | undefined;
   /**
    * Takes the marked code out of a function, as far as whole statements and parts allow, so that the rest parses.
@@ -22,31 +24,31 @@ export interface Span {
   end: number;
 }
 
-export interface FoundFunction extends Span {
+export interface FunctionTokens {
   /** With the classes and functions around it: `Cart.total`. */
   name: string;
-  startLine: number;
-  endLine: number;
-  /** With offsets in the file. */
   tokens: Token[];
   /** The index of the body's first token. */
   bodyStart: number;
+}
+
+/** Its offsets, and those of its tokens, are in the file. */
+export interface FoundFunction extends FunctionTokens, Span {
+  startLine: number;
+  endLine: number;
   statementCount: number;
 }
 
 /** `local` is a name that the function binds, `member` follows a dot, and `name` is any other. */
 export type TokenKind = 'local' | 'name' | 'member' | 'literal' | 'keyword' | 'operator' | 'punctuation';
 
-/** Comments and docstrings make no tokens. */
+/** Comments and docstrings make no tokens. A block that indentation marks ends with a `}` of no width. */
 export interface Token extends Span {
   text: string;
   kind: TokenKind;
 }
 
-export interface FunctionStructure {
-  name: string;
-  tokens: Token[];
-  bodyStart: number;
+export interface FunctionStructure extends FunctionTokens {
   /** In the order of the text, so a block's header comes before what it holds. */
   statements: Statement[];
 }

@@ -13,6 +13,12 @@ const maxFileBytes = 8 * 1024 * 1024;
 const maxFilesListed = 50_000;
 const neverSource = /^(\..*|node_modules|__pycache__|site-packages)$/;
 
+interface ListingOptions {
+  /** The most entries to look at. */
+  limit?: number;
+  onLink?: (path: string) => void;
+}
+
 /** The user's files as one request sees them: unsaved text first, and read once. All paths are canonical. */
 export class Workspace {
   readonly cwd: string;
@@ -67,7 +73,7 @@ export class Workspace {
   }
 
   /** The user's own files under a folder, in a fixed order. Links are not followed. */
-  listFiles(folder: string, wanted: (path: string) => boolean): string[] {
+  listFiles(folder: string, wanted: (path: string) => boolean, { limit = maxFilesListed, onLink }: ListingOptions = {}): string[] {
     const found: string[] = [];
     const pending = [folder];
     let seen = 0;
@@ -80,9 +86,10 @@ export class Workspace {
         if (neverSource.test(entry.name)) continue;
         if (entry.isDirectory() && !this.ignoreRules.ignores(path, true)) pending.push(path);
         else if (entry.isFile() && wanted(path) && this.owns(path)) found.push(path);
+        else if (entry.isSymbolicLink() && this.owns(path)) onLink?.(path);
       }
       seen += entries.length;
-      if (seen > maxFilesListed) break;
+      if (seen > limit) break;
     }
     return found.sort();
   }
