@@ -18,7 +18,10 @@ const forNode = {
 };
 
 const bundles = [
-  { ...forNode, entryPoints: { cli: 'cli/main.ts' } },
+  {
+    ...forNode,
+    entryPoints: { cli: 'cli/main.ts', 'clones-worker': 'engine/features/clones/indexing/index-worker.ts' },
+  },
   { ...forNode, entryPoints: { inquest: 'extension/inquest.ts', worker: 'extension/worker/worker-main.ts' } },
   {
     ...forNode,

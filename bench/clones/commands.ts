@@ -1,3 +1,4 @@
 import type { Command } from 'commander';
+import { trainClonesCommand } from './train-command';
 
-export const cloneCommands: Command[] = [];
+export const cloneCommands: Command[] = [trainClonesCommand];

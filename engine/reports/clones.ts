@@ -5,10 +5,12 @@ import { locationSchema, originSchema, problemSchema, schemaVersion } from './co
 export const cloneTypeSchema = z.enum(['exact', 'renamed', 'near-miss', 'semantic']);
 export type CloneType = z.infer<typeof cloneTypeSchema>;
 
+const detectorSchema = z.object({ name: z.string(), origin: originSchema });
+
 const memberSchema = z.object({
   name: z.string(),
   location: locationSchema,
-  /** A hash of its tokens, less its own name. It stays when the function moves, or its comments or layout change. */
+  /** A hash of its body's tokens. It stays when the function moves, or its name, comments or layout change. */
   fingerprint: z.string(),
   /** The same with its local names and constants blanked, so it also stays when they change. */
   shape: z.string(),
@@ -52,6 +54,8 @@ export const clonesReportSchema = z.object({
   kind: z.literal('clones'),
   outcome: z.enum(['scanned', 'not-run']),
   problem: problemSchema.optional(),
+  /** The detector that judged the groups again, if one was chosen. */
+  detector: detectorSchema.optional(),
   /** The function whose clones were asked for. Each of them then makes a group of two with it, closest first. */
   subject: memberSchema.optional(),
   /** With a base, only the groups that have a new member are given. */
@@ -119,7 +123,7 @@ export const cloneExplanationSchema = z.object({
   kind: z.literal('clones-explain'),
   outcome: z.enum(['explained', 'not-run']),
   problem: problemSchema.optional(),
-  detector: z.object({ name: z.string(), origin: originSchema }),
+  detector: detectorSchema,
   a: comparedSchema.optional(),
   b: comparedSchema.optional(),
   clone: z.boolean(),

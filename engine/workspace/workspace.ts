@@ -1,6 +1,6 @@
 import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { dirname, join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import type { Location } from '../reports/common';
 import { decodeText, normaliseText } from './decode';
 import { IgnoreRules } from './ignore-rules';
@@ -12,6 +12,7 @@ import type { WorkspaceRequest } from './workspace-request';
 const maxFileBytes = 8 * 1024 * 1024;
 const maxFilesListed = 50_000;
 const neverSource = /^(\..*|node_modules|__pycache__|site-packages)$/;
+const environmentMarks = ['pyvenv.cfg', 'conda-meta'];
 
 interface ListingOptions {
   /** The most entries to look at. */
@@ -73,13 +74,17 @@ export class Workspace {
   }
 
   /** The user's own files under a folder, in a fixed order. Links are not followed. */
-  listFiles(folder: string, wanted: (path: string) => boolean, { limit = maxFilesListed, onLink }: ListingOptions = {}): string[] {
+  listFiles(
+    folder: string,
+    wanted: (path: string) => boolean,
+    { limit = maxFilesListed, onLink }: ListingOptions = {},
+  ): string[] {
     const found: string[] = [];
     const pending = [folder];
     let seen = 0;
     for (const current of pending) {
       const entries = entriesOf(current);
-      const isEnvironment = entries.some(({ name }) => name === 'pyvenv.cfg' || name === 'conda-meta');
+      const isEnvironment = entries.some(({ name }) => environmentMarks.includes(name));
       if (isEnvironment && current !== folder) continue;
       for (const entry of entries) {
         const path = join(current, entry.name);
@@ -92,6 +97,14 @@ export class Workspace {
       if (seen > limit) break;
     }
     return found.sort();
+  }
+
+  /** Whether `listFiles` would reach a path from a folder above it. The path need not exist. */
+  wouldList(folder: string, path: string): boolean {
+    const steps = foldersUpFrom(path, folder).slice(0, -1);
+    const isBarred = (step: string) =>
+      neverSource.test(basename(step)) || environmentMarks.some((name) => existsSync(join(step, name)));
+    return this.owns(path) && !steps.some(isBarred);
   }
 
   relative(path: string): string {

@@ -52,7 +52,7 @@ export interface PlacedFunction extends CodeFunction {
 /** What people have said about the workspace's clones. */
 export interface PeoplesLabels {
   isDismissed(group: CloneGroup): boolean;
-  of(a: PlacedFunction, b: PlacedFunction): { segments: Segment[]; clone?: boolean };
+  of(a: PlacedFunction, b: PlacedFunction): Promise<{ segments: Segment[]; clone?: boolean }>;
   warnings: Problem[];
 }
 export type ReadPeoplesLabels = (workspace: Workspace) => PeoplesLabels;

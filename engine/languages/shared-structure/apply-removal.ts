@@ -22,8 +22,10 @@ export function applyRemoval(
     plan.parts.find((part) => part.node === node && kinds.includes(part.kind));
   const removed: Span[] = [];
   const strike = ({ start, end }: Span) => removed.push({ start, end });
-  const indentOf = ({ start }: Span) => /^[ \t]*/.exec(text.slice(text.lastIndexOf('\n', start - 1) + 1, start))?.[0] ?? '';
-  const standsInList = ({ parent }: PlainNode) => rules.blocks.has(parent?.type ?? '') || /^switch_(case|default|block_)/.test(parent?.type ?? '');
+  const indentOf = ({ start }: Span) =>
+    /^[ \t]*/.exec(text.slice(text.lastIndexOf('\n', start - 1) + 1, start))?.[0] ?? '';
+  const standsInList = ({ parent }: PlainNode) =>
+    rules.blocks.has(parent?.type ?? '') || /^switch_(case|default|block_)/.test(parent?.type ?? '');
 
   function render(node: PlainNode): string {
     if (gone.has(node)) return fill(node);
@@ -67,7 +69,9 @@ export function applyRemoval(
     if (rules.clauses.has(node.type)) return gap;
     if (!standsInList(node)) return '{}';
     const siblings = node.parent?.children.filter(({ named }) => named) ?? [];
-    return rules.emptyBlock && siblings[0] === node && siblings.every((each) => gone.has(each)) ? rules.emptyBlock : gap;
+    return rules.emptyBlock && siblings[0] === node && siblings.every((each) => gone.has(each))
+      ? rules.emptyBlock
+      : gap;
   }
 
   function hoist(statement: StatementNode): string {

@@ -14,7 +14,8 @@ interface Flow {
   shows: 'nothing' | 'log' | 'print' | 'effect';
 }
 
-const logCall = /^((self|this|cls)\.)?(_*log(ger|ging)?|console(?=\.(debug|trace|time))|warnings)\.\w+\(|printStackTrace\(/i;
+const logCall =
+  /^((self|this|cls)\.)?(_*log(ger|ging)?|console(?=\.(debug|trace|time))|warnings)\.\w+\(|printStackTrace\(/i;
 const printCall = /^(p?print\(|console\.|System\.(out|err)\.|sys\.std(out|err)\.)/;
 
 /**
@@ -51,7 +52,9 @@ export function dependenceOf(
   for (let size = 0; size < core.size; ) {
     size = core.size;
     for (const jump of statements.filter(({ role }) => role === 'jump')) {
-      const left = [...ancestorsOf(jump)].find(({ role, node }) => role === 'loop' || /^switch_(st|ex)/.test(node.type));
+      const left = [...ancestorsOf(jump)].find(
+        ({ role, node }) => role === 'loop' || /^switch_(st|ex)/.test(node.type),
+      );
       if (left && core.has(left)) include(jump);
     }
   }
@@ -66,7 +69,11 @@ function flowsOf(
   rules: StructureRules,
 ): Flow[] {
   const first = extentOf(functionNode).from;
-  const textOf = ({ from, to }: PlainNode) => tree.tokens.slice(from, to).map(({ text }) => text).join('');
+  const textOf = ({ from, to }: PlainNode) =>
+    tree.tokens
+      .slice(from, to)
+      .map(({ text }) => text)
+      .join('');
   const declared = statements.filter(({ node }) => rules.outerNames?.has(node.type));
   const outer = new Set(declared.flatMap(ownTokens).map((index) => tree.tokens[index]?.text));
   const localAt = (index: number) => {
@@ -124,7 +131,11 @@ function flowsOf(
 /** Whether a call is made for its effect: nothing but `await`, `&&` or the like lies between it and its statement. */
 function isDiscarded(call: PlainNode, { node }: StatementNode): boolean {
   let outer = call.parent;
-  while (outer && outer !== node && /^(await|binary_|boolean_|ternary_|conditional_|parenthesized_|unary_)/.test(outer.type)) {
+  while (
+    outer &&
+    outer !== node &&
+    /^(await|binary_|boolean_|ternary_|conditional_|parenthesized_|unary_)/.test(outer.type)
+  ) {
     outer = outer.parent;
   }
   return call === node || (outer === node && node.type === 'expression_statement');

@@ -22,7 +22,9 @@ export function qualifiedName(tree: PlainTree, node: PlainNode, rules: Structure
 /** A function without a name goes by that of what it is assigned to. */
 function ownName(tree: PlainTree, node: PlainNode): string | undefined {
   const isAssigned = node.field === 'value' || node.field === 'right';
-  const holder = isAssigned ? node.parent?.children.find(({ field }) => /^(name|key|left|property)$/.test(field)) : undefined;
+  const holder = isAssigned
+    ? node.parent?.children.find(({ field }) => /^(name|key|left|property)$/.test(field))
+    : undefined;
   const name = childAt(node, 'name') ?? holder;
   return name && tree.text.slice(name.start, name.end).replace(/\s+/g, '').slice(0, 80);
 }

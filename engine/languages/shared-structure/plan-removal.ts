@@ -59,17 +59,22 @@ export function planRemoval(
   settle();
 
   for (const statement of statements) {
-    if (!rules.needClause.has(statement.node.type) || plan.gone.has(statement) || plan.unwrapped.has(statement)) continue;
+    if (!rules.needClause.has(statement.node.type) || plan.gone.has(statement) || plan.unwrapped.has(statement))
+      continue;
     const clauses = statement.children.filter(({ isClause }) => isClause);
     const [first] = clauses;
-    if (first && clauses.every((each) => each.node.type !== first.node.type || plan.gone.has(each))) plan.gone.delete(first);
+    if (first && clauses.every((each) => each.node.type !== first.node.type || plan.gone.has(each)))
+      plan.gone.delete(first);
   }
   return plan;
 }
 
-const isOperandOf = (part: Part, binary: PlainNode | undefined) => part.kind === 'operand' && part.node.parent === binary;
+const isOperandOf = (part: Part, binary: PlainNode | undefined) =>
+  part.kind === 'operand' && part.node.parent === binary;
 
 function canUnwrap({ node, own }: StatementNode, rules: StructureRules): boolean {
-  const holdsFunction = own.some(({ type }) => rules.functions.has(type) || type.startsWith('lambda') || type === 'class_body');
+  const holdsFunction = own.some(
+    ({ type }) => rules.functions.has(type) || type.startsWith('lambda') || type === 'class_body',
+  );
   return rules.unwrappable.has(node.type) && node.parent?.type !== 'labeled_statement' && !holdsFunction;
 }

@@ -1,5 +1,13 @@
 import { type Grammar, loadGrammar } from '../../syntax/grammar';
-import type { FoundFunction, FunctionStructure, FunctionTokens, Removal, Span, Structure, StructureReader } from '../structure';
+import type {
+  FoundFunction,
+  FunctionStructure,
+  FunctionTokens,
+  Removal,
+  Span,
+  Structure,
+  StructureReader,
+} from '../structure';
 import { applyRemoval } from './apply-removal';
 import { dependenceOf } from './dependence';
 import { bodyOf, extentOf, qualifiedName, tokensOf } from './functions';
@@ -122,7 +130,11 @@ class TableReader implements StructureReader {
     for (const [before, after] of this.rules.wrappers) {
       const tree = this.parse(before + source + after);
       const [node] = tree.functions;
-      const isWhole = node && !tree.tokens.slice(node.to).some(({ start, kind }) => kind !== 'punctuation' && start < before.length + source.length);
+      const isWhole =
+        node &&
+        !tree.tokens
+          .slice(node.to)
+          .some(({ start, kind }) => kind !== 'punctuation' && start < before.length + source.length);
       if (node && isWhole && !tree.hasError) {
         // The wrapper's class is no part of the function's name.
         extentOf(node).parent = undefined;

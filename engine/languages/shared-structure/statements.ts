@@ -47,7 +47,9 @@ function isStatement({ type, named, parent, field }: PlainNode, rules: Structure
 
 /** The indices of a statement's own tokens in its tree. */
 export const ownTokens = ({ own }: StatementNode): number[] =>
-  own.filter(({ children, from, to, start, end }) => children.length === 0 && from < to && start < end).map(({ from }) => from);
+  own
+    .filter(({ children, from, to, start, end }) => children.length === 0 && from < to && start < end)
+    .map(({ from }) => from);
 
 export function* ancestorsOf(statement: StatementNode): Generator<StatementNode> {
   for (let outer = statement.parent; outer; outer = outer.parent) yield outer;

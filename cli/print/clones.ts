@@ -1,0 +1,83 @@
+import type { CloneGroup, CloneMember, ClonesReport, CloneType, PassedOver } from '../../engine/reports/clones';
+import type { Problem } from '../../engine/reports/common';
+import { percent, plain, styled } from './text';
+
+export const typeWords: Record<CloneType, string> = {
+  exact: 'exact copies',
+  renamed: 'renamed copies',
+  'near-miss': 'near-miss copies',
+  semantic: 'the same job in other code',
+};
+
+const passedOverWords: Record<keyof PassedOver, string> = {
+  generated: 'generated file',
+  minified: 'minified file',
+  binary: 'binary file',
+  huge: 'huge file',
+  unparsable: 'unparsable file',
+  unreadable: 'unreadable file',
+  links: 'link',
+  damaged: 'unparsable function',
+  trivial: 'trivial function',
+};
+
+const most = { groups: 20, members: 6 };
+
+const counted = (count: number, noun: string): string =>
+  `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;
+
+export const formatProblem = ({ cause, cure }: Problem): string => `${styled('yellow', cause)}\n${plain(cure)}`;
+
+export function formatClones(report: ClonesReport, showAll = false): string {
+  if (report.problem) return formatProblem(report.problem);
+  const { groups, subject } = report;
+  const shown = showAll || report.base !== undefined ? groups : groups.slice(0, most.groups);
+  return [
+    ...(subject ? [shown.map(formatLead).join('\n')] : shown.map((group) => formatGroup(group, showAll))),
+    shown.length < groups.length ? `… and ${groups.length - shown.length} more. List them with --all.` : '',
+    report.drifts.map(({ edited, note }) => styled('yellow', `${placeOf(edited)}: ${note}`)).join('\n'),
+    ...report.warnings.map(formatProblem),
+    formatSummary(report),
+  ]
+    .filter(Boolean)
+    .join('\n\n');
+}
+
+const placeOf = ({ location }: CloneMember): string => `${location.file}:${location.startLine}`;
+
+const formatMember = (member: CloneMember): string =>
+  plain(`${placeOf(member)}-${member.location.endLine}  ${member.name}`) +
+  (member.isNew ? styled('yellow', '  (new)') : '');
+
+const formatLead = ({ type, score, members }: CloneGroup): string =>
+  `${percent(score).padStart(4)}  ${type.padEnd(9)}  ${members.slice(1).map(formatMember).join(', ')}`;
+
+function formatGroup({ type, score, members }: CloneGroup, showAll: boolean): string {
+  const shown = members.filter((member, index) => showAll || index < most.members || member.isNew);
+  return [
+    styled('bold', `${counted(members.length, 'function')}, ${typeWords[type]} (${percent(score)} alike)`),
+    ...shown.map((member) => `  ${formatMember(member)}`),
+    ...(shown.length < members.length ? [`  … and ${members.length - shown.length} more`] : []),
+  ].join('\n');
+}
+
+function formatSummary({ groups, subject, base, scanned, passedOver, dismissed }: ClonesReport): string {
+  const since = base === undefined ? '' : ` since ${base}`;
+  const noun = base === undefined ? 'clones' : 'new clones';
+  const inGroups = groups.length > 0 ? `${counted(groups.length, 'group')} of ${noun}${since}` : `No ${noun}${since}`;
+  const found = subject ? `${counted(groups.length, 'clone')} of ${subject.name}` : inGroups;
+  const skipped = (Object.keys(passedOverWords) as (keyof PassedOver)[])
+    .filter((reason) => passedOver[reason] > 0)
+    .map((reason) => counted(passedOver[reason], passedOverWords[reason]));
+  const quoted = (member: CloneMember) =>
+    /^[\w./:-]+$/.test(placeOf(member)) ? placeOf(member) : `"${placeOf(member)}"`;
+  const example = groups[0]?.members.slice(0, 2).map(quoted).join(' ');
+  return [
+    styled('bold', `${found} among ${counted(scanned.functions, 'function')} in ${counted(scanned.files, 'file')}.`),
+    dismissed > 0 ? `${counted(dismissed, 'dismissed group')} left out.` : '',
+    skipped.length > 0 ? styled('dim', `Passed over: ${skipped.join(', ')}.`) : '',
+    example ? styled('dim', `To see why: inquest clones explain ${example}`) : '',
+  ]
+    .filter(Boolean)
+    .join('\n');
+}

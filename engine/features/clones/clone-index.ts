@@ -1,0 +1,151 @@
+import type { ClonesReport } from '../../reports/clones';
+import { committedTexts } from '../../workspace/git';
+import { canonicalPath, isInside } from '../../workspace/paths';
+import { ProblemError } from '../../workspace/problem-error';
+import type { CloneOptions, ClonesRequest } from './clone-requests';
+import { countedReport, Reporter } from './indexing/build-report';
+import type { Member } from './indexing/clone-graph';
+import { Drifts } from './indexing/drifts';
+import type { FileRecord } from './indexing/file-record';
+import { formGroups } from './indexing/form-groups';
+import { IndexedFiles } from './indexing/indexed-files';
+import { screen, stampOf } from './indexing/read-source';
+import { cacheFileFor, readCache, writeCache } from './indexing/record-cache';
+import { Scope } from './indexing/scope';
+import { searchClones } from './indexing/search-clones';
+import { newMembers, readBase } from './indexing/since-base';
+import { isFolder } from './open-workspace';
+
+/** What is known of one set of scanned paths. */
+interface State {
+  cacheFile: string;
+  index: IndexedFiles;
+  drifts: Drifts;
+  links: number;
+  /** The keys in the cache file. */
+  stored: Set<string>;
+}
+
+/** A workspace's functions and their clones. Keep one for as long as the workspace is open. Requests take turns. */
+export class CloneIndex {
+  private state: State | undefined;
+  private queue: Promise<unknown> = Promise.resolve();
+
+  /** Looks at every file, and parses those whose text it has not seen. */
+  scan(request: ClonesRequest, options: CloneOptions = {}): Promise<ClonesReport> {
+    return this.answer(request, options, (scope) => this.scanAll(scope, options));
+  }
+
+  /** Looks only at the files that were saved, made or deleted. */
+  update(request: ClonesRequest, files: readonly string[], options: CloneOptions = {}): Promise<ClonesReport> {
+    return this.answer(request, options, async (scope) => {
+      const { state } = this;
+      const paths = files.map((file) => canonicalPath(file, request.cwd));
+      const changesListing = (path: string) => /(\.gitignore|inquest\.json)$/.test(path) || isFolder(path);
+      if (state?.cacheFile !== cacheFileFor(scope.paths) || paths.some(changesListing))
+        return this.scanAll(scope, options);
+      const exists = (path: string) => stampOf(path) !== undefined || scope.workspace.unsaved.has(path);
+      const present = paths.filter((path) => exists(path) && scope.holds(path));
+      const lost = paths.filter((path) => !present.includes(path));
+      // A path that has gone may have been a folder.
+      const absent =
+        lost.length > 0
+          ? [...state.index.files.keys()].filter((held) => lost.some((path) => isInside(held, path)))
+          : [];
+      state.drifts.noteEdits(await state.index.refresh(scope, { present, absent }, new Map(), options));
+      return state;
+    });
+  }
+
+  private answer(
+    request: ClonesRequest,
+    options: CloneOptions,
+    refresh: (scope: Scope) => Promise<State>,
+  ): Promise<ClonesReport> {
+    const answer = this.queue.then(async (): Promise<ClonesReport> => {
+      try {
+        const scope = await Scope.open(request);
+        return await report(request, scope, await refresh(scope), options);
+      } catch (error) {
+        if (error instanceof ProblemError)
+          return { ...countedReport([], 0), outcome: 'not-run', problem: error.problem };
+        throw error;
+      }
+    });
+    this.queue = answer.catch(() => {});
+    return answer;
+  }
+
+  private async scanAll(scope: Scope, options: CloneOptions): Promise<State> {
+    const cacheFile = cacheFileFor(scope.paths);
+    const known = this.state?.cacheFile === cacheFile ? this.state : undefined;
+    const cached = known ? new Map<string, FileRecord>() : readCache(cacheFile);
+    const index = known?.index ?? new IndexedFiles();
+    const { files: present, links } = scope.list();
+    const listed = new Set(present);
+    const absent = [...index.files.keys()].filter((path) => !listed.has(path));
+    const earlier = await index.refresh(scope, { present, absent }, cached, options);
+    const drifts = known?.drifts ?? new Drifts(index.graph, index.membersOf);
+    // A new index has seen no edits, so it starts from those that are not committed yet.
+    const committed = known
+      ? undefined
+      : await committedTexts(scope.workspace, (path) => listed.has(path), options.signal);
+    drifts.noteEdits(committed ? await membersIn(committed, scope, index, options) : earlier);
+
+    const records = new Map<string, FileRecord>();
+    for (const { key, record } of index.files.values()) if (key) records.set(key, record);
+    const stored = known?.stored ?? new Set(cached.keys());
+    if ([...records.keys()].some((key) => !stored.has(key))) writeCache(cacheFile, records);
+    this.state = { cacheFile, index, drifts, links, stored: new Set(records.keys()) };
+    return this.state;
+  }
+}
+
+async function membersIn(
+  texts: Map<string, string>,
+  scope: Scope,
+  index: IndexedFiles,
+  options: CloneOptions,
+): Promise<Member[]> {
+  const sources = new Map([...texts].map(([path, text]) => [path, screen(path, text)]));
+  return [...(await index.read(scope, sources, new Map(), options)).values()].flatMap(({ members }) => members);
+}
+
+async function report(
+  request: ClonesRequest,
+  scope: Scope,
+  state: State,
+  options: CloneOptions,
+): Promise<ClonesReport> {
+  const { index } = state;
+  const reporter = new Reporter(scope.workspace);
+  const result = { ...countedReport(index.files.values(), state.links), warnings: [...index.warnings] };
+  let { drifts } = state;
+  if (request.of) {
+    const { subject, groups } = await searchClones(scope, index.graph, request.of);
+    return {
+      ...result,
+      subject: subject && reporter.member(subject),
+      groups: groups.map((group) => reporter.group(group)),
+    };
+  }
+  const groups = formGroups(index.graph);
+  if (request.base === undefined) result.groups = groups.map((group) => reporter.group(group));
+  else {
+    const { touched, texts } = await readBase(
+      scope.workspace,
+      request.base,
+      (path) => scope.holds(path),
+      options.signal,
+    );
+    const earlier = await membersIn(texts, scope, index, options);
+    result.base = request.base;
+    result.groups = groups.flatMap((group) => {
+      const gained = newMembers(group, touched, earlier, index.membersOf);
+      return gained.length > 0 ? [reporter.group(group, new Set(gained))] : [];
+    });
+    drifts = new Drifts(index.graph, index.membersOf);
+    drifts.noteEdits(earlier);
+  }
+  return { ...result, drifts: drifts.current().map((drift) => reporter.drift(drift)) };
+}

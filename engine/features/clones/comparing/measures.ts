@@ -1,0 +1,57 @@
+/** FNV-1a. */
+export function hashText(text: string): number {
+  let hash = 0x811c9dc5;
+  for (let i = 0; i < text.length; i++) hash = Math.imul(hash ^ text.charCodeAt(i), 0x01000193);
+  return hash;
+}
+
+export function mix(first: number, second: number): number {
+  const mixed = Math.imul(first ^ (first >>> 15), 0x85ebca6b) + second;
+  return Math.imul(mixed ^ (mixed >>> 13), 0xc2b2ae35);
+}
+
+export const sortedSet = (values: Iterable<number>): Int32Array => Int32Array.from(new Set(values)).sort();
+
+/** Both must be sorted. A value that repeats counts as often as both have it. */
+export function countShared(first: Int32Array, second: Int32Array): number {
+  let shared = 0;
+  for (let i = 0, j = 0; i < first.length && j < second.length; ) {
+    const [x, y] = [first[i] ?? 0, second[j] ?? 0];
+    if (x === y) shared++;
+    if (x <= y) i++;
+    if (y <= x) j++;
+  }
+  return shared;
+}
+
+export function jaccard(first: Int32Array, second: Int32Array): number {
+  const shared = countShared(first, second);
+  return shared / Math.max(1, first.length + second.length - shared);
+}
+
+/** The share of two sequences that their longest common subsequence covers. */
+export const likeness = (first: Int32Array, second: Int32Array): number =>
+  (2 * commonLength(first, second)) / Math.max(1, first.length + second.length);
+
+/** The length of the longest common subsequence, by Hyyrö's bit-parallel method: 30 cells of the table a step. */
+export function commonLength(first: Int32Array, second: Int32Array): number {
+  const full = 2 ** 30 - 1;
+  const carries = new Uint8Array(second.length);
+  const masks = new Map<number, number>();
+  let length = 0;
+  for (let from = 0; from < first.length; from += 30) {
+    masks.clear();
+    first.subarray(from, from + 30).forEach((symbol, bit) => {
+      masks.set(symbol, (masks.get(symbol) ?? 0) | (1 << bit));
+    });
+    let row = full;
+    for (let j = 0; j < second.length; j++) {
+      const matches = row & (masks.get(second[j] ?? 0) ?? 0);
+      const sum = row + matches + (carries[j] ?? 0);
+      carries[j] = sum >>> 30;
+      row = (sum | (row - matches)) & full;
+    }
+    for (let zeros = ~row & full; zeros; zeros &= zeros - 1) length++;
+  }
+  return length;
+}

@@ -1,0 +1,93 @@
+import * as z from 'zod';
+import type { FunctionTokens, Token } from '../../../languages/structure';
+import { stemsOf } from '../../../syntax/words';
+import { hashText, sortedSet } from './measures';
+
+const hashes = z.custom<Int32Array>((value) => value instanceof Int32Array);
+
+/** All that comparing needs of a function. Every list but `sequence` is a sorted set. */
+export const profileSchema = z.object({
+  /** The symbols of the body, in order. */
+  sequence: hashes,
+  /** The names and constants that the body takes from outside. */
+  vocabulary: hashes,
+  /** The word stems in all of the body's names and strings. */
+  words: hashes,
+  /** The word stems of its own name. */
+  title: hashes,
+  /** The types and keywords of its header. */
+  header: hashes,
+});
+export type Profile = z.infer<typeof profileSchema>;
+
+/** The two lowest bits of a symbol tell its class. */
+export const symbolClass = { local: 0, syntax: 1, name: 2, literal: 3 } as const;
+export const classOf = (symbol: number): number => symbol & 3;
+
+/** Words that say the same, or nothing, about what a function does. */
+const synonyms = new Map([
+  ...['pass', 'final', 'const', 'let', 'var'].map((word) => [word, ''] as const),
+  ['===', '=='],
+  ['!==', '!='],
+]);
+
+/** What a token is compared by. All local names are alike. Punctuation has no symbol. */
+export function symbolOf({ kind, text }: Token): number | undefined {
+  if (kind === 'punctuation') return undefined;
+  if (kind === 'local') return symbolClass.local;
+  if (kind === 'literal') return (hashText(text.replaceAll("'", '"')) << 2) | symbolClass.literal;
+  if (kind === 'name' || kind === 'member') return (hashText(text) << 2) | symbolClass.name;
+  const word = synonyms.get(text) ?? text;
+  return word ? (hashText(word) << 2) | symbolClass.syntax : undefined;
+}
+
+export function symbolsOf(tokens: readonly Token[]): Int32Array {
+  const symbols: number[] = [];
+  for (const token of tokens) {
+    const symbol = symbolOf(token);
+    if (symbol !== undefined) symbols.push(symbol);
+  }
+  return Int32Array.from(symbols);
+}
+
+export const vocabularyOf = (symbols: Int32Array): Int32Array =>
+  sortedSet(symbols.filter((symbol) => classOf(symbol) >= symbolClass.name));
+
+const mostRemembered = 50_000;
+const longestWordy = 120;
+const remembered = new Map<string, number[]>();
+
+function stemHashes(text: string): number[] {
+  let stems = remembered.get(text);
+  if (!stems) {
+    if (remembered.size >= mostRemembered) remembered.clear();
+    // A slice would keep its whole file alive.
+    const copy = Buffer.from(text.slice(0, longestWordy)).toString();
+    stems = [...stemsOf(copy)].map(hashText);
+    remembered.set(copy, stems);
+  }
+  return stems;
+}
+
+export function wordsIn(tokens: readonly Token[]): Int32Array {
+  const words = new Set<number>();
+  for (const { kind, text } of tokens) {
+    if (kind === 'punctuation' || kind === 'operator' || kind === 'keyword') continue;
+    for (const stem of stemHashes(text)) words.add(stem);
+  }
+  return sortedSet(words);
+}
+
+export const ownName = (name: string): string => name.slice(name.lastIndexOf('.') + 1);
+
+export function profileOf({ name, tokens, bodyStart }: FunctionTokens): Profile {
+  const body = tokens.slice(bodyStart);
+  const sequence = symbolsOf(body);
+  return {
+    sequence,
+    vocabulary: vocabularyOf(sequence),
+    words: wordsIn(body),
+    title: sortedSet(name.endsWith(')') ? [] : stemHashes(ownName(name))),
+    header: sortedSet(symbolsOf(tokens.slice(0, bodyStart))),
+  };
+}

@@ -1,0 +1,39 @@
+import { sigmoid } from '../../../learned/inference';
+import { type LinearScorer, scoreRows } from '../../../learned/linear-scorer';
+import { shippedWeights } from '../clone-weights';
+import { describePair, pairFeatures } from '../comparing/pair-features';
+import { type Profile, profileOf } from '../comparing/profile';
+import { readerFor } from '../readers';
+import type { CodeFunction, Detector, Judgement } from './detector';
+
+/** The belief that two functions are clones. An empty function is a clone of nothing. */
+export function beliefOf(a: Profile, b: Profile, scorer = shippedWeights.pair): number {
+  if (a.sequence.length === 0 || b.sequence.length === 0) return 0;
+  return sigmoid(scoreRows(scorer, pairFeatures, [describePair(a, b)])[0] ?? 0);
+}
+
+/** Undefined for source that does not parse. */
+export async function readProfile({ path, source }: CodeFunction): Promise<Profile | undefined> {
+  const tokens = (await readerFor(path)).read(source);
+  return tokens && profileOf(tokens);
+}
+
+export function learnedDetector(scorer: LinearScorer): Detector {
+  return {
+    name: 'built-in',
+    origin: 'predicted',
+    budget: 1200,
+    async judge(pairs, signal) {
+      const judgements: (Judgement | undefined)[] = [];
+      for (const pair of pairs) {
+        signal?.throwIfAborted();
+        const [a, b] = [await readProfile(pair.a), await readProfile(pair.b)];
+        const score = a && b && beliefOf(a, b, scorer);
+        judgements.push(score === undefined ? undefined : { clone: score >= 0.5, score });
+      }
+      return judgements;
+    },
+  };
+}
+
+export const builtInDetector: Detector = learnedDetector(shippedWeights.pair);

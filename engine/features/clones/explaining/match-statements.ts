@@ -1,0 +1,50 @@
+import type { FunctionStructure, Statement, Token } from '../../../languages/structure';
+import { likeness } from '../comparing/measures';
+import { symbolsOf } from '../comparing/profile';
+
+/** A statement, beside the other function. */
+export interface Matched {
+  statement: Statement;
+  tokens: Token[];
+  symbols: Int32Array;
+  /** The statement that it was paired with, one to one, and how alike the two are. */
+  partner: Matched | undefined;
+  likeness: number;
+  /** The most alike statement, whether or not that has another partner. */
+  nearest: Matched | undefined;
+  nearestLikeness: number;
+}
+
+const leastLikeness = 0.4;
+
+/** Pairs the most alike statements first. Like neighbours and a like position settle ties. */
+export function matchStatements(a: FunctionStructure, b: FunctionStructure): Record<'a' | 'b', Matched[]> {
+  const [left, right] = [unmatched(a), unmatched(b)];
+  const table = left.map((x) => right.map((y) => likeness(x.symbols, y.symbols)));
+  const at = (i: number, j: number) => table[i]?.[j] ?? 0;
+  const offers: { x: Matched; y: Matched; alike: number; rank: number }[] = [];
+  for (const [i, x] of left.entries()) {
+    for (const [j, y] of right.entries()) {
+      const alike = at(i, j);
+      if (alike > x.nearestLikeness) Object.assign(x, { nearest: y, nearestLikeness: alike });
+      if (alike > y.nearestLikeness) Object.assign(y, { nearest: x, nearestLikeness: alike });
+      if (alike < leastLikeness) continue;
+      const context = at(i - 1, j - 1) + at(i + 1, j + 1) - Math.abs(i / left.length - j / right.length);
+      offers.push({ x, y, alike, rank: alike + 0.05 * context });
+    }
+  }
+  for (const { x, y, alike } of offers.sort((first, second) => second.rank - first.rank)) {
+    if (x.partner || y.partner) continue;
+    Object.assign(x, { partner: y, likeness: alike });
+    Object.assign(y, { partner: x, likeness: alike });
+  }
+  return { a: left, b: right };
+}
+
+function unmatched(structure: FunctionStructure): Matched[] {
+  return structure.statements.map((statement) => {
+    const tokens = statement.tokens.flatMap((index) => structure.tokens[index] ?? []);
+    const symbols = symbolsOf(tokens);
+    return { statement, tokens, symbols, partner: undefined, likeness: 0, nearest: undefined, nearestLikeness: 0 };
+  });
+}

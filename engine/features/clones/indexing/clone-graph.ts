@@ -1,0 +1,113 @@
+import { bars, relate, type Tie } from '../comparing/relate';
+import type { FunctionRecord } from './file-record';
+
+/** What two functions must have in common to be compared, and what sets the bar for them. */
+export interface Origin {
+  path: string;
+  language: string;
+  isTest: boolean;
+}
+
+export interface Member extends Origin {
+  record: FunctionRecord;
+}
+
+/** The functions that differ in layout and local names alone. They are compared with others once, as one. */
+export interface Family {
+  key: string;
+  /** Its first member, which stays the yardstick even after it has gone. */
+  sample: Member;
+  members: Set<Member>;
+  ties: Map<Family, Tie>;
+}
+
+/** A band that many share says little, and comparing them all would take quadratic time. */
+const mostPerBand = 12;
+
+export class CloneGraph {
+  readonly families = new Map<string, Family>();
+  /** The families that have a clone, so that a report need not look at the rest. */
+  readonly cloned = new Set<Family>();
+  private readonly byBand = new Map<number, Family | Family[]>();
+
+  add(member: Member): void {
+    const key = keyOf(member);
+    const family = this.families.get(key) ?? this.found(key, member);
+    family.members.add(member);
+    this.review(family);
+  }
+
+  remove(member: Member): void {
+    const family = this.families.get(keyOf(member));
+    if (!family) return;
+    family.members.delete(member);
+    if (family.members.size === 0) this.dissolve(family);
+    this.review(family);
+  }
+
+  /** The families that a function is, or would be, a clone of. */
+  matches(member: Member): Map<Family, Tie> {
+    const seen = new Set<Family>();
+    const ties = new Map<Family, Tie>();
+    const own = this.families.get(keyOf(member));
+    if (own) seen.add(own);
+    for (const band of member.record.bands)
+      for (const family of this.inBand(band).slice(0, mostPerBand)) seen.add(family);
+    for (const family of seen) {
+      const tie = tieBetween(member, family.sample);
+      if (tie) ties.set(family, tie);
+    }
+    return ties;
+  }
+
+  private found(key: string, sample: Member): Family {
+    const family: Family = { key, sample, members: new Set(), ties: this.matches(sample) };
+    for (const [other, tie] of family.ties) {
+      other.ties.set(family, tie);
+      this.cloned.add(other);
+    }
+    for (const band of sample.record.bands) {
+      const others = this.byBand.get(band);
+      if (Array.isArray(others)) others.push(family);
+      else this.byBand.set(band, others ? [others, family] : family);
+    }
+    this.families.set(key, family);
+    return family;
+  }
+
+  private dissolve(family: Family): void {
+    this.families.delete(family.key);
+    for (const other of family.ties.keys()) {
+      other.ties.delete(family);
+      this.review(other);
+    }
+    family.ties.clear();
+    for (const band of family.sample.record.bands) {
+      const others = this.inBand(band).filter((each) => each !== family);
+      if (others.length > 0) this.byBand.set(band, others);
+      else this.byBand.delete(band);
+    }
+  }
+
+  private review(family: Family): void {
+    if (family.members.size > 1 || family.ties.size > 0) this.cloned.add(family);
+    else this.cloned.delete(family);
+  }
+
+  private inBand(band: number): Family[] {
+    const held = this.byBand.get(band) ?? [];
+    return Array.isArray(held) ? held : [held];
+  }
+}
+
+const keyOf = ({ language, record }: Member): string => `${language} ${record.form}`;
+
+export const encloses = (outer: Member, inner: Member): boolean =>
+  outer.path === inner.path && outer.record.start <= inner.record.start && inner.record.end <= outer.record.end;
+
+export function tieBetween(a: Member, b: Member, bar = a.isTest && b.isTest ? bars.tests : bars.scan): Tie | undefined {
+  return a.language === b.language ? relate(a.record, b.record, bar) : undefined;
+}
+
+export const byPlace = (a: Member, b: Member): number =>
+  a.path === b.path ? a.record.start - b.record.start : a.path < b.path ? -1 : 1;

@@ -1,0 +1,66 @@
+import * as z from 'zod';
+import type { FoundFunction } from '../../../languages/structure';
+import { identityOf } from '../comparing/identity';
+import { profileOf, profileSchema } from '../comparing/profile';
+import { readerFor } from '../readers';
+import { bandsOf } from './bands';
+
+const functionRecordSchema = profileSchema.extend({
+  name: z.string(),
+  startLine: z.int(),
+  endLine: z.int(),
+  start: z.int(),
+  end: z.int(),
+  fingerprint: z.string(),
+  form: z.string(),
+  shape: z.string(),
+  bands: profileSchema.shape.sequence,
+});
+export type FunctionRecord = z.infer<typeof functionRecordSchema>;
+
+/** All that the index keeps of a file. It depends on the text and the language alone. */
+export const fileRecordSchema = z.object({
+  passedOver: z.enum(['generated', 'minified', 'binary', 'huge', 'unparsable', 'unreadable']).optional(),
+  lines: z.int(),
+  trivial: z.int(),
+  damaged: z.int(),
+  functions: z.array(functionRecordSchema),
+});
+export type FileRecord = z.infer<typeof fileRecordSchema>;
+
+export const passedOverRecord = (passedOver: FileRecord['passedOver']): FileRecord => ({
+  ...{ passedOver, lines: 0, trivial: 0, damaged: 0 },
+  functions: [],
+});
+
+export async function recordFile(path: string, text: string): Promise<FileRecord> {
+  const reader = await readerFor(path);
+  try {
+    const { functions, damaged, hasError } = reader.functions(text);
+    if (hasError && functions.length === 0) return passedOverRecord('unparsable');
+    const kept = functions.filter((each) => !isTrivial(each)).map(recordFunction);
+    const lines = text.split('\n').length - Number(text.endsWith('\n'));
+    return { lines, trivial: functions.length - kept.length, damaged, functions: kept };
+  } catch (error) {
+    // Only a syntax tree thousands of levels deep overflows the stack.
+    if (error instanceof RangeError) return passedOverRecord('unparsable');
+    throw error;
+  }
+}
+
+export function recordFunction(found: FoundFunction): FunctionRecord {
+  const { name, startLine, endLine, start, end } = found;
+  const profile = profileOf(found);
+  return { name, startLine, endLine, start, end, ...identityOf(found), ...profile, bands: bandsOf(profile) };
+}
+
+/** Code so short, or so plain, that it is alike by chance and not worth sharing. */
+function isTrivial({ tokens, bodyStart, statementCount }: FoundFunction): boolean {
+  const body = tokens.slice(bodyStart);
+  const words = body.filter(({ kind }) => kind !== 'punctuation');
+  if (words.length < (statementCount >= 4 ? 14 : statementCount === 3 ? 20 : 32)) return true;
+  const isCopying = ({ kind, text }: (typeof words)[number]) =>
+    text === '=' || (kind !== 'operator' && (kind !== 'keyword' || /^(this|super|null|None|true|false)$/i.test(text)));
+  const calls = body.filter(({ text }, index) => text === '(' && body[index - 1]?.text !== 'super').length;
+  return calls <= 1 && words.every(isCopying);
+}

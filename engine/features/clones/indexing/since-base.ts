@@ -1,0 +1,65 @@
+import { readAt } from '../../../workspace/git';
+import { ProblemError } from '../../../workspace/problem-error';
+import { Revision } from '../../../workspace/revision';
+import type { Workspace } from '../../../workspace/workspace';
+import { bars } from '../comparing/relate';
+import { type Member, tieBetween } from './clone-graph';
+import type { Group } from './form-groups';
+
+export interface BaseTexts {
+  /** The files that may differ from the base. */
+  touched: Set<string>;
+  /** Those of them that the base has. */
+  texts: Map<string, string>;
+}
+
+/** Rejects with a `ProblemError` if there is no such base. */
+export async function readBase(
+  workspace: Workspace,
+  ref: string,
+  wanted: (path: string) => boolean,
+  signal?: AbortSignal,
+): Promise<BaseTexts> {
+  const { repository } = workspace;
+  if (!repository) {
+    throw new ProblemError('no-git', 'These files are in no git repository.', 'Leave out the base, or run `git init`.');
+  }
+  const revision = await Revision.open(repository, ref, signal);
+  const touched = new Set([...revision.touched, ...workspace.unsaved.keys()].filter(wanted));
+  const texts = new Map<string, string>();
+  for (const path of touched) {
+    const text = await readAt(repository, ref, path, signal);
+    if (text !== undefined) texts.set(path, text);
+  }
+  return { touched, texts };
+}
+
+/**
+ * The members that a group has gained. One that was moved, renamed or edited a little is not new: each function of
+ * the base vouches for one member. `earlier` holds the base's functions of the touched files.
+ */
+export function newMembers(
+  { members }: Group,
+  touched: ReadonlySet<string>,
+  earlier: readonly Member[],
+  membersOf: (path: string) => readonly Member[],
+): Member[] {
+  const isNamesake = (old: Member, now: Member) => old.path === now.path && old.record.name === now.record.name;
+  const isGone = (old: Member) => !membersOf(old.path).some((now) => isNamesake(old, now));
+  const tests = [
+    (old: Member, now: Member) => isNamesake(old, now) && old.record.form === now.record.form,
+    (old: Member, now: Member) => isNamesake(old, now) && tieBetween(old, now, bars.search),
+    (old: Member, now: Member) => old.record.form === now.record.form,
+    (old: Member, now: Member) => tieBetween(old, now, bars.scan) && isGone(old),
+  ];
+  const spent = new Set<Member>();
+  let suspects = members.filter(({ path }) => touched.has(path));
+  for (const wasIt of tests) {
+    suspects = suspects.filter((now) => {
+      const old = earlier.find((each) => !spent.has(each) && wasIt(each, now));
+      if (old) spent.add(old);
+      return !old;
+    });
+  }
+  return suspects;
+}

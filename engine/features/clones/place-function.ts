@@ -1,0 +1,52 @@
+import type { Span } from '../../languages/structure';
+import type { Location } from '../../reports/common';
+import { canonicalPath } from '../../workspace/paths';
+import { ProblemError } from '../../workspace/problem-error';
+import type { Workspace } from '../../workspace/workspace';
+import type { Place, PlacedFunction } from './clone-requests';
+import { identityOf } from './comparing/identity';
+import { readerFor } from './readers';
+
+/** The function that starts on a line, or else the innermost one around it. Rejects with a `ProblemError`. */
+export async function placeFunction(workspace: Workspace, { file, line }: Place): Promise<PlacedFunction> {
+  const path = canonicalPath(file, workspace.cwd);
+  const fileText = workspace.read(path);
+  if (fileText === undefined)
+    throw new ProblemError('no-file', `${file} is not a file that can be read.`, 'Check its path.');
+  const reader = await readerFor(path);
+  const { functions, damaged } = reader.functions(fileText);
+  const lines = fileText.split('\n');
+  let first = line;
+  while (/^\s*@/.test(lines[first - 1] ?? '') && !functions.some(({ startLine }) => startLine === first)) first++;
+  const around = functions.filter(({ startLine, endLine }) => startLine <= first && first <= endLine);
+  // A short callback is part of the function that it is written in.
+  const substantial = around.filter(({ name, statementCount }) => !name.endsWith(')') || statementCount > 2);
+  const found =
+    around.find(({ startLine, name }) => startLine === first && !name.endsWith(')')) ?? substantial.at(-1) ?? around[0];
+  const source = found && fileText.slice(found.start, found.end);
+  if (!found || !source || !reader.read(source)) {
+    throw damaged > 0 || found
+      ? new ProblemError(
+          'no-function',
+          `No function that parses is at ${file}:${line}.`,
+          'Mend the syntax there, or give another line.',
+        )
+      : new ProblemError('no-function', `There is no function at ${file}:${line}.`, 'Give any line of a function.');
+  }
+  const { fingerprint, shape } = identityOf(found);
+  return { path, source, name: found.name, fileText, start: found.start, fingerprint, shape };
+}
+
+/** Where a span of a function's source lies in its file. */
+export function locateSpan(workspace: Workspace, { path, fileText, start }: PlacedFunction, span: Span): Location {
+  const positionOf = (offset: number) => {
+    let [line, lineStart] = [1, 0];
+    for (let at = fileText.indexOf('\n'); at >= 0 && at < offset; at = fileText.indexOf('\n', at + 1)) {
+      line++;
+      lineStart = at + 1;
+    }
+    return { line, column: offset - lineStart + 1 };
+  };
+  const [from, to] = [positionOf(start + span.start), positionOf(start + span.end)];
+  return { ...workspace.locate(path, from.line, to.line), startColumn: from.column, endColumn: to.column };
+}
