@@ -82,7 +82,7 @@ export function fitPairScorer(pairs: readonly PreparedPair[], weights = emphasis
       examples[kind].map((each) => ({ ...each, weight: weights[kind] * (kind === 'intact' && !clone ? balance : 1) })),
     ),
   );
-  const { weights: fitted, bias } = fitLogistic(examples, { l2: Number(process.env.L2 ?? 0.3) });
+  const { weights: fitted, bias } = fitLogistic(examples, { l2: 0.3 });
   return linearScorer(pairFeatures, fitted, bias);
 }
 
