@@ -1,3 +1,35 @@
+import { dirname, join } from 'node:path';
+import { foldersUpFrom } from '../../../workspace/paths';
 import type { Contracts } from '../../contracts';
+import { valueType } from '../../oracle-tree';
+import { pythonNotation } from './python-notation';
+import { outlinePython } from './python-outline';
+import { parsePythonType, pythonStandardTypes } from './python-types';
 
-export const pythonContracts: Contracts | undefined = undefined;
+const builtIn = 'int float complex bool str bytes bytearray list tuple set frozenset dict callable'.split(' ');
+const testable = new Map([
+  ...builtIn.map((name) => [name, parsePythonType(name)] as const),
+  ...Object.entries({ integer: 'int', boolean: 'bool', string: 'str', dictionary: 'dict' }).map(
+    ([word, name]) => [word, parsePythonType(name)] as const,
+  ),
+  ...['number', 'numeric'].map((word) => [word, valueType('real', 'number', { text: '(int, float)' })] as const),
+]);
+
+export const pythonContracts: Contracts = {
+  outline: outlinePython,
+  locate(local, from, workspace) {
+    const imported = from.imports.find((each) => each.local === local);
+    if (!imported) return [];
+    const [, dots = '', module = ''] = /^(\.*)(.*)$/.exec(imported.module) ?? [];
+    const folders = foldersUpFrom(dirname(from.path), dots ? undefined : dirname(workspace.root));
+    const roots = dots ? folders.slice(dots.length - 1, dots.length) : [...folders, join(workspace.project, 'src')];
+    return roots
+      .map((root) => join(root, ...module.split('.')))
+      .flatMap((base) => [`${base}.py`, join(base, '__init__.py')])
+      .map((path) => ({ path, name: imported.name }));
+  },
+  standardType: (name) => pythonStandardTypes.get(name === 'string' ? 'str' : name),
+  typeCalled: (word) => testable.get(word.toLowerCase()),
+  mayTest: () => true,
+  notation: () => pythonNotation,
+};

@@ -1,3 +1,38 @@
+import { dirname, join } from 'node:path';
 import type { Contracts } from '../../contracts';
+import { valueType } from '../../oracle-tree';
+import { scriptNotation } from './typescript-notation';
+import { isTyped, outlineScript } from './typescript-outline';
+import { parseScriptType, scriptStandardTypes } from './typescript-types';
 
-export const typescriptContracts: Contracts | undefined = undefined;
+const operators = ['string', 'number', 'boolean', 'function', 'symbol', 'bigint', 'Array'];
+const testable = new Map([
+  ...[...operators, 'Date', 'RegExp', 'Map', 'Set', 'Promise', 'Error'].map(
+    (name) => [name.toLowerCase(), parseScriptType(name)] as const,
+  ),
+  ['integer', valueType('integer', 'integer')],
+]);
+const notations = { typed: scriptNotation(true), untyped: scriptNotation(false) };
+const endings = ['.ts', '.tsx', '.mts', '.d.ts', '.js', '.jsx', '.mjs', '/index.ts', '/index.js'];
+
+export const typescriptContracts: Contracts = {
+  outline: outlineScript,
+  locate(local, from) {
+    return from.imports
+      .filter((each) => (each.local === local || each.local === '*') && each.module.startsWith('.'))
+      .flatMap(({ module, name }) => {
+        const base = join(dirname(from.path), module.replace(/\.[cm]?[jt]sx?$/, ''));
+        return endings.map((ending) => ({ path: join(base + ending), name: name === '*' ? local : name }));
+      });
+  },
+  standardType: (name, from) =>
+    from.imports.some(({ local }) => local === name) ? undefined : scriptStandardTypes.get(name),
+  typeCalled: (word) => testable.get(word.toLowerCase()),
+  // `instanceof` does not compile on a primitive, and an interface has no value to stand after it.
+  mayTest: (value, tested) =>
+    [...operators, 'integer'].includes(tested.text) ||
+    value.kind === 'unknown' ||
+    value.name === 'unknown' ||
+    value.declaredIn !== undefined,
+  notation: (path) => (isTyped(path) ? notations.typed : notations.untyped),
+};
