@@ -1,7 +1,6 @@
 import * as vscode from 'vscode';
-import { contributes } from '../package.json';
+import { activationEvents, contributes } from '../package.json';
 import type { Inquest } from './inquest';
-import { supportedLanguages } from './languages';
 
 let inquest: Promise<Inquest> | undefined;
 
@@ -22,7 +21,8 @@ export function activate(context: vscode.ExtensionContext): void {
       { webviewOptions: { retainContextWhenHidden: true } },
     ),
   );
-  void vscode.commands.executeCommand('setContext', 'inquest.languages', supportedLanguages);
+  const languages = activationEvents.flatMap((event) => /^onLanguage:(.+)/.exec(event)?.[1] ?? []);
+  void vscode.commands.executeCommand('setContext', 'inquest.languages', languages);
   // The verdict has to see saves that come before any command.
   setTimeout(() => void load());
 }

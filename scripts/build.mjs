@@ -47,6 +47,16 @@ async function writeSettingsSchema() {
   writeFileSync(join(root, 'dist', 'inquest.schema.json'), JSON.stringify(schema));
 }
 
+/** Tells the extension what each language can do, so that the editor's own process never loads the engine. */
+async function writeLanguages() {
+  const { require } = await import('tsx/cjs/api');
+  const { languages } = require('../engine/languages/languages.ts', import.meta.url);
+  const rows = languages.flatMap(({ name, editorIds, running, contracts }) =>
+    Object.keys(editorIds).map((id) => ({ id, name, runs: Boolean(running), hasContracts: Boolean(contracts) })),
+  );
+  writeFileSync(join(root, 'dist', 'languages.json'), JSON.stringify(rows));
+}
+
 export function copyGrammars() {
   const from = (...path) => join(root, 'node_modules', ...path);
   mkdirSync(join(root, 'grammars'), { recursive: true });
@@ -64,6 +74,7 @@ export async function build() {
   const shared = { absWorkingDir: root, outdir: 'dist', bundle: true, minify: true, keepNames: true, sourcemap: true };
   await Promise.all(bundles.map((bundle) => esbuild.build({ ...shared, ...bundle, logLevel: 'warning' })));
   await writeSettingsSchema();
+  await writeLanguages();
 }
 
 if (process.argv[1] === fileURLToPath(import.meta.url)) await build();

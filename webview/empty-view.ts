@@ -14,8 +14,8 @@ export function emptyView(model: string | undefined): TemplateResult {
       that may be at fault, and tries small edits on a copy to confirm one.</p>
     ${button('Explain the test at the cursor', () => host.run('inquest.explainFailingTest'), { primary: true })}
     <p>From a source file, it finds the tests that reach that file.</p>
-    <p>Select any Python and choose <strong>Run Selection</strong>. Inquest invents the values that it lacks, and
-      touches nothing outside.</p>
+    <p>Select any Python, TypeScript or JavaScript and choose <strong>Run Selection</strong>. Inquest invents the values
+      that it lacks, and touches nothing outside.</p>
     ${button('Run the selection', () => host.run('inquest.runSelection'))}
     <p>When you save, the status bar says whether your edit changed behaviour.
       ${link('Start refactoring', () => host.run('inquest.startRefactoring'))} to be warned if it does.</p>

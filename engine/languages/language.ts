@@ -11,6 +11,8 @@ import type { Testing } from './testing';
 export interface Language {
   name: string;
   extensions: string[];
+  /** What editors call it, each with the extension that a text with no file is given. */
+  editorIds: Record<string, string>;
   /** The folder of the project that a file or folder belongs to. */
   projectOf(folder: string): string;
   loadSyntax(): Promise<Syntax>;

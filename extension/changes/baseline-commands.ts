@@ -1,6 +1,6 @@
 import { dirname } from 'node:path';
 import * as vscode from 'vscode';
-import { isSupported } from '../languages';
+import { getsVerdict } from '../capabilities';
 import type { Services } from '../services';
 import { openFiles, pathOf, warn, withoutLinks } from '../workspace/documents';
 import type { BaselineChoice, Checkpoint } from './baseline-store';
@@ -76,7 +76,7 @@ async function askForRef(value: string): Promise<BaselineChoice | undefined> {
 
 async function checkpoint({ engine }: Services): Promise<Checkpoint> {
   const buffers = openFiles()
-    .filter(isSupported)
+    .filter(getsVerdict)
     .map((document) => [pathOf(document.uri), document.getText()]);
   const outcome = await vscode.window.withProgress(
     { location: vscode.ProgressLocation.Window, title: 'Setting a checkpoint' },

@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { isSupported } from '../languages';
+import { capabilitiesOf } from '../capabilities';
 import { type Standing, statusOf } from './status-wording';
 import type { Verdicts } from './verdicts';
 
@@ -12,7 +12,12 @@ export function displayVerdicts(verdicts: Verdicts): vscode.Disposable {
 
   const drawItem = () => {
     const document = vscode.window.activeTextEditor?.document;
-    const status = document && isSupported(document) && statusOf(verdicts.standingOf(document), verdicts.refactoring);
+    const language = document?.uri.scheme === 'file' && capabilitiesOf(document.languageId);
+    if (!document || !language) return item.hide();
+    const standing: Standing = language.runs
+      ? verdicts.standingOf(document)
+      : { kind: 'not-offered', language: language.name };
+    const status = statusOf(standing, verdicts.refactoring);
     if (!status) return item.hide();
     item.text = `$(${status.warns ? 'warning' : status.icon}) ${status.text}`;
     item.tooltip = new vscode.MarkdownString().appendText(`Inquest\n${status.detail}`);

@@ -1,6 +1,6 @@
 import { dirname } from 'node:path';
 import * as vscode from 'vscode';
-import { isSupported } from '../languages';
+import { getsVerdict } from '../capabilities';
 import type { Outcome } from '../worker/engine-client';
 import { openFiles, pathOf, savedText } from '../workspace/documents';
 import type { SandboxConsent } from '../workspace/sandbox-consent';
@@ -12,6 +12,7 @@ import type { Standing } from './status-wording';
 
 /** A save may be followed by a formatter's, and an automatic one by more typing. */
 const pauseMilliseconds = { afterSave: 200, afterAutoSave: 1500 };
+const runtimeSettings = ['inquest.python', 'python', 'inquest.node', 'vitest.nodeExecutable'];
 
 interface Entry {
   standing: Standing;
@@ -46,7 +47,7 @@ export class Verdicts implements vscode.Disposable {
     vscode.workspace.onDidSaveTextDocument((document) => this.edited(document)),
     vscode.window.onDidChangeVisibleTextEditors(() => this.checkWhatIsDue()),
     vscode.workspace.onDidChangeConfiguration((change) => {
-      if (change.affectsConfiguration('inquest.python') || change.affectsConfiguration('python')) this.doubtOthers();
+      if (runtimeSettings.some((section) => change.affectsConfiguration(section))) this.doubtOthers();
     }),
   );
 
@@ -81,7 +82,7 @@ export class Verdicts implements vscode.Disposable {
   async changeBaseline(change: Parameters<BaselineStore['update']>[0], affected = openFiles()): Promise<void> {
     const stored = this.store.update(change);
     void vscode.commands.executeCommand('setContext', 'inquest.refactoring', this.refactoring);
-    for (const document of affected.filter(isSupported))
+    for (const document of affected.filter(getsVerdict))
       this.set(document, { standing: { kind: 'unchecked' }, due: true });
     this.baselineMoves.fire();
     this.checkWhatIsDue();
@@ -94,7 +95,7 @@ export class Verdicts implements vscode.Disposable {
   }
 
   private opened(document: vscode.TextDocument): void {
-    if (!isSupported(document)) return;
+    if (!getsVerdict(document)) return;
     const saved = savedText(document);
     if (saved !== undefined) this.checker.saves.saved(pathOf(document.uri), saved);
     this.set(document, { standing: { kind: 'unchecked' }, due: this.refactoring });
@@ -108,7 +109,7 @@ export class Verdicts implements vscode.Disposable {
   }
 
   private edited(document: vscode.TextDocument): void {
-    if (!isSupported(document)) return;
+    if (!getsVerdict(document)) return;
     const pause = this.autoSaved.delete(document) ? pauseMilliseconds.afterAutoSave : pauseMilliseconds.afterSave;
     const timer = setTimeout(() => {
       if (document.isDirty) return;

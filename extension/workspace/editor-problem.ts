@@ -1,12 +1,5 @@
 import type { Problem } from '../../engine/reports/common';
-
-const languageNames: Record<string, string> = {
-  java: 'Java',
-  javascript: 'JavaScript',
-  javascriptreact: 'JavaScript',
-  typescript: 'TypeScript',
-  typescriptreact: 'TypeScript',
-};
+import { capabilitiesOf } from '../capabilities';
 
 /** Rewords those of the engine's problems that the editor knows more about. */
 export function editorProblem(problem: Problem, feature: string, languageId: string): Problem {
@@ -14,8 +7,9 @@ export function editorProblem(problem: Problem, feature: string, languageId: str
     return { ...problem, cure: 'Install bubblewrap, or run "Inquest: Reset Permissions" to be asked again.' };
   }
   if (problem.code !== 'unsupported-language') return problem;
-  const name = languageNames[languageId];
-  if (name) return { ...problem, cause: `${feature} is not offered for ${name} yet.` };
+  const language = capabilitiesOf(languageId);
+  if (language?.runs) return problem;
+  if (language) return { ...problem, cause: `${feature} is not offered for ${language.name} yet.` };
   return {
     ...problem,
     cause: `${feature} is not offered for this text, which the editor takes for “${languageId}”.`,

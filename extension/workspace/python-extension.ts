@@ -16,7 +16,9 @@ const patienceMilliseconds = 10_000;
 /** The interpreter that the user picked in the Python extension, if that is installed and answers. */
 export async function activeInterpreter(resource: vscode.Uri | undefined): Promise<string | undefined> {
   const extension = vscode.extensions.getExtension<PythonApi>('ms-python.python');
-  if (!extension) return undefined;
+  // Work in another language must neither start that extension nor wait for it.
+  const isInUse = extension?.isActive || vscode.workspace.textDocuments.some((each) => each.languageId === 'python');
+  if (!extension || !isInUse) return undefined;
   const ask = async () => {
     const { environments } = await extension.activate();
     // The active path may name an environment's folder rather than its executable.

@@ -26,9 +26,12 @@ export function settingsLayers(editor: EditorSettings): { overrides: SettingsLay
   const defaultInterpreter = read('python.defaultInterpreterPath', path);
   const unittestOnly =
     read('python.testing.unittestEnabled', z.boolean()) && !read('python.testing.pytestEnabled', z.boolean());
+  const jdks = read('java.configuration.runtimes', z.array(z.object({ path, default: z.boolean().optional() })));
   return {
     overrides: {
       python: present({ interpreter: read('inquest.python.interpreter', path) }),
+      node: present({ runtime: read('inquest.node.runtime', path) }),
+      java: present({ home: read('inquest.java.home', path), buildTool: read('inquest.java.buildTool', path) }),
       budgets: present({
         modelRuns: read('inquest.model.runs', z.int().min(1).max(20)),
         modelTokens: read('inquest.model.tokenCap', z.int().positive()),
@@ -42,6 +45,8 @@ export function settingsLayers(editor: EditorSettings): { overrides: SettingsLay
         testArgs: unittestOnly ? undefined : read('python.testing.pytestArgs', z.array(expanded)),
         envFile: envFile && existsSync(envFile) ? envFile : undefined,
       }),
+      node: present({ runtime: read('vitest.nodeExecutable', path) }),
+      java: present({ home: jdks?.find((jdk) => jdk.default)?.path }),
     },
   };
 }

@@ -6,11 +6,7 @@ import { settingsLayers } from './settings-layers';
 
 /** What the editor knows for a run in `cwd`: the unsaved buffers, and the settings that apply to `resource`. */
 export async function workspaceRequest(cwd: string, resource: vscode.Uri | undefined): Promise<WorkspaceRequest> {
-  const unsaved = Object.fromEntries(
-    openFiles()
-      .filter((document) => document.isDirty)
-      .map((document) => [pathOf(document.uri), document.getText()]),
-  );
+  const unsaved = unsavedTexts();
   const configuration = vscode.workspace.getConfiguration(undefined, resource);
   const layers = settingsLayers({
     cwd,
@@ -22,4 +18,9 @@ export async function workspaceRequest(cwd: string, resource: vscode.Uri | undef
     },
   });
   return { cwd, unsaved, ...layers };
+}
+
+export function unsavedTexts(): Record<string, string> {
+  const dirty = openFiles().filter((document) => document.isDirty);
+  return Object.fromEntries(dirty.map((document) => [pathOf(document.uri), document.getText()]));
 }

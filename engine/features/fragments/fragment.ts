@@ -20,9 +20,8 @@ export interface Fragment {
 
 export function readFragment(request: RunRequest): Fragment {
   const { file, untitled } = request;
-  const language = untitled
-    ? languages.find(({ name }) => name.toLowerCase() === untitled.language.toLowerCase())
-    : languageOf(file);
+  const editorId = untitled?.language.toLowerCase() ?? '';
+  const language = untitled ? languages.find(({ editorIds }) => Object.hasOwn(editorIds, editorId)) : languageOf(file);
   if (!language?.running) {
     const known = languages
       .filter(({ running }) => running)
@@ -34,7 +33,7 @@ export function readFragment(request: RunRequest): Fragment {
     );
   }
   const path = untitled
-    ? join(canonicalPath(request.cwd), `untitled${language.extensions[0]}`)
+    ? join(canonicalPath(request.cwd), `untitled${language.editorIds[editorId]}`)
     : canonicalPath(file, request.cwd);
   if (!existsSync(dirname(path))) throw missing(file);
   const workspace = new Workspace(request, language.projectOf(dirname(path)));

@@ -7,6 +7,7 @@ import { javaStructure } from './structure/java-structure';
 export const java: Language = {
   name: 'Java',
   extensions: ['.java'],
+  editorIds: { java: '.java' },
   projectOf: (folder) => markedFolder(folder, ['pom.xml', 'build.gradle', 'build.gradle.kts']) ?? folder,
   diagnose: async () => [],
   loadSyntax: () => Promise.reject(new Error('Java has no outline yet.')),

@@ -25,6 +25,7 @@ const isPackage = (folder: string) => existsSync(join(folder, '__init__.py'));
 export const python: Language = {
   name: 'Python',
   extensions: ['.py'],
+  editorIds: { python: '.py' },
   projectOf,
   diagnose: diagnosePython,
   running: pythonRunning,

@@ -13,6 +13,7 @@ import { typescriptStructure } from './structure/typescript-structure';
 export const typescript: Language = {
   name: 'TypeScript and JavaScript',
   extensions: ['.ts', '.tsx', '.mts', '.cts', '.js', '.jsx', '.mjs', '.cjs'],
+  editorIds: { typescript: '.ts', typescriptreact: '.tsx', javascript: '.js', javascriptreact: '.jsx' },
   projectOf: (folder) => markedFolder(folder, ['package.json']) ?? folder,
   diagnose: async () => [],
   async loadSyntax() {

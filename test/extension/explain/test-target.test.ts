@@ -28,3 +28,16 @@ test.each([
 ])('names the case %j, and takes its place from its test', (child, name) => {
   expect(testTarget({ ...child, parent: item }, z.string())).toMatchObject({ uri, line: 5, test: name });
 });
+
+test('names a row of a table only where its line does not tell it from the others', () => {
+  const row = (id: string, line: number) => ({ id, label: `adds ${id}`, uri, range: { start: { line } } });
+  const rows = [row('1', 4), row('2', 4), row('3', 9)];
+  const parent = { ...file, children: new Map(rows.map((each) => [each.id, each])) };
+  const names = rows.map((each) => testTarget({ ...each, parent }, z.string())?.test);
+  expect(names).toEqual(['adds 1', 'adds 2', undefined]);
+});
+
+test('reads an invocation of a JUnit test, without its icon', () => {
+  const invocation = { id: 'invocation', label: '$(symbol-method) [2] 10, 18', parent: item };
+  expect(testTarget(invocation, z.string())).toEqual({ uri, line: 5, test: '[2] 10, 18', label: '[2] 10, 18' });
+});

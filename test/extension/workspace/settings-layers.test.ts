@@ -8,7 +8,8 @@ const layers = (settings: Record<string, unknown>, activeInterpreter?: string) =
   settingsLayers({ cwd, activeInterpreter, folders: new Map([['api', '/api']]), setByUser: (name) => settings[name] });
 
 test('settings that are unset, empty or invalid leave inquest.json in charge', () => {
-  const nothing = { overrides: { python: {}, budgets: {} }, fallbacks: { python: {} } };
+  const languages = { python: {}, node: {}, java: {} };
+  const nothing = { overrides: { ...languages, budgets: {} }, fallbacks: languages };
   expect(layers({})).toStrictEqual(nothing);
   expect(
     layers({
@@ -24,11 +25,16 @@ test('settings that are unset, empty or invalid leave inquest.json in charge', (
 test('Inquest’s own settings override', () => {
   const settings = {
     'inquest.python.interpreter': '${workspaceFolder:api}/python',
+    'inquest.node.runtime': 'node22',
+    'inquest.java.home': '/jdk',
+    'inquest.java.buildTool': '${workspaceFolder:api}/mvnw',
     'inquest.model.runs': 2,
     'inquest.model.tokenCap': 900,
   };
   expect(layers(settings).overrides).toEqual({
     python: { interpreter: '/api/python' },
+    node: { runtime: 'node22' },
+    java: { home: '/jdk', buildTool: '/api/mvnw' },
     budgets: { modelRuns: 2, modelTokens: 900 },
   });
 });
@@ -51,4 +57,10 @@ test('unittest is chosen only where pytest is not enabled too', () => {
   const unittest = { 'python.testing.unittestEnabled': true };
   expect(layers(unittest).fallbacks.python).toEqual({ framework: 'unittest' });
   expect(layers({ ...unittest, 'python.testing.pytestEnabled': true }).fallbacks.python).toEqual({});
+});
+
+test('the Vitest extension’s Node and the Java extension’s default JDK fall back', () => {
+  const jdks = [{ path: '/jdk11' }, { path: '/jdk21', default: true }];
+  const { fallbacks } = layers({ 'vitest.nodeExecutable': '/node', 'java.configuration.runtimes': jdks });
+  expect(fallbacks).toMatchObject({ node: { runtime: '/node' }, java: { home: '/jdk21' } });
 });
