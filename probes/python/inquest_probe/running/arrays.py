@@ -4,11 +4,9 @@ from __future__ import annotations
 
 from typing import Any
 
-from ..channel import Message
 from . import imports
-from .slots import Slots
+from .slots import ARRAY, Slots
 
-ARRAY: Message = {"kind": "instance", "type": "numpy.ndarray"}
 SHAPES = [(3,), (3, 3), (2, 2), (3, 2), (4,), (1,)]
 _ELEMENTS = (1.0, 2.0, 3.0, 0.0, -1.0, 0.5, 5.0, 1.0)
 _OWN_MEMBERS = {*"shape ndim dtype T ravel reshape flatten astype tolist transpose squeeze dot argmax argmin".split()}

@@ -7,9 +7,10 @@ from typing import Any
 
 from ..channel import Message
 from . import imports
-from .arrays import ARRAY, SHAPES, build_array
+from .arrays import SHAPES, build_array
 from .classes import as_caught, partial_instance
 from .plans import SEQUENCES, constant_of
+from .slots import ARRAY
 from .spelling import is_stand_in, spell, state_of
 from .stand_in import make_stand_in
 from .state import State

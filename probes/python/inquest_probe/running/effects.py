@@ -16,6 +16,7 @@ from .call_roles import logged
 from .classes import as_caught
 from .patching import replace, when_loaded
 from .plans import OBJECT
+from .spelling import is_stand_in, state_of
 from .state import State
 from .world import World
 
@@ -23,6 +24,7 @@ _NONE: Message = {"kind": "none"}
 _ZERO: Message = {"kind": "int", "value": 0}
 _TEXT: Message = {"kind": "str", "value": "text"}
 _DATABASES = "psycopg2 psycopg pymysql MySQLdb mysql.connector asyncpg oracledb pymssql duckdb"
+_INSPECTIONS = "isfunction ismethod isclass ismodule isgenerator isawaitable iscoroutinefunction isgeneratorfunction"
 
 _EFFECTS: list[tuple[str, str, str, Message]] = [
     ("process", "subprocess", "run Popen", OBJECT),
@@ -82,6 +84,8 @@ def contain_effects() -> None:
     replace("contextlib", "suppress.__init__", lambda real: lambda self, *kinds: real(self, *as_caught(kinds)))
     replace("sqlite3", "connect", _without_attachments)
     replace("argparse", "ArgumentParser.parse_known_args", _with_required_arguments)
+    for test in _INSPECTIONS.split():
+        replace("inspect", test, partial(_asking, test))
     when_loaded("logging", _watch_logging)
     when_loaded("warnings", _watch_warnings)
 
@@ -113,6 +117,10 @@ def _recorder(kind: str, label: str, answer: Message, is_method: bool, real: Any
     # A class stays a class, so that it can still be a base or be tested for.
     members = {"__new__": construct, "__module__": getattr(real, "__module__", "")}
     return type(real)(real.__name__, (real,), members) if isinstance(real, type) else call
+
+
+def _asking(test: str, real: Any) -> Any:
+    return lambda value: state_of(value).ask(test) if is_stand_in(value) else real(value)
 
 
 def _without_attachments(connect: Any) -> Any:
@@ -173,9 +181,27 @@ def _watch_logging(logging: Any) -> None:
         setattr(logging.Logger, level, watched(level, getattr(logging.Logger, level)))
 
 
+def _with_blame(real: Any) -> Any:
+    """Notes which caller a warning points at. Frames of the file itself do not count, so a helper may be extracted."""
+
+    def warn(message: Any, category: Any = None, stacklevel: Any = 1, *given: Any, **named: Any) -> Any:
+        level, world = stacklevel if type(stacklevel) is int else 1, World.current
+        frame: Any = sys._getframe(1)
+        if world and world.is_compared and frame.f_code.co_filename == world.program.filename:
+            beyond = level
+            while frame and frame.f_code.co_filename == world.program.filename:
+                beyond, frame = beyond - 1, frame.f_back
+            if beyond > 0:
+                world.event("log", "warnings.warn", (), {"stacklevel": beyond + 1})
+        return real(message, category, level + 1, *given, **named)
+
+    return warn
+
+
 def _watch_warnings(warnings: Any) -> None:
     """Without the file and line, which would differ between two versions of the code."""
     warnings.showwarning = lambda message, category, *_, **__: print(f"{category.__name__}: {message}", file=sys.stderr)
+    warnings.warn = _with_blame(warnings.warn)
     warnings.simplefilter("always")
     for category in (SyntaxWarning, ResourceWarning):
         warnings.simplefilter("ignore", category)

@@ -59,6 +59,8 @@ class Files:
                 replace(module, member, partial(self._change, kind, f"{module}.{member}"))
         for member, answer in _QUERIES.items():
             replace("os", member, partial(self._query, f"os.{member}", answer))
+        for member in ("glob", "rglob", "iterdir"):
+            replace("pathlib", f"Path.{member}", _listing)
         replace("os", "_Environ.__getitem__", _environment)
         for member in ("exists", "isfile", "isdir"):
             replace("os", f"path.{member}", partial(self._existence, member))
@@ -177,8 +179,11 @@ class Files:
                     return self._written[full] is not None and member != "isdir"
                 if any(is_inside(folder, full) for folder in self._folders):
                     return member != "isfile"
-                if is_stand_in(path) or any(path is each for each in world.values.values()):
-                    kinds: list[Message] = [{"kind": "str", "value": each} for each in ("isfile", "isdir", "missing")]
+                is_invented = is_stand_in(path) or any(path is each for each in world.values.values())
+                # Two versions must also agree on a machine that has what this one lacks.
+                if is_invented or (world.is_compared and not _is_there(path) and _asked_by_user(world, 1)):
+                    states = ("isfile", "isdir", "missing") if is_invented else ("missing", "isfile", "isdir")
+                    kinds: list[Message] = [{"kind": "str", "value": each} for each in states]
                     found = world.ask(f"{spell(path)}?on disk", f"{member}()?on disk", kinds)
                     return found != "missing" and member in ("exists", found)
             return real(path, **named)
@@ -244,6 +249,21 @@ class _Written(io.BytesIO):
 
 def _is_path(value: Any) -> bool:
     return isinstance(value, os.PathLike) and not is_stand_in(value)
+
+
+def _listing(real: Any) -> Any:
+    """A missing folder holds an entry that fits the pattern, and whose name tells it from other folders."""
+
+    def entries(folder: Any, *given: Any, **named: Any) -> Any:
+        world = World.current
+        if not (world and world.is_compared and _asked_by_user(world, 1)) or _is_there(folder):
+            return real(folder, *given, **named)
+        name = f"entry{int(world.chance(str(folder)) * 1000)}"
+        pattern = str(given[0]).replace("**/", "") if given else "*"
+        is_empty = world.ask(f"{folder}?empty", "folder?empty", [NO, YES])
+        return iter([] if is_empty else [folder / pattern.replace("*", name)])
+
+    return entries
 
 
 def _environment(real: Any) -> Any:

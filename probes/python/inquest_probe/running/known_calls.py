@@ -21,6 +21,7 @@ _ITERATE = {"enumerate", "zip", "any", "all", *_PASS_ELEMENTS_ON}
 _TEXT_METHODS = {"split", "rsplit", "strip", "lstrip", "rstrip", "replace", "partition", "rpartition", "find"}
 _MATCHERS = {"match", "fullmatch", "search", "findall", "finditer", "split", "sub", "subn"}
 _KEEP_TEXT = {"lower", "upper", "strip", "lstrip", "rstrip", "casefold", "replace"}
+_TAKE_A_FILE_NAME = ("mimetypes.guess_type", "os.path.splitext", "os.path.basename", "os.path.dirname", "os.path.split")
 
 # The types of the positional arguments. The last entry stands for all that follow.
 _ARGUMENTS = {
@@ -37,6 +38,7 @@ _EXAMPLES: dict[str, list[Any]] = {
     **dict.fromkeys(("int", "float", "Decimal"), ["3", "0", "-1", "abc"]),
     **dict.fromkeys(("json.loads", "ast.literal_eval", "eval"), ['{"key": 1}', "[1, 2]", "{"]),
     **dict.fromkeys(("urlparse", "urlsplit"), ["https://example.com/path?key=value"]),
+    **dict.fromkeys(_TAKE_A_FILE_NAME, ["notes.txt", "folder/data.tar.gz", ".hidden"]),
     "ord": ["a"],
 }
 _FORMATTED = {"d": "int", "i": "int", "x": "int", "f": "float int", "g": "float int", "e": "float int"}
@@ -55,6 +57,9 @@ def note_call(uses: Uses, call: ast.Call, arguments: list[list[str]], results: l
     first = arguments[0] if arguments else []
     slots.suggest(results, _RESULTS.get(method or name))
     slots.add(results if name == "input" else [], "declared", [{"type": "str"}])
+    for slot in results if (method or name).lstrip("_").startswith(("to_", "as_")) else ():
+        # A conversion gives something.
+        slots[slot].fits -= {"none"}
     if uses.aliases.get(name) == [f"<defined {name}>"]:
         return results
     types = _ARGUMENTS.get(name) or [_MODULE_ARGUMENTS.get(name.rpartition(".")[0], "")]

@@ -17,6 +17,7 @@ from .selection import dotted_name
 
 TYPES: dict[str, type] = {each.__name__: each for each in (bool, int, float, str, bytes, list, tuple, set, dict)}
 EVERY_TYPE = frozenset({"none", *TYPES})
+ARRAY: Message = {"kind": "instance", "type": "numpy.ndarray"}
 _ALIASES = {
     **dict.fromkeys(("Sequence", "MutableSequence", "Iterable", "Collection", "List"), "list"),
     **dict.fromkeys(("Mapping", "MutableMapping", "Dict"), "dict"),
@@ -146,6 +147,8 @@ class Slots(dict[str, Slot]):
             self.add([name], "declared", [{"type": "none"}])
         elif annotation and (kind := type_name(annotation)):
             self.add([name], "declared", [{"type": kind}])
+        elif (dotted_name(annotation) or "").rpartition(".")[2] in ("NDArray", "ArrayLike"):
+            self.add([name], "declared", [{"value": ARRAY}])
         elif (dotted := dotted_name(annotation)) and dotted.rpartition(".")[2] not in ("Any", "object"):
             self.add([name], "declared", [{"value": {"kind": "instance", "type": dotted}}])
 

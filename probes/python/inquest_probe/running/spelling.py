@@ -57,6 +57,8 @@ def spell(value: Any, depth: int = 0) -> str:
     if depth > 3:
         return f"{name}(…)"
     is_sequence = name in ("list", "tuple", "set")
+    if name == "dict":
+        entries = sorted(entries, key=lambda entry: entry[0])
     inner = ", ".join(("" if is_sequence else f"{label}: ") + spell(each, depth + 1) for label, each in entries)
     return f"[{inner}]" if name == "list" else f"{name}({inner})"
 

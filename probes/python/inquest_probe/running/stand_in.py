@@ -11,7 +11,7 @@ from zlib import crc32
 from .arrays import SHAPES, build_array
 from .classes import class_for
 from .spelling import STATE, Invented, is_stand_in, spell, state_of
-from .state import UNKNOWN, State
+from .state import MAPPING_VIEWS, UNKNOWN, State
 from .world import World
 
 _ARITHMETIC = "add sub mul matmul truediv floordiv mod pow lshift rshift and or xor".split()
@@ -171,13 +171,17 @@ def _as_mapping(method: State, arguments: tuple[Any, ...]) -> Any:
         method.called = True
         method.world.event("query", method.path, arguments)
         return owner.item(arguments[0]) if owner.contains(arguments[0]) else (*arguments, None)[1]
-    if name not in (".keys", ".values", ".items") or arguments:
+    if name.lstrip(".") not in MAPPING_VIEWS or arguments:
         return UNKNOWN
     method.called = True
-    keys = [owner.world.part(f"{owner.path}<key {at}>", f"{owner.slot}<key>") for at in range(owner.length())]
-    return (
-        keys if name == ".keys" else [owner.item(key) if name == ".values" else (key, owner.item(key)) for key in keys]
-    )
+    if name == ".keys":
+        return _keys_of(owner)
+    return [owner.item(key) if name == ".values" else (key, owner.item(key)) for key in owner.keys()]
+
+
+def _keys_of(owner: State) -> Any:
+    """A list of the keys, which leaves `in` to the mapping, as that may hold more than a loop shows."""
+    return type("list", (list,), {"__contains__": lambda _, key: bool(owner.contains(key))})(owner.keys())
 
 
 def _is_request(owner: State, first: Any) -> bool:

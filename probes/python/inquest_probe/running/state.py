@@ -22,6 +22,7 @@ _READS = {"read", "readline", "recv", "fetchone"}
 _ADVANCING = {"pop", "popleft", "next", "get_nowait", "poll", "accept", *_READS}
 _LAZY: tuple[type, ...] = (GeneratorType, map, filter, zip, type({}.keys()), type({}.values()), type({}.items()))
 _LAST_READ = "#4"
+MAPPING_VIEWS = {"keys", "values", "items"}
 
 
 class State:
@@ -110,8 +111,13 @@ class State:
     def elements(self) -> list[Any]:
         if isinstance(value := self.value(), (list, tuple, set, dict, str)):
             return list(value)
+        if self.slot in self.world.slots and self.world.slots[self.slot].members & MAPPING_VIEWS:
+            return self.keys()
         slots = (self.world.slots.part_of(self.slot, at) for at in range(self.length()))
         return [self._own(self.world.part(f"{self.path}[{at}]", slot)) for at, slot in enumerate(slots)]
+
+    def keys(self) -> list[Any]:
+        return [self.world.part(f"{self.path}<key {at}>", f"{self.slot}<key>") for at in range(self.length())]
 
     def length(self) -> int:
         if isinstance(value := self.value(), (list, tuple, set, dict, str, bytes)):
@@ -177,7 +183,11 @@ class State:
         if (missing := state_of(kind)) is not None:
             maker = self.maker
             name = missing.path.rpartition(".")[2] if self.world.is_compared else missing.path
-            return (maker is not None and f".{maker.path}".endswith(f".{name}")) or self.ask(f"isinstance {name}")
+            if maker is not None and f".{maker.path}".endswith(f".{name}"):
+                return True
+            # An instance of one missing class is seldom one of another too.
+            is_typed = self.world.is_compared and maker is not None and self._known("type") is not None
+            return bool(self._choose(f"isinstance {name}", [NO, YES] if is_typed else [YES, NO]))
         if (value := self.value()) is not UNKNOWN:
             return isinstance(value, kind)
         names = [each.__name__ for each in kind.__mro__]

@@ -68,6 +68,8 @@ class Uses:
             if suffix:
                 owners = self.read(node.func.value)
                 self.slots.need(owners, "dict")
+                for owner in owners:
+                    self.slots[owner].members.add(node.func.attr)
                 return self._reach([owner + suffix for owner in owners])
         slots = self.read(node)
         self.slots.need(slots, ITERABLE)

@@ -5,6 +5,26 @@ test.each([
   ['an alias', 'def f(a):\n return a.b.c(1), a.b.d', 'def f(a):\n b = a.b\n return b.c(1), b.d'],
   ['a number in an f-string', "def f(a):\n return '%d' % a.n", "def f(a):\n return f'{a.n}'"],
   ['a predicate', 'def f(a):\n return True if a.is_open() else False', 'def f(a):\n return a.is_open()'],
+  [
+    'a lookup in the keys',
+    'def f(a, k):\n a.m.touch()\n return k in a.m.keys()',
+    'def f(a, k):\n a.m.touch()\n return k in a.m',
+  ],
+  [
+    'a loop over the keys',
+    'def f(a):\n a.m.touch()\n return [k for k in a.m.keys()]',
+    'def f(a):\n a.m.touch()\n return [k for k in a.m]',
+  ],
+  [
+    'keys in another order',
+    "def f(a):\n return a.get_text({'x': 1, 'y': 2})",
+    "def f(a):\n return a.get_text({'y': 2, 'x': 1})",
+  ],
+  [
+    'a warning moved into a helper, one level further',
+    "import warnings\ndef f():\n warnings.warn('old', stacklevel=2)",
+    "import warnings\ndef g():\n warnings.warn('old', stacklevel=3)\ndef f():\n g()",
+  ],
   ['an unused new parameter', 'def f():\n return 1', 'def f(b=1):\n return b'],
   [
     'a key read earlier',

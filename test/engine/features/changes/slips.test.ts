@@ -23,6 +23,24 @@ test.each([
     'import sys\ndef f(p: str):\n return os.fspath(p)',
     /NameError/,
   ],
+  [
+    'a warning that points at another caller',
+    "import warnings\ndef f():\n warnings.warn('old')",
+    "import warnings\ndef f():\n warnings.warn('old', stacklevel=2)",
+    /stacklevel/,
+  ],
+  [
+    'another result where a file exists',
+    "import os\ndef f():\n return 1 if os.path.exists('no-such.cfg') else 0",
+    "import os\ndef f():\n return 2 if os.path.exists('no-such.cfg') else 0",
+    /2/,
+  ],
+  [
+    'listing another folder',
+    "from pathlib import Path\ndef f():\n return [p.name for p in Path('no-such/a').glob('*.txt')]",
+    "from pathlib import Path\ndef f():\n return [p.name for p in Path('no-such/b').glob('*.txt')]",
+    /entry/,
+  ],
   ['dropping async', 'async def f(n: int):\n return n', 'def f(n: int):\n return n', /given at once/],
   [
     'returning an argument in place of a copy',
