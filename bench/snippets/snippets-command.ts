@@ -119,13 +119,18 @@ async function measureAll(snippets: Snippet[], setting: Setting, options: Option
 
   for (const kind of kinds) {
     const own = ran.filter(({ snippet }) => snippet.kind === kind);
-    const lines = sum(own.map(({ report }) => report.coverage.executable.length));
-    const times = own.map(({ milliseconds }) => milliseconds);
+    const first = firstRuns.filter(({ snippet, report }) => snippet.kind === kind && report.outcome === 'ran');
+    const typical = median(own.map(({ milliseconds }) => milliseconds)).toFixed(0);
     console.log(
-      `Warm, ${kind}: ${(sum(times) / lines).toFixed(1)} ms a line, for all its runs; median ${median(times).toFixed(0)} ms a snippet.`,
+      `Warm, ${kind}: ${perLine(first)} ms a line for one run, ${perLine(own)} ms for all runs; median ${typical} ms a snippet.`,
     );
   }
   await timeColdRuns(ran.slice(0, 5), setting);
+}
+
+function perLine(results: Result[]): string {
+  const lines = sum(results.map(({ report }) => report.coverage.executable.length));
+  return (sum(results.map(({ milliseconds }) => milliseconds)) / lines).toFixed(1);
 }
 
 function shareOf({ report: { coverage, runs } }: Result, single: boolean): number {
