@@ -29,8 +29,8 @@ export interface Syntax {
   moduleName(path: string): string;
   /** In the order of the text, so an outer function comes before those inside it. */
   functions(text: string): FunctionOutline[];
-  /** All that lies outside any function, in the order of the text. */
-  definitions(text: string): Definition[];
+  /** All that lies outside any function, in the order of the text. Only a language with `running` has it. */
+  definitions?(text: string): Definition[];
   /** The lines of the innermost statement at this line, less any block that it opens. */
   statementAt(text: string, line: number): LineSpan;
   /** Small edits to the statements within a span, of the kinds that mend common slips. */

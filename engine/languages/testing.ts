@@ -20,6 +20,8 @@ export interface Testing {
 export interface TestRunner {
   /** Starts a new process and loads the files. Rejects with a `ProblemError` when it cannot get as far as trying. */
   open(options: SessionOptions): Promise<TestSession>;
+  /** Ends what its sessions shared, once they have closed. */
+  close?(): Promise<void>;
 }
 
 export interface SessionOptions {

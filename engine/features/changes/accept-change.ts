@@ -16,7 +16,7 @@ interface Splice {
 export async function acceptChange(request: AcceptRequest): Promise<string> {
   const [baseline, current] = [normaliseText(request.baselineText), normaliseText(request.currentText)];
   const syntax = await languageOf(request.file)?.loadSyntax();
-  if (!syntax) return baseline;
+  if (!syntax?.definitions) return baseline;
   const [before, after] = [syntax.definitions(baseline), syntax.definitions(current)];
   const edits = findEdits(before, after);
   const splices = new Map<string, Splice>();

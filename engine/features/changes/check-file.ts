@@ -73,7 +73,7 @@ async function judgeFunctions(
   options: FileOptions,
 ) {
   const syntax = await language.loadSyntax();
-  const edits = findEdits(syntax.definitions(texts[0]), syntax.definitions(texts[1]));
+  const edits = findEdits(syntax.definitions?.(texts[0]) ?? [], syntax.definitions?.(texts[1]) ?? []);
   const outlines = texts.map((text) => syntax.functions(text));
   const outlineOf = (side: number, { name, startLine }: Definition): FunctionOutline | undefined =>
     outlines[side]?.find((each) => each.name === name && each.endLine >= startLine);

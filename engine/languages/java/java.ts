@@ -1,16 +1,25 @@
+import { foldersUpFrom } from '../../workspace/paths';
 import type { Language } from '../language';
 import { markedFolder } from '../project-folder';
+import { buildMarkers, isGradleModule } from './build/find-build';
 import { javaContractChecks } from './contract-checks/java-contract-checks';
 import { javaContracts } from './contracts/java-contracts';
+import { diagnoseJava } from './diagnose';
 import { javaStructure } from './structure/java-structure';
+import { loadJavaSyntax } from './syntax/java-syntax';
+import { javaTesting } from './testing/java-testing';
 
 export const java: Language = {
   name: 'Java',
   extensions: ['.java'],
   editorIds: { java: '.java' },
-  projectOf: (folder) => markedFolder(folder, ['pom.xml', 'build.gradle', 'build.gradle.kts']) ?? folder,
-  diagnose: async () => [],
-  loadSyntax: () => Promise.reject(new Error('Java has no outline yet.')),
+  projectOf(folder) {
+    const marked = markedFolder(folder, buildMarkers);
+    return foldersUpFrom(folder, marked ?? folder).find(isGradleModule) ?? marked ?? folder;
+  },
+  diagnose: diagnoseJava,
+  loadSyntax: loadJavaSyntax,
+  testing: javaTesting,
   contracts: javaContracts,
   contractChecks: javaContractChecks,
   structure: javaStructure,

@@ -7,6 +7,8 @@ import inquest.hooks.Values;
 import inquest.hooks.Watch;
 import java.lang.instrument.ClassFileTransformer;
 import java.lang.instrument.Instrumentation;
+import java.net.URL;
+import java.security.CodeSource;
 import java.security.ProtectionDomain;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -27,7 +29,7 @@ public final class Agent implements Instrumenter, ClassFileTransformer {
     private final Instrumentation instrumentation;
     private final Map<String, Integer> unitIds = new ConcurrentHashMap<>();
     private final Map<String, Integer> firstLines = new ConcurrentHashMap<>();
-    private final Set<String> loaded = ConcurrentHashMap.newKeySet();
+    private final Map<String, URL> origins = new ConcurrentHashMap<>();
     private volatile Map<String, String> sources = Map.of();
 
     public Agent(Instrumentation instrumentation) throws Exception {
@@ -68,15 +70,16 @@ public final class Agent implements Instrumenter, ClassFileTransformer {
     }
 
     @Override
-    public boolean hasLoaded(String source) {
-        return loaded.contains(source);
+    public URL originOf(String source) {
+        return origins.get(source);
     }
 
     @Override
     public byte[] transform(ClassLoader loader, String name, Class<?> old, ProtectionDomain domain, byte[] bytes) {
         String file = name == null ? null : sources.get(name);
         if (file == null || isTrial(loader)) return null;
-        loaded.add(file);
+        CodeSource origin = domain == null ? null : domain.getCodeSource();
+        if (origin != null && origin.getLocation() != null) origins.put(file, origin.getLocation());
         return rewrite(bytes, (owner, method) -> addProbes(file, owner, method));
     }
 
@@ -97,10 +100,13 @@ public final class Agent implements Instrumenter, ClassFileTransformer {
         List<Watch> watches = Values.watches;
         for (int index = 0; index < watches.size(); index++) {
             Watch watch = watches.get(index);
-            boolean named = method.name.equals(watch.name)
-                    || (method.name.equals("<init>") && owner.name.matches(".*(^|[/$\\d])\\Q" + watch.name + "\\E"));
-            if (named && watch.file.equals(file) && watch.startLine <= line && line <= watch.endLine) {
-                new ValueProbes(owner, method).add(index, watch.startLine);
+            if (!watch.file.equals(file) || line < watch.startLine || line > watch.endLine) continue;
+            boolean builds = owner.name.matches(".*(^|[/$\\d])\\Q" + watch.name + "\\E");
+            // A lambda outside any method is a function in itself, and goes by the name of its field.
+            boolean whole = method.name.equals(watch.name) || (builds && method.name.equals("<init>"))
+                    || (!builds && method.name.matches("lambda\\$(static|new)\\$.*"));
+            if (whole || lambda) {
+                new ValueProbes(owner, method, whole).add(index, whole ? watch.startLine : line);
                 break;
             }
         }

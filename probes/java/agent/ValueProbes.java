@@ -28,10 +28,13 @@ final class ValueProbes implements Opcodes {
 
     private final ClassNode owner;
     private final MethodNode method;
+    private final boolean whole;
     private final AbstractInsnNode[] original;
     private final Map<AbstractInsnNode, Integer> places = new HashMap<>();
 
-    ValueProbes(ClassNode owner, MethodNode method) {
+    /** Unless it is `whole`, the method is a lambda, and its variables count as those of the call that it runs in. */
+    ValueProbes(ClassNode owner, MethodNode method, boolean whole) {
+        this.whole = whole;
         this.owner = owner;
         this.method = method;
         this.original = method.instructions.toArray();
@@ -46,10 +49,10 @@ final class ValueProbes implements Opcodes {
             if (place >= from) follow(original[place], place);
             else if (original[place] instanceof LineNumberNode) line = ((LineNumberNode) original[place]).line;
         }
-        InsnList opening = Code.hook("Values", "enter", "(II)V", watch, firstLine);
+        InsnList opening = Code.hook("Values", whole ? "enter" : "enterLambda", "(II)V", watch, firstLine);
         for (LocalVariableNode variable : method.localVariables) {
             boolean given = places.get(variable.start) == 0 && !variable.name.contains("$");
-            if (given) opening.add(report(variable, "argument"));
+            if (given) opening.add(report(variable, whole ? "argument" : "given"));
         }
         if (from > 0) opening.add(Code.hook("Values", "line", "(I)V", line));
         LabelNode start = new LabelNode();
@@ -60,8 +63,8 @@ final class ValueProbes implements Opcodes {
         LabelNode handler = new LabelNode();
         method.instructions.add(handler);
         method.instructions.add(new FrameNode(F_NEW, 0, new Object[0], 1, new Object[] {"java/lang/Throwable"}));
-        method.instructions.add(new InsnNode(DUP));
-        method.instructions.add(Code.hook("Values", "raised", "(Ljava/lang/Throwable;)V"));
+        if (whole) method.instructions.add(new InsnNode(DUP));
+        method.instructions.add(whole ? Code.hook("Values", "raised", "(Ljava/lang/Throwable;)V") : leave());
         method.instructions.add(new InsnNode(ATHROW));
         method.tryCatchBlocks.add(new TryCatchBlockNode(start, handler, handler, null));
     }
@@ -75,7 +78,7 @@ final class ValueProbes implements Opcodes {
             LocalVariableNode variable = variableIn(slot, place);
             if (variable != null) method.instructions.insert(node, report(variable, "assigned"));
         } else if (Code.returns(node)) {
-            method.instructions.insertBefore(node, reportResult());
+            method.instructions.insertBefore(node, whole ? reportResult() : leave());
         }
     }
 
@@ -100,6 +103,10 @@ final class ValueProbes implements Opcodes {
         box(type, code);
         code.add(Code.hook("Values", hook, NAMED_VALUE, variable.name));
         return code;
+    }
+
+    private static InsnList leave() {
+        return Code.hook("Values", "leave", "()V");
     }
 
     private InsnList reportResult() {

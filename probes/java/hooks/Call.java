@@ -23,7 +23,10 @@ public final class Call {
     public String exitKind = "running";
     public String exitValue = "";
 
-    Call(int firstLine) {
+    final Watch watch;
+
+    Call(Watch watch, int firstLine) {
+        this.watch = watch;
         this.firstLine = firstLine;
         this.line = firstLine;
     }
@@ -31,6 +34,10 @@ public final class Call {
     synchronized void reach(int line) {
         this.line = line;
         lines.add(line);
+    }
+
+    synchronized boolean holds(String name, Object value) {
+        return locals.containsKey(name) && locals.get(name).value == value;
     }
 
     synchronized void assign(String name, Object value) {

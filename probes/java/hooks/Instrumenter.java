@@ -1,5 +1,6 @@
 package inquest.hooks;
 
+import java.net.URL;
 import java.util.List;
 import java.util.Map;
 
@@ -17,6 +18,6 @@ public interface Instrumenter {
     /** The first line of a method of an observed class that has loaded, or 0. */
     int firstLine(String className, String name, String descriptor);
 
-    /** Whether a class compiled from this source has loaded. */
-    boolean hasLoaded(String source);
+    /** Where the classes of this source were loaded from. Null if none was. */
+    URL originOf(String source);
 }

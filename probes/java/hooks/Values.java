@@ -15,6 +15,21 @@ public final class Values {
         underWay.get().add(Show.isShowing() || watch >= current.size() ? null : current.get(watch).begin(line));
     }
 
+    /** A lambda of a watched function adds to that function's call, if it runs during one. */
+    public static void enterLambda(int watch, int line) {
+        List<Call> calls = underWay.get();
+        Call call = innermost();
+        boolean own = call != null && watch < watches.size() && call.watch == watches.get(watch);
+        calls.add(own ? call : null);
+        if (own) call.reach(line);
+    }
+
+    /** A lambda is also given the variables that it captured, which keep the line that they were set on. */
+    public static void given(Object value, String name) {
+        Call call = innermost();
+        if (call != null && !name.equals("this") && !call.holds(name, value)) call.assign(name, value);
+    }
+
     public static void argument(Object value, String name) {
         Call call = innermost();
         if (call == null) return;
@@ -54,7 +69,7 @@ public final class Values {
         call.settle();
     }
 
-    private static void leave() {
+    public static void leave() {
         List<Call> calls = underWay.get();
         if (!calls.isEmpty()) calls.remove(calls.size() - 1);
     }

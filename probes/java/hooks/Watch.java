@@ -1,7 +1,9 @@
 package inquest.hooks;
 
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
+import java.util.List;
 
 /** A function whose values are recorded. Counts, not clocks, bound the work, so the same run records the same calls. */
 public final class Watch {
@@ -12,8 +14,7 @@ public final class Watch {
     public final String name;
     public final int startLine;
     public final int endLine;
-    /** The latest first. */
-    public final Deque<Call> calls = new ArrayDeque<>();
+    private final Deque<Call> calls = new ArrayDeque<>();
     private final int expected;
     private int seen;
 
@@ -31,12 +32,15 @@ public final class Watch {
         boolean late = expected - 2 * CALLS_KEPT < seen && seen <= expected + CALLS_BEYOND_EXPECTED;
         if (seen > CALLS_KEPT && !late) return null;
         if (calls.size() == CALLS_KEPT) calls.removeLast();
-        calls.addFirst(new Call(line));
+        calls.addFirst(new Call(this, line));
         return calls.getFirst();
     }
 
-    public synchronized void reset() {
+    /** Hands over the recorded calls, the latest first, and starts afresh. */
+    public synchronized List<Call> take() {
+        List<Call> taken = new ArrayList<>(calls);
         seen = 0;
         calls.clear();
+        return taken;
     }
 }

@@ -59,7 +59,7 @@ export class FunctionIndex {
     const { moduleName } = this.indexOf(path);
     const source = this.textAt(path, startLine, endLine);
     const name = outline?.name ?? /^\s*([\p{L}_][\p{L}\d_]*)\s*(?::[^=\n]+)?=(?!=)/u.exec(source)?.[1] ?? '(top level)';
-    const qualified = `${moduleName}.${name}`;
+    const qualified = moduleName ? `${moduleName}.${name}` : name;
     const container = qualified.slice(0, qualified.lastIndexOf('.'));
     const signature = qualified + (outline?.parameters ?? '');
     const unit = {

@@ -82,5 +82,6 @@ export class Lab {
   /** Resolves when every process has ended and every scratch folder is gone. */
   async close(): Promise<void> {
     await Promise.allSettled(this.sessions.map(async (session) => (await session).close()));
+    await this.runner.close?.();
   }
 }

@@ -14,11 +14,14 @@ export interface Agent {
   classpath: string[];
 }
 
-const asm = ['asm', 'asm-tree'].map((name) => `org.ow2.asm:${name}:9.9`);
+export const agentLibraries = ['asm', 'asm-tree'].map((name) => `org.ow2.asm:${name}:9.9`);
 const manifest = 'Manifest-Version: 1.0\nPremain-Class: inquest.hooks.Premain\nCan-Retransform-Classes: true\n';
 
 export async function prepareAgent(toolchain: Toolchain): Promise<Agent> {
-  const [libraries, hooks] = await Promise.all([fetchLibraries(toolchain, asm), compileProbe(toolchain, ['hooks'])]);
+  const [libraries, hooks] = await Promise.all([
+    fetchLibraries(toolchain, agentLibraries),
+    compileProbe(toolchain, ['hooks']),
+  ]);
   const classes = await compileProbe(toolchain, ['agent'], [hooks, ...libraries]);
   const folder = await fillOnce(cachePath('probes', `manifest-${digestOf(manifest)}`), (draft) =>
     writeFileSync(join(draft, 'agent.jar'), zipSync({ 'META-INF/MANIFEST.MF': strToU8(manifest) })),

@@ -1,17 +1,14 @@
 import { join } from 'node:path';
+import type { Settings } from '../../../workspace/settings-schema';
 import { type UserEnvironment, userEnvironment } from '../../../workspace/user-environment';
 import type { Workspace } from '../../../workspace/workspace';
 import { cachePath } from './cache';
 import { findJdk, type Jdk } from './jdk';
 
-type JavaSettings = Partial<
-  Record<'home' | 'buildTool' | 'envFile' | 'cwd', string> & Record<'buildArgs' | 'jvmArgs' | 'classpath', string[]>
->;
-
 /** What every Java process of one request runs with. */
 export interface Toolchain {
   workspace: Workspace;
-  settings: JavaSettings;
+  settings: Settings['java'];
   jdk: Jdk;
   environment: UserEnvironment;
   signal?: AbortSignal;
@@ -19,7 +16,7 @@ export interface Toolchain {
 
 /** Starts no process. Throws a `ProblemError` when there is no JDK. */
 export function findToolchain(workspace: Workspace, signal?: AbortSignal): Toolchain {
-  const settings = (workspace.settings as { java?: JavaSettings }).java ?? {};
+  const settings = workspace.settings.java;
   const defaultFiles = [workspace.project, workspace.root].map((folder) => join(folder, '.env'));
   const environment = userEnvironment(workspace, settings.envFile, defaultFiles);
   const { variables } = environment;

@@ -1,0 +1,18 @@
+import { loadGrammar } from '../../../syntax/grammar';
+import { readText } from '../../../workspace/workspace';
+import type { Syntax } from '../../language';
+import { packageOf } from '../build/loose-files';
+import { mutationsOf } from './mutations';
+import { constantCallsOf, functionsOf, literalsOf, statementAt } from './outline';
+
+export async function loadJavaSyntax(): Promise<Syntax> {
+  const grammar = await loadGrammar('java');
+  return {
+    moduleName: (path) => packageOf(readText(path) ?? ''),
+    functions: (text) => grammar.read(text, functionsOf),
+    statementAt: (text, line) => grammar.read(text, (root) => statementAt(root, line)),
+    mutations: (text, span) => grammar.read(text, (root) => mutationsOf(grammar, root, span)),
+    literals: (text) => grammar.read(text, literalsOf),
+    constantCalls: (text) => grammar.read(text, constantCallsOf),
+  };
+}

@@ -1,0 +1,138 @@
+import type { SyntaxNode } from '../../../syntax/grammar';
+import type { Mutation } from '../../language';
+import {
+  brief,
+  commonOperatorSwaps,
+  isField,
+  keepOneSide,
+  lookalikesOf,
+  nearbyNumbers,
+  offByOne,
+  otherFields,
+  otherVariables,
+  replace,
+  swapOperators,
+  swapPlaces,
+} from '../../mutation-kit';
+
+export interface Variable {
+  name: string;
+  /** As it is written. Each edit costs a compilation, so those that plainly mix types are never proposed. */
+  type: string;
+  isField: boolean;
+  /** The offsets between which it can be used. */
+  from: number;
+  to: number;
+}
+
+type Rule = (node: SyntaxNode, variables: Variable[]) => Mutation[];
+
+const lookalikes = [
+  ...['min max', 'floor ceil round', 'anyMatch allMatch noneMatch', 'toLowerCase toUpperCase', 'startsWith endsWith'],
+  ...['indexOf lastIndexOf', 'equals equalsIgnoreCase', 'replace replaceAll replaceFirst', 'matches find'],
+  ...['isEmpty isBlank', 'trim strip', 'getFirst getLast', 'addFirst addLast', 'peek poll', 'put putIfAbsent'],
+  ...['isBefore isAfter', 'MIN_VALUE MAX_VALUE', 'HALF_UP HALF_EVEN HALF_DOWN', 'add subtract', 'getKey getValue'],
+];
+const takesBounds = /^(substring|subList|subSequence|charAt|copyOf|copyOfRange|range|limit|skip)$/;
+
+const variableAt = (node: SyntaxNode, variables: Variable[]) =>
+  variables.find(({ name, from, to }) => name === node.text && from <= node.startIndex && node.startIndex < to);
+
+/** Undefined when only the compiler can tell. */
+function typeOf(node: SyntaxNode | null, variables: Variable[]): string | undefined {
+  if (!node) return undefined;
+  const sides = ['left', 'right'].map((side) => node.childForFieldName(side));
+  if (node.type === 'binary_expression' && sides.some((side) => typeOf(side, variables) === 'String')) return 'String';
+  const literal = { string_literal: 'String', null_literal: 'null', decimal_integer_literal: 'int' }[node.type];
+  return literal ?? variableAt(node, variables)?.type;
+}
+
+const nudge = (node: SyntaxNode | null, likelihood: number) =>
+  node && /^(identifier|field_access|method_invocation|array_access|binary_expression)$/.test(node.type)
+    ? offByOne(node, likelihood)
+    : [];
+
+function equality(node: SyntaxNode, left: SyntaxNode, right: SyntaxNode, variables: Variable[]): Mutation[] {
+  const types = [left, right].map((side) => typeOf(side, variables) ?? '');
+  const swaps = swapOperators(node, commonOperatorSwaps);
+  if (!types.some((type) => /^(\p{Lu}|null$|boolean$)/u.test(type))) return swaps;
+  const not = node.childForFieldName('operator')?.type === '!=' ? '!' : '';
+  const byValue = replace(node, `${not}${left.text}.equals(${right.text})`, 0.9);
+  return [...swaps.slice(0, 1), ...(types.some((type) => /^\p{Ll}/u.test(type)) ? [] : [byValue])];
+}
+
+function arithmetic(node: SyntaxNode, left: SyntaxNode, right: SyntaxNode, variables: Variable[]): Mutation[] {
+  if (typeOf(node, variables) === 'String') return [...swapPlaces(left, right, node, 0.3), ...keepOneSide(node, 0.15)];
+  const operator = node.childForFieldName('operator')?.type ?? '';
+  const wider = { '/': 'double', '*': 'long' }[operator];
+  return [
+    ...(right.text === '1' ? [replace(node, left.text, 1)] : keepOneSide(node, 0.2)),
+    ...swapOperators(node, commonOperatorSwaps),
+    ...(/^[-/%]$/.test(operator) ? swapPlaces(left, right, node, 0.4) : []),
+    ...(wider && typeOf(left, variables) === 'int' ? [replace(left, `(${wider}) ${left.text}`, 0.5)] : []),
+  ];
+}
+
+/** One rule for each capture in grammars/java/mutations.scm. */
+export const mutationRules: Record<string, Rule> = {
+  condition(node) {
+    // The rules for `!` and for comparisons flip those already.
+    if (/^(unary|binary)_expression$|comment/.test(node.type)) return [];
+    const flipped = node.type === 'instanceof_expression' ? `!(${node.text})` : `!${node.text}`;
+    return [replace(node, flipped, 0.7, `Flip the condition ${brief(node.text)}`)];
+  },
+  binary(node, variables) {
+    const [left, right] = [node.childForFieldName('left'), node.childForFieldName('right')];
+    const operator = node.childForFieldName('operator')?.type ?? '';
+    if (!left || !right) return [];
+    if (/^[=!]=$/.test(operator)) return equality(node, left, right, variables);
+    if (/^[<>]=?$/.test(operator)) return [...swapOperators(node, commonOperatorSwaps), ...nudge(right, 0.3)];
+    if (/^(&&|\|\|)$/.test(operator)) return [...swapOperators(node, commonOperatorSwaps), ...keepOneSide(node, 0.35)];
+    return arithmetic(node, left, right, variables);
+  },
+  update: (node) => swapOperators(node, commonOperatorSwaps),
+  negation: (node) => [replace(node, node.childForFieldName('operand')?.text ?? '', 0.75)],
+  number: (node) => nearbyNumbers(node, (value) => (node.text.includes('.') ? value.toFixed(1) : String(value))),
+  boolean: (node) => [replace(node, String(node.type !== 'true'), 0.6)],
+  index: (node) => nudge(node, 0.4),
+  call(node, variables) {
+    const given = node.childForFieldName('arguments')?.namedChildren.filter(({ type }) => !/comment/.test(type)) ?? [];
+    const callee = node.childForFieldName('name')?.text ?? '';
+    const differ = (...pair: SyntaxNode[]) => new Set(pair.flatMap((each) => typeOf(each, variables) ?? [])).size > 1;
+    const swaps = given.slice(1).flatMap((second, index) => {
+      const first = given[index] ?? second;
+      return differ(first, second) ? [] : swapPlaces(first, second, node, 0.5);
+    });
+    return [
+      ...(takesBounds.test(callee) ? given.flatMap((bound) => nudge(bound, 0.6)) : []),
+      ...(/^(size|length)$/.test(callee) ? ['+', '-'].map((by) => replace(node, `(${node.text} ${by} 1)`, 0.3)) : []),
+      ...swaps,
+    ];
+  },
+  cast(node) {
+    const narrows = /^(integral|floating_point)_type$/.test(node.childForFieldName('type')?.type ?? '');
+    return narrows ? [replace(node, node.childForFieldName('value')?.text ?? '', 0.2)] : [];
+  },
+  name(node, variables) {
+    const member = isField(node, 'field') && node.parent?.firstChild?.type !== 'this';
+    const own = isField(node, 'name') || member ? undefined : variableAt(node, variables);
+    if (!own) return lookalikesOf(node, lookalikes);
+    const alike = variables.filter(({ type, to }) => type === own.type && node.startIndex < to);
+    const named = (isField: boolean) => alike.filter((each) => each.isField === isField);
+    const scope = {
+      variables: new Map(named(false).map(({ name, from }) => [name, from])),
+      fields: new Set(named(true).map(({ name }) => name)),
+    };
+    return own.isField || isField(node, 'field') ? otherFields(node, scope) : otherVariables(node, scope);
+  },
+  jump: (node) => [replace(node, node.type === 'break_statement' ? 'continue;' : 'break;', 0.5)],
+  statement(node, variables) {
+    // Strings and big numbers never change, so a call whose result is dropped did nothing.
+    const target = node.firstNamedChild?.childForFieldName('object') ?? null;
+    const wasted = target && /^(String|Big\w+|Local\w+)$/.test(typeOf(target, variables) ?? '');
+    return [
+      ...(wasted ? [replace(node, `${target.text} = ${node.text}`, 1, `Keep the result of ${brief(node.text)}`)] : []),
+      replace(node, node.parent?.type === 'block' ? '' : '{}', 0.15, `Remove ${brief(node.text)}`),
+    ];
+  },
+};

@@ -1,0 +1,62 @@
+import type { ProbeSession } from '../../probe-session';
+import type { RunOptions, TestResult, TestSession, Trial } from '../../testing';
+import type { Layers } from './layers';
+
+/** A JVM that runs tests. Edits reach it as compiled classes. */
+export class JavaSession implements TestSession {
+  private closed = false;
+
+  constructor(
+    private jvm: ProbeSession,
+    private readonly restart: () => Promise<ProbeSession>,
+    private readonly layers: Layers,
+    private readonly isInFunction: (file: string, line: number) => boolean,
+    readonly notes: string[],
+  ) {}
+
+  get environment() {
+    return this.jvm.environment;
+  }
+  get tests() {
+    return this.jvm.tests;
+  }
+  get loadResults() {
+    return this.jvm.loadResults;
+  }
+  get loaded() {
+    return this.jvm.loaded;
+  }
+  get refused() {
+    return this.jvm.refused;
+  }
+
+  output(): string {
+    return this.jvm.output();
+  }
+
+  run(ids: string[], options: RunOptions, onResult?: (result: TestResult) => void): Promise<TestResult[]> {
+    return this.jvm.run(ids, options, (result) => {
+      // What the compiler made up, such as a default constructor or a record's accessor, has no source to suspect.
+      for (const piece of (result.failure && result.reached) || []) {
+        piece.topLevel ||= !this.isInFunction(piece.file, piece.line);
+      }
+      onResult?.(result);
+    });
+  }
+
+  async trial(ids: string[], overlay: ReadonlyMap<string, string>, seconds: number): Promise<Trial> {
+    const layer = overlay.size > 0 ? await this.layers.of(overlay) : undefined;
+    if (layer?.errors.length) return { status: 'invalid' };
+    const trial = await this.jvm.trial(ids, new Map(layer && [['classes', layer.folder]]), seconds);
+    if (trial.status !== 'unsupported' || this.closed) return trial;
+    // The JVM has ended, over a thread that would not stop or a call of `System.exit`.
+    await this.jvm.close();
+    this.jvm = await this.restart();
+    return { status: 'crashed' };
+  }
+
+  close(): Promise<void> {
+    this.closed = true;
+    return this.jvm.close();
+  }
+}

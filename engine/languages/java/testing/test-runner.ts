@@ -1,0 +1,149 @@
+import { isInside } from '../../../workspace/paths';
+import { ProblemError } from '../../../workspace/problem-error';
+import type { Workspace } from '../../../workspace/workspace';
+import type { FunctionOutline, Syntax } from '../../language';
+import { ProbeSession, testEventSchema } from '../../probe-session';
+import type { SessionOptions, TestFailure, TestRunner, TestSession } from '../../testing';
+import { compileProblem } from '../build/compile-problem';
+import { type CompiledProject, compileProject } from '../build/compile-project';
+import { Compiler } from '../build/compiler';
+import { fetchLibraries } from '../build/libraries';
+import { describeProject, type JavaProject } from '../build/project';
+import { type Agent, agentLibraries, prepareAgent } from '../jvm/agent';
+import { compileProbe } from '../jvm/probe-classes';
+import { startJvm } from '../jvm/start-jvm';
+import { findToolchain, type Toolchain } from '../jvm/toolchain';
+import { loadJavaSyntax } from '../syntax/java-syntax';
+import { JavaSession } from './java-session';
+import { findJUnit, type JUnit } from './junit';
+import { type Layer, Layers } from './layers';
+
+const startupSeconds = 60;
+
+interface Parts {
+  toolchain: Toolchain;
+  project: JavaProject;
+  junit: JUnit;
+  compiler: Compiler;
+  syntax: Syntax;
+  agent: Agent;
+  /** Inquest's own classes, and the jars that the project lacks. */
+  probe: string[];
+}
+
+export async function createJavaRunner(workspace: Workspace, file: string, signal: AbortSignal): Promise<TestRunner> {
+  const toolchain = findToolchain(workspace, signal);
+  const project = await describeProject(toolchain, file);
+  const junit = findJUnit(project);
+  const compiler = new Compiler(toolchain, project);
+  const isLoose = project.tool === 'no build';
+  if (!isLoose && ![...project.sourceRoots, ...project.testRoots].some((root) => isInside(file, root))) {
+    const cause = `${project.tool} does not compile ${workspace.relative(file)}.`;
+    const folders = project.testRoots.map((root) => workspace.relative(root)).join(' or ');
+    throw new ProblemError('no-tests', cause, `Move it into ${folders}, or add its folder to the build.`);
+  }
+  const [compiled, tools, syntax] = await Promise.all([
+    compileProject(toolchain, project, { files: [file], tests: true, compiler }),
+    prepareProbe(toolchain, project, junit),
+    loadJavaSyntax(),
+  ]).catch(async (error: unknown) => {
+    await compiler.rest();
+    throw error;
+  });
+  return new JavaRunner({ toolchain, project, junit, compiler, syntax, ...tools }, compiled);
+}
+
+async function prepareProbe(toolchain: Toolchain, project: JavaProject, { missing }: JUnit) {
+  // One question to the build fetches both.
+  const fetched = (await fetchLibraries(toolchain, [...missing, ...agentLibraries])).slice(0, missing.length);
+  const agent = await prepareAgent(toolchain);
+  const own = project.libraries.map(({ path }) => path);
+  const platform = [...fetched, ...own].filter((path) => /junit-platform-(launcher|engine|commons|console)/.test(path));
+  const classes = await compileProbe(toolchain, ['common', 'testing'], [agent.hooks, ...platform]);
+  return { agent, probe: [classes, ...fetched] };
+}
+
+class JavaRunner implements TestRunner {
+  private readonly layers: Layers;
+  private readonly outlines = new Map<string, FunctionOutline[]>();
+
+  constructor(
+    private readonly parts: Parts,
+    private readonly compiled: CompiledProject,
+  ) {
+    this.layers = new Layers(parts.compiler, compiled);
+  }
+
+  async open(options: SessionOptions): Promise<TestSession> {
+    const { toolchain, project } = this.parts;
+    if (options.containment) this.layers.warmUp();
+    const layer = options.overlay?.size ? await this.layers.of(options.overlay) : undefined;
+    if (layer?.errors.length) throw compileProblem(toolchain.workspace, project, layer.errors);
+    const start = () => this.start(options, layer);
+    return new JavaSession(
+      await start(),
+      start,
+      this.layers,
+      (file, line) => this.isInFunction(file, line),
+      this.notes(),
+    );
+  }
+
+  close(): Promise<void> {
+    return this.layers.close();
+  }
+
+  private async start(options: SessionOptions, layer: Layer | undefined): Promise<ProbeSession> {
+    const { toolchain, project, junit, agent } = this.parts;
+    const { workspace, jdk, environment } = toolchain;
+    const signal = AbortSignal.any([toolchain.signal, options.signal].flatMap((each) => each ?? []));
+    const classpath = [...(layer ? [layer.folder] : []), ...this.parts.probe, ...this.compiled.classpath];
+    const jvm = { mainClass: 'inquest.testing.Main', classpath, project, agent, signal };
+    const probe = startJvm(toolchain, testEventSchema, { ...jvm, containment: options.containment });
+    const index = Object.entries({ ...this.compiled.index, ...layer?.index }).filter(([source]) => source);
+    probe.send({
+      ...{ files: options.files, framework: junit.name, excludedTags: project.excludedTags },
+      ...{ layer: layer?.folder, overlaid: [...(options.overlay?.keys() ?? [])] },
+      index: Object.fromEntries(index.map(([source, { classes }]) => [source, classes])),
+    });
+    const found = { runtime: `Java ${jdk.version}`, path: jdk.java, foundBy: jdk.foundBy, envFile: environment.file };
+    const described = { ...found, folder: workspace.relative(project.workingFolder) || '.', framework: junit.name };
+    const session = new ProbeSession(probe, described, { redact: environment.redact, parseDump });
+    try {
+      const started = (await probe.next(startupSeconds)).kind === 'message';
+      if (started && (await session.load(startupSeconds))) return session;
+      const said = session
+        .output()
+        .split('\n')
+        .filter((line) => !/^\s+(at |\.\.\. )/.test(line));
+      const cause = `${started ? 'JUnit' : 'The JVM'} stopped before it reached the tests:\n${said.slice(-8).join('\n')}`;
+      const cure = "Check the build's JVM flags and JUnit versions, and `java.jvmArgs` in inquest.json.";
+      throw new ProblemError('runner-failed', cause, cure);
+    } catch (error) {
+      await probe.kill();
+      throw error;
+    }
+  }
+
+  private isInFunction(file: string, line: number): boolean {
+    const outlines = this.outlines.get(file) ?? this.parts.syntax.functions(this.compiled.sources.get(file) ?? '');
+    this.outlines.set(file, outlines);
+    return outlines.some(({ startLine, endLine }) => startLine <= line && line <= endLine);
+  }
+
+  private notes(): string[] {
+    const { workspace } = this.parts.toolchain;
+    const outside = this.parts.project.sourceRoots.find((root) => !isInside(root, workspace.root));
+    if (!outside) return [];
+    return [`The code in ${workspace.relative(outside)} is not examined. Start from the folder of the whole build.`];
+  }
+}
+
+/** Reads where the code called `System.exit`, which the probe prints as the JVM ends. */
+function parseDump(output: string): { timedOut: boolean; stack: TestFailure['stack'] } {
+  const frames = [...output.matchAll(/^Exit from (\S+) at (.+):(\d+)$/gm)];
+  return {
+    timedOut: false,
+    stack: frames.map(([, name = '', file = '', line]) => ({ name, file, line: Number(line) })),
+  };
+}
