@@ -1,3 +1,27 @@
-import type { ContractChecks } from '../../contract-checks';
+import { dirname, join } from 'node:path';
+import { type ContractChecks, requestName } from '../../contract-checks';
+import { assertInPython, dottedName, pythonCallsIn } from './calls-in-tests';
+import { draftPythonContractTest } from './contract-test';
+import { pythonSpelling } from './spelling';
 
-export const pythonContractChecks: ContractChecks = undefined;
+export const pythonContractChecks: ContractChecks = {
+  calling: {
+    kind: 'hosted',
+    async program({ path, moduleName }) {
+      const isImportable = dottedName.test(moduleName);
+      // The probe loads what a program imports once, before all its runs, even from a function that is never called.
+      const text = [
+        'def needed():',
+        '    import dis, inspect, numbers, typing, unittest.mock',
+        ...(isImportable ? [`    import ${moduleName}`] : []),
+        'from inquest_probe.contracts.driver import serve',
+        `serve(${JSON.stringify(moduleName)}, ${JSON.stringify(path)}, ${requestName})`,
+      ].join('\n');
+      return { path: join(dirname(path), 'inquest_driver.py'), text };
+    },
+  },
+  spelling: pythonSpelling,
+  draftTest: draftPythonContractTest,
+  callsIn: pythonCallsIn,
+  assertAfter: assertInPython,
+};

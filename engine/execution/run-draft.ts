@@ -1,0 +1,49 @@
+import { existsSync, writeFileSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import type { Testing, TestResult } from '../languages/testing';
+import type { TestDraft } from '../languages/witness-tests';
+import { findSandbox } from '../process/sandbox';
+import { makeScratch, removeScratch } from '../process/scratch';
+import type { Workspace } from '../workspace/workspace';
+
+export type Draft = Extract<TestDraft, { outcome: 'drafted' }>;
+
+export interface DraftRun {
+  workspace: Workspace;
+  testing: Testing;
+  /** Text to run in place of other files. */
+  overlay?: ReadonlyMap<string, string>;
+  /** The tests to run. Default: the draft's own. */
+  names?: string[];
+  signal?: AbortSignal;
+}
+
+const testSeconds = 5;
+
+/** Runs a test that is not on disk, contained. If its file does not load, the results say why. */
+export async function runDraft(
+  draft: Draft,
+  { workspace, testing, overlay = new Map(), names = [draft.name], signal = new AbortController().signal }: DraftRun,
+): Promise<{ results: TestResult[]; wasFound: boolean; loaded: ReadonlySet<string> }> {
+  const scratch = makeScratch();
+  try {
+    // An overlay can only take the place of a file that exists.
+    const isNew = !existsSync(draft.file);
+    const file = isNew ? join(scratch, basename(draft.file)) : draft.file;
+    if (isNew) writeFileSync(file, draft.portableText);
+    const runner = await testing.createRunner(workspace, file, signal);
+    const session = await runner.open({
+      ...{ files: [file], seed: 0, overlay: new Map([...overlay, ...(isNew ? [] : [[file, draft.text] as const])]) },
+      containment: { sandbox: await findSandbox(), allowNetwork: false },
+    });
+    try {
+      const ids = session.tests.filter(({ titles }) => names.includes(titles.at(-1) ?? '')).map(({ id }) => id);
+      const results = ids.length > 0 ? await session.run(ids, { record: 'nothing', testSeconds }) : session.loadResults;
+      return { results, wasFound: ids.length > 0, loaded: session.loaded };
+    } finally {
+      await session.close();
+    }
+  } finally {
+    await removeScratch(scratch);
+  }
+}

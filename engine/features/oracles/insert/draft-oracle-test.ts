@@ -1,0 +1,110 @@
+import { existsSync } from 'node:fs';
+import { type Draft, runDraft } from '../../../execution/run-draft';
+import type { OracleTest } from '../../../reports/oracle-tests';
+import { editBetween } from '../../../workspace/line-edits';
+import { ProblemError } from '../../../workspace/problem-error';
+import type { SuggestedFile } from '../suggestion';
+import { checkFunction } from '../verify/check-function';
+import { Checker, type CheckerOptions } from '../verify/checker';
+import { testCasesFor } from './test-cases';
+
+type Verdict = Pick<Extract<OracleTest, { outcome: 'offered' }>, 'run' | 'note'> | { objection: string };
+
+const declined = (reason: string): OracleTest => ({ outcome: 'declined', reason });
+
+/** Writes an assertion as a test on calls that were really made, and runs that test before offering it. */
+export async function draftOracleTest(
+  file: SuggestedFile,
+  key: string,
+  options: CheckerOptions & { checker?: Checker } = {},
+): Promise<OracleTest> {
+  const checker = options.checker ?? new Checker(options);
+  try {
+    const written = await writeDrafts(file, key, checker, options);
+    if ('reason' in written) return declined(written.reason);
+    const { drafts, isViolated } = written;
+    const [first, last] = [drafts[0], drafts.at(-1)];
+    if (!first || !last) return declined('No call that met its condition can be written in a test.');
+    options.onProgress?.('Running the test');
+    const verdict = await tryOut(file, last, drafts, isViolated, options.signal);
+    if ('objection' in verdict) return declined(verdict.objection);
+    const { workspace } = file;
+    return {
+      ...{ outcome: 'offered', name: first.name, framework: first.framework, createsFile: !existsSync(last.file) },
+      code: drafts.map(({ code }) => code.trim()).join('\n\n'),
+      edit: editBetween(workspace.relative(last.file), workspace.read(last.file) ?? '', last.text),
+      ...verdict,
+    };
+  } catch (error) {
+    if (error instanceof ProblemError) return declined(error.message);
+    throw error;
+  } finally {
+    if (!options.checker) await checker.close();
+  }
+}
+
+/** Each draft's text takes in those before it. */
+async function writeDrafts(file: SuggestedFile, key: string, checker: Checker, { onProgress }: CheckerOptions) {
+  const { workspace, path, language } = file;
+  const checks = language.contractChecks;
+  const suggested = file.functions.find(({ suggestions }) => suggestions.some(({ report }) => report.key === key));
+  const at = suggested?.suggestions.findIndex(({ report }) => report.key === key) ?? -1;
+  const suggestion = suggested?.suggestions[at];
+  if (!checks || !suggested || !suggestion) return { reason: 'The documentation no longer gives this assertion.' };
+  onProgress?.(`Calling ${suggested.target.qualifiedName}`);
+  return checker.withLoaded(file, async (checking) => {
+    const { findings, log } = await checkFunction(checking, suggested);
+    const finding = findings[at];
+    if (!log || !finding || finding.status === 'unchecked') {
+      return { reason: `There is no call to make a test of. ${finding?.status === 'unchecked' ? finding.reason : ''}` };
+    }
+    const calls = finding.status === 'holds' ? finding.examples : [finding.witness];
+    const cases = await testCasesFor(suggestion.oracle, calls, { ...checking, log, spelling: checks.spelling });
+    const home = { workspace, path, testFiles: testFilesOf(file), drafts: new Map<string, string>() };
+    const sentence = suggestion.report.sentence.replace(/\s+/g, ' ');
+    const drafts: Draft[] = [];
+    for (const each of cases) {
+      const draft = await checks.draftTest({ ...each, file: checking.file, home, sentence });
+      if (draft.outcome === 'declined') return { reason: draft.reason };
+      home.drafts.set(draft.file, draft.text);
+      drafts.push(draft);
+    }
+    return { drafts, isViolated: finding.status === 'violated' };
+  });
+}
+
+function testFilesOf({ workspace, language }: SuggestedFile): string[] {
+  const isTest = (path: string) => language.testing?.holdsTests(path, () => '') ?? false;
+  const isOwn = (path: string) => language.extensions.some((extension) => path.endsWith(extension));
+  return workspace.listFiles(workspace.project, (path) => isOwn(path) && isTest(path));
+}
+
+async function tryOut(
+  { workspace, language: { testing, name } }: SuggestedFile,
+  whole: Draft,
+  drafts: Draft[],
+  isViolated: boolean,
+  signal?: AbortSignal,
+): Promise<Verdict> {
+  const notRun = (why: string): Verdict => ({
+    run: 'not-run',
+    note: `Its call was made, but the test was not run. ${why}`,
+  });
+  if (!testing) return notRun(`Inquest cannot run ${name} tests.`);
+  try {
+    const names = drafts.map((each) => each.name);
+    const { results, wasFound } = await runDraft(whole, { workspace, testing, names, signal });
+    const failure = results.find(({ status }) => status === 'failed')?.failure;
+    const how = failure ? `${failure.type}: ${failure.message.split('\n')[0]}` : 'it was skipped';
+    if (!wasFound) return notRun(failure ? `Its file did not load: ${how}` : `${whole.framework} did not find it.`);
+    if (isViolated && failure)
+      return { run: 'failed', note: 'It fails, because the code contradicts its documentation.' };
+    if (isViolated)
+      return { objection: 'The test passes under the test runner, although a call by itself went wrong.' };
+    const hasPassed = results.length > 0 && results.every(({ status }) => status === 'passed');
+    return hasPassed ? { run: 'passed', note: 'It passes.' } : { objection: `The test does not pass: ${how}` };
+  } catch (error) {
+    if (error instanceof ProblemError) return notRun(error.message);
+    throw error;
+  }
+}

@@ -1,0 +1,152 @@
+import { Random } from '../../../execution/random';
+import type { InputType, Recipes } from '../../../languages/call-inputs';
+import type { Callee, Caller, CheckedFile } from '../../../languages/contract-checks';
+import type { DocumentedFunction } from '../../../languages/contracts';
+import { type Condition, conditionsOf, type Oracle } from '../../../languages/oracle-tree';
+import { linesOf } from '../../../workspace/line-edits';
+import type { SuggestedFunction } from '../suggestion';
+import { CallLog, type MadeCall } from './call-log';
+import { cluesOf, placesIn } from './clues';
+import { InputSource } from './input-source';
+import { Judge, type Ruling } from './judge';
+import { whyUnchecked } from './reasons';
+import { searchCalls } from './search';
+import { shrinkCall, sizeOfCall } from './shrink-call';
+import { standInType } from './type-guesses';
+
+export type Finding =
+  | { status: 'unchecked'; reason: string }
+  /** `examples` are the calls that met the condition, the plainest first. */
+  | { status: 'holds'; examples: MadeCall[] }
+  | { status: 'violated'; witness: MadeCall; calls: number };
+
+export interface CheckedFunction {
+  /** One for each suggestion. */
+  findings: Finding[];
+  /** Missing if the function could not be called. */
+  log?: CallLog;
+}
+
+export interface Checking {
+  caller: Caller;
+  file: CheckedFile;
+  seed: number;
+  signal?: AbortSignal;
+}
+
+const mostTypes = 14;
+const mostReplays = 3;
+
+export const allUnchecked = ({ suggestions }: SuggestedFunction, reason: string): CheckedFunction => ({
+  findings: suggestions.map(() => ({ status: 'unchecked', reason })),
+});
+
+/** Calls one function on both sides of each of its conditions, and judges every assertion on those calls. */
+export async function checkFunction(checking: Checking, suggested: SuggestedFunction): Promise<CheckedFunction> {
+  const { caller, file } = checking;
+  const { target } = suggested;
+  const oracles = suggested.suggestions.map(({ oracle }) => oracle);
+  if (target.isAbstract) return allUnchecked(suggested, 'It is abstract, so there is no code to call.');
+  const promised = oracles.flatMap((oracle) => (oracle.kind === 'throws' ? [oracle.exception] : []));
+  const listed = target.doc.flatMap(({ slot, name }) => (slot === 'throws' && name ? [name] : []));
+  const callee = await caller.describe(target, [...new Set([...promised, ...listed])]);
+  if ('refused' in callee) return allUnchecked(suggested, `It could not be called: ${callee.refused}.`);
+
+  const guards = oracles.flatMap((oracle) => (oracle.kind === 'post' ? (oracle.guard ?? []) : oracle.condition));
+  const before = [...new Set([...guards, ...guards.flatMap(casesOf)])];
+  const after = oracles.flatMap((oracle) => (oracle.kind === 'post' ? conditionsOf(oracle) : []));
+  const log = new CallLog(caller, { target, callee, before, after }, checking.signal);
+  const text = file.workspace.read(file.path) ?? '';
+  const code = codeOf(target, file.path, text);
+  const clues = cluesOf(oracles.flatMap(conditionsOf), callee, code, text);
+  const random = new Random(checking.seed);
+  const source = new InputSource(callee, clues, await recipesFor(callee, caller), code, random);
+  const lacking = callee.places.find((_, at) => source.draw(at, 0) === undefined);
+  if (lacking) {
+    const type = lacking.type.kind === 'made' ? lacking.type.name.replace(/^.*[.:]/, '') : 'value';
+    return allUnchecked(suggested, `No way was found to make the ${type} for ${lacking.name}.`);
+  }
+
+  const countOf = (names: string[], name: string) => names.filter((each) => each === name).length;
+  const open = listed.filter((name) => countOf(listed, name) > countOf(promised, name));
+  const isEnough = (calls: MadeCall[]) =>
+    before.every((condition) =>
+      [true, false].every((side) => calls.some((made) => log.truthOf(made, condition, 'before') === side)),
+    );
+  const calls = await searchCalls({ log, source, clues, random, isEnough });
+  const judge = new Judge(log, oracles, open, calls);
+  const findings: Finding[] = [];
+  for (const oracle of oracles) findings.push(await findingFor(oracle, calls, judge, log));
+  return { findings, log };
+}
+
+async function findingFor(oracle: Oracle, calls: MadeCall[], judge: Judge, log: CallLog): Promise<Finding> {
+  const { callee } = log.trial;
+  if (oracle.kind === 'throws' && !callee.exceptions[oracle.exception]) {
+    return unchecked(`${oracle.exception} names no exception that could be found.`);
+  }
+  const rulings = calls.map((made) => judge.rule(oracle, made));
+  const ruled = (wanted: Ruling) => calls.filter((_, at) => rulings[at] === wanted);
+  const [supporting, against, suspect] = [ruled('supports'), ruled('contradicts'), ruled('stand-in')];
+  if (against.length + suspect.length === 0) {
+    // Inputs outside the types may back an assertion, but not while others like them go against it.
+    const counted = rulings.includes('excluded') ? supporting.filter((made) => !judge.breaksTypes(made)) : supporting;
+    return counted.length > 0 ? { status: 'holds', examples: counted } : unchecked(whyUnchecked(calls, rulings));
+  }
+  // A stand-in may have answered another call of the same batch, which only a call by itself can show.
+  const goesAgainst = (made: MadeCall) => ['contradicts', 'stand-in'].includes(judge.rule(oracle, made));
+  // For an exception, the other inputs are left ordinary, so that the condition is plainly the cause.
+  const named = placesIn(conditionsOf(oracle), callee);
+  const places = callee.places.map((_, at) => at).filter((at) => oracle.kind !== 'throws' || named.has(at));
+  const starts = [against, suspect].flatMap((some) =>
+    oracle.kind === 'throws' ? some : some.toSorted((a, b) => sizeOfCall(a.call) - sizeOfCall(b.call)),
+  );
+  for (const start of starts.slice(0, mostReplays)) {
+    const witness = await log.replay((await shrinkCall(log, start, places, goesAgainst)).call);
+    if (witness && judge.rule(oracle, witness) === 'contradicts') {
+      return { status: 'violated', witness, calls: starts.length + supporting.length };
+    }
+  }
+  return unchecked(
+    against.length > 0
+      ? 'A call went against it, but not again when it was made by itself.'
+      : 'The calls that went against it rested on stand-ins for objects, files or services.',
+  );
+}
+
+const unchecked = (reason: string): Finding => ({ status: 'unchecked', reason });
+
+/** The alternatives of a condition, each of which wants calls of its own. */
+export const casesOf = (condition: Condition): Condition[] =>
+  condition.node === 'or' ? condition.operands.flatMap(casesOf) : [condition];
+
+/** Without the docs, whose examples and numbers say nothing of where the code's branches lie. */
+function codeOf({ startLine, endLine, doc }: DocumentedFunction, path: string, text: string): string {
+  const isDoc = (line: number) =>
+    doc.some((part) => (part.inherited?.path ?? path) === path && part.startLine <= line && line <= part.endLine);
+  return linesOf(text, startLine, endLine)
+    .split('\n')
+    .filter((_, at) => !isDoc(startLine + at))
+    .join('\n');
+}
+
+async function recipesFor({ places }: Callee, caller: Caller): Promise<Map<string, Recipes>> {
+  const found = new Map<string, Recipes>();
+  const pending = places.flatMap(({ type }) => namesIn(type));
+  for (const name of pending) {
+    if (found.has(name) || found.size >= mostTypes) continue;
+    const recipes = await caller.recipes(name);
+    found.set(name, recipes);
+    const needed = [...recipes.makers, ...recipes.steps].flatMap(({ parameters }) => parameters);
+    pending.push(...needed.filter(({ optional }) => !optional).flatMap(({ type }) => namesIn(type)));
+  }
+  return found;
+}
+
+function namesIn(type: InputType): string[] {
+  if (type.kind === 'made') return [type.name];
+  if (type.kind === 'unknown') return [standInType];
+  if (type.kind === 'union') return type.options.flatMap(namesIn);
+  if (type.kind === 'mapping') return [type.key, type.value].flatMap(namesIn);
+  return type.kind === 'sequence' ? namesIn(type.element) : [];
+}

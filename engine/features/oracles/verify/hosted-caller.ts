@@ -1,0 +1,113 @@
+import type * as z from 'zod';
+import { offerValues } from '../../../execution/offers';
+import { runPlan } from '../../../execution/plans';
+import { type Recipes, recipesSchema } from '../../../languages/call-inputs';
+import { bindingsOf, type Spelling, scriptOf } from '../../../languages/call-scripts';
+import {
+  answerMark,
+  type Call,
+  type Caller,
+  type CallResult,
+  type CallTrial,
+  type CheckedFile,
+  callResultSchema,
+  type Describer,
+  type Description,
+  descriptionSchema,
+  type HostedCalling,
+  lostCall,
+  refusalSchema,
+  requestName,
+} from '../../../languages/contract-checks';
+import type { DocumentedFunction } from '../../../languages/contracts';
+import type { Runner } from '../../../languages/running';
+import { ProblemError } from '../../../workspace/problem-error';
+
+/** Their answers have to fit into what a run keeps of its output. */
+const callsInOneRun = 45;
+const limits = { steps: 2_000_000, seconds: 2 };
+
+/** Makes calls through the execution engine, whose runs record effects instead of having them. */
+export class HostedCaller implements Caller {
+  private file: CheckedFile | undefined;
+  private describer: Describer | undefined;
+  private readonly known = new Map<string, Recipes>();
+
+  constructor(
+    private readonly runner: Runner,
+    private readonly hosting: HostedCalling,
+    private readonly spelling: Spelling,
+  ) {}
+
+  async load(file: CheckedFile): Promise<void> {
+    const program = await this.hosting.program(file);
+    const loaded = await this.runner.load(file.workspace, [program]);
+    if (loaded.event === 'rejected') {
+      const cause = `${file.workspace.relative(file.path)} does not compile: ${loaded.message}.`;
+      throw new ProblemError('syntax', cause, 'Correct it, and check again.');
+    }
+    await this.runner.offer(offerValues(loaded, [program]));
+    this.describer = await this.hosting.describer?.(file);
+    this.file = file;
+    this.known.clear();
+  }
+
+  async describe(target: DocumentedFunction, exceptions: string[]): Promise<Description> {
+    if (this.describer) return this.describer.describe(target, exceptions);
+    const hints = Object.fromEntries(target.parameters.map(({ name, type }) => [name, type.text]));
+    const { qualifiedName, startLine, endLine } = target;
+    const request = { command: 'describe', function: qualifiedName, startLine, endLine, hints, exceptions };
+    const { answers, ending } = await this.ask(request, descriptionSchema);
+    return answers[0] ?? { refused: `loading its module failed (${ending})` };
+  }
+
+  async recipes(name: string): Promise<Recipes> {
+    const recipes = this.known.get(name) ??
+      (await this.describer?.recipes(name)) ??
+      (await this.ask({ command: 'recipes', name }, recipesSchema)).answers[0] ?? { makers: [], steps: [] };
+    this.known.set(name, recipes);
+    return recipes;
+  }
+
+  /** Every run starts afresh. */
+  async call({ callee, before, after }: CallTrial, calls: Call[]): Promise<CallResult[]> {
+    const bindings = bindingsOf(callee);
+    const { spelling = this.spelling, notation = this.file?.notation } = this.hosting.untyped ?? {};
+    const [sourcesBefore, sourcesAfter] = [before, after].map((conditions) =>
+      conditions.map((condition) => notation?.condition(condition, bindings)),
+    );
+    const scripts = calls.slice(0, callsInOneRun).map((call) => scriptOf(spelling, callee, call));
+    const request = {
+      ...{ command: 'call', scripts, before: sourcesBefore, after: sourcesAfter, result: bindings.result },
+      ...{ exceptions: callee.exceptions, awaits: callee.awaits ?? false },
+    };
+    const { answers, ending, wasHelped, isCutShort } = await this.ask(request, callResultSchema);
+    const results = answers.map((result) => (wasHelped ? { ...result, invented: true } : result));
+    return answers.length < scripts.length && (isCutShort || answers.length === 0)
+      ? [...results, lostCall(ending)]
+      : results;
+  }
+
+  /** The runner belongs to its pool. */
+  async close(): Promise<void> {}
+
+  private async ask<T>(request: object, schema: z.ZodType<T>) {
+    const values = { [requestName]: { kind: 'str', value: JSON.stringify(request) } as const };
+    const [observation] = await this.runner.run([runPlan({ ...limits, values, detailed: true, terse: true })]);
+    const { details, choices = [], detail, exception, outcome } = observation ?? {};
+    const messages = (details?.output ?? '')
+      .split('\n')
+      .filter((line) => line.startsWith(answerMark) && line.endsWith('}'))
+      .map((line): unknown => JSON.parse(line.slice(answerMark.length)));
+    const refusal = refusalSchema.safeParse(messages[0]).data?.refused;
+    const hadEffects = details?.events.some(({ kind }) => kind !== 'log' && kind !== 'yield');
+    return {
+      answers: messages.flatMap((message) => schema.safeParse(message).data ?? []),
+      ending: refusal ?? (exception ? `${exception.type}: ${exception.message}` : (detail ?? outcome ?? 'no answer')),
+      /** If it was not, then answers are missing only for want of room. */
+      isCutShort: outcome !== 'completed',
+      /** One call's invented answer may live on in the module, so the whole run is in doubt. */
+      wasHelped: Boolean(hadEffects || details?.refused.length || choices.some(({ key }) => key !== requestName)),
+    };
+  }
+}

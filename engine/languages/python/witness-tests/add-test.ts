@@ -1,0 +1,123 @@
+import { existsSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+import { lastLine, loadGrammar, type SyntaxNode } from '../../../syntax/grammar';
+import { type TestHome, textOf, unusedName } from '../../test-homes';
+import type { TestDraft } from '../../witness-tests';
+
+export type Framework = 'pytest' | 'unittest';
+
+export interface PythonTest {
+  /** Any words. They become its name. */
+  title: string;
+  body: string[];
+  /** Statements, beyond those for the standard library and the framework. */
+  imports: string[];
+}
+
+const mostFilesRead = 30;
+
+/** Adds a test in the project's framework, at the end of the module's test file. */
+export async function addPythonTest(
+  home: TestHome,
+  moduleName: string,
+  write: (framework: Framework) => PythonTest,
+): Promise<TestDraft> {
+  if (!/^[\p{L}_][\p{L}\d_.]*$/u.test(moduleName)) {
+    return { outcome: 'declined', reason: `${basename(home.path)} has a name that Python cannot import.` };
+  }
+  const file = testFileFor(home);
+  const existing = textOf(home, file);
+  const framework = frameworkOf(home, existing);
+  const { title, body, imports: own } = write(framework);
+  const stem = `test_${title
+    .replace(/[^\p{L}\d]+/gu, '_')
+    .replace(/^_|_$/g, '')
+    .toLowerCase()}`;
+  const name = unusedName(stem, '_', (each) => existing.includes(`def ${each}(`));
+  return (await loadGrammar('python')).read(existing, (root): TestDraft => {
+    if (root.hasError) return { outcome: 'declined', reason: `${home.workspace.relative(file)} has a syntax error.` };
+    const test = [`def ${name}(${framework === 'unittest' ? 'self' : ''}):`, ...body.map((line) => `    ${line}`)];
+    const statements = body.filter((line) => !line.startsWith('"""')).join('\n');
+    const needs = (pattern: RegExp, line: string) => (pattern.test(statements) ? [line] : []);
+    const hasClass = testClassOf(root) !== undefined;
+    const imports = [
+      ...['asyncio', 'contextlib', 'io'].flatMap((module) => needs(new RegExp(`\\b${module}\\.`), `import ${module}`)),
+      ...(framework === 'unittest' && !hasClass ? ['import unittest'] : []),
+      ...needs(/\bMagicMock\(/, 'from unittest.mock import MagicMock'),
+      ...needs(/\[call\(/, 'from unittest.mock import call'),
+      ...needs(/\bpytest\./, 'import pytest'),
+      ...own,
+    ];
+    const { code, text } = insert(root, existing, test, [...new Set(imports)], framework);
+    const folders = JSON.stringify([dirname(file), home.workspace.project, join(home.workspace.project, 'src')]);
+    const portableText = `import sys\nsys.path[:0] = ${folders}\n${text}`;
+    return { outcome: 'drafted', name, framework, code, file, text, portableText };
+  });
+}
+
+/** The module's own test file, or else a new one among the project's tests. */
+function testFileFor({ workspace, path, testFiles }: TestHome): string {
+  const stem = basename(path) === '__init__.py' ? basename(dirname(path)) : basename(path, '.py').replace(/^_+/, '');
+  const own = testFiles.filter((each) => [`test_${stem}.py`, `${stem}_test.py`].includes(basename(each)));
+  const inNamesake = own.find((each) =>
+    dirname(each)
+      .split(/[\\/]/)
+      .includes(basename(dirname(path))),
+  );
+  const usual = ['tests', 'test'].map((name) => join(workspace.project, name)).find(existsSync);
+  // A module in a plain folder can be imported only from beside it.
+  const isImportable =
+    existsSync(join(dirname(path), '__init__.py')) ||
+    [workspace.project, join(workspace.project, 'src')].includes(dirname(path));
+  return inNamesake ?? own[0] ?? join((isImportable && usual) || dirname(path), `test_${stem}.py`);
+}
+
+function frameworkOf({ workspace, testFiles }: TestHome, existing: string): Framework {
+  const chosen = workspace.settings.python.framework;
+  if (chosen === 'pytest' || chosen === 'unittest') return chosen;
+  const texts = existing ? [existing] : testFiles.slice(0, mostFilesRead).map((file) => workspace.read(file) ?? '');
+  if (texts.length > 0)
+    return 2 * texts.filter((text) => /\bTestCase\b/.test(text)).length > texts.length ? 'unittest' : 'pytest';
+  const configures = (name: string) => workspace.read(join(workspace.project, name))?.includes('pytest');
+  // Any runner can run a unittest case.
+  return ['pyproject.toml', 'pytest.ini', 'setup.cfg', 'tox.ini', 'conftest.py'].some(configures)
+    ? 'pytest'
+    : 'unittest';
+}
+
+const testClassOf = (root: SyntaxNode) =>
+  root.namedChildren.findLast((node) => /TestCase\b/.test(node.childForFieldName('superclasses')?.text ?? ''));
+
+function insert(root: SyntaxNode, existing: string, test: string[], imports: string[], framework: Framework) {
+  const statements = root.namedChildren.filter(({ type }) => type !== 'comment');
+  const suite = framework === 'unittest' ? testClassOf(root) : undefined;
+  const lines = existing === '' ? [] : existing.replace(/\n$/, '').split('\n');
+  const firstMember = suite?.childForFieldName('body')?.firstNamedChild;
+  const margin = (firstMember && /^\s+/.exec(lines[firstMember.startPosition.row] ?? '')?.[0]) || '    ';
+  const member = test.map((line) => margin + line.replace(/^( {4})+/, (spaces) => margin.repeat(spaces.length / 4)));
+  const definition =
+    framework === 'pytest' ? test : suite ? member : ['class BehaviourTest(unittest.TestCase):', ...member];
+  const last = suite ?? statements.findLast((node) => !/^if __name__/.test(node.text));
+  lines.splice(last ? lastLine(last) : lines.length, 0, ...(suite ? [''] : ['', '']), ...definition);
+
+  addImports(root, lines, imports);
+  return { code: [...imports, '', '', ...(suite ? test : definition)].join('\n'), text: `${lines.join('\n')}\n` };
+}
+
+/** After the imports that the file starts with, less those that it has. */
+function addImports(root: SyntaxNode, lines: string[], imports: string[]): void {
+  const statements = root.namedChildren.filter(({ type }) => type !== 'comment');
+  const headEnd = statements.findIndex(
+    (node, at) => !/import/.test(node.type) && !(at === 0 && /^[rR]?["']/.test(node.text)),
+  );
+  const head = headEnd < 0 ? statements : statements.slice(0, headEnd);
+  const hasAlready = (line: string) => {
+    const [from = '', name] = line.split(/import /);
+    return head.some(
+      ({ text }) =>
+        text.startsWith(`${from}import `) && text.split(/[\s,()]+/).includes(name ?? '') && !/ as /.test(text),
+    );
+  };
+  const lastImport = head.at(-1);
+  lines.splice(lastImport ? lastLine(lastImport) : 0, 0, ...imports.filter((line) => !hasAlready(line)));
+}

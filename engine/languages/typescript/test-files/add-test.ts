@@ -1,0 +1,85 @@
+import { dirname, resolve } from 'node:path';
+import { lastLine, loadGrammar, type SyntaxNode } from '../../../syntax/grammar';
+import { indented, marginOf, type TestHome, textOf, unusedName } from '../../test-homes';
+import type { TestDraft } from '../../witness-tests';
+import { importLines, lineForImports, type TestImport } from './imports';
+import { isTypeScript, type TestStyle, testFileFor, testStyleOf } from './test-style';
+
+export interface TypeScriptTest {
+  title: string;
+  /** Statements with semicolons and double quotes, indented by four spaces a level. They take the file's style. */
+  body: string[];
+  /** Beyond `test`, `expect` and `assert`. */
+  imports: TestImport[];
+  isAsync?: boolean;
+}
+
+export const grammarFor = (path: string) =>
+  loadGrammar(isTypeScript(path) && !path.endsWith('x') ? 'typescript' : 'tsx');
+
+/** Adds a test in the project's framework: at the end of the module's test file, or of the one suite that fills it. */
+export async function addTypeScriptTest(
+  home: TestHome,
+  write: (style: TestStyle) => TypeScriptTest,
+): Promise<TestDraft> {
+  const file = testFileFor(home);
+  const existing = textOf(home, file);
+  const style = testStyleOf(home, file);
+  const { title, body, imports, isAsync } = write(style);
+  const name = unusedName(title, ' ', (each) =>
+    ['"', "'"].some((quote) => existing.includes(`(${quote}${each}${quote}`)),
+  );
+  const opening = `${style.keyword}(${JSON.stringify(name)}, ${isAsync ? 'async ' : ''}() => {`;
+  const test = [opening, ...body.map((line) => `    ${line}`), '});'].map((line) => inStyle(line, style));
+  return (await grammarFor(file)).read(existing, (root): TestDraft => {
+    if (root.hasError) return { outcome: 'declined', reason: `${home.workspace.relative(file)} has a syntax error.` };
+    const wanted = [...frameworkImports(style, [opening, ...body]), ...imports];
+    const lines = existing === '' ? [] : existing.replace(/\n$/, '').split('\n');
+    const suite = soleSuite(root);
+    const margin = suite ? marginOf(lines[suite.startPosition.row]) + style.step : '';
+    lines.splice(suite ? lastLine(suite) - 1 : lines.length, 0, '', ...indented(test, margin, style.step));
+    const textFor = (added: string[]) => `${lines.toSpliced(lineForImports(root), 0, ...added).join('\n')}\n`;
+    const added = importLines(root, file, wanted, style);
+    // A new file is tried from a scratch folder, where only absolute paths lead to the project.
+    const absolute = added.map((line) =>
+      line.replace(/(?<=['"])\.\.?\/[^'"]*/, (path) => resolve(dirname(file), path).replaceAll('\\', '/')),
+    );
+    return {
+      ...{
+        outcome: 'drafted',
+        name,
+        framework: style.framework,
+        file,
+        text: textFor(added),
+        portableText: textFor(absolute),
+      },
+      code: [...added, ...(added.length > 0 ? [''] : []), ...indented(test, '', style.step)].join('\n'),
+    };
+  });
+}
+
+export function inStyle(line: string, { quote, hasSemicolons }: TestStyle): string {
+  if (line.trimStart().startsWith('//')) return line;
+  const quoted = line.replace(/"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'/g, (text) =>
+    /['"]/.test(text.slice(1, -1)) ? text : quote + text.slice(1, -1) + quote,
+  );
+  return hasSemicolons ? quoted : quoted.replace(/;$/, '');
+}
+
+export function frameworkImports({ framework, keyword, hasGlobals }: TestStyle, lines: string[]): TestImport[] {
+  const from = { Vitest: 'vitest', Jest: '@jest/globals', 'node:test': 'node:test' }[framework];
+  const uses = (name: string) => lines.some((line) => new RegExp(`^\\s*(await )?${name}[.(]`).test(line));
+  return [
+    ...(uses('assert') ? [{ from: 'node:assert/strict', name: 'assert', isDefault: true }] : []),
+    ...(hasGlobals ? [] : [keyword, 'expect'].filter(uses).map((name) => ({ from, name }))),
+  ];
+}
+
+/** The block of a `describe` that holds all of a file's tests, if its closing brace starts a line. */
+function soleSuite(root: SyntaxNode): SyntaxNode | undefined {
+  const tests = root.namedChildren.filter((node) => /^(describe|suite|it|test)\b/.test(node.text));
+  const [only] = tests;
+  if (!only || tests.length > 1 || !/^(describe|suite)\(/.test(only.text)) return undefined;
+  const block = only.firstNamedChild?.childForFieldName('arguments')?.lastNamedChild?.childForFieldName('body');
+  return block?.type === 'statement_block' && /\n\s*}$/.test(block.text) ? block : undefined;
+}

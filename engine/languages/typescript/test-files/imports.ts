@@ -1,0 +1,57 @@
+import { dirname, extname, isAbsolute } from 'node:path';
+import { lastLine, type SyntaxNode } from '../../../syntax/grammar';
+import { portablePath } from '../../../workspace/paths';
+import { isTypeScript, type TestStyle } from './test-style';
+
+export interface TestImport {
+  /** A package, or the absolute path of a file. */
+  from: string;
+  name: string;
+  /** `name` is then the local name of the module's default export, or of all that it exports by `module.exports`. */
+  isDefault?: boolean;
+}
+
+const isImport = (node: SyntaxNode) =>
+  node.type === 'import_statement' || (/declaration$/.test(node.type) && /=\s*require\(/.test(node.text));
+
+/** The statements that a file lacks. A name that it imports from anywhere is taken to be the one meant. */
+export function importLines(root: SyntaxNode, file: string, imports: TestImport[], style: TestStyle): string[] {
+  const bound = root.namedChildren
+    .filter((node) => isImport(node) && !/^import\s+type\b/.test(node.text))
+    .flatMap((node) => node.descendantsOfType(['identifier', 'shorthand_property_identifier_pattern']))
+    .filter((node) => node.nextSibling?.type !== 'as')
+    .map(({ text }) => text);
+  const wanted = imports.filter(({ name }) => !bound.includes(name));
+  return [...new Set(wanted.map(({ from }) => from))].flatMap((from) => {
+    const source = style.quote + specifierOf(from, file, style) + style.quote;
+    const namesOf = (isDefault: boolean) => [
+      ...new Set(
+        wanted.filter((each) => each.from === from && Boolean(each.isDefault) === isDefault).map(({ name }) => name),
+      ),
+    ];
+    const named = namesOf(false).sort();
+    return [...namesOf(true), ...(named.length > 0 ? [`{ ${named.join(', ')} }`] : [])].map(
+      (names) =>
+        (style.usesRequire ? `const ${names} = require(${source})` : `import ${names} from ${source}`) +
+        (style.hasSemicolons ? ';' : ''),
+    );
+  });
+}
+
+/** The line after which a new import goes: the last of the imports and directives that the file starts with. */
+export function lineForImports(root: SyntaxNode): number {
+  const statements = root.namedChildren.filter(({ type }) => type !== 'comment');
+  const end = statements.findIndex((node) => !isImport(node) && !/^(['"]use |#!)/.test(node.text));
+  const last = (end < 0 ? statements : statements.slice(0, end)).at(-1);
+  return last ? lastLine(last) : 0;
+}
+
+function specifierOf(from: string, file: string, { ending, usesRequire }: TestStyle): string {
+  if (!isAbsolute(from)) return from;
+  const path = portablePath(dirname(file), from).replace(/^(?!\.\.\/)/, './');
+  const extension = extname(path);
+  if (!isTypeScript(path)) return usesRequire && extension === '.js' ? path.slice(0, -3) : path;
+  if (ending === 'source') return path;
+  const isNeeded = ending === 'compiled' || /^\.[cm]/.test(extension);
+  return path.slice(0, -extension.length) + (isNeeded ? extension.replace(/tsx?$/, 'js') : '');
+}

@@ -1,0 +1,113 @@
+import { existsSync } from 'node:fs';
+import { basename, dirname, extname, join, relative } from 'node:path';
+import * as z from 'zod';
+import { foldersUpFrom } from '../../../workspace/paths';
+import type { Workspace } from '../../../workspace/workspace';
+import { type TestHome, textOf } from '../../test-homes';
+
+/** How a project writes its tests. */
+export interface TestStyle {
+  framework: 'Vitest' | 'Jest' | 'node:test';
+  usesRequire: boolean;
+  quote: string;
+  /** What it calls `it` or `test`. */
+  keyword: string;
+  /** One level of indentation. */
+  step: string;
+  hasSemicolons: boolean;
+  /** Whether `expect` and the rest are there without an import. */
+  hasGlobals: boolean;
+  /** What a relative import of a TypeScript file ends in. */
+  ending: 'none' | 'compiled' | 'source';
+}
+
+const mostFilesRead = 10;
+const dependenciesSchema = z.record(z.string(), z.string()).catch({});
+const manifestSchema = z.object({
+  type: z.string().optional().catch(undefined),
+  scripts: dependenciesSchema,
+  dependencies: dependenciesSchema,
+  devDependencies: dependenciesSchema,
+});
+
+export const isTypeScript = (path: string): boolean => /\.[cm]?tsx?$/.test(path);
+const stemOf = (path: string) => basename(path, extname(path)).replace(/[._-](test|spec)$/, '');
+
+/** The module's own test file, or else a new one that is placed and named as the others are. */
+export function testFileFor({ workspace, path, testFiles }: TestHome): string {
+  const stems = [stemOf(path), ...(stemOf(path) === 'index' ? [basename(dirname(path))] : [])];
+  const sharedFolders = (file: string) =>
+    relative(workspace.project, dirname(file))
+      .split(/[\\/]/)
+      .filter((folder) => dirname(path).split(/[\\/]/).includes(folder)).length;
+  const own = testFiles
+    .filter((file) => stems.includes(stemOf(file)))
+    .sort((a, b) => sharedFolders(b) - sharedFolders(a));
+  if (own[0]) return own[0];
+  const model = testFiles.find((file) => dirname(file) === dirname(path)) ?? testFiles[0];
+  const name = `${stemOf(path)}.${model && /\.spec\./.test(model) ? 'spec' : 'test'}${extname(path)}`;
+  const folders = model ? relative(workspace.project, dirname(model)).split(/[\\/]/) : [];
+  const at = folders.findIndex((folder) => /^(tests?|__tests__|spec)$/.test(folder));
+  if (at === 0) return join(workspace.project, folders[0] ?? '', name);
+  return join(dirname(path), folders[at] ?? '', name);
+}
+
+export function testStyleOf(home: TestHome, file: string): TestStyle {
+  const { workspace, path, testFiles } = home;
+  const own = textOf(home, file);
+  const tests =
+    own ||
+    testFiles
+      .slice(0, mostFilesRead)
+      .map((each) => workspace.read(each))
+      .join('\n');
+  const sample = tests || textOf(home, path);
+  const manifests = manifestsAbove(file, workspace);
+  const framework = frameworkOf(tests, manifests);
+  const count = (pattern: RegExp) => sample.match(pattern)?.length ?? 0;
+  const isModule = /^(import|export)\b/m.test(sample) || /\.m[jt]s$/.test(file) || manifests[0]?.type === 'module';
+  const relativeImport = /from ['"]\.[^'"]*?(\.[cm]?[jt]sx?)?['"]/.exec(sample);
+  const needsEnding = framework === 'node:test' && manifests[0]?.type === 'module';
+  const ending = relativeImport?.[1] ?? (!relativeImport && needsEnding ? '.js' : undefined);
+  return {
+    framework,
+    usesRequire: /\.cjs$/.test(file) || (!isModule && !isTypeScript(file)),
+    quote: count(/"/g) > count(/'/g) ? '"' : "'",
+    keyword: count(/\bit\(/g) > count(/\btest\(/g) ? 'it' : 'test',
+    step: /^(\t| {2}| {4})(?=[^\s*])/m.exec(sample)?.[1] ?? '  ',
+    hasSemicolons: count(/;$/gm) > 0 || sample.trim() === '',
+    hasGlobals:
+      framework === 'Jest'
+        ? !tests.includes('@jest/globals')
+        : framework === 'Vitest' && /\bexpect\(/.test(tests) && !/['"]vitest['"]/.test(tests),
+    ending: ending ? (isTypeScript(ending) ? 'source' : 'compiled') : 'none',
+  };
+}
+
+type Manifest = z.infer<typeof manifestSchema>;
+
+function frameworkOf(tests: string, manifests: Manifest[]): TestStyle['framework'] {
+  if (/['"]vitest['"]/.test(tests)) return 'Vitest';
+  if (/['"]node:test['"]/.test(tests)) return 'node:test';
+  if (/@jest\/globals|\bjest\./.test(tests)) return 'Jest';
+  for (const { scripts, dependencies, devDependencies } of manifests) {
+    const words = [scripts.test, ...Object.keys({ ...dependencies, ...devDependencies })].join(' ');
+    const named = /\bvitest\b|\bjest\b|--test\b/.exec(words)?.[0];
+    if (named) return named === 'vitest' ? 'Vitest' : named === 'jest' ? 'Jest' : 'node:test';
+  }
+  // Node's own runner needs nothing installed.
+  return 'node:test';
+}
+
+function manifestsAbove(file: string, workspace: Workspace): Manifest[] {
+  return foldersUpFrom(dirname(file), workspace.root)
+    .map((folder) => join(folder, 'package.json'))
+    .filter((path) => existsSync(path))
+    .flatMap((path) => {
+      try {
+        return manifestSchema.safeParse(JSON.parse(workspace.read(path) ?? '')).data ?? [];
+      } catch {
+        return [];
+      }
+    });
+}
