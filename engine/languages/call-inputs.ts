@@ -33,7 +33,10 @@ export type InputType =
   | { kind: 'made'; name: string }
   | { kind: 'union'; options: InputType[] };
 
-export const inputTypeSchema: z.ZodType<InputType> = z.lazy(() =>
+/** Every language's describer answers to this name with something that takes any call. */
+export const standInType = '<stand-in>';
+
+const inputTypeSchema: z.ZodType<InputType> = z.lazy(() =>
   z.discriminatedUnion('kind', [
     z.object({ kind: z.enum(['null', 'boolean', 'text', 'character', 'bytes', 'any', 'unknown']) }),
     z.object({ kind: z.enum(['integer', 'real']), form: z.string() }),
@@ -50,8 +53,8 @@ export const inputTypeSchema: z.ZodType<InputType> = z.lazy(() =>
   ]),
 );
 
-/** A name that source code needs in scope. `exported` is the module's own name for it, if that differs. */
-export const importSchema = z.object({ from: z.string(), name: z.string(), exported: z.string().optional() });
+/** A name that source code needs in scope. `from` is a module, or a file's path. */
+export const importSchema = z.object({ from: z.string(), name: z.string() });
 export type Import = z.infer<typeof importSchema>;
 
 export const placeSchema = z.object({

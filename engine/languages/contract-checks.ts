@@ -33,8 +33,8 @@ export interface HostedCalling {
   program(file: CheckedFile): Promise<ProgramSource>;
   /** For a language whose types are gone at run time. Without it, the driver is asked. */
   describer?(file: CheckedFile): Promise<Describer>;
-  /** How such a language is written for its runtime. */
-  untyped?: { spelling: Spelling; notation: Notation };
+  /** How such a language's conditions are written for its runtime. */
+  runsAs?: Notation;
 }
 
 export const requestName = 'inquestRequest';

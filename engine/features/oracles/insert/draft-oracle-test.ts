@@ -8,6 +8,7 @@ import { checkFunction } from '../verify/check-function';
 import { Checker, type CheckerOptions } from '../verify/checker';
 import { testCasesFor } from './test-cases';
 
+type Written = { reason: string } | { drafts: Draft[]; isViolated: boolean };
 type Verdict = Pick<Extract<OracleTest, { outcome: 'offered' }>, 'run' | 'note'> | { objection: string };
 
 const declined = (reason: string): OracleTest => ({ outcome: 'declined', reason });
@@ -44,7 +45,12 @@ export async function draftOracleTest(
 }
 
 /** Each draft's text takes in those before it. */
-async function writeDrafts(file: SuggestedFile, key: string, checker: Checker, { onProgress }: CheckerOptions) {
+async function writeDrafts(
+  file: SuggestedFile,
+  key: string,
+  checker: Checker,
+  { onProgress }: CheckerOptions,
+): Promise<Written> {
   const { workspace, path, language } = file;
   const checks = language.contractChecks;
   const suggested = file.functions.find(({ suggestions }) => suggestions.some(({ report }) => report.key === key));
@@ -52,7 +58,7 @@ async function writeDrafts(file: SuggestedFile, key: string, checker: Checker, {
   const suggestion = suggested?.suggestions[at];
   if (!checks || !suggested || !suggestion) return { reason: 'The documentation no longer gives this assertion.' };
   onProgress?.(`Calling ${suggested.target.qualifiedName}`);
-  return checker.withLoaded(file, async (checking) => {
+  return checker.withLoaded(file, async (checking): Promise<Written> => {
     const { findings, log } = await checkFunction(checking, suggested);
     const finding = findings[at];
     if (!log || !finding || finding.status === 'unchecked') {

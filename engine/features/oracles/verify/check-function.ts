@@ -1,5 +1,5 @@
 import { Random } from '../../../execution/random';
-import type { InputType, Recipes } from '../../../languages/call-inputs';
+import { type InputType, type Recipes, standInType } from '../../../languages/call-inputs';
 import type { Callee, Caller, CheckedFile } from '../../../languages/contract-checks';
 import type { DocumentedFunction } from '../../../languages/contracts';
 import { type Condition, conditionsOf, type Oracle } from '../../../languages/oracle-tree';
@@ -12,7 +12,6 @@ import { Judge, type Ruling } from './judge';
 import { whyUnchecked } from './reasons';
 import { searchCalls } from './search';
 import { shrinkCall, sizeOfCall } from './shrink-call';
-import { standInType } from './type-guesses';
 
 export type Finding =
   | { status: 'unchecked'; reason: string }

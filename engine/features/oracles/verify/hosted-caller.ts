@@ -72,11 +72,11 @@ export class HostedCaller implements Caller {
   /** Every run starts afresh. */
   async call({ callee, before, after }: CallTrial, calls: Call[]): Promise<CallResult[]> {
     const bindings = bindingsOf(callee);
-    const { spelling = this.spelling, notation = this.file?.notation } = this.hosting.untyped ?? {};
+    const notation = this.hosting.runsAs ?? this.file?.notation;
     const [sourcesBefore, sourcesAfter] = [before, after].map((conditions) =>
       conditions.map((condition) => notation?.condition(condition, bindings)),
     );
-    const scripts = calls.slice(0, callsInOneRun).map((call) => scriptOf(spelling, callee, call));
+    const scripts = calls.slice(0, callsInOneRun).map((call) => scriptOf(this.spelling, callee, call));
     const request = {
       ...{ command: 'call', scripts, before: sourcesBefore, after: sourcesAfter, result: bindings.result },
       ...{ exceptions: callee.exceptions, awaits: callee.awaits ?? false },

@@ -63,13 +63,17 @@ export class InputSource {
     const { enforcesTypes } = this.callee;
     const own = this.sweep(type, draw);
     const sequence = own.find((input) => input.kind === 'sequence' && input.items.length > 0);
-    const real = own.find((input) => input.kind === 'real');
+    const [real] = own.flatMap((input) =>
+      'form' in input && (input.kind === 'real' || input.form === 'number') ? [input.form ?? ''] : [],
+    );
     const nothing: Input = { kind: 'null' };
     const mayHoldNull = clues.nullElement && sequence?.kind === 'sequence' && !/^[a-z]+\[]$/.test(sequence.form);
     return [
       ...(place.nullable || !enforcesTypes ? clues.absences : []),
       ...(mayHoldNull ? [[nothing], [...sequence.items, nothing]].map((items) => ({ ...sequence, items })) : []),
-      ...(clues.nonFinite && real ? [NaN, Infinity, -Infinity].map((value) => ({ ...real, value })) : []),
+      ...(clues.nonFinite && real
+        ? [NaN, Infinity, -Infinity].map((value): Input => ({ kind: 'real', form: real, value }))
+        : []),
       ...(clues.typeTest && !enforcesTypes
         ? strangers.flatMap((each) => this.build(each, { ...draw, turn: 3 }) ?? [])
         : []),

@@ -2,12 +2,9 @@ import { classesOfType } from '../../../execution/examples';
 import { predictValues } from '../../../execution/prediction/predict-values';
 import { valueClasses } from '../../../execution/prediction/value-classes';
 import { contextLength } from '../../../execution/prediction/value-site';
-import type { InputType } from '../../../languages/call-inputs';
+import { type InputType, standInType } from '../../../languages/call-inputs';
 import type { ValueKind } from '../../../languages/oracle-tree';
 import type { PlainType } from '../../../languages/value-plans';
-
-/** Every language's describer answers to this name with something that takes any call. */
-export const standInType = '<stand-in>';
 
 const integer: InputType = { kind: 'integer', form: 'int' };
 const text: InputType = { kind: 'text' };

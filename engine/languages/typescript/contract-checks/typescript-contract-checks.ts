@@ -1,3 +1,43 @@
-import type { ContractChecks } from '../../contract-checks';
+import { shippedPath } from '../../../workspace/paths';
+import { type CheckedFile, type ContractChecks, requestName } from '../../contract-checks';
+import type { ProgramSource } from '../../running';
+import { scriptNotation } from '../contracts/typescript-notation';
+import { assertInScript, scriptCallsIn } from './calls-in-tests';
+import { draftScriptContractTest } from './contract-test';
+import { ScriptDescriber } from './describer';
+import { Modules } from './module-names';
+import { javascriptSpelling } from './spelling';
 
-export const typescriptContractChecks: ContractChecks = undefined;
+export const typescriptContractChecks: ContractChecks = {
+  calling: {
+    kind: 'hosted',
+    program,
+    describer: async (file) => new ScriptDescriber(file, await Modules.of(file.workspace)),
+    runsAs: scriptNotation(false),
+  },
+  spelling: javascriptSpelling,
+  draftTest: draftScriptContractTest,
+  callsIn: scriptCallsIn,
+  assertAfter: assertInScript,
+};
+
+/**
+ * The module with one more line, which is all that is selected. It hands the driver the module's names, exported or
+ * not, and the engine runs only the statements that those need.
+ */
+async function program({ workspace, path }: CheckedFile): Promise<ProgramSource> {
+  const { values, imports, exports } = (await Modules.of(workspace)).namesOf(path);
+  const bound = [...values, ...[...imports].flatMap(([name, { isType }]) => (isType ? [] : [name]))];
+  const assigned = [...exports].filter(([name]) => /^[\w$]+$/.test(name) && !values.has(name) && !imports.has(name));
+  const getters = [
+    ...assigned.map(
+      ([name, exported]) => `${name}: () => module.exports${exported === 'default' ? '' : `.${exported}`}`,
+    ),
+    ...bound.map((name) => `${name}: () => ${name}`),
+  ];
+  const driver = JSON.stringify(shippedPath('probes', 'node', 'contracts', 'driver.ts'));
+  const line = `await require(${driver}).serve(${requestName}, ${JSON.stringify(path)}, { ${getters.join(', ')} });`;
+  const text = `${workspace.read(path) ?? ''}\n;\n${line}`;
+  const startLine = text.split('\n').length;
+  return { path, text, selection: { startLine, endLine: startLine, startColumn: 1, endColumn: line.length + 1 } };
+}

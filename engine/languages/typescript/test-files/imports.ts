@@ -9,6 +9,8 @@ export interface TestImport {
   name: string;
   /** `name` is then the local name of the module's default export, or of all that it exports by `module.exports`. */
   isDefault?: boolean;
+  /** The module's own name for it, if that differs. */
+  exported?: string;
 }
 
 const isImport = (node: SyntaxNode) =>
@@ -26,7 +28,11 @@ export function importLines(root: SyntaxNode, file: string, imports: TestImport[
     const source = style.quote + specifierOf(from, file, style) + style.quote;
     const namesOf = (isDefault: boolean) => [
       ...new Set(
-        wanted.filter((each) => each.from === from && Boolean(each.isDefault) === isDefault).map(({ name }) => name),
+        wanted
+          .filter((each) => each.from === from && Boolean(each.isDefault) === isDefault)
+          .map(({ name, exported }) =>
+            exported && !isDefault ? `${exported}${style.usesRequire ? ':' : ' as'} ${name}` : name,
+          ),
       ),
     ];
     const named = namesOf(false).sort();
