@@ -8,6 +8,7 @@ import { trainFaultsCommand } from './faults/train-command';
 import { dialogsCommand } from './model/dialogs';
 import { oracleCheckCommands } from './oracle-checks/commands';
 import { oracleCommands } from './oracles/commands';
+import { mineJavaCommand } from './regressions/java/mine-command';
 import { regressionsCommand } from './regressions/regressions-command';
 import { trainLiveCommand } from './regressions/train-live-command';
 import { snippetsCommand } from './snippets/snippets-command';
@@ -22,6 +23,7 @@ const commands: Command[] = [
   faultsCommand,
   trainFaultsCommand,
   regressionsCommand,
+  mineJavaCommand,
   trainLiveCommand,
   dialogsCommand,
   valuesCommand,

@@ -1,6 +1,8 @@
+import { javaCases } from './java/java-cases';
 import { type CaseSource, pythonCases } from './prepared-cases';
 
 /** By the `language` of a manifest's rows. Each language's own cases are in cases/LANGUAGE.jsonl. */
 export const caseSources: Record<string, CaseSource> = {
   python: pythonCases,
+  java: javaCases,
 };

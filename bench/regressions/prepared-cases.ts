@@ -34,6 +34,8 @@ export interface RegressionCase {
   plainRun: string[];
   /** More environment variables for both. */
   env?: Record<string, string>;
+  /** Where cases share a folder: puts the fault in, and gives what takes it out again. */
+  enter?(timePlainRun: boolean): Promise<() => void>;
 }
 
 /** Lays out those of a manifest's cases whose id is wanted, downloading what they need on first use. */

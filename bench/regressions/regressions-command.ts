@@ -41,7 +41,8 @@ export const regressionsCommand = new Command('regressions')
       const manifest = data ?? join(casesFolder, `${language}.jsonl`);
       const first = all.length;
       for (const regression of await source(manifest, (id) => new RegExp(only).test(id))) {
-        const result = await measureCase(regression, timing);
+        const leave = await regression.enter?.(timing);
+        const result = await measureCase(regression, timing).finally(leave);
         all.push(result);
         console.error(
           `${result.id}: rank ${result.rank}, confirmed ${result.confirmed}, ${result.seconds.toFixed(1)} s`,

@@ -25,6 +25,7 @@ final class Description {
     private final Dependencies dependencies;
     private final Set<String> sourceRoots = new LinkedHashSet<>();
     private final Set<String> testRoots = new LinkedHashSet<>();
+    private final Map<String, Object> excludes = new LinkedHashMap<>();
     private final Set<Object> resources = new LinkedHashSet<>();
     private final Set<Object> libraries = new LinkedHashSet<>();
     private final Set<String> compileOnly = new LinkedHashSet<>();
@@ -57,7 +58,7 @@ final class Description {
         PluginSettings surefire = settings(module, "org.apache.maven.plugins:maven-surefire-plugin", "default-test");
         for (String path : surefire.texts("additionalClasspathElements")) addLibrary(resolve(module, path), "");
         return Json.object(
-                "sourceRoots", sourceRoots, "testRoots", testRoots, "resources", resources,
+                "sourceRoots", sourceRoots, "testRoots", testRoots, "excludes", excludes, "resources", resources,
                 "properties", filters ? propertiesOf(module) : Map.of(),
                 "libraries", libraries, "compileOnly", compileOnly, "processors", processors,
                 "compilerFlags", compilerFlags, "release", release,
@@ -96,7 +97,11 @@ final class Description {
         File generated = new File(module.getBuild().getDirectory(), tests ? "generated-test-sources" : "generated-sources");
         File[] folders = generated.listFiles(each -> each.isDirectory() && !each.getName().endsWith("annotations"));
         for (File folder : folders == null ? new File[0] : folders) roots.add(folder.getPath());
-        for (String root : roots) (tests ? testRoots : sourceRoots).add(resolve(module, root));
+        PluginSettings compiler = compilerOf(module);
+        for (String root : roots) {
+            (tests ? testRoots : sourceRoots).add(resolve(module, root));
+            excludes.put(resolve(module, root), compiler.texts(tests ? "testExcludes" : "excludes"));
+        }
 
         for (Resource resource : tests ? module.getTestResources() : module.getResources()) {
             filters |= resource.isFiltering();
@@ -110,7 +115,6 @@ final class Description {
             boolean mixed = new File(module.getBasedir(), (tests ? "src/test/" : "src/main/") + language).exists();
             if (mixed) addLibrary(built.getPath(), "");
         }
-        PluginSettings compiler = compilerOf(module);
         for (Xpp3Dom path : compiler.items("annotationProcessorPaths")) {
             String name = compiler.valueOf(path.getChild("groupId")) + ":" + compiler.valueOf(path.getChild("artifactId"));
             String version = compiler.valueOf(path.getChild("version"));

@@ -63,7 +63,7 @@ const homeOf = ({ jdk }: Toolchain, project: JavaProject, variant: unknown) =>
 
 async function compileBuilt(toolchain: Toolchain, project: JavaProject, { tests }: CompileOptions, compiler: Compiler) {
   const roots = [...project.sourceRoots, ...(tests ? project.testRoots : [])];
-  const sources = readSources(toolchain.workspace, roots, project.encoding);
+  const sources = readSources(toolchain.workspace, roots, project);
   const digests = new Map([...sources].map(([path, text]) => [path, digestOf(text)]));
   const home = homeOf(toolchain, project, tests);
   const folder = await fillOnce(join(home, digestOf([...digests])), async (draft) => {

@@ -18,6 +18,7 @@ export function describeLooseFiles(workspace: Workspace, file: string): Omit<Jav
     libraries: jars.map((path) => ({ path, id: '' })),
     ...{ testRoots: [], resources: [], properties: {}, compileOnly: [], processors: [], compilerFlags: [] },
     ...{ release: '', encoding: '', jvmFlags: ['-ea'], variables: {}, excludedTags: [], buildFiles: [] },
+    excludes: {},
     workingFolder: workspace.project,
   };
 }

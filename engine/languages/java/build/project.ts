@@ -15,6 +15,8 @@ const paths = z.array(z.string());
 const projectSchema = z.object({
   sourceRoots: paths,
   testRoots: paths,
+  /** By root, the patterns of sources that the build does not compile. */
+  excludes: z.record(z.string(), paths),
   resources: z.array(
     z.object({ folder: z.string(), target: z.string(), includes: paths, excludes: paths, filtered: z.boolean() }),
   ),

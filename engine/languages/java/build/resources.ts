@@ -5,7 +5,7 @@ import ignore from 'ignore';
 import { portablePath } from '../../../workspace/paths';
 import { cachePath, digestOf, fillOnce } from '../jvm/cache';
 import type { JavaProject } from './project';
-import { filesUnder } from './sources';
+import { buildPatterns, filesUnder } from './sources';
 
 type Resource = JavaProject['resources'][number];
 
@@ -19,8 +19,7 @@ export function resourceFolders(project: JavaProject): Promise<string[]> {
 
 function copyOf({ key, properties }: JavaProject, resource: Resource): Promise<string> {
   const { folder, target, includes, excludes, filtered } = resource;
-  const matcher = (patterns: string[]) => ignore().add(patterns.map((pattern) => `/${pattern.replace(/^\//, '')}`));
-  const [wanted, unwanted] = [matcher(includes.length > 0 ? includes : ['**']), matcher(excludes)];
+  const [wanted, unwanted] = [buildPatterns(includes.length > 0 ? includes : ['**']), buildPatterns(excludes)];
   // A build often takes a named file or two from its own top folder, which is not worth walking.
   const named = includes.length > 0 && !/[*?]|\/$/m.test(includes.join('\n'));
   const names = (named ? includes : filesUnder(folder).map((path) => portablePath(folder, path)))

@@ -2,9 +2,11 @@ import { isUtf8 } from 'node:buffer';
 import { readdirSync, readFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import iconv from 'iconv-lite';
+import ignore from 'ignore';
 import { decodeText, normaliseText, utf16Order } from '../../../workspace/decode';
-import { isInside } from '../../../workspace/paths';
+import { isInside, portablePath } from '../../../workspace/paths';
 import type { Workspace } from '../../../workspace/workspace';
+import type { JavaProject } from './project';
 
 /** Every file under a folder. The build compiles ignored and generated files too, so nothing is passed over. */
 export function filesUnder(folder: string): string[] {
@@ -17,13 +19,22 @@ export function filesUnder(folder: string): string[] {
   }
 }
 
+/** Maven's and Gradle's patterns read as those of a .gitignore do, from the top folder. */
+export const buildPatterns = (patterns: string[]) =>
+  ignore({ ignorecase: false }).add(patterns.map((pattern) => `/${pattern.replace(/^\//, '')}`));
+
 /** Everything runs on the classpath, so a module's descriptor is left out. */
 const isSource = (path: string) => path.endsWith('.java') && !/^(module-info\.java$|\.)/.test(basename(path));
 
 /** The text of each source under the roots, unsaved text first. */
-export function readSources(workspace: Workspace, roots: string[], encoding: string): Map<string, string> {
-  const unsaved = [...workspace.unsaved.keys()].filter((path) => roots.some((root) => isInside(path, root)));
-  const paths = [...roots.flatMap(filesUnder), ...unsaved].filter(isSource);
+export function readSources(workspace: Workspace, roots: string[], { encoding, excludes }: JavaProject) {
+  const paths = roots.flatMap((root) => {
+    const excluded = buildPatterns(excludes[root] ?? []);
+    const unsaved = [...workspace.unsaved.keys()].filter((path) => isInside(path, root));
+    return [...filesUnder(root), ...unsaved].filter(
+      (path) => isSource(path) && !excluded.ignores(portablePath(root, path)),
+    );
+  });
   return new Map(paths.map((path) => [path, readSource(workspace, path, encoding)]));
 }
 
