@@ -78,6 +78,8 @@ export const testInfoSchema = z.object({
   file: z.string(),
   /** Its suites, outermost first, then its own title. */
   titles: z.array(z.string()),
+  /** Other names that people know it by, such as a display name. */
+  aliases: z.array(z.string()).optional(),
   definition: placeSchema.optional(),
   /** The project's configuration does not run it unless it is asked for. */
   leftOut: z.boolean(),
@@ -115,6 +117,8 @@ export const testResultSchema = z.object({
   /** That of the test, with a label after it for a subtest. */
   id: z.string(),
   testId: z.string(),
+  /** Set for a subtest that a session can run by its own id, without the others. */
+  runsAlone: z.boolean().optional(),
   status: z.enum(['passed', 'failed', 'skipped']),
   seconds: z.number(),
   /** `displaced` means that another tool took the tracing hook. */

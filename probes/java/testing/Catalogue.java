@@ -5,11 +5,14 @@ import inquest.hooks.Premain;
 import inquest.hooks.Show;
 import java.lang.invoke.MethodType;
 import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.StringJoiner;
 import org.junit.platform.engine.DiscoverySelector;
 import org.junit.platform.engine.TestTag;
@@ -29,6 +32,7 @@ final class Catalogue {
     private final Map<String, TestCase> byId = new LinkedHashMap<>();
     private final Map<String, TestCase> byUniqueId = new HashMap<>();
     private final Map<String, List<Method>> methodsByClass = new HashMap<>();
+    private final Set<String> suites = new HashSet<>();
     private final Sources sources;
     private final List<String> excludedTags;
 
@@ -48,13 +52,20 @@ final class Catalogue {
     }
 
     void discover(String file) throws ReflectiveOperationException {
-        List<DiscoverySelector> selectors = new ArrayList<>();
-        for (String name : sources.byFile.getOrDefault(file, List.of())) {
-            if (!name.matches(".*\\$\\d.*")) selectors.add(DiscoverySelectors.selectClass(load(name.replace('/', '.'))));
-        }
-        TestPlan plan = launcher.discover(request(selectors));
-        for (TestIdentifier engine : plan.getRoots()) {
-            for (TestIdentifier child : plan.getChildren(engine)) add(plan, child, file, "", List.of());
+        // JUnit finds some nested classes through the outer one, and would list their tests twice.
+        for (boolean nested : List.of(false, true)) {
+            List<DiscoverySelector> selectors = new ArrayList<>();
+            for (String path : sources.byFile.getOrDefault(file, List.of())) {
+                String name = path.replace('/', '.');
+                if (name.contains("$") != nested || suites.contains(name) || name.matches(".*\\$\\d.*")) continue;
+                Class<?> type = load(name);
+                if (!nested || Modifier.isStatic(type.getModifiers())) selectors.add(DiscoverySelectors.selectClass(type));
+            }
+            if (selectors.isEmpty()) continue;
+            TestPlan plan = launcher.discover(request(selectors));
+            for (TestIdentifier engine : plan.getRoots()) {
+                for (TestIdentifier child : plan.getChildren(engine)) add(plan, child, file, "", List.of());
+            }
         }
     }
 
@@ -67,6 +78,7 @@ final class Catalogue {
             return;
         }
         String inner = source instanceof ClassSource ? ((ClassSource) source).getClassName() : suite;
+        suites.add(inner);
         if (!inner.equals(suite)) titles.add(Show.nameOf(load(inner)));
         for (TestIdentifier child : plan.getChildren(node)) add(plan, child, file, inner, titles);
     }
@@ -93,6 +105,8 @@ final class Catalogue {
         test.uniqueId = node.getUniqueId();
         test.file = file;
         test.titles = titles;
+        String unqualified = suite.substring(suite.lastIndexOf('.') + 1);
+        test.aliases = List.of(node.getDisplayName(), suite + "#" + title, suite + "." + title, unqualified + "#" + title);
         test.place = byId.size();
         for (TestTag tag : node.getTags()) test.leftOut |= excludedTags.contains(tag.getName());
         byId.put(test.id, test);
@@ -143,8 +157,8 @@ final class Catalogue {
         List<Object> tests = new ArrayList<>();
         for (TestCase test : byId.values()) {
             Object definition = test.line == 0 ? null : Json.object("file", sources.fileOf(test.className), "line", test.line);
-            tests.add(Json.object(
-                    "id", test.id, "file", test.file, "titles", test.titles, "definition", definition, "leftOut", test.leftOut));
+            tests.add(Json.object("id", test.id, "file", test.file, "titles", test.titles, "aliases", test.aliases,
+                    "definition", definition, "leftOut", test.leftOut));
         }
         return tests;
     }
@@ -153,8 +167,7 @@ final class Catalogue {
     DiscoverySelector selectorOf(String id) {
         TestCase test = named(id);
         String label = id.substring(test.id.length());
-        boolean invocation = label.matches(" \\[\\d+]") && test.uniqueId.matches(".*/\\[test-template:[^/]*");
-        String segment = invocation ? "/[test-template-invocation:#" + label.substring(2) : "";
+        String segment = test.runsAlone(id) ? "/[test-template-invocation:#" + label.substring(2) : "";
         return DiscoverySelectors.selectUniqueId(test.uniqueId + segment);
     }
 }

@@ -120,6 +120,7 @@ abstract class Execution implements TestExecutionListener {
         Object failure = timeout != null ? timeout : error == null ? null : failures.of(error, phase);
         Map<String, Object> result = Results.of(id, test.id, failure == null ? "passed" : "failed", secondsSince(own.since));
         if (failure != null) result.put("failure", failure);
+        if (test.runsAlone(id)) result.put("runsAlone", true);
         if (timeout != null) result.put("tracing", "cut-short");
         report(result, own.recording);
     }

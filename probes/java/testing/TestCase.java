@@ -8,6 +8,7 @@ final class TestCase {
     String uniqueId;
     String file;
     List<String> titles;
+    List<String> aliases;
     /** The class that declares its method, which may be a superclass. */
     String className = "";
     String methodName = "";
@@ -15,4 +16,9 @@ final class TestCase {
     boolean leftOut;
     /** Its place in JUnit's own order. */
     int place;
+
+    /** Whether a result of this test is an invocation that JUnit can run without the others. */
+    boolean runsAlone(String resultId) {
+        return resultId.substring(id.length()).matches(" \\[\\d+]") && uniqueId.matches(".*/\\[test-template:[^/]*");
+    }
 }

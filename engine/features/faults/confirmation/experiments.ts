@@ -8,7 +8,7 @@ import { type Dossier, type FailedResult, hasFailed, nowPasses } from '../eviden
 import type { Unit } from '../evidence/function-index';
 import type { Lab } from '../evidence/lab';
 import type { Lead } from '../evidence/leads';
-import { secondsFor } from '../evidence/rerun';
+import { idToRerun, secondsFor } from '../evidence/rerun';
 import { asFailingTest } from '../evidence/trail';
 import type { EditVerdict } from '../investigation/inquiry';
 import type { Proposal } from './plan-edits';
@@ -142,7 +142,7 @@ export class Experiments {
     const control = await this.rig.control(target);
     if (control.status === 'fails' && control.quick) {
       const { session, seconds } = control.quick;
-      const trial = await session.trial([target.testId], overlay, seconds);
+      const trial = await session.trial([idToRerun(target)], overlay, seconds);
       if (trial.status === 'invalid') return { status: 'invalid', detail: 'The edited code has a syntax error.' };
       if (trial.status === 'timed-out' || trial.status === 'crashed')
         return { status: 'still-fails', detail: `The test ${trial.status.replace('-', ' ')}.` };

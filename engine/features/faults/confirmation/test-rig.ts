@@ -1,7 +1,7 @@
 import type { SessionOptions, TestResult, TestSession, Trial } from '../../../languages/testing';
 import { type Dossier, type FailedResult, nowPasses } from '../evidence/dossier';
 import type { Lab } from '../evidence/lab';
-import { runListed, secondsFor } from '../evidence/rerun';
+import { idToRerun, runListed, secondsFor } from '../evidence/rerun';
 
 export type Overlay = ReadonlyMap<string, string>;
 
@@ -91,7 +91,7 @@ export class TestRig {
       const started = performance.now();
       const listed = session.tests.some(({ id }) => id === failed.testId);
       const trial = listed
-        ? await session.trial([failed.testId], new Map(), Math.min(limit, 2 + 2 * failed.seconds))
+        ? await session.trial([idToRerun(failed)], new Map(), Math.min(limit, 2 + 2 * failed.seconds))
         : undefined;
       const seconds = trial?.status === 'ran' ? (3 * (performance.now() - started)) / 1000 : 0;
       if (trial && failsAlike(failed, trial))

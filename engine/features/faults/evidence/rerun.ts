@@ -6,6 +6,8 @@ import type { Lab } from './lab';
 /** A test that hung once is not given its whole time again. */
 export const secondsAfterHang = 2;
 
+export const idToRerun = ({ id, testId, runsAlone }: TestResult): string => (runsAlone ? id : testId);
+
 export function secondsFor(lab: Lab, { failure }: FailedResult): number {
   return failure.kind === 'timeout' ? Math.min(secondsAfterHang, lab.budgets.testSeconds) : lab.budgets.testSeconds;
 }
@@ -30,7 +32,7 @@ export async function recordValues(
     async (session) => {
       const listed = session.tests.some(({ id }) => id === failed.testId);
       if (listed) await options.first?.(session);
-      const results = listed ? await session.run([failed.testId], run) : session.loadResults;
+      const results = listed ? await session.run([idToRerun(failed)], run) : session.loadResults;
       // Values from a run that passed would explain nothing.
       const again = nowPasses(failed, results) ? undefined : results.find(({ id }) => id === failed.id);
       for (const [index, unit] of units.entries()) dossier.calls.set(unit, again?.calls?.[index] ?? []);

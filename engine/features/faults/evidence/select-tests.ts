@@ -49,7 +49,11 @@ const withoutCase = (title: string) => title.replace(/\[.*\]$/s, '');
 
 function byName(tests: TestInfo[], name: string): Selection | undefined {
   const spellings = (titles: string[]) => separators.map((separator) => titles.join(separator));
-  const namesOf = ({ id, titles }: TestInfo) => [id, ...titles.flatMap((_, from) => spellings(titles.slice(from)))];
+  const namesOf = ({ id, titles, aliases = [] }: TestInfo) => [
+    id,
+    ...aliases,
+    ...titles.flatMap((_, from) => spellings(titles.slice(from))),
+  ];
   // A full name is tried first, so that a test outside any class can be told from its namesake inside one.
   const rules: ((test: TestInfo) => string[])[] = [
     ({ titles }) => spellings(titles),

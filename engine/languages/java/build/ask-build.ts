@@ -7,7 +7,7 @@ import { makeScratch, removeScratch } from '../../../process/scratch';
 import { shippedPath } from '../../../workspace/paths';
 import { ProblemError } from '../../../workspace/problem-error';
 import { cachePath, digestOf, readStored, store } from '../jvm/cache';
-import { quickStartFlags } from '../jvm/launch';
+import { quickCompilerFlag } from '../jvm/launch';
 import { compileProbe } from '../jvm/probe-classes';
 import type { Toolchain } from '../jvm/toolchain';
 import { commandLine, findBuildProgram } from './build-program';
@@ -47,8 +47,8 @@ export async function askBuild<T>(toolchain: Toolchain, build: Build, question: 
 async function runBuild(toolchain: Toolchain, build: Build, program: string, given: string[], more = {}) {
   const { environment, signal } = toolchain;
   const { command, args, variables } = commandLine(program, given);
-  const { MAVEN_OPTS = '' } = environment.variables;
-  const quick = { MAVEN_OPTS: [...quickStartFlags(['-XX:+UseAnyGC']), MAVEN_OPTS].join(' ') };
+  // This variable reaches the JVM that Gradle forks too, and halves the work of a short run.
+  const quick = { JAVA_TOOL_OPTIONS: `${quickCompilerFlag} ${environment.variables.JAVA_TOOL_OPTIONS ?? ''}` };
   const env = { ...environment.variables, ...quick, ...variables, ...more };
   const run = { command, args, cwd: build.root, env, signal, scratch: makeScratch(), seconds: buildSeconds };
   const { stdout, stderr, error } = await runProgram(run);
@@ -90,7 +90,7 @@ function buildProblem({ tool }: Build, program: string, output: string): Problem
   const gist = /\* What went wrong:\n(.*?)(?:\n\* Try:|$)/s.exec(output.replaceAll('\r', ''))?.[1] ?? output;
   const lines = gist
     .split('\n')
-    .filter((line) => /\w/.test(line.replace('[ERROR]', '')) && !/^\s+at |^WARNING/.test(line));
+    .filter((line) => /\w/.test(line.replace('[ERROR]', '')) && !/^\s+at |^WARNING|^Picked up/.test(line));
   const said = lines.slice(0, 8).join('\n').slice(0, 1500) || 'It gave no reason.';
   const check = `\`${program} ${tool === 'Maven' ? 'test-compile' : 'testClasses'}\``;
   if (unresolved.test(output)) {

@@ -1,10 +1,12 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 
+export const quickCompilerFlag = '-XX:TieredStopAtLevel=1';
+
 /** Flags for a JVM that lives for seconds. They come first, so that a project's own flags win. */
 export function quickStartFlags(ownFlags: string[] = []): string[] {
   const choosesCollector = ownFlags.some((flag) => /-XX:\+Use\w+GC\b/.test(flag));
-  return ['-XX:TieredStopAtLevel=1', '-XX:-UsePerfData', ...(choosesCollector ? [] : ['-XX:+UseSerialGC'])];
+  return [quickCompilerFlag, '-XX:-UsePerfData', ...(choosesCollector ? [] : ['-XX:+UseSerialGC'])];
 }
 
 /** A classpath can be longer than a command line may be, so `java` and `javac` read their arguments from a file. */
