@@ -17,12 +17,16 @@ const forNode = {
   banner: { js: 'const __importMetaUrl = require("node:url").pathToFileURL(__filename).href;' },
 };
 
+const shared = { absWorkingDir: root, outdir: 'dist', bundle: true, minify: true, keepNames: true, sourcemap: true };
+const runningProbe = { ...forNode, entryPoints: { 'running-probe': 'probes/node/running/main.ts' } };
+
 const bundles = [
   {
     ...forNode,
     entryPoints: { cli: 'cli/main.ts', 'clones-worker': 'engine/features/clones/indexing/index-worker.ts' },
   },
   { ...forNode, entryPoints: { inquest: 'extension/inquest.ts', worker: 'extension/worker/worker-main.ts' } },
+  runningProbe,
   {
     ...forNode,
     entryPoints: { extension: 'extension/main.ts' },
@@ -67,11 +71,15 @@ export function copyGrammars() {
   }
 }
 
+/** Benchmarks run the engine from its source, but the probe that runs JavaScript has to be a bundle. */
+export async function buildProbe() {
+  await (await import('esbuild')).build({ ...shared, ...runningProbe, logLevel: 'warning' });
+}
+
 export async function build() {
   ensureNodeModules();
   copyGrammars();
   const esbuild = await import('esbuild');
-  const shared = { absWorkingDir: root, outdir: 'dist', bundle: true, minify: true, keepNames: true, sourcemap: true };
   await Promise.all(bundles.map((bundle) => esbuild.build({ ...shared, ...bundle, logLevel: 'warning' })));
   await writeSettingsSchema();
   await writeLanguages();

@@ -98,8 +98,9 @@ function offerFor(slot: Slot, prediction: number[], literals: ValuePlan[]): Offe
 
   const likeliest = leaders.reduce((best, each) => (each.weight > best.weight ? each : best)).value;
   const candidates = [...weights.values()].sort((a, b) => b.weight - a.weight).slice(0, 32);
+  const oddities = (slot.oddities ?? []).map((value) => ({ value, weight: 0.1 }));
   return {
-    candidates: candidates.map(({ value, weight }) => ({ value, weight: Number(weight.toFixed(4)) })),
+    candidates: [...candidates, ...oddities].map(({ value, weight }) => ({ value, weight: Number(weight.toFixed(4)) })),
     likeliest,
     sturdiest: isDeclared || isNarrowed ? likeliest : (slot.values.find((value) => 'value' in value) ?? standIn),
   };

@@ -72,7 +72,7 @@ const detailsSchema = z.object({
       /** The key of the instance whose method it is. */
       receiver: z.string().nullable(),
       arguments: z.array(z.object({ key: z.string(), prefix: z.string() })),
-      form: z.enum(['plain', 'property', 'generator', 'coroutine']),
+      form: z.enum(['plain', 'property', 'generator', 'coroutine', 'constructor']),
     })
     .nullish(),
   /** Afterwards, for such a program. */

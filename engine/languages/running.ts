@@ -19,7 +19,7 @@ export interface Runner {
   /** Takes the place of whatever was loaded before. Several programs are versions of one, and share their slots. */
   load(workspace: Workspace, programs: ProgramSource[]): Promise<Loading>;
   /** By the language's own compiler. It also drops whatever was loaded. */
-  findSyntaxError(text: string): Promise<{ message: string; line: number | null } | undefined>;
+  findSyntaxError(text: string, path?: string): Promise<{ message: string; line: number | null } | undefined>;
   /** Says which values may go in the loaded slots, and loads the imports. Returns why any of those were unusable. */
   offer(offers: Offers): Promise<string[]>;
   /** No run sees anything that another did, unless that one was `batched`. */
@@ -34,6 +34,8 @@ export interface ProgramSource {
   /** Absolute. The file need not exist, nor hold this text. */
   path: string;
   text: string;
+  /** By absolute path: the other files that read differently in this version. Default: none. */
+  neighbours?: Record<string, string>;
   selection?: Span;
   /** Instead of a selection: a function's dotted name, such as `Cart.total`. It becomes the outline's `target`. */
   function?: string;
@@ -91,6 +93,8 @@ const slotSchema = z.object({
   declared: z.array(z.union([z.object({ type: plainTypeSchema }), z.object({ value: valuePlanSchema })])),
   /** What it is compared with or matched against. */
   values: z.array(valuePlanSchema),
+  /** Rare values that the code's operators treat in a way of their own, such as `null` or `NaN`. */
+  oddities: z.array(valuePlanSchema).optional(),
   /** What is looked up in it. */
   keys: z.array(valuePlanSchema),
   lengths: z.array(z.int()),

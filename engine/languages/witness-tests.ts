@@ -17,6 +17,9 @@ export interface TestSubject {
   testFiles: string[];
 }
 
+/** A witness holds something that no test can write down. */
+export class Unwritable extends Error {}
+
 /** A test that expects the old behaviour. Nobody has run it yet. */
 export type TestDraft =
   | {

@@ -44,7 +44,9 @@ function narrowed(offer: Offer, slot: Slot | undefined, hasFractions: boolean): 
     ...(slot?.values.map(({ kind }) => kind) ?? []),
     ...((pointedTo.includes('float') && hasFractions) || slot?.tested.includes('int') ? (['float'] as const) : []),
   ]);
-  const kept = offer.candidates.filter(({ value }) => kinds.has(value.kind) || !isPlain(value));
+  const kept = offer.candidates.filter(
+    ({ value }) => kinds.has(value.kind) || !isPlain(value) || slot?.oddities?.includes(value),
+  );
   const most = Math.max(...kept.map(({ weight }) => weight));
   const candidates = kept.map(({ value, weight }) => ({
     value,

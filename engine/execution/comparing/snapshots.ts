@@ -36,6 +36,8 @@ export function showSnapshot(snapshot: Snapshot | undefined): string {
   const prefix = (label: string) => (shape === 'mapping' ? `${label}: ` : shape ? '' : `${label}=`);
   const inside = entries.map(([label, each]) => prefix(label) + showSnapshot(each)).join(', ');
   if (type === 'list' || (type === 'dict' && shape)) return type === 'list' ? `[${inside}]` : `{${inside}}`;
+  if (type === '[]') return `[${inside}]`;
+  if (type === '{}') return `{${entries.map(([label, each]) => `${label}: ${showSnapshot(each)}`).join(', ')}}`;
   if (type === 'tuple') return `(${inside}${entries.length === 1 ? ',' : ''})`;
   return shape && entries.length > 0
     ? `${type}(${shape === 'sequence' ? `[${inside}]` : `{${inside}}`})`

@@ -50,7 +50,7 @@ export async function checkFile(versions: Versions, request: CheckRequest, optio
       ['rejected', text],
       ['not-run', earlier.text],
     ] as const) {
-      const error = await runner.findSyntaxError(each);
+      const error = await runner.findSyntaxError(each, path);
       if (!error) continue;
       const isCurrent = state === 'rejected';
       const cause = `Line ${error.line ?? 1} of ${names.file} has a syntax error${isCurrent ? '' : ' in the baseline'}: ${error.message}.`;

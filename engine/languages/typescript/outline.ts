@@ -44,7 +44,7 @@ export function functionsOf(root: SyntaxNode): FunctionOutline[] {
   return outlines;
 }
 
-function namingOf(node: SyntaxNode): Naming {
+export function namingOf(node: SyntaxNode): Naming {
   let value = node;
   while (value.parent && wrappers.test(value.parent.type)) value = value.parent;
   const holder = value.parent;

@@ -1,8 +1,9 @@
-import { findSandbox } from '../../../process/sandbox';
-import type { Running } from '../../running';
-import { findRuntime } from '../start-probe';
+import { join } from 'node:path';
+import { findSandbox, type Sandbox } from '../../../process/sandbox';
+import { ProbeRunner, runMessageSchema } from '../../probe-runner';
+import type { Runner, Running } from '../../running';
+import { findRuntime, type PythonRuntime, startProbe, startupProblem } from '../start-probe';
 import { draftPythonTest } from '../witness-tests/draft-test';
-import { PythonRunner } from './python-runner';
 
 export const pythonRunning: Running = {
   draftTest: draftPythonTest,
@@ -10,7 +11,20 @@ export const pythonRunning: Running = {
     const [runtime, sandbox] = await Promise.all([findRuntime(workspace, signal), findSandbox()]);
     return {
       identity: JSON.stringify([runtime.interpreter.path, workspace.project, runtime.environment.variables]),
-      start: async () => new PythonRunner(runtime, sandbox),
+      start: async () => pythonRunner(runtime, sandbox),
     };
   },
 };
+
+export function pythonRunner(python: PythonRuntime, sandbox: Sandbox | undefined): Runner {
+  // The seed of a run is in its plan. This one fixes the order of sets, alike for a warm process and a new one.
+  const options = { request: { service: 'running', seed: 0 }, containment: { sandbox, allowNetwork: false } };
+  return new ProbeRunner({
+    ...{ name: 'Python', program: python.interpreter.path, sandbox: sandbox?.name, extensions: ['.py'] },
+    graceSeconds: 20,
+    start: () => startProbe(python, runMessageSchema, options),
+    context: ({ project }) => ({ importFolders: [project, join(project, 'src')] }),
+    startupProblem: (ending, output) => startupProblem(python.interpreter, ending, output),
+    redact: python.environment.redact,
+  });
+}

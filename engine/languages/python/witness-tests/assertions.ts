@@ -1,7 +1,7 @@
 import type { Snapshot } from '../../observations';
-import type { TestSubject } from '../../witness-tests';
+import { type TestSubject, Unwritable } from '../../witness-tests';
 import type { Framework } from './add-test';
-import { isBuiltIn, type Script, Unwritable } from './script';
+import { isBuiltIn, type Script } from './script';
 
 /** The statements that make the call and expect what the old version did. */
 export function assertionsOf(

@@ -1,7 +1,7 @@
-import type { TestDraft, TestSubject } from '../../witness-tests';
+import { type TestDraft, type TestSubject, Unwritable } from '../../witness-tests';
 import { addPythonTest } from './add-test';
 import { assertionsOf } from './assertions';
-import { scriptOf, Unwritable } from './script';
+import { scriptOf } from './script';
 
 /** Writes a witness as a test. */
 export async function draftPythonTest(subject: TestSubject): Promise<TestDraft> {

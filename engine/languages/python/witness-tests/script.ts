@@ -1,8 +1,5 @@
 import type { Choice, Observation, Snapshot } from '../../observations';
-import type { TestSubject } from '../../witness-tests';
-
-/** A witness holds something that no test can write down. */
-export class Unwritable extends Error {}
+import { type TestSubject, Unwritable } from '../../witness-tests';
 
 export interface Script {
   /** The names that it needs from the module under test. */

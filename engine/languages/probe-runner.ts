@@ -1,15 +1,14 @@
-import { join } from 'node:path';
+import { extname } from 'node:path';
 import * as z from 'zod';
-import type { Arrival, Probe } from '../../../process/probe';
-import type { Sandbox } from '../../../process/sandbox';
-import { ProblemError } from '../../../workspace/problem-error';
-import type { Workspace } from '../../../workspace/workspace';
-import { type Observation, observationSchema } from '../../observations';
-import { type Loading, loadedSchema, type ProgramSource, type Runner, rejectedSchema } from '../../running';
-import type { Offers, RunPlan } from '../../value-plans';
-import { type PythonRuntime, startProbe, startupProblem } from '../start-probe';
+import type { Ending } from '../process/child';
+import type { Arrival, Probe } from '../process/probe';
+import { ProblemError } from '../workspace/problem-error';
+import type { Workspace } from '../workspace/workspace';
+import { type Observation, observationSchema } from './observations';
+import { type Loading, loadedSchema, type ProgramSource, type Runner, rejectedSchema } from './running';
+import type { Offers, RunPlan } from './value-plans';
 
-const messageSchema = z.discriminatedUnion('event', [
+export const runMessageSchema = z.discriminatedUnion('event', [
   z.object({ event: z.literal('hello'), version: z.string(), reusable: z.boolean() }),
   loadedSchema,
   rejectedSchema,
@@ -21,13 +20,30 @@ const messageSchema = z.discriminatedUnion('event', [
   z.object({ event: z.literal('observed'), observation: observationSchema, spent: z.boolean() }),
   observationSchema.pick({ outcome: true, detail: true, completed: true }).extend({ event: z.literal('lost') }),
 ]);
-type Message = z.infer<typeof messageSchema>;
+type Message = z.infer<typeof runMessageSchema>;
+
+/** What sets one language's probe apart. */
+export interface RunningProbe {
+  /** Such as `Python`. */
+  name: string;
+  /** The path of the program that runs it. */
+  program: string;
+  sandbox: string | undefined;
+  /** Of the files whose unsaved text it should see. */
+  extensions: string[];
+  /** The probe keeps to a plan's time by itself, unless it is stuck. It is then given this much longer. */
+  graceSeconds: number;
+  start(): Probe<Message>;
+  /** More fields for the request to load. */
+  context?(workspace: Workspace): object;
+  /** Why it ended, or fell silent, before its first word. */
+  startupProblem(ending: Ending | undefined, output: string): ProblemError;
+  redact(text: string): string;
+}
 
 const answerSeconds = 60;
-/** The probe keeps to a plan's time by itself, unless it is stuck in a way that no signal reaches. */
-const graceSeconds = 20;
 
-export class PythonRunner implements Runner {
+export class ProbeRunner implements Runner {
   runtime: string | undefined;
   readonly sandbox: string | undefined;
   private probe: Probe<Message> | undefined;
@@ -39,11 +55,8 @@ export class PythonRunner implements Runner {
   private offers: Offers = {};
   private avoid: string[] = [];
 
-  constructor(
-    private readonly python: PythonRuntime,
-    private readonly containment: Sandbox | undefined,
-  ) {
-    this.sandbox = containment?.name;
+  constructor(private readonly kind: RunningProbe) {
+    this.sandbox = kind.sandbox;
     this.probe = this.start();
   }
 
@@ -53,15 +66,17 @@ export class PythonRunner implements Runner {
     this.loadRequest = {
       command: 'load',
       programs,
-      overlay: Object.fromEntries([...workspace.unsaved].filter(([path]) => path.endsWith('.py') && !own.has(path))),
-      importFolders: [workspace.project, join(workspace.project, 'src')],
+      overlay: Object.fromEntries(
+        [...workspace.unsaved].filter(([path]) => this.kind.extensions.includes(extname(path)) && !own.has(path)),
+      ),
+      ...this.kind.context?.(workspace),
     };
     // A process that was kept warm may have died since.
     return (await this.tryToLoad()) ?? (await this.tryToLoad()) ?? this.giveUp('reading the code');
   }
 
-  async findSyntaxError(text: string) {
-    this.loadRequest = { command: 'compile', text };
+  async findSyntaxError(text: string, path?: string) {
+    this.loadRequest = { command: 'compile', text, path };
     const answer = (await this.tryToLoad()) ?? (await this.tryToLoad()) ?? this.giveUp('reading the code');
     return answer.event === 'rejected' ? answer : undefined;
   }
@@ -89,7 +104,7 @@ export class PythonRunner implements Runner {
     for (const [index, plan] of plans.entries()) {
       if (!this.serving) await this.offer(this.offers);
       if (!asked) this.probe?.send({ command: 'run', plans: plans.slice(index) });
-      const message = await this.receive(2 * plan.seconds + graceSeconds);
+      const message = await this.receive(2 * plan.seconds + this.kind.graceSeconds);
       asked = message?.event === 'observed' && !message.spent;
       if (message?.event === 'observed') observations.push(this.redacted(message.observation));
       else {
@@ -126,9 +141,7 @@ export class PythonRunner implements Runner {
   private start(): Probe<Message> {
     if (this.closed) throw new Error('The runner has been closed.');
     this.greeted = false;
-    const containment = { sandbox: this.containment, allowNetwork: false };
-    // The seed of a run is in its plan. This one fixes the order of sets, alike for a warm process and a new one.
-    return startProbe(this.python, messageSchema, { request: { service: 'running', seed: 0 }, containment });
+    return this.kind.start();
   }
 
   private async tryToLoad(): Promise<Loading | undefined> {
@@ -152,15 +165,11 @@ export class PythonRunner implements Runner {
     const arrival = await probe.next(answerSeconds);
     if (arrival.kind !== 'message' || arrival.message.event !== 'hello') {
       await this.discard();
-      throw startupProblem(
-        this.python.interpreter,
-        arrival.kind === 'ended' ? arrival.ending : undefined,
-        probe.output,
-      );
+      throw this.kind.startupProblem(arrival.kind === 'ended' ? arrival.ending : undefined, probe.output);
     }
     this.greeted = true;
     this.reusable = arrival.message.reusable;
-    this.runtime = `Python ${arrival.message.version}`;
+    this.runtime = `${this.kind.name} ${arrival.message.version}`;
   }
 
   /** Undefined once the process has died or fallen silent. */
@@ -170,7 +179,9 @@ export class PythonRunner implements Runner {
     this.lastEnding =
       arrival?.kind === 'timed-out'
         ? { outcome: 'timed-out', detail: 'the interpreter stopped answering' }
-        : { outcome: 'crashed', detail: 'the interpreter ended' };
+        : /heap out of memory|invalid (array|table) (length|size)|invalid size error/i.test(this.probe?.output ?? '')
+          ? { outcome: 'out-of-memory', detail: 'the interpreter ran out of memory' }
+          : { outcome: 'crashed', detail: 'the interpreter ended' };
     await this.discard();
     return undefined;
   }
@@ -183,13 +194,13 @@ export class PythonRunner implements Runner {
   }
 
   private giveUp(doing: string): never {
-    const cause = `${this.python.interpreter.path} stopped while ${doing}.`;
+    const cause = `${this.kind.program} stopped while ${doing}.`;
     throw new ProblemError('probe-failed', cause, 'Select less code, or check the interpreter with `inquest doctor`.');
   }
 
   /** A fragment can read the environment, and what it shows may reach a report or a model. */
   private redacted(observation: Observation): Observation {
-    const { redact } = this.python.environment;
+    const { redact } = this.kind;
     const text = JSON.stringify(observation);
     if (redact(text) === text) return observation;
     return observationSchema.parse(JSON.parse(text, (_, value) => (typeof value === 'string' ? redact(value) : value)));

@@ -1,0 +1,119 @@
+import { basename, extname } from 'node:path';
+import type { Snapshot } from '../../observations';
+import { type TestDraft, type TestSubject, Unwritable } from '../../witness-tests';
+import { addTypeScriptTest, type TypeScriptTest } from '../test-files/add-test';
+import type { TestImport } from '../test-files/imports';
+import { isTypeScript, testFileFor } from '../test-files/test-style';
+import { Script } from './script';
+
+/** Writes a witness as a test in the project's framework, in the module's test file. */
+export async function draftTypeScriptTest(subject: TestSubject): Promise<TestDraft> {
+  try {
+    return await addTypeScriptTest(subject, ({ framework }) => testOf(subject, framework === 'node:test'));
+  } catch (error) {
+    if (!(error instanceof Unwritable)) throw error;
+    return { outcome: 'declined', reason: `The witness cannot be written as a test: ${error.message}.` };
+  }
+}
+
+function testOf(subject: TestSubject, usesAssert: boolean): TypeScriptTest {
+  const { old, new: now, difference } = subject;
+  const { details, exception } = old;
+  if (!details?.call) throw new Unwritable('it lies in an inner function, which a test cannot call');
+  if (!['returned', 'raised'].includes(old.outcome))
+    throw new Unwritable('the old version does not return on these inputs');
+  const at = difference.aspect === 'calls' ? Number(/^call (\d+)/.exec(difference.path)?.[1]) - 1 : -1;
+  const effects = [old, now].map(
+    (each) => each.details?.events.filter(({ kind }) => !/^(un)?set|query$/.test(kind)) ?? [],
+  );
+  const watched = effects[0]?.[at]?.target ?? effects[1]?.[at]?.target;
+  const script = new Script(subject, isTypeScript(testFileFor(subject)), watched);
+  const { receiver, form, arguments: parameters } = details.call;
+  const [root = '', ...members] = subject.function.replace('default export', 'default').split('.');
+  const imported = importOf(subject, root);
+  const owner = [imported.name, ...members.slice(0, -1)].join('.');
+  const path = [imported.name, ...members].join('.');
+  if (path.includes('#')) throw new Unwritable('it is private, so a test cannot call it');
+  const callee = receiver ? `${script.instance(receiver, owner)}.${members.at(-1)}` : path;
+  const given = parameters
+    .map(({ key, prefix }) => prefix + script.argument(key, difference.aspect === 'state'))
+    .join(', ');
+  const isAsync = details.state?.awaited === true;
+  const forms = {
+    ...{ plain: `${callee}(${given})`, coroutine: `${callee}(${given})`, generator: `[...${callee}(${given})]` },
+    ...{
+      property: given ? `${callee} = ${given}` : callee,
+      constructor: `new ${callee.replace(/\.constructor$/, '')}(${given})`,
+    },
+  };
+  const call = forms[form];
+  const awaited = isAsync ? `await ${call}` : call;
+
+  const equal = (actual: string, expected: string) =>
+    usesAssert ? `assert.deepEqual(${actual}, ${expected});` : `expect(${actual}).toStrictEqual(${expected});`;
+  const throwing = () => {
+    const message = exception?.deliberate ? JSON.stringify(exception.message) : '';
+    const expected = message && `, { message: ${message} }`;
+    if (usesAssert)
+      return isAsync ? `await assert.rejects(${call}${expected});` : `assert.throws(() => ${call}${expected});`;
+    return isAsync
+      ? `await expect(${call}).rejects.toThrow(${message});`
+      : `expect(() => ${call}).toThrow(${message});`;
+  };
+  const act = exception ? throwing() : `${awaited};`;
+  const assertions = (): string[] => {
+    if (difference.aspect === 'state') {
+      const [key, value] = placeOf(subject);
+      return [act, equal(script.access(key), script.expression(value))];
+    }
+    if (difference.aspect === 'calls') {
+      if (!script.setup.some((line) => line.startsWith('const calls')))
+        throw new Unwritable(`it concerns ${watched ?? difference.path}, which is not among the function's arguments`);
+      const calls = effects[0]?.filter(({ target }) => target === watched) ?? [];
+      const lists = calls.map((each) => script.expression({ type: '[]', entries: each.arguments }));
+      return [act, equal('calls', `[${lists.join(', ')}]`)];
+    }
+    if (difference.aspect === 'output') throw new Unwritable('it shows only in what is printed');
+    if (exception) return [act];
+    const result = details.state?.result ?? 'undefined';
+    // An object need not have a literal for one of its fields to be checked.
+    const field =
+      typeof result === 'object' &&
+      !result.shape &&
+      result.type !== '{}' &&
+      result.entries.find(([name]) => difference.path.split(/[.[]/)[1] === name);
+    return [
+      field
+        ? equal(`${isAsync ? `(${awaited})` : call}.${field[0]}`, script.expression(field[1]))
+        : equal(awaited, script.expression(result)),
+    ];
+  };
+  const body = assertions();
+  return { title: `${path} keeps its behaviour`, body: [...script.setup, ...body], imports: [imported], isAsync };
+}
+
+/** The place that the two versions leave differently, with what the old one leaves there. */
+function placeOf({ old, difference }: TestSubject): [string, Snapshot] {
+  const isAround = (key: string) =>
+    difference.path.startsWith(key) && /^($|[.[])/.test(difference.path.slice(key.length));
+  const assigned = old.details?.events.findLast(({ kind, target }) => kind === 'set' && isAround(target));
+  if (assigned) return [assigned.target, assigned.arguments[0]?.[1] ?? 'undefined'];
+  const found = Object.entries(old.details?.state?.invented ?? {}).findLast(([key]) => isAround(key));
+  if (!found) throw new Unwritable(`the old version does not set ${difference.path} through an argument`);
+  return found;
+}
+
+function importOf({ workspace, path }: TestSubject, root: string): TestImport {
+  const text = workspace.read(path) ?? '';
+  const name = root.replace(/[^\w]/g, '\\$&');
+  const has = (pattern: string) => new RegExp(pattern, 'm').test(text);
+  if (root === 'default')
+    return { from: path, name: basename(path, extname(path)).replace(/^\d|\W/g, '_'), isDefault: true };
+  if (has(`^\\s*(export\\s+default|module\\.exports\\s*=)\\s*(async\\s+)?(function\\W+|class\\s+)?${name}\\b`))
+    return { from: path, name: root, isDefault: true };
+  const isExported =
+    has(`^\\s*export\\s+[\\w\\s*]*\\b${name}\\b|\\bexports\\.${name}\\s*=`) ||
+    has(`(export|module\\.exports\\s*=)\\s*\\{[^]*?\\b${name}\\b`);
+  if (!isExported) throw new Unwritable(`${root} is not exported`);
+  return { from: path, name: root };
+}

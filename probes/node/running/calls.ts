@@ -1,0 +1,157 @@
+import type { Observation } from '../../../engine/languages/observations';
+import type { Callable, Made } from './hooks';
+import type { Names } from './scope';
+import type { Slot } from './slots/slots';
+import { childrenOf, type FunctionNode, holds, type Node } from './source/ast';
+import { ownName } from './source/names';
+import { binderOf, ownerOf } from './source/program';
+import { signatureOf } from './source/signatures';
+import type { Variant } from './types/shapes';
+import { StandIn, standInOf } from './values/stand-in';
+import type { World } from './values/world';
+
+type Call = NonNullable<NonNullable<Observation['details']>['call']>;
+
+export const usesThis = (nodes: Node[]): boolean =>
+  nodes.some((node) => holds(node, ({ type }) => type === 'ThisExpression' || type === 'Super', true));
+
+/** Calls the functions that a run has made, with invented arguments and receivers. */
+export class Caller {
+  /** The target's arguments, by key. */
+  readonly given = new Map<string, unknown>();
+  call: Call | undefined;
+  private readonly receivers = new Map<unknown, unknown>();
+
+  constructor(
+    private readonly world: World,
+    private readonly names: Names,
+  ) {}
+
+  /** What `this` is at a place in the code. */
+  selfAt(node: Node | undefined, owner?: object): unknown {
+    const binder = binderOf(node);
+    const name = ownerOf(node);
+    const maker = name === undefined ? owner : typeof owner === 'function' ? owner : this.names.lookUp(name);
+    if (binder && 'static' in binder && binder.static) return maker;
+    const slot = this.world.slots.get('this');
+    const known = this.receivers.get(maker) ?? this.instanceOf(maker, 'this', slot, slot.variants?.[0]);
+    this.receivers.set(maker, known);
+    return known;
+  }
+
+  /** It has the real methods of a class or an object, and invented fields. */
+  instanceOf(maker: unknown, key: string, slot: Slot, variant?: Variant): unknown {
+    const { world } = this;
+    if (!(maker instanceof Object) || standInOf(maker)) return new StandIn(world, key, slot, { variant }).proxy;
+    const isClass = typeof maker === 'function';
+    const values = new Map<string, { value: unknown }>();
+    let built: object | undefined;
+    const initial = (name: string, self: object) => {
+      const [, number = -1, initialise] = this.fieldOf(maker, name) ?? [];
+      if (values.has(name) || (number < 0 && !world.loaded.fields.differs(name))) return values.get(name);
+      if (!initialise) built ??= this.construct(maker);
+      const member = name.startsWith('#') ? Symbol.for(name) : name;
+      if (!initialise && !(member in (built ?? {}))) return undefined;
+      values.set(name, { value: initialise ? initialise.call(self) : Reflect.get(built ?? {}, member) });
+      return values.get(name);
+    };
+    return new StandIn(world, key, slot, { prototype: isClass ? maker.prototype : maker, variant, initial }).proxy;
+  }
+
+  callTarget(number: number, made: Made): unknown {
+    const { world } = this;
+    const { signatures } = world.loaded;
+    const isAdded = (key: string) => !signatures[0]?.some((each) => each.key === key);
+    const parameters = (signatures[world.program.number] ?? []).filter(
+      ({ key, isOptional }, at) =>
+        !isAdded(key) || Object.hasOwn(world.plan.values, '?added') || (!isOptional && this.isDeclared(key, at)),
+    );
+    for (const { key } of parameters) this.given.set(key, world.provide(key, world.slots.get(key)));
+    const given = parameters.flatMap(({ key, isRest }) =>
+      isRest ? listOf(this.given.get(key)) : [this.given.get(key)],
+    );
+    const node = world.program.outline.functionNodes[number] as FunctionNode;
+    const kind = 'kind' in node ? node.kind : 'method';
+    const isMethod = ownerOf(node) !== undefined && !('static' in node && node.static) && !isConstructor(node);
+    this.call = {
+      receiver: isMethod ? 'this' : null,
+      arguments: parameters.map(({ key, isRest }) => ({ key, prefix: isRest ? '...' : '' })),
+      form: isConstructor(node)
+        ? 'constructor'
+        : kind === 'get' || kind === 'set'
+          ? 'property'
+          : node.generator
+            ? 'generator'
+            : 'plain',
+    };
+    return this.invoke(node, made, given);
+  }
+
+  /** `name` says where the function went, which two versions may agree on. */
+  callOther(number: number, made: Made, name?: string): unknown {
+    const node = this.world.program.outline.functionNodes[number] as FunctionNode;
+    return this.invoke(node, made, this.argumentsFor(node, name));
+  }
+
+  /** A parameter that the old callers do not pass is simply undefined, unless a type or its place says otherwise. */
+  private isDeclared(key: string, position: number): boolean {
+    const [first = [], own = []] = [0, this.world.program.number].map((side) => this.world.loaded.signatures[side]);
+    const comesEarly = own.slice(position).some((each) => first.some((other) => other.key === each.key));
+    return comesEarly || this.world.slots.get(key).variants !== undefined || this.world.program.source.isTypeScript;
+  }
+
+  private argumentsFor(node: FunctionNode, name: string | undefined): unknown[] {
+    const { world } = this;
+    const { uses, argumentSlots } = world.loaded;
+    const slots = uses[world.program.number]?.parameters.get(node);
+    return signatureOf(node).flatMap(({ key: own, isRest }, at) => {
+      const key = world.isCompared ? `${name ?? 'the inner function'}<argument ${at + 1}>` : world.numbered(own);
+      const slot = (name && argumentSlots.get(key)) || (slots?.[at] ?? world.slots.get(own));
+      if (name && world.isCompared) argumentSlots.set(key, slot);
+      const value = world.provide(key, slot);
+      return isRest ? listOf(value) : [value];
+    });
+  }
+
+  private invoke(node: FunctionNode, made: Made, given: unknown[]): unknown {
+    if (made.function && isConstructor(node)) return Reflect.construct(made.function, given);
+    const needsSelf =
+      made.field !== undefined || (node.type !== 'ArrowFunctionExpression' && usesThis(childrenOf(node)));
+    const self = needsSelf ? this.selfAt(node, made.owner) : undefined;
+    const member = made.field?.startsWith('#') ? Symbol.for(made.field) : made.field;
+    return Reflect.apply(made.function ?? (Reflect.get(Object(self), member ?? '') as Callable), self, given);
+  }
+
+  private fieldOf(maker: object, name: string) {
+    for (let at: object | null = maker; at && !standInOf(at); at = Object.getPrototypeOf(at)) {
+      const field = this.names.hooks.fields.get(at)?.get(name);
+      if (field) return field;
+    }
+    return undefined;
+  }
+
+  private construct(maker: object): object {
+    const { world } = this;
+    const node = world.program.outline.functionNodes[this.names.hooks.numbers.get(maker) ?? -1];
+    try {
+      return world.muted(() =>
+        Reflect.construct(maker as Callable, node ? this.argumentsFor(node, 'the constructor') : []),
+      );
+    } catch {
+      return {};
+    }
+  }
+}
+
+const listOf = (value: unknown): unknown[] =>
+  Array.isArray(value) || standInOf(value) ? [...(value as unknown[])] : [];
+
+const isConstructor = (node: FunctionNode): boolean =>
+  'kind' in node
+    ? node.kind === 'constructor'
+    : node.type !== 'ArrowFunctionExpression' &&
+      !node.async &&
+      !node.generator &&
+      ownerOf(node) === undefined &&
+      /(^|\.)[A-Z]\w*$/.test(ownName(node) ?? '') &&
+      usesThis(childrenOf(node));

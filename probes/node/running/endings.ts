@@ -1,0 +1,74 @@
+import type { Observation } from '../../../engine/languages/observations';
+import type { Hooks } from './hooks';
+import { standInOf } from './values/stand-in';
+import { Exit, type World } from './values/world';
+
+export type Ending = Pick<
+  Observation,
+  'outcome' | 'detail' | 'line' | 'outOfSteps' | 'outOfTime' | 'exception' | 'advice'
+>;
+
+export interface Failure {
+  error: unknown;
+  line: number;
+  /** No code was there to catch it: it is a promise's, or a timer's. */
+  isUnhandled?: boolean;
+}
+
+const plainKinds = ['none', 'literal', 'bool', 'int', 'float', 'str', 'list', 'set', 'dict'];
+const unreal =
+  /on proxy|incompatible receiver|not a (Date|typed array)|could not be cloned|Received (function|an instance of Object)|Illegal invocation|private member/;
+const longestMessage = 500;
+
+export function limitEnding(world: World): Ending | undefined {
+  const { ending } = world;
+  const line = world.line();
+  if (ending instanceof Exit) return { outcome: 'exited', detail: world.show(ending.code), line };
+  if (!ending) return undefined;
+  const { reason: detail, limit } = ending;
+  if (limit === 'memory') return { outcome: 'out-of-memory', detail, line };
+  return { outcome: 'timed-out', detail, line, outOfSteps: limit === 'steps', outOfTime: limit === 'time' };
+}
+
+export function failureEnding({ error, line, isUnhandled }: Failure, world: World, hooks: Hooks): Ending {
+  const thrownAt = hooks.deliberate.get(error);
+  const deliberate = thrownAt !== undefined;
+  const { type, message } = world.muted(() => describe(error, world));
+  const place = { line: world.program.outline.statements[thrownAt ?? -1]?.line ?? line };
+  if (!deliberate && error instanceof RangeError && /call stack|Invalid string length|allocation failed/.test(message))
+    return { outcome: /call stack/.test(message) ? 'recursion' : 'out-of-memory', ...place };
+  const isMisfit = error instanceof TypeError && !deliberate;
+  const isIntended =
+    world.intended.has(error) || type === 'AssertionError' || (!deliberate && wasThrownByModule(error));
+  const origin = isIntended
+    ? 'intended'
+    : !deliberate && unreal.test(message)
+      ? 'stand-in'
+      : isMisfit
+        ? 'misfit'
+        : null;
+  const blamed = /\bundefined\b/.test(message) ? ['none'] : /\bnull\b/.test(message) ? ['literal'] : plainKinds;
+  const exception = isUnhandled ? { type: 'UnhandledRejection', message: `${type}: ${message}` } : { type, message };
+  return {
+    outcome: 'raised',
+    ...place,
+    exception: { ...exception, deliberate, origin },
+    advice: { blamed, wanted: [] },
+  };
+}
+
+/** The language itself throws only its own few kinds of error, and Node's have a code. Any other was meant. */
+const wasThrownByModule = (error: unknown): boolean =>
+  error instanceof Error &&
+  !('code' in error) &&
+  !/^(Type|Range|Syntax|Reference|URI)Error$|^DOMException$/.test(error.constructor.name);
+
+function describe(error: unknown, world: World): { type: string; message: string } {
+  const standIn = standInOf(error);
+  if (standIn) return { type: standIn.nature.maker?.split('.').at(-1) ?? 'Error', message: standIn.key };
+  if (!(error instanceof Error)) return { type: typeof error, message: world.show(error) };
+  const message = String(error.message)
+    .replace(/\(0 , ([\w$]+)\)/g, '$1')
+    .replace(/\$iq\.hidden\(\.\.\.\)/g, '#…');
+  return { type: String(error.constructor.name || error.name), message: message.slice(0, longestMessage) };
+}

@@ -1,0 +1,159 @@
+import type { Loaded as Description, Outline, ProgramSource } from '../../../engine/languages/running';
+import type { Offers } from '../../../engine/languages/value-plans';
+import { declareResults } from './outside/effects';
+import { Modules } from './outside/modules';
+import { Resolver } from './outside/resolve';
+import { describeSlots } from './slots/describe';
+import { type Slot, Slots } from './slots/slots';
+import { Uses } from './slots/uses';
+import { ancestorsOf, endOf, isCall, isClass, type Node, startOf, walk } from './source/ast';
+import { Fields } from './source/fields';
+import { Rejection } from './source/parse';
+import { binderOf, Program } from './source/program';
+import { aligned, type Parameter, signatureOf } from './source/signatures';
+import { compilerShapes, findCompiler } from './types/compiler-shapes';
+import type { ShapeReader } from './types/shapes';
+import { TypeNames } from './types/type-names';
+import { WrittenShapes } from './types/written-shapes';
+
+export interface LoadRequest {
+  programs: ProgramSource[];
+  /** Unsaved texts, by path. */
+  overlay: Record<string, string>;
+}
+
+const mostSlotsOfStatement = 24;
+
+/** The versions of some code, with all that is known of them before anything runs. */
+export class Loaded {
+  readonly programs: Program[];
+  readonly modules: Modules[];
+  readonly uses: Uses[];
+  readonly signatures: Parameter[][];
+  readonly fields: Fields;
+  readonly slots = new Slots();
+  /** Whether the code can tell a key that is missing from one that holds `undefined`. */
+  readonly tellsMissingKeys: boolean;
+  /** By key: the slot of a callback's argument, which is the same whichever version asks first. */
+  readonly argumentSlots = new Map<string, Slot>();
+  offers: Offers = {};
+  private readonly resolvers: Resolver[];
+  private readonly notices: string[] = [];
+
+  constructor({ programs, overlay }: LoadRequest) {
+    this.programs = programs.map((source, number) => {
+      try {
+        return new Program(number, source);
+      } catch (error) {
+        throw error instanceof Rejection ? Object.assign(error, { program: number }) : error;
+      }
+    });
+    this.resolvers = programs.map(
+      ({ path, text, neighbours }) =>
+        new Resolver(new Map(Object.entries({ ...overlay, ...neighbours, [path]: text }))),
+    );
+    this.modules = programs.map(({ path }, at) => new Modules(this.resolvers[at] as Resolver, path));
+    this.fields = new Fields(this.programs.map(({ source }) => source));
+    const written = this.programs.map(({ target }) => (target ? signatureOf(target) : []));
+    const keyed = written.map((each) => aligned(written[0] ?? [], each));
+    // Where only one version gathers its arguments, the first says how both are called.
+    const restAt = (each: Parameter[] = []) => each.findIndex(({ isRest }) => isRest);
+    this.signatures = keyed.map((each) =>
+      restAt(keyed[0]) >= 0 && restAt(each) !== restAt(keyed[0]) ? (keyed[0] ?? []) : each,
+    );
+    const readers = this.readTypes(new Map(Object.entries(overlay)));
+    this.uses = this.programs.map((program, at) => {
+      const shapes = readers[at] as ShapeReader;
+      const owner = classAround(program);
+      if (owner && program.source.isTypeScript) this.slots.get('this').declare(shapes(owner));
+      const uses = new Uses(program, this.slots, shapes, keyed[at]?.map(({ key }) => key) ?? []);
+      uses.readAll();
+      return uses;
+    });
+    this.tellsMissingKeys = this.programs.some((program) =>
+      /\bin\b|hasOwn|Object\.(keys|entries|values|assign)|\.\.\./.test(
+        textOf(program, program.target ? [program.target] : program.fragment),
+      ),
+    );
+  }
+
+  describe(): Description {
+    const words = new Set(this.uses.flatMap((each) => [...each.words]));
+    declareResults(this.slots, new Set(this.programs.flatMap((each) => [...each.words])));
+    const slots = describeSlots(this.slots, words);
+    const typedByHint = new Map<Slot, Slot[]>();
+    for (const slot of this.slots.all.values())
+      typedByHint.set(slot.hints, [slot, ...(typedByHint.get(slot.hints) ?? [])]);
+    const namesOf = (sources: Set<Slot> = new Set()) =>
+      [...sources]
+        .reverse()
+        .flatMap((slot) => typedByHint.get(slot) ?? [slot])
+        .slice(0, mostSlotsOfStatement)
+        .map(({ name }) => name);
+    const programs = this.programs.map(({ outline, target }, at) => ({
+      statements: outline.statements.map((each, index) => ({
+        ...each,
+        slots: namesOf(this.uses[at]?.sources.get(index)),
+      })),
+      functions: toldApart(outline.functions),
+      target: (target && outline.functionNumbers.get(target)) ?? null,
+      parameters: this.signatures[at]?.map(({ key }) => key) ?? [],
+      literals: this.uses[at]?.literals ?? [],
+    }));
+    return { event: 'loaded', programs, slots, notices: this.notices };
+  }
+
+  /** Whether a variable of the file may be given another value than its first: functions assign it, in every version. */
+  mayVary(name: string): boolean {
+    const forms = this.programs.map((program) =>
+      program.units.reassigned.has(name) ? textOf(program, program.units.byName.get(name)?.slice(0, 1) ?? []) : '',
+    );
+    return forms.every((form) => form !== '' && form.replace(/^\w+|\s/g, '') === forms[0]?.replace(/^\w+|\s/g, ''));
+  }
+
+  /** The modules that a program's code names. */
+  importsOf({ units, words, fragment, needed }: Program): string[] {
+    const found = [...units.imports].flatMap(([name, { from }]) => (words.has(name) ? [from] : []));
+    const note = (node: Node) => {
+      const isRequire = isCall(node) && node.callee.type === 'Identifier' && node.callee.name === 'require';
+      if (isRequire && node.arguments[0]?.type === 'StringLiteral') found.push(node.arguments[0].value);
+    };
+    for (const node of [...fragment, ...needed]) walk(node, note);
+    return [...new Set(found)];
+  }
+
+  private readTypes(overlay: Map<string, string>): ShapeReader[] {
+    const sources = this.programs.map(({ source }) => source);
+    const typed = sources.find(({ isTypeScript, text }) => isTypeScript || /@typedef|@import|\{import\(/.test(text));
+    const compiler = typed && findCompiler(typed.path);
+    try {
+      if (compiler) return compilerShapes(compiler, sources, overlay);
+    } catch (error) {
+      this.notices.push(`The project's compiler failed, so types were read as written: ${(error as Error).message}.`);
+    }
+    return sources.map((source, at) => {
+      const shapes = new WrittenShapes(source, new TypeNames(this.resolvers[at] as Resolver));
+      return (node) => shapes.declaredAt(node);
+    });
+  }
+}
+
+/** Functions are matched by name between versions, so namesakes match only if both have as many. */
+const toldApart = (functions: Outline['functions']): Outline['functions'] =>
+  functions.map((each) => {
+    const namesakes = functions.filter(({ name }) => name === each.name);
+    const place = ` (${namesakes.indexOf(each) + 1} of ${namesakes.length})`;
+    return namesakes.length > 1 && each.name.endsWith('>') ? { ...each, name: each.name + place } : each;
+  });
+
+const textOf = ({ source }: Program, nodes: Node[]) =>
+  nodes.map((node) => source.text.slice(startOf(node), endOf(node))).join('\n');
+
+/** The class whose instance `this` is in the code. For a selection of a whole class, that class. */
+function classAround({ target, fragment }: Program): Node | undefined {
+  const binder = binderOf(target ?? fragment[0]);
+  if (binder) return 'static' in binder && binder.static ? undefined : ancestorsOf(binder).slice(0, 2).find(isClass);
+  const classes = fragment.flatMap((node) => [node, 'declaration' in node ? node.declaration : undefined]);
+  const [only, ...others] = classes.filter((node) => isClass(node ?? undefined));
+  return (others.length === 0 && only) || undefined;
+}

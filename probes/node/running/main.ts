@@ -1,0 +1,108 @@
+import { createInterface } from 'node:readline';
+import type { Offers, RunPlan } from '../../../engine/languages/value-plans';
+import { withinSeconds } from './limits';
+import { Loaded, type LoadRequest } from './load';
+import { encloseProcess } from './outside/surroundings';
+import { Run } from './run';
+import { parseSource, Rejection } from './source/parse';
+import { isLiteral } from './values/literals';
+import { World } from './values/world';
+
+type Request =
+  | ({ command: 'load' } & LoadRequest)
+  | { command: 'compile'; text: string; path?: string }
+  | { command: 'offer'; slots: Offers; avoid: string[] }
+  | { command: 'run'; plans: RunPlan[] }
+  | { command: 'check'; texts: string[] }
+  | { command: 'unload' };
+
+const importSeconds = 20;
+const { stringify, parse } = JSON;
+const write = process.stdout.write.bind(process.stdout);
+const exit = process.exit.bind(process);
+const send = (message: object) => new Promise((resolve) => write(`@inquest ${stringify(message)}\n`, resolve));
+const plainPlan: RunPlan = {
+  ...{ program: 0, seed: 0, prefer: 'likeliest', values: {}, slots: {}, pins: {}, calls: [] },
+  ...{ inject: true, detailed: false, steps: 100_000, seconds: importSeconds, clockStep: 0.001 },
+};
+
+let loaded: Loaded | undefined;
+
+function read(request: Extract<Request, { command: 'load' | 'compile' }>): object {
+  try {
+    loaded = request.command === 'load' ? new Loaded(request) : undefined;
+    if (request.command === 'compile') parseSource(request.path ?? 'module.tsx', request.text);
+    return loaded?.describe() ?? { event: 'loaded', programs: [], slots: [], notices: [] };
+  } catch (error) {
+    if (!(error instanceof Rejection)) throw error;
+    const { reason, message, line } = error;
+    return { event: 'rejected', program: Reflect.get(error, 'program') ?? 0, reason, message, line };
+  }
+}
+
+/** Loads the imports ahead, so that no run is charged for them and one that hangs or crashes can be named. */
+async function loadImports(code: Loaded, avoid: string[]): Promise<string[]> {
+  const unusable = new Set<string>();
+  for (const program of code.programs) {
+    const world = new World(code, { ...plainPlan, program: program.number });
+    const { modules } = world;
+    for (const name of code.importsOf(program)) {
+      await send({ event: 'importing', name });
+      World.current = world;
+      const isLoaded = !avoid.includes(name) && withinSeconds(importSeconds, () => tryImport(world, name));
+      Object.assign(world, { ending: undefined, isLoading: false, isMuted: false });
+      World.current = undefined;
+      if (!isLoaded) modules.unusable.set(name, 'it hung or crashed as it loaded');
+      if (modules.unusable.has(name)) unusable.add(`${name}, since ${modules.unusable.get(name)}`);
+    }
+  }
+  return [...unusable];
+}
+
+function tryImport(world: World, name: string): void {
+  try {
+    world.modules.import(name);
+  } catch {
+    world.modules.unusable.set(name, 'it ends the process as it loads');
+  }
+}
+
+async function runAll(code: Loaded, plans: RunPlan[]): Promise<void> {
+  for (const [at, plan] of plans.entries()) {
+    if (!plans[at - 1]?.batched) code.modules[plan.program]?.restart();
+    const observation = await new Run(code, plan).observe();
+    // A run that was broken off may have left the process in any state.
+    const spent = observation.outOfTime === true || observation.outcome === 'out-of-memory';
+    await send({ event: 'observed', observation, spent });
+    if (spent) return;
+  }
+}
+
+async function serve(request: Request): Promise<unknown> {
+  if (request.command === 'load' || request.command === 'compile') return send(read(request));
+  if (request.command === 'check') return send({ event: 'checked', valid: request.texts.map(isLiteral) });
+  if (request.command === 'unload') return send({ event: 'unloaded' });
+  if (!loaded) throw new Error(`Nothing is loaded, so there is nothing to ${request.command}.`);
+  if (request.command === 'run') return runAll(loaded, request.plans);
+  loaded.offers = request.slots;
+  return send({ event: 'ready', unusable: await loadImports(loaded, request.avoid) });
+}
+
+async function main(): Promise<void> {
+  const requests = createInterface({ input: process.stdin })[Symbol.asyncIterator]();
+  process.on('unhandledRejection', (error) => Run.current?.noteStray(error, true));
+  process.on('uncaughtException', (error) => Run.current?.noteStray(error, false));
+  process.on('rejectionHandled', () => {});
+  encloseProcess();
+  await send({ event: 'hello', version: process.versions.node, reusable: true });
+  for await (const line of requests) await serve(parse(line));
+}
+
+main().then(
+  () => exit(0),
+  (error: unknown) => {
+    World.current = undefined;
+    console.error(error);
+    exit(1);
+  },
+);

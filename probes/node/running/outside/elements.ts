@@ -1,0 +1,41 @@
+import { standInOf } from '../values/stand-in';
+
+export interface Element {
+  $$typeof: symbol;
+  type: unknown;
+  key: string | null;
+  props: Record<string, unknown>;
+}
+
+const mark = Symbol.for('react.transitional.element');
+export const fragment = Symbol.for('react.fragment');
+
+/** What JSX builds. Components are not rendered: the tree that names them is the result. */
+export function element(type: unknown, given: object | null, ...children: unknown[]): Element {
+  const { key, ...props } = { ...given } as Record<string, unknown>;
+  if (children.length > 0) props.children = children.length === 1 ? children[0] : children;
+  return { $$typeof: mark, type, key: key === undefined ? null : String(key), props };
+}
+
+export const isElement = (value: unknown): value is Element =>
+  typeof value === 'object' && value !== null && (value as Element).$$typeof === mark;
+
+export function tagOf({ type }: Element): string {
+  if (typeof type === 'string' || type === fragment) return typeof type === 'string' ? type : '';
+  return standInOf(type)?.key.split('.').at(-1) ?? (typeof type === 'function' ? type.name : 'Component');
+}
+
+/** As they would be shown: flat, with neighbouring texts joined, and without what shows nothing. */
+export function childrenOf(parent: Element): unknown[] {
+  const shown: unknown[] = [];
+  const add = (child: unknown): void => {
+    if (Array.isArray(child)) child.forEach(add);
+    else if (isElement(child) && child.type === fragment && child.key === null) add(child.props.children);
+    else if (typeof child === 'string' || typeof child === 'number') {
+      const text = `${typeof shown.at(-1) === 'string' ? shown.pop() : ''}${child}`;
+      if (text) shown.push(text);
+    } else if (child !== undefined && child !== null && typeof child !== 'boolean') shown.push(child);
+  };
+  add(parent.props.children);
+  return shown;
+}

@@ -1,0 +1,122 @@
+import { isBuiltin } from 'node:module';
+import { dirname } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { compileFunction } from 'node:vm';
+import { type Transform, transform } from 'sucrase';
+import { isTypeScriptPath } from '../source/parse';
+import { moduleKey } from '../values/keys';
+import { currentWorld } from '../values/world';
+import { builtinModule, effectOfPackage } from './effects';
+import { react } from './react';
+import { isPackageFile, type Resolver } from './resolve';
+
+type Module = { exports: unknown };
+type Factory = ReturnType<typeof compileFunction>;
+
+const wrapperNames = ['exports', 'require', 'module', '__filename', '__dirname', '__inquest'];
+/** More of the project's modules than this take too long to start afresh for each batch. */
+const mostRestarted = 60;
+const factories = new Map<string, { text: string; factory: Factory }>();
+const packages = new Map<string, Module>();
+
+/** Loads what one version of the code imports: the real module where that is safe, and otherwise a stand-in. */
+export class Modules {
+  /** By specifier, as the code's own file spells it: why it could not be loaded. */
+  readonly unusable = new Map<string, string>();
+  private readonly own = new Map<string, Module>();
+
+  constructor(
+    private readonly resolver: Resolver,
+    private readonly file: string,
+  ) {}
+
+  /** Forgets what runs have done to the project's modules. Packages stay as they are. */
+  restart(): void {
+    if (this.own.size <= mostRestarted) this.own.clear();
+  }
+
+  /** For the project's own code, to which a missing module is no error. */
+  import(specifier: string, from = this.file): unknown {
+    const world = currentWorld();
+    const effect = effectOfPackage(specifier);
+    const place = from === this.file ? specifier : `${specifier} in ${from}`;
+    if (!effect && !this.unusable.has(place)) {
+      try {
+        return world.loading(() => this.load(specifier, from));
+      } catch (error) {
+        if (!world.plan.inject || world.ending) throw error;
+        this.unusable.set(place, String((error as Error | undefined)?.message).split('\n')[0] ?? '');
+      }
+    }
+    if (!world.plan.inject && !effect) throw new Error(this.unusable.get(place));
+    return world.module(moduleKey(specifier), effect);
+  }
+
+  requireFor(path: string): unknown {
+    const load = (specifier: unknown) => {
+      const name = String(specifier);
+      if (name.replace('node:', '') === 'module') return { createRequire: () => this.requireFor(path) };
+      return isPackageFile(path) && path !== this.file ? this.load(name, path) : this.import(name, path);
+    };
+    return Object.assign(load, { cache: {}, resolve: (name: string) => this.resolver.resolve(name, path) ?? name });
+  }
+
+  private load(specifier: string, from: string): unknown {
+    if (isBuiltin(specifier)) return builtinModule(specifier.replace('node:', ''));
+    if (/^(react|preact\/(hooks|compat))$/.test(specifier)) return react;
+    const path = this.resolver.resolve(specifier, from);
+    if (!path) throw new Error('it was not found');
+    if (!/\.([cm]?[jt]sx?|json)$/.test(path)) throw new Error('it is not JavaScript');
+    const table = isPackageFile(path) && !this.resolver.overlay.has(path) ? packages : this.own;
+    const known = table.get(path);
+    if (known) return known.exports;
+    const module: Module = { exports: {} };
+    table.set(path, module);
+    let isLoaded = false;
+    try {
+      const given = [module.exports, this.requireFor(path), module, path, dirname(path), { react, meta: metaOf(path) }];
+      this.factoryOf(path).apply(module.exports, given);
+      isLoaded = true;
+    } finally {
+      if (!isLoaded) table.delete(path);
+    }
+    return module.exports;
+  }
+
+  private readonly compiled = new Map<string, Factory>();
+
+  private factoryOf(path: string): Factory {
+    const ready = this.compiled.get(path);
+    if (ready) return ready;
+    const text = this.resolver.read(path);
+    const known = factories.get(path);
+    const factory = known?.text === text ? known.factory : compile(path, text);
+    factories.set(path, { text, factory });
+    this.compiled.set(path, factory);
+    return factory;
+  }
+}
+
+export const metaOf = (path: string): object => ({
+  ...{ url: pathToFileURL(path).href, filename: path, dirname: dirname(path), env: process.env },
+});
+
+function compile(path: string, text: string): Factory {
+  const make = (code: string) => compileFunction(code, wrapperNames, { filename: path });
+  if (path.endsWith('.json')) return make(`module.exports = JSON.parse(${JSON.stringify(text)});`);
+  const plain = text.replace(/^#!.*/, '');
+  try {
+    if (!isTypeScriptPath(path)) return make(plain);
+  } catch {
+    // It is an ES module, or it holds JSX.
+  }
+  const transforms: Transform[] = ['imports'];
+  if (isTypeScriptPath(path)) transforms.push('typescript');
+  if (!/\.[cm]?ts$/.test(path)) transforms.push('jsx');
+  const { code } = transform(plain, {
+    ...{ transforms, production: true, disableESTransforms: true },
+    ...{ jsxPragma: '__inquest.react.createElement', jsxFragmentPragma: '__inquest.react.Fragment' },
+  });
+  // An ES module may declare its own `require` or `__dirname`, which the inner function allows.
+  return make(`(() => {${code.replace(/\bimport\.meta\b/g, '__inquest.meta')}\n})()`);
+}

@@ -1,0 +1,271 @@
+import { types } from 'node:util';
+import type { Observation, Snapshot } from '../../../engine/languages/observations';
+import type { RunPlan } from '../../../engine/languages/value-plans';
+import { Caller, usesThis } from './calls';
+import { type Ending, type Failure, failureEnding, limitEnding } from './endings';
+import type { Callable, Hooks } from './hooks';
+import { outOfTime, withinSeconds } from './limits';
+import type { Loaded } from './load';
+import { restoreBuiltIns } from './outside/surroundings';
+import { Names } from './scope';
+import { usesArguments } from './source/signatures';
+import { assignments, functionsIn, stateOf } from './state';
+import { snapshot, Yielded } from './values/snapshots';
+import { standInOf } from './values/stand-in';
+import { World } from './values/world';
+
+/** What one call came to. */
+interface Result {
+  value?: unknown;
+  failure?: Failure;
+  isAwaited?: boolean;
+  isPending?: boolean;
+}
+
+const realSetImmediate = setImmediate;
+const nextTurn = () => new Promise((resolve) => realSetImmediate(resolve));
+const mostYields = 100;
+const mostCallbacks = 12;
+/** Of timers, while the code has yet to answer and once it has. An interval has only a few turns afterwards. */
+const timerLimits = { waiting: { turns: 2000, each: 2000 }, afterwards: { turns: 50, each: 3 } };
+/** The time on the wall that a second of the processor may take on a busy machine. */
+const slack = 4;
+
+/** Carries out one plan, and says what was observed. */
+export class Run {
+  static current: Run | undefined;
+
+  private readonly world: World;
+  private readonly names: Names;
+  private readonly hooks: Hooks;
+  private readonly caller: Caller;
+  private readonly handedOn: [name: string, callback: unknown][] = [];
+  private readonly effects: [name: string, callback: unknown][] = [];
+  private stray: Failure | undefined;
+  private called: number | undefined;
+
+  constructor(loaded: Loaded, plan: RunPlan) {
+    const world = new World(loaded, plan);
+    this.world = world;
+    this.names = new Names(world);
+    this.hooks = this.names.hooks;
+    this.caller = new Caller(world, this.names);
+    const { program } = world;
+    world.line = () => program.outline.statements[this.hooks.current]?.line ?? 0;
+    world.instanceOf = (...given) => this.caller.instanceOf(...given);
+    world.handOn = (callback, key) => world.isMuted || this.handedOn.push([key, callback]);
+    world.afterwards = (callback, key) => this.effects.push([key, callback]);
+    world.lookUp = (dotted) => this.names.lookUp(dotted, (name) => this.valueOf(name));
+    this.names.self = () => (program.home && usesThis([program.home]) ? this.caller.selfAt(program.home) : undefined);
+  }
+
+  /** For an error that no code was there to catch. */
+  noteStray(error: unknown, isUnhandled: boolean): void {
+    this.stray ??= { error, line: this.world.line(), isUnhandled };
+  }
+
+  async observe(): Promise<Observation> {
+    const { world, hooks } = this;
+    [Run.current, World.current] = [this, world];
+    try {
+      const result = await this.execute();
+      const ending = this.endingOf(result);
+      const details = world.plan.detailed ? await this.details(result) : undefined;
+      return {
+        ...{ ...ending, details, called: this.called, metMissingName: this.names.metMissingName },
+        completed: [...hooks.completed].sort((a, b) => a - b),
+        failed: [...hooks.started].filter((each) => !hooks.completed.has(each)),
+        choices: [...world.choices.values()],
+      };
+    } finally {
+      // Whatever is still to come of this run must not go on in the next.
+      world.ending ??= { reason: 'it was over', limit: 'none' };
+      [Run.current, World.current] = [undefined, undefined];
+      restoreBuiltIns();
+    }
+  }
+
+  private valueOf(name: string): unknown {
+    const { world } = this;
+    if (name === 'this') return this.caller.selfAt(world.program.target ?? world.program.fragment[0]);
+    const isArgument = world.loaded.signatures[world.program.number]?.some(({ key }) => key === name);
+    if (isArgument) return world.supply(name, world.slots.get(name));
+    return this.names.lookUp(name);
+  }
+
+  private async execute(): Promise<Result> {
+    const { world, names, hooks, caller } = this;
+    const { fragment, home, target, outline } = world.program;
+    const targetNumber = target && outline.functionNumbers.get(target);
+    let result: Result = {};
+    if (!home) {
+      result = await this.attempt(() => {
+        const given = usesArguments(fragment) ? world.supply('arguments', world.slots.get('arguments')) : [];
+        const self = usesThis(fragment) && world.plan.inject ? caller.selfAt(fragment[0]) : undefined;
+        return names.runFragment(self, Array.isArray(given) ? given : []);
+      });
+    }
+    const calls = world.plan.calls.length > 0 || targetNumber === undefined ? world.plan.calls : [targetNumber];
+    for (const number of calls) {
+      let isMade = false;
+      const next = await this.attempt(() => {
+        if (home) names.perform(home);
+        const made = hooks.functions.get(number);
+        if (!made) return undefined;
+        [isMade, this.called] = [true, number];
+        return number === targetNumber ? caller.callTarget(number, made) : caller.callOther(number, made);
+      });
+      if (isMade || next.failure) result = next;
+      else if (home) this.called = undefined;
+    }
+    for (const [name, effect] of this.effects.splice(0)) {
+      const { value, failure } = await this.attempt(() => (effect as Callable)());
+      if (failure) result.failure ??= failure;
+      if (typeof value === 'function') this.handedOn.push([`the clean-up of ${name}`, value]);
+    }
+    return result;
+  }
+
+  /** Makes a call, and sees it through: awaits it, drains it, and lets its timers run. */
+  private async attempt(work: () => unknown): Promise<Result> {
+    const { world } = this;
+    const result: Result = {};
+    const fail = (error: unknown) =>
+      Object.assign(result, { failure: { error, line: world.line() }, isPending: false });
+    this.guarded(fail, () => {
+      const value = work();
+      result.isAwaited = types.isPromise(value) || isAsyncGenerator(value);
+      if (!result.isAwaited) {
+        result.value = types.isGeneratorObject(value) ? this.drain(value as Generator) : value;
+        return world.noteAnswer();
+      }
+      result.isPending = true;
+      const settle = (answer: unknown) => {
+        Object.assign(result, { value: answer, isPending: false });
+        world.noteAnswer();
+      };
+      void (isAsyncGenerator(value) ? this.drainLater(value) : (value as Promise<unknown>)).then(settle, fail);
+    });
+    for (let turns = 0; ; turns++) {
+      await nextTurn();
+      const limits = result.isPending ? timerLimits.waiting : timerLimits.afterwards;
+      if (world.ending || turns > limits.turns) return result;
+      const timer = world.clock.next(limits.each);
+      // A promise may be waiting for a stand-in to call back.
+      const [name, callback] = (!timer && result.isPending && this.handedOn.shift()) || [];
+      const action = name ? () => this.callBack(name, callback) : timer;
+      if (!action) return result;
+      this.guarded((error) => this.noteStray(error, false), action);
+    }
+  }
+
+  private guarded(fail: (error: unknown) => unknown, work: () => unknown): void {
+    const { world } = this;
+    const isInTime = withinSeconds(slack * world.plan.seconds, () => {
+      try {
+        if (!world.ending) work();
+      } catch (error) {
+        fail(error);
+      }
+    });
+    if (isInTime) return;
+    Object.assign(world, { isMuted: false, isLoading: false });
+    world.ending ??= outOfTime(world);
+  }
+
+  private callBack(name: string, callback: unknown): unknown {
+    const number = this.hooks.numbers.get(callback as object);
+    const made = { ...this.hooks.functions.get(number ?? -1), function: callback as Callable };
+    return number === undefined ? made.function() : this.caller.callOther(number, made, name);
+  }
+
+  private drain(generator: Generator): Yielded {
+    const items = new Yielded();
+    for (const item of generator) if (items.push(item) >= mostYields) break;
+    return items;
+  }
+
+  private async drainLater(generator: AsyncGenerator): Promise<Yielded> {
+    const items = new Yielded();
+    for await (const item of generator) if (items.push(item) >= mostYields) break;
+    return items;
+  }
+
+  private endingOf({ value, failure = this.stray, isPending }: Result): Ending {
+    const { world, hooks } = this;
+    const limited = limitEnding(world);
+    if (limited) return limited;
+    if (failure) return failureEnding(failure, world, hooks);
+    if (isPending)
+      return { outcome: 'timed-out', detail: 'it waits for a promise that never settles', line: world.line() };
+    if (hooks.left === undefined && this.called === undefined) return { outcome: 'completed' };
+    const line =
+      world.program.outline.statements[(this.called === undefined ? hooks.left : hooks.lastReturn) ?? -1]?.line;
+    return { outcome: 'returned', detail: world.plan.terse ? '…' : world.show(value), line };
+  }
+
+  private async details(result: Result): Promise<Observation['details']> {
+    const { world, hooks, caller } = this;
+    const { labels, target } = world.program;
+    const common = {
+      ...{ output: world.output, errorOutput: world.errorOutput, refused: world.refused, notices: this.names.notices },
+      computed: [...hooks.computed]
+        .sort(([a], [b]) => a - b)
+        .map(([statement, value]) => ({ statement, name: labels.get(statement) ?? '', value })),
+      injected: world.injected.filter(({ value }) => !standInOf(value)?.wasCalled).map(({ entry }) => entry),
+    };
+    if (!target) return { ...common, events: world.events };
+    const events = [...world.events, ...assignments(world)];
+    const state = stateOf(world, this.names, caller.given, result.value);
+    const isCallable = this.called === world.program.outline.functionNumbers.get(target);
+    const call =
+      isCallable && caller.call
+        ? { ...caller.call, ...(result.isAwaited && caller.call.form === 'plain' && { form: 'coroutine' as const }) }
+        : null;
+    const callbacks = result.failure || world.ending ? {} : await this.tryCallbacks(result.value);
+    return {
+      ...common,
+      events,
+      call,
+      compared: hooks.compared,
+      state: { ...state, awaited: result.isAwaited === true, callbacks },
+    };
+  }
+
+  /** Nothing here calls the functions that were handed on or returned. They are tried last, and alter nothing observed. */
+  private async tryCallbacks(value: unknown): Promise<Record<string, Snapshot>> {
+    const { world, hooks } = this;
+    const results: Record<string, Snapshot> = {};
+    this.handedOn.unshift(...functionsIn(value, 'the returned value'));
+    for (let count = 0; count < mostCallbacks && !world.ending; count++) {
+      const [name, callback] = this.handedOn.shift() ?? [];
+      if (name === undefined) break;
+      if (!hooks.numbers.has(callback as object)) continue;
+      const [eventCount, outputLength] = [world.events.length, world.output.length];
+      hooks.limits.renew();
+      const { value: answer, failure, isPending } = await this.attempt(() => this.callBack(name, callback));
+      if (world.ending || isPending || (failure && !hooks.deliberate.has(failure.error))) continue;
+      const effects = world.events.slice(eventCount).filter(({ kind }) => kind !== 'query' && kind !== 'await');
+      const calls = effects.map(({ target, arguments: entries }, at): [string, Snapshot] => [
+        String(at),
+        { type: target, shape: 'sequence', entries },
+      ]);
+      // Whoever is handed a callback often has no use for its result.
+      const isAnswerUsed = name.startsWith('the returned value') && !/\.on[A-Z]\w*$/.test(name);
+      const entries: [string, Snapshot][] = [
+        ['calls', { type: '[]', shape: 'sequence', entries: calls }],
+        ['output', snapshot(world.output.slice(outputLength))],
+        [
+          failure ? 'error' : 'result',
+          snapshot(failure ? failure.error : isAnswerUsed || effects.length === 0 ? answer : undefined),
+        ],
+      ];
+      results[name] ??= { type: '{}', entries };
+      this.handedOn.push(...functionsIn(answer, `${name}()`));
+    }
+    return results;
+  }
+}
+
+const isAsyncGenerator = (value: unknown): value is AsyncGenerator =>
+  types.isGeneratorObject(value) && Symbol.asyncIterator in value;

@@ -1,0 +1,256 @@
+import type * as t from '@babel/types';
+import { bare, dottedName, isFunction, isMember, keyOf } from '../source/ast';
+import { moduleKey } from '../values/keys';
+import { awaited, callable, lookedUp, readMember, spread, testedFor } from './expression-uses';
+import { type Flow, joined, mark, mayBeNothing, mayEqual, need, note, ofType, text, unknown } from './flow';
+import {
+  argumentTypes,
+  classWith,
+  counters,
+  keepers,
+  ofAnything,
+  ofPromises,
+  pickers,
+  typesWith,
+  visitors,
+} from './known-members';
+import { textsMatching } from './matching-texts';
+import type { Uses } from './uses';
+
+type Call = t.CallExpression | t.OptionalCallExpression | t.NewExpression;
+
+export function readCall(uses: Uses, node: Call): Flow {
+  const callee = bare(node.callee);
+  const method = isMember(callee) ? keyOf(callee) : undefined;
+  const owner = isMember(callee) && method ? uses.read(callee.object) : undefined;
+  const given = node.arguments.map((each) => uses.read(each));
+  const name = dottedName(callee) ?? '';
+  if (method) uses.words.add(method);
+  uses.words.add(name);
+  if (owner && isMember(callee) && callee.optional) mayBeNothing(owner);
+  const known =
+    standardCall(uses, name, given) ?? (owner && method && standardMethod(uses, node, owner, method, given));
+  if (known) return known;
+  const called =
+    owner && method
+      ? uses.member(owner, method)
+      : isMember(callee)
+        ? readMember(uses, callee, uses.read(callee.object))
+        : uses.read(callee);
+  if (owner && method) {
+    note(owner, 'methods', method);
+    if (/^(has|add|delete|clear)$/.test(method) || (/^(keys|values|entries)$/.test(method) && given.length === 0))
+      need(owner, 'set');
+    else need(owner);
+    if (/^(has|get|delete)$/.test(method) && given[0]) {
+      lookedUp(uses, owner, given[0]);
+      if (method === 'has')
+        for (const [one, other] of [
+          [uses.elementsOf(owner), given[0]],
+          [given[0], owner.elements ?? unknown],
+        ] as const)
+          mayEqual(one, other);
+    }
+  }
+  callable(called);
+  if ('optional' in node && node.optional) mayBeNothing(called);
+  if (called.function) return uses.call(called.function.node, called.function.scope, given);
+  const slots = called.slots.filter((slot) => slot.name.length < 40).map((slot) => uses.slots.result(slot));
+  const result: Flow = { slots };
+  uses.site(result, 'return', method ?? name, node);
+  if (node.type === 'NewExpression') need(result);
+  return method === 'get' && owner ? joined(result, uses.elementsOf(owner)) : result;
+}
+
+function standardCall(uses: Uses, name: string, given: Flow[]): Flow | undefined {
+  const [first = unknown, second = unknown] = given;
+  const [written] = first.values ?? [];
+  if (name === 'require' && written?.kind === 'str') return { slots: [uses.slots.get(moduleKey(written.value))] };
+  const types = argumentTypes(name);
+  if (types) {
+    for (const each of name === 'JSON.parse' || name === 'RegExp' ? [first] : given) need(each, ...types);
+    if (name === 'JSON.parse') note(first, 'values', text('{"key":1}'), text('[1]'));
+    if (name === 'URL') note(first, 'values', text('https://example.com/page?a=1'));
+    if (name === 'Array') mark(first, 'whole');
+    return name.startsWith('Math.') ? ofType('int') : name.startsWith('path.') ? ofType('str') : unknown;
+  }
+  if (/^(parseInt|parseFloat|Number|Number\.parse\w+)$/.test(name)) {
+    note(first, 'suggested', 'str', 'int');
+    note(first, 'values', text('12'), text('2.5'), text('-3'), text('12px'));
+    return ofType('int');
+  }
+  if (/^(Number\.)?is(NaN|Finite|(Safe)?Integer)$/.test(name)) {
+    note(first, 'tested', 'int', 'float', 'str');
+    return ofType('bool');
+  }
+  if (/(^|\.)hasOwn(Property\.call)?$|^Reflect\.has$/.test(name)) return hasKey(uses, first, second);
+  if (/^Promise\.(all|allSettled|race|any)$/.test(name)) {
+    need(first, 'list');
+    awaited(uses.elementsOf(first));
+    return first;
+  }
+  if (/^Object\.(keys|values|entries|getOwnPropertyNames)$/.test(name)) {
+    spread(first);
+    const keys: Flow = { type: 'str', slots: first.slots.map((slot) => uses.slots.get(`${slot.name}<key>`)) };
+    const values = uses.elementsOf(first);
+    const entries: Flow = {
+      slots: [],
+      type: 'list',
+      parts: new Map([
+        ['0', keys],
+        ['1', values],
+      ]),
+    };
+    return {
+      slots: [],
+      type: 'list',
+      elements: name.endsWith('values') ? values : name.endsWith('entries') ? entries : keys,
+    };
+  }
+  switch (name) {
+    case 'Array.isArray':
+      testedFor(first, 'Array');
+      return ofType('bool');
+    case 'Buffer.isBuffer':
+    case 'ArrayBuffer.isView':
+      note(first, 'values', { kind: 'instance', type: 'Buffer' });
+      return ofType('bool');
+    case 'Array.from':
+    case 'Set':
+      need(first, 'list', 'str', 'set');
+      visit(uses, second, [uses.elementsOf(first), ofType('int')]);
+      return { slots: [], type: 'list', elements: uses.elementsOf(first) };
+    case 'Object.assign':
+      for (const each of given) spread(each);
+      return joined(...given);
+    case 'Promise.resolve':
+    case 'Object.freeze':
+    case 'structuredClone':
+      return first;
+    case 'Buffer.from':
+    case 'String':
+      note(first, 'suggested', 'str');
+      return name === 'String' ? ofType('str') : unknown;
+    case 'Date':
+      note(first, 'suggested', 'int');
+      return unknown;
+    default:
+      return undefined;
+  }
+}
+
+function standardMethod(uses: Uses, node: Call, owner: Flow, method: string, given: Flow[]): Flow | undefined {
+  const [first = unknown, second = unknown] = given;
+  if (method === 'hasOwnProperty') return hasKey(uses, owner, first);
+  if (ofAnything.has(method)) return ofType('str');
+  if (/^(call|apply|bind)$/.test(method)) {
+    const borrowed = /(?:^Array\.prototype\.|^)(\w+)\.call$/.exec(dottedName(node.callee) ?? '')?.[1] ?? '';
+    if (visitors.has(borrowed) || keepers.has(borrowed))
+      return standardMethod(uses, node, first, borrowed, given.slice(1)) ?? unknown;
+    callable(owner);
+    if (method === 'apply') need(second, 'list');
+    if (method === 'bind') return owner;
+    if (owner.function)
+      return uses.call(owner.function.node, owner.function.scope, method === 'call' ? given.slice(1) : []);
+    const result = { slots: owner.slots.map((slot) => uses.slots.result(slot)) };
+    uses.site(result, 'return', method, node);
+    return result;
+  }
+  if (ofPromises.has(method)) {
+    mark(owner, 'promised');
+    if (method !== 'then' || given.length > 1) note(owner, 'raises', 'Error');
+    const next = awaited(visit(uses, first, [method === 'then' ? owner : { slots: [uses.slots.get('<error>')] }]));
+    return method === 'then' ? { ...next, slots: next.slots.filter(({ name }) => name.endsWith('()')) } : owner;
+  }
+  if (/^(test|exec)$/.test(method) && (owner.pattern || method === 'test')) {
+    need(first, 'str');
+    if (owner.pattern) note(first, 'values', ...textsMatching(owner.pattern.pattern, owner.pattern.flags).map(text));
+    need(owner);
+    return owner.slots.length > 0 ? undefined : unknown;
+  }
+  const kind = classWith(method);
+  if (kind && owner.slots.length > 0) {
+    for (const slot of owner.slots) if (!slot.variants && slot.name !== 'this') slot.shape = builtinShape(kind);
+    return method.endsWith('String') ? ofType('str') : ofType('int');
+  }
+  const types = typesWith(method);
+  // A library's `map(list, f)` or a store's `find({ id })` is no list's.
+  const takesOther = node.arguments[0] && /Literal$|^(Object|Array)Expression$/.test(node.arguments[0].type);
+  const isForeign = visitors.has(method) && (takesOther || (!first.function && isFunction(node.arguments[1])));
+  if (!types || isForeign || owner.path === 'this' || (method === 'join' && given.length > 1)) return undefined;
+  need(owner, ...types);
+  return sequenceMethod(uses, owner, method, given, types[0] === 'str');
+}
+
+const builtinShape = (name: string) => {
+  const variants = [{ kind: 'builtin' as const, name }];
+  return () => variants;
+};
+
+function sequenceMethod(uses: Uses, owner: Flow, method: string, given: Flow[], isText: boolean): Flow {
+  const [first = unknown, second = unknown] = given;
+  for (const each of counters.has(method) ? given.slice(0, /^(slice|substr)/.test(method) ? 2 : 1) : []) {
+    need(each, 'int');
+    mark(each, 'whole');
+  }
+  if (first.pattern) note(owner, 'values', ...textsMatching(first.pattern.pattern, first.pattern.flags).map(text));
+  const isSearch = /^(indexOf|lastIndexOf|includes)$/.test(method);
+  if (isSearch || (isText && !counters.has(method))) {
+    const texts = (first.values ?? []).flatMap((each) => (each.kind === 'str' ? [each.value] : [])).slice(0, 2);
+    const forms = (part: string) =>
+      method === 'startsWith'
+        ? [`${part}a`]
+        : method === 'endsWith'
+          ? [`a${part}`]
+          : [`a${part}b`, `${part}a${part}${part}1`];
+    note(owner, 'values', ...texts.flatMap(forms).map(text));
+    if (isText && !first.pattern) note(first, 'suggested', 'str');
+    if (isText && first.path && method.endsWith('With')) mayEqual(owner, first);
+  }
+  const each = isText ? ofType('str') : uses.elementsOf(owner);
+  if (isSearch) {
+    mayEqual(each, first);
+    mayEqual(first, owner.elements ?? (owner.type === 'str' ? ofType('str') : unknown));
+    return ofType(method === 'includes' ? 'bool' : 'int');
+  }
+  if (isText) {
+    if (second.function) visit(uses, second, [ofType('str'), ofType('str')]);
+    // What is asked of the trimmed or lowered text is asked, near enough, of the text.
+    if (/^(trim|toLowerCase|toUpperCase|normalize|replace)/.test(method)) return { slots: owner.slots, type: 'str' };
+    return method === 'split'
+      ? { slots: [], type: 'list', elements: each }
+      : ofType(/Code|search|Compare/.test(method) ? 'int' : 'str');
+  }
+  if (/sort/i.test(method) && !first.function) note(each, 'suggested', 'int', 'str');
+  if (method === 'join') note(each, 'suggested', 'str');
+  if (/^(push|unshift)$/.test(method)) {
+    if (first.type) note(each, 'suggested', first.type);
+    if (owner.type === 'list') owner.elements = joined(owner.elements ?? unknown, { ...first, values: undefined });
+  }
+  const taken = /^reduce/.test(method)
+    ? [given.length > 1 ? { ...second, values: undefined } : each, each]
+    : /sort/i.test(method)
+      ? [each, each]
+      : [each];
+  const result = visitors.has(method) ? visit(uses, first, [...taken, ofType('int')]) : unknown;
+  if (/^(filter|some|every|find)/.test(method))
+    mayBeNothing({ slots: result.slots.filter((slot) => !each.slots.includes(slot)) });
+  if (keepers.has(method)) return { slots: owner.slots, type: owner.type, elements: owner.elements };
+  if (pickers.has(method)) return each;
+  if (method === 'map') return { slots: [], type: 'list', elements: result };
+  return method === 'join' || method.startsWith('to') ? ofType('str') : unknown;
+}
+
+function visit(uses: Uses, callback: Flow, given: Flow[]): Flow {
+  callable(callback);
+  if (callback.function) return uses.call(callback.function.node, callback.function.scope, given);
+  return { slots: callback.slots.map((slot) => uses.slots.result(slot)) };
+}
+
+function hasKey(uses: Uses, owner: Flow, key: Flow): Flow {
+  const [written] = key.values ?? [];
+  need(owner, 'dict');
+  if (written?.kind === 'str') for (const list of ['keys', 'optionalKeys'] as const) note(owner, list, written.value);
+  else lookedUp(uses, owner, key);
+  return ofType('bool');
+}

@@ -1,0 +1,115 @@
+import type { Slot as Description } from '../../../../engine/languages/running';
+import type { PlainType, ValuePlan } from '../../../../engine/languages/value-plans';
+import { anything, isOpen, nullPlan, type Variant } from '../types/shapes';
+import { everyType, type Slot, type Slots, variantPlan } from './slots';
+
+const mostTypedSlots = 250;
+const deepestTypedSlot = 5;
+const mapMethods = new Set(['get', 'set', 'has', 'delete', 'clear', 'keys', 'values', 'entries', 'forEach']);
+const counts =
+  /(index|idx|count|length|len|size|limit|offset|page|retries|attempts|depth|times|port|[a-z]Id)s?$|^\.?(i|j|k|n|id)$/i;
+const literal = (text: string): ValuePlan => ({ kind: 'literal', text });
+
+/** Says to the engine what may go in each slot. The parts of declared types get their slots here. */
+export function describeSlots(slots: Slots, words: Set<string>): Description[] {
+  for (const slot of [...slots.all.values()]) recogniseMap(slot);
+  const queue = [...slots.all.values()].filter(({ variants }) => variants).map((slot) => ({ slot, depth: 0 }));
+  const seen = new Set(queue.map(({ slot }) => slot));
+  for (const { slot, depth } of queue) {
+    for (const part of depth < deepestTypedSlot
+      ? (slot.variants ?? []).flatMap((each) => partsOf(slots, slot, each, words))
+      : []) {
+      if (!seen.has(part) && seen.size < mostTypedSlots) queue.push({ slot: part, depth: depth + 1 });
+      seen.add(part);
+    }
+  }
+  const offered = new Set(queue.map(({ slot }) => slot));
+  return [...slots.all.values()]
+    .filter((slot) => !slot.variants || offered.has(slot))
+    .map((slot) => describe(slot, oddNumbers(slot, words)));
+}
+
+/** A stand-in would not give back what it was given to keep. */
+function recogniseMap(slot: Slot): void {
+  const { methods, keys } = slot;
+  if (slot.variants || keys.some((key) => key !== 'size')) return;
+  const has = (name: string) => methods.includes(name);
+  if (
+    methods.every((each) => mapMethods.has(each)) &&
+    (has('get') || has('set')) &&
+    (has('has') || has('get') === has('set') || keys.length > 0)
+  )
+    slot.shape = () => untypedMap;
+}
+const untypedMap: Variant[] = [{ kind: 'map', key: anything, of: anything }];
+
+function partsOf(slots: Slots, slot: Slot, variant: Variant, words: Set<string>): Slot[] {
+  if (variant.kind === 'function') return [slots.result(slot, variant)];
+  if (variant.kind === 'tuple') return variant.elements.map((_, at) => slots.element(slot, variant, at));
+  if (variant.kind === 'object') {
+    const names = [...variant.fields.keys()];
+    const wanted = names.filter((name) => names.length <= 8 || words.has(name.replace('#', '')));
+    return wanted.map((name) => slots.member(slot, name, variant));
+  }
+  const named = variant.kind === 'dict' ? slot.hints.keys.map((name) => slots.member(slot, name, variant)) : [];
+  return 'of' in variant
+    ? [slots.element(slot, variant), ...('key' in variant ? [slots.key(slot, variant)] : []), ...named]
+    : [];
+}
+
+/** Every comparison gives way to NaN, so it is tried only where the code makes something of it. */
+function oddNumbers({ hints }: Slot, words: Set<string>): ValuePlan[] {
+  const minds = (...names: string[]) => names.some((name) => words.has(name));
+  const isSearched = minds('includes') && minds('indexOf');
+  return [
+    ...(hints.traits.has('judged') || isSearched || minds('NaN', 'isNaN', 'isFinite', 'Object.is')
+      ? [literal('NaN')]
+      : []),
+    ...(minds('Infinity', 'isFinite') ? [literal('Infinity')] : []),
+    ...(minds('Object.is', '-0', 'sign') ? [literal('-0')] : []),
+  ];
+}
+
+function describe(slot: Slot, numbers: ValuePlan[]): Description {
+  const { hints, variants } = slot;
+  const [first] = hints.sites;
+  const keys = hints.keys.length > 0 && hints.traits.has('enumerated') ? [...hints.keys, 'other'] : hints.keys;
+  const common = {
+    name: slot.name,
+    site: first && { kind: first.kind, name: first.name, span: first.span, program: first.program },
+    discarded: !variants && first !== undefined && hints.sites.every(({ discarded }) => discarded),
+    keys: keys.map((value): ValuePlan => ({ kind: 'str', value })),
+    ...{ lengths: hints.lengths, raises: hints.raises, suggested: hints.suggested },
+  };
+  if (!variants) {
+    const isObject = hints.methods.length > 0 || hints.traits.has('called');
+    const isNumber = hints.suggested.includes('int') || hints.tested.includes('int');
+    const optional = slot.shape && isOpen(slot.shape()) ? slot.shape().filter(({ kind }) => kind === 'none') : [];
+    // Uses that rule each other out lie on different paths, each with a type of its own.
+    const tested = hints.fits.size === 0 && !isObject ? [...hints.tested, ...hints.suggested] : hints.tested;
+    const isFree = hints.fits.size === everyType.length;
+    return {
+      ...{ ...common, declared: [], tested, oddities: [...hints.oddities, ...(isNumber ? numbers : [])] },
+      fits: isFree ? [...everyType, 'bytes', 'tuple'] : [...hints.fits],
+      values: [...hints.values, ...optional.map((): ValuePlan => ({ kind: 'none' }))],
+    };
+  }
+  const isWhole = hints.traits.has('whole') || counts.test(hints.name);
+  const isNull = (each: Variant) => each.kind === 'value' && JSON.stringify(each.plan) === JSON.stringify(nullPlan);
+  const has = (kind: Variant['kind']) => variants.some((each) => each.kind === kind);
+  const declared = variants.flatMap((each, index): Description['declared'] => {
+    if (each.kind === 'value')
+      return isNull(each) && variants.some((other) => !isNull(other) && other.kind !== 'none')
+        ? []
+        : [{ value: each.plan }];
+    if (each.kind === 'number') return isWhole ? [{ type: 'int' }] : [{ type: 'int' }, { type: 'float' }];
+    const type = everyType.find((name): name is PlainType => name === each.kind);
+    return [type ? { type } : { value: variantPlan(index) }];
+  });
+  const isOnlyNothing = variants.every(({ kind }) => kind === 'none');
+  return {
+    ...{ ...common, fits: [], tested: [], declared: isOnlyNothing ? [{ value: { kind: 'none' } }] : declared },
+    values: hints.values.filter((each) => !['instance', 'literal', 'object'].includes(each.kind) && slot.admits(each)),
+    oddities: [...(variants.some(isNull) ? [nullPlan] : []), ...(has('number') ? numbers : [])],
+  };
+}

@@ -1,0 +1,64 @@
+import type { PlainType } from '../../../../engine/languages/value-plans';
+
+const set = (names: string) => new Set(names.split(' '));
+
+const ofText = set(
+  'charAt charCodeAt codePointAt split trim trimStart trimEnd trimLeft trimRight toLowerCase toUpperCase ' +
+    'toLocaleLowerCase toLocaleUpperCase startsWith endsWith padStart padEnd repeat replace replaceAll match ' +
+    'matchAll search substring substr localeCompare normalize',
+);
+const ofSequences = set('indexOf lastIndexOf includes slice concat at');
+const ofNumbers = set('toFixed toPrecision toExponential');
+
+/** A list's methods whose first argument is called with each element. */
+export const visitors = set(
+  'map filter forEach some every find findIndex findLast findLastIndex flatMap reduce reduceRight sort toSorted',
+);
+const ofLists = set('push pop shift unshift splice flat reverse join fill toReversed toSpliced');
+/** They give a value of the same kind, with the same elements. */
+export const keepers = set('slice filter sort reverse concat toSorted toReversed toSpliced splice values');
+export const pickers = set('pop shift at find findLast');
+/** Their arguments count things. */
+export const counters = set('slice splice substring substr charAt charCodeAt at repeat toFixed padStart padEnd');
+export const ofAnything = set(
+  'toString valueOf toLocaleString hasOwnProperty isPrototypeOf propertyIsEnumerable constructor',
+);
+export const ofPromises = set('then catch finally');
+
+/** The plain types that have this method, the likeliest first. */
+export function typesWith(method: string): PlainType[] | undefined {
+  if (ofText.has(method)) return ['str'];
+  if (ofSequences.has(method)) return ['list', 'str'];
+  if (ofNumbers.has(method)) return ['float', 'int'];
+  if (method === 'forEach') return ['list', 'set'];
+  return visitors.has(method) || ofLists.has(method) ? ['list'] : undefined;
+}
+
+/** The standard class that has this method. */
+export function classWith(method: string): string | undefined {
+  if (
+    /^(get|set)(UTC)?(Time|FullYear|Month|Date|Day|Hours|Minutes|Seconds|Milliseconds)$|^to(ISO|UTC|Date|LocaleDate)String$|^getTimezoneOffset$/.test(
+      method,
+    )
+  )
+    return 'Date';
+  if (/^(read|write)(U?Int|Float|Double|Big)|^subarray$/.test(method)) return 'Buffer';
+  return method === 'test' ? 'RegExp' : undefined;
+}
+
+/** The types that the arguments of a standard function must have. */
+export function argumentTypes(callee: string): PlainType[] | undefined {
+  if (/^Math\.|^String\.from|^(Array|BigInt)$/.test(callee)) return ['int', 'float'];
+  if (
+    /^(path\.(posix\.)?\w+|(en|de)codeURI(Component)?|JSON\.parse|URL|RegExp|atob|btoa|require|Buffer\.byteLength)$/.test(
+      callee,
+    )
+  )
+    return ['str'];
+  return undefined;
+}
+
+export const typesByName: Record<string, PlainType[]> = {
+  ...{ string: ['str'], number: ['int', 'float'], boolean: ['bool'], undefined: ['none'], object: ['dict'] },
+  ...{ Array: ['list'], Set: ['set'], Object: ['dict'] },
+};

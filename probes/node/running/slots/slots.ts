@@ -1,0 +1,143 @@
+import type { Slot as Description } from '../../../../engine/languages/running';
+import type { PlainType, ValuePlan } from '../../../../engine/languages/value-plans';
+import { allows, isOpen, meet, type Shape, type Variant } from '../types/shapes';
+
+export type Site = NonNullable<Description['site']> & { text: string; discarded: boolean };
+
+export const everyType: PlainType[] = ['none', 'bool', 'int', 'float', 'str', 'list', 'set', 'dict'];
+const longestList = 24;
+
+export function extend<T>(known: T[], more: T[]): void {
+  for (const each of more) {
+    const text = JSON.stringify(each);
+    if (known.length < longestList && !known.some((other) => JSON.stringify(other) === text)) known.push(each);
+  }
+}
+
+/**
+ * A kind of place that may need a value, with what either version of the code says about it. It is named after the
+ * last step that reaches it (`total`, `.count`, `load()`, `rows[]`), so that an alias makes no difference. Where a
+ * type is declared, it is named by the whole way there (`user.name`), and takes its hints from the former.
+ */
+export class Slot {
+  readonly sites: Site[] = [];
+  fits = new Set(everyType);
+  readonly suggested: PlainType[] = [];
+  readonly tested: PlainType[] = [];
+  readonly values: ValuePlan[] = [];
+  readonly oddities: ValuePlan[] = [];
+  readonly lengths: number[] = [];
+  readonly raises: string[] = [];
+  /** The members that are read, called, and tested for. */
+  readonly keys: string[] = [];
+  readonly methods: string[] = [];
+  readonly optionalKeys: string[] = [];
+  readonly traits = new Set<
+    'called' | 'promised' | 'whole' | 'enumerated' | 'may be called' | 'needs this' | 'judged' | 'optional'
+  >();
+  shape: Shape | undefined;
+  hints: Slot = this;
+
+  constructor(readonly name: string) {}
+
+  get variants(): Variant[] | undefined {
+    const variants = this.shape?.().flatMap((each) => (each.kind === 'promise' ? each.of() : [each]));
+    return variants && variants.length > 0 && !isOpen(variants) ? variants : undefined;
+  }
+
+  get isPromised(): boolean {
+    const declared = this.shape?.();
+    if (declared && !isOpen(declared)) return declared.some(({ kind }) => kind === 'promise');
+    return this.hints.traits.has('promised');
+  }
+
+  /** The use works only on these types, of which the first is the likeliest, or on a stand-in. */
+  need(types: PlainType[]): void {
+    this.fits = new Set([...this.fits].filter((type) => types.includes(type)));
+    extend(this.suggested, types.slice(0, 1));
+  }
+
+  declare(shape: Shape): void {
+    this.shape = this.shape && this.shape !== shape ? meet(this.shape, shape) : shape;
+  }
+
+  /** Whether its declared type allows what a plan describes. A `reference` is judged by what it turns out to be. */
+  admits(plan: ValuePlan): boolean {
+    const { variants } = this;
+    if (!variants || plan.kind === 'raise' || plan.kind === 'reference') return true;
+    if (plan.kind === 'literal' && /^(NaN|Infinity|-0)$/.test(plan.text))
+      return variants.some(({ kind }) => kind === 'number');
+    if (plan.kind === 'instance') return variants[variantNumber(plan.type)] !== undefined;
+    return variants.some((each) => allows(each, plan));
+  }
+}
+
+/** An `instance` plan names a class, or else one of the variants of its slot's type. */
+export const variantPlan = (index: number): ValuePlan => ({ kind: 'instance', type: `#${index}` });
+export const variantNumber = (type: string): number => (type.startsWith('#') ? Number(type.slice(1)) : -1);
+
+export const environmentSlot = (name: string): string => `process.env.${name}`;
+
+export class Slots {
+  readonly all = new Map<string, Slot>();
+
+  get(name: string): Slot {
+    const slot = this.all.get(name) ?? new Slot(name);
+    this.all.set(name, slot);
+    return slot;
+  }
+
+  member(owner: Slot, name: string, variant?: Variant): Slot {
+    const field = variant?.kind === 'object' ? variant.fields.get(name) : undefined;
+    const shape: Shape | undefined = field?.isOptional ? () => withNothing(field.shape()) : field?.shape;
+    const slot = this.part(owner, variant, `.${name}`, `.${name}`, variant?.kind === 'dict' ? variant.of : shape);
+    if (field?.isMethod) slot.traits.add('needs this');
+    return slot;
+  }
+
+  element(owner: Slot, variant?: Variant, position?: number): Slot {
+    const own = `${owner.hints.name}[${position}]`;
+    const hint = this.all.has(own) ? own : `${owner.hints.name}[]`;
+    if (variant?.kind === 'tuple')
+      return this.part(owner, variant, `[${position}]`, hint, variant.elements[position ?? 0]);
+    return variant && 'of' in variant
+      ? this.part(owner, variant, '[]', `${owner.hints.name}[]`, variant.of)
+      : this.get(hint);
+  }
+
+  key(owner: Slot, variant?: Variant): Slot {
+    return this.part(
+      owner,
+      variant,
+      '<key>',
+      `${owner.hints.name}<key>`,
+      variant && 'key' in variant ? variant.key : undefined,
+    );
+  }
+
+  result(callee: Slot, variant?: Variant): Slot {
+    const shape = variant?.kind === 'function' ? variant.of : undefined;
+    return this.part(callee, variant, '()', `${callee.hints.name.replace(/^\./, '')}()`, shape);
+  }
+
+  private part(
+    owner: Slot,
+    variant: Variant | undefined,
+    suffix: string,
+    hint: string,
+    shape: Shape | undefined,
+  ): Slot {
+    if (!shape || !variant || isOpen(shape())) return this.get(hint);
+    const index =
+      owner.variants
+        ?.filter((each) => 'of' in each || 'fields' in each || 'elements' in each)
+        .indexOf(variant as never) ?? 0;
+    const slot = this.get(`${owner.name}${index > 0 ? `<${index}>` : ''}${suffix}`);
+    slot.shape ??= shape;
+    slot.hints = this.get(hint);
+    return slot;
+  }
+}
+
+const withNothing = (variants: Variant[]): Variant[] =>
+  variants.some(({ kind }) => kind === 'none') ? variants : [...variants, { kind: 'none' }];

@@ -1,0 +1,133 @@
+import { compileFunction } from 'node:vm';
+import { transform } from 'sucrase';
+import type { ProgramSource } from '../../../../engine/languages/running';
+import type { Hooks } from '../hooks';
+import {
+  ancestorsOf,
+  awaits,
+  declaredBy,
+  dottedName,
+  type FunctionNode,
+  holds,
+  isClass,
+  isField,
+  isFunction,
+  type Node,
+  parentOf,
+  startOf,
+} from './ast';
+import { Emitter } from './emit';
+import { findFunction, ownName } from './names';
+import { Outliner } from './outline';
+import { parseSource, Rejection, type Source } from './parse';
+import { select, statementsOf } from './selection';
+import { Units } from './units';
+
+type Code = (this: unknown, hooks: Hooks, given: unknown[]) => unknown;
+
+/** One version of the code to run: a selection or a function, with the statements of its file that it may need. */
+export class Program {
+  readonly source: Source;
+  readonly units: Units;
+  readonly outline: Outliner;
+  /** The selected code. With a `target` there is none. */
+  readonly fragment: Node[];
+  readonly target: FunctionNode | undefined;
+  /** The statement that makes the target. */
+  readonly home: Node | undefined;
+  /** The statements outside the fragment that can run. */
+  readonly needed: Node[];
+  readonly words: Set<string>;
+  readonly labels: Map<number, string>;
+  private readonly makeCode: (scope: object) => Code[];
+
+  constructor(
+    readonly number: number,
+    { path, text, selection, function: name, line }: ProgramSource,
+  ) {
+    const chosen = name === undefined ? select(path, text, selection) : undefined;
+    this.source = chosen?.source ?? parseSource(path, text);
+    this.fragment = chosen?.nodes ?? [];
+    this.target = name === undefined ? undefined : findFunction(this.source, name, line);
+    this.home = this.target && [this.target, ...ancestorsOf(this.target)].find(isInBlock);
+    this.units = new Units(this.source.tree, this.home ?? this.fragment[0], this.fragment);
+    const roots = this.home ? [this.home] : this.fragment;
+    const owner = ownerOf(this.target ?? this.fragment[0]);
+    const ownerStatements = this.units.byName.get(owner?.split('.')[0] ?? '') ?? [];
+    const { statements, words } = this.units.neededBy([...roots, ...ownerStatements]);
+    this.needed = [...new Set([...(this.home ? roots : []), ...ownerStatements, ...statements])];
+    this.words = words;
+    const isSelected = (node: Node) => !!chosen && chosen.start <= startOf(node) && startOf(node) < chosen.end;
+    // A selection that starts inside a statement, such as the middle of a long call, still means that statement.
+    const isPartial = !this.fragment.some(isSelected) && !this.fragment.some((each) => holdsSelected(each, isSelected));
+    this.outline = new Outliner((node) => isSelected(node) || (isPartial && this.fragment.includes(node)));
+    this.outline.addBlock(this.fragment);
+    for (const statement of this.needed) this.outline.addBlock([statement]);
+    const emitter = new Emitter(this.source.text, this.outline);
+    this.labels = emitter.labels;
+    this.makeCode = this.compile(emitter);
+  }
+
+  /** The fragment's code, then that of each `needed` statement. Their free names are looked up in `scope`. */
+  instantiate(scope: object): Code[] {
+    return this.makeCode(scope);
+  }
+
+  private compile(emitter: Emitter): (scope: object) => Code[] {
+    const { fragment, source } = this;
+    const bound = (nodes: Node[]) =>
+      nodes.flatMap(declaredBy).map((name) => `$iq.bind("${name}", () => ${name}, ($) => { ${name} = $; });`);
+    const shared = fragment.filter((node) => parentOf(node) === source.tree);
+    const yields = fragment.some((node) => holds(node, ({ type }) => type === 'YieldExpression'));
+    const head = `${fragment.some(awaits) ? 'async ' : ''}function${yields ? '*' : ''}`;
+    const strict = source.isStrict ? '"use strict";' : '';
+    const functions = [
+      `${head} () {${strict}${bound(shared).join('')}\n${emitter.body(fragment)}\n}`,
+      ...this.needed.map((node) => `function () {${strict}${bound([node]).join('')}\n${emitter.body([node])}\n}`),
+    ];
+    const wrapped = functions.map((each) => `function ($iq, $given) { return (${each}).apply(this, $given); }`);
+    try {
+      const code = withoutTypes(`[${wrapped.map((each) => each.replace('{', `{${strict}`)).join(',\n')}]`, source);
+      return compileFunction(`with ($scope) return ${code.trimStart()}`, ['$scope']) as (scope: object) => Code[];
+    } catch (error) {
+      throw new Rejection((error as Error).message.replace(/ \(\d+:\d+\)$/, ''), null);
+    }
+  }
+}
+
+const isInBlock = (node: Node): boolean => statementsOf(parentOf(node) ?? node)?.includes(node) ?? false;
+
+const holdsSelected = (root: Node, isSelected: (node: Node) => boolean): boolean =>
+  isClass(root) ||
+  isFunction(root) ||
+  /^(Export|Switch)/.test(root.type) ||
+  holds(root, (each) => isInBlock(each) && isSelected(each));
+
+/** The name of the class whose instance `this` is at a node, or in it if it is a function. */
+export function ownerOf(node: Node | undefined): string | undefined {
+  const binder = binderOf(node);
+  const parent = binder && parentOf(binder);
+  if (parent?.type === 'ClassBody') return ownName(parentOf(parent) ?? parent);
+  const holder =
+    parent?.type === 'ObjectProperty' ? parentOf(parent) : parent?.type === 'ObjectExpression' ? parent : binder;
+  const place = holder && parentOf(holder);
+  return place?.type === 'AssignmentExpression'
+    ? /^(.*)\.prototype\b/.exec(dottedName(place.left) ?? '')?.[1]
+    : undefined;
+}
+
+/** The function or field that decides what `this` is at a node. */
+export const binderOf = (node: Node | undefined): Node | undefined =>
+  node &&
+  [node, ...ancestorsOf(node)].find(
+    (each) => isField(each) || (isFunction(each) && each.type !== 'ArrowFunctionExpression'),
+  );
+
+function withoutTypes(code: string, { path, isTypeScript }: Source): string {
+  const hasElements = !/\.[cm]?ts$/.test(path) && /<\/|\/>/.test(code);
+  if (!isTypeScript && !hasElements) return code;
+  return transform(code, {
+    transforms: [...(isTypeScript ? ['typescript' as const] : []), ...(hasElements ? ['jsx' as const] : [])],
+    ...{ jsxPragma: '$iq.element', jsxFragmentPragma: '$iq.fragment', production: true, disableESTransforms: true },
+  }).code;
+}

@@ -1,0 +1,66 @@
+import type { Observation, RunEvent, Snapshot } from '../../../engine/languages/observations';
+import { childrenOf, isElement } from './outside/elements';
+import type { Names } from './scope';
+import { memberKey } from './values/keys';
+import { snapshot } from './values/snapshots';
+import { absent, standInOf } from './values/stand-in';
+import type { World } from './values/world';
+
+type State = NonNullable<NonNullable<Observation['details']>['state']>;
+
+const deepestFunction = 12;
+const mostSearched = 300;
+
+/** What a compared function has left behind. */
+export function stateOf(
+  world: World,
+  names: Names,
+  given: Map<string, unknown>,
+  result: unknown,
+): Omit<State, 'awaited' | 'callbacks'> {
+  return world.muted(() => {
+    const [invented, altered]: [Record<string, Snapshot>, Record<string, Snapshot>] = [{}, {}];
+    for (const [key, { value, first }] of [...world.supplied]) {
+      const now = value instanceof Object ? snapshot(value) : (first ?? snapshot(value));
+      invented[key] = now;
+      if (typeof first === 'object' && JSON.stringify(first) !== JSON.stringify(now)) altered[key] = first;
+    }
+    const isMutable = typeof result === 'object' && result !== null && !standInOf(result);
+    return {
+      ...{ invented, altered, result: snapshot(result), globals: Object.fromEntries(names.changed()) },
+      arguments: Object.fromEntries([...given.keys()].map((key) => [key, invented[key] ?? '(a promise)'])),
+      returnedArgument: (isMutable && [...given].find(([, value]) => value === result)?.[0]) || null,
+    };
+  });
+}
+
+/** The members that were assigned to stand-ins, with what they hold at the end. */
+export function assignments(world: World): RunEvent[] {
+  const { fields } = world.loaded;
+  return world.standIns.flatMap((standIn) =>
+    [...standIn.assigned]
+      .filter(([name]) => !standIn.nature.prototype || !fields.isOneSided(name))
+      .map(([name, value]): RunEvent => {
+        const target = standIn.keyOf(name);
+        const entries: RunEvent['arguments'] = value === absent ? [] : [['0', world.muted(() => snapshot(value))]];
+        return { kind: value === absent ? 'unset' : 'set', target, arguments: entries, text: target, line: 0 };
+      }),
+  );
+}
+
+/** The functions in a value, by where they lie in it. */
+export function functionsIn(root: unknown, name: string): [string, unknown][] {
+  const found: [string, unknown][] = [];
+  const seen = new Set<unknown>();
+  const search = (value: unknown, path: string, depth: number): void => {
+    if (!(value instanceof Object) || standInOf(value) || seen.size > mostSearched || depth > deepestFunction) return;
+    if (typeof value === 'function') return void found.push([path, value]);
+    if (seen.has(value) || ArrayBuffer.isView(value)) return;
+    seen.add(value);
+    const holder = isElement(value) ? { ...value.props, children: childrenOf(value) } : value;
+    for (const key of Object.keys(holder).slice(0, mostSearched).sort())
+      search(Object.getOwnPropertyDescriptor(holder, key)?.value, memberKey(path, key), depth + 1);
+  };
+  search(root, name, 0);
+  return found;
+}

@@ -1,0 +1,189 @@
+import { createRequire } from 'node:module';
+import { dirname, resolve } from 'node:path';
+import type * as ts from 'typescript';
+import { endOf, isClass, type Node, startOf } from '../source/ast';
+import type { Source } from '../source/parse';
+import {
+  anything,
+  bigIntegers,
+  builtinTypes,
+  type Field,
+  nullPlan,
+  once,
+  type Shape,
+  type ShapeReader,
+  type Variant,
+  valueVariant,
+} from './shapes';
+
+type Compiler = typeof ts;
+
+const lists = /^(Array|ReadonlyArray|Iterable|ArrayLike|AsyncIterable)$/;
+const mostVariants = 40;
+const parsedFiles = new Map<string, { text: string; file: ts.SourceFile }>();
+let lastProgram: { key: string; program: ts.Program } | undefined;
+
+/** The project's own `typescript`, if it has one that can be called as a library. */
+export function findCompiler(path: string): Compiler | undefined {
+  try {
+    const compiler = createRequire(path)('typescript') as Partial<Compiler>;
+    return typeof compiler.createProgram === 'function' ? (compiler as Compiler) : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** Reads the types of one or two versions of a file. Both are in one program, so that the rest is checked once. */
+export function compilerShapes(compiler: Compiler, sources: Source[], overlay: Map<string, string>): ShapeReader[] {
+  const paths = sources.map(({ path }, at) => (at === sources.length - 1 ? path : path.replace(/\.\w+$/, `.v${at}$&`)));
+  const texts = new Map([...overlay, ...sources.map(({ text }, at) => [paths[at] ?? '', text] as const)]);
+  const program = programOf(compiler, paths, texts);
+  const types = new TypeReader(compiler, program.getTypeChecker());
+  return paths.map((path) => (node) => {
+    const file = program.getSourceFile(path);
+    return file ? types.declaredAt(file, node) : anything;
+  });
+}
+
+function programOf(compiler: Compiler, roots: string[], texts: Map<string, string>): ts.Program {
+  const { sys } = compiler;
+  const configPath = compiler.findConfigFile(dirname(roots[0] ?? '.'), sys.fileExists);
+  const config = configPath && compiler.readConfigFile(configPath, sys.readFile).config;
+  // Listing the project's files is slow, and only those that this file imports matter.
+  const unlisted = { ...sys, readDirectory: () => [] };
+  const own = configPath && compiler.parseJsonConfigFileContent(config, unlisted, dirname(configPath), {}, configPath);
+  const defaults = {
+    target: compiler.ScriptTarget.ESNext,
+    module: compiler.ModuleKind.CommonJS,
+    jsx: compiler.JsxEmit.Preserve,
+  };
+  const options: ts.CompilerOptions = {
+    ...(own && own.options.target !== undefined ? own.options : { ...defaults, ...(own ? own.options : {}) }),
+    ...{ strictNullChecks: true, allowJs: true, noEmit: true, skipLibCheck: true, types: [], moduleDetection: 3 },
+  };
+  const host = compiler.createCompilerHost(options, true);
+  const read = (path: string) => texts.get(resolve(path)) ?? sys.readFile(path);
+  host.fileExists = (path) => texts.has(resolve(path)) || sys.fileExists(path);
+  host.readFile = read;
+  host.getSourceFile = (path, version) => {
+    const known = parsedFiles.get(path);
+    const text = known && /[\\/]typescript[\\/]lib[\\/]/.test(path) ? known.text : read(path);
+    if (text === undefined) return undefined;
+    const file = known?.text === text ? known.file : compiler.createSourceFile(path, text, version, true);
+    parsedFiles.set(path, { text, file });
+    return file;
+  };
+  const key = JSON.stringify([roots, options]);
+  const isCurrent = (file: ts.SourceFile) => host.getSourceFile(file.fileName, file.languageVersion) === file;
+  if (lastProgram?.key !== key || !lastProgram.program.getSourceFiles().every(isCurrent))
+    lastProgram = { key, program: compiler.createProgram(roots, options, host) };
+  return lastProgram.program;
+}
+
+class TypeReader {
+  private readonly shapes = new Map<ts.Type, Shape>();
+
+  constructor(
+    private readonly compiler: Compiler,
+    private readonly checker: ts.TypeChecker,
+  ) {}
+
+  declaredAt(file: ts.SourceFile, node: Node): Shape {
+    const { compiler, checker } = this;
+    const inner = node.type === 'TSParameterProperty' ? node.parameter : node;
+    const named =
+      inner.type === 'AssignmentPattern' ? inner.left : inner.type === 'RestElement' ? inner.argument : inner;
+    const place = 'id' in named && named.id ? named.id : named;
+    const offset = isClass(node) ? endOf(node) - 1 : startOf(place);
+    const isWanted = (each: ts.Node) =>
+      isClass(node)
+        ? compiler.isClassLike(each)
+        : (compiler.isParameter(each) ||
+            compiler.isVariableDeclaration(each) ||
+            compiler.isBindingElement(each) ||
+            compiler.isFunctionDeclaration(each)) &&
+          each.name?.getStart(file) === offset;
+    let found: ts.Node | undefined;
+    const descend = (each: ts.Node): void => {
+      if (each.pos > offset || each.end <= offset) return;
+      if (isWanted(each)) found = each;
+      compiler.forEachChild(each, descend);
+    };
+    descend(file);
+    if (!found) return anything;
+    // In JavaScript the compiler guesses from a default value, which excludes nothing.
+    const isGuess = /\.[cm]?jsx?$/.test(file.fileName) && !compiler.getJSDocType(found);
+    if (isGuess) return anything;
+    const type = checker.getTypeAtLocation(found);
+    return this.shapeOf(
+      (compiler.isClassExpression(found) && type.getConstructSignatures()[0]?.getReturnType()) || type,
+    );
+  }
+
+  private shapeOf(type: ts.Type | undefined): Shape {
+    if (!type) return anything;
+    const shape = this.shapes.get(type) ?? once(() => this.variantsOf(type));
+    this.shapes.set(type, shape);
+    return shape;
+  }
+
+  private variantsOf(type: ts.Type): Variant[] {
+    const { checker } = this;
+    const { TypeFlags: is } = this.compiler;
+    const { flags } = type;
+    if (flags & (is.Any | is.Unknown)) return anything();
+    if (flags & is.Boolean) return [{ kind: 'bool' }];
+    if (type.isUnion()) return type.types.slice(0, mostVariants).flatMap((each) => this.shapeOf(each)());
+    if (flags & (is.Undefined | is.Void)) return [{ kind: 'none' }];
+    if (flags & is.Never) return [];
+    if (flags & is.Null) return [{ kind: 'value', plan: nullPlan }];
+    if (flags & is.BooleanLiteral) return [valueVariant(checker.typeToString(type) === 'true')];
+    if (type.isStringLiteral() || type.isNumberLiteral()) return [valueVariant(type.value)];
+    if (flags & is.TemplateLiteral) return [valueVariant((type as ts.TemplateLiteralType).texts.join('1'))];
+    if (flags & is.StringLike) return [{ kind: 'str' }];
+    if (flags & is.NumberLike) return [{ kind: 'number' }];
+    if (flags & is.BigIntLike) return bigIntegers;
+    if (flags & is.ESSymbolLike) return [{ kind: 'builtin', name: 'Symbol' }];
+    if (flags & is.NonPrimitive) return [{ kind: 'dict', key: () => [{ kind: 'str' }], of: anything }];
+    if (flags & is.Instantiable) {
+      const constraint = checker.getBaseConstraintOfType(type);
+      return constraint && constraint !== type ? this.shapeOf(constraint)() : anything();
+    }
+    const branded = type.isIntersection() && type.types.find((each) => each.flags & (is.StringLike | is.NumberLike));
+    return branded ? this.shapeOf(branded)() : [this.objectOf(type)];
+  }
+
+  private objectOf(type: ts.Type): Variant {
+    const { checker, compiler } = this;
+    const { symbol } = type as Partial<ts.Type>;
+    const { objectFlags = 0, target } = type as Partial<ts.TypeReference>;
+    const given =
+      objectFlags & compiler.ObjectFlags.Reference ? checker.getTypeArguments(type as ts.TypeReference) : [];
+    const [first, second] = [this.shapeOf(given[0]), this.shapeOf(given[1])];
+    if ((target?.objectFlags ?? 0) & compiler.ObjectFlags.Tuple)
+      return { kind: 'tuple', elements: given.map((each) => this.shapeOf(each)) };
+    const name = symbol?.declarations?.some((each) => each.getSourceFile().isDeclarationFile) ? symbol.name : '';
+    if (lists.test(name)) return { kind: 'list', of: first };
+    if (/^(Readonly)?Set$/.test(name)) return { kind: 'set', of: first };
+    if (/^(Readonly)?Map$/.test(name)) return { kind: 'map', key: first, of: second };
+    if (/^Promise(Like)?$/.test(name)) return { kind: 'promise', of: first };
+    if (builtinTypes.test(name)) return { kind: 'builtin', name };
+    const [signature] = [...type.getCallSignatures(), ...type.getConstructSignatures()];
+    if (signature || name === 'Function') return { kind: 'function', of: this.shapeOf(signature?.getReturnType()) };
+    const properties = checker.getPropertiesOfType(type).filter((each) => !String(each.escapedName).startsWith('__@'));
+    const [byText, byNumber] = [type.getStringIndexType(), type.getNumberIndexType()];
+    if (properties.length === 0 && (byText ?? byNumber))
+      return { kind: 'dict', key: () => [{ kind: byText ? 'str' : 'number' }], of: this.shapeOf(byText ?? byNumber) };
+    if (properties.length === 0) return { kind: 'any' };
+    const fields = properties.map((each): [string, Field] => [
+      each.name,
+      {
+        shape: once(() => this.shapeOf(checker.getTypeOfSymbol(each))()),
+        isOptional: (each.flags & compiler.SymbolFlags.Optional) !== 0,
+        isMethod: (each.flags & compiler.SymbolFlags.Method) !== 0,
+      },
+    ]);
+    const className = symbol && symbol.flags & compiler.SymbolFlags.Class ? symbol.name : undefined;
+    return { kind: 'object', fields: new Map(fields), className };
+  }
+}

@@ -1,0 +1,95 @@
+import type { ValuePlan } from '../../../../engine/languages/value-plans';
+import type { Node } from '../source/ast';
+
+/** A declared type, as the kinds of value that it allows. It is worked out on demand, since types may be recursive. */
+export type Shape = () => Variant[];
+
+export interface Field {
+  shape: Shape;
+  isOptional: boolean;
+  /** It was declared as a method, so it may need its `this`. */
+  isMethod?: boolean;
+}
+
+export type Variant =
+  | { kind: 'any' | 'none' | 'bool' | 'number' | 'str' }
+  | { kind: 'value'; plan: ValuePlan }
+  | { kind: 'list' | 'set' | 'promise' | 'function'; of: Shape }
+  | { kind: 'dict' | 'map'; key: Shape; of: Shape }
+  | { kind: 'tuple'; elements: Shape[] }
+  | { kind: 'builtin'; name: string }
+  | { kind: 'object'; fields: Map<string, Field>; className?: string };
+
+/** Says what is declared for a parameter, a variable's name, a class or a declared function. */
+export type ShapeReader = (node: Node) => Shape;
+
+export const anything: Shape = () => [{ kind: 'any' }];
+export const nullPlan: ValuePlan = { kind: 'literal', text: 'null' };
+export const builtinTypes =
+  /^(Date|RegExp|(Type|Range|Syntax)?Error|URL|URLSearchParams|Buffer|Uint8Array|ArrayBuffer|AbortSignal|Headers|WeakMap|WeakSet|Symbol)$/;
+
+export function once(work: () => Variant[]): Shape {
+  let variants: Variant[] | undefined;
+  return () => {
+    if (variants) return variants;
+    // A type that is defined as itself allows anything.
+    variants = anything();
+    variants = work();
+    return variants;
+  };
+}
+
+export function valueVariant(value: string | number | boolean): Variant {
+  if (typeof value === 'string') return { kind: 'value', plan: { kind: 'str', value } };
+  if (typeof value === 'boolean') return { kind: 'value', plan: { kind: 'bool', value } };
+  return { kind: 'value', plan: { kind: Number.isInteger(value) ? 'int' : 'float', value } };
+}
+
+export const bigIntegers: Variant[] = ['2n', '0n', '-1n'].map((text) => ({
+  kind: 'value',
+  plan: { kind: 'literal', text },
+}));
+export const isOpen = (variants: Variant[]): boolean => variants.some(({ kind }) => kind === 'any');
+
+const kindOfPlan: Partial<Record<ValuePlan['kind'], Variant['kind']>> = { int: 'number', float: 'number' };
+
+/** Whether a variant allows a value that a plan spells out. */
+export function allows(variant: Variant, plan: ValuePlan): boolean {
+  if (variant.kind === 'value') return JSON.stringify(variant.plan) === JSON.stringify(plan);
+  return variant.kind === (kindOfPlan[plan.kind] ?? plan.kind) && variant.kind !== 'object' && variant.kind !== 'tuple';
+}
+
+/** What two versions of a type both allow. If that is nothing, the first decides, as its callers do. */
+export function meet(first: Shape, second: Shape): Shape {
+  return once(() => {
+    const [old, now] = [first(), second()];
+    if (isOpen(old) || isOpen(now)) return isOpen(old) ? now : old;
+    const common = old.flatMap((each): Variant[] => {
+      if (each.kind === 'value') return now.some((other) => allows(other, each.plan)) ? [each] : [];
+      const [peers, own] = [now, old].map((all) => all.filter(({ kind }) => kind === each.kind));
+      const [peer] = peers ?? [];
+      if (!peer) return now.filter((other) => other.kind === 'value' && allows(each, other.plan));
+      if (peers?.length !== 1 || own?.length !== 1) return [each];
+      if ('of' in each && 'of' in peer) return [{ ...each, of: meet(each.of, peer.of) }];
+      return each.kind === 'object' && peer.kind === 'object'
+        ? [{ ...each, fields: joinFields(each.fields, peer.fields) }]
+        : [each];
+    });
+    return common.length > 0 ? common : old;
+  });
+}
+
+/** The fields of an object that has both types. */
+export function joinFields(first: Map<string, Field>, second: Map<string, Field>): Map<string, Field> {
+  const fields = new Map([...second, ...first]);
+  for (const [name, field] of first) {
+    const other = second.get(name);
+    if (other)
+      fields.set(name, {
+        ...field,
+        shape: meet(field.shape, other.shape),
+        isOptional: field.isOptional && other.isOptional,
+      });
+  }
+  return fields;
+}

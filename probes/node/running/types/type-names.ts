@@ -1,0 +1,68 @@
+import type { Resolver } from '../outside/resolve';
+import { dottedName, type Node, unexported, walk } from '../source/ast';
+import { parseSource, type Source } from '../source/parse';
+
+export interface TypeDeclaration {
+  source: Source;
+  node: Node;
+}
+
+const declares = /^(TS(Interface|TypeAlias|Enum)Declaration|ClassDeclaration)$/;
+const deepestExport = 8;
+
+/** Finds where a type is declared, through the imports and exports of the project's files. */
+export class TypeNames {
+  private readonly tables = new WeakMap<Source, Map<string, Node[]>>();
+
+  constructor(private readonly resolver: Resolver) {}
+
+  /** An interface may be declared more than once. */
+  find(source: Source, dotted: string, depth = 0): TypeDeclaration[] {
+    const [head = '', ...rest] = dotted.split('.');
+    const own = this.tableOf(source).get(head) ?? this.tableOf(source).get(rest.at(-1) ?? '');
+    if (own) return own.map((node) => ({ source, node }));
+    for (const node of depth < deepestExport ? source.tree.body : []) {
+      const from = 'source' in node && node.source ? node.source.value : undefined;
+      const inOther = (name: string) => {
+        const other = from === undefined ? source : this.read(from, source);
+        return other ? this.find(other, name, depth + 1) : [];
+      };
+      if (node.type === 'ExportAllDeclaration' && inOther(dotted).length > 0) return inOther(dotted);
+      for (const each of 'specifiers' in node ? (node.specifiers ?? []) : []) {
+        const isExport = each.type === 'ExportSpecifier';
+        if (dottedName('exported' in each ? each.exported : each.local) !== head) continue;
+        if (/Namespace/.test(each.type)) return inOther(rest.join('.'));
+        const name = isExport
+          ? each.local.name
+          : each.type === 'ImportSpecifier'
+            ? dottedName(each.imported)
+            : 'default';
+        if (from !== undefined || name !== head) return inOther([name, ...rest].join('.'));
+      }
+    }
+    return [];
+  }
+
+  private read(specifier: string, from: Source): Source | undefined {
+    const path = this.resolver.resolve(specifier, from.path, ['.d.ts']);
+    try {
+      return path && /\.[cm]?tsx?$/.test(path) ? parseSource(path, this.resolver.read(path)) : undefined;
+    } catch {
+      return undefined;
+    }
+  }
+
+  private tableOf(source: Source): Map<string, Node[]> {
+    const known = this.tables.get(source);
+    if (known) return known;
+    const table = new Map<string, Node[]>();
+    const add = (name: string | undefined, node: Node) => name && table.set(name, [...(table.get(name) ?? []), node]);
+    walk(source.tree, (node) => {
+      if (node.type === 'ExportDefaultDeclaration' && declares.test(node.declaration.type))
+        add('default', unexported(node));
+      if (declares.test(node.type) && 'id' in node && node.id) add(dottedName(node.id), node);
+    });
+    this.tables.set(source, table);
+    return table;
+  }
+}

@@ -1,0 +1,68 @@
+import { offerOf } from '../../../../engine/execution/mutate';
+import type { ValuePlan } from '../../../../engine/languages/value-plans';
+import { type Slot, variantPlan } from '../slots/slots';
+import type { Variant } from '../types/shapes';
+import { isRecursive } from './keys';
+import type { World } from './world';
+
+/** The value for a key that the plan leaves open. It is never one that the slot's declared type excludes. */
+export function draw(world: World, key: string, slot: Slot, usual: ValuePlan | undefined): ValuePlan {
+  const { offers } = world.loaded;
+  const { prefer } = world.plan;
+  const { variants } = slot;
+  const isOffered = Object.hasOwn(offers, slot.name);
+  if (variants && !isOffered) return filler(variants, slot, isRecursive(key));
+  // Where the kind of value is known, as for an effect's result, the predictor has nothing to add.
+  if (usual && slot.admits(usual) && (!isOffered || prefer !== 'weighted')) return usual;
+  const offer = offerOf(slot.name, offers);
+  let candidates = offer?.candidates.filter(({ value }) => slot.admits(value)) ?? [];
+  const ending = isRecursive(key) ? candidates.find(({ value }) => isEmpty(value)) : undefined;
+  if (ending) return ending.value;
+  if (prefer !== 'weighted') {
+    const plan = offer?.[prefer];
+    return plan && slot.admits(plan) ? plan : variants ? filler(variants, slot, false) : { kind: 'object' };
+  }
+  if (!variants && slot.name.endsWith('[]')) {
+    // The elements of a list are of one kind.
+    const kind = weighted(candidates, world.chance(slot.name))?.kind;
+    candidates = candidates.filter(({ value }) => value.kind === kind);
+  }
+  return weighted(candidates, world.chance(key)) ?? { kind: 'object' };
+}
+
+function weighted(candidates: { value: ValuePlan; weight: number }[], chance: number): ValuePlan | undefined {
+  let left = chance * candidates.reduce((sum, { weight }) => sum + weight, 0);
+  return candidates.find(({ weight }) => {
+    left -= weight;
+    return left <= 0;
+  })?.value;
+}
+
+const isEmpty = (plan: ValuePlan) =>
+  plan.kind === 'none' || ('length' in plan && plan.length === 0) || (plan.kind === 'literal' && plan.text === 'null');
+
+/** The plainest value of a type. */
+export function filler(variants: Variant[], slot: Slot, isDeep: boolean): ValuePlan {
+  const plans = variants.map((variant, index): ValuePlan => {
+    switch (variant.kind) {
+      case 'value':
+        return variant.plan;
+      case 'none':
+        return { kind: 'none' };
+      case 'bool':
+        return { kind: 'bool', value: false };
+      case 'number':
+        return { kind: 'int', value: 1 };
+      case 'str':
+        return { kind: 'str', value: slot.name.match(/\w+/g)?.at(-1) ?? 'text' };
+      case 'list':
+      case 'set':
+        return { kind: variant.kind, length: isDeep ? 0 : 1 };
+      case 'dict':
+        return { kind: 'dict', keys: [] };
+      default:
+        return variantPlan(index);
+    }
+  });
+  return plans.find(isEmpty) ?? plans[0] ?? { kind: 'none' };
+}

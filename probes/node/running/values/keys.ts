@@ -1,0 +1,39 @@
+const ofModules = new Set(['require', 'module', 'exports', '__dirname', '__filename']);
+/** Newer versions of Node have these, though not as the code that names them expects. */
+const ofBrowsers = new Set(['navigator', 'localStorage', 'sessionStorage']);
+const longestKey = 160;
+
+export const isRealGlobal = (name: string): boolean =>
+  ofModules.has(name) || (Object.hasOwn(globalThis, name) && !ofBrowsers.has(name) && name !== 'fetch');
+
+/** What a missing module is called, whatever name it is imported under. */
+export function moduleKey(specifier: string): string {
+  const parts = specifier.replace(/^node:|\.[cm]?[jt]sx?$/g, '').split('/');
+  const name = parts.findLast((part) => /\w/.test(part) && part !== 'index') ?? 'index';
+  return name.replace(/[^\w$]+(.?)/g, (_, letter: string) => letter.toUpperCase());
+}
+
+export const isName = (text: string): boolean => /^#?[\p{L}_$][\p{L}\d_$]*$/u.test(text);
+
+export const quote = (text: string): string =>
+  `'${JSON.stringify(text).slice(1, -1).replace(/\\"/g, '"').replace(/'/g, "\\'")}'`;
+
+export const memberKey = (owner: string, name: string): string =>
+  isName(name) ? `${owner}.${name}` : shortened(`${owner}[${/^\d+$/.test(name) ? name : quote(name)}]`);
+
+/** FNV-1a, with a last scramble so that like texts give unlike numbers. */
+export function digest(text: string): number {
+  let hash = 0x811c9dc5;
+  for (let at = 0; at < text.length; at++) hash = Math.imul(hash ^ text.charCodeAt(at), 0x01000193);
+  hash = Math.imul(hash ^ (hash >>> 15), 0x85ebca6b);
+  return (hash ^ (hash >>> 13)) >>> 0;
+}
+
+export const shortened = (key: string): string =>
+  key.length > longestKey ? `${key.slice(0, longestKey / 2)}…${digest(key).toString(36)}` : key;
+
+/** As `node.left.right.left` is. An invented tree has to have leaves. */
+export function isRecursive(key: string): boolean {
+  const members = key.split(/[(?]/)[0]?.match(/\.[\w$#]+/g) ?? [];
+  return members.length > 2 && new Set(members).size < members.length;
+}

@@ -1,0 +1,114 @@
+import { inspect, types } from 'node:util';
+import type { Snapshot } from '../../../../engine/languages/observations';
+import { childrenOf, isElement, tagOf } from '../outside/elements';
+import { quote } from './keys';
+import { nameOf, standInOf } from './stand-in';
+import { World } from './world';
+
+const mostNodes = 1500;
+const deepest = 14;
+const longestShown = 300;
+
+/** What a generator gave, in order. */
+export class Yielded extends Array<unknown> {}
+
+/** A value by its structure. Its leaves are written as literals, and a stand-in as its key between `<` and `>`. */
+export function snapshot(root: unknown): Snapshot {
+  if (typeof root !== 'object' && typeof root !== 'function') return leafOf(root);
+  const open: unknown[] = [];
+  let nodes = 0;
+  const take = (value: unknown): Snapshot => {
+    const standIn = standInOf(value);
+    if (standIn) return `<${standIn.key}>`;
+    if (typeof value !== 'object' || value === null) return leafOf(value);
+    if (open.includes(value)) return `(the value ${open.length - open.indexOf(value)} up)`;
+    if (open.length > deepest || nodes > mostNodes) return '…';
+    open.push(value);
+    const taken = partsOf(value, (part) => (nodes++ > mostNodes ? '…' : take(part)));
+    open.pop();
+    return taken;
+  };
+  try {
+    return take(root);
+  } catch {
+    return '(unreadable)';
+  }
+}
+
+function leafOf(value: unknown): string {
+  if (typeof value === 'string') return quote(value.length > 5000 ? `${value.slice(0, 5000)}… ${value.length}` : value);
+  if (typeof value === 'function') return '(a function)';
+  return typeof value === 'bigint' ? `${value}n` : Object.is(value, -0) ? '-0' : String(value);
+}
+
+function partsOf(value: object, take: (part: unknown) => Snapshot): Snapshot {
+  const listed = (type: string, items: Iterable<unknown>): Snapshot => {
+    const entries: [string, Snapshot][] = [];
+    for (const item of items) if (entries.push([String(entries.length), take(item)]) > mostNodes) break;
+    return { type, shape: 'sequence', entries };
+  };
+  if (Array.isArray(value))
+    return listed(value instanceof Yielded ? 'Generator' : '[]', Array.prototype.values.call(value));
+  if (isElement(value)) {
+    const { children: _, ...props } = value.props;
+    const entries: [string, unknown][] = Object.entries({ key: value.key ?? undefined, ...props }).filter(
+      ([, each]) => each !== undefined,
+    );
+    const children = childrenOf(value);
+    if (children.length > 0) entries.push(['children', children]);
+    return { type: `<${tagOf(value)}>`, entries: entries.map(([name, each]) => [name, take(each)]) };
+  }
+  if (types.isMap(value))
+    return {
+      type: 'Map',
+      shape: 'mapping',
+      entries: [...value].slice(0, mostNodes).map(([key, each]) => [spell(key), take(each)]),
+    };
+  if (types.isSet(value))
+    return {
+      type: 'Set',
+      shape: 'set',
+      entries: [...value].slice(0, mostNodes).map((each) => [spell(each), take(each)]),
+    };
+  if (types.isDate(value)) return `new Date(${Number.isNaN(value.getTime()) ? 'NaN' : quote(value.toISOString())})`;
+  if (types.isRegExp(value)) return String(value);
+  if (value instanceof URL || value instanceof URLSearchParams)
+    return `new ${value.constructor.name}(${quote(String(value))})`;
+  if (types.isBoxedPrimitive(value)) return `Object(${leafOf(value.valueOf())})`;
+  if (types.isTypedArray(value)) return listed(value.constructor.name, value);
+  if (types.isPromise(value)) return '(a promise)';
+  if (/ Iterator$/.test(Reflect.get(Object.getPrototypeOf(value) ?? {}, Symbol.toStringTag) ?? ''))
+    return '(an iterator)';
+  const fields = Object.getPrototypeOf(value) === Object.prototype ? undefined : World.current?.loaded.fields;
+  const entries = Reflect.ownKeys(value).flatMap((key): [string, Snapshot][] => {
+    const [name, property] = [nameOf(key), Object.getOwnPropertyDescriptor(value, key)];
+    if (name === undefined || !(property?.enumerable || (value instanceof Error && name === 'message'))) return [];
+    if (fields?.isOneSided(name)) return [];
+    return [[fields?.nameOf(name) ?? name, property?.get ? '(a getter)' : take(property?.value)]];
+  });
+  const maker = Object.getOwnPropertyDescriptor(Object.getPrototypeOf(value) ?? {}, 'constructor')?.value;
+  return { type: typeof maker === 'function' && maker !== Object && !standInOf(maker) ? maker.name : '{}', entries };
+}
+
+/** A value as it stands in a key. Equal values are spelled alike. */
+export function spell(value: unknown): string {
+  const write = (each: Snapshot): string => {
+    if (typeof each === 'string') return /^<.*>$/s.test(each) ? each.slice(1, -1) : each;
+    const parts = each.entries.map(([label, part]) => (each.shape === 'sequence' ? '' : `${label}: `) + write(part));
+    const inside = (each.shape === 'sequence' ? parts : parts.sort()).join(', ');
+    return each.type === '[]' ? `[${inside}]` : each.type === '{}' ? `{${inside}}` : `${each.type}(${inside})`;
+  };
+  return write(snapshot(value));
+}
+
+/** For people. Where it is a literal, it can be pinned as it stands. */
+export function show(value: unknown): string {
+  let text: string;
+  try {
+    const limits = { depth: 4, breakLength: Number.POSITIVE_INFINITY, compact: true, maxArrayLength: 30 };
+    text = value instanceof Yielded ? `a generator of ${inspect([...value], limits)}` : inspect(value, limits);
+  } catch {
+    text = '(unreadable)';
+  }
+  return text.length > longestShown ? `${text.slice(0, longestShown)}…` : text;
+}

@@ -1,0 +1,264 @@
+import { inspect } from 'node:util';
+import type { RunEvent } from '../../../../engine/languages/observations';
+import type { ValuePlan } from '../../../../engine/languages/value-plans';
+import { visitors } from '../slots/known-members';
+import type { Slot } from '../slots/slots';
+import type { Variant } from '../types/shapes';
+import { isAdvancing, isBagOfFunctions, isEffect } from './call-roles';
+import { memberKey, shortened } from './keys';
+import { spell } from './snapshots';
+import { no, World, yes } from './world';
+
+export interface Nature {
+  /** Its declared type. */
+  variant?: Variant;
+  /** The prototype of the real class whose instance it is. */
+  prototype?: object;
+  /** The name of the missing class whose instance it is. */
+  maker?: string;
+  /** Calling it or its members does this to the outside. */
+  effect?: RunEvent['kind'];
+  isModule?: boolean;
+  /** Gives the value that a field is declared with, where that is to be used. */
+  initial?(name: string, self: object): { value: unknown } | undefined;
+}
+
+const states = new WeakMap<object, StandIn>();
+/** Libraries probe for these, and must not find them. */
+const neverInvented = new Set(['then', '$$typeof', '__esModule', 'asymmetricMatch', 'toJSON', '__proto__']);
+const lastAdvance = 4;
+
+export const standInOf = (value: unknown): StandIn | undefined => states.get(value as object);
+/** A private name is a symbol here. */
+export const nameOf = (key: string | symbol): string | undefined =>
+  typeof key === 'string' ? key : Symbol.keyFor(key)?.startsWith('#') ? key.description : undefined;
+
+/** An object whose members are invented as they are read. It can be called, constructed, extended and iterated. */
+export class StandIn {
+  readonly proxy: object;
+  /** By name. A deleted member is `absent`. */
+  readonly assigned = new Map<string, unknown>();
+  wasCalled = false;
+  private owner: { value: object; key: string } | undefined;
+
+  constructor(
+    private readonly origin: World,
+    readonly key: string,
+    readonly slot: Slot,
+    readonly nature: Nature = {},
+  ) {
+    // A bound function has no properties that a proxy would have to own up to. `inspect` looks at the target alone.
+    const target = nature.prototype || nature.variant?.kind === 'object' ? {} : Reflect.apply(bind, blank, []);
+    Object.defineProperty(target, inspect.custom, { configurable: true, value: () => this.toString() });
+    this.proxy = new Proxy(target, this.handler());
+    states.set(this.proxy, this);
+    origin.standIns.push(this);
+  }
+
+  /** A module that outlives its run may have kept it. */
+  private get world(): World {
+    return World.current ?? this.origin;
+  }
+
+  get isFunction(): boolean {
+    const { variant, prototype } = this.nature;
+    const { traits } = this.slot.hints;
+    if (variant || prototype) return variant?.kind === 'function';
+    return (
+      traits.has('called') ||
+      (traits.has('may be called') && Boolean(this.world.ask(this.key, this.slot, 'is a function')))
+    );
+  }
+
+  toString(): string {
+    const name = this.nature.maker ?? this.nature.prototype?.constructor?.name;
+    return this.world.isCompared && !name && this.slot.hints.traits.has('called')
+      ? `<${this.key}>`
+      : name
+        ? `<${name} object>`
+        : '<object>';
+  }
+
+  belongsTo(value: object, key: string): void {
+    this.owner ??= { value, key };
+  }
+
+  private handler(): ProxyHandler<object> {
+    return {
+      get: (_, key, receiver) => this.read(key, receiver),
+      set: (_, key, value, receiver) => this.write(key, value, receiver),
+      has: (_, key) => this.holds(key),
+      deleteProperty: (_, key) => Boolean(this.assigned.set(nameOf(key) ?? '', absent)),
+      defineProperty: (_, key, { value, configurable }) =>
+        configurable !== false && Boolean(this.assigned.set(nameOf(key) ?? '', value)),
+      ownKeys: () => this.names(),
+      getOwnPropertyDescriptor: (_, key) =>
+        typeof key === 'string' && !this.isInherited(key) && this.holds(key)
+          ? { value: this.read(key, this.proxy), writable: true, enumerable: true, configurable: true }
+          : undefined,
+      getPrototypeOf: () =>
+        this.nature.prototype ?? (this.slot.hints.traits.has('called') ? Function.prototype : Object.prototype),
+      apply: (_, self, given) => this.call(given, self),
+      construct: (_, given, maker) => this.make(given, maker),
+    };
+  }
+
+  private read(key: string | symbol, receiver: unknown): unknown {
+    const name = nameOf(key);
+    const { prototype, variant, initial } = this.nature;
+    if (name !== undefined && this.assigned.has(name))
+      return this.assigned.get(name) === absent ? undefined : this.assigned.get(name);
+    if (prototype && key in prototype) return Reflect.get(prototype, key, receiver);
+    if (name === undefined) return prototype ? undefined : this.special(key);
+    if (name === 'default' && this.nature.isModule) return this.proxy;
+    if (name === 'prototype' && !prototype) return this.world.module(`${this.key}.prototype`, undefined);
+    if (name === 'toJSON') return () => `<${this.key}>`;
+    const isDeclared = variant?.kind === 'object' && variant.fields.has(name);
+    if (!isDeclared && !prototype) {
+      if (name === 'length') return this.elementCount();
+      if (visitors.has(name) && !this.slot.hints.methods.includes(name))
+        return Reflect.get([], name).bind(this.elements());
+      if (name in Object.prototype && name !== 'constructor')
+        return name.startsWith('to') ? () => `${this.primitive('string')}` : Reflect.get({}, name);
+      if (/^(call|apply|bind)$/.test(name) && !this.slot.hints.methods.includes(name))
+        return Reflect.get(Function.prototype, name);
+    }
+    if (neverInvented.has(name) || (this.slot.hints.optionalKeys.includes(name) && !this.holds(name))) return undefined;
+    const declared = initial?.(name, this.proxy);
+    if (declared) return declared.value;
+    const { slots } = this.world;
+    const isItem = /^\d+$/.test(name) || (slots.all.has(`${this.slot.name}[]`) && !slots.all.has(`.${name}`));
+    const slot = isItem && !isDeclared ? slots.element(this.slot) : slots.member(this.slot, name, variant);
+    const value = this.world.provide(this.keyOf(name), slot);
+    const member = standInOf(value);
+    member?.belongsTo(this.proxy, this.key);
+    if (member) member.nature.effect ??= this.nature.effect;
+    return value;
+  }
+
+  keyOf(name: string): string {
+    return memberKey(this.key, this.nature.prototype ? this.world.loaded.fields.nameOf(name) : name);
+  }
+
+  private special(key: string | symbol): unknown {
+    if (key === Symbol.toPrimitive) return (hint: string) => this.primitive(hint);
+    if (key === Symbol.iterator) return () => this.elements().values();
+    return key === Symbol.hasInstance ? (value: unknown) => this.isClassOf(value) : undefined;
+  }
+
+  private write(key: string | symbol, value: unknown, receiver: object): boolean {
+    const { prototype } = this.nature;
+    // An instance of a class that extends it keeps its own fields.
+    if (receiver !== this.proxy)
+      return Reflect.defineProperty(receiver, key, { value, writable: true, enumerable: true, configurable: true });
+    for (let at = prototype; at && !standInOf(at); at = Object.getPrototypeOf(at)) {
+      const setter = Object.getOwnPropertyDescriptor(at, key)?.set;
+      if (setter) return Reflect.apply(setter, receiver, [value]) ?? true;
+    }
+    this.assigned.set(nameOf(key) ?? '', value);
+    return true;
+  }
+
+  private isInherited(name: string): boolean {
+    return !this.assigned.has(name) && name in (this.nature.prototype ?? Object.prototype);
+  }
+
+  private holds(key: string | symbol): boolean {
+    const name = nameOf(key);
+    const { variant } = this.nature;
+    if (name === undefined || neverInvented.has(name)) return false;
+    if (this.assigned.has(name)) return this.assigned.get(name) !== absent;
+    // A class that extends a stand-in must not seem to inherit everything.
+    if (this.key.endsWith('.prototype')) return false;
+    if (this.isInherited(name)) return true;
+    if (variant?.kind === 'object') return variant.fields.has(name);
+    const { keys, optionalKeys } = this.slot.hints;
+    return (
+      (keys.includes(name) && !optionalKeys.includes(name)) ||
+      name === 'key' ||
+      Boolean(this.world.ask(this.key, this.slot, `has ${name}`))
+    );
+  }
+
+  private names(): string[] {
+    const { variant } = this.nature;
+    const { keys } = this.slot.hints;
+    const known =
+      variant?.kind === 'object' ? [...variant.fields.keys()].slice(0, 20) : keys.length > 0 ? keys : ['key'];
+    return [...new Set([...known, ...this.assigned.keys()])].filter(
+      (name) => !name.startsWith('#') && !this.isInherited(name) && this.holds(name),
+    );
+  }
+
+  private elementCount(): number {
+    return this.world.pick(this.key, this.slot, 'length', [...this.slot.hints.lengths, 2, 0, 1, 3]);
+  }
+
+  private elements(): unknown[] {
+    return Array.from({ length: this.elementCount() }, (_, at) => this.read(String(at), this.proxy));
+  }
+
+  private primitive(hint: string): string | number {
+    const { suggested } = this.slot.hints;
+    const isNumber = hint === 'number' || (suggested.includes('int') && !suggested.includes('str'));
+    return isNumber ? this.world.pick(this.key, this.slot, 'number', [2, 0, 1, -1, 10]) : `<${this.key}>`;
+  }
+
+  private isClassOf(value: unknown): boolean {
+    const other = standInOf(value);
+    const name = this.key.split('.').at(-1) ?? '';
+    if (other)
+      return (
+        other.nature.maker?.split('.').at(-1) === name ||
+        Boolean(this.world.ask(other.key, other.slot, `is a ${name}`, [no, yes]))
+      );
+    if (this.world.intended.has(value)) return Boolean(this.world.ask('the error', this.slot, `is a ${name}`));
+    for (let at = value instanceof Object ? value : null; at; at = Object.getPrototypeOf(at))
+      if (standInOf(at)?.key === `${this.key}.prototype`) return true;
+    return false;
+  }
+
+  private make(given: unknown[], maker: { prototype: object }): object {
+    if (maker !== this.proxy) {
+      this.world.event('call', `super ${this.key}`, given);
+      return Object.create(maker.prototype);
+    }
+    const made = this.call(given, this.owner?.value, { kind: 'object' });
+    const state = standInOf(made);
+    if (state) state.nature.maker ??= this.key;
+    return Object(made);
+  }
+
+  call(given: unknown[], self: unknown, usual?: ValuePlan): unknown {
+    const { world, owner, slot } = this;
+    this.wasCalled = true;
+    const result = world.slots.result(slot, this.nature.variant);
+    const acts = this.nature.effect !== undefined || isEffect(slot, result);
+    const mayNeedThis =
+      owner &&
+      (slot.variants
+        ? slot.traits.has('needs this')
+        : !standInOf(owner.value)?.nature.isModule &&
+          !standInOf(owner.value)?.nature.prototype &&
+          !/\.(on[A-Z]\w*|[A-Z]\w*|.*[cC]allback)$/.test(this.key));
+    const hasLostThis = mayNeedThis && self !== owner.value && !isBagOfFunctions(owner.key);
+    const target = hasLostThis ? `${this.key}, without its this` : this.key;
+    world.event(this.nature.effect ?? (acts || hasLostThis ? 'call' : 'query'), target, given);
+    let key = shortened(`${this.key}(${given.map(spell).join(', ')})`);
+    if (isAdvancing(slot)) key = world.numbered(key);
+    const isLast = key.endsWith(`#${lastAdvance}`);
+    for (const [at, each] of given.entries())
+      if (typeof each === 'function' && !standInOf(each)) world.handOn(each, `${key}<callback ${at}>`);
+    const produce = () => {
+      const value = world.supply(key, result, isLast ? { kind: 'none' } : usual);
+      const made = standInOf(value);
+      if (made && this.nature.effect === 'process') made.nature.effect ??= 'process';
+      return value;
+    };
+    return result.isPromised ? world.later({ target, isEffect: acts }, produce) : produce();
+  }
+}
+
+export const absent = Symbol('absent');
+const { bind } = Function.prototype;
+function blank(): void {}

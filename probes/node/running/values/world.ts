@@ -1,0 +1,312 @@
+import type { Choice, Observation, RunEvent, Snapshot, Span } from '../../../../engine/languages/observations';
+import type { RunPlan, ValuePlan } from '../../../../engine/languages/value-plans';
+import type { Loaded } from '../load';
+import { Clock } from '../outside/clock';
+import type { Modules } from '../outside/modules';
+import type { Slot, Slots } from '../slots/slots';
+import type { Program } from '../source/program';
+import type { Variant } from '../types/shapes';
+import { Builder } from './build';
+import { draw } from './draw';
+import { digest } from './keys';
+import { readLiteral } from './literals';
+import { show, snapshot } from './snapshots';
+import { StandIn } from './stand-in';
+
+type Injected = NonNullable<Observation['details']>['injected'][number];
+
+/** Ends a run that has used up its time. Once thrown, each further statement throws it again. */
+export class Stopped {}
+export class Exit {
+  constructor(readonly code: unknown) {}
+}
+
+export interface Limit {
+  reason: string;
+  limit: 'steps' | 'time' | 'memory' | 'none';
+}
+
+export function currentWorld(): World {
+  if (!World.current) throw new Stopped();
+  return World.current;
+}
+
+export const yes: ValuePlan = { kind: 'bool', value: true };
+export const no: ValuePlan = { kind: 'bool', value: false };
+const mostChoices = 3000;
+const mostEvents = 500;
+const mostOutput = 20_000;
+
+/** Everything that one run has made up. Each value follows from the plan and its key alone, never from the order. */
+export class World {
+  static current: World | undefined;
+
+  readonly slots: Slots;
+  readonly isCompared: boolean;
+  readonly isDescribed: boolean;
+  readonly program: Program;
+  readonly modules: Modules;
+  readonly clock: Clock;
+  readonly loadingClock = new Clock(-1, 0);
+  readonly environment = new Map<string, string | undefined>();
+  readonly choices = new Map<string, Choice>();
+  /** What the code asked for and was given, with how it looked at first. */
+  readonly supplied = new Map<string, { value: unknown; first?: Snapshot }>();
+  readonly injected: { entry: Injected; value: unknown }[] = [];
+  readonly events: RunEvent[] = [];
+  readonly refused: string[] = [];
+  readonly standIns: StandIn[] = [];
+  /** Files that the run has written, and with undefined those that it has deleted. */
+  readonly files = new Map<string, string | undefined>();
+  /** What the plan had thrown, as opposed to accidents. */
+  readonly intended = new Set<unknown>();
+  output = '';
+  errorOutput = '';
+  /** Why the run was cut short. */
+  ending: Limit | Exit | undefined;
+  /** What happens meanwhile, as a module loads or a value is shown, is no part of the run. */
+  isMuted = false;
+  isLoading = false;
+  /** These are set by the run. */
+  line: () => number = () => 0;
+  lookUp: (dotted: string) => unknown = () => undefined;
+  handOn: (callback: unknown, key: string) => void = () => {};
+  afterwards: (callback: unknown, key: string) => void = () => {};
+  instanceOf: (maker: unknown, key: string, slot: Slot, variant?: Variant) => unknown = () => undefined;
+  private readonly builder = new Builder(this);
+  private readonly values = new Map<string, unknown>();
+  private readonly counts = new Map<string, number>();
+  private readonly pending = new Set<{ target: string; isEffect: boolean }>();
+  private readonly hasPins: boolean;
+
+  constructor(
+    readonly loaded: Loaded,
+    readonly plan: RunPlan,
+  ) {
+    this.program = loaded.programs[plan.program] as Program;
+    this.modules = loaded.modules[plan.program] as Modules;
+    this.slots = loaded.slots;
+    this.isCompared = this.program.target !== undefined;
+    this.isDescribed = plan.detailed && !plan.terse;
+    this.clock = new Clock(plan.seed, plan.clockStep);
+    this.hasPins = Object.keys(plan.pins).length > 0;
+  }
+
+  /** The value for something that the code asked for and lacks. */
+  supply(key: string, slot: Slot, usual?: ValuePlan): unknown {
+    const known = this.supplied.get(key);
+    if (known) return known.value;
+    const site = this.isDescribed || this.hasPins ? this.siteOf(key, slot) : undefined;
+    const name =
+      site && !Object.hasOwn(this.plan.pins, site.text) && Object.hasOwn(this.plan.pins, key) ? key : site?.text;
+    const pin = name !== undefined && Object.hasOwn(this.plan.pins, name) ? this.plan.pins[name] : undefined;
+    const report = (value: unknown, text: string) => {
+      if (!site || !name || (site.discarded && !pin) || this.injected.length >= mostEvents) return;
+      this.injected.push({
+        value,
+        entry: { key: name, identity: key, span: site.span, value: text, origin: pin?.origin ?? 'predicted' },
+      });
+    };
+    let value: unknown;
+    try {
+      value = pin ? readLiteral(pin.text) : this.part(key, slot, usual, name);
+    } catch (error) {
+      if (this.intended.has(error)) report(undefined, '<throws Error>');
+      throw error;
+    }
+    this.supplied.set(key, { value, first: this.isCompared ? snapshot(value) : undefined });
+    if (this.isDescribed) report(value, this.show(value));
+    return value;
+  }
+
+  /** Reports a value that follows from an answer, as one that was invented. */
+  note<T>(key: string, value: T): T {
+    const span = { startLine: this.line() || 1, endLine: this.line() || 1 };
+    if (this.isDescribed)
+      this.injected.push({ value, entry: { key, identity: key, span, value: this.show(value), origin: 'predicted' } });
+    return value;
+  }
+
+  /** The stand-in for a module. With an `effect`, calling into it does that to the outside. */
+  module(key: string, effect: RunEvent['kind'] | undefined): unknown {
+    const name = `the module ${key}`;
+    if (!this.values.has(name))
+      this.values.set(name, new StandIn(this, key, this.slots.get(key), { isModule: true, effect }).proxy);
+    return this.values.get(name);
+  }
+
+  /** As `supply`, and inside a promise where the code or its types expect one. */
+  provide(key: string, slot: Slot): unknown {
+    if (!slot.isPromised) return this.supply(key, slot);
+    const promise = this.values.get(`${key} promised`) ?? this.later(undefined, () => this.supply(key, slot));
+    this.values.set(`${key} promised`, promise);
+    return promise;
+  }
+
+  /** A value, or a part of one, which is then not reported apart. */
+  part(key: string, slot: Slot, usual?: ValuePlan, text = key): unknown {
+    if (this.values.has(key)) return this.values.get(key);
+    const isInside = (pin: string) =>
+      [key, text].some((name) => pin.startsWith(`${name}.`) || pin.startsWith(`${name}[`));
+    // The user's own value for a part has to be asked for, which only a stand-in does.
+    const value = this.builder.build(
+      this.choose(key, slot, usual),
+      key,
+      slot,
+      this.hasPins && Object.keys(this.plan.pins).some(isInside),
+    );
+    this.values.set(key, value);
+    return value;
+  }
+
+  choose(key: string, slot: Slot, usual?: ValuePlan): ValuePlan {
+    const made = this.choices.get(key);
+    if (made) return made.value;
+    const planned = [own(this.plan.values, key), own(this.plan.slots, slot.name)].find(
+      (each) => each && slot.admits(each),
+    );
+    const value = planned ?? draw(this, key, slot, usual);
+    // The part of a type that no code mentions only has to be there.
+    if (!slot.variants || Object.hasOwn(this.loaded.offers, slot.name))
+      this.record({ key, slot: slot.name, value, line: this.line() });
+    return value;
+  }
+
+  /** Settles a question about a value, for the rest of the run. The first option is the usual answer. */
+  ask(subject: string, slot: Slot, question: string, options: ValuePlan[] = [yes, no]): unknown {
+    const [key, name] = [`${subject}?${question}`, `${slot.name}?${question}`];
+    const isOption = (plan: ValuePlan | undefined) =>
+      plan && options.some((each) => JSON.stringify(each) === JSON.stringify(plan));
+    const drawn = options[this.plan.prefer === 'weighted' ? Math.floor(this.chance(key) * options.length) : 0] ?? no;
+    const value =
+      this.choices.get(key)?.value ?? [own(this.plan.values, key), own(this.plan.slots, name)].find(isOption) ?? drawn;
+    if (!this.choices.has(key)) this.record({ key, slot: name, value, line: this.line(), options });
+    return 'value' in value ? value.value : undefined;
+  }
+
+  pick(subject: string, slot: Slot, question: string, numbers: number[]): number {
+    return Number(
+      this.ask(
+        subject,
+        slot,
+        question,
+        [...new Set(numbers)].map((value) => ({ kind: 'int', value })),
+      ),
+    );
+  }
+
+  chance(key: string): number {
+    return digest(`${this.plan.seed} ${key}`) / 2 ** 32;
+  }
+
+  /** A key for something that gives a new value each time, such as `next()`. */
+  numbered(key: string): string {
+    const count = (this.counts.get(key) ?? 0) + 1;
+    this.counts.set(key, count);
+    return count === 1 ? key : `${key}#${count}`;
+  }
+
+  event(kind: RunEvent['kind'], target: string, given: unknown[] = []): void {
+    if (!this.plan.detailed || this.isMuted || this.events.length >= mostEvents) return;
+    if (kind !== 'query' && kind !== 'set') this.noteOverlap(target);
+    const text = `${target}(${this.isDescribed ? given.map((each) => this.show(each)).join(', ') : '…'})`;
+    const entries = this.isCompared ? given.map((each, at): [string, Snapshot] => [String(at), snapshot(each)]) : [];
+    this.events.push({ kind, target, arguments: entries, text, line: this.line() });
+  }
+
+  /** A promise that settles a little later on the virtual clock. With a `call`, its overlaps with others are noted. */
+  later(call: { target: string; isEffect: boolean } | undefined, produce: () => unknown): Promise<unknown> {
+    if (call && !this.isMuted) {
+      if (!call.isEffect) this.noteOverlap(call.target);
+      this.pending.add(call);
+    }
+    const line = this.line();
+    return new Promise((resolve, reject) => {
+      this.clock.after(10 + Math.floor(5 * this.chance(call?.target ?? '')), () => {
+        if (call) this.pending.delete(call);
+        const now = this.line;
+        this.line = () => line;
+        try {
+          resolve(produce());
+        } catch (error) {
+          reject(error);
+        } finally {
+          this.line = now;
+        }
+      });
+    });
+  }
+
+  /** The code has given its answer. What is still under way was not waited for. */
+  noteAnswer(): void {
+    for (const { target } of this.pending) this.noteTiming(`the end, before ${target} has settled`);
+  }
+
+  print(text: string, isError: boolean): void {
+    if (this.isMuted || this.output.length >= mostOutput) return;
+    this.output = (this.output + text).slice(0, mostOutput);
+    if (isError) this.errorOutput = (this.errorOutput + text).slice(0, mostOutput);
+  }
+
+  loading<T>(work: () => T): T {
+    const wasLoading = this.isLoading;
+    this.isLoading = true;
+    try {
+      return this.muted(work);
+    } finally {
+      this.isLoading = wasLoading;
+    }
+  }
+
+  show(value: unknown): string {
+    return this.muted(() => show(value));
+  }
+
+  muted<T>(work: () => T): T {
+    const wasMuted = this.isMuted;
+    this.isMuted = true;
+    try {
+      return work();
+    } finally {
+      this.isMuted = wasMuted;
+    }
+  }
+
+  stop(ending: Limit | Exit): never {
+    this.ending ??= ending;
+    throw new Stopped();
+  }
+
+  private noteOverlap(target: string): void {
+    const [other] = this.pending;
+    if (other) this.noteTiming(`${[target, other.target].sort().join(' and ')} at the same time`);
+  }
+
+  private noteTiming(text: string): void {
+    if (this.isCompared && this.events.length < mostEvents)
+      this.events.push({ kind: 'await', target: text, arguments: [], text, line: this.line() });
+  }
+
+  private record(choice: Choice): void {
+    if (this.choices.size >= Math.min(this.plan.steps / 20, mostChoices))
+      this.stop({ reason: 'it kept asking for invented values without ending', limit: 'steps' });
+    this.choices.set(choice.key, choice);
+  }
+
+  /** Where the code asks for the value, and its text there. Of several places on one line, the first unused. */
+  private siteOf(key: string, slot: Slot): { text: string; span: Span; discarded: boolean } {
+    const line = this.line();
+    const mine = slot.hints.sites.filter(({ program }) => program === this.program.number);
+    const last = this.program.outline.statements.findLast((each) => each.line === line)?.endLine ?? line;
+    const sites = mine.filter(({ span }) => span.startLine <= last && line <= span.endLine);
+    const turn = Number(this.numbered(`${slot.name}@${line}`).split('#').at(-1)) || 1;
+    const site =
+      sites.find(({ text }) => text === key) ??
+      sites[(turn - 1) % sites.length] ??
+      mine.find(({ text }) => text === key);
+    return site ?? { text: key, span: { startLine: line || 1, endLine: line || 1 }, discarded: false };
+  }
+}
+
+const own = <T>(table: Record<string, T>, key: string): T | undefined =>
+  Object.hasOwn(table, key) ? table[key] : undefined;
