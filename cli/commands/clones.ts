@@ -1,21 +1,29 @@
-import { Command, InvalidArgumentError, Option } from 'commander';
+import { Command, Option } from 'commander';
+import { compareBehaviour } from '../../engine/features/clones/behaviour/compare-behaviour';
 import type { CloneOptions, Place } from '../../engine/features/clones/clone-requests';
+import { rejudgeGroups } from '../../engine/features/clones/detectors/rejudge-groups';
 import { explainClones } from '../../engine/features/clones/explain-clones';
 import { findClones } from '../../engine/features/clones/find-clones';
 import { exitStatus } from '../exit-status';
+import { formatBehaviour } from '../print/clone-behaviour';
 import { formatClones } from '../print/clones';
 import { formatExplanation } from '../print/clones-explain';
 import { plain } from '../print/text';
 import { interruption, type OutputOptions, printReport, wholeNumber, withOutputOptions } from '../shared-options';
+import { auditCommand } from './clone-audit';
+import { type DetectorOptions, withChosenDetector, withDetectorOptions } from './clone-detector-options';
+import { labelCommands } from './clone-labels';
+import { parsePlace } from './clone-places';
 
-interface ScanOptions extends OutputOptions {
+interface ScanOptions extends OutputOptions, DetectorOptions {
   base?: string;
   of?: Place;
   all?: boolean;
 }
 
-interface ExplainOptions extends OutputOptions {
+interface ExplainOptions extends OutputOptions, DetectorOptions {
   seed?: number;
+  behaviour?: boolean;
 }
 
 export function clonesCommand(): Command {
@@ -31,17 +39,13 @@ export function clonesCommand(): Command {
     .description('show which parts make two functions clones, and whether the decision rests on them')
     .argument('<file:line>', 'any line of one function', parsePlace)
     .argument('<other:line>', 'any line of the other', parsePlace)
-    .option('--seed <number>', 'seeds the sampling of Shapley values (default: 0)', wholeNumber(0));
-  for (const subcommand of [withOutputOptions(explainCommand).action(explain)]) {
+    .option('--behaviour', 'also run both on the same invented inputs, with status 1 if they differ')
+    .option('--seed <number>', 'seeds the Shapley values and the invented inputs (default: 0)', wholeNumber(0));
+  withOutputOptions(withDetectorOptions(explainCommand)).action(explain);
+  for (const subcommand of [explainCommand, auditCommand(), ...labelCommands()]) {
     command.addCommand(subcommand.exitOverride().showHelpAfterError('Run it with --help for the options.'));
   }
-  return withOutputOptions(command).action(scan);
-}
-
-export function parsePlace(text: string): Place {
-  const [, file, line] = /^(.+?):(\d+)(?:[-:]\d+)?$/.exec(text) ?? [];
-  if (!file || !Number(line)) throw new InvalidArgumentError('Give a file and a line, as in src/cart.py:12.');
-  return { file, line: Number(line) };
+  return withOutputOptions(withDetectorOptions(command)).action(scan);
 }
 
 const asItGoes = (): CloneOptions => ({
@@ -50,7 +54,11 @@ const asItGoes = (): CloneOptions => ({
 });
 
 async function scan(paths: string[], options: ScanOptions): Promise<void> {
-  const report = await findClones({ cwd: process.cwd(), paths, base: options.base, of: options.of }, asItGoes());
+  const [request, running] = [{ cwd: process.cwd(), paths, base: options.base, of: options.of }, asItGoes()];
+  const found = await findClones(request, running);
+  const report = await withChosenDetector(options, async (detector) =>
+    detector ? rejudgeGroups(request, found, detector, running) : found,
+  );
   printReport(report, options, () => formatClones(report, options.all));
   if (report.outcome === 'not-run') process.exitCode = exitStatus.couldNotDoIt;
   else if (report.base !== undefined && report.groups.length > 0) process.exitCode = exitStatus.finding;
@@ -59,7 +67,13 @@ async function scan(paths: string[], options: ScanOptions): Promise<void> {
 async function explain(a: Place, b: Place, _: unknown, command: Command): Promise<void> {
   // `clones` takes the options that both have.
   const options = command.optsWithGlobals<ExplainOptions>();
-  const report = await explainClones({ cwd: process.cwd(), a, b, seed: options.seed }, asItGoes());
-  printReport(report, options, formatExplanation);
-  if (report.outcome === 'not-run') process.exitCode = exitStatus.couldNotDoIt;
+  const [request, running] = [{ cwd: process.cwd(), a, b, seed: options.seed }, asItGoes()];
+  const report = await withChosenDetector(options, (detector) => explainClones(request, { ...running, detector }));
+  const behaviour = options.behaviour && !report.problem ? await compareBehaviour(request, running) : undefined;
+  printReport({ ...report, behaviour }, options, () =>
+    [formatExplanation(report), ...(behaviour ? [formatBehaviour(behaviour)] : [])].join('\n\n'),
+  );
+  const hasNotRun = report.problem || behaviour?.outcome === 'not-run' || behaviour?.outcome === 'not-covered';
+  if (hasNotRun) process.exitCode = exitStatus.couldNotDoIt;
+  else if (behaviour?.outcome === 'different') process.exitCode = exitStatus.finding;
 }

@@ -1,23 +1,10 @@
-import type {
-  CloneExplanation,
-  Counterfactual,
-  ReportedSegment,
-  SegmentValue,
-  Side,
-} from '../../engine/reports/clones';
-import { formatProblem, typeWords } from './clones';
+import { segmentValues, signed, typeWords, valueWords } from '../../engine/reports/clone-wording';
+import type { CloneExplanation, Counterfactual, ReportedSegment, Side } from '../../engine/reports/clones';
+import { formatProblem } from './clones';
 import { plain, styled } from './text';
 
-const valueWords: Record<SegmentValue, string> = {
-  2: 'core similarity',
-  1: 'non-core similarity',
-  [-1]: 'non-core difference',
-  [-2]: 'core difference',
-};
 const mostSingles = 5;
 
-const signed = (value: number, digits = 0): string =>
-  (value < 0 && Number(value.toFixed(digits)) ? '-' : '+') + Math.abs(value).toFixed(digits);
 const sideName = (side: Side): string => side.toUpperCase();
 
 export function formatExplanation(report: CloneExplanation): string {
@@ -30,7 +17,7 @@ export function formatExplanation(report: CloneExplanation): string {
     .sort((a, b) => Math.abs(b.score - report.score) - Math.abs(a.score - report.score))
     .filter(({ score }) => Math.abs(score - report.score) >= 0.005);
   const trials = [...counterfactuals.filter((each) => !isSingle(each)), ...singles.slice(0, mostSingles)];
-  const legend = ([2, 1, -1, -2] as const).map((value) => `${signed(value)} ${valueWords[value]}`).join(', ');
+  const legend = segmentValues.map((value) => `${signed(value)} ${valueWords[value]}`).join(', ');
   return [
     styled('bold', `${verdict}. Score ${report.score.toFixed(2)}, from the detector "${detector.name}".`) +
       (labelledClone === undefined ? '' : `\nPeople labelled this pair as ${labelledClone ? 'clones' : 'no clones'}.`),

@@ -1,25 +1,7 @@
-import type { CloneGroup, CloneMember, ClonesReport, CloneType, PassedOver } from '../../engine/reports/clones';
+import { passedOverWords, typeWords } from '../../engine/reports/clone-wording';
+import type { CloneGroup, CloneMember, ClonesReport, PassedOver } from '../../engine/reports/clones';
 import type { Problem } from '../../engine/reports/common';
 import { percent, plain, styled } from './text';
-
-export const typeWords: Record<CloneType, string> = {
-  exact: 'exact copies',
-  renamed: 'renamed copies',
-  'near-miss': 'near-miss copies',
-  semantic: 'the same job in other code',
-};
-
-const passedOverWords: Record<keyof PassedOver, string> = {
-  generated: 'generated file',
-  minified: 'minified file',
-  binary: 'binary file',
-  huge: 'huge file',
-  unparsable: 'unparsable file',
-  unreadable: 'unreadable file',
-  links: 'link',
-  damaged: 'unparsable function',
-  trivial: 'trivial function',
-};
 
 const most = { groups: 20, members: 6 };
 

@@ -12,6 +12,8 @@ const outputKept = 8000;
 const maxMessageLength = 64 * 1024 * 1024;
 const closingMilliseconds = 2000;
 
+const afterMark = (line: string) => (line.startsWith(messageMark) ? line.slice(messageMark.length) : undefined);
+
 /** A process inside the user's runtime that exchanges JSON lines with us, and prints everything else to stderr. */
 export class Probe<Message> {
   private readonly child: Child;
@@ -24,6 +26,8 @@ export class Probe<Message> {
   constructor(
     private readonly options: ChildOptions,
     private readonly schema: z.ZodType<Message>,
+    /** The JSON in a line of standard output, if the line is a message. */
+    private readonly messageIn: (line: string) => string | undefined = afterMark,
   ) {
     this.child = startChild(options);
     this.child.process.stdout.setEncoding('utf8').on('data', (text: string) => this.takeIn(text));
@@ -83,7 +87,10 @@ export class Probe<Message> {
     pieces[0] = this.partial + pieces[0];
     this.partial = pieces.pop() ?? '';
     if (this.partial.length > maxMessageLength) this.child.kill();
-    for (const line of pieces) if (line.startsWith(messageMark)) this.lines.push(line.slice(messageMark.length));
+    for (const line of pieces) {
+      const message = this.messageIn(line);
+      if (message !== undefined) this.lines.push(message);
+    }
     this.wake();
   }
 }

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { cloneBehaviourSchema } from './clone-behaviour';
 import { locationSchema, originSchema, problemSchema, schemaVersion } from './common';
 
 /** `semantic` functions do the same job in other code. */
@@ -140,6 +141,8 @@ export const cloneExplanationSchema = z.object({
   confounding: z.object({ confounded: z.boolean(), note: z.string() }).optional(),
   /** The pair without the segments that the request toggled off. */
   toggled: counterfactualSchema.optional(),
+  /** What came of running both, if that was asked for. */
+  behaviour: cloneBehaviourSchema.optional(),
   warnings: z.array(problemSchema),
 });
 export type CloneExplanation = z.infer<typeof cloneExplanationSchema>;

@@ -14,6 +14,7 @@ import { cacheFileFor, readCache, writeCache } from './indexing/record-cache';
 import { Scope } from './indexing/scope';
 import { searchClones } from './indexing/search-clones';
 import { newMembers, readBase } from './indexing/since-base';
+import { honourDecisions } from './labels/peoples-labels';
 import { isFolder } from './open-workspace';
 
 /** What is known of one set of scanned paths. */
@@ -65,7 +66,7 @@ export class CloneIndex {
     const answer = this.queue.then(async (): Promise<ClonesReport> => {
       try {
         const scope = await Scope.open(request);
-        return await report(request, scope, await refresh(scope), options);
+        return await honourDecisions(scope.workspace, await report(request, scope, await refresh(scope), options));
       } catch (error) {
         if (error instanceof ProblemError)
           return { ...countedReport([], 0), outcome: 'not-run', problem: error.problem };

@@ -1,10 +1,6 @@
 import * as z from 'zod';
-import type { CloneGroup } from '../../reports/clones';
-import type { Problem } from '../../reports/common';
-import type { Workspace } from '../../workspace/workspace';
 import { workspaceRequestSchema } from '../../workspace/workspace-request';
 import type { CodeFunction, Detector } from './detectors/detector';
-import type { Segment } from './explaining/segment';
 
 /** Any line of a function. The innermost function there is meant. */
 const placeSchema = z.object({ file: z.string(), line: z.int().positive() });
@@ -48,11 +44,3 @@ export interface PlacedFunction extends CodeFunction {
   fingerprint: string;
   shape: string;
 }
-
-/** What people have said about the workspace's clones. */
-export interface PeoplesLabels {
-  isDismissed(group: CloneGroup): boolean;
-  of(a: PlacedFunction, b: PlacedFunction): Promise<{ segments: Segment[]; clone?: boolean }>;
-  warnings: Problem[];
-}
-export type ReadPeoplesLabels = (workspace: Workspace) => PeoplesLabels;

@@ -7,7 +7,8 @@ import { builtInDetector } from './detectors/built-in';
 import type { Detector } from './detectors/detector';
 import { autoSegments } from './explaining/auto-segments';
 import { explainPair, type Trial } from './explaining/explain-pair';
-import { overlaps, overrideSegments } from './explaining/segment';
+import { overlaps } from './explaining/segment';
+import { honourLabels } from './labels/peoples-labels';
 import { openWorkspace } from './open-workspace';
 import { locateSpan, placeFunction } from './place-function';
 import { readerFor } from './readers';
@@ -41,8 +42,7 @@ async function explain(
   if (pair.a.path === pair.b.path && pair.a.start === pair.b.start) {
     throw new ProblemError('same-function', `Both places are in ${pair.a.name}.`, 'Give lines of two functions.');
   }
-  const said = { segments: [], clone: undefined };
-  const segments = overrideSegments(await autoSegments(pair), said.segments);
+  const { segments, ...said } = await honourLabels(workspace, pair, await autoSegments(pair));
   onProgress?.(`Removing code from ${pair.a.name} and ${pair.b.name}`);
   const { seed, toggled } = request;
   const found = await explainPair(pair, segments, { detector, seed, toggled, signal, labelledClone: said.clone });
@@ -73,6 +73,7 @@ async function explain(
     smallestFlip: found.smallestFlip && located(found.smallestFlip),
     confounding: found.confounding,
     toggled: found.toggled && located(found.toggled),
+    warnings: said.warnings,
   };
 }
 

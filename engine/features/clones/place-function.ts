@@ -38,7 +38,11 @@ export async function placeFunction(workspace: Workspace, { file, line }: Place)
 }
 
 /** Where a span of a function's source lies in its file. */
-export function locateSpan(workspace: Workspace, { path, fileText, start }: PlacedFunction, span: Span): Location {
+export function locateSpan(
+  workspace: Workspace,
+  { path, fileText, start }: Pick<PlacedFunction, 'path' | 'fileText' | 'start'>,
+  span: Span,
+): Location {
   const positionOf = (offset: number) => {
     let [line, lineStart] = [1, 0];
     for (let at = fileText.indexOf('\n'); at >= 0 && at < offset; at = fileText.indexOf('\n', at + 1)) {

@@ -14,6 +14,9 @@ export interface Identity {
 
 export const digest = (text: string): string => createHash('sha1').update(text).digest('hex').slice(0, 16);
 
+export const groupId = (members: readonly { fingerprint: string }[]): string =>
+  digest([...new Set(members.map(({ fingerprint }) => fingerprint))].sort().join());
+
 export function identityOf({ name, tokens, bodyStart }: FunctionTokens): Identity {
   const self = ownName(name);
   const numbers = new Map<string, string>();

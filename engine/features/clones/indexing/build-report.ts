@@ -1,7 +1,7 @@
 import type { CloneDrift, CloneGroup, CloneMember, ClonesReport } from '../../../reports/clones';
 import { schemaVersion } from '../../../reports/common';
 import type { Workspace } from '../../../workspace/workspace';
-import { digest } from '../comparing/identity';
+import { groupId } from '../comparing/identity';
 import type { Member } from './clone-graph';
 import type { Drift } from './drifts';
 import type { Group } from './form-groups';
@@ -58,9 +58,8 @@ export class Reporter {
   }
 
   group({ type, score, members }: Group, gained?: ReadonlySet<Member>): CloneGroup {
-    const fingerprints = new Set(members.map(({ record }) => record.fingerprint));
     return {
-      id: digest([...fingerprints].sort().join()),
+      id: groupId(members.map(({ record }) => record)),
       type,
       score: Math.round(score * 1000) / 1000,
       members: members.map((each) => (gained ? { ...this.member(each), isNew: gained.has(each) } : this.member(each))),

@@ -1,0 +1,155 @@
+import { Contest } from '../../../execution/comparing/contest';
+import { describeWitness } from '../../../execution/comparing/describe-witness';
+import { endingOf } from '../../../execution/comparing/differences';
+import { plausibleOffers } from '../../../execution/comparing/plausible-offers';
+import { type SearchResult, searchForDifference } from '../../../execution/comparing/search';
+import { offerValues } from '../../../execution/offers';
+import { RunnerPool } from '../../../execution/runner-pool';
+import type { Language } from '../../../languages/language';
+import { languageOf, languages } from '../../../languages/languages';
+import type { Outline, ProgramSource, Runner } from '../../../languages/running';
+import type { Difference } from '../../../reports/check';
+import type { CloneBehaviour } from '../../../reports/clone-behaviour';
+import { schemaVersion } from '../../../reports/common';
+import { ProblemError } from '../../../workspace/problem-error';
+import type { Workspace } from '../../../workspace/workspace';
+import type { CloneOptions, ExplainClonesRequest, PlacedFunction } from '../clone-requests';
+import { openWorkspace } from '../open-workspace';
+import { placeFunction } from '../place-function';
+
+export interface BehaviourOptions extends CloneOptions {
+  /** Keeps the runtime warm for the next request. Its owner closes it. */
+  pool?: RunnerPool;
+  /** Asked before the code runs on a system with no OS sandbox. Without it, the answer is yes. */
+  allowWithoutSandbox?(): Promise<boolean>;
+}
+
+type Pair = [PlacedFunction, PlacedFunction];
+type Finding = Pick<CloneBehaviour, 'outcome' | 'reason'> & Partial<CloneBehaviour>;
+
+const mostRuns = 300;
+const searchMilliseconds = 20_000;
+
+/** Calls both functions with the same invented inputs, and looks for some on which they differ. It runs their code. */
+export async function compareBehaviour(
+  request: ExplainClonesRequest,
+  options: BehaviourOptions = {},
+): Promise<CloneBehaviour> {
+  const seed = Math.abs(request.seed ?? 0);
+  const report = { schemaVersion, kind: 'clones-behaviour' as const, runs: 0, seed, notices: [] };
+  const pool = options.pool ?? new RunnerPool();
+  try {
+    const workspace = openWorkspace(request, request.a.file);
+    const pair: Pair = [await placeFunction(workspace, request.a), await placeFunction(workspace, request.b)];
+    const [language, other] = pair.map(({ path }) => languageOf(path));
+    if (!language?.running || language !== other)
+      return { ...report, outcome: 'not-covered', reason: whyNotCovered(language, other) };
+    const syntax = await language.loadSyntax();
+    const sources = pair.map(({ path, fileText: text, name, start, source }): ProgramSource => {
+      const [first = 1, last = 1] = [start, start + source.length].map(
+        (offset) => text.slice(0, offset).split('\n').length,
+      );
+      const own = syntax
+        .definitions(text)
+        .find((each) => each.name === name && each.startLine <= last && first <= each.endLine);
+      return { path, text, function: name, line: own?.steps[0]?.line };
+    });
+    return await pool.use(language.running, workspace, options.signal, async (runner) => {
+      if (!runner.sandbox && (await options.allowWithoutSandbox?.()) === false) {
+        throw new ProblemError(
+          'no-sandbox',
+          'Running the pair without an OS sandbox was declined.',
+          'Install bubblewrap, or allow it.',
+        );
+      }
+      options.onProgress?.(`Running ${pair[0].name} against ${pair[1].name}`);
+      return {
+        ...report,
+        ...(await race(runner, workspace, sources, seed)),
+        runtime: runner.runtime,
+        sandbox: runner.sandbox,
+      };
+    });
+  } catch (error) {
+    if (!(error instanceof ProblemError)) throw error;
+    return { ...report, outcome: 'not-run', reason: error.problem.cause, problem: error.problem };
+  } finally {
+    if (!options.pool) await pool.close();
+  }
+}
+
+function whyNotCovered(language: Language | undefined, other: Language | undefined): string {
+  const uncovered = [language, other].find((each) => !each?.running);
+  if (!uncovered) return 'Nothing ran: the two are in different languages, so they cannot be given the same inputs.';
+  const covered = languages.filter(({ running }) => running).map(({ name }) => name);
+  return `Nothing ran: this is not offered for ${uncovered.name} yet. Inquest runs pairs in ${covered.join(', ')}.`;
+}
+
+async function race(runner: Runner, workspace: Workspace, sources: ProgramSource[], seed: number): Promise<Finding> {
+  const loaded = await runner.load(workspace, sources);
+  if (loaded.event === 'rejected') {
+    return {
+      outcome: 'inconclusive',
+      reason: `${sources[loaded.program]?.function} could not be loaded: ${loaded.message}`,
+    };
+  }
+  const [first, second] = loaded.programs;
+  if (!first || !second) throw new Error('The runner loaded fewer programs than it was given.');
+  const offers = plausibleOffers(offerValues(loaded, sources), loaded);
+  const notices = (await runner.offer(offers)).map((why) => `A stand-in took a module's place: ${why}.`);
+  const mentions = (name: string, { text }: ProgramSource) =>
+    text.split(/[^\p{L}\p{N}_$]+/u).includes(name.split('.')[0] ?? name);
+  const contest = new Contest(runner, loaded, offers, (name) => sources.every((source) => mentions(name, source)));
+  const changed: [number[], number[]] = [bodyOf(first), bodyOf(second)];
+  const result = await searchForDifference(contest, {
+    changed,
+    seed,
+    mostRuns,
+    deadline: performance.now() + searchMilliseconds,
+  });
+  const { runs, witness } = result;
+  if (witness) {
+    return {
+      outcome: 'different',
+      reason: sentenceOn(witness.difference),
+      runs,
+      notices,
+      witness: describeWitness(witness, first.parameters),
+    };
+  }
+  const missed = ([0, 1] as const).flatMap((side) => {
+    const unreached = changed[side].filter((index) => !result.reached[side].has(index));
+    const lines = [...new Set(unreached.map((index) => loaded.programs[side]?.statements[index]?.line))];
+    return lines.length > 0
+      ? [`line${lines.length > 1 ? 's' : ''} ${lines.slice(0, 8).join(', ')} of ${sources[side]?.function}`]
+      : [];
+  });
+  const doubt = doubtAbout(result, missed);
+  const aside =
+    result.setAside > 0 ? ` ${result.setAside} that differed were set aside, as unfit inputs or unconfirmed.` : '';
+  const alike = `No difference in ${runs} runs, which reached every statement of both. That is no proof.${aside}`;
+  return { outcome: doubt ? 'inconclusive' : 'alike', reason: doubt ?? alike, runs, notices };
+}
+
+/** The statements that a call of the target may run. */
+function bodyOf({ statements, functions, target }: Outline): number[] {
+  const within = new Set([functions[target ?? -1]?.statement]);
+  return [...statements.keys()].filter((index) => within.has(statements[index]?.parent ?? -1) && within.add(index));
+}
+
+function doubtAbout(
+  { isUnstable, hasFitted, furthestUnfit, runs, wasCutShort }: SearchResult,
+  missed: string[],
+): string | undefined {
+  if (isUnstable) return 'One of them behaves differently from one run to the next, even with the same inputs.';
+  const example = furthestUnfit ? ` In the furthest, the second ${endingOf(furthestUnfit.new.observation)}.` : '';
+  if (!hasFitted) return `None of ${runs} runs had inputs that they could work with.${example}`;
+  if (missed.length === 0) return undefined;
+  return `No difference in ${runs} runs, but none completed ${missed.join(' or ')}${wasCutShort ? ' before time ran out' : ''}.`;
+}
+
+function sentenceOn({ aspect, path, old: first, new: second }: Difference): string {
+  return aspect === 'exception' || aspect === 'termination'
+    ? `The first ${first}, and the second ${second}.`
+    : `They differ in ${path}: ${first} in the first, and ${second} in the second.`;
+}

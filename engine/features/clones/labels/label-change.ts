@@ -1,0 +1,30 @@
+import { userInfo } from 'node:os';
+import type { LabelChange } from '../../../reports/clone-labels';
+import { type Problem, schemaVersion } from '../../../reports/common';
+import { git } from '../../../workspace/git';
+import { ProblemError } from '../../../workspace/problem-error';
+import type { Workspace } from '../../../workspace/workspace';
+
+export async function authorOf({ author }: { author?: string }, { root }: Workspace): Promise<string> {
+  const name = author?.trim() || (await git(root, ['config', 'user.name']))?.toString('utf8').trim();
+  try {
+    return name || userInfo().username;
+  } catch {
+    throw new ProblemError('no-author', 'Inquest cannot tell who you are.', 'Give --author, or set user.name in git.');
+  }
+}
+
+/** Whatever the user can mend comes back as a `not-run` report. */
+export async function reportChange(
+  change: (warnings: Problem[]) => Promise<{ changed: boolean; summary: string; file: string }>,
+): Promise<LabelChange> {
+  const warnings: Problem[] = [];
+  const report = { schemaVersion, kind: 'clones-label-change' } as const;
+  try {
+    const { changed, summary, file } = await change(warnings);
+    return { ...report, outcome: changed ? 'saved' : 'unchanged', summary, file, warnings };
+  } catch (error) {
+    if (!(error instanceof ProblemError)) throw error;
+    return { ...report, outcome: 'not-run', problem: error.problem, summary: 'Nothing was saved.', warnings };
+  }
+}

@@ -1,0 +1,55 @@
+import { afterAll, expect, test } from 'vitest';
+import { RunnerPool } from '../../../../engine/execution/runner-pool';
+import { compareBehaviour } from '../../../../engine/features/clones/behaviour/compare-behaviour';
+import { cloneBehaviourSchema } from '../../../../engine/reports/clone-behaviour';
+import { makeProject, pythons, snapshot } from '../../../support/project';
+
+const pool = new RunnerPool();
+afterAll(() => pool.close());
+
+async function compare(files, lines = [1, 1]) {
+  const cwd = makeProject(files);
+  const before = snapshot(cwd);
+  const [first, second = first] = Object.keys(files);
+  const places = { a: { file: first, line: lines[0] }, b: { file: second, line: lines[1] } };
+  const report = await compareBehaviour(
+    { cwd, ...places, overrides: { python: { interpreter: pythons.bare } } },
+    { pool },
+  );
+  expect(snapshot(cwd)).toEqual(before);
+  return cloneBehaviourSchema.parse(report);
+}
+
+const fee = 'def fee(weight):\n    if weight > 20:\n        return 9\n    return 5\n';
+
+test('shows an input on which two near copies differ, each with the constants of its own file', async () => {
+  const other = 'LIMIT = 20\n\ndef postage(kilos):\n    return 9 if kilos >= LIMIT else 5\n';
+  expect(await compare({ 'a.py': fee, 'b.py': other }, [1, 3])).toMatchObject({
+    outcome: 'different',
+    witness: {
+      inputs: [{ name: 'weight', value: '20' }],
+      old: { summary: 'returns 5' },
+      new: { summary: 'returns 9' },
+    },
+  });
+});
+
+test('finds none between two ways to do one job, also as a function and a method', async () => {
+  const method = 'class Post:\n    def postage(self, kilos):\n        return 9 if 20 < kilos else 5\n';
+  expect(await compare({ 'a.py': fee + method }, [1, 6])).toMatchObject({ outcome: 'alike' });
+});
+
+test('code that no run reached leaves it inconclusive', async () => {
+  const guarded = fee.replace('\n', '\n    if len("ab") == 3:\n        return 0\n');
+  const { outcome, reason } = await compare({ 'a.py': fee, 'b.py': guarded });
+  expect([outcome, reason]).toEqual(['inconclusive', expect.stringContaining('line 3 of fee')]);
+});
+
+test('says plainly what it does not cover', async () => {
+  const java = 'class A {\n  int f(int x) { return x; }\n  int g(int x) { return -x; }\n}\n';
+  expect(await compare({ 'A.java': java }, [2, 3])).toMatchObject({
+    outcome: 'not-covered',
+    runs: 0,
+    reason: expect.stringContaining('not offered for Java'),
+  });
+});
