@@ -1,6 +1,6 @@
 import { existsSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import type { Testing, TestResult } from '../languages/testing';
+import type { Testing, TestResult, TestRunner } from '../languages/testing';
 import type { TestDraft } from '../languages/witness-tests';
 import { findSandbox } from '../process/sandbox';
 import { makeScratch, removeScratch } from '../process/scratch';
@@ -26,16 +26,15 @@ export async function runDraft(
   { workspace, testing, overlay = new Map(), names = [draft.name], signal = new AbortController().signal }: DraftRun,
 ): Promise<{ results: TestResult[]; wasFound: boolean; loaded: ReadonlySet<string> }> {
   const scratch = makeScratch();
+  let runner: TestRunner | undefined;
   try {
-    // An overlay can only take the place of a file that exists.
-    const isNew = !existsSync(draft.file);
-    const file = isNew ? join(scratch, basename(draft.file)) : draft.file;
-    if (isNew) writeFileSync(file, draft.portableText);
-    const runner = await testing.createRunner(workspace, file, signal);
-    const session = await runner.open({
-      ...{ files: [file], seed: 0, overlay: new Map([...overlay, ...(isNew ? [] : [[file, draft.text] as const])]) },
-      containment: { sandbox: await findSandbox(), allowNetwork: false },
-    });
+    // Most runners can only put a text in the place of a file that exists.
+    const copied = existsSync(draft.file) ? undefined : draft.portableText;
+    const file = copied ? join(scratch, basename(draft.file)) : draft.file;
+    if (copied) writeFileSync(file, copied);
+    runner = await testing.createRunner(copied ? workspace : workspace.withUnsaved(file, draft.text), file, signal);
+    const containment = { sandbox: await findSandbox(), allowNetwork: false };
+    const session = await runner.open({ files: [file], seed: 0, overlay, containment });
     try {
       const ids = session.tests.filter(({ titles }) => names.includes(titles.at(-1) ?? '')).map(({ id }) => id);
       const results = ids.length > 0 ? await session.run(ids, { record: 'nothing', testSeconds }) : session.loadResults;
@@ -44,6 +43,7 @@ export async function runDraft(
       await session.close();
     }
   } finally {
+    await runner?.close?.();
     await removeScratch(scratch);
   }
 }

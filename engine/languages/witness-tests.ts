@@ -32,7 +32,7 @@ export type TestDraft =
       file: string;
       /** The whole of that file, with the test in it. */
       text: string;
-      /** The same, made to run from any folder. */
-      portableText: string;
+      /** The same, made to run from any folder. Missing where the runner can take a file that is not on disk. */
+      portableText?: string;
     }
   | { outcome: 'declined'; reason: string };

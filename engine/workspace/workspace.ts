@@ -34,7 +34,7 @@ export class Workspace {
 
   /** `project` is the folder of the project that the request is about. */
   constructor(
-    request: WorkspaceRequest,
+    private readonly request: WorkspaceRequest,
     readonly project: string,
   ) {
     this.cwd = canonicalPath(request.cwd);
@@ -62,6 +62,11 @@ export class Workspace {
   read(path: string): string | undefined {
     if (!this.texts.has(path)) this.texts.set(path, this.unsaved.get(path) ?? readText(path));
     return this.texts.get(path);
+  }
+
+  /** The same workspace, as it would be with one more unsaved file. */
+  withUnsaved(path: string, text: string): Workspace {
+    return new Workspace({ ...this.request, unsaved: { ...this.request.unsaved, [path]: text } }, this.project);
   }
 
   readSaved(path: string): string | undefined {

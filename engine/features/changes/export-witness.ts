@@ -1,11 +1,8 @@
-import { existsSync, writeFileSync } from 'node:fs';
-import { basename, join } from 'node:path';
+import { existsSync } from 'node:fs';
 import type { Finding } from '../../execution/comparing/contest';
+import { type Draft, runDraft } from '../../execution/run-draft';
 import { RunnerPool } from '../../execution/runner-pool';
 import type { Testing } from '../../languages/testing';
-import type { TestDraft } from '../../languages/witness-tests';
-import { findSandbox } from '../../process/sandbox';
-import { makeScratch, removeScratch } from '../../process/scratch';
 import type { WitnessTest } from '../../reports/check';
 import { editBetween } from '../../workspace/line-edits';
 import { ProblemError } from '../../workspace/problem-error';
@@ -13,9 +10,6 @@ import { checkFile } from './check-file';
 import type { CheckOptions, WitnessTestRequest } from './check-request';
 import { readVersions, type Versions } from './versions';
 
-type Draft = Extract<TestDraft, { outcome: 'drafted' }>;
-
-const testSeconds = 5;
 const declined = (reason: string): WitnessTest => ({ outcome: 'declined', reason });
 
 /** Turns a function's witness into a regression test, and offers it once it has passed on the old code and failed on the new. */
@@ -69,39 +63,20 @@ async function objectionTo(
   signal: AbortSignal,
 ): Promise<string | undefined> {
   const { workspace, path } = versions;
-  const scratch = makeScratch();
-  try {
-    // An overlay can only take the place of a file that exists.
-    const isNew = !existsSync(draft.file);
-    const file = isNew ? join(scratch, basename(draft.file)) : draft.file;
-    if (isNew) writeFileSync(file, draft.portableText);
-    const runner = await testing.createRunner(workspace, file, signal);
-    const containment = { sandbox: await findSandbox(), allowNetwork: false };
-    const runOn = async (text = '') => {
-      const overlay = new Map([[path, text], ...(isNew ? [] : [[file, draft.text] as const])]);
-      const session = await runner.open({ files: [file], seed: 0, overlay, containment });
-      try {
-        const ids = session.tests.filter(({ titles }) => titles.at(-1) === draft.name).map(({ id }) => id);
-        const [result] =
-          ids.length > 0 ? await session.run(ids, { record: 'nothing', testSeconds }) : session.loadResults;
-        return { result, wasLoaded: session.loaded.has(path) };
-      } finally {
-        await session.close();
-      }
-    };
-    const old = await runOn(versions.earlier?.text);
-    if (old.result?.status !== 'passed') {
-      const { type, message } = old.result?.failure ?? {};
-      const how = type ? `fails with ${type}: ${message?.split('\n')[0]}` : 'does not run';
-      return `With real objects in place of the invented ones, the test ${how}, even on the old code.`;
-    }
-    const now = await runOn(versions.text);
-    if (!old.wasLoaded || !now.wasLoaded)
-      return `The test imports another copy of ${workspace.relative(path)}, so it shows nothing.`;
-    return now.result?.status === 'failed'
-      ? undefined
-      : 'The test passes on the new code too: its assertion cannot see the difference.';
-  } finally {
-    await removeScratch(scratch);
+  const runOn = async (text = '') => {
+    const { results, loaded } = await runDraft(draft, { workspace, testing, overlay: new Map([[path, text]]), signal });
+    return { result: results[0], wasLoaded: loaded.has(path) };
+  };
+  const old = await runOn(versions.earlier?.text);
+  if (old.result?.status !== 'passed') {
+    const { type, message } = old.result?.failure ?? {};
+    const how = type ? `fails with ${type}: ${message?.split('\n')[0]}` : 'does not run';
+    return `With real objects in place of the invented ones, the test ${how}, even on the old code.`;
   }
+  const now = await runOn(versions.text);
+  if (!old.wasLoaded || !now.wasLoaded)
+    return `The test imports another copy of ${workspace.relative(path)}, so it shows nothing.`;
+  return now.result?.status === 'failed'
+    ? undefined
+    : 'The test passes on the new code too: its assertion cannot see the difference.';
 }

@@ -80,7 +80,7 @@ async function writeDrafts(
 }
 
 function testFilesOf({ workspace, language }: SuggestedFile): string[] {
-  const isTest = (path: string) => language.testing?.holdsTests(path, () => '') ?? false;
+  const isTest = (path: string) => language.testing?.holdsTests(path, () => workspace.read(path) ?? '') ?? false;
   const isOwn = (path: string) => language.extensions.some((extension) => path.endsWith(extension));
   return workspace.listFiles(workspace.project, (path) => isOwn(path) && isTest(path));
 }

@@ -41,7 +41,7 @@ export async function draftJavaContractTest(subject: ContractTest): Promise<Test
     addImports(root, lines, imports);
     const text = lines.join('\n');
     const code = [...imports.map((each) => `import ${each};`), ...(imports.length > 0 ? [''] : []), ...test].join('\n');
-    return { outcome: 'drafted', name, framework: junit.name, code, file, text, portableText: text };
+    return { outcome: 'drafted', name, framework: junit.name, code, file, text };
   });
 }
 

@@ -1,6 +1,21 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { makeProject, snapshot } from '../../../../support/project';
-import { asks, compare, either, ensures, is, requires, size, statusesOf, throws, withOracles } from './checking';
+import { draftOracleTest } from '../../../../../engine/features/oracles/insert/draft-oracle-test';
+import { checkout, copyExample, makeProject, snapshot } from '../../../../support/project';
+import {
+  asks,
+  compare,
+  either,
+  ensures,
+  insert,
+  is,
+  requires,
+  size,
+  statusesOf,
+  throws,
+  withOracles,
+} from './checking';
 
 const shelf = `
   package shop;
@@ -77,5 +92,45 @@ describe('checking Java assertions', () => {
       'Shelf.dot#0': 'violated: Shelf.dot(new double[] {0.0}, new double[] {}) returned 1.0',
     });
     expect(snapshot(root)).toEqual(before);
+  });
+});
+
+describe('inserting JUnit tests', () => {
+  it('adds to a JUnit 5 class a test that shows the contradiction', async () => {
+    const root = copyExample('assertions/java');
+    const oracles = { 'Shelf.Shelf': [illegalIf(compare('capacity', '<=', 0))] };
+    const test = await draftOracleTest(
+      await withOracles(root, 'src/main/java/library/Shelf.java', oracles),
+      'Shelf.Shelf#0',
+    );
+    expect(test).toMatchObject({ framework: 'JUnit 5', createsFile: false, run: 'failed' });
+    const text = insert(root, test);
+    expect(text).toContain('assertEquals;\nimport static org.junit.jupiter.api.Assertions.assertThrows;\n\nimport org');
+    expect(text.split('\n').slice(-9)).toEqual([
+      '',
+      '    @Test',
+      '    void newShelfThrowsIllegalArgumentExceptionWhenCapacityIsAtMost0() throws Exception {',
+      '        // As documented.',
+      '        int capacity = 0;',
+      '        assertThrows(IllegalArgumentException.class, () -> new Shelf(capacity));',
+      '    }',
+      '}',
+      '',
+    ]);
+  });
+
+  it('writes a new JUnit 4 class, and runs it', async () => {
+    const pom = readFileSync(join(checkout, 'examples/assertions/java/pom.xml'), 'utf8');
+    const root = makeProject({
+      'pom.xml': pom.replace(/org\.junit\.jupiter|junit-jupiter/g, 'junit').replace('5.11.4', '4.12'),
+      'src/main/java/shop/Shelf.java': shelf,
+    });
+    const oracles = { 'Shelf.pick': [throws('NoSuchElementException', is('stock', 'empty'))] };
+    const test = await draftOracleTest(
+      await withOracles(root, 'src/main/java/shop/Shelf.java', oracles),
+      'Shelf.pick#0',
+    );
+    expect(test).toMatchObject({ framework: 'JUnit 4', createsFile: true, run: 'passed' });
+    expect(insert(root, test)).toContain('Map<String, Integer> stock = new HashMap<>();');
   });
 });
