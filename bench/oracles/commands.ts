@@ -1,3 +1,4 @@
 import type { Command } from 'commander';
+import { trainOraclesCommand } from './train-command';
 
-export const oracleCommands: Command[] = [];
+export const oracleCommands: Command[] = [trainOraclesCommand];

@@ -12,6 +12,8 @@ export interface Contracts {
   standardType(name: string, from: ContractOutline): TypeOutline | undefined;
   /** The type that a word of a sentence names in a type test, such as `string` or `int`. */
   typeCalled(word: string): ValueType | undefined;
+  /** Whether a file can name this exception, though the project does not declare it. */
+  knowsException(name: string, from: ContractOutline): boolean;
   /** Whether a test of `value` for the type `tested` compiles. `related` says that one is a subtype of the other. */
   mayTest(value: ValueType, tested: ValueType, related: boolean): boolean;
   notation(path: string): Notation;
@@ -90,8 +92,8 @@ export interface DocPart extends LineSpan {
   name?: string;
   /** Free of markup, but for code, which stands between backticks. Line breaks are those of the source. */
   text: string;
-  /** The file and type that it is inherited from. */
-  inherited?: { path: string; owner: string };
+  /** The file and type that it is inherited from, and what the parameters are called there. */
+  inherited?: { path: string; owner: string; parameters: string[] };
 }
 
 /** What to write for the names in an oracle. Each is an expression that binds as tightly as a name. */

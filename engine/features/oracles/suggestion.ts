@@ -22,4 +22,7 @@ export interface SuggestedFile {
   outline: ContractOutline;
   /** Only those with something to suggest. */
   functions: SuggestedFunction[];
+  /** How many documented functions were read. */
+  documented: number;
+  notices: string[];
 }

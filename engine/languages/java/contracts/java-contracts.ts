@@ -11,6 +11,17 @@ const testable = new Map(
     .map((type) => [type.name.toLowerCase(), type]),
 );
 
+const builtInException = new RegExp(
+  `^((${[
+    'Runtime|NullPointer|Illegal(Argument|State|Access)|(Array|String)?IndexOutOfBounds|Arithmetic|ClassCast|ArrayStore',
+    'NumberFormat|UnsupportedOperation|NegativeArraySize|Security|Interrupted|ClassNotFound|CloneNotSupported',
+  ].join('|')})?Exception|(Assertion)?Error)$`,
+);
+const importedExceptions: Record<string, RegExp | undefined> = {
+  'java.util': /^(NoSuchElement|EmptyStack|ConcurrentModification)Exception$/,
+  'java.io': /^(IO|EOF|FileNotFound|UncheckedIO)Exception$/,
+};
+
 export const javaContracts: Contracts = {
   outline: outlineJava,
   locate(name, from) {
@@ -30,6 +41,12 @@ export const javaContracts: Contracts = {
     return imported && !imported.module.startsWith('java.') ? undefined : javaStandardTypes.get(name);
   },
   typeCalled: (word) => testable.get(word.toLowerCase()),
+  knowsException: (name, from) =>
+    /^[a-z].*\./.test(name) ||
+    from.imports.some(
+      ({ local, module }) => local === name || (local === '*' && importedExceptions[module]?.test(name)),
+    ) ||
+    builtInException.test(name),
   mayTest: (value, tested, related) =>
     value.nullable && value.name !== tested.name && (value.name === 'Object' || related),
   notation: () => javaNotation,

@@ -15,6 +15,13 @@ const testable = new Map([
   ...['number', 'numeric'].map((word) => [word, valueType('real', 'number', { text: '(int, float)' })] as const),
 ]);
 
+const builtInException = new RegExp(
+  `^((${[
+    'Value|Type|Key|Index|Lookup|Attribute|Runtime|NotImplemented|Arithmetic|ZeroDivision|Overflow|Assertion',
+    'OS|IO|EOF|FileNotFound|FileExists|NotADirectory|IsADirectory|Permission|Timeout|Unicode(En|De)code',
+  ].join('|')})Error|Exception|StopIteration)$`,
+);
+
 export const pythonContracts: Contracts = {
   outline: outlinePython,
   locate(local, from, workspace) {
@@ -30,6 +37,8 @@ export const pythonContracts: Contracts = {
   },
   standardType: (name) => pythonStandardTypes.get(name === 'string' ? 'str' : name),
   typeCalled: (word) => testable.get(word.toLowerCase()),
+  knowsException: (name, from) =>
+    /^\w+(\.\w+)+$/.test(name) || builtInException.test(name) || from.imports.some(({ local }) => local === name),
   mayTest: () => true,
   notation: () => pythonNotation,
 };

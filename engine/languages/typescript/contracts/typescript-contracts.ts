@@ -28,6 +28,9 @@ export const typescriptContracts: Contracts = {
   standardType: (name, from) =>
     from.imports.some(({ local }) => local === name) ? undefined : scriptStandardTypes.get(name),
   typeCalled: (word) => testable.get(word.toLowerCase()),
+  knowsException: (name, from) =>
+    /^(Type|Range|Syntax|Reference|URI|Eval|Aggregate)?Error$/.test(name) ||
+    from.imports.some(({ local }) => local === name),
   // `instanceof` does not compile on a primitive, and an interface has no value to stand after it.
   mayTest: (value, tested) =>
     [...operators, 'integer'].includes(tested.text) ||

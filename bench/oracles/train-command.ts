@@ -1,0 +1,15 @@
+import { writeFileSync } from 'node:fs';
+import { Command } from 'commander';
+import { oracleWeightsPath } from '../../engine/features/oracles/scorers/built-in/built-in-scorer';
+import { storeOracleNetwork } from '../../engine/features/oracles/scorers/built-in/network';
+import { fit, prepare } from './training/fit-reader';
+
+export const trainOraclesCommand = new Command('train-oracles')
+  .description('train the built-in scorer of suggested assertions')
+  .option('--sentences <count>', 'how many to generate', Number, 60_000)
+  .action(({ sentences }: { sentences: number }) => {
+    const { network, examples } = prepare(sentences);
+    console.error(`${examples.length} decisions, ${network.rows.size} features, ${process.cpuUsage().user / 1e6}`);
+    fit(network, examples);
+    writeFileSync(oracleWeightsPath(), `${JSON.stringify(storeOracleNetwork(network, []))}\n`);
+  });

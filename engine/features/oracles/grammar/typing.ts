@@ -1,0 +1,144 @@
+import type { Member } from '../../../languages/contracts';
+import {
+  type Arithmetic,
+  type Comparison,
+  type Condition,
+  isContainer,
+  isNumeric,
+  type Quality,
+  type Term,
+  type ValueType,
+  valueType,
+} from '../../../languages/oracle-tree';
+import type { Scope } from './scope';
+import { literal, wholeNumber } from './tokens';
+
+// Each function here builds a piece of an oracle, or gives undefined if its types do not fit.
+
+const isUntyped = ({ kind }: ValueType): boolean => kind === 'unknown';
+export const mayBeNumber = (type: ValueType): boolean => isNumeric(type) || isUntyped(type);
+const isSized = (type: ValueType): boolean => isContainer(type) || type.kind === 'string' || isUntyped(type);
+const isFixed = ({ node }: Term): boolean => node === 'literal' || node === 'constant';
+const anything = valueType('object', 'Object');
+
+export const not = (operand: Condition): Condition =>
+  operand.node === 'not' ? operand.operand : { node: 'not', operand };
+
+/** A test for null goes first, because it protects the others. */
+export function join(node: 'and' | 'or', parts: Condition[]): Condition {
+  const flat = parts.flatMap((part) => (part.node === node ? part.operands : [part]));
+  const guards = (part: Condition): boolean => {
+    const test = node === 'and' ? not(part) : part;
+    return test.node === 'is' && (test.quality === 'null' || test.quality === 'undefined');
+  };
+  const operands = [...flat.filter(guards), ...flat.filter((part) => !guards(part))];
+  return operands.length === 1 && operands[0] ? operands[0] : { node, operands };
+}
+
+/** The members that may follow a term. A function is not specified by itself. */
+export function membersAfter(scope: Scope, term: Term): Member[] {
+  if (term.node === 'literal' || term.node === 'arithmetic') return [];
+  const own = term.node === 'this' ? scope.target.name : undefined;
+  return scope.types.membersOf(term.type).filter(({ isStatic, name }) => !isStatic && name !== own);
+}
+
+export function access(scope: Scope, of: Term, member: Member, given: Term[]): Term | undefined {
+  const { name, type, parameters } = member;
+  const isLegal = membersAfter(scope, of).includes(member) && given.length === (parameters?.length ?? 0);
+  if (!isLegal || !given.every((each, index) => fits(scope, each, parameters?.[index]))) return undefined;
+  return { node: 'member', of, name, type, arguments: parameters && given };
+}
+
+function call(scope: Scope, of: Term, names: string[], kind: (type: ValueType) => boolean, ...given: Term[]) {
+  const members = membersAfter(scope, of).filter(({ name, type }) => names.includes(name) && kind(type));
+  return members.map((member) => access(scope, of, member, given)).find((term) => term !== undefined);
+}
+
+const isBoolean = ({ kind }: ValueType): boolean => kind === 'boolean';
+
+/** Whether a value may be passed where `wanted` is declared. */
+export function fits(scope: Scope, { type, node }: Term, wanted: ValueType | undefined): boolean {
+  if (!wanted) return false;
+  if (isUntyped(wanted) || isUntyped(type) || wanted.name === 'Object') return true;
+  if (type.kind === 'integer' && !wanted.nullable) return wanted.kind === 'real' || wanted.name === type.name;
+  if (node === 'literal')
+    return wanted.kind === 'string' ? type.kind === 'string' : isNumeric(type) && wanted.name === 'number';
+  if (type.text === wanted.text && type.text !== '') return true;
+  return wanted.text === wanted.name && wanted.name !== '' && scope.types.isSubtype(type, wanted);
+}
+
+export function sizeOf(scope: Scope, of: Term): Term | undefined {
+  if (isFixed(of) || of.node === 'arithmetic') return undefined;
+  const isOwnSize = of.node === 'this' && /^(size|length|__len__)$/.test(scope.target.name);
+  if (isSized(of.type)) return isOwnSize ? undefined : { node: 'size', of, type: wholeNumber };
+  return call(scope, of, ['size', 'length', 'getSize', 'getLength'], isNumeric);
+}
+
+export function calculate(operator: Arithmetic, left: Term, right: Term): Term | undefined {
+  const types = [left.type, right.type];
+  if (!types.every(mayBeNumber)) return undefined;
+  const areWhole = types.every(({ kind }) => kind === 'integer');
+  if (!'+-*/%'.includes(operator) && !areWhole) return undefined;
+  // Only an integer of fixed width has an unsigned shift.
+  if (operator === '>>>' && types.some(({ nullable }) => nullable)) return undefined;
+  const widest = types.find(({ kind }) => kind !== 'integer') ?? types.find(({ name }) => name !== 'int') ?? left.type;
+  return { node: 'arithmetic', operator, left, right, type: { ...widest, optional: false } };
+}
+
+export function compare(scope: Scope, operator: Comparison, left: Term, right: Term): Condition | undefined {
+  if ((isFixed(left) && isFixed(right)) || scope.notation.term(left) === scope.notation.term(right)) return undefined;
+  const [a, b] = [left.type, right.type];
+  const isEquality = operator === '==' || operator === '!=';
+  const areAlike = (a.kind === 'string' && b.kind === 'string') || fits(scope, right, a) || fits(scope, left, b);
+  // Java compares a primitive with nothing but its like.
+  const isLegal = (mayBeNumber(a) && mayBeNumber(b)) || (isEquality && areAlike && a.nullable === b.nullable);
+  return isLegal || (isEquality && (isUntyped(a) || isUntyped(b)))
+    ? { node: 'compare', operator, left, right }
+    : undefined;
+}
+
+export function hasQuality(scope: Scope, of: Term, quality: Quality): Condition | undefined {
+  const { type, node } = of;
+  const test: Condition = { node: 'is', quality, of };
+  if (isFixed(of)) return undefined;
+  if (quality === 'null' || quality === 'undefined') {
+    const isLegal = type.nullable && !['this', 'size', 'arithmetic'].includes(node);
+    return isLegal && (quality === 'null' || scope.notation.hasUndefined) ? test : undefined;
+  }
+  if (quality === 'blank') return type.kind === 'string' || isUntyped(type) ? test : undefined;
+  if (quality !== 'empty') {
+    if (type.kind === 'real' || isUntyped(type)) return test;
+    return holds(call(scope, of, [{ nan: 'isNaN', finite: 'isFinite', infinite: 'isInfinite' }[quality]], isBoolean));
+  }
+  if (isSized(type) && !(node === 'this' && scope.target.name === 'isEmpty')) return test;
+  const size = sizeOf(scope, of);
+  return holds(call(scope, of, ['isEmpty', 'is_empty'], isBoolean)) ?? (size && compare(scope, '==', size, literal(0)));
+}
+
+export function holds(term: Term | undefined): Condition | undefined {
+  const isLegal = term && !isFixed(term) && (isBoolean(term.type) || isUntyped(term.type));
+  return isLegal ? { node: 'holds', term } : undefined;
+}
+
+export function isInstance(scope: Scope, of: Term, type: ValueType): Condition | undefined {
+  const related = scope.types.isSubtype(type, of.type) || scope.types.isSubtype(of.type, type);
+  const isValue = ['parameter', 'result', 'element', 'member'].includes(of.node);
+  return isValue && scope.contracts.mayTest(of.type, type, related) ? { node: 'instance', of, type } : undefined;
+}
+
+export function contains(scope: Scope, container: Term, item: Term): Condition | undefined {
+  const { type } = container;
+  const names = ['contains', 'containsKey', 'has', 'includes', '__contains__'];
+  if (isFixed(container) || container === item) return undefined;
+  if (!isSized(type)) return holds(call(scope, container, names, isBoolean, item));
+  if (container.node === 'this' && names.includes(scope.target.name)) return undefined;
+  const wanted = type.kind === 'string' ? type : ((type.kind === 'map' ? type.key : type.element) ?? anything);
+  const isLookUp = item.type.name === 'Object' && type.kind !== 'string' && wanted.nullable;
+  const isLegal = isUntyped(type) || isLookUp || fits(scope, item, wanted);
+  return isLegal ? { node: 'contains', container, item } : undefined;
+}
+
+export function elementOf({ type, node }: Term): Term | undefined {
+  if (node === 'literal' || node === 'element' || !(isContainer(type) || isUntyped(type))) return undefined;
+  return { node: 'element', type: isUntyped(type) ? valueType('unknown') : (type.element ?? anything) };
+}

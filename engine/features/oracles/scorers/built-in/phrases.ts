@@ -1,0 +1,80 @@
+import type { Term, ValueType } from '../../../../languages/oracle-tree';
+import { constantAt, typeNamed } from '../../grammar/legal-tokens';
+import type { Question } from '../../grammar/scope';
+import { literal } from '../../grammar/tokens';
+import { mayBeNumber } from '../../grammar/typing';
+import { nameWords, singular, type Word } from '../../reading/words';
+import { kindWords, parameterFinder } from './parameter-names';
+
+/** A word, or a run of words that together name one thing, with what it may name. */
+export interface Phrase {
+  /** Of a run, its last word. */
+  plain: string;
+  at: number;
+  /** How it names what it names. Empty if it names nothing. */
+  label: string;
+  /** More than one if it fits several parameters equally well. */
+  terms: Term[];
+  type?: ValueType;
+  exception?: string;
+}
+
+const general = new Set(['argument', 'parameter', 'param', 'arg', 'input', 'value', 'object', 'operand']);
+const typeWords = new Set([...Object.values(kindWords).flat(), 'iterable']);
+const nullWords = new Set(['null', 'none', 'undefined', 'nil']);
+
+export function phrasesOf(question: Question): Phrase[] {
+  const { scope, words, sentence } = question;
+  const parametersAt = parameterFinder(question);
+  const ownWords = ownWordsOf(question);
+  const phrases: Phrase[] = [];
+  for (let at = 0; at < words.length; ) {
+    const word = words[at] as Word;
+    const plain = singular(word.plain);
+    const mentions = parametersAt(at);
+    const constant = mentions[0]?.naming === 'name' ? undefined : constantAt(scope, words, at);
+    const documented = mentions.filter(({ term }) => term.node === 'parameter' && term.name === sentence.part.name);
+    let named: Pick<Phrase, 'label' | 'terms'> = { label: '', terms: [] };
+    if (word.value !== undefined) named = { label: typeof word.value, terms: [literal(word.value)] };
+    else if (constant) named = { label: 'constant', terms: [constant.term] };
+    else if (mentions[0]) {
+      const terms = (documented.length > 0 ? documented : mentions).map(({ term }) => term);
+      named = { label: `${mentions[0].naming}${documented.length > 0 ? '-it' : ''}`, terms };
+    } else if (general.has(plain) && !word.isCode) named = { label: 'general', terms: meant(question, at) };
+    else if (typeWords.has(plain) && scope.parameters.length === 1 && scope.parameters[0]?.type.kind === 'unknown') {
+      named = { label: 'untyped', terms: scope.parameters };
+    }
+    const length = constant?.length ?? mentions[0]?.length ?? 1;
+    const exception = scope.exceptions.has(word.text) ? word.text : undefined;
+    const marks = [
+      named.terms.length > 0 && named.label,
+      named.terms.length > 1 && 'many',
+      ownWords.has(plain) && length === 1 && 'own',
+    ];
+    phrases.push({
+      plain: words[at + length - 1]?.plain ?? '',
+      at: word.at,
+      label: exception ? 'exception' : marks.filter(Boolean).join('+'),
+      terms: named.terms,
+      type: typeNamed(scope, word),
+      exception,
+    });
+    at += length;
+  }
+  return phrases;
+}
+
+/** The parameters that "any argument" can mean: only objects can be null, and only numbers negative. */
+export function meant({ scope, words }: Question, from = 0): Term[] {
+  const speaksOfNull = words.slice(from).some(({ plain }) => nullWords.has(plain));
+  if (speaksOfNull) return scope.parameters.filter(({ type }) => type.nullable);
+  const speaksOfSign = words.slice(from).some(({ plain }) => plain === 'negative' || plain === 'positive');
+  return scope.parameters.filter(({ type }) => !speaksOfSign || mayBeNumber(type));
+}
+
+/** The words by which a comment speaks of the receiver. */
+function ownWordsOf({ scope: { receiver } }: Question): Set<string> {
+  if (!receiver) return new Set();
+  const { name, kind } = receiver.type;
+  return new Set([name.toLowerCase(), ...nameWords(name), ...(kindWords[kind] ?? [])].map(singular));
+}

@@ -1,0 +1,90 @@
+import { existsSync, statSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { setImmediate } from 'node:timers/promises';
+import { languageOf, languages } from '../../languages/languages';
+import { ModelError } from '../../model/chat-model';
+import { canonicalPath } from '../../workspace/paths';
+import { ProblemError } from '../../workspace/problem-error';
+import { Workspace } from '../../workspace/workspace';
+import type { OraclesOptions, OraclesRequest } from './oracles-request';
+import { openScope } from './reading/open-scope';
+import { TypeIndex } from './reading/type-index';
+import { builtInScorer } from './scorers/built-in/built-in-scorer';
+import { ModelScorer } from './scorers/model-scorer';
+import type { Scorer } from './scorers/scorer';
+import { suggestFor } from './suggest-function';
+import type { SuggestedFile } from './suggestion';
+
+/** Reads the documentation of the request's files. Nothing runs. Throws a `ProblemError` for what the user can mend. */
+export async function suggestFiles(request: OraclesRequest, options: OraclesOptions = {}): Promise<SuggestedFile[]> {
+  const { model, signal = new AbortController().signal } = options;
+  const projects = new Map<string, { workspace: Workspace; types: TypeIndex }>();
+  const files: SuggestedFile[] = [];
+  for (const path of sourcesOf(request)) {
+    const language = languageOf(path);
+    if (!language?.contracts) continue;
+    const folder = language.projectOf(dirname(path));
+    const key = `${language.name}\0${folder}`;
+    const workspace = projects.get(key)?.workspace ?? new Workspace(request, folder);
+    const types = projects.get(key)?.types ?? new TypeIndex(language.contracts, workspace);
+    projects.set(key, { workspace, types });
+
+    const outline = await types.outline(path);
+    const empty = { path, imports: [], types: [], functions: [] };
+    const file: SuggestedFile = {
+      path,
+      language,
+      workspace,
+      outline: outline ?? empty,
+      functions: [],
+      documented: 0,
+      notices: [],
+    };
+    files.push(file);
+    const onNotice = (notice: string) => void file.notices.push(notice);
+    if (!outline)
+      onNotice(`${workspace.relative(path)} could not be read, or is too large to be source, and was left out.`);
+    if (model) options.onProgress?.(`Asking ${model.name} about ${workspace.relative(path)}`);
+    await fill(file, types, model ? new ModelScorer(model, signal, onNotice) : builtInScorer(), request.line);
+    // Lets a request to stop be heard between files.
+    await setImmediate();
+    signal.throwIfAborted();
+  }
+  return files;
+}
+
+async function fill(file: SuggestedFile, types: TypeIndex, scorer: Scorer, line: number | undefined): Promise<void> {
+  const { path, outline, workspace } = file;
+  for (const declared of outline.functions) {
+    const firstLine = Math.min(declared.startLine, ...declared.doc.map(({ startLine }) => startLine));
+    if (line !== undefined && (line < firstLine || line > declared.endLine)) continue;
+    const scope = await openScope(declared, outline, types);
+    if (!scope) continue;
+    file.documented++;
+    try {
+      const suggestions = await suggestFor(scope, scorer, path, workspace);
+      if (suggestions.length > 0) file.functions.push({ target: scope.target, suggestions });
+    } catch (error) {
+      if (!(error instanceof ModelError)) throw error;
+      throw new ProblemError('model-failed', error.message, 'With no model chosen, the built-in scorer is used.');
+    }
+  }
+}
+
+function sourcesOf(request: OraclesRequest): Set<string> {
+  const unsaved = Object.keys(request.unsaved ?? {}).map((path) => canonicalPath(path));
+  const isReadable = (path: string) => languageOf(path)?.contracts !== undefined;
+  const sourcesAt = (given: string): string[] => {
+    const path = canonicalPath(given, request.cwd);
+    if (!existsSync(path) && !unsaved.includes(path)) {
+      throw new ProblemError('no-file', `There is no file or folder ${given}.`, 'Check its path.');
+    }
+    if (existsSync(path) && statSync(path).isDirectory())
+      return new Workspace(request, path).listFiles(path, isReadable);
+    if (isReadable(path)) return [path];
+    const known = languages.filter(({ contracts }) => contracts).map(({ name }) => name);
+    const cure = `Give code in ${known.join(', ')}.`;
+    throw new ProblemError('unsupported-language', `Inquest cannot read the documentation in ${given}.`, cure);
+  };
+  return new Set(request.paths.flatMap(sourcesAt));
+}
