@@ -4,7 +4,7 @@ import type { Import } from '../../../engine/languages/call-inputs';
 import type { Script } from '../../../engine/languages/call-scripts';
 import type { Callee, CallResult } from '../../../engine/languages/contract-checks';
 
-interface Request extends Pick<Callee, 'exceptions' | 'awaits'> {
+interface Request extends Pick<Callee, 'exceptions' | 'awaits' | 'form' | 'target'> {
   scripts: Script[];
   before: string[];
   after: string[];
@@ -49,6 +49,10 @@ class Call {
     try {
       // Conditions get inputs of their own, since the call may change its own.
       [untouched, evaluate] = [this.build(), this.build()];
+      const { form, target } = this.request;
+      const callee = form === 'method' ? `${this.script.bindings.receiver}.${target}` : target;
+      // The error of calling what is not there could pass for the documented one.
+      if (form !== 'property' && typeof evaluate(callee) !== 'function') throw new Error(`${target} is no function`);
     } catch (error) {
       return { ending: 'unbuilt', shown: shownError(error) };
     }
@@ -132,7 +136,8 @@ function readToItsEnd(result: unknown): boolean {
 
 /** The probe ends a run by throwing an object that is no error. That is not the code's doing. */
 function passOnEnding(thrown: unknown): void {
-  if (thrown instanceof Object && !(thrown instanceof Error) && ('limit' in thrown || 'code' in thrown)) throw thrown;
+  if (thrown instanceof Object && !(thrown instanceof Error) && /^(Stopped|Exit)$/.test(thrown.constructor.name))
+    throw thrown;
 }
 
 function shownError(error: unknown): string {

@@ -20,12 +20,16 @@ import {
   requestName,
 } from '../../../languages/contract-checks';
 import type { DocumentedFunction } from '../../../languages/contracts';
+import type { Choice } from '../../../languages/observations';
 import type { Runner } from '../../../languages/running';
 import { ProblemError } from '../../../workspace/problem-error';
 
 /** Their answers have to fit into what a run keeps of its output. */
 const callsInOneRun = 45;
 const limits = { steps: 2_000_000, seconds: 2 };
+
+/** A run may ask whether a variable still has its first value. The likeliest answer is that it has. */
+const isInvented = ({ key }: Choice) => key !== requestName && !key.endsWith('?is as declared');
 
 /** Makes calls through the execution engine, whose runs record effects instead of having them. */
 export class HostedCaller implements Caller {
@@ -79,7 +83,7 @@ export class HostedCaller implements Caller {
     const scripts = calls.slice(0, callsInOneRun).map((call) => scriptOf(this.spelling, callee, call));
     const request = {
       ...{ command: 'call', scripts, before: sourcesBefore, after: sourcesAfter, result: bindings.result },
-      ...{ exceptions: callee.exceptions, awaits: callee.awaits ?? false },
+      ...{ exceptions: callee.exceptions, awaits: callee.awaits, form: callee.form, target: callee.target },
     };
     const { answers, ending, wasHelped, isCutShort } = await this.ask(request, callResultSchema);
     const results = answers.map((result) => (wasHelped ? { ...result, invented: true } : result));
@@ -100,14 +104,15 @@ export class HostedCaller implements Caller {
       .filter((line) => line.startsWith(answerMark) && line.endsWith('}'))
       .map((line): unknown => JSON.parse(line.slice(answerMark.length)));
     const refusal = refusalSchema.safeParse(messages[0]).data?.refused;
+    const stop = outcome === 'exited' ? 'it ends the process' : (detail ?? outcome);
     const hadEffects = details?.events.some(({ kind }) => kind !== 'log' && kind !== 'yield');
     return {
       answers: messages.flatMap((message) => schema.safeParse(message).data ?? []),
-      ending: refusal ?? (exception ? `${exception.type}: ${exception.message}` : (detail ?? outcome ?? 'no answer')),
+      ending: refusal ?? (exception ? `${exception.type}: ${exception.message}` : (stop ?? 'no answer')),
       /** If it was not, then answers are missing only for want of room. */
       isCutShort: outcome !== 'completed',
       /** One call's invented answer may live on in the module, so the whole run is in doubt. */
-      wasHelped: Boolean(hadEffects || details?.refused.length || choices.some(({ key }) => key !== requestName)),
+      wasHelped: Boolean(hadEffects || details?.refused.length || choices.some(isInvented)),
     };
   }
 }

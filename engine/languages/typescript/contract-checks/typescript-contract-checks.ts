@@ -31,7 +31,8 @@ async function program({ workspace, path }: CheckedFile): Promise<ProgramSource>
   const assigned = [...exports].filter(([name]) => /^[\w$]+$/.test(name) && !values.has(name) && !imports.has(name));
   const getters = [
     ...assigned.map(
-      ([name, exported]) => `${name}: () => module.exports${exported === 'default' ? '' : `.${exported}`}`,
+      ([name, exported]) =>
+        `${name}: () => ${exported === 'default' ? 'module.exports' : `exports.${exported} ?? module.exports.${exported}`}`,
     ),
     ...bound.map((name) => `${name}: () => ${name}`),
   ];

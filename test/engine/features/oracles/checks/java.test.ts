@@ -1,8 +1,7 @@
-import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { draftOracleTest } from '../../../../../engine/features/oracles/insert/draft-oracle-test';
-import { checkout, copyExample, makeProject, snapshot } from '../../../../support/project';
+import { hasJava, pomWith } from '../../../../support/java';
+import { copyExample, makeProject, snapshot } from '../../../../support/project';
 import {
   asks,
   compare,
@@ -69,7 +68,7 @@ const shelf = `
 const illegalIf = (condition: Parameters<typeof throws>[1]) => throws('IllegalArgumentException', condition);
 const outOfRange = illegalIf(either(compare('part', '<', 0), compare('part', '>', 100)));
 
-describe('checking Java assertions', () => {
+describe.runIf(hasJava)('checking Java assertions', () => {
   it('calls constructors, methods and static methods, contained', async () => {
     const root = makeProject({ 'src/shop/Shelf.java': shelf });
     const before = snapshot(root);
@@ -95,7 +94,7 @@ describe('checking Java assertions', () => {
   });
 });
 
-describe('inserting JUnit tests', () => {
+describe.runIf(hasJava)('inserting JUnit tests', () => {
   it('adds to a JUnit 5 class a test that shows the contradiction', async () => {
     const root = copyExample('assertions/java');
     const oracles = { 'Shelf.Shelf': [illegalIf(compare('capacity', '<=', 0))] };
@@ -120,9 +119,10 @@ describe('inserting JUnit tests', () => {
   });
 
   it('writes a new JUnit 4 class, and runs it', async () => {
-    const pom = readFileSync(join(checkout, 'examples/assertions/java/pom.xml'), 'utf8');
     const root = makeProject({
-      'pom.xml': pom.replace(/org\.junit\.jupiter|junit-jupiter/g, 'junit').replace('5.11.4', '4.12'),
+      'pom.xml': pomWith()
+        .replace(/org\.junit\.jupiter|junit-jupiter/g, 'junit')
+        .replace('5.11.4', '4.12'),
       'src/main/java/shop/Shelf.java': shelf,
     });
     const oracles = { 'Shelf.pick': [throws('NoSuchElementException', is('stock', 'empty'))] };

@@ -1,0 +1,106 @@
+import { describe, expect, it } from 'vitest';
+import { makeProject, snapshot } from '../../../../support/project';
+import { asks, compare, either, ensures, is, requires, statusesOf, throws, withOracles } from './checking';
+
+const orders = {
+  'package.json': '{ "type": "module" }',
+  'src/model.ts': `
+    export enum Tier { Basic, Gold }
+    interface Named { name: string }
+    export interface Line extends Named { count: number; unit: 'kg' | 'piece'; parent?: Line }
+    export class OrderError extends Error {}
+  `,
+  'src/orders.ts': `
+    import { type Line, OrderError, type Tier } from './model.js';
+
+    let served = 0;
+
+    export class Queue<T> {
+      #items: T[] = [];
+      push(item: T): void { this.#items.push(item); }
+      isEmpty(): boolean { return this.#items.length === 0; }
+      get size(): number { return this.#items.length; }
+      shift(): T { served++; return this.#items.shift() as T; }
+    }
+
+    export function total(lines: Line[], tier: Tier): number {
+      if (lines.length === 0) throw new OrderError('no lines');
+      return lines.reduce((sum, line) => sum + line.count, -tier);
+    }
+
+    export const reserve = async (count: number, notify: (count: number) => void): Promise<number> => {
+      await new Promise((done) => setTimeout(done, 60_000));
+      if (count < 0 || count > 10) throw new RangeError('count');
+      notify(count);
+      return count;
+    };
+
+    function half(count: number): number { return count / 2; }
+
+    export function greet(name: string): string { return 'Hello ' + name; }
+  `,
+};
+const badCount = throws('RangeError', either(compare('count', '<', 0), compare('count', '>', 10)));
+const noLines = throws('OrderError', is('lines', 'empty'));
+
+describe('checking TypeScript and JavaScript assertions', () => {
+  it('builds inputs from the declared types, and blames none that they exclude', async () => {
+    const file = await withOracles(makeProject(orders), 'src/orders.ts', {
+      'Queue.shift': [throws('Error', asks('this', 'isEmpty'))],
+      'Queue.size': [ensures(compare('result', '>=', 0))],
+      total: [noLines, ensures(compare('result', '>=', 0))],
+      reserve: [badCount],
+      half: [requires(compare('count', '>', 0)), ensures(compare('result', '>', 0))],
+      greet: [throws('TypeError', is('name', 'undefined'))],
+    });
+    expect(await statusesOf(file)).toEqual({
+      ...{ 'Queue.size#0': 'holds', 'total#0': 'holds', 'reserve#0': 'holds', 'half#0': 'holds', 'half#1': 'holds' },
+      'Queue.shift#0': 'violated: new Queue().shift() returned undefined',
+      'total#1': expect.stringMatching(
+        /^violated: total\(\[{ name: "", count: -?\d, unit: "\w+" }], Tier\.\w+\) returned -1/,
+      ),
+      'greet#0': 'unchecked: Only inputs that the declared types exclude met its condition.',
+    });
+  });
+
+  it('calls CommonJS by its JSDoc types, with no effects', async () => {
+    const root = makeProject({
+      'kept.txt': 'kept',
+      'tools.js': `
+        const fs = require('node:fs');
+
+        /** @param {Array<number>} values */
+        exports.first = function (values) {
+          return values[0];
+        };
+
+        /** @param {number} count */
+        function purge(count) {
+          if (count < 0 || count > 10) throw new RangeError('count');
+          fs.unlinkSync(__dirname + '/kept.txt');
+          console.log('purged '.repeat(5000));
+        }
+
+        function spin(count) {
+          for (;;) count++;
+        }
+
+        function quit(count) {
+          process.exit(3);
+        }
+      `,
+    });
+    const before = snapshot(root);
+    const file = await withOracles(root, 'tools.js', {
+      first: [throws('Error', is('values', 'empty'))],
+      ...{ purge: [badCount], spin: [badCount], quit: [badCount] },
+    });
+    expect(await statusesOf(file)).toEqual({
+      'first#0': 'violated: first([]) returned undefined',
+      'purge#0': 'holds',
+      'spin#0': expect.stringMatching(/^unchecked: A call did not finish/),
+      'quit#0': expect.stringMatching(/^unchecked: A call did not finish/),
+    });
+    expect(snapshot(root)).toEqual(before);
+  });
+});
