@@ -33,8 +33,7 @@ export async function readCases(data: string, code: string): Promise<Case[]> {
   const cases: Case[] = [];
   let lacking = 0;
   for await (const row of readJsonLines(data, rowSchema)) {
-    const language = languages.find(({ name, running }) => running && name.toLowerCase() === row.language);
-    const extension = language?.extensions[0];
+    const extension = languages.find(({ running, editorIds }) => running && editorIds[row.language])?.editorIds[row.language];
     if (!extension) continue;
     const [old, now] = (['old', 'new'] as const).map(
       (side) => row[side] ?? readText(join(code, row.id, side + extension)),

@@ -7,8 +7,9 @@ import { writeJsonLines } from '../common/json-lines';
 import { digestOf, halves, readCases } from './cases';
 import { askCrossHair } from './crosshair';
 import { numpyInterpreter } from './interpreter';
+import { javascriptCorpus } from './javascript-rewrites';
 import { Checker } from './measure';
-import { measureRewrites, printRewrites } from './rewrites';
+import { measureRewrites, printRewrites, pythonCorpus } from './rewrites';
 import { type Answer, printBugs, printCommits } from './scores';
 
 interface Options {
@@ -17,11 +18,14 @@ interface Options {
   answers?: string;
   half?: string;
   match?: string;
+  language?: string;
   rewrites?: string;
   crosshair?: string;
   sample: string;
   python?: string;
 }
+
+const corpora = { python: pythonCorpus, javascript: javascriptCorpus };
 
 export const changesCommand = new Command('changes')
   .description('Measure refactoring verdicts, with no language model.')
@@ -29,6 +33,7 @@ export const changesCommand = new Command('changes')
   .option('--code <folder>', "the commits' functions, as ID/old.py and ID/new.py (default: .cache/changes)")
   .option('--answers <file>', "write each case's verdict, reason and witness")
   .addOption(new Option('--half <name>', 'take one fixed half of the data').choices(halves))
+  .addOption(new Option('--language <name>', 'take one language (default: all)').choices(Object.keys(corpora)))
   .option('--match <pattern>', 'take only the cases whose id matches, and the rewrites whose method or file does')
   .option('--rewrites <number>', 'how many mechanical rewrites to check (default: 200 without --data, else none)')
   .option('--crosshair <program>', 'also run this CrossHair on a sample of the bug pairs')
@@ -44,11 +49,13 @@ export const changesCommand = new Command('changes')
     }
     const all = options.data ? await readCases(options.data, options.code ?? shippedPath('.cache', 'changes')) : [];
     const wanted = new RegExp(options.match ?? '');
-    const cases = all.filter(({ id, half }) => (options.half ?? half) === half && wanted.test(id));
-    const checker = new Checker(options.python ? resolve(options.python) : await numpyInterpreter());
+    const isChosen = (language: string) => !options.language || options.language === language.replace('typescript', 'javascript');
+    const isInHalf = (half: string | undefined) => (options.half ?? half) === half;
+    const cases = all.filter(({ id, half, language }) => isInHalf(half) && isChosen(language) && wanted.test(id));
+    const checker = new Checker(options.python ? resolve(options.python) : isChosen('python') ? await numpyInterpreter() : undefined);
     const folder = makeScratch();
     try {
-      await checker.check(join(folder, 'module.py'), 'def f(a): return a + 1', 'def f(a): return a + 2');
+      if (isChosen('python')) await checker.check(join(folder, 'module.py'), 'def f(a): return a + 1', 'def f(a): return a + 2');
       const answers: Answer[] = [];
       const rows: object[] = [];
       for (const row of cases) {
@@ -58,16 +65,20 @@ export const changesCommand = new Command('changes')
         answers.push({ row, verdict, milliseconds });
         rows.push({ id: row.id, verdict, label: row.label, functions, problem, milliseconds });
       }
-      const bugs = cases.filter(({ kind }) => kind === 'bug').sort((a, b) => digestOf(a.id) - digestOf(b.id));
+      const bugs = cases.filter(({ kind, language }) => kind === 'bug' && language === 'python').sort((a, b) => digestOf(a.id) - digestOf(b.id));
       const peer: Answer[] = [];
       for (const row of bugs.slice(0, Number(options.sample))) {
         if (options.crosshair) peer.push(await askCrossHair(row, options.crosshair, sandbox, folder));
       }
       printCommits(answers);
-      printBugs(answers, peer);
-      const rewritten = rewrites > 0 ? await measureRewrites(checker, rewrites, wanted) : [];
-      if (rewritten.length > 0) printRewrites(rewritten);
-      rows.push(...rewritten.map(({ result, ...rest }) => ({ ...rest, verdict: result.verdict, functions: [result] })));
+      for (const language of new Set(cases.map((row) => row.language))) printBugs(answers, peer, language);
+      const isWanted = (method: string, file: string) => wanted.test(`${method} ${file}`) && isInHalf(halves[digestOf(file) % 2]);
+      for (const [language, corpus] of Object.entries(corpora)) {
+        if (rewrites === 0 || !isChosen(language)) continue;
+        const rewritten = await measureRewrites(checker, await corpus(), rewrites, isWanted);
+        if (rewritten.length > 0) printRewrites(rewritten);
+        rows.push(...rewritten.map(({ result, ...rest }) => ({ ...rest, verdict: result.verdict, functions: [result] })));
+      }
       if (options.answers) writeJsonLines(options.answers, rows);
     } finally {
       await checker.close();

@@ -13,7 +13,7 @@ export interface Measured {
 export class Checker {
   private readonly pool = new RunnerPool();
 
-  constructor(private readonly interpreter: string) {}
+  constructor(private readonly interpreter: string | undefined) {}
 
   async check(path: string, old: string, now: string): Promise<Measured> {
     const marks = [performance.now()];

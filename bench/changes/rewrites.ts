@@ -16,48 +16,65 @@ export interface Rewritten {
   milliseconds: number;
 }
 
+/** Real code, and ways to rewrite a file of it that keep its behaviour. */
+export interface Corpus {
+  folder: string;
+  files: string[];
+  /** A long file would fill the sample with one author's habits. */
+  isTooLong(text: string): boolean;
+  methods: Record<string, (text: string, file: string) => Promise<string>>;
+}
+
 const releases = [
   ...['boltons==24.0.0', 'cachetools==5.5.0', 'click==8.1.7', 'docutils==0.21.2', 'inflection==0.5.1'],
   ...['markdown==3.7', 'pycodestyle==2.12.1', 'sqlparse==0.5.1', 'toolz==0.12.1', 'xmltodict==0.13.0'],
 ];
 /** The rules that rewrite code, as opposed to its layout. */
 const ruffRules = 'C4,E7,FURB,PIE,PLR,PLW,RET,RSE,RUF,SIM,UP';
-const mostFunctionsInFile = 12;
+const mostFunctionsInFile = 60;
 const tool = (name: string) => shippedPath('.cache', 'tools', 'bin', name);
 
-/** Checks rewrites that keep behaviour, file by file in a fixed order, until each method has had its share of functions. */
-export async function measureRewrites(checker: Checker, count: number, wanted: RegExp): Promise<Rewritten[]> {
+export async function pythonCorpus(): Promise<Corpus> {
   const folder = await installReleases();
-  const files = readdirSync(folder, { recursive: true, encoding: 'utf8' })
-    .filter((name) => name.endsWith('.py') && !/test/.test(name))
-    .map((name) => portablePath(folder, join(folder, name)))
-    .sort((a, b) => digestOf(a) - digestOf(b));
-  const methods = {
-    "ruff's safe fixes": [
-      tool('ruff'),
-      'check',
-      '--isolated',
-      '--no-cache',
-      '--fix-only',
-      '-q',
-      `--select=${ruffRules}`,
-      '-',
-    ],
-    'renamed locals': [tool('python'), shippedPath('bench', 'changes', 'rename_locals.py'), '5'],
+  const rewriteWith =
+    (command: string, ...args: string[]) =>
+    async (input: string, name: string) => {
+      const { status, stdout, stderr } = await runProgram({ command, args, cwd: folder, input });
+      if (status !== 0) throw new Error(`${name} could not be rewritten by ${command}:\n${stderr}`);
+      return stdout.toString();
+    };
+  const ruffArgs = ['check', '--isolated', '--no-cache', '--fix-only', '-q', `--select=${ruffRules}`, '-'];
+  return {
+    folder,
+    files: readdirSync(folder, { recursive: true, encoding: 'utf8' })
+      .filter((name) => name.endsWith('.py') && !/test/.test(name))
+      .map((name) => portablePath(folder, join(folder, name))),
+    isTooLong: (text) => (text.match(/^\s*def /gm)?.length ?? 0) > mostFunctionsInFile,
+    methods: {
+      "ruff's safe fixes": rewriteWith(tool('ruff'), ...ruffArgs),
+      'renamed locals': rewriteWith(tool('python'), shippedPath('bench', 'changes', 'rename_locals.py'), '5'),
+    },
   };
+}
+
+/** Checks rewrites that keep behaviour, file by file in a fixed order, until each method has had its share of functions. */
+export async function measureRewrites(
+  checker: Checker,
+  { folder, files, methods, isTooLong }: Corpus,
+  count: number,
+  isWanted: (method: string, file: string) => boolean,
+): Promise<Rewritten[]> {
   const all: Rewritten[] = [];
-  for (const [method, [command = '', ...args]] of Object.entries(methods)) {
+  for (const [method, rewrite] of Object.entries(methods)) {
     const goal = all.length + count / 2;
-    for (const name of files) {
+    for (const name of files.toSorted((a, b) => digestOf(a) - digestOf(b))) {
       if (all.length >= goal) break;
-      if (!wanted.test(`${method} ${name}`)) continue;
       const old = readText(join(folder, name)) ?? '';
-      // A long file would fill the sample with one author's habits.
-      if ((old.match(/^\s*def /gm)?.length ?? 0) > 5 * mostFunctionsInFile) continue;
-      const { status, stdout, stderr } = await runProgram({ command, args, cwd: folder, input: old });
-      if (status !== 0) throw new Error(`${name} could not be rewritten by ${method}:\n${stderr}`);
-      const { report, milliseconds } = await checker.check(join(folder, name), old, stdout.toString());
-      for (const [index, result] of report.functions.filter(({ runs }) => runs > 0).entries()) {
+      if (!isWanted(method, name) || isTooLong(old)) continue;
+      const { report, milliseconds } = await checker.check(join(folder, name), old, await rewrite(old, name));
+      if (report.problem) console.error(`not run: ${name}: ${report.problem.cause}`);
+      const judged = report.functions.filter(({ runs, reason }) => runs > 0 || reason.includes('could not be loaded'));
+      for (const [index, result] of judged.entries()) {
         all.push({ id: `${name}:${result.name}`, method, result, milliseconds: milliseconds[index] ?? 0 });
         console.error(
           `${result.verdict}, ${medianSeconds([milliseconds[index] ?? 0])}: ${name} ${result.name}: ${result.reason}`,

@@ -52,8 +52,8 @@ export function printCommits(answers: Answer[]): void {
   );
 }
 
-export function printBugs(answers: Answer[], peer: Answer[]): void {
-  const bugs = answers.filter(({ row }) => row.kind === 'bug');
+export function printBugs(answers: Answer[], peer: Answer[], language: string): void {
+  const bugs = answers.filter(({ row }) => row.kind === 'bug' && row.language === language);
   if (bugs.length === 0) return;
   const cells = (name: string, some: Answer[]) => [
     name,
@@ -62,7 +62,7 @@ export function printBugs(answers: Answer[], peer: Answer[]): void {
   ];
   const sample = bugs.filter(({ row }) => peer.some((each) => each.row === row));
   printTable(
-    ['Bug pairs', 'Caught', 'Median time'],
+    [`Bug pairs, ${language}`, 'Caught', 'Median time'],
     [
       cells('Inquest', bugs),
       ...halves.map((half) =>
@@ -71,7 +71,7 @@ export function printBugs(answers: Answer[], peer: Answer[]): void {
           bugs.filter(({ row }) => row.half === half),
         ),
       ),
-      ...(peer.length > 0 ? [cells("Inquest, on CrossHair's sample", sample), cells('CrossHair', peer)] : []),
+      ...(sample.length > 0 ? [cells("Inquest, on CrossHair's sample", sample), cells('CrossHair', peer)] : []),
     ],
   );
 }
