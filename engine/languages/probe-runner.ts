@@ -33,6 +33,8 @@ export interface RunningProbe {
   extensions: string[];
   /** The probe keeps to a plan's time by itself, unless it is stuck. It is then given this much longer. */
   graceSeconds: number;
+  /** It cannot say which run hung or crashed until it is told to be `wary`, which is slower. */
+  isHasty?: boolean;
   start(): Probe<Message>;
   /** More fields for the request to load. */
   context?(workspace: Workspace): object;
@@ -51,6 +53,7 @@ export class ProbeRunner implements Runner {
   private reusable = false;
   private serving = false;
   private closed = false;
+  private isWary = false;
   private loadRequest: object = {};
   private offers: Offers = {};
   private avoid: string[] = [];
@@ -63,6 +66,7 @@ export class ProbeRunner implements Runner {
   async load(workspace: Workspace, programs: ProgramSource[]): Promise<Loading> {
     const own = new Set(programs.map(({ path }) => path));
     this.avoid = [];
+    this.isWary = false;
     this.loadRequest = {
       command: 'load',
       programs,
@@ -103,8 +107,12 @@ export class ProbeRunner implements Runner {
     let asked = false;
     for (const [index, plan] of plans.entries()) {
       if (!this.serving) await this.offer(this.offers);
-      if (!asked) this.probe?.send({ command: 'run', plans: plans.slice(index) });
-      const message = await this.receive(2 * plan.seconds + this.kind.graceSeconds);
+      if (!asked) this.probe?.send({ command: 'run', plans: plans.slice(index), wary: this.isWary });
+      const message = await this.receive(2 * plan.seconds + this.kind.graceSeconds * (this.isWary ? 4 : 1));
+      if (!message && this.kind.isHasty && !this.isWary) {
+        this.isWary = true;
+        return [...observations, ...(await this.run(plans.slice(index)))];
+      }
       asked = message?.event === 'observed' && !message.spent;
       if (message?.event === 'observed') observations.push(this.redacted(message.observation));
       else {

@@ -8,6 +8,8 @@ import type { TestDraft, TestSubject } from './witness-tests';
 export interface Running {
   /** Finds the project's runtime. Workspaces with the same `identity` can share a runner. */
   locate(workspace: Workspace, signal?: AbortSignal): Promise<{ identity: string; start(): Promise<Runner> }>;
+  /** Whether its runner reads a program's `neighbours`, which take time to collect. */
+  takesNeighbours?: boolean;
   draftTest(subject: TestSubject): Promise<TestDraft>;
 }
 

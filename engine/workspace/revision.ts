@@ -5,9 +5,12 @@ import { canonicalPath } from './paths';
 import { ProblemError } from './problem-error';
 
 const mostRenameCandidates = 50;
+const mostTexts = 300;
 
 /** The files of a repository as they were at some ref. */
 export class Revision {
+  private readonly texts = new Map<string, string | undefined>();
+
   private constructor(
     private readonly repository: string,
     private readonly tree: string,
@@ -40,6 +43,17 @@ export class Revision {
       names.map((name) => canonicalPath(name, repository)),
       signal,
     );
+  }
+
+  /** The earlier texts of the touched files that have one of these extensions, by path. */
+  async earlierTexts(extensions: string[]): Promise<Record<string, string>> {
+    const found: Record<string, string> = {};
+    for (const path of this.touched.filter((each) => extensions.includes(extname(each))).slice(0, mostTexts)) {
+      if (!this.texts.has(path)) this.texts.set(path, await readAt(this.repository, this.tree, path, this.signal));
+      const text = this.texts.get(path);
+      if (text !== undefined) found[path] = text;
+    }
+    return found;
   }
 
   /** The file's earlier text and path. One that is new by name is looked for among those that have gone. */

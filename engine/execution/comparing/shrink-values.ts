@@ -49,6 +49,8 @@ function simplifications(contest: Contest, choice: Choice, values: RunPlan['valu
 }
 
 function smallerThan(value: ValuePlan): ValuePlan[] {
+  // An everyday value makes a better witness than an odd one.
+  if (value.kind === 'literal') return [value.text === 'null' ? { kind: 'none' } : { kind: 'int', value: 0 }];
   if (value.kind === 'int' || value.kind === 'float') {
     const { value: number } = value;
     const nearer = [0, 1, Math.abs(number), Math.trunc(number / 2), Math.trunc(number), number - Math.sign(number)];

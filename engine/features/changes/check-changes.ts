@@ -19,8 +19,13 @@ export async function checkChanges(request: CheckRequest, options: CheckOptions 
   let consent: Promise<boolean> | undefined;
   const ask = options.allowWithoutSandbox;
   const allowWithoutSandbox = ask && (() => (consent ??= ask()));
+  const passedOver = new Set<string>();
   try {
-    for (const versions of await readVersions(request, options.signal)) {
+    const all = await readVersions(request, options.signal, ({ name }) => passedOver.add(name));
+    report.notices = [...passedOver].map(
+      (name) => `Judging refactorings is not offered for ${name}, so its files were passed over.`,
+    );
+    for (const versions of all) {
       const { file, functions, notices, ...runner } = await checkFile(versions, request, {
         ...options,
         pool,
@@ -39,6 +44,7 @@ export async function checkChanges(request: CheckRequest, options: CheckOptions 
   const failed = report.files.filter(({ problem }) => problem);
   const verdicts = report.files.flatMap(({ verdict }) => verdict ?? []);
   if (failed.length > 0 && verdicts.length === 0) return { ...report, outcome: 'not-run', problem: failed[0]?.problem };
-  const isOnlyNew = verdicts.length === 0 && report.files.some(({ state }) => state === 'new');
-  return { ...report, verdict: worstOf(failed.length > 0 || isOnlyNew ? [...verdicts, 'inconclusive'] : verdicts) };
+  const isUnjudged =
+    verdicts.length === 0 && (passedOver.size > 0 || report.files.some(({ state }) => state === 'new'));
+  return { ...report, verdict: worstOf(failed.length > 0 || isUnjudged ? [...verdicts, 'inconclusive'] : verdicts) };
 }

@@ -67,7 +67,7 @@ export async function checkFile(versions: Versions, request: CheckRequest, optio
 
 async function judgeFunctions(
   runner: Runner,
-  { workspace, path, language }: Versions,
+  { workspace, path, language, earlier, neighbours }: Versions,
   texts: [string, string],
   request: CheckRequest,
   options: FileOptions,
@@ -101,9 +101,18 @@ async function judgeFunctions(
     throw new ProblemError('no-sandbox', cause, 'Install bubblewrap, or allow it.');
   }
   const notices: string[] = [];
+  const baseline =
+    neighbours && edited.length > 0 ? { path: earlier?.path ?? path, neighbours: await neighbours() } : undefined;
   for (const [index, each] of edited.entries()) {
     options.onProgress?.(`Comparing ${each.new.name}${edited.length > 1 ? ` (${index + 1} of ${edited.length})` : ''}`);
-    const evidence = await compareFunction(runner, { workspace, path, texts, edited: each, seed: request.seed ?? 0 });
+    const evidence = await compareFunction(runner, {
+      workspace,
+      path,
+      texts,
+      baseline,
+      edited: each,
+      seed: request.seed ?? 0,
+    });
     if (evidence.kind === 'ran' && evidence.witness) options.onWitness?.(evidence.witness);
     notices.push(...evidence.notices);
     const [old = '', now = ''] = [outlineOf(0, each.old)?.parameters, outlineOf(1, each.new)?.parameters];

@@ -12,6 +12,8 @@ export interface Comparison {
   workspace: Workspace;
   path: string;
   texts: [string, string];
+  /** Where the old version lay, and what lay around it. */
+  baseline?: Pick<ProgramSource, 'path' | 'neighbours'>;
   edited: EditedFunction;
   seed: number;
 }
@@ -44,7 +46,13 @@ const searchMilliseconds = 20_000;
 export async function compareFunction(runner: Runner, comparison: Comparison): Promise<Evidence> {
   const { workspace, path, texts, edited, seed } = comparison;
   const sources = [edited.old, edited.new].map(
-    ({ name, steps }, side): ProgramSource => ({ path, text: texts[side] ?? '', function: name, line: steps[0]?.line }),
+    ({ name, steps }, side): ProgramSource => ({
+      path,
+      text: texts[side] ?? '',
+      function: name,
+      line: steps[0]?.line,
+      ...(side === 0 && comparison.baseline),
+    }),
   );
   const loaded = await runner.load(workspace, sources);
   if (loaded.event === 'rejected') return { kind: 'unloadable', message: loaded.message, notices: [] };

@@ -1,7 +1,7 @@
 import { existsSync, statSync } from 'node:fs';
 import { dirname } from 'node:path';
 import type { Language } from '../../languages/language';
-import { languageOf, languages } from '../../languages/languages';
+import { languageOf, notRunnable } from '../../languages/languages';
 import type { Running } from '../../languages/running';
 import { normaliseText } from '../../workspace/decode';
 import { canonicalPath, isInside, portablePath } from '../../workspace/paths';
@@ -19,6 +19,8 @@ export interface Versions {
   /** Undefined if it cannot be read. */
   text: string | undefined;
   earlier: { path: string; text: string } | undefined;
+  /** The other files that the baseline has differently, by path. */
+  neighbours?(): Promise<Record<string, string>>;
   isTest: boolean;
 }
 
@@ -26,7 +28,11 @@ export const baselineOf = ({ baseline }: Pick<CheckRequest, 'baseline'>): Baseli
   baseline ?? { kind: 'ref', ref: 'HEAD' };
 
 /** The files that were named, and those under the named folders that differ from the baseline. */
-export async function readVersions(request: CheckRequest, signal?: AbortSignal): Promise<Versions[]> {
+export async function readVersions(
+  request: CheckRequest,
+  signal?: AbortSignal,
+  onPassedOver?: (language: Language) => void,
+): Promise<Versions[]> {
   const baseline = baselineOf(request);
   const unsaved = Object.keys(request.unsaved ?? {}).map((path) => canonicalPath(path));
   const revisions = new Map<string, Revision>();
@@ -37,7 +43,7 @@ export async function readVersions(request: CheckRequest, signal?: AbortSignal):
       throw new ProblemError('no-file', `There is no file or folder ${given}.`, 'Check its path.');
     }
     const isFolder = existsSync(path) && statSync(path).isDirectory();
-    if (!isFolder && !languageOf(path)?.running) throw unsupported(given);
+    if (!isFolder && !languageOf(path)?.running) throw notRunnable('Judging refactorings', given);
     if (baseline.kind === 'text') {
       if (isFolder || request.paths.length > 1) {
         throw new ProblemError(
@@ -59,10 +65,14 @@ export async function readVersions(request: CheckRequest, signal?: AbortSignal):
     const revision = revisions.get(repository) ?? (await Revision.open(repository, baseline.ref, signal));
     revisions.set(repository, revision);
     const paths = isFolder ? [...revision.touched, ...unsaved].filter((each) => isInside(each, path)) : [path];
+    for (const language of paths.map(languageOf)) if (language && !language.running) onPassedOver?.(language);
     for (const file of [...new Set(paths)].flatMap((each) => currentVersion(each, request))) {
       if (isFolder && !file.workspace.owns(file.path)) continue;
       const earlier = await revision.earlier(file.path, file.text ?? '');
-      if (!isFolder || earlier?.text !== file.text) found.set(file.path, { ...file, earlier });
+      const neighbours = file.running.takesNeighbours
+        ? () => revision.earlierTexts(file.language.extensions)
+        : undefined;
+      if (!isFolder || earlier?.text !== file.text) found.set(file.path, { ...file, earlier, neighbours });
     }
   }
   const renamedFrom = new Set([...found.values()].map(({ path, earlier }) => earlier?.path !== path && earlier?.path));
@@ -82,15 +92,4 @@ function currentVersion(path: string, request: CheckRequest): Omit<Versions, 'ea
   const isTest =
     testing?.supportsTests(portablePath(workspace.project, path)) || testing?.holdsTests(path, () => text ?? '');
   return [{ path, language, running: language.running, workspace, text, isTest: isTest ?? false }];
-}
-
-function unsupported(file: string): ProblemError {
-  const known = languages
-    .filter(({ running }) => running)
-    .map(({ name, extensions }) => `${name} (${extensions.join(', ')})`);
-  return new ProblemError(
-    'unsupported-language',
-    `Inquest cannot compare versions of ${file}.`,
-    `Give code in ${known.join(' or ')}.`,
-  );
 }

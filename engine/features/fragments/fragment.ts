@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { Language } from '../../languages/language';
-import { languageOf, languages } from '../../languages/languages';
+import { languageOf, languages, notRunnable } from '../../languages/languages';
 import type { ProgramSource, Running } from '../../languages/running';
 import type { Location } from '../../reports/common';
 import { normaliseText } from '../../workspace/decode';
@@ -22,16 +22,7 @@ export function readFragment(request: RunRequest): Fragment {
   const { file, untitled } = request;
   const editorId = untitled?.language.toLowerCase() ?? '';
   const language = untitled ? languages.find(({ editorIds }) => Object.hasOwn(editorIds, editorId)) : languageOf(file);
-  if (!language?.running) {
-    const known = languages
-      .filter(({ running }) => running)
-      .map(({ name, extensions }) => `${name} (${extensions.join(', ')})`);
-    throw new ProblemError(
-      'unsupported-language',
-      `Inquest cannot run ${file}.`,
-      `Give code in ${known.join(' or ')}.`,
-    );
-  }
+  if (!language?.running) throw notRunnable('Running fragments', file, language);
   const path = untitled
     ? join(canonicalPath(request.cwd), `untitled${language.editorIds[editorId]}`)
     : canonicalPath(file, request.cwd);

@@ -14,7 +14,7 @@ const guarded = new Script(`globalThis[Symbol.for('${entry.description}')]()`);
 export class Limits {
   private steps = 0;
   private lastCheck = now();
-  private readonly start = cpuUsage();
+  private start: NodeJS.CpuUsage | undefined;
 
   constructor(private readonly world: World) {}
 
@@ -26,6 +26,7 @@ export class Limits {
       world.stop({ reason: `it was still running after ${world.plan.steps} steps`, limit: 'steps' });
     if (now() - this.lastCheck < millisecondsBetweenChecks) return;
     this.lastCheck = now();
+    this.start ??= cpuUsage();
     const { user, system } = cpuUsage(this.start);
     if (user + system > 1e6 * (world.plan.seconds + 1)) world.stop(outOfTime(world));
     if (memoryUsage.rss() > mostBytes) world.stop({ reason: 'it used more than 1.5 GB', limit: 'memory' });

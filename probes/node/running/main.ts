@@ -2,7 +2,7 @@ import { createInterface } from 'node:readline';
 import type { Offers, RunPlan } from '../../../engine/languages/value-plans';
 import { withinSeconds } from './limits';
 import { Loaded, type LoadRequest } from './load';
-import { encloseProcess } from './outside/surroundings';
+import { encloseProcess, restoreBuiltIns } from './outside/surroundings';
 import { Run } from './run';
 import { parseSource, Rejection } from './source/parse';
 import { isLiteral } from './values/literals';
@@ -12,7 +12,7 @@ type Request =
   | ({ command: 'load' } & LoadRequest)
   | { command: 'compile'; text: string; path?: string }
   | { command: 'offer'; slots: Offers; avoid: string[] }
-  | { command: 'run'; plans: RunPlan[] }
+  | { command: 'run'; plans: RunPlan[]; wary: boolean }
   | { command: 'check'; texts: string[] }
   | { command: 'unload' };
 
@@ -20,7 +20,10 @@ const importSeconds = 20;
 const { stringify, parse } = JSON;
 const write = process.stdout.write.bind(process.stdout);
 const exit = process.exit.bind(process);
-const send = (message: object) => new Promise((resolve) => write(`@inquest ${stringify(message)}\n`, resolve));
+const send = (...messages: object[]) =>
+  new Promise((resolve) => write(messages.map((each) => `@inquest ${stringify(each)}\n`).join(''), resolve));
+const now = performance.now.bind(performance);
+const millisecondsHeldBack = 200;
 const plainPlan: RunPlan = {
   ...{ program: 0, seed: 0, prefer: 'likeliest', values: {}, slots: {}, pins: {}, calls: [] },
   ...{ inject: true, detailed: false, steps: 100_000, seconds: importSeconds, clockStep: 0.001 },
@@ -29,6 +32,7 @@ const plainPlan: RunPlan = {
 let loaded: Loaded | undefined;
 
 function read(request: Extract<Request, { command: 'load' | 'compile' }>): object {
+  restoreBuiltIns();
   try {
     loaded = request.command === 'load' ? new Loaded(request) : undefined;
     if (request.command === 'compile') parseSource(request.path ?? 'module.tsx', request.text);
@@ -67,13 +71,22 @@ function tryImport(world: World, name: string): void {
   }
 }
 
-async function runAll(code: Loaded, plans: RunPlan[]): Promise<void> {
+/** A watchdog and a message for each run take most of its time, so they wait until some run has hung. */
+async function runAll(code: Loaded, plans: RunPlan[], isWary: boolean): Promise<void> {
+  const held: object[] = [];
+  let lastSent = now();
   for (const [at, plan] of plans.entries()) {
-    if (!plans[at - 1]?.batched) code.modules[plan.program]?.restart();
-    const observation = await new Run(code, plan).observe();
+    if (!plans[at - 1]?.batched) {
+      restoreBuiltIns();
+      code.modules[plan.program]?.restart();
+    }
+    const observation = await new Run(code, plan, isWary).observe();
     // A run that was broken off may have left the process in any state.
     const spent = observation.outOfTime === true || observation.outcome === 'out-of-memory';
-    await send({ event: 'observed', observation, spent });
+    held.push({ event: 'observed', observation, spent });
+    if (!isWary && !spent && at < plans.length - 1 && now() - lastSent < millisecondsHeldBack) continue;
+    await send(...held.splice(0));
+    lastSent = now();
     if (spent) return;
   }
 }
@@ -83,7 +96,7 @@ async function serve(request: Request): Promise<unknown> {
   if (request.command === 'check') return send({ event: 'checked', valid: request.texts.map(isLiteral) });
   if (request.command === 'unload') return send({ event: 'unloaded' });
   if (!loaded) throw new Error(`Nothing is loaded, so there is nothing to ${request.command}.`);
-  if (request.command === 'run') return runAll(loaded, request.plans);
+  if (request.command === 'run') return runAll(loaded, request.plans, request.wary);
   loaded.offers = request.slots;
   return send({ event: 'ready', unusable: await loadImports(loaded, request.avoid) });
 }

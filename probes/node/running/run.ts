@@ -6,7 +6,6 @@ import { type Ending, type Failure, failureEnding, limitEnding } from './endings
 import type { Callable, Hooks } from './hooks';
 import { outOfTime, withinSeconds } from './limits';
 import type { Loaded } from './load';
-import { restoreBuiltIns } from './outside/surroundings';
 import { Names } from './scope';
 import { usesArguments } from './source/signatures';
 import { assignments, functionsIn, stateOf } from './state';
@@ -29,7 +28,7 @@ const mostCallbacks = 12;
 /** Of timers, while the code has yet to answer and once it has. An interval has only a few turns afterwards. */
 const timerLimits = { waiting: { turns: 2000, each: 2000 }, afterwards: { turns: 50, each: 3 } };
 /** The time on the wall that a second of the processor may take on a busy machine. */
-const slack = 4;
+const slack = 2;
 
 /** Carries out one plan, and says what was observed. */
 export class Run {
@@ -44,7 +43,11 @@ export class Run {
   private stray: Failure | undefined;
   private called: number | undefined;
 
-  constructor(loaded: Loaded, plan: RunPlan) {
+  constructor(
+    loaded: Loaded,
+    plan: RunPlan,
+    private readonly isWary: boolean,
+  ) {
     const world = new World(loaded, plan);
     this.world = world;
     this.names = new Names(world);
@@ -81,7 +84,6 @@ export class Run {
       // Whatever is still to come of this run must not go on in the next.
       world.ending ??= { reason: 'it was over', limit: 'none' };
       [Run.current, World.current] = [undefined, undefined];
-      restoreBuiltIns();
     }
   }
 
@@ -161,14 +163,15 @@ export class Run {
 
   private guarded(fail: (error: unknown) => unknown, work: () => unknown): void {
     const { world } = this;
-    const isInTime = withinSeconds(slack * world.plan.seconds, () => {
+    const perform = () => {
       try {
         if (!world.ending) work();
       } catch (error) {
         fail(error);
       }
-    });
-    if (isInTime) return;
+    };
+    if (!this.isWary) perform();
+    if (!this.isWary || withinSeconds(slack * world.plan.seconds, perform)) return;
     Object.assign(world, { isMuted: false, isLoading: false });
     world.ending ??= outOfTime(world);
   }

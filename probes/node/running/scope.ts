@@ -141,7 +141,7 @@ export class Names {
   private missing(name: string): unknown {
     const { world } = this;
     const { units, source } = world.program;
-    if (!units.declarations.has(name) && isRealGlobal(name)) {
+    if (!units.declarations.has(name) && (isRealGlobal(name) || name === 'fetch')) {
       if (name === 'require') return world.modules.requireFor(source.path);
       if (name === '__filename' || name === '__dirname')
         return name === '__dirname' ? dirname(source.path) : source.path;

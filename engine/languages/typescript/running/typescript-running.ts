@@ -12,6 +12,7 @@ const heapMegabytes = 1024;
 
 export const typescriptRunning: Running = {
   draftTest: draftTypeScriptTest,
+  takesNeighbours: true,
   async locate(workspace, signal) {
     const [node, sandbox] = await Promise.all([findNode(workspace, signal), findSandbox()]);
     return {
@@ -23,7 +24,7 @@ export const typescriptRunning: Running = {
 
 export function nodeRunner(node: NodeRuntime, sandbox: Sandbox | undefined): Runner {
   return new ProbeRunner({
-    ...{ name: 'Node', program: node.path, sandbox: sandbox?.name, graceSeconds: 10 },
+    ...{ name: 'Node', program: node.path, sandbox: sandbox?.name, graceSeconds: 4, isHasty: true },
     extensions: ['.ts', '.tsx', '.mts', '.cts', '.js', '.jsx', '.mjs', '.cjs', '.json'],
     start: () => startProbe(node, sandbox),
     startupProblem: (ending, output) => {

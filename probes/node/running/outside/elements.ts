@@ -1,3 +1,4 @@
+import { inspect } from 'node:util';
 import { standInOf } from '../values/stand-in';
 
 export interface Element {
@@ -14,7 +15,19 @@ export const fragment = Symbol.for('react.fragment');
 export function element(type: unknown, given: object | null, ...children: unknown[]): Element {
   const { key, ...props } = { ...given } as Record<string, unknown>;
   if (children.length > 0) props.children = children.length === 1 ? children[0] : children;
-  return { $$typeof: mark, type, key: key === undefined ? null : String(key), props };
+  const made = { $$typeof: mark, type, key: key === undefined ? null : String(key), props };
+  return Object.defineProperty(made, inspect.custom, { value: () => written(made) });
+}
+
+function written(made: Element): string {
+  const braced = (value: unknown) => `{${inspect(value, { breakLength: Number.POSITIVE_INFINITY })}}`;
+  const attributes = Object.entries(made.props)
+    .filter(([name, value]) => name !== 'children' && value !== undefined)
+    .map(([name, value]) => ` ${name}=${typeof value === 'string' ? JSON.stringify(value) : braced(value)}`);
+  const inside = childrenOf(made).map((each) =>
+    typeof each === 'string' ? each : isElement(each) ? written(each) : braced(each),
+  );
+  return `<${tagOf(made)}${attributes.join('')}${inside.length > 0 ? `>${inside.join('')}</${tagOf(made)}>` : ' />'}`;
 }
 
 export const isElement = (value: unknown): value is Element =>

@@ -1,0 +1,132 @@
+import { tmpdir } from 'node:os';
+import { expect, test } from 'vitest';
+import { compareIn, versionsOf } from './verdicts';
+
+const judged = async (file: string, text: string) => {
+  const report = await compareIn(tmpdir(), file, ...versionsOf(text));
+  const [only] = report.functions;
+  const inputs = only?.witness?.inputs.map(({ name, value }) => `${name} = ${value}`).join('; ');
+  return { verdict: report.verdict, said: `${only?.reason ?? report.problem?.cause} with ${inputs}` };
+};
+
+test.each<[string, string, string, RegExp]>([
+  ['|| against ??', 'm.ts', 'function f(n?: number) { return n «??¦||» 3; }', /was 0, and is now 3 with n = 0/],
+  ['|| against ?? with no types', 'm.js', 'function f(o) { return o.limit «??¦||» 3; }', /limit( =|:) 0/],
+  ['== against ===', 'm.js', 'function f(id) { return id «==¦===» 7; }', /id = '7'/],
+  ['null against undefined', 'm.ts', 'const f = (a?: string | null) => a «== null¦=== undefined»;', /a = null/],
+  ['a null result', 'm.js', 'function f(a) { if (!a) return «null¦undefined»; return 1; }', /was null/],
+  [
+    'undefined against a missing key',
+    'm.ts',
+    "function f(o: { a?: number }) { return «'a' in o¦o.a !== undefined»; }",
+    /o = \{ a: undefined \}/,
+  ],
+  ['a key that is left out', 'm.js', 'function f() { return { a: 1«, b: undefined¦» }; }', /result\.b was undefined/],
+  ['NaN', 'm.ts', 'const f = (all: number[], n: number) => «all.indexOf(n) >= 0¦all.includes(n)»;', /n = NaN/],
+  ['-0', 'm.ts', 'const f = (n: number) => «-n¦0 - n»;', /was -0, and is now 0/],
+  ['sort in place', 'm.ts', 'const f = (a: number[]) => «[...a]¦a».sort((x, y) => x - y)[0];', /^a\[0\] was/],
+  ['sort as text', 'm.ts', 'const f = (a: number[]) => [...a].sort(«(x, y) => x - y¦»);', /^result\[/],
+  ['for…in against for…of', 'm.js', "function f(a) { let s = ''; for (const x «of¦in» a) s += x; return s; }", /a = /],
+  ['a dropped await', 'm.js', 'async function f(db) { «await ¦»db.save(1); return true; }', /db\.save has settled/],
+  [
+    'an await dropped in a try',
+    'm.js',
+    'async function f(api) { try { return «await ¦»api.load(); } catch { return 0; } }',
+    /returns 0, and the new one raises/,
+  ],
+  [
+    'sequential against concurrent awaits',
+    'm.js',
+    'async function f(db) { «await db.save(1); await db.send(2);¦await Promise.all([db.save(1), db.send(2)]);» }',
+    /at the same time/,
+  ],
+  [
+    'a lost this',
+    'm.js',
+    'class A { n = 2; times(x) { return x * this.n; }\n all(xs) { return xs.map(«(x) => this.times(x)¦this.times»); } }',
+    /the new one raises TypeError/,
+  ],
+  [
+    "a stand-in's lost this",
+    'm.ts',
+    'function f(store: { save(n: number): void }) { «store.save(1)¦const { save } = store; save(1)»; }',
+    /without its this/,
+  ],
+  ['a private field', 'm.ts', 'class A { #n = 0; set n(v: number) { this.#n «+¦»= v; } }', /^this\.#n was/],
+  ['a generator', 'm.js', 'function* f(n) { for (let i = 0; i «<¦<=» n; i++) yield i; }', /^result\[/],
+  ['a closure', 'm.js', 'function f(step) { return (x) => x «+¦-» step; }', /the returned value/],
+  ["a module's variable", 'm.cjs', 'let n = 0;\nexports.next = () => { n += «1¦2»; };', /^n was/],
+  ['a delay', 'm.js', 'const f = (go) => { setTimeout(go, «100¦1000»); };', /setTimeout.* was 100/],
+  ['a promise that never settles', 'm.js', 'const f = () => new Promise((done) => { «done(1)¦1»; });', /never settles/],
+  [
+    'an unhandled rejection',
+    'm.js',
+    "function f() { Promise.reject(new Error('x'))«.catch(() => {})¦»; }",
+    /raises UnhandledRejection/,
+  ],
+  [
+    'an element tree',
+    'm.tsx',
+    'const Badge = ({ n }: { n: number }) => <p>{«n > 0¦n» && <b>{n}</b>}</p>;',
+    /^result\.children.* with .*n: (0|-)/,
+  ],
+  [
+    "an element's handler",
+    'm.jsx',
+    `import { useState } from 'react';
+    export function Counter() {
+      const [n, setN] = useState(0);
+      return <button onClick={() => setN(n + «1¦2»)}>{n}</button>;
+    }`,
+    /onClick/,
+  ],
+])('%s is a change', async (_, file, text, said) => {
+  expect(await judged(file, text)).toEqual({ verdict: 'changed', said: expect.stringMatching(said) });
+});
+
+test.each([
+  ['|| for ?? on an object', 'm.ts', 'function f(o?: { a: 1 }) { return o «??¦||» null; }'],
+  ['=== for == on numbers', 'm.ts', 'const f = (a: number) => a «==¦===» 7;'],
+  ['a test for null that the types rule out', 'm.ts', 'const f = (a: string[]) => «a?.length ?? 0¦a.length»;'],
+  [
+    'a loop as a chain',
+    'm.js',
+    `function f(users) {
+      «const names = [];
+      for (let i = 0; i < users.length; i++) if (users[i].active) names.push(users[i].name);
+      return names;¦return users.filter((user) => user.active).map(({ name }) => name);»
+    }`,
+  ],
+  [
+    'then as await',
+    'm.js',
+    `«function f(api) { return api.load().then((r) => r.id); }¦async function f(api) {
+      const r = await api.load();
+      return r.id;
+    }»`,
+  ],
+  [
+    'a field made private',
+    'm.ts',
+    'class A { «private _n¦#n» = 0;\n add(k: number) { this.«_n¦#n» += k; return this.«_n¦#n»; } }',
+  ],
+  [
+    'an extracted helper',
+    'm.mjs',
+    '«¦const twice = (x) => 2 * x;»\nexport function f(a) { return «2 * a¦twice(a)» + Date.now() + Math.random(); }',
+  ],
+  [
+    'the same elements',
+    'm.tsx',
+    'const A = ({ on }: { on: boolean }) => <p>{«on ? <b>x</b> : null¦on && <><b>x</b></>»}</p>;',
+  ],
+  ['a list as arguments', 'm.js', 'function f(«¦...all») { return «Array.from(arguments)¦all».length; }'],
+])('%s is no change', async (_, file, text) => {
+  expect(await judged(file, text)).toEqual({ verdict: 'preserved', said: expect.stringMatching(/^likely/) });
+});
+
+test('types, comments, quotes and layout are judged without a run', async () => {
+  const old = "export function f(a, b) { return [a, 'x', (b)] }";
+  const now = 'export function f(a: number, b?: B): X {\n  // Why.\n  return [a as A, "x", b!,];\n}';
+  expect((await compareIn(tmpdir(), 'm.ts', old, now)).functions).toMatchObject([{ verdict: 'preserved', runs: 0 }]);
+});
