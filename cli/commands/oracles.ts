@@ -1,5 +1,8 @@
 import { Command } from 'commander';
+import { dismissOracle } from '../../engine/features/oracles/dismissals';
+import type { OraclesOptions, OraclesRequest } from '../../engine/features/oracles/oracles-request';
 import { suggestOracles } from '../../engine/features/oracles/suggest-oracles';
+import { ProblemError } from '../../engine/workspace/problem-error';
 import { exitStatus } from '../exit-status';
 import { formatOracles } from '../print/oracles';
 import { plain } from '../print/text';
@@ -9,11 +12,19 @@ import {
   type ModelOptions,
   type OutputOptions,
   printReport,
+  pythonOption,
+  wholeNumber,
   withModelOptions,
   withOutputOptions,
 } from '../shared-options';
 
-type Options = OutputOptions & ModelOptions;
+interface Options extends OutputOptions, ModelOptions {
+  verify?: boolean;
+  emitTest?: boolean;
+  dismiss?: string;
+  python?: string;
+  seed?: number;
+}
 
 const statuses = {
   suggested: exitStatus.nothingToActOn,
@@ -23,20 +34,42 @@ const statuses = {
 
 export function oraclesCommand(): Command {
   const command = new Command('oracles')
-    .description('suggest assertions from doc comments')
-    .argument('<paths...>', 'files and folders');
+    .description('suggest assertions from doc comments, and check them by running the code')
+    .argument('<paths...>', 'files and folders')
+    .option('--verify', 'call each function on both sides of its conditions, and report contradictions')
+    .option('--emit-test', 'verify, then turn each checked assertion into a test, run it, and print it')
+    .option('--dismiss <key>', 'leave the assertion with this key out, now and from now on')
+    .addOption(pythonOption())
+    .option('--seed <number>', 'seeds the choice of inputs (default: 0)', wholeNumber(0));
   return withOutputOptions(withModelOptions(command)).action(suggest);
 }
 
-async function suggest(paths: string[], options: Options): Promise<void> {
-  const report = await suggestOracles(
-    { cwd: process.cwd(), paths },
-    {
-      model: await chosenModel(options),
-      signal: interruption(),
-      onProgress: (message) => console.error(plain(`${message}…`)),
-    },
-  );
+async function suggest(paths: string[], options: Options, command: Command): Promise<void> {
+  const request: OraclesRequest = { cwd: process.cwd(), paths, overrides: { python: { interpreter: options.python } } };
+  const how: OraclesOptions = {
+    model: await chosenModel(options),
+    signal: interruption(),
+    onProgress: (message) => console.error(plain(`${message}…`)),
+  };
+  if (options.dismiss !== undefined) await dismiss(options.dismiss, request, how, command);
+  const { verify, emitTest: withTests, seed } = options;
+  const report = await suggestOracles({ ...request, verify, withTests, seed }, how);
   printReport(report, options, formatOracles);
   process.exitCode = statuses[report.outcome];
+}
+
+async function dismiss(key: string, request: OraclesRequest, how: OraclesOptions, command: Command): Promise<void> {
+  const { functions, problem } = await suggestOracles(request, how);
+  const [found, ...others] = functions.flatMap(({ name, location: { file }, oracles }) =>
+    oracles.filter((each) => each.key === key).map(({ expression }) => ({ file, function: name, expression, key })),
+  );
+  if (problem) return;
+  if (!found) return command.error(plain(`error: no assertion there has the key ${key}; --json lists the keys`));
+  if (others.length > 0) return command.error(plain(`error: several files have the key ${key}; give just one of them`));
+  try {
+    await dismissOracle({ ...request, ...found });
+  } catch (error) {
+    if (error instanceof ProblemError) return command.error(plain(`error: ${error.message}`));
+    throw error;
+  }
 }

@@ -2,9 +2,11 @@ import type { FunctionOracles, OracleReport, OraclesReport } from '../../engine/
 import { indent, plain, styled } from './text';
 
 export function formatOracles(report: OraclesReport): string {
-  if (report.problem) return `${styled('red', 'Not run.')} ${plain(`${report.problem.cause}\n${report.problem.cure}`)}`;
+  const { problem } = report;
+  if (problem) return `${styled('red', 'Not run.')} ${plain(`${problem.cause}\n${problem.cure}`)}`;
   const notices = report.notices.map((notice) => styled('dim', notice));
-  return [...report.functions.map(formatFunction), ...notices, summaryOf(report)].join('\n\n');
+  const summary = [summaryOf(report), ...(report.verified ? [tallyOf(report)] : [])].join('\n');
+  return [...report.functions.map(formatFunction), ...notices, summary].join('\n\n');
 }
 
 function formatFunction({ name, location, oracles }: FunctionOracles): string {
@@ -12,10 +14,34 @@ function formatFunction({ name, location, oracles }: FunctionOracles): string {
   return `${title}\n${indent(oracles.map(formatOracle).join('\n'), 2)}`;
 }
 
-function formatOracle({ kind, expression, exception, sentence, inheritedFrom }: OracleReport): string {
+function formatOracle(oracle: OracleReport): string {
+  const { kind, expression, exception, sentence, inheritedFrom } = oracle;
   const lead = { pre: 'requires', post: 'ensures', throws: `throws ${exception} if` }[kind];
   const source = `"${sentence}"${inheritedFrom ? ` (from ${inheritedFrom})` : ''}`;
-  return `${plain(`${lead} ${expression}`)}\n${indent(styled('dim', source), 4)}`;
+  const details = [styled('dim', source), ...statusLines(oracle), ...testLines(oracle)];
+  return `${plain(`${lead} ${expression}`)}\n${indent(details.join('\n'), 4)}`;
+}
+
+function statusLines({ status, calls = 0, reason, input, observed, key }: OracleReport): string[] {
+  if (status === 'holds') return [`${styled('green', 'holds')} in ${counted(calls, 'call')} that met its condition`];
+  if (status === 'unchecked') return reason ? [`${styled('yellow', 'unchecked')}: ${plain(reason)}`] : [];
+  return [
+    `${styled('red', 'violated')}: the code contradicts its documentation`,
+    indent(plain(`${input}\n${observed}`), 2),
+    indent(styled('dim', `If the assertion misreads the sentence: --dismiss ${key}`), 2),
+  ];
+}
+
+function testLines({ test }: OracleReport): string[] {
+  if (!test) return [];
+  if (test.outcome === 'declined') return [plain(`No test. ${test.reason}`)];
+  return [plain(`A ${test.framework} test for ${test.edit.location.file}. ${test.note}`), indent(plain(test.code), 2)];
+}
+
+function tallyOf({ functions }: OraclesReport): string {
+  const statuses = functions.flatMap(({ oracles }) => oracles.map(({ status }) => status));
+  const count = (wanted: OracleReport['status']) => statuses.filter((status) => status === wanted).length;
+  return `Checked by running: ${count('holds')} held, ${count('violated')} violated, ${count('unchecked')} unchecked.`;
 }
 
 const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`;

@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { locationSchema, originSchema, problemSchema, schemaVersion } from './common';
+import { oracleTestSchema } from './oracle-tests';
 
 export const oracleSchema = z.object({
   /** Names the assertion within its file. It outlasts moving the function and rewording the sentence. */
@@ -30,6 +31,8 @@ export const oracleSchema = z.object({
   input: z.string().optional(),
   /** What that call did, such as `returned -1`. */
   observed: z.string().optional(),
+  /** Only from `inquest oracles --emit-test`. Each edit is to the test file as it now is. */
+  test: oracleTestSchema.optional(),
 });
 export type OracleReport = z.infer<typeof oracleSchema>;
 

@@ -2,6 +2,7 @@ import { dirname } from 'node:path';
 import * as z from 'zod';
 import { languageOf } from '../../languages/languages';
 import { canonicalPath, portablePath } from '../../workspace/paths';
+import { ProblemError } from '../../workspace/problem-error';
 import { ProjectStore, type StoreFormat } from '../../workspace/project-store';
 import { Workspace } from '../../workspace/workspace';
 import type { DismissalRequest, FileRequest, RestoreRequest } from './oracle-actions';
@@ -27,12 +28,19 @@ type Subject = Pick<SuggestedFile, 'workspace' | 'path'>;
 
 const storedName = ({ workspace, path }: Subject) => portablePath(workspace.root, path);
 
-/** Throws a `ProblemError` if the store is damaged, as do the functions below. */
+/** Throws a `ProblemError` if the store is damaged, as dismissing and restoring do. */
 export const dismissedIn = (subject: Subject): Dismissal[] =>
   new ProjectStore(subject.workspace, format).read().dismissed.filter(({ file }) => file === storedName(subject));
 
+/** A damaged store hides nothing, and becomes one of the file's notices. */
 export function withoutDismissed(file: SuggestedFile): SuggestedFile {
-  const keys = new Set(dismissedIn(file).map(({ key }) => key));
+  let keys: Set<string>;
+  try {
+    keys = new Set(file.functions.length > 0 ? dismissedIn(file).map(({ key }) => key) : []);
+  } catch (error) {
+    if (error instanceof ProblemError) return { ...file, notices: [...file.notices, error.message] };
+    throw error;
+  }
   const functions = file.functions
     .map((each) => ({ ...each, suggestions: each.suggestions.filter(({ report }) => !keys.has(report.key)) }))
     .filter(({ suggestions }) => suggestions.length > 0);

@@ -9,6 +9,8 @@ export const oraclesRequestSchema = workspaceRequestSchema.extend({
   line: z.int().positive().optional(),
   /** Whether to check each assertion by calling its function. Without it nothing runs. */
   verify: z.boolean().optional(),
+  /** Whether to check, and also to write each checked assertion as a test. */
+  withTests: z.boolean().optional(),
   seed: z.int().nonnegative().optional(),
 });
 export type OraclesRequest = z.infer<typeof oraclesRequestSchema>;

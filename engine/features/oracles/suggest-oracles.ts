@@ -1,16 +1,47 @@
 import type { OraclesReport } from '../../reports/oracles';
 import { ProblemError } from '../../workspace/problem-error';
 import { buildReport } from './build-report';
+import { withoutDismissed } from './dismissals';
+import { draftOracleTest } from './insert/draft-oracle-test';
 import type { OraclesOptions, OraclesRequest } from './oracles-request';
 import { suggestFiles } from './suggest-files';
+import type { SuggestedFile } from './suggestion';
+import { Checker } from './verify/checker';
 
 /** Suggests what to assert, from doc comments. Whatever the user can mend comes back as a `not-run` report. */
 export async function suggestOracles(request: OraclesRequest, options: OraclesOptions = {}): Promise<OraclesReport> {
-  const how = { model: options.model?.name };
+  const how = { model: options.model?.name, verified: request.verify || request.withTests };
   try {
-    return buildReport(await suggestFiles(request, options), how);
+    const files = await suggestFiles(request, options);
+    return how.verified ? await verifiedReport(files, request, options) : buildReport(files.map(withoutDismissed), how);
   } catch (error) {
     if (error instanceof ProblemError) return { ...buildReport([], how), outcome: 'not-run', problem: error.problem };
     throw error;
   }
+}
+
+async function verifiedReport(files: SuggestedFile[], request: OraclesRequest, options: OraclesOptions) {
+  const checker = new Checker({ ...options, seed: request.seed });
+  const verified: SuggestedFile[] = [];
+  try {
+    for (const file of files) {
+      // A dismissed precondition still says which inputs the function is meant for.
+      const kept = new Set(withoutDismissed(file).functions.map(({ target }) => target));
+      const wanted = { ...file, functions: file.functions.filter(({ target }) => kept.has(target)) };
+      const checked = withoutDismissed(await checker.verify(wanted));
+      for (const { report } of request.withTests ? checked.functions.flatMap((each) => each.suggestions) : []) {
+        if (report.status !== 'unchecked')
+          report.test = await draftOracleTest(file, report.key, { ...options, checker });
+      }
+      verified.push(checked);
+    }
+  } finally {
+    await checker.close();
+  }
+  const report = buildReport(verified, { model: options.model?.name, verified: true });
+  const [first] = checker.problems;
+  if (first && checker.problems.length === verified.filter(({ functions }) => functions.length > 0).length) {
+    return { ...report, outcome: 'not-run', problem: first.problem } satisfies OraclesReport;
+  }
+  return { ...report, notices: [...new Set([...report.notices, ...checker.problems.map(({ message }) => message)])] };
 }

@@ -90,7 +90,15 @@ export async function withOracles(cwd: string, file: string, oracles: Record<str
     });
     return { target, suggestions };
   });
-  return { path, language, workspace, outline, functions } satisfies SuggestedFile;
+  return {
+    path,
+    language,
+    workspace,
+    outline,
+    functions,
+    documented: functions.length,
+    notices: [],
+  } satisfies SuggestedFile;
 }
 
 /** One line for each assertion, by its key. */

@@ -1,0 +1,81 @@
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { unzipSync } from 'fflate';
+import { runProgram } from '../../engine/process/run-program';
+import { shippedPath } from '../../engine/workspace/paths';
+
+export interface Library {
+  name: string;
+  /** As its registry's client takes it. */
+  release: string;
+  registry: keyof typeof fetchers;
+  /** Its source, within the project that is made of it. */
+  source: string;
+}
+
+const java = (release: string): Library => ({
+  ...{ name: release.split(':')[1] ?? release, release },
+  ...{ registry: 'maven', source: 'src/main/java' },
+});
+
+export const libraries: Library[] = [
+  java('org.apache.commons:commons-lang3:3.14.0'),
+  java('org.apache.commons:commons-collections4:4.4'),
+  { name: 'sortedcontainers', release: 'sortedcontainers==2.4.0', registry: 'pypi', source: 'sortedcontainers' },
+  { name: 'networkx', release: 'networkx==3.2.1', registry: 'pypi', source: 'networkx' },
+  { name: 'simple-statistics', release: 'simple-statistics@7.8.8', registry: 'npm', source: 'src' },
+  { name: 'typescript-collections', release: 'typescript-collections@1.3.3', registry: 'npm', source: 'src/lib' },
+];
+
+/** Makes a project of a release under .cache, once, and gives its folder. */
+export async function fetchLibrary({ name, release, registry }: Library): Promise<string> {
+  const folder = shippedPath('.cache', 'oracle-libraries', name);
+  const stamp = join(folder, '.release');
+  if (existsSync(stamp) && readFileSync(stamp, 'utf8') === release) return folder;
+  rmSync(folder, { recursive: true, force: true });
+  mkdirSync(folder, { recursive: true });
+  await fetchers[registry](release, folder);
+  writeFileSync(stamp, release);
+  return folder;
+}
+
+const fetchers = {
+  async maven(release: string, folder: string) {
+    await run(folder, 'mvn', '-q', '-B', 'dependency:copy', `-Dartifact=${release}:jar:sources`, '-DoutputDirectory=.');
+    for (const [path, bytes] of Object.entries(unzipSync(readFileSync(archiveIn(folder))))) {
+      if (!path.endsWith('.java') || path.includes('..')) continue;
+      mkdirSync(dirname(join(folder, 'src/main/java', path)), { recursive: true });
+      writeFileSync(join(folder, 'src/main/java', path), bytes);
+    }
+    // A sources jar has no build, and these libraries need nothing but JUnit for their tests.
+    writeFileSync(join(folder, 'pom.xml'), readFileSync(shippedPath('examples', 'java-maven', 'pom.xml')));
+  },
+  async pypi(release: string, folder: string) {
+    await run(
+      folder,
+      'python3',
+      '-m',
+      'pip',
+      'install',
+      '-q',
+      '--only-binary=:all:',
+      '--no-compile',
+      '-t',
+      '.',
+      release,
+    );
+    writeFileSync(join(folder, 'pyproject.toml'), '[tool.pytest.ini_options]\n');
+  },
+  async npm(release: string, folder: string) {
+    await run(folder, 'npm', 'pack', '--silent', release);
+    await run(folder, 'tar', '-xzf', archiveIn(folder), '--strip-components=1');
+  },
+};
+
+const archiveIn = (folder: string) => join(folder, readdirSync(folder).find((name) => /\.(jar|tgz)$/.test(name)) ?? '');
+
+async function run(cwd: string, command: string, ...args: string[]): Promise<void> {
+  const { status, stdout, stderr } = await runProgram({ command, args, cwd, seconds: 600 });
+  if (status !== 0)
+    throw new Error(`${command} ${args.join(' ')} failed. Check that it can reach its registry.\n${stdout}${stderr}`);
+}
