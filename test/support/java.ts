@@ -1,12 +1,14 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { onTestFinished } from 'vitest';
+import { describeProject } from '../../engine/languages/java/build/project';
 import { java } from '../../engine/languages/java/java';
+import { findToolchain } from '../../engine/languages/java/jvm/toolchain';
 import { createJavaRunner } from '../../engine/languages/java/testing/test-runner';
 import type { TestRunner } from '../../engine/languages/testing';
 import type { SettingsLayer } from '../../engine/workspace/settings-schema';
 import { Workspace } from '../../engine/workspace/workspace';
-import { checkout } from './project';
+import { checkout, type Files, makeProject } from './project';
 
 /** scripts/test-java.mjs sets these, and says loudly what is missing. `hasJava` means a JDK and Maven. */
 export const hasJava = Boolean(process.env.INQUEST_TEST_MAVEN);
@@ -33,4 +35,12 @@ export async function openTests(root: string, file: string, settings?: SettingsL
   const session = await runner.open({ files: [join(root, file)], seed: 0 });
   onTestFinished(() => session.close());
   return session;
+}
+
+/** A project with no build, whose settings name JUnit 5's jars. It costs no start of Maven. */
+export async function looseProject(files: Files): Promise<string> {
+  const example = join(checkout, 'examples/java-maven');
+  const { libraries } = await describeProject(findToolchain(new Workspace({ cwd: example }, example)), example);
+  const settings = { java: { classpath: libraries.map(({ path }) => path) } };
+  return makeProject({ ...files, 'inquest.json': JSON.stringify(settings) });
 }

@@ -40,7 +40,7 @@ const built = new Set<string>();
 /** The cases of a release share its folder, as the edits of a developer would. */
 async function prepare(row: JavaCase): Promise<RegressionCase> {
   const { id, artifact, file, testFile } = row;
-  const root = await layOut({ artifact, version: row.newVersion }, 'cases');
+  const root = await layOut({ artifact, version: row.newVersion });
   // Latin-1 keeps every byte as it is, whatever the file's encoding.
   const textIn = async (version: string) => (await mainFilesOf({ artifact, version })).get(file)?.toString('latin1');
   const [oldText = '', text = ''] = [await textIn(row.oldVersion), await textIn(row.newVersion)];

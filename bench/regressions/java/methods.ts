@@ -12,7 +12,7 @@ export interface Change {
 }
 
 /** The outermost methods by name and parameters. */
-function methodsOf(syntax: Syntax, text: string): Map<string, Method> {
+export function methodsOf(syntax: Syntax, text: string): Map<string, Method> {
   const lines = text.split('\n');
   const methods = new Map<string, Method>();
   let end = 0;

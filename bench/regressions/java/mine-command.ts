@@ -10,13 +10,13 @@ import { nameOf } from './releases';
 
 /** Consecutive releases, the newest first. */
 const subjects: Record<string, string[]> = {
+  'org.apache.commons:commons-lang3': ['3.20.0', '3.19.0', '3.18.0', '3.17.0', '3.16.0'],
   'org.apache.commons:commons-csv': ['1.14.1', '1.14.0', '1.13.0', '1.12.0', '1.11.0', '1.10.0', '1.9.0', '1.8'],
   'commons-codec:commons-codec': ['1.22.0', '1.21.0', '1.20.0', '1.19.0', '1.18.0', '1.17.2', '1.17.1', '1.17.0'],
   'org.apache.commons:commons-text': ['1.15.0', '1.14.0', '1.13.1', '1.13.0', '1.12.0', '1.11.0', '1.10.0', '1.9'],
-  'org.apache.commons:commons-lang3': ['3.20.0', '3.19.0', '3.18.0', '3.17.0', '3.16.0'],
 };
 const perPackage = 10;
-const perRelease = 6;
+const perRelease = 8;
 /** A crash usually names the faulty method in its stack, so crashes must not make up most cases. */
 const mostErrors = 5;
 

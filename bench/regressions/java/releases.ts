@@ -16,16 +16,19 @@ export interface Release {
 
 export const nameOf = (artifact: string): string => artifact.split(':')[1] ?? artifact;
 
-/** Maven fetches the part, from wherever the user's settings say. */
-async function fetchPart({ artifact, version }: Release, part: string): Promise<Buffer> {
+const parts = { main: 'jar:sources', test: 'jar:test-sources', pom: 'pom' };
+
+/** Maven fetches a release's parts together, from wherever the user's settings say. */
+async function fetchPart({ artifact, version }: Release, part: keyof typeof parts): Promise<Buffer> {
   mkdirSync(cacheFolder, { recursive: true });
   const toolchain = findToolchain(new Workspace({ cwd: cacheFolder }, canonicalPath(cacheFolder)));
-  const [path = ''] = await fetchLibraries(toolchain, [`${artifact}:${part}:${version}`]);
-  return readFileSync(path);
+  const ids = Object.values(parts).map((each) => `${artifact}:${each}:${version}`);
+  const paths = await fetchLibraries(toolchain, ids);
+  return readFileSync(paths[Object.keys(parts).indexOf(part)] ?? '');
 }
 
 async function unpack(release: Release, set: 'main' | 'test'): Promise<Map<string, Buffer>> {
-  const jar = await fetchPart(release, set === 'main' ? 'jar:sources' : 'jar:test-sources');
+  const jar = await fetchPart(release, set);
   const entries = unzipSync(jar, { filter: ({ name }) => !/^META-INF\/|\/$|\.\./.test(name) });
   return new Map(
     Object.entries(entries).map(([name, bytes]) => [
@@ -39,8 +42,8 @@ async function unpack(release: Release, set: 'main' | 'test'): Promise<Map<strin
 export const mainFilesOf = (release: Release): Promise<Map<string, Buffer>> => unpack(release, 'main');
 
 /** Lays out a release as a Maven project with its own pom, and gives its folder. */
-export async function layOut(release: Release, purpose: 'mining' | 'cases'): Promise<string> {
-  const folder = join(cacheFolder, `java-${purpose}`, `${nameOf(release.artifact)}-${release.version}`);
+export async function layOut(release: Release): Promise<string> {
+  const folder = join(cacheFolder, 'java-mining', `${nameOf(release.artifact)}-${release.version}`);
   await fillOnce(folder, async (draft) => {
     for (const [path, bytes] of [...(await unpack(release, 'test')), ...(await unpack(release, 'main'))]) {
       mkdirSync(dirname(join(draft, path)), { recursive: true });
@@ -48,5 +51,9 @@ export async function layOut(release: Release, purpose: 'mining' | 'cases'): Pro
     }
     writeFileSync(join(draft, 'pom.xml'), await fetchPart(release, 'pom'));
   });
+  // A run that was cut off has left its fault behind.
+  for (const [path, bytes] of await mainFilesOf(release)) {
+    if (!readFileSync(join(folder, path)).equals(bytes)) writeFileSync(join(folder, path), bytes);
+  }
   return canonicalPath(folder);
 }

@@ -14,7 +14,7 @@ export const java: Language = {
   extensions: ['.java'],
   editorIds: { java: '.java' },
   projectOf(folder) {
-    const marked = markedFolder(folder, buildMarkers);
+    const marked = markedFolder(folder, buildMarkers) ?? aboveSources(folder);
     return foldersUpFrom(folder, marked ?? folder).find(isGradleModule) ?? marked ?? folder;
   },
   diagnose: diagnoseJava,
@@ -24,3 +24,8 @@ export const java: Language = {
   contractChecks: javaContractChecks,
   structure: javaStructure,
 };
+
+/** With no build and no repository, the usual layout still shows where a project starts. */
+function aboveSources(folder: string): string | undefined {
+  return /^(.+)[\\/]src[\\/](main|test)[\\/]java([\\/]|$)/.exec(folder)?.[1];
+}

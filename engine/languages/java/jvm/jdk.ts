@@ -1,6 +1,7 @@
-import { existsSync, readdirSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname, join } from 'node:path';
+import { strFromU8, unzipSync } from 'fflate';
 import which from 'which';
 import { canonicalPath } from '../../../workspace/paths';
 import { ProblemError } from '../../../workspace/problem-error';
@@ -46,14 +47,22 @@ function inspect(folder: string, foundBy: string): Jdk | string {
   // A macOS bundle and a conda environment keep theirs further down.
   const home = ['.', 'Contents/Home', 'lib/jvm']
     .map((part) => join(folder, part))
-    .find((each) => existsSync(join(each, 'release')));
-  const version = home && /^JAVA_VERSION="(.+)"/m.exec(readText(join(home, 'release')) ?? '')?.[1];
+    .find((each) => existsSync(join(each, 'release')) || existsSync(join(each, 'lib', 'jrt-fs.jar')));
+  const version = home && versionIn(home);
   if (!home || !version) return `names ${folder}, which holds no JDK`;
   const program = (name: string) => join(home, 'bin', process.platform === 'win32' ? `${name}.exe` : name);
   const major = majorOf(version);
   if (!existsSync(program('javac'))) return `names ${folder}, a runtime with no compiler`;
   if (major < oldestMajor) return `names ${folder}, which is Java ${major}`;
   return { home, java: program('java'), javac: program('javac'), version, major, foundBy };
+}
+
+/** Some builds, such as conda-forge's JDK 11, have no `release` file. Their own jar's manifest says as much. */
+function versionIn(home: string): string | undefined {
+  const release = readText(join(home, 'release'));
+  if (release !== undefined) return /^JAVA_VERSION="(.+)"/m.exec(release)?.[1];
+  const jar = unzipSync(readFileSync(join(home, 'lib', 'jrt-fs.jar')), { filter: ({ name }) => name.endsWith('.MF') });
+  return /^Implementation-Version: (\S+)/m.exec(strFromU8(jar['META-INF/MANIFEST.MF'] ?? new Uint8Array()))?.[1];
 }
 
 export const majorOf = (version: string): number => Number.parseInt(version.replace(/^1\./, ''), 10);

@@ -17,8 +17,10 @@ import { loadJavaSyntax } from '../syntax/java-syntax';
 import { JavaSession } from './java-session';
 import { findJUnit, type JUnit } from './junit';
 import { type Layer, Layers } from './layers';
+import { holdsTests } from './test-files';
 
 const startupSeconds = 60;
+const mostLooseTests = 200;
 
 interface Parts {
   toolchain: Toolchain;
@@ -31,7 +33,7 @@ interface Parts {
   probe: string[];
 }
 
-export async function createJavaRunner(workspace: Workspace, file: string, signal: AbortSignal): Promise<TestRunner> {
+export async function createJavaRunner(workspace: Workspace, file: string, signal: AbortSignal): Promise<JavaRunner> {
   const toolchain = findToolchain(workspace, signal);
   const project = await describeProject(toolchain, file);
   const junit = findJUnit(project);
@@ -43,7 +45,7 @@ export async function createJavaRunner(workspace: Workspace, file: string, signa
     throw new ProblemError('no-tests', cause, `Move it into ${folders}, or add its folder to the build.`);
   }
   const [compiled, tools, syntax] = await Promise.all([
-    compileProject(toolchain, project, { files: [file], tests: true, compiler }),
+    compileWithTests(toolchain, project, file, compiler),
     prepareProbe(toolchain, project, junit),
     loadJavaSyntax(),
   ]).catch(async (error: unknown) => {
@@ -51,6 +53,16 @@ export async function createJavaRunner(workspace: Workspace, file: string, signa
     throw error;
   });
   return new JavaRunner({ toolchain, project, junit, compiler, syntax, ...tools }, compiled);
+}
+
+/** Code with no build may lie beside tests that do not compile, and then does without their company. */
+function compileWithTests(toolchain: Toolchain, project: JavaProject, file: string, compiler: Compiler) {
+  const { workspace } = toolchain;
+  const compile = (files: string[]) => compileProject(toolchain, project, { files, tests: true, compiler });
+  if (project.tool !== 'no build') return compile([file]);
+  const isTest = (path: string) => path.endsWith('.java') && holdsTests(path, () => workspace.readSaved(path) ?? '');
+  const all = new Set([file, ...workspace.listFiles(workspace.project, isTest).slice(0, mostLooseTests)]);
+  return all.size > 1 ? compile([...all]).catch(() => compile([file])) : compile([file]);
 }
 
 async function prepareProbe(toolchain: Toolchain, project: JavaProject, { missing }: JUnit) {
@@ -63,8 +75,8 @@ async function prepareProbe(toolchain: Toolchain, project: JavaProject, { missin
   return { agent, probe: [classes, ...fetched] };
 }
 
-class JavaRunner implements TestRunner {
-  private readonly layers: Layers;
+export class JavaRunner implements TestRunner {
+  readonly layers: Layers;
   private readonly outlines = new Map<string, FunctionOutline[]>();
 
   constructor(
