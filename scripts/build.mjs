@@ -27,6 +27,8 @@ const bundles = [
   },
   { ...forNode, entryPoints: { inquest: 'extension/inquest.ts', worker: 'extension/worker/worker-main.ts' } },
   runningProbe,
+  // It loads the project's own runner, and runs where `require` and stacks are the user's.
+  { ...forNode, entryPoints: { 'testing-probe': 'probes/node/testing/main.ts' }, sourcemap: false },
   {
     ...forNode,
     entryPoints: { extension: 'extension/main.ts' },

@@ -138,10 +138,13 @@ export class ProbeSession implements TestSession {
   }
 
   private redacted(result: TestResult): TestResult {
-    const { redact } = this.hooks;
-    if (result.failure) result.failure.message = redact(result.failure.message);
-    const valuesOf = (call: RecordedCall) => [...call.arguments, ...call.locals, call.exit];
-    for (const recorded of result.calls?.flat().flatMap(valuesOf) ?? []) recorded.value = redact(recorded.value);
-    return result;
+    return redactResult(result, this.hooks.redact);
   }
+}
+
+export function redactResult(result: TestResult, redact: (text: string) => string): TestResult {
+  if (result.failure) result.failure.message = redact(result.failure.message);
+  const valuesOf = (call: RecordedCall) => [...call.arguments, ...call.locals, call.exit];
+  for (const recorded of result.calls?.flat().flatMap(valuesOf) ?? []) recorded.value = redact(recorded.value);
+  return result;
 }

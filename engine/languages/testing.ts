@@ -36,6 +36,11 @@ export interface SessionOptions {
   signal?: AbortSignal;
   /** How to observe the loading of the files. */
   load?: Partial<RunOptions>;
+  /**
+   * The one run that will be asked for: of these tests, or else of all. A runner that must load the files anew for
+   * each run can make it while it lists them.
+   */
+  expected?: RunOptions & { ids?: string[] };
 }
 
 export interface RunOptions {
@@ -63,7 +68,7 @@ export interface TestSession {
   /** If the process dies, the running test fails and the rest have no result. */
   run(ids: string[], options: RunOptions, onResult?: (result: TestResult) => void): Promise<TestResult[]>;
   /**
-   * Runs tests until one fails, on a throwaway copy of the loaded process with edited files swapped in.
+   * Runs tests until one fails, with edited files swapped in, in the quickest way that the runtime has.
    * It is quick but not exact, so it only screens. It comes before any `run`.
    */
   trial(ids: string[], overlay: ReadonlyMap<string, string>, seconds: number): Promise<Trial>;
@@ -98,6 +103,8 @@ const reachedSchema = placeSchema.extend({
   firstFrom: z.array(z.int()),
   /** The lines of the test that led to a call. */
   testLines: z.array(z.int()),
+  /** It ran only in work that all the file's tests share, such as the body of a suite. Failures alone list these. */
+  shared: z.boolean().optional(),
 });
 export type Reached = z.infer<typeof reachedSchema>;
 

@@ -4,18 +4,21 @@ import { markedFolder } from '../project-folder';
 import { typescriptContractChecks } from './contract-checks/typescript-contract-checks';
 import { typescriptContracts } from './contracts/typescript-contracts';
 import { definitionsOf } from './definitions';
+import { diagnoseTypeScript } from './diagnose';
 import { mutationsOf } from './mutations';
 import { constantCallsOf, functionsOf, literalsOf, statementAt } from './outline';
 import { loadReader } from './parse';
 import { typescriptRunning } from './running/typescript-running';
 import { typescriptStructure } from './structure/typescript-structure';
+import { typescriptTesting } from './testing/typescript-testing';
 
 export const typescript: Language = {
   name: 'TypeScript and JavaScript',
   extensions: ['.ts', '.tsx', '.mts', '.cts', '.js', '.jsx', '.mjs', '.cjs'],
   editorIds: { typescript: '.ts', typescriptreact: '.tsx', javascript: '.js', javascriptreact: '.jsx' },
   projectOf: (folder) => markedFolder(folder, ['package.json']) ?? folder,
-  diagnose: async () => [],
+  diagnose: diagnoseTypeScript,
+  testing: typescriptTesting,
   async loadSyntax() {
     const read = await loadReader();
     return {

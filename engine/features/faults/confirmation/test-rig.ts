@@ -43,12 +43,12 @@ export class TestRig {
   runInFull(overlay: Overlay, tests: TestResult[], testSeconds: number): Promise<FullRun> {
     const files = [...new Set(tests.map((test) => this.dossier.fileOf(test)))];
     const options = { files, overlay, containment: this.containment, load: { testSeconds: Math.max(10, testSeconds) } };
-    return this.lab.withSession(options, async (session) => {
-      const wholeFiles = tests.some(({ failure }) => failure?.phase === 'import');
-      const ids = wholeFiles
-        ? session.tests.filter(({ leftOut }) => !leftOut).map(({ id }) => id)
-        : tests.map(({ testId }) => testId);
-      const results = await runListed(session, [...new Set(ids)], { record: 'nothing', testSeconds });
+    const wholeFiles = tests.some(({ failure }) => failure?.phase === 'import');
+    const chosen = wholeFiles ? undefined : [...new Set(tests.map(({ testId }) => testId))];
+    const run = { record: 'nothing', testSeconds } as const;
+    return this.lab.withSession({ ...options, expected: { ...run, ids: chosen } }, async (session) => {
+      const ids = chosen ?? session.tests.filter(({ leftOut }) => !leftOut).map(({ id }) => id);
+      const results = await runListed(session, ids, run);
       const loaded = [...overlay.keys()].every((path) => session.loaded.has(path));
       return {
         results,
@@ -126,6 +126,6 @@ function failsAlike({ id, failure }: FailedResult, trial: Trial): boolean {
   const samePlace =
     failure.kind === 'timeout' ||
     again?.stack.at(-1)?.line === failure.stack.at(-1)?.line ||
-    /Recursion/.test(failure.type);
+    /Recursion|StackOverflow|Maximum call stack/.test(`${failure.type} ${failure.message}`);
   return again?.type === failure.type && samePlace;
 }

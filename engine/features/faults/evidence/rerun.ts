@@ -28,7 +28,10 @@ export async function recordValues(
   const atImport = failed.failure.phase === 'import';
   const files = [dossier.fileOf(failed)];
   return lab.withSession(
-    { files, seed: options.seed ?? lab.seed, load: atImport ? run : undefined },
+    {
+      ...{ files, seed: options.seed ?? lab.seed },
+      ...(atImport ? { load: run } : { expected: { ...run, ids: [idToRerun(failed)] } }),
+    },
     async (session) => {
       const listed = session.tests.some(({ id }) => id === failed.testId);
       if (listed) await options.first?.(session);
@@ -50,9 +53,8 @@ export function runAfresh(
   seed: number,
   record: RunOptions['record'],
 ): Promise<TestResult[]> {
-  return lab.withSession({ files, seed }, (session) =>
-    runListed(session, ids, { record, testSeconds: lab.budgets.testSeconds }),
-  );
+  const run = { record, testSeconds: lab.budgets.testSeconds };
+  return lab.withSession({ files, seed, expected: { ...run, ids } }, (session) => runListed(session, ids, run));
 }
 
 /** A test's id can differ between processes, as when it holds a random parameter. */

@@ -41,8 +41,9 @@ export async function runNeighbours(
     // Loading them can take any time, and the budget has no say in a load.
     const signal = AbortSignal.timeout(Math.round((dossier.startupSeconds + budget * 1.25) * 1000));
     const files = otherFiles(lab, dossier, topics);
+    const expected = { record: 'coverage', testSeconds: budget / 3, budgetSeconds: budget } as const;
     try {
-      if (files.length > 0) await lab.withSession({ files, signal }, (session) => run(session, results));
+      if (files.length > 0) await lab.withSession({ files, signal, expected }, (session) => run(session, results));
     } catch (error) {
       if (error instanceof ProblemError)
         dossier.notes.add(`Other test files could not be run as neighbours. ${error.problem.cause}`);

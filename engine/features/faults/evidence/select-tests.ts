@@ -70,9 +70,13 @@ function byName(tests: TestInfo[], name: string): Selection | undefined {
     namesOf(test).flatMap((own) =>
       name.startsWith(`${own} `) ? [name.slice(own.length).replace(/^ (> )?/, '')] : [],
     )[0];
-  const parent = tests.find((test) => /^[[(]/.test(labelIn(test) ?? ''));
-  const id = parent && `${parent.id} ${labelIn(parent)}`;
-  return parent && { tests: [parent], narrowed: true, wants: (result) => result.id === id || result.id === parent.id };
+  const parent =
+    tests.find((test) => /^[[(]/.test(labelIn(test) ?? '')) ??
+    tests.find((test) => namesOf(test).some((own) => name.startsWith(`${own} > `)));
+  if (!parent) return undefined;
+  const ids = [' ', ' > '].map((separator) => parent.id + separator + labelIn(parent));
+  const wants = ({ id }: TestResult) => id === parent.id || ids.some((own) => id === own || id.startsWith(`${own} > `));
+  return { tests: [parent], narrowed: true, wants };
 }
 
 function testsAtLine(lab: Lab, tests: TestInfo[], line: number): TestInfo[] {
@@ -83,7 +87,12 @@ function testsAtLine(lab: Lab, tests: TestInfo[], line: number): TestInfo[] {
   });
   const inside = defined.filter(({ span }) => span.startLine <= line && line <= span.endLine);
   if (inside.length > 0) return inside.map(({ test }) => test);
-  // On the line that opens a suite, its tests are meant.
+  // In a suite that is a function, and on the line that opens any other, its tests are meant.
+  const around = lab.functions.functionAt(lab.file, line)?.location;
+  const within = defined.filter(
+    ({ span }) => around && around.startLine < span.startLine && span.endLine <= around.endLine,
+  );
+  if (within.length > 0) return within.map(({ test }) => test);
   const words = lab.functions.textAt(lab.file, line).split(/[^\p{L}\d_]+/u);
   return tests.filter(({ titles }) => titles.slice(0, -1).some((suite) => words.includes(suite)));
 }

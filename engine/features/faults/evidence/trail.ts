@@ -72,6 +72,7 @@ export function followTrails(lab: Lab, dossier: Dossier): Trail[] {
   const owned = new Map<string, boolean>();
   const owns = (file: string) => owned.get(file) ?? owned.set(file, lab.workspace.owns(file)).get(file);
   const byPlace = new Map<string, Trail>();
+  const reachedByTests = new Set<Trail>();
 
   for (const failed of dossier.failing) {
     const { statement } = locateTest(lab, dossier, failed);
@@ -83,6 +84,7 @@ export function followTrails(lab: Lab, dossier: Dossier): Trail[] {
       const trail = trailOf(lab.functions.unitAt(piece.file, piece.line));
       byPlace.set(`${piece.line}:${piece.file}`, trail);
       for (const line of piece.lines) trail.lines.set(line, { failed: 0, passed: 0 });
+      if (!piece.shared) reachedByTests.add(trail);
       if (untouched.has(trail)) continue;
       const newLines = piece.lines.filter((_, index) => inFailure(piece.firstFrom[index] ?? 0));
       // A function's own code comes before its lambdas and comprehensions, which only add lines.
@@ -125,12 +127,26 @@ export function followTrails(lab: Lab, dossier: Dossier): Trail[] {
     }
   }
 
+  for (const trail of new Set(byPlace.values())) {
+    if (!reachedByTests.has(trail) && !trail.refusedCall) countAsShared(dossier, trail);
+  }
+
   for (const unit of changedConstants(lab, dossier, [...trails.keys()])) {
     const trail = trailOf(unit);
     if (trail.failed.length === 0) trail.failed.push(...dossier.failing);
     if (trail.passed.length === 0) trail.passed = dossier.all.filter(({ status }) => status === 'passed');
   }
   return withoutTestCode(lab, dossier, [...trails.values()]);
+}
+
+/** What a file's tests all build on has, in effect, been run by each of them. */
+function countAsShared(dossier: Dossier, trail: Trail): void {
+  const files = new Set(trail.failed.map((failed) => dossier.fileOf(failed)));
+  const others = dossier.all.filter(
+    (result) => result.status === 'passed' && files.has(dossier.fileOf(result)) && !trail.passed.includes(result),
+  );
+  trail.passed.push(...others);
+  for (const counts of trail.lines.values()) counts.passed += others.length;
 }
 
 /** Code outside functions runs before any test does, so it is suspected when it changed and reached code names it. */

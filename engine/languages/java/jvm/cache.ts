@@ -1,45 +1,13 @@
 import { createHash, randomUUID } from 'node:crypto';
-import { existsSync, mkdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
-import { homedir } from 'node:os';
+import { existsSync, mkdirSync, renameSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type * as z from 'zod';
-import { makeScratch, removeScratch } from '../../../process/scratch';
-import { canonicalPath } from '../../../workspace/paths';
+import { cacheFolder } from '../../../process/cache';
+import { removeScratch } from '../../../process/scratch';
 import { readText } from '../../../workspace/workspace';
 
-/** The version of all that is cached. A new one starts a new folder. */
-const layout = 'java-1';
-const usable = new Map<string, string>();
-
-/** A path in Inquest's cache. Where that cannot be written, a scratch folder stands in until this process ends. */
-export function cachePath(...parts: string[]): string {
-  const wanted = join(process.env.INQUEST_CACHE_DIR || join(systemCache(), 'inquest'), layout);
-  const folder = usable.get(wanted) ?? writable(wanted) ?? shortLived();
-  usable.set(wanted, folder);
-  return join(folder, ...parts);
-}
-
-function systemCache(): string {
-  if (process.platform === 'darwin') return join(homedir(), 'Library', 'Caches');
-  return process.env.XDG_CACHE_HOME || process.env.LOCALAPPDATA || join(homedir(), '.cache');
-}
-
-function writable(folder: string): string | undefined {
-  try {
-    const trial = join(folder, randomUUID());
-    mkdirSync(trial, { recursive: true, mode: 0o700 });
-    rmSync(trial, { recursive: true });
-    return canonicalPath(folder);
-  } catch {
-    return undefined;
-  }
-}
-
-function shortLived(): string {
-  const folder = makeScratch();
-  process.once('exit', () => rmSync(folder, { recursive: true, force: true }));
-  return folder;
-}
+/** `java-1` is the version of all that is cached. A new one starts a new folder. */
+export const cachePath = (...parts: string[]): string => join(cacheFolder('java-1'), ...parts);
 
 export const digestOf = (value: unknown): string =>
   createHash('sha256').update(JSON.stringify(value)).digest('hex').slice(0, 20);

@@ -1,0 +1,221 @@
+import { join } from 'node:path';
+import { cacheFolder } from '../../../process/cache';
+import { Probe } from '../../../process/probe';
+import { makeScratch } from '../../../process/scratch';
+import { portablePath, shippedPath } from '../../../workspace/paths';
+import { ProblemError } from '../../../workspace/problem-error';
+import { redactResult } from '../../probe-session';
+import type { RunOptions, SessionOptions, TestInfo, TestResult, TestSession, Trial } from '../../testing';
+import type { NodeRuntime } from '../find-node';
+import type { ReadTree } from '../parse';
+import type { FoundRunner } from './find-runner';
+import { type Pass, type PassEvent, passEventSchema } from './passes';
+import { ownFrames, type Reading, readFailure } from './read-failure';
+import { type PassRecord, readPass } from './read-pass';
+
+type Order = RunOptions & Pick<Pass, 'ids'> & { edits?: ReadonlyMap<string, string>; isTrial?: boolean };
+
+/** Runs a project's tests by passes, in a probe that is started again whenever a test has ended it. */
+export class NodeSession implements TestSession {
+  readonly environment: TestSession['environment'];
+  readonly tests: TestInfo[] = [];
+  readonly loadResults: TestResult[] = [];
+  readonly loaded = new Set<string>();
+  readonly refused: string[] = [];
+  private readonly shifts = new Map<string, number>();
+  private probe?: Probe<PassEvent>;
+  private scratch = '';
+  private printed = '';
+  /** The results of the expected run, which was made while the tests were listed. */
+  private ahead?: TestResult[];
+  private longestLoad = 0;
+
+  constructor(
+    private readonly runtime: NodeRuntime,
+    private readonly runner: FoundRunner,
+    private readonly readTree: ReadTree,
+    private readonly options: SessionOptions & { signal: AbortSignal },
+  ) {
+    const { workspace, version, path, foundBy, environment } = runtime;
+    const [folder, envFile] = [workspace.relative(runner.cwd) || '.', environment.file];
+    this.environment = { runtime: `Node ${version}`, path, foundBy, folder, envFile, framework: runner.title };
+  }
+
+  get notes(): string[] {
+    const { workspace } = this.runtime;
+    const built = [...this.loaded].find((path) => !workspace.owns(path));
+    return built
+      ? [
+          `The tests load ${workspace.relative(built)}, which is ignored, so it is not examined. If it is built from your source, point the tests at that source.`,
+        ]
+      : [];
+  }
+
+  async load(): Promise<void> {
+    const { files, load, expected, signal } = this.options;
+    const testSeconds = Math.max(this.runtime.workspace.settings.budgets.testSeconds, 10);
+    const order: Order = expected ?? { record: 'nothing', testSeconds, ...load, ids: [] };
+    this.ahead = expected && [];
+    try {
+      await this.overFiles(files, order, (file, { listed, results, ending }) => {
+        const failure = results.find(({ failure }) => failure?.phase === 'import');
+        if (failure) this.loadResults.push(failure);
+        else if (listed) this.tests.push(...listed.map((test) => this.infoOf(file, test)));
+        else if (files.length === 1) throw this.neverReached(file, ending);
+        if (!failure) this.ahead?.push(...results);
+      });
+    } catch (error) {
+      // Neighbours that ran before the time was up still count.
+      if (error !== signal.reason || !expected?.budgetSeconds || !this.ahead?.length) throw error;
+    }
+  }
+
+  output(): string {
+    return this.runtime.environment.redact(this.printed);
+  }
+
+  async run(ids: string[], options: RunOptions, onResult?: (result: TestResult) => void): Promise<TestResult[]> {
+    const results = this.ahead?.filter(({ testId }) => ids.includes(testId)) ?? [];
+    if (this.ahead) for (const result of results) onResult?.(result);
+    else
+      await this.overFiles(
+        this.filesOf(ids),
+        { ...options, ids },
+        (_, pass) => results.push(...pass.results),
+        onResult,
+      );
+    this.ahead = undefined;
+    return results;
+  }
+
+  async trial(ids: string[], edits: ReadonlyMap<string, string>, seconds: number): Promise<Trial> {
+    const results: TestResult[] = [];
+    for (const file of this.filesOf(ids)) {
+      const pass = await this.pass(file, { record: 'nothing', testSeconds: seconds, ids, edits, isTrial: true });
+      const failure = pass.results.find((result) => result.failure)?.failure;
+      if (failure?.syntaxError) return { status: 'invalid' };
+      if (failure?.kind === 'timeout') return { status: 'timed-out' };
+      if (failure?.kind === 'crash') return { status: 'crashed' };
+      results.push(...pass.results);
+      if (failure) break;
+    }
+    return { status: 'ran', results };
+  }
+
+  async close(): Promise<void> {
+    await this.probe?.close();
+  }
+
+  private filesOf(ids: string[]): string[] {
+    const files = new Map(this.tests.map(({ id, file }) => [id, file]));
+    return [...new Set(ids.flatMap((id) => files.get(id) ?? []))];
+  }
+
+  private async overFiles(
+    files: string[],
+    order: Order,
+    onPass: (file: string, pass: PassRecord) => void,
+    onResult?: (result: TestResult) => void,
+  ): Promise<void> {
+    let { budgetSeconds } = order;
+    for (const [index, file] of files.entries()) {
+      const started = performance.now();
+      const pass = await this.pass(file, { ...order, budgetSeconds }, onResult);
+      onPass(file, pass);
+      if (budgetSeconds === undefined) {
+        if (pass.cutShort && pass.listed) return;
+        continue;
+      }
+      // The first load is the runner's start, in which the budget has no say.
+      budgetSeconds -= (performance.now() - started) / 1000 - (index === 0 ? pass.loadSeconds : 0);
+      if (budgetSeconds <= 0) return;
+    }
+  }
+
+  private async pass(file: string, order: Order, onResult?: (result: TestResult) => void): Promise<PassRecord> {
+    const { workspace, environment } = this.runtime;
+    const { containment, overlay, expected } = this.options;
+    const { edits, isTrial = false, ...run } = order;
+    const { framework, folder, runnerArgs, nodeArgs } = this.runner;
+    const texts = new Map([...workspace.unsaved, ...(overlay ?? []), ...(edits ?? [])]);
+    // Vitest keeps what it has compiled only in memory, so one text serves all of a session's passes.
+    const keepsCounters = framework === 'vitest' && !containment && expected?.record !== 'nothing';
+    const probe = this.probe ?? this.start();
+    const label = portablePath(workspace.project, file);
+    const pass: Pass = {
+      ...{ watch: keepsCounters ? expected?.watch : undefined, ...run },
+      ...{ framework, runner: folder, runnerArgs, nodeArgs, root: workspace.root, file, label, stopAtFailure: isTrial },
+      instrumented: keepsCounters || run.record !== 'nothing',
+      overlay: Object.fromEntries(texts),
+      containment: containment && { allowNetwork: containment.allowNetwork, sandboxed: Boolean(containment.sandbox) },
+      cache: containment || framework !== 'jest' ? join(this.scratch, 'cache') : cacheFolder('jest-1'),
+    };
+    probe.send(pass);
+    const reading = this.reading(texts);
+    const record = await readPass(probe, {
+      label,
+      // An edit can make the load itself endless.
+      loadSeconds: isTrial ? 10 + 4 * this.longestLoad : 3 * Math.max(workspace.settings.budgets.testSeconds, 10) + 15,
+      testSeconds: isTrial ? run.testSeconds : run.testSeconds * 1.5 + 2,
+      onLoad: (path, shift) => {
+        this.shifts.set(path, shift);
+        this.loaded.add(path);
+      },
+      onRefusal: (action) => this.refused.push(action),
+      interpret: (result, thrown) =>
+        redactResult(thrown ? { ...result, failure: readFailure(reading, thrown) } : result, environment.redact),
+      onResult,
+    });
+    this.longestLoad = Math.max(this.longestLoad, record.loadSeconds);
+    if (!isTrial) this.printed = probe.output;
+    if (record.killed) this.probe = undefined;
+    return record;
+  }
+
+  private start(): Probe<PassEvent> {
+    const { containment, signal } = this.options;
+    const { cwd, framework, nodeArgs } = this.runner;
+    const scratch = makeScratch();
+    const env = {
+      ...{ ...this.runtime.environment.variables, ...this.runner.env },
+      ...{ INQUEST_SCRATCH: scratch, TMPDIR: scratch, TEMP: scratch, TMP: scratch },
+      // Inquest may itself be run by a test or under a coverage tool.
+      ...{ NODE_TEST_CONTEXT: undefined, NODE_V8_COVERAGE: undefined },
+    };
+    const inProbe = framework === 'jest' || framework === 'vitest';
+    const plain = [this.runtime.path, ...(inProbe ? nodeArgs : []), shippedPath('dist', 'testing-probe.js')];
+    const limits = { scratch, allowNetwork: containment?.allowNetwork ?? false };
+    const [command = '', ...args] = containment?.sandbox?.wrap(plain, limits) ?? plain;
+    this.scratch = scratch;
+    this.probe = new Probe({ command, args, cwd, env, signal, scratch }, passEventSchema);
+    return this.probe;
+  }
+
+  private reading(texts: ReadonlyMap<string, string> = new Map()): Reading {
+    const { workspace } = this.runtime;
+    const textOf = (path: string) => texts.get(path) ?? workspace.read(path) ?? '';
+    return { workspace, cwd: this.runner.cwd, shifts: this.shifts, textOf, readTree: this.readTree };
+  }
+
+  private infoOf(file: string, { origin, ...test }: NonNullable<PassRecord['listed']>[number]): TestInfo {
+    const place = typeof origin === 'number' ? { file, line: origin } : ownFrames(this.reading(), origin).at(-1);
+    return { ...test, file, definition: place && { file: place.file, line: place.line } };
+  }
+
+  private neverReached(file: string, ending: string | undefined): ProblemError {
+    const { title, cwd } = this.runner;
+    const name = this.runtime.workspace.relative(file);
+    if (!ending) {
+      const cause = `${title}, run from ${cwd}, does not take ${name} for a test file of its own.`;
+      const cure =
+        'Check the patterns in its configuration. To use another, add `--config` to `node.testArgs` in inquest.json.';
+      return new ProblemError('no-tests', cause, cure);
+    }
+    const cause = `${title} stopped before it reached the tests:\n${this.output()
+      .split('\n')
+      .filter((line) => !/^\s+at /.test(line))
+      .slice(-12)
+      .join('\n')}`;
+    return new ProblemError('runner-failed', cause, `Check its configuration, and \`node.testArgs\` in inquest.json.`);
+  }
+}

@@ -1,0 +1,87 @@
+import { existsSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { stripVTControlCharacters } from 'node:util';
+import { isInside } from '../../../workspace/paths';
+import type { Workspace } from '../../../workspace/workspace';
+import type { TestFailure } from '../../testing';
+import type { ReadTree } from '../parse';
+import type { Thrown } from './passes';
+import { placesIn } from './stack-places';
+
+export interface Reading {
+  workspace: Workspace;
+  cwd: string;
+  /** The files that were loaded, in order, each with the number of lines put above its own. */
+  shifts: ReadonlyMap<string, number>;
+  textOf(path: string): string;
+  readTree: ReadTree;
+}
+
+const maxMessageLength = 2000;
+const runnerTimeout = /^(thrown: ")?(Exceeded timeout of|Timeout of \d+ms exceeded|(Test|Hook) timed out)/i;
+const compilerError = /SyntaxError|TSError|Transform ?(failed|Error)|PARSE_ERROR|Parse failure|error TS\d+|invalid JS/;
+const missingModule = /(?:Cannot find (?:module|package)|Failed to resolve import|Failed to load url) ['"]?([^'"\s]+)/;
+
+/** The frames in the user's own files, outermost first. */
+export function ownFrames({ workspace, shifts }: Reading, stack: string): TestFailure['stack'] {
+  return placesIn(stack)
+    .filter(({ file }) => shifts.has(file) && isInside(file, workspace.root))
+    .map(({ name, file, line }) => ({
+      name: name.replace(/^(Object|Module|Context|TestContext|Function)\.| \[as .*/g, '') || '<anonymous>',
+      file,
+      line: Math.max(1, line - (shifts.get(file) ?? 0)),
+    }))
+    .reverse();
+}
+
+export function readFailure(reading: Reading, thrown: Thrown): TestFailure {
+  const { phase, name, assertion } = thrown;
+  const stack = ownFrames(reading, thrown.stack);
+  let message = stripVTControlCharacters(thrown.message).trim();
+  const last = stack.at(-1);
+  // Node quotes the failed check by its column, which our counters have moved.
+  if (last && /^(The expression evaluated to a falsy value|false == true$)/.test(message)) {
+    message = `The expression evaluated to a falsy value: ${reading.textOf(last.file).split('\n')[last.line - 1]?.trim()}`;
+  }
+  const timedOut = name === 'Timeout' || runnerTimeout.test(message);
+  const failure: TestFailure = {
+    ...{ phase, stack, type: timedOut ? 'Timeout' : name, message: message.slice(0, maxMessageLength) },
+    kind: timedOut ? 'timeout' : assertion ? 'assertion' : 'exception',
+  };
+  if (/new snapshot was not written|was not written\. The update flag/i.test(message)) {
+    failure.testFault = 'Its snapshot has not been written yet, and Inquest writes none. Run the test once yourself.';
+  }
+  if (phase !== 'import') return failure;
+  const missing = missingModule.exec(message)?.[1];
+  if (missing) return { ...failure, missingModule: missing };
+  return {
+    ...failure,
+    syntaxError: compilerError.test(`${name} ${message}`) ? locateError(reading, message) : undefined,
+  };
+}
+
+/** Each compiler words its errors in its own way, and Node names no place for one in an ES module. */
+function locateError({ cwd, shifts, textOf, readTree }: Reading, message: string): TestFailure['syntaxError'] {
+  const [firstLine = ''] = message.split('\n');
+  const reason = /TS\d+: .*|(?<=ERROR: |\[PARSE_ERROR\] (Error: )?).*/.exec(message)?.[0] ?? firstLine;
+  const brief = reason.replace(/^.*\.[cm]?[jt]sx?: | \(\d+:\d+\):?$|\.$/g, '');
+  const place = /(?:^|[\s[])(\S[^\n[]*?\.[cm]?[jt]sx?)(?::|\(|: .*\()(\d+)[:,]\d+/m.exec(message);
+  const named = place?.[1] && resolve(cwd, place[1].trim());
+  if (named && existsSync(named))
+    return { file: named, line: Number(place[2]) - (shifts.get(named) ?? 0), message: brief };
+  for (const file of [...shifts.keys()].reverse()) {
+    const line = readTree(textOf(file), (root) => {
+      let node = root;
+      for (
+        let inner = root.hasError ? root : undefined;
+        inner;
+        inner = inner.children.find(({ hasError }) => hasError)
+      ) {
+        node = inner;
+      }
+      return root.hasError ? node.startPosition.row + 1 : undefined;
+    });
+    if (line) return { file, line, message: brief };
+  }
+  return undefined;
+}

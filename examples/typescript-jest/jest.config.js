@@ -1,0 +1,4 @@
+module.exports = {
+  preset: 'ts-jest',
+  moduleNameMapper: { '^@shop/(.*)$': '<rootDir>/src/$1' },
+};

@@ -1,0 +1,46 @@
+import { basename, dirname, sep } from 'node:path';
+import { type Pass, send } from '../channel';
+import { instrument } from './instrument';
+
+const maxCharacters = 1_000_000;
+const prepared = new Map<string, { recipe: string; text: string; shift: number }>();
+
+export const isOwnSource = ({ root }: Pass, path: string): boolean =>
+  /\.[cm]?[jt]sx?$/.test(path) &&
+  path.startsWith(root + sep) &&
+  !path.slice(root.length).includes(`${sep}node_modules${sep}`) &&
+  !/^\.pnp\./.test(basename(path)) &&
+  dirname(path) !== __dirname;
+
+const watchedIn = (pass: Pass, path: string) =>
+  (pass.watch ?? []).flatMap((target, index) => (target.file === path ? [{ ...target, index }] : []));
+
+const recipeOf = (pass: Pass, path: string) =>
+  JSON.stringify([pass.instrumented, watchedIn(pass, path), pass.overlay[path]]);
+
+/** The files that an earlier pass loaded with other text than this one will. */
+export const staleFiles = (pass: Pass): string[] =>
+  [...prepared].filter(([path, { recipe }]) => recipe !== recipeOf(pass, path)).map(([path]) => path);
+
+/**
+ * ts-jest and ts-node would find fault with the counters, so a first line turns their checks off. They check the plain
+ * text when the tests are listed.
+ */
+export const shiftOf = (pass: Pass, path: string): number =>
+  Number(pass.instrumented && pass.framework !== 'vitest' && /\.[cm]?tsx?$/.test(path));
+
+/** What the project's compiler is given in place of a file: its overlay if it has one, with counters put in. */
+export function textToRun(pass: Pass, path: string, saved: string): string {
+  const recipe = recipeOf(pass, path);
+  let known = prepared.get(path);
+  if (known?.recipe !== recipe) {
+    const text = pass.overlay[path] ?? saved;
+    const counted =
+      pass.instrumented && text.length < maxCharacters ? instrument(text, path, watchedIn(pass, path)) : undefined;
+    const shift = counted === undefined ? 0 : shiftOf(pass, path);
+    known = { recipe, shift, text: shift ? `// @ts-nocheck\n${counted?.replace(/^#!/, '//')}` : (counted ?? text) };
+    prepared.set(path, known);
+  }
+  send({ event: 'loaded', file: path, shift: known.shift });
+  return known.text;
+}

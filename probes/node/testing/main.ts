@@ -1,0 +1,20 @@
+import { isMainThread } from 'node:worker_threads';
+import { readPass } from './channel';
+import { drive } from './driver';
+import { hookModuleLoading } from './loading/module-hooks';
+import { hookMocha } from './runners/mocha';
+
+export { load, resolve } from './loading/module-hooks';
+export { runJestFile } from './runners/jest';
+export { nodeTestApi, runNodeTestFile } from './runners/node-test';
+export { extendVitestRunner } from './runners/vitest-worker';
+
+/** Runs before all else in a process that the driver starts, so that the project's loaders see our text. */
+export function preload(): void {
+  if (!isMainThread) return;
+  const pass = readPass();
+  hookModuleLoading(pass);
+  if (pass.framework === 'mocha') hookMocha(pass);
+}
+
+if (require.main === module) void drive();
