@@ -1,4 +1,5 @@
 import { loadavg } from 'node:os';
+import { resolve } from 'node:path';
 import { Command, Option } from 'commander';
 import { draftOracleTest } from '../../engine/features/oracles/insert/draft-oracle-test';
 import { suggestFiles } from '../../engine/features/oracles/suggest-files';
@@ -66,7 +67,10 @@ export const oracleCheckCommands: Command[] = [checksCommand];
 const hasRun = (test: OracleTest) => test.outcome === 'offered' && test.run !== 'not-run';
 
 async function measure(library: Library, { match = '', every, tests, python }: Options) {
-  const request = { cwd: await fetchLibrary(library), overrides: { python: { interpreter: python } } };
+  const request = {
+    cwd: await fetchLibrary(library),
+    overrides: { python: { interpreter: python && resolve(python) } },
+  };
   const files = (await suggestFiles({ ...request, paths: [library.source] }))
     .filter(({ path, functions }) => functions.length > 0 && new RegExp(match).test(path))
     .filter((_, at) => at % Number(every) === 0);

@@ -24,7 +24,7 @@ export const libraries: Library[] = [
   { name: 'sortedcontainers', release: 'sortedcontainers==2.4.0', registry: 'pypi', source: 'sortedcontainers' },
   { name: 'networkx', release: 'networkx==3.2.1', registry: 'pypi', source: 'networkx' },
   { name: 'simple-statistics', release: 'simple-statistics@7.8.8', registry: 'npm', source: 'src' },
-  { name: 'typescript-collections', release: 'typescript-collections@1.3.3', registry: 'npm', source: 'src/lib' },
+  { name: 'data-structure-typed', release: 'data-structure-typed@1.54.3', registry: 'npm', source: 'src' },
 ];
 
 /** Makes a project of a release under .cache, once, and gives its folder. */

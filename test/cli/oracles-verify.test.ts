@@ -1,0 +1,32 @@
+import { spawnSync } from 'node:child_process';
+import { join } from 'node:path';
+import { describe, expect, it } from 'vitest';
+import { oraclesReportSchema } from '../../engine/reports/oracles';
+import { checkout, copyExample, pythons, snapshot } from '../support/project';
+
+const oracles = (cwd: string, ...args: string[]) =>
+  spawnSync(process.execPath, [join(checkout, 'dist', 'cli.js'), 'oracles', ...args], { cwd, encoding: 'utf8' });
+
+describe('inquest oracles --verify', () => {
+  it('exits with 1 for a contradiction, until that assertion is dismissed', () => {
+    const cwd = copyExample('assertions/python', 'prêts à voir');
+    const before = snapshot(cwd);
+    const verify = ['.', '--verify', '--python', pythons.usual];
+    const { status, stdout } = oracles(cwd, ...verify);
+    expect(status).toBe(1);
+    expect(stdout).toMatch(/contradicts its documentation\s+average_loan\(\[]\)\s+raised ZeroDivisionError/);
+    expect(snapshot(cwd)).toEqual(before);
+
+    const after = oracles(cwd, ...verify, '--json', '--dismiss', /--dismiss (\w+)/.exec(stdout)?.[1] ?? '');
+    const { functions } = oraclesReportSchema.parse(JSON.parse(after.stdout));
+    expect(after.status).toBe(0);
+    expect(new Set(functions.flatMap((each) => each.oracles.map((oracle) => oracle.status)))).toEqual(
+      new Set(['holds']),
+    );
+  });
+
+  it('exits with 2 when nothing can be run', () => {
+    const { status, stdout } = oracles(copyExample('assertions/python'), '.', '--verify', '--python', 'no/python');
+    expect([status, stdout]).toEqual([2, expect.stringContaining('pass --python')]);
+  });
+});
