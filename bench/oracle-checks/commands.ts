@@ -1,10 +1,12 @@
 import { loadavg } from 'node:os';
-import { resolve } from 'node:path';
+import { join, resolve } from 'node:path';
 import { Command, Option } from 'commander';
 import { draftOracleTest } from '../../engine/features/oracles/insert/draft-oracle-test';
 import { suggestFiles } from '../../engine/features/oracles/suggest-files';
 import type { SuggestedFile } from '../../engine/features/oracles/suggestion';
 import { Checker } from '../../engine/features/oracles/verify/checker';
+import { languageOf } from '../../engine/languages/languages';
+import { Workspace } from '../../engine/workspace/workspace';
 import { findSandbox } from '../../engine/process/sandbox';
 import type { OracleTest } from '../../engine/reports/oracle-tests';
 import type { OracleReport } from '../../engine/reports/oracles';
@@ -31,7 +33,7 @@ const checksCommand = new Command('oracle-checks')
   .description('Check the suggested assertions of real libraries by running, and list the contradictions.')
   .addOption(new Option('--library <names...>', 'take only these').choices(libraries.map(({ name }) => name)))
   .option('--match <pattern>', 'take only the files whose path matches')
-  .option('--every <number>', 'take one in so many of the files with a suggestion', '1')
+  .option('--every <number>', 'take one in so many of the files', '1')
   .option('--tests <number>', 'how many checked assertions of each library to write as tests, and run', '0')
   .option('--python <path>', 'an interpreter with pytest')
   .option('--answers <file>', "write each assertion's report")
@@ -71,9 +73,10 @@ async function measure(library: Library, { match = '', every, tests, python }: O
     cwd: await fetchLibrary(library),
     overrides: { python: { interpreter: python && resolve(python) } },
   };
-  const files = (await suggestFiles({ ...request, paths: [library.source] }))
-    .filter(({ path, functions }) => functions.length > 0 && new RegExp(match).test(path))
+  const paths = new Workspace(request, request.cwd)
+    .listFiles(join(request.cwd, library.source), (path) => languageOf(path) !== undefined && new RegExp(match).test(path))
     .filter((_, at) => at % Number(every) === 0);
+  const files = (await suggestFiles({ ...request, paths })).filter(({ functions }) => functions.length > 0);
   const seconds: number[] = [];
   const checker = new Checker();
   try {

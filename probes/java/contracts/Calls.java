@@ -18,9 +18,11 @@ import java.util.stream.Collectors;
 
 /** Makes calls on a thread of their own, and gives up on one that does not end. */
 final class Calls {
-    private static final long MOST_CPU_NANOS = 3_000_000_000L;
+    private static final long MOST_CPU_NANOS = 2_000_000_000L;
     private static final int TICK_MILLIS = 50;
-    private static final int MOST_IDLE_TICKS = 30;
+    private static final int MOST_IDLE_TICKS = 300;
+    /** A thread that sleeps or waits uses its ticks up this much faster than one that may just lack a processor. */
+    private static final int WAITING_COST = 15;
     private static final int LONGEST_TEXT = 80;
     private static final List<Class<?>> MISFITS = List.of(
             Error.class, ClassCastException.class, ArrayStoreException.class, UnsupportedOperationException.class,
@@ -51,14 +53,15 @@ final class Calls {
             worker.join(TICK_MILLIS);
             // Time is counted on the processor, so that a busy machine changes no outcome.
             long now = worker.isAlive() ? ManagementFactory.getThreadMXBean().getThreadCpuTime(worker.getId()) : last;
-            idleTicks = now == last && results.size() == seen ? idleTicks + 1 : 0;
+            int cost = worker.getState() == Thread.State.RUNNABLE ? 1 : WAITING_COST;
+            idleTicks = now == last && results.size() == seen ? idleTicks + cost : 0;
             if (results.size() > seen) startedAt = now;
             seen = results.size();
             last = now;
         }
         List<Map<String, Object>> made = new ArrayList<>(results);
         if (made.size() < calls.size()) {
-            String how = idleTicks > 0 ? "it was waiting for something that never came" : "it was still running after 3 s";
+            String how = idleTicks > 0 ? "it was waiting for something that never came" : "it was still running after 2 s";
             made.add(Json.object("ending", "lost", "shown", how));
         }
         return made;
@@ -142,7 +145,7 @@ final class Calls {
                 text = '"' + (String) value + '"';
             } else {
                 text = Arrays.deepToString(new Object[] {value});
-                text = text.substring(1, text.length() - 1).replaceAll("@[0-9a-f]{5,8}\\b", "");
+                text = text.substring(1, text.length() - 1).replaceAll("(?:\\w+\\.)*([\\w$]+)@[0-9a-f]{1,8}\\b", "a $1");
             }
         } catch (Throwable failed) {
             text = "an instance of " + value.getClass().getSimpleName();
