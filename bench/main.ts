@@ -9,6 +9,7 @@ import { dialogsCommand } from './model/dialogs';
 import { oracleCheckCommands } from './oracle-checks/commands';
 import { oracleCommands } from './oracles/commands';
 import { mineJavaCommand } from './regressions/java/mine-command';
+import { mineNpmCommand } from './regressions/npm/mine-command';
 import { regressionsCommand } from './regressions/regressions-command';
 import { trainLiveCommand } from './regressions/train-live-command';
 import { snippetsCommand } from './snippets/snippets-command';
@@ -23,6 +24,7 @@ const commands: Command[] = [
   faultsCommand,
   trainFaultsCommand,
   regressionsCommand,
+  mineNpmCommand,
   mineJavaCommand,
   trainLiveCommand,
   dialogsCommand,

@@ -1,10 +1,11 @@
 import { execFileSync } from 'node:child_process';
-import { readFileSync } from 'node:fs';
+import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Command, Option } from 'commander';
 import * as z from 'zod';
 import { liveWeightFile } from '../../engine/features/faults/ranking/rank-live';
 import { shippedPath } from '../../engine/workspace/paths';
+import { settingsFileName } from '../../engine/workspace/settings-schema';
 import { writeJsonLines } from '../common/json-lines';
 import { mean, median, spearman, sum } from '../common/statistics';
 import { printTable } from '../common/table';
@@ -17,6 +18,7 @@ interface Options {
   language?: string;
   answers?: string;
   only?: string;
+  budgets?: string;
   timing: boolean;
   peer: boolean;
 }
@@ -29,11 +31,12 @@ export const regressionsCommand = new Command('regressions')
   .addOption(new Option('--language <name>', "only this language's cases").choices(Object.keys(caseSources)))
   .option('--answers <file>', "write each case's measurements and report")
   .option('--only <pattern>', 'only the cases whose id matches')
+  .option('--budgets <json>', 'time budgets as in inquest.json, for a machine too busy for the defaults')
   .option('--no-timing', "leave out the plain runs of the tests' files")
   .option('--no-peer', 'leave out FauxPy')
   .action(async (options: Options) => {
     execFileSync(process.execPath, [shippedPath('scripts', 'build.mjs')], { stdio: 'inherit' });
-    const { data, answers, only = '', timing, peer } = options;
+    const { data, answers, only = '', budgets, timing, peer } = options;
     const chosen = data ? languageOf(data) : options.language;
     if (chosen && !caseSources[chosen]) throw new Error(`Cases in ${chosen} cannot be laid out.`);
     const all: Measurement[] = [];
@@ -42,7 +45,9 @@ export const regressionsCommand = new Command('regressions')
       const first = all.length;
       for (const regression of await source(manifest, (id) => new RegExp(only).test(id))) {
         const leave = await regression.enter?.(timing);
+        if (budgets) writeFileSync(join(regression.root, settingsFileName), `{"budgets": ${budgets}}`);
         const result = await measureCase(regression, timing).finally(leave);
+        if (budgets) rmSync(join(regression.root, settingsFileName));
         all.push(result);
         console.error(
           `${result.id}: rank ${result.rank}, confirmed ${result.confirmed}, ${result.seconds.toFixed(1)} s`,
@@ -133,6 +138,7 @@ function printSpeed(measured: Measurement[], timing: boolean): void {
   console.log(
     `Medians: first ranking ${seconds((each) => each.firstSeconds)}, finished report ${seconds((each) => each.seconds)}.`,
   );
+  console.log(`The finished report takes a median of ${seconds((each) => each.processorSeconds)} of processor time.`);
   console.log(
     `The engine's memory peaked at ${Math.round(Math.max(...measured.map(({ megabytes }) => megabytes)))} MB.`,
   );

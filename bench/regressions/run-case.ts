@@ -18,6 +18,8 @@ export interface Measurement {
   plainSeconds: number;
   firstSeconds: number;
   seconds: number;
+  /** Of the processor, by Inquest and all that it started. Unlike the others, it holds on a busy machine. */
+  processorSeconds: number;
   megabytes: number;
 }
 
@@ -32,6 +34,7 @@ export async function measureCase(regression: RegressionCase, timePlainRun: bool
   const plainSeconds = timePlainRun ? elapsed() : Number.NaN;
 
   started = performance.now();
+  const usedBefore = secondsUsedByChildren();
   const args = [shippedPath('dist', 'cli.js'), 'explain', ...explainArgs, '--json'];
   const child = startChild({ command: process.execPath, args, cwd, env });
   let [json, progress, firstSeconds, megabytes] = ['', '', Number.POSITIVE_INFINITY, 0];
@@ -59,6 +62,7 @@ export async function measureCase(regression: RegressionCase, timePlainRun: bool
     ochiai: ochiaiPlace(regression, report),
     confirmed: wrongly ? 'wrongly' : confirmed.length > 0 ? 'rightly' : 'no',
     ...{ plainSeconds, firstSeconds, seconds: elapsed(), megabytes },
+    processorSeconds: secondsUsedByChildren() - usedBefore,
   };
 }
 
@@ -69,6 +73,13 @@ function ochiaiPlace(regression: RegressionCase, report: ExplainReport): Measure
   if (others.length === scores.length) return { above: Number.POSITIVE_INFINITY, tied: 1 };
   const count = (test: (score: number) => boolean) => others.filter(({ score }) => test(score)).length;
   return { above: count((score) => score > best), tied: 1 + count((score) => score === best) };
+}
+
+/** NaN where there is no /proc. */
+function secondsUsedByChildren(): number {
+  if (process.platform !== 'linux') return Number.NaN;
+  const fields = readFileSync('/proc/self/stat', 'utf8').replace(/.*\) /s, '').split(' ');
+  return (Number(fields[13]) + Number(fields[14])) / 100;
 }
 
 /** 0 where there is no /proc. */
