@@ -1,4 +1,9 @@
 import * as vscode from 'vscode';
+import { assertOnCall } from './assertions/assert-on-call';
+import { Hints } from './assertions/assertion-hints';
+import { Findings } from './assertions/findings';
+import { offerAssertions } from './assertions/lenses';
+import { suggestAssertions } from './assertions/suggest-assertions';
 import { chooseBaseline, finishRefactoring, startRefactoring } from './changes/baseline-commands';
 import { BaselineDocuments } from './changes/baseline-documents';
 import { BaselineStore } from './changes/baseline-store';
@@ -32,6 +37,8 @@ const commands: Record<string, (services: Services, argument: unknown) => Promis
   'inquest.chooseBaseline': chooseBaseline,
   'inquest.startRefactoring': startRefactoring,
   'inquest.finishRefactoring': finishRefactoring,
+  'inquest.suggestAssertions': suggestAssertions,
+  'inquest.assertOnCall': assertOnCall,
   'inquest.chooseModel': chooseModel,
   'inquest.doctor': showDoctor,
   'inquest.runAgain': ({ presenter }) => presenter.runAgain(),
@@ -57,7 +64,9 @@ export function startInquest(context: vscode.ExtensionContext): Inquest {
   const store = new BaselineStore(storeFile, (line) => log.warn(line));
   const verdicts = new Verdicts(new Checker(engine, store), store, sandbox);
   const baselineDocuments = new BaselineDocuments();
-  const services = { engine, presenter, models, sandbox, verdicts, baselineDocuments, log };
+  const hints = new Hints(engine, (line) => log.warn(line));
+  const findings = new Findings();
+  const services = { engine, presenter, models, sandbox, verdicts, baselineDocuments, hints, findings, log };
 
   const showModel = () => view.update({ model: models.current()?.name });
   showModel();
@@ -69,6 +78,9 @@ export function startInquest(context: vscode.ExtensionContext): Inquest {
     displayVerdicts(verdicts),
     verdicts,
     baselineDocuments,
+    offerAssertions(hints, findings),
+    hints,
+    findings,
     vscode.workspace.onDidChangeConfiguration((change) => change.affectsConfiguration('inquest.model') && showModel()),
   );
   return {

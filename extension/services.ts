@@ -1,4 +1,6 @@
 import type * as vscode from 'vscode';
+import type { Hints } from './assertions/assertion-hints';
+import type { Findings } from './assertions/findings';
 import type { BaselineDocuments } from './changes/baseline-documents';
 import type { Verdicts } from './changes/verdicts';
 import type { ModelChoice } from './model/model-choice';
@@ -14,5 +16,7 @@ export interface Services {
   sandbox: SandboxConsent;
   verdicts: Verdicts;
   baselineDocuments: BaselineDocuments;
+  hints: Hints;
+  findings: Findings;
   log: vscode.LogOutputChannel;
 }

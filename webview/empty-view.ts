@@ -19,6 +19,8 @@ export function emptyView(model: string | undefined): TemplateResult {
     ${button('Run the selection', () => host.run('inquest.runSelection'))}
     <p>When you save, the status bar says whether your edit changed behaviour.
       ${link('Start refactoring', () => host.run('inquest.startRefactoring'))} to be warned if it does.</p>
+    <p>Above a documented function, a lens offers what its documentation promises as assertions.
+      ${link('Suggest assertions', () => host.run('inquest.suggestAssertions'))} for the whole file.</p>
     <p>${modelLine} ${link('Choose a model', () => host.run('inquest.chooseModel'))} or
       ${link('check your set-up', () => host.run('inquest.doctor'))}.</p>
     <h2>Reading a report</h2>

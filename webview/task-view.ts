@@ -1,5 +1,6 @@
 import { html, nothing, type TemplateResult } from 'lit-html';
 import type { TaskState, ViewReport } from '../engine/reports/view-messages';
+import { assertionsView } from './assertions/assertions-view';
 import { checkView } from './changes/check-view';
 import { doctorView } from './doctor-view';
 import { explainView } from './explain/explain-view';
@@ -46,6 +47,8 @@ function reportView(report: ViewReport, running: boolean, selected: number): Rep
       return fragmentView(report, selected);
     case 'check':
       return checkView(report);
+    case 'oracles':
+      return assertionsView(report);
     case 'doctor':
       return doctorView(report);
   }

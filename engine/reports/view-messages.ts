@@ -4,6 +4,7 @@ import { locationSchema, problemSchema } from './common';
 import { doctorReportSchema } from './doctor';
 import { explainReportSchema } from './explain';
 import { runReportSchema } from './run';
+import { shownOraclesReportSchema } from './shown-oracles';
 
 /** With the pins that were asked for, so that one which was refused or never read can still be taken away. */
 const pinnedRunReportSchema = runReportSchema.extend({
@@ -30,6 +31,7 @@ export const viewReportSchema = z.discriminatedUnion('kind', [
   explainReportSchema,
   pinnedRunReportSchema,
   shownCheckReportSchema,
+  shownOraclesReportSchema,
   doctorReportSchema,
 ]);
 export type ViewReport = z.infer<typeof viewReportSchema>;
@@ -61,7 +63,7 @@ export type ViewState = z.infer<typeof viewStateSchema>;
 
 /** Points at a part of the report. The extension looks the part up, so the view never supplies an edit. */
 export const reportActionSchema = z.object({
-  name: z.enum(['select', 'apply', 'pin', 'repin', 'unpin', 'diff', 'accept', 'save-test']),
+  name: z.enum(['select', 'apply', 'pin', 'repin', 'unpin', 'diff', 'accept', 'save-test', 'verify', 'ask-model', 'built-in', 'insert', 'dismiss', 'restore']),
   index: z.int().nonnegative(),
 });
 export type ReportAction = z.infer<typeof reportActionSchema>;
@@ -73,6 +75,7 @@ export const viewCommandSchema = z.enum([
   'inquest.chooseBaseline',
   'inquest.startRefactoring',
   'inquest.finishRefactoring',
+  'inquest.suggestAssertions',
   'inquest.chooseModel',
   'inquest.doctor',
   'inquest.runAgain',

@@ -1,5 +1,7 @@
 import type { FragmentRun } from './run';
 
+export const plural = (count: number, noun: string) => `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;
+
 /** Why a run ended badly, if it did. The source and the side view say it in the same words. */
 export function failureOf({ outcome, detail, exception }: FragmentRun): string | undefined {
   return {

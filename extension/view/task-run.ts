@@ -54,8 +54,9 @@ export class TaskRun<Report extends ViewReport> implements vscode.Disposable {
   }
 
   async start(): Promise<void> {
-    if (this.task.runsCode && !vscode.workspace.isTrusted) return this.set({ kind: 'stopped', problem: untrusted });
-    this.onChange();
+    const refused = this.task.runsCode && !vscode.workspace.isTrusted;
+    this.set(refused ? { kind: 'stopped', problem: untrusted } : this.status, this.task.reportSoFar);
+    if (refused) return;
     try {
       const outcome = await vscode.window.withProgress({ location: { viewId: 'inquest.view' } }, () =>
         this.task.run({

@@ -11,6 +11,8 @@ export interface Task<Report extends ViewReport> {
   runsCode: boolean;
   /** The side view opens without taking the keyboard, for a question that is asked while typing. */
   keepsFocus?: boolean;
+  /** Stays in the view while a button's work goes on, so that the reader and the keyboard keep their place. */
+  reportSoFar?: Report;
   /** Called again by Run Again, so it reads buffers and settings afresh. */
   run(options: JobOptions<Report>): Promise<Outcome<Report>>;
   /** Tells of anything but a cited file that puts the report out of date, or that nothing does any more. */

@@ -5,7 +5,7 @@ import { prose } from '../parts/code';
 import { disclosure } from '../parts/disclosure';
 import { locationLink } from '../parts/links';
 import { icon, originTag } from '../parts/marks';
-import { lineRanges, plural } from '../parts/text';
+import { asSentence, lineRanges, plural } from '../parts/text';
 import { button } from '../parts/toolkit';
 
 /** Most edits are meant to change behaviour, so only a refactoring makes that a warning. */
@@ -73,5 +73,3 @@ function reach({ changedLines, reachedLines, runs }: FunctionVerdict): string {
   const reached = reachedLines.length > 0 ? `changed ${lineRanges(reachedLines)}` : 'no changed line';
   return `In ${plural(runs, 'run')}, ${reached} ${reachedLines.length > 1 ? 'were' : 'was'} reached.`;
 }
-
-const asSentence = (text: string) => `${text.charAt(0).toUpperCase()}${text.slice(1)}${text.endsWith('.') ? '' : '.'}`;

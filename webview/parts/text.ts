@@ -1,4 +1,4 @@
-export const plural = (count: number, noun: string) => `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;
+export { plural } from '../../engine/reports/view-wording';
 
 /** An estimate never rounds to a certainty. */
 export function percent(share: number): string {
@@ -37,3 +37,5 @@ export function lineRanges(lines: number[]): string {
   const ranges = starts.map((start, index) => (start === ends[index] ? start : `${start}–${ends[index]}`));
   return `${lines.length === 1 ? 'line' : 'lines'} ${ranges.join(', ')}`;
 }
+
+export const asSentence = (text: string) => `${text.charAt(0).toUpperCase()}${text.slice(1)}${text.endsWith('.') ? '' : '.'}`;
