@@ -12,7 +12,7 @@ import type { JobOptions, Outcome } from '../worker/engine-client';
 import { applyEdit } from '../workspace/apply-edit';
 import { folderOf, pathOf, warn } from '../workspace/documents';
 import { editorProblem } from '../workspace/editor-problem';
-import { unsavedTexts, workspaceRequest } from '../workspace/workspace-request';
+import { unsavedTexts, unwrittenFiles, workspaceRequest } from '../workspace/workspace-request';
 import { commandTarget } from './command-target';
 
 /** What Run Again repeats. */
@@ -89,7 +89,8 @@ class AssertionsTask implements Task<ShownOraclesReport> {
 
     let test: ShownOraclesReport['test'];
     if (step?.name === 'insert') {
-      const drafted = await engine.run('assertionTest', { ...request, key: step.key }, options);
+      const unsaved = { ...unwrittenFiles(), ...request.unsaved };
+      const drafted = await engine.run('assertionTest', { ...request, unsaved, key: step.key }, options);
       if (drafted.kind !== 'done') return drafted;
       test = { key: step.key, ...(await this.insert(drafted.report)) };
     } else if (step) {

@@ -13,6 +13,7 @@ import { doctorReportSchema } from '../../engine/reports/doctor';
 import { explainReportSchema } from '../../engine/reports/explain';
 import { runReportSchema } from '../../engine/reports/run';
 import { workspaceRequestSchema } from '../../engine/workspace/workspace-request';
+import { assertionJobs } from '../assertions/jobs';
 import { checkpointSchema } from '../changes/baseline-store';
 
 const endpointSchema = z.object({ baseUrl: z.string(), apiKey: z.string().optional() });
@@ -25,6 +26,7 @@ const schemas = {
   acceptChange: { request: acceptRequestSchema, report: z.string() },
   witnessTest: { request: witnessTestRequestSchema, report: witnessTestSchema },
   checkpoint: { request: z.array(z.string()), report: checkpointSchema },
+  ...assertionJobs,
   doctor: { request: workspaceRequestSchema, report: doctorReportSchema },
   listModels: { request: endpointSchema, report: z.array(z.string()) },
 };

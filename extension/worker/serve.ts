@@ -1,6 +1,7 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { type ChatModel, ModelError } from '../../engine/model/chat-model';
 import type { Problem } from '../../engine/reports/common';
+import { ProblemError } from '../../engine/workspace/problem-error';
 import {
   type Answer,
   cleanUpMilliseconds,
@@ -124,6 +125,7 @@ function editorModel(job: number, { name, maxPromptTokens }: Pick<ChatModel, 'na
 }
 
 function describe(error: unknown): Problem {
+  if (error instanceof ProblemError) return error.problem;
   if (error instanceof ModelError) {
     return { code: error.kind, cause: error.message, cure: 'Run "Inquest: Choose Model" to change the model.' };
   }

@@ -1,3 +1,4 @@
+import { isAbsolute } from 'node:path';
 import * as vscode from 'vscode';
 import type { WorkspaceRequest } from '../../engine/workspace/workspace-request';
 import { openFiles, pathOf } from './documents';
@@ -23,4 +24,10 @@ export async function workspaceRequest(cwd: string, resource: vscode.Uri | undef
 export function unsavedTexts(): Record<string, string> {
   const dirty = openFiles().filter((document) => document.isDirty);
   return Object.fromEntries(dirty.map((document) => [pathOf(document.uri), document.getText()]));
+}
+
+/** New files that have a path but were never saved, such as one that an inserted test began. */
+export function unwrittenFiles(): Record<string, string> {
+  const named = vscode.workspace.textDocuments.filter(({ isUntitled, uri }) => isUntitled && isAbsolute(pathOf(uri)));
+  return Object.fromEntries(named.map((document) => [pathOf(document.uri), document.getText()]));
 }

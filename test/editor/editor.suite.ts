@@ -3,12 +3,15 @@ import { join } from 'node:path';
 import { afterAll, afterEach, beforeAll, beforeEach, describe } from 'vitest';
 import { checkout, openSession, type Session } from './harness/session';
 import { projects } from './projects';
+import { assertionScenarios } from './scenarios/assertions';
 import { editScenarios } from './scenarios/edits';
+import { javaScenarios } from './scenarios/java';
 import { lifecycleScenarios } from './scenarios/lifecycle';
 import { menuScenarios } from './scenarios/menus';
 import { modelScenarios } from './scenarios/models';
 import { reportScenarios } from './scenarios/report';
 import { runSelectionScenarios } from './scenarios/run-selection';
+import { typescriptScenarios } from './scenarios/typescript';
 import { untrustedScenarios } from './scenarios/untrusted';
 import { verdictScenarios } from './scenarios/verdict';
 
@@ -52,6 +55,9 @@ describe('Trusted', () => {
   describe('Menus', () => menuScenarios(current));
   describe('Long runs and odd places', () => lifecycleScenarios(current));
   describe('Run Selection', () => runSelectionScenarios(current));
+  describe('Assertions', () => assertionScenarios(current));
+  describe('TypeScript and JavaScript', () => typescriptScenarios(current));
+  describe('Java', () => javaScenarios(current));
   describe('Choose Model', () => modelScenarios(current));
   describe('The verdict', () => verdictScenarios(current));
 });

@@ -1,4 +1,6 @@
+import { documented } from './documented-project';
 import type { Project } from './harness/session';
+import { storefront } from './typescript-project';
 
 /** Saved with CRLF, so that every test of an edit or a line also tests that. */
 export const prices = `def bulk_rate(quantity):
@@ -93,6 +95,9 @@ export const projects: Record<string, Project> = {
   versioned: { 'retry.py': retry, 'test_other.py': 'def test_other():\n    assert 1\n', 'pytest.ini': '[pytest]\n' },
   unversioned: { 'limits.py': retry, 'unopened.py': retry },
   manual: { 'asked.py': retry, '.vscode/settings.json': '{ "inquest.checkOnSave": false }' },
+  documented,
+  storefront,
+  maven: 'examples/java-maven',
   planner: 'examples/python-unittest',
   'odd földer': { 'test_endless.py': testEndless, 'inquest.json': settings({ testSeconds: 600 }) },
 };

@@ -24,6 +24,7 @@ async function testExplorer() {
     const ids = /ids=(\[.*?\])/.exec(lines[line - 1] ?? '')?.[1];
     for (const id of test && ids ? JSON.parse(ids) : []) add(test.children, `${test.id}[${id}]`, `[${id}]`, line);
   });
+  await addOtherLanguages(controller);
   controller.createRunProfile('Fail', vscode.TestRunProfileKind.Run, (request) => {
     const run = controller.createTestRun(request);
     for (const test of request.include ?? []) {
@@ -35,6 +36,24 @@ async function testExplorer() {
     run.end();
   });
   return controller;
+}
+
+/** The rows of a Vitest table, which share a line, and a JUnit method, whose label has an icon. */
+async function addOtherLanguages(controller) {
+  const add = async (name, opening, children) => {
+    const [uri] = await vscode.workspace.findFiles(`**/${name}`);
+    const lines = (await vscode.workspace.fs.readFile(uri)).toString().split('\n');
+    const line = lines.findIndex((text) => text.includes(opening));
+    const file = controller.createTestItem(uri.fsPath, name, uri);
+    controller.items.add(file);
+    for (const [id, label] of Object.entries(children)) {
+      const item = controller.createTestItem(id, label, uri);
+      item.range = new vscode.Range(line, 0, line + 1, 0);
+      file.children.add(item);
+    }
+  };
+  await add('rates.test.ts', 'test.each', { rates_0_2: 'of 20', rates_0_3: 'of 30' });
+  await add('CartTest.java', 'boxOfTen', { 'shop@shop.CartTest$InBulk#boxOfTen()': '$(symbol-method) boxOfTen()' });
 }
 
 /** Reads one function, and then says what it saw, which shows that the result came back. */

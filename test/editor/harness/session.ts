@@ -15,6 +15,8 @@ export interface Session {
   workbench: Workbench;
   /** The absolute path of something in the workspace, given from its folder's name on. `bin` leads the editor's PATH. */
   path(relative: string): string;
+  /** Changes the workspace's settings on disk. */
+  configure(settings: object): void;
   close(): Promise<void>;
 }
 
@@ -51,7 +53,8 @@ export async function openSession(options: SessionOptions): Promise<Session> {
     });
     const workbench = new Workbench(window.page);
     await workbench.ready().catch((error: unknown) => window.close().then(() => Promise.reject(error)));
-    return { workbench, path, close: () => window.close().finally(remove) };
+    const configure = (settings: object) => writeFileSync(workspace, JSON.stringify({ folders, settings }));
+    return { workbench, path, configure, close: () => window.close().finally(remove) };
   } catch (error) {
     remove();
     throw error;

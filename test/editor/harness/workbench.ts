@@ -92,7 +92,32 @@ export class Workbench {
 
   async save(): Promise<void> {
     await this.page.keyboard.press('ControlOrMeta+s');
+    await this.saved();
+  }
+
+  /** Waits until the active editor reads as its file does. */
+  async saved(): Promise<void> {
     await this.page.locator('.tab.active.dirty').waitFor({ state: 'detached' });
+  }
+
+  lens(text: string): Locator {
+    return this.editor.locator('.codelens-decoration a', { hasText: text }).first();
+  }
+
+  async lenses(): Promise<string[]> {
+    const titles = await this.editor.locator('.codelens-decoration a').allInnerTexts();
+    return titles.map((title) => title.replaceAll('\u00a0', ' '));
+  }
+
+  /** Takes one of the quick fixes at the cursor, by keyboard. */
+  async quickFix(title: string): Promise<void> {
+    await this.page.keyboard.press('ControlOrMeta+.');
+    await this.page.locator('.action-widget .monaco-list-row.focused', { hasText: title }).waitFor();
+    await this.page.keyboard.press('Enter');
+  }
+
+  clipboard(): Promise<string> {
+    return this.page.evaluate(() => navigator.clipboard.readText());
   }
 
   /** The lines of the active editor that are underlined with a warning. */

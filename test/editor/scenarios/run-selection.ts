@@ -94,14 +94,4 @@ export function runSelectionScenarios(session: () => Session): void {
     expect(await notes()).toMatch(/invented: names = /);
     await workbench.command('View: Revert and Close Editor');
   });
-
-  test('in Java, it says that it is not offered', async () => {
-    const { workbench } = session();
-    await clear(workbench);
-    await workbench.open('Grade.java');
-    await workbench.contextMenu(workbench.line('class Grade'), 'Run Selection');
-    await workbench.view.getByText('Run Selection is not offered for Java yet.').waitFor();
-    await workbench.command('Inquest: Check Changes');
-    await workbench.view.getByText('Check Changes is not offered for Java yet.').waitFor();
-  });
 }

@@ -2,6 +2,7 @@ import { existsSync, rmSync, writeFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import type { Session } from '../harness/session';
 import { retry } from '../projects';
+import { assertion, showAssertions } from './assertions';
 import { clear, startExplaining } from './explain-steps';
 
 export function untrustedScenarios(session: () => Session): void {
@@ -18,6 +19,18 @@ export function untrustedScenarios(session: () => Session): void {
     expect(await workbench.verdict.innerText()).toContain('Not checked');
     writeFileSync(path('unversioned/limits.py'), retry);
     await workbench.command('View: Close Editor');
+  });
+
+  test('suggests assertions in every language, and checks none', async () => {
+    const { workbench } = session();
+    const expected = { 'Names.java': 'name == null || name.isEmpty()', 'padding.ts': 'width < 0', 'shares.py': 'people < 1' };
+    for (const [file, expression] of Object.entries(expected)) {
+      expect(await showAssertions(workbench, file)).toMatch(/unchecked$/);
+      expect(await assertion(workbench, 'Throws').locator('pre').innerText()).toBe(expression);
+    }
+    await workbench.view.getByRole('button', { name: 'Check by running' }).click();
+    await workbench.view.getByText('This workspace is not trusted').waitFor();
+    expect(await assertion(workbench, 'Throws').innerText()).toContain('Unchecked');
   });
 
   test('runs nothing until the user trusts it', async () => {
