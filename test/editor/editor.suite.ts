@@ -9,6 +9,7 @@ import { javaScenarios } from './scenarios/java';
 import { lifecycleScenarios } from './scenarios/lifecycle';
 import { menuScenarios } from './scenarios/menus';
 import { modelScenarios } from './scenarios/models';
+import { packageScenarios } from './scenarios/package';
 import { reportScenarios } from './scenarios/report';
 import { runSelectionScenarios } from './scenarios/run-selection';
 import { typescriptScenarios } from './scenarios/typescript';
@@ -44,6 +45,8 @@ afterEach(async ({ task }) => {
 });
 
 const current = () => session;
+
+describe('The package', packageScenarios);
 
 // Trust cannot be taken back without a reload, so this comes first.
 describe('An untrusted workspace', () => untrustedScenarios(current));

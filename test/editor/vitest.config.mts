@@ -5,7 +5,7 @@ export default defineConfig({
     include: ['test/editor/editor.suite.ts'],
     reporters: ['verbose'],
     // These limits only stop a hang.
-    testTimeout: 180_000,
+    testTimeout: 360_000,
     hookTimeout: 300_000,
     expect: { poll: { timeout: 60_000, interval: 100 } },
   },

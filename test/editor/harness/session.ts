@@ -7,6 +7,7 @@ import { launch } from './launch';
 import { Workbench } from './workbench';
 
 export const checkout = fileURLToPath(new URL('../../..', import.meta.url));
+export const vsix = process.env.INQUEST_VSIX ?? join(checkout, 'inquest.vsix');
 
 /** A workspace folder: its files by relative path, or a folder of the checkout to copy. */
 export type Project = Record<string, string> | string;
@@ -42,7 +43,7 @@ export async function openSession(options: SessionOptions): Promise<Session> {
 
     const others = (options.extensions ?? []).map((folder, index) => pack(folder, join(scratch, `${index}.vsix`)));
     const vsixFiles = [join(scratch, 'inquest.vsix'), ...(await Promise.all(others))];
-    cpSync(process.env.INQUEST_VSIX ?? join(checkout, 'inquest.vsix'), join(scratch, 'inquest.vsix'));
+    cpSync(vsix, join(scratch, 'inquest.vsix'));
     const profile = join(scratch, 'profile');
     const window = await launch(editor, {
       profile,

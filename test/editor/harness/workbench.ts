@@ -249,7 +249,7 @@ export class Workbench {
   /** Waits until the side view's work has ended, and returns its title and status. */
   async finished(): Promise<string> {
     const header = this.view.locator('header:not([data-status="running"])');
-    await header.waitFor({ timeout: 120_000 });
+    await header.waitFor({ timeout: 300_000 });
     return this.headline();
   }
 
