@@ -63,7 +63,22 @@ export type ViewState = z.infer<typeof viewStateSchema>;
 
 /** Points at a part of the report. The extension looks the part up, so the view never supplies an edit. */
 export const reportActionSchema = z.object({
-  name: z.enum(['select', 'apply', 'pin', 'repin', 'unpin', 'diff', 'accept', 'save-test', 'verify', 'ask-model', 'built-in', 'insert', 'dismiss', 'restore']),
+  name: z.enum([
+    'select',
+    'apply',
+    'pin',
+    'repin',
+    'unpin',
+    'diff',
+    'accept',
+    'save-test',
+    'verify',
+    'ask-model',
+    'built-in',
+    'insert',
+    'dismiss',
+    'restore',
+  ]),
   index: z.int().nonnegative(),
 });
 export type ReportAction = z.infer<typeof reportActionSchema>;

@@ -10,7 +10,9 @@ const actionKind = vscode.CodeActionKind.QuickFix;
 
 /** A lens above each function with something to suggest and, in a test, a lens and code actions on each call of one. */
 export function offerAssertions(hints: Hints, findings: Findings): vscode.Disposable {
-  const documents = capabilities.flatMap(({ id, hasContracts }) => (hasContracts ? { scheme: 'file', language: id } : []));
+  const documents = capabilities.flatMap(({ id, hasContracts }) =>
+    hasContracts ? { scheme: 'file', language: id } : [],
+  );
   const changes = new vscode.EventEmitter<void>();
 
   const lenses: vscode.CodeLensProvider = {

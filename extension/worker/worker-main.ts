@@ -6,6 +6,7 @@ import { diagnose } from '../../engine/features/doctor/diagnose';
 import { explainFailure } from '../../engine/features/faults/explain-failure';
 import { runFragment } from '../../engine/features/fragments/run-fragment';
 import { createOpenAiChat, listModels } from '../../engine/model/openai-chat';
+import { assertionHandlers } from './assertion-handlers';
 import { selectionAtCursor } from './selection-at-cursor';
 import { serve } from './serve';
 import { takeCheckpoint } from './take-checkpoint';
@@ -27,6 +28,7 @@ serve(
     acceptChange,
     witnessTest: (request, context) => exportWitness(request, { ...context, pool }),
     checkpoint: takeCheckpoint,
+    ...assertionHandlers(pool),
     doctor: (request, { signal }) => diagnose(request, signal),
     listModels: (endpoint, { signal }) => listModels(endpoint, signal),
   },

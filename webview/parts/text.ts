@@ -38,4 +38,5 @@ export function lineRanges(lines: number[]): string {
   return `${lines.length === 1 ? 'line' : 'lines'} ${ranges.join(', ')}`;
 }
 
-export const asSentence = (text: string) => `${text.charAt(0).toUpperCase()}${text.slice(1)}${text.endsWith('.') ? '' : '.'}`;
+export const asSentence = (text: string) =>
+  `${text.charAt(0).toUpperCase()}${text.slice(1)}${text.endsWith('.') ? '' : '.'}`;

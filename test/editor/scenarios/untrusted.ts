@@ -23,7 +23,11 @@ export function untrustedScenarios(session: () => Session): void {
 
   test('suggests assertions in every language, and checks none', async () => {
     const { workbench } = session();
-    const expected = { 'Names.java': 'name == null || name.isEmpty()', 'padding.ts': 'width < 0', 'shares.py': 'people < 1' };
+    const expected = {
+      'Names.java': 'name == null || name.isEmpty()',
+      'padding.ts': 'width < 0',
+      'shares.py': 'people < 1',
+    };
     for (const [file, expression] of Object.entries(expected)) {
       expect(await showAssertions(workbench, file)).toMatch(/unchecked$/);
       expect(await assertion(workbench, 'Throws').locator('pre').innerText()).toBe(expression);
