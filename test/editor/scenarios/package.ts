@@ -8,7 +8,8 @@ import { activationEvents } from '../../../package.json';
 import { checkout, vsix } from '../harness/session';
 
 const neededAtRunTime = ['dist', 'probes', 'grammars', 'engine/learned/weights'];
-const notNeeded = /\.(map|md)$|(^|\/)(\.|__pycache__|tsconfig\.json)|^dist\/cli\.js$/;
+/** The build bundles the probes that are written in TypeScript. */
+const notNeeded = /\.(map|md|ts)$|(^|\/)(\.|__pycache__|tsconfig\.json)|^dist\/cli\.js$/;
 
 export function packageScenarios(): void {
   test('holds every bundle, probe, grammar and weight file, in under 15 MB', () => {

@@ -52,7 +52,7 @@ export function typescriptScenarios(session: () => Session): void {
     await workbench.contextMenu(workbench.line('order.price'), 'Run Selection');
     expect(await workbench.finished()).toMatch(/^receipt.cjs, lines 3–7: (\d) of \1 lines reached$/);
     await expect.poll(() => workbench.gutterMarks()).toMatchObject({ 4: 'reached', 6: 'reached' });
-    expect((await workbench.inlineNotes()).join('\n')).toMatch(/^invented: .*order\.price = /m);
+    expect((await workbench.inlineNotes()).join('\n')).toMatch(/^invented: .*order = .*price/m);
     expect(await workbench.section('Recorded, not done').innerText()).toContain('receipt.txt');
     expect(existsSync(path('storefront/receipt.txt'))).toBe(true);
   });
