@@ -8,7 +8,8 @@ import type { Segment } from '../../engine/features/clones/explaining/segment';
 import { shuffled } from '../../engine/features/clones/explaining/shapley';
 import type { LabelledPair, ValuedSpan } from '../../engine/features/clones/labelled-pairs';
 import { mean } from '../common/statistics';
-import { fitWeights, type PreparedPair } from './fit-weights';
+import { fitWeights } from './fit-weights';
+import type { PreparedPair } from './training-examples';
 
 export interface Answer {
   pair: LabelledPair;

@@ -2,7 +2,8 @@ import { writeFileSync } from 'node:fs';
 import { Command } from 'commander';
 import { storeScorers } from '../../engine/learned/linear-scorer';
 import { shippedPath } from '../../engine/workspace/paths';
-import { fitWeights, preparePair } from './fit-weights';
+import { fitWeights } from './fit-weights';
+import { preparePair } from './training-examples';
 import { readPairs } from './read-pairs';
 
 export const trainClonesCommand = new Command('train-clones')

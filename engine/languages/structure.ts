@@ -30,6 +30,8 @@ export interface FunctionTokens {
   tokens: Token[];
   /** The index of the body's first token. */
   bodyStart: number;
+  /** Its loops and comprehensions. */
+  loops: Span[];
 }
 
 /** Its offsets, and those of its tokens, are in the file. */
@@ -66,6 +68,7 @@ export interface Statement extends Span {
   needs: number[];
   /** Whether the function's result or effects depend on it. */
   core: boolean;
+  isLogging: boolean;
   /** The pieces that can go while the statement stays: arguments, operands, links of a chain. */
   parts: Span[];
 }

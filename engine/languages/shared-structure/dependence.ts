@@ -1,4 +1,4 @@
-import type { Token } from '../structure';
+import type { Statement, Token } from '../structure';
 import { bodyOf, extentOf } from './functions';
 import type { PlainNode, PlainTree } from './plain-tree';
 import { isAt, type StructureRules } from './rules';
@@ -28,7 +28,7 @@ export function dependenceOf(
   tokens: readonly Token[],
   statements: readonly StatementNode[],
   rules: StructureRules,
-): { needs: number[]; core: boolean }[] {
+): Pick<Statement, 'needs' | 'core' | 'isLogging'>[] {
   const flows = flowsOf(tree, functionNode, tokens, statements, rules);
   const needs = statements.map((_, index) => reachingDefinitions(index, statements, flows));
   const indexOf = new Map(statements.map((statement, index) => [statement, index]));
@@ -58,7 +58,7 @@ export function dependenceOf(
       if (left && core.has(left)) include(jump);
     }
   }
-  return statements.map((statement, index) => ({ needs: needs[index] ?? [], core: core.has(statement) }));
+  return statements.map((statement, index) => ({ needs: needs[index] ?? [], core: core.has(statement), isLogging: flows[index]?.shows === 'log' }));
 }
 
 function flowsOf(

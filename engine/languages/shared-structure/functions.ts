@@ -1,4 +1,4 @@
-import type { Token } from '../structure';
+import type { Span, Token } from '../structure';
 import { childAt, type PlainNode, type PlainTree } from './plain-tree';
 import type { StructureRules } from './rules';
 
@@ -9,6 +9,9 @@ export function extentOf(node: PlainNode): PlainNode {
 }
 
 export const bodyOf = (node: PlainNode): PlainNode => childAt(node, 'body') ?? node;
+
+export const loopsOf = (tree: PlainTree, { from, to }: PlainNode): Span[] =>
+  tree.loops.filter((loop) => from <= loop.from && loop.to <= to).map(({ start, end }) => ({ start, end }));
 
 export function qualifiedName(tree: PlainTree, node: PlainNode, rules: StructureRules): string {
   const names = [ownName(tree, node) ?? '(anonymous)'];

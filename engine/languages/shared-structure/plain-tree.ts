@@ -22,6 +22,7 @@ export interface PlainTree {
   tokens: (Token & { binds: boolean })[];
   /** Those that parse and have a body, outer ones first. */
   functions: PlainNode[];
+  loops: PlainNode[];
   damaged: number;
   hasError: boolean;
 }
@@ -32,39 +33,81 @@ const unseen = new Set(['comment', 'line_comment', 'block_comment', 'html_commen
 export const childAt = (node: PlainNode, field: string): PlainNode | undefined =>
   node.children.find((child) => child.field === field);
 
-export function copyTree(root: SyntaxNode, text: string, rules: StructureRules): PlainTree {
-  const tree: PlainTree = { text, tokens: [], functions: [], damaged: 0, hasError: root.hasError };
+const identifier = /[A-Za-z_$][\w$]*(?![\w$\\\u0080-\uffff])/y;
+const commonExpression = /^(attribute|member_expression|field_access|subscript|comparison_operator|expression_statement)$/;
+
+/** What a node's type settles, worked out once for each type. */
+interface Traits {
+  type: string;
+  named: boolean;
+  isUnseen: boolean;
+  isFunction: boolean;
+  isLoop: boolean;
+  isIdentifier: boolean;
+  isLiteral: boolean;
+  isStatement: boolean;
+  closesBlock: boolean;
+  /** Whether only an analysis, and no listing of functions, reads the fields of its children. */
+  hasInnerFields: boolean;
+}
+
+function traitsOf(type: string, named: boolean, rules: StructureRules): Traits {
+  const is = (types?: ReadonlySet<string>) => named && types?.has(type) === true;
+  return {
+    type,
+    named,
+    isUnseen: unseen.has(type),
+    isFunction: is(rules.functions),
+    isLoop: (named && rules.roles[type] === 'loop') || is(rules.comprehensions),
+    isIdentifier: named && type.endsWith('identifier') && !/^(scoped|nested)/.test(type),
+    isLiteral: is(rules.literals),
+    isStatement: type.endsWith('_statement'),
+    closesBlock: rules.emptyBlock !== undefined && is(rules.blocks),
+    hasInnerFields: [rules.calls, rules.lists, rules.binaries, rules.blocks].some(is) || commonExpression.test(type),
+  };
+}
+
+/** Each question to the parser is dear, so a `listing` asks for no more than finding and comparing functions needs. */
+export function copyTree(root: SyntaxNode, text: string, rules: StructureRules, listing = false): PlainTree {
+  const tree: PlainTree = { text, tokens: [], functions: [], loops: [], damaged: 0, hasError: root.hasError };
   const { tokens } = tree;
   const { language } = root.tree;
-  const namedTypes: boolean[] = [];
+  const known: Traits[] = [];
+  let [position, openFunctions] = [0, 0];
 
-  function copy(cursor: TreeCursor, parent: PlainNode | undefined): PlainNode | undefined {
+  function copy(cursor: TreeCursor, parent: PlainNode | undefined, wantsField: boolean): PlainNode | undefined {
     const id = cursor.nodeTypeId;
-    const type = language.types[id] ?? 'ERROR';
-    if (unseen.has(type)) return undefined;
-    namedTypes[id] ??= type === 'ERROR' || language.nodeTypeIsNamed(id);
-    const named = namedTypes[id];
-    const field = named ? (cursor.currentFieldName ?? '') : '';
+    const name = language.types[id] ?? 'ERROR';
+    known[id] ??= traitsOf(name, name === 'ERROR' || language.nodeTypeIsNamed(id), rules);
+    const traits = known[id];
+    const { type, named } = traits;
+    const isAside = listing && openFunctions === 0 && traits.isStatement && !rules.functionSign.test(textAt(cursor));
+    if (traits.isUnseen || isAside) {
+      position = cursor.endIndex;
+      return undefined;
+    }
+    const field = named && wantsField ? (cursor.currentFieldName ?? '') : '';
     const node: PlainNode = { type, field, named, parent, children: [], start: 0, end: 0, from: tokens.length, to: 0 };
-    const isFunction = named && rules.functions.has(type);
-    const damaged = isFunction && tree.hasError && cursor.currentNode.hasError;
-    if (damaged) tree.damaged++;
-    else if (isFunction) tree.functions.push(node);
+    if (traits.isFunction && tree.hasError && cursor.currentNode.hasError) tree.damaged++;
+    else if (traits.isFunction) tree.functions.push(node);
+    if (traits.isLoop) tree.loops.push(node);
 
-    if (named && !isAtom(cursor, type) && cursor.gotoFirstChild()) {
+    const isAtom = traits.isIdentifier || (traits.isLiteral && !rules.interpolated?.test(textAt(cursor)));
+    if (named && !isAtom && cursor.gotoFirstChild()) {
+      openFunctions += Number(traits.isFunction);
       do {
-        const child = copy(cursor, node);
+        const child = copy(cursor, node, !(listing && traits.hasInnerFields));
         if (child) adopt(node, child);
       } while (cursor.gotoNextSibling());
       cursor.gotoParent();
+      openFunctions -= Number(traits.isFunction);
       node.start = node.children[0]?.start ?? cursor.startIndex;
       node.end = node.children.at(-1)?.end ?? node.start;
     } else {
-      node.start = cursor.startIndex;
-      node.end = !named && text.startsWith(type, node.start) ? node.start + type.length : cursor.endIndex;
+      placeLeaf(cursor, node, traits);
       if (node.start < node.end) addToken(node);
     }
-    if (rules.emptyBlock && rules.blocks.has(type)) {
+    if (traits.closesBlock) {
       // Without this, moving a statement out of a block would leave the tokens as they were.
       tokens.push({ text: '}', kind: 'punctuation', start: node.end, end: node.end, binds: false });
     }
@@ -72,9 +115,16 @@ export function copyTree(root: SyntaxNode, text: string, rules: StructureRules):
     return node;
   }
 
-  function isAtom(cursor: TreeCursor, type: string): boolean {
-    if (type.endsWith('identifier')) return !type.startsWith('scoped') && !type.startsWith('nested');
-    return rules.literals.has(type) && !rules.interpolated?.test(text.slice(cursor.startIndex, cursor.endIndex));
+  const textAt = (cursor: TreeCursor) => text.slice(cursor.startIndex, cursor.endIndex);
+
+  /** In a sound tree, a keyword, sign or name is the next thing in the text. */
+  function placeLeaf(cursor: TreeCursor, node: PlainNode, { type, named, isIdentifier }: Traits): void {
+    while (text.charCodeAt(position) <= 32) position++;
+    identifier.lastIndex = position;
+    const isNext = !tree.hasError && (named ? isIdentifier && identifier.test(text) : text.startsWith(type, position));
+    node.start = isNext ? position : cursor.startIndex;
+    node.end = !isNext ? cursor.endIndex : named ? identifier.lastIndex : position + type.length;
+    position = node.end;
   }
 
   function addToken(node: PlainNode): void {
@@ -113,7 +163,7 @@ export function copyTree(root: SyntaxNode, text: string, rules: StructureRules):
 
   const cursor = root.walk();
   try {
-    copy(cursor, undefined);
+    copy(cursor, undefined, false);
   } finally {
     cursor.delete();
   }

@@ -10,12 +10,12 @@ import type {
 } from '../structure';
 import { applyRemoval } from './apply-removal';
 import { dependenceOf } from './dependence';
-import { bodyOf, extentOf, qualifiedName, tokensOf } from './functions';
+import { bodyOf, extentOf, loopsOf, qualifiedName, tokensOf } from './functions';
 import { partsOf } from './parts';
 import { copyTree, type PlainNode, type PlainTree } from './plain-tree';
 import { planRemoval } from './plan-removal';
 import type { StructureRules } from './rules';
-import { ownTokens, statementsOf } from './statements';
+import { countStatements, ownTokens, statementsOf } from './statements';
 
 /** Makes a language's `Structure` from its table. */
 export function structureFrom(rules: StructureRules, grammarOf: (path: string) => string): Structure {
@@ -49,7 +49,7 @@ class TableReader implements StructureReader {
   ) {}
 
   functions(text: string): { functions: FoundFunction[]; damaged: number; hasError: boolean } {
-    const tree = this.parse(text);
+    const tree = this.parse(text, true);
     let line = 1;
     let position = 0;
     const linesIn = (start: number, end: number) => {
@@ -69,7 +69,8 @@ class TableReader implements StructureReader {
         endLine: line + linesIn(start, end),
         tokens: tokensOf(tree, node),
         bodyStart: bodyOf(node).from - from,
-        statementCount: statementsOf(node, this.rules).length,
+        loops: loopsOf(tree, node),
+        statementCount: countStatements(node, this.rules),
       };
     });
     return { functions, damaged: tree.damaged, hasError: tree.hasError };
@@ -80,7 +81,8 @@ class TableReader implements StructureReader {
     if (!lone) return undefined;
     const { tree, node, shift } = lone;
     const bodyStart = bodyOf(node).from - extentOf(node).from;
-    return { name: qualifiedName(tree, node, this.rules), tokens: tokensOf(tree, node, shift), bodyStart };
+    const loops = loopsOf(tree, node).map((loop) => moved(loop, -shift));
+    return { name: qualifiedName(tree, node, this.rules), tokens: tokensOf(tree, node, shift), bodyStart, loops };
   }
 
   analyse(source: string): FunctionStructure | undefined {
@@ -94,8 +96,7 @@ class TableReader implements StructureReader {
       role: statement.role,
       tokens: ownTokens(statement).map((token) => token - extentOf(node).from),
       parent: statement.parent && nodes.indexOf(statement.parent),
-      needs: dependence[index]?.needs ?? [],
-      core: dependence[index]?.core ?? true,
+      ...(dependence[index] ?? { needs: [], core: true, isLogging: false }),
       parts: partsOf(statement, this.rules).map((part) => moved(part, -shift)),
     }));
     return { ...read, statements };
@@ -144,8 +145,8 @@ class TableReader implements StructureReader {
     return undefined;
   }
 
-  private parse(text: string): PlainTree {
-    return this.grammar.read(text, (root) => copyTree(root, text, this.rules));
+  private parse(text: string, listing = false): PlainTree {
+    return this.grammar.read(text, (root) => copyTree(root, text, this.rules, listing));
   }
 }
 

@@ -6,6 +6,8 @@ export type Fields = Readonly<Record<string, string>>;
 /** What the shared code must know of one language's syntax tree. Strings are tree-sitter's node types. */
 export interface StructureRules {
   functions: ReadonlySet<string>;
+  /** Text that does not match holds no function. */
+  functionSign: RegExp;
   classes: ReadonlySet<string>;
   /** Their named children are statements. */
   blocks: ReadonlySet<string>;
@@ -13,6 +15,8 @@ export interface StructureRules {
   clauses: ReadonlySet<string>;
   /** Any other statement is `plain`. */
   roles: Readonly<Record<string, StatementRole>>;
+  /** Expressions that loop. */
+  comprehensions?: ReadonlySet<string>;
   /** Compound statements whose blocks can run without them. */
   unwrappable: ReadonlySet<string>;
   /** Statements that do not parse without their first kind of clause. */

@@ -37,6 +37,17 @@ export function statementsOf(functionNode: PlainNode, rules: StructureRules): St
   return statements;
 }
 
+/** As many as `statementsOf` finds, without building them. */
+export function countStatements(functionNode: PlainNode, rules: StructureRules): number {
+  const within = (node: PlainNode): number => {
+    let count = 0;
+    for (const child of node.children) if (child.named) count += Number(isStatement(child, rules)) + within(child);
+    return count;
+  };
+  const body = bodyOf(functionNode);
+  return within(body) + Number(!rules.blocks.has(body.type));
+}
+
 function isStatement({ type, named, parent, field }: PlainNode, rules: StructureRules): boolean {
   if (!named || !parent || type === 'empty_statement') return false;
   if (rules.clauses.has(type) || rules.blocks.has(parent.type)) return true;

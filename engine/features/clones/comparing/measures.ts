@@ -10,7 +10,12 @@ export function mix(first: number, second: number): number {
   return Math.imul(mixed ^ (mixed >>> 13), 0xc2b2ae35);
 }
 
-export const sortedSet = (values: Iterable<number>): Int32Array => Int32Array.from(new Set(values)).sort();
+export function sortedSet(values: ArrayLike<number>): Int32Array {
+  const sorted = new Int32Array(values).sort();
+  let size = 0;
+  for (let i = 0; i < sorted.length; i++) if (i === 0 || sorted[i] !== sorted[i - 1]) sorted[size++] = sorted[i] ?? 0;
+  return sorted.slice(0, size);
+}
 
 /** Both must be sorted. A value that repeats counts as often as both have it. */
 export function countShared(first: Int32Array, second: Int32Array): number {
@@ -28,6 +33,10 @@ export function jaccard(first: Int32Array, second: Int32Array): number {
   const shared = countShared(first, second);
   return shared / Math.max(1, first.length + second.length - shared);
 }
+
+/** The cosine of two sets, as if each had `spare` more values of its own. So two small sets never agree strongly. */
+export const overlap = (first: Int32Array, second: Int32Array, spare: number): number =>
+  countShared(first, second) / Math.sqrt((first.length + spare) * (second.length + spare));
 
 /** The share of two sequences that their longest common subsequence covers. */
 export const likeness = (first: Int32Array, second: Int32Array): number =>

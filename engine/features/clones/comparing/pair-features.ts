@@ -1,48 +1,41 @@
-import { commonLength, countShared, jaccard, mix, sortedSet } from './measures';
-import { classOf, type Profile, symbolClass } from './profile';
+import { jaccard, likeness, mix, overlap, sortedSet } from './measures';
+import type { WorkProfile } from './profile';
 
 /** Each is the same whichever function comes first, and means the same in every language. */
-export const pairFeatures = [
-  'likeness',
-  'symbolPairs',
-  'syntax',
-  'names',
-  'literals',
-  'words',
-  'vocabularyWithin',
-  'sizeRatio',
-  'sharedSize',
-  'sharedNames',
-  'title',
-  'header',
-] as const;
+export const pairFeatures = ['symbols', 'symbolPairs', 'constants', 'looped', 'copy', 'topic'] as const;
+type Features = Record<(typeof pairFeatures)[number], number>;
 
-export function describePair(a: Profile, b: Profile): number[] {
-  const both = (measure: typeof jaccard, part: (profile: Profile) => Int32Array) => measure(part(a), part(b));
-  const only = (wanted: number) => (profile: Profile) =>
-    profile.sequence.filter((symbol) => classOf(symbol) === wanted);
-  const setOf = (wanted: number) => (profile: Profile) => sortedSet(only(wanted)(profile));
-  const common = commonLength(a.sequence, b.sequence);
-  const sizes = [a.sequence.length, b.sequence.length];
-  const sharedNames = countShared(a.vocabulary, b.vocabulary);
-  const features: Record<(typeof pairFeatures)[number], number> = {
-    likeness: (2 * common) / Math.max(1, a.sequence.length + b.sequence.length),
-    symbolPairs: both(jaccard, ({ sequence }) =>
-      sortedSet(sequence.slice(1).map((next, i) => mix(sequence[i] ?? 0, next))),
-    ),
-    syntax: both(jaccard, setOf(symbolClass.syntax)),
-    names: both(jaccard, setOf(symbolClass.name)),
-    literals: both(jaccard, setOf(symbolClass.literal)),
-    words: jaccard(a.words, b.words),
-    vocabularyWithin: sharedNames / (1 + Math.min(a.vocabulary.length, b.vocabulary.length)),
-    sizeRatio: Math.min(...sizes) / Math.max(1, ...sizes),
-    sharedSize: saturate(common, 20),
-    sharedNames: saturate(sharedNames, 5),
-    title: jaccard(a.title, b.title),
-    header: jaccard(a.header, b.header),
+const fullSize = 20;
+
+export function describePair(a: WorkProfile, b: WorkProfile): number[] {
+  const features: Features = {
+    ...(a.work?.length === 0 || b.work?.length === 0 ? describeIdle(a, b) : describeWork(a, b)),
+    // It levels off early: a common subject is needed, but more of it does not make two functions do the same job.
+    topic: Math.min(1, jaccard(a.title, b.title) + 4 * overlap(a.vocabulary, b.vocabulary, 2)),
   };
   return pairFeatures.map((name) => features[name]);
 }
 
-/** Levels off, so that two long functions are not clones for being long. */
-const saturate = (count: number, half: number): number => Math.min(count / (count + half), 2 / 3) * 1.5;
+function describeWork(a: WorkProfile, b: WorkProfile): Omit<Features, 'topic'> {
+  const [first, second] = [a.work ?? a.sequence, b.work ?? b.sequence];
+  return {
+    symbols: overlap(sortedSet(first), sortedSet(second), 10),
+    symbolPairs: overlap(pairsIn(first), pairsIn(second), 10),
+    constants: overlap(a.constants, b.constants, 2),
+    looped: overlap(a.looped, b.looped, 10),
+    // The others are low for any short function.
+    copy: closeness(first, second),
+  };
+}
+
+/** A function with no result and no effect does no job, so only a copy of some length is its clone. */
+function describeIdle({ sequence: first }: WorkProfile, { sequence: second }: WorkProfile): Omit<Features, 'topic'> {
+  const size = Math.min(first.length, second.length, fullSize) / fullSize;
+  return { symbols: 0, symbolPairs: 0, constants: 0, looped: 0, copy: size * closeness(first, second) };
+}
+
+/** Near 0 for all but a close copy. */
+const closeness = (first: Int32Array, second: Int32Array): number => likeness(first, second) ** 4;
+
+const pairsIn = (symbols: Int32Array): Int32Array =>
+  sortedSet(symbols.subarray(1).map((next, i) => mix(symbols[i] ?? 0, next)));

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import type { FunctionTokens, Token } from '../../../languages/structure';
+import type { FunctionStructure, FunctionTokens, Token } from '../../../languages/structure';
 import { stemsOf } from '../../../syntax/words';
 import { hashText, sortedSet } from './measures';
 
@@ -15,8 +15,10 @@ export const profileSchema = z.object({
   words: hashes,
   /** The word stems of its own name. */
   title: hashes,
-  /** The types and keywords of its header. */
-  header: hashes,
+  /** The words, numbers and signs within its constants. */
+  constants: hashes,
+  /** The symbols within its loops. */
+  looped: hashes,
 });
 export type Profile = z.infer<typeof profileSchema>;
 
@@ -47,7 +49,7 @@ export function symbolsOf(tokens: readonly Token[]): Int32Array {
     const symbol = symbolOf(token);
     if (symbol !== undefined) symbols.push(symbol);
   }
-  return Int32Array.from(symbols);
+  return new Int32Array(symbols);
 }
 
 export const vocabularyOf = (symbols: Int32Array): Int32Array =>
@@ -70,17 +72,27 @@ function stemHashes(text: string): number[] {
 }
 
 export function wordsIn(tokens: readonly Token[]): Int32Array {
-  const words = new Set<number>();
+  const words: number[] = [];
   for (const { kind, text } of tokens) {
     if (kind === 'punctuation' || kind === 'operator' || kind === 'keyword') continue;
-    for (const stem of stemHashes(text)) words.add(stem);
+    for (const stem of stemHashes(text)) words.push(stem);
   }
   return sortedSet(words);
 }
 
 export const ownName = (name: string): string => name.slice(name.lastIndexOf('.') + 1);
 
-export function profileOf({ name, tokens, bodyStart }: FunctionTokens): Profile {
+function piecesOfConstants(tokens: readonly Token[]): Int32Array {
+  const pieces: number[] = [];
+  for (const { kind, text } of tokens) {
+    if (kind !== 'literal') continue;
+    const stems = stemHashes(text);
+    pieces.push(...(stems.length > 0 ? stems : (text.slice(0, longestWordy).match(/\d+|[^\s"'`]/g) ?? []).map(hashText)));
+  }
+  return sortedSet(pieces);
+}
+
+export function profileOf({ name, tokens, bodyStart, loops }: FunctionTokens): Profile {
   const body = tokens.slice(bodyStart);
   const sequence = symbolsOf(body);
   return {
@@ -88,6 +100,19 @@ export function profileOf({ name, tokens, bodyStart }: FunctionTokens): Profile 
     vocabulary: vocabularyOf(sequence),
     words: wordsIn(body),
     title: sortedSet(name.endsWith(')') ? [] : stemHashes(ownName(name))),
-    header: sortedSet(symbolsOf(tokens.slice(0, bodyStart))),
+    constants: piecesOfConstants(body),
+    looped: sortedSet(symbolsOf(body.filter((token) => loops.some(({ start, end }) => start <= token.start && token.end <= end)))),
   };
+}
+
+/** What the detector goes by. The index skips the analysis that gives `work`, and takes the whole body for it. */
+export interface WorkProfile extends Profile {
+  /** The symbols of the statements on which the result or the effects depend, logging aside. */
+  work?: Int32Array;
+}
+
+export function workProfileOf(structure: FunctionStructure): WorkProfile {
+  const { statements, tokens } = structure;
+  const working = new Set(statements.filter(({ core, isLogging }) => core && !isLogging).flatMap((each) => each.tokens));
+  return { ...profileOf(structure), work: symbolsOf(tokens.filter((_, index) => working.has(index))) };
 }

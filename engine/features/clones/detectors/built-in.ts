@@ -2,20 +2,20 @@ import { sigmoid } from '../../../learned/inference';
 import { type LinearScorer, scoreRows } from '../../../learned/linear-scorer';
 import { shippedWeights } from '../clone-weights';
 import { describePair, pairFeatures } from '../comparing/pair-features';
-import { type Profile, profileOf } from '../comparing/profile';
+import { type WorkProfile, workProfileOf } from '../comparing/profile';
 import { readerFor } from '../readers';
 import type { CodeFunction, Detector, Judgement } from './detector';
 
 /** The belief that two functions are clones. An empty function is a clone of nothing. */
-export function beliefOf(a: Profile, b: Profile, scorer = shippedWeights.pair): number {
+export function beliefOf(a: WorkProfile, b: WorkProfile, scorer = shippedWeights.pair): number {
   if (a.sequence.length === 0 || b.sequence.length === 0) return 0;
   return sigmoid(scoreRows(scorer, pairFeatures, [describePair(a, b)])[0] ?? 0);
 }
 
 /** Undefined for source that does not parse. */
-export async function readProfile({ path, source }: CodeFunction): Promise<Profile | undefined> {
-  const tokens = (await readerFor(path)).read(source);
-  return tokens && profileOf(tokens);
+export async function readProfile({ path, source }: CodeFunction): Promise<WorkProfile | undefined> {
+  const structure = (await readerFor(path)).analyse(source);
+  return structure && workProfileOf(structure);
 }
 
 export function learnedDetector(scorer: LinearScorer): Detector {

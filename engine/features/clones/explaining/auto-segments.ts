@@ -4,7 +4,7 @@ import { type LinearScorer, scoreRows } from '../../../learned/linear-scorer';
 import type { SegmentValue, Side } from '../../../reports/clones';
 import { shippedWeights } from '../clone-weights';
 import { likeness } from '../comparing/measures';
-import { profileOf, symbolOf } from '../comparing/profile';
+import { symbolOf, workProfileOf } from '../comparing/profile';
 import { beliefOf } from '../detectors/built-in';
 import type { FunctionPair } from '../detectors/detector';
 import { readerFor } from '../readers';
@@ -26,7 +26,7 @@ export async function studyPair(pair: FunctionPair, scorer: LinearScorer): Promi
   const a = (await readerFor(pair.a.path)).analyse(pair.a.source);
   const b = (await readerFor(pair.b.path)).analyse(pair.b.source);
   if (!a || !b) return undefined;
-  const [first, second] = [profileOf(a), profileOf(b)];
+  const [first, second] = [workProfileOf(a), workProfileOf(b)];
   const belief = beliefOf(first, second, scorer);
   const matched = matchStatements(a, b);
   return {

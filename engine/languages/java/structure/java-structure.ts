@@ -4,6 +4,7 @@ import type { Structure } from '../../structure';
 
 const rules: StructureRules = {
   functions: setOf('method_declaration constructor_declaration compact_constructor_declaration'),
+  functionSign: /\{/,
   classes: setOf('class_declaration interface_declaration enum_declaration record_declaration'),
   blocks: setOf('block constructor_body class_body'),
   clauses: setOf('else_clause catch_clause finally_clause switch_block_statement_group switch_rule'),

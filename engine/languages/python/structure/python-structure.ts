@@ -4,6 +4,7 @@ import type { Structure } from '../../structure';
 
 const rules: StructureRules = {
   functions: setOf('function_definition'),
+  functionSign: /\bdef\b/,
   classes: setOf('class_definition'),
   blocks: setOf('block'),
   clauses: setOf('elif_clause else_clause except_clause except_group_clause finally_clause case_clause'),
@@ -16,6 +17,7 @@ const rules: StructureRules = {
     handler: 'except_clause except_group_clause finally_clause',
     definition: 'function_definition class_definition decorated_definition',
   }),
+  comprehensions: setOf('list_comprehension set_comprehension dictionary_comprehension generator_expression'),
   unwrappable: setOf('if_statement for_statement while_statement try_statement with_statement'),
   needClause: setOf('try_statement match_statement'),
   blockScoped: new Set(),

@@ -5,6 +5,7 @@ import type { Structure } from '../../structure';
 const rules: StructureRules = {
   functions: setOf(`function_declaration generator_function_declaration function_expression generator_function
     arrow_function method_definition`),
+  functionSign: /\(|=>/,
   classes: setOf('class_declaration abstract_class_declaration class'),
   blocks: setOf('statement_block'),
   clauses: setOf('else_clause catch_clause finally_clause switch_case switch_default'),

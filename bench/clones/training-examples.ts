@@ -1,0 +1,76 @@
+import { Random } from '../../engine/execution/random';
+import { describePair } from '../../engine/features/clones/comparing/pair-features';
+import type { WorkProfile } from '../../engine/features/clones/comparing/profile';
+import { readProfile } from '../../engine/features/clones/detectors/built-in';
+import type { CodeFunction, FunctionPair } from '../../engine/features/clones/detectors/detector';
+import { inScope, mutatePair } from '../../engine/features/clones/explaining/mutate-pair';
+import type { LabelledPair } from '../../engine/features/clones/labelled-pairs';
+import { readerFor } from '../../engine/features/clones/readers';
+
+/** How much each kind of example counts. */
+const emphasis = {
+  /** The pair as people labelled it. */
+  intact: 1,
+  /** A clone without its similarities is none, and without its differences it still is one. */
+  counterfactual: 0.2,
+  /** A function, or a few statements of it, is a clone of itself under another name, less a statement or two. */
+  editedCopy: 0.15,
+  /** Functions from different pairs are no clones. */
+  stranger: 0.15,
+};
+const strangersEach = 3;
+
+export interface Example {
+  row: number[];
+  label: boolean;
+  weight: number;
+}
+
+/** A labelled pair with the examples made from it alone, so that they stay on its side of any split. */
+export interface PreparedPair extends LabelledPair {
+  profiles: Partial<Record<'a' | 'b', WorkProfile>>;
+  intact: Example[];
+  contrasts: Example[];
+}
+
+type Kind = keyof typeof emphasis;
+
+const exampleOf = (kind: Kind, label: boolean, a?: WorkProfile, b?: WorkProfile): Example[] =>
+  a?.sequence.length && b?.sequence.length ? [{ row: describePair(a, b), label, weight: emphasis[kind] }] : [];
+
+export async function preparePair(pair: LabelledPair): Promise<PreparedPair> {
+  const profilesOf = async ({ a, b }: FunctionPair) => ({ a: await readProfile(a), b: await readProfile(b) });
+  const contrasts: Example[] = [];
+  for (const scope of pair.clone && pair.segments.length > 0 ? (['core', 'all'] as const) : []) {
+    for (const removed of ['similarities', 'differences'] as const) {
+      const { a, b } = await profilesOf(await mutatePair(pair, inScope(pair.segments, removed, scope)));
+      contrasts.push(...exampleOf('counterfactual', removed === 'differences', a, b));
+    }
+  }
+  const random = new Random(pair.a.source.length);
+  for (const original of [pair.a, await thinned(pair.b, 0.6, random), await thinned(pair.a, 0.85, random)]) {
+    const { a, b } = await profilesOf({ a: original, b: await thinned(original, 0.15, random) });
+    if (b?.work?.length) contrasts.push(...exampleOf('editedCopy', true, a, { ...b, title: new Int32Array() }));
+  }
+  const profiles = await profilesOf(pair);
+  const intact = pair.clone === undefined ? [] : exampleOf('intact', pair.clone, profiles.a, profiles.b);
+  return { ...pair, profiles, intact, contrasts };
+}
+
+/** Every labelled pair has one name for both its functions, so only strangers show what another name means. */
+export const strangersAmong = (pairs: readonly PreparedPair[]): Example[] =>
+  pairs.flatMap(({ profiles }, index) =>
+    [...pairs.slice(index + 1), ...pairs.slice(0, index)]
+      .filter((other) => other.profiles.b?.title.join() !== profiles.a?.title.join())
+      .slice(0, strangersEach)
+      .flatMap((other) => exampleOf('stranger', false, profiles.a, other.profiles.b)),
+  );
+
+async function thinned({ path, source }: CodeFunction, share: number, random: Random): Promise<CodeFunction> {
+  const reader = await readerFor(path);
+  const { statements = [], tokens = [] } = reader.analyse(source) ?? {};
+  const marked = statements
+    .filter(() => random.next() < share)
+    .flatMap((each) => each.tokens.flatMap((index) => tokens[index] ?? []));
+  return { path, source: reader.remove(source, marked).source };
+}
