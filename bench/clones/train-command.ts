@@ -3,8 +3,8 @@ import { Command } from 'commander';
 import { storeScorers } from '../../engine/learned/linear-scorer';
 import { shippedPath } from '../../engine/workspace/paths';
 import { fitWeights } from './fit-weights';
-import { preparePair } from './training-examples';
 import { readPairs } from './read-pairs';
+import { preparePair } from './training-examples';
 
 export const trainClonesCommand = new Command('train-clones')
   .description('Fit the built-in clone detector and the labeller of statements, and write the weights that ship.')

@@ -58,7 +58,11 @@ export function dependenceOf(
       if (left && core.has(left)) include(jump);
     }
   }
-  return statements.map((statement, index) => ({ needs: needs[index] ?? [], core: core.has(statement), isLogging: flows[index]?.shows === 'log' }));
+  return statements.map((statement, index) => ({
+    needs: needs[index] ?? [],
+    core: core.has(statement),
+    isLogging: flows[index]?.shows === 'log',
+  }));
 }
 
 function flowsOf(

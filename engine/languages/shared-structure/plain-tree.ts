@@ -1,6 +1,7 @@
 import type { TreeCursor } from 'web-tree-sitter';
 import type { SyntaxNode } from '../../syntax/grammar';
 import type { Span, Token, TokenKind } from '../structure';
+import { type Traits, traitsIn } from './node-traits';
 import { isAt, type StructureRules } from './rules';
 
 /** A syntax node copied out of the parser, where every step would cost a call into WebAssembly. */
@@ -28,58 +29,21 @@ export interface PlainTree {
 }
 
 const punctuation = new Set(['(', ')', '[', ']', '{', '}', ',', ';', ':', '.', '?.', '${', '`']);
-const unseen = new Set(['comment', 'line_comment', 'block_comment', 'html_comment', 'line_continuation']);
 
 export const childAt = (node: PlainNode, field: string): PlainNode | undefined =>
   node.children.find((child) => child.field === field);
 
 const identifier = /[A-Za-z_$][\w$]*(?![\w$\\\u0080-\uffff])/y;
-const commonExpression = /^(attribute|member_expression|field_access|subscript|comparison_operator|expression_statement)$/;
-
-/** What a node's type settles, worked out once for each type. */
-interface Traits {
-  type: string;
-  named: boolean;
-  isUnseen: boolean;
-  isFunction: boolean;
-  isLoop: boolean;
-  isIdentifier: boolean;
-  isLiteral: boolean;
-  isStatement: boolean;
-  closesBlock: boolean;
-  /** Whether only an analysis, and no listing of functions, reads the fields of its children. */
-  hasInnerFields: boolean;
-}
-
-function traitsOf(type: string, named: boolean, rules: StructureRules): Traits {
-  const is = (types?: ReadonlySet<string>) => named && types?.has(type) === true;
-  return {
-    type,
-    named,
-    isUnseen: unseen.has(type),
-    isFunction: is(rules.functions),
-    isLoop: (named && rules.roles[type] === 'loop') || is(rules.comprehensions),
-    isIdentifier: named && type.endsWith('identifier') && !/^(scoped|nested)/.test(type),
-    isLiteral: is(rules.literals),
-    isStatement: type.endsWith('_statement'),
-    closesBlock: rules.emptyBlock !== undefined && is(rules.blocks),
-    hasInnerFields: [rules.calls, rules.lists, rules.binaries, rules.blocks].some(is) || commonExpression.test(type),
-  };
-}
 
 /** Each question to the parser is dear, so a `listing` asks for no more than finding and comparing functions needs. */
 export function copyTree(root: SyntaxNode, text: string, rules: StructureRules, listing = false): PlainTree {
   const tree: PlainTree = { text, tokens: [], functions: [], loops: [], damaged: 0, hasError: root.hasError };
   const { tokens } = tree;
-  const { language } = root.tree;
-  const known: Traits[] = [];
+  const traitsById = traitsIn(root.tree.language, rules);
   let [position, openFunctions] = [0, 0];
 
   function copy(cursor: TreeCursor, parent: PlainNode | undefined, wantsField: boolean): PlainNode | undefined {
-    const id = cursor.nodeTypeId;
-    const name = language.types[id] ?? 'ERROR';
-    known[id] ??= traitsOf(name, name === 'ERROR' || language.nodeTypeIsNamed(id), rules);
-    const traits = known[id];
+    const traits = traitsById(cursor.nodeTypeId);
     const { type, named } = traits;
     const isAside = listing && openFunctions === 0 && traits.isStatement && !rules.functionSign.test(textAt(cursor));
     if (traits.isUnseen || isAside) {

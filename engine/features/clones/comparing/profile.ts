@@ -33,12 +33,14 @@ const synonyms = new Map([
   ['!==', '!='],
 ]);
 
+export const nameSymbol = (name: string): number => (hashText(name) << 2) | symbolClass.name;
+
 /** What a token is compared by. All local names are alike. Punctuation has no symbol. */
 export function symbolOf({ kind, text }: Token): number | undefined {
   if (kind === 'punctuation') return undefined;
   if (kind === 'local') return symbolClass.local;
   if (kind === 'literal') return (hashText(text.replaceAll("'", '"')) << 2) | symbolClass.literal;
-  if (kind === 'name' || kind === 'member') return (hashText(text) << 2) | symbolClass.name;
+  if (kind === 'name' || kind === 'member') return nameSymbol(text);
   const word = synonyms.get(text) ?? text;
   return word ? (hashText(word) << 2) | symbolClass.syntax : undefined;
 }
@@ -87,7 +89,9 @@ function piecesOfConstants(tokens: readonly Token[]): Int32Array {
   for (const { kind, text } of tokens) {
     if (kind !== 'literal') continue;
     const stems = stemHashes(text);
-    pieces.push(...(stems.length > 0 ? stems : (text.slice(0, longestWordy).match(/\d+|[^\s"'`]/g) ?? []).map(hashText)));
+    pieces.push(
+      ...(stems.length > 0 ? stems : (text.slice(0, longestWordy).match(/\d+|[^\s"'`]/g) ?? []).map(hashText)),
+    );
   }
   return sortedSet(pieces);
 }
@@ -101,7 +105,9 @@ export function profileOf({ name, tokens, bodyStart, loops }: FunctionTokens): P
     words: wordsIn(body),
     title: sortedSet(name.endsWith(')') ? [] : stemHashes(ownName(name))),
     constants: piecesOfConstants(body),
-    looped: sortedSet(symbolsOf(body.filter((token) => loops.some(({ start, end }) => start <= token.start && token.end <= end)))),
+    looped: sortedSet(
+      symbolsOf(body.filter((token) => loops.some(({ start, end }) => start <= token.start && token.end <= end))),
+    ),
   };
 }
 
@@ -113,6 +119,8 @@ export interface WorkProfile extends Profile {
 
 export function workProfileOf(structure: FunctionStructure): WorkProfile {
   const { statements, tokens } = structure;
-  const working = new Set(statements.filter(({ core, isLogging }) => core && !isLogging).flatMap((each) => each.tokens));
+  const working = new Set(
+    statements.filter(({ core, isLogging }) => core && !isLogging).flatMap((each) => each.tokens),
+  );
   return { ...profileOf(structure), work: symbolsOf(tokens.filter((_, index) => working.has(index))) };
 }

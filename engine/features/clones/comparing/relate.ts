@@ -23,11 +23,16 @@ export interface Bar {
 
 /** A scan compares millions of pairs, so its bar is high. One who asks about a single function wants more leads. */
 export const bars = {
-  scan: { likeness: 0.8, vocabulary: 0.5, belief: 0.9, topic: 0.7 },
+  scan: { likeness: 0.8, vocabulary: 0.5, belief: 0.95, topic: 0.7 },
   /** Tests repeat their set-up by design. */
   tests: { likeness: 0.97, vocabulary: 0.9, belief: 2, topic: 1 },
   search: { likeness: 0.7, vocabulary: 0.35, belief: 0.75, topic: 0.45 },
 } satisfies Record<string, Bar>;
+
+const shortLength = 35;
+const shortLikeness = 0.85;
+/** A longer function does many jobs, and shares its words with any other on the subject. */
+const longestJob = 200;
 
 export const comparableOf = (tokens: FunctionTokens): Comparable => ({ ...identityOf(tokens), ...profileOf(tokens) });
 
@@ -52,11 +57,19 @@ export function relate(a: Comparable, b: Comparable, bar: Bar): Tie | undefined 
   if (vocabulary < bar.vocabulary && topic < bar.topic && !isSameShape) return undefined;
 
   const score = likeness(a.sequence, b.sequence);
-  if (score >= bar.likeness && (vocabulary >= bar.vocabulary || isSameShape)) {
+  // Two short functions share an idiom by chance.
+  const isRelaxed = a.sequence.length + b.sequence.length >= 2 * shortLength || bar === bars.search;
+  const needed = isRelaxed ? bar.likeness : Math.max(bar.likeness, shortLikeness);
+  if (score >= needed && (vocabulary >= bar.vocabulary || isSameShape)) {
     return { type: a.shape === b.shape || differInNamesAlone(a, b) ? 'renamed' : 'near-miss', score };
   }
   if (topic < bar.topic || beliefOf(a, b) < bar.belief) return undefined;
-  return { type: score >= bars.search.likeness ? 'near-miss' : 'semantic', score };
+  if (score >= bars.search.likeness) {
+    const isNamesake = jaccard(a.title, b.title) >= 0.5;
+    return isRelaxed || isNamesake || score >= bar.likeness ? { type: 'near-miss', score } : undefined;
+  }
+  const isOneJob = Math.max(a.sequence.length, b.sequence.length) <= longestJob;
+  return isOneJob || bar === bars.search ? { type: 'semantic', score } : undefined;
 }
 
 /** A like name counts for something, but only beside like content. */

@@ -1,4 +1,4 @@
-import { mix } from '../comparing/measures';
+import { hashText, mix } from '../comparing/measures';
 import type { Profile } from '../comparing/profile';
 
 const orderBands = 14;
@@ -8,9 +8,11 @@ const topicBands = 8;
  * Locality-sensitive hashes, by MinHash: functions that share much of their runs of symbols, or of their vocabulary,
  * very likely share one of these, and others seldom do. Only functions that share one are ever compared.
  */
-export function bandsOf({ sequence, vocabulary, words, title }: Profile): Int32Array {
+export function bandsOf({ sequence, vocabulary, words, title }: Profile, shape: string): Int32Array {
   const runs = sequence.subarray(2).map((third, i) => mix(mix(sequence[i] ?? 0, sequence[i + 1] ?? 0), third));
-  const topic = Int32Array.from([...vocabulary, ...words]);
+  const topic = new Int32Array(vocabulary.length + words.length);
+  topic.set(vocabulary);
+  topic.set(words, vocabulary.length);
   const bands: number[] = [];
   const add = (values: Int32Array, rows: number) => {
     let band = bands.length;
@@ -19,9 +21,10 @@ export function bandsOf({ sequence, vocabulary, words, title }: Profile): Int32A
   };
   for (let band = 0; band < orderBands; band++) add(runs, 3);
   for (let band = 0; band < topicBands; band++) add(topic, 3);
+  bands.push(hashText(shape));
   if (title.length > 0) bands.push(title.reduce(mix, 1));
   // Keys of 31 bits stay small integers in every build of V8.
-  return Int32Array.from(bands, (band) => band >> 1);
+  return new Int32Array(bands.map((band) => band >> 1));
 }
 
 function least(values: Int32Array, seed: number): number {

@@ -1,3 +1,4 @@
+import { nameSymbol, ownName } from '../comparing/profile';
 import { bars, relate, type Tie } from '../comparing/relate';
 import type { FunctionRecord } from './file-record';
 
@@ -51,8 +52,11 @@ export class CloneGraph {
     const ties = new Map<Family, Tie>();
     const own = this.families.get(keyOf(member));
     if (own) seen.add(own);
-    for (const band of member.record.bands)
-      for (const family of this.inBand(band).slice(0, mostPerBand)) seen.add(family);
+    for (const band of member.record.bands) {
+      const held = this.byBand.get(band);
+      if (Array.isArray(held)) for (const family of held.slice(0, mostPerBand)) seen.add(family);
+      else if (held) seen.add(held);
+    }
     for (const family of seen) {
       const tie = tieBetween(member, family.sample);
       if (tie) ties.set(family, tie);
@@ -106,7 +110,21 @@ export const encloses = (outer: Member, inner: Member): boolean =>
   outer.path === inner.path && outer.record.start <= inner.record.start && inner.record.end <= outer.record.end;
 
 export function tieBetween(a: Member, b: Member, bar = a.isTest && b.isTest ? bars.tests : bars.scan): Tie | undefined {
-  return a.language === b.language ? relate(a.record, b.record, bar) : undefined;
+  const tie = a.language === b.language ? relate(a.record, b.record, bar) : undefined;
+  if (tie?.type !== 'semantic') return tie;
+  return calls(a, b) || calls(b, a) || (bar !== bars.search && shareState(a, b)) ? undefined : tie;
+}
+
+/** A function that hands its work to another has the other's words, but repeats none of its code. */
+function calls({ record: caller }: Member, { record: callee }: Member): boolean {
+  const name = ownName(callee.name);
+  return name !== ownName(caller.name) && caller.vocabulary.includes(nameSymbol(name));
+}
+
+/** Methods of one class, or closures of one function, name the same fields whatever their jobs are. */
+function shareState(a: Member, b: Member): boolean {
+  const [first, second] = [a, b].map(({ record: { name } }) => name.slice(0, -ownName(name).length));
+  return a.path === b.path && first !== '' && first === second && (a.record.usesState || b.record.usesState);
 }
 
 export const byPlace = (a: Member, b: Member): number =>

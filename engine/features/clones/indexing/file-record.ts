@@ -14,6 +14,7 @@ const functionRecordSchema = profileSchema.extend({
   fingerprint: z.string(),
   form: z.string(),
   shape: z.string(),
+  usesState: z.boolean(),
   bands: profileSchema.shape.sequence,
 });
 export type FunctionRecord = z.infer<typeof functionRecordSchema>;
@@ -51,8 +52,18 @@ export async function recordFile(path: string, text: string): Promise<FileRecord
 export function recordFunction(found: FoundFunction): FunctionRecord {
   const { name, startLine, endLine, start, end } = found;
   const profile = profileOf(found);
-  return { name, startLine, endLine, start, end, ...identityOf(found), ...profile, bands: bandsOf(profile) };
+  const identity = identityOf(found);
+  const bands = bandsOf(profile, identity.shape);
+  return { name, startLine, endLine, start, end, ...identity, ...profile, usesState: usesState(found), bands };
 }
+
+/** Whether it reads its object, or what looks like a variable of the scope around it. */
+const usesState = ({ tokens, bodyStart }: FoundFunction): boolean =>
+  tokens.some(
+    ({ kind, text }, index) =>
+      index >= bodyStart &&
+      (/^(self|this|cls)$/.test(text) || (kind === 'name' && /^[a-z_]/.test(text) && tokens[index + 1]?.text !== '(')),
+  );
 
 /** Code so short, or so plain, that it is alike by chance and not worth sharing. */
 function isTrivial({ tokens, bodyStart, statementCount }: FoundFunction): boolean {

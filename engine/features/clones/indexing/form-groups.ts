@@ -6,54 +6,70 @@ export interface Group extends Tie {
   members: Member[];
 }
 
+/** A family whose members are in order. */
+interface Centre {
+  family: Family;
+  members: Member[];
+}
+
 /**
  * Gathers families around the best connected ones. Every member is a clone of its group's first, so a chain of small
- * steps never joins unlike functions, and no function is in two groups.
+ * steps never joins unlike functions. Copies come first, and a function is in one group of them at most. Functions
+ * that only do the same job make groups of their own, where one member stands for each group of copies.
  */
 export function formGroups(graph: CloneGraph): Group[] {
-  const placed = new Set<Family>();
-  const strength = (family: Family) => {
-    let total = family.members.size - 1;
-    for (const [other, { score }] of family.ties) total += score * other.members.size;
-    return Math.round(total * 1e6);
-  };
   const centres = [...graph.cloned]
-    .map((family) => ({ family, strength: strength(family), members: [...family.members].sort(byPlace) }))
+    .map((family) => ({ family, strength: strengthOf(family), members: [...family.members].sort(byPlace) }))
     .sort(
       (a, b) => b.strength - a.strength || byPlace(a.members[0] ?? a.family.sample, b.members[0] ?? b.family.sample),
     );
+  const free = new Map<Family, Centre>(centres.map((centre) => [centre.family, centre]));
   const groups: Group[] = [];
-  for (const { family, members } of centres) {
-    if (placed.has(family)) continue;
-    placed.add(family);
-    const isExact = members.every(({ record }) => record.fingerprint === members[0]?.record.fingerprint);
-    const group: Group = { type: isExact ? 'exact' : 'renamed', score: 1, members };
-    const others: Member[] = [];
-    const seen = new Set([family]);
-    const joined = [family];
-    for (const known of joined) {
-      for (const other of known.ties.keys()) {
-        if (placed.has(other) || seen.has(other)) continue;
-        seen.add(other);
-        const tie = family.ties.get(other) ?? tieBetween(family.sample, other.sample);
-        // A loose tie would drag down a group of true copies.
-        if (!tie || (tie.type === 'semantic' && members.length > 1 && other.members.size > 1)) continue;
-        if (areNested(family, other) || areNested(known, other)) continue;
-        placed.add(other);
-        joined.push(other);
-        others.push(...other.members);
-        group.type = looserType(group.type, tie.type);
-        group.score = Math.min(group.score, tie.score);
-      }
-    }
-    group.members = members.concat(others.sort(byPlace));
-    if (group.members.length > 1) groups.push(group);
+  const leaders = new Map<Family, Centre>();
+  for (const centre of free.values()) {
+    groups.push(gather(centre, free, ({ type }) => type !== 'semantic'));
+    leaders.set(centre.family, { ...centre, members: centre.members.slice(0, 1) });
   }
-  return withoutInner(groups.sort((a, b) => repeated(b) - repeated(a)));
+  for (const centre of leaders.values()) groups.push(gather(centre, leaders, ({ type }) => type === 'semantic'));
+  return withoutInner(groups.filter(({ members }) => members.length > 1).sort((a, b) => worth(b) - worth(a)));
 }
 
-const repeated = ({ members, score }: Group): number =>
-  score * (members.length - 1) * (members[0]?.record.sequence.length ?? 0);
+function strengthOf({ members, ties }: Family): number {
+  let total = members.size - 1;
+  for (const [other, { type, score }] of ties) if (type !== 'semantic') total += score * other.members.size;
+  return Math.round(total * 1e6);
+}
+
+/** Takes a centre out of `free`, and with it each family that is tied to it as `wanted`. */
+function gather({ family, members }: Centre, free: Map<Family, Centre>, wanted: (tie: Tie) => boolean): Group {
+  free.delete(family);
+  const isExact = members.every(({ record }) => record.fingerprint === members[0]?.record.fingerprint);
+  const group: Group = { type: isExact ? 'exact' : 'renamed', score: 1, members };
+  const others: Member[] = [];
+  const seen = new Set([family]);
+  const joined = [family];
+  for (const known of joined) {
+    for (const other of known.ties.keys()) {
+      const offered = free.get(other);
+      if (!offered || seen.has(other)) continue;
+      seen.add(other);
+      const tie = family.ties.get(other) ?? tieBetween(family.sample, other.sample);
+      if (!tie || !wanted(tie) || areNested(family, other) || areNested(known, other)) continue;
+      free.delete(other);
+      joined.push(other);
+      for (const member of offered.members) others.push(member);
+      group.type = looserType(group.type, tie.type);
+      group.score = Math.min(group.score, tie.score);
+    }
+  }
+  return { ...group, members: members.concat(others.sort(byPlace)) };
+}
+
+/** How much code the group repeats. A loose copy is harder to merge, and a repeated test does less harm. */
+function worth({ members, score }: Group): number {
+  const length = members[0]?.record.sequence.length ?? 0;
+  return score ** 3 * (members.length - 1) * length * (members.every(({ isTest }) => isTest) ? 0.2 : 1);
+}
 
 /** A function that is little more than the one inside it looks like its clone. */
 function areNested(first: Family, second: Family): boolean {
@@ -64,7 +80,7 @@ function areNested(first: Family, second: Family): boolean {
 /** Leaves out a group whose members each lie in another member of one larger group. */
 function withoutInner(groups: Group[]): Group[] {
   const byPath = new Map<string, { member: Member; group: Group }[]>();
-  for (const group of groups) {
+  for (const group of groups.filter(({ type }) => type !== 'semantic')) {
     for (const member of group.members) {
       const inFile = byPath.get(member.path) ?? [];
       byPath.set(member.path, inFile);
