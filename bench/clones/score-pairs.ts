@@ -1,4 +1,5 @@
 import { Random } from '../../engine/execution/random';
+import { accuracyOf } from '../../engine/features/clones/audit/measures';
 import type { CloneWeights } from '../../engine/features/clones/clone-weights';
 import { learnedDetector } from '../../engine/features/clones/detectors/built-in';
 import type { Judgement } from '../../engine/features/clones/detectors/detector';
@@ -41,16 +42,19 @@ export async function crossValidate(pairs: readonly PreparedPair[], folds: numbe
   return answers;
 }
 
-export function scoreAnswers(answers: readonly Answer[]) {
+export type Scores = Record<
+  'mcc' | 'balancedAccuracy' | 'f1' | 'kappa' | 'fourClassKappa' | 'alignment',
+  number | null
+>;
+
+export function scoreAnswers(answers: readonly Answer[]): Scores {
   const count = (truth: boolean, said: boolean) =>
     answers.filter(({ pair, judgement }) => pair.clone === truth && (judgement?.clone ?? false) === said).length;
   const [tp, fp, tn, fn] = [count(true, true), count(false, true), count(false, false), count(true, false)];
   const labels = answers.flatMap(tokenLabels);
   const found = answers.filter(({ pair, judgement }) => pair.clone && judgement?.clone && pair.segments.length > 0);
   return {
-    mcc: (tp * tn - fp * fn) / Math.sqrt((tp + fp) * (tp + fn) * (tn + fp) * (tn + fn)),
-    balancedAccuracy: (tp / (tp + fn) + tn / (tn + fp)) / 2,
-    f1: (2 * tp) / (2 * tp + fp + fn),
+    ...accuracyOf({ tp, fp, tn, fn }),
     kappa: kappa(labels.map(([ours, theirs]) => [Math.sign(ours), Math.sign(theirs)])),
     fourClassKappa: kappa(labels),
     alignment: mean(found.flatMap(({ flips }) => flips.map(Number))),
@@ -67,7 +71,7 @@ function tokenLabels({ pair, segments }: Answer): [number, number][] {
         spans
           .filter((span) => span.side === side && span.start <= index && index < span.end)
           .sort((first, second) => first.end - first.start - (second.end - second.start))[0]?.value;
-      const theirs = pair.people.map(valueIn);
+      const theirs = (pair.people.length > 0 ? pair.people : [pair.segments]).map(valueIn);
       return theirs.includes(undefined)
         ? []
         : theirs.map((value): [number, number] => [valueIn(segments) ?? -1, value ?? 0]);
