@@ -32,7 +32,7 @@ export async function measure(snippets: Snippet[], method: Method, { cwd, interp
     );
   const results: Result[] = [];
   try {
-    const { problem } = await run('print(warm.up)', 'python');
+    const { problem } = await run('print(warm.up)', snippets[0]?.language ?? 'python');
     if (problem) throw new Error(`${problem.cause} ${problem.cure}`);
     for (const snippet of snippets) {
       const start = performance.now();

@@ -3,6 +3,7 @@ import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Command, Option } from 'commander';
 import * as z from 'zod';
+import { languages } from '../../engine/languages/languages';
 import { runProgram } from '../../engine/process/run-program';
 import { findSandbox } from '../../engine/process/sandbox';
 import { makeScratch, removeScratch } from '../../engine/process/scratch';
@@ -11,15 +12,16 @@ import { readJsonLines, writeJsonLines } from '../common/json-lines';
 import { mean, median, sum } from '../common/statistics';
 import { printTable } from '../common/table';
 import { baselines } from './baselines';
+import { functionBodies } from './function-bodies';
 import { measure, type Result, type Setting, type Snippet } from './measure';
 
 interface Options {
-  data: string;
+  data?: string;
   answers?: string;
   limit?: string;
   half?: string;
   python: string;
-  baselines: boolean;
+  baselines: false | string;
 }
 
 const snippetSchema = z.object({
@@ -28,15 +30,18 @@ const snippetSchema = z.object({
   source: z.string(),
   language: z.string().default('python'),
 });
+const bodyCount = 300;
 const halves = ['development', 'held-out'];
 
 export const snippetsCommand = new Command('snippets')
   .description('Measure how many lines of incomplete code run, with no language model.')
-  .requiredOption('--data <path>', 'a folder, or one JSON Lines file (plain or gzip), of {id, kind, source}')
+  .option('--data <path>', 'a folder, or one JSON Lines file (plain or gzip), of {id, kind, source}')
+  .addHelpText('after', `\nWithout --data, it takes ${bodyCount} function bodies from npm packages.`)
   .option('--answers <file>', "write each snippet's coverage and runs")
   .option('--limit <number>', 'take only this many snippets, spread over the data')
   .addOption(new Option('--half <name>', 'take one fixed half of the data').choices(halves))
   .option('--python <path>', 'the interpreter from which a bare environment is made', 'python3')
+  .option('--baselines <pattern>', 'take only the baselines whose name matches', '')
   .option('--no-baselines', 'measure Inquest alone')
   .action(async (options: Options) => {
     if (!(await findSandbox())) {
@@ -57,7 +62,7 @@ const halfOf = (snippet: Snippet) => halves[digestOf(snippet) % 2];
 
 async function readSnippets({ data, half, limit }: Options): Promise<Snippet[]> {
   const snippets: Snippet[] = [];
-  for await (const snippet of readJsonLines(data, snippetSchema)) {
+  for await (const snippet of data ? readJsonLines(data, snippetSchema) : await functionBodies(bodyCount)) {
     if (!half || halfOf(snippet) === half) snippets.push(snippet);
   }
   if (limit !== undefined && !/^[1-9]\d*$/.test(limit)) throw new Error('Give --limit a whole number above 0.');
@@ -108,7 +113,8 @@ async function measureAll(snippets: Snippet[], setting: Setting, options: Option
   const firstRuns = await measure(taken, { mostRuns: 1 }, setting);
   const rows = [row('Inquest', counted, firstRuns)];
   for (const half of options.half ? [] : halves) rows.push(row(`Inquest, ${half} half`, counted, firstRuns, half));
-  for (const [name, method] of options.baselines ? Object.entries(baselines) : []) {
+  for (const [name, method] of Object.entries(baselines)) {
+    if (options.baselines === false || !new RegExp(options.baselines).test(name)) continue;
     console.error(`Measuring: ${name}`);
     const results = await measure(taken, method, setting);
     rows.push(
@@ -142,11 +148,12 @@ async function timeColdRuns(results: Result[], { cwd, interpreter }: Setting): P
   const cli = shippedPath('dist', 'cli.js');
   const times: number[] = [];
   for (const { snippet } of existsSync(cli) ? results : []) {
-    writeFileSync(join(cwd, 'snippet.py'), snippet.source);
+    const file = `snippet${languages.map(({ editorIds }) => editorIds[snippet.language]).find(Boolean)}`;
+    writeFileSync(join(cwd, file), snippet.source);
     const start = performance.now();
     const { status } = await runProgram({
       command: process.execPath,
-      args: [cli, 'run', 'snippet.py', '--python', interpreter],
+      args: [cli, 'run', file, '--python', interpreter],
       cwd,
     });
     if (status === 0) times.push(performance.now() - start);

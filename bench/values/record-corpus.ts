@@ -1,13 +1,26 @@
 import { spawnSync } from 'node:child_process';
 import { join } from 'node:path';
+import { Option } from 'commander';
+import { defaultWeights } from '../../engine/execution/prediction/predict-values';
+import { recordPackages } from './javascript/record-packages';
 
 export type Split = 'training' | 'validation' | 'measured';
+
+/** Each language's recorder, and the weights that are fitted to what it records. */
+export const corpora = {
+  python: { record: recordCorpus, weights: defaultWeights },
+  javascript: { record: recordPackages, weights: 'values-javascript' },
+};
+export type CorpusName = keyof typeof corpora;
+
+export const languageOption = (): Option =>
+  new Option('--language <name>', 'whose packages and weights').choices(Object.keys(corpora)).default('python');
 
 const root = join(import.meta.dirname, '..', '..');
 const cache = join(root, '.cache', 'values');
 
 /** Records the packages of a split that are not in the cache yet, and returns the folder of their uses. */
-export function recordCorpus(split: Split): string {
+function recordCorpus(split: Split): string {
   const { status, error } = spawnSync(
     'python3',
     [join(import.meta.dirname, 'recorder', 'record_uses.py'), cache, split],

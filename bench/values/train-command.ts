@@ -6,7 +6,7 @@ import { classDistribution, readNetwork, storeNetwork } from '../../engine/execu
 import { printTable } from '../common/table';
 import { accuracyCells, accuracyHeader, type Prediction } from './accuracy';
 import { fitNetwork } from './fit-network';
-import { recordCorpus } from './record-corpus';
+import { type CorpusName, corpora, languageOption } from './record-corpus';
 import { Census, readRecordedSites } from './recorded-sites';
 import { buildTrainingSet } from './training-set';
 
@@ -14,16 +14,19 @@ interface Options {
   data?: string;
   validation?: string;
   out?: string;
+  language: CorpusName;
 }
 
 export const trainValuesCommand = new Command('train-values')
   .description('Record the training packages if need be, fit the value predictor, and write the weights that ship.')
   .option('--data <path>', 'recorded sites to fit to: a folder, or one JSON Lines file (plain or gzip)')
   .option('--validation <path>', 'recorded sites of other projects, to judge the fit by')
+  .addOption(languageOption())
   .option('--out <file>', 'write the weights here instead')
   .action(async (options: Options) => {
-    const { data = recordCorpus('training'), validation = recordCorpus('validation') } = options;
-    const { out = valueWeightsPath() } = options;
+    const { record, weights } = corpora[options.language];
+    const { data = await record('training'), validation = await record('validation') } = options;
+    const { out = valueWeightsPath(weights) } = options;
     const training = await buildTrainingSet(readRecordedSites(data));
     console.error(`Fitting ${training.rows.size} features to ${training.census}`);
     const file = storeNetwork(fitNetwork(training), [...training.census.projects]);

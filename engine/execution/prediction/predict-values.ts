@@ -8,21 +8,25 @@ import { type UseKind, useKinds, type ValueSite } from './value-site';
 
 export type { UseKind, ValueSite };
 
+/** The weights that were fitted to Python. A language may name its own, as `Running.valueWeights`. */
+export const defaultWeights = 'values';
+
 /** For each site, a distribution over `valueClasses`. */
-export function predictValues(sites: readonly ValueSite[]): number[][] {
-  return sites.map((site) => classDistribution(shippedNetwork(), siteFeatures(site)));
+export function predictValues(sites: readonly ValueSite[], weights = defaultWeights): number[][] {
+  return sites.map((site) => classDistribution(shippedNetwork(weights), siteFeatures(site)));
 }
 
 /** How often each of `valueClasses` occurred in this kind of use in the training data. */
-export function classFrequencies(kind: UseKind): number[] {
+export function classFrequencies(kind: UseKind, weights = defaultWeights): number[] {
   const start = useKinds.indexOf(kind) * valueClasses.length;
-  return Array.from(shippedNetwork().frequencies.values.subarray(start, start + valueClasses.length));
+  return Array.from(shippedNetwork(weights).frequencies.values.subarray(start, start + valueClasses.length));
 }
 
-export const valueWeightsPath = (): string => shippedPath('engine', 'learned', 'weights', 'values.json');
+export const valueWeightsPath = (weights = defaultWeights): string =>
+  shippedPath('engine', 'learned', 'weights', `${weights}.json`);
 
-export function readValueWeights(): WeightFile {
-  const path = valueWeightsPath();
+export function readValueWeights(weights = defaultWeights): WeightFile {
+  const path = valueWeightsPath(weights);
   try {
     return parseWeightFile(JSON.parse(readFileSync(path, 'utf8')));
   } catch (cause) {
@@ -30,10 +34,11 @@ export function readValueWeights(): WeightFile {
   }
 }
 
-let network: ValueNetwork | undefined;
+const networks = new Map<string, ValueNetwork>();
 
 /** The weights are too large to bundle, and most commands never need them. */
-function shippedNetwork(): ValueNetwork {
-  network ??= readNetwork(readValueWeights());
+function shippedNetwork(weights: string): ValueNetwork {
+  const network = networks.get(weights) ?? readNetwork(readValueWeights(weights));
+  networks.set(weights, network);
   return network;
 }

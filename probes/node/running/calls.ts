@@ -12,6 +12,8 @@ import type { World } from './values/world';
 
 type Call = NonNullable<NonNullable<Observation['details']>['call']>;
 
+const nativeBases = [Map, Set, WeakMap, Date, URLSearchParams, Headers, Response, AbortController];
+
 export const usesThis = (nodes: Node[]): boolean =>
   nodes.some((node) => holds(node, ({ type }) => type === 'ThisExpression' || type === 'Super', true));
 
@@ -44,12 +46,16 @@ export class Caller {
     const { world } = this;
     if (!(maker instanceof Object) || standInOf(maker)) return new StandIn(world, key, slot, { variant }).proxy;
     const isClass = typeof maker === 'function';
+    // Only its constructor can give an object the hidden parts that these classes work on.
+    const base = isClass ? nativeBases.find((each) => maker.prototype instanceof each) : undefined;
+    if (base)
+      return this.construct(maker, `the constructor of ${key}`) ?? Reflect.construct(base, [], maker as Callable);
     const values = new Map<string, { value: unknown }>();
     let built: object | undefined;
     const initial = (name: string, self: object) => {
       const [, number = -1, initialise] = this.fieldOf(maker, name) ?? [];
       if (values.has(name) || (number < 0 && !world.loaded.fields.differs(name))) return values.get(name);
-      if (!initialise) built ??= this.construct(maker);
+      if (!initialise) built ??= this.construct(maker, 'the constructor') ?? {};
       const member = name.startsWith('#') ? Symbol.for(name) : name;
       if (!initialise && !(member in (built ?? {}))) return undefined;
       values.set(name, { value: initialise ? initialise.call(self) : Reflect.get(built ?? {}, member) });
@@ -130,15 +136,13 @@ export class Caller {
     return undefined;
   }
 
-  private construct(maker: object): object {
+  private construct(maker: object, name: string): object | undefined {
     const { world } = this;
     const node = world.program.outline.functionNodes[this.names.hooks.numbers.get(maker) ?? -1];
     try {
-      return world.muted(() =>
-        Reflect.construct(maker as Callable, node ? this.argumentsFor(node, 'the constructor') : []),
-      );
+      return world.muted(() => Reflect.construct(maker as Callable, node ? this.argumentsFor(node, name) : []));
     } catch {
-      return {};
+      return undefined;
     }
   }
 }

@@ -6,7 +6,18 @@ import { Resolver } from './outside/resolve';
 import { describeSlots } from './slots/describe';
 import { type Slot, Slots } from './slots/slots';
 import { Uses } from './slots/uses';
-import { ancestorsOf, endOf, isCall, isClass, type Node, startOf, walk } from './source/ast';
+import {
+  ancestorsOf,
+  boundIn,
+  declaredBy,
+  endOf,
+  isCall,
+  isClass,
+  isFunction,
+  type Node,
+  startOf,
+  walk,
+} from './source/ast';
 import { Fields } from './source/fields';
 import { Rejection } from './source/parse';
 import { binderOf, Program } from './source/program';
@@ -15,6 +26,7 @@ import { compilerShapes, findCompiler } from './types/compiler-shapes';
 import type { ShapeReader } from './types/shapes';
 import { TypeNames } from './types/type-names';
 import { WrittenShapes } from './types/written-shapes';
+import { mayBeGlobal } from './values/keys';
 
 export interface LoadRequest {
   programs: ProgramSource[];
@@ -70,6 +82,7 @@ export class Loaded {
       uses.readAll();
       return uses;
     });
+    if (!this.programs[0]?.source.isTypeScript) for (const slot of this.slots.all.values()) slot.dropContradictedType();
     this.tellsMissingKeys = this.programs.some((program) =>
       /\bin\b|hasOwn|Object\.(keys|entries|values|assign)|\.\.\./.test(
         textOf(program, program.target ? [program.target] : program.fragment),
@@ -109,6 +122,19 @@ export class Loaded {
       program.units.reassigned.has(name) ? textOf(program, program.units.byName.get(name)?.slice(0, 1) ?? []) : '',
     );
     return forms.every((form) => form !== '' && form.replace(/^\w+|\s/g, '') === forms[0]?.replace(/^\w+|\s/g, ''));
+  }
+
+  /** A name that an edit mistyped, or whose declaration it removed, is an error and not something to invent. */
+  isLeftUndefined(name: string, { number, units, source }: Program): boolean {
+    const [old] = this.programs;
+    if (!old || number === 0 || units.declarations.has(name) || mayBeGlobal(name)) return false;
+    if (new RegExp(`\\bdeclare\\s[^;=(]*\\b${name}\\b|/\\*\\s*globals?\\s`).test(source.text)) return false;
+    let wasDeclared = old.units.declarations.has(name) || old.units.imports.has(name);
+    walk(old.target ?? old.source.tree, (node) => {
+      const parameters = isFunction(node) ? node.params.flatMap(boundIn).map((each) => each.name) : [];
+      wasDeclared ||= parameters.includes(name) || declaredBy(node).includes(name);
+    });
+    return wasDeclared || !new RegExp(`\\b${name}\\b`).test(old.source.text);
   }
 
   /** The modules that a program's code names. */

@@ -9,7 +9,7 @@ import type { Loaded } from './load';
 import { Names } from './scope';
 import { usesArguments } from './source/signatures';
 import { assignments, functionsIn, stateOf } from './state';
-import { snapshot, Yielded } from './values/snapshots';
+import { bodies, snapshot, Yielded } from './values/snapshots';
 import { standInOf } from './values/stand-in';
 import { World } from './values/world';
 
@@ -219,6 +219,9 @@ export class Run {
     };
     if (!target) return { ...common, events: world.events };
     const events = [...world.events, ...assignments(world)];
+    const { value: response } = result;
+    if (!standInOf(response) && String(Object(response)[Symbol.toStringTag]) === 'Response')
+      bodies.set(response as Response, (await this.attempt(() => (response as Response).clone().text())).value);
     const state = stateOf(world, this.names, caller.given, result.value);
     const isCallable = this.called === world.program.outline.functionNumbers.get(target);
     const call =

@@ -148,7 +148,8 @@ export class Names {
       return Reflect.get(globalThis, name);
     }
     this.metMissingName = true;
-    if (!world.plan.inject) throw new ReferenceError(`${name} is not defined`);
+    if (!world.plan.inject || world.loaded.isLeftUndefined(name, world.program))
+      throw new ReferenceError(`${name} is not defined`);
     const value = world.provide(name, world.slots.get(name));
     if (world.isCompared && !(value instanceof Object)) this.before.set(name, JSON.stringify(snapshot(value)));
     return value;

@@ -1,5 +1,6 @@
 import type * as t from '@babel/types';
 import { bare, dottedName, isFunction, isMember, keyOf } from '../source/ast';
+import { builtinTypes } from '../types/shapes';
 import { moduleKey } from '../values/keys';
 import { awaited, callable, lookedUp, readMember, spread, testedFor } from './expression-uses';
 import { type Flow, joined, mark, mayBeNothing, mayEqual, need, note, ofType, text, unknown } from './flow';
@@ -28,6 +29,8 @@ export function readCall(uses: Uses, node: Call): Flow {
   if (method) uses.words.add(method);
   uses.words.add(name);
   if (owner && isMember(callee) && callee.optional) mayBeNothing(owner);
+  const tested = /(?:^|\.)_?is([A-Z]\w+)$/.exec(name)?.[1];
+  if (tested && given.length === 1) namedTest(given[0] ?? unknown, tested);
   const known =
     standardCall(uses, name, given) ?? (owner && method && standardMethod(uses, node, owner, method, given));
   if (known) return known;
@@ -60,6 +63,14 @@ export function readCall(uses: Uses, node: Call): Flow {
   uses.site(result, 'return', method ?? name, node);
   if (node.type === 'NewExpression') need(result);
   return method === 'get' && owner ? joined(result, uses.elementsOf(owner)) : result;
+}
+
+/** Libraries have their own `isString` and `isDate`, which mean what they say. */
+function namedTest(flow: Flow, type: string): void {
+  if (/^(String|Number|Boolean|Function|Undefined|Object|Symbol)$/.test(type)) testedFor(flow, type.toLowerCase());
+  else if (/^(Array|Set|PlainObject)$/.test(type)) testedFor(flow, type.replace('Plain', ''));
+  else if (/^(Null|Nil|Nullish|Defined)$/.test(type)) mayBeNothing(flow);
+  else if (builtinTypes.test(type) || type === 'Map') note(flow, 'values', { kind: 'instance', type });
 }
 
 function standardCall(uses: Uses, name: string, given: Flow[]): Flow | undefined {
@@ -177,7 +188,10 @@ function standardMethod(uses: Uses, node: Call, owner: Flow, method: string, giv
   // A library's `map(list, f)` or a store's `find({ id })` is no list's.
   const takesOther = node.arguments[0] && /Literal$|^(Object|Array)Expression$/.test(node.arguments[0].type);
   const isForeign = visitors.has(method) && (takesOther || (!first.function && isFunction(node.arguments[1])));
-  if (!types || isForeign || owner.path === 'this' || (method === 'join' && given.length > 1)) return undefined;
+  // Nor has a list any fields.
+  const hasFields = !owner.type && owner.slots.length > 0 && owner.slots.every(({ keys }) => keys.length > 0);
+  if (!types || isForeign || hasFields || owner.path === 'this' || (method === 'join' && given.length > 1))
+    return undefined;
   need(owner, ...types);
   return sequenceMethod(uses, owner, method, given, types[0] === 'str');
 }
@@ -214,6 +228,8 @@ function sequenceMethod(uses: Uses, owner: Flow, method: string, given: Flow[], 
     return ofType(method === 'includes' ? 'bool' : 'int');
   }
   if (isText) {
+    if (/^(charCodeAt|codePointAt|charAt)$/.test(method))
+      return { ...ofType(method === 'charAt' ? 'str' : 'int'), parts: new Map([['<letter of>', owner]]) };
     if (second.function) visit(uses, second, [ofType('str'), ofType('str')]);
     // What is asked of the trimmed or lowered text is asked, near enough, of the text.
     if (/^(trim|toLowerCase|toUpperCase|normalize|replace)/.test(method)) return { slots: owner.slots, type: 'str' };

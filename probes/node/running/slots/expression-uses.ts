@@ -149,7 +149,7 @@ export function readMember(uses: Uses, node: t.MemberExpression | t.OptionalMemb
   }
   const flow = uses.elementsOf(owner);
   uses.site(flow, 'item', dottedName(node.object)?.split('.').at(-1) ?? 'item', node);
-  return flow;
+  return isPosition && !flow.parts ? { ...flow, parts: new Map([['<letter of>', owner]]) } : flow;
 }
 
 /** A key is at times one that its table has. */
@@ -229,6 +229,8 @@ function readBinary(uses: Uses, operator: string, left: Node, right: Node): Flow
     if (Object.hasOwn(typesByName, name)) note(first, 'tested', ...(typesByName[name] ?? []));
     else note(first, 'values', { kind: 'instance', type: name });
   } else if (/^[=!]==?$/.test(operator)) {
+    const [code] = first.parts?.has('<letter of>') ? (second.values ?? []) : [];
+    if (code?.kind === 'int' && code.value > 0) uses.literal(text(String.fromCharCode(code.value)));
     compareWith(first, second, operator.length === 2);
     compareWith(second, first, operator.length === 2);
   } else if (operator === '+') {
@@ -257,6 +259,11 @@ export function compareWith(flow: Flow, other: Flow, isLoose: boolean): void {
   const [subject, whole] = [flow.parts?.get('<typeof>'), flow.parts?.get('<whole>')];
   for (const value of other.values ?? []) {
     if (whole && value.kind === 'int' && value.value >= 0 && value.value < 40) note(whole, 'lengths', value.value);
+    const code = value.kind === 'int' && value.value > 0 && value.value < 0xd800 ? value.value : undefined;
+    const letter = code ? String.fromCharCode(code) : value.kind === 'str' && value.value.length === 1 && value.value;
+    const word = flow.parts?.get('<letter of>');
+    if (word && letter && (flow.type || !code))
+      note(word, 'values', text(letter.repeat(3)), text(`a${letter}b`), text(`${letter} a`));
     if (subject && value.kind === 'str') testedFor(subject, value.value);
     if (value.kind === 'none' || value === nullPlan) mayBeNothing(flow);
     else if (isLoose && value.kind === 'int') note(flow, 'oddities', text(String(value.value)));

@@ -52,6 +52,7 @@ export function joined(...flows: Flow[]): Flow {
     slots: [...new Set(flows.flatMap(({ slots }) => slots))].slice(0, 6),
     elements: elements.length > 1 ? joined(...elements) : elements[0],
     values: flows.flatMap(({ values }) => values ?? []).slice(0, 12),
+    parts: flows.find(({ parts }) => parts?.has('<letter of>'))?.parts,
     type: flows.find(({ type }) => type)?.type,
     function: flows.find((each) => each.function)?.function,
   };

@@ -61,6 +61,15 @@ export class Slot {
     this.shape = this.shape && this.shape !== shape ? meet(this.shape, shape) : shape;
   }
 
+  /** No compiler checks the types in most comments, and one that rules out every use is simply wrong. */
+  dropContradictedType(): void {
+    const kinds = this.variants
+      ?.map(({ kind }) => (kind === 'number' ? 'int' : kind))
+      .filter((kind) => kind !== 'none');
+    const isRuledOut = (kind: string) => /^(str|int|bool|list)$/.test(kind) && !this.fits.has(kind as PlainType);
+    if (kinds?.length && kinds.every(isRuledOut) && this.fits.size > 0) this.shape = undefined;
+  }
+
   /** Whether its declared type allows what a plan describes. A `reference` is judged by what it turns out to be. */
   admits(plan: ValuePlan): boolean {
     const { variants } = this;

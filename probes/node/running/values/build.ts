@@ -23,6 +23,12 @@ const examples: Record<string, (pick: (numbers: number[]) => number) => unknown>
   Uint8Array: (pick) => Uint8Array.from({ length: pick([4, 0, 1, 16]) }, (_, at) => at * 37 + 1),
   ArrayBuffer: () => new ArrayBuffer(8),
   AbortSignal: (pick) => (pick([0, 1]) ? AbortSignal.abort() : new AbortController().signal),
+  Request: (pick) =>
+    new Request('https://example.com/page?a=1', {
+      headers: { accept: 'text/plain', 'content-type': 'application/json' },
+      ...(pick([0, 1]) ? { method: 'POST', body: '{"key":1}' } : {}),
+    }),
+  Response: (pick) => new Response('{"key":1}', { status: pick([200, 404, 500]) }),
   Headers: () => new Headers({ accept: 'text/plain' }),
   ...{ WeakMap: () => new WeakMap(), WeakSet: () => new WeakSet(), Symbol: () => Symbol('invented') },
   ...{ String: () => Object('text'), Number: () => Object(2), Boolean: () => Object(true) },

@@ -6,6 +6,15 @@ const longestKey = 160;
 export const isRealGlobal = (name: string): boolean =>
   ofModules.has(name) || (Object.hasOwn(globalThis, name) && !ofBrowsers.has(name) && name !== 'fetch');
 
+const ofOtherHosts = new RegExp(
+  '^(window|self|document|location|history|navigator|screen|(local|session)Storage|indexedDB|caches|alert|confirm|' +
+    'prompt|customElements|chrome|browser|(request|cancel)(AnimationFrame|IdleCallback)|getComputedStyle|matchMedia|' +
+    '(add|remove)EventListener|reportError|(use|define)[A-Z]\\w*|[A-Z][a-zA-Z]*[a-z]\\w*|URL\\w*|CSS|[_$]|__\\w+|.*\\$.*)$',
+);
+
+/** Whether a browser, another runtime or a build tool may supply it. */
+export const mayBeGlobal = (name: string): boolean => ofOtherHosts.test(name);
+
 /** What a missing module is called, whatever name it is imported under. */
 export function moduleKey(specifier: string): string {
   const parts = specifier.replace(/^node:|\.[cm]?[jt]sx?$/g, '').split('/');

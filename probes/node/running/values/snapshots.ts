@@ -74,6 +74,8 @@ function partsOf(value: object, take: (part: unknown) => Snapshot): Snapshot {
   if (types.isRegExp(value)) return String(value);
   if (value instanceof URL || value instanceof URLSearchParams)
     return `new ${value.constructor.name}(${quote(String(value))})`;
+  const message = partsOfMessage(value);
+  if (message) return { type: value.constructor.name, entries: message.map(([name, each]) => [name, take(each)]) };
   if (types.isBoxedPrimitive(value)) return `Object(${leafOf(value.valueOf())})`;
   if (types.isTypedArray(value)) return listed(value.constructor.name, value);
   if (types.isPromise(value)) return '(a promise)';
@@ -88,6 +90,18 @@ function partsOf(value: object, take: (part: unknown) => Snapshot): Snapshot {
   });
   const maker = Object.getOwnPropertyDescriptor(Object.getPrototypeOf(value) ?? {}, 'constructor')?.value;
   return { type: typeof maker === 'function' && maker !== Object && !standInOf(maker) ? maker.name : '{}', entries };
+}
+
+/** A response's text can only be awaited, so the run reads it beforehand. */
+export const bodies = new WeakMap<object, unknown>();
+
+/** The classes of `fetch` keep their contents hidden. They are known by their tags, since naming them loads them. */
+function partsOfMessage(value: object): [string, unknown][] | undefined {
+  const tag = Object.getOwnPropertyDescriptor(Object.getPrototypeOf(value) ?? {}, Symbol.toStringTag)?.value;
+  if (tag === 'Headers' || tag === 'FormData') return [...(value as Headers)];
+  if (tag !== 'Request' && tag !== 'Response') return undefined;
+  const { url, method, status, headers } = value as Request & Response;
+  return Object.entries(tag === 'Request' ? { url, method, headers } : { status, headers, body: bodies.get(value) });
 }
 
 /** A value as it stands in a key. Equal values are spelled alike. */

@@ -1,3 +1,5 @@
+import { EventEmitter } from 'node:events';
+import { Duplex, Readable, Stream, Transform, Writable } from 'node:stream';
 import { inspect } from 'node:util';
 import type { RunEvent } from '../../../../engine/languages/observations';
 import type { ValuePlan } from '../../../../engine/languages/value-plans';
@@ -26,6 +28,9 @@ export interface Nature {
 const states = new WeakMap<object, StandIn>();
 /** Libraries probe for these, and must not find them. */
 const neverInvented = new Set(['then', '$$typeof', '__esModule', 'asymmetricMatch', 'toJSON', '__proto__']);
+const outwardBases = new Set<unknown>(
+  [EventEmitter, EventTarget, Stream, Readable, Writable, Duplex, Transform].map(({ prototype }) => prototype),
+);
 const lastAdvance = 4;
 
 export const standInOf = (value: unknown): StandIn | undefined => states.get(value as object);
@@ -108,7 +113,7 @@ export class StandIn {
     const { prototype, variant, initial } = this.nature;
     if (name !== undefined && this.assigned.has(name))
       return this.assigned.get(name) === absent ? undefined : this.assigned.get(name);
-    if (prototype && key in prototype) return Reflect.get(prototype, key, receiver);
+    if (prototype && key in prototype && !isOutward(prototype, key)) return Reflect.get(prototype, key, receiver);
     if (name === undefined) return prototype ? undefined : this.special(key);
     if (name === 'default' && this.nature.isModule) return this.proxy;
     if (name === 'prototype' && !prototype) return this.world.module(`${this.key}.prototype`, undefined);
@@ -257,6 +262,13 @@ export class StandIn {
     };
     return result.isPromised ? world.later({ target, isEffect: acts }, produce) : produce();
   }
+}
+
+/** What a class inherits from an emitter or a stream concerns other code, so its calls are recorded. */
+function isOutward(prototype: object, key: string | symbol): boolean {
+  let holder: object | null = prototype;
+  while (holder && !Object.hasOwn(holder, key)) holder = standInOf(holder) ? null : Object.getPrototypeOf(holder);
+  return typeof key === 'string' && outwardBases.has(holder);
 }
 
 export const absent = Symbol('absent');

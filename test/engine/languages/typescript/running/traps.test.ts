@@ -56,6 +56,7 @@ test.each<[string, string, string, RegExp]>([
   ['a generator', 'm.js', 'function* f(n) { for (let i = 0; i «<¦<=» n; i++) yield i; }', /^result\[/],
   ['a closure', 'm.js', 'function f(step) { return (x) => x «+¦-» step; }', /the returned value/],
   ["a module's variable", 'm.cjs', 'let n = 0;\nexports.next = () => { n += «1¦2»; };', /^n was/],
+  ['a mistyped name', 'm.js', 'function f(a) { const sum = a + 1; return «sum¦sun»; }', /raises ReferenceError/],
   ['a delay', 'm.js', 'const f = (go) => { setTimeout(go, «100¦1000»); };', /setTimeout.* was 100/],
   ['a promise that never settles', 'm.js', 'const f = () => new Promise((done) => { «done(1)¦1»; });', /never settles/],
   [

@@ -1,0 +1,1 @@
+export const workloads: ((load: NodeJS.Require, folder: string) => unknown)[];
