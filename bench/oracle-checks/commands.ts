@@ -6,10 +6,10 @@ import { suggestFiles } from '../../engine/features/oracles/suggest-files';
 import type { SuggestedFile } from '../../engine/features/oracles/suggestion';
 import { Checker } from '../../engine/features/oracles/verify/checker';
 import { languageOf } from '../../engine/languages/languages';
-import { Workspace } from '../../engine/workspace/workspace';
 import { findSandbox } from '../../engine/process/sandbox';
 import type { OracleTest } from '../../engine/reports/oracle-tests';
 import type { OracleReport } from '../../engine/reports/oracles';
+import { Workspace } from '../../engine/workspace/workspace';
 import { writeJsonLines } from '../common/json-lines';
 import { median } from '../common/statistics';
 import { printTable } from '../common/table';
@@ -74,7 +74,10 @@ async function measure(library: Library, { match = '', every, tests, python }: O
     overrides: { python: { interpreter: python && resolve(python) } },
   };
   const paths = new Workspace(request, request.cwd)
-    .listFiles(join(request.cwd, library.source), (path) => languageOf(path) !== undefined && new RegExp(match).test(path))
+    .listFiles(
+      join(request.cwd, library.source),
+      (path) => languageOf(path) !== undefined && new RegExp(match).test(path),
+    )
     .filter((_, at) => at % Number(every) === 0);
   const files = (await suggestFiles({ ...request, paths })).filter(({ functions }) => functions.length > 0);
   const seconds: number[] = [];

@@ -30,9 +30,9 @@ export async function runDraft(
   try {
     // Most runners can only put a text in the place of a file that exists.
     const copied = existsSync(draft.file) ? undefined : draft.portableText;
-    const file = copied ? join(scratch, basename(draft.file)) : draft.file;
-    if (copied) writeFileSync(file, copied);
-    runner = await testing.createRunner(copied ? workspace : workspace.withUnsaved(file, draft.text), file, signal);
+    const file = copied ? (draft.carrier ?? join(scratch, basename(draft.file))) : draft.file;
+    if (copied && !draft.carrier) writeFileSync(file, copied);
+    runner = await testing.createRunner(workspace.withUnsaved(file, copied ?? draft.text), file, signal);
     const containment = { sandbox: await findSandbox(), allowNetwork: false };
     const session = await runner.open({ files: [file], seed: 0, overlay, containment });
     try {

@@ -34,5 +34,7 @@ export type TestDraft =
       text: string;
       /** The same, made to run from any folder. Missing where the runner can take a file that is not on disk. */
       portableText?: string;
+      /** A test file whose place that text can take, for a runner that looks only among the project's own files. */
+      carrier?: string;
     }
   | { outcome: 'declined'; reason: string };

@@ -5,7 +5,7 @@ import type { DocumentedFunction } from '../../../languages/contracts';
 import { type Condition, conditionsOf, type Oracle } from '../../../languages/oracle-tree';
 import { linesOf } from '../../../workspace/line-edits';
 import type { SuggestedFunction } from '../suggestion';
-import { CallLog, type MadeCall } from './call-log';
+import { CallLog, keyOf, type MadeCall } from './call-log';
 import { cluesOf, placesIn } from './clues';
 import { InputSource } from './input-source';
 import { Judge, type Ruling } from './judge';
@@ -90,7 +90,9 @@ async function findingFor(oracle: Oracle, calls: MadeCall[], judge: Judge, log: 
   if (against.length + suspect.length === 0) {
     // Inputs outside the types may back an assertion, but not while others like them go against it.
     const counted = rulings.includes('excluded') ? supporting.filter((made) => !judge.breaksTypes(made)) : supporting;
-    return counted.length > 0 ? { status: 'holds', examples: counted } : unchecked(whyUnchecked(calls, rulings));
+    return counted.length > 0
+      ? { status: 'holds', examples: plainestFirst(counted, calls) }
+      : unchecked(whyUnchecked(calls, rulings));
   }
   // A stand-in may have answered another call of the same batch, which only a call by itself can show.
   const goesAgainst = (made: MadeCall) => ['contradicts', 'stand-in'].includes(judge.rule(oracle, made));
@@ -111,6 +113,14 @@ async function findingFor(oracle: Oracle, calls: MadeCall[], judge: Judge, log: 
       ? 'A call went against it, but not again when it was made by itself.'
       : 'The calls that went against it rested on stand-ins for objects, files or services.',
   );
+}
+
+/** The first call has the ordinary value in every place. */
+function plainestFirst(examples: MadeCall[], [ordinary]: MadeCall[]): MadeCall[] {
+  const distanceOf = ({ call }: MadeCall) =>
+    call.filter((input, at) => keyOf(input) !== keyOf(ordinary?.call[at])).length;
+  const ranked = examples.map((made) => ({ made, distance: distanceOf(made), size: sizeOfCall(made.call) }));
+  return ranked.sort((a, b) => a.distance - b.distance || a.size - b.size).map(({ made }) => made);
 }
 
 const unchecked = (reason: string): Finding => ({ status: 'unchecked', reason });

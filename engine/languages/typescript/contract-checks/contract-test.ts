@@ -9,8 +9,8 @@ import { isTypeScript, type TestStyle, testFileFor } from '../test-files/test-st
 import { Modules } from './module-names';
 import { javascriptSpelling, typescriptSpelling } from './spelling';
 
-export const assertion = ({ framework }: TestStyle, condition: string): string =>
-  framework === 'node:test' ? `assert.ok(${condition});` : `expect(${condition}).toBe(true);`;
+export const assertion = ({ hasExpect }: TestStyle, condition: string): string =>
+  hasExpect ? `expect(${condition}).toBe(true);` : `assert.ok(${condition});`;
 
 export async function draftScriptContractTest(subject: ContractTest): Promise<TestDraft> {
   const { file, home, callee, expectation, sentence, title, target } = subject;
@@ -49,11 +49,10 @@ export async function draftScriptContractTest(subject: ContractTest): Promise<Te
   });
 }
 
-function throwing({ framework }: TestStyle, call: string, exception = 'Error'): string {
+function throwing({ hasExpect }: TestStyle, call: string, exception = 'Error'): string {
   const isAsync = call.startsWith('await ');
   const action = isAsync ? `async () => ${call.slice('await '.length)}` : `() => ${call}`;
-  if (framework === 'node:test')
-    return `${isAsync ? 'await assert.rejects' : 'assert.throws'}(${action}, ${exception});`;
+  if (!hasExpect) return `${isAsync ? 'await assert.rejects' : 'assert.throws'}(${action}, ${exception});`;
   return isAsync
     ? `await expect(${action}).rejects.toThrow(${exception});`
     : `expect(${action}).toThrow(${exception});`;

@@ -1,4 +1,4 @@
-import { dirname, resolve } from 'node:path';
+import { dirname, extname, resolve } from 'node:path';
 import { lastLine, loadGrammar, type SyntaxNode } from '../../../syntax/grammar';
 import { indented, marginOf, type TestHome, textOf, unusedName } from '../../test-homes';
 import type { TestDraft } from '../../witness-tests';
@@ -40,19 +40,14 @@ export async function addTypeScriptTest(
     lines.splice(suite ? lastLine(suite) - 1 : lines.length, 0, '', ...indented(test, margin, style.step));
     const textFor = (added: string[]) => `${lines.toSpliced(lineForImports(root), 0, ...added).join('\n')}\n`;
     const added = importLines(root, file, wanted, style);
-    // A new file is tried from a scratch folder, where only absolute paths lead to the project.
+    // A new file is tried from another folder, where only absolute paths lead to the project.
     const absolute = added.map((line) =>
       line.replace(/(?<=['"])\.\.?\/[^'"]*/, (path) => resolve(dirname(file), path).replaceAll('\\', '/')),
     );
     return {
-      ...{
-        outcome: 'drafted',
-        name,
-        framework: style.framework,
-        file,
-        text: textFor(added),
-        portableText: textFor(absolute),
-      },
+      ...{ outcome: 'drafted', name, framework: style.framework, file, text: textFor(added) },
+      portableText: textFor(absolute),
+      carrier: home.testFiles.find((each) => extname(each) === extname(file)),
       code: [...added, ...(added.length > 0 ? [''] : []), ...indented(test, '', style.step)].join('\n'),
     };
   });
@@ -67,7 +62,7 @@ export function inStyle(line: string, { quote, hasSemicolons }: TestStyle): stri
 }
 
 export function frameworkImports({ framework, keyword, hasGlobals }: TestStyle, lines: string[]): TestImport[] {
-  const from = { Vitest: 'vitest', Jest: '@jest/globals', 'node:test': 'node:test' }[framework];
+  const from = { Vitest: 'vitest', Jest: '@jest/globals', Mocha: 'mocha', 'node:test': 'node:test' }[framework];
   const uses = (name: string) => lines.some((line) => new RegExp(`^\\s*(await )?${name}[.(]`).test(line));
   return [
     ...(uses('assert') ? [{ from: 'node:assert/strict', name: 'assert', isDefault: true }] : []),

@@ -7,7 +7,9 @@ import { type TestHome, textOf } from '../../test-homes';
 
 /** How a project writes its tests. */
 export interface TestStyle {
-  framework: 'Vitest' | 'Jest' | 'node:test';
+  framework: 'Vitest' | 'Jest' | 'Mocha' | 'node:test';
+  /** Whether it has `expect`. If not, tests use Node's `assert`. */
+  hasExpect: boolean;
   usesRequire: boolean;
   quote: string;
   /** What it calls `it` or `test`. */
@@ -22,6 +24,12 @@ export interface TestStyle {
 }
 
 const mostFilesRead = 10;
+const titles: Record<string, TestStyle['framework']> = {
+  vitest: 'Vitest',
+  jest: 'Jest',
+  mocha: 'Mocha',
+  node: 'node:test',
+};
 const dependenciesSchema = z.record(z.string(), z.string()).catch({});
 const manifestSchema = z.object({
   type: z.string().optional().catch(undefined),
@@ -63,21 +71,22 @@ export function testStyleOf(home: TestHome, file: string): TestStyle {
       .join('\n');
   const sample = tests || textOf(home, path);
   const manifests = manifestsAbove(file, workspace);
-  const framework = frameworkOf(tests, manifests);
+  const framework = titles[workspace.settings.node.framework] ?? frameworkOf(tests, manifests);
   const count = (pattern: RegExp) => sample.match(pattern)?.length ?? 0;
   const isModule = /^(import|export)\b/m.test(sample) || /\.m[jt]s$/.test(file) || manifests[0]?.type === 'module';
-  const relativeImport = /from ['"]\.[^'"]*?(\.[cm]?[jt]sx?)?['"]/.exec(sample);
+  const relativeImport = /(?:from|import) ['"]\.[^'"]*?(\.[cm]?[jt]sx?)?['"]/.exec(`${tests}\n${textOf(home, path)}`);
   const needsEnding = framework === 'node:test' && manifests[0]?.type === 'module';
   const ending = relativeImport?.[1] ?? (!relativeImport && needsEnding ? '.js' : undefined);
   return {
     framework,
+    hasExpect: framework === 'Vitest' || framework === 'Jest',
     usesRequire: /\.cjs$/.test(file) || (!isModule && !isTypeScript(file)),
     quote: count(/"/g) > count(/'/g) ? '"' : "'",
-    keyword: count(/\bit\(/g) > count(/\btest\(/g) ? 'it' : 'test',
+    keyword: framework === 'Mocha' || count(/\bit\(/g) > count(/\btest\(/g) ? 'it' : 'test',
     step: /^(\t| {2}| {4})(?=[^\s*])/m.exec(sample)?.[1] ?? '  ',
     hasSemicolons: count(/;$/gm) > 0 || sample.trim() === '',
     hasGlobals:
-      framework === 'Jest'
+      framework === 'Jest' || framework === 'Mocha'
         ? !tests.includes('@jest/globals')
         : framework === 'Vitest' && /\bexpect\(/.test(tests) && !/['"]vitest['"]/.test(tests),
     ending: ending ? (isTypeScript(ending) ? 'source' : 'compiled') : 'none',
@@ -92,8 +101,8 @@ function frameworkOf(tests: string, manifests: Manifest[]): TestStyle['framework
   if (/@jest\/globals|\bjest\./.test(tests)) return 'Jest';
   for (const { scripts, dependencies, devDependencies } of manifests) {
     const words = [scripts.test, ...Object.keys({ ...dependencies, ...devDependencies })].join(' ');
-    const named = /\bvitest\b|\bjest\b|--test\b/.exec(words)?.[0];
-    if (named) return named === 'vitest' ? 'Vitest' : named === 'jest' ? 'Jest' : 'node:test';
+    const named = /\b(vitest|jest|mocha)\b|--test\b/.exec(words)?.[0];
+    if (named) return titles[named] ?? 'node:test';
   }
   // Node's own runner needs nothing installed.
   return 'node:test';

@@ -9,7 +9,7 @@ import { Script } from './script';
 /** Writes a witness as a test in the project's framework, in the module's test file. */
 export async function draftTypeScriptTest(subject: TestSubject): Promise<TestDraft> {
   try {
-    return await addTypeScriptTest(subject, ({ framework }) => testOf(subject, framework === 'node:test'));
+    return await addTypeScriptTest(subject, ({ hasExpect }) => testOf(subject, !hasExpect));
   } catch (error) {
     if (!(error instanceof Unwritable)) throw error;
     return { outcome: 'declined', reason: `The witness cannot be written as a test: ${error.message}.` };

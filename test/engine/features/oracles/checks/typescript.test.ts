@@ -1,6 +1,10 @@
+import { spawnSync } from 'node:child_process';
+import { symlinkSync } from 'node:fs';
+import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { makeProject, snapshot } from '../../../../support/project';
-import { asks, compare, either, ensures, is, requires, statusesOf, throws, withOracles } from './checking';
+import { draftOracleTest } from '../../../../../engine/features/oracles/insert/draft-oracle-test';
+import { checkout, dedent, makeProject, snapshot } from '../../../../support/project';
+import { asks, compare, either, ensures, insert, is, requires, statusesOf, throws, withOracles } from './checking';
 
 const orders = {
   'package.json': '{ "type": "module" }',
@@ -102,5 +106,68 @@ describe('checking TypeScript and JavaScript assertions', () => {
       'quit#0': expect.stringMatching(/^unchecked: A call did not finish/),
     });
     expect(snapshot(root)).toEqual(before);
+  });
+});
+
+describe('inserting TypeScript and JavaScript tests', () => {
+  const runners = join(checkout, '.cache', 'node-runners', 'node_modules');
+  const project = (files: Record<string, string>) => {
+    const root = makeProject(files);
+    symlinkSync(runners, join(root, 'node_modules'));
+    return root;
+  };
+  const node = (cwd: string, ...args: string[]) => spawnSync(process.execPath, args, { cwd, encoding: 'utf8' });
+  const rates = `
+    /** @param {number} count */
+    async function reserve(count) {
+      if (count < 0) throw new RangeError('count');
+    }
+
+    module.exports = { reserve };
+  `;
+
+  it('writes a new Vitest file beside the others', async () => {
+    const root = project({
+      ...orders,
+      'test/other.test.ts': "import { it } from 'vitest';\nimport '../src/model.js';\n\nit('loads', () => {});\n",
+    });
+    const test = await draftOracleTest(await withOracles(root, 'src/orders.ts', { total: [noLines] }), 'total#0');
+    expect(test).toMatchObject({ framework: 'Vitest', createsFile: true, run: 'passed' });
+    expect(insert(root, test)).toBe(
+      dedent(`
+        import { expect, it } from 'vitest';
+        import { total } from '../src/orders.js';
+        import { OrderError, Tier } from '../src/model.js';
+
+        it('total throws OrderError when lines is empty', () => {
+          // As documented.
+          const lines: Parameters<typeof total>[0] = [];
+          const tier = Tier.Basic;
+          expect(() => total(lines, tier)).toThrow(OrderError);
+        });
+      `),
+    );
+  });
+
+  it('adds to the suite of a Jest file a test that shows the contradiction', async () => {
+    const root = project({
+      'package.json': '{ "scripts": { "test": "jest" } }',
+      'rates.js': rates,
+      'rates.test.js': "describe('rates', () => {\n  test('loads', () => {})\n})\n",
+    });
+    const test = await draftOracleTest(await withOracles(root, 'rates.js', { reserve: [badCount] }), 'reserve#0');
+    expect(test).toMatchObject({ framework: 'Jest', createsFile: false, run: 'failed' });
+    expect(insert(root, test)).toContain(
+      '    const count = 11\n    await expect(async () => reserve(count)).rejects.toThrow(RangeError)\n  })\n})\n',
+    );
+  });
+
+  it("uses Node's own runner for a lone file", async () => {
+    const root = makeProject({ 'rates.js': rates });
+    const oracles = { reserve: [throws('RangeError', compare('count', '<', 0))] };
+    const test = await draftOracleTest(await withOracles(root, 'rates.js', oracles), 'reserve#0');
+    expect(test).toMatchObject({ framework: 'node:test', createsFile: true, run: 'passed' });
+    insert(root, test);
+    expect(node(root, '--test', '--test-reporter=tap').stdout).toMatch(/^ok 1 - reserve throws RangeError when count/m);
   });
 });
