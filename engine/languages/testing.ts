@@ -140,6 +140,6 @@ export type TestResult = z.infer<typeof testResultSchema>;
 
 export const trialSchema = z.union([
   z.object({ status: z.literal('ran'), results: z.array(testResultSchema) }),
-  z.object({ status: z.enum(['timed-out', 'crashed', 'invalid', 'unsupported']) }),
+  z.object({ status: z.enum(['timed-out', 'crashed', 'invalid', 'unsupported']), compileError: z.string().optional() }),
 ]);
 export type Trial = z.infer<typeof trialSchema>;

@@ -27,6 +27,8 @@ export type JavaCase = z.infer<typeof javaCaseSchema>;
 
 /** Maven at its quickest: only the goals that a test needs, and only stale files compiled. */
 const maven = ['mvn', '--batch-mode', '--quiet', '-Dmaven.compiler.useIncrementalCompilation=false'];
+/** Old releases name levels that a current JDK refuses. */
+const levels = ['source', 'target'].map((name) => `-Dmaven.compiler.${name}=8`);
 const compileGoals = ['resources:resources', 'compiler:compile', 'resources:testResources', 'compiler:testCompile'];
 
 export const javaCases: CaseSource = async (manifest, wanted) => {
@@ -49,7 +51,7 @@ async function prepare(row: JavaCase): Promise<RegressionCase> {
   );
   if (!change) throw new Error(`${id}: ${row.function} is the same in both releases.`);
   const write = (content: string) => writeFileSync(join(root, file), content, 'latin1');
-  const plainRun = [...maven, ...compileGoals, 'surefire:test', `-Dtest=${basename(testFile, '.java')}`];
+  const plainRun = [...maven, ...levels, ...compileGoals, 'surefire:test', `-Dtest=${basename(testFile, '.java')}`];
   const { startLine } = change.now;
   return {
     ...{ id, package: nameOf(artifact), root, file, startLine, plainRun },

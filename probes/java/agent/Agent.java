@@ -31,6 +31,7 @@ public final class Agent implements Instrumenter, ClassFileTransformer {
     private final Map<String, Integer> firstLines = new ConcurrentHashMap<>();
     private final Map<String, URL> origins = new ConcurrentHashMap<>();
     private volatile Map<String, String> sources = Map.of();
+    private volatile long latestLoad = System.nanoTime();
 
     public Agent(Instrumentation instrumentation) throws Exception {
         this.instrumentation = instrumentation;
@@ -70,12 +71,18 @@ public final class Agent implements Instrumenter, ClassFileTransformer {
     }
 
     @Override
+    public long latestLoad() {
+        return latestLoad;
+    }
+
+    @Override
     public URL originOf(String source) {
         return origins.get(source);
     }
 
     @Override
     public byte[] transform(ClassLoader loader, String name, Class<?> old, ProtectionDomain domain, byte[] bytes) {
+        latestLoad = System.nanoTime();
         String file = name == null ? null : sources.get(name);
         if (file == null || isTrial(loader)) return null;
         CodeSource origin = domain == null ? null : domain.getCodeSource();

@@ -18,6 +18,9 @@ public interface Instrumenter {
     /** The first line of a method of an observed class that has loaded, or 0. */
     int firstLine(String className, String name, String descriptor);
 
+    /** When any class last loaded, by `System.nanoTime`. */
+    long latestLoad();
+
     /** Where the classes of this source were loaded from. Null if none was. */
     URL originOf(String source);
 }

@@ -1,6 +1,7 @@
 package inquest.testing;
 
 import inquest.hooks.Coverage;
+import inquest.hooks.Premain;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -14,6 +15,9 @@ import org.junit.platform.launcher.TestPlan;
 
 /** Turns JUnit's events into results. Subclasses say what is recorded, and when to stop. */
 abstract class Execution implements TestExecutionListener {
+    private static final double MOST_WARMING_SECONDS = 10;
+    private static final double QUIET_SECONDS = 0.5;
+
     /** A container, test or invocation that has started. */
     static final class Running {
         final long since = System.nanoTime();
@@ -173,6 +177,11 @@ abstract class Execution implements TestExecutionListener {
         worker.setContextClassLoader(loader);
         worker.start();
         return worker;
+    }
+
+    /** Whichever test comes first in a JVM pays for loading its libraries, which is no sign that it hangs. */
+    static boolean isWarmingUp(double overrun) {
+        return overrun < MOST_WARMING_SECONDS && secondsSince(Premain.instrumenter.latestLoad()) < QUIET_SECONDS;
     }
 
     static double secondsSince(long nanoTime) {

@@ -58,13 +58,20 @@ public final class Main {
 
     private void sendDone() throws Exception {
         List<String> loaded = new ArrayList<>();
-        String layer = Json.get(request, "layer");
+        boolean reachedOthers = false;
+        for (String source : Json.<List<String>>get(request, "recompiled")) reachedOthers |= cameFromLayer(source);
         for (String source : Json.<List<String>>get(request, "overlaid")) {
-            URL origin = Premain.instrumenter.originOf(source);
-            boolean fromDisk = origin != null && origin.getProtocol().equals("file");
-            if (fromDisk && new File(origin.toURI()).equals(new File(layer))) loaded.add(source);
+            // A class of constants never loads: the compiler copies them into the classes that use them.
+            boolean copied = reachedOthers && Premain.instrumenter.originOf(source) == null;
+            if (copied || cameFromLayer(source)) loaded.add(source);
         }
         channel.send(Json.object("event", "done", "loaded", loaded, "refused", Guard.refused()));
+    }
+
+    private boolean cameFromLayer(String source) throws Exception {
+        URL origin = Premain.instrumenter.originOf(source);
+        boolean fromDisk = origin != null && origin.getProtocol().equals("file");
+        return fromDisk && new File(origin.toURI()).equals(new File(Json.<String>get(request, "layer")));
     }
 
     /** Says where the user's code called `System.exit`. */

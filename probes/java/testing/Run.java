@@ -23,7 +23,6 @@ final class Run extends Execution {
     private volatile long latestEvent = since;
     private volatile boolean interrupted;
     private boolean hung;
-    private volatile boolean begun;
 
     Run(Channel channel, Catalogue catalogue, Sources sources, Map<String, Object> command) {
         super(catalogue, sources);
@@ -42,12 +41,12 @@ final class Run extends Execution {
         Thread worker = startWorker(
                 ClassLoader.getSystemClassLoader(), () -> execute(ids, budget == null ? 0 : BATCH_UNDER_BUDGET));
         for (worker.join(20); worker.isAlive(); worker.join(20)) {
-            // JUnit's own start is not the first test's time.
-            double overrun = secondsSince(latestEvent) - limit - (begun ? 0 : GRACE_SECONDS);
-            if (overrun > 0 && !interrupted) {
+            double overrun = secondsSince(latestEvent) - limit;
+            if (overrun > 0 && !interrupted && !isWarmingUp(overrun)) {
                 interrupted = true;
+                latestEvent = System.nanoTime();
                 interrupt(worker, "still running after " + Double.toString(limit).replaceFirst("\\.0$", "") + " s");
-            } else if (overrun > GRACE_SECONDS) {
+            } else if (interrupted && secondsSince(latestEvent) > GRACE_SECONDS) {
                 giveUp();
                 channel.send(Json.object("event", "finished"));
                 Runtime.getRuntime().halt(0);
@@ -79,7 +78,6 @@ final class Run extends Execution {
 
     @Override
     void onStart(String testId) {
-        begun = true;
         latestEvent = System.nanoTime();
         interrupted = false;
         channel.markOutput();

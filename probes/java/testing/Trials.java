@@ -29,6 +29,8 @@ final class Trials {
             trial.completed = true;
         });
         worker.join(1 + (long) (1000 * Json.<Double>get(command, "seconds")));
+        long due = System.nanoTime();
+        while (worker.isAlive() && Execution.isWarmingUp(Execution.secondsSince(due))) worker.join(20);
         boolean late = worker.isAlive();
         if (late) {
             trial.abandon();

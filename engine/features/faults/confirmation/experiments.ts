@@ -143,7 +143,7 @@ export class Experiments {
     if (control.status === 'fails' && control.quick) {
       const { session, seconds } = control.quick;
       const trial = await session.trial([idToRerun(target)], overlay, seconds);
-      if (trial.status === 'invalid') return { status: 'invalid', detail: 'The edited code has a syntax error.' };
+      if (trial.status === 'invalid') return doesNotCompile(trial.compileError);
       if (trial.status === 'timed-out' || trial.status === 'crashed')
         return { status: 'still-fails', detail: `The test ${trial.status.replace('-', ' ')}.` };
       if (trial.status === 'ran' && !nowPasses(target, trial.results)) return stillFails(trial.results);
@@ -159,7 +159,7 @@ export class Experiments {
       [target, ...neighbours, ...others],
       Math.max(seconds, 3),
     );
-    if (loadFailure?.failure?.syntaxError) return { status: 'invalid', detail: 'The edited code has a syntax error.' };
+    if (loadFailure?.failure?.syntaxError) return doesNotCompile(loadFailure.failure.syntaxError.message);
     const passes = (failed: TestResult) =>
       failed.failure?.phase === 'import'
         ? !loadFailure && results.length > 0 && !results.some(hasFailed)
@@ -192,6 +192,11 @@ function neighboursOf({ passed }: Lead): TestResult[] {
   const chosen = new Set(affordable);
   return passed.filter((neighbour) => chosen.has(neighbour));
 }
+
+const doesNotCompile = (reason: string | undefined): EditVerdict => ({
+  status: 'invalid',
+  detail: reason ? `The edited code does not compile: ${reason}` : 'The edited code has a syntax error.',
+});
 
 function stillFails(results: TestResult[]): EditVerdict {
   const failure = results.find(hasFailed)?.failure;

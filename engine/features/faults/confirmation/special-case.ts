@@ -38,7 +38,8 @@ function singlesOut(line: string, value: string): boolean {
   const written = `(?<![\\w.])["']?${value.replace(/[^\w\s]/g, '\\$&')}["']?(?![\\w.])`;
   const uses = [
     `(==|!=|\\bin\\b)\\s*([[({][^\\])}]*?)?-?${written}`,
-    `${written}\\s*[=!]=`,
+    `${written}\\s*([=!]=|\\.equals)`,
+    `(\\bequals\\w*\\(|\\bcase )\\s*${written}`,
     `[{,]\\s*${written}\\s*:`,
     `\\breturn\\s+[[({-]?${written}\\s*([,;\\])}]|if\\b|$)`,
   ];

@@ -8,6 +8,9 @@ export interface Unit extends Omit<Candidate, 'ochiai'> {
   topLevel: boolean;
 }
 
+/** A name that is given a value, after any modifiers or type before it. */
+const assignment = /^[^=(:\n]*?(?<![\p{L}\d_.])([\p{L}_][\p{L}\d_]*)\s*(?::[^=\n]+)?=(?!=)/u;
+
 interface FileIndex {
   lines: string[];
   moduleName: string;
@@ -58,7 +61,7 @@ export class FunctionIndex {
     if (known) return known;
     const { moduleName } = this.indexOf(path);
     const source = this.textAt(path, startLine, endLine);
-    const name = outline?.name ?? /^\s*([\p{L}_][\p{L}\d_]*)\s*(?::[^=\n]+)?=(?!=)/u.exec(source)?.[1] ?? '(top level)';
+    const name = outline?.name ?? assignment.exec(source)?.[1] ?? '(top level)';
     const qualified = moduleName ? `${moduleName}.${name}` : name;
     const container = qualified.slice(0, qualified.lastIndexOf('.'));
     const signature = qualified + (outline?.parameters ?? '');

@@ -37,6 +37,7 @@ export function startJvm<Message>(toolchain: Toolchain, schema: z.ZodType<Messag
     ...quickStartFlags([...ownFlags, ...inherited]),
     ...ownFlags,
     ...(agentFlags ?? []),
+    ...mockingAgents(options.classpath, ownFlags),
     `-Djava.io.tmpdir=${scratch}`,
     `-XX:ErrorFile=${scratch}/crash.log`,
     ...['-XX:-OmitStackTraceInFastThrow', '-cp', options.classpath.join(delimiter), options.mainClass],
@@ -45,4 +46,11 @@ export function startJvm<Message>(toolchain: Toolchain, schema: z.ZodType<Messag
   const [command = '', ...args] = containment?.sandbox?.wrap(plain, { scratch, allowNetwork }) ?? plain;
   const env = { ...environment.variables, ...project?.variables, TMPDIR: scratch, TEMP: scratch, TMP: scratch };
   return new Probe({ command, args, cwd: project?.workingFolder ?? scratch, env, signal, scratch }, schema);
+}
+
+/** Mockito would start a process to attach its agent, which is slow, and which contained code may not do. */
+function mockingAgents(classpath: string[], ownFlags: string[]): string[] {
+  if (ownFlags.some((flag) => /^-javaagent:.*(mockito|byte-buddy)/.test(flag))) return [];
+  const jar = classpath.find((path) => /byte-buddy-agent-[^\\/]*\.jar$/.test(path));
+  return jar ? [`-javaagent:${jar}`] : [];
 }

@@ -1,5 +1,7 @@
 import type { ProbeSession } from '../../probe-session';
-import type { RunOptions, TestResult, TestSession, Trial } from '../../testing';
+import type { RunOptions, TestFailure, TestResult, TestSession, Trial } from '../../testing';
+import { gistOf } from '../build/compile-problem';
+import type { CompileError } from '../build/compiler';
 import type { Layers } from './layers';
 
 /** A JVM that runs tests. Edits reach it as compiled classes. */
@@ -46,7 +48,7 @@ export class JavaSession implements TestSession {
 
   async trial(ids: string[], overlay: ReadonlyMap<string, string>, seconds: number): Promise<Trial> {
     const layer = overlay.size > 0 ? await this.layers.of(overlay) : undefined;
-    if (layer?.errors.length) return { status: 'invalid' };
+    if (layer?.errors[0]) return { status: 'invalid', compileError: gistOf(layer.errors[0]) };
     const trial = await this.jvm.trial(ids, new Map(layer && [['classes', layer.folder]]), seconds);
     if (trial.status !== 'unsupported' || this.closed) return trial;
     // The JVM has ended, over a thread that would not stop or a call of `System.exit`.
@@ -59,4 +61,27 @@ export class JavaSession implements TestSession {
     this.closed = true;
     return this.jvm.close();
   }
+}
+
+/** Stands in for a JVM whose edited code did not compile. */
+export function uncompiledSession(environment: TestSession['environment'], error: CompileError): TestSession {
+  const { file, line } = error;
+  const message = gistOf(error);
+  const syntaxError = { file, line, message };
+  const failure: TestFailure = {
+    phase: 'import',
+    kind: 'exception',
+    type: 'CompileError',
+    message,
+    stack: [],
+    syntaxError,
+  };
+  return {
+    ...{ environment, tests: [], notes: [], loaded: new Set(), refused: [] },
+    loadResults: [{ id: file, testId: file, status: 'failed', seconds: 0, tracing: 'whole', failure }],
+    output: () => '',
+    run: async () => [],
+    trial: async () => ({ status: 'invalid', compileError: message }),
+    close: async () => {},
+  };
 }

@@ -4,7 +4,6 @@ import type { Workspace } from '../../../workspace/workspace';
 import type { FunctionOutline, Syntax } from '../../language';
 import { ProbeSession, testEventSchema } from '../../probe-session';
 import type { SessionOptions, TestFailure, TestRunner, TestSession } from '../../testing';
-import { compileProblem } from '../build/compile-problem';
 import { type CompiledProject, compileProject } from '../build/compile-project';
 import { Compiler } from '../build/compiler';
 import { fetchLibraries } from '../build/libraries';
@@ -14,7 +13,7 @@ import { compileProbe } from '../jvm/probe-classes';
 import { startJvm } from '../jvm/start-jvm';
 import { findToolchain, type Toolchain } from '../jvm/toolchain';
 import { loadJavaSyntax } from '../syntax/java-syntax';
-import { JavaSession } from './java-session';
+import { JavaSession, uncompiledSession } from './java-session';
 import { findJUnit, type JUnit } from './junit';
 import { type Layer, Layers } from './layers';
 import { holdsTests } from './test-files';
@@ -87,10 +86,9 @@ export class JavaRunner implements TestRunner {
   }
 
   async open(options: SessionOptions): Promise<TestSession> {
-    const { toolchain, project } = this.parts;
     if (options.containment) this.layers.warmUp();
     const layer = options.overlay?.size ? await this.layers.of(options.overlay) : undefined;
-    if (layer?.errors.length) throw compileProblem(toolchain.workspace, project, layer.errors);
+    if (layer?.errors[0]) return uncompiledSession(this.environment(), layer.errors[0]);
     const start = () => this.start(options, layer);
     return new JavaSession(
       await start(),
@@ -107,7 +105,6 @@ export class JavaRunner implements TestRunner {
 
   private async start(options: SessionOptions, layer: Layer | undefined): Promise<ProbeSession> {
     const { toolchain, project, junit, agent } = this.parts;
-    const { workspace, jdk, environment } = toolchain;
     const signal = AbortSignal.any([toolchain.signal, options.signal].flatMap((each) => each ?? []));
     const classpath = [...(layer ? [layer.folder] : []), ...this.parts.probe, ...this.compiled.classpath];
     const jvm = { mainClass: 'inquest.testing.Main', classpath, project, agent, signal };
@@ -115,12 +112,14 @@ export class JavaRunner implements TestRunner {
     const index = Object.entries({ ...this.compiled.index, ...layer?.index }).filter(([source]) => source);
     probe.send({
       ...{ files: options.files, framework: junit.name, excludedTags: project.excludedTags },
-      ...{ layer: layer?.folder, overlaid: [...(options.overlay?.keys() ?? [])] },
+      ...{
+        layer: layer?.folder,
+        recompiled: Object.keys(layer?.index ?? {}),
+        overlaid: [...(options.overlay?.keys() ?? [])],
+      },
       index: Object.fromEntries(index.map(([source, { classes }]) => [source, classes])),
     });
-    const found = { runtime: `Java ${jdk.version}`, path: jdk.java, foundBy: jdk.foundBy, envFile: environment.file };
-    const described = { ...found, folder: workspace.relative(project.workingFolder) || '.', framework: junit.name };
-    const session = new ProbeSession(probe, described, { redact: environment.redact, parseDump });
+    const session = new ProbeSession(probe, this.environment(), { redact: toolchain.environment.redact, parseDump });
     try {
       const started = (await probe.next(startupSeconds)).kind === 'message';
       if (started && (await session.load(startupSeconds))) return session;
@@ -135,6 +134,13 @@ export class JavaRunner implements TestRunner {
       await probe.kill();
       throw error;
     }
+  }
+
+  private environment(): TestSession['environment'] {
+    const { toolchain, project, junit } = this.parts;
+    const { workspace, jdk, environment } = toolchain;
+    const found = { runtime: `Java ${jdk.version}`, path: jdk.java, foundBy: jdk.foundBy, envFile: environment.file };
+    return { ...found, folder: workspace.relative(project.workingFolder) || '.', framework: junit.name };
   }
 
   private isInFunction(file: string, line: number): boolean {
