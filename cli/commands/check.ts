@@ -5,9 +5,11 @@ import { exportWitness } from '../../engine/features/changes/export-witness';
 import type { CheckReport } from '../../engine/reports/check';
 import { canonicalPath } from '../../engine/workspace/paths';
 import { readText } from '../../engine/workspace/workspace';
+import { type CiOptions, withCiOptions, writeSarif } from '../ci-options';
 import { exitStatus } from '../exit-status';
 import { formatCheck } from '../print/check';
 import { plain } from '../print/text';
+import { checkFindings } from '../sarif/findings';
 import {
   interruption,
   type OutputOptions,
@@ -17,7 +19,7 @@ import {
   withOutputOptions,
 } from '../shared-options';
 
-interface Options extends OutputOptions {
+interface Options extends OutputOptions, CiOptions {
   base?: string;
   old?: string;
   new?: string;
@@ -31,19 +33,29 @@ export function checkCommand(): Command {
   const command = new Command('check')
     .description('say whether an edit changed behaviour, and on which input')
     .argument('[paths...]', 'files and folders (default: all that changed under this folder)')
-    .addOption(new Option('--base <ref>', 'the commit to compare with (default: HEAD)').conflicts(['old', 'new']))
+    .addOption(
+      new Option(
+        '--base <ref>',
+        'the commit to compare with, or REF... for where this branch left REF (default: HEAD)',
+      ).conflicts(['old', 'new']),
+    )
     .option('--old <file>', 'compare this file with --new, without git')
     .option('--new <file>', 'the edited version of --old')
     .option('--strict', 'exit with status 1 for an inconclusive verdict too')
     .option('--emit-test', 'turn each witness into a regression test, run it, and print it')
     .addOption(pythonOption())
     .option('--seed <number>', "seeds the choice of values and the code's own randomness (default: 0)", wholeNumber(0));
-  return withOutputOptions(command).action(check);
+  return withOutputOptions(withCiOptions(command)).action(check);
 }
 
 async function check(paths: string[], options: Options, command: Command): Promise<void> {
   const request: CheckRequest = {
-    ...{ cwd: process.cwd(), seed: options.seed, overrides: { python: { interpreter: options.python } } },
+    ...{
+      cwd: process.cwd(),
+      seed: options.seed,
+      shard: options.shard,
+      overrides: { python: { interpreter: options.python } },
+    },
     ...subjectOf(paths, options, command),
   };
   const how: CheckOptions = { signal: interruption(), onProgress: (message) => console.error(plain(`${message}…`)) };
@@ -53,6 +65,7 @@ async function check(paths: string[], options: Options, command: Command): Promi
   }
   printReport(report, options, formatCheck);
   process.exitCode = statusOf(report, options);
+  writeSarif('check', options, checkFindings(report));
 }
 
 function subjectOf(paths: string[], options: Options, command: Command): Omit<CheckRequest, 'cwd'> {

@@ -4,18 +4,21 @@ import type { CloneOptions, Place } from '../../engine/features/clones/clone-req
 import { rejudgeGroups } from '../../engine/features/clones/detectors/rejudge-groups';
 import { explainClones } from '../../engine/features/clones/explain-clones';
 import { findClones } from '../../engine/features/clones/find-clones';
+import { takeShard } from '../../engine/workspace/shard';
+import { type CiOptions, withCiOptions, writeSarif } from '../ci-options';
 import { exitStatus } from '../exit-status';
 import { formatBehaviour } from '../print/clone-behaviour';
 import { formatClones } from '../print/clones';
 import { formatExplanation } from '../print/clones-explain';
 import { plain } from '../print/text';
+import { cloneFindings } from '../sarif/findings';
 import { interruption, type OutputOptions, printReport, wholeNumber, withOutputOptions } from '../shared-options';
 import { auditCommand } from './clone-audit';
 import { type DetectorOptions, withChosenDetector, withDetectorOptions } from './clone-detector-options';
 import { labelCommands } from './clone-labels';
 import { parsePlace } from './clone-places';
 
-interface ScanOptions extends OutputOptions, DetectorOptions {
+interface ScanOptions extends OutputOptions, DetectorOptions, CiOptions {
   base?: string;
   of?: Place;
   all?: boolean;
@@ -45,7 +48,7 @@ export function clonesCommand(): Command {
   for (const subcommand of [explainCommand, auditCommand(), ...labelCommands()]) {
     command.addCommand(subcommand.exitOverride().showHelpAfterError('Run it with --help for the options.'));
   }
-  return withOutputOptions(withDetectorOptions(command)).action(scan);
+  return withOutputOptions(withDetectorOptions(withCiOptions(command))).action(scan);
 }
 
 const asItGoes = (): CloneOptions => ({
@@ -55,13 +58,15 @@ const asItGoes = (): CloneOptions => ({
 
 async function scan(paths: string[], options: ScanOptions): Promise<void> {
   const [request, running] = [{ cwd: process.cwd(), paths, base: options.base, of: options.of }, asItGoes()];
-  const found = await findClones(request, running);
+  const all = await findClones(request, running);
+  const found = { ...all, groups: takeShard(all.groups, options.shard) };
   const report = await withChosenDetector(options, async (detector) =>
     detector ? rejudgeGroups(request, found, detector, running) : found,
   );
   printReport(report, options, () => formatClones(report, options.all));
   if (report.outcome === 'not-run') process.exitCode = exitStatus.couldNotDoIt;
   else if (report.base !== undefined && report.groups.length > 0) process.exitCode = exitStatus.finding;
+  writeSarif('clones', options, cloneFindings(report));
 }
 
 async function explain(a: Place, b: Place, _: unknown, command: Command): Promise<void> {

@@ -1,12 +1,12 @@
 import type { Runner, Running } from '../languages/running';
 import type { Workspace } from '../workspace/workspace';
 
-const mostKept = 2;
-
 /** Keeps runners warm between requests. Each serves one request at a time, so requests never wait for each other. */
 export class RunnerPool {
   private idle: { identity: string; runner: Runner }[] = [];
   private closed = false;
+
+  constructor(private readonly mostKept = 2) {}
 
   /** Aborting ends the runner's processes, and rejects with the signal's reason. */
   async use<T>(
@@ -26,7 +26,7 @@ export class RunnerPool {
       const result = await work(runner);
       signal?.throwIfAborted();
       this.idle.push({ identity, runner });
-      await this.shrinkTo(this.closed ? 0 : mostKept);
+      await this.shrinkTo(this.closed ? 0 : this.mostKept);
       return result;
     } catch (error) {
       await runner.close();

@@ -19,17 +19,24 @@ export class Revision {
     private readonly signal: AbortSignal | undefined,
   ) {}
 
-  /** Rejects with a `ProblemError` if git knows no such ref. */
+  /** Rejects with a `ProblemError` if git knows no such ref. `main...` is the commit at which HEAD left `main`. */
   static async open(repository: string, ref: string, signal?: AbortSignal): Promise<Revision> {
     const ask = async (...args: string[]) => (await git(repository, args, signal))?.toString('utf8');
-    const tree = ref.startsWith('-') ? undefined : (await ask('rev-parse', '--verify', '-q', `${ref}^{tree}`))?.trim();
+    const [, forkedFrom] = /^([^-].*?)\.\.\.(?:HEAD)?$/.exec(ref) ?? [];
+    const commit = forkedFrom ? (await ask('merge-base', forkedFrom, 'HEAD'))?.trim() : ref;
+    const isName = commit && !commit.startsWith('-');
+    const tree = isName ? (await ask('rev-parse', '--verify', '-q', `${commit}^{tree}`))?.trim() : undefined;
     if (!tree) {
       if (!(await ask('rev-parse', '--git-dir'))) {
         throw new ProblemError('no-git', 'git could not read this repository.', 'Check that `git status` works here.');
       }
       throw ref === 'HEAD'
         ? new ProblemError('no-commit', 'This repository has no commit to compare with.', 'Make a first commit.')
-        : new ProblemError('no-ref', `git knows no commit named ${ref}.`, 'Give a branch, a tag or a commit.');
+        : new ProblemError(
+            'no-ref',
+            `git knows no commit named ${ref}.`,
+            'Give a branch, a tag or a commit. In a shallow clone, fetch it first.',
+          );
     }
     const listings = await Promise.all([
       // Unlike `git diff`, this never refreshes the index, which would be a write.

@@ -1,15 +1,17 @@
 import { RunnerPool } from '../../execution/runner-pool';
+import { cores, onAllCores } from '../../process/on-all-cores';
 import type { CheckReport } from '../../reports/check';
 import { schemaVersion } from '../../reports/common';
 import { ProblemError } from '../../workspace/problem-error';
-import { checkFile } from './check-file';
+import { takeShard } from '../../workspace/shard';
+import { checkFile, type FileCheck } from './check-file';
 import type { CheckOptions, CheckRequest } from './check-request';
 import { worstOf } from './verdicts';
-import { baselineOf, readVersions } from './versions';
+import { baselineOf, readVersions, type Versions } from './versions';
 
 /** Judges the changed functions against a baseline. Whatever the user can mend comes back as a `not-run` report. */
 export async function checkChanges(request: CheckRequest, options: CheckOptions = {}): Promise<CheckReport> {
-  const pool = options.pool ?? new RunnerPool();
+  const pool = options.pool ?? new RunnerPool(cores);
   const baseline = baselineOf(request);
   const report: CheckReport = {
     ...{ schemaVersion, kind: 'check', outcome: 'checked', verdict: 'inconclusive' },
@@ -25,12 +27,13 @@ export async function checkChanges(request: CheckRequest, options: CheckOptions 
     report.notices = [...passedOver].map(
       (name) => `Judging refactorings is not offered for ${name}, so its files were passed over.`,
     );
-    for (const versions of all) {
-      const { file, functions, notices, ...runner } = await checkFile(versions, request, {
-        ...options,
-        pool,
-        allowWithoutSandbox,
-      });
+    const checks = await onAllCores(takeShard(all, request.shard), async (versions) => {
+      const checked = await checkFile(versions, request, { ...options, pool, allowWithoutSandbox }).catch(
+        (error: unknown) => notRun(versions, error),
+      );
+      return { versions, ...checked };
+    });
+    for (const { versions, file, functions, notices, ...runner } of checks) {
       report.files.push(request.withBaselineText ? { ...file, baselineText: versions.earlier?.text } : file);
       report.functions.push(...functions);
       Object.assign(report, runner, { notices: [...new Set([...report.notices, ...notices])] });
@@ -47,4 +50,14 @@ export async function checkChanges(request: CheckRequest, options: CheckOptions 
   const isUnjudged =
     verdicts.length === 0 && (passedOver.size > 0 || report.files.some(({ state }) => state === 'new'));
   return { ...report, verdict: worstOf(failed.length > 0 || isUnjudged ? [...verdicts, 'inconclusive'] : verdicts) };
+}
+
+/** One language's missing runtime must not keep the files of another from being checked. */
+function notRun({ workspace, path }: Versions, error: unknown): FileCheck {
+  if (!(error instanceof ProblemError)) throw error;
+  return {
+    file: { file: workspace.relative(path), state: 'not-run', problem: error.problem },
+    functions: [],
+    notices: [],
+  };
 }

@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import type { RunnerPool } from '../../execution/runner-pool';
+import { shardSchema } from '../../workspace/shard';
 import { workspaceRequestSchema } from '../../workspace/workspace-request';
 
 export const baselineSchema = z.discriminatedUnion('kind', [
@@ -17,6 +18,8 @@ export const checkRequestSchema = workspaceRequestSchema.extend({
   baseline: baselineSchema.optional(),
   /** Test files are passed over without this. */
   includeTests: z.boolean().optional(),
+  /** Takes only this part of the files. */
+  shard: shardSchema.optional(),
   withBaselineText: z.boolean().optional(),
   seed: z.int().nonnegative().optional(),
 });
