@@ -5,6 +5,7 @@ import { checkCommand } from './commands/check';
 import { clonesCommand } from './commands/clones';
 import { doctorCommand } from './commands/doctor';
 import { explainCommand } from './commands/explain';
+import { mcpCommand } from './commands/mcp';
 import { oraclesCommand } from './commands/oracles';
 import { runCommand } from './commands/run';
 import { exitStatus } from './exit-status';
@@ -21,6 +22,7 @@ for (const command of [
   oraclesCommand(),
   clonesCommand(),
   doctorCommand(),
+  mcpCommand(),
 ])
   program.addCommand(command.copyInheritedSettings(program));
 

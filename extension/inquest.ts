@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import { invokeTool } from './agent/invoke-tool';
 import { assertOnCall } from './assertions/assert-on-call';
 import { Hints } from './assertions/assertion-hints';
 import { Findings } from './assertions/findings';
@@ -20,12 +21,14 @@ import type { Services } from './services';
 import { Presenter } from './view/presenter';
 import { SideView } from './view/side-view';
 import { SourceMarks } from './view/source-marks';
+import { openExample } from './walkthrough/open-example';
 import { EngineClient } from './worker/engine-client';
 import { pathOf } from './workspace/documents';
 import { SandboxConsent } from './workspace/sandbox-consent';
 
 export interface Inquest {
   run(command: string, argument: unknown): Promise<void>;
+  invoke(tool: string, input: unknown, token: vscode.CancellationToken): Promise<vscode.LanguageModelToolResult>;
   attach(view: vscode.WebviewView): void;
   stop(): Promise<void>;
 }
@@ -41,6 +44,7 @@ const commands: Record<string, (services: Services, argument: unknown) => Promis
   'inquest.assertOnCall': assertOnCall,
   'inquest.chooseModel': chooseModel,
   'inquest.doctor': showDoctor,
+  'inquest.openExample': ({ context }, id) => openExample(context, id),
   'inquest.runAgain': ({ presenter }) => presenter.runAgain(),
   'inquest.cancel': ({ presenter }) => presenter.cancel(),
   'inquest.clear': ({ presenter }) => presenter.clear(),
@@ -66,7 +70,7 @@ export function startInquest(context: vscode.ExtensionContext): Inquest {
   const baselineDocuments = new BaselineDocuments();
   const hints = new Hints(engine, (line) => log.warn(line));
   const findings = new Findings();
-  const services = { engine, presenter, models, sandbox, verdicts, baselineDocuments, hints, findings, log };
+  const services = { context, engine, presenter, models, sandbox, verdicts, baselineDocuments, hints, findings, log };
 
   const showModel = () => view.update({ model: models.current()?.name });
   showModel();
@@ -89,6 +93,7 @@ export function startInquest(context: vscode.ExtensionContext): Inquest {
       if (!handler) throw new Error(`The manifest names ${command}, which has no handler.`);
       await handler(services, argument);
     },
+    invoke: (tool, input, token) => invokeTool(services, tool, input, token),
     attach: (webviewView) => view.attach(webviewView),
     stop: () => engine.stop(),
   };

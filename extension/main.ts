@@ -15,6 +15,9 @@ export function activate(context: vscode.ExtensionContext): void {
     ...contributes.commands.map(({ command }) =>
       vscode.commands.registerCommand(command, async (argument: unknown) => (await load()).run(command, argument)),
     ),
+    ...contributes.languageModelTools.map(({ name }) =>
+      vscode.lm.registerTool(name, { invoke: async ({ input }, token) => (await load()).invoke(name, input, token) }),
+    ),
     vscode.window.registerWebviewViewProvider(
       'inquest.view',
       { resolveWebviewView: async (view) => (await load()).attach(view) },

@@ -10,6 +10,7 @@ import type { SandboxConsent } from './workspace/sandbox-consent';
 
 /** What the features share. */
 export interface Services {
+  context: vscode.ExtensionContext;
   engine: EngineClient;
   presenter: Presenter;
   models: ModelChoice;

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { toolNameSchema, toolResultSchema } from '../../engine/agent/tools';
 import {
   acceptRequestSchema,
   checkRequestSchema,
@@ -27,6 +28,10 @@ const schemas = {
   witnessTest: { request: witnessTestRequestSchema, report: witnessTestSchema },
   checkpoint: { request: z.array(z.string()), report: checkpointSchema },
   ...assertionJobs,
+  agentTool: {
+    request: z.object({ name: toolNameSchema, input: z.unknown(), workspace: workspaceRequestSchema }),
+    report: toolResultSchema,
+  },
   doctor: { request: workspaceRequestSchema, report: doctorReportSchema },
   listModels: { request: endpointSchema, report: z.array(z.string()) },
 };

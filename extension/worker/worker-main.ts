@@ -1,3 +1,4 @@
+import { callTool } from '../../engine/agent/call-tool';
 import { RunnerPool } from '../../engine/execution/runner-pool';
 import { acceptChange } from '../../engine/features/changes/accept-change';
 import { checkChanges } from '../../engine/features/changes/check-changes';
@@ -29,6 +30,8 @@ serve(
     witnessTest: (request, context) => exportWitness(request, { ...context, pool }),
     checkpoint: takeCheckpoint,
     ...assertionHandlers(pool),
+    agentTool: ({ name, input, workspace }, { signal, allowWithoutSandbox }) =>
+      callTool(name, input, workspace, { signal, allowWithoutSandbox, pool }),
     doctor: (request, { signal }) => diagnose(request, signal),
     listModels: (endpoint, { signal }) => listModels(endpoint, signal),
   },
