@@ -1,6 +1,7 @@
 import { copyFileSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { writeNotices } from './notices.mjs';
 import { ensureNodeModules, root } from './setup.mjs';
 
 const languages = ['python', 'javascript', 'typescript', 'tsx', 'java'];
@@ -82,7 +83,10 @@ export async function build() {
   ensureNodeModules();
   copyGrammars();
   const esbuild = await import('esbuild');
-  await Promise.all(bundles.map((bundle) => esbuild.build({ ...shared, ...bundle, logLevel: 'warning' })));
+  const built = await Promise.all(
+    bundles.map((bundle) => esbuild.build({ ...shared, ...bundle, metafile: true, logLevel: 'warning' })),
+  );
+  writeNotices(built.flatMap(({ metafile }) => Object.keys(metafile.inputs)));
   await writeSettingsSchema();
   await writeLanguages();
 }
