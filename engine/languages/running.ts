@@ -69,6 +69,8 @@ const outlineSchema = z.object({
   /** The keys of the target's arguments. A renamed parameter keeps the name that it has in the first program. */
   parameters: z.array(z.string()),
   literals: z.array(valuePlanSchema),
+  /** Equal for two targets that compile to the same code, apart from the names of their local variables. */
+  compiled: z.string().nullish(),
 });
 export type Outline = z.infer<typeof outlineSchema>;
 

@@ -29,6 +29,7 @@ export type Evidence = { notices: string[] } & (
       reachedLines: [number[], number[]];
       /** The current text's lines that any run completed, whether or not its inputs fitted. */
       visitedLines: number[];
+      compilesAlike: boolean;
     })
 );
 
@@ -92,6 +93,7 @@ export async function compareFunction(runner: Runner, comparison: Comparison): P
     result.witness?.[side === 0 ? 'old' : 'new'].observation.completed.includes(index);
   return {
     ...{ ...result, kind: 'ran', notices, parameters: old.parameters },
+    compilesAlike: Boolean(old.compiled) && old.compiled === now.compiled,
     visitedLines: linesOf(1, [...result.visited]),
     lines: bySide((side) => linesOf(side, changed[side])),
     reachedLines: bySide((side) =>

@@ -29,6 +29,9 @@ export function verdictOn(edited: EditedFunction, evidence: Evidence): Judgement
     return { verdict: 'changed', reason, ...counts, witness: describe(witness, evidence.parameters), line };
   }
   const doubt = doubtAbout(edited, evidence);
+  if (doubt && evidence.compilesAlike && edited.reliesOn.flat().length === 0) {
+    return { verdict: 'preserved', reason: 'it compiles to the same code, apart from local names', ...counts };
+  }
   if (doubt) return { verdict: 'inconclusive', reason: doubt, ...counts };
   const aside = setAside > 0 ? ` (${setAside} set aside, as unfit inputs or unconfirmed)` : '';
   return {

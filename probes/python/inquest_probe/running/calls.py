@@ -5,14 +5,13 @@ from __future__ import annotations
 from typing import Any
 
 from ..channel import Message
+from .bytecode import CO_COROUTINE, CO_GENERATOR, CO_VARARGS, CO_VARKEYWORDS
 from .classes import partial_instance
 from .hooks import Hooks
 from .stand_in import make_stand_in
 from .state import NO, YES, State
 from .world import World
 
-# As in `inspect`, which is slow to import.
-CO_VARARGS, CO_VARKEYWORDS, CO_GENERATOR, CO_COROUTINE = 4, 8, 32, 128
 _ADDED = "?added"
 _TAKE_THE_CLASS = ("__new__", "__init_subclass__", "__class_getitem__")
 

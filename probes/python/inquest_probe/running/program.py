@@ -11,6 +11,7 @@ from types import CodeType
 from typing import Any
 
 from ..channel import Message
+from .bytecode import digest_of
 from .enclosure import restore_enclosure
 from .instrument import Instrumenter
 from .outline import Outline
@@ -35,6 +36,7 @@ class Program:
         self.filename: str = source["path"]
         self.folder, self.module_name, self.package = _place_of(self.filename)
         selection, target = _select(source)
+        self._compiled = digest_of(target[-1]) if target and not selection.body else None
         self.lines, self.notices = selection.lines, selection.notices
         self.surroundings = Surroundings(selection)
         self.root_name: str | None = getattr(target[0], "name", None) if target and not selection.body else None
@@ -79,7 +81,7 @@ class Program:
     def describe(self) -> Message:
         functions = [{"name": each["name"], "statement": each["statement"]} for each in self.outline.functions]
         parts = {"statements": self.outline.statements, "functions": functions, "literals": self.literals}
-        return {**parts, "target": self.target, "parameters": self.parameters}
+        return {**parts, "target": self.target, "parameters": self.parameters, "compiled": self._compiled}
 
     def _note_bindings(self, selection: Selection, target: list[Any], first: Program | None) -> None:
         self._first = first

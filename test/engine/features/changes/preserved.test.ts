@@ -85,6 +85,18 @@ test('comments, layout and annotations need no run', async () => {
 });
 
 test.each([
+  ['preserved', 'kept', 'kept'],
+  ['inconclusive', 'kept', 'total'],
+  ['inconclusive', 'kept', 'locals()'],
+  ['inconclusive', 'len', 'len'],
+])('a rename in lines that no run reaches is %s, to %s and returning %s', async (verdict, name, result) => {
+  const version = (local: string, returned: string) =>
+    `def f(n: bool):\n if n and not n:\n  ${local} = len('a')\n  return ${returned}`;
+  const old = version('total', result === 'locals()' ? result : 'total');
+  expect((await compare(old, version(name, result))).verdict).toBe(verdict);
+});
+
+test.each([
   [
     'no run reached changed line 4',
     'def f(n: bool):\n\n if n and not n:\n  return 1',

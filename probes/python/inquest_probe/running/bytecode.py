@@ -1,0 +1,36 @@
+"""A digest of what a function compiles to, which renaming its local variables leaves as it is."""
+
+from __future__ import annotations
+
+import ast
+from hashlib import blake2b
+from types import CodeType
+from typing import Any
+
+# As in `inspect`, which is slow to import.
+CO_VARARGS, CO_VARKEYWORDS, CO_GENERATOR, CO_COROUTINE = 4, 8, 32, 128
+_SEE_LOCAL_NAMES = {"locals", "vars", "dir", "eval", "exec", "f_locals", "_getframe", "currentframe"}
+
+
+def digest_of(function: ast.stmt) -> str | None:
+    """None where the function may read the names of its own variables, or does not compile by itself."""
+    words = {getattr(node, "id", None) or getattr(node, "attr", None) for node in ast.walk(function)}
+    if words & _SEE_LOCAL_NAMES:
+        return None
+    try:
+        code = compile(ast.Module([function], []), "<function>", "exec", dont_inherit=True)
+    except SyntaxError:
+        return None
+    return blake2b(ascii(_parts_of(code)).encode(), digest_size=16).hexdigest()
+
+
+def _parts_of(value: Any) -> Any:
+    if not isinstance(value, CodeType):
+        return hex(value) if type(value) is int else value
+    counts = (value.co_argcount, value.co_posonlyargcount, value.co_kwonlyargcount)
+    starred = bool(value.co_flags & CO_VARARGS) + bool(value.co_flags & CO_VARKEYWORDS)
+    parameters = value.co_varnames[: value.co_argcount + value.co_kwonlyargcount + starred]
+    # Before 3.11, a parameter finds its cell by name.
+    cells = [name if name in parameters else "" for name in value.co_cellvars]
+    instructions = (value.co_code, getattr(value, "co_exceptiontable", b""), value.co_flags)
+    return (value.co_name, counts, parameters, cells, instructions, value.co_names, [*map(_parts_of, value.co_consts)])
