@@ -19,7 +19,8 @@ const forNode = {
 };
 
 const shared = { absWorkingDir: root, outdir: 'dist', bundle: true, minify: true, keepNames: true, sourcemap: true };
-const runningProbe = { ...forNode, entryPoints: { 'running-probe': 'probes/node/running/main.ts' } };
+// Keeping names costs a call for each function that is made, and the probe makes many in every run.
+const runningProbe = { ...forNode, keepNames: false, entryPoints: { 'running-probe': 'probes/node/running/main.ts' } };
 
 const bundles = [
   {

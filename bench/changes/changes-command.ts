@@ -9,6 +9,7 @@ import { askCrossHair } from './crosshair';
 import { numpyInterpreter } from './interpreter';
 import { javascriptCorpus } from './javascript-rewrites';
 import { Checker } from './measure';
+import { measureRegressions } from './regression-pairs';
 import { measureRewrites, printRewrites, pythonCorpus } from './rewrites';
 import { type Answer, printBugs, printCommits } from './scores';
 
@@ -20,6 +21,7 @@ interface Options {
   match?: string;
   language?: string;
   rewrites?: string;
+  regressions?: boolean;
   crosshair?: string;
   sample: string;
   python?: string;
@@ -36,6 +38,7 @@ export const changesCommand = new Command('changes')
   .addOption(new Option('--language <name>', 'take one language (default: all)').choices(Object.keys(corpora)))
   .option('--match <pattern>', 'take only the cases whose id matches, and the rewrites whose method or file does')
   .option('--rewrites <number>', 'how many mechanical rewrites to check (default: 200 without --data, else none)')
+  .option('--regressions', "also check the npm regressions' faulty functions against their fixes")
   .option('--crosshair <program>', 'also run this CrossHair on a sample of the bug pairs')
   .option('--sample <number>', 'the size of that sample', '20')
   .option('--python <path>', 'the interpreter to run the code in (default: a new environment with numpy alone)')
@@ -49,13 +52,17 @@ export const changesCommand = new Command('changes')
     }
     const all = options.data ? await readCases(options.data, options.code ?? shippedPath('.cache', 'changes')) : [];
     const wanted = new RegExp(options.match ?? '');
-    const isChosen = (language: string) => !options.language || options.language === language.replace('typescript', 'javascript');
+    const isChosen = (language: string) =>
+      !options.language || options.language === language.replace('typescript', 'javascript');
     const isInHalf = (half: string | undefined) => (options.half ?? half) === half;
     const cases = all.filter(({ id, half, language }) => isInHalf(half) && isChosen(language) && wanted.test(id));
-    const checker = new Checker(options.python ? resolve(options.python) : isChosen('python') ? await numpyInterpreter() : undefined);
+    const checker = new Checker(
+      options.python ? resolve(options.python) : isChosen('python') ? await numpyInterpreter() : undefined,
+    );
     const folder = makeScratch();
     try {
-      if (isChosen('python')) await checker.check(join(folder, 'module.py'), 'def f(a): return a + 1', 'def f(a): return a + 2');
+      if (isChosen('python'))
+        await checker.check(join(folder, 'module.py'), 'def f(a): return a + 1', 'def f(a): return a + 2');
       const answers: Answer[] = [];
       const rows: object[] = [];
       for (const row of cases) {
@@ -65,20 +72,28 @@ export const changesCommand = new Command('changes')
         answers.push({ row, verdict, milliseconds });
         rows.push({ id: row.id, verdict, label: row.label, functions, problem, milliseconds });
       }
-      const bugs = cases.filter(({ kind, language }) => kind === 'bug' && language === 'python').sort((a, b) => digestOf(a.id) - digestOf(b.id));
+      const bugs = cases
+        .filter(({ kind, language }) => kind === 'bug' && language === 'python')
+        .sort((a, b) => digestOf(a.id) - digestOf(b.id));
       const peer: Answer[] = [];
       for (const row of bugs.slice(0, Number(options.sample))) {
         if (options.crosshair) peer.push(await askCrossHair(row, options.crosshair, sandbox, folder));
       }
       printCommits(answers);
       for (const language of new Set(cases.map((row) => row.language))) printBugs(answers, peer, language);
-      const isWanted = (method: string, file: string) => wanted.test(`${method} ${file}`) && isInHalf(halves[digestOf(file) % 2]);
+      const isWanted = (method: string, file: string) =>
+        wanted.test(`${method} ${file}`) && isInHalf(halves[digestOf(file) % 2]);
       for (const [language, corpus] of Object.entries(corpora)) {
         if (rewrites === 0 || !isChosen(language)) continue;
         const rewritten = await measureRewrites(checker, await corpus(), rewrites, isWanted);
         if (rewritten.length > 0) printRewrites(rewritten);
-        rows.push(...rewritten.map(({ result, ...rest }) => ({ ...rest, verdict: result.verdict, functions: [result] })));
+        rows.push(
+          ...rewritten.map(({ result, ...rest }) => ({ ...rest, verdict: result.verdict, functions: [result] })),
+        );
       }
+      const regressions = options.regressions ? await measureRegressions(checker, wanted) : [];
+      if (regressions.length > 0) printRewrites(regressions, ['Regressions', 'Changed']);
+      rows.push(...regressions);
       if (options.answers) writeJsonLines(options.answers, rows);
     } finally {
       await checker.close();

@@ -11,7 +11,8 @@ export interface Measured {
 
 /** Checks edits as the editor does: unsaved text against a baseline, on a runner that stays warm. */
 export class Checker {
-  private readonly pool = new RunnerPool();
+  // Each package is a project of its own, and the files come in mixed order.
+  private readonly pool = new RunnerPool(8);
 
   constructor(private readonly interpreter: string | undefined) {}
 

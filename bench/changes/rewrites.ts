@@ -12,7 +12,7 @@ import { medianSeconds, share } from './scores';
 export interface Rewritten {
   id: string;
   method: string;
-  result: FunctionVerdict;
+  result: Pick<FunctionVerdict, 'verdict' | 'reason'>;
   milliseconds: number;
 }
 
@@ -75,17 +75,20 @@ export async function measureRewrites(
       if (report.problem) console.error(`not run: ${name}: ${report.problem.cause}`);
       const judged = report.functions.filter(({ runs, reason }) => runs > 0 || reason.includes('could not be loaded'));
       for (const [index, result] of judged.entries()) {
-        all.push({ id: `${name}:${result.name}`, method, result, milliseconds: milliseconds[index] ?? 0 });
-        console.error(
-          `${result.verdict}, ${medianSeconds([milliseconds[index] ?? 0])}: ${name} ${result.name}: ${result.reason}`,
-        );
+        all.push(logged({ id: `${name}:${result.name}`, method, result, milliseconds: milliseconds[index] ?? 0 }));
       }
     }
   }
   return all;
 }
 
-export function printRewrites(all: Rewritten[]): void {
+export function logged(each: Rewritten): Rewritten {
+  const { id, result, milliseconds } = each;
+  console.error(`${result.verdict}, ${medianSeconds([milliseconds])}: ${id}: ${result.reason}`);
+  return each;
+}
+
+export function printRewrites(all: Rewritten[], titles = ['Rewrites', 'Alarms']): void {
   const cells = (name: string, some: Rewritten[]) => [
     name,
     ...['changed', 'inconclusive'].map((kind) =>
@@ -95,7 +98,7 @@ export function printRewrites(all: Rewritten[]): void {
   ];
   const methods = [...new Set(all.map(({ method }) => method))];
   printTable(
-    ['Rewrites', 'Alarms', 'Inconclusive', 'Median time'],
+    [...titles, 'Inconclusive', 'Median time'],
     [
       cells('All', all),
       ...methods.map((method) =>

@@ -25,7 +25,7 @@ export const baselines: Record<string, Method> = {
   },
   'Class frequencies': {
     offer: (loaded, sources) =>
-      offerValues(loaded, sources, (sites) => sites.map(({ kind }) => classFrequencies(kind))),
+      offerValues(loaded, sources, (sites, weights) => sites.map(({ kind }) => classFrequencies(kind, weights))),
   },
   'Inquest, calling no function itself': { callsFunctions: false },
 };

@@ -1,3 +1,4 @@
+import { languageOf } from '../languages/languages';
 import type { Loaded, ProgramSource, Slot } from '../languages/running';
 import { type Offer, type Offers, type PlainType, plainTypeSchema, type ValuePlan } from '../languages/value-plans';
 import { classesOfType, examplesOf, neighboursOf, standIn } from './examples';
@@ -6,7 +7,7 @@ import { type ValueClass, valueClasses } from './prediction/value-classes';
 import { contextLength, type ValueSite } from './prediction/value-site';
 
 /** For each site, a distribution over `valueClasses`. */
-export type Predictor = (sites: readonly ValueSite[]) => number[][];
+export type Predictor = (sites: readonly ValueSite[], weights?: string) => number[][];
 export type Offering = (loaded: Loaded, sources: ProgramSource[]) => Offers;
 
 const everyType = plainTypeSchema.options;
@@ -25,9 +26,13 @@ export function offerValues(loaded: Loaded, sources: ProgramSource[], predict: P
       slot.fits.length > 0 && !slot.discarded && slot.site && valueSite(slot.site, lines[slot.site.program] ?? []);
     return site ? [{ slot, site }] : [];
   });
-  const predictions = predict(open.map(({ site }) => site));
+  const weights = languageOf(sources[0]?.path ?? '')?.running?.valueWeights;
+  const predictions = predict(
+    open.map(({ site }) => site),
+    weights,
+  );
   const predicted = new Map(open.map(({ slot }, index) => [slot, predictions[index]]));
-  const usual = classFrequencies('variable');
+  const usual = classFrequencies('variable', weights);
   const keySlot: Slot = { ...anySlot, name: 'key', declared: [{ type: 'str' }] };
   return Object.fromEntries([
     ['*', offerFor(anySlot, usual, literals)],

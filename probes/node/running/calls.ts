@@ -2,7 +2,7 @@ import type { Observation } from '../../../engine/languages/observations';
 import type { Callable, Made } from './hooks';
 import type { Names } from './scope';
 import type { Slot } from './slots/slots';
-import { childrenOf, type FunctionNode, holds, type Node } from './source/ast';
+import { childrenOf, type FunctionNode, holds, type Node, remembered } from './source/ast';
 import { ownName } from './source/names';
 import { binderOf, ownerOf } from './source/program';
 import { signatureOf } from './source/signatures';
@@ -14,8 +14,8 @@ type Call = NonNullable<NonNullable<Observation['details']>['call']>;
 
 const nativeBases = [Map, Set, WeakMap, Date, URLSearchParams, Headers, Response, AbortController];
 
-export const usesThis = (nodes: Node[]): boolean =>
-  nodes.some((node) => holds(node, ({ type }) => type === 'ThisExpression' || type === 'Super', true));
+const holdsThis = remembered((node) => holds(node, ({ type }) => type === 'ThisExpression' || type === 'Super', true));
+export const usesThis = (nodes: Node[]): boolean => nodes.some(holdsThis);
 
 /** Calls the functions that a run has made, with invented arguments and receivers. */
 export class Caller {

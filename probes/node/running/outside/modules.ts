@@ -117,6 +117,8 @@ function compile(path: string, text: string): Factory {
     ...{ transforms, production: true, disableESTransforms: true },
     ...{ jsxPragma: '__inquest.react.createElement', jsxFragmentPragma: '__inquest.react.Fragment' },
   });
+  // A name that is exported may turn out to be a type's.
+  const safe = code.replace(/\b(exports\.\s*[\w$]+ = )([\w$]+);/g, "$1typeof $2 === 'undefined' ? undefined : $2;");
   // An ES module may declare its own `require` or `__dirname`, which the inner function allows.
-  return make(`(() => {${code.replace(/\bimport\.meta\b/g, '__inquest.meta')}\n})()`);
+  return make(`(() => {${safe.replace(/\bimport\.meta\b/g, '__inquest.meta')}\n})()`);
 }

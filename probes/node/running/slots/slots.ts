@@ -37,12 +37,16 @@ export class Slot {
   >();
   shape: Shape | undefined;
   hints: Slot = this;
+  private known: { shape?: Shape; variants?: Variant[] } = {};
 
   constructor(readonly name: string) {}
 
   get variants(): Variant[] | undefined {
-    const variants = this.shape?.().flatMap((each) => (each.kind === 'promise' ? each.of() : [each]));
-    return variants && variants.length > 0 && !isOpen(variants) ? variants : undefined;
+    if (this.known.shape !== this.shape) {
+      const all = this.shape?.().flatMap((each) => (each.kind === 'promise' ? each.of() : [each]));
+      this.known = { shape: this.shape, variants: all?.length && !isOpen(all) ? all : undefined };
+    }
+    return this.known.variants;
   }
 
   get isPromised(): boolean {

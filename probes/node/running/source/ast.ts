@@ -64,6 +64,15 @@ export function holds(root: Node, test: (node: Node) => boolean, entersArrows = 
   return childrenOf(root).some((child) => holds(child, test, entersArrows));
 }
 
+/** Runs ask the same of a node again and again. */
+export function remembered<N extends Node, T>(work: (node: N) => T): (node: N) => T {
+  const answers = new WeakMap<N, T>();
+  return (node) => {
+    if (!answers.has(node)) answers.set(node, work(node));
+    return answers.get(node) as T;
+  };
+}
+
 export const awaits = (node: Node): boolean =>
   holds(node, (each) => each.type === 'AwaitExpression' || (each.type === 'ForOfStatement' && each.await));
 

@@ -1,4 +1,4 @@
-import { childrenOf, dottedName, type FunctionNode, holds, type Node, parametersOf } from './ast';
+import { childrenOf, dottedName, type FunctionNode, holds, type Node, parametersOf, remembered } from './ast';
 
 export interface Parameter {
   /** The key of its argument. */
@@ -13,8 +13,10 @@ export function parameterName(parameter: Node, position: number): string {
   return dottedName(named) ?? `argument${position + 1}`;
 }
 
-export const usesArguments = (nodes: Node[]): boolean =>
-  nodes.some((node) => holds(node, (each) => each.type === 'Identifier' && each.name === 'arguments', true));
+const holdsArguments = remembered((node) =>
+  holds(node, (each) => each.type === 'Identifier' && each.name === 'arguments', true),
+);
+export const usesArguments = (nodes: Node[]): boolean => nodes.some(holdsArguments);
 
 /** A function that reads `arguments` takes more than it names. */
 export function signatureOf(node: FunctionNode): Parameter[] {

@@ -25,7 +25,9 @@ export function moduleKey(specifier: string): string {
 export const isName = (text: string): boolean => /^#?[\p{L}_$][\p{L}\d_$]*$/u.test(text);
 
 export const quote = (text: string): string =>
-  `'${JSON.stringify(text).slice(1, -1).replace(/\\"/g, '"').replace(/'/g, "\\'")}'`;
+  /^[\w .,:/-]*$/.test(text)
+    ? `'${text}'`
+    : `'${JSON.stringify(text).slice(1, -1).replace(/\\"/g, '"').replace(/'/g, "\\'")}'`;
 
 export const memberKey = (owner: string, name: string): string =>
   isName(name) ? `${owner}.${name}` : shortened(`${owner}[${/^\d+$/.test(name) ? name : quote(name)}]`);

@@ -58,6 +58,8 @@ function partsOf(value: object, take: (part: unknown) => Snapshot): Snapshot {
     if (children.length > 0) entries.push(['children', children]);
     return { type: `<${tagOf(value)}>`, entries: entries.map(([name, each]) => [name, take(each)]) };
   }
+  const prototype = Object.getPrototypeOf(value);
+  if (prototype === Object.prototype) return { type: '{}', entries: fieldsOf(value, take) };
   if (types.isMap(value))
     return {
       type: 'Map',
@@ -81,15 +83,24 @@ function partsOf(value: object, take: (part: unknown) => Snapshot): Snapshot {
   if (types.isPromise(value)) return '(a promise)';
   if (/ Iterator$/.test(Reflect.get(Object.getPrototypeOf(value) ?? {}, Symbol.toStringTag) ?? ''))
     return '(an iterator)';
-  const fields = Object.getPrototypeOf(value) === Object.prototype ? undefined : World.current?.loaded.fields;
-  const entries = Reflect.ownKeys(value).flatMap((key): [string, Snapshot][] => {
+  const maker = Object.getOwnPropertyDescriptor(prototype ?? {}, 'constructor')?.value;
+  const fields = World.current?.loaded.fields;
+  return {
+    type: typeof maker === 'function' && maker !== Object && !standInOf(maker) ? maker.name : '{}',
+    entries: fieldsOf(value, take)
+      .filter(([name]) => !fields?.isOneSided(name))
+      .map(([name, each]) => [fields?.nameOf(name) ?? name, each]),
+  };
+}
+
+function fieldsOf(value: object, take: (part: unknown) => Snapshot): [string, Snapshot][] {
+  const entries: [string, Snapshot][] = [];
+  for (const key of Reflect.ownKeys(value)) {
     const [name, property] = [nameOf(key), Object.getOwnPropertyDescriptor(value, key)];
-    if (name === undefined || !(property?.enumerable || (value instanceof Error && name === 'message'))) return [];
-    if (fields?.isOneSided(name)) return [];
-    return [[fields?.nameOf(name) ?? name, property?.get ? '(a getter)' : take(property?.value)]];
-  });
-  const maker = Object.getOwnPropertyDescriptor(Object.getPrototypeOf(value) ?? {}, 'constructor')?.value;
-  return { type: typeof maker === 'function' && maker !== Object && !standInOf(maker) ? maker.name : '{}', entries };
+    if (name !== undefined && (property?.enumerable || (value instanceof Error && name === 'message')))
+      entries.push([name, property?.get ? '(a getter)' : take(property?.value)]);
+  }
+  return entries;
 }
 
 /** A response's text can only be awaited, so the run reads it beforehand. */
