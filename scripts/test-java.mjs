@@ -1,6 +1,7 @@
 // Finds what the Java tests need, and hands it to them in variables that test/support/java.ts reads.
 import { spawnSync } from 'node:child_process';
-import { join } from 'node:path';
+import { realpathSync } from 'node:fs';
+import { delimiter, dirname, join } from 'node:path';
 import { cache } from './setup.mjs';
 
 /** Gives the warning to repeat once the tests have run, if some of them cannot. */
@@ -12,6 +13,8 @@ export async function findTestJava() {
   const hasJdk = spawnSync(env.JAVA_HOME ? join(env.JAVA_HOME, 'bin', 'javac') : 'javac', ['-version']).status === 0;
   env.INQUEST_TEST_MAVEN = hasJdk ? find('mvn') : '';
   env.INQUEST_TEST_GRADLE = hasJdk ? find(env.INQUEST_TEST_GRADLE || 'gradle') : '';
+  // The examples have no wrapper. Gradle's own folder, unlike a conda environment's, holds nothing else.
+  if (env.INQUEST_TEST_GRADLE) env.PATH = [dirname(realpathSync(env.INQUEST_TEST_GRADLE)), env.PATH].join(delimiter);
   env.INQUEST_CACHE_DIR ??= join(cache, 'inquest');
   const gaps = !env.INQUEST_TEST_MAVEN
     ? [`THE TESTS THAT RUN JAVA ARE PASSED OVER: they need ${hasJdk ? 'Maven' : 'a JDK and Maven'} on PATH.`]

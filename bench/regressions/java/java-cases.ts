@@ -61,7 +61,8 @@ async function prepare(row: JavaCase): Promise<RegressionCase> {
       write(text);
       if (!built.has(root)) await buildOnce(root, testFile, timePlainRun ? plainRun : []);
       built.add(root);
-      write(revert(text, [change]));
+      // The comment keeps Inquest from finding this very text compiled by an earlier run.
+      write(`${revert(text, [change])}\n// ${Date.now()}\n`);
       return () => write(text);
     },
   };
