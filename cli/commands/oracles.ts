@@ -3,9 +3,11 @@ import { dismissOracle } from '../../engine/features/oracles/dismissals';
 import type { OraclesOptions, OraclesRequest } from '../../engine/features/oracles/oracles-request';
 import { suggestOracles } from '../../engine/features/oracles/suggest-oracles';
 import { ProblemError } from '../../engine/workspace/problem-error';
+import { type CiOptions, withCiOptions, writeSarif } from '../ci-options';
 import { exitStatus } from '../exit-status';
 import { formatOracles } from '../print/oracles';
 import { plain } from '../print/text';
+import { oracleFindings } from '../sarif/findings';
 import {
   chosenModel,
   interruption,
@@ -18,7 +20,7 @@ import {
   withOutputOptions,
 } from '../shared-options';
 
-interface Options extends OutputOptions, ModelOptions {
+interface Options extends OutputOptions, ModelOptions, CiOptions {
   verify?: boolean;
   emitTest?: boolean;
   dismiss?: string;
@@ -41,7 +43,7 @@ export function oraclesCommand(): Command {
     .option('--dismiss <key>', 'leave the assertion with this key out, now and from now on')
     .addOption(pythonOption())
     .option('--seed <number>', 'seeds the choice of inputs (default: 0)', wholeNumber(0));
-  return withOutputOptions(withModelOptions(command)).action(suggest);
+  return withOutputOptions(withCiOptions(withModelOptions(command))).action(suggest);
 }
 
 async function suggest(paths: string[], options: Options, command: Command): Promise<void> {
@@ -52,10 +54,11 @@ async function suggest(paths: string[], options: Options, command: Command): Pro
     onProgress: (message) => console.error(plain(`${message}…`)),
   };
   if (options.dismiss !== undefined) await dismiss(options.dismiss, request, how, command);
-  const { verify, emitTest: withTests, seed } = options;
-  const report = await suggestOracles({ ...request, verify, withTests, seed }, how);
+  const { verify, emitTest: withTests, seed, shard } = options;
+  const report = await suggestOracles({ ...request, verify, withTests, seed, shard }, how);
   printReport(report, options, formatOracles);
   process.exitCode = statuses[report.outcome];
+  writeSarif('oracles', options, oracleFindings(report));
 }
 
 async function dismiss(key: string, request: OraclesRequest, how: OraclesOptions, command: Command): Promise<void> {

@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import type { ChatModel } from '../../model/chat-model';
+import { shardSchema } from '../../workspace/shard';
 import { workspaceRequestSchema } from '../../workspace/workspace-request';
 
 export const oraclesRequestSchema = workspaceRequestSchema.extend({
@@ -11,6 +12,7 @@ export const oraclesRequestSchema = workspaceRequestSchema.extend({
   verify: z.boolean().optional(),
   /** Whether to check, and also to write each checked assertion as a test. */
   withTests: z.boolean().optional(),
+  shard: shardSchema.optional(),
   seed: z.int().nonnegative().optional(),
 });
 export type OraclesRequest = z.infer<typeof oraclesRequestSchema>;

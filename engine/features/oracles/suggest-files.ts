@@ -5,6 +5,7 @@ import { languageOf, languages } from '../../languages/languages';
 import { ModelError } from '../../model/chat-model';
 import { canonicalPath } from '../../workspace/paths';
 import { ProblemError } from '../../workspace/problem-error';
+import { takeShard } from '../../workspace/shard';
 import { Workspace } from '../../workspace/workspace';
 import type { OraclesOptions, OraclesRequest } from './oracles-request';
 import { openScope } from './reading/open-scope';
@@ -20,7 +21,7 @@ export async function suggestFiles(request: OraclesRequest, options: OraclesOpti
   const { model, signal = new AbortController().signal } = options;
   const projects = new Map<string, { workspace: Workspace; types: TypeIndex }>();
   const files: SuggestedFile[] = [];
-  for (const path of sourcesOf(request)) {
+  for (const path of takeShard([...sourcesOf(request)], request.shard)) {
     const language = languageOf(path);
     if (!language?.contracts) continue;
     const folder = language.projectOf(dirname(path));

@@ -1,3 +1,4 @@
+import { onAllCores } from '../../process/on-all-cores';
 import type { OraclesReport } from '../../reports/oracles';
 import { ProblemError } from '../../workspace/problem-error';
 import { buildReport } from './build-report';
@@ -22,22 +23,17 @@ export async function suggestOracles(request: OraclesRequest, options: OraclesOp
 
 async function verifiedReport(files: SuggestedFile[], request: OraclesRequest, options: OraclesOptions) {
   const checker = new Checker({ ...options, seed: request.seed });
-  const verified: SuggestedFile[] = [];
-  try {
-    for (const file of files) {
-      // A dismissed precondition still says which inputs the function is meant for.
-      const kept = new Set(withoutDismissed(file).functions.map(({ target }) => target));
-      const wanted = { ...file, functions: file.functions.filter(({ target }) => kept.has(target)) };
-      const checked = withoutDismissed(await checker.verify(wanted));
-      for (const { report } of request.withTests ? checked.functions.flatMap((each) => each.suggestions) : []) {
-        if (report.status !== 'unchecked')
-          report.test = await draftOracleTest(file, report.key, { ...options, checker });
-      }
-      verified.push(checked);
+  const verify = async (file: SuggestedFile) => {
+    // A dismissed precondition still says which inputs the function is meant for.
+    const kept = new Set(withoutDismissed(file).functions.map(({ target }) => target));
+    const wanted = { ...file, functions: file.functions.filter(({ target }) => kept.has(target)) };
+    const checked = withoutDismissed(await checker.verify(wanted));
+    for (const { report } of request.withTests ? checked.functions.flatMap((each) => each.suggestions) : []) {
+      if (report.status !== 'unchecked') report.test = await draftOracleTest(file, report.key, { ...options, checker });
     }
-  } finally {
-    await checker.close();
-  }
+    return checked;
+  };
+  const verified = await onAllCores(files, verify).finally(() => checker.close());
   const report = buildReport(verified, { model: options.model?.name, verified: true });
   const [first] = checker.problems;
   if (first && checker.problems.length === verified.filter(({ functions }) => functions.length > 0).length) {

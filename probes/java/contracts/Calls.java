@@ -61,7 +61,7 @@ final class Calls {
         }
         List<Map<String, Object>> made = new ArrayList<>(results);
         if (made.size() < calls.size()) {
-            String how = idleTicks > 0 ? "it was waiting for something that never came" : "it was still running after 2 s";
+            String how = idleTicks > 0 ? "it waited for something that never came" : "it was still running after 2 s";
             made.add(Json.object("ending", "lost", "shown", how));
         }
         return made;
@@ -145,7 +145,8 @@ final class Calls {
                 text = '"' + (String) value + '"';
             } else {
                 text = Arrays.deepToString(new Object[] {value});
-                text = text.substring(1, text.length() - 1).replaceAll("(?:\\w+\\.)*([\\w$]+)@[0-9a-f]{1,8}\\b", "a $1");
+                text = text.substring(1, text.length() - 1)
+                        .replaceAll("(?:\\w+\\.)*([\\w$]+)@[0-9a-f]{1,8}\\b", "a $1");
             }
         } catch (Throwable failed) {
             text = "an instance of " + value.getClass().getSimpleName();

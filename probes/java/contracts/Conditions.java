@@ -81,15 +81,18 @@ final class Conditions {
     }
 
     /** The indexes of the members with errors. */
-    private List<Integer> failedLines(Project project, String header, String name, List<String> members) throws IOException {
+    private List<Integer> failedLines(Project project, String header, String name, List<String> members)
+            throws IOException {
         if (!project.classpath.equals(classpath)) {
             classpath = project.classpath;
-            files.setLocation(StandardLocation.CLASS_PATH, classpath.stream().map(File::new).collect(Collectors.toList()));
+            List<File> entries = classpath.stream().map(File::new).collect(Collectors.toList());
+            files.setLocation(StandardLocation.CLASS_PATH, entries);
             files.setLocation(StandardLocation.SOURCE_PATH, List.of());
             files.setLocationFromPaths(StandardLocation.CLASS_OUTPUT, List.<Path>of(Project.GENERATED));
         }
         String text = header + "class " + name + " {\n" + String.join("\n", members) + "\n}";
-        JavaFileObject source = new SimpleJavaFileObject(URI.create("memory:///" + name + ".java"), JavaFileObject.Kind.SOURCE) {
+        URI place = URI.create("memory:///" + name + ".java");
+        JavaFileObject source = new SimpleJavaFileObject(place, JavaFileObject.Kind.SOURCE) {
             @Override
             public CharSequence getCharContent(boolean ignoreEncodingErrors) {
                 return text;
@@ -107,7 +110,8 @@ final class Conditions {
 
     /** One line. The imports of the method's own file are those that its conditions were written for. */
     private static String header(Scope scope, Class<?> owner) {
-        StringBuilder header = new StringBuilder(scope.packageName.isEmpty() ? "" : "package " + scope.packageName + "; ");
+        StringBuilder header = new StringBuilder();
+        if (!scope.packageName.isEmpty()) header.append("package ").append(scope.packageName).append("; ");
         for (String each : scope.imports) header.append("import ").append(each).append("; ");
         for (Class<?> each = owner; each != null && !scope.packageName.isEmpty(); each = each.getEnclosingClass()) {
             header.append("import static ").append(Types.source(each)).append(".*; ");

@@ -11,7 +11,8 @@ import java.util.stream.Collectors;
 /** Names for members that outlast a class loader: `a.B#CONSTANT`, `a.B#new(int)`, `a.B#of(int,java.lang.String)`. */
 final class Members {
     static String idOf(Member member) {
-        String name = member.getDeclaringClass().getName() + "#" + (member instanceof Constructor ? "new" : member.getName());
+        String own = member instanceof Constructor ? "new" : member.getName();
+        String name = member.getDeclaringClass().getName() + "#" + own;
         if (!(member instanceof Executable)) return name;
         return Arrays.stream(((Executable) member).getParameterTypes())
                 .map(Class::getTypeName)

@@ -34,12 +34,15 @@ final class Recipes {
 
     /** `name` is a class's, or the id of a method for which a receiver is wanted. */
     Map<String, Object> of(String name) throws Exception {
+        if (name.startsWith(Values.CLASS)) {
+            String source = Types.source(project.find(name.substring(Values.CLASS.length()))) + ".class";
+            return Json.object("makers", List.of(constant(name, source)), "steps", List.of());
+        }
         Executable method = name.contains("#") ? (Executable) Members.find(project, name) : null;
         Class<?> type = method == null ? project.find(name) : method.getDeclaringClass();
         List<Map<String, Object>> makers = new ArrayList<>();
         if (type == null || !scope.reaches(type)) return Json.object("makers", makers, "steps", List.of());
         for (Member member : makersOf(type, method)) makers.add(maker(member));
-        if (type == Class.class) makers.add(constant(Values.STRING_CLASS, "String.class"));
         if (makers.isEmpty() && method == null) StandIns.makerFor(type).ifPresent(makers::add);
         List<Map<String, Object>> steps = isStandard(type) ? List.of() : stepsOf(type);
         return Json.object("makers", makers, "steps", steps);
@@ -77,9 +80,12 @@ final class Recipes {
         boolean isInner = type.isMemberClass() && !Modifier.isStatic(type.getModifiers());
         List<Member> all = new ArrayList<>();
         try {
-            if (!Modifier.isAbstract(type.getModifiers()) && !isInner) all.addAll(List.of(type.getDeclaredConstructors()));
+            if (!Modifier.isAbstract(type.getModifiers()) && !isInner) {
+                all.addAll(List.of(type.getDeclaredConstructors()));
+            }
             for (Method each : type.getDeclaredMethods()) {
-                if (Modifier.isStatic(each.getModifiers()) && each.getReturnType() == type && !type.isEnum()) all.add(each);
+                boolean isFactory = Modifier.isStatic(each.getModifiers()) && each.getReturnType() == type;
+                if (isFactory && !type.isEnum()) all.add(each);
             }
             all.sort(Comparator.comparingInt(Recipes::effortOf).thenComparing(Members::idOf));
             Arrays.stream(type.getDeclaredFields())
@@ -125,7 +131,9 @@ final class Recipes {
 
     private static int effortOf(Member member) {
         int effort = ((AnnotatedElement) member).isAnnotationPresent(Deprecated.class) ? 10 : 0;
-        if (member instanceof Field) return effort + 3;
+        // The constants of an abstract class are its usual instances, where a subclass may be an odd one.
+        boolean isAbstract = Modifier.isAbstract(member.getDeclaringClass().getModifiers());
+        if (member instanceof Field) return effort + (isAbstract ? -1 : 3);
         for (Class<?> each : ((Executable) member).getParameterTypes()) {
             effort += each.isPrimitive() ? 1 : Types.inputType(each).get("kind").equals("made") ? 6 : 2;
         }

@@ -32,7 +32,8 @@ final class Target {
         String name = Json.get(request, "name");
         boolean isConstructor = Json.<Boolean>get(request, "isConstructor");
         List<String> written = Json.get(request, "types");
-        executable = Arrays.<Executable>stream(isConstructor ? owner.getDeclaredConstructors() : owner.getDeclaredMethods())
+        Executable[] declared = isConstructor ? owner.getDeclaredConstructors() : owner.getDeclaredMethods();
+        executable = Arrays.stream(declared)
                 .filter(each -> !each.isSynthetic() && (isConstructor || each.getName().equals(name)))
                 .filter(each -> writtenTypes(each).equals(written))
                 .findFirst()
@@ -51,7 +52,8 @@ final class Target {
 
     Map<String, Object> describe() {
         Map<String, Object> named = new LinkedHashMap<>();
-        exceptions.forEach((name, type) -> named.put(name, Json.object("source", Types.source(type), "imports", List.of())));
+        exceptions.forEach((name, type) ->
+                named.put(name, Json.object("source", Types.source(type), "imports", List.of())));
         boolean isConstructor = executable instanceof Constructor;
         String form = isConstructor ? "constructor" : hasReceiver ? "method" : "function";
         String target = isConstructor
@@ -84,7 +86,8 @@ final class Target {
         try {
             return type.getMethod(method.getName(), method.getParameterTypes()).equals(method);
         } catch (NoSuchMethodException notPublic) {
-            for (Class<?> each = type; each != null && each != method.getDeclaringClass(); each = each.getSuperclass()) {
+            Class<?> owner = method.getDeclaringClass();
+            for (Class<?> each = type; each != null && each != owner; each = each.getSuperclass()) {
                 for (Method other : each.getDeclaredMethods()) {
                     boolean isAlike = Arrays.equals(other.getParameterTypes(), method.getParameterTypes());
                     if (isAlike && other.getName().equals(method.getName())) return false;

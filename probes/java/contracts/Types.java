@@ -23,6 +23,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.Vector;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
 
 /** Java's types as the engine's input types, and as source. A type variable is always given the same class. */
@@ -50,6 +51,12 @@ final class Types {
             boolean isGeneric = type instanceof GenericArrayType;
             Type element = isGeneric ? ((GenericArrayType) type).getGenericComponentType() : raw.getComponentType();
             return Json.object("kind", "sequence", "form", source(raw), "element", inputType(element));
+        }
+        if (raw == Class.class) {
+            boolean isRaw = !(type instanceof ParameterizedType);
+            Class<?> meant = isRaw ? Object.class : classOf(((ParameterizedType) type).getActualTypeArguments()[0]);
+            boolean isOpen = meant == Object.class && !declaration(type).endsWith("<java.lang.Object>");
+            return Json.object("kind", "made", "name", Values.CLASS + (isOpen ? String.class : meant).getTypeName());
         }
         if (raw == Iterator.class) return Json.object("kind", "sequence", "form", "iterator", "element", part(type, 0));
         for (Class<?> container : CONTAINERS) {
@@ -83,7 +90,7 @@ final class Types {
             return Array.newInstance(classOf(((GenericArrayType) type).getGenericComponentType()), 0).getClass();
         }
         Type[] bounds = ((TypeVariable<?>) type).getBounds();
-        for (Class<?> usual : List.of(String.class, Integer.class)) {
+        for (Class<?> usual : List.of(String.class, Integer.class, TimeUnit.class)) {
             if (Arrays.stream(bounds).allMatch(bound -> classOf(bound).isAssignableFrom(usual))) return usual;
         }
         return classOf(bounds[0]);

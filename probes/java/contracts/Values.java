@@ -14,7 +14,8 @@ import java.util.Map;
 
 /** Builds the inputs of one call, as engine/languages/call-inputs.ts describes them. Numbers arrive as text. */
 final class Values {
-    static final String STRING_CLASS = "class:String";
+    /** Before the name of a class, it stands for that class's literal. */
+    static final String CLASS = "class:";
 
     final List<Object> built = new ArrayList<>();
     volatile boolean standInAnswered;
@@ -59,7 +60,7 @@ final class Values {
 
     private Object apply(Map<String, Object> application, Object receiver) throws ReflectiveOperationException {
         String id = Json.get(application, "maker");
-        if (id.equals(STRING_CLASS)) return String.class;
+        if (id.startsWith(CLASS)) return project.find(id.substring(CLASS.length()));
         if (id.startsWith(StandIns.PREFIX)) return StandIns.make(project, id, () -> standInAnswered = true);
         Member member = Members.find(project, id);
         ((AccessibleObject) member).trySetAccessible();

@@ -1,5 +1,6 @@
 import { Random } from '../../../execution/random';
 import { type InputType, type Recipes, standInType } from '../../../languages/call-inputs';
+import { hasReceiver } from '../../../languages/call-scripts';
 import type { Callee, Caller, CheckedFile } from '../../../languages/contract-checks';
 import type { DocumentedFunction } from '../../../languages/contracts';
 import { type Condition, conditionsOf, type Oracle } from '../../../languages/oracle-tree';
@@ -12,6 +13,7 @@ import { Judge, type Ruling } from './judge';
 import { whyUnchecked } from './reasons';
 import { searchCalls } from './search';
 import { shrinkCall, sizeOfCall } from './shrink-call';
+import { unreadRules } from './unread-rules';
 
 export type Finding =
   | { status: 'unchecked'; reason: string }
@@ -60,11 +62,14 @@ export async function checkFunction(checking: Checking, suggested: SuggestedFunc
   const clues = cluesOf(oracles.flatMap(conditionsOf), callee, code, text);
   const random = new Random(checking.seed);
   const source = new InputSource(callee, clues, await recipesFor(callee, caller), code, random);
-  const lacking = callee.places.find((_, at) => source.draw(at, 0) === undefined);
-  if (lacking) {
-    const type = lacking.type.kind === 'made' ? lacking.type.name.replace(/^.*[.:]/, '') : 'value';
-    return allUnchecked(suggested, `No way was found to make the ${type} for ${lacking.name}.`);
-  }
+  const drawn = callee.places.map((_, at) => source.draw(at, 0));
+  const lacking = callee.places.find(
+    ({ type }, at) => type.kind === 'made' && drawn[at] !== null && drawn[at]?.kind !== 'made',
+  );
+  const lack =
+    lacking &&
+    `No way was found to make ${lacking === callee.places[0] && hasReceiver(callee) ? 'an instance of its class' : `a value for ${lacking.name}`}.`;
+  if (drawn.includes(undefined)) return allUnchecked(suggested, lack ?? 'No way was found to make its inputs.');
 
   const countOf = (names: string[], name: string) => names.filter((each) => each === name).length;
   const open = listed.filter((name) => countOf(listed, name) > countOf(promised, name));
@@ -73,9 +78,12 @@ export async function checkFunction(checking: Checking, suggested: SuggestedFunc
       [true, false].every((side) => calls.some((made) => log.truthOf(made, condition, 'before') === side)),
     );
   const calls = await searchCalls({ log, source, clues, random, isEnough });
-  const judge = new Judge(log, oracles, open, calls);
+  const judge = new Judge(log, oracles, open, unreadRules(target, callee, oracles), calls);
   const findings: Finding[] = [];
-  for (const oracle of oracles) findings.push(await findingFor(oracle, calls, judge, log));
+  for (const oracle of oracles) {
+    const finding = await findingFor(oracle, calls, judge, log);
+    findings.push(finding.status === 'unchecked' && lack ? unchecked(lack) : finding);
+  }
   return { findings, log };
 }
 

@@ -1,6 +1,7 @@
 import { RunnerPool } from '../../../execution/runner-pool';
 import { callText } from '../../../languages/call-scripts';
 import type { Caller, CheckedFile, ContractChecks } from '../../../languages/contract-checks';
+import { cores } from '../../../process/on-all-cores';
 import { findSandbox } from '../../../process/sandbox';
 import type { OracleReport } from '../../../reports/oracles';
 import { ProblemError } from '../../../workspace/problem-error';
@@ -17,10 +18,11 @@ export class Checker {
   readonly problems: ProblemError[] = [];
   private readonly pool: RunnerPool;
   private own: { project: string; checks: ContractChecks; caller: Promise<Caller> } | undefined;
+  private turn: Promise<unknown> = Promise.resolve();
   private consent: Promise<boolean> | undefined;
 
   constructor(private readonly options: CheckerOptions = {}) {
-    this.pool = options.pool ?? new RunnerPool();
+    this.pool = options.pool ?? new RunnerPool(cores);
   }
 
   /** The same file, with the status of each assertion in its report. */
@@ -94,11 +96,16 @@ export class Checker {
     }
     const calling = checks?.calling;
     if (checks && calling?.kind === 'own') {
-      if (this.own?.checks !== checks || this.own.project !== workspace.project) {
-        await this.closeOwn();
-        this.own = { project: workspace.project, checks, caller: calling.open(workspace, signal) };
-      }
-      return work(await this.own.caller);
+      // A process of the language's own is large, so all files share one and take turns.
+      const result = this.turn.then(async () => {
+        if (this.own?.checks !== checks || this.own.project !== workspace.project) {
+          await this.closeOwn();
+          this.own = { project: workspace.project, checks, caller: calling.open(workspace, signal) };
+        }
+        return work(await this.own.caller);
+      });
+      this.turn = result.catch(() => {});
+      return result;
     }
     if (!checks || calling?.kind !== 'hosted' || !running) throw unsupported(language.name);
     return this.pool.use(running, workspace, signal, (runner) =>

@@ -51,7 +51,9 @@ export class InputSource {
   draw(at: number, daring: number): Input | null | undefined {
     const place = this.placeAt(at);
     if (place.optional && !this.clues.places[at]?.mentioned) return null;
-    return this.build(this.typeOf(at), { path: String(at), name: place.name, depth: 0, daring });
+    const input = this.build(this.typeOf(at), { path: String(at), name: place.name, depth: 0, daring });
+    // What the docs promise for null can be checked even where nothing else can be made.
+    return input ?? (place.nullable ? this.clues.places[at]?.absences[0] : undefined);
   }
 
   /** What to try in one place while the others stay as they are. */

@@ -2,12 +2,14 @@ import { fits, type Input, inputsIn } from '../../../languages/call-inputs';
 import { type Condition, conditionsOf, type Oracle, partsOf } from '../../../languages/oracle-tree';
 import { type CallLog, keyOf, type MadeCall } from './call-log';
 import { cluesOf, placesIn } from './clues';
+import type { UnreadRule } from './unread-rules';
 
 /** Why a call says nothing either way. */
 export type Doubt =
   | 'unmet'
   | 'unevaluated'
   | 'precondition'
+  | 'unread'
   | 'types'
   | 'excluded'
   | 'stand-in'
@@ -29,6 +31,7 @@ export class Judge {
     private readonly oracles: Oracle[],
     /** The documented exceptions for which some sentence gave no condition. Any call may be due to raise them. */
     private readonly openExceptions: string[],
+    private readonly unread: UnreadRule[],
     private readonly evidence: MadeCall[],
   ) {}
 
@@ -46,6 +49,7 @@ export class Judge {
     if (this.hasForeignInput(oracle, made)) return 'types';
     if (ruling === 'supports') return ruling;
     if (this.breaksTypes(made)) return 'excluded';
+    if (this.mayBreakUnread(oracle, made)) return 'unread';
     return made.result.invented || made.result.refused ? 'stand-in' : ruling;
   }
 
@@ -129,6 +133,15 @@ export class Judge {
         other !== oracle &&
         this.log.truthOf(made, other.condition, 'before') === false &&
         !(oracle.kind === 'throws' && this.restates(oracle, other.condition)),
+    );
+  }
+
+  private mayBreakUnread(oracle: Oracle, { call }: MadeCall): boolean {
+    const cause = oracle.kind === 'post' ? oracle.guard : oracle.condition;
+    const named = placesIn(cause ? [cause] : [], this.log.trial.callee);
+    const isOrdinary = (at: number) => keyOf(call[at]) === keyOf(this.evidence[0]?.call[at]);
+    return this.unread.some(
+      ({ place, isNarrow }) => call[place] && !named.has(place) && (isNarrow || !isOrdinary(place)),
     );
   }
 

@@ -4,6 +4,7 @@ import type { Doubt, Ruling } from './judge';
 /** Those that came nearest to a ruling first. */
 const wordings: [Doubt, (shown: string) => string][] = [
   ['excluded', () => 'Only inputs that the declared types exclude met its condition.'],
+  ['unread', () => 'The calls that went against it may break a documented rule that has no assertion.'],
   ['other-promise', () => 'Another documented case applied to every call that met its condition.'],
   ['other-exception', (shown) => `The calls that met its condition failed for what may be another reason: ${shown}.`],
   ['unfinished', () => 'The result is lazy, and could not be read to its end.'],

@@ -100,6 +100,14 @@ describe('checking Python assertions', () => {
         def greet(name: str) -> str:
             return f"Hello {name}"
 
+        def triple(n: int) -> int:
+            """Triple a number.
+
+            Args:
+                n: Should be the size of a batch.
+            """
+            return 3 * n
+
         def fetch(client, retries: int) -> int:
             return -len(client.history())
       `,
@@ -108,12 +116,14 @@ describe('checking Python assertions', () => {
       pick: [throws('ValueError', is('items', 'empty')), throws('IndexError', compare('index', '<', 0))],
       double: [requires(compare('n', '>', 0)), ensures(compare('result', '>', 0))],
       greet: [throws('TypeError', is('name', 'null')), throws('MissingError', compare(size('name'), '>', 3))],
+      triple: [ensures(compare('result', '>', 0))],
       fetch: [ensures(compare('result', '>', 0))],
     });
     expect(await statusesOf(file)).toEqual({
       ...{ 'pick#0': 'holds', 'pick#1': 'holds', 'double#0': 'holds', 'double#1': 'holds' },
       'greet#0': 'unchecked: Only inputs that the declared types exclude met its condition.',
       'greet#1': 'unchecked: MissingError names no exception that could be found.',
+      'triple#0': 'holds',
       'fetch#0': 'unchecked: The calls that went against it rested on stand-ins for objects, files or services.',
     });
   });

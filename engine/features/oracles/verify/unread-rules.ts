@@ -1,0 +1,39 @@
+import type { Callee } from '../../../languages/contract-checks';
+import type { DocumentedFunction } from '../../../languages/contracts';
+import type { Condition, Oracle } from '../../../languages/oracle-tree';
+import { placesIn } from './clues';
+
+/** A requirement on a parameter that the docs state, and that no assertion captures. */
+export interface UnreadRule {
+  place: number;
+  /** It names a bound or another parameter, so even an ordinary value may break it. */
+  isNarrow: boolean;
+}
+
+const demand =
+  /\b(must|should|ha(s|ve) to|needs? to|assum\w+|expected to|required to|non-?(negative|empty|zero)|positive|sorted|between|range|at (least|most))\b/i;
+const aboutNull = /\b(must|should) (not be|be non-?) ?`?(null|None|undefined)\b/gi;
+
+/** These words only ever withhold a verdict, so they err on the side of finding a rule. */
+export function unreadRules({ doc }: DocumentedFunction, callee: Callee, oracles: Oracle[]): UnreadRule[] {
+  const ruled = placesIn(
+    oracles.flatMap((oracle) => (oracle.kind === 'post' ? [] : oracle.condition)).filter((each) => !isNullTest(each)),
+    callee,
+  );
+  const names = callee.places.map(({ name }) => name);
+  const wordsOf = (text: string) => text.split(/[^\p{L}\d_$]+/u);
+  return names.flatMap((name, place) => {
+    const own = doc.filter((part) => part.slot === 'param' && part.name === name).map(({ text }) => text);
+    const described = doc
+      .filter(({ slot }) => slot === 'description')
+      .flatMap(({ text }) => text.split(/\.\s/))
+      .filter((sentence) => /\b(must|should|assum\w+)\b/i.test(sentence) && wordsOf(sentence).includes(name));
+    const text = [...own, ...described].filter((each) => demand.test(each.replace(aboutNull, ''))).join(' ');
+    if (ruled.has(place) || text === '') return [];
+    const isBound = (word: string) => Number(word) > 1 || (word !== name && word !== 'a' && names.includes(word));
+    return [{ place, isNarrow: wordsOf(text).some(isBound) }];
+  });
+}
+
+const isNullTest = (condition: Condition): boolean =>
+  condition.node === 'not' ? isNullTest(condition.operand) : condition.node === 'is' && condition.quality === 'null';
