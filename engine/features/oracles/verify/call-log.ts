@@ -46,6 +46,11 @@ export class CallLog {
     });
   }
 
+  /** A contradiction is worth shrinking even if other calls have hung. */
+  forgiveLosses(): void {
+    this.losses = Math.min(this.losses, mostLosses - 1);
+  }
+
   /** With nothing left over from other calls. */
   async replay(call: Call): Promise<MadeCall | undefined> {
     const [result] = await this.caller.call(this.trial, [call], true);

@@ -37,6 +37,7 @@ export async function shrinkCall(
   shows: (made: MadeCall) => boolean,
 ): Promise<MadeCall> {
   let best = start;
+  log.forgiveLosses();
   for (let round = 0; round < mostRounds; round++) {
     const { call } = best;
     const candidates = places

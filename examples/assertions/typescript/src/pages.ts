@@ -3,7 +3,7 @@
  *
  * @param total - How many results there are. Must not be negative.
  * @param pageSize - How many results fit on a page.
- * @returns The number of pages, always positive.
+ * @returns How many pages there are. Always positive.
  * @throws {RangeError} If pageSize is less than 1.
  */
 export function pageCount(total: number, pageSize: number): number {
