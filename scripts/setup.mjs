@@ -29,8 +29,11 @@ export function ensureNodeModules() {
     return existsSync(manifest) && JSON.parse(readFileSync(manifest, 'utf8')).version === version;
   };
   if (Object.entries(devDependencies).every(installed)) return;
-  const args = ['ci', '--ignore-scripts', '--include=dev'];
-  const toStderr = { stdio: ['ignore', 2, 2] };
+  runNpm(['ci', '--ignore-scripts', '--include=dev']);
+}
+
+export function runNpm(args, cwd = root) {
+  const toStderr = { cwd, stdio: ['ignore', 2, 2] };
   if (process.env.npm_execpath) run(process.execPath, [process.env.npm_execpath, ...args], toStderr);
   else run('npm', args, { ...toStderr, shell: windows });
 }

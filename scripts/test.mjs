@@ -2,10 +2,12 @@
 import { build } from './build.mjs';
 import { run, runTool } from './setup.mjs';
 import { findTestJava } from './test-java.mjs';
+import { ensureNodeRunners } from './test-node.mjs';
 import { ensureTestPythons } from './test-pythons.mjs';
 
 await build();
 ensureTestPythons();
+ensureNodeRunners();
 const passedOver = await findTestJava();
 const args = process.argv.slice(2);
 runTool('vitest', 'vitest', ['run', ...args]);

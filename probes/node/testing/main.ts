@@ -6,7 +6,7 @@ import { hookMocha } from './runners/mocha';
 
 export { load, resolve } from './loading/module-hooks';
 export { runJestFile } from './runners/jest';
-export { nodeTestApi, runNodeTestFile } from './runners/node-test';
+export { hearNodeTest, nodeTestApi, runNodeTestFile } from './runners/node-test';
 export { extendVitestRunner } from './runners/vitest-worker';
 
 /** Runs before all else in a process that the driver starts, so that the project's loaders see our text. */

@@ -49,7 +49,7 @@ export function asFailingTest(lab: Lab, dossier: Dossier, failed: FailedResult):
     locateTest(lab, dossier, failed).unit ??
     lab.functions.unitAt(file, stack.find((frame) => frame.file === file)?.line ?? 1);
   return {
-    name: failed.testId,
+    name: failed.id.startsWith(`${failed.testId} > `) ? failed.id : failed.testId,
     source: unit.source,
     location: unit.location,
     message: `${type}: ${message}`,

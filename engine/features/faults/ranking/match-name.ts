@@ -17,6 +17,14 @@ const mostSuggestions = 5;
  * candidate alone, and `near` when one candidate fits best although something was wrong.
  */
 export function matchName(text: string, candidates: readonly Candidate[]): NameMatch {
+  // A callback's name, such as `get('/users')`, is no identifier.
+  const [spelt, ...alike] = candidates.filter(({ name }) => /[\s(]/.test(name) && text.includes(name));
+  if (spelt) {
+    const longest = alike.reduce((a, b) => (b.name.length > a.name.length ? b : a), spelt);
+    const fitting = [spelt, ...alike].filter(({ name }) => name === longest.name);
+    const chosen = fitting.find(({ signature }) => text.includes(signature)) ?? longest;
+    return { kind: fitting.length === 1 ? 'exact' : 'near', candidate: chosen };
+  }
   const written = parseName(text);
   if (!written) return { kind: 'unknown', suggestions: [] };
   const entries = candidates.map(entryOf);

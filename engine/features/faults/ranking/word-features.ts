@@ -97,6 +97,12 @@ function spellingLikeness(tests: readonly FailingTest[], candidates: readonly Ca
 
 /** The test's own title, and the names of the class and file that hold it. */
 export function splitTestName({ name, location }: FailingTest): { title: string; suite: string } {
+  // Titles in prose often leave the function's name to a suite around them, so those count as part of the title.
+  const prose = /^[^\s:]+::([^:[(]* .*)/s.exec(name)?.[1];
+  if (prose) {
+    const suites = prose.split(' > ').slice(0, -1);
+    return { title: prose, suite: `${fileTitle(location.file)} ${suites[0] ?? ''}` };
+  }
   const bare = name.replace(/\[.*\]$|\(.*\)$/s, '');
   const separator = [/::/, / > /].find((each) => each.test(bare)) ?? (/\s/.test(bare) ? /\n/ : /[.#]/);
   const parts = bare.split(separator);

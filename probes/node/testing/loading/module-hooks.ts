@@ -7,7 +7,7 @@ import { type Pass, probeImport, probeInCommonJs, readPass, scratch, stubModule 
 import { isOwnSource, textToRun } from './sources';
 
 interface ModuleInternals {
-  prototype: { load(path: string): void };
+  prototype: { load(path: string): void; _compile(text: string, path: string, ...rest: unknown[]): unknown };
   registerHooks?(hooks: { load(url: string, context: object, next: SyncLoad): LoadFnOutput }): void;
 }
 type SyncLoad = (url: string, context: object) => LoadFnOutput;
@@ -37,16 +37,25 @@ export function restoreNodeOptions(): void {
 
 export function hookModuleLoading(pass: Pass): void {
   const internals = Module as unknown as ModuleInternals;
-  const { load } = internals.prototype;
+  const { load, _compile } = internals.prototype;
   // Only the read that loads a module is changed, so a test that reads a source file sees it as it is.
   let loading: string | undefined;
   internals.prototype.load = function (path) {
     loading = isOwnSource(pass, path) ? path : undefined;
+    // `import` has read a CommonJS file already, to learn its exports, and Node would use that text.
+    const remembered = Object.getOwnPropertySymbols(this).find(({ description }) => description === 'kModuleSource');
+    if (loading && remembered) Reflect.set(this, remembered, undefined);
     try {
       load.call(this, path);
     } finally {
       loading = undefined;
     }
+  };
+  // Earlier versions of Node keep that text out of reach.
+  internals.prototype._compile = function (text, path, ...rest) {
+    const isUnchanged = loading === path && text === readSaved(path, 'utf8');
+    loading = undefined;
+    return _compile.call(this, isUnchanged ? textToRun(pass, path, text) : text, path, ...rest);
   };
   fs.readFileSync = new Proxy(readSaved, {
     apply(target, self, args) {

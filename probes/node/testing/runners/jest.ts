@@ -33,6 +33,7 @@ interface Environment {
   handleTestEvent?(event: CircusEvent, state: CircusState): unknown;
 }
 interface Transformer {
+  _cacheFS: Map<string, string>;
   _cache: { transformedFiles: Map<string, unknown> };
 }
 type Transform = (this: Transformer, path: string, options: object, saved?: string) => unknown;
@@ -50,11 +51,10 @@ const toCore = ['jest-cli', '@jest/core'];
 export async function runJest(pass: Pass): Promise<undefined> {
   if (!current) await hookTransformer(pass);
   current = { pass, recorder: new Recorder(pass), stale: new Set(staleFiles(pass)) };
-  const cli = jestPackage<{ buildArgv?(args: string[]): object; yargsOptions: object }>(pass, 'jest-cli');
   const { runCLI } = jestPackage<{
     runCLI(argv: object, projects: string[]): Promise<{ results: { testResults: { testExecError?: object }[] } }>;
   }>(pass, ...toCore);
-  const given: { projects?: string[] } = (await cli.buildArgv?.(['--ci', ...pass.runnerArgs])) ?? {};
+  const given = pass.runnerArgs.length > 0 ? parseArguments(pass) : {};
   const argv = {
     ...given,
     ...{ _: [pass.file], runTestsByPath: true, runInBand: true, maxWorkers: undefined, ci: true, verbose: true },
@@ -70,6 +70,12 @@ export async function runJest(pass: Pass): Promise<undefined> {
   return undefined;
 }
 
+function parseArguments(pass: Pass): { projects?: string[] } {
+  type Yargs = (args: string[]) => { options(known: object): { parse(): object } };
+  const { yargsOptions = { config: { alias: 'c' } } } = jestPackage<{ yargsOptions?: object }>(pass, 'jest-cli');
+  return jestPackage<Yargs>(pass, 'jest-cli', 'yargs')(pass.runnerArgs).options(yargsOptions).parse();
+}
+
 async function hookTransformer(first: Pass): Promise<void> {
   const { createScriptTransformer } = jestPackage<{ createScriptTransformer(config: object): Promise<object> }>(
     first,
@@ -77,6 +83,7 @@ async function hookTransformer(first: Pass): Promise<void> {
     '@jest/transform',
   );
   const methods: Record<string, Transform> = Object.getPrototypeOf(await createScriptTransformer({ transform: [] }));
+  const fileStores = new Set<Map<string, string>>();
   for (const name of ['transform', 'transformAsync']) {
     const original = methods[name];
     methods[name] = function (path, options, saved) {
@@ -86,7 +93,10 @@ async function hookTransformer(first: Pass): Promise<void> {
       const remembered = this._cache.transformedFiles;
       if (current.stale.delete(path))
         for (const key of remembered.keys()) key.startsWith(path) && remembered.delete(key);
-      return original?.call(this, path, options, textToRun(current.pass, path, saved));
+      const text = textToRun(current.pass, path, saved);
+      // ts-jest takes a file that is new to it from here, whatever text it is given, and keeps the first such store.
+      for (const store of fileStores.add(this._cacheFS)) store.set(path, text);
+      return original?.call(this, path, options, text);
     };
   }
 }

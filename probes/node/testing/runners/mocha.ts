@@ -44,7 +44,16 @@ const declaresTests = /\b(describe|it|suite|test|context|specify)(\.\w+)?\s*\(/;
 export function runMocha(pass: Pass): Promise<string> {
   const program = join(pass.runner, require(join(pass.runner, 'package.json')).bin.mocha);
   const reporter = stubModule('mocha-reporter.cjs', 'module.exports = function () {};');
-  const ours = ['--no-parallel', '--no-bail', '--no-watch', '--no-forbid-only', '--exit', '--reporter', reporter];
+  const ours = [
+    '--no-parallel',
+    '--no-bail',
+    '--no-watch',
+    '--no-forbid-only',
+    '--exit',
+    '--full-trace',
+    '--reporter',
+    reporter,
+  ];
   return runWithHooks(pass, [program, ...pass.runnerArgs, ...ours, pass.file], true);
 }
 

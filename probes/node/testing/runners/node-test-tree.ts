@@ -49,7 +49,7 @@ export class TestTree {
   private onOver?: () => void;
 
   constructor(
-    private readonly recorder: Recorder,
+    readonly recorder: Recorder,
     real: NodeTestApi,
   ) {
     this.root = { entry: recorder.file, isSuite: true, wanted: true, children: [], cancelled: [] };

@@ -18,10 +18,7 @@ export function runNodeTest(pass: Pass): Promise<string> {
     `${probeImport}\nconst api = probe.nodeTestApi();\nexport default api;\nexport const { ${names} } = api;`,
   );
   const entry = stubModule('entry.cjs', `${probeInCommonJs}.runNodeTestFile();`);
-  const reporter = stubModule(
-    'reporter.mjs',
-    `${probeImport}\nexport default (reports) => probe.nodeTestApi.hear(reports);`,
-  );
+  const reporter = stubModule('reporter.mjs', `${probeImport}\nexport default probe.hearNodeTest;`);
   return runWithHooks(pass, [`--test-reporter=${pathToFileURL(reporter)}`, entry], needsImport(pass));
 }
 
@@ -31,22 +28,29 @@ function needsImport(pass: Pass): boolean {
   return pass.nodeArgs.some((arg) => /^--.*(import|loader)/.test(arg)) || /\bimport\b/.test(text);
 }
 
+/** Made on first use, since a file that `--import` loads may set hooks before the tests are loaded. */
+function treeOfPass(): TestTree {
+  if (tree) return tree;
+  const pass = readPass();
+  process.argv[1] = pass.file;
+  tree = new TestTree(new Recorder(pass).install(globalThis), require('node:test'));
+  return tree;
+}
+
 /** What the tests get in place of node:test. */
-export const nodeTestApi = Object.assign((): NodeTestApi => tree?.api ?? require('node:test'), {
-  async *hear(reports: AsyncIterable<Report>) {
-    for await (const report of reports) tree?.hear(report);
-    yield '';
-  },
-});
+export const nodeTestApi = (): NodeTestApi => treeOfPass().api;
+
+export async function* hearNodeTest(reports: AsyncIterable<Report>) {
+  for await (const report of reports) tree?.hear(report);
+  yield '';
+}
 
 export async function runNodeTestFile(): Promise<void> {
-  const pass = readPass();
   const [exit, startTimer] = [process.exit, setTimeout];
-  const recorder = new Recorder(pass).install(globalThis);
-  const own = new TestTree(recorder, require('node:test'));
-  tree = own;
+  const own = treeOfPass();
+  const { recorder } = own;
+  const { pass } = recorder;
   restoreNodeOptions();
-  process.argv[1] = pass.file;
   const loader = Module as unknown as { _load(name: string, ...rest: unknown[]): unknown };
   loader._load = new Proxy(loader._load, {
     apply: (target, self, args) => (args[0] === 'node:test' ? own.api : Reflect.apply(target, self, args)),

@@ -42,3 +42,9 @@ test.each([
 ])('%s is %s', (text, kind, ids) => {
   expect(matchName(text, candidates)).toMatchObject({ kind, suggestions: ids.map((id) => ({ id })) });
 });
+
+test('a callback is found by the name that the report gives it', () => {
+  const callback = candidate('cart.Cart.total.map callback(row)', { id: 'callback', name: 'Cart.total.map callback' });
+  const found = matchName('`Cart.total.map callback`', [...candidates, callback]);
+  expect(found).toMatchObject({ kind: 'exact', candidate: { id: 'callback' } });
+});

@@ -1,0 +1,36 @@
+import { copyNodeExample } from '../../../../support/node-projects';
+import { copyExample } from '../../../../support/project';
+
+/** A project in examples/ whose one fault is `quantity > minimum` for `quantity >= minimum`, met at ten items. */
+export interface Row {
+  example: string;
+  /** False where this machine lacks what runs it. */
+  available?: boolean;
+  copy(example: string, name: string): string;
+  framework: RegExp;
+  testFile: string;
+  failingTest: string;
+  sourceFile: string;
+  culprit: string;
+}
+
+const nodeRow = (example: string, framework: RegExp): Row => {
+  const extension = example.startsWith('typescript') ? 'ts' : 'js';
+  return {
+    ...{ example, copy: copyNodeExample, framework, failingTest: 'takes 5% off a box of ten', culprit: 'bulkDiscount' },
+    ...{ testFile: `test/cart.test.${extension}`, sourceFile: `src/pricing.${extension}` },
+  };
+};
+
+export const rows: Row[] = [
+  {
+    ...{ example: 'python-pytest', copy: copyExample, framework: /^pytest/, failingTest: 'test_box_of_ten' },
+    ...{ testFile: 'tests/test_cart.py', sourceFile: 'shop/pricing.py', culprit: 'bulk_discount' },
+  },
+  nodeRow('typescript-vitest', /^Vitest 4/),
+  nodeRow('typescript-jest', /^Jest 30/),
+  nodeRow('javascript-jest', /^Jest 30/),
+  nodeRow('typescript-node-test', /^node:test with tsx$/),
+  nodeRow('javascript-node-test', /^node:test$/),
+  nodeRow('javascript-mocha', /^Mocha 11/),
+];

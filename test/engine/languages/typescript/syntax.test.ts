@@ -1,0 +1,33 @@
+import { expect, it } from 'vitest';
+import { typescript } from '../../../../engine/languages/typescript/typescript';
+import { dedent } from '../../../support/project';
+
+const syntax = await typescript.loadSyntax();
+
+it('names functions as a person would', () => {
+  const text = dedent(`
+    export default function () {}
+    class Cart {
+      get total() {
+        return this.rows.map((row) => {
+          return row.price;
+        });
+      }
+      onClick = () => {};
+    }
+    Router.prototype.find = function () {};
+    module.exports = { parse(text) {} };
+    const Row = memo(() => <tr />);
+    app.get('/users', async () => {});`);
+  expect(syntax.functions(text).map(({ name }) => name)).toEqual([
+    ...['default export', 'Cart.total', 'Cart.total.map callback', 'Cart.onClick', 'Router.find', 'parse', 'Row'],
+    "get('/users')",
+  ]);
+});
+
+it('offers the edits that mend common slips, and none in a type', () => {
+  const text = 'async function f(a: 1 | 2, b) {\n  const c = load(a);\n  return c < b || a;\n}';
+  const edits = syntax.mutations(text, { startLine: 1, endLine: 4 });
+  expect(edits.map((edit) => edit.text)).toEqual(expect.arrayContaining(['await load(a)', '<=', '??']));
+  expect(edits.filter(({ start }) => start < text.indexOf('{'))).toEqual([]);
+});
