@@ -12,6 +12,9 @@ import { checkChanges } from './changes/check-changes';
 import { Checker } from './changes/checker';
 import { displayVerdicts } from './changes/verdict-display';
 import { Verdicts } from './changes/verdicts';
+import { cloneCommands } from './clones/commands';
+import { LiveIndex } from './clones/live-index';
+import { displayClones } from './clones/quiet-marks';
 import { showDoctor } from './doctor/show-doctor';
 import { explainFailingTest } from './explain/explain-failing-test';
 import { chooseModel } from './model/choose-model';
@@ -45,6 +48,7 @@ const commands: Record<string, (services: Services, argument: unknown) => Promis
   'inquest.chooseModel': chooseModel,
   'inquest.doctor': showDoctor,
   'inquest.openExample': ({ context }, id) => openExample(context, id),
+  ...cloneCommands,
   'inquest.runAgain': ({ presenter }) => presenter.runAgain(),
   'inquest.cancel': ({ presenter }) => presenter.cancel(),
   'inquest.clear': ({ presenter }) => presenter.clear(),
@@ -58,7 +62,10 @@ const commands: Record<string, (services: Services, argument: unknown) => Promis
 
 export function startInquest(context: vscode.ExtensionContext): Inquest {
   const log = vscode.window.createOutputChannel('Inquest', { log: true });
-  const engine = new EngineClient(context.asAbsolutePath('dist/worker.js'), (line) => log.warn(line));
+  const worker = context.asAbsolutePath('dist/worker.js');
+  const engine = new EngineClient(worker, (line) => log.warn(line));
+  // The index lives in its process, and takes seconds to load again.
+  const clones = new LiveIndex(new EngineClient(worker, (line) => log.warn(line), 60), log);
   const view = new SideView(context.extensionUri, log);
   const marks = new SourceMarks(context.extensionUri);
   const presenter = new Presenter(view, marks);
@@ -70,7 +77,19 @@ export function startInquest(context: vscode.ExtensionContext): Inquest {
   const baselineDocuments = new BaselineDocuments();
   const hints = new Hints(engine, (line) => log.warn(line));
   const findings = new Findings();
-  const services = { context, engine, presenter, models, sandbox, verdicts, baselineDocuments, hints, findings, log };
+  const services = {
+    context,
+    engine,
+    presenter,
+    clones,
+    models,
+    sandbox,
+    verdicts,
+    baselineDocuments,
+    hints,
+    findings,
+    log,
+  };
 
   const showModel = () => view.update({ model: models.current()?.name });
   showModel();
@@ -79,6 +98,8 @@ export function startInquest(context: vscode.ExtensionContext): Inquest {
     view,
     marks,
     presenter,
+    displayClones(clones),
+    clones,
     displayVerdicts(verdicts),
     verdicts,
     baselineDocuments,
@@ -95,6 +116,8 @@ export function startInquest(context: vscode.ExtensionContext): Inquest {
     },
     invoke: (tool, input, token) => invokeTool(services, tool, input, token),
     attach: (webviewView) => view.attach(webviewView),
-    stop: () => engine.stop(),
+    async stop() {
+      await Promise.all([engine.stop(), clones.engine.stop()]);
+    },
   };
 }

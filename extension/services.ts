@@ -3,6 +3,7 @@ import type { Hints } from './assertions/assertion-hints';
 import type { Findings } from './assertions/findings';
 import type { BaselineDocuments } from './changes/baseline-documents';
 import type { Verdicts } from './changes/verdicts';
+import type { LiveIndex } from './clones/live-index';
 import type { ModelChoice } from './model/model-choice';
 import type { Presenter } from './view/presenter';
 import type { EngineClient } from './worker/engine-client';
@@ -13,6 +14,7 @@ export interface Services {
   context: vscode.ExtensionContext;
   engine: EngineClient;
   presenter: Presenter;
+  clones: LiveIndex;
   models: ModelChoice;
   sandbox: SandboxConsent;
   verdicts: Verdicts;

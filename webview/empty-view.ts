@@ -21,6 +21,8 @@ export function emptyView(model: string | undefined): TemplateResult {
       ${link('Start refactoring', () => host.run('inquest.startRefactoring'))} to be warned if it does.</p>
     <p>Above a documented function, a lens offers what its documentation promises as assertions.
       ${link('Suggest assertions', () => host.run('inquest.suggestAssertions'))} for the whole file.</p>
+    <p>A hint marks each function that has clones. ${link('Find clones', () => host.run('inquest.findClones'))} to see
+      which parts make them so.</p>
     <p>${modelLine} ${link('Choose a model', () => host.run('inquest.chooseModel'))} or
       ${link('check your set-up', () => host.run('inquest.doctor'))}.</p>
     <h2>Reading a report</h2>

@@ -2,6 +2,9 @@ import { html, nothing, type TemplateResult } from 'lit-html';
 import type { TaskState, ViewReport } from '../engine/reports/view-messages';
 import { assertionsView } from './assertions/assertions-view';
 import { checkView } from './changes/check-view';
+import { auditView } from './clones/audit-view';
+import { groupsView } from './clones/groups-view';
+import { pairView } from './clones/pair-view';
 import { doctorView } from './doctor-view';
 import { explainView } from './explain/explain-view';
 import { host } from './host';
@@ -51,5 +54,11 @@ function reportView(report: ViewReport, running: boolean, selected: number): Rep
       return assertionsView(report);
     case 'doctor':
       return doctorView(report);
+    case 'clones':
+      return groupsView(report);
+    case 'clones-explain':
+      return pairView(report);
+    case 'clones-audit':
+      return auditView(report);
   }
 }

@@ -1,5 +1,7 @@
 import * as z from 'zod';
 import { checkReportSchema } from './check';
+import { cloneAuditReportSchema } from './clone-audit';
+import { shownClonesSchema, shownPairSchema } from './clone-views';
 import { locationSchema, problemSchema } from './common';
 import { doctorReportSchema } from './doctor';
 import { explainReportSchema } from './explain';
@@ -33,6 +35,9 @@ export const viewReportSchema = z.discriminatedUnion('kind', [
   shownCheckReportSchema,
   shownOraclesReportSchema,
   doctorReportSchema,
+  shownClonesSchema,
+  shownPairSchema,
+  cloneAuditReportSchema,
 ]);
 export type ViewReport = z.infer<typeof viewReportSchema>;
 
@@ -72,6 +77,10 @@ export const reportActionSchema = z.object({
     'diff',
     'accept',
     'save-test',
+    'compare',
+    'strike',
+    'toggle',
+    'behaviour',
     'verify',
     'ask-model',
     'built-in',
@@ -95,6 +104,12 @@ export const viewCommandSchema = z.enum([
   'inquest.doctor',
   'inquest.runAgain',
   'inquest.cancel',
+  'inquest.findClones',
+  'inquest.chooseCloneDetector',
+  'inquest.restoreDismissedClones',
+  'inquest.labelClone',
+  'inquest.labelNotClone',
+  'inquest.unlabelPair',
   'workbench.trust.manage',
 ]);
 export type ViewCommand = z.infer<typeof viewCommandSchema>;

@@ -67,6 +67,7 @@ export class ModelChoice {
       `When you ask for an explanation, Inquest sends the failing test, its error, source code of your workspace, ` +
       `uncommitted changes and recorded values to ${destination}. Run Selection sends the code that it runs, if ` +
       'lines stay unreached. Ask a Model sends doc comments and the signatures around them. ' +
+      'A model that you make the clone detector gets the functions that it judges. ' +
       'Inquest reads no ignored files or .env files for the model.';
     const answer = await vscode.window.showInformationMessage(
       'Send code to this model?',

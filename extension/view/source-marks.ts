@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import { pairStyles } from '../clones/pair-styles';
 import { fileUri } from '../workspace/documents';
 import type { GutterMark, InlineNote, Mark } from './task';
 
@@ -33,6 +34,7 @@ export class SourceMarks implements vscode.Disposable {
     for (const [kind, style] of Object.entries(noteStyles)) {
       this.styles.set(kind, create({ after: { ...style, fontStyle: 'italic', margin: '0 0 0 2ch' } }));
     }
+    for (const [kind, style] of Object.entries(pairStyles)) this.styles.set(kind, create(style));
     for (const kind of gutterKinds) {
       this.styles.set(kind, create({ gutterIconPath: vscode.Uri.joinPath(extension, 'media', `line-${kind}.svg`) }));
     }
@@ -66,6 +68,10 @@ export class SourceMarks implements vscode.Disposable {
 }
 
 function decoration(document: vscode.TextDocument, mark: Mark): vscode.DecorationOptions {
+  if ('range' in mark) {
+    const renderOptions = mark.after ? { after: { contentText: mark.after } } : undefined;
+    return { range: mark.range, hoverMessage: mark.hover, renderOptions };
+  }
   const { start, end } = document.lineAt(mark.line - 1).range;
   if (!('text' in mark)) return { range: new vscode.Range(start, start) };
   return {

@@ -8,7 +8,7 @@ import { citedLocations } from './cited-locations';
 import type { ReportMessage } from './side-view';
 import type { Mark, Task } from './task';
 
-const untrusted: Problem = {
+export const untrusted: Problem = {
   code: 'untrusted',
   cause: 'This workspace is not trusted, so Inquest runs none of its code.',
   cure: 'If you trust its authors, trust the workspace and run this again.',

@@ -1,5 +1,6 @@
 import type * as vscode from 'vscode';
 import type { ReportAction, ViewReport } from '../../engine/reports/view-messages';
+import type { PairMarkKind } from '../clones/pair-styles';
 import type { JobOptions, Outcome } from '../worker/engine-client';
 
 /** A question of the user's, and how its feature answers it. The presenter does the rest. */
@@ -22,7 +23,17 @@ export interface Task<Report extends ViewReport> {
 }
 
 /** Something drawn in the source while the report is current. */
-export type Mark = InlineNote | GutterMark;
+export type Mark = InlineNote | GutterMark | SpanMark;
+
+/** A style on a part of one line. */
+export interface SpanMark {
+  kind: PairMarkKind;
+  file: string;
+  line: number;
+  range: vscode.Range;
+  hover?: vscode.MarkdownString;
+  after?: string;
+}
 
 export interface GutterMark {
   kind: 'reached' | 'reached-elsewhere' | 'unreached' | 'stopped';

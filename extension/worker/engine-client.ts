@@ -35,8 +35,6 @@ interface Job {
   end(outcome: Outcome<never>): void;
 }
 
-const idleMilliseconds = 5 * 60_000;
-
 /** Runs jobs in the engine's process, which it starts when needed, replaces when dead and ends when idle. */
 export class EngineClient {
   private worker: WorkerProcess | undefined;
@@ -47,6 +45,7 @@ export class EngineClient {
   constructor(
     private readonly script: string,
     private readonly log: (line: string) => void,
+    private readonly idleMinutes = 5,
   ) {}
 
   /** Never rejects. A job that is cancelled or overdue resolves once its processes have been ended. */
@@ -79,7 +78,7 @@ export class EngineClient {
         options.signal?.removeEventListener('abort', cancel);
         for (const question of questions.values()) question.abort();
         this.running.delete(job);
-        if (this.running.size === 0) this.idle = setTimeout(() => void this.stop(), idleMilliseconds).unref();
+        if (this.running.size === 0) this.idle = setTimeout(() => void this.stop(), this.idleMinutes * 60_000).unref();
         resolve(interruption ?? outcome);
       };
       const hear = (message: FromWorker) => {

@@ -16,6 +16,7 @@ import { runReportSchema } from '../../engine/reports/run';
 import { workspaceRequestSchema } from '../../engine/workspace/workspace-request';
 import { assertionJobs } from '../assertions/jobs';
 import { checkpointSchema } from '../changes/baseline-store';
+import { cloneJobs } from '../clones/jobs';
 
 const endpointSchema = z.object({ baseUrl: z.string(), apiKey: z.string().optional() });
 
@@ -34,6 +35,7 @@ const schemas = {
   },
   doctor: { request: workspaceRequestSchema, report: doctorReportSchema },
   listModels: { request: endpointSchema, report: z.array(z.string()) },
+  ...cloneJobs,
 };
 
 export type JobName = keyof typeof schemas;

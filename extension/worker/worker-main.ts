@@ -8,6 +8,7 @@ import { explainFailure } from '../../engine/features/faults/explain-failure';
 import { runFragment } from '../../engine/features/fragments/run-fragment';
 import { createOpenAiChat, listModels } from '../../engine/model/openai-chat';
 import { assertionHandlers } from './assertion-handlers';
+import { cloneHandlers } from './clone-handlers';
 import { selectionAtCursor } from './selection-at-cursor';
 import { serve } from './serve';
 import { takeCheckpoint } from './take-checkpoint';
@@ -34,6 +35,7 @@ serve(
       callTool(name, input, workspace, { signal, allowWithoutSandbox, pool }),
     doctor: (request, { signal }) => diagnose(request, signal),
     listModels: (endpoint, { signal }) => listModels(endpoint, signal),
+    ...cloneHandlers(pool),
   },
   createOpenAiChat,
   () => pool.close(),

@@ -4,6 +4,7 @@ import { afterAll, afterEach, beforeAll, beforeEach, describe } from 'vitest';
 import { checkout, openSession, type Session } from './harness/session';
 import { projects } from './projects';
 import { assertionScenarios } from './scenarios/assertions';
+import { cloneScenarios, untrustedCloneScenarios } from './scenarios/clones';
 import { editScenarios } from './scenarios/edits';
 import { javaScenarios } from './scenarios/java';
 import { lifecycleScenarios } from './scenarios/lifecycle';
@@ -48,7 +49,8 @@ const current = () => session;
 
 describe('The package', packageScenarios);
 
-// Trust cannot be taken back without a reload, so this comes first.
+// Trust cannot be taken back without a reload, so these come first.
+describe('Clones, untrusted', () => untrustedCloneScenarios(current));
 describe('An untrusted workspace', () => untrustedScenarios(current));
 
 describe('Trusted', () => {
@@ -63,4 +65,5 @@ describe('Trusted', () => {
   describe('Java', () => javaScenarios(current));
   describe('Choose Model', () => modelScenarios(current));
   describe('The verdict', () => verdictScenarios(current));
+  describe('Clones', () => cloneScenarios(current));
 });

@@ -98,6 +98,7 @@ export const projects: Record<string, Project> = {
   documented,
   storefront,
   maven: 'examples/java-maven',
+  clones: 'examples/clones',
   planner: 'examples/python-unittest',
   'odd földer': { 'test_endless.py': testEndless, 'inquest.json': settings({ testSeconds: 600 }) },
 };

@@ -36,7 +36,7 @@ export function functionView(
   );
 }
 
-function witnessView({ inputs, old, new: now, difference }: Witness) {
+export function witnessView({ inputs, old, new: now, difference }: Witness, titles?: [string, string]) {
   const given = inputs.map(({ name, value }) => html`<li><span class="variable">${name}</span> = ${value}</li>`);
   const both = (read: (side: Side) => string): [string, string] => [read(old), read(now)];
   const rows = {
@@ -48,7 +48,10 @@ function witnessView({ inputs, old, new: now, difference }: Witness) {
   return html`<h4>Invented inputs ${originTag('predicted')}</h4>
     ${given.length > 0 ? html`<ul class="values">${given}</ul>` : html`<p class="quiet">None were needed.</p>`}
     <h4>What each did ${originTag('observed')}</h4>
-    ${sideBySide(shown.map(([caption, [before, after]]) => [before, after, caption]))}
+    ${sideBySide(
+      shown.map(([caption, [before, after]]) => [before, after, caption]),
+      titles,
+    )}
     <h4>First difference <span class="name">${difference.path}</span></h4>
     <div class="diff" role="group" aria-label="The first difference">
       <del><span class="sign">−</span><span>${difference.old}</span></del>
@@ -56,14 +59,14 @@ function witnessView({ inputs, old, new: now, difference }: Witness) {
     </div>`;
 }
 
-function sideBySide(rows: [old: string, now: string, caption?: string][]) {
+function sideBySide(rows: [old: string, now: string, caption?: string][], [first, second] = ['Old', 'New']) {
   const cell = (text: string) => html`<td>${text || html`<span class="quiet">none</span>`}</td>`;
   const body = rows.map(
     ([old, now, caption]) =>
       html`${caption ? html`<tr><th colspan="2">${caption}</th></tr>` : nothing}<tr>${cell(old)}${cell(now)}</tr>`,
   );
   return html`<table class="sides">
-    <thead><tr><th scope="col">Old</th><th scope="col">New</th></tr></thead>
+    <thead><tr><th scope="col">${first}</th><th scope="col">${second}</th></tr></thead>
     <tbody>${body}</tbody>
   </table>`;
 }

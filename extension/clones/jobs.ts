@@ -1,0 +1,38 @@
+import * as z from 'zod';
+import { auditRequestSchema } from '../../engine/features/clones/audit/audit-request';
+import { clonesRequestSchema, explainClonesRequestSchema } from '../../engine/features/clones/clone-requests';
+import { detectorChoiceSchema } from '../../engine/features/clones/detectors/detector-choice';
+import {
+  dismissRequestSchema,
+  importRequestSchema,
+  labelRequestSchema,
+} from '../../engine/features/clones/labels/label-requests';
+import { cloneAuditReportSchema } from '../../engine/reports/clone-audit';
+import { cloneBehaviourSchema } from '../../engine/reports/clone-behaviour';
+import { cloneLabelsReportSchema, labelChangeSchema } from '../../engine/reports/clone-labels';
+import { cloneExplanationSchema, clonesReportSchema } from '../../engine/reports/clones';
+import { locationSchema } from '../../engine/reports/common';
+import { workspaceRequestSchema } from '../../engine/workspace/workspace-request';
+
+const endpoint = z.object({ baseUrl: z.string(), apiKey: z.string().optional() }).optional();
+const detector = detectorChoiceSchema.optional();
+
+/** The worker's jobs for clones. */
+export const cloneJobs = {
+  /** With `changed`, only those files are looked at again. */
+  clones: {
+    request: clonesRequestSchema.extend({ changed: z.array(z.string()).optional(), detector, endpoint }),
+    report: clonesReportSchema,
+  },
+  listFunctions: {
+    request: workspaceRequestSchema.extend({ files: z.array(z.string()) }),
+    report: z.array(z.object({ name: z.string(), location: locationSchema })),
+  },
+  explainClones: { request: explainClonesRequestSchema.extend({ detector, endpoint }), report: cloneExplanationSchema },
+  cloneBehaviour: { request: explainClonesRequestSchema, report: cloneBehaviourSchema },
+  auditClones: { request: auditRequestSchema.extend({ endpoint }), report: cloneAuditReportSchema },
+  labelClones: { request: labelRequestSchema, report: labelChangeSchema },
+  importCloneLabels: { request: importRequestSchema, report: labelChangeSchema },
+  dismissClones: { request: dismissRequestSchema, report: labelChangeSchema },
+  listCloneLabels: { request: workspaceRequestSchema, report: cloneLabelsReportSchema },
+};

@@ -1,0 +1,55 @@
+import type { RunnerPool } from '../../engine/execution/runner-pool';
+import { auditClones } from '../../engine/features/clones/audit/audit-clones';
+import { compareBehaviour } from '../../engine/features/clones/behaviour/compare-behaviour';
+import { CloneIndex } from '../../engine/features/clones/clone-index';
+import { withDetector } from '../../engine/features/clones/detectors/choose-detector';
+import { rejudgeGroups } from '../../engine/features/clones/detectors/rejudge-groups';
+import { explainClones } from '../../engine/features/clones/explain-clones';
+import { dismissClones } from '../../engine/features/clones/labels/dismiss-clones';
+import { importLabels } from '../../engine/features/clones/labels/import-labels';
+import { labelPair } from '../../engine/features/clones/labels/label-pair';
+import { listLabels } from '../../engine/features/clones/labels/list-labels';
+import { openWorkspace } from '../../engine/features/clones/open-workspace';
+import { isSourceFile, readerFor } from '../../engine/features/clones/readers';
+import type { cloneJobs } from '../clones/jobs';
+import type { JobReport, JobRequest } from './protocol';
+import type { Handlers } from './serve';
+
+export function cloneHandlers(pool: RunnerPool): Pick<Handlers, keyof typeof cloneJobs> {
+  const indices = new Map<string, CloneIndex>();
+  return {
+    async clones({ changed, detector: choice, endpoint, ...request }, context) {
+      const key = JSON.stringify([request.cwd, request.paths]);
+      const index = indices.get(key) ?? new CloneIndex();
+      indices.set(key, index);
+      const report = await (changed ? index.update(request, changed, context) : index.scan(request, context));
+      if (!choice || choice.kind === 'built-in') return report;
+      return withDetector(choice, request, { ...context, endpoint }, (detector) =>
+        rejudgeGroups(request, report, detector, context),
+      );
+    },
+    explainClones: ({ detector: choice = { kind: 'built-in' }, endpoint, ...request }, context) =>
+      withDetector(choice, request, { ...context, endpoint }, (detector) =>
+        explainClones(request, { ...context, detector }),
+      ),
+    listFunctions,
+    cloneBehaviour: (request, context) => compareBehaviour(request, { ...context, pool }),
+    auditClones: ({ endpoint, ...request }, context) => auditClones(request, { ...context, endpoint }),
+    labelClones: labelPair,
+    importCloneLabels: importLabels,
+    dismissClones,
+    listCloneLabels: listLabels,
+  };
+}
+
+async function listFunctions(request: JobRequest<'listFunctions'>): Promise<JobReport<'listFunctions'>> {
+  const workspace = openWorkspace(request);
+  const listed: JobReport<'listFunctions'> = [];
+  for (const path of request.files.filter(isSourceFile)) {
+    for (const { name, startLine, endLine } of (await readerFor(path)).functions(workspace.read(path) ?? '')
+      .functions) {
+      listed.push({ name, location: workspace.locate(path, startLine, endLine) });
+    }
+  }
+  return listed;
+}

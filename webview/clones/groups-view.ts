@@ -1,0 +1,91 @@
+import { html, nothing, type TemplateResult } from 'lit-html';
+import { comparisonsOf, type ShownClones } from '../../engine/reports/clone-views';
+import { passedOverWords, typeWords } from '../../engine/reports/clone-wording';
+import type { CloneMember, PassedOver } from '../../engine/reports/clones';
+import { host } from '../host';
+import { disclosure, section } from '../parts/disclosure';
+import { factsView } from '../parts/facts';
+import { link, locationLink } from '../parts/links';
+import { icon, originTag } from '../parts/marks';
+import { problemView } from '../parts/problem';
+import { percent, plural } from '../parts/text';
+import { button, iconButton } from '../parts/toolkit';
+import type { ReportView } from '../report-view';
+
+type Group = ShownClones['groups'][number];
+type Row = (member: CloneMember, against?: CloneMember, detail?: string) => TemplateResult;
+
+export function groupsView(report: ShownClones): ReportView {
+  const { problem, subject, groups, groupCount, drifts, dismissed } = report;
+  if (problem) return notRunView(problem);
+  const comparisons = comparisonsOf(report);
+  const row: Row = (member, against, detail) => {
+    const index = comparisons.findIndex(({ a, b }) => a === against && b === member);
+    const compare = () => host.act({ name: 'compare', index });
+    return html`<li class="member">
+      <span class="grow"><span class="name">${member.name}</span> ${locationLink(member.location)}
+        ${detail ? html`<br><span class="quiet">${detail}</span>` : nothing}</span>
+      ${against ? iconButton(icon('split-horizontal'), `Compare ${member.name} with ${against.name}`, compare) : nothing}
+    </li>`;
+  };
+  const edited = drifts.map(
+    ({ edited, twins, note }) => html`<p class="with-icon">${icon('info')}<span>${note}</span></p>
+      <ul>${row(edited)}${twins.map((twin) => row(twin, edited))}</ul>`,
+  );
+  const list = subject ? leadsView(groups, row) : groups.map((group, index) => groupView(group, index, row));
+  const more = html`<p class="quiet">And ${groupCount - groups.length} more, which <code>inquest clones --all</code> lists.</p>`;
+  const restore = link('Restore', () => host.run('inquest.restoreDismissedClones'), 'Restore dismissed clones');
+  const found = subject ? plural(groupCount, 'clone') : `${plural(groupCount, 'group')} of clones`;
+  const aside = originTag(report.detector?.origin ?? 'predicted');
+  return {
+    title: subject && `Clones of ${subject.name}`,
+    verdict: groupCount > 0 ? html`${icon('copy')}<span>${found}</span>` : html`${icon('check')}<span>No clones</span>`,
+    body: html`<div class="lead">
+        ${report.warnings.map((warning) => problemView(warning, 'warning'))}
+        ${dismissed > 0 ? html`<p>${plural(dismissed, 'dismissed group')} left out. ${restore}</p>` : nothing}
+      </div>
+      ${drifts.length > 0 ? section('Edited alone', { open: true }, edited) : nothing}
+      ${groupCount > 0 ? section('Clones', { open: true, aside }, [list, groupCount > groups.length ? more : nothing]) : nothing}
+      ${section('This scan', { open: groupCount === 0 }, scanFacts(report))}`,
+  };
+}
+
+export const notRunView = (problem: NonNullable<ShownClones['problem']>): ReportView => ({
+  verdict: html`${icon('circle-slash')}<span>Not run</span>`,
+  body: html`<div class="lead">${problemView(problem, 'bad')}</div>`,
+});
+
+const dismissButton = (index: number, name: string) =>
+  button('Dismiss', () => host.act({ name: 'dismiss', index }), { description: `Dismiss the clones of ${name}` });
+
+function groupView({ id, type, score, size, members: [first, ...others] }: Group, index: number, row: Row) {
+  if (!first) return nothing;
+  const summary = html`<h3><span class="name">${first.name}</span></h3><span class="standing quiet">×${size}</span>`;
+  const unlisted = size - others.length - 1;
+  return disclosure(
+    { key: `clones ${id}`, summary, open: index < 3, kind: 'hypothesis' },
+    html`<p class="quiet">${typeWords[type]}, ${percent(score)} alike</p>
+      <ul>${row(first)}${others.map((member) => row(member, first))}</ul>
+      ${unlisted > 0 ? html`<p class="quiet">And ${unlisted} more.</p>` : nothing}
+      <div class="actions">${dismissButton(index, first.name)}</div>`,
+  );
+}
+
+function leadsView(groups: Group[], row: Row): TemplateResult {
+  const rows = groups.map(({ type, score, members: [subject, member] }) =>
+    member ? row(member, subject, `${typeWords[type]}, ${percent(score)} alike`) : nothing,
+  );
+  return html`<ul>${rows}</ul><div class="actions">${dismissButton(0, groups[0]?.members[0]?.name ?? '')}</div>`;
+}
+
+function scanFacts({ scanned, passedOver, detector }: ShownClones) {
+  const skipped = (Object.keys(passedOverWords) as (keyof PassedOver)[])
+    .filter((reason) => passedOver[reason] > 0)
+    .map((reason) => plural(passedOver[reason], passedOverWords[reason]));
+  const facts = factsView({
+    Read: `${plural(scanned.functions, 'function')} in ${plural(scanned.files, 'file')}`,
+    'Passed over': skipped.join(', '),
+    Detector: detector?.name ?? 'built-in',
+  });
+  return html`${facts}<p>${link('Choose a detector', () => host.run('inquest.chooseCloneDetector'))}</p>`;
+}
