@@ -23,7 +23,7 @@ interface Folder {
 /** A checkout writes many files, each with an event of its own. */
 const quietMilliseconds = 300;
 const deadlineSeconds = 1800;
-const mattering = /\.(pyi?|pyw|[cm]?[jt]sx?|java)$|(\.gitignore|inquest\.json|dismissed-clones\.json)$/i;
+const mattering = /\.(pyi?|pyw|[cm]?[jt]sx?|java)$|(\.gitignore|inquest\.json|\.inquest\/[\w-]+\.json)$/i;
 const unscanned = /[\\/](node_modules|\.git|__pycache__)([\\/]|$)/;
 
 /** Keeps the clones of each workspace folder up to date, from the first time that one of its sources is shown. */

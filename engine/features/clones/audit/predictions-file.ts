@@ -42,6 +42,7 @@ export const holdsPredictions = (text: string): boolean => findHeader(text) !== 
 export function parsePredictions(text: string, refuse: Refuse, useSheetColumns = true): Predictions {
   const predictions: Predictions = { trials: new Map(), usedSheetColumns: false };
   const seen = new Map<string, number>();
+  const spellings = new Map<string, string>();
   for (const row of rowsOf(text, refuse)) {
     const [id, model] = [row.text('pair'), row.text('model')];
     const human = row.decision('human');
@@ -51,6 +52,12 @@ export function parsePredictions(text: string, refuse: Refuse, useSheetColumns =
         'Fill it in, or delete the row.',
       );
     }
+    const folded = model.toLowerCase().replace(/\.$/, '');
+    const spelling = spellings.get(folded) ?? model;
+    if (spelling !== model) {
+      refuse(`has the model "${model}" on line ${row.line}, and "${spelling}" earlier.`, 'Spell them the same.');
+    }
+    spellings.set(folded, model);
     const key = JSON.stringify([id, model]);
     if (seen.has(key)) refuse(`has pair ${id} of ${model} on lines ${seen.get(key)} and ${row.line}.`, 'Delete one.');
     seen.set(key, row.line);
@@ -121,7 +128,7 @@ class Row {
   ) {}
 
   text(column: string): string {
-    return this.cells.get(column)?.trim() ?? '';
+    return this.cells.get(column)?.normalize('NFKC').trim() ?? '';
   }
 
   decision(column: string): boolean | undefined {

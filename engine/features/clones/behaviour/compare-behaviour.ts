@@ -50,7 +50,7 @@ export async function compareBehaviour(
         (offset) => text.slice(0, offset).split('\n').length,
       );
       const own = syntax
-        .definitions(text)
+        .definitions?.(text)
         .find((each) => each.name === name && each.startLine <= last && first <= each.endLine);
       return { path, text, function: name, line: own?.steps[0]?.line };
     });

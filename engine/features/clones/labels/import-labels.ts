@@ -85,7 +85,7 @@ function readFiles(request: ImportRequest, { workspace }: LabelBook) {
       stored.push(...labels.map((entry) => ({ ...entry, author: request.author?.trim() || entry.author })));
       continue;
     }
-    const author = request.author?.trim() || basename(dirname(path));
+    const author = (request.author?.trim() || basename(dirname(path))).normalize();
     study.push(...parseStudyLabels(value, refuse).map((label) => ({ ...label, author })));
   }
   return { stored, study };

@@ -8,7 +8,7 @@ import type { Workspace } from '../../../workspace/workspace';
 export async function authorOf({ author }: { author?: string }, { root }: Workspace): Promise<string> {
   const name = author?.trim() || (await git(root, ['config', 'user.name']))?.toString('utf8').trim();
   try {
-    return name || userInfo().username;
+    return (name || userInfo().username).normalize();
   } catch {
     throw new ProblemError('no-author', 'Inquest cannot tell who you are.', 'Give --author, or set user.name in git.');
   }

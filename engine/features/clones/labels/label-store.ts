@@ -25,7 +25,8 @@ export type Mark = z.infer<typeof markSchema>;
 /** One person's view of one pair. It refers to no other entry, so any merge of whole lines is sound. */
 const entrySchema = z
   .strictObject({
-    author: z.string().min(1),
+    /** In one spelling, or a person would vote twice. */
+    author: z.string().trim().normalize().min(1),
     clone: z.boolean().optional(),
     segments: z.array(markSchema),
     imported: z.literal(true).optional(),

@@ -53,6 +53,7 @@ describe('recorded predictions', () => {
     [table.replace('0.8,,', '80,,'), /"80" as orig_conf on line 3/],
     [table.replace('4,m,0', '4,m,maybe'), /"maybe" as human on line 5/],
     [table.replace('0.8,,', '0.8,1,'), /only one of core_sim_pred and core_sim_conf on line 3/],
+    [table.replace('2,m', '2,M'), /"M" on line 3, and "m" earlier/],
     [table.replace('2,m', '1,m'), /pair 1 of m on lines 2 and 3/],
     [table.replace('0.9', '0,9'), /more values than columns on line 2/],
     [table.replace('human', 'truth'), /no column human/],

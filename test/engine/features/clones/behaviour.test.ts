@@ -45,6 +45,15 @@ test('code that no run reached leaves it inconclusive', async () => {
   expect([outcome, reason]).toEqual(['inconclusive', expect.stringContaining('line 3 of fee')]);
 });
 
+test('runs a TypeScript pair too', async () => {
+  const first = 'export function fee(weight: number): number {\n  return weight > 20 ? 9 : 5;\n}\n';
+  const second = 'export const postage = (kilos: number): number => (kilos >= 20 ? 9 : 5);\n';
+  expect(await compare({ 'a.ts': first, 'b.ts': second })).toMatchObject({
+    outcome: 'different',
+    witness: { inputs: [{ name: 'weight', value: '20' }] },
+  });
+});
+
 test('says plainly what it does not cover', async () => {
   const java = 'class A {\n  int f(int x) { return x; }\n  int g(int x) { return -x; }\n}\n';
   expect(await compare({ 'A.java': java }, [2, 3])).toMatchObject({

@@ -166,6 +166,13 @@ test('a member that people call no clone leaves its group, until the vote turns'
   expect(await files()).toEqual(['cart.py', 'order.py', 'third.py']);
 });
 
+test('a name with its accent stored apart is the same person', async () => {
+  const cwd = shop();
+  await label(cwd, 'zoë'.normalize('NFD'), { clone: true });
+  await label(cwd, 'zoë', { clone: false });
+  expect((await pairsIn(cwd))[0].votes).toEqual([{ author: 'zoë', clone: false }]);
+});
+
 test('damaged stores are reported and kept, and the analysis goes on', async () => {
   const cwd = shop();
   const damaged = '{"version": 1, "labels": [';
