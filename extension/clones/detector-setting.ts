@@ -51,7 +51,7 @@ export async function chooseDetector({ models }: Services): Promise<void> {
     { value: 'command', label: 'Command', detail: 'Asks your own program, in JSON lines.' },
   ].map((item) => ({ ...item, description: item.value === (userSetting('detector') ?? 'built-in') ? 'in use' : '' }));
   const title = 'Choose Clone Detector';
-  const { value } = (await vscode.window.showQuickPick(items, { title })) ?? {};
+  const { value, label } = (await vscode.window.showQuickPick(items, { title })) ?? {};
   if (!value) return;
   const save = (name: string, setting: unknown) =>
     vscode.workspace.getConfiguration(section).update(name, setting, vscode.ConfigurationTarget.Global);
@@ -74,6 +74,7 @@ export async function chooseDetector({ models }: Services): Promise<void> {
     await save('command', commandWords(line));
   }
   await save('detector', value);
+  vscode.window.setStatusBarMessage(`$(check) Clone detector: ${label}`, 10_000);
   if ((value === 'model' && !model) || (value === 'embeddings' && model?.provider !== 'server')) {
     await vscode.commands.executeCommand('inquest.chooseModel');
   }

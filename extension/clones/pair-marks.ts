@@ -15,12 +15,8 @@ export function pairMarks(report: ShownPair): SpanMark[] {
   const underlined = segments.flatMap((segment) =>
     linesOf(report, segment).map((at) => ({ ...at, segment, hover: hoverOf(report, segment) })),
   );
-  // A line's sign is that of the value with most text on it.
-  const signs = new Map<string, (typeof underlined)[number]>();
-  const width = ({ range }: { range: vscode.Range }) => range.end.character - range.start.character;
-  for (const piece of underlined.toSorted((first, second) => width(first) - width(second))) {
-    signs.set(`${piece.file}:${piece.line}`, piece);
-  }
+  // A line has the sign of its first segment, which is that of its statement.
+  const signs = new Map(underlined.toReversed().map((piece) => [`${piece.file}:${piece.line}`, piece]));
   const note = toggled && `${score.toFixed(2)} → ${toggled.score.toFixed(2)}, ${toggled.flipped ? 'flips' : 'holds'}`;
   return [
     ...underlined.map(({ segment, ...mark }): SpanMark => ({ ...mark, kind: `segment ${segment.value}` })),

@@ -41,14 +41,7 @@ async function chooseDetector(workbench: Workbench, label: string): Promise<void
   await workbench.command('Inquest: Choose Clone Detector');
   await workbench.pick(label);
   if (label === 'Command') await workbench.answer('The program and its arguments', JSON.stringify(judgeCommand));
-  await expect
-    .poll(async () => {
-      await workbench.command('Inquest: Choose Clone Detector');
-      const inUse = await workbench.quickInput.locator('.monaco-list-row', { hasText: 'in use' }).innerText();
-      await workbench.page.keyboard.press('Escape');
-      return inUse;
-    })
-    .toContain(label);
+  await workbench.page.locator('.part.statusbar').getByText(`Clone detector: ${label}`).waitFor();
 }
 
 export function untrustedCloneScenarios(session: () => Session): void {
