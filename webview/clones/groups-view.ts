@@ -32,7 +32,12 @@ export function groupsView(report: ShownClones): ReportView {
     ({ edited, twins, note }) => html`<p class="with-icon">${icon('info')}<span>${note}</span></p>
       <ul>${row(edited)}${twins.map((twin) => row(twin, edited))}</ul>`,
   );
-  const list = subject ? leadsView(groups, row) : groups.map((group, index) => groupView(group, index, row));
+  // Another detector's score is its belief, and no share of code.
+  const tie = ({ type, score }: Group) =>
+    `${typeWords[type]}, ${report.detector ? `score ${score.toFixed(2)}` : `${percent(score)} alike`}`;
+  const list = subject
+    ? leadsView(groups, row, tie)
+    : groups.map((group, index) => groupView(group, index, row, tie(group)));
   const more = html`<p class="quiet">And ${groupCount - groups.length} more, which <code>inquest clones --all</code> lists.</p>`;
   const restore = link('Restore', () => host.run('inquest.restoreDismissedClones'), 'Restore dismissed clones');
   const found = subject ? plural(groupCount, 'clone') : `${plural(groupCount, 'group')} of clones`;
@@ -58,23 +63,21 @@ export const notRunView = (problem: NonNullable<ShownClones['problem']>): Report
 const dismissButton = (index: number, name: string) =>
   button('Dismiss', () => host.act({ name: 'dismiss', index }), { description: `Dismiss the clones of ${name}` });
 
-function groupView({ id, type, score, size, members: [first, ...others] }: Group, index: number, row: Row) {
+function groupView({ id, size, members: [first, ...others] }: Group, index: number, row: Row, tie: string) {
   if (!first) return nothing;
   const summary = html`<h3><span class="name">${first.name}</span></h3><span class="standing quiet">×${size}</span>`;
   const unlisted = size - others.length - 1;
   return disclosure(
     { key: `clones ${id}`, summary, open: index < 3, kind: 'hypothesis' },
-    html`<p class="quiet">${typeWords[type]}, ${percent(score)} alike</p>
+    html`<p class="quiet">${tie}</p>
       <ul>${row(first)}${others.map((member) => row(member, first))}</ul>
       ${unlisted > 0 ? html`<p class="quiet">And ${unlisted} more.</p>` : nothing}
       <div class="actions">${dismissButton(index, first.name)}</div>`,
   );
 }
 
-function leadsView(groups: Group[], row: Row): TemplateResult {
-  const rows = groups.map(({ type, score, members: [subject, member] }) =>
-    member ? row(member, subject, `${typeWords[type]}, ${percent(score)} alike`) : nothing,
-  );
+function leadsView(groups: Group[], row: Row, tie: (group: Group) => string): TemplateResult {
+  const rows = groups.map((group) => group.members.slice(1).map((each) => row(each, group.members[0], tie(group))));
   return html`<ul>${rows}</ul><div class="actions">${dismissButton(0, groups[0]?.members[0]?.name ?? '')}</div>`;
 }
 

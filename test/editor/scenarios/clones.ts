@@ -132,7 +132,7 @@ export function cloneScenarios(session: () => Session): void {
     await workbench.command('View: Close All Editor Groups');
     await workbench.open('Pallet.java');
     await hintAfter(workbench, 'isValid').waitFor();
-    await workbench.command('Inquest: Find Clones');
+    await workbench.command('Inquest: Find Clones in Workspace');
     const dismiss = button(workbench, 'Dismiss the clones of Pallet.isValid');
     await dismiss.click();
     await workbench.answer('Why should these copies stay?', 'kept apart');
