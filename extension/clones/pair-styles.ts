@@ -40,5 +40,5 @@ export const pairStyles: Record<PairMarkKind, vscode.DecorationRenderOptions> = 
   'line -1': gutterStyle(-1),
   'line -2': gutterStyle(-2),
   struck: { textDecoration: 'line-through', opacity: '0.6' },
-  score: { after: { color: colour('editorCodeLens.foreground'), fontStyle: 'italic', margin: '0 0 0 1ch' } },
+  score: { after: { color: colour('editorCodeLens.foreground'), fontStyle: 'italic', margin: '0 0 0 2ch' } },
 };

@@ -35,7 +35,13 @@ export async function examinePair(services: Services, cwd: string, a: Place, b: 
   ] as const) {
     const selection = new vscode.Range(line - 1, 0, line - 1, 0);
     try {
-      await vscode.window.showTextDocument(fileUri(cwd, file), { viewColumn, selection, preview: false });
+      const editor = await vscode.window.showTextDocument(fileUri(cwd, file), {
+        viewColumn,
+        selection,
+        preview: false,
+      });
+      // Both start at the same height, to be read across.
+      editor.revealRange(selection, vscode.TextEditorRevealType.AtTop);
     } catch {
       return warn(`${file} could not be opened. If it was moved or deleted, find clones again.`);
     }

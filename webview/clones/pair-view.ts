@@ -30,7 +30,7 @@ export function pairView(report: ShownPair): ReportView {
         ${report.warnings.map((warning) => problemView(warning, 'warning'))} ${confounding ? note : nothing}
         <ul class="legend" aria-label="Legend" title="Core is what a function’s result or effects depend on.">${legend}</ul>
       </div>
-      ${section('Remove and ask again', { open: true }, removalsView(report))}
+      ${section('Counterfactuals', { open: true, aside: 'score without' }, removalsView(report))}
       ${section('Segments', { open: true, aside: 'effect on score' }, segmentsView(report))}
       ${section('Behaviour', { open: true }, behaviourView(report))}
       ${section('Your labels', { open: true }, labelsView(report))}`,

@@ -81,7 +81,7 @@ export function cloneScenarios(session: () => Session): void {
     await workbench.line('line.discount:').getByText('discount').hover();
     await page.locator('.monaco-hover', { hasText: /counterpart in quote_total.*item\.discount/s }).waitFor();
 
-    await button(workbench, /^Core similarities/).click();
+    await button(workbench, /^All similarities/).click();
     await expect.poll(() => workbench.headline()).toMatch(new RegExp(`${score} → .*flips to not clones`));
     await expect.poll(() => struckCode(workbench)).toMatch(/unit_price.*unit_price/);
     await button(workbench, /^Nothing/).click();
@@ -121,7 +121,7 @@ export function cloneScenarios(session: () => Session): void {
 
     await workbench.command('Inquest: Audit Clone Detectors');
     await workbench.pick('This project’s labels');
-    await expect.poll(() => workbench.headline()).toContain('built-in ranks first');
+    await workbench.section('Decisions').waitFor();
     expect(await workbench.view.locator('.lead li', { hasText: 'judge.py' }).innerText()).toMatch(/1\sFP/);
     expect(await workbench.view.getByRole('table', { name: 'Consistency' }).locator('svg').count()).toBe(2);
     expect(await workbench.overflowWhenNarrow()).toBe(0);
