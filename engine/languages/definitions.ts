@@ -19,6 +19,8 @@ export interface Definition extends LineSpan {
   name: string;
   /** The first of a function's is its header, without its name and decorators. */
   steps: Step[];
+  /** For a function that only its own file can call: the number and kinds of its parameters. */
+  privateSignature?: string;
   /** The form of a function's or a class's decorators. */
   decorators: string;
 }

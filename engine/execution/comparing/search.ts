@@ -5,6 +5,7 @@ import { runPlan } from '../plans';
 import { Random } from '../random';
 import { confirm } from './confirm';
 import { type Bout, type Contest, choicesOf, type Finding, isFailure, isFinding, type Side } from './contest';
+import { scout } from './scout';
 import { Variations } from './variations';
 
 export interface SearchGoal {
@@ -50,6 +51,7 @@ export async function searchForDifference(contest: Contest, goal: SearchGoal): P
   await search.vary(goal.mostRuns / 6);
   // A difference shows only if the run goes on to use it, perhaps in a branch far from the change.
   await search.steer(1, ownStatements(contest.loaded.programs[1]), goal.mostRuns / 6);
+  for (const side of [1, 0] as const) await search.scout(side);
   await search.vary(goal.mostRuns);
   return search.result;
 }
@@ -112,6 +114,16 @@ class Search {
       if (plans.length === 0) break;
       teach(await this.play(plans, side));
     }
+  }
+
+  async scout(side: Side): Promise<void> {
+    const { contest, goal } = this;
+    const targets = goal.changed[side].filter((index) => !this.result.reached[side].has(index));
+    if (targets.length === 0 || !this.mayGoOn()) return;
+    const base = { ...this.base, seed: goal.seed + 1, program: side, calls: contest.calls[side], batched: true };
+    const known = this.bouts.map((bout) => (side === 0 ? bout.old : bout.new));
+    const plans = await scout(contest, side, { targets, base, known, deadline: goal.deadline });
+    if (plans.length > 0) await this.play(plans.slice(0, this.budget), side);
   }
 
   async vary(mostRuns: number): Promise<void> {

@@ -111,7 +111,10 @@ function pairFunctions(before: Definition[], after: Definition[]): [Definition, 
   );
   // With nothing else in the file to judge them by, a lone function is taken to be the other's successor.
   if (pairs.length === 0 && olds.size === 1) pairBy((old, now) => !isUsed(old, before) && !isUsed(now, after));
-  return pairs.sort((a, b) => a[1].startLine - b[1].startLine);
+  // Nothing else calls a private function, so one that takes other arguments now is judged through its callers.
+  const isReshaped = ([old, now]: [Definition, Definition]) =>
+    old.privateSignature && now.privateSignature && old.privateSignature !== now.privateSignature && isUsed(now, after);
+  return pairs.filter((pair) => !isReshaped(pair)).sort((a, b) => a[1].startLine - b[1].startLine);
 }
 
 function areAlike(old: Definition, now: Definition): boolean {

@@ -1,5 +1,6 @@
 import { firstLine, lastLine, type SyntaxNode } from '../../syntax/grammar';
 import type { Definition } from '../definitions';
+import { readNames } from './contract-checks/module-names';
 import { functionTypes, namingOf } from './outline';
 import { formOf, isErased, stepsOf, stepsOfFunction } from './steps';
 
@@ -8,7 +9,18 @@ const isFunction = (node: SyntaxNode | null | undefined) => node?.isNamed && fun
 const linesOf = (node: SyntaxNode) => ({ startLine: firstLine(node), endLine: lastLine(node) });
 const dotted = (...names: string[]) => names.filter(Boolean).join('.');
 
-export function definitionsOf(block: SyntaxNode, prefix = ''): Definition[] {
+export function definitionsOf(root: SyntaxNode): Definition[] {
+  const { exports } = readNames(root);
+  // A script that exports nothing shares all its names, and an object that is exported may hold any of them.
+  const held = root.namedChildren.filter(({ text }) =>
+    /^(export default|module\.exports|exports\.[\w$]+)\W+(\{|\w+\(|\w+;?$)/.test(text),
+  );
+  const words = new Set([...exports.keys(), ...held.flatMap(({ text }) => text.split(/[^\w$]+/))]);
+  const isPublic = ({ name }: Definition) => !name.includes('.') && (exports.size === 0 || words.has(name));
+  return blockOf(root).map((each) => (isPublic(each) ? { ...each, privateSignature: undefined } : each));
+}
+
+function blockOf(block: SyntaxNode, prefix = ''): Definition[] {
   return block.namedChildren.flatMap((outer): Definition[] => {
     const isExport = outer.type === 'export_statement';
     const node = (isExport && (outer.childForFieldName('declaration') ?? outer.childForFieldName('value'))) || outer;
@@ -16,7 +28,7 @@ export function definitionsOf(block: SyntaxNode, prefix = ''): Definition[] {
     if (node.type === 'import_statement' || node.type === 'export_statement') return importsOf(node);
     const inner = node.type === 'expression_statement' ? (node.firstNamedChild ?? node) : node;
     const body = inner.type === 'internal_module' && inner.childForFieldName('body');
-    if (body) return definitionsOf(body, dotted(prefix, inner.childForFieldName('name')?.text ?? ''));
+    if (body) return blockOf(body, dotted(prefix, inner.childForFieldName('name')?.text ?? ''));
     const declarators = inner.namedChildren.filter(({ type }) => type === 'variable_declarator');
     if (declarators.length > 1) return declarators.flatMap((each) => partsOf(each, each, prefix));
     const exported = inner.childForFieldName('left')?.text === 'module.exports' && inner.childForFieldName('right');
@@ -56,7 +68,7 @@ function partsOf(node: SyntaxNode, whole: SyntaxNode, prefix: string): Definitio
     const isWhole = each.id === node.id || naming?.whole.id === node.id;
     if (isClass) found.push(...classOf(each, name, isWhole ? whole : each));
     else if (!isFunction(each)) for (const child of each.namedChildren) search(child, name);
-    else if (isModuleWrapper(each) && body) found.push(...definitionsOf(body, prefix));
+    else if (isModuleWrapper(each) && body) found.push(...blockOf(body, prefix));
     else if (naming?.anonymous && !naming.titled) return;
     else found.push(functionOf(each, name, isWhole ? whole : (naming?.whole ?? each)));
     if (isClass || isFunction(each)) taken.add(each.id);
@@ -120,6 +132,12 @@ function functionOf(node: SyntaxNode, name: string, whole: SyntaxNode): Definiti
   for (let at = whole.previousNamedSibling; at?.type === 'decorator'; at = at.previousNamedSibling) before.unshift(at);
   return {
     ...{ kind: 'function', name, startLine: firstLine(before[0] ?? whole), endLine: lastLine(whole) },
+    privateSignature: /^[\w$]+$|\.#/.test(name) || /^private\b/.test(node.text) ? signatureOf(node) : undefined,
     ...{ steps: stepsOfFunction(node), decorators: [...before.map(formOf), ...decoratorsIn(whole)].join() },
   };
+}
+
+function signatureOf(node: SyntaxNode): string {
+  const parameters = node.childForFieldName('parameters')?.namedChildren.filter(({ type }) => type !== 'comment');
+  return `(${parameters?.map(({ text }) => /^[{[.]?/.exec(text)?.[0] || '_').join() ?? '_'})`;
 }

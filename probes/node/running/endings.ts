@@ -1,5 +1,9 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { isAbsolute } from 'node:path';
 import type { Observation } from '../../../engine/languages/observations';
+import type { ValuePlan } from '../../../engine/languages/value-plans';
 import type { Hooks } from './hooks';
+import { typesWith } from './slots/known-members';
 import { standInOf } from './values/stand-in';
 import { Exit, type World } from './values/world';
 
@@ -53,15 +57,33 @@ export function failureEnding({ error, line, isUnhandled }: Failure, world: Worl
     outcome: 'raised',
     ...place,
     exception: { ...exception, deliberate, origin },
-    advice: { blamed, wanted: [] },
+    advice: { blamed, wanted: wantedBy(message) },
   };
 }
 
-/** The language itself throws only its own few kinds of error, and Node's have a code. Any other was meant. */
-const wasThrownByModule = (error: unknown): boolean =>
-  error instanceof Error &&
-  !('code' in error) &&
-  !/^(Type|Range|Syntax|Reference|URI)Error$|^DOMException$/.test(error.constructor.name);
+const throwingPlaces = new Map<string, boolean>();
+
+/** Imported modules are not instrumented, so the line that made the error has to say whether it was meant. */
+function wasThrownByModule(error: unknown): boolean {
+  if (!(error instanceof Error) || standInOf(error)) return false;
+  if (!/^(Type|Range|Syntax|Reference|URI)Error$|^DOMException$/.test(error.constructor.name))
+    return !('code' in error);
+  const [place, path, line] = /\n\s+at (?:.* \()?(.+?):(\d+):\d+\)?(?=\n|$)/.exec(String(error.stack)) ?? [];
+  if (!place || !path || !isAbsolute(path)) return false;
+  if (!throwingPlaces.has(place)) {
+    const text = existsSync(path) ? readFileSync(path, 'utf8').split('\n')[Number(line) - 1] : undefined;
+    throwingPlaces.set(place, path !== process.argv[1] && /\bnew \w*Error\(/.test(text ?? ''));
+  }
+  return throwingPlaces.get(place) === true;
+}
+
+/** The values that would have had what a message says is lacking. */
+function wantedBy(message: string): ValuePlan[] {
+  const method = /\.(\w+) is not a function/.exec(message)?.[1];
+  const types = method ? (typesWith(method) ?? []) : /is not iterable/.test(message) ? ['list'] : [];
+  const examples: Record<string, ValuePlan> = { str: { kind: 'str', value: '1' }, list: { kind: 'list', length: 1 } };
+  return types.flatMap((type) => examples[type] ?? []);
+}
 
 function describe(error: unknown, world: World): { type: string; message: string } {
   const standIn = standInOf(error);

@@ -1,5 +1,5 @@
 import { Limits } from './limits';
-import { element, fragment } from './outside/elements';
+import { element, fragment, isElement } from './outside/elements';
 import { metaOf } from './outside/modules';
 import type { Names } from './scope';
 import { standInOf } from './values/stand-in';
@@ -30,7 +30,6 @@ const keyOf = (key: string | symbol) => (typeof key === 'string' && key.startsWi
 
 /** What instrumented code calls as `$iq`. */
 export class Hooks {
-  readonly element = element;
   readonly fragment = fragment;
   readonly limits: Limits;
   readonly completed = new Set<number>();
@@ -140,6 +139,20 @@ export class Hooks {
     if (areNumbers && this.world.isCompared && this.compared.length < mostCompared)
       this.compared.push({ line: this.world.line(), left, right });
     return operations[operator]?.(left as never, right as never);
+  }
+
+  /** A component that only one version has is rendered, so that extracting or inlining one changes nothing. */
+  element(type: unknown, props: object | null, ...children: unknown[]): unknown {
+    const made = element(type, props, ...children);
+    const isRendered =
+      typeof type === 'function' &&
+      !standInOf(type) &&
+      !type.prototype?.render &&
+      this.world.loaded.isOneSided(type.name);
+    const rendered: unknown = isRendered ? type(made.props) : made;
+    return isElement(rendered) && isRendered
+      ? element(rendered.type, { ...rendered.props, key: made.key ?? undefined })
+      : rendered;
   }
 
   typeOf(value: unknown): string {

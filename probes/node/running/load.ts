@@ -137,6 +137,11 @@ export class Loaded {
     return wasDeclared || !new RegExp(`\\b${name}\\b`).test(old.source.text);
   }
 
+  /** Whether a name is declared or imported in some versions only. */
+  isOneSided(name: string): boolean {
+    return new Set(this.programs.map(({ units }) => units.declarations.has(name) || units.imports.has(name))).size > 1;
+  }
+
   /** The modules that a program's code names. */
   importsOf({ units, words, fragment, needed }: Program): string[] {
     const found = [...units.imports].flatMap(([name, { from }]) => (words.has(name) ? [from] : []));

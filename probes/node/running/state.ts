@@ -27,11 +27,22 @@ export function stateOf(
     }
     const isMutable = typeof result === 'object' && result !== null && !standInOf(result);
     return {
-      ...{ invented, altered, result: snapshot(result), globals: Object.fromEntries(names.changed()) },
+      ...{
+        invented,
+        altered,
+        result: snapshot(isUnused(result) ? undefined : result),
+        globals: Object.fromEntries(names.changed()),
+      },
       arguments: Object.fromEntries([...given.keys()].map((key) => [key, invented[key] ?? '(a promise)'])),
       returnedArgument: (isMutable && [...given].find(([, value]) => value === result)?.[0]) || null,
     };
   });
+}
+
+/** The answer to a call that every version makes only for its effect. */
+function isUnused(value: unknown): boolean {
+  const sites = standInOf(value)?.slot.hints.sites ?? [];
+  return sites.length > 0 && sites.every(({ discarded }) => discarded);
 }
 
 /** The members that were assigned to stand-ins, with what they hold at the end. */

@@ -74,7 +74,7 @@ export class Modules {
   }
 }
 
-function readNames(root: SyntaxNode): ModuleNames {
+export function readNames(root: SyntaxNode): ModuleNames {
   const names: ModuleNames = {
     values: new Set(),
     types: new Map(),

@@ -1,6 +1,7 @@
 import { basename, extname } from 'node:path';
 import type { Snapshot } from '../../observations';
 import { type TestDraft, type TestSubject, Unwritable } from '../../witness-tests';
+import { type ModuleNames, Modules } from '../contract-checks/module-names';
 import { addTypeScriptTest, type TypeScriptTest } from '../test-files/add-test';
 import type { TestImport } from '../test-files/imports';
 import { isTypeScript, testFileFor } from '../test-files/test-style';
@@ -8,15 +9,16 @@ import { Script } from './script';
 
 /** Writes a witness as a test in the project's framework, in the module's test file. */
 export async function draftTypeScriptTest(subject: TestSubject): Promise<TestDraft> {
+  const names = (await Modules.of(subject.workspace)).namesOf(subject.path);
   try {
-    return await addTypeScriptTest(subject, ({ hasExpect }) => testOf(subject, !hasExpect));
+    return await addTypeScriptTest(subject, ({ hasExpect }) => testOf(subject, !hasExpect, names));
   } catch (error) {
     if (!(error instanceof Unwritable)) throw error;
     return { outcome: 'declined', reason: `The witness cannot be written as a test: ${error.message}.` };
   }
 }
 
-function testOf(subject: TestSubject, usesAssert: boolean): TypeScriptTest {
+function testOf(subject: TestSubject, usesAssert: boolean, names: ModuleNames): TypeScriptTest {
   const { old, new: now, difference } = subject;
   const { details, exception } = old;
   if (!details?.call) throw new Unwritable('it lies in an inner function, which a test cannot call');
@@ -30,7 +32,7 @@ function testOf(subject: TestSubject, usesAssert: boolean): TypeScriptTest {
   const script = new Script(subject, isTypeScript(testFileFor(subject)), watched);
   const { receiver, form, arguments: parameters } = details.call;
   const [root = '', ...members] = subject.function.replace('default export', 'default').split('.');
-  const imported = importOf(subject, root);
+  const imported = importOf(subject, root, names);
   const owner = [imported.name, ...members.slice(0, -1)].join('.');
   const path = [imported.name, ...members].join('.');
   if (path.includes('#')) throw new Unwritable('it is private, so a test cannot call it');
@@ -103,17 +105,10 @@ function placeOf({ old, difference }: TestSubject): [string, Snapshot] {
   return found;
 }
 
-function importOf({ workspace, path }: TestSubject, root: string): TestImport {
-  const text = workspace.read(path) ?? '';
-  const name = root.replace(/[^\w]/g, '\\$&');
-  const has = (pattern: string) => new RegExp(pattern, 'm').test(text);
+function importOf({ path }: TestSubject, root: string, { exports }: ModuleNames): TestImport {
   if (root === 'default')
     return { from: path, name: basename(path, extname(path)).replace(/^\d|\W/g, '_'), isDefault: true };
-  if (has(`^\\s*(export\\s+default|module\\.exports\\s*=)\\s*(async\\s+)?(function\\W+|class\\s+)?${name}\\b`))
-    return { from: path, name: root, isDefault: true };
-  const isExported =
-    has(`^\\s*export\\s+[\\w\\s*]*\\b${name}\\b|\\bexports\\.${name}\\s*=`) ||
-    has(`(export|module\\.exports\\s*=)\\s*\\{[^]*?\\b${name}\\b`);
-  if (!isExported) throw new Unwritable(`${root} is not exported`);
-  return { from: path, name: root };
+  const exported = exports.get(root);
+  if (!exported) throw new Unwritable(`${root} is not exported`);
+  return { from: path, name: root, isDefault: exported === 'default', ...(exported !== root && { exported }) };
 }

@@ -77,7 +77,9 @@ function standardCall(uses: Uses, name: string, given: Flow[]): Flow | undefined
   const [first = unknown, second = unknown] = given;
   const [written] = first.values ?? [];
   if (name === 'require' && written?.kind === 'str') return { slots: [uses.slots.get(moduleKey(written.value))] };
-  const types = argumentTypes(name);
+  // A parameter may well be a list that is called `path`.
+  const isList = name === 'path.join' && given.length === 1 && written !== undefined;
+  const types = isList ? undefined : argumentTypes(name);
   if (types) {
     for (const each of name === 'JSON.parse' || name === 'RegExp' ? [first] : given) need(each, ...types);
     if (name === 'JSON.parse') note(first, 'values', text('{"key":1}'), text('[1]'));

@@ -12,7 +12,11 @@ const literal = (text: string): ValuePlan => ({ kind: 'literal', text });
 
 /** Says to the engine what may go in each slot. The parts of declared types get their slots here. */
 export function describeSlots(slots: Slots, words: Set<string>): Description[] {
-  for (const slot of [...slots.all.values()]) recogniseMap(slot);
+  for (const slot of [...slots.all.values()]) {
+    recogniseMap(slot);
+    // The elements of a text are texts.
+    if (slots.all.get(`${slot.name}[]`)?.fits.has('str') === false && slot.fits.has('list')) slot.fits.delete('str');
+  }
   const queue = [...slots.all.values()].filter(({ variants }) => variants).map((slot) => ({ slot, depth: 0 }));
   const seen = new Set(queue.map(({ slot }) => slot));
   for (const { slot, depth } of queue) {

@@ -50,7 +50,7 @@ export function classWith(method: string): string | undefined {
 export function argumentTypes(callee: string): PlainType[] | undefined {
   if (/^Math\.|^String\.from|^(Array|BigInt)$/.test(callee)) return ['int', 'float'];
   if (
-    /^(path\.(posix\.)?\w+|(en|de)codeURI(Component)?|JSON\.parse|URL|RegExp|atob|btoa|require|Buffer\.byteLength)$/.test(
+    /^(path\.(posix\.)?(join|resolve|relative|normalize|parse|isAbsolute|\w+name)|(en|de)codeURI(Component)?|JSON\.parse|URL|RegExp|atob|btoa|require|Buffer\.byteLength)$/.test(
       callee,
     )
   )

@@ -105,9 +105,30 @@ export class Uses {
       const text = source.text
         .slice(startOf(node), kind === 'variable' ? startOf(node) + name.length : endOf(node))
         .replace(/\s*\n\s*/g, ' ');
-      sites.push({ kind, name, span, program, text, discarded: kind === 'return' && isDiscarded(node) });
+      sites.push({
+        kind,
+        name,
+        span,
+        program,
+        text,
+        discarded: kind === 'return' && (isDiscarded(node) || this.isHandedBack(node, sites)),
+      });
     }
     if (kind === 'return' && this.isGuarded) note(flow, 'raises', 'Error');
+  }
+
+  /** `return send()` says no more than `send(); return`, in a handler or where the old version returned nothing. */
+  private isHandedBack(node: Node, sites: Site[]): boolean {
+    const { target, number } = this.program;
+    const holder = ancestorsOf(node).find(({ type }) => type !== 'AwaitExpression');
+    const isReturned =
+      holder?.type === 'ReturnStatement' || (isFunction(holder) && holder.body.type !== 'BlockStatement');
+    if (!target || !isReturned || ancestorsOf(node).find(isFunction) !== target) return false;
+    const isHandler = parametersOf(target).some(
+      (each, at) => at === 1 && /^(res|response|reply)$/.test(parameterName(each, at)),
+    );
+    const earlier = sites.filter(({ program }) => program < number);
+    return isHandler || (earlier.length > 0 && earlier.every(({ discarded }) => discarded));
   }
 
   literal(plan: ValuePlan): Flow {

@@ -95,6 +95,9 @@ export class Emitter {
       }
       case 'ExpressionStatement': {
         const { expression: value } = node;
+        // The fields that a constructor's parameters declare are set straight after this call.
+        if (value.type === 'CallExpression' && value.callee.type === 'Super')
+          return `${start}${this.emit(value)};${done}`;
         const isAssignment = value.type === 'AssignmentExpression';
         this.labels.set(n, isAssignment ? this.text.slice(startOf(value.left), endOf(value.left)) : '');
         return `${start}$iq.value(${n}, (${this.emit(value)}));`;
@@ -105,8 +108,11 @@ export class Emitter {
         return `${start}$iq.value(${n}, (${this.emit(node.expression)}));`;
       case 'FunctionDeclaration':
         return node.id ? this.copy(node) : `$iq.made(${this.outline.functionNumbers.get(node)}, ${this.copy(node)});`;
-      case 'ClassDeclaration':
-        return `${start}${node.id ? this.copy(node) : `(${this.copy(node)})`};${done}`;
+      case 'ClassDeclaration': {
+        // A decorator may stand before `export`, which then lies inside the class's own text.
+        const text = this.copy(node).replace(/^(\s|\/\/.*|\/\*[\s\S]*?\*\/)*export\s+(default\s+)?/, '');
+        return `${start}${node.id ? text : `(${text})`};${done}`;
+      }
       default:
         if (/^(Import|Export|TSImport|Debugger)/.test(node.type)) return done;
         if (/(Statement|Declaration)$/.test(node.type)) return `${start}${this.copy(node)};${done}`;

@@ -121,6 +121,22 @@ test.each([
     'm.tsx',
     'const A = ({ on }: { on: boolean }) => <p>{«on ? <b>x</b> : null¦on && <><b>x</b></>»}</p>;',
   ],
+  [
+    'an extracted component',
+    'm.jsx',
+    '«¦const Row = ({ id }) => <li>{id}</li>;»\nconst A = ({ id }) => <ul>{«<li>{id}</li>¦<Row id={id} />»}</ul>;',
+  ],
+  ["a handler's early return", 'm.js', "app.get('/', (req, res) => { «res.end(); return;¦return res.end();» });"],
+  [
+    'a private function with other parameters',
+    'm.ts',
+    'const up = («n: number¦{ n }: { n: number }») => n + 1;\nexport const f = (on: boolean) => up(«+on¦{ n: +on }»);',
+  ],
+  [
+    'a decorated class',
+    'm.ts',
+    '@Service() export class A { constructor(@Inject(B) b) {}\n f() { return «2¦1 + 1»; } }',
+  ],
   ['a list as arguments', 'm.js', 'function f(«¦...all») { return «Array.from(arguments)¦all».length; }'],
 ])('%s is no change', async (_, file, text) => {
   expect(await judged(file, text)).toEqual({ verdict: 'preserved', said: expect.stringMatching(/^likely/) });

@@ -1,0 +1,40 @@
+import type { RunPlan } from '../../languages/value-plans';
+import { tryPlans } from '../explore';
+import { Explorer } from '../explorer';
+import type { Trial } from '../plans';
+import { type Contest, isFailure, type Side } from './contest';
+
+const mostRuns = 400;
+const batchSize = 12;
+const mostFound = 10;
+
+/**
+ * Looks for plans that get one version through statements which no sound run has reached. One side with no details is
+ * far cheaper than a pair, so many more can be tried. `base` and `known` are that side's.
+ */
+export async function scout(
+  contest: Contest,
+  side: Side,
+  { targets, base, known, deadline }: { targets: number[]; base: RunPlan; known: Trial[]; deadline: number },
+): Promise<RunPlan[]> {
+  const outline = contest.loaded.programs[side];
+  if (!outline) return [];
+  const explorer = new Explorer({ outline, offers: contest.offers, targets, base, callsFunctions: false });
+  // A run that fails afterwards shows nothing about a statement, so the search goes on to mend that failure.
+  const discounted = ({ plan, observation }: Trial): Trial => ({
+    plan,
+    observation: isFailure(observation) ? { ...observation, failed: [...observation.failed, ...targets] } : observation,
+  });
+  for (const trial of known) explorer.learn(discounted(trial));
+  const found: RunPlan[] = [];
+  for (let runs = 0; runs < mostRuns && found.length < mostFound && performance.now() < deadline; runs += batchSize) {
+    const plans = explorer.propose(batchSize);
+    if (plans.length === 0) break;
+    for (const trial of await tryPlans(contest.runner, plans)) {
+      const before = explorer.unreached.length;
+      explorer.learn(discounted(trial));
+      if (explorer.unreached.length < before) found.push(trial.plan);
+    }
+  }
+  return found;
+}
