@@ -21,5 +21,6 @@ export function formatBehaviour({ outcome, reason, problem, witness, notices, se
       ]
     : [];
   const details = [reason, ...(problem ? [problem.cure] : []), ...rows, ...notices];
-  return `${styled('bold', 'Do they behave the same?')} ${styled(colour, behaviourWords[outcome])}\n${indent(plain(details.join('\n')), 2)}`;
+  const heading = `${styled('bold', 'Do they behave the same?')} ${styled(colour, behaviourWords[outcome])}`;
+  return `${heading}\n${indent(plain(details.join('\n')), 2)}`;
 }

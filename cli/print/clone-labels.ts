@@ -31,7 +31,8 @@ export function formatLabels({ problem, pairs, dismissed }: CloneLabelsReport): 
   const groups = dismissed.map(({ id, author, reason, members }) => {
     const names = members.slice(0, 10).map(({ name, file }) => `${name} in ${file}`);
     if (members.length > names.length) names.push(`and ${members.length - names.length} more`);
-    return `${styled('bold', `Dismissed ${id}`)} ${plain(`by ${author}${reason ? `: ${reason}` : ''}\n${indent(names.join('\n'), 2)}`)}`;
+    const details = `by ${author}${reason ? `: ${reason}` : ''}\n${indent(names.join('\n'), 2)}`;
+    return `${styled('bold', `Dismissed ${id}`)} ${plain(details)}`;
   });
   return (
     [...pairs.map(formatPair), ...groups].join('\n\n') || 'Nothing has been labelled or dismissed in this project.'

@@ -15,7 +15,7 @@ export function formatClones(report: ClonesReport, showAll = false): string {
   const { groups, subject } = report;
   const shown = showAll || report.base !== undefined ? groups : groups.slice(0, most.groups);
   return [
-    ...(subject ? [shown.map(formatLead).join('\n')] : shown.map((group) => formatGroup(group, showAll))),
+    ...(subject ? [shown.map(formatLead).join('\n')] : shown.map((group) => formatGroup(group, showAll, report))),
     shown.length < groups.length ? `… and ${groups.length - shown.length} more. List them with --all.` : '',
     report.drifts.map(({ edited, note }) => styled('yellow', `${placeOf(edited)}: ${note}`)).join('\n'),
     ...report.warnings.map(formatProblem),
@@ -34,10 +34,11 @@ const formatMember = (member: CloneMember): string =>
 const formatLead = ({ type, score, members }: CloneGroup): string =>
   `${percent(score).padStart(4)}  ${type.padEnd(9)}  ${members.slice(1).map(formatMember).join(', ')}`;
 
-function formatGroup({ type, score, members }: CloneGroup, showAll: boolean): string {
+function formatGroup({ type, score, members }: CloneGroup, showAll: boolean, { detector }: ClonesReport): string {
+  const tie = detector ? `${detector.name} scores ${score.toFixed(2)}` : `${percent(score)} alike`;
   const shown = members.filter((member, index) => showAll || index < most.members || member.isNew);
   return [
-    styled('bold', `${counted(members.length, 'function')}, ${typeWords[type]} (${percent(score)} alike)`),
+    styled('bold', `${counted(members.length, 'function')}, ${typeWords[type]} (${tie})`),
     ...shown.map((member) => `  ${formatMember(member)}`),
     ...(shown.length < members.length ? [`  … and ${members.length - shown.length} more`] : []),
   ].join('\n');

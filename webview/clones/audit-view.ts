@@ -26,7 +26,9 @@ export function auditView(report: CloneAuditReport): ReportView {
         <td class="score">${value === null ? 'no data' : figure(value, most > 1 ? 1 : 3)}</td>
       </tr>`;
     });
-    return html`<table class="chart"><caption><strong>${title}</strong> <span class="quiet">${meaning}</span></caption>${rows}</table>`;
+    return html`<table class="chart">
+      <caption><strong>${title}</strong> <span class="quiet">${meaning}</span></caption>${rows}
+    </table>`;
   };
   const decisions = [
     chart('MCC', ({ mcc }) => mcc),
@@ -58,5 +60,6 @@ export function auditView(report: CloneAuditReport): ReportView {
 
 function rankView({ rank, name, pairs, counts }: DetectorAudit): TemplateResult {
   const tally = auditOutcomes.map((outcome) => `${counts[outcome]}\u00a0${outcome.toUpperCase()}`).join(', ');
-  return html`<li><strong>${rank}. ${name}</strong><br><span class="quiet">${plural(pairs, 'pair')}: ${tally}</span></li>`;
+  return html`<li><strong>${rank}. ${name}</strong><br>
+    <span class="quiet">${plural(pairs, 'pair')}: ${tally}</span></li>`;
 }

@@ -6,7 +6,8 @@ export function bar(value: number, [least, most]: [number, number]): TemplateRes
   const [zero, end] = [at(0), at(value)];
   return html`<svg class="bar" aria-hidden="true">
     <rect class="track" width="100%" height="100%"></rect>
-    <rect class=${value < 0 ? 'below' : 'above'} x="${Math.min(zero, end)}%" width="${Math.abs(end - zero)}%" height="100%"></rect>
+    <rect class=${value < 0 ? 'below' : 'above'}
+      x="${Math.min(zero, end)}%" width="${Math.abs(end - zero)}%" height="100%"></rect>
     ${least < 0 ? svg`<rect class="zero" x="${zero}%" y="-2" width="1" height="10"></rect>` : nothing}
   </svg>`;
 }

@@ -23,5 +23,6 @@ function answerView({ outcome, reason, problem, witness, notices }: CloneBehavio
   const mark = outcome === 'alike' ? icon('pass', 'good') : icon(outcome === 'different' ? 'diff' : 'question');
   const names: [string, string] = a && b && a.name !== b.name ? [a.name, b.name] : ['Left', 'Right'];
   return html`<p class="with-icon">${mark}<span><strong>${behaviourWords[outcome]}</strong> ${prose(reason)}</span></p>
-    ${witness ? witnessView(witness, names) : nothing} ${notices.map((notice) => html`<p class="quiet">${notice}</p>`)}`;
+    ${witness ? witnessView(witness, names) : nothing}
+    ${notices.map((notice) => html`<p class="quiet">${notice}</p>`)}`;
 }

@@ -22,10 +22,11 @@ export function groupsView(report: ShownClones): ReportView {
   const row: Row = (member, against, detail) => {
     const index = comparisons.findIndex(({ a, b }) => a === against && b === member);
     const compare = () => host.act({ name: 'compare', index });
+    const label = `Compare ${member.name} with ${against?.name}`;
     return html`<li class="member">
       <span class="grow"><span class="name">${member.name}</span> ${locationLink(member.location)}
         ${detail ? html`<br><span class="quiet">${detail}</span>` : nothing}</span>
-      ${against ? iconButton(icon('split-horizontal'), `Compare ${member.name} with ${against.name}`, compare) : nothing}
+      ${against ? iconButton(icon('split-horizontal'), label, compare) : nothing}
     </li>`;
   };
   const edited = drifts.map(
@@ -38,7 +39,8 @@ export function groupsView(report: ShownClones): ReportView {
   const list = subject
     ? leadsView(groups, row, tie)
     : groups.map((group, index) => groupView(group, index, row, tie(group)));
-  const more = html`<p class="quiet">And ${groupCount - groups.length} more, which <code>inquest clones --all</code> lists.</p>`;
+  const unlisted = groupCount - groups.length;
+  const more = html`<p class="quiet">And ${unlisted} more, which <code>inquest clones --all</code> lists.</p>`;
   const restore = link('Restore', () => host.run('inquest.restoreDismissedClones'), 'Restore dismissed clones');
   const found = subject ? plural(groupCount, 'clone') : `${plural(groupCount, 'group')} of clones`;
   const aside = originTag(report.detector?.origin ?? 'predicted');
@@ -50,7 +52,7 @@ export function groupsView(report: ShownClones): ReportView {
         ${dismissed > 0 ? html`<p>${plural(dismissed, 'dismissed group')} left out. ${restore}</p>` : nothing}
       </div>
       ${drifts.length > 0 ? section('Edited alone', { open: true }, edited) : nothing}
-      ${groupCount > 0 ? section('Clones', { open: true, aside }, [list, groupCount > groups.length ? more : nothing]) : nothing}
+      ${groupCount > 0 ? section('Clones', { open: true, aside }, [list, unlisted > 0 ? more : nothing]) : nothing}
       ${section('This scan', { open: groupCount === 0 }, scanFacts(report))}`,
   };
 }

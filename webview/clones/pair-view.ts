@@ -28,7 +28,9 @@ export function pairView(report: ShownPair): ReportView {
     body: html`<div class="lead">
         <p>${places}${type ? `: ${typeWords[type]}` : ''}. Detector: ${choose} ${originTag(detector.origin)}</p>
         ${report.warnings.map((warning) => problemView(warning, 'warning'))} ${confounding ? note : nothing}
-        <ul class="legend" aria-label="Legend" title="Core is what a function’s result or effects depend on.">${legend}</ul>
+        <ul class="legend" aria-label="Legend" title="Core is what a function’s result or effects depend on.">
+          ${legend}
+        </ul>
       </div>
       ${section('Counterfactuals', { open: true, aside: 'score without' }, removalsView(report))}
       ${section('Segments', { open: true, aside: 'effect on score' }, segmentsView(report))}

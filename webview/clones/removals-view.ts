@@ -29,9 +29,10 @@ export function removalsView(report: ShownPair): TemplateResult {
   const [sets, singles] = [false, true].map((wanted) =>
     rows.filter(({ isSingle }) => isSingle === wanted).map(({ row }) => row),
   );
+  const folded = disclosure({ key: 'single removals', summary: 'Single statements and parts' }, singles);
   return html`${sets}
     ${report.smallestFlip ? nothing : html`<p class="quiet">No removal was found that flips the decision.</p>`}
-    ${singles?.length ? disclosure({ key: 'single removals', summary: 'Single statements and parts' }, singles) : nothing}`;
+    ${singles?.length ? folded : nothing}`;
 }
 
 function nameOf(report: ShownPair, removal: Counterfactual | undefined): string {
@@ -45,16 +46,19 @@ function nameOf(report: ShownPair, removal: Counterfactual | undefined): string 
 /** Each can be switched off. Its bar is its Shapley value. */
 export function segmentsView(report: ShownPair): TemplateResult {
   const largest = Math.max(0.01, ...report.segments.map(({ effect = 0 }) => Math.abs(effect)));
+  const effectView = (effect: number) =>
+    html`${bar(effect, [-largest, largest])}<span class="score">${signed(effect, 2)}</span>`;
   const row = (segment: ReportedSegment) => {
     const { id, value, effect, labelledBy, location } = segment;
     const [text, isOn] = [textOf(report, segment), !report.off.includes(id)];
-    const about = `Line ${location.startLine}, ${valueWords[value]}${labelledBy === 'person' ? ', labelled by a person' : ''}`;
+    const author = labelledBy === 'person' ? ', labelled by a person' : '';
+    const about = `Line ${location.startLine}, ${valueWords[value]}${author}`;
     return html`<button class="choice" role="checkbox" aria-checked=${isOn} title="${about}: ${text}"
         @click=${() => host.act({ name: 'toggle', index: id })}>
       <span class="box">${icon('check')}</span><span class="value">${signed(value)}</span>
       <span class="grow name"><span data-value=${value}>${text}</span></span>
       ${labelledBy === 'person' ? icon('account') : nothing}
-      ${effect === undefined ? nothing : html`${bar(effect, [-largest, largest])}<span class="score">${signed(effect, 2)}</span>`}
+      ${effect === undefined ? nothing : effectView(effect)}
     </button>`;
   };
   const sides = (['a', 'b'] as const).map((side) => {
@@ -64,5 +68,5 @@ export function segmentsView(report: ShownPair): TemplateResult {
   });
   const unknown = report.segments.every(({ effect }) => effect === undefined);
   return html`${sides}
-    ${unknown ? html`<p class="quiet">This detector cannot be asked often enough to give each segment’s effect.</p>` : nothing}`;
+    ${unknown ? html`<p class="quiet">This detector cannot be asked often enough to give the effects.</p>` : nothing}`;
 }

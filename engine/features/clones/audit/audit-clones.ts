@@ -61,7 +61,7 @@ class Audit {
       try {
         if (choice.kind === 'recorded') await this.replay(choice.file, subjects);
         else if (!subjects) {
-          const cause = `${this.source} holds predictions but no code, so no other detector can be asked about its pairs.`;
+          const cause = `${this.source} holds predictions but no code, so no other detector can be asked.`;
           throw new ProblemError(
             'no-code',
             cause,
@@ -143,5 +143,5 @@ class Audit {
 }
 
 const fittingNotice =
-  'The built-in detector was fitted to the pairs of Abid, Cai and Jiang. If these are among them, its figures flatter ' +
-  'it; docs/benchmarks/clones.md has the cross-validated ones.';
+  'The built-in detector was fitted to the pairs of Abid, Cai and Jiang. If these are among them, its figures ' +
+  'flatter it; docs/benchmarks/clones.md has the cross-validated ones.';

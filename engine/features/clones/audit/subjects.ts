@@ -59,9 +59,8 @@ export async function storedSubjects(request: WorkspaceRequest, notices: string[
 function withNotice(subjects: Subject[], notices: string[]): Subject[] {
   const automatic = subjects.filter(({ hasPeoplesSegments }) => !hasPeoplesSegments).length;
   if (automatic > 0) {
-    notices.push(
-      `Nobody marked segments in ${automatic} of ${subjects.length} pairs. Those use the automatic ones, and do not count towards alignment.`,
-    );
+    const upshot = 'Those use the automatic ones, and do not count towards alignment.';
+    notices.push(`Nobody marked segments in ${automatic} of ${subjects.length} pairs. ${upshot}`);
   }
   return subjects;
 }

@@ -97,6 +97,9 @@ async function race(runner: Runner, workspace: Workspace, sources: ProgramSource
   if (!first || !second) throw new Error('The runner loaded fewer programs than it was given.');
   const offers = plausibleOffers(offerValues(loaded, sources), loaded);
   const notices = (await runner.offer(offers)).map((why) => `A stand-in took a module's place: ${why}.`);
+  if (first.parameters.length !== second.parameters.length) {
+    notices.push('They take different numbers of arguments, and both were called as the first is.');
+  }
   const mentions = (name: string, { text }: ProgramSource) =>
     text.split(/[^\p{L}\p{N}_$]+/u).includes(name.split('.')[0] ?? name);
   const contest = new Contest(runner, loaded, offers, (name) => sources.every((source) => mentions(name, source)));
@@ -145,7 +148,8 @@ function doubtAbout(
   const example = furthestUnfit ? ` In the furthest, the second ${endingOf(furthestUnfit.new.observation)}.` : '';
   if (!hasFitted) return `None of ${runs} runs had inputs that they could work with.${example}`;
   if (missed.length === 0) return undefined;
-  return `No difference in ${runs} runs, but none completed ${missed.join(' or ')}${wasCutShort ? ' before time ran out' : ''}.`;
+  const when = wasCutShort ? ' before time ran out' : '';
+  return `No difference in ${runs} runs, but none completed ${missed.join(' or ')}${when}.`;
 }
 
 function sentenceOn({ aspect, path, old: first, new: second }: Difference): string {

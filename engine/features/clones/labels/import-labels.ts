@@ -138,7 +138,7 @@ class StudyImporter {
     const outer = all.filter((each, at) => !all.slice(0, at).some((earlier) => endOf(earlier) >= endOf(each)));
     const [a, b] = outer;
     if (a && b && outer.length === 2) return { a, b };
-    const cause = `${this.book.workspace.relative(path)} holds ${outer.length} functions that parse, where a pair is two.`;
+    const cause = `${this.book.workspace.relative(path)} holds ${outer.length} functions that parse, not two.`;
     return this.warn(cause, 'Label it with `inquest clones label`.');
   }
 

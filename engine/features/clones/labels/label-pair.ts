@@ -50,7 +50,8 @@ export function labelPair(request: LabelRequest): Promise<LabelChange> {
     );
     const others = votes.filter((vote) => vote.author !== author);
     const verdict = clone === undefined ? 'no verdict' : clone ? 'clones' : 'not clones';
-    const said = `${author} on ${pair.a.name} and ${pair.b.name}: ${verdict}, ${segments.length} labelled selection${segments.length === 1 ? '' : 's'}.`;
+    const parts = `${segments.length} labelled selection${segments.length === 1 ? '' : 's'}`;
+    const said = `${author} on ${pair.a.name} and ${pair.b.name}: ${verdict}, ${parts}.`;
     const standing =
       others.length > 0 ? ` ${standingOf(clone === undefined ? others : [...others, { author, clone }])}` : '';
     return { changed, summary: said + standing, file: book.store.shownAs };

@@ -8,7 +8,8 @@ import { cloneAuditReportSchema } from '../../../../engine/reports/clone-audit';
 import { makeProject } from '../../../support/project';
 
 const header =
-  'pair,model,human,orig_pred,orig_conf,core_sim_pred,core_sim_conf,all_sim_pred,all_sim_conf,core_diff_pred,core_diff_conf,all_diff_pred,all_diff_conf,rerun_pred';
+  'pair,model,human,orig_pred,orig_conf,core_sim_pred,core_sim_conf,all_sim_pred,all_sim_conf,' +
+  'core_diff_pred,core_diff_conf,all_diff_pred,all_diff_conf,rerun_pred';
 const table = `${header}
 1,m,1,1,0.9,1,0.7,0,0.8,0,0.99,0,0.99,1
 2,m,1,1,0.8,,,0,0.6,,,,,1
@@ -102,7 +103,8 @@ describe('labelled pairs', () => {
       '-e',
       `require('readline').createInterface({ input: process.stdin }).on('line', (line) => {
         const { id, a, b } = JSON.parse(line);
-        console.log(JSON.stringify({ id, score: [a, b].every(({ source }) => source.includes('${word}')) ? 0.9 : 0.1 }));
+        console.log(JSON.stringify({ id,
+          score: [a, b].every(({ source }) => source.includes('${word}')) ? 0.9 : 0.1 }));
       })`,
     ],
   });

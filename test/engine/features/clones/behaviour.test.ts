@@ -54,6 +54,11 @@ test('runs a TypeScript pair too', async () => {
   });
 });
 
+test('says when the two cannot be called alike', async () => {
+  const report = await compare({ 'a.py': fee, 'b.py': fee.replace('(weight)', '(weight, zone)') });
+  expect(report).toMatchObject({ outcome: 'different', notices: [expect.stringContaining('numbers of arguments')] });
+});
+
 test('says plainly what it does not cover', async () => {
   const java = 'class A {\n  int f(int x) { return x; }\n  int g(int x) { return -x; }\n}\n';
   expect(await compare({ 'A.java': java }, [2, 3])).toMatchObject({

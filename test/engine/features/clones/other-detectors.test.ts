@@ -15,12 +15,14 @@ describe('an outside command', () => {
   const command = (script, seconds = 30) => ({ kind: 'command', argv: [process.execPath, '-e', script], seconds });
   const onLine = (body) =>
     `const say = (x) => console.log(JSON.stringify(x)); const held = [];
-     require('readline').createInterface({ input: process.stdin }).on('line', (line) => { const asked = JSON.parse(line); ${body} })`;
+     require('readline').createInterface({ input: process.stdin })
+       .on('line', (line) => { const asked = JSON.parse(line); ${body} })`;
 
   test('may chatter, answer out of order and decline a pair', async () => {
     const notices = [];
     const script = onLine(`console.log('loading'); held.unshift(asked);
-      if (held.length === 3) for (const { id, a } of held) say({ id, ...{ x: { score: 0.2 }, y: { clone: 1 }, z: { error: a.language } }[a.source] })`);
+      if (held.length === 3) for (const { id, a } of held)
+        say({ id, ...{ x: { score: 0.2 }, y: { clone: 1 }, z: { error: a.language } }[a.source] })`);
     const answers = await judge(command(script), [pair('x', ''), pair('y', ''), pair('z', '', 'a.mjs')], {
       onProgress: (text) => notices.push(text),
     });
