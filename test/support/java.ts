@@ -28,11 +28,11 @@ export function createRunner(root: string, file: string, settings: SettingsLayer
   return createJavaRunner(workspace, path, new AbortController().signal);
 }
 
-/** Loads a file's tests in a JVM that ends with the test. */
-export async function openTests(root: string, file: string, settings?: SettingsLayer['java']) {
+/** Loads a file's tests, and those of its neighbours, in a JVM that ends with the test. */
+export async function openTests(root: string, file: string, settings?: SettingsLayer['java'], others: string[] = []) {
   const runner = await createRunner(root, file, settings);
   onTestFinished(() => runner.close?.());
-  const session = await runner.open({ files: [join(root, file)], seed: 0 });
+  const session = await runner.open({ files: [file, ...others].map((each) => join(root, each)), seed: 0 });
   onTestFinished(() => session.close());
   return session;
 }

@@ -20,6 +20,7 @@ import org.eclipse.aether.graph.Dependency;
 /** Describes a module as engine/languages/java/build/project.ts reads it. */
 final class Description {
     private static final Pattern WORD = Pattern.compile("(?:[^\\s\"']|\"[^\"]*\"|'[^']*')+");
+    private static final List<String> USUAL_TESTS = List.of("Test*", "*Test", "*Tests", "*TestCase");
 
     private final MavenSession session;
     private final Dependencies dependencies;
@@ -57,6 +58,7 @@ final class Description {
         }
         PluginSettings surefire = settings(module, "org.apache.maven.plugins:maven-surefire-plugin", "default-test");
         for (String path : surefire.texts("additionalClasspathElements")) addLibrary(resolve(module, path), "");
+        List<String> includes = surefire.texts("includes");
         return Json.object(
                 "sourceRoots", sourceRoots, "testRoots", testRoots, "excludes", excludes, "resources", resources,
                 "properties", filters ? propertiesOf(module) : Map.of(),
@@ -66,6 +68,8 @@ final class Description {
                 "jvmFlags", jvmFlags(module, surefire), "variables", surefire.table("environmentVariables"),
                 "workingFolder", resolve(module, surefire.text("workingDirectory", "basedir")),
                 "excludedTags", words(surefire.text("excludedGroups", "excludedGroups").replaceAll("[,|]", " ")),
+                "testPatterns", Json.object(
+                        "includes", includes.isEmpty() ? USUAL_TESTS : includes, "excludes", surefire.texts("excludes")),
                 "buildFiles", buildFiles);
     }
 

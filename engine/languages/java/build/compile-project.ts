@@ -58,7 +58,7 @@ export async function compileProject(toolchain: Toolchain, project: JavaProject,
   }
 }
 
-const homeOf = ({ jdk }: Toolchain, project: JavaProject, variant: unknown) =>
+const homeOf = ({ jdk }: Toolchain, { testPatterns, ...project }: JavaProject, variant: unknown) =>
   cachePath('projects', project.key, digestOf([jdk.version, project, variant]));
 
 async function compileBuilt(toolchain: Toolchain, project: JavaProject, { tests }: CompileOptions, compiler: Compiler) {

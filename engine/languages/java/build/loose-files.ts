@@ -19,6 +19,7 @@ export function describeLooseFiles(workspace: Workspace, file: string): Omit<Jav
     ...{ testRoots: [], resources: [], properties: {}, compileOnly: [], processors: [], compilerFlags: [] },
     ...{ release: '', encoding: '', jvmFlags: ['-ea'], variables: {}, excludedTags: [], buildFiles: [] },
     excludes: {},
+    testPatterns: { includes: [], excludes: [] },
     workingFolder: workspace.project,
   };
 }

@@ -35,6 +35,8 @@ const projectSchema = z.object({
   variables: z.record(z.string(), z.string()),
   workingFolder: z.string(),
   excludedTags: paths,
+  /** Which classes the build runs as tests. With no includes, all are. */
+  testPatterns: z.object({ includes: paths, excludes: paths }),
   /** The answer holds while these stay the same. */
   buildFiles: paths,
 });

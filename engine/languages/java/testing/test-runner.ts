@@ -16,12 +16,14 @@ import { loadJavaSyntax } from '../syntax/java-syntax';
 import { JavaSession, uncompiledSession } from './java-session';
 import { findJUnit, type JUnit } from './junit';
 import { type Layer, Layers } from './layers';
-import { holdsTests } from './test-files';
+import { holdsTests, isRunByBuild } from './test-files';
 
 const startupSeconds = 60;
 const mostLooseTests = 200;
 
 interface Parts {
+  /** The file that the user asked about. */
+  file: string;
   toolchain: Toolchain;
   project: JavaProject;
   junit: JUnit;
@@ -51,7 +53,7 @@ export async function createJavaRunner(workspace: Workspace, file: string, signa
     await compiler.rest();
     throw error;
   });
-  return new JavaRunner({ toolchain, project, junit, compiler, syntax, ...tools }, compiled);
+  return new JavaRunner({ file, toolchain, project, junit, compiler, syntax, ...tools }, compiled);
 }
 
 /** Code with no build may lie beside tests that do not compile, and then does without their company. */
@@ -110,8 +112,9 @@ export class JavaRunner implements TestRunner {
     const jvm = { mainClass: 'inquest.testing.Main', classpath, project, agent, signal };
     const probe = startJvm(toolchain, testEventSchema, { ...jvm, containment: options.containment });
     const index = Object.entries({ ...this.compiled.index, ...layer?.index }).filter(([source]) => source);
+    const files = options.files.filter((file) => file === this.parts.file || isRunByBuild(project, file));
     probe.send({
-      ...{ files: options.files, framework: junit.name, excludedTags: project.excludedTags },
+      ...{ files, framework: junit.name, excludedTags: project.excludedTags },
       ...{
         layer: layer?.folder,
         recompiled: Object.keys(layer?.index ?? {}),

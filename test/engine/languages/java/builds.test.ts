@@ -27,10 +27,12 @@ const surroundingsTest = `
         }
         @Test @Tag("slow") void slow() {}
     }`;
+const liveTest = 'package app; class LiveIT { @org.junit.jupiter.api.Test void callsOut() {} }';
 const opens = '--add-opens=java.base/java.lang=ALL-UNNAMED';
 
 async function expectSurroundings(root: string, file: string): Promise<void> {
-  const session = await openTests(root, file);
+  const session = await openTests(root, file, {}, [file.replace('SetUpTest', 'LiveIT')]);
+  expect(session.tests).toHaveLength(2);
   expect(session.tests.filter(({ leftOut }) => leftOut).map(({ id }) => id)).toEqual(['app.SetUpTest#slow']);
   const [result] = await session.run(['app.SetUpTest#seesTheBuild'], { ...quietly, record: 'coverage' });
   expect([result?.failure?.message, result?.status]).toEqual([undefined, 'passed']);
@@ -53,6 +55,7 @@ describe.runIf(hasJava && posix)('a Maven build', () => {
       'pom.xml': pomWith(surefire).replace('<plugins>', more),
       'res/version.txt': '@project.version@',
       'src/test/java/app/SetUpTest.java': surroundingsTest,
+      'src/test/java/app/LiveIT.java': liveTest,
       'src/test/java/app/SlowBenchmark.java': 'import absent.Harness;',
     });
     await expectSurroundings(root, 'src/test/java/app/SetUpTest.java');
@@ -137,11 +140,13 @@ it.runIf(gradle && posix)(
               useJUnitPlatform { excludeTags 'slow' }
               jvmArgs '${opens}', '-Dgreeting=a b'
               systemProperty 'mode', 'fast'
+              exclude '**/*IT.class'
               environment 'STAGE', 'test'
           }
       }`,
       'app/src/main/resources/version.txt': '1.0',
       'app/src/test/java/app/SetUpTest.java': surroundingsTest,
+      'app/src/test/java/app/LiveIT.java': liveTest,
     });
     const before = snapshot(root);
     await expectSurroundings(root, 'app/src/test/java/app/SetUpTest.java');
