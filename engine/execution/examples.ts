@@ -23,6 +23,7 @@ const textsByName: [RegExp, string][] = [
   [/encoding|charset/i, 'utf-8'],
   [/file|path/i, 'example.txt'],
   [/dir|folder/i, 'example'],
+  [/version/i, '1.2.3'],
   [/date/i, '2024-01-15'],
   [/text|line|message|content|sentence/i, 'some example text'],
 ];

@@ -147,6 +147,21 @@ export class Variations {
     return changed;
   }
 
+  /** Code that scans a text compares the codes of its letters. The letter that it met becomes the one that it wanted. */
+  private swapLetter(choices: Choice[], values: RunPlan['values'], met: number, wanted: number): boolean {
+    if (![met, wanted].every((code) => Number.isInteger(code) && code >= 32 && code < 127) || met === wanted)
+      return false;
+    const [letter, other] = [String.fromCharCode(met), String.fromCharCode(wanted)];
+    const places = choices.flatMap(({ key, slot, value, options }) =>
+      value.kind === 'str' && !options && !isEnumerated(this.contest.slot(slot))
+        ? [...value.value].flatMap((each, at, all) => (each === letter ? [{ key, at, all }] : []))
+        : [],
+    );
+    const place = places.length > 0 ? this.random.pick(places) : undefined;
+    if (place) values[place.key] = { kind: 'str', value: place.all.with(place.at, other).join('') };
+    return place !== undefined;
+  }
+
   /** Moves an input by as much as one side of a comparison fell short of the other, which the code may have computed. */
   private moveToBoundary(lead: Bout, choices: Choice[], values: RunPlan['values']): boolean {
     const { random } = this;
@@ -157,6 +172,7 @@ export class Variations {
       this.changed[side]?.some((each) => each.line <= line && line <= each.endLine);
     const { left, right } = random.pick(compared, (each) => (isChanged(each) ? 10 : 1)) ?? {};
     if (left === undefined || right === undefined) return false;
+    if (this.swapLetter(choices, values, left, right)) return true;
     const amountOf = ({ value }: Choice) =>
       value.kind === 'int' || value.kind === 'float' ? value.value : 'length' in value ? value.length : lengthOf(value);
     const movable = choices.filter(

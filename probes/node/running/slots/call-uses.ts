@@ -183,7 +183,7 @@ function standardMethod(uses: Uses, node: Call, owner: Flow, method: string, giv
   }
   const kind = classWith(method);
   if (kind && owner.slots.length > 0) {
-    for (const slot of owner.slots) if (!slot.variants && slot.name !== 'this') slot.shape = builtinShape(kind);
+    for (const slot of owner.slots) if (slot.name !== 'this') slot.usedAs = kind;
     return method.endsWith('String') ? ofType('str') : ofType('int');
   }
   const types = typesWith(method);
@@ -197,11 +197,6 @@ function standardMethod(uses: Uses, node: Call, owner: Flow, method: string, giv
   need(owner, ...types);
   return sequenceMethod(uses, owner, method, given, types[0] === 'str');
 }
-
-const builtinShape = (name: string) => {
-  const variants = [{ kind: 'builtin' as const, name }];
-  return () => variants;
-};
 
 function sequenceMethod(uses: Uses, owner: Flow, method: string, given: Flow[], isText: boolean): Flow {
   const [first = unknown, second = unknown] = given;

@@ -1,7 +1,7 @@
 import type { Slot as Description } from '../../../../engine/languages/running';
 import type { PlainType, ValuePlan } from '../../../../engine/languages/value-plans';
 import { anything, isOpen, nullPlan, type Variant } from '../types/shapes';
-import { everyType, type Slot, type Slots, variantPlan } from './slots';
+import { everyType, extend, type Slot, type Slots, variantPlan } from './slots';
 
 const mostTypedSlots = 250;
 const deepestTypedSlot = 5;
@@ -14,6 +14,7 @@ const literal = (text: string): ValuePlan => ({ kind: 'literal', text });
 export function describeSlots(slots: Slots, words: Set<string>): Description[] {
   for (const slot of [...slots.all.values()]) {
     recogniseMap(slot);
+    recogniseClass(slot);
     // The elements of a text are texts.
     if (slots.all.get(`${slot.name}[]`)?.fits.has('str') === false && slot.fits.has('list')) slot.fits.delete('str');
   }
@@ -31,6 +32,19 @@ export function describeSlots(slots: Slots, words: Set<string>): Description[] {
   return [...slots.all.values()]
     .filter((slot) => !slot.variants || offered.has(slot))
     .map((slot) => describe(slot, oddNumbers(slot, words)));
+}
+
+/** It is of the class whose methods it has, unless the code asks what it is. */
+function recogniseClass(slot: Slot): void {
+  const { usedAs: name, tested, values } = slot;
+  if (!name || slot.variants) return;
+  const nothing: Variant[] = values.some(({ kind }) => kind === 'none')
+    ? [{ kind: 'none' }, { kind: 'value', plan: nullPlan }]
+    : [];
+  const variants: Variant[] = [{ kind: 'builtin', name }, ...nothing];
+  if (tested.length > 0 || values.some(({ kind }) => kind === 'instance'))
+    extend(values, [{ kind: 'instance', type: name }]);
+  else slot.shape = () => variants;
 }
 
 /** A stand-in would not give back what it was given to keep. */

@@ -263,7 +263,7 @@ export function compareWith(flow: Flow, other: Flow, isLoose: boolean): void {
     const letter = code ? String.fromCharCode(code) : value.kind === 'str' && value.value.length === 1 && value.value;
     const word = flow.parts?.get('<letter of>');
     if (word && letter && (flow.type || !code))
-      note(word, 'values', text(letter.repeat(8)), text(`a${letter}b`), text(`${letter} a`));
+      note(word, 'values', text(letter.repeat(8)), text(`a${letter}b`), text(`a${letter}a`), text(`${letter} a`));
     if (subject && value.kind === 'str') testedFor(subject, value.value);
     if (value.kind === 'none' || value === nullPlan) mayBeNothing(flow);
     else if (isLoose && value.kind === 'int') note(flow, 'oddities', text(String(value.value)));

@@ -36,6 +36,8 @@ export class Slot {
     'called' | 'promised' | 'whole' | 'enumerated' | 'may be called' | 'needs this' | 'judged' | 'optional'
   >();
   shape: Shape | undefined;
+  /** The standard class whose methods are called on it. */
+  usedAs: string | undefined;
   hints: Slot = this;
   private known: { shape?: Shape; variants?: Variant[] } = {};
 

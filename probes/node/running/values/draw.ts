@@ -22,6 +22,10 @@ export function draw(world: World, key: string, slot: Slot, usual: ValuePlan | u
     const plan = offer?.[prefer];
     return plan && slot.admits(plan) ? plan : variants ? filler(variants, slot, false) : { kind: 'object' };
   }
+  // Options and the like are mostly left out, and a branch may need many of them to be so at once.
+  const nothing = candidates.find(({ value }) => value.kind === 'none')?.value;
+  const mayBeLeftOut = nothing && (variants || slot.values.some(({ kind }) => kind === 'none')) && key.includes('.');
+  if (mayBeLeftOut && world.chance('a sparse run') < 0.35 && world.chance(`${key} left out`) < 0.85) return nothing;
   if (!variants && slot.name.endsWith('[]')) {
     // The elements of a list are of one kind.
     const kind = weighted(candidates, world.chance(slot.name))?.kind;
