@@ -44,7 +44,7 @@ let current: { pass: Pass; recorder: Recorder; stale: Set<string> } | undefined;
 function jestPackage<Exports>(pass: Pass, ...chain: string[]): Exports {
   const path = chain.reduce((from, name) => createRequire(from).resolve(name), join(pass.runner, 'package.json'));
   const loaded = createRequire(path)(path);
-  return typeof loaded.default === 'function' ? loaded.default : loaded;
+  return loaded.__esModule && typeof loaded.default === 'function' ? loaded.default : loaded;
 }
 const toCore = ['jest-cli', '@jest/core'];
 

@@ -43,7 +43,9 @@ describe.each(rows.filter(({ available = true }) => available))('$example', (row
     expect(first?.evidence.map(({ text }) => text).join()).toContain("during the test's failing line");
     expect(report.hypotheses[0]?.where).toMatchObject({ file: sourceFile, startLine: lineOf(source, slip) });
 
-    const answers = server.requests.at(-1)?.body.messages.filter(({ role }) => role === 'tool');
+    const answers = server.requests
+      .findLast(({ body }) => body.tools)
+      ?.body.messages.filter(({ role }) => role === 'tool');
     expect(answers?.map(({ content }) => content)).toEqual([
       expect.stringContaining(slip),
       expect.stringMatching(/quantity ?= ?10/),

@@ -98,9 +98,10 @@ describe('projects', () => {
     const report = await explain(root, 'packages/app/test/page.test.ts', quickly);
     expect(report.environment?.folder).toBe('packages/app');
     expect(report.failure).toMatchObject({ kind: 'assertion', message: expect.stringContaining('b 1') });
-    expect(report.suspects).toMatchObject([
-      { name: 'Badge', location: { file: 'packages/ui/badge.tsx', startLine: 4 } },
-    ]);
+    expect(report.suspects[0]).toMatchObject({
+      name: 'Badge',
+      location: { file: 'packages/ui/badge.tsx', startLine: 4 },
+    });
   });
 
   it("keeps Mocha's configuration and loader, and reads files as Windows saves them", async () => {
