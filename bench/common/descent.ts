@@ -1,4 +1,4 @@
-import { type DenseLayer, dense, embeddingSum, softmax } from '../../engine/learned/inference';
+import { type DenseLayer, softmax } from '../../engine/learned/inference';
 import type { Tensor } from '../../engine/learned/tensor';
 
 export interface DescentSettings {
@@ -6,7 +6,7 @@ export interface DescentSettings {
   embeddingRate: number;
   outputRate: number;
   hiddenDropout: number;
-  /** An example that is already predicted this well changes nothing, which saves most of its work. */
+  /** A class that is predicted this well changes nothing, which saves most of the work. */
   leastError?: number;
 }
 
@@ -14,6 +14,8 @@ export interface DescentSettings {
 export class Descent {
   /** Adagrad's sum for each embedding, which lets a rare feature learn in few steps. */
   private readonly squares: Float64Array;
+  private readonly hidden: Float64Array;
+  private readonly gradient: Float64Array;
 
   constructor(
     private readonly network: { embeddings: Tensor; output: DenseLayer },
@@ -21,51 +23,77 @@ export class Descent {
     private readonly random: () => number,
   ) {
     this.squares = new Float64Array(network.embeddings.shape[0] ?? 0).fill(0.1);
+    this.hidden = new Float64Array(settings.width);
+    this.gradient = new Float64Array(settings.width);
   }
 
-  /** `gain` makes up for the features that were dropped, and `pace` falls from 1 to 0 over the training. */
-  step(rows: number[], gain: number, classes: number[], pace: number): void {
-    const { embeddings, output } = this.network;
-    const { width, hiddenDropout, outputRate } = this.settings;
+  /**
+   * `gain` makes up for the features that were dropped, and `pace` falls from 1 to 0 over the training. Returns
+   * whether there was anything to learn.
+   */
+  step(rows: number[], gain: number, classes: number[], pace: number): boolean {
+    const { hidden, gradient } = this;
+    const { width, hiddenDropout, outputRate, leastError = 0 } = this.settings;
+    const [weights, biases] = [this.network.output.weight.values, this.network.output.bias.values];
     const slope = gain / (1 - hiddenDropout);
-    const hidden = embeddingSum(embeddings, rows);
-    for (let unit = 0; unit < width; unit++) {
-      const sum = hidden[unit] ?? 0;
-      hidden[unit] = sum > 0 && this.random() >= hiddenDropout ? sum * slope : 0;
+    const active = this.activate(rows, slope);
+    const logits: number[] = [];
+    for (let index = 0; index < biases.length; index++) {
+      let sum = biases[index] as number;
+      for (const unit of active) sum += (weights[index * width + unit] as number) * (hidden[unit] as number);
+      logits.push(sum);
     }
-    const errors = softmax(dense(output, hidden));
+    const errors = softmax(logits);
     for (const index of classes) errors[index] = (errors[index] ?? 0) - 1 / classes.length;
-    if (classes.every((index) => Math.abs(errors[index] ?? 0) < (this.settings.leastError ?? 0))) return;
+    if (errors.every((error) => Math.abs(error) < leastError)) return false;
 
-    const weights = output.weight.values;
-    const gradient = new Float64Array(width);
-    for (let unit = 0; unit < width; unit++) {
-      const change = pace * outputRate * (hidden[unit] ?? 0);
-      if (change === 0) continue;
-      let sum = 0;
-      for (let index = 0; index < errors.length; index++) {
-        const weight = weights[index * width + unit] ?? 0;
-        sum += weight * (errors[index] ?? 0);
-        weights[index * width + unit] = weight - change * (errors[index] ?? 0);
+    gradient.fill(0);
+    for (let index = 0; index < errors.length; index++) {
+      const error = errors[index] as number;
+      if (Math.abs(error) < leastError / 10) continue;
+      for (const unit of active) {
+        const weight = weights[index * width + unit] as number;
+        gradient[unit] = (gradient[unit] as number) + weight * error;
+        weights[index * width + unit] = weight - pace * outputRate * (hidden[unit] as number) * error;
       }
-      gradient[unit] = sum * slope;
+      biases[index] = (biases[index] as number) - pace * outputRate * error;
     }
-    errors.forEach((error, index) => {
-      output.bias.values[index] = (output.bias.values[index] ?? 0) - pace * outputRate * error;
-    });
-    this.moveEmbeddings(rows, gradient, pace);
+    for (const unit of active) gradient[unit] = (gradient[unit] as number) * slope;
+    this.moveEmbeddings(rows, active, pace);
+    return true;
   }
 
-  private moveEmbeddings(rows: number[], gradient: Float64Array, pace: number): void {
+  /** Fills the hidden layer, and lists the units that are neither below zero nor dropped. */
+  private activate(rows: number[], slope: number): number[] {
+    const { hidden } = this;
+    const { values } = this.network.embeddings;
+    const { width, hiddenDropout } = this.settings;
+    hidden.fill(0);
+    for (const row of rows) {
+      for (let unit = 0, at = row * width; unit < width; unit++, at++) {
+        hidden[unit] = (hidden[unit] as number) + (values[at] as number);
+      }
+    }
+    const active: number[] = [];
+    for (let unit = 0; unit < width; unit++) {
+      if ((hidden[unit] as number) <= 0 || this.random() < hiddenDropout) continue;
+      hidden[unit] = (hidden[unit] as number) * slope;
+      active.push(unit);
+    }
+    return active;
+  }
+
+  private moveEmbeddings(rows: number[], active: number[], pace: number): void {
+    const { gradient } = this;
     const { values } = this.network.embeddings;
     const { width, embeddingRate } = this.settings;
-    const square = gradient.reduce((total, value) => total + value * value, 0) / width;
+    const square = active.reduce((total, unit) => total + (gradient[unit] as number) ** 2, 0) / width;
     for (const row of rows) {
       const squares = (this.squares[row] ?? 0) + square;
       this.squares[row] = squares;
       const rate = (pace * embeddingRate) / Math.sqrt(squares);
-      for (let unit = 0, at = row * width; unit < width; unit++, at++) {
-        values[at] = (values[at] ?? 0) - rate * (gradient[unit] ?? 0);
+      for (const unit of active) {
+        values[row * width + unit] = (values[row * width + unit] as number) - rate * (gradient[unit] as number);
       }
     }
   }

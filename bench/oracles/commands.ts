@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import { oraclesCommand } from './oracles-command';
 import { trainOraclesCommand } from './train-command';
 
-export const oracleCommands: Command[] = [trainOraclesCommand];
+export const oracleCommands: Command[] = [oraclesCommand, trainOraclesCommand];

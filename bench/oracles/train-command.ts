@@ -2,7 +2,7 @@ import { writeFileSync } from 'node:fs';
 import { Command } from 'commander';
 import { oracleWeightsPath } from '../../engine/features/oracles/scorers/built-in/built-in-scorer';
 import { storeOracleNetwork } from '../../engine/features/oracles/scorers/built-in/network';
-import { fit, prepare } from './training/fit-reader';
+import { fitReader, prepare } from './training/fit-reader';
 
 export const trainOraclesCommand = new Command('train-oracles')
   .description('train the built-in scorer of suggested assertions')
@@ -10,6 +10,6 @@ export const trainOraclesCommand = new Command('train-oracles')
   .action(({ sentences }: { sentences: number }) => {
     const { network, examples } = prepare(sentences);
     console.error(`${examples.length} decisions, ${network.rows.size} features, ${process.cpuUsage().user / 1e6}`);
-    fit(network, examples);
+    fitReader(network, examples);
     writeFileSync(oracleWeightsPath(), `${JSON.stringify(storeOracleNetwork(network, []))}\n`);
   });

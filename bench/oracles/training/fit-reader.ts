@@ -1,6 +1,6 @@
 import { Random } from '../../../engine/execution/random';
 import { Describer, type Features } from '../../../engine/features/oracles/scorers/built-in/features';
-import { moves } from '../../../engine/features/oracles/scorers/built-in/moves';
+import { type Move, moves } from '../../../engine/features/oracles/scorers/built-in/moves';
 import type { OracleNetwork } from '../../../engine/features/oracles/scorers/built-in/network';
 import { Descent } from '../../common/descent';
 import { generateLesson, type Lesson } from './generate';
@@ -8,7 +8,8 @@ import { Templates } from './templates';
 
 export const settings = {
   width: 48,
-  epochs: 3,
+  epochs: 5,
+  plainShare: 0.25,
   embeddingRate: 0.04,
   outputRate: 0.006,
   hiddenDropout: 0,
@@ -34,10 +35,10 @@ export function examplesOf(
 ): Example[] {
   const describer = new Describer(lesson.reader, (word) => words.has(word));
   const known = (features: string[]) => features.map(rowOf).filter((row) => row !== undefined);
-  const example = (move: string, ...all: Features[]): Example => {
+  const example = (move: Move, ...all: Features[]): Example => {
     const core = known(all.flatMap((each) => each.core));
     const rows = Int32Array.from([...core, ...known(all.flatMap((each) => each.context))]);
-    return { rows, core: core.length, move: moves.findIndex((each) => each === move) };
+    return { rows, core: core.length, move: moves.indexOf(move) };
   };
   return [
     example(lesson.holdsOracle ? 'next' : 'refuse', describer.sentence()),
@@ -84,16 +85,20 @@ export function prepare(count: number, seed = 0): { network: OracleNetwork; exam
 }
 
 /** Changes the network in place. The same examples always give the same weights. */
-export function fit(network: OracleNetwork, examples: Example[], epochs = settings.epochs, pace = 1): void {
+export function fitReader(network: OracleNetwork, examples: Example[], epochs = settings.epochs, pace = 1): void {
   const random = new Random(1);
   const descent = new Descent(network, settings, () => random.next());
+  const isPlain = new Uint8Array(examples.length);
   const total = epochs * examples.length;
   for (let step = 0; step < total; step++) {
-    const { rows, core, move } = examples[random.below(examples.length)] as Example;
+    const chosen = random.below(examples.length);
+    // Most decisions are soon plain, and are then looked at less often.
+    if (isPlain[chosen] && random.next() > settings.plainShare) continue;
+    const { rows, core, move } = examples[chosen] as Example;
     const kept: number[] = [];
     for (let index = 0; index < rows.length; index++) {
       if (index < core || random.next() >= settings.contextDropout) kept.push(rows[index] ?? 0);
     }
-    descent.step(kept, 1, [move], pace * (1 - step / total));
+    isPlain[chosen] = descent.step(kept, 1, [move], pace * (1 - step / total)) ? 0 : 1;
   }
 }
