@@ -11,11 +11,14 @@ const tagKinds = { pre: 'param', post: 'return', throws: 'throws' } as const;
 export async function answerRow(row: Row, scope: Scope | undefined, scorer: Scorer): Promise<string[]> {
   const found = (scope ? await findOracles(scope, scorer) : []).filter(({ sentence }) => !sentence.part.inherited);
   const answers = row.tags.map((): string[] => []);
-  const isSame = (tag: Tag, other: Tag) => tag.kind === other.kind && tag.name === other.name && tag.text === other.text;
+  const isSame = (tag: Tag, other: Tag) =>
+    tag.kind === other.kind && tag.name === other.name && tag.text === other.text;
   for (const finding of found) {
     const own = row.tags[finding.sentence.part.startLine - 1];
     const text = inDataNotation(finding.oracle);
-    const fitting = row.tags.flatMap((tag, index) => (belongs(finding, tag) && (!own || isSame(tag, own)) ? [index] : []));
+    const fitting = row.tags.flatMap((tag, index) =>
+      belongs(finding, tag) && (!own || isSame(tag, own)) ? [index] : [],
+    );
     // A `return` tag repeats once for each of its oracles, and the description only fills a tag that says nothing.
     const places = fitting.map((index) => answers[index] ?? []);
     const place = places.find((each) => each.length === 0) ?? (own && places.at(-1));
@@ -33,7 +36,9 @@ function belongs({ oracle, sentence }: Finding, { kind, name }: Tag): boolean {
   if (tagKinds[oracle.kind] !== kind) return false;
   if (sentence.part.slot !== 'description' || oracle.kind === 'post') return true;
   if (oracle.kind === 'throws') return name?.split('.').at(-1) === oracle.exception;
-  return conditionsOf(oracle).flatMap(partsOf).some((part) => part.node === 'parameter' && part.name === name);
+  return conditionsOf(oracle)
+    .flatMap(partsOf)
+    .some((part) => part.node === 'parameter' && part.name === name);
 }
 
 export function inDataNotation(oracle: Oracle): string {

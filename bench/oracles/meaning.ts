@@ -69,7 +69,9 @@ function copy(node: SyntaxNode): Expression {
   if (node.type === 'parenthesized_expression' && node.firstNamedChild) return copy(node.firstNamedChild);
   const isAccess = node.type === 'method_invocation' || node.type === 'field_access';
   const children = isAccess ? [field('object'), ...(field('arguments')?.namedChildren ?? [])] : node.namedChildren;
-  const parts = children.map((child) => (child ? copy(child) : { type: 'this', text: 'this', operator: '', parts: [] }));
+  const parts = children.map((child) =>
+    child ? copy(child) : { type: 'this', text: 'this', operator: '', parts: [] },
+  );
   const operator = (isAccess ? (field('name') ?? field('field')) : field('operator'))?.text ?? '';
   // These only change how a container is reached.
   if (/^(stream|asList|toString)$/.test(operator)) return parts.at(-1) as Expression;
@@ -113,7 +115,8 @@ class World {
     if (operator === '||') return some(truths());
     if (operator === '&&') return every(truths());
     if (operator === '!=') return negate(this.equal(first, second, names));
-    if (operator === '==' || operator === 'equals') return this.equal(parts.at(-2) ?? first, parts.at(-1) ?? first, names);
+    if (operator === '==' || operator === 'equals')
+      return this.equal(parts.at(-2) ?? first, parts.at(-1) ?? first, names);
     const relation = relations[operator];
     if (relation) {
       const [a, b] = parts.map((part) => this.number(part, names));
@@ -122,12 +125,15 @@ class World {
     if (this.throws(expression, names)) return undefined;
     if (operator === 'isEmpty') return this.sizeOf(this.key(first, names)) === 0;
     const isQuantified = /^(any|all|none)Match$/.test(operator);
-    if (!isQuantified && !(operator === 'contains' && second?.type === 'null_literal')) return this.flag(this.key(expression, names));
+    if (!isQuantified && !(operator === 'contains' && second?.type === 'null_literal'))
+      return this.flag(this.key(expression, names));
     const whole = this.key(first, names);
     const elements = ['first', 'second'].slice(0, this.sizeOf(whole)).map((place) => `${whole}[${place}]`);
     if (!isQuantified) return elements.some((element) => this.flag(`null ${element}`));
     const [variable, body] = second.parts as [Expression, Expression];
-    const each = elements.map((element) => this.truth(body, { ...names, [variable.text.replace(/[()]/g, '')]: element }));
+    const each = elements.map((element) =>
+      this.truth(body, { ...names, [variable.text.replace(/[()]/g, '')]: element }),
+    );
     return operator === 'allMatch' ? every(each) : operator === 'anyMatch' ? some(each) : negate(some(each));
   }
 
@@ -136,7 +142,11 @@ class World {
       if (!/^(true|false)$/.test(right.type)) return this.equal(right, left, names);
     }
     if (right.type === 'null_literal') return this.throws(left, names) ? undefined : this.isNull(left, names);
-    if ([left, right].some(({ type, operator }) => /^(true|false)$/.test(type) || /^([<>=!]=?|&&|\|\||isEmpty)$/.test(operator))) {
+    if (
+      [left, right].some(
+        ({ type, operator }) => /^(true|false)$/.test(type) || /^([<>=!]=?|&&|\|\||isEmpty)$/.test(operator),
+      )
+    ) {
       const [a, b] = [this.truth(left, names), this.truth(right, names)];
       return a === undefined || b === undefined ? undefined : a === b;
     }
@@ -157,13 +167,18 @@ class World {
     if (/^(size|length)$/.test(operator) && parts[0]) return this.sizeOf(this.key(parts[0], names));
     const key = this.key(expression, names);
     const mayBeFraction = this.reals.includes(key);
-    return this.kept(key, () => (mayBeFraction ? this.anyNumber() + (this.random.below(3) - 1) / 8 : Math.round(this.anyNumber())));
+    return this.kept(key, () =>
+      mayBeFraction ? this.anyNumber() + (this.random.below(3) - 1) / 8 : Math.round(this.anyNumber()),
+    );
   }
 
   private key({ type, text, operator, parts }: Expression, names: Names): string {
     if (type === 'identifier') return names[text] ?? text;
-    if (type === 'access' && /^[A-Z_\d]+$/.test(operator) && !/^(Integer|Long|Short|Byte|Double|Float)\./.test(text)) return operator;
-    return parts.length > 0 && type !== 'string_literal' ? `${operator}(${parts.map((part) => this.key(part, names))})` : text;
+    if (type === 'access' && /^[A-Z_\d]+$/.test(operator) && !/^(Integer|Long|Short|Byte|Double|Float)\./.test(text))
+      return operator;
+    return parts.length > 0 && type !== 'string_literal'
+      ? `${operator}(${parts.map((part) => this.key(part, names))})`
+      : text;
   }
 
   private throws({ type, parts: [object] }: Expression, names: Names): boolean {
@@ -173,7 +188,8 @@ class World {
   /** Only variables are null when dereferenced by chance: `this`, a class and a map's views never are. */
   private isNull(expression: Expression, names: Names): boolean {
     const { type, text, operator } = expression;
-    if (type === 'this' || /^(java|org|com|[A-Z]\w*)(\.|$)/.test(text) || /^(values|keySet)$/.test(operator)) return false;
+    if (type === 'this' || /^(java|org|com|[A-Z]\w*)(\.|$)/.test(text) || /^(values|keySet)$/.test(operator))
+      return false;
     return this.flag(`null ${this.key(expression, names)}`, 0.3);
   }
 

@@ -3,6 +3,7 @@ import { builtInScorer } from '../../engine/features/oracles/scorers/built-in/bu
 import { writeJsonLines } from '../common/json-lines';
 import { answerRow } from './answers';
 import { Judge } from './meaning';
+import { measureLibraries } from './measure-libraries';
 import { RowScopes } from './row-scopes';
 import { readRows } from './rows';
 import { printScores, type Scored, scoreRow } from './score-rows';
@@ -11,6 +12,7 @@ interface Options {
   data?: string;
   answers?: string;
   errors?: boolean;
+  sample?: string;
 }
 
 export const oraclesCommand = new Command('oracles')
@@ -18,7 +20,11 @@ export const oraclesCommand = new Command('oracles')
   .option('--data <path>', 'a JSON Lines file of methods and their tags, or a folder of such files')
   .option('--answers <file>', 'write an expression or "" for each tag; the labels may be blank')
   .option('--errors', 'list each tag that was not answered correctly')
-  .action((options: Options) => measureRows(options.data ?? '', options));
+  .option('--sample <file>', 'without --data: write 50 suggestions a language, to be read')
+  .action((options: Options) => {
+    if (options.answers && !options.data) throw new Error('--answers needs rows to answer. Give them as --data.');
+    return options.data ? measureRows(options.data, options) : measureLibraries(options.sample);
+  });
 
 async function measureRows(data: string, options: Options): Promise<void> {
   const rows = await readRows(data);
@@ -31,9 +37,13 @@ async function measureRows(data: string, options: Options): Promise<void> {
     scored.push(...scoreRow(row, tags, judge));
   }
   if (options.answers) writeJsonLines(options.answers, answers);
-  if (!scored.some(({ tag }) => tag.expected)) return console.log(`Answered ${rows.length} rows. They have no labels to score.`);
+  if (!scored.some(({ tag }) => tag.expected))
+    return console.log(`Answered ${rows.length} rows. They have no labels to score.`);
   const errors = scored.filter(({ tag, answer, judgement }) => (tag.expected || answer) && judgement !== 'correct');
-  const lines = errors.map(({ row, tag, answer, judgement }) => `${judgement}: ${row.name} @${tag.kind} ${tag.text}\n    ${answer || '-'}  for  ${tag.expected || '-'}`);
+  const lines = errors.map(
+    ({ row, tag, answer, judgement }) =>
+      `${judgement}: ${row.name} @${tag.kind} ${tag.text}\n    ${answer || '-'}  for  ${tag.expected || '-'}`,
+  );
   if (options.errors) console.log(`${[...new Set(lines)].join('\n')}\n`);
   printScores(scored);
 }

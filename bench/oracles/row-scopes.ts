@@ -39,7 +39,8 @@ export class RowScopes {
     let folder = shippedPath('.cache', 'oracle-libraries', 'none');
     const name = release.split(':').slice(1).join('-');
     try {
-      if (/^[\w.-]+(:[\w.-]+){2}$/.test(release)) folder = await fetchLibrary({ name, release, registry: 'maven', source: '' });
+      if (/^[\w.-]+(:[\w.-]+){2}$/.test(release))
+        folder = await fetchLibrary({ name, release, registry: 'maven', source: '' });
     } catch {
       console.error(`Maven gave no sources of ${release}, so its classes are known from their rows alone.`);
     }
@@ -72,13 +73,15 @@ function methodOf(row: Row, file: ContractOutline): DocumentedFunction {
     (each) => each.owner === owner && each.name === row.name && namesOf(each.parameters) === namesOf(written),
   );
   const parts = [...row.tags, { kind: 'description' as const, name: undefined, text: row.description ?? '' }];
-  const doc = parts.map(({ kind, name, text }, index): DocPart => ({
-    slot: kind,
-    name: kind === 'throws' ? (name ?? '') : (name ?? undefined),
-    text: plainText(text),
-    startLine: index + 1,
-    endLine: index + 1,
-  }));
+  const doc = parts.map(
+    ({ kind, name, text }, index): DocPart => ({
+      slot: kind,
+      name: kind === 'throws' ? (name ?? '') : (name ?? undefined),
+      text: plainText(text),
+      startLine: index + 1,
+      endLine: index + 1,
+    }),
+  );
   return {
     ...{ name: row.name, qualifiedName: row.name, owner, role: row.returnType ? 'function' : 'constructor' },
     ...{ isAbstract: false, isAsync: false, visibility: 'public', startLine: 1, endLine: 1 },

@@ -17,7 +17,8 @@ export function scoreRow(row: Row, answers: string[], judge: Judge): Scored[] {
     const other = row.tags.findIndex(
       (each, at) => each.kind === 'return' && tag.kind === 'return' && isCorrect(at, tag) && !isCorrect(at, each),
     );
-    if (other >= 0 && !isCorrect(index, tag)) [placed[index], placed[other]] = [placed[other] ?? '', placed[index] ?? ''];
+    if (other >= 0 && !isCorrect(index, tag))
+      [placed[index], placed[other]] = [placed[other] ?? '', placed[index] ?? ''];
   }
   return row.tags.map((tag, index) => {
     const answer = placed[index] ?? '';
@@ -36,12 +37,19 @@ export function printScores(scored: Scored[]): void {
     const given = all.filter(({ answer }) => answer !== '').length;
     const counts = [count('none'), count('wrong'), count('incomplete'), count('correct')];
     const unasked = given - labelled.length + count('none');
-    return [title, ...[labelled.length, ...counts, unasked].map(String), percent(count('correct'), given), percent(count('correct'), labelled.length)];
+    return [
+      title,
+      ...[labelled.length, ...counts, unasked].map(String),
+      percent(count('correct'), given),
+      percent(count('correct'), labelled.length),
+    ];
   };
   printTable(
     ['Tags', 'Oracles', 'None', 'Wrong', 'Incomplete', 'Correct', 'Not labelled', 'Precision', 'Recall'],
     [
-      ...[...new Set(scored.map(({ row }) => row.project))].map((project) => line(project, ({ row }) => row.project === project)),
+      ...[...new Set(scored.map(({ row }) => row.project))].map((project) =>
+        line(project, ({ row }) => row.project === project),
+      ),
       ...['param', 'return', 'throws'].map((kind) => line(`@${kind}`, ({ tag }) => tag.kind === kind)),
       line('numeric', ({ tag, answer }) => isNumeric({ ...tag, expected: tag.expected || answer })),
       line('all', () => true),

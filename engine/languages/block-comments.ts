@@ -81,9 +81,10 @@ export function plainText(markup: string): string {
   return markup
     .replace(/<(pre|table)\b[\s\S]*?(<\/\1>|$)|```[\s\S]*?(```|$)/gi, blank)
     .replace(/\{@inheritDoc[^}]*\}/gi, '{@inheritDoc}')
+    .replace(/<sup>/gi, '^')
     .replace(htmlTag, '')
     .replace(breakTag, paragraphMark)
-    .replace(listTag, ' • ')
+    .replace(listTag, (tag) => (/^<li/i.test(tag) ? ' • ' : ' '))
     .replace(/<\/?(?:code|tt)>/gi, '`')
     .replace(/\{@(code|literal)\s((?:[^{}]|\{[^{}]*\})*)\}/g, (_, tag, code) => (tag === 'code' ? `\`${code}\`` : code))
     .replace(/\{@(?:link\w*|value)\s+([^\s(}|]*(?:\([^)]*\))?)([^}]*)\}/g, (_, target: string, label: string) =>

@@ -14,6 +14,8 @@ export interface Contracts {
   typeCalled(word: string): ValueType | undefined;
   /** Whether a file can name this exception, though the project does not declare it. */
   knowsException(name: string, from: ContractOutline): boolean;
+  /** Whether a value of no declared type can be asked if it is empty, as `len` asks any container. */
+  measuresAnything?: boolean;
   /** Whether a test of `value` for the type `tested` compiles. `related` says that one is a subtype of the other. */
   mayTest(value: ValueType, tested: ValueType, related: boolean): boolean;
   notation(path: string): Notation;

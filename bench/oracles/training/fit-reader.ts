@@ -16,72 +16,96 @@ export const settings = {
   leastError: 0.002,
   contextDropout: 0.2,
   /** A rarer feature gets no row. */
-  leastCount: 8,
+  leastCount: 10,
 };
 
 /** The rows of one decision's features, of which the first `core` are never dropped. */
 export interface Example {
-  rows: Int32Array;
+  rows: number[];
   core: number;
   move: number;
 }
 
+type Rows = Record<keyof Features, number[]>;
+
 const signs = [...'()[],;:.<>=+-*/%&|^!•', '<=', '>=', '==', '!=', '&&', '||', '<<', '>>', '>>>', '..', "'s", 'xor'];
 
-export function examplesOf(
-  lesson: Lesson,
-  words: Set<string>,
-  rowOf: (feature: string) => number | undefined,
-): Example[] {
-  const describer = new Describer(lesson.reader, (word) => words.has(word));
-  const known = (features: string[]) => features.map(rowOf).filter((row) => row !== undefined);
-  const example = (move: Move, ...all: Features[]): Example => {
-    const core = known(all.flatMap((each) => each.core));
-    const rows = Int32Array.from([...core, ...known(all.flatMap((each) => each.context))]);
-    return { rows, core: core.length, move: moves.indexOf(move) };
-  };
-  return [
-    example(lesson.holdsOracle ? 'next' : 'refuse', describer.sentence()),
-    ...lesson.steps.map(({ from, move }) => example(move, describer.place(from.at), describer.progress(from))),
-  ];
-}
+/** Turns lessons into examples, and gathers their features and precedents. */
+class Course {
+  readonly examples: Example[] = [];
+  readonly precedents = new Set<string>();
+  readonly rows = new Map<string, number>();
+  readonly counts: number[] = [];
 
-/** A new network, and the examples from `count` generated sentences that it is to learn. */
-export function prepare(count: number, seed = 0): { network: OracleNetwork; examples: Example[] } {
-  const [templates, random] = [new Templates(), new Random(seed)];
-  const words = new Set([...templates.words, ...signs]);
-  const seen = new Map<string, number>();
-  const counts: number[] = [];
-  const rowOf = (feature: string): number => {
-    const row = seen.get(feature) ?? seen.size;
-    if (row === seen.size) seen.set(feature, row);
-    counts[row] = (counts[row] ?? 0) + 1;
+  constructor(private readonly words: Set<string>) {}
+
+  add({ reader, steps, holdsOracle }: Lesson): void {
+    const describer = new Describer(reader, (word) => this.words.has(word));
+    this.addExample(holdsOracle ? 'next' : 'refuse', this.rowsOf(describer.sentence()), { core: [], context: [] });
+    const places: Rows[] = [];
+    for (const { from, move } of steps) {
+      const place = places[from.at] ?? this.rowsOf(describer.place(from.at));
+      places[from.at] = place;
+      this.addExample(move, place, this.rowsOf(describer.progress(from)));
+      for (const each of holdsOracle ? describer.precedents(from, move) : []) this.precedents.add(each);
+    }
+  }
+
+  private addExample(move: Move, a: Rows, b: Rows): void {
+    const rows = a.core.concat(b.core, a.context, b.context);
+    this.examples.push({ rows, core: a.core.length + b.core.length, move: moves.indexOf(move) });
+  }
+
+  private rowsOf({ core, context }: Features): Rows {
+    return { core: core.map(this.rowOf), context: context.map(this.rowOf) };
+  }
+
+  private readonly rowOf = (feature: string): number => {
+    const row = this.rows.get(feature) ?? this.rows.size;
+    if (row === this.rows.size) this.rows.set(feature, row);
+    this.counts[row] = (this.counts[row] ?? 0) + 1;
     return row;
   };
-  const examples: Example[] = [];
+}
+
+/** A new network, and the examples that it is to learn: the `given` lessons, and `count` generated ones. */
+export function prepare(count: number, given: Lesson[]): { network: OracleNetwork; examples: Example[] } {
+  const [templates, random] = [new Templates(), new Random(0)];
+  const words = new Set([...templates.words, ...signs]);
+  const course = new Course(words);
+  for (const lesson of given) course.add(lesson);
   for (let made = 0; made < count; made++) {
     const lesson = generateLesson(templates, random);
-    if (lesson) examples.push(...examplesOf(lesson, words, rowOf));
+    if (lesson) course.add(lesson);
   }
-  const common = [...seen].filter(([, row]) => (counts[row] ?? 0) >= settings.leastCount);
-  const renumbered = new Int32Array(seen.size).fill(-1);
+  const common = [...course.rows].filter(([, row]) => (course.counts[row] ?? 0) >= settings.leastCount);
+  const renumbered = new Int32Array(course.rows.size).fill(-1);
   for (const [index, [, row]] of common.entries()) renumbered[row] = index;
-  for (const example of examples) {
-    const rows = example.rows.map((row) => renumbered[row] ?? -1);
-    example.core = rows.subarray(0, example.core).filter((row) => row >= 0).length;
-    example.rows = rows.filter((row) => row >= 0);
-  }
+  for (const example of course.examples) renumber(example, renumbered);
   const noise = (height: number, size: number) => ({
     shape: [height, settings.width],
     values: new Float64Array(height * settings.width).map(() => (2 * random.next() - 1) * size),
   });
   const rows = new Map(common.map(([feature], index) => [feature, index]));
-  const output = {
-    weight: noise(moves.length, 0.3),
-    bias: { shape: [moves.length], values: new Float64Array(moves.length) },
+  const bias = { shape: [moves.length], values: new Float64Array(moves.length) };
+  const network = {
+    words: new Set([...words].filter((word) => rows.has(`w0 ${word}`))),
+    precedents: course.precedents,
+    ...{ rows, embeddings: noise(rows.size, 0.02), output: { weight: noise(moves.length, 0.3), bias } },
   };
-  const learned = new Set([...words].filter((word) => rows.has(`w0 ${word}`)));
-  return { network: { words: learned, rows, embeddings: noise(rows.size, 0.02), output }, examples };
+  return { network, examples: course.examples };
+}
+
+/** In place, since there are many. A row that is numbered -1 goes. */
+function renumber(example: Example, numbers: Int32Array): void {
+  const { rows, core } = example;
+  let kept = 0;
+  for (let index = 0; index < rows.length; index++) {
+    const row = numbers[rows[index] ?? 0] ?? -1;
+    if (row >= 0) rows[kept++] = row;
+    else if (index < core) example.core--;
+  }
+  rows.length = kept;
 }
 
 /** Changes the network in place. The same examples always give the same weights. */

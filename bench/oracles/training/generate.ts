@@ -18,6 +18,7 @@ const shares: [DocPart['slot'], number][] = [
   ['return', 0.21],
   ['description', 0.15],
 ];
+const spoiledShare = 0.14;
 /** Where the words name nothing or too much, the right move is to give up. */
 const naming = new Set<Move>(['name', 'either', 'both', 'only', 'container', 'implied', 'type']);
 
@@ -25,7 +26,7 @@ const naming = new Set<Move>(['name', 'either', 'both', 'only', 'container', 'im
 export function generateLesson(templates: Templates, random: Random): Lesson | undefined {
   const [slot = 'throws'] = random.pick(shares, ([, share]) => share) ?? [];
   const { marked, scope, name } = new InventedFunction(templates, random).describe(slot);
-  const { text, marks } = readMarks(marked);
+  const { text, marks } = readMarks(random.next() < spoiledShare ? spoil(marked, templates, random) : marked);
   const part: DocPart = { slot, name, text, startLine: 1, endLine: 1 };
   scope.target.doc = [...scope.target.doc.filter((each) => each.name !== name), part];
   const reader = new Reader({ scope, sentence: { text, part, startLine: 1, endLine: 1 }, words: wordsOf(text) });
@@ -50,6 +51,19 @@ export function generateLesson(templates: Templates, random: Random): Lesson | u
   }
   while (!reader.isDone(progress)) if (!make('next')) return undefined;
   return { reader, steps, holdsOracle: progress.finished.length > 0 };
+}
+
+/** Puts a stray word into an oracle, or right beside it. This teaches that only known fillers may be passed over. */
+function spoil(marked: string, templates: Templates, random: Random): string {
+  const [first, last] = [marked.indexOf('{'), marked.search(/\{!\}|\{[^}]*end\}|$/)];
+  // Moves must stay with their word, so a gap is a space outside braces with no move just before it.
+  const gaps = [...marked.matchAll(/\{[^}]*\}\s*| +/g)].filter(
+    ({ 0: piece, index }) => piece[0] === ' ' && index > first && index <= last,
+  );
+  const gap = first < 0 ? undefined : random.pick(gaps)?.index;
+  if (gap === undefined) return marked;
+  const stray = random.next() < 0.5 ? templates.anyWord(random) : templates.expand('@stray', random, () => 'qzvkx');
+  return `${marked.slice(0, gap)} {!}${stray}${marked.slice(gap)}`;
 }
 
 /** Takes the braces out. Each move belongs to the word that follows it. */

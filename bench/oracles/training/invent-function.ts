@@ -74,6 +74,8 @@ export class InventedFunction {
         return this.language === '.py' ? 'None' : 'null';
       case 'word':
         return Array.from({ length: 6 }, () => 'bdgkmprtvz'[this.random.below(10)]).join('');
+      case 'known':
+        return this.templates.anyWord(this.random);
       case 'exception':
         return exception;
       case 'it':
@@ -141,7 +143,11 @@ export class InventedFunction {
     let name = given ?? this.say(`@${sort}-name`);
     while (parameters.some((each) => each.name === name)) name = this.say(`@${sort}-name`);
     parameters.push({ name, type });
-    const text = this.say('[the|] [$word|@modifier|] [$word|@noun] [of the $word|to $word|]');
+    const text = this.say(
+      sort === 'num' && this.random.next() < 0.25
+        ? '[the|] [number|size|length] of [$word|$word $word|elements|the $word] [|to $word]'
+        : '[the|] [$word|@modifier|] [$word|@noun] [of the $word|to $word|]',
+    );
     if (this.random.next() < 0.6) doc.push({ slot: 'param', name, text, startLine: 1, endLine: 1 });
     return name;
   }
@@ -162,6 +168,7 @@ export class InventedFunction {
       words.join(' '),
       words.join(' '),
       words.at(-1),
+      description,
       description,
       typeWord,
     ];
@@ -188,7 +195,7 @@ export class InventedFunction {
     const words = this.say(
       form === 'get' || form === 'has' ? '[@noun|$word|$word $word|@modifier @noun]' : '[@state|$word|$word $word]',
     );
-    const prefix = { is: 'is', has: 'has', can: 'can', get: 'get' }[form] ?? '';
+    const prefix = { is: 'is', has: 'has', can: 'can', get: 'get', got: 'get' }[form] ?? '';
     const name =
       form === 'call'
         ? 'startsWith'

@@ -11,6 +11,8 @@ export class Templates {
   /** Every word that a template spells out. */
   readonly words = new Set<string>();
 
+  private telling: string[] | undefined;
+
   constructor(folder = join(import.meta.dirname, '..', 'wording')) {
     for (const file of readdirSync(folder).filter((name) => name.endsWith('.txt'))) {
       let choices: { weight: number; text: string }[] = [];
@@ -24,6 +26,14 @@ export class Templates {
           this.words.add(word.toLowerCase());
       }
     }
+  }
+
+  /** Any word of the wording but the rule `filler`, whose words change no meaning. */
+  anyWord(random: Random): string {
+    this.telling ??= [...this.words].filter(
+      (word) => !this.rules.get('filler')?.some(({ text }) => text.split(' ').includes(word)),
+    );
+    return this.telling[random.below(this.telling.length)] ?? '';
   }
 
   /** Leaves the moves in their braces. `fill` gives the template for a `$slot`. */

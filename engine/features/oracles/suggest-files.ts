@@ -17,7 +17,10 @@ import { suggestFor } from './suggest-function';
 import type { SuggestedFile } from './suggestion';
 
 /** Reads the documentation of the request's files. Nothing runs. Throws a `ProblemError` for what the user can mend. */
-export async function suggestFiles(request: OraclesRequest, options: OraclesOptions = {}): Promise<SuggestedFile[]> {
+export async function suggestFiles(
+  request: OraclesRequest,
+  options: OraclesOptions & { scorer?: Scorer } = {},
+): Promise<SuggestedFile[]> {
   const { model, signal = new AbortController().signal } = options;
   const projects = new Map<string, { workspace: Workspace; types: TypeIndex }>();
   const files: SuggestedFile[] = [];
@@ -46,7 +49,12 @@ export async function suggestFiles(request: OraclesRequest, options: OraclesOpti
     if (!outline)
       onNotice(`${workspace.relative(path)} could not be read, or is too large to be source, and was left out.`);
     if (model) options.onProgress?.(`Asking ${model.name} about ${workspace.relative(path)}`);
-    await fill(file, types, model ? new ModelScorer(model, signal, onNotice) : builtInScorer(), request.line);
+    await fill(
+      file,
+      types,
+      model ? new ModelScorer(model, signal, onNotice) : (options.scorer ?? builtInScorer()),
+      request.line,
+    );
     // Lets a request to stop be heard between files.
     await setImmediate();
     signal.throwIfAborted();

@@ -1,4 +1,5 @@
 import type { Comparison, Condition, Term } from '../../../languages/oracle-tree';
+import { hasDeadBranch } from './dead-branches';
 import { TermParser } from './parse-terms';
 import type { Scope } from './scope';
 import { must, type TokenStream } from './token-stream';
@@ -35,7 +36,8 @@ export class ConditionParser {
       () => this.clause(),
       () => this.tokens.take('and', 'or'),
     );
-    return combine(clauses, (clause) => clause);
+    const condition = combine(clauses, (clause) => clause);
+    return must(!hasDeadBranch(condition) && condition);
   }
 
   /** Alternatives, each a list of items that must all hold. */

@@ -80,13 +80,15 @@ export function calculate(operator: Arithmetic, left: Term, right: Term): Term |
   const areWhole = types.every(({ kind }) => kind === 'integer');
   if (!'+-*/%'.includes(operator) && !areWhole) return undefined;
   // Only an integer of fixed width has an unsigned shift.
-  if (operator === '>>>' && types.some(({ nullable }) => nullable)) return undefined;
+  if (operator === '>>>' && (left.node !== 'parameter' || left.type.nullable)) return undefined;
   const widest = types.find(({ kind }) => kind !== 'integer') ?? types.find(({ name }) => name !== 'int') ?? left.type;
   return { node: 'arithmetic', operator, left, right, type: { ...widest, optional: false } };
 }
 
 export function compare(scope: Scope, operator: Comparison, left: Term, right: Term): Condition | undefined {
   if ((isFixed(left) && isFixed(right)) || scope.notation.term(left) === scope.notation.term(right)) return undefined;
+  // With `this` the test is for identity, which a comment means only when it says what is returned.
+  if ([left, right].some(({ node }) => node === 'this') && left.node !== 'result') return undefined;
   const [a, b] = [left.type, right.type];
   const isEquality = operator === '==' || operator === '!=';
   const areAlike = (a.kind === 'string' && b.kind === 'string') || fits(scope, right, a) || fits(scope, left, b);
@@ -110,6 +112,7 @@ export function hasQuality(scope: Scope, of: Term, quality: Quality): Condition 
     if (type.kind === 'real' || isUntyped(type)) return test;
     return holds(call(scope, of, [{ nan: 'isNaN', finite: 'isFinite', infinite: 'isInfinite' }[quality]], isBoolean));
   }
+  if (isUntyped(type) && !scope.contracts.measuresAnything) return undefined;
   if (isSized(type) && !(node === 'this' && scope.target.name === 'isEmpty')) return test;
   const size = sizeOf(scope, of);
   return holds(call(scope, of, ['isEmpty', 'is_empty'], isBoolean)) ?? (size && compare(scope, '==', size, literal(0)));

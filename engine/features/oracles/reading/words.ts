@@ -35,7 +35,7 @@ export function wordsOf(sentence: string): Word[] {
   const words: Word[] = [];
   let isCode = false;
   for (const { 0: text, index: at } of sentence.matchAll(pieces)) {
-    const lower = text.toLowerCase();
+    const lower = text === 'None' ? 'null' : text.toLowerCase();
     const isHyphen = text === '-' && /^\w-\p{L}{2}/u.test(sentence.slice(Math.max(at - 1, 0), at + 3));
     const isLastStop = text === '.' && at === sentence.length - 1;
     if (text === '`') isCode = !isCode;

@@ -6,7 +6,7 @@ import { pythonNotation } from './python-notation';
 import { outlinePython } from './python-outline';
 import { parsePythonType, pythonStandardTypes } from './python-types';
 
-const builtIn = 'int float complex bool str bytes bytearray list tuple set frozenset dict callable'.split(' ');
+const builtIn = 'int float bool str bytes bytearray list tuple set frozenset dict callable'.split(' ');
 const testable = new Map([
   ...builtIn.map((name) => [name, parsePythonType(name)] as const),
   ...Object.entries({ integer: 'int', boolean: 'bool', string: 'str', dictionary: 'dict' }).map(
@@ -39,6 +39,7 @@ export const pythonContracts: Contracts = {
   typeCalled: (word) => testable.get(word.toLowerCase()),
   knowsException: (name, from) =>
     /^\w+(\.\w+)+$/.test(name) || builtInException.test(name) || from.imports.some(({ local }) => local === name),
+  measuresAnything: true,
   mayTest: () => true,
   notation: () => pythonNotation,
 };

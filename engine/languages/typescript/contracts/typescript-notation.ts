@@ -78,7 +78,8 @@ function test(condition: Test, negated: boolean, print: Printer): Code {
       const { over, keys, node, body } = condition;
       const { kind } = over.type;
       const source = print.target(over) + (kind === 'map' ? `.${keys ? 'keys' : 'values'}()` : '');
-      const array = kind === 'map' || kind === 'set' ? `[...${source}]` : source;
+      // Spreading also gives the elements of an untyped value a type, which strict mode asks for.
+      const array = kind === 'map' || kind === 'set' || kind === 'unknown' ? `[...${source}]` : source;
       return call(
         `${array}.${node === 'any' ? 'some' : 'every'}((${print.fresh}) => ${print.body(body, print.fresh)})`,
       );

@@ -51,7 +51,9 @@ function readDeclaration(site: Site, outline: ContractOutline): void {
     if (/^#?[\p{L}\p{N}_$]+$/u.test(name))
       outline.functions.push(...readFunction(name, definition, site, outline.path));
   };
-  if (typeDeclaration.test(kind)) readType(node, outline);
+  if (kind === 'ambient_declaration' && node.firstNamedChild)
+    readDeclaration({ ...site, node: node.firstNamedChild }, outline);
+  else if (typeDeclaration.test(kind)) readType(node, outline);
   else if (node.hasError) return;
   else if (functionDeclaration.test(kind) || kind === 'function_expression') add(fieldText(node, 'name'), node);
   else if (kind === 'import_statement' || kind === 'export_statement') readImports(node, outline);

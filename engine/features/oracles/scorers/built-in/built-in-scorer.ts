@@ -66,7 +66,8 @@ export class BuiltInScorer implements Scorer {
         const probability = Math.max(...probabilities);
         const best = probabilities.indexOf(probability);
         const move = (from.made.length < mostMoves && moves[best]) || 'refuse';
-        to = reader.apply(from, move);
+        const isFamiliar = describer.precedents(from, move).every((each) => network.precedents.has(each));
+        to = isFamiliar ? reader.apply(from, move) : undefined;
         if (to) choices.push({ move, probability, from, to });
         probabilities[best] = -1;
       }

@@ -10,6 +10,7 @@ export interface Features {
 
 const conditionals = new Set(['if', 'iff', 'when', 'whenever', 'unless', 'except', 'otherwise', 'provided']);
 const tests = new Set<Move>([...predicateWords.filter((word) => word !== 'not'), 'type', 'member']);
+const namingMoves = new Set<Move>(['name', 'either', 'both', 'type', 'exception', 'member', 'own-member', 'member-of']);
 const [wordsAhead, wordsBehind] = [8, 5];
 
 const classOf = (type: ValueType | undefined): string => {
@@ -60,6 +61,7 @@ export class Describer {
       `slot ${slot} ${classOf((slot === 'param' ? reader.unsaid('it') : scope.result)?.type)}`,
       `names ${classOf(phrase?.terms[0]?.type)}${phrase?.type ? ' type' : ''}`,
       `own ${reader.ownMember(at)?.label ?? (scope.receiver ? '-' : 'static')}${reader.memberOf(at) ? ' of' : ''}`,
+      `receiver ${classOf(scope.receiver?.type)}`,
       `joins ${rest.find((each) => each === 'or' || each === 'and' || each === 'nor')}`,
       `later ${rest.find((each) => conditionals.has(each))}`,
     ];
@@ -87,6 +89,7 @@ export class Describer {
       `state ${this.slot} ${state}`,
       `subject ${classOf(draft.subject?.type)} ${draft.subject?.node === 'this'}`,
       `test ${made[lastTest]} ${made[lastTest - 1] === 'not'}`,
+      `opening ${made[0]} ${made[1]}`,
       `member ${this.reader.member(progress)?.label}`,
     ];
     const context = [
@@ -96,6 +99,29 @@ export class Describer {
       `passed ${passed.find((each) => conditionals.has(each))} ${passed.includes('?')}`,
     ];
     return { core, context };
+  }
+
+  /**
+   * What training must have shown for a move to be trusted. A network answers even where it has seen nothing alike,
+   * and real comments are full of such places.
+   */
+  precedents({ at, draft, made, since }: Progress, move: Move): string[] {
+    const isOpen = draft.tokens.length > 0 || (this.slot === 'throws' && made.length === 0);
+    const word = this.word(at);
+    if (move === 'refuse' || (move === 'next' && !isOpen)) return [];
+    if (move === 'next') return [`next ${word}`];
+    const isNamed =
+      namingMoves.has(move) ||
+      move === 'end' ||
+      move === 'else-opposite' ||
+      (this.labels[at] !== '' && (!tests.has(move) || move === '=='));
+    return [
+      ...(isNamed ? [] : [`${move} at ${word}`]),
+      `${move} after ${made.at(-1)} ${since === at}`,
+      ...(isOpen || this.slot === 'throws'
+        ? []
+        : [`${move} opens ${this.slot} ${this.labels[at - 1] ? '@' : this.word(at - 1)}`]),
+    ];
   }
 
   private word(at: number): string {

@@ -7,6 +7,8 @@ import { moves } from './moves';
 /** The embeddings of the features add up to the hidden layer, which a dense layer turns into a score for each move. */
 export interface OracleNetwork {
   words: Set<string>;
+  /** The moves that training showed, each with a little of its setting. */
+  precedents: Set<string>;
   /** The row of `embeddings` for each known feature. */
   rows: Map<string, number>;
   embeddings: Tensor;
@@ -25,24 +27,28 @@ export const moveDistribution = (network: OracleNetwork, hidden: number[]): numb
   softmax(dense(network.output, relu(hidden)));
 
 export function readOracleNetwork(file: WeightFile): OracleNetwork {
-  const { features, words, moves: stored } = file.vocabularies;
+  const { features, words, precedents, moves: stored } = file.vocabularies;
   const { embeddings, weight, bias } = file.tensors;
-  if (!features || !words || stored?.join() !== moves.join() || !embeddings || !weight || !bias) {
+  if (!features || !words || !precedents || stored?.join() !== moves.join() || !embeddings || !weight || !bias) {
     throw new Error('The weight file holds no scorer for this grammar. Reinstall Inquest, or train the weights again.');
   }
   return {
     words: new Set(words),
+    precedents: new Set(precedents),
     rows: new Map(features.map((feature, row) => [feature, row])),
     embeddings: decodeTensor(embeddings),
     output: { weight: decodeTensor(weight), bias: decodeTensor(bias) },
   };
 }
 
-export function storeOracleNetwork({ words, rows, embeddings, output }: OracleNetwork, fittedOn: string[]): WeightFile {
+export function storeOracleNetwork(
+  { words, precedents, rows, embeddings, output }: OracleNetwork,
+  fittedOn: string[],
+): WeightFile {
   return {
     formatVersion: weightFormatVersion,
     fittedOn,
-    vocabularies: { moves: [...moves], words: [...words], features: [...rows.keys()] },
+    vocabularies: { moves: [...moves], words: [...words], precedents: [...precedents], features: [...rows.keys()] },
     tensors: {
       embeddings: encodeTensor(embeddings),
       weight: encodeTensor(output.weight),

@@ -51,7 +51,11 @@ function profilesOf(scope: Scope): Profile[] {
       const description = words.slice(articles.has(words[0] ?? '') ? 1 : 0);
       const end = description.findIndex((word) => endsPhrase.has(word) || !/^\p{L}+$/u.test(word));
       const { name, kind } = term.type;
-      const typeWords = [name.toLowerCase(), ...nameWords(name).slice(-1), ...(kindWords[kind] ?? [])];
+      const typeWords = [
+        name.toLowerCase(),
+        ...nameWords(name).slice(-1),
+        ...(kindWords[name === 'Iterable' ? 'collection' : kind] ?? []),
+      ];
       return {
         term,
         name: term.name,
@@ -110,7 +114,9 @@ function mentionAt(profile: Profile, words: Word[], at: number): Mention | undef
       typeWords.includes(word) || (!isCode && (inName(word) || description.slice(0, phraseLength).includes(word)));
     const bridges =
       word === 'of' && offset === 1 && !isExact && inName(run[0] ?? '') && inName(singular(words[at + 2]?.plain ?? ''));
-    if (!isName && !(isLoose && isKnown) && !bridges) break;
+    // Writers call any container an array, a list or a collection.
+    const isSuffix = offset > 0 && isContainer(term.type) && /^(array|list|collection)$/.test(plain);
+    if (!isName && !(isLoose && isKnown) && !bridges && !isSuffix) break;
     run.push(word);
     isExact ||= isName;
     if (isName && endsPhrase.has(word)) break;

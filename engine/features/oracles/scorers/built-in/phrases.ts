@@ -21,7 +21,7 @@ export interface Phrase {
 
 const general = new Set(['argument', 'parameter', 'param', 'arg', 'input', 'value', 'object', 'operand']);
 const typeWords = new Set([...Object.values(kindWords).flat(), 'iterable']);
-const nullWords = new Set(['null', 'none', 'undefined', 'nil']);
+const nullWords = new Set(['null', 'undefined']);
 
 export function phrasesOf(question: Question): Phrase[] {
   const { scope, words, sentence } = question;
@@ -31,7 +31,8 @@ export function phrasesOf(question: Question): Phrase[] {
   for (let at = 0; at < words.length; ) {
     const word = words[at] as Word;
     const plain = singular(word.plain);
-    const mentions = parametersAt(at);
+    const isAnyOne = general.has(plain) && !word.isCode && /^(either|any|both)$/.test(words[at - 1]?.plain ?? '');
+    const mentions = parametersAt(at).filter(({ naming }) => !isAnyOne || naming !== 'doc');
     const constant = mentions[0]?.naming === 'name' ? undefined : constantAt(scope, words, at);
     const documented = mentions.filter(({ term }) => term.node === 'parameter' && term.name === sentence.part.name);
     let named: Pick<Phrase, 'label' | 'terms'> = { label: '', terms: [] };

@@ -1,0 +1,90 @@
+import { mkdtempSync, rmSync } from 'node:fs';
+import { loadavg, tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { Random } from '../../engine/execution/random';
+import { suggestFiles } from '../../engine/features/oracles/suggest-files';
+import { suggestOracles } from '../../engine/features/oracles/suggest-oracles';
+import type { SuggestedFile } from '../../engine/features/oracles/suggestion';
+import { writeJsonLines } from '../common/json-lines';
+import { median } from '../common/statistics';
+import { printTable } from '../common/table';
+import { fetchLibrary, type Library, libraries } from '../oracle-checks/libraries';
+import { compileJava } from './compiling/java';
+import { compilePython } from './compiling/python';
+import { compileTypeScript } from './compiling/typescript';
+
+export const compilers = { maven: compileJava, pypi: compilePython, npm: compileTypeScript };
+
+/** Commons Collections is left out, since the labelled data comes from it. */
+const measured: Library[] = [
+  { name: 'commons-io-2.15.1', release: 'commons-io:commons-io:2.15.1', registry: 'maven', source: 'src/main/java' },
+  ...libraries.filter(({ name }) => name !== 'commons-collections4'),
+  { name: 'data-structure-typed', release: 'data-structure-typed@1.53.9', registry: 'npm', source: 'src' },
+];
+const sampleSize = 50;
+const lensLines = 2000;
+
+/** Compiles every suggestion, draws a sample to read, and times the lens. */
+export async function measureLibraries(sampleFile: string | undefined): Promise<void> {
+  const byLanguage = new Map<string, SuggestedFile[]>();
+  const rows: string[][] = [];
+  for (const library of measured.toSorted((a, b) => a.registry.localeCompare(b.registry))) {
+    const files = await suggestFiles({ cwd: await fetchLibrary(library), paths: [library.source] });
+    const scratch = mkdtempSync(join(tmpdir(), 'inquest-'));
+    const errors = await compilers[library.registry](files, scratch).finally(() =>
+      rmSync(scratch, { recursive: true }),
+    );
+    for (const error of errors) console.error(error);
+    const kinds = suggestionsIn(files).map(({ kind }) => kind);
+    const counts = ['pre', 'post', 'throws'].map((kind) => kinds.filter((each) => each === kind).length);
+    const documented = files.reduce((sum, file) => sum + file.documented, 0);
+    rows.push([library.release, ...[documented, kinds.length, ...counts, errors.length].map(String)]);
+    byLanguage.set(library.registry, [...(byLanguage.get(library.registry) ?? []), ...files]);
+  }
+  printTable(['Library', 'Documented functions', 'Suggestions', 'Pre', 'Post', 'Throws', 'Compile errors'], rows);
+  if (sampleFile) writeJsonLines(sampleFile, [...byLanguage.values()].flatMap(sampleOf));
+  const times: string[][] = [];
+  for (const files of byLanguage.values()) times.push(await timeLens(files));
+  printTable(['File', 'Lines', 'Documented functions', 'Suggestions', 'CPU ms', 'Wall ms'], times);
+  console.log(`Medians of 15 requests, each after an edit, at a load average of ${loadavg()[0]?.toFixed(1)}.`);
+}
+
+const suggestionsIn = (files: SuggestedFile[]) =>
+  files.flatMap(({ functions }) =>
+    functions.flatMap(({ target, suggestions }) =>
+      suggestions.map(({ report: { kind, exception, expression, sentence } }) => ({
+        function: `${target.qualifiedName}(${target.parameters.map(({ name }) => name).join(', ')})`,
+        ...{ kind, exception, expression, sentence },
+      })),
+    ),
+  );
+
+/** Overloads repeat their wording, so each sentence is drawn at most once. */
+function sampleOf(files: SuggestedFile[]) {
+  const random = new Random(0);
+  const distinct = new Map(suggestionsIn(files).map((each) => [each.sentence, { each, order: random.next() }]));
+  const drawn = [...distinct.values()].sort((a, b) => a.order - b.order).slice(0, sampleSize);
+  return drawn.map(({ each }) => ({ language: files[0]?.language.name, ...each }));
+}
+
+/** Times the documented file whose length is nearest to 2,000 lines, and no less. */
+export async function timeLens(files: SuggestedFile[]): Promise<string[]> {
+  const linesOf = ({ path, workspace }: SuggestedFile) => workspace.read(path)?.split('\n').length ?? 0;
+  const distance = (file: SuggestedFile) => Math.abs(linesOf(file) - lensLines) + (linesOf(file) < lensLines ? 1e5 : 0);
+  const [file] = files.filter(({ functions }) => functions.length > 0).sort((a, b) => distance(a) - distance(b));
+  if (!file) return [];
+  const { path, workspace } = file;
+  const runs: { cpu: number; wall: number }[] = [];
+  for (let edit = 1; edit <= 20; edit++) {
+    const unsaved = { [path]: `${workspace.read(path)}${'\n'.repeat(edit)}` };
+    const [cpu, wall] = [process.cpuUsage(), performance.now()];
+    await suggestOracles({ cwd: workspace.cwd, paths: [path], unsaved });
+    const { user, system } = process.cpuUsage(cpu);
+    if (edit > 5) runs.push({ cpu: (user + system) / 1000, wall: performance.now() - wall });
+  }
+  const times = [runs.map(({ cpu }) => cpu), runs.map(({ wall }) => wall)].map((each) => Math.round(median(each)));
+  return [
+    path.split(/[\\/]/).at(-1) ?? '',
+    ...[linesOf(file), file.documented, suggestionsIn([file]).length, ...times].map(String),
+  ];
+}
