@@ -119,6 +119,8 @@ export const callResultSchema = z.object({
   unfinished: z.boolean().optional(),
   /** A stand-in answered something. */
   invented: z.boolean().optional(),
+  /** What was recorded and not performed, with its arguments. */
+  effects: z.string().optional(),
   /** Containment refused an effect. */
   refused: z.boolean().optional(),
 });

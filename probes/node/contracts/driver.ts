@@ -18,7 +18,8 @@ const mostYields = 100;
 const longestText = 80;
 const misfits = /^(Maximum call stack|Invalid (array|string) length|Array buffer allocation)/;
 
-export async function serve(requestText: string, path: string, names: Getters): Promise<void> {
+/** `step` takes a step in the module. That throws once the probe has ended the run, as it does to a call that hangs. */
+export async function serve(requestText: string, path: string, step: () => unknown, names: Getters): Promise<void> {
   const request: Request = JSON.parse(requestText);
   const print = console.log;
   // What the code prints would crowd the answers out.
@@ -26,7 +27,9 @@ export async function serve(requestText: string, path: string, names: Getters): 
   for (const [name] of muted) console[name] = () => {};
   try {
     for (const script of request.scripts) {
-      print(`\n@answer ${JSON.stringify(await new Call(request, script, path, names).make())}`);
+      const answer = await new Call(request, script, path, names).make();
+      step();
+      print(`\n@answer ${JSON.stringify(answer)}`);
     }
   } finally {
     for (const [name, method] of muted) console[name] = method;
@@ -118,8 +121,7 @@ function truthOf(evaluate: Evaluate, condition: string, result?: unknown): boole
     const value = evaluate(condition, result);
     // A method that was not called is true whatever it would answer.
     return typeof value === 'function' ? null : Boolean(value);
-  } catch (error) {
-    passOnEnding(error);
+  } catch {
     return null;
   }
 }
@@ -134,14 +136,7 @@ function readToItsEnd(result: unknown): boolean {
   return false;
 }
 
-/** The probe ends a run by throwing an object that is no error. That is not the code's doing. */
-function passOnEnding(thrown: unknown): void {
-  if (thrown instanceof Object && !(thrown instanceof Error) && /^(Stopped|Exit)$/.test(thrown.constructor.name))
-    throw thrown;
-}
-
 function shownError(error: unknown): string {
-  passOnEnding(error);
   if (!(error instanceof Error)) return shorten(inspect(error, { breakLength: Infinity, depth: 1 }));
   return shorten([error.constructor.name, error.message.split('\n')[0]].filter(Boolean).join(': '));
 }

@@ -8,7 +8,7 @@ import { checkFunction } from '../verify/check-function';
 import { Checker, type CheckerOptions } from '../verify/checker';
 import { testCasesFor } from './test-cases';
 
-type Written = { reason: string } | { drafts: Draft[]; isViolated: boolean };
+type Written = { reason: string } | { drafts: Draft[]; isViolated: boolean; effect?: string };
 type Verdict = Pick<Extract<OracleTest, { outcome: 'offered' }>, 'run' | 'note'> | { objection: string };
 
 const declined = (reason: string): OracleTest => ({ outcome: 'declined', reason });
@@ -23,7 +23,7 @@ export async function draftOracleTest(
   try {
     const written = await writeDrafts(file, key, checker, options);
     if ('reason' in written) return declined(written.reason);
-    const { drafts, isViolated } = written;
+    const { drafts, isViolated, effect } = written;
     const [first, last] = [drafts[0], drafts.at(-1)];
     if (!first || !last) return declined('No call that met its condition can be written in a test.');
     options.onProgress?.('Running the test');
@@ -34,7 +34,8 @@ export async function draftOracleTest(
       ...{ outcome: 'offered', name: first.name, framework: first.framework, createsFile: !existsSync(last.file) },
       code: drafts.map(({ code }) => code.trim()).join('\n\n'),
       edit: editBetween(workspace.relative(last.file), workspace.read(last.file) ?? '', last.text),
-      ...verdict,
+      run: verdict.run,
+      note: verdict.note + (effect ? ` Outside Inquest, its call has real effects, such as ${effect}.` : ''),
     };
   } catch (error) {
     if (error instanceof ProblemError) return declined(error.message);
@@ -75,7 +76,8 @@ async function writeDrafts(
       home.drafts.set(draft.file, draft.text);
       drafts.push(draft);
     }
-    return { drafts, isViolated: finding.status === 'violated' };
+    const effect = finding.status === 'violated' ? finding.witness.result.effects?.split('\n')[0] : undefined;
+    return { drafts, isViolated: finding.status === 'violated', effect };
   });
 }
 

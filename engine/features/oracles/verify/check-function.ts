@@ -3,7 +3,7 @@ import { type InputType, type Recipes, standInType } from '../../../languages/ca
 import { hasReceiver } from '../../../languages/call-scripts';
 import type { Callee, Caller, CheckedFile } from '../../../languages/contract-checks';
 import type { DocumentedFunction } from '../../../languages/contracts';
-import { type Condition, conditionsOf, type Oracle } from '../../../languages/oracle-tree';
+import { type Condition, conditionsOf, type Oracle, type ValueKind } from '../../../languages/oracle-tree';
 import { linesOf } from '../../../workspace/line-edits';
 import type { SuggestedFunction } from '../suggestion';
 import { CallLog, keyOf, type MadeCall } from './call-log';
@@ -13,6 +13,7 @@ import { Judge, type Ruling } from './judge';
 import { whyUnchecked } from './reasons';
 import { searchCalls } from './search';
 import { shrinkCall, sizeOfCall } from './shrink-call';
+import { guessTypes } from './type-guesses';
 import { unreadRules } from './unread-rules';
 
 export type Finding =
@@ -32,6 +33,8 @@ export interface Checking {
   caller: Caller;
   file: CheckedFile;
   seed: number;
+  /** The language's own weights for predicting values, if it has any. */
+  valueWeights?: string;
   signal?: AbortSignal;
 }
 
@@ -61,7 +64,8 @@ export async function checkFunction(checking: Checking, suggested: SuggestedFunc
   const code = codeOf(target, file.path, text);
   const clues = cluesOf(oracles.flatMap(conditionsOf), callee, code, text);
   const random = new Random(checking.seed);
-  const source = new InputSource(callee, clues, await recipesFor(callee, caller), code, random);
+  const guess = (name: string, kinds: ValueKind[]) => guessTypes(name, code, kinds, checking.valueWeights);
+  const source = new InputSource(callee, clues, await recipesFor(callee, caller), guess, random);
   const drawn = callee.places.map((_, at) => source.draw(at, 0));
   const lacking = callee.places.find(
     ({ type }, at) => type.kind === 'made' && drawn[at] !== null && drawn[at]?.kind !== 'made',
@@ -108,18 +112,22 @@ async function findingFor(oracle: Oracle, calls: MadeCall[], judge: Judge, log: 
   const named = placesIn(conditionsOf(oracle), callee);
   const places = callee.places.map((_, at) => at).filter((at) => oracle.kind !== 'throws' || named.has(at));
   const starts = [against, suspect].flatMap((some) =>
-    oracle.kind === 'throws' ? some : some.toSorted((a, b) => sizeOfCall(a.call) - sizeOfCall(b.call)),
+    oracle.kind === 'throws'
+      ? plainestFirst(some, calls)
+      : some.toSorted((a, b) => sizeOfCall(a.call) - sizeOfCall(b.call)),
   );
+  let isStandInsDoing = against.length === 0;
   for (const start of starts.slice(0, mostReplays)) {
     const witness = await log.replay((await shrinkCall(log, start, places, goesAgainst)).call);
     if (witness && judge.rule(oracle, witness) === 'contradicts') {
       return { status: 'violated', witness, calls: starts.length + supporting.length };
     }
+    isStandInsDoing ||= witness !== undefined && goesAgainst(witness);
   }
   return unchecked(
-    against.length > 0
-      ? 'A call went against it, but not again when it was made by itself.'
-      : 'The calls that went against it rested on stand-ins for objects, files or services.',
+    isStandInsDoing
+      ? 'The calls that went against it rested on stand-ins for objects, files or services.'
+      : 'A call went against it, but not again when it was made by itself.',
   );
 }
 

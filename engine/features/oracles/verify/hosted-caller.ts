@@ -20,7 +20,7 @@ import {
   requestName,
 } from '../../../languages/contract-checks';
 import type { DocumentedFunction } from '../../../languages/contracts';
-import type { Choice } from '../../../languages/observations';
+import type { Choice, RunEvent } from '../../../languages/observations';
 import type { Runner } from '../../../languages/running';
 import { ProblemError } from '../../../workspace/problem-error';
 
@@ -28,8 +28,14 @@ import { ProblemError } from '../../../workspace/problem-error';
 const callsInOneRun = 45;
 const limits = { steps: 2_000_000, seconds: 2 };
 
-/** A run may ask whether a variable still has its first value. The likeliest answer is that it has. */
-const isInvented = ({ key }: Choice) => key !== requestName && !key.endsWith('?is as declared');
+/** That a variable still has its first value is no invention, nor is the handle that a write gives back. */
+function isInvented({ key, value }: Choice, events: RunEvent[]): boolean {
+  const isHandle =
+    value.kind === 'object' && key.endsWith(')') && events.some(({ target }) => key.startsWith(`${target}(`));
+  return key !== requestName && !key.endsWith('?is as declared') && !isHandle;
+}
+
+const givesNoAnswer = ({ kind, target }: RunEvent) => /^(write|delete|sleep)$/.test(kind) || target === 'clearTimeout';
 
 /** Makes calls through the execution engine, whose runs record effects instead of having them. */
 export class HostedCaller implements Caller {
@@ -73,8 +79,8 @@ export class HostedCaller implements Caller {
     return recipes;
   }
 
-  /** Every run starts afresh. */
-  async call({ callee, before, after }: CallTrial, calls: Call[]): Promise<CallResult[]> {
+  /** Every run starts afresh. Only for a call that is made by itself are the arguments of effects written out. */
+  async call({ callee, before, after }: CallTrial, calls: Call[], afresh = false): Promise<CallResult[]> {
     const bindings = bindingsOf(callee);
     const notation = this.hosting.runsAs ?? this.file?.notation;
     const [sourcesBefore, sourcesAfter] = [before, after].map((conditions) =>
@@ -85,8 +91,8 @@ export class HostedCaller implements Caller {
       ...{ command: 'call', scripts, before: sourcesBefore, after: sourcesAfter, result: bindings.result },
       ...{ exceptions: callee.exceptions, awaits: callee.awaits, form: callee.form, target: callee.target },
     };
-    const { answers, ending, wasHelped, isCutShort } = await this.ask(request, callResultSchema);
-    const results = answers.map((result) => (wasHelped ? { ...result, invented: true } : result));
+    const { answers, ending, invented, effects, isCutShort } = await this.ask(request, callResultSchema, !afresh);
+    const results = answers.map((result) => ({ ...result, effects, invented: invented || result.invented }));
     return answers.length < scripts.length && (isCutShort || answers.length === 0)
       ? [...results, lostCall(ending)]
       : results;
@@ -95,9 +101,9 @@ export class HostedCaller implements Caller {
   /** The runner belongs to its pool. */
   async close(): Promise<void> {}
 
-  private async ask<T>(request: object, schema: z.ZodType<T>) {
+  private async ask<T>(request: object, schema: z.ZodType<T>, terse = true) {
     const values = { [requestName]: { kind: 'str', value: JSON.stringify(request) } as const };
-    const [observation] = await this.runner.run([runPlan({ ...limits, values, detailed: true, terse: true })]);
+    const [observation] = await this.runner.run([runPlan({ ...limits, values, detailed: true, terse })]);
     const { details, choices = [], detail, exception, outcome } = observation ?? {};
     const messages = (details?.output ?? '')
       .split('\n')
@@ -105,14 +111,18 @@ export class HostedCaller implements Caller {
       .map((line): unknown => JSON.parse(line.slice(answerMark.length)));
     const refusal = refusalSchema.safeParse(messages[0]).data?.refused;
     const stop = outcome === 'exited' ? 'it ends the process' : (detail ?? outcome);
-    const hadEffects = details?.events.some(({ kind }) => kind !== 'log' && kind !== 'yield');
+    const events = details?.events.filter(({ kind }) => kind !== 'log' && kind !== 'yield') ?? [];
     return {
       answers: messages.flatMap((message) => schema.safeParse(message).data ?? []),
       ending: refusal ?? (exception ? `${exception.type}: ${exception.message}` : (stop ?? 'no answer')),
       /** If it was not, then answers are missing only for want of room. */
       isCutShort: outcome !== 'completed',
       /** One call's invented answer may live on in the module, so the whole run is in doubt. */
-      wasHelped: Boolean(hadEffects || details?.refused.length || choices.some(isInvented)),
+      invented:
+        Boolean(details?.refused.length) ||
+        choices.some((each) => isInvented(each, events)) ||
+        !events.every(givesNoAnswer),
+      effects: events.map(({ text }) => text).join('\n'),
     };
   }
 }

@@ -1,9 +1,9 @@
 import type { Random } from '../../../execution/random';
 import type { Application, Input, InputType, Maker, Place, Recipes } from '../../../languages/call-inputs';
 import type { Callee } from '../../../languages/contract-checks';
+import type { ValueKind } from '../../../languages/oracle-tree';
 import type { Clues } from './clues';
 import { lengthsNear, plainInputs } from './plain-inputs';
-import { guessTypes } from './type-guesses';
 
 /** For each undeclared type that an input needed, the rank of the guess that it was built on. */
 export type Guesses = Map<string, number>;
@@ -43,7 +43,8 @@ export class InputSource {
     private readonly callee: Callee,
     private readonly clues: Clues,
     private readonly recipes: ReadonlyMap<string, Recipes>,
-    private readonly code: string,
+    /** Ranks the types for a name of which nothing is declared. */
+    private readonly guess: (name: string, kinds: ValueKind[]) => InputType[],
     private readonly random: Random,
   ) {}
 
@@ -156,7 +157,7 @@ export class InputSource {
   private resolved(type: InputType, { path, name, depth, daring }: Draw): InputType {
     if (type.kind !== 'unknown') return type;
     const kinds = depth === 0 ? (this.clues.places[Number(path)]?.kinds ?? []) : [];
-    const ranked = this.ranked.get(path) ?? guessTypes(name, this.code, kinds);
+    const ranked = this.ranked.get(path) ?? this.guess(name, kinds);
     this.ranked.set(path, ranked);
     const ranks = ranked.map((_, rank) => rank);
     const tried = () => (daring === 0 ? 0 : (this.random.pick(ranks, (rank) => 1 / (2 + rank)) ?? 0));

@@ -50,7 +50,7 @@ export class Judge {
     if (ruling === 'supports') return ruling;
     if (this.breaksTypes(made)) return 'excluded';
     if (this.mayBreakUnread(oracle, made)) return 'unread';
-    return made.result.invented || made.result.refused ? 'stand-in' : ruling;
+    return made.result.invented || made.result.refused || this.reachesEffect(oracle, made) ? 'stand-in' : ruling;
   }
 
   private doubtAbout(condition: Condition, made: MadeCall): Doubt | undefined {
@@ -134,6 +134,17 @@ export class Judge {
         this.log.truthOf(made, other.condition, 'before') === false &&
         !(oracle.kind === 'throws' && this.restates(oracle, other.condition)),
     );
+  }
+
+  /** The real effect might have refused the value, as sleeping for a negative time does. */
+  private reachesEffect(oracle: Oracle, { call, result: { effects } }: MadeCall): boolean {
+    if (oracle.kind !== 'throws' || !effects) return false;
+    return [...placesIn([oracle.condition], this.log.trial.callee)].some((at) => {
+      const input = call[at];
+      if (input?.kind === 'null') return /\b(None|null|undefined)\b/.test(effects);
+      if (!input || !('value' in input)) return false;
+      return input.value === '' ? /''|""/.test(effects) : effects.includes(String(input.value));
+    });
   }
 
   private mayBreakUnread(oracle: Oracle, { call }: MadeCall): boolean {

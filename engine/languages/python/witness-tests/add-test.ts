@@ -101,7 +101,10 @@ function insert(root: SyntaxNode, existing: string, test: string[], imports: str
   lines.splice(last ? lastLine(last) : lines.length, 0, ...(suite ? [''] : ['', '']), ...definition);
 
   addImports(root, lines, imports);
-  return { code: [...imports, '', '', ...(suite ? test : definition)].join('\n'), text: `${lines.join('\n')}\n` };
+  return {
+    code: [...merged(imports), '', '', ...(suite ? test : definition)].join('\n'),
+    text: `${lines.join('\n')}\n`,
+  };
 }
 
 /** After the imports that the file starts with, less those that it has. */
@@ -119,5 +122,14 @@ function addImports(root: SyntaxNode, lines: string[], imports: string[]): void 
     );
   };
   const lastImport = head.at(-1);
-  lines.splice(lastImport ? lastLine(lastImport) : 0, 0, ...imports.filter((line) => !hasAlready(line)));
+  lines.splice(lastImport ? lastLine(lastImport) : 0, 0, ...merged(imports.filter((line) => !hasAlready(line))));
+}
+
+/** One statement for all the names from a module. */
+function merged(imports: string[]): string[] {
+  const sourceOf = (line: string) => /^from \S+ import /.exec(line)?.[0] ?? line;
+  return [...new Set(imports.map(sourceOf))].map((source) => {
+    const names = imports.filter((line) => sourceOf(line) === source).map((line) => line.slice(source.length));
+    return source + names.sort().join(', ');
+  });
 }

@@ -37,7 +37,8 @@ async function program({ workspace, path }: CheckedFile): Promise<ProgramSource>
     ...bound.map((name) => `${name}: () => ${name}`),
   ];
   const driver = JSON.stringify(shippedPath('probes', 'node', 'contracts', 'driver.ts'));
-  const line = `await require(${driver}).serve(${requestName}, ${JSON.stringify(path)}, { ${getters.join(', ')} });`;
+  const given = [requestName, JSON.stringify(path), '() => { return 0; }', `{ ${getters.join(', ')} }`];
+  const line = `await require(${driver}).serve(${given.join(', ')});`;
   const text = `${workspace.read(path) ?? ''}\n;\n${line}`;
   const startLine = text.split('\n').length;
   return { path, text, selection: { startLine, endLine: startLine, startColumn: 1, endColumn: line.length + 1 } };

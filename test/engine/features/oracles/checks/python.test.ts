@@ -141,6 +141,13 @@ describe('checking Python assertions', () => {
             open("made.txt", "w").write("made")
             return count
 
+        def note(count: int) -> None:
+            open("made.txt", "w").write("made")
+
+        def pause(count: int) -> None:
+            import time
+            time.sleep(count)
+
         def spin(n: int) -> int:
             while True:
                 n += 1
@@ -149,9 +156,16 @@ describe('checking Python assertions', () => {
     });
     const before = snapshot(root);
     const positive = ensures(compare('result', '>', 0));
-    const risky = await withOracles(root, 'risky.py', { purge: [negativeCount], spin: [positive] });
+    const risky = await withOracles(root, 'risky.py', {
+      purge: [negativeCount],
+      note: [negativeCount],
+      pause: [negativeCount],
+      spin: [positive],
+    });
     expect(await statusesOf(risky)).toEqual({
       'purge#0': 'holds',
+      'note#0': 'violated: note(-1) returned None',
+      'pause#0': expect.not.stringMatching(/^violated/),
       'spin#0': expect.stringMatching(/^unchecked: A call did not finish/),
     });
     expect(await statusesOf(await withOracles(root, 'broken.py', { one: [positive] }))).toEqual({
