@@ -1,4 +1,5 @@
 import { homedir } from 'node:os';
+import { dirname } from 'node:path';
 import * as vscode from 'vscode';
 import type { DoctorReport } from '../../engine/reports/doctor';
 import type { Services } from '../services';
@@ -10,11 +11,12 @@ export async function showDoctor({ engine, presenter }: Services): Promise<void>
   const file = active?.scheme === 'file' ? active : undefined;
   const folder = vscode.workspace.workspaceFolders?.[0]?.uri;
   const cwd = file ? folderOf(file) : folder ? pathOf(folder) : homedir();
+  const within = file && dirname(pathOf(file));
   await presenter.show<DoctorReport>({
     title: 'Doctor',
     cwd,
-    // It starts the interpreter that the workspace names.
+    // It starts the runtimes that the workspace names.
     runsCode: true,
-    run: async (options) => engine.run('doctor', await workspaceRequest(cwd, file ?? folder), options),
+    run: async (options) => engine.run('doctor', { ...(await workspaceRequest(cwd, file ?? folder)), within }, options),
   });
 }

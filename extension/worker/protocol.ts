@@ -33,7 +33,7 @@ const schemas = {
     request: z.object({ name: toolNameSchema, input: z.unknown(), workspace: workspaceRequestSchema }),
     report: toolResultSchema,
   },
-  doctor: { request: workspaceRequestSchema, report: doctorReportSchema },
+  doctor: { request: workspaceRequestSchema.extend({ within: z.string().optional() }), report: doctorReportSchema },
   listModels: { request: endpointSchema, report: z.array(z.string()) },
   ...cloneJobs,
 };

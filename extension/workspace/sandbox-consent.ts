@@ -21,7 +21,7 @@ export class SandboxConsent {
         modal: true,
         detail:
           'Inquest runs your code on invented values, also when you save, and your tests on small edits. This system ' +
-          'has no sandbox for that (bubblewrap or sandbox-exec). Guards in the interpreter refuse outside writes and ' +
+          'has no sandbox for that (bubblewrap or sandbox-exec). Guards in the runtime refuse outside writes and ' +
           'connections, but native code can get past those. If you decline, a failing test still gets its ranking.',
       },
       allow,

@@ -35,7 +35,7 @@ export function assertionsView(report: ShownOraclesReport): ReportView {
     verdict: verdict(report),
     body: html`<div class="lead">
         ${problem ? problemView(problem, 'bad') : all.length > 0 ? source : nothingFound(report)}
-        <div class="actions">${all.length > 0 ? verify : nothing} ${report.read.functions > 0 ? scorer : nothing}</div>
+        <div class="actions">${all.length > 0 ? verify : nothing} ${model || report.read.functions > 0 ? scorer : nothing}</div>
       </div>
       ${repeat(functions, ({ name, location }) => `${name} ${location.startLine}`, functionView)}
       ${dismissedView(report)} ${notesView(report.notices)}`,

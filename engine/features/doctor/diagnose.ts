@@ -9,14 +9,17 @@ import { settingsFileName } from '../../workspace/settings-schema';
 import { Workspace } from '../../workspace/workspace';
 import type { WorkspaceRequest } from '../../workspace/workspace-request';
 
-/** Says what Inquest finds from a folder, and what is missing. */
-export async function diagnose(request: WorkspaceRequest, signal?: AbortSignal): Promise<DoctorReport> {
+/** Says what Inquest finds from a folder, and what is missing. `within` picks one of the projects below `cwd`. */
+export async function diagnose(
+  request: WorkspaceRequest & { within?: string },
+  signal?: AbortSignal,
+): Promise<DoctorReport> {
   const cwd = canonicalPath(request.cwd);
   const checks: DoctorCheck[] = [];
   let settings: DoctorCheck | undefined;
   for (const language of languages) {
     try {
-      const workspace = new Workspace(request, language.projectOf(cwd));
+      const workspace = new Workspace(request, language.projectOf(canonicalPath(request.within ?? '.', cwd)));
       const detail = workspace.settingsFile
         ? workspace.relative(workspace.settingsFile)
         : `no ${settingsFileName}, so the defaults`;

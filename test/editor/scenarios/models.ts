@@ -1,7 +1,9 @@
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { expect, onTestFinished, test } from 'vitest';
 import { calls, fails, investigator, type Script, startScriptedModelServer } from '../../support/scripted-model-server';
+import { shares } from '../documented-project';
 import type { Session } from '../harness/session';
+import { assertion, showAssertions } from './assertions';
 import { clear, confirmed, startExplaining } from './explain-steps';
 
 const model = investigator({
@@ -79,6 +81,29 @@ export function modelScenarios(session: () => Session): void {
     expect(await workbench.view.locator('.lead').innerText()).toContain('The model added nothing.');
     expect(new Set(chosen.requests.map(({ headers }) => headers.authorization))).toEqual(new Set([undefined]));
     expect(named.requests).toEqual([]);
+  });
+
+  test('assertions are asked of it once, and only on request', async () => {
+    const { workbench } = session();
+    const server = await serve(({ body }) => {
+      const isLegal = (token: string) => JSON.stringify(body.tools).includes(`"${token}"`);
+      const isMeant = body.messages.some(({ content }) => content.includes('Sentence: Must not be negative'));
+      return calls('choose', { token: isMeant ? ['yes', 'end', '0', '>', '$total'].find(isLegal) : 'no oracle' });
+    });
+    await chooseServer(server.baseUrl, undefined);
+    await workbench.open('shares.py');
+    await workbench.rewrite(shares.replace(' Never None.', ''));
+    await expect.poll(() => workbench.lenses()).toEqual(['2 suggested assertions']);
+    await showAssertions(workbench, 'shares.py');
+    expect(server.requests).toEqual([]);
+
+    await workbench.view.getByRole('button', { name: 'Ask a model' }).click();
+    await assertion(workbench, 'total > 0').getByText('model-written').waitFor();
+    const asked = server.requests.length;
+    await workbench.view.getByRole('button', { name: 'Check by running' }).click();
+    await assertion(workbench, 'total > 0').getByText('observed').waitFor();
+    expect(server.requests.length).toBe(asked);
+    await workbench.command('File: Revert File');
   });
 
   test('one of the editor’s models investigates', async () => {

@@ -44,6 +44,17 @@ export function typescriptScenarios(session: () => Session): void {
     await workbench.section('Failure').getByText('expected 20 to be 18').first().waitFor();
   });
 
+  test('Doctor finds the test runner of the active file’s project', async () => {
+    const { workbench } = session();
+    await clear(workbench);
+    await workbench.open('rates.ts');
+    await workbench.command('Inquest: Doctor');
+    await workbench.finished();
+    expect(await workbench.view.locator('main').innerText()).toMatch(
+      /Node found[\s\S]+JavaScript tests found\s+Vitest/,
+    );
+  });
+
   test('Run Selection runs JavaScript, and touches nothing', async () => {
     const { workbench, path } = session();
     writeFileSync(path('storefront/receipt.txt'), '');
