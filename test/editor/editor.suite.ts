@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { afterAll, afterEach, beforeAll, beforeEach, describe } from 'vitest';
 import { checkout, openSession, type Session } from './harness/session';
 import { projects } from './projects';
+import { agentToolScenarios } from './scenarios/agent-tools';
 import { assertionScenarios } from './scenarios/assertions';
 import { cloneScenarios, untrustedCloneScenarios } from './scenarios/clones';
 import { editScenarios } from './scenarios/edits';
@@ -16,6 +17,7 @@ import { runSelectionScenarios } from './scenarios/run-selection';
 import { typescriptScenarios } from './scenarios/typescript';
 import { untrustedScenarios } from './scenarios/untrusted';
 import { verdictScenarios } from './scenarios/verdict';
+import { walkthroughScenarios } from './scenarios/walkthrough';
 
 // Starting an editor is slow, so all scenarios share one window. Each leaves the files as it found them.
 let session: Session;
@@ -63,6 +65,8 @@ describe('Trusted', () => {
   describe('Assertions', () => assertionScenarios(current));
   describe('TypeScript and JavaScript', () => typescriptScenarios(current));
   describe('Java', () => javaScenarios(current));
+  describe('Tools for agents', () => agentToolScenarios(current));
+  describe('The walkthrough', () => walkthroughScenarios(current));
   describe('Choose Model', () => modelScenarios(current));
   describe('The verdict', () => verdictScenarios(current));
   describe('Clones', () => cloneScenarios(current));

@@ -1,10 +1,20 @@
 const vscode = require('vscode');
 
 exports.activate = async (context) => {
+  context.subscriptions.push(vscode.commands.registerCommand('fixture.callTool', callTool));
   context.subscriptions.push(await testExplorer());
   // Extensions can provide models from VS Code 1.104 on.
   context.subscriptions.push(vscode.lm.registerLanguageModelChatProvider('fixture', modelProvider));
 };
+
+async function callTool() {
+  const { name, input } = JSON.parse(await vscode.window.showInputBox({ prompt: 'The call' }));
+  const value = await vscode.lm.invokeTool(name, { input }).then(
+    ({ content }) => content.map((part) => part.value).join(''),
+    (error) => `Refused: ${error.message}`,
+  );
+  await vscode.window.showInputBox({ prompt: 'The answer', value: value.replaceAll('\n', ' ') });
+}
 
 /** Lists the tests of test_prices.py with the ids and labels that the Python extension gives them. */
 async function testExplorer() {

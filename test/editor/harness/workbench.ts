@@ -143,6 +143,21 @@ export class Workbench {
     await this.page.keyboard.press('Enter');
   }
 
+  /** The text of the input box whose prompt holds these words. */
+  async prefilled(prompt: string): Promise<string> {
+    await this.quickInput.locator('.quick-input-message', { hasText: prompt }).waitFor();
+    return this.quickInput.locator('.quick-input-box input').inputValue();
+  }
+
+  /** Opens a walkthrough at a step, and presses that step's button. */
+  async followWalkthrough(title: string, step: string): Promise<void> {
+    await this.command('Welcome: Open Walkthrough...');
+    await this.pick(title);
+    const item = this.page.locator('.getting-started-step', { hasText: step });
+    await item.locator('.step-title').click();
+    await item.locator('.monaco-button').click();
+  }
+
   /** Right-clicks, and returns the entries of that name. */
   async menuEntries(target: Locator, name: string): Promise<Locator> {
     await target.click({ button: 'right', position: { x: 8, y: 8 } });

@@ -2,6 +2,7 @@ import { existsSync, rmSync, writeFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import type { Session } from '../harness/session';
 import { retry } from '../projects';
+import { callTool } from './agent-tools';
 import { assertion, showAssertions } from './assertions';
 import { clear, startExplaining } from './explain-steps';
 
@@ -35,6 +36,11 @@ export function untrustedScenarios(session: () => Session): void {
     await workbench.view.getByRole('button', { name: 'Check by running' }).click();
     await workbench.view.getByText('This workspace is not trusted').waitFor();
     expect(await assertion(workbench, 'Throws').innerText()).toContain('Unchecked');
+  });
+
+  test('refuses an agent’s call that would run code', async () => {
+    const answer = await callTool(session().workbench, 'inquest_run_fragment', { file: 'grade.py' });
+    expect(answer).toMatch(/^Refused: .*This workspace is not trusted/);
   });
 
   test('runs nothing until the user trusts it', async () => {

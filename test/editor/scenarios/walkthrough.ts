@@ -1,0 +1,41 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { checkout, type Session } from '../harness/session';
+import { clear, explain } from './explain-steps';
+
+export function walkthroughScenarios(session: () => Session): void {
+  async function openExample(label: string, file: string): Promise<void> {
+    const { workbench } = session();
+    await clear(workbench);
+    await workbench.command('Inquest: Open Example');
+    await workbench.pick(label);
+    await expect.poll(() => workbench.position()).toContain(file);
+  }
+
+  test('a step’s link opens an example whose documentation is contradicted', async () => {
+    const { workbench } = session();
+    await clear(workbench);
+    await workbench.followWalkthrough('Get Started with Inquest', 'Turn doc comments into assertions');
+    await workbench.lens('1 suggested assertion').click();
+    await workbench.view.getByRole('button', { name: 'Check by running' }).click();
+    await expect.poll(() => workbench.headline()).toBe('loans.py: 1 of 1 violated');
+  });
+
+  test('the examples of the first three steps do what those say', async () => {
+    const { workbench } = session();
+    await openExample('A failing test', 'test_slots.py');
+    await workbench.command(`Inquest: ${explain}`);
+    expect(await workbench.finished()).toMatch(/test_double_booking: Failed; cause confirmed$/);
+
+    await openExample('Incomplete code', 'orders.py');
+    await workbench.command('Inquest: Run Selection');
+    expect(await workbench.finished()).toMatch(/^orders.py, lines 16–\d+: (\d+) of \1 lines reached$/);
+
+    await openExample('A function to refactor', 'retries_before.py');
+    await workbench.rewrite(readFileSync(join(checkout, 'examples/python-refactoring/retries.py'), 'utf8'));
+    await workbench.save();
+    await workbench.verdict.getByText('Behaviour changed').waitFor();
+    await workbench.command('View: Close All Editors');
+  });
+}
