@@ -17,6 +17,6 @@ export function agentToolScenarios(session: () => Session): void {
     const suggest = (path: string) => callTool(workbench, 'inquest_suggest_assertions', { paths: [path] });
     await workbench.open('prices.py');
     expect(await suggest('padding.ts')).toMatch(/^Paths count from .*documented.*width < 0/);
-    expect(await suggest('../demo.code-workspace')).toMatch(/^Refused: .*outside/);
+    expect(await suggest('../demo.code-workspace')).toMatch(/^Refused: .*leads out of the workspace/);
   });
 }

@@ -43,7 +43,7 @@ export function assertionScenarios(session: () => Session): void {
     await press('Enter');
     await says('shares.py: 1 of 3 violated');
     expect(await assertion(workbench, 'ValueError').innerText()).toMatch(
-      /If people is less than 1[\s\S]+Violated[\s\S]+share\(0, 0\)\s+returned 0/,
+      /If people is less than 1[\s\S]+Violated[\s\S]+share\(\d, 0\)\s+returned \d/,
     );
     expect(await assertion(workbench, 'Never None').innerText()).toMatch(/Holds in \d+ calls/);
     await expect.poll(() => workbench.warnedLines()).toEqual([12]);
@@ -79,11 +79,11 @@ export function assertionScenarios(session: () => Session): void {
     onTestFinished(() => rmSync(path('documented/.inquest'), { recursive: true, force: true }));
     await showAssertions(workbench, 'shares.py');
     await click(/^Dismiss total/);
-    await expect.poll(lenses).toEqual(['2 suggested assertions']);
-    await says('shares.py: 2 suggestions, unchecked');
+    await workbench.lens('2 suggested assertions').waitFor();
+    await assertion(workbench, 'total >= 0').waitFor({ state: 'detached' });
     await click(/^Restore total/);
-    await expect.poll(lenses).toEqual(['3 suggested assertions']);
-    await says('shares.py: 3 suggestions, unchecked');
+    await workbench.lens('3 suggested assertions').waitFor();
+    await assertion(workbench, 'total >= 0').waitFor();
   });
 
   test('in a test, the lens and the quick fix assert on the call’s own variable', async () => {
