@@ -21,6 +21,7 @@ interface Draw {
 
 const deepest = 3;
 const longestSequence = 40;
+const mostSteps = 12;
 const text: InputType = { kind: 'text' };
 const integer: InputType = { kind: 'integer', form: 'int' };
 const strangers: InputType[] = [
@@ -192,7 +193,8 @@ export class InputSource {
     const made = this.applied(maker, draw, draw.turn ?? 0);
     if (!made) return undefined;
     const changes = draw.depth === 0 && !maker.standIn ? (this.recipes.get(typeName)?.steps ?? []) : [];
-    const count = this.random.next() < 1.5 * draw.daring ? 1 + this.random.below(3) : 0;
+    const counts = [1, 2, 3, ...lengthsNear(this.clues.lengths, mostSteps)];
+    const count = this.random.next() < 1.5 * draw.daring ? (this.random.pick(counts) ?? 0) : 0;
     const favourite = this.random.pick(changes, (_, at) => 1 / (1 + at));
     const steps = Array.from({ length: count }, (_, turn) => {
       const step = this.random.next() < 0.7 ? favourite : this.random.pick(changes);

@@ -71,7 +71,7 @@ export function testStyleOf(home: TestHome, file: string): TestStyle {
       .join('\n');
   const sample = tests || textOf(home, path);
   const manifests = manifestsAbove(file, workspace);
-  const framework = titles[workspace.settings.node.framework] ?? frameworkOf(tests, manifests);
+  const framework = titles[workspace.settings.node.framework ?? 'auto'] ?? frameworkOf(tests, manifests);
   const count = (pattern: RegExp) => sample.match(pattern)?.length ?? 0;
   const isModule = /^(import|export)\b/m.test(sample) || /\.m[jt]s$/.test(file) || manifests[0]?.type === 'module';
   const relativeImport = /(?:from|import) ['"]\.[^'"]*?(\.[cm]?[jt]sx?)?['"]/.exec(`${tests}\n${textOf(home, path)}`);

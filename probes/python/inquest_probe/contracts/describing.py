@@ -88,7 +88,9 @@ def recipes_for(name: str) -> Message:
     source, imports = reference["source"], reference["imports"]
 
     def maker(opening: str, closing: str = "", parameters: list[Message] | None = None) -> Message:
-        return {"id": opening, "open": opening, "close": closing, "parameters": parameters or [], "imports": imports}
+        # What `*args` may hold is anyone's guess, and an object can be made without it.
+        given = [each | {"optional": True} if each.get("passing") == "rest" else each for each in parameters or []]
+        return {"id": opening, "open": opening, "close": closing, "parameters": given, "imports": imports}
 
     if issubclass(kind, enum.Enum):
         return {"makers": [maker(f"{source}.{each}") for each in list(kind.__members__)[:_MOST_MAKERS]], "steps": []}
