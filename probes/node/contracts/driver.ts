@@ -1,4 +1,4 @@
-// Answers the requests of engine/languages/contract-checks.ts. It is loaded as source, inside a run of the running probe.
+// Answers the requests of engine/languages/contract-checks.ts. The running probe loads it as source, inside a run.
 import { inspect } from 'node:util';
 import type { Import } from '../../../engine/languages/call-inputs';
 import type { Script } from '../../../engine/languages/call-scripts';

@@ -14,7 +14,9 @@ import { namesIn } from './test-cases';
 type Suggest = (path: string) => Promise<SuggestedFile | undefined>;
 
 const mostForwards = 3;
-const changing = String.raw`(\.(add|put|set|remove|push|pop|shift|unshift|splice|append|clear|delete|next|poll|sort)|(\.[\w#]+|\[[^\]]*\])\s*([-+*/]?=(?!=)|\+\+|--))`;
+const changingCall = /\.(add|put|set|remove|push|pop|shift|unshift|splice|append|clear|delete|next|poll|sort)/;
+const assignment = /(\.[\w#]+|\[[^\]]*\])\s*([-+*/]?=(?!=)|\+\+|--)/;
+const changing = `(${changingCall.source}|${assignment.source})`;
 
 /** The documented postconditions of the calls in a test, each in its call's own variables. Nothing runs. */
 export async function assertionsForCalls(request: CallAssertionsRequest): Promise<CallAssertions[]> {

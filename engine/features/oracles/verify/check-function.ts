@@ -1,5 +1,5 @@
 import { Random } from '../../../execution/random';
-import { type InputType, type Recipes, standInType } from '../../../languages/call-inputs';
+import { type Input, type InputType, type Recipes, standInType } from '../../../languages/call-inputs';
 import { hasReceiver } from '../../../languages/call-scripts';
 import type { Callee, Caller, CheckedFile } from '../../../languages/contract-checks';
 import type { DocumentedFunction } from '../../../languages/contracts';
@@ -67,12 +67,7 @@ export async function checkFunction(checking: Checking, suggested: SuggestedFunc
   const guess = (name: string, kinds: ValueKind[]) => guessTypes(name, code, kinds, checking.valueWeights);
   const source = new InputSource(callee, clues, await recipesFor(callee, caller), guess, random);
   const drawn = callee.places.map((_, at) => source.draw(at, 0));
-  const lacking = callee.places.find(
-    ({ type }, at) => type.kind === 'made' && drawn[at] !== null && drawn[at]?.kind !== 'made',
-  );
-  const lack =
-    lacking &&
-    `No way was found to make ${lacking === callee.places[0] && hasReceiver(callee) ? 'an instance of its class' : `a value for ${lacking.name}`}.`;
+  const lack = lackAmong(drawn, callee);
   if (drawn.includes(undefined)) return allUnchecked(suggested, lack ?? 'No way was found to make its inputs.');
 
   const countOf = (names: string[], name: string) => names.filter((each) => each === name).length;
@@ -137,6 +132,15 @@ function plainestFirst(examples: MadeCall[], [ordinary]: MadeCall[]): MadeCall[]
     call.filter((input, at) => keyOf(input) !== keyOf(ordinary?.call[at])).length;
   const ranked = examples.map((made) => ({ made, distance: distanceOf(made), size: sizeOfCall(made.call) }));
   return ranked.sort((a, b) => a.distance - b.distance || a.size - b.size).map(({ made }) => made);
+}
+
+/** Names the first object that could not be made, even if null stands in its place. */
+function lackAmong(drawn: (Input | null | undefined)[], callee: Callee): string | undefined {
+  const isLacking = (at: number) => drawn[at] !== null && drawn[at]?.kind !== 'made';
+  const at = callee.places.findIndex(({ type }, each) => type.kind === 'made' && isLacking(each));
+  const wanted =
+    at === 0 && hasReceiver(callee) ? 'an instance of its class' : `a value for ${callee.places[at]?.name}`;
+  return at < 0 ? undefined : `No way was found to make ${wanted}.`;
 }
 
 const unchecked = (reason: string): Finding => ({ status: 'unchecked', reason });

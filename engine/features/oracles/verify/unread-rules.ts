@@ -10,8 +10,8 @@ export interface UnreadRule {
   isNarrow: boolean;
 }
 
-const demand =
-  /\b(must|should|ha(s|ve) to|needs? to|assum\w+|expected to|required to|non-?(negative|empty|zero)|positive|sorted|between|range|at (least|most))\b/i;
+const obliging = /\b(must|should|ha(s|ve) to|needs? to|assum\w+|expected to|required to)\b/i;
+const limiting = /\b(non-?(negative|empty|zero)|positive|sorted|between|range|at (least|most))\b/i;
 const aboutNull = /\b(must|should) (not be|be non-?) ?`?(null|None|undefined)\b/gi;
 
 /** These words only ever withhold a verdict, so they err on the side of finding a rule. */
@@ -27,8 +27,10 @@ export function unreadRules({ doc }: DocumentedFunction, callee: Callee, oracles
     const described = doc
       .filter(({ slot }) => slot === 'description')
       .flatMap(({ text }) => text.split(/\.\s/))
-      .filter((sentence) => /\b(must|should|assum\w+)\b/i.test(sentence) && wordsOf(sentence).includes(name));
-    const text = [...own, ...described].filter((each) => demand.test(each.replace(aboutNull, ''))).join(' ');
+      .filter((sentence) => obliging.test(sentence) && wordsOf(sentence).includes(name));
+    const text = [...own, ...described]
+      .filter((each) => obliging.test(each.replace(aboutNull, '')) || limiting.test(each))
+      .join(' ');
     if (ruled.has(place) || text === '') return [];
     const isBound = (word: string) => Number(word) > 1 || (word !== name && word !== 'a' && names.includes(word));
     return [{ place, isNarrow: wordsOf(text).some(isBound) }];

@@ -30,10 +30,7 @@ async function program({ workspace, path }: CheckedFile): Promise<ProgramSource>
   const bound = [...values, ...[...imports].flatMap(([name, { isType }]) => (isType ? [] : [name]))];
   const assigned = [...exports].filter(([name]) => /^[\w$]+$/.test(name) && !values.has(name) && !imports.has(name));
   const getters = [
-    ...assigned.map(
-      ([name, exported]) =>
-        `${name}: () => ${exported === 'default' ? 'module.exports' : `exports.${exported} ?? module.exports.${exported}`}`,
-    ),
+    ...assigned.map(([name, exported]) => `${name}: () => ${commonExport(exported)}`),
     ...bound.map((name) => `${name}: () => ${name}`),
   ];
   const driver = JSON.stringify(shippedPath('probes', 'node', 'contracts', 'driver.ts'));
@@ -43,3 +40,7 @@ async function program({ workspace, path }: CheckedFile): Promise<ProgramSource>
   const startLine = text.split('\n').length;
   return { path, text, selection: { startLine, endLine: startLine, startColumn: 1, endColumn: line.length + 1 } };
 }
+
+/** Reading `exports` and reading `module` each run the statements that assign to that name. */
+const commonExport = (name: string) =>
+  name === 'default' ? 'module.exports' : `exports.${name} ?? module.exports.${name}`;

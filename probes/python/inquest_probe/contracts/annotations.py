@@ -72,7 +72,7 @@ def type_of(annotation: Any, scope: dict[str, Any], depth: int = 0) -> Message:
             if len(set(arguments)) == 1
             else _UNKNOWN
         )
-    if origin is collections.abc.Callable or origin is type:
+    if origin is type or origin is typing.get_origin(typing.Callable):
         return {"kind": "made", "name": STAND_IN}
     if origin.__module__ in ("builtins", "collections.abc"):
         for form in (list, tuple, set, frozenset):

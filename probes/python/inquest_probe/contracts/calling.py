@@ -86,7 +86,7 @@ class _WhileReading(Exception):
 
 @cache
 def _compiled(source: str, mode: str) -> CodeType:
-    return compile(source, "<check>", mode, dont_inherit=True)  # type: ignore[no-any-return]
+    return compile(source, "<check>", mode, dont_inherit=True)
 
 
 def _truth(condition: str, variables: dict[str, Any]) -> bool | None:
