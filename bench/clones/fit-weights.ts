@@ -1,7 +1,6 @@
 import type { CloneWeights } from '../../engine/features/clones/clone-weights';
 import { pairFeatures } from '../../engine/features/clones/comparing/pair-features';
-import { studyPair } from '../../engine/features/clones/explaining/auto-segments';
-import { overlaps } from '../../engine/features/clones/explaining/segment';
+import { beliefOf } from '../../engine/features/clones/detectors/built-in';
 import { statementFeatures } from '../../engine/features/clones/explaining/statement-features';
 import { sigmoid } from '../../engine/learned/inference';
 import { type LinearScorer, linearScorer, scoreRows } from '../../engine/learned/linear-scorer';
@@ -38,20 +37,12 @@ function bestCut(logits: readonly number[], examples: readonly Example[]): numbe
   return cuts.reduce((best, cut) => (mccAt(cut) > mccAt(best) ? cut : best), 0);
 }
 
-export async function fitWeights(pairs: readonly PreparedPair[]): Promise<CloneWeights> {
+export function fitWeights(pairs: readonly PreparedPair[]): CloneWeights {
   const pair = fitPairScorer(pairs);
-  const examples: Example[] = [];
-  for (const each of pairs) {
-    const studied = await studyPair(each, pair);
-    for (const side of studied ? (['a', 'b'] as const) : []) {
-      const labels = each.segments.filter((segment) => segment.side === side);
-      for (const [index, { tokens }] of studied?.sides[side].statements.entries() ?? []) {
-        const value = mean(tokens.flatMap((token) => labels.find((label) => overlaps(label, token))?.value ?? []));
-        const row = studied?.sides[side].rows[index];
-        if (row && value) examples.push({ row, label: value > 0, weight: Math.min(tokens.length, 20) / 20 });
-      }
-    }
-  }
+  const examples = pairs.flatMap(({ profiles: { a, b }, statements }) => {
+    const belief = a && b ? beliefOf(a, b, pair) : 0;
+    return statements.map((each) => ({ ...each, row: each.row.with(statementFeatures.indexOf('belief'), belief) }));
+  });
   const { weights, bias } = fitLogistic(examples, { l2: 2 });
   return { pair, statement: linearScorer(statementFeatures, weights, bias) };
 }

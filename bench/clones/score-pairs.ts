@@ -35,7 +35,7 @@ export async function crossValidate(pairs: readonly PreparedPair[], folds: numbe
   const dealt = shuffled(pairs, new Random(seed)).sort((a, b) => Number(a.clone) - Number(b.clone));
   const answers: Answer[] = [];
   for (let fold = 0; fold < folds; fold++) {
-    const weights = await fitWeights(dealt.filter((_, index) => index % folds !== fold));
+    const weights = fitWeights(dealt.filter((_, index) => index % folds !== fold));
     for (const pair of dealt.filter((_, index) => index % folds === fold))
       answers.push(await answerPair(pair, weights));
   }

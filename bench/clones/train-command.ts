@@ -19,7 +19,7 @@ export const trainClonesCommand = new Command('train-clones')
       out?: string;
     }) => {
       const pairs = (await readPairs(data)).filter(({ clone }) => clone !== undefined);
-      const weights = await fitWeights(await Promise.all(pairs.map(preparePair)));
+      const weights = fitWeights(await Promise.all(pairs.map(preparePair)));
       const fittedOn = pairs.map(({ id }) => id).sort();
       writeFileSync(out, `${JSON.stringify(storeScorers(weights, fittedOn), null, 2)}\n`);
       console.log(`Fitted to ${pairs.length} pairs, and wrote ${out}.`);

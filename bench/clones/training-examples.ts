@@ -3,9 +3,12 @@ import { describePair } from '../../engine/features/clones/comparing/pair-featur
 import type { WorkProfile } from '../../engine/features/clones/comparing/profile';
 import { readProfile } from '../../engine/features/clones/detectors/built-in';
 import type { CodeFunction, FunctionPair } from '../../engine/features/clones/detectors/detector';
+import { studyPair } from '../../engine/features/clones/explaining/auto-segments';
 import { inScope, mutatePair } from '../../engine/features/clones/explaining/mutate-pair';
+import { overlaps } from '../../engine/features/clones/explaining/segment';
 import type { LabelledPair } from '../../engine/features/clones/labelled-pairs';
 import { readerFor } from '../../engine/features/clones/readers';
+import { mean } from '../common/statistics';
 
 /** How much each kind of example counts. */
 const emphasis = {
@@ -31,6 +34,8 @@ export interface PreparedPair extends LabelledPair {
   profiles: Partial<Record<'a' | 'b', WorkProfile>>;
   intact: Example[];
   contrasts: Example[];
+  /** Their `belief` is 0 until the weights for pairs have been fitted. */
+  statements: Example[];
 }
 
 type Kind = keyof typeof emphasis;
@@ -54,7 +59,20 @@ export async function preparePair(pair: LabelledPair): Promise<PreparedPair> {
   }
   const profiles = await profilesOf(pair);
   const intact = pair.clone === undefined ? [] : exampleOf('intact', pair.clone, profiles.a, profiles.b);
-  return { ...pair, profiles, intact, contrasts };
+  return { ...pair, profiles, intact, contrasts, statements: await statementExamples(pair) };
+}
+
+/** A statement is a similarity if people's labels on its tokens are, on the whole. */
+async function statementExamples(pair: LabelledPair): Promise<Example[]> {
+  const studied = await studyPair(pair, () => 0);
+  return (['a', 'b'] as const).flatMap((side) => {
+    const labels = pair.segments.filter((segment) => segment.side === side);
+    return (studied?.sides[side].statements ?? []).flatMap(({ tokens }, index) => {
+      const value = mean(tokens.flatMap((token) => labels.find((label) => overlaps(label, token))?.value ?? []));
+      const row = studied?.sides[side].rows[index];
+      return row && value ? [{ row, label: value > 0, weight: Math.min(tokens.length, 20) / 20 }] : [];
+    });
+  });
 }
 
 /** Every labelled pair has one name for both its functions, so only strangers show what another name means. */

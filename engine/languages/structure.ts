@@ -30,7 +30,7 @@ export interface FunctionTokens {
   tokens: Token[];
   /** The index of the body's first token. */
   bodyStart: number;
-  /** Its loops and comprehensions. */
+  /** Its loops and comprehensions, in the order of their starts. */
   loops: Span[];
 }
 

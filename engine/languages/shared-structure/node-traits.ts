@@ -1,6 +1,8 @@
 import type { Language } from 'web-tree-sitter';
+import type { TokenKind } from '../structure';
 import type { StructureRules } from './rules';
 
+const punctuation = new Set(['(', ')', '[', ']', '{', '}', ',', ';', ':', '.', '?.', '${', '`']);
 const unseen = new Set(['comment', 'line_comment', 'block_comment', 'html_comment', 'line_continuation']);
 const commonExpression =
   /^(attribute|member_expression|field_access|subscript|comparison_operator|expression_statement)$/;
@@ -9,6 +11,8 @@ const commonExpression =
 export interface Traits {
   type: string;
   named: boolean;
+  /** Of its token. Undefined where the text decides. */
+  kind: TokenKind | undefined;
   isUnseen: boolean;
   isFunction: boolean;
   isLoop: boolean;
@@ -19,6 +23,9 @@ export interface Traits {
   /** Whether only an analysis, and no listing of functions, reads the fields of its children. */
   hasInnerFields: boolean;
 }
+
+export const kindOfWord = (word: string): TokenKind =>
+  punctuation.has(word) ? 'punctuation' : /^\w/.test(word) ? 'keyword' : 'operator';
 
 const known = new Map<Language, Traits[]>();
 
@@ -37,6 +44,7 @@ function traitsOf(type: string, named: boolean, rules: StructureRules): Traits {
   return {
     type,
     named,
+    kind: !named ? kindOfWord(type) : is(rules.literals) ? 'literal' : type.includes('identifier') ? 'name' : undefined,
     isUnseen: unseen.has(type),
     isFunction: is(rules.functions),
     isLoop: (named && rules.roles[type] === 'loop') || is(rules.comprehensions),

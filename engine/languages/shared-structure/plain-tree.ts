@@ -1,7 +1,7 @@
 import type { TreeCursor } from 'web-tree-sitter';
 import type { SyntaxNode } from '../../syntax/grammar';
-import type { Span, Token, TokenKind } from '../structure';
-import { type Traits, traitsIn } from './node-traits';
+import type { Span, Token } from '../structure';
+import { kindOfWord, type Traits, traitsIn } from './node-traits';
 import { isAt, type StructureRules } from './rules';
 
 /** A syntax node copied out of the parser, where every step would cost a call into WebAssembly. */
@@ -27,8 +27,6 @@ export interface PlainTree {
   damaged: number;
   hasError: boolean;
 }
-
-const punctuation = new Set(['(', ')', '[', ']', '{', '}', ',', ';', ':', '.', '?.', '${', '`']);
 
 export const childAt = (node: PlainNode, field: string): PlainNode | undefined =>
   node.children.find((child) => child.field === field);
@@ -69,7 +67,7 @@ export function copyTree(root: SyntaxNode, text: string, rules: StructureRules, 
       node.end = node.children.at(-1)?.end ?? node.start;
     } else {
       placeLeaf(cursor, node, traits);
-      if (node.start < node.end) addToken(node);
+      if (node.start < node.end) addToken(node, traits);
     }
     if (traits.closesBlock) {
       // Without this, moving a statement out of a block would leave the tokens as they were.
@@ -91,23 +89,22 @@ export function copyTree(root: SyntaxNode, text: string, rules: StructureRules, 
     position = node.end;
   }
 
-  function addToken(node: PlainNode): void {
+  function addToken(node: PlainNode, traits: Traits): void {
     const { start, end } = node;
-    const word = text.slice(start, end);
-    const kind = kindOf(node, word);
+    const word = node.named || end - start !== node.type.length ? text.slice(start, end) : node.type;
+    const kind = traits.kind === 'name' && isMember(node) ? 'member' : (traits.kind ?? kindOfWord(word));
     const binds = kind === 'name' && isAt(rules.binders, node.parent?.type ?? '', node.field);
     tokens.push({ text: word, kind, start, end, binds });
   }
 
-  function kindOf({ type, named, parent, field }: PlainNode, word: string): TokenKind {
-    if (named && rules.literals.has(type)) return 'literal';
-    if (named && type.includes('identifier')) {
-      const before = tokens.at(-1)?.text;
-      const isLabel = type === 'property_identifier' || isAt(rules.labels, parent?.type ?? '', field);
-      return before === '.' || before === '?.' || isLabel ? 'member' : 'name';
-    }
-    if (punctuation.has(word)) return 'punctuation';
-    return /^\w/.test(word) ? 'keyword' : 'operator';
+  function isMember({ type, parent, field }: PlainNode): boolean {
+    const before = tokens.at(-1)?.text;
+    return (
+      before === '.' ||
+      before === '?.' ||
+      type === 'property_identifier' ||
+      isAt(rules.labels, parent?.type ?? '', field)
+    );
   }
 
   function adopt(parent: PlainNode, child: PlainNode): void {
@@ -116,8 +113,8 @@ export function copyTree(root: SyntaxNode, text: string, rules: StructureRules, 
       tokens.pop();
       return;
     }
-    const last = parent.children.at(-1);
-    if (last?.type === 'else' && child.field === 'alternative') {
+    const last = child.field === 'alternative' ? parent.children.at(-1) : undefined;
+    if (last?.type === 'else') {
       // Java's grammar has no node for this clause.
       const clause = { ...child, type: 'else_clause', start: last.start, from: last.from, children: [last, child] };
       last.parent = child.parent = clause;

@@ -56,6 +56,15 @@ export function planRemoval(
     const loop = [...ancestorsOf(jump)].find(({ role }) => role === 'loop');
     if (loop && plan.unwrapped.has(loop)) chosen.add(jump);
   }
+  // Python refuses `nonlocal x` once nothing outside binds x.
+  for (const declaration of statements.filter(({ node }) => rules.outerNames?.has(node.type))) {
+    const names = new Set(ownTokens(declaration).map((index) => tree.tokens[index]?.text));
+    const isBinding = (index: number) => tree.tokens[index]?.binds && names.has(tree.tokens[index]?.text);
+    const isLost = (index: number) => plan.parts.some(({ from, to }) => from <= index && index < to);
+    const loses = (each: StatementNode) =>
+      ownTokens(each).some((index) => isBinding(index) && (chosen.has(each) || isLost(index)));
+    if (declaration.parent && statements.some(loses)) chosen.add(declaration);
+  }
   settle();
 
   for (const statement of statements) {

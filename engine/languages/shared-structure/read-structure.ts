@@ -49,7 +49,10 @@ class TableReader implements StructureReader {
   ) {}
 
   functions(text: string): { functions: FoundFunction[]; damaged: number; hasError: boolean } {
-    const tree = this.parse(text, true);
+    const cut = this.rules.functionsEnd?.(text) ?? text.length;
+    // A wrong guess cuts a string or a bracket, and so does not parse.
+    const head = cut < text.length / 2 ? this.parse(text.slice(0, cut + 1), true) : undefined;
+    const tree = head && !head.hasError ? head : this.parse(text, true);
     let line = 1;
     let position = 0;
     const linesIn = (start: number, end: number) => {

@@ -8,6 +8,8 @@ export interface StructureRules {
   functions: ReadonlySet<string>;
   /** Text that does not match holds no function. */
   functionSign: RegExp;
+  /** A guess at where a file's last function ends, which spares parsing the tables of data after it. */
+  functionsEnd?: (text: string) => number;
   classes: ReadonlySet<string>;
   /** Their named children are statements. */
   blocks: ReadonlySet<string>;

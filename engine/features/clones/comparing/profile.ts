@@ -65,10 +65,9 @@ function stemHashes(text: string): number[] {
   let stems = remembered.get(text);
   if (!stems) {
     if (remembered.size >= mostRemembered) remembered.clear();
-    // A slice would keep its whole file alive.
-    const copy = Buffer.from(text.slice(0, longestWordy)).toString();
-    stems = [...stemsOf(copy)].map(hashText);
-    remembered.set(copy, stems);
+    stems = [...stemsOf(text.slice(0, longestWordy))].map(hashText);
+    // V8 keeps a whole file alive for a long slice of it, unless that is copied.
+    if (text.length <= longestWordy) remembered.set(text.length < 13 ? text : Buffer.from(text).toString(), stems);
   }
   return stems;
 }
@@ -84,32 +83,37 @@ export function wordsIn(tokens: readonly Token[]): Int32Array {
 
 export const ownName = (name: string): string => name.slice(name.lastIndexOf('.') + 1);
 
-function piecesOfConstants(tokens: readonly Token[]): Int32Array {
-  const pieces: number[] = [];
-  for (const { kind, text } of tokens) {
-    if (kind !== 'literal') continue;
-    const stems = stemHashes(text);
-    pieces.push(
-      ...(stems.length > 0 ? stems : (text.slice(0, longestWordy).match(/\d+|[^\s"'`]/g) ?? []).map(hashText)),
-    );
-  }
-  return sortedSet(pieces);
-}
+/** The stems of a constant, or else its numbers and signs. */
+const piecesOf = (constant: string, stems: number[]): number[] =>
+  stems.length > 0 ? stems : (constant.slice(0, longestWordy).match(/\d+|[^\s"'`]/g) ?? []).map(hashText);
 
+/** A scan spends much of its time here, so it passes over the tokens once. */
 export function profileOf({ name, tokens, bodyStart, loops }: FunctionTokens): Profile {
-  const body = tokens.slice(bodyStart);
-  const sequence = symbolsOf(body);
+  const [symbols, vocabulary, words, constants, looped]: Lists = [[], [], [], [], []];
+  let loop = 0;
+  for (const token of tokens.slice(bodyStart)) {
+    const symbol = symbolOf(token);
+    if (symbol === undefined) continue;
+    symbols.push(symbol);
+    while (loop < loops.length && (loops[loop]?.end ?? 0) <= token.start) loop++;
+    if (loop < loops.length && (loops[loop]?.start ?? 0) <= token.start) looped.push(symbol);
+    if (classOf(symbol) === symbolClass.syntax) continue;
+    const stems = stemHashes(token.text);
+    for (const stem of stems) words.push(stem);
+    if (token.kind !== 'local') vocabulary.push(symbol);
+    if (token.kind === 'literal') constants.push(...piecesOf(token.text, stems));
+  }
   return {
-    sequence,
-    vocabulary: vocabularyOf(sequence),
-    words: wordsIn(body),
+    sequence: new Int32Array(symbols),
+    vocabulary: sortedSet(vocabulary),
+    words: sortedSet(words),
     title: sortedSet(name.endsWith(')') ? [] : stemHashes(ownName(name))),
-    constants: piecesOfConstants(body),
-    looped: sortedSet(
-      symbolsOf(body.filter((token) => loops.some(({ start, end }) => start <= token.start && token.end <= end))),
-    ),
+    constants: sortedSet(constants),
+    looped: sortedSet(looped),
   };
 }
+
+type Lists = [number[], number[], number[], number[], number[]];
 
 /** What the detector goes by. The index skips the analysis that gives `work`, and takes the whole body for it. */
 export interface WorkProfile extends Profile {

@@ -25,9 +25,16 @@ export function learnedDetector(scorer: LinearScorer): Detector {
     budget: 1200,
     async judge(pairs, signal) {
       const judgements: (Judgement | undefined)[] = [];
+      // Mutants that follow each other often differ in one function only.
+      const profiles = new Map<string, WorkProfile | undefined>();
+      const profileOf = async (code: CodeFunction) => {
+        const key = `${code.path}\0${code.source}`;
+        if (!profiles.has(key)) profiles.set(key, await readProfile(code));
+        return profiles.get(key);
+      };
       for (const pair of pairs) {
         signal?.throwIfAborted();
-        const [a, b] = [await readProfile(pair.a), await readProfile(pair.b)];
+        const [a, b] = [await profileOf(pair.a), await profileOf(pair.b)];
         const score = a && b && beliefOf(a, b, scorer);
         judgements.push(score === undefined ? undefined : { clone: score >= 0.5, score });
       }

@@ -1,10 +1,10 @@
 import { diffArrays } from 'diff';
 import type { FunctionStructure, Span, Token } from '../../../languages/structure';
-import { type LinearScorer, scoreRows } from '../../../learned/linear-scorer';
+import { scoreRows } from '../../../learned/linear-scorer';
 import type { SegmentValue, Side } from '../../../reports/clones';
 import { shippedWeights } from '../clone-weights';
 import { likeness } from '../comparing/measures';
-import { symbolOf, workProfileOf } from '../comparing/profile';
+import { symbolOf, type WorkProfile, workProfileOf } from '../comparing/profile';
 import { beliefOf } from '../detectors/built-in';
 import type { FunctionPair } from '../detectors/detector';
 import { readerFor } from '../readers';
@@ -22,12 +22,15 @@ const copyLikeness = 0.75;
 const sameStatement = 0.55;
 
 /** Undefined if either function does not parse. */
-export async function studyPair(pair: FunctionPair, scorer: LinearScorer): Promise<StudiedPair | undefined> {
+export async function studyPair(
+  pair: FunctionPair,
+  believe: (a: WorkProfile, b: WorkProfile) => number,
+): Promise<StudiedPair | undefined> {
   const a = (await readerFor(pair.a.path)).analyse(pair.a.source);
   const b = (await readerFor(pair.b.path)).analyse(pair.b.source);
   if (!a || !b) return undefined;
   const [first, second] = [workProfileOf(a), workProfileOf(b)];
-  const belief = beliefOf(first, second, scorer);
+  const belief = believe(first, second);
   const matched = matchStatements(a, b);
   return {
     isCopy: likeness(first.sequence, second.sequence) >= copyLikeness,
@@ -51,7 +54,7 @@ export async function studyPair(pair: FunctionPair, scorer: LinearScorer): Promi
  * learned weights say which statements have their like in the other function.
  */
 export async function autoSegments(pair: FunctionPair, weights = shippedWeights): Promise<Segment[]> {
-  const studied = await studyPair(pair, weights.pair);
+  const studied = await studyPair(pair, (a, b) => beliefOf(a, b, weights.pair));
   if (!studied) return [];
   const { isCopy, sides } = studied;
   const similar = new Set<Matched>();

@@ -7,8 +7,8 @@ import { confoundingOf } from './confounding';
 import { Experiments } from './experiments';
 import { inScope, type SidedSpan } from './mutate-pair';
 import { overlaps, type Segment } from './segment';
-import { shapleyValues, shuffled } from './shapley';
-import { smallestFlip } from './smallest-flip';
+import { shuffled } from './shapley';
+import { weighSegments } from './weigh-segments';
 
 /** A counterfactual whose struck code has no place in a file yet. */
 export type Trial = Omit<Counterfactual, 'struck'> & { struck: SidedSpan[] };
@@ -90,36 +90,10 @@ export async function explainPair(
   const flippedIn = (scope: Trial['scope']) => deciding.find((trial) => trial.scope === scope)?.flipped;
   const flipped = { core: flippedIn('core'), all: flippedIn('all'), nonCore: nonCore?.flipped };
 
-  // A lone bracket can be removed only with its statement, so it has no effect of its own.
-  const players = segments.flatMap(({ side, start, end }, id) =>
-    /[^\s()[\]{},;:]/.test(pair[side].source.slice(start, end)) ? id : [],
-  );
   const random = new Random(settings.seed ?? 0);
   const affordable = Math.floor(charactersRead / (pair.a.source.length + pair.b.source.length));
-  const without = (sets: number[][]) =>
-    experiments.run(sets.map((set) => spansOf(set.map((player) => players[player] ?? -1))));
-  const values = await shapleyValues(
-    players.length,
-    async (sets) => (await without(sets)).map((outcome) => outcome?.score),
-    Math.min(Math.floor(0.6 * experiments.left), Math.max(affordable, 2 * players.length)),
-    random,
-  );
-  const effects = values && segments.map((_, id) => values[players.indexOf(id)] ?? 0);
-
-  const promise = (player: number) =>
-    (clone ? 1 : -1) * (values?.[player] ?? segments[players[player] ?? -1]?.value ?? 0);
-  const order = players.map((_, player) => player).sort((first, second) => promise(second) - promise(first));
-  const onSide = (side: string) => order.filter((player) => segments[players[player] ?? -1]?.side === side);
-  const floor = Math.max(
-    Math.floor(0.3 * experiments.left),
-    experiments.left - 4 * Math.max(affordable, players.length),
-  );
-  const flip = await smallestFlip(
-    [order, onSide('a'), onSide('b')],
-    async (sets) => (await without(sets)).map((outcome) => outcome !== undefined && outcome.clone !== clone),
-    () => experiments.left - floor,
-  );
-  const flipPlans = flip ? [planOf('segments', spansOf(flip.map((player) => players[player] ?? -1)))] : [];
+  const { effects, flip } = await weighSegments({ pair, segments, experiments, clone, affordable, random });
+  const flipPlans = flip ? [planOf('segments', spansOf(flip))] : [];
   const [smallest = deciding.find((trial) => trial.flipped)] = await tryOut(flipPlans);
 
   const { statements, parts } = await piecesOf(pair);

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import type { FoundFunction } from '../../../languages/structure';
+import type { FoundFunction, Token } from '../../../languages/structure';
 import { identityOf } from '../comparing/identity';
 import { profileOf, profileSchema } from '../comparing/profile';
 import { readerFor } from '../readers';
@@ -67,11 +67,13 @@ const usesState = ({ tokens, bodyStart }: FoundFunction): boolean =>
 
 /** Code so short, or so plain, that it is alike by chance and not worth sharing. */
 function isTrivial({ tokens, bodyStart, statementCount }: FoundFunction): boolean {
+  const least = statementCount >= 4 ? 14 : statementCount === 3 ? 20 : 32;
+  if (tokens.length - bodyStart < least) return true;
   const body = tokens.slice(bodyStart);
   const words = body.filter(({ kind }) => kind !== 'punctuation');
-  if (words.length < (statementCount >= 4 ? 14 : statementCount === 3 ? 20 : 32)) return true;
-  const isCopying = ({ kind, text }: (typeof words)[number]) =>
+  if (words.length < least) return true;
+  const isCopying = ({ kind, text }: Token) =>
     text === '=' || (kind !== 'operator' && (kind !== 'keyword' || /^(this|super|null|None|true|false)$/i.test(text)));
-  const calls = body.filter(({ text }, index) => text === '(' && body[index - 1]?.text !== 'super').length;
-  return calls <= 1 && words.every(isCopying);
+  const opensCall = ({ text }: Token, index: number) => text === '(' && body[index - 1]?.text !== 'super';
+  return words.every(isCopying) && body.filter(opensCall).length <= 1;
 }

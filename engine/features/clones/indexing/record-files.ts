@@ -30,7 +30,7 @@ export async function recordFiles(
   );
   const pending = jobs.toSorted((first, second) => first.text.length - second.text.length);
   const work = async () => {
-    const worker = startWorker();
+    const worker = startWorker(count);
     try {
       for (let job = pending.pop(); job; job = pending.pop()) {
         worker.postMessage({ path: job.path, text: job.text });
@@ -50,9 +50,9 @@ export async function recordFiles(
   return { records, workerError: endings.find((ending) => ending.status === 'rejected')?.reason };
 }
 
-function startWorker(): Worker {
-  // A small young generation keeps the memory down at little cost in time.
-  const options = { execArgv: [], resourceLimits: { maxYoungGenerationSizeMb: 16 } };
+function startWorker(count: number): Worker {
+  // A file's tree should die young, which takes room. The workers share a fixed amount of it.
+  const options = { execArgv: [], resourceLimits: { maxYoungGenerationSizeMb: Math.min(48, 96 / count) } };
   if (!import.meta.url.endsWith('.ts')) return new Worker(shippedPath('dist', 'clones-worker.js'), options);
   const loader = shippedPath('node_modules', 'tsx', 'dist', 'cjs', 'index.cjs');
   const source = shippedPath('engine', 'features', 'clones', 'indexing', 'index-worker.ts');

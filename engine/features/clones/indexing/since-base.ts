@@ -49,6 +49,7 @@ export function newMembers(
   const tests = [
     (old: Member, now: Member) => isNamesake(old, now) && old.record.form === now.record.form,
     (old: Member, now: Member) => isNamesake(old, now) && tieBetween(old, now, bars.search),
+    (old: Member, now: Member) => old.record.name === now.record.name && old.record.form === now.record.form,
     (old: Member, now: Member) => old.record.form === now.record.form,
     (old: Member, now: Member) => tieBetween(old, now, bars.scan) && isGone(old),
   ];

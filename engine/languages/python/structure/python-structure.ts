@@ -2,9 +2,17 @@ import { structureFrom } from '../../shared-structure/read-structure';
 import { byType, type StructureRules, setOf } from '../../shared-structure/rules';
 import type { Structure } from '../../structure';
 
+/** The first unindented line after the last `def`. */
+function functionsEnd(text: string): number {
+  const unindented = /\n\w/g;
+  unindented.lastIndex = [...text.matchAll(/^[ \t]*(?:async\s+)?def\b/gm)].at(-1)?.index ?? text.length;
+  return unindented.exec(text)?.index ?? text.length;
+}
+
 const rules: StructureRules = {
   functions: setOf('function_definition'),
   functionSign: /\bdef\b/,
+  functionsEnd,
   classes: setOf('class_definition'),
   blocks: setOf('block'),
   clauses: setOf('elif_clause else_clause except_clause except_group_clause finally_clause case_clause'),
