@@ -62,7 +62,7 @@ print(json.dumps({"wall": wall, "cpu": used.ru_utime + used.ru_stime, "megabytes
 `;
 
 export const usageOf = async (commandLine: string[], cwd: string): Promise<Usage> =>
-  usageSchema.parse(JSON.parse(await run('python3', ['-c', timer, ...commandLine], cwd)));
+  usageSchema.parse(JSON.parse(await run('python3', ['-I', '-c', timer, ...commandLine], cwd)));
 
 export async function run(command: string, args: string[], cwd = shippedPath()): Promise<string> {
   const { status, stdout, stderr } = await runProgram({ command, args, cwd, env: process.env, seconds: 900 });
