@@ -50,7 +50,9 @@ function importsOf(node: SyntaxNode): Definition[] {
   if (!node.namedChildren.some(({ type }) => type.endsWith('clause'))) return [define('code', from, '')];
   return names
     .filter((each) => each.parent?.firstChild?.type !== 'type')
-    .map((each) => define('import', each.text, each.parent?.type === 'import_specifier' ? each.parent.text : ''));
+    .map((each) =>
+      define('import', each.text, each.parent?.type === 'import_specifier' ? each.parent.text : `${each.parent?.type}`),
+    );
 }
 
 const exportOf = (member: SyntaxNode, prefix: string): Definition[] =>

@@ -17,7 +17,9 @@ export const isErased = (node: SyntaxNode): boolean =>
 interface Reading {
   mentions: Set<string>;
   /** The statements inside it, each with what its clause says. */
-  inner: { node: SyntaxNode; clause: string }[];
+  inner: { node: SyntaxNode; clause: string; block: number }[];
+  /** How many blocks it has opened. */
+  blocks: number;
   skipped: ReadonlySet<number>;
 }
 
@@ -33,9 +35,11 @@ export function stepsOf(
   skipped: ReadonlySet<number> = new Set(),
   clause = '',
 ): Step[] {
-  const reading: Reading = { mentions: new Set(), inner: [], skipped };
+  const reading: Reading = { mentions: new Set(), inner: [], blocks: 0, skipped };
   const form = clause + spell(node, reading);
-  const inside = reading.inner.flatMap((each) => stepsOf(each.node, `${nesting}/${node.type}`, skipped, each.clause));
+  const inside = reading.inner.flatMap((each) =>
+    stepsOf(each.node, `${nesting}/${node.type} ${each.block}`, skipped, each.clause),
+  );
   return [{ line: firstLine(node), form, nesting, mentions: [...reading.mentions] }, ...inside];
 }
 
@@ -50,8 +54,8 @@ function addBlock(node: SyntaxNode, reading: Reading, clause = ''): void {
   const isWrapper = ({ type }: SyntaxNode) => type === 'statement_block' || type === 'parenthesized_expression';
   const statements = isWrapper(node) ? node.namedChildren : [node];
   for (const [at, each] of statements.filter((each) => !isErased(each)).entries()) {
-    if (isWrapper(each)) addBlock(each, reading);
-    else reading.inner.push({ node: each, clause: at === 0 ? clause : '' });
+    if (isWrapper(each)) addBlock(each, reading, at === 0 ? clause : '');
+    else reading.inner.push({ node: each, clause: at === 0 ? clause : '', block: reading.blocks });
   }
 }
 
@@ -76,9 +80,12 @@ function spell(node: SyntaxNode, reading: Reading): string {
   const keepsAll = type === 'unary_expression' || (/^array/.test(type) && /[,[]\s*,/.test(node.text));
   const parts = node.children.flatMap((child) => {
     if (blocks.includes(child.id) || (type === 'else_clause' && child.isNamed && !isErased(child))) {
-      addBlock(child, reading, type === 'else_clause' ? 'else ' : '');
+      reading.blocks++;
+      addBlock(child, reading);
       return [];
     }
+    // A constructor's parameter with a modifier is a field too.
+    if (type.endsWith('_parameter') && /^(accessibility_modifier|readonly)$/.test(child.type)) return 'field';
     if (child.type === 'comment' || types.test(child.type) || (layout.test(child.type) && !keepsAll)) return [];
     return spell(child, reading) || [];
   });

@@ -150,6 +150,7 @@ export class Run {
     });
     for (let turns = 0; ; turns++) {
       await nextTurn();
+      while (world.backgroundWork.length > 0) await Promise.allSettled(world.backgroundWork.splice(0)).then(nextTurn);
       const limits = result.isPending ? timerLimits.waiting : timerLimits.afterwards;
       if (world.ending || turns > limits.turns) return result;
       const timer = world.clock.next(limits.each);

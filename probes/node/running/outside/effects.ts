@@ -1,5 +1,5 @@
 import { createRequire } from 'node:module';
-import { promisify } from 'node:util';
+import { inspect, promisify } from 'node:util';
 import type { RunEvent } from '../../../../engine/languages/observations';
 import type { Slots } from '../slots/slots';
 import type { Shape } from '../types/shapes';
@@ -83,7 +83,7 @@ function facadeOf(name: string): unknown {
     const ofFiles = reads.test(member) ? 'query' : /^(rm|unlink)/.test(member) ? 'delete' : 'write';
     return [member, recorded(name, member, kind ?? ofFiles, value as Callable)];
   });
-  return Object.fromEntries(members);
+  return Object.defineProperty(Object.fromEntries(members), inspect.custom, { value: () => `<module ${name}>` });
 }
 
 /** The three forms of a function, plain, promised and with a callback, are one effect. */

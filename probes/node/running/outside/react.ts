@@ -13,7 +13,9 @@ function useState(first: unknown): unknown[] {
   const world = currentWorld();
   const initial = typeof first === 'function' ? first() : first;
   const key = world.numbered(`useState(${spell(initial)})`);
-  const later = typeof initial === 'boolean' ? !initial : initial === 0 ? 1 : initial === '' ? 'text' : initial;
+  const isAnyText = !/useState<(?!string>)/.test(world.program.source.text);
+  const later =
+    typeof initial === 'boolean' ? !initial : initial === 0 ? 1 : initial === '' && isAnyText ? 'text' : initial;
   const hasMoved = !Object.is(later, initial) && !world.ask(key, world.slots.get('useState()'), 'is as at first');
   const state = hasMoved ? world.note(key, later) : initial;
   return [state, recorder(`the setter of ${key}`, (given) => (typeof given === 'function' ? given(state) : given))];

@@ -1,7 +1,9 @@
 import { Readable } from 'node:stream';
 import { format, inspect } from 'node:util';
 import { environmentSlot } from '../slots/slots';
+import { withoutWording } from '../values/keys';
 import { currentWorld, Exit, World } from '../values/world';
+import { finishBackgroundWork } from './background-work';
 import { fetchStandIn, refuseSockets } from './effects';
 import { divert, makeTimeVirtual } from './virtual-time';
 
@@ -12,15 +14,14 @@ const prototypes = [Object, Array, String, Number, Function, Date, RegExp, Map, 
   (each) => each.prototype,
 );
 
-/** A stack says where the code stands, which any edit changes. */
-const withoutStacks = (text: string) => text.replace(/\n\s+at .*?( \{)?$/gm, '$1');
-
 /** Takes the process over for the code that is to run in it. The probe keeps what it needs for itself beforehand. */
 export function encloseProcess(): void {
   makeTimeVirtual();
+  finishBackgroundWork();
   refuseSockets();
   divert(globalThis, 'fetch', fetchStandIn);
-  const print = (text: string, isError: boolean) => currentWorld().print(withoutStacks(text), isError);
+  const print = (text: string, isError: boolean) =>
+    currentWorld().print(currentWorld().isCompared ? withoutWording(text) : text.replace(/\n\s+at .*/g, ''), isError);
   for (const name of toOutput) divert(console, name, (...given: unknown[]) => print(`${format(...given)}\n`, false));
   for (const name of toErrors) divert(console, name, (...given: unknown[]) => print(`${format(...given)}\n`, true));
   divert(console, 'dir', (value: unknown) => print(`${inspect(value)}\n`, false));

@@ -16,6 +16,7 @@ import {
   visitors,
 } from './known-members';
 import { textsMatching } from './matching-texts';
+import type { Slot } from './slots';
 import type { Uses } from './uses';
 
 type Call = t.CallExpression | t.OptionalCallExpression | t.NewExpression;
@@ -83,7 +84,7 @@ function standardCall(uses: Uses, name: string, given: Flow[]): Flow | undefined
   if (types) {
     for (const each of name === 'JSON.parse' || name === 'RegExp' ? [first] : given) need(each, ...types);
     if (name === 'JSON.parse') note(first, 'values', text('{"key":1}'), text('[1]'));
-    if (name === 'URL') note(first, 'values', text('https://example.com/page?a=1'));
+    if (name === 'URL') note(first, 'values', text('https://example.com/page?a=1'), text('http://example.org:8080/#b'));
     if (name === 'Array') mark(first, 'whole');
     return name.startsWith('Math.') ? ofType('int') : name.startsWith('path.') ? ofType('str') : unknown;
   }
@@ -190,8 +191,10 @@ function standardMethod(uses: Uses, node: Call, owner: Flow, method: string, giv
   // A library's `map(list, f)` or a store's `find({ id })` is no list's.
   const takesOther = node.arguments[0] && /Literal$|^(Object|Array)Expression$/.test(node.arguments[0].type);
   const isForeign = visitors.has(method) && (takesOther || (!first.function && isFunction(node.arguments[1])));
-  // Nor has a list any fields.
-  const hasFields = !owner.type && owner.slots.length > 0 && owner.slots.every(({ keys }) => keys.length > 0);
+  // Nor has a list or a text any fields, or methods of other names.
+  const isObject = ({ keys, methods }: Slot) =>
+    keys.length > 0 || methods.some((each) => !/^(has|add|delete|clear|keys|values|entries)$/.test(each));
+  const hasFields = !owner.type && owner.slots.length > 0 && owner.slots.every(isObject);
   if (!types || isForeign || hasFields || owner.path === 'this' || (method === 'join' && given.length > 1))
     return undefined;
   need(owner, ...types);

@@ -142,6 +142,8 @@ export function readMember(uses: Uses, node: t.MemberExpression | t.OptionalMemb
     mark(index, 'whole');
     if (written?.kind === 'int' && written.value < 12 && node.property.type === 'NumericLiteral')
       note(owner, 'lengths', written.value + 1);
+    // The likeliest number is 2, which has to be a place in it.
+    else if (index.slots.length > 0) note(owner, 'lengths', 3);
   } else {
     need(owner, 'dict', 'list', 'str');
     if (!owner.elements || owner.type === 'dict') need(index, 'str', 'int');

@@ -32,7 +32,11 @@ function nameOfPlace(node: Node): string | undefined {
     return name === 'module.exports' ? undefined : name;
   }
   // A wrapper such as `memo(…)` passes its own name on, but only outside any function.
-  const isWrapper = isCall(parent) && parent.arguments[0] === node && !ancestorsOf(parent).some(isFunction);
+  const isWrapper =
+    isCall(parent) &&
+    parent.arguments[0] === node &&
+    /^(React\.)?[\w$]+$/.test(dottedName(parent.callee) ?? '') &&
+    !ancestorsOf(parent).some(isFunction);
   return isWrapper || /^TS.*Expression$/.test(parent.type) ? nameOfPlace(parent) : undefined;
 }
 

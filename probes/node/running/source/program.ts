@@ -7,6 +7,7 @@ import {
   awaits,
   declaredBy,
   dottedName,
+  endOf,
   type FunctionNode,
   holds,
   isClass,
@@ -15,6 +16,7 @@ import {
   type Node,
   parentOf,
   startOf,
+  walk,
 } from './ast';
 import { Emitter } from './emit';
 import { findFunction, ownName } from './names';
@@ -63,7 +65,7 @@ export class Program {
     this.outline = new Outliner((node) => isSelected(node) || (isPartial && this.fragment.includes(node)));
     this.outline.addBlock(this.fragment);
     for (const statement of this.needed) this.outline.addBlock([statement]);
-    const emitter = new Emitter(this.source.text, this.outline);
+    const emitter = new Emitter(withoutDecorators(this.source), this.outline);
     this.labels = emitter.labels;
     this.makeCode = this.compile(emitter);
   }
@@ -122,6 +124,16 @@ export const binderOf = (node: Node | undefined): Node | undefined =>
   [node, ...ancestorsOf(node)].find(
     (each) => isField(each) || (isFunction(each) && each.type !== 'ArrowFunctionExpression'),
   );
+
+/** Offsets stay as they are. */
+function withoutDecorators({ tree, text }: Source): string {
+  let kept = text;
+  walk(tree, (node) => {
+    if (node.type === 'Decorator')
+      kept = kept.slice(0, startOf(node)) + ' '.repeat(endOf(node) - startOf(node)) + kept.slice(endOf(node));
+  });
+  return kept;
+}
 
 function withoutTypes(code: string, { path, isTypeScript }: Source): string {
   const hasElements = !/\.[cm]?ts$/.test(path) && /<\/|\/>/.test(code);

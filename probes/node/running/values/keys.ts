@@ -32,6 +32,13 @@ export const quote = (text: string): string =>
 export const memberKey = (owner: string, name: string): string =>
   isName(name) ? `${owner}.${name}` : shortened(`${owner}[${/^\d+$/.test(name) ? name : quote(name)}]`);
 
+const accident =
+  /Cannot (read|set) properties of \w+ \(\w+ '.*?'\)|Cannot destructure property .*? as it is \w+\.|\S+ is not (a function|iterable)( \(.*?\)\))?/g;
+
+/** A stack, and the words for a value of the wrong type, say how the code is written and not what it does. */
+export const withoutWording = (text: string): string =>
+  text.replace(/\n\s+at .*?( \{)?$/gm, '$1').replace(accident, 'a value had the wrong type');
+
 /** FNV-1a, with a last scramble so that like texts give unlike numbers. */
 export function digest(text: string): number {
   let hash = 0x811c9dc5;

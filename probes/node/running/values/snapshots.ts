@@ -1,7 +1,7 @@
 import { inspect, types } from 'node:util';
 import type { Snapshot } from '../../../../engine/languages/observations';
 import { childrenOf, isElement, tagOf } from '../outside/elements';
-import { quote } from './keys';
+import { digest, quote, withoutWording } from './keys';
 import { nameOf, standInOf } from './stand-in';
 import { World } from './world';
 
@@ -36,7 +36,14 @@ export function snapshot(root: unknown): Snapshot {
 }
 
 function leafOf(value: unknown): string {
-  if (typeof value === 'string') return quote(value.length > 5000 ? `${value.slice(0, 5000)}… ${value.length}` : value);
+  if (typeof value === 'string')
+    return quote(
+      value.length > 5000
+        ? `${value.slice(0, 5000)}… ${digest(value)}`
+        : value.length > 15
+          ? withoutWording(value)
+          : value,
+    );
   if (typeof value === 'function') return '(a function)';
   return typeof value === 'bigint' ? `${value}n` : Object.is(value, -0) ? '-0' : String(value);
 }

@@ -55,6 +55,8 @@ export class World {
   readonly injected: { entry: Injected; value: unknown }[] = [];
   readonly events: RunEvent[] = [];
   readonly refused: string[] = [];
+  /** Real promises that other threads are to settle. */
+  readonly backgroundWork: unknown[] = [];
   readonly standIns: StandIn[] = [];
   /** Files that the run has written, and with undefined those that it has deleted. */
   readonly files = new Map<string, string | undefined>();
@@ -239,7 +241,7 @@ export class World {
 
   /** The code has given its answer. What is still under way was not waited for. */
   noteAnswer(): void {
-    for (const { target } of this.pending) this.noteTiming(`the end, before ${target} has settled`);
+    for (const { target } of this.pending) this.noteTiming(`(ends before ${target} has settled)`);
   }
 
   print(text: string, isError: boolean): void {
@@ -279,7 +281,7 @@ export class World {
 
   private noteOverlap(target: string): void {
     const [other] = this.pending;
-    if (other) this.noteTiming(`${[target, other.target].sort().join(' and ')} at the same time`);
+    if (other) this.noteTiming(`(${[target, other.target].sort().join(' and ')} at the same time)`);
   }
 
   private noteTiming(text: string): void {

@@ -18,6 +18,7 @@ test.each([
     "if (user.age >= 18 && roles.includes('admin')) {\n grant(user);\n} else {\n deny();\n}",
   ],
   ['a loop cut from its function', 'if (!item) continue;\ntotal += item.price;\nif (total > 50) break;\nreturn total;'],
+  ['work in other threads', "const sum = await crypto.subtle.digest('SHA-256', Buffer.from(text));\nsend(sum);"],
   ['await and yield', 'for await (const row of rows()) {\n yield row.id;\n}\nawait this.close();'],
   ['a method with no class', 'get size() {\n return this.#items.length + super.size;\n}'],
   [

@@ -57,6 +57,12 @@ test.each<[string, string, string, RegExp]>([
   ['a closure', 'm.js', 'function f(step) { return (x) => x «+¦-» step; }', /the returned value/],
   ["a module's variable", 'm.cjs', 'let n = 0;\nexports.next = () => { n += «1¦2»; };', /^n was/],
   ['a mistyped name', 'm.js', 'function f(a) { const sum = a + 1; return «sum¦sun»; }', /raises ReferenceError/],
+  [
+    'a statement moved into finally',
+    'm.js',
+    'function f(a) { try { a.open(); «a.log(); } finally {¦} finally { a.log();» a.close(); } }',
+    /^call/,
+  ],
   ['a delay', 'm.js', 'const f = (go) => { setTimeout(go, «100¦1000»); };', /setTimeout.* was 100/],
   ['a promise that never settles', 'm.js', 'const f = () => new Promise((done) => { «done(1)¦1»; });', /never settles/],
   [
@@ -136,6 +142,11 @@ test.each([
     'a decorated class',
     'm.ts',
     '@Service() export class A { constructor(@Inject(B) b) {}\n f() { return «2¦1 + 1»; } }',
+  ],
+  [
+    'a caught error in other words',
+    'm.js',
+    'function f(o, fail) { try { «const id = o.user.id¦const { id } = o.user»; return o.user ? id : 0; } catch (e) { fail(e.stack); } }',
   ],
   ['a list as arguments', 'm.js', 'function f(«¦...all») { return «Array.from(arguments)¦all».length; }'],
 ])('%s is no change', async (_, file, text) => {
