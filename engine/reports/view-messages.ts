@@ -106,7 +106,6 @@ export const viewCommandSchema = z.enum([
   'inquest.cancel',
   'inquest.findClones',
   'inquest.chooseCloneDetector',
-  'inquest.restoreDismissedClones',
   'inquest.labelClone',
   'inquest.labelNotClone',
   'inquest.unlabelPair',

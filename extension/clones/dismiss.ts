@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import type { Place } from '../../engine/features/clones/clone-requests';
 import type { Services } from '../services';
-import { warn, withoutLinks } from '../workspace/documents';
+import { warn } from '../workspace/documents';
 import { chooseFolder } from './places';
 import { saveDecision, savingOptions } from './save-decision';
 
@@ -20,19 +20,27 @@ export async function dismissGroup(services: Services, cwd: string, members: Pla
 
 export async function restoreDismissed(services: Services): Promise<void> {
   const cwd = await chooseFolder();
-  if (!cwd) return;
+  if (cwd) await restoreGroup(services, cwd);
+}
+
+/** Says whether a group was restored. */
+export async function restoreGroup(services: Services, cwd: string): Promise<boolean> {
   const outcome = await services.engine.run('listCloneLabels', { cwd }, savingOptions);
-  if (outcome.kind === 'cancelled') return;
+  if (outcome.kind === 'cancelled') return false;
   const problem = outcome.kind === 'done' ? outcome.report.problem : outcome.problem;
-  if (problem || outcome.kind !== 'done') return warn(`${problem?.cause} ${problem?.cure}`);
-  const items = outcome.report.dismissed.map(({ id, author, reason, members }) => ({
+  const dismissed = outcome.kind === 'done' ? outcome.report.dismissed : [];
+  if (dismissed.length === 0) {
+    warn(problem ? `${problem.cause} ${problem.cure}` : 'No clones have been dismissed in this project.');
+    return false;
+  }
+  const items = dismissed.map(({ id, author, reason, members }) => ({
     id,
     label: [...new Set(members.map(({ name }) => name))].join(', '),
     description: [...new Set(members.map(({ file }) => file))].join(', '),
     detail: `Dismissed by ${author}${reason ? `: ${reason}` : ''}`,
   }));
-  if (items.length === 0) return warn('No clones have been dismissed in this project.');
   const { id } = (await vscode.window.showQuickPick(items, { title: 'Restore Dismissed Clones' })) ?? {};
   const saved = id && (await saveDecision(services, 'dismissClones', cwd, (base) => ({ ...base, id, undo: true })));
-  if (saved) void vscode.window.showInformationMessage(withoutLinks(saved.summary));
+  if (saved) vscode.window.setStatusBarMessage(`$(check) ${saved.summary}`, 5000);
+  return Boolean(saved);
 }

@@ -7,7 +7,7 @@ import type { Services } from '../services';
 import { workspaceRequest } from '../workspace/workspace-request';
 import { Anchors } from './anchors';
 import { connectDetector, detectorRunsCode } from './detector-setting';
-import { dismissGroup } from './dismiss';
+import { dismissGroup, restoreGroup } from './dismiss';
 import { examinePair } from './pair-task';
 import { chooseFolder, placeOf, scannedPaths, targetOf } from './places';
 
@@ -49,6 +49,8 @@ async function showClones(services: Services, cwd: string, subject: Place | unde
       if (name === 'compare') {
         const pair = comparisonsOf(report)[index];
         if (pair) await examinePair(services, cwd, follow(pair.a), follow(pair.b));
+      } else if (name === 'restore') {
+        if (await restoreGroup(services, cwd)) await presenter.runAgain();
       } else if (name === 'dismiss') {
         const meant = groups.filter(({ id }) => report.subject || id === report.groups[index]?.id);
         const members = meant.flatMap((group) => group.members).map(follow);

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import * as vscode from 'vscode';
 import type { Place } from '../../engine/features/clones/clone-requests';
 import { removalsOf, type ShownPair } from '../../engine/reports/clone-views';
@@ -117,7 +118,9 @@ export class PairTask implements Task<ShownPair> {
   /** Explains again in place, so that the reader and the keyboard stay where they are. */
   async relabelled(): Promise<void> {
     const examination = this.latest;
-    if (!examination) return this.services.presenter.runAgain();
+    const now = await this.request();
+    const isUnedited = examination && isDeepStrictEqual({ ...examination.request, ...now }, examination.request);
+    if (!isUnedited) return this.services.presenter.runAgain();
     examination.update({ off: [], toggled: undefined, chosen: undefined, isAsking: true });
     const outcome = await this.services.engine.run('explainClones', examination.request, examination.options);
     if (outcome.kind === 'cancelled') return;

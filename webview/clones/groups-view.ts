@@ -41,7 +41,7 @@ export function groupsView(report: ShownClones): ReportView {
     : groups.map((group, index) => groupView(group, index, row, tie(group)));
   const unlisted = groupCount - groups.length;
   const more = html`<p class="quiet">And ${unlisted} more, which <code>inquest clones --all</code> lists.</p>`;
-  const restore = link('Restore', () => host.run('inquest.restoreDismissedClones'), 'Restore dismissed clones');
+  const restore = link('Restore', () => host.act({ name: 'restore', index: 0 }), 'Restore dismissed clones');
   const found = subject ? plural(groupCount, 'clone') : `${plural(groupCount, 'group')} of clones`;
   const aside = originTag(report.detector?.origin ?? 'predicted');
   return {
