@@ -18,6 +18,7 @@ export type Question = { module: string } & ({ testSet: string } | { fetch: stri
 
 /** A first run may download the build tool and every dependency. */
 const buildSeconds = 900;
+const mavenAdvice = / -> \[Help \d\]|\[ERROR\] To see the full stack.*/gs;
 const unresolved = /Could not (resolve|find|transfer)|Failed to collect dep|Non-resolvable|offline mode/i;
 
 /** Puts a question to Maven or Gradle. Neither compiles the project, nor writes into it. */
@@ -87,7 +88,8 @@ const gradleArguments = (scratch: string): string[] => [
 ];
 
 function buildProblem({ tool }: Build, program: string, output: string): ProblemError {
-  const gist = /\* What went wrong:\n(.*?)(?:\n\* Try:|$)/s.exec(output.replaceAll('\r', ''))?.[1] ?? output;
+  const text = output.replaceAll('\r', '');
+  const gist = /\* What went wrong:\n(.*?)(?:\n\* Try:|$)/s.exec(text)?.[1] ?? text.replace(mavenAdvice, '');
   const lines = gist
     .split('\n')
     .filter((line) => /\w/.test(line.replace('[ERROR]', '')) && !/^\s+at |^WARNING|^Picked up/.test(line));

@@ -1,5 +1,7 @@
+import { join } from 'node:path';
+import { gradle, hasJava } from '../../../../support/java';
 import { copyNodeExample } from '../../../../support/node-projects';
-import { copyExample } from '../../../../support/project';
+import { checkout, copyExample } from '../../../../support/project';
 
 /** A project in examples/ whose one fault is `quantity > minimum` for `quantity >= minimum`, met at ten items. */
 export interface Row {
@@ -22,6 +24,14 @@ const nodeRow = (example: string, framework: RegExp): Row => {
   };
 };
 
+const javaRow = (example: string, framework: RegExp, available: boolean, [tests, code] = ['', '']): Row => ({
+  ...{ example, framework, available, failingTest: 'boxOfTen', culprit: 'bulkDiscount' },
+  // Each copy would ask its build anew. `explain` checks that no file changes.
+  copy: () => join(checkout, 'examples', example),
+  testFile: `${tests}src/test/java/shop/CartTest.java`,
+  sourceFile: `${code}src/main/java/shop/Pricing.java`,
+});
+
 export const rows: Row[] = [
   {
     ...{ example: 'python-pytest', copy: copyExample, framework: /^pytest/, failingTest: 'test_box_of_ten' },
@@ -33,4 +43,6 @@ export const rows: Row[] = [
   nodeRow('typescript-node-test', /^node:test with tsx$/),
   nodeRow('javascript-node-test', /^node:test$/),
   nodeRow('javascript-mocha', /^Mocha 11/),
+  javaRow('java-maven', /^JUnit 5/, hasJava),
+  javaRow('java-gradle', /^JUnit 4/, gradle !== undefined, ['cart/', 'pricing/']),
 ];
