@@ -12,6 +12,7 @@ const cures = {
 /** The compiler's message on one line. */
 export const gistOf = ({ message }: CompileError): string =>
   message
+    .replace(/\n\s+at .*/g, '')
     .trim()
     .replace(/\s*\n\s*/g, '; ')
     .replace(/ +/g, ' ');

@@ -69,26 +69,23 @@ async function compileBuilt(toolchain: Toolchain, project: JavaProject, { tests 
   const folder = await fillOnce(join(home, digestOf([...digests])), async (draft) => {
     const latest = generationsIn(home).find(({ path }) => existsSync(join(path, 'index.json')))?.path;
     const earlier = latest && readStored(join(latest, 'index.json'), classIndexSchema);
-    // What an annotation processor wrote can depend on any source.
-    const before = earlier && !earlier['']?.classes.length ? earlier : {};
     const output = join(draft, 'classes');
-    mkdirSync(output);
-    if (latest && before === earlier) linkTree(join(latest, 'classes'), output);
-    const changed = [...sources.keys()].filter((path) => before[path]?.digest !== digests.get(path));
-    const removed = Object.keys(before).filter((path) => path && !sources.has(path));
-    const { errors, index } = await compileChanges(compiler, {
-      sources,
-      changed,
-      removed,
-      before,
-      classes: [],
-      output,
-    });
-    if (errors.length > 0) throw compileProblem(toolchain.workspace, project, errors);
-    store(join(draft, 'index.json'), {
-      ...Object.fromEntries(Object.entries(before).filter(([path]) => sources.has(path))),
-      ...index,
-    });
+    const compileSince = async (before: ClassIndex): Promise<void> => {
+      await removeScratch(output);
+      mkdirSync(output);
+      if (latest && before === earlier) linkTree(join(latest, 'classes'), output);
+      const changed = [...sources.keys()].filter((path) => before[path]?.digest !== digests.get(path));
+      const removed = Object.keys(before).filter((path) => path && !sources.has(path));
+      const changes = { sources, changed, removed, before, classes: [], output };
+      const { errors, index } = await compileChanges(compiler, changes);
+      const onlyBodies = removed.length === 0 && changed.every((path) => index[path]?.shape === before[path]?.shape);
+      // What an annotation processor wrote can depend on any declaration, though not on the body of a method.
+      if (before['']?.classes.length && (errors.length > 0 || !onlyBodies || index[''])) return compileSince({});
+      if (errors.length > 0) throw compileProblem(toolchain.workspace, project, errors);
+      const kept = Object.entries(before).filter(([path]) => !path || sources.has(path));
+      store(join(draft, 'index.json'), { ...Object.fromEntries(kept), ...index });
+    };
+    await compileSince(earlier || {});
   });
   return { folder, sources };
 }
