@@ -12,9 +12,8 @@ export interface Outcome {
 const commands: Record<Runner, string[]> = {
   node: ['--test'],
   vitest: ['node_modules/vitest/vitest.mjs', 'run'],
-  jest: ['node_modules/jest/bin/jest.js'],
 };
-const reporters: Record<Runner, string> = { node: '--test-reporter=tap', vitest: '--reporter=json', jest: '--json' };
+const reporters: Record<Runner, string> = { node: '--test-reporter=tap', vitest: '--reporter=json' };
 
 const testSchema = z.object({
   ancestorTitles: z.array(z.string()),

@@ -41,8 +41,7 @@ function filledOnce(folder: string, fill: (draft: string) => void): string {
 export const releaseOf = (name: string, version: string): string =>
   filledOnce(join(npmFolder, 'releases', `${plainName(name)}-${version}`), (draft) => {
     const tarball = npm(draft, 'pack', `${name}@${version}`).trim();
-    const built = ['--exclude=package/dist', '--exclude=package/build/lib', '--exclude=package/build/umd'];
-    execFileSync('tar', ['xzf', tarball, '--strip-components=1', ...built], { cwd: draft });
+    execFileSync('tar', ['xzf', tarball, '--strip-components=1', '--exclude=package/dist'], { cwd: draft });
     rmSync(join(draft, tarball));
   });
 

@@ -1,4 +1,4 @@
-export type Runner = 'node' | 'vitest' | 'jest';
+export type Runner = 'node' | 'vitest';
 
 /** An npm package whose releases ship their tests, and what those need that the releases leave out. */
 export interface Subject {
@@ -14,6 +14,11 @@ export interface Subject {
 }
 
 const commonJsSource = /^(lib\/.*|[\w-]+)\.js$/;
+const browserLikeVitest = `export default ${JSON.stringify({
+  // node_modules is a link that leads out of the project.
+  server: { fs: { strict: false } },
+  test: { globals: true, environment: 'jsdom', setupFiles: ['vitest-webgl-canvas-mock'] },
+})};`;
 
 export const subjects: Subject[] = [
   {
@@ -31,30 +36,8 @@ export const subjects: Subject[] = [
   {
     ...{ name: 'maplibre-gl', oldest: '5.10.0', newest: '5.24.2', runner: 'vitest', source: /^src\/.*\.ts$/ },
     packages: ['vitest@4.1.12', 'jsdom@26', 'nise@6', 'vitest-webgl-canvas-mock@1'],
-    files: {
-      'vitest.config.mjs': `export default ${JSON.stringify({
-        // node_modules is a link that leads out of the project.
-        server: { fs: { strict: false } },
-        test: { globals: true, environment: 'jsdom', setupFiles: ['vitest-webgl-canvas-mock'] },
-      })};`,
-    },
-  },
-  {
-    ...{ name: '@tanstack/query-core', oldest: '4.13.0', newest: '4.44.0', runner: 'jest', source: /^src\/\w+\.ts$/ },
-    packages: [
-      ...['jest@29', 'jest-environment-jsdom@29', '@babel/preset-env@7', '@babel/preset-typescript@7'],
-      ...['@testing-library/react@13', 'react@18', 'react-dom@18', 'react-test-renderer@18'],
-    ],
-    files: {
-      'jest.config.json': JSON.stringify({
-        testEnvironment: 'jsdom',
-        roots: ['src'],
-        moduleNameMapper: { '^@tanstack/query-core$': '<rootDir>/src' },
-      }),
-      'babel.config.json': JSON.stringify({
-        presets: [['@babel/preset-env', { targets: { node: 'current' } }], '@babel/preset-typescript'],
-      }),
-    },
+    // Its test script names the second.
+    files: { 'vitest.config.mjs': browserLikeVitest, 'vitest.config.unit.ts': browserLikeVitest },
   },
 ];
 

@@ -28,7 +28,7 @@ const runnerSwitches = /^--(globals|dom|no-timeouts?|check-leaks)$/;
 
 /** `test` comes first, then the other scripts for tests. */
 export function testScriptsOf(scripts: Record<string, string>): TestScript[] {
-  const order = (name: string) => ['test', 'test:unit', 'unit'].indexOf(name) >>> 0;
+  const order = (name: string) => ['test', 'test:unit', 'test-unit', 'unit'].indexOf(name) >>> 0;
   return Object.entries(scripts)
     .filter(([name]) => /test|unit|spec/.test(name))
     .sort(([a], [b]) => order(a) - order(b))

@@ -1,5 +1,6 @@
 import { ProblemError } from '../../../workspace/problem-error';
-import type { Testing } from '../../testing';
+import type { Workspace } from '../../../workspace/workspace';
+import type { TestFailure, Testing } from '../../testing';
 import { findNode } from '../find-node';
 import { loadReader } from '../parse';
 import { findRunner, installCommand } from './find-runner';
@@ -23,19 +24,9 @@ export const typescriptTesting: Testing = {
         const session = new NodeSession(runtime, runner, readTree, { ...options, signal: ending });
         try {
           await session.load();
-          const { missingModule, stack = [] } = session.loadResults[0]?.failure ?? {};
-          if (missingModule && session.tests.length === 0 && !options.containment) {
-            const frame = stack.at(-1);
-            const place = frame ? ` at ${workspace.relative(frame.file)}:${frame.line}` : '';
-            const cure = /^([./]|[A-Z]:)/.test(missingModule)
-              ? 'Correct the path, or build the file first.'
-              : `Run ${installCommand(workspace)}. If it is an alias, check the test runner's configuration.`;
-            throw new ProblemError(
-              'missing-module',
-              `The tests fail at import${place}: ${missingModule} cannot be found.`,
-              cure,
-            );
-          }
+          const failure = session.loadResults[0]?.failure;
+          // In containment the load is an experiment's, and its failure is the edit's.
+          if (failure && session.tests.length === 0 && !options.containment) rejectBadSetup(workspace, failure);
           return session;
         } catch (error) {
           await session.close();
@@ -45,3 +36,19 @@ export const typescriptTesting: Testing = {
     };
   },
 };
+
+/** A failure at import that is no fault in the code, but something that the project lacks. */
+function rejectBadSetup(workspace: Workspace, { missingModule, stack, message }: TestFailure): void {
+  if (/Unknown file extension "\.[cm]?tsx?"/.test(message)) {
+    const cure =
+      'Install tsx, or name the loader that the project uses with `--import` in `node.testArgs` in inquest.json.';
+    throw new ProblemError('no-loader', 'This Node cannot load TypeScript by itself, and no loader was found.', cure);
+  }
+  if (!missingModule) return;
+  const frame = stack.at(-1);
+  const place = frame ? ` at ${workspace.relative(frame.file)}:${frame.line}` : '';
+  const cure = /^([./]|[A-Z]:)/.test(missingModule)
+    ? 'Correct the path, or build the file first.'
+    : `Run ${installCommand(workspace)}. If it is an alias, check the test runner's configuration.`;
+  throw new ProblemError('missing-module', `The tests fail at import${place}: ${missingModule} cannot be found.`, cure);
+}

@@ -1,7 +1,11 @@
-import { basename, dirname, sep } from 'node:path';
-import { type Pass, send } from '../channel';
+import { createHash } from 'node:crypto';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { basename, dirname, join, sep } from 'node:path';
+import { type Pass, scratch, send } from '../channel';
 import { instrument } from './instrument';
 
+// Tests replace these.
+const [exists, read, write] = [existsSync, readFileSync, writeFileSync];
 const maxCharacters = 1_000_000;
 const prepared = new Map<string, { recipe: string; text: string; shift: number }>();
 
@@ -35,12 +39,27 @@ export function textToRun(pass: Pass, path: string, saved: string): string {
   let known = prepared.get(path);
   if (known?.recipe !== recipe) {
     const text = pass.overlay[path] ?? saved;
-    const counted =
-      pass.instrumented && text.length < maxCharacters ? instrument(text, path, watchedIn(pass, path)) : undefined;
+    const counted = pass.instrumented && text.length < maxCharacters ? withCounters(pass, path, text) : undefined;
     const shift = counted === undefined ? 0 : shiftOf(pass, path);
     known = { recipe, shift, text: shift ? `// @ts-nocheck\n${counted?.replace(/^#!/, '//')}` : (counted ?? text) };
     prepared.set(path, known);
   }
   send({ event: 'loaded', file: path, shift: known.shift });
   return known.text;
+}
+
+/** Mocha and node:test start a process for each file of tests, and the first one does this work for the others. */
+function withCounters(pass: Pass, path: string, text: string): string | undefined {
+  const watched = watchedIn(pass, path);
+  if (pass.framework === 'jest' || pass.framework === 'vitest') return instrument(text, path, watched);
+  const kept = join(
+    scratch,
+    createHash('sha256')
+      .update(JSON.stringify([path, watched, text]))
+      .digest('hex'),
+  );
+  if (exists(kept)) return read(kept, 'utf8');
+  const counted = instrument(text, path, watched);
+  if (counted !== undefined) write(kept, counted);
+  return counted;
 }

@@ -178,6 +178,11 @@ describe('what stops a run', () => {
     expect(await problemOf(root, 'a.test.js')).toMatch(/^missing-module: .*a\.test\.js:2: left-behind.*npm install/);
   });
 
+  it.runIf(!Reflect.get(process.features, 'typescript'))('names a missing loader', async () => {
+    const root = makeProject({ 'a.test.mts': "import { test } from 'node:test';" });
+    expect(await problemOf(root, 'a.test.mts')).toMatch(/^no-loader: .*Install tsx/);
+  });
+
   it("names a type error that stops the project's own run", async () => {
     const root = copyNodeExample('typescript-jest');
     writeFiles(root, { 'test/a.test.ts': "it('a', () => {\n  const n: number = 'one';\n});" });
