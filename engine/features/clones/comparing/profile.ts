@@ -25,6 +25,8 @@ export type Profile = z.infer<typeof profileSchema>;
 /** The two lowest bits of a symbol tell its class. */
 export const symbolClass = { local: 0, syntax: 1, name: 2, literal: 3 } as const;
 export const classOf = (symbol: number): number => symbol & 3;
+/** Keeps a keyword or operator, and of any other symbol only its class. */
+export const blanked = (symbol: number): number => (classOf(symbol) === symbolClass.syntax ? symbol : classOf(symbol));
 
 /** Words that say the same, or nothing, about what a function does. */
 const synonyms = new Map([

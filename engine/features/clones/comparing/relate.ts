@@ -3,7 +3,7 @@ import { type CloneType, cloneTypeSchema } from '../../../reports/clones';
 import { beliefOf } from '../detectors/built-in';
 import { type Identity, identityOf } from './identity';
 import { countShared, jaccard, likeness } from './measures';
-import { classOf, type Profile, profileOf, symbolClass } from './profile';
+import { blanked, classOf, type Profile, profileOf, symbolClass } from './profile';
 
 export interface Comparable extends Identity, Profile {}
 
@@ -53,16 +53,16 @@ export function relate(a: Comparable, b: Comparable, bar: Bar): Tie | undefined 
   // The two spare names let code that is nearly all locals and operators be judged by its order alone.
   const vocabulary = (shared + 2) / (a.vocabulary.length + b.vocabulary.length - shared + 2);
   const topic = topicOf(a, b, vocabulary);
-  const isSameShape = a.shape === b.shape && bar !== bars.tests;
+  const isRenamed = a.shape === b.shape || differInNamesAlone(a, b);
+  const isSameShape = isRenamed && bar !== bars.tests;
   if (vocabulary < bar.vocabulary && topic < bar.topic && !isSameShape) return undefined;
 
   const score = likeness(a.sequence, b.sequence);
   // Two short functions share an idiom by chance.
   const isRelaxed = a.sequence.length + b.sequence.length >= 2 * shortLength || bar === bars.search;
+  if (isSameShape && score >= (isRelaxed ? bars.search.likeness : bar.likeness)) return { type: 'renamed', score };
   const needed = isRelaxed ? bar.likeness : Math.max(bar.likeness, shortLikeness);
-  if (score >= needed && (vocabulary >= bar.vocabulary || isSameShape)) {
-    return { type: a.shape === b.shape || differInNamesAlone(a, b) ? 'renamed' : 'near-miss', score };
-  }
+  if (score >= needed && vocabulary >= bar.vocabulary) return { type: isRenamed ? 'renamed' : 'near-miss', score };
   if (topic < bar.topic || beliefOf(a, b) < bar.belief) return undefined;
   if (score >= bars.search.likeness) {
     const isNamesake = jaccard(a.title, b.title) >= 0.5;
@@ -79,9 +79,8 @@ function topicOf(a: Profile, b: Profile, vocabulary: number): number {
 }
 
 function differInNamesAlone({ sequence: first }: Profile, { sequence: second }: Profile): boolean {
-  const kindOf = (symbol: number) => (classOf(symbol) === symbolClass.syntax ? symbol : classOf(symbol));
   const isAlike =
-    first.length === second.length && first.every((symbol, i) => kindOf(symbol) === kindOf(second[i] ?? 0));
+    first.length === second.length && first.every((symbol, i) => blanked(symbol) === blanked(second[i] ?? 0));
   // With no name changed either, the locals are used differently, or the brackets stand elsewhere.
   return isAlike && first.some((symbol, i) => classOf(symbol) === symbolClass.name && symbol !== second[i]);
 }

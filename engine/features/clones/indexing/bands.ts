@@ -1,5 +1,5 @@
-import { hashText, mix } from '../comparing/measures';
-import type { Profile } from '../comparing/profile';
+import { mix } from '../comparing/measures';
+import { blanked, type Profile } from '../comparing/profile';
 
 const orderBands = 14;
 const topicBands = 8;
@@ -8,7 +8,7 @@ const topicBands = 8;
  * Locality-sensitive hashes, by MinHash: functions that share much of their runs of symbols, or of their vocabulary,
  * very likely share one of these, and others seldom do. Only functions that share one are ever compared.
  */
-export function bandsOf({ sequence, vocabulary, words, title }: Profile, shape: string): Int32Array {
+export function bandsOf({ sequence, vocabulary, words, title }: Profile): Int32Array {
   const runs = sequence.subarray(2).map((third, i) => mix(mix(sequence[i] ?? 0, sequence[i + 1] ?? 0), third));
   const topic = new Int32Array(vocabulary.length + words.length);
   topic.set(vocabulary);
@@ -21,7 +21,7 @@ export function bandsOf({ sequence, vocabulary, words, title }: Profile, shape: 
   };
   for (let band = 0; band < orderBands; band++) add(runs, 3);
   for (let band = 0; band < topicBands; band++) add(topic, 3);
-  bands.push(hashText(shape));
+  bands.push(sequence.reduce((hash, symbol) => mix(hash, blanked(symbol)), 2));
   if (title.length > 0) bands.push(title.reduce(mix, 1));
   // Keys of 31 bits stay small integers in every build of V8.
   return new Int32Array(bands.map((band) => band >> 1));

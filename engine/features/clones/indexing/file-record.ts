@@ -53,7 +53,7 @@ export function recordFunction(found: FoundFunction): FunctionRecord {
   const { name, startLine, endLine, start, end } = found;
   const profile = profileOf(found);
   const identity = identityOf(found);
-  const bands = bandsOf(profile, identity.shape);
+  const bands = bandsOf(profile);
   return { name, startLine, endLine, start, end, ...identity, ...profile, usesState: usesState(found), bands };
 }
 

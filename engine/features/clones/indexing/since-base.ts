@@ -36,7 +36,8 @@ export async function readBase(
 
 /**
  * The members that a group has gained. One that was moved, renamed or edited a little is not new: each function of
- * the base vouches for one member. `earlier` holds the base's functions of the touched files.
+ * the base vouches for one member, unless the edit is what made it a clone.
+ * `earlier` holds the base's functions of the touched files.
  */
 export function newMembers(
   { members }: Group,
@@ -54,13 +55,21 @@ export function newMembers(
     (old: Member, now: Member) => tieBetween(old, now, bars.scan) && isGone(old),
   ];
   const spent = new Set<Member>();
+  const ancestors = new Map(members.filter(({ path }) => !touched.has(path)).map((member) => [member, member]));
   let suspects = members.filter(({ path }) => touched.has(path));
   for (const wasIt of tests) {
     suspects = suspects.filter((now) => {
       const old = earlier.find((each) => !spent.has(each) && wasIt(each, now));
-      if (old) spent.add(old);
-      return !old;
+      if (!old) return true;
+      spent.add(old);
+      ancestors.set(now, old);
+      return false;
     });
   }
-  return suspects;
+  const all = [...ancestors.values()];
+  const hasGrownAlike = ([now, old]: [Member, Member]) =>
+    all.length > 1 &&
+    old.record.form !== now.record.form &&
+    !all.some((other) => other !== old && tieBetween(old, other));
+  return suspects.concat([...ancestors].filter(hasGrownAlike).map(([now]) => now));
 }

@@ -54,6 +54,14 @@ describe('a scan', () => {
     ]);
   });
 
+  test('finds a copy whose fields were renamed too', async () => {
+    const total = 'def total(rows):\n  sum = 0\n  for row in rows:\n    sum += row.price * row.count\n  return sum\n';
+    const weight = total.replace('total', 'weight').replace('price', 'mass').replace('count', 'pieces');
+    expect(groupsOf(await findClones({ cwd: makeProject({ 'a.py': total + weight }) }))).toEqual([
+      'renamed: total weight',
+    ]);
+  });
+
   test('is blind to comments, layout and how a file was saved', async () => {
     const cwd = makeProject({
       'a.py': median('a'),
@@ -161,4 +169,17 @@ test('against a base, a moved or edited clone is not new, and a further copy is'
   writeFiles(cwd, { 'c.py': median('c') });
   const { groups } = await findClones({ cwd, base: 'HEAD' });
   expect(groups.map(({ members }) => members.filter(({ isNew }) => isNew).map(({ name }) => name))).toEqual([['c']]);
+});
+
+test('against a base, a function that was edited into a clone is new', async () => {
+  const checks =
+    '    check(values)\n    audit.note(user(), now(), "median")\n    metrics.count("calls", 1, region())\n';
+  const cwd = makeProject({
+    'a.py': median('a'),
+    'b.py': median('b').replace('    middle', `${checks.repeat(2)}    middle`),
+  });
+  expect(groupsOf(await findClones({ cwd }))).toEqual([]);
+  commitAll(cwd);
+  writeFiles(cwd, { 'b.py': median('b') });
+  expect(groupsOf(await findClones({ cwd, base: 'HEAD' }))).toEqual(['exact: a b']);
 });
