@@ -14,7 +14,7 @@ import { whyUnchecked } from './reasons';
 import { searchCalls } from './search';
 import { shrinkCall, sizeOfCall } from './shrink-call';
 import { guessTypes } from './type-guesses';
-import { unreadRules } from './unread-rules';
+import { mayLackGuard, unreadRules } from './unread-rules';
 
 export type Finding =
   | { status: 'unchecked'; reason: string }
@@ -79,9 +79,11 @@ export async function checkFunction(checking: Checking, suggested: SuggestedFunc
   const calls = await searchCalls({ log, source, clues, random, isEnough });
   const judge = new Judge(log, oracles, open, unreadRules(target, callee, oracles), calls);
   const findings: Finding[] = [];
-  for (const oracle of oracles) {
+  for (const { oracle, report } of suggested.suggestions) {
     const finding = await findingFor(oracle, calls, judge, log);
-    findings.push(finding.status === 'unchecked' && lack ? unchecked(lack) : finding);
+    if (finding.status === 'violated' && mayLackGuard(oracle, report.sentence)) {
+      findings.push(unchecked('Some calls went against it, but its sentence seems to speak of one case only.'));
+    } else findings.push(finding.status === 'unchecked' && lack ? unchecked(lack) : finding);
   }
   return { findings, log };
 }

@@ -1,6 +1,6 @@
 import type { Callee } from '../../../languages/contract-checks';
 import type { DocumentedFunction } from '../../../languages/contracts';
-import type { Condition, Oracle } from '../../../languages/oracle-tree';
+import type { Condition, Oracle, Term } from '../../../languages/oracle-tree';
 import { placesIn } from './clues';
 
 /** A requirement on a parameter that the docs state, and that no assertion captures. */
@@ -39,3 +39,24 @@ export function unreadRules({ doc }: DocumentedFunction, callee: Callee, oracles
 
 const isNullTest = (condition: Condition): boolean =>
   condition.node === 'not' ? isNullTest(condition.operand) : condition.node === 'is' && condition.quality === 'null';
+
+/**
+ * Whether a postcondition with no guard probably stands for one case of several: its sentence has a condition, or it
+ * leaves the function a single result although the sentence does not say so.
+ */
+export function mayLackGuard(oracle: Oracle, sentence: string): boolean {
+  if (oracle.kind !== 'post' || oracle.guard) return false;
+  if (/(?<!even )\b(if|when|unless|otherwise|except|once)\b/i.test(sentence)) return true;
+  return fixesResult(oracle.consequent) && !/\balways\b/i.test(sentence);
+}
+
+function fixesResult(condition: Condition): boolean {
+  if (condition.node === 'compare') return condition.operator === '==' && condition.right.node === 'literal';
+  if (condition.node === 'is') return condition.quality !== 'finite';
+  const tested = condition.node === 'not' ? condition.operand : condition;
+  return (
+    tested.node === 'holds' && (tested.term.node === 'result' || (tested === condition && isEmptiness(tested.term)))
+  );
+}
+
+const isEmptiness = (term: Term) => term.node === 'member' && /empty/i.test(term.name);

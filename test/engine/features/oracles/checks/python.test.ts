@@ -97,6 +97,9 @@ describe('checking Python assertions', () => {
         def double(n: int) -> int:
             return 2 * n
 
+        def negate(n: int) -> int:
+            return -n
+
         def greet(name: str) -> str:
             return f"Hello {name}"
 
@@ -114,6 +117,7 @@ describe('checking Python assertions', () => {
     });
     const file = await withOracles(root, 'rules.py', {
       pick: [throws('ValueError', is('items', 'empty')), throws('IndexError', compare('index', '<', 0))],
+      negate: [ensures(compare('result', '==', 0))],
       double: [requires(compare('n', '>', 0)), ensures(compare('result', '>', 0))],
       greet: [throws('TypeError', is('name', 'null')), throws('MissingError', compare(size('name'), '>', 3))],
       triple: [ensures(compare('result', '>', 0))],
@@ -124,6 +128,7 @@ describe('checking Python assertions', () => {
       'greet#0': 'unchecked: Only inputs that the declared types exclude met its condition.',
       'greet#1': 'unchecked: MissingError names no exception that could be found.',
       'triple#0': 'holds',
+      'negate#0': 'unchecked: Some calls went against it, but its sentence seems to speak of one case only.',
       'fetch#0': 'unchecked: The calls that went against it rested on stand-ins for objects, files or services.',
     });
   });
