@@ -105,6 +105,8 @@ const reachedSchema = placeSchema.extend({
   testLines: z.array(z.int()),
   /** It ran only in work that all the file's tests share, such as the body of a suite. Failures alone list these. */
   shared: z.boolean().optional(),
+  /** It was given more arguments than it takes, in a language that lets that pass. */
+  droppedArguments: z.boolean().optional(),
 });
 export type Reached = z.infer<typeof reachedSchema>;
 

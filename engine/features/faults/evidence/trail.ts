@@ -24,7 +24,7 @@ export interface Trail {
     allNew: boolean;
   };
   hunks: Hunk[];
-  /** The failure is its refusal of the arguments that it was called with. */
+  /** It refused, or dropped, arguments that it was called with. */
   refusedCall?: boolean;
 }
 
@@ -85,6 +85,7 @@ export function followTrails(lab: Lab, dossier: Dossier): Trail[] {
       byPlace.set(`${piece.line}:${piece.file}`, trail);
       for (const line of piece.lines) trail.lines.set(line, { failed: 0, passed: 0 });
       if (!piece.shared) reachedByTests.add(trail);
+      if (piece.droppedArguments && !piece.shared) trail.refusedCall = true;
       if (untouched.has(trail)) continue;
       const newLines = piece.lines.filter((_, index) => inFailure(piece.firstFrom[index] ?? 0));
       // A function's own code comes before its lambdas and comprehensions, which only add lines.

@@ -38,7 +38,7 @@ interface Place {
 export function instrument(text: string, path: string, watched: Watched[]): string | undefined {
   const program = parseSource(text, path);
   if (!program) return undefined;
-  const writer = new Writer(JSON.stringify(path), [...watched]);
+  const writer = new Writer(text, JSON.stringify(path), [...watched]);
   writer.visit(program, program, undefined);
   let [result, from] = ['', 0];
   // The sort is stable, and insertions are made outside in, so those at one offset nest rightly.
@@ -53,6 +53,7 @@ class Writer {
   readonly insertions: [number, string][] = [];
 
   constructor(
+    private readonly text: string,
     private readonly file: string,
     private readonly watched: Watched[],
   ) {}
@@ -96,7 +97,7 @@ class Writer {
     const self = node.type.startsWith('Class') && 'kind' in node && node.kind !== 'constructor' ? ['this:this'] : [];
     const begin =
       watch && `let __cov_r;const __cov_c=${hooks}.call(${watch.index},${line},{${[...self, ...parameters]}});`;
-    const opening = `;const __cov_u=${enter};${begin ?? ''}`;
+    const opening = `;const __cov_u=${enter};${begin ?? ''}${surplusCheck(node, this.text)}`;
     const closing = '}catch(__cov_e){__cov_c?.raise(__cov_e);throw __cov_e}finally{__cov_c?.leave(__cov_r)}';
 
     if (body.type !== 'BlockStatement') {
@@ -150,6 +151,14 @@ function mark(node: Node, { variables }: Place): string {
 
 const closingMark = (last: Node, { variables }: Place) =>
   variables && !leavesBlock.test(last.type) ? `;__cov_c?.note({${variables}});` : '';
+
+/** Callbacks and overrides drop arguments on purpose. A constructor that does so is out of step with its caller. */
+function surplusCheck(node: FunctionNode, text: string): string {
+  if (node.type !== 'ClassMethod' || node.kind !== 'constructor') return '';
+  const takesAll =
+    node.params.at(-1)?.type === 'RestElement' || /\barguments\b/.test(text.slice(startOf(node), endOf(node)));
+  return takesAll ? '' : `if(arguments[${node.params.length}]!==void 0)__cov_u?.drop();`;
+}
 
 function branchesOf(node: Node): (Node | null | undefined)[] {
   if (node.type === 'IfStatement') return [node.consequent, node.alternate];

@@ -7,6 +7,7 @@ interface Visit {
   /** Each line reached, with the line of the test that first led there. */
   lines: Map<number, number>;
   testLines: Set<number>;
+  droppedArguments?: boolean;
 }
 
 const maxDepth = 12;
@@ -25,8 +26,8 @@ export class Stretch {
 
   /** With what the test around a subtest has run so far. */
   reached(): Reached[] {
-    const own = [...this.visits].map(([{ file, line }, { calls, depth, lines, testLines }]) => ({
-      ...{ file, line, topLevel: false, calls: Math.max(1, calls), depth },
+    const own = [...this.visits].map(([{ file, line }, { calls, depth, lines, testLines, droppedArguments }]) => ({
+      ...{ file, line, topLevel: false, calls: Math.max(1, calls), depth, droppedArguments },
       ...{ lines: [...lines.keys()], firstFrom: [...lines.values()], testLines: [...testLines] },
     }));
     return this.outer ? joined(own, this.outer.reached()) : own;
@@ -60,6 +61,10 @@ class Piece {
       for (let each = line; each <= lastLine; each++) if (!lines.has(each)) lines.set(each, stretch.testLine);
     }
     if (++coverage.steps % stepsBetweenChecks === 0) coverage.checkTime();
+  }
+
+  drop(): void {
+    this.visitNow().droppedArguments = true;
   }
 
   visitNow(): Visit {

@@ -63,6 +63,25 @@ describe('selecting', () => {
 });
 
 describe('projects', () => {
+  it('suspects a constructor that drops an argument, although the failure comes later', async () => {
+    const root = makeProject({
+      'till.js': `
+        class Till {
+          constructor(rate) {
+            this.rate = rate;
+          }
+          charge(net) {
+            return this.round(net * this.rate);
+          }
+        }
+        exports.open = () => new Till(1.2, Math.round);`,
+      'till.test.js': `${nodeTest}\ntest('rounds', () => assert.equal(require('./till').open().charge(4), 5));`,
+    });
+    const { suspects } = await explain(root, 'till.test.js', quickly);
+    const dropping = suspects.filter(({ evidence }) => evidence.some(({ text }) => text.includes('does not take')));
+    expect(dropping.map(({ name }) => name)).toEqual(['Till.constructor']);
+  });
+
   it.each(['npm', 'pnpm'])('follows TSX, an alias and a snapshot across a workspace of %s', async (manager) => {
     const version = manager === 'npm' ? '*' : 'workspace:*';
     const root = nodeProject(
