@@ -20,7 +20,7 @@ const java = (release: string): Library => ({
 
 export const libraries: Library[] = [
   java('org.apache.commons:commons-lang3:3.14.0'),
-  java('org.apache.commons:commons-collections4:4.4'),
+  java('commons-codec:commons-codec:1.16.1'),
   { name: 'sortedcontainers', release: 'sortedcontainers==2.4.0', registry: 'pypi', source: 'sortedcontainers' },
   { name: 'networkx', release: 'networkx==3.2.1', registry: 'pypi', source: 'networkx' },
   { name: 'simple-statistics', release: 'simple-statistics@7.8.8', registry: 'npm', source: 'src' },
