@@ -20,6 +20,8 @@ export interface Family {
   sample: Member;
   members: Set<Member>;
   ties: Map<Family, Tie>;
+  /** What `tieOf` found for families that share no band with it. Every save forms the groups again. */
+  compared?: WeakMap<Family, Tie | undefined>;
 }
 
 /** A band that many share says little, and comparing them all would take quadratic time. */
@@ -107,7 +109,14 @@ export class CloneGraph {
 const keyOf = ({ language, record }: Member): string => `${language} ${record.form}`;
 
 export const encloses = (outer: Member, inner: Member): boolean =>
-  outer.path === inner.path && outer.record.start <= inner.record.start && inner.record.end <= outer.record.end;
+  outer.record.start <= inner.record.start && inner.record.end <= outer.record.end && outer.path === inner.path;
+
+export function tieOf(family: Family, other: Family): Tie | undefined {
+  if (family.ties.has(other)) return family.ties.get(other);
+  family.compared ??= new WeakMap();
+  if (!family.compared.has(other)) family.compared.set(other, tieBetween(family.sample, other.sample));
+  return family.compared.get(other);
+}
 
 export function tieBetween(a: Member, b: Member, bar = a.isTest && b.isTest ? bars.tests : bars.scan): Tie | undefined {
   const tie = a.language === b.language ? relate(a.record, b.record, bar) : undefined;

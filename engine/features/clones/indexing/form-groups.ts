@@ -1,5 +1,5 @@
 import { looserType, type Tie } from '../comparing/relate';
-import { byPlace, type CloneGraph, encloses, type Family, type Member, tieBetween } from './clone-graph';
+import { byPlace, type CloneGraph, encloses, type Family, type Member, tieOf } from './clone-graph';
 
 /** Its first member is the one that the others were compared with. */
 export interface Group extends Tie {
@@ -27,12 +27,16 @@ export function formGroups(graph: CloneGraph): Group[] {
   const groups: Group[] = [];
   const leaders = new Map<Family, Centre>();
   for (const centre of free.values()) {
-    groups.push(gather(centre, free, ({ type }) => type !== 'semantic'));
-    leaders.set(centre.family, { ...centre, members: centre.members.slice(0, 1) });
+    groups.push(gather(centre, free, (tie) => !isSemantic(tie)));
+    const { family, members } = centre;
+    if ([...family.ties.values()].some(isSemantic)) leaders.set(family, { family, members: members.slice(0, 1) });
   }
-  for (const centre of leaders.values()) groups.push(gather(centre, leaders, ({ type }) => type === 'semantic'));
-  return withoutInner(groups.filter(({ members }) => members.length > 1).sort((a, b) => worth(b) - worth(a)));
+  for (const centre of leaders.values()) groups.push(gather(centre, leaders, isSemantic));
+  const ranked = groups.filter(({ members }) => members.length > 1).map((group) => ({ group, worth: worthOf(group) }));
+  return withoutInner(ranked.sort((a, b) => b.worth - a.worth).map(({ group }) => group));
 }
+
+const isSemantic = ({ type }: Tie): boolean => type === 'semantic';
 
 function strengthOf({ members, ties }: Family): number {
   let total = members.size - 1;
@@ -53,8 +57,8 @@ function gather({ family, members }: Centre, free: Map<Family, Centre>, wanted: 
       const offered = free.get(other);
       if (!offered || seen.has(other)) continue;
       seen.add(other);
-      const tie = family.ties.get(other) ?? tieBetween(family.sample, other.sample);
-      if (!tie || !wanted(tie) || areNested(family, other) || areNested(known, other)) continue;
+      const tie = tieOf(family, other);
+      if (!tie || !wanted(tie) || areNested(family, other) || (known !== family && areNested(known, other))) continue;
       free.delete(other);
       joined.push(other);
       for (const member of offered.members) others.push(member);
@@ -66,15 +70,15 @@ function gather({ family, members }: Centre, free: Map<Family, Centre>, wanted: 
 }
 
 /** How much code the group repeats. A loose copy is harder to merge, and a repeated test does less harm. */
-function worth({ members, score }: Group): number {
+function worthOf({ members, score }: Group): number {
   const length = members[0]?.record.sequence.length ?? 0;
   return score ** 3 * (members.length - 1) * length * (members.every(({ isTest }) => isTest) ? 0.2 : 1);
 }
 
 /** A function that is little more than the one inside it looks like its clone. */
 function areNested(first: Family, second: Family): boolean {
-  const few = ({ members }: Family) => [...members].slice(0, 50);
-  return few(first).some((a) => few(second).some((b) => encloses(a, b) || encloses(b, a)));
+  for (const a of first.members) for (const b of second.members) if (encloses(a, b) || encloses(b, a)) return true;
+  return false;
 }
 
 /** Leaves out a group whose members each lie in another member of one larger group. */
