@@ -108,7 +108,7 @@ export class Loaded {
         ...each,
         slots: namesOf(this.uses[at]?.sources.get(index)),
       })),
-      functions: toldApart(outline.functions),
+      functions: target ? toldApart(outline.functions) : outline.functions,
       target: (target && outline.functionNumbers.get(target)) ?? null,
       parameters: this.signatures[at]?.map(({ key }) => key) ?? [],
       literals: this.uses[at]?.literals ?? [],
@@ -174,7 +174,7 @@ const toldApart = (functions: Outline['functions']): Outline['functions'] =>
   functions.map((each) => {
     const namesakes = functions.filter(({ name }) => name === each.name);
     const place = ` (${namesakes.indexOf(each) + 1} of ${namesakes.length})`;
-    return namesakes.length > 1 && each.name.endsWith('>') ? { ...each, name: each.name + place } : each;
+    return namesakes.length > 1 ? { ...each, name: each.name + place } : each;
   });
 
 const textOf = ({ source }: Program, nodes: Node[]) =>

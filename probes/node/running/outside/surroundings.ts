@@ -2,6 +2,7 @@ import { Readable } from 'node:stream';
 import { format, inspect } from 'node:util';
 import { environmentSlot } from '../slots/slots';
 import { withoutWording } from '../values/keys';
+import { standInOf } from '../values/stand-in';
 import { currentWorld, Exit, World } from '../values/world';
 import { finishBackgroundWork } from './background-work';
 import { fetchStandIn, refuseSockets } from './effects';
@@ -19,6 +20,11 @@ export function encloseProcess(): void {
   makeTimeVirtual();
   finishBackgroundWork();
   refuseSockets();
+  for (const name of ['freeze', 'seal'] as const) {
+    const real: (value: unknown) => unknown = Object[name];
+    // A stand-in has to go on inventing its members.
+    divert(Object, name, (value: unknown) => (standInOf(value) ? value : real(value)));
+  }
   divert(globalThis, 'fetch', fetchStandIn);
   const print = (text: string, isError: boolean) =>
     currentWorld().print(currentWorld().isCompared ? withoutWording(text) : text.replace(/\n\s+at .*/g, ''), isError);

@@ -1,3 +1,4 @@
+import { isBuiltin } from 'node:module';
 import type * as t from '@babel/types';
 import { bare, dottedName, isFunction, isMember, keyOf } from '../source/ast';
 import { builtinTypes } from '../types/shapes';
@@ -77,7 +78,9 @@ function namedTest(flow: Flow, type: string): void {
 function standardCall(uses: Uses, name: string, given: Flow[]): Flow | undefined {
   const [first = unknown, second = unknown] = given;
   const [written] = first.values ?? [];
-  if (name === 'require' && written?.kind === 'str') return { slots: [uses.slots.get(moduleKey(written.value))] };
+  if (name === 'require' && written?.kind === 'str')
+    return isBuiltin(written.value) ? unknown : { slots: [uses.slots.get(moduleKey(written.value))] };
+  if (/^(fs\.)?(dirname|basename|extname|(exists|readFile|readdir|stat)Sync)$/.test(name)) need(first, 'str');
   // A parameter may well be a list that is called `path`.
   const isList = name === 'path.join' && given.length === 1 && written !== undefined;
   const types = isList ? undefined : argumentTypes(name);

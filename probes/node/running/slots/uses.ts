@@ -1,3 +1,4 @@
+import { isBuiltin } from 'node:module';
 import type { ValuePlan } from '../../../../engine/languages/value-plans';
 import {
   ancestorsOf,
@@ -290,8 +291,8 @@ export class Uses {
     const module = imported && moduleKey(imported.from);
     const isPart = imported && !['*', 'default'].includes(imported.name);
     const slot = () => this.slots.get(isPart ? `.${imported.name}` : (module ?? name));
-    if (!statements && !imported && !declaration && isRealGlobal(name))
-      return this.top.add(name, { slots: [], path: name });
+    const isStandard = imported ? !isPart && isBuiltin(imported.from) : !declaration && isRealGlobal(name);
+    if (!statements && isStandard) return this.top.add(name, { slots: [], path: name });
     if (declaration && (!statements || units.reassigned.has(name))) slot().declare(this.shapes(declaration));
     const variable = this.top.add(name, {
       slots: statements && !units.reassigned.has(name) ? [] : [slot()],

@@ -148,6 +148,11 @@ test.each([
     'm.js',
     'function f(o, fail) { try { «const id = o.user.id¦const { id } = o.user»; return o.user ? id : 0; } catch (e) { fail(e.stack); } }',
   ],
+  [
+    'a parameter named as a module',
+    'm.js',
+    "const { dirname } = require('path');\nconst f = (path) => dirname(path)«¦ + ''»;",
+  ],
   ['a list as arguments', 'm.js', 'function f(«¦...all») { return «Array.from(arguments)¦all».length; }'],
 ])('%s is no change', async (_, file, text) => {
   expect(await judged(file, text)).toEqual({ verdict: 'preserved', said: expect.stringMatching(/^likely/) });
