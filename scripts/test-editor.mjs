@@ -1,6 +1,7 @@
 // Packages the extension and drives it in a real editor. Arguments go to Vitest: `-t "Choose Model"` runs one part.
 import { packageExtension } from './package.mjs';
 import { ensureNodeModules, ensurePythonTools, runTool } from './setup.mjs';
+import { findTestJava } from './test-java.mjs';
 
 ensureNodeModules();
 const { require } = await import('tsx/cjs/api');
@@ -13,6 +14,7 @@ if (editor.kind === 'none') {
   console.error(`\n${rule}\nTHE EDITOR TESTS DID NOT RUN. ${editor.reason}\n${rule}\n`);
   process.exit(required ? 1 : 0);
 }
+await findTestJava();
 await packageExtension();
 runTool('vitest', 'vitest', ['run', '--config', 'test/editor/vitest.config.mts', ...process.argv.slice(2)], {
   env: { ...process.env, INQUEST_TEST_PYTHON: ensurePythonTools() },

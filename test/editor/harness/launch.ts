@@ -67,7 +67,9 @@ export async function launch(editor: Editor, options: Launch): Promise<Window> {
 function cleanEnvironment(...path: string[]): Record<string, string> {
   const inherited = Object.fromEntries(
     Object.entries(process.env).flatMap(([name, value]) =>
-      value === undefined || /^(OPENAI_|INQUEST_|VSCODE_|ELECTRON_|NODE_OPTIONS$)/.test(name) ? [] : [[name, value]],
+      value === undefined || /^(OPENAI_|INQUEST_(?!CACHE_DIR)|VSCODE_|ELECTRON_|NODE_OPTIONS$)/.test(name)
+        ? []
+        : [[name, value]],
     ),
   );
   // An editor that was not started from a command line takes its PATH from a login shell instead.

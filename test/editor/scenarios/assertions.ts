@@ -1,5 +1,6 @@
 import { readFileSync, rmSync } from 'node:fs';
 import { expect, onTestFinished, test } from 'vitest';
+import { hasJava } from '../../support/java';
 import { shares, testShares } from '../documented-project';
 import type { Session } from '../harness/session';
 import type { Workbench } from '../harness/workbench';
@@ -116,7 +117,7 @@ export function assertionScenarios(session: () => Session): void {
     await workbench.command('View: Revert and Close Editor');
   });
 
-  test('in Java, half of a compound condition is found wanting', async () => {
+  test.runIf(hasJava)('in Java, half of a compound condition is found wanting', async () => {
     const { workbench } = session();
     await showAssertions(workbench, 'Names.java');
     await click('Check by running');

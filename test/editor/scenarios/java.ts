@@ -1,9 +1,10 @@
 import { expect, test } from 'vitest';
+import { hasJava } from '../../support/java';
 import type { Session } from '../harness/session';
 import { clear, explain } from './explain-steps';
 
 export function javaScenarios(session: () => Session): void {
-  test('the gutter explains a nested JUnit test, with values in the source and an edit to apply', async () => {
+  test.runIf(hasJava)('the gutter explains a nested JUnit test, with inline values and an edit to apply', async () => {
     const { workbench } = session();
     await clear(workbench);
     await workbench.open('CartTest.java', 42);
