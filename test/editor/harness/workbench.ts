@@ -124,9 +124,10 @@ export class Workbench {
   warnedLines(): Promise<number[]> {
     return this.editor.evaluate((editor) =>
       [...editor.querySelectorAll('.view-overlays > div')].flatMap((row) => {
-        const { top, height } = row.getBoundingClientRect();
-        const first = editor.querySelector('.lines-content')?.getBoundingClientRect().top ?? 0;
-        return row.querySelector('.squiggly-warning') ? Math.round((top - first) / height) + 1 : [];
+        const { top } = row.getBoundingClientRect();
+        const numbers = [...editor.querySelectorAll('.line-numbers')];
+        const line = numbers.find((number) => Math.abs(number.getBoundingClientRect().top - top) < 4);
+        return row.querySelector('.squiggly-warning') ? Number(line?.textContent) : [];
       }),
     );
   }

@@ -82,7 +82,8 @@ export function assertionScenarios(session: () => Session): void {
     await click(/^Dismiss total/);
     await workbench.lens('2 suggested assertions').waitFor();
     await assertion(workbench, 'total >= 0').waitFor({ state: 'detached' });
-    await click(/^Restore total/);
+    await workbench.tabTo(/^Restore total/);
+    await press('Enter');
     await workbench.lens('3 suggested assertions').waitFor();
     await assertion(workbench, 'total >= 0').waitFor();
   });
