@@ -1,7 +1,8 @@
 import { mkdtempSync, rmSync } from 'node:fs';
 import { loadavg, tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { Random } from '../../engine/execution/random';
+import { BuiltInScorer, builtInScorer } from '../../engine/features/oracles/scorers/built-in/built-in-scorer';
 import { suggestFiles } from '../../engine/features/oracles/suggest-files';
 import { suggestOracles } from '../../engine/features/oracles/suggest-oracles';
 import type { SuggestedFile } from '../../engine/features/oracles/suggestion';
@@ -13,13 +14,13 @@ import { compileJava } from './compiling/java';
 import { compilePython } from './compiling/python';
 import { compileTypeScript } from './compiling/typescript';
 
-export const compilers = { maven: compileJava, pypi: compilePython, npm: compileTypeScript };
+const compilers = { maven: compileJava, pypi: compilePython, npm: compileTypeScript };
 
 /** Commons Collections is left out, since the labelled data comes from it. */
 const measured: Library[] = [
   { name: 'commons-io-2.15.1', release: 'commons-io:commons-io:2.15.1', registry: 'maven', source: 'src/main/java' },
   ...libraries.filter(({ name }) => name !== 'commons-collections4'),
-  { name: 'data-structure-typed', release: 'data-structure-typed@1.53.9', registry: 'npm', source: 'src' },
+  { name: 'rxjs', release: 'rxjs@7.8.1', registry: 'npm', source: 'src' },
 ];
 const sampleSize = 50;
 const lensLines = 2000;
@@ -45,8 +46,8 @@ export async function measureLibraries(sampleFile: string | undefined): Promise<
   if (sampleFile) writeJsonLines(sampleFile, [...byLanguage.values()].flatMap(sampleOf));
   const times: string[][] = [];
   for (const files of byLanguage.values()) times.push(await timeLens(files));
-  printTable(['File', 'Lines', 'Documented functions', 'Suggestions', 'CPU ms', 'Wall ms'], times);
-  console.log(`Medians of 15 requests, each after an edit, at a load average of ${loadavg()[0]?.toFixed(1)}.`);
+  printTable(['File', 'Lines', 'Documented functions', 'Suggestions', 'New file', 'After an edit'], times);
+  console.log(`Wall ms (CPU ms), medians of 9 requests, at a load average of ${loadavg()[0]?.toFixed(1)}.`);
 }
 
 const suggestionsIn = (files: SuggestedFile[]) =>
@@ -74,17 +75,24 @@ export async function timeLens(files: SuggestedFile[]): Promise<string[]> {
   const [file] = files.filter(({ functions }) => functions.length > 0).sort((a, b) => distance(a) - distance(b));
   if (!file) return [];
   const { path, workspace } = file;
-  const runs: { cpu: number; wall: number }[] = [];
-  for (let edit = 1; edit <= 20; edit++) {
+  const edited = (edit: number) => {
     const unsaved = { [path]: `${workspace.read(path)}${'\n'.repeat(edit)}` };
-    const [cpu, wall] = [process.cpuUsage(), performance.now()];
-    await suggestOracles({ cwd: workspace.cwd, paths: [path], unsaved });
-    const { user, system } = process.cpuUsage(cpu);
-    if (edit > 5) runs.push({ cpu: (user + system) / 1000, wall: performance.now() - wall });
-  }
-  const times = [runs.map(({ cpu }) => cpu), runs.map(({ wall }) => wall)].map((each) => Math.round(median(each)));
-  return [
-    path.split(/[\\/]/).at(-1) ?? '',
-    ...[linesOf(file), file.documented, suggestionsIn([file]).length, ...times].map(String),
+    return { cwd: workspace.cwd, paths: [path], unsaved };
+  };
+  const times = [
+    await medianTime((edit) => suggestFiles(edited(edit), { scorer: new BuiltInScorer(builtInScorer().network) })),
+    await medianTime((edit) => suggestOracles(edited(edit))),
   ];
+  return [basename(path), ...[linesOf(file), file.documented, suggestionsIn([file]).length].map(String), ...times];
+}
+
+async function medianTime(request: (edit: number) => Promise<unknown>): Promise<string> {
+  const runs: { cpu: number; wall: number }[] = [];
+  for (let edit = 1; edit <= 12; edit++) {
+    const [cpu, wall] = [process.cpuUsage(), performance.now()];
+    await request(edit);
+    const { user, system } = process.cpuUsage(cpu);
+    if (edit > 3) runs.push({ cpu: (user + system) / 1000, wall: performance.now() - wall });
+  }
+  return `${Math.round(median(runs.map(({ wall }) => wall)))} (${Math.round(median(runs.map(({ cpu }) => cpu)))})`;
 }

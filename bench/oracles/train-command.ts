@@ -7,10 +7,10 @@ import { plainProse, proseLibraries } from './training/plain-prose';
 
 export const trainOraclesCommand = new Command('train-oracles')
   .description('train the built-in scorer of suggested assertions')
-  .option('--sentences <count>', 'how many to generate', Number, 60_000)
+  .option('--sentences <count>', 'how many to generate', Number, 45_000)
   .action(async ({ sentences }: { sentences: number }) => {
     const { network, examples } = prepare(sentences, await plainProse());
-    console.error(`${examples.length} decisions, ${network.rows.size} features, ${process.cpuUsage().user / 1e6}`);
+    console.error(`${examples.length} decisions, ${network.rows.size} features`);
     fitReader(network, examples);
     writeFileSync(
       oracleWeightsPath(),

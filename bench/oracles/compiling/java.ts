@@ -17,7 +17,19 @@ export async function compileJava(files: SuggestedFile[], scratch: string): Prom
     return JSON.stringify(copy);
   });
   writeFileSync(join(scratch, 'files'), copies.join('\n'));
-  const options = ['-proc:none', '-nowarn', '-encoding', 'UTF-8', '-Xstdout', 'log', '-d', 'classes', '@files'];
+  // The quick compiler is enough for one short run.
+  const options = [
+    '-J-XX:TieredStopAtLevel=1',
+    '-proc:none',
+    '-nowarn',
+    '-encoding',
+    'UTF-8',
+    '-Xstdout',
+    'log',
+    '-d',
+    'classes',
+    '@files',
+  ];
   const { status, stderr } = await runProgram({ command: 'javac', args: options, cwd: scratch, seconds: 1800 });
   if (status === 0) return [];
   const log = readFileSync(join(scratch, 'log'), 'utf8');

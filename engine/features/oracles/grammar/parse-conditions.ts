@@ -176,7 +176,7 @@ export class ConditionParser {
   }
 
   private operand(operator: Comparison, sample: Term): Term {
-    must(operator === '==' || operator === '!=' || typed.mayBeNumber(sample.type));
+    must(operator === '==' || operator === '!=' || typed.mayBeNumber(sample.type) || typed.signOf(this.scope, sample));
     return this.terms.term((term) => typed.compare(this.scope, operator, sample, term) !== undefined);
   }
 

@@ -26,7 +26,11 @@ export const not = (operand: Condition): Condition =>
 
 /** A test for null goes first, because it protects the others. */
 export function join(node: 'and' | 'or', parts: Condition[]): Condition {
-  const flat = parts.flatMap((part) => (part.node === node ? part.operands : [part]));
+  const repeats = (a: Condition, b: Condition) =>
+    a.node === 'is' && b.node === 'is' && a.of === b.of && a.quality === b.quality;
+  const flat = parts
+    .flatMap((part) => (part.node === node ? part.operands : [part]))
+    .filter((part, index, all) => !all.slice(0, index).some((earlier) => repeats(earlier, part)));
   const guards = (part: Condition): boolean => {
     const test = node === 'and' ? not(part) : part;
     return test.node === 'is' && (test.quality === 'null' || test.quality === 'undefined');
@@ -74,6 +78,9 @@ export function sizeOf(scope: Scope, of: Term): Term | undefined {
   return call(scope, of, ['size', 'length', 'getSize', 'getLength'], isNumeric);
 }
 
+/** How a `BigInteger` and its like are compared with zero. */
+export const signOf = (scope: Scope, of: Term): Term | undefined => call(scope, of, ['signum'], isNumeric);
+
 export function calculate(operator: Arithmetic, left: Term, right: Term): Term | undefined {
   const types = [left.type, right.type];
   if (!types.every(mayBeNumber)) return undefined;
@@ -89,6 +96,8 @@ export function compare(scope: Scope, operator: Comparison, left: Term, right: T
   if ((isFixed(left) && isFixed(right)) || scope.notation.term(left) === scope.notation.term(right)) return undefined;
   // With `this` the test is for identity, which a comment means only when it says what is returned.
   if ([left, right].some(({ node }) => node === 'this') && left.node !== 'result') return undefined;
+  const sign = right.node === 'literal' && right.value === 0 ? signOf(scope, left) : undefined;
+  if (sign) return { node: 'compare', operator, left: sign, right };
   const [a, b] = [left.type, right.type];
   const isEquality = operator === '==' || operator === '!=';
   const areAlike = (a.kind === 'string' && b.kind === 'string') || fits(scope, right, a) || fits(scope, left, b);

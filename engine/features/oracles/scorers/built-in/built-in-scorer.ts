@@ -4,6 +4,7 @@ import { shippedPath } from '../../../../workspace/paths';
 import type { Question } from '../../grammar/scope';
 import type { Reading, Scorer } from '../scorer';
 import { Describer } from './features';
+import { fingerprintOf } from './fingerprint';
 import { type Move, moves, type Progress, Reader } from './moves';
 import { embed, moveDistribution, type OracleNetwork, readOracleNetwork } from './network';
 
@@ -13,14 +14,21 @@ export const readOracleWeights = (): WeightFile =>
 
 /** The first look at a sentence only has to spare the work of reading those that plainly hold nothing. */
 const leastPromise = 0.02;
-export const leastConfidence = 0.6;
+const leastConfidence = 0.6;
 const mostMoves = 60;
+const mostVerdictsKept = 20_000;
 
 let shipped: BuiltInScorer | undefined;
 
 export function builtInScorer(): BuiltInScorer {
   shipped ??= new BuiltInScorer(readOracleNetwork(readOracleWeights()));
   return shipped;
+}
+
+/** It has no moves if the sentence gives no oracle. */
+interface Verdict {
+  moves: Move[];
+  confidence: number;
 }
 
 export interface Choice {
@@ -34,21 +42,34 @@ export interface Choice {
 export class BuiltInScorer implements Scorer {
   readonly name = 'built-in';
   readonly origin = 'predicted';
+  private readonly verdicts = new Map<string, Verdict>();
 
   constructor(
     readonly network: OracleNetwork,
     private readonly threshold = leastConfidence,
   ) {}
 
+  /** Verdicts are kept, so that typing in one function does not read the whole file's comments again. */
   read(question: Question): Reading[] {
+    const key = fingerprintOf(question);
+    const verdict = this.verdicts.get(key) ?? this.judge(question);
+    if (this.verdicts.size >= mostVerdictsKept) this.verdicts.clear();
+    this.verdicts.set(key, verdict);
+    if (verdict.moves.length === 0) return [];
+    const reader = new Reader(question);
+    let progress: Progress | undefined = reader.start;
+    for (const move of verdict.moves) progress &&= reader.apply(progress, move);
+    return (progress?.finished ?? []).map(({ tokens }) => ({ tokens, confidence: verdict.confidence }));
+  }
+
+  private judge(question: Question): Verdict {
     const reader = new Reader(question);
     const describer = new Describer(reader, (word) => this.network.words.has(word));
     const [promise = 0] = moveDistribution(this.network, embed(this.network, describer.sentence()));
-    if (promise < leastPromise) return [];
-    const choices = this.choices(reader, describer);
+    const choices = promise < leastPromise ? [] : this.choices(reader, describer);
     const confidence = choices.reduce((product, { probability }) => product * probability, 1);
-    const finished = confidence < this.threshold ? [] : (choices.at(-1)?.to.finished ?? []);
-    return finished.map(({ tokens }) => ({ tokens, confidence }));
+    const isFound = confidence >= this.threshold && choices.at(-1)?.to.finished.length;
+    return { moves: isFound ? choices.map(({ move }) => move) : [], confidence };
   }
 
   /** Takes the likeliest legal move at each step. The share of the illegal ones is lost, as it tells of a misreading. */
