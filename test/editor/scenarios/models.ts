@@ -88,7 +88,7 @@ export function modelScenarios(session: () => Session): void {
     const server = await serve(({ body }) => {
       const isLegal = (token: string) => JSON.stringify(body.tools).includes(`"${token}"`);
       const isMeant = body.messages.some(({ content }) => content.includes('Sentence: Must not be negative'));
-      return calls('choose', { token: isMeant ? ['yes', 'end', '0', '>', '$total'].find(isLegal) : 'no oracle' });
+      return calls('choose', { token: isMeant ? ['yes', 'end', '0', '<', '$total'].find(isLegal) : 'no oracle' });
     });
     await chooseServer(server.baseUrl, undefined);
     await workbench.open('shares.py');
@@ -98,10 +98,10 @@ export function modelScenarios(session: () => Session): void {
     expect(server.requests).toEqual([]);
 
     await workbench.view.getByRole('button', { name: 'Ask a model' }).click();
-    await assertion(workbench, 'total > 0').getByText('model-written').waitFor();
+    await assertion(workbench, 'Must not be negative').getByText('model-written').waitFor();
     const asked = server.requests.length;
     await workbench.view.getByRole('button', { name: 'Check by running' }).click();
-    await assertion(workbench, 'total > 0').getByText('observed').waitFor();
+    await assertion(workbench, 'model-written').getByText('observed').waitFor();
     expect(server.requests.length).toBe(asked);
     await workbench.command('File: Revert File');
   });
