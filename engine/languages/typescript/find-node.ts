@@ -68,7 +68,8 @@ async function locate(workspace: Workspace, signal?: AbortSignal): Promise<{ pat
     const path = await find();
     if (path) return { path, foundBy };
   }
-  const cause = `No Node was found. Inquest asked your shell, and looked in nvm's folder and on PATH (${process.env.PATH ?? ''}).`;
+  const tried = `asked your shell, and looked in nvm's folder and on PATH (${process.env.PATH ?? ''})`;
+  const cause = `No Node was found. Inquest ${tried}.`;
   throw new ProblemError('no-interpreter', cause, `Install Node. ${nodeCure}`);
 }
 

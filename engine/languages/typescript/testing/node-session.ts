@@ -44,11 +44,8 @@ export class NodeSession implements TestSession {
   get notes(): string[] {
     const { workspace } = this.runtime;
     const built = [...this.loaded].find((path) => !workspace.owns(path));
-    return built
-      ? [
-          `The tests load ${workspace.relative(built)}, which is ignored, so it is not examined. If it is built from your source, point the tests at that source.`,
-        ]
-      : [];
+    const cure = 'If it is built from your source, point the tests at that source.';
+    return built ? [`The tests load ${workspace.relative(built)}, which is ignored and not examined. ${cure}`] : [];
   }
 
   async load(): Promise<void> {

@@ -37,11 +37,15 @@ export function ownFrames({ workspace, shifts }: Reading, stack: string): TestFa
 export function readFailure(reading: Reading, thrown: Thrown): TestFailure {
   const { phase, name, assertion } = thrown;
   const stack = ownFrames(reading, thrown.stack);
-  let message = stripVTControlCharacters(thrown.message).trim();
+  // A summary shows the first line alone, and Node puts the values that differ on a later one.
+  let message = stripVTControlCharacters(thrown.message)
+    .trim()
+    .replace(/^(.*:)\n\n(?=.*$)/, '$1 ');
   const last = stack.at(-1);
   // Node quotes the failed check by its column, which our counters have moved.
   if (last && /^(The expression evaluated to a falsy value|false == true$)/.test(message)) {
-    message = `The expression evaluated to a falsy value: ${reading.textOf(last.file).split('\n')[last.line - 1]?.trim()}`;
+    const check = reading.textOf(last.file).split('\n')[last.line - 1];
+    message = `The expression evaluated to a falsy value: ${check?.trim()}`;
   }
   const timedOut = name === 'Timeout' || runnerTimeout.test(message);
   const failure: TestFailure = {

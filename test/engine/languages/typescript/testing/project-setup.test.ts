@@ -24,7 +24,8 @@ describe('selecting', () => {
         'label.js': "exports.label = (name) => '<' + name;",
         'label.test.js': `
           const { label } = require('./label');
-          it.each([{ name: 'a' }, { name: 'b' }])('labels $name', ({ name }) => expect(label(name)).toMatchSnapshot());`,
+          it.each([{ name: 'a' }, { name: 'b' }])('labels $name', ({ name }) =>
+            expect(label(name)).toMatchSnapshot());`,
         '__snapshots__/label.test.js.snap':
           '// Jest Snapshot v1, https://jestjs.io/docs/snapshot-testing\n\nexports[`labels b 1`] = `"<b>"`;\n',
       },
@@ -146,7 +147,7 @@ describe('projects', () => {
 
   it('takes how tests load from the scripts, and leaves out what they choose and report', () => {
     const scripts = {
-      test: 'npm run lint && cross-env TZ=UTC c8 node --experimental-vm-modules node_modules/.bin/jest -c "a b.js" --coverage src',
+      test: 'lint && cross-env TZ=UTC c8 node --experimental-vm-modules .bin/jest -c "a b.js" --coverage src',
       'test:e2e': 'node --import=tsx --test --test-reporter spec e2e/',
     };
     expect(testScriptsOf(scripts)).toEqual([

@@ -78,7 +78,8 @@ describe.each(runners)('$name', ({ name, head }) => {
   it('stops an endless loop where it is, survives an exit, and leaves no process', async () => {
     const root = projectWith(`
       it('spins', () => {
-        const child = process.getBuiltinModule('child_process').spawn(process.execPath, ['-e', 'setInterval(Date, 99)']);
+        const { spawn } = process.getBuiltinModule('child_process');
+        const child = spawn(process.execPath, ['-e', 'setInterval(Date, 99)']);
         process.getBuiltinModule('fs').writeFileSync('pid', String(child.pid));
         spin(3);
       });
