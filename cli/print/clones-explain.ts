@@ -89,7 +89,9 @@ function formatFunction(report: CloneExplanation, side: Side): string {
         : '';
     const gutter = `${String(line).padStart(width + 2)} ${(main ? signed(main.value) : '').padStart(2)} ${effect.padStart(5)}  `;
     const offset = index === 0 ? margin : shift;
-    const marks = here.filter(({ value }) => value !== main?.value).map((each) => underline(each, line, text, offset));
+    const marks = here
+      .filter(({ value, start, end }) => value !== main?.value && /[^\s,;]/.test(source.slice(start, end)))
+      .map((each) => underline(each, line, text, offset));
     const code = main ? styled(main.value > 0 ? 'green' : 'red', text) : plain(text);
     return [(gutter + code).trimEnd(), ...marks.map((mark) => ' '.repeat(gutter.length) + mark)];
   });
