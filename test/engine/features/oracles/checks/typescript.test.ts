@@ -3,7 +3,8 @@ import { symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { draftOracleTest } from '../../../../../engine/features/oracles/insert/draft-oracle-test';
-import { checkout, dedent, makeProject, snapshot } from '../../../../support/project';
+import { runnersFolder } from '../../../../support/node-projects';
+import { dedent, makeProject, snapshot } from '../../../../support/project';
 import { asks, compare, either, ensures, insert, is, requires, statusesOf, throws, withOracles } from './checking';
 
 const orders = {
@@ -110,10 +111,9 @@ describe('checking TypeScript and JavaScript assertions', () => {
 });
 
 describe('inserting TypeScript and JavaScript tests', () => {
-  const runners = join(checkout, '.cache', 'node-runners', 'node_modules');
   const project = (files: Record<string, string>) => {
     const root = makeProject(files);
-    symlinkSync(runners, join(root, 'node_modules'));
+    symlinkSync(runnersFolder, join(root, 'node_modules'));
     return root;
   };
   const node = (cwd: string, ...args: string[]) => spawnSync(process.execPath, args, { cwd, encoding: 'utf8' });
