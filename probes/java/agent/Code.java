@@ -34,7 +34,8 @@ final class Code implements Opcodes {
         if (real == null) return;
         if (real.getOpcode() == NEW) {
             // Frames know an object under construction by the label of its `new`, which must stay right before it.
-            for (AbstractInsnNode each = real.getPrevious(); each != null && each.getOpcode() < 0; each = each.getPrevious()) {
+            for (AbstractInsnNode each = real.getPrevious(); each != null && each.getOpcode() < 0;
+                    each = each.getPrevious()) {
                 if (each instanceof LabelNode) labels.add((LabelNode) each);
             }
             LabelNode moved = new LabelNode();

@@ -114,7 +114,8 @@ final class Guards implements ClassFileTransformer, Opcodes {
         ClassWriter writer = new ClassWriter(reader, ClassWriter.COMPUTE_MAXS);
         reader.accept(new ClassVisitor(ASM9, writer) {
             @Override
-            public MethodVisitor visitMethod(int access, String name, String descriptor, String generic, String[] thrown) {
+            public MethodVisitor visitMethod(
+                    int access, String name, String descriptor, String generic, String[] thrown) {
                 MethodVisitor method = super.visitMethod(access, name, descriptor, generic, thrown);
                 for (Check check : wanted) {
                     if ((name + descriptor).startsWith(check.start)) method = new Checked(method, check);

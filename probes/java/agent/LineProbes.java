@@ -28,6 +28,7 @@ final class LineProbes {
     }
 
     static void add(MethodNode method, int unit, int[] lines) {
+        boolean reportsEnd = method.visibleAnnotations != null || method.name.equals("<clinit>");
         List<Integer> order = new ArrayList<>();
         for (int line : lines) order.add(line);
         // The handlers of `finally` and `synchronized` cover their own start, so a throw there would loop for ever.
@@ -39,7 +40,7 @@ final class LineProbes {
             if (node instanceof LineNumberNode && !cleanUps.contains(((LineNumberNode) node).start)) {
                 int index = order.indexOf(((LineNumberNode) node).line);
                 Code.insertAt(method, node, Code.hook("Coverage", "line", "(II)V", unit, index));
-            } else if (node.getOpcode() == Opcodes.RETURN && method.visibleAnnotations != null) {
+            } else if (node.getOpcode() == Opcodes.RETURN && reportsEnd) {
                 method.instructions.insertBefore(node, Code.hook("Coverage", "leave", "(I)V", unit));
             }
         }

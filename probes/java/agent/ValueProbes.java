@@ -130,7 +130,8 @@ final class ValueProbes implements Opcodes {
         int unbuilt = 0;
         for (int place = 0; place < original.length; place++) {
             if (original[place].getOpcode() == NEW) unbuilt++;
-            boolean builds = original[place] instanceof MethodInsnNode && ((MethodInsnNode) original[place]).name.equals("<init>");
+            boolean builds = original[place] instanceof MethodInsnNode
+                    && ((MethodInsnNode) original[place]).name.equals("<init>");
             if (builds && unbuilt-- == 0) return place + 1;
         }
         throw new IllegalStateException("A constructor of " + owner.name + " calls no other.");

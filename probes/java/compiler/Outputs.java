@@ -63,7 +63,8 @@ final class Outputs extends ForwardingJavaFileManager<StandardJavaFileManager> i
     }
 
     @Override
-    public JavaFileObject getJavaFileForOutput(Location location, String name, JavaFileObject.Kind kind, FileObject from)
+    public JavaFileObject getJavaFileForOutput(
+            Location location, String name, JavaFileObject.Kind kind, FileObject from)
             throws IOException {
         JavaFileObject file = super.getJavaFileForOutput(location, name, kind, null);
         if (kind != JavaFileObject.Kind.CLASS) return file;

@@ -3,6 +3,7 @@ package inquest.hooks;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Iterator;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -19,6 +20,9 @@ public final class Coverage {
     private static final int DEEPEST = 12;
     private static final Set<String> classNames = ConcurrentHashMap.newKeySet();
     private static final List<Unit> touched = new ArrayList<>();
+    private static final Set<Unit> initializing = new LinkedHashSet<>();
+    /** How many static initializers are under way. */
+    private static int initializers;
     private static volatile Unit[] units = new Unit[1024];
     private static int count;
     /** It moves with each line of the test. */
@@ -43,6 +47,8 @@ public final class Coverage {
     public static synchronized void expect(String className, String name) {
         testClass = className;
         testName = name;
+        // One that threw has never said that it ended.
+        initializers = 0;
         testLine = 0;
         epoch++;
     }
@@ -66,6 +72,8 @@ public final class Coverage {
     public static void enter(int id) {
         if (!recording) return;
         Unit unit = units[id];
+        if (unit.isInitializer) initializers++;
+        if (initializers > 0) return;
         if (unit.epoch != epoch) touch(unit);
         unit.calls++;
     }
@@ -74,6 +82,10 @@ public final class Coverage {
         if (stopping) throw new Stopped();
         if (!recording) return;
         Unit unit = units[id];
+        if (initializers > 0) {
+            if (!unit.ranAtLoad[index]) noteAtLoad(unit, index);
+            return;
+        }
         if (unit.epoch != epoch) touch(unit);
         if (unit.isTest && testLine != unit.lines[index]) {
             testLine = unit.lines[index];
@@ -82,8 +94,19 @@ public final class Coverage {
         if (unit.firstFrom[index] == 0) unit.firstFrom[index] = testLine + 1;
     }
 
-    /** The test's method has returned, so what runs next is a fixture. */
+    /** What static initializers have run. It runs once, and serves every later test as much as the first. */
+    public static synchronized List<Unit> ranAtLoad() {
+        return new ArrayList<>(initializing);
+    }
+
+    private static synchronized void noteAtLoad(Unit unit, int index) {
+        unit.ranAtLoad[index] = true;
+        initializing.add(unit);
+    }
+
+    /** An initializer or an annotated method has returned. After the test's own, what runs is a fixture. */
     public static void leave(int id) {
+        if (units[id].isInitializer && initializers > 0) initializers--;
         if (!recording || !units[id].isTest) return;
         testLine = 0;
         epoch++;

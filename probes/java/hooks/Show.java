@@ -62,8 +62,9 @@ public final class Show {
         else if (value instanceof Map) addItems("{}", ((Map<?, ?>) value).entrySet(), depth);
         else if (value instanceof Map.Entry) addEntry((Map.Entry<?, ?>) value, depth);
         else if (value instanceof Optional) addOptional((Optional<?>) value, depth);
-        else if (type.getMethod("toString").getDeclaringClass() == Object.class) out.append('<').append(nameOf(type)).append('>');
-        else out.append(value);
+        else if (type.getMethod("toString").getDeclaringClass() == Object.class) {
+            out.append('<').append(nameOf(type)).append('>');
+        } else out.append(value);
     }
 
     private void addError(Throwable error) {
@@ -107,7 +108,9 @@ public final class Show {
         String separator = "";
         for (Class<?> type = value.getClass(); !type.getModule().isNamed(); type = type.getSuperclass()) {
             for (Field field : type.getDeclaredFields()) {
-                if (Modifier.isStatic(field.getModifiers()) || field.isSynthetic() || !field.trySetAccessible()) continue;
+                if (Modifier.isStatic(field.getModifiers()) || field.isSynthetic() || !field.trySetAccessible()) {
+                    continue;
+                }
                 out.append(separator).append(field.getName()).append('=');
                 add(field.get(value), depth + 1);
                 separator = ", ";

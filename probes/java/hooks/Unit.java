@@ -13,6 +13,9 @@ public final class Unit {
     /** For each of `lines`: 0 if it has not run, or else 1 more than the line of the test that first led there. */
     public final int[] firstFrom;
     public final TreeSet<Integer> testLines = new TreeSet<>();
+    /** For each of `lines`: whether a static initializer led there. */
+    public final boolean[] ranAtLoad;
+    final boolean isInitializer;
     public int calls;
     public int depth;
     int epoch = -1;
@@ -25,5 +28,7 @@ public final class Unit {
         this.line = line;
         this.lines = lines;
         this.firstFrom = new int[lines.length];
+        this.ranAtLoad = new boolean[lines.length];
+        this.isInitializer = name.equals("<clinit>");
     }
 }

@@ -28,7 +28,8 @@ public final class Answer extends AbstractMavenLifecycleParticipant {
             MavenProject module = moduleIn(session, new File(Json.<String>get(question, "module")));
             Dependencies dependencies = new Dependencies(session, resolver, repositories);
             List<String> ids = Json.get(question, "fetch");
-            Object answer = ids != null ? dependencies.fetch(module, ids) : new Description(session, dependencies).of(module);
+            Object answer =
+                    ids != null ? dependencies.fetch(module, ids) : new Description(session, dependencies).of(module);
             Files.writeString(Paths.get(Json.<String>get(question, "answer")), Json.write(answer));
         } catch (Exception error) {
             throw new MavenExecutionException(String.valueOf(error.getMessage()), error);

@@ -69,7 +69,8 @@ final class Description {
                 "workingFolder", resolve(module, surefire.text("workingDirectory", "basedir")),
                 "excludedTags", words(surefire.text("excludedGroups", "excludedGroups").replaceAll("[,|]", " ")),
                 "testPatterns", Json.object(
-                        "includes", includes.isEmpty() ? USUAL_TESTS : includes, "excludes", surefire.texts("excludes")),
+                        "includes", includes.isEmpty() ? USUAL_TESTS : includes,
+                        "excludes", surefire.texts("excludes")),
                 "buildFiles", buildFiles);
     }
 
@@ -85,7 +86,9 @@ final class Description {
         for (Dependency own : dependencies.of(sibling, tests)) {
             MavenProject further = dependencies.moduleOf(own.getArtifact());
             if (further != null) addCode(further, own.getArtifact().getClassifier().equals("tests"));
-            else if (own.getArtifact().getExtension().equals("jar")) compileOnly.add(own.getArtifact().getFile().getPath());
+            else if (own.getArtifact().getExtension().equals("jar")) {
+                compileOnly.add(own.getArtifact().getFile().getPath());
+            }
         }
     }
 
@@ -94,11 +97,13 @@ final class Description {
     }
 
     private void addCode(MavenProject module, boolean tests) throws Exception {
-        List<String> roots = new ArrayList<>(tests ? module.getTestCompileSourceRoots() : module.getCompileSourceRoots());
+        List<String> roots =
+                new ArrayList<>(tests ? module.getTestCompileSourceRoots() : module.getCompileSourceRoots());
         String goalIds = tests ? "(?i).*test.*" : "(?i)(?!.*test).*";
         roots.addAll(settings(module, "org.codehaus.mojo:build-helper-maven-plugin", goalIds).texts("sources"));
         // What the build's generators left is used as it is. Annotation processors run again.
-        File generated = new File(module.getBuild().getDirectory(), tests ? "generated-test-sources" : "generated-sources");
+        File generated =
+                new File(module.getBuild().getDirectory(), tests ? "generated-test-sources" : "generated-sources");
         File[] folders = generated.listFiles(each -> each.isDirectory() && !each.getName().endsWith("annotations"));
         for (File folder : folders == null ? new File[0] : folders) roots.add(folder.getPath());
         PluginSettings compiler = compilerOf(module);
@@ -115,12 +120,14 @@ final class Description {
                     "filtered", resource.isFiltering()));
         }
         for (String language : List.of("kotlin", "groovy", "scala")) {
-            File built = new File(tests ? module.getBuild().getTestOutputDirectory() : module.getBuild().getOutputDirectory());
+            File built = new File(
+                    tests ? module.getBuild().getTestOutputDirectory() : module.getBuild().getOutputDirectory());
             boolean mixed = new File(module.getBasedir(), (tests ? "src/test/" : "src/main/") + language).exists();
             if (mixed) addLibrary(built.getPath(), "");
         }
         for (Xpp3Dom path : compiler.items("annotationProcessorPaths")) {
-            String name = compiler.valueOf(path.getChild("groupId")) + ":" + compiler.valueOf(path.getChild("artifactId"));
+            String name =
+                    compiler.valueOf(path.getChild("groupId")) + ":" + compiler.valueOf(path.getChild("artifactId"));
             String version = compiler.valueOf(path.getChild("version"));
             if (version.isEmpty()) version = module.getManagedVersionMap().get(name + ":jar").getVersion();
             processors.addAll(dependencies.fetchWithDependencies(module, name + ":" + version));
@@ -176,7 +183,8 @@ final class Description {
 
     private static List<String> words(String line) {
         List<String> words = new ArrayList<>();
-        WORD.matcher(line).results().forEach(word -> words.add(word.group().replaceAll("\"([^\"]*)\"|'([^']*)'", "$1$2")));
+        WORD.matcher(line).results()
+                .forEach(word -> words.add(word.group().replaceAll("\"([^\"]*)\"|'([^']*)'", "$1$2")));
         return words;
     }
 }

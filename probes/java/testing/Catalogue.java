@@ -59,7 +59,9 @@ final class Catalogue {
                 String name = path.replace('/', '.');
                 if (name.contains("$") != nested || suites.contains(name) || name.matches(".*\\$\\d.*")) continue;
                 Class<?> type = load(name);
-                if (!nested || Modifier.isStatic(type.getModifiers())) selectors.add(DiscoverySelectors.selectClass(type));
+                if (!nested || Modifier.isStatic(type.getModifiers())) {
+                    selectors.add(DiscoverySelectors.selectClass(type));
+                }
             }
             if (selectors.isEmpty()) continue;
             TestPlan plan = launcher.discover(request(selectors));
@@ -94,7 +96,8 @@ final class Catalogue {
         if (method != null) {
             test.className = method.getDeclaringClass().getName();
             test.methodName = method.getName();
-            String descriptor = MethodType.methodType(method.getReturnType(), method.getParameterTypes()).toMethodDescriptorString();
+            String descriptor = MethodType.methodType(method.getReturnType(), method.getParameterTypes())
+                    .toMethodDescriptorString();
             test.line = Premain.instrumenter.firstLine(test.className.replace('.', '/'), test.methodName, descriptor);
             for (Class<?> type : method.getParameterTypes()) parameters.add(type.getSimpleName());
         }
@@ -106,7 +109,8 @@ final class Catalogue {
         test.file = file;
         test.titles = titles;
         String unqualified = suite.substring(suite.lastIndexOf('.') + 1);
-        test.aliases = List.of(node.getDisplayName(), suite + "#" + title, suite + "." + title, unqualified + "#" + title);
+        test.aliases =
+                List.of(node.getDisplayName(), suite + "#" + title, suite + "." + title, unqualified + "#" + title);
         test.place = byId.size();
         for (TestTag tag : node.getTags()) test.leftOut |= excludedTags.contains(tag.getName());
         byId.put(test.id, test);
@@ -156,7 +160,8 @@ final class Catalogue {
     List<Object> describe() {
         List<Object> tests = new ArrayList<>();
         for (TestCase test : byId.values()) {
-            Object definition = test.line == 0 ? null : Json.object("file", sources.fileOf(test.className), "line", test.line);
+            Object definition =
+                    test.line == 0 ? null : Json.object("file", sources.fileOf(test.className), "line", test.line);
             tests.add(Json.object("id", test.id, "file", test.file, "titles", test.titles, "aliases", test.aliases,
                     "definition", definition, "leftOut", test.leftOut));
         }

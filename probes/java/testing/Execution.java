@@ -55,7 +55,8 @@ abstract class Execution implements TestExecutionListener {
             TestCase test = catalogue.named(ids.get(i));
             batch.add(catalogue.selectorOf(ids.get(i)));
             if (!pending.contains(test)) pending.add(test);
-            if (i + 1 < ids.size() && (batch.size() < freeOrder || catalogue.named(ids.get(i + 1)).place >= test.place)) continue;
+            if (i + 1 < ids.size()
+                    && (batch.size() < freeOrder || catalogue.named(ids.get(i + 1)).place >= test.place)) continue;
             catalogue.launcher.execute(Catalogue.request(batch), this);
             batch = new ArrayList<>();
             pending.clear();
@@ -110,7 +111,9 @@ abstract class Execution implements TestExecutionListener {
             if (running.peek() != null) running.peek().reported = true;
         } else if (!passed) {
             for (TestCase test : unreached) finish(test.id, test, own, outcome, "setup");
-            if (unreached.isEmpty() && latest != null) finish(latest.id + " (after all)", latest, own, outcome, "teardown");
+            if (unreached.isEmpty() && latest != null) {
+                finish(latest.id + " (after all)", latest, own, outcome, "teardown");
+            }
         }
         timeout = null;
     }
@@ -122,7 +125,8 @@ abstract class Execution implements TestExecutionListener {
             return;
         }
         Object failure = timeout != null ? timeout : error == null ? null : failures.of(error, phase);
-        Map<String, Object> result = Results.of(id, test.id, failure == null ? "passed" : "failed", secondsSince(own.since));
+        Map<String, Object> result =
+                Results.of(id, test.id, failure == null ? "passed" : "failed", secondsSince(own.since));
         if (failure != null) result.put("failure", failure);
         if (test.runsAlone(id)) result.put("runsAlone", true);
         if (timeout != null) result.put("tracing", "cut-short");

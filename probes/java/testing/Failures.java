@@ -14,8 +14,8 @@ import java.util.Map;
 final class Failures {
     private static final int LONGEST_MESSAGE = 4000;
     private static final int MOST_FRAMES = 60;
-    private static final String MALFORMED_TEST =
-            "ParameterResolutionException|InvalidTestClassError|PreconditionViolationException|ArgumentConversionException";
+    private static final String MALFORMED_TEST = "ParameterResolutionException|InvalidTestClassError"
+            + "|PreconditionViolationException|ArgumentConversionException";
 
     private final Sources sources;
 
@@ -37,7 +37,8 @@ final class Failures {
         for (Throwable link : chain) {
             // A cause's stack ends in the frames that it shares with the error that wraps it.
             List<StackTraceElement> own = new ArrayList<>(List.of(link.getStackTrace()));
-            for (int i = frames.size() - 1; i >= 0 && !own.isEmpty() && frames.get(i).equals(own.get(own.size() - 1)); i--) {
+            for (int i = frames.size() - 1; i >= 0 && !own.isEmpty() && frames.get(i).equals(own.get(own.size() - 1));
+                    i--) {
                 own.remove(own.size() - 1);
             }
             frames.addAll(0, own);
@@ -48,7 +49,8 @@ final class Failures {
         if (root != error && !message.contains(messageOf(root))) {
             message = (message + "\nCaused by " + Show.of(root)).trim();
         }
-        String kind = error instanceof Guard.Exit ? "crash" : error instanceof AssertionError ? "assertion" : "exception";
+        String kind =
+                error instanceof Guard.Exit ? "crash" : error instanceof AssertionError ? "assertion" : "exception";
         return Json.object("phase", phaseOf(frames, phase), "kind", kind, "type", kind.equals("crash") ? "Crash" : type,
                 "message", message, "stack", ownFrames(frames, MOST_FRAMES),
                 "testFault", type.matches(MALFORMED_TEST) ? "JUnit cannot run it as it is written: " + message : null);

@@ -78,7 +78,9 @@ public final class Main {
     private void printExit() {
         for (StackTraceElement[] stack : Thread.getAllStackTraces().values()) {
             for (StackTraceElement frame : stack) {
-                if (!frame.getClassName().equals("java.lang.Runtime") || !frame.getMethodName().equals("exit")) continue;
+                if (!frame.getClassName().equals("java.lang.Runtime") || !frame.getMethodName().equals("exit")) {
+                    continue;
+                }
                 for (Map<String, Object> own : new Failures(sources).ownFrames(List.of(stack), 20)) {
                     channel.print("\nExit from " + own.get("name") + " at " + own.get("file") + ":" + own.get("line"));
                 }

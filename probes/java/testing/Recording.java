@@ -15,6 +15,9 @@ import java.util.TreeSet;
 
 /** What the hooks saw during one test, or during the fixtures that a class's tests share. */
 final class Recording {
+    /** The test, a class that it uses, that class's initializer, and then the function. */
+    private static final int DEPTH_AT_LOAD = 3;
+
     private static final class Reach {
         int calls;
         int depth = Integer.MAX_VALUE;
@@ -53,6 +56,14 @@ final class Recording {
                 sum.firstFrom.putAll(reach.firstFrom);
             });
         }
+        for (Unit unit : Coverage.ranAtLoad()) {
+            Reach sum = all.computeIfAbsent(unit, absent -> new Reach());
+            if (sum.testLines.isEmpty()) sum.testLines.add(0);
+            sum.depth = Math.min(sum.depth, DEPTH_AT_LOAD);
+            for (int i = 0; i < unit.lines.length; i++) {
+                if (unit.ranAtLoad[i]) sum.firstFrom.putIfAbsent(unit.lines[i], 0);
+            }
+        }
         List<Object> pieces = new ArrayList<>();
         List<Object> lambdas = new ArrayList<>();
         all.forEach((unit, reach) -> (unit.name.startsWith("lambda$") ? lambdas : pieces).add(Json.object(
@@ -79,8 +90,10 @@ final class Recording {
             call.settle();
             List<Object> arguments = new ArrayList<>();
             List<Object> locals = new ArrayList<>();
-            call.arguments.forEach((name, text) -> arguments.add(Json.object("name", name, "value", text, "line", call.firstLine)));
-            call.locals.forEach((name, local) -> locals.add(Json.object("name", name, "value", local.text, "line", local.line)));
+            call.arguments.forEach((name, text) ->
+                    arguments.add(Json.object("name", name, "value", text, "line", call.firstLine)));
+            call.locals.forEach((name, local) ->
+                    locals.add(Json.object("name", name, "value", local.text, "line", local.line)));
             return Json.object("arguments", arguments, "locals", locals, "lines", new ArrayList<>(call.lines),
                     "exit", Json.object("kind", call.exitKind, "value", call.exitValue, "line", call.line));
         }

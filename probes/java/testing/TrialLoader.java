@@ -13,7 +13,7 @@ final class TrialLoader extends ClassLoader {
     private final Map<String, byte[]> unedited;
     private final String layer;
 
-    /** The agent knows this loader by its name, and leaves its classes alone. `layer` is null when nothing is edited. */
+    /** The agent knows this loader by its name, and leaves its classes alone. With no edit, `layer` is null. */
     TrialLoader(Sources sources, Map<String, byte[]> unedited, String layer) {
         super("inquest-trial", getSystemClassLoader());
         this.sources = sources;
@@ -38,7 +38,9 @@ final class TrialLoader extends ClassLoader {
     private byte[] bytesOf(String name) throws IOException {
         String path = name.replace('.', '/') + ".class";
         File edited = layer == null ? null : new File(layer, path);
-        if (edited != null && edited.isFile()) return Premain.instrumenter.stoppable(Files.readAllBytes(edited.toPath()));
+        if (edited != null && edited.isFile()) {
+            return Premain.instrumenter.stoppable(Files.readAllBytes(edited.toPath()));
+        }
         if (sources.fileOf(name) == null) return null;
         if (!unedited.containsKey(name)) {
             try (InputStream in = getParent().getResourceAsStream(path)) {

@@ -99,6 +99,7 @@ function buildProblem({ tool }: Build, program: string, output: string): Problem
     const cure = `Check their names and versions and that the repository can be reached, until ${check} works.`;
     return new ProblemError('missing-module', `${tool} could not get the project's dependencies:\n${said}`, cure);
   }
-  const cure = `Make ${check} work. \`java.buildTool\`, \`java.buildArgs\` and \`java.home\` in inquest.json choose how it runs.`;
+  const choice = '`java.buildTool`, `java.buildArgs` and `java.home` in inquest.json choose how it runs.';
+  const cure = `Make ${check} work. ${choice}`;
   return new ProblemError('build-failed', `${tool} could not read the project:\n${said}`, cure);
 }

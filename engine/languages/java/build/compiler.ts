@@ -85,7 +85,7 @@ export class Compiler {
     const { major, home, foundBy } = this.toolchain.jdk;
     const level = Math.max(8, majorOf(release) || major);
     if (level > major) {
-      const cause = `The project is written for Java ${level}, and the JDK at ${home} (found by ${foundBy}) is ${major}.`;
+      const cause = `The project needs Java ${level}, and the JDK at ${home} (found by ${foundBy}) is ${major}.`;
       throw new ProblemError('no-jdk', cause, jdkCure.replace(/\d+/, String(level)));
     }
     const joined = compilerFlags.join('\0').replace(/(--add-\w+)\0/g, '$1=');

@@ -11,7 +11,8 @@ import { type Build, findBuild } from './find-build';
 const emptyBuilds = {
   Maven: {
     'pom.xml':
-      '<project><modelVersion>4.0.0</modelVersion><groupId>inquest</groupId><artifactId>empty</artifactId><version>1</version></project>',
+      '<project><modelVersion>4.0.0</modelVersion>' +
+      '<groupId>inquest</groupId><artifactId>empty</artifactId><version>1</version></project>',
   },
   Gradle: { 'settings.gradle': '', 'build.gradle': 'repositories { mavenCentral() }' },
 };

@@ -130,7 +130,8 @@ export class JavaRunner implements TestRunner {
         .output()
         .split('\n')
         .filter((line) => !/^\s+(at |\.\.\. )/.test(line));
-      const cause = `${started ? 'JUnit' : 'The JVM'} stopped before it reached the tests:\n${said.slice(-8).join('\n')}`;
+      const part = started ? 'JUnit' : 'The JVM';
+      const cause = `${part} stopped before it reached the tests:\n${said.slice(-8).join('\n')}`;
       const cure = "Check the build's JVM flags and JUnit versions, and `java.jvmArgs` in inquest.json.";
       throw new ProblemError('runner-failed', cause, cure);
     } catch (error) {

@@ -103,6 +103,21 @@ describe.runIf(hasJava)("JUnit's tests", () => {
     },
   );
 
+  it('all count as running what a static initializer ran once', async () => {
+    const root = await looseProject({
+      'RateTest.java': `
+        class RateTest {
+            static class Rates { static final int USUAL = compute();
+                static int compute() { return 5; } }
+            @org.junit.jupiter.api.Test void first() { assert Rates.USUAL == 5; }
+            @org.junit.jupiter.api.Test void second() { assert Rates.USUAL == 5; }
+        }`,
+    });
+    const session = await openTests(root, 'RateTest.java');
+    const results = await session.run(['RateTest#first', 'RateTest#second'], { ...quietly, record: 'coverage' });
+    expect(results.map(({ reached }) => reached?.find(({ line }) => line === 3)?.testLines)).toEqual([[0], [0]]);
+  });
+
   it('end as a timeout or a crash, at the line that caused it', async () => {
     const root = await looseProject({
       'WildTest.java': `
