@@ -38,7 +38,11 @@ async function showClones(services: Services, cwd: string, subject: Place | unde
       const request = { ...(await workspaceRequest(cwd, vscode.Uri.file(cwd))), ...detector, paths: scannedPaths(cwd) };
       anchors = new Anchors(cwd);
       const of = subject && asked.follow(subject);
-      const outcome = await clones.engine.run('clones', { ...request, of }, { ...options, onReport: undefined, model });
+      const outcome = await clones.engine.run(
+        'clones',
+        { ...request, of, isTrusted: vscode.workspace.isTrusted },
+        { ...options, onReport: undefined, model },
+      );
       if (outcome.kind !== 'done') return outcome;
       ({ groups } = outcome.report);
       clones.refresh(cwd);

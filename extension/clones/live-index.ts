@@ -110,7 +110,7 @@ export class LiveIndex implements vscode.Disposable {
   private async update(cwd: string, folder: Folder): Promise<void> {
     folder.isBusy = true;
     try {
-      const request = { cwd, unsaved: unsavedTexts() };
+      const request = { cwd, unsaved: unsavedTexts(), isTrusted: vscode.workspace.isTrusted };
       const anchors = new Anchors(cwd);
       const unsaved = Object.keys(request.unsaved).filter((path) => folderOf(vscode.Uri.file(path)) === cwd);
       const changed = folder.latest && [...new Set([...folder.changed, ...unsaved])];

@@ -34,7 +34,7 @@ export class CloneIndex {
 
   /** Looks at every file, and parses those whose text it has not seen. */
   scan(request: ClonesRequest, options: CloneOptions = {}): Promise<ClonesReport> {
-    return this.answer(request, options, (scope) => this.scanAll(scope, options));
+    return this.answer(request, options, (scope) => this.scanAll(request, scope, options));
   }
 
   /** Looks only at the files that were saved, made or deleted. */
@@ -44,7 +44,7 @@ export class CloneIndex {
       const paths = files.map((file) => canonicalPath(file, request.cwd));
       const changesListing = (path: string) => /(\.gitignore|inquest\.json)$/.test(path) || isFolder(path);
       if (state?.cacheFile !== cacheFileFor(scope.paths) || paths.some(changesListing))
-        return this.scanAll(scope, options);
+        return this.scanAll(request, scope, options);
       const exists = (path: string) => stampOf(path) !== undefined || scope.workspace.unsaved.has(path);
       const present = paths.filter((path) => exists(path) && scope.holds(path));
       const lost = paths.filter((path) => !present.includes(path));
@@ -77,7 +77,7 @@ export class CloneIndex {
     return answer;
   }
 
-  private async scanAll(scope: Scope, options: CloneOptions): Promise<State> {
+  private async scanAll({ isTrusted = true }: ClonesRequest, scope: Scope, options: CloneOptions): Promise<State> {
     const cacheFile = cacheFileFor(scope.paths);
     const known = this.state?.cacheFile === cacheFile ? this.state : undefined;
     const cached = known ? new Map<string, FileRecord>() : readCache(cacheFile);
@@ -88,9 +88,10 @@ export class CloneIndex {
     const earlier = await index.refresh(scope, { present, absent }, cached, options);
     const drifts = known?.drifts ?? new Drifts(index.graph, index.membersOf);
     // A new index has seen no edits, so it starts from those that are not committed yet.
-    const committed = known
-      ? undefined
-      : await committedTexts(scope.workspace, (path) => listed.has(path), options.signal);
+    const committed =
+      known || !isTrusted
+        ? undefined
+        : await committedTexts(scope.workspace, (path) => listed.has(path), options.signal);
     drifts.noteEdits(committed ? await membersIn(committed, scope, index, options) : earlier);
 
     const records = new Map<string, FileRecord>();

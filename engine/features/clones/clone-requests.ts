@@ -13,6 +13,8 @@ export const clonesRequestSchema = workspaceRequestSchema.extend({
   base: z.string().optional(),
   /** Asks for the clones of this function alone. */
   of: placeSchema.optional(),
+  /** If false, git is not asked about uncommitted edits, since a repository can make it start programs. */
+  isTrusted: z.boolean().optional(),
 });
 export type ClonesRequest = z.infer<typeof clonesRequestSchema>;
 

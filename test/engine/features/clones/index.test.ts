@@ -183,3 +183,11 @@ test('against a base, a function that was edited into a clone is new', async () 
   writeFiles(cwd, { 'b.py': median('b') });
   expect(groupsOf(await findClones({ cwd, base: 'HEAD' }))).toEqual(['exact: a b']);
 });
+
+test('uncommitted edits to a twin are looked up in git, but not in an untrusted workspace', async () => {
+  const cwd = makeProject({ 'a.py': median('a'), 'b.py': median('b') });
+  commitAll(cwd);
+  writeFiles(cwd, { 'a.py': edited('a') });
+  expect((await findClones({ cwd })).drifts).toHaveLength(1);
+  expect((await findClones({ cwd, isTrusted: false })).drifts).toEqual([]);
+});
