@@ -7,6 +7,7 @@ import type { Callable, Hooks } from './hooks';
 import { outOfTime, withinSeconds } from './limits';
 import type { Loaded } from './load';
 import { Names } from './scope';
+import { declaredBy } from './source/ast';
 import { usesArguments } from './source/signatures';
 import { assignments, functionsIn, stateOf } from './state';
 import { bodies, snapshot, Yielded } from './values/snapshots';
@@ -97,7 +98,7 @@ export class Run {
 
   private async execute(): Promise<Result> {
     const { world, names, hooks, caller } = this;
-    const { fragment, home, target, outline } = world.program;
+    const { fragment, home, target, outline, units } = world.program;
     const targetNumber = target && outline.functionNumbers.get(target);
     let result: Result = {};
     if (!home) {
@@ -112,6 +113,8 @@ export class Run {
       let isMade = false;
       const next = await this.attempt(() => {
         if (home) names.perform(home);
+        // The target sees its own name directly, so nothing else would run the statements that add to it.
+        for (const name of home ? declaredBy(home) : []) if (units.byName.has(name)) names.lookUp(name);
         const made = hooks.functions.get(number);
         if (!made) return undefined;
         [isMade, this.called] = [true, number];

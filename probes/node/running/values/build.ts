@@ -185,8 +185,18 @@ export class Builder {
     const error = new Error(`invented for ${key}`);
     const maker = kind && (this.realClass(kind) as { prototype?: object } | undefined);
     if (maker && maker.prototype instanceof Error) Object.setPrototypeOf(error, maker.prototype);
-    for (const name of slot.keys.filter((each) => !(each in error)))
-      Reflect.set(error, name, this.part(`${key}<error>.${name}`, world.slots.member(slot, name)));
+    for (const name of slot.keys.filter((each) => !(each in error))) {
+      const field = world.slots.member(slot, name);
+      Reflect.set(
+        error,
+        name,
+        this.part(
+          `${key}<error>.${name}`,
+          field,
+          field.values.find((each) => 'value' in each),
+        ),
+      );
+    }
     world.intended.add(error);
     return error;
   }

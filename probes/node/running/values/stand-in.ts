@@ -93,9 +93,9 @@ export class StandIn {
       get: (_, key, receiver) => this.read(key, receiver),
       set: (_, key, value, receiver) => this.write(key, value, receiver),
       has: (_, key) => this.holds(key),
-      deleteProperty: (_, key) => Boolean(this.assigned.set(nameOf(key) ?? '', absent)),
+      deleteProperty: (_, key) => Boolean(this.assigned.set(this.nameOf(key) ?? '', absent)),
       defineProperty: (_, key, { value, configurable }) =>
-        configurable !== false && Boolean(this.assigned.set(nameOf(key) ?? '', value)),
+        configurable !== false && Boolean(this.assigned.set(this.nameOf(key) ?? '', value)),
       ownKeys: () => this.names(),
       getOwnPropertyDescriptor: (_, key) =>
         typeof key === 'string' && !this.isInherited(key) && this.holds(key)
@@ -109,7 +109,7 @@ export class StandIn {
   }
 
   private read(key: string | symbol, receiver: unknown): unknown {
-    const name = nameOf(key);
+    const name = this.nameOf(key);
     const { prototype, variant, initial } = this.nature;
     if (name !== undefined && this.assigned.has(name))
       return this.assigned.get(name) === absent ? undefined : this.assigned.get(name);
@@ -141,6 +141,12 @@ export class StandIn {
     return value;
   }
 
+  /** The code's own symbols name members too, where it looks things up in this value. Libraries probe with theirs. */
+  private nameOf(key: string | symbol): string | undefined {
+    const isOwn = typeof key === 'symbol' && !/^(Symbol|nodejs)\./.test(key.description ?? '');
+    return nameOf(key) ?? (isOwn && this.world.slots.all.has(`${this.slot.hints.name}[]`) ? String(key) : undefined);
+  }
+
   keyOf(name: string): string {
     return memberKey(this.key, this.nature.prototype ? this.world.loaded.fields.nameOf(name) : name);
   }
@@ -160,7 +166,7 @@ export class StandIn {
       const setter = Object.getOwnPropertyDescriptor(at, key)?.set;
       if (setter) return Reflect.apply(setter, receiver, [value]) ?? true;
     }
-    this.assigned.set(nameOf(key) ?? '', value);
+    this.assigned.set(this.nameOf(key) ?? '', value);
     return true;
   }
 
@@ -169,7 +175,7 @@ export class StandIn {
   }
 
   private holds(key: string | symbol): boolean {
-    const name = nameOf(key);
+    const name = this.nameOf(key);
     const { variant } = this.nature;
     if (name === undefined || neverInvented.has(name)) return false;
     if (this.assigned.has(name)) return this.assigned.get(name) !== absent;

@@ -63,6 +63,18 @@ test.each<[string, string, string, RegExp]>([
     'function f(a) { try { a.open(); «a.log(); } finally {¦} finally { a.log();» a.close(); } }',
     /^call/,
   ],
+  [
+    'a helper that hangs on its function',
+    'm.js',
+    'const f = (n) => f.twice(n) «+¦-» 1;\nf.twice = (n) => 2 * n;',
+    /^result was/,
+  ],
+  [
+    'a member under a symbol',
+    'm.js',
+    "const own = Symbol('own');\nclass A { f() { return this[own].size «>¦>=» 0; } }",
+    /^result was false/,
+  ],
   ['a delay', 'm.js', 'const f = (go) => { setTimeout(go, «100¦1000»); };', /setTimeout.* was 100/],
   ['a promise that never settles', 'm.js', 'const f = () => new Promise((done) => { «done(1)¦1»; });', /never settles/],
   [
