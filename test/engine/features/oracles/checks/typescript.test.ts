@@ -1,9 +1,7 @@
 import { spawnSync } from 'node:child_process';
-import { symlinkSync } from 'node:fs';
-import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { draftOracleTest } from '../../../../../engine/features/oracles/insert/draft-oracle-test';
-import { runnersFolder } from '../../../../support/node-projects';
+import { withRunners } from '../../../../support/node-projects';
 import { dedent, makeProject, snapshot } from '../../../../support/project';
 import { asks, compare, either, ensures, insert, is, requires, statusesOf, throws, withOracles } from './checking';
 
@@ -111,11 +109,7 @@ describe('checking TypeScript and JavaScript assertions', () => {
 });
 
 describe('inserting TypeScript and JavaScript tests', () => {
-  const project = (files: Record<string, string>) => {
-    const root = makeProject(files);
-    symlinkSync(runnersFolder, join(root, 'node_modules'));
-    return root;
-  };
+  const project = (files: Record<string, string>) => withRunners(makeProject(files));
   const node = (cwd: string, ...args: string[]) => spawnSync(process.execPath, args, { cwd, encoding: 'utf8' });
   const rates = `
     /** @param {number} count */
