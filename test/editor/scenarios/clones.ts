@@ -79,7 +79,7 @@ export function cloneScenarios(session: () => Session): void {
     expect(await view.getByRole('list', { name: 'Legend' }).getByRole('listitem').count()).toBe(4);
 
     await workbench.line('line.discount:').getByText('discount').hover();
-    await page.locator('.monaco-hover', { hasText: /counterpart in quote_total.*item\.discount/s }).waitFor();
+    await page.locator('.monaco-hover', { hasText: /counterpart\sin\squote_total.*item\.discount/s }).waitFor();
 
     await button(workbench, /^All similarities/).click();
     await expect.poll(() => workbench.headline()).toMatch(new RegExp(`${score} → .*flips to not clones`));
