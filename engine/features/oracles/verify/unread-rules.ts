@@ -51,7 +51,8 @@ export function mayLackGuard(oracle: Oracle, sentence: string): boolean {
 }
 
 function fixesResult(condition: Condition): boolean {
-  if (condition.node === 'compare') return condition.operator === '==' && condition.right.node === 'literal';
+  if (condition.node === 'compare')
+    return condition.operator === '==' && /^(literal|constant)$/.test(condition.right.node);
   if (condition.node === 'is') return condition.quality !== 'finite';
   const tested = condition.node === 'not' ? condition.operand : condition;
   return (
