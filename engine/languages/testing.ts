@@ -41,6 +41,8 @@ export interface SessionOptions {
    * each run can make it while it lists them.
    */
   expected?: RunOptions & { ids?: string[] };
+  /** As `expected`, when all that is known of the first run's test is the name that the user gave. */
+  likely?: RunOptions & { name: string };
 }
 
 export interface RunOptions {

@@ -16,7 +16,9 @@ export async function runTestFile(
   onFirstFailure: () => void,
 ): Promise<TestSession | undefined> {
   const started = performance.now();
-  const session = await lab.openSession({ files: [lab.file] });
+  const run = { record: 'coverage', testSeconds: lab.budgets.testSeconds } as const;
+  const likely = request.test && request.line === undefined ? { ...run, name: request.test } : undefined;
+  const session = await lab.openSession({ files: [lab.file], likely });
   dossier.startupSeconds = (performance.now() - started) / 1000;
   dossier.learnFrom(session);
   const [loadResult] = session.loadResults;
@@ -28,7 +30,7 @@ export async function runTestFile(
 
   const selection = selectTests(lab, session.tests, request.test, request.line);
   const ids = selection.tests.map(({ id }) => id);
-  const results = await session.run(ids, { record: 'coverage', testSeconds: lab.budgets.testSeconds }, (result) => {
+  const results = await session.run(ids, run, (result) => {
     (selection.wants(result) ? dossier.asked : dossier.neighbours).push(result);
     if (result === dossier.failing[0]) onFirstFailure();
   });

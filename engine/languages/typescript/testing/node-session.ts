@@ -13,7 +13,7 @@ import { type Pass, type PassEvent, passEventSchema } from './passes';
 import { ownFrames, type Reading, readFailure } from './read-failure';
 import { type PassRecord, readPass } from './read-pass';
 
-type Order = RunOptions & Pick<Pass, 'ids'> & { edits?: ReadonlyMap<string, string>; isTrial?: boolean };
+type Order = RunOptions & Pick<Pass, 'ids' | 'name'> & { edits?: ReadonlyMap<string, string>; isTrial?: boolean };
 
 /** Runs a project's tests by passes, in a probe that is started again whenever a test has ended it. */
 export class NodeSession implements TestSession {
@@ -49,10 +49,12 @@ export class NodeSession implements TestSession {
   }
 
   async load(): Promise<void> {
-    const { files, load, expected, signal } = this.options;
+    const { files, load, expected, likely, signal } = this.options;
     const testSeconds = Math.max(this.runtime.workspace.settings.budgets.testSeconds, 10);
-    const order: Order = expected ?? { record: 'nothing', testSeconds, ...load, ids: [] };
-    this.ahead = expected && [];
+    // The others list the plain text, which lets ts-jest and ts-node check its types.
+    const guess = this.runner.framework === 'vitest' ? likely : undefined;
+    const order: Order = expected ?? { record: 'nothing', testSeconds, ...load, ...guess, ids: [] };
+    this.ahead = (expected ?? guess) && [];
     try {
       await this.overFiles(files, order, (file, { listed, results, ending }) => {
         const failure = results.find(({ failure }) => failure?.phase === 'import');
@@ -72,6 +74,9 @@ export class NodeSession implements TestSession {
   }
 
   async run(ids: string[], options: RunOptions, onResult?: (result: TestResult) => void): Promise<TestResult[]> {
+    const ran = new Set(this.ahead?.map(({ testId }) => testId));
+    const guessedRight = ran.size === ids.length && ids.every((id) => ran.has(id));
+    if (!this.options.expected && !guessedRight) this.ahead = undefined;
     const results = this.ahead?.filter(({ testId }) => ids.includes(testId)) ?? [];
     if (this.ahead) for (const result of results) onResult?.(result);
     else

@@ -19,6 +19,8 @@ export interface Pass extends RunOptions {
   label: string;
   /** Without it, all that the project does not leave out. */
   ids?: string[];
+  /** Tests whose titles end like this are wanted too. */
+  name?: string;
   stopAtFailure: boolean;
   instrumented: boolean;
   overlay: Record<string, string>;

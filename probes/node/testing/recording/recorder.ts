@@ -88,6 +88,8 @@ export class Recorder {
   }
 
   wants(test: Entry): boolean {
+    const { name } = this.pass;
+    if (name && ` > ${test.titles.join(' > ')}`.endsWith(` > ${name}`)) return true;
     return this.wanted?.has(test.id) ?? !test.leftOut;
   }
 
