@@ -81,6 +81,11 @@ final class Catalogue {
         }
         String inner = source instanceof ClassSource ? ((ClassSource) source).getClassName() : suite;
         suites.add(inner);
+        // JUnit lists the methods of a parameterized class only as it runs, so the class stands for them all.
+        if (plan.getChildren(node).isEmpty() && node.getUniqueId().matches(".*class-template:[^/]*")) {
+            addTest(node, null, file, inner, titles);
+            return;
+        }
         if (!inner.equals(suite)) titles.add(Show.nameOf(load(inner)));
         for (TestIdentifier child : plan.getChildren(node)) add(plan, child, file, inner, titles);
     }

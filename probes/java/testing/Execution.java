@@ -76,9 +76,9 @@ abstract class Execution implements TestExecutionListener {
         if (own.test != null) {
             own.id = own.test.id;
         } else if (outer != null && outer.test != null) {
-            String number = node.getUniqueId().replaceFirst("(?s).*#(\\d+)]$", "$1");
+            String label = node.getUniqueId().replaceFirst("(?s).*/\\[[^:]*:#?([^(/]*).*]$", "$1");
             own.test = outer.test;
-            own.id = outer.id + (outer.id.equals(outer.test.id) ? " [" : "[") + number + "]";
+            own.id = outer.id + (outer.id.equals(outer.test.id) ? " [" : "[") + label + "]";
         }
         if (outer != null) outer.recording.collect();
         own.recording = new Recording(outer == null ? null : outer.recording);
