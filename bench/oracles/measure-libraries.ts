@@ -16,10 +16,9 @@ import { compileTypeScript } from './compiling/typescript';
 
 const compilers = { maven: compileJava, pypi: compilePython, npm: compileTypeScript };
 
-/** Commons Collections is left out, since the labelled data comes from it. */
 const measured: Library[] = [
   { name: 'commons-io-2.15.1', release: 'commons-io:commons-io:2.15.1', registry: 'maven', source: 'src/main/java' },
-  ...libraries.filter(({ name }) => name !== 'commons-collections4'),
+  ...libraries,
   { name: 'rxjs', release: 'rxjs@7.8.1', registry: 'npm', source: 'src' },
 ];
 const sampleSize = 50;

@@ -8,7 +8,11 @@ export async function compileJava(files: SuggestedFile[], scratch: string): Prom
   const copies = files.map(({ path, workspace, functions }) => {
     const lines = (workspace.read(path) ?? '').split('\n');
     for (const each of functions.toSorted((a, b) => b.target.endLine - a.target.endLine)) {
-      const source = lines.slice(each.target.startLine - 1, each.target.endLine).join(' ');
+      const source = lines
+        .slice(each.target.startLine - 1, each.target.endLine)
+        .join('\n')
+        .replace(/\/\/.*/g, '')
+        .replaceAll('\n', ' ');
       lines.splice(each.target.endLine, 0, ...each.suggestions.map((suggestion) => checkOf(each, suggestion, source)));
     }
     const copy = join(scratch, relative(workspace.root, path));

@@ -23,15 +23,24 @@ export const undeclared = valueType('unknown');
 /** Reads an annotation, or a type as docstrings give it: `list of int, optional`. */
 export function parsePythonType(written: string): ValueType {
   const text = written.replace(/^["']|["']$|`/g, '').trim();
-  const bare = text.replace(/,\s*(optional|default\b.*)$/is, '');
+  const bare = text.replace(/\s*[,(]\s*(optional|default)\b.*$/is, '');
   const union = /^(?:\w+\.)?(Optional|Union)\[(.*)\]$/s.exec(bare);
-  const choices = union ? splitOutside(union[2] ?? '', ',') : splitOutside(bare.replace(/\s+or\s+/g, '|'), '|');
+  const choices = union
+    ? splitOutside(union[2] ?? '', ',')
+    : splitOutside(
+        splitOutside(bare, ',')
+          .join('|')
+          .replace(/(^|[\s|])or\s+/g, '|'),
+        '|',
+      );
   const present = choices.filter((each) => each !== 'None');
   if (union || choices.length > 1) {
     const types = present.map(parsePythonType);
     const numbers = types.every(({ kind }) => kind === 'integer' || kind === 'real');
     const [first = undeclared] = types;
-    const only = numbers ? valueType('real', 'float') : undeclared;
+    // A name or a function, as in "weight : str or callable", is no number whatever its description says.
+    const names = types.every(({ kind }) => kind === 'string' || kind === 'function');
+    const only = numbers ? valueType('real', 'float') : names ? valueType('object') : undeclared;
     const optional = union?.[1] === 'Optional' || present.length < choices.length;
     return { ...(types.length === 1 ? first : only), text, optional };
   }

@@ -76,9 +76,19 @@ describe('no oracle is better than a wrong one', () => {
     '@throws IllegalStateException wenn text null ist',
     '@throws NoSuchThingException if text is null',
     '@return the position, or -1 if there is no match',
+    'Once started, always returns 0.',
+    '@param count the size. For example, count = 3.',
   ])('%s', async (tag) => {
     expect(await inJava(tag, 'int act(String text, int count)')).toEqual([]);
   });
+});
+
+it('never reads "both" as "either", and never loses a guard', async () => {
+  const comment =
+    'An empty String is returned if n is negative.\n@throws IllegalStateException if both arguments are null';
+  const found = await inJava(comment, 'String act(Object a, Object b, int n)');
+  expect(found).not.toContain('post: result.isEmpty()');
+  expect(found).not.toContain('IllegalStateException: a == null || b == null');
 });
 
 describe('Python docstrings', () => {

@@ -7,6 +7,7 @@ import { Describer } from './features';
 import { fingerprintOf } from './fingerprint';
 import { type Move, moves, type Progress, Reader } from './moves';
 import { embed, moveDistribution, type OracleNetwork, readOracleNetwork } from './network';
+import { isVetoed } from './vetoes';
 
 export const oracleWeightsPath = (): string => shippedPath('engine', 'learned', 'weights', 'oracles.json');
 export const readOracleWeights = (): WeightFile =>
@@ -59,7 +60,8 @@ export class BuiltInScorer implements Scorer {
     const reader = new Reader(question);
     let progress: Progress | undefined = reader.start;
     for (const move of verdict.moves) progress &&= reader.apply(progress, move);
-    return (progress?.finished ?? []).map(({ tokens }) => ({ tokens, confidence: verdict.confidence }));
+    const drafts = (progress?.finished ?? []).filter((draft) => !isVetoed(question, draft));
+    return drafts.map(({ tokens }) => ({ tokens, confidence: verdict.confidence }));
   }
 
   private judge(question: Question): Verdict {

@@ -57,7 +57,7 @@ export function phrasesOf(question: Question): Phrase[] {
       at: word.at,
       label: exception ? 'exception' : marks.filter(Boolean).join('+'),
       terms: named.terms,
-      type: typeNamed(scope, word),
+      type: sentence.text.startsWith('[]', word.at + word.text.length) ? undefined : typeNamed(scope, word),
       exception,
     });
     at += length;
