@@ -20,8 +20,10 @@ export interface Failure {
 }
 
 const plainKinds = ['none', 'literal', 'bool', 'int', 'float', 'str', 'list', 'set', 'dict'];
-const unreal =
-  /on proxy|incompatible receiver|not a (Date|typed array)|could not be cloned|Received (function|an instance of Object)|Illegal invocation|private member/;
+const unreal = new RegExp(
+  'on proxy|incompatible receiver|not a (Date|typed array)|could not be cloned|' +
+    'Received (function|an instance of Object)|Illegal invocation|private member',
+);
 const longestMessage = 500;
 
 export function limitEnding(world: World): Ending | undefined {

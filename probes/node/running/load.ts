@@ -116,7 +116,7 @@ export class Loaded {
     return { event: 'loaded', programs, slots, notices: this.notices };
   }
 
-  /** Whether a variable of the file may be given another value than its first: functions assign it, in every version. */
+  /** Whether a variable of the file may have moved on from its first value: in every version, functions assign it. */
   mayVary(name: string): boolean {
     const forms = this.programs.map((program) =>
       program.units.reassigned.has(name) ? textOf(program, program.units.byName.get(name)?.slice(0, 1) ?? []) : '',

@@ -242,7 +242,7 @@ export class Run {
     };
   }
 
-  /** Nothing here calls the functions that were handed on or returned. They are tried last, and alter nothing observed. */
+  /** Nothing calls the functions that were handed on or returned. They are tried last, to alter nothing observed. */
   private async tryCallbacks(value: unknown): Promise<Record<string, Snapshot>> {
     const { world, hooks } = this;
     const results: Record<string, Snapshot> = {};

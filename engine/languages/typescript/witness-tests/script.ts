@@ -5,7 +5,7 @@ const literal = /^(undefined|null|true|false|NaN|-?Infinity|-?\d[\d.e+-]*n?|'.*'
 const isName = (text: string) => /^[\p{L}_$][\p{L}\d_$]*$/u.test(text);
 const oneCall = /^\((?:[^()']|'(?:[^'\\]|\\.)*'|\([^()]*\))*\)$/;
 
-/** Writes the inputs of a witness as source: plain values as literals, and stand-ins as objects that note their calls. */
+/** Writes a witness's inputs as source: plain values as literals, and stand-ins as objects that note their calls. */
 export class Script {
   readonly setup: string[] = [];
   /** The classes that it needs from the module under test. */

@@ -36,12 +36,8 @@ export function typesWith(method: string): PlainType[] | undefined {
 
 /** The standard class that has this method. */
 export function classWith(method: string): string | undefined {
-  if (
-    /^(get|set)(UTC)?(Time|FullYear|Month|Date|Day|Hours|Minutes|Seconds|Milliseconds)$|^to(ISO|UTC|Date|LocaleDate)String$|^getTimezoneOffset$/.test(
-      method,
-    )
-  )
-    return 'Date';
+  if (/^(get|set)(UTC)?(Time|FullYear|Month|Date|Day|Hours|Minutes|Seconds|Milliseconds)$/.test(method)) return 'Date';
+  if (/^to(ISO|UTC|Date|LocaleDate)String$|^getTimezoneOffset$/.test(method)) return 'Date';
   if (/^(read|write)(U?Int|Float|Double|Big)|^subarray$/.test(method)) return 'Buffer';
   return method === 'test' ? 'RegExp' : undefined;
 }
@@ -49,11 +45,8 @@ export function classWith(method: string): string | undefined {
 /** The types that the arguments of a standard function must have. */
 export function argumentTypes(callee: string): PlainType[] | undefined {
   if (/^Math\.|^String\.from|^(Array|BigInt)$/.test(callee)) return ['int', 'float'];
-  if (
-    /^(path\.(posix\.)?(join|resolve|relative|normalize|parse|isAbsolute|\w+name)|(en|de)codeURI(Component)?|JSON\.parse|URL|RegExp|atob|btoa|require|Buffer\.byteLength)$/.test(
-      callee,
-    )
-  )
+  if (/^path\.(posix\.)?(join|resolve|relative|normalize|parse|isAbsolute|\w+name)$/.test(callee)) return ['str'];
+  if (/^((en|de)codeURI(Component)?|JSON\.parse|URL|RegExp|atob|btoa|require|Buffer\.byteLength)$/.test(callee))
     return ['str'];
   return undefined;
 }

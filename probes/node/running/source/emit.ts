@@ -154,7 +154,8 @@ export class Emitter {
         return '$iq.load';
       case 'UnaryExpression':
         if (node.operator !== 'typeof') return this.copy(node);
-        return `($iq.${node.argument.type === 'Identifier' ? 'typeOfName(() => ' : 'typeOf('}(${this.emit(node.argument)})))`;
+        if (node.argument.type === 'Identifier') return `($iq.typeOfName(() => ${node.argument.name}))`;
+        return `($iq.typeOf((${this.emit(node.argument)})))`;
       case 'CatchClause': {
         const note = node.param?.type === 'Identifier' ? `$iq.caught(${node.param.name});` : '';
         return this.copy(node, (child) => (child === node.body ? `{${note}${this.emit(child)}}` : undefined));

@@ -18,7 +18,7 @@ interface Place {
   role: Statement['role'];
 }
 
-/** Numbers the statements and functions of some code. A function's header is a statement, and so is an arrow's value. */
+/** Numbers the statements and functions of some code. A function's header is a statement, as is an arrow's value. */
 export class Outliner {
   readonly statements: Statement[] = [];
   readonly functions: Outline['functions'] = [];

@@ -25,8 +25,10 @@ export type ShapeReader = (node: Node) => Shape;
 
 export const anything: Shape = () => [{ kind: 'any' }];
 export const nullPlan: ValuePlan = { kind: 'literal', text: 'null' };
-export const builtinTypes =
-  /^(Date|RegExp|(Type|Range|Syntax)?Error|URL|URLSearchParams|Buffer|Uint8Array|ArrayBuffer|AbortSignal|Headers|Request|Response|WeakMap|WeakSet|Symbol)$/;
+export const builtinTypes = new RegExp(
+  '^(Date|RegExp|(Type|Range|Syntax)?Error|URL|URLSearchParams|Buffer|Uint8Array|ArrayBuffer|AbortSignal|' +
+    'Headers|Request|Response|WeakMap|WeakSet|Symbol)$',
+);
 
 export function once(work: () => Variant[]): Shape {
   let variants: Variant[] | undefined;

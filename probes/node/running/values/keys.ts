@@ -9,7 +9,8 @@ export const isRealGlobal = (name: string): boolean =>
 const ofOtherHosts = new RegExp(
   '^(window|self|document|location|history|navigator|screen|(local|session)Storage|indexedDB|caches|alert|confirm|' +
     'prompt|customElements|chrome|browser|(request|cancel)(AnimationFrame|IdleCallback)|getComputedStyle|matchMedia|' +
-    '(add|remove)EventListener|reportError|(use|define)[A-Z]\\w*|[A-Z][a-zA-Z]*[a-z]\\w*|URL\\w*|CSS|[_$]|__\\w+|.*\\$.*)$',
+    '(add|remove)EventListener|reportError|(use|define)[A-Z]\\w*|[A-Z][a-zA-Z]*[a-z]\\w*|' +
+    'URL\\w*|CSS|[_$]|__\\w+|.*\\$.*)$',
 );
 
 /** Whether a browser, another runtime or a build tool may supply it. */
@@ -32,12 +33,16 @@ export const quote = (text: string): string =>
 export const memberKey = (owner: string, name: string): string =>
   isName(name) ? `${owner}.${name}` : shortened(`${owner}[${/^\d+$/.test(name) ? name : quote(name)}]`);
 
-const accident =
-  /Cannot (read|set) properties of \w+ \(\w+ '.*?'\)|Cannot destructure property .*? as it is \w+\.|\S+ is not (a function|iterable)( \(.*?\)\))?/g;
+const ofNothing = /Cannot (read|set) properties of \w+ \(\w+ '.*?'\)|Cannot destructure property .*? as it is \w+\./g;
+const ofOtherType = /(?<!\S)\S+ is not (a function|iterable)( \(.*?\)\))?/g;
+const accident = 'a value had the wrong type';
 
 /** A stack, and the words for a value of the wrong type, say how the code is written and not what it does. */
 export const withoutWording = (text: string): string =>
-  text.replace(/\n\s+at .*?( \{)?$/gm, '$1').replace(accident, 'a value had the wrong type');
+  text
+    .replace(/\n\s+at .*?( \{)?$/gm, '$1')
+    .replace(ofNothing, accident)
+    .replace(ofOtherType, accident);
 
 /** FNV-1a, with a last scramble so that like texts give unlike numbers. */
 export function digest(text: string): number {

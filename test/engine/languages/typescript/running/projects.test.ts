@@ -16,6 +16,19 @@ test("the example's slip is found, with the project's compiler", async () => {
   ]);
 });
 
+test("the example's witness goes into its Vitest file", async () => {
+  const baseline = {
+    kind: 'text',
+    text: readFileSync(join(withCompiler, 'retries-before.ts'), 'utf8'),
+    label: '',
+  } as const;
+  const request = { cwd: withCompiler, file: 'retries.ts', function: 'retryLimit', baseline };
+  expect(await exportWitness(request, { pool })).toMatchObject({
+    ...{ outcome: 'offered', framework: 'Vitest', createsFile: false },
+    code: expect.stringMatching(/expect\(retryLimit\(\{ retries: 0, .*\)\)\.toStrictEqual\(0\)/),
+  });
+});
+
 test('the compiler works out types that are not written out', async () => {
   const text = `
     const sizes = { small: 1, large: 2 } as const;

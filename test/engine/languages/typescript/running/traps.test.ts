@@ -158,7 +158,9 @@ test.each([
   [
     'a caught error in other words',
     'm.js',
-    'function f(o, fail) { try { «const id = o.user.id¦const { id } = o.user»; return o.user ? id : 0; } catch (e) { fail(e.stack); } }',
+    `function f(o, fail) {
+      try { «const id = o.user.id¦const { id } = o.user»; return o.user ? id : 0; } catch (e) { fail(e.stack); }
+    }`,
   ],
   [
     'a parameter named as a module',
