@@ -33,7 +33,9 @@ export async function readCases(data: string, code: string): Promise<Case[]> {
   const cases: Case[] = [];
   let lacking = 0;
   for await (const row of readJsonLines(data, rowSchema)) {
-    const extension = languages.find(({ running, editorIds }) => running && editorIds[row.language])?.editorIds[row.language];
+    const extension = languages.find(({ running, editorIds }) => running && editorIds[row.language])?.editorIds[
+      row.language
+    ];
     if (!extension) continue;
     const [old, now] = (['old', 'new'] as const).map(
       (side) => row[side] ?? readText(join(code, row.id, side + extension)),
