@@ -52,10 +52,12 @@ function quote(report: CloneExplanation, span: Struck): string {
   );
 }
 
-function formatTrial(report: CloneExplanation, { removed, scope, struck, score, flipped }: Counterfactual): string {
+function formatTrial(report: CloneExplanation, trial: Counterfactual): string {
+  const { removed, scope, segments, struck, score, flipped } = trial;
   const [first] = struck;
+  const whyIntact = segments.length > 0 ? ' (none can go without the code around it)' : ' (there are none)';
   const isSet = removed === 'similarities' || removed === 'differences';
-  const what = isSet || !first ? `${scope} ${removed}${first ? '' : ' (there are none)'}` : quote(report, first);
+  const what = isSet || !first ? `${scope} ${removed}${first ? '' : whyIntact}` : quote(report, first);
   return `  ${score.toFixed(2)}  ${flipped ? styled('yellow', 'flips') : 'holds'}  ${what}`;
 }
 

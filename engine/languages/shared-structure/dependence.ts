@@ -15,8 +15,11 @@ interface Flow {
 }
 
 const logCall =
-  /^((self|this|cls)\.)?(_*log(ger|ging)?|console(?=\.(debug|trace|time))|warnings)\.\w+\(|printStackTrace\(/i;
+  /^((self|this|cls)\.)?(_*log(ger|ging)?|console(?=\.(debug|trace|time))|warnings)\.(?!append|push|add|extend)\w+\(|printStackTrace\(/i;
 const printCall = /^(p?print\(|console\.|System\.(out|err)\.|sys\.std(out|err)\.)/;
+const printToFile = /^print\(.*,file=(?!(sys\.)?std(out|err))/;
+/** A call with such a name acts on the world, though its result is kept too. */
+const actingCall = /\.(execute(many)?|run|write|send|post|put|save|insert|update|delete|remove|commit)([A-Z_]\w*)?\(/;
 
 /**
  * Data dependence by reaching definitions, and the backward slice from the function's results and effects.
@@ -45,7 +48,9 @@ export function dependenceOf(
   const showing = (kind: Flow['shows']) => statements.filter((_, index) => flows[index]?.shows === kind);
 
   showing('effect').forEach(include);
-  const returnsValue = statements.some(({ node }) => node.type === 'return_statement' && node.children[1]?.named);
+  const returns = statements.filter(({ node }) => node.type === 'return_statement');
+  const innerReturns = returns.filter(({ node }) => innerFunctionOf(node, functionNode, rules));
+  const returnsValue = returns.some((each) => each.node.children[1]?.named && !innerReturns.includes(each));
   if (!returnsValue) showing('print').forEach(include);
   if (core.size === 0) showing('log').forEach(include);
   // A jump decides how often the rest of its loop runs, and may bring in more loops through its condition.
@@ -56,6 +61,12 @@ export function dependenceOf(
         ({ role, node }) => role === 'loop' || /^switch_(st|ex)/.test(node.type),
       );
       if (left && core.has(left)) include(jump);
+    }
+    for (const inner of innerReturns) {
+      const start = innerFunctionOf(inner.node, functionNode, rules)?.start ?? 0;
+      const holder = [...ancestorsOf(inner)].find(({ node }) => node.start <= start);
+      // A method may be called by code that is not in sight.
+      if (!holder || holder.role === 'definition' || core.has(holder)) include(inner);
     }
   }
   return statements.map((statement, index) => ({
@@ -108,9 +119,9 @@ function flowsOf(
       else if (rules.calls.has(node.type)) {
         // `stack.pop()` changes the stack even where its value is used.
         if (name) flow.changes.add(name);
-        if (!isDiscarded(node, statement)) continue;
         const call = textOf(node);
-        if (logCall.test(call) || printCall.test(call)) {
+        if (!isDiscarded(node, statement) && !actingCall.test(call.slice(0, call.indexOf('(') + 1))) continue;
+        if (logCall.test(call) || (printCall.test(call) && !printToFile.test(call))) {
           flow.shows = logCall.test(call) ? 'log' : 'print';
           flow.changes.clear();
           break;
@@ -125,11 +136,24 @@ function flowsOf(
     }
     // Only a value built here is taken to change under a call whose result is used.
     if (flow.shows !== 'effect') for (const name of flow.changes) if (!fresh.has(name)) flow.changes.delete(name);
-    if (statement.role === 'exit' || declared.includes(statement) || /^(assert|delete)_/.test(statement.node.type)) {
+    const isInner = statement.node.type === 'return_statement' && innerFunctionOf(statement.node, functionNode, rules);
+    if (
+      (statement.role === 'exit' && !isInner) ||
+      declared.includes(statement) ||
+      /^(assert|delete)_/.test(statement.node.type)
+    ) {
       flow.shows = 'effect';
     }
     return flow;
   });
+}
+
+/** The callback or local function that a node lies in. What that returns counts only if its caller does. */
+function innerFunctionOf(node: PlainNode, functionNode: PlainNode, rules: StructureRules): PlainNode | undefined {
+  for (let outer = node.parent; outer && outer !== functionNode; outer = outer.parent) {
+    if (rules.functions.has(outer.type) || outer.type.startsWith('lambda')) return outer;
+  }
+  return undefined;
 }
 
 /** Whether a call is made for its effect: nothing but `await`, `&&` or the like lies between it and its statement. */

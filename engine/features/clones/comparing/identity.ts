@@ -1,12 +1,12 @@
 import { createHash } from 'node:crypto';
 import type { FunctionTokens } from '../../../languages/structure';
-import { ownName } from './profile';
+import { ownName, spellingOf } from './profile';
 
 /** Hashes of a function's body, each blind to more than the one before. */
 export interface Identity {
   /** Blind to layout, comments and the function's own name. */
   fingerprint: string;
-  /** Also to a consistent change of local names. */
+  /** Also to a consistent change of local names. It alone tells the quotation marks within a string apart. */
   form: string;
   /** Also to constants. */
   shape: string;
@@ -29,7 +29,7 @@ export function identityOf({ name, tokens, bodyStart }: FunctionTokens): Identit
     if (kind === 'local' && !numbers.has(text)) numbers.set(text, `#${numbers.size}`);
     const numbered = kind === 'local' ? numbers.get(text) : word;
     exact += `${word} `;
-    form += `${numbered} `;
+    form += `${kind === 'literal' ? spellingOf(text) : numbered} `;
     shape += kind === 'literal' ? '# ' : `${numbered} `;
   }
   return { fingerprint: digest(exact), form: digest(form), shape: digest(shape) };

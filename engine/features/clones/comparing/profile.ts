@@ -37,11 +37,21 @@ const synonyms = new Map([
 
 export const nameSymbol = (name: string): number => (hashText(name) << 2) | symbolClass.name;
 
+/** A constant, whichever quotation marks stand around it. Those within it are part of its value. */
+export function spellingOf(literal: string): string {
+  if (!literal.includes("'") && !literal.includes('\\"')) return literal;
+  const [, prefix, marks = '', content] = /^(\w*)('{3}|"{3}|['"])(.*)\2$/s.exec(literal) ?? [];
+  const double = '"'.repeat(marks.length);
+  // The text and the opening of a template are tokens of their own.
+  if (content === undefined) return /^\w*'+$/.test(literal) ? literal.replaceAll("'", '"') : literal;
+  return prefix + double + content.replace(/\\(['"])/g, '$1') + double;
+}
+
 /** What a token is compared by. All local names are alike. Punctuation has no symbol. */
 export function symbolOf({ kind, text }: Token): number | undefined {
   if (kind === 'punctuation') return undefined;
   if (kind === 'local') return symbolClass.local;
-  if (kind === 'literal') return (hashText(text.replaceAll("'", '"')) << 2) | symbolClass.literal;
+  if (kind === 'literal') return (hashText(spellingOf(text)) << 2) | symbolClass.literal;
   if (kind === 'name' || kind === 'member') return nameSymbol(text);
   const word = synonyms.get(text) ?? text;
   return word ? (hashText(word) << 2) | symbolClass.syntax : undefined;

@@ -29,6 +29,8 @@ export const bars = {
   search: { likeness: 0.7, vocabulary: 0.35, belief: 0.75, topic: 0.45 },
 } satisfies Record<string, Bar>;
 
+/** A statement that changed blocks, or two locals that changed places, must not read as 100% alike. */
+const closestMiss = 0.99;
 const shortLength = 35;
 const shortLikeness = 0.85;
 /** A longer function does many jobs, and shares its words with any other on the subject. */
@@ -62,11 +64,12 @@ export function relate(a: Comparable, b: Comparable, bar: Bar): Tie | undefined 
   const isRelaxed = a.sequence.length + b.sequence.length >= 2 * shortLength || bar === bars.search;
   if (isSameShape && score >= (isRelaxed ? bars.search.likeness : bar.likeness)) return { type: 'renamed', score };
   const needed = isRelaxed ? bar.likeness : Math.max(bar.likeness, shortLikeness);
-  if (score >= needed && vocabulary >= bar.vocabulary) return { type: isRenamed ? 'renamed' : 'near-miss', score };
+  const nearMiss: Tie = { type: 'near-miss', score: Math.min(score, closestMiss) };
+  if (score >= needed && vocabulary >= bar.vocabulary) return isRenamed ? { type: 'renamed', score } : nearMiss;
   if (topic < bar.topic || beliefOf(a, b) < bar.belief) return undefined;
   if (score >= bars.search.likeness) {
     const isNamesake = jaccard(a.title, b.title) >= 0.5;
-    return isRelaxed || isNamesake || score >= bar.likeness ? { type: 'near-miss', score } : undefined;
+    return isRelaxed || isNamesake || score >= bar.likeness ? nearMiss : undefined;
   }
   const isOneJob = Math.max(a.sequence.length, b.sequence.length) <= longestJob;
   return isOneJob || bar === bars.search ? { type: 'semantic', score } : undefined;

@@ -9,6 +9,7 @@ import { beliefOf } from '../detectors/built-in';
 import type { FunctionPair } from '../detectors/detector';
 import { readerFor } from '../readers';
 import { type Matched, matchStatements } from './match-statements';
+import { holds, movedStatements, strayLocals } from './quiet-edits';
 import { overlaps, type Segment } from './segment';
 import { describeStatements, statementFeatures } from './statement-features';
 
@@ -65,12 +66,15 @@ export async function autoSegments(pair: FunctionPair, weights = shippedWeights)
       if (isCopy ? each.likeness >= sameStatement : isTwin || (logits[index] ?? 0) > 0) similar.add(each);
     }
   }
+  if (isCopy) for (const each of movedStatements(sides.a.statements, sides.b.statements)) similar.delete(each);
+  const signatureOf = ({ tokens, bodyStart }: FunctionStructure) => tokens.slice(0, bodyStart);
+  const strays = strayLocals(sides.a.statements, [signatureOf(sides.a.structure), signatureOf(sides.b.structure)]);
   return (['a', 'b'] as const).flatMap((side) =>
     sides[side].statements
       .flatMap((each) => {
-        const edited = isCopy && similar.has(each) ? editedParts(each) : [];
+        const edited = isCopy && similar.has(each) ? editedParts(each, strays) : [];
         const counterpart = each.partner ?? (similar.has(each) ? each.nearest : undefined);
-        const theirEdits = isCopy && counterpart && similar.has(each) ? editedParts(counterpart) : [];
+        const theirEdits = isCopy && counterpart && similar.has(each) ? editedParts(counterpart, strays) : [];
         return runsOf(each, edited).map(({ start, end, isEdited }): Segment => {
           const sign = similar.has(each) && !isEdited ? 1 : -1;
           const theirs = counterpart && (similar.has(counterpart) || sign < 0) ? runsOf(counterpart, theirEdits) : [];
@@ -86,20 +90,20 @@ export async function autoSegments(pair: FunctionPair, weights = shippedWeights)
 }
 
 /** The smallest removable parts that hold the words which a statement's partner lacks. */
-function editedParts({ statement, tokens, partner }: Matched): Span[] {
+function editedParts({ statement, tokens, partner }: Matched, strays: ReadonlySet<Token>): Span[] {
   const words = tokens.filter((token) => symbolOf(token) !== undefined);
-  const edited: Token[] = [];
+  const edited = words.filter((token) => strays.has(token));
   let position = 0;
   for (const { added, removed, count } of diffArrays(words.map(symbolOf), [...(partner?.symbols ?? [])])) {
     if (removed) edited.push(...words.slice(position, position + count));
     if (!added) position += count;
   }
-  const holds = (part: Span, token: Span) => part.start <= token.start && token.end <= part.end;
   const parts = edited.map((token) => statement.parts.findLast((part) => holds(part, token)));
   return edited.map((token, index) => {
     // The operator that joins an added operand goes with that operand.
     const joins =
       token.kind !== 'literal' &&
+      !strays.has(token) &&
       [index - 1, index + 1].some((near) => {
         const [neighbour, part] = [edited[near], parts[near]];
         return (

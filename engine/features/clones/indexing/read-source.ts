@@ -10,7 +10,10 @@ export const mostFileBytes = 1024 * 1024;
 const generatedName = /(_pb2(_grpc)?|[._-](generated|gen|pb)|\.bundle)\.\w+$/i;
 const commentLine = /^\s*(#|\/\/|\/?\*|"""|''')/;
 const generatedNotice =
-  /@generated|do not (edit|modify)|\b(auto-?|automatically |machine[- ])generated (by|from|file|code)|\b(file|code|module) (is|was|has been) (\w+[- ]?)?generated|^\W*generated (by|from|with)\b|['"] generated (by|from)\b/i;
+  /@generated|\b(auto-?|automatically |machine[- ])generated (by|from|file|code)|\b(file|code|module) (is|was|has been) (\w+[- ]?)?generated|^\W*generated (by|from|with)\b|['"] generated (by|from)\b/i;
+/** About the file, unlike "do not modify the list". */
+const handsOffNotice =
+  /do not (edit|modify)\b(( this| it)?\s*($|[^\w\s`'"])|.*\b(file|class|code|manually|by hand|directly)\b)/i;
 
 /** Changes whenever the saved file does. Undefined if there is no such file. */
 export function stampOf(path: string): string | undefined {
@@ -40,7 +43,9 @@ export function screen(path: string, text: string): Source {
   const isGenerated =
     generatedName.test(basename(path)) ||
     head.some((line) =>
-      commentLine.test(line) ? generatedNotice.test(line) : /^@([\w.]+\.)?Generated\b/.test(line),
+      commentLine.test(line)
+        ? generatedNotice.test(line) || handsOffNotice.test(line)
+        : /^@([\w.]+\.)?Generated\b/.test(line),
     ) ||
     /^\/\/# sourceMappingURL=/m.test(text.slice(text.lastIndexOf('\n', text.length - 2)));
   return isGenerated ? { passedOver: 'generated' } : { text };

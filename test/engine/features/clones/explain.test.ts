@@ -7,7 +7,7 @@ import type { Detector } from '../../../../engine/features/clones/detectors/dete
 import { explainClones } from '../../../../engine/features/clones/explain-clones';
 import { shapleyValues } from '../../../../engine/features/clones/explaining/shapley';
 import type { CloneExplanation, ReportedSegment } from '../../../../engine/reports/clones';
-import { copyExample, snapshot } from '../../../support/project';
+import { copyExample, makeProject, snapshot } from '../../../support/project';
 
 const totals = { a: { file: 'billing/invoices.py', line: 12 }, b: { file: 'billing/quotes.py', line: 8 } };
 
@@ -59,6 +59,32 @@ test('a detector that goes by a log line is called confounded, and the line gets
   const effective = report.segments.filter(({ effect }) => effect !== 0);
   expect(new Set(effective.map(({ location }) => location.startLine))).toEqual(new Set([17]));
   expect(effective.reduce((total, { effect = 0 }) => total + effect, 0)).toBeCloseTo(1);
+});
+
+test.each([
+  [
+    'a statement leaves its block',
+    '            total += row',
+    '        total += row',
+    ['total += row', 'total += row'],
+  ],
+  ['another local is used', 'kept.append(row)', 'kept.append(limit)', ['row', 'limit']],
+  ['two locals change places', 'total - limit', 'limit - total', ['total', 'limit', 'limit', 'total']],
+  ['a quotation mark within a string changes', `"'"`, `'"'`, [`"'"`, `'"'`]],
+  ['the quotation marks around a string change', `"'"`, `'\\''`, []],
+  ['a local is renamed', /total/g, 'amount', []],
+])('the differences of a copy in which %s', async (_, before, after, expected) => {
+  const source = `def f(rows, limit):
+    total, kept = 0, []
+    for row in rows:
+        if row > limit:
+            kept.append(row)
+            total += row
+    return show(kept, "'", total - limit)
+`;
+  const cwd = makeProject({ 'a.py': source, 'b.py': source.replace(before, after) });
+  const report = await explainClones({ cwd, a: { file: 'a.py', line: 1 }, b: { file: 'b.py', line: 1 }, toggled: [] });
+  expect(report.segments.filter(({ value }) => value < 0).map((each) => textOf(report, each))).toEqual(expected);
 });
 
 test('functions with different jobs are no clones', async () => {

@@ -94,6 +94,29 @@ test.each([
     }`,
     ['log.info("starting");'],
   ],
+  [
+    'b.py',
+    `
+    def f(db, rows, out):
+        log = []
+        log.append(len(rows))
+        gone = db.execute(query)
+        logger.info(gone)
+        print(rows, file=out)
+        print(rows, file=sys.stderr)
+        return log`,
+    ['logger.info(gone)', 'print(rows, file=sys.stderr)'],
+  ],
+  [
+    'b.js',
+    `
+    function f(rows) {
+      const spare = rows.map((row) => { return row.id; });
+      const names = rows.map((row) => { return row.name; });
+      console.log(names);
+    }`,
+    ['const spare = rows.map((row) => { return row.id; });', 'return row.id;'],
+  ],
 ])('%s: what no result or effect depends on is not core', async (path, text, expected) => {
   const source = dedent(text).trim();
   const statements = (await readerFor(path)).analyse(source)?.statements ?? [];
