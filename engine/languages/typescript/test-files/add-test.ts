@@ -38,15 +38,14 @@ export async function addTypeScriptTest(
     const suite = soleSuite(root);
     const margin = suite ? marginOf(lines[suite.startPosition.row]) + style.step : '';
     lines.splice(suite ? lastLine(suite) - 1 : lines.length, 0, '', ...indented(test, margin, style.step));
-    const textFor = (added: string[]) => `${lines.toSpliced(lineForImports(root), 0, ...added).join('\n')}\n`;
     const added = importLines(root, file, wanted, style);
+    const text = `${lines.toSpliced(lineForImports(root), 0, ...added).join('\n')}\n`;
     // A new file is tried from another folder, where only absolute paths lead to the project.
-    const absolute = added.map((line) =>
-      line.replace(/(?<=['"])\.\.?\/[^'"]*/, (path) => resolve(dirname(file), path).replaceAll('\\', '/')),
+    const portableText = text.replace(/(?<=(?:from |require\()['"])\.\.?\/[^'"]*/g, (path) =>
+      resolve(dirname(file), path).replaceAll('\\', '/'),
     );
     return {
-      ...{ outcome: 'drafted', name, framework: style.framework, file, text: textFor(added) },
-      portableText: textFor(absolute),
+      ...{ outcome: 'drafted', name, framework: style.framework, file, text, portableText },
       carrier: home.testFiles.find((each) => extname(each) === extname(file)),
       code: [...added, ...(added.length > 0 ? [''] : []), ...indented(test, '', style.step)].join('\n'),
     };

@@ -158,7 +158,7 @@ describe('inserting TypeScript and JavaScript tests', () => {
 
   it("uses Node's own runner for a lone file", async () => {
     const root = makeProject({ 'rates.js': rates });
-    const oracles = { reserve: [throws('RangeError', compare('count', '<', 0))] };
+    const oracles = { reserve: [throws('RangeError', either(compare('count', '==', -1), compare('count', '<', -1)))] };
     const test = await draftOracleTest(await withOracles(root, 'rates.js', oracles), 'reserve#0');
     expect(test).toMatchObject({ framework: 'node:test', createsFile: true, run: 'passed' });
     insert(root, test);
