@@ -25,7 +25,7 @@ export function pairMarks(report: ShownPair): SpanMark[] {
       linesOf(report, span).map((at): SpanMark => ({ ...at, kind: 'struck' })),
     ),
     ...[report.a, report.b].flatMap((each): SpanMark[] => {
-      if (!each || !note) return [];
+      if (!each || !note || toggled?.struck.length === 0) return [];
       const [{ file, startLine: line, startColumn = 1 }, [first = '']] = [each.location, each.source.split('\n')];
       const end = new vscode.Position(line - 1, startColumn - 1 + first.length);
       return [{ kind: 'score', file, line, range: new vscode.Range(end, end), after: note }];

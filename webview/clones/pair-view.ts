@@ -44,6 +44,7 @@ function verdict({ clone, score, toggled, isAsking }: ShownPair): TemplateResult
   const decision = clone ? 'Clones' : 'Not clones';
   if (isAsking) return html`${icon('loading')}<span>${decision}: ${score.toFixed(2)} → …</span>`;
   if (!toggled) return html`${icon(clone ? 'copy' : 'diff')}<span>${decision}: score ${score.toFixed(2)}</span>`;
+  if (toggled.struck.length === 0) return html`${icon('info')}<span>That goes only with more of its statement</span>`;
   const outcome = toggled.flipped ? html`<strong>flips to ${toggled.clone ? '' : 'not '}clones</strong>` : 'holds';
   return html`${icon(toggled.flipped ? 'arrow-swap' : 'dash')}
     <span>${decision}: ${score.toFixed(2)} → ${toggled.score.toFixed(2)}, ${outcome}</span>`;

@@ -86,11 +86,11 @@ export function cloneScenarios(session: () => Session): void {
     await expect.poll(() => struckCode(workbench)).toMatch(/unit_price.*unit_price/);
     await button(workbench, /^Nothing/).click();
     await view
-      .getByRole('checkbox', { name: /log\.debug/ })
+      .getByRole('checkbox', { name: /total \+= price/ })
       .first()
       .click();
     await expect.poll(() => workbench.headline()).toMatch(/→ \d.*holds/);
-    await expect.poll(() => struckCode(workbench)).toMatch(/^log\.debug(?!.*unit_price)/);
+    await expect.poll(() => struckCode(workbench)).toMatch(/^total\s\+=\sprice$/);
 
     await button(workbench, 'Do they behave the same?').click();
     await workbench.section('Behaviour').getByText('What each did').waitFor();
