@@ -17,10 +17,13 @@ export interface Matched {
 
 const leastLikeness = 0.4;
 
+/** It has no symbols to be compared by. */
+const isPass = ({ tokens }: Matched): boolean => tokens.length === 1 && tokens[0]?.text === 'pass';
+
 /** Pairs the most alike statements first. Like neighbours and a like position settle ties. */
 export function matchStatements(a: FunctionStructure, b: FunctionStructure): Record<'a' | 'b', Matched[]> {
   const [left, right] = [unmatched(a), unmatched(b)];
-  const table = left.map((x) => right.map((y) => likeness(x.symbols, y.symbols)));
+  const table = left.map((x) => right.map((y) => (isPass(x) && isPass(y) ? 1 : likeness(x.symbols, y.symbols))));
   const at = (i: number, j: number) => table[i]?.[j] ?? 0;
   const offers: { x: Matched; y: Matched; alike: number; rank: number }[] = [];
   for (const [i, x] of left.entries()) {

@@ -80,6 +80,8 @@ test.each([
         if row > limit:
             kept.append(row)
             total += row
+    with lock:
+        pass
     return show(kept, "'", total - limit)
 `;
   const cwd = makeProject({ 'a.py': source, 'b.py': source.replace(before, after) });
