@@ -1,14 +1,11 @@
-import type { Finding } from '../../execution/comparing/contest';
-import { effectsOf, endingOf } from '../../execution/comparing/differences';
-import type { Observation } from '../../languages/observations';
-import type { Difference, FunctionVerdict, Side, Verdict, Witness } from '../../reports/check';
+import { describeWitness } from '../../execution/comparing/describe-witness';
+import { endingOf } from '../../execution/comparing/differences';
+import type { Difference, FunctionVerdict, Verdict } from '../../reports/check';
 import type { Evidence } from './compare-function';
 import type { EditedFunction } from './find-edits';
 
 type Judgement = Omit<FunctionVerdict, 'name' | 'location'>;
 type Runs = Extract<Evidence, { kind: 'ran' }>;
-
-const mostListed = 30;
 
 export const worstOf = (verdicts: Verdict[]): Verdict =>
   (['changed', 'inconclusive'] as const).find((each) => verdicts.includes(each)) ?? 'preserved';
@@ -26,7 +23,7 @@ export function verdictOn(edited: EditedFunction, evidence: Evidence): Judgement
     const isOwn = (line: number) => edited.new.startLine <= line && line <= edited.new.endLine;
     const line = [...counts.reachedLines, ...counts.changedLines].find(isOwn) ?? edited.new.steps[0]?.line;
     const reason = sentenceOn(witness.difference);
-    return { verdict: 'changed', reason, ...counts, witness: describe(witness, evidence.parameters), line };
+    return { verdict: 'changed', reason, ...counts, witness: describeWitness(witness, evidence.parameters), line };
   }
   const doubt = doubtAbout(edited, evidence);
   if (doubt && evidence.compilesAlike && edited.reliesOn.flat().length === 0) {
@@ -70,26 +67,3 @@ function sentenceOn({ aspect, path, old, new: now }: Difference): string {
     ? `the old version ${old}, and the new one ${now}`
     : `${path} was ${old}, and is now ${now}`;
 }
-
-function describe({ old, new: now, difference }: Finding, parameters: string[]): Witness {
-  const supplied = [old, now].flatMap(({ observation }) => observation.details?.injected ?? []);
-  const inputs = new Map(supplied.reverse().map(({ identity, value }) => [identity, value]));
-  const others = [...inputs].reverse().filter(([name, value]) => !parameters.includes(name) && value !== '<object>');
-  const given = parameters.flatMap((name) => (inputs.has(name) ? [[name, inputs.get(name)]] : []));
-  return {
-    inputs: [...given, ...others].slice(0, mostListed).map(([name = '', value = '']) => ({ name, value })),
-    old: sideOf(old.observation),
-    new: sideOf(now.observation),
-    difference,
-  };
-}
-
-const sideOf = (observation: Observation): Side => ({
-  outcome: observation.outcome,
-  summary: endingOf(observation),
-  line: observation.line || undefined,
-  output: observation.details?.output ?? '',
-  calls: effectsOf(observation)
-    .slice(0, mostListed)
-    .map(({ text }) => text),
-});

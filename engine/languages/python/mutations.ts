@@ -1,6 +1,7 @@
 import { firstLine, type Grammar, type SyntaxNode } from '../../syntax/grammar';
 import type { LineSpan, Mutation } from '../language';
-import { mutationRules, type Scope } from './mutation-rules';
+import type { Scope } from '../mutation-kit';
+import { mutationRules } from './mutation-rules';
 
 export function mutationsOf(grammar: Grammar, root: SyntaxNode, span: LineSpan): Mutation[] {
   const from = { row: span.startLine - 1, column: 0 };

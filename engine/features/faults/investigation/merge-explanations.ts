@@ -1,4 +1,4 @@
-import { stemsOf } from '../ranking/words';
+import { stemsOf } from '../../../syntax/words';
 import type { Findings } from './inquiry';
 
 type Explanation = Findings['explanations'][number];

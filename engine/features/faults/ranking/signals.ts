@@ -1,9 +1,10 @@
+import { stem, stemsOf, wordsOf } from '../../../syntax/words';
 import type { Candidate, FailingTest } from '../case-file';
 import { namedBy } from './call-features';
 import type { SourceIndex } from './source-index';
 import { type CandidateFrame, splitAtFailure } from './stack-features';
 import { splitTestName } from './word-features';
-import { calledName, stem, stemsOf, wordsOf } from './words';
+import { calledName } from './words';
 
 /** Plain facts about a candidate, to be worded as evidence. */
 export interface Signals {

@@ -1,5 +1,6 @@
+import { stem, wordsOf } from '../../../syntax/words';
 import type { Candidate } from '../case-file';
-import { calledName, identifiersOf, stem, wordsOf } from './words';
+import { calledName, identifiersOf } from './words';
 
 /** One distinct identifier of a case, with the positions of the candidates that it concerns. */
 export interface Identifier {

@@ -1,8 +1,9 @@
+import { stemsOf } from '../../../syntax/words';
 import type { Candidate, FailingTest } from '../case-file';
 import { add, type Column, mean, relative, zeros } from './columns';
 import { addTo, type SourceIndex } from './source-index';
 import { splitAtFailure } from './stack-features';
-import { calledName, fileTitle, lastSegment, stemsOf } from './words';
+import { calledName, fileTitle, lastSegment } from './words';
 
 /** What a candidate's name, class, file and body share with the test and the message. Rare words weigh more. */
 export function wordFeatures(tests: readonly FailingTest[], candidates: readonly Candidate[], index: SourceIndex) {
