@@ -62,6 +62,7 @@ function parseAnew(path: string, text: string, isFragment: boolean): Source {
   } catch (error) {
     failure = error;
   }
+  if (failure instanceof RangeError) throw new Rejection('the code is nested too deeply to be read', null);
   const { message, loc } = failure as Error & { loc?: { line: number } };
   throw new Rejection(message.replace(/\.? \(\d+:\d+\)$/, ''), loc?.line ?? null);
 }
