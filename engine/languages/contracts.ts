@@ -16,6 +16,8 @@ export interface Contracts {
   knowsException(name: string, from: ContractOutline): boolean;
   /** Whether a value of no declared type can be asked if it is empty, as `len` asks any container. */
   measuresAnything?: boolean;
+  /** Whether `==` on two objects asks only if they are one, which is not what a comment means by "equal". */
+  comparesIdentities?: boolean;
   /** Whether a test of `value` for the type `tested` compiles. `related` says that one is a subtype of the other. */
   mayTest(value: ValueType, tested: ValueType, related: boolean): boolean;
   notation(path: string): Notation;

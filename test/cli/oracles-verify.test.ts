@@ -2,7 +2,7 @@ import { spawnSync } from 'node:child_process';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { oraclesReportSchema } from '../../engine/reports/oracles';
-import { checkout, copyExample, pythons, snapshot } from '../support/project';
+import { checkout, copyExample, makeProject, pythons, snapshot } from '../support/project';
 
 const oracles = (cwd: string, ...args: string[]) =>
   spawnSync(process.execPath, [join(checkout, 'dist', 'cli.js'), 'oracles', ...args], { cwd, encoding: 'utf8' });
@@ -23,6 +23,15 @@ describe('inquest oracles --verify', () => {
     expect(new Set(functions.flatMap((each) => each.oracles.map((oracle) => oracle.status)))).toEqual(
       new Set(['holds']),
     );
+  });
+
+  it('does not blame the code for bounds between which no result could lie', () => {
+    const picks = (name: string, value: string) =>
+      `/** @returns a number between min (inclusive) and max (exclusive) */
+      export function ${name}(min: number, max: number): number { return ${value}; }\n`;
+    const cwd = makeProject({ 'pick.ts': picks('lowest', 'min') + picks('highest', 'max') });
+    const { functions } = oraclesReportSchema.parse(JSON.parse(oracles(cwd, '.', '--verify', '--json').stdout));
+    expect(functions.map((each) => each.oracles[0]?.status)).toEqual(['holds', 'violated']);
   });
 
   it('exits with 2 when nothing can be run', () => {

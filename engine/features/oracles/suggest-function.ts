@@ -3,6 +3,7 @@ import type { Oracle } from '../../languages/oracle-tree';
 import type { Workspace } from '../../workspace/workspace';
 import { draftOf } from './grammar/parse-oracle';
 import type { Question, Scope } from './grammar/scope';
+import { qualified } from './reading/qualifications';
 import { type Sentence, sentencesOf } from './reading/sentences';
 import { wordsOf } from './reading/words';
 import type { Scorer } from './scorers/scorer';
@@ -32,7 +33,8 @@ export async function findOracles(scope: Scope, scorer: Scorer): Promise<Finding
   const findings: Finding[] = [];
   for (const question of questionsIn(scope)) {
     for (const { tokens, confidence } of await scorer.read(question)) {
-      const oracle = draftOf(question, tokens)?.oracle;
+      const read = draftOf(question, tokens)?.oracle;
+      const oracle = read && qualified(read, question.sentence, scope);
       if (oracle) findings.push({ oracle, sentence: question.sentence, confidence });
     }
   }

@@ -100,6 +100,8 @@ export function compare(scope: Scope, operator: Comparison, left: Term, right: T
   if (sign) return { node: 'compare', operator, left: sign, right };
   const [a, b] = [left.type, right.type];
   const isEquality = operator === '==' || operator === '!=';
+  const areObjects = [a, b].every((type) => type.kind === 'object' || isContainer(type));
+  if (areObjects && scope.contracts.comparesIdentities && left.node !== 'result' && !isFixed(right)) return undefined;
   const areAlike = (a.kind === 'string' && b.kind === 'string') || fits(scope, right, a) || fits(scope, left, b);
   // Java compares a primitive with nothing but its like.
   const isLegal = (mayBeNumber(a) && mayBeNumber(b)) || (isEquality && areAlike && a.nullable === b.nullable);

@@ -8,6 +8,7 @@ import { linesOf } from '../../../workspace/line-edits';
 import type { SuggestedFunction } from '../suggestion';
 import { CallLog, keyOf, type MadeCall } from './call-log';
 import { cluesOf, placesIn } from './clues';
+import { emptyRangeOf } from './empty-range';
 import { InputSource } from './input-source';
 import { Judge, type Ruling } from './judge';
 import { whyUnchecked } from './reasons';
@@ -59,7 +60,9 @@ export async function checkFunction(checking: Checking, suggested: SuggestedFunc
   const guards = oracles.flatMap((oracle) => (oracle.kind === 'post' ? (oracle.guard ?? []) : oracle.condition));
   const before = [...new Set([...guards, ...guards.flatMap(casesOf)])];
   const after = oracles.flatMap((oracle) => (oracle.kind === 'post' ? conditionsOf(oracle) : []));
-  const log = new CallLog(caller, { target, callee, before, after }, checking.signal);
+  const emptyRanges = new Map(oracles.map((oracle) => [oracle, emptyRangeOf(oracle)]));
+  const watched = [...before, ...[...emptyRanges.values()].filter((each) => each !== undefined)];
+  const log = new CallLog(caller, { target, callee, before: watched, after }, checking.signal);
   const text = file.workspace.read(file.path) ?? '';
   const code = codeOf(target, file.path, text);
   const clues = cluesOf(oracles.flatMap(conditionsOf), callee, code, text);
@@ -75,9 +78,16 @@ export async function checkFunction(checking: Checking, suggested: SuggestedFunc
   const isEnough = (calls: MadeCall[]) =>
     before.every((condition) =>
       [true, false].every((side) => calls.some((made) => log.truthOf(made, condition, 'before') === side)),
+    ) &&
+    oracles.every(
+      (oracle) =>
+        oracle.kind !== 'post' ||
+        calls.some(
+          (made) => made.result.ending === 'returned' && (!oracle.guard || log.truthOf(made, oracle.guard, 'before')),
+        ),
     );
   const calls = await searchCalls({ log, source, clues, random, isEnough });
-  const judge = new Judge(log, oracles, open, unreadRules(target, callee, oracles), calls);
+  const judge = new Judge(log, oracles, open, unreadRules(target, callee, oracles), calls, emptyRanges);
   const findings: Finding[] = [];
   for (const { oracle, report } of suggested.suggestions) {
     const finding = await findingFor(oracle, calls, judge, log);

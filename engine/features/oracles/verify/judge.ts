@@ -33,6 +33,7 @@ export class Judge {
     private readonly openExceptions: string[],
     private readonly unread: UnreadRule[],
     private readonly evidence: MadeCall[],
+    private readonly emptyRanges: Map<Oracle, Condition | undefined>,
   ) {}
 
   rule(oracle: Oracle, made: MadeCall): Ruling {
@@ -103,6 +104,8 @@ export class Judge {
     if (!promised) return 'unmet';
     const truth = this.log.truthOf(made, promised, 'after');
     if (truth !== false) return truth ? 'supports' : 'unevaluated';
+    const emptyRange = this.emptyRanges.get(oracle);
+    if (emptyRange && this.log.truthOf(made, emptyRange, 'before')) return 'unmet';
     // Docs rarely say whether they mean the state before a call or that after it.
     if (this.log.truthOf(made, promised, 'untouched') || sideAt('after') !== side) return 'other-promise';
     const isExceptionDue = this.oracles.some(

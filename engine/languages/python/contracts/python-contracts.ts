@@ -40,6 +40,7 @@ export const pythonContracts: Contracts = {
   knowsException: (name, from) =>
     /^\w+(\.\w+)+$/.test(name) || builtInException.test(name) || from.imports.some(({ local }) => local === name),
   measuresAnything: true,
-  mayTest: () => true,
+  // Of a float, "is an integer" speaks of its value.
+  mayTest: (value, tested) => !(value.kind === 'real' && tested.kind === 'integer'),
   notation: () => pythonNotation,
 };

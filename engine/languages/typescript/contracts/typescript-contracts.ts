@@ -32,6 +32,7 @@ export const typescriptContracts: Contracts = {
     /^(Type|Range|Syntax|Reference|URI|Eval|Aggregate)?Error$/.test(name) ||
     from.imports.some(({ local }) => local === name),
   // `instanceof` does not compile on a primitive, and an interface has no value to stand after it.
+  comparesIdentities: true,
   mayTest: (value, tested) =>
     [...operators, 'integer'].includes(tested.text) ||
     value.kind === 'unknown' ||

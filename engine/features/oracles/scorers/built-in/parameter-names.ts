@@ -55,6 +55,7 @@ function profilesOf(scope: Scope): Profile[] {
         name.toLowerCase(),
         ...nameWords(name).slice(-1),
         ...(kindWords[name === 'Iterable' ? 'collection' : kind] ?? []),
+        ...(kind === 'list' && scope.parameters.length === 1 && !scope.receiver ? ['array'] : []),
       ];
       return {
         term,

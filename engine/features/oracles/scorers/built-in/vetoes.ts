@@ -1,4 +1,4 @@
-import type { Condition } from '../../../../languages/oracle-tree';
+import { type Condition, partsOf } from '../../../../languages/oracle-tree';
 import type { Draft } from '../../grammar/parse-oracle';
 import type { Question } from '../../grammar/scope';
 import type { Keyword } from '../../grammar/tokens';
@@ -7,6 +7,9 @@ const wordSet = (text: string) => new Set(text.split(' '));
 const conditionals = wordSet('if iff when whenever unless once until otherwise');
 const returning = wordSet('return returns returned result');
 const demanding = wordSet('must should may can shall needs has required expected assumed preconditions');
+const later = wordSet('now after afterwards afterward');
+const allowsNull = /\bor (null|undefined)\b/;
+const ofAnotherFunction = /\b(function|callable|callback|predicate|lambda|closure),? (that|which) returns\b/i;
 const measuring = /^(len|length|size|long|short|element|item|entr|value|character)/;
 const measures: Keyword[] = ['.size', 'size-of', 'same-size'];
 
@@ -22,8 +25,14 @@ export function isVetoed({ sentence, words }: Question, { oracle, tokens }: Draf
   if (isOfEither && plain.includes('both')) return true;
 
   const isDescription = sentence.part.slot === 'description';
-  if (oracle.kind === 'pre') return isDescription && !says(demanding);
-  if (oracle.kind === 'throws' || oracle.guard) return false;
+  if (oracle.kind === 'pre') {
+    const testsNull = partsOf(oracle.condition).some((part) => part.node === 'is' && part.quality === 'null');
+    return (isDescription && !says(demanding)) || (!testsNull && allowsNull.test(plain.join(' ')));
+  }
+  if (oracle.kind === 'throws') return /\(optional\)/i.test(sentence.text);
+  if (ofAnotherFunction.test(sentence.text)) return true;
+  // A guard speaks of the state before the call.
+  if (oracle.guard) return says(later) && partsOf(oracle.guard).some(({ node }) => node === 'this');
   const { consequent } = oracle;
   if ((isDescription && !says(returning)) || (fixesResult(consequent) && says(conditionals))) return true;
   // "The graph of the series" and "the quantile value" do not say that an argument comes back.

@@ -1,0 +1,53 @@
+import { type Condition, conditionsOf, type Oracle, partsOf, type Term } from '../../../languages/oracle-tree';
+import type { Scope } from '../grammar/scope';
+import { type Sentence, sentencesOf } from './sentences';
+import { wordsOf } from './words';
+
+const ignoresCase = /\bcase[- ]insensitive|\b(ignor\w+|regardless of) (the )?case\b|\bcase is ignored/i;
+const exempts =
+  /\b(not (be )?(checked|raised?|thrown?)|no (error|exception) (is|will)|(instead of|rather than) (rais|throw))/i;
+const addsCase = /\balso (returns?|counts?|(considered|treated|regarded)\b)|^otherwise\b(?!.*\b(false|true)\b)/i;
+const tolerance = /^(\w+_)?([ar]?tol|tolerance|eps|epsilon)$/i;
+
+/**
+ * What is left of a reading beside the rest of its comment, which a scorer does not see. These words only ever take a
+ * claim away.
+ */
+export function qualified(oracle: Oracle, sentence: Sentence, { target, parameters }: Scope): Oracle | undefined {
+  const others = target.doc.flatMap(sentencesOf).filter(({ text }) => text !== sentence.text);
+  const parts = conditionsOf(oracle).flatMap(partsOf);
+  const unnamed = parameters
+    .map(({ name }) => name)
+    .filter((name) => !parts.some((part) => part.node === 'parameter' && part.name === name));
+
+  if (oracle.kind === 'throws') {
+    const isOfUnnamed = ({ text, part }: Sentence) =>
+      unnamed.some((name) => part.name === name || wordsOf(text).some((word) => word.text === name));
+    return others.some((other) => exempts.test(other.text) && isOfUnnamed(other)) ? undefined : oracle;
+  }
+  if (oracle.kind === 'pre' || !oracle.guard) return oracle;
+
+  const ofResult = others.filter(({ part }) => part.slot === 'description' || part.slot === 'return');
+  const guard = partsOf(oracle.guard);
+  if (guard.some(comparesText) && ofResult.some(({ text }) => ignoresCase.test(text))) return undefined;
+  if (guard.some(comparesReals) && unnamed.some((name) => tolerance.test(name))) return undefined;
+  const isOneCase = ofResult.some(
+    ({ text, part }) => addsCase.test(text) || (part === sentence.part && opensAlike(text, sentence.text)),
+  );
+  return isOneCase && oracle.consequent.node === 'holds' ? { ...oracle, alternative: undefined } : oracle;
+}
+
+function comparesText(part: Condition | Term): boolean {
+  const isText = ({ type }: Term) => ['string', 'character', 'unknown'].includes(type.kind);
+  if (part.node === 'compare') return isText(part.left) && isText(part.right);
+  return part.node === 'contains' ? isText(part.item) : part.node === 'member' && (part.arguments ?? []).some(isText);
+}
+
+const comparesReals = (part: Condition | Term): boolean =>
+  part.node === 'compare' && ['real', 'unknown'].includes(part.left.type.kind);
+
+/** As two sentences do that both begin "Returns true if". */
+function opensAlike(one: string, other: string): boolean {
+  const [a, b] = [one, other].map((text) => /^.*?\b(if|when)\b/i.exec(text)?.[0]);
+  return a !== undefined && a === b;
+}
