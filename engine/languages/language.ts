@@ -61,6 +61,6 @@ export interface Mutation {
   end: number;
   text: string;
   description: string;
-  /** From 0 to 1: how often an edit of this kind is the true fix, next to the other kinds. */
+  /** How often an edit of this kind is the true fix: 1 for an operator's likeliest swap, more for a telltale slip. */
   likelihood: number;
 }

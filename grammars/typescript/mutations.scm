@@ -7,6 +7,9 @@
 [(augmented_assignment_expression) (update_expression)] @update
 (unary_expression) @negation
 (number) @number
+(regex) @pattern
+(assignment_expression) @assignment
+(for_in_statement) @loop
 [(true) (false)] @boolean
 (call_expression) @call
 (member_expression) @member

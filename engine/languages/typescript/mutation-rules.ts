@@ -34,11 +34,45 @@ const isSimple = (node: SyntaxNode) => /^(identifier|(member|call|subscript)_exp
 const shifted = (node: SyntaxNode, likelihood: number): Mutation[] =>
   isSimple(node) ? offByOne(node, likelihood) : [];
 
+/** Pages, rows and the like count from one for people, and from zero in an offset. */
+const countedFromOne = (factor: SyntaxNode): Mutation[] =>
+  isSimple(factor) && /(page|row|line|month|day|attempt)(no|num|number)?$/i.test(factor.text)
+    ? [replace(factor, `(${factor.text} - 1)`, 1.1)]
+    : [];
+
 function isInAsyncFunction({ parent }: SyntaxNode): boolean {
   if (!parent) return false;
   return /function|method_definition/.test(parent.type)
     ? parent.children.some(({ type }) => type === 'async')
     : isInAsyncFunction(parent);
+}
+
+/** A call's promise may be wanted as it is, so those of functions that the file marks `async` are the likeliest. */
+function awaited(call: SyntaxNode): Mutation[] {
+  const { parent } = call;
+  const callee = call.childForFieldName('function');
+  if (!parent || !callee || parent.type === 'await_expression' || !isInAsyncFunction(call)) return [];
+  if (parent.type === 'member_expression' && /^(then|catch|finally)$/.test(parent.lastChild?.text ?? '')) return [];
+  const name = (callee.childForFieldName('property') ?? callee).text;
+  const isAsync =
+    /^\w+$/.test(name) &&
+    new RegExp(`\\basync\\s+(function\\s+)?${name}\\b|\\b${name}\\s*[=:]\\s*async\\b`).test(call.tree.rootNode.text);
+  const standsAlone =
+    /^(variable_declarator|(expression|return)_statement|(assignment|parenthesized|unary)_expression)$/;
+  if (!isAsync && !standsAlone.test(parent.type)) return [];
+  const text = /^(member|subscript)_/.test(parent.type) ? `(await ${call.text})` : `await ${call.text}`;
+  return [replace(call, text, isAsync && parent.type !== 'return_statement' ? 1.5 : 0.6)];
+}
+
+/** Methods that leave their object as it was, so that a call whose result is dropped did nothing. */
+const changesNothing = /^(trim\w*|to(Lower|Upper)Case|replace(All)?|pad(Start|End)|slice|substring|concat|filter|map)$/;
+
+function resultKept(statement: SyntaxNode): Mutation[] {
+  const callee = statement.firstNamedChild?.childForFieldName('function');
+  const [target, method] = ['object', 'property'].map((field) => callee?.childForFieldName(field));
+  if (!target || !/^(identifier|member_expression)$/.test(target.type) || !changesNothing.test(method?.text ?? ''))
+    return [];
+  return [replace(statement, `${target.text} = ${statement.text}`, 1.2, `Keep the result of ${brief(statement.text)}`)];
 }
 
 /** One rule for each capture in grammars/typescript/mutations.scm. */
@@ -57,7 +91,27 @@ export const mutationRules: Record<string, Rule> = {
     if (/^(&&|\|\||\?\?)$/.test(operator.type)) return [...swaps, ...keepOneSide(node, 0.35)];
     if (/^([=!]==?|in|instanceof)$/.test(operator.type)) return swaps;
     const dropOne = right.text === '1' ? [replace(node, left.text, 1)] : keepOneSide(node, 0.2);
-    return [...dropOne, ...swaps, ...swapPlaces(left, right, node, 0.4)];
+    const fromOne = operator.type === '*' ? [left, right].flatMap(countedFromOne) : [];
+    return [...dropOne, ...fromOne, ...swaps, ...swapPlaces(left, right, node, 0.4)];
+  },
+  assignment(node) {
+    const sign = node.children.find(({ type }) => type === '=');
+    if (!sign) return [];
+    const isCondition = node.parent?.type === 'parenthesized_expression' && node.parent.parent?.type === 'if_statement';
+    if (isCondition) return [replace(sign, '===', 1.2)];
+    const inLoop =
+      /^(for|while)_/.test(node.parent?.parent?.parent?.type ?? '') ||
+      /^(for|while)_/.test(node.parent?.parent?.type ?? '');
+    return inLoop ? [replace(sign, '+=', 0.7)] : [];
+  },
+  loop: (node) => swapOperators(node, { in: ['of'] }),
+  pattern(node) {
+    const flags = node.childForFieldName('flags')?.text ?? '';
+    const replaces = /\.replace$/.test(node.parent?.parent?.childForFieldName('function')?.text ?? '');
+    return [
+      ...(replaces && !flags.includes('g') ? [replace(node, `${node.text}g`, 1.2)] : []),
+      ...(flags.includes('i') ? [] : [replace(node, `${node.text}i`, 0.3)]),
+    ];
   },
   update: (node) => swapOperators(node, operatorSwaps),
   negation(node) {
@@ -75,10 +129,11 @@ export const mutationRules: Record<string, Rule> = {
     const takesBounds = /\.(slice|splice|substring|subarray|at|charAt)$/.test(
       node.childForFieldName('function')?.text ?? '',
     );
-    const mayBePromise = /^(variable_declarator|expression_statement|return_statement)$/.test(node.parent?.type ?? '');
+    const sortsAsText = /\.(sort|toSorted)\(\)$/.test(node.text);
     return [
       ...(takesBounds ? given.flatMap((bound) => shifted(bound, 0.6)) : []),
-      ...(mayBePromise && isInAsyncFunction(node) ? [replace(node, `await ${node.text}`, 0.6)] : []),
+      ...(sortsAsText ? [replace(list, '((a, b) => a - b)', 1.2, 'Sort by number, with `(a, b) => a - b`')] : []),
+      ...awaited(node),
       ...given.slice(1).flatMap((second, index) => swapPlaces(given[index] ?? second, second, node, 0.5)),
     ];
   },
@@ -108,6 +163,7 @@ export const mutationRules: Record<string, Rule> = {
       node.type === 'expression_statement' && !node.nextNamedSibling && !/assignment|yield/.test(inner?.type ?? '');
     const empty = node.parent?.type === 'statement_block' ? '' : '{}';
     return [
+      ...resultKept(node),
       ...(forgotReturn ? [replace(node, `return ${node.text}`, 0.5, `Return ${brief(node.text)}`)] : []),
       replace(node, empty, 0.15, `Remove ${brief(node.text)}`),
     ];

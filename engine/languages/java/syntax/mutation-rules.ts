@@ -61,15 +61,26 @@ function equality(node: SyntaxNode, left: SyntaxNode, right: SyntaxNode, variabl
   return [...swaps.slice(0, 1), ...(types.some((type) => /^\p{Ll}/u.test(type)) ? [] : [byValue])];
 }
 
+/** Whether the variable or the method's result that an expression goes to is declared as a fraction. */
+function wantsFraction({ parent }: SyntaxNode): boolean {
+  if (!parent) return false;
+  if (!/^(local_variable|method|field)_declaration$/.test(parent.type)) return wantsFraction(parent);
+  return /^(double|float)$/i.test(parent.childForFieldName('type')?.text ?? '');
+}
+
 function arithmetic(node: SyntaxNode, left: SyntaxNode, right: SyntaxNode, variables: Variable[]): Mutation[] {
   if (typeOf(node, variables) === 'String') return [...swapPlaces(left, right, node, 0.3), ...keepOneSide(node, 0.15)];
   const operator = node.childForFieldName('operator')?.type ?? '';
   const wider = { '/': 'double', '*': 'long' }[operator];
+  // The type of a call or of an array's length is unknown here, and is most often whole.
+  const type = typeOf(left, variables) ?? (operator === '/' ? 'int' : '');
+  const isNarrow =
+    (operator === '/' ? /^(int|long|Integer|Long)$/ : /^int$/).test(type) && !/^\((double|float)\)/.test(left.text);
   return [
     ...(right.text === '1' ? [replace(node, left.text, 1)] : keepOneSide(node, 0.2)),
     ...swapOperators(node, commonOperatorSwaps),
     ...(/^[-/%]$/.test(operator) ? swapPlaces(left, right, node, 0.4) : []),
-    ...(wider && typeOf(left, variables) === 'int' ? [replace(left, `(${wider}) ${left.text}`, 0.5)] : []),
+    ...(wider && isNarrow ? [replace(left, `(${wider}) ${left.text}`, wantsFraction(node) ? 1.2 : 0.5)] : []),
   ];
 }
 

@@ -67,6 +67,7 @@ describe("Java's mutations", () => {
   it.each([
     ['int a, int b', 'return a > b;', 'return a >= b;'],
     ['int a, int b', 'return a / b;', 'return (double) a / b;'],
+    ['long a', 'return sum() / a;', 'return (double) sum() / a;'],
     ['String a, String b', 'return a == b;', 'return a.equals(b);'],
     ['String s', 's.trim();', 's = s.trim();'],
     ['String s, int n', 'return s.substring(n);', 'return s.substring(n + 1);'],

@@ -31,3 +31,21 @@ it('offers the edits that mend common slips, and none in a type', () => {
   expect(edits.map((edit) => edit.text)).toEqual(expect.arrayContaining(['await load(a)', '<=', '??']));
   expect(edits.filter(({ start }) => start < text.indexOf('{'))).toEqual([]);
 });
+
+it.each([
+  ['if (has(a)) return 1;', 'if (await has(a)) return 1;'],
+  ['return load(a).size; async function load() {}', 'return (await load(a)).size; async function load() {}'],
+  ['return a.sort();', 'return a.sort((a, b) => a - b);'],
+  ["return a.replace(/ /, '-');", "return a.replace(/ /g, '-');"],
+  ['a.trim(); return a;', 'a = a.trim(); return a;'],
+  ['if (a = 1) return a;', 'if (a === 1) return a;'],
+  ['for (const b in a) sum += b;', 'for (const b of a) sum += b;'],
+  ['for (const b of a) { sum = b; }', 'for (const b of a) { sum += b; }'],
+  ['return a.page * 10;', 'return (a.page - 1) * 10;'],
+])('mends `%s` as `%s`', (body, mended) => {
+  const text = `async function f(a) { ${body} }`;
+  const mutants = syntax
+    .mutations(text, { startLine: 1, endLine: 1 })
+    .map((edit) => text.slice(0, edit.start) + edit.text + text.slice(edit.end));
+  expect(mutants).toContain(`async function f(a) { ${mended} }`);
+});
