@@ -1,9 +1,9 @@
 import type { TestResult } from '../../../languages/testing';
-import type { Candidate, CaseFile } from '../case-file';
+import type { Candidate, CaseFile, FailingTest } from '../case-file';
 import { ochiai } from '../ranking/ochiai';
 import type { Signals } from '../ranking/rank-candidates';
 import { type LiveCase, rankLive } from '../ranking/rank-live';
-import type { Dossier } from './dossier';
+import type { Dossier, FailedResult } from './dossier';
 import type { Lab } from './lab';
 import { asFailingTest, followTrails, type Trail } from './trail';
 
@@ -45,10 +45,20 @@ function shareAmongFailures(leads: Lead[], failing: TestResult[]): Lead[] {
     .sort((a, b) => b.logit - a.logit);
 }
 
+/** When a check fails in a callback of the test's own, the code on the stack only handed it the result. */
+function asRanked(lab: Lab, dossier: Dossier, failed: FailedResult): FailingTest {
+  const test = asFailingTest(lab, dossier, failed);
+  const { file, startLine, endLine } = test.location;
+  const [innermost] = test.stack;
+  const inTest = innermost?.file === file && startLine <= innermost.line && innermost.line <= endLine;
+  if (!inTest || failed.failure.kind !== 'assertion') return test;
+  return { ...test, stack: test.stack.filter((frame) => frame.file === file) };
+}
+
 export function liveCaseOf(lab: Lab, dossier: Dossier, trails: Trail[]): LiveCase {
   const failures = dossier.all.filter(({ status }) => status === 'failed').length;
   const caseFile: CaseFile = {
-    failingTests: dossier.failing.slice(0, maxFailingTests).map((failed) => asFailingTest(lab, dossier, failed)),
+    failingTests: dossier.failing.slice(0, maxFailingTests).map((failed) => asRanked(lab, dossier, failed)),
     candidates: trails.map(({ unit: { path, topLevel, ...candidate }, failed, passed }) => ({
       ...candidate,
       ochiai: ochiai(failed.length, passed.length, failures),
