@@ -87,6 +87,8 @@ export const testInfoSchema = z.object({
   titles: z.array(z.string()),
   /** Other names that people know it by, such as a display name. */
   aliases: z.array(z.string()).optional(),
+  /** It may declare tests with titles of their own as it runs. Their ids add ` > title` to its own. */
+  mayHaveSubtests: z.boolean().optional(),
   definition: placeSchema.optional(),
   /** The project's configuration does not run it unless it is asked for. */
   leftOut: z.boolean(),

@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -76,21 +77,22 @@ final class Catalogue {
         Object source = node.getSource().orElse(null);
         List<String> titles = new ArrayList<>(outer);
         if (plan.getChildren(node).isEmpty() && (node.isTest() || source instanceof MethodSource)) {
-            addTest(node, source instanceof MethodSource ? (MethodSource) source : null, file, suite, titles);
+            addTest(plan, node, source instanceof MethodSource ? (MethodSource) source : null, file, suite, titles);
             return;
         }
         String inner = source instanceof ClassSource ? ((ClassSource) source).getClassName() : suite;
         suites.add(inner);
         // JUnit lists the methods of a parameterized class only as it runs, so the class stands for them all.
         if (plan.getChildren(node).isEmpty() && node.getUniqueId().matches(".*class-template:[^/]*")) {
-            addTest(node, null, file, inner, titles);
+            addTest(plan, node, null, file, inner, titles);
             return;
         }
         if (!inner.equals(suite)) titles.add(Show.nameOf(load(inner)));
         for (TestIdentifier child : plan.getChildren(node)) add(plan, child, file, inner, titles);
     }
 
-    private void addTest(TestIdentifier node, MethodSource source, String file, String suite, List<String> titles)
+    private void addTest(
+            TestPlan plan, TestIdentifier node, MethodSource source, String file, String suite, List<String> titles)
             throws ReflectiveOperationException {
         TestCase test = new TestCase();
         Method method = source == null ? null : methodOf(source);
@@ -113,13 +115,28 @@ final class Catalogue {
         test.uniqueId = node.getUniqueId();
         test.file = file;
         test.titles = titles;
-        String unqualified = suite.substring(suite.lastIndexOf('.') + 1);
-        test.aliases =
-                List.of(node.getDisplayName(), suite + "#" + title, suite + "." + title, unqualified + "#" + title);
+        test.aliases = aliasesOf(plan, node, suite, title);
         test.place = byId.size();
         for (TestTag tag : node.getTags()) test.leftOut |= excludedTags.contains(tag.getName());
         byId.put(test.id, test);
         byUniqueId.put(test.uniqueId, test);
+    }
+
+    /** Its names as reports show them, by display names, and as builds take them, by its class. */
+    private static List<String> aliasesOf(TestPlan plan, TestIdentifier node, String suite, String title) {
+        List<String> aliases = new ArrayList<>();
+        List<String> shown = new ArrayList<>();
+        for (TestIdentifier each = node; each.getParentId().isPresent(); each = plan.getParent(each).orElseThrow()) {
+            shown.add(0, each.getDisplayName());
+            for (String separator : List.of(" ", " > ")) aliases.add(String.join(separator, shown));
+        }
+        for (String owner : List.of(suite, suite.substring(suite.lastIndexOf('.') + 1))) {
+            for (String separator : List.of("#", ".", " ", " > ")) {
+                aliases.add(owner + separator + title);
+                aliases.add(owner.replace("$", separator.equals("#") ? "." : separator) + separator + title);
+            }
+        }
+        return new ArrayList<>(new LinkedHashSet<>(aliases));
     }
 
     private Method methodOf(MethodSource source) throws ReflectiveOperationException {

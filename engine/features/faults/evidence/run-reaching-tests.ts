@@ -81,7 +81,8 @@ export async function runReachingTests(lab: Lab, dossier: Dossier, request: Expl
 
 function named(lab: Lab, tests: Parameters<typeof selectTests>[1], name: string) {
   try {
-    return selectTests(lab, tests, name, undefined).tests;
+    const selection = selectTests(lab, tests, name, undefined);
+    return selection.notFound ? [] : selection.tests;
   } catch (error) {
     // The test may be in a later batch.
     if (error instanceof ProblemError) return [];

@@ -35,6 +35,7 @@ export async function runTestFile(
     if (result === dossier.failing[0]) onFirstFailure();
   });
   const [first] = dossier.asked;
+  if (!first && selection.notFound) throw selection.notFound(results);
   if (!first) {
     const labels = results.slice(0, 5).map(({ id }) => id.split('::').at(-1));
     const cure =

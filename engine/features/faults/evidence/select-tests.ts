@@ -9,6 +9,8 @@ export interface Selection {
   narrowed: boolean;
   /** Picks the asked-for results of those tests, which matters when one subtest was named. */
   wants(result: TestResult): boolean;
+  /** Set when no listed test has the name, and `tests` are only those that may turn out to hold it. */
+  notFound?(results: TestResult[]): ProblemError;
 }
 
 export function selectTests(lab: Lab, all: TestInfo[], name: string | undefined, line: number | undefined): Selection {
@@ -34,10 +36,18 @@ export function selectTests(lab: Lab, all: TestInfo[], name: string | undefined,
   if (selection) return selection;
   // An editor's label for a test need not be the runner's name for it.
   if (atLine.length > 0) return { tests: atLine, narrowed: true, wants: () => true };
-  const names = [...new Set(all.map(({ titles }) => titles.join(' > ')))];
+  const notFound = (results: TestResult[]) =>
+    noSuchTest(file, name, [...all.map(({ titles }) => titles), ...results.map((result) => titlesOf(all, result))]);
+  const tests = all.filter(({ mayHaveSubtests }) => mayHaveSubtests);
+  if (tests.length === 0) throw notFound([]);
+  return { tests, narrowed: true, wants: (result) => runsOf(titlesOf(all, result)).includes(name), notFound };
+}
+
+function noSuchTest(file: string, name: string, known: string[][]): ProblemError {
+  const names = [...new Set(known.map((titles) => titles.join(' > ')))];
   const gap = (other: string) => Math.min(distance(name, other), distance(name, other.split(' > ').at(-1) ?? ''));
   const nearest = names.toSorted((a, b) => gap(a) - gap(b)).slice(0, 3);
-  throw new ProblemError(
+  return new ProblemError(
     'no-such-test',
     `${file} has no test named "${name}".`,
     `The nearest are: ${nearest.join(', ')}.`,
@@ -46,9 +56,18 @@ export function selectTests(lab: Lab, all: TestInfo[], name: string | undefined,
 
 const separators = [' ', ' > ', '::', '.'];
 const withoutCase = (title: string) => title.replace(/\[.*\]$/s, '');
+const spellings = (titles: string[]) => separators.map((separator) => titles.join(separator));
+
+/** The names of a test, and of each suite around it, whole or with outer suites left off. */
+const runsOf = (titles: string[]) =>
+  titles.flatMap((_, last) => titles.slice(0, last + 1).flatMap((_, from) => spellings(titles.slice(from, last + 1))));
+
+const titlesOf = (tests: TestInfo[], { id, testId }: TestResult) => [
+  ...(tests.find((test) => test.id === testId)?.titles ?? []),
+  ...id.slice(testId.length).split(' > ').slice(1),
+];
 
 function byName(tests: TestInfo[], name: string): Selection | undefined {
-  const spellings = (titles: string[]) => separators.map((separator) => titles.join(separator));
   const namesOf = ({ id, titles, aliases = [] }: TestInfo) => [
     id,
     ...aliases,
@@ -60,6 +79,7 @@ function byName(tests: TestInfo[], name: string): Selection | undefined {
     namesOf,
     (test) => namesOf(test).map(withoutCase),
     ({ titles }) => titles.flatMap((_, last) => spellings(titles.slice(0, last + 1))),
+    ({ titles }) => runsOf(titles),
   ];
   for (const rule of rules) {
     const matching = tests.filter((test) => rule(test).includes(name));
@@ -68,7 +88,9 @@ function byName(tests: TestInfo[], name: string): Selection | undefined {
   // Subtests are known only once they have run, so the name is split into a test and a label.
   const labelIn = (test: TestInfo) =>
     namesOf(test).flatMap((own) =>
-      name.startsWith(`${own} `) ? [name.slice(own.length).replace(/^ (> )?/, '')] : [],
+      name.startsWith(own) && /^( |\[\d+]$)/.test(name.slice(own.length))
+        ? [name.slice(own.length).replace(/^ (> )?/, '')]
+        : [],
     )[0];
   const parent =
     tests.find((test) => /^[[(]/.test(labelIn(test) ?? '')) ??

@@ -45,6 +45,7 @@ const listedSchema = z.object({
   /** Where it is declared: a stack, or a line of the file. */
   origin: z.union([z.string(), z.int()]),
   leftOut: z.boolean(),
+  mayHaveSubtests: z.boolean().optional(),
 });
 export type Listed = z.infer<typeof listedSchema>;
 

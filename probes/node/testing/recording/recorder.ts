@@ -17,6 +17,7 @@ export const framesKept = 100;
 /** A test or a suite. */
 export class Entry implements Listed {
   leftOut = false;
+  mayHaveSubtests?: boolean;
   private readonly namesakes = new Map<string, number>();
 
   constructor(
@@ -82,14 +83,16 @@ export class Recorder {
   }
 
   list(tests: Entry[]): void {
-    const listed = tests.map(({ id, titles, origin, leftOut }) => ({ id, titles, origin, leftOut }));
+    const listed = tests.map(({ id, titles, origin, leftOut, mayHaveSubtests }) => {
+      return { id, titles, origin, leftOut, mayHaveSubtests };
+    });
     this.hasLoaded = true;
     send({ event: 'tests', tests: listed });
   }
 
   wants(test: Entry): boolean {
     const { name } = this.pass;
-    if (name && ` > ${test.titles.join(' > ')}`.endsWith(` > ${name}`)) return true;
+    if (name && (name === test.titles.join(' ') || ` > ${test.titles.join(' > ')}`.endsWith(` > ${name}`))) return true;
     return this.wanted?.has(test.id) ?? !test.leftOut;
   }
 

@@ -106,6 +106,7 @@ export class TestTree {
     const node: Node = { entry, isSuite, parent, test, wanted, children: [], cancelled: [] };
     parent.children.push(node);
     parent.hasSubtests = true;
+    entry.mayHaveSubtests = Boolean(body?.length) || /\b(test|it)\(/.test(String(body));
     if (test === entry) recorder.list([entry]);
     const given = args.find((arg) => typeof arg === 'object' && arg !== null);
     // What tests run at once cannot be told apart.

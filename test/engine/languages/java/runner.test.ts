@@ -49,7 +49,9 @@ describe.runIf(hasJava)("JUnit's tests", () => {
         failure: { message: expect.stringMatching(/SMALL.*LARGE/) },
       },
     ]);
-    expect(session.tests.find(({ id }) => id === 'BoxTest#fits')?.aliases).toContain('a box #1 fits');
+    expect(session.tests.find(({ id }) => id === 'BoxTest#fits')?.aliases).toEqual(
+      expect.arrayContaining(['a box #1 fits', 'BoxTest a box #1 fits', 'BoxTest > a box #1 fits']),
+    );
   });
 
   it.each([undefined, ...otherJdks])(

@@ -49,8 +49,24 @@ describe('selecting', () => {
     const report = await explain(root, 'half.test.js', { budgets: noExperiments, test: 'halves > of 3' });
     expect([resultsOf(report), report.spectrum?.passed]).toEqual([['halves > of 3 failed'], 1]);
     expect(report.failure?.message).toContain('half(n) === n / 2');
+    for (const test of ['of 3', 'halves of 3']) {
+      expect(resultsOf(await explain(root, 'half.test.js', { ...quickly, test }))).toEqual(['halves > of 3 failed']);
+    }
+    const { problem } = await explain(root, 'half.test.js', { ...quickly, test: 'of 4' });
+    expect(problem).toMatchObject({ code: 'no-such-test', cure: expect.stringContaining('halves > of 2') });
     const suite = await explain(root, 'half.test.js', { ...quickly, line: 5 });
     expect(resultsOf(suite)).toEqual(['more cases > counts its checks failed']);
+  });
+
+  it("does not say that a check in the test's callback failed in the code that called it", async () => {
+    const root = makeProject({
+      'later.js': 'exports.later = (n, callback) => callback(n + 1);',
+      'later.test.js': `${nodeTest} const { later } = require('./later');
+        test('hands on', () => later(1, (n) => assert.equal(n, 1)));`,
+    });
+    const { suspects } = await explain(root, 'later.test.js', quickly);
+    expect(suspects[0]?.name).toBe('later');
+    expect(JSON.stringify(suspects[0]?.evidence)).not.toContain('arose');
   });
 
   it('finds the tests of a source file, and blames a function that only the suite ran', async () => {
