@@ -9,7 +9,10 @@ const returning = wordSet('return returns returned result');
 const demanding = wordSet('must should may can shall needs has required expected assumed preconditions');
 const later = wordSet('now after afterwards afterward');
 const allowsNull = /\bor (null|undefined)\b/;
-const ofAnotherFunction = /\b(function|callable|callback|predicate|lambda|closure),? (that|which) returns\b/i;
+const ofAnotherFunction =
+  /\b(function|callable|callback|predicate|lambda|closure),? (that|which) (return|raise|throw)s\b/i;
+/** The scope of these negations is easily mistaken, and Python's `range(1, 5)` is no open interval. */
+const misleading = /\bnot both\b|\bnot (positive|negative) or (zero|0)\b|\brange\([^\])]*\)/i;
 const measuring = /^(len|length|size|long|short|element|item|entr|value|character)/;
 const measures: Keyword[] = ['.size', 'size-of', 'same-size'];
 
@@ -18,6 +21,8 @@ export function isVetoed({ sentence, words }: Question, { oracle, tokens }: Draf
   const plain = words.map((word) => word.plain);
   const says = (wanted: Set<string>) => plain.some((word) => wanted.has(word));
   if (!oracle || /^(for (example|instance)|e\.g\.)/i.test(sentence.text)) return true;
+  if (ofAnotherFunction.test(sentence.text) && oracle.kind !== 'pre') return true;
+  if (misleading.test(sentence.text)) return true;
   const isMeasured = tokens.some((token) => token.kind === 'keyword' && measures.includes(token.word));
   if (isMeasured && !plain.some((word, at) => measuring.test(word) && !(word === 'value' && plain[at - 1] === 'same')))
     return true;
@@ -30,7 +35,6 @@ export function isVetoed({ sentence, words }: Question, { oracle, tokens }: Draf
     return (isDescription && !says(demanding)) || (!testsNull && allowsNull.test(plain.join(' ')));
   }
   if (oracle.kind === 'throws') return /\(optional\)/i.test(sentence.text);
-  if (ofAnotherFunction.test(sentence.text)) return true;
   // A guard speaks of the state before the call.
   if (oracle.guard) return says(later) && partsOf(oracle.guard).some(({ node }) => node === 'this');
   const { consequent } = oracle;
