@@ -40,8 +40,11 @@ export function firstDifference(
   // How far two versions get before the same accident is no part of their behaviour.
   if (old.exception && !isWorded(old) && !isWorded(now)) return undefined;
   const as = (aspect: Difference['aspect'], found: Divergence | undefined) => found && { aspect, ...found };
+  const [before, after] = [old.details?.state?.result, now.details?.state?.result];
+  // The result of a run that raised is what its error carries.
+  const isComparable = !old.exception || (isWorded(old) && isWorded(now));
   return (
-    as('result', firstDivergence('result', old.details?.state?.result, now.details?.state?.result)) ??
+    as('result', isComparable ? firstDivergence(old.exception ? 'the error' : 'result', before, after) : undefined) ??
     as('state', stateDivergence(old, now, isShared)) ??
     as('result', deliveryDivergence(old, now)) ??
     as('calls', callDivergence(effectsOf(old), effectsOf(now))) ??
@@ -58,7 +61,8 @@ function deliveryDivergence(old: Observation, now: Observation): Divergence | un
   const waiting = (awaited: boolean) => (awaited ? 'to be awaited' : 'given at once');
   if (before.awaited !== after.awaited)
     return { path: 'result', old: waiting(before.awaited), new: waiting(after.awaited) };
-  const identity = (key: string | null) => (key === null ? 'a copy' : `the argument ${key} itself`);
+  const identity = (key: string | null) =>
+    key === null ? 'a copy' : `${key.startsWith('this.') ? '' : 'the argument '}${key} itself`;
   if (before.returnedArgument === after.returnedArgument) return undefined;
   return { path: 'result', old: identity(before.returnedArgument), new: identity(after.returnedArgument) };
 }
@@ -82,10 +86,10 @@ function leftBehind({ details }: Observation, isShared: (name: string) => boolea
   if (!details?.state) return places;
   const { arguments: given, invented, altered, globals } = details.state;
   for (const [key, value] of Object.entries({ ...invented, ...given })) {
-    if (typeof value === 'string') continue;
     if (Object.hasOwn(altered, key)) places.set(key, value);
     // An invented instance holds just the fields that were assigned.
-    else if (value.type === key) for (const [name, field] of value.entries) places.set(pathTo(key, value, name), field);
+    else if (typeof value !== 'string' && value.type === key)
+      for (const [name, field] of value.entries) places.set(pathTo(key, value, name), field);
   }
   for (const [name, value] of Object.entries(globals)) if (isShared(name)) places.set(name, value);
   for (const { kind, target, arguments: values } of details.events) {

@@ -9,7 +9,7 @@ import type { Loaded } from './load';
 import { Names } from './scope';
 import { declaredBy } from './source/ast';
 import { usesArguments } from './source/signatures';
-import { assignments, functionsIn, stateOf } from './state';
+import { assignments, carriedBy, functionsIn, stateOf } from './state';
 import { bodies, snapshot, Yielded } from './values/snapshots';
 import { standInOf } from './values/stand-in';
 import { World } from './values/world';
@@ -226,7 +226,8 @@ export class Run {
     const { value: response } = result;
     if (!standInOf(response) && String(Object(response)[Symbol.toStringTag]) === 'Response')
       bodies.set(response as Response, (await this.attempt(() => (response as Response).clone().text())).value);
-    const state = stateOf(world, this.names, caller.given, result.value);
+    const answer = result.failure ? carriedBy(result.failure.error) : result.value;
+    const state = stateOf(world, this.names, caller.given, answer);
     const isCallable = this.called === world.program.outline.functionNumbers.get(target);
     const call =
       isCallable && caller.call
@@ -246,36 +247,56 @@ export class Run {
   private async tryCallbacks(value: unknown): Promise<Record<string, Snapshot>> {
     const { world, hooks } = this;
     const results: Record<string, Snapshot> = {};
-    this.handedOn.unshift(...functionsIn(value, 'the returned value'));
+    const returned = functionsIn(value, 'the returned value').filter(([, each]) => hooks.numbers.has(each as object));
+    this.handedOn.unshift(...returned);
     for (let count = 0; count < mostCallbacks && !world.ending; count++) {
       const [name, callback] = this.handedOn.shift() ?? [];
       if (name === undefined) break;
-      if (!hooks.numbers.has(callback as object)) continue;
-      const [eventCount, outputLength] = [world.events.length, world.output.length];
-      hooks.limits.renew();
-      const { value: answer, failure, isPending } = await this.attempt(() => this.callBack(name, callback));
-      if (world.ending || isPending || (failure && !hooks.deliberate.has(failure.error))) continue;
-      const effects = world.events.slice(eventCount).filter(({ kind }) => kind !== 'query' && kind !== 'await');
-      const calls = effects.map(({ target, arguments: entries }, at): [string, Snapshot] => [
-        String(at),
-        { type: target, shape: 'sequence', entries },
-      ]);
-      // Whoever is handed a callback often has no use for its result.
-      const isAnswerUsed = name.startsWith('the returned value') && !/\.on[A-Z]\w*$/.test(name);
-      const entries: [string, Snapshot][] = [
-        ['calls', { type: '[]', shape: 'sequence', entries: calls }],
-        ['output', snapshot(world.output.slice(outputLength))],
-        [
-          failure ? 'error' : 'result',
-          snapshot(failure ? failure.error : isAnswerUsed || effects.length === 0 ? answer : undefined),
-        ],
-      ];
-      results[name] ??= { type: '{}', entries };
-      this.handedOn.push(...functionsIn(answer, `${name}()`));
+      const tried = hooks.numbers.has(callback as object) && (await this.tryCallback(name, callback, 1));
+      if (!tried) continue;
+      results[name] ??= tried.seen;
+      this.handedOn.push(...functionsIn(tried.answer, `${name}()`));
+    }
+    // What a closure remembers, as a counter or a debounce does, shows only in later calls.
+    for (const [name, callback] of returned.filter(([each]) => each in results && isAnswerUsed(each))) {
+      const tried = !world.ending && (await this.tryCallback(name, callback, 2));
+      if (tried) results[`${name} (called twice more)`] = tried.seen;
     }
     return results;
   }
+
+  /** Calls it so many times in a row, with no timer firing between. An accident gives nothing to compare. */
+  private async tryCallback(name: string, callback: unknown, times: number) {
+    const { world, hooks } = this;
+    const [eventCount, outputLength] = [world.events.length, world.output.length];
+    hooks.limits.renew();
+    const work = () => {
+      const answers = Array.from({ length: times }, () => this.callBack(name, callback));
+      return times > 1 && answers.some(types.isPromise)
+        ? Promise.all(answers).then((all) => all.at(-1))
+        : answers.at(-1);
+    };
+    const { value: answer, failure, isPending } = await this.attempt(work);
+    if (world.ending || isPending || (failure && !hooks.deliberate.has(failure.error))) return undefined;
+    const effects = world.events.slice(eventCount).filter(({ kind }) => kind !== 'query' && kind !== 'await');
+    const calls = effects.map(({ target, arguments: entries }, at): [string, Snapshot] => [
+      String(at),
+      { type: target, shape: 'sequence', entries },
+    ]);
+    const entries: [string, Snapshot][] = [
+      ['calls', { type: '[]', shape: 'sequence', entries: calls }],
+      ['output', snapshot(world.output.slice(outputLength))],
+      [
+        failure ? 'error' : 'result',
+        snapshot(failure ? failure.error : isAnswerUsed(name) || effects.length === 0 ? answer : undefined),
+      ],
+    ];
+    return { answer, seen: { type: '{}', entries } satisfies Snapshot };
+  }
 }
+
+/** Whoever is handed a callback often has no use for its result. */
+const isAnswerUsed = (name: string) => name.startsWith('the returned value') && !/\.on[A-Z]\w*$/.test(name);
 
 const isAsyncGenerator = (value: unknown): value is AsyncGenerator =>
   types.isGeneratorObject(value) && Symbol.asyncIterator in value;

@@ -23,9 +23,11 @@ export function stateOf(
     for (const [key, { value, first }] of [...world.supplied]) {
       const now = value instanceof Object ? snapshot(value) : (first ?? snapshot(value));
       invented[key] = now;
-      if (typeof first === 'object' && JSON.stringify(first) !== JSON.stringify(now)) altered[key] = first;
+      if (first !== undefined && JSON.stringify(first) !== JSON.stringify(now)) altered[key] = first;
     }
     const isMutable = typeof result === 'object' && result !== null && !standInOf(result);
+    const fields = [...world.supplied].filter(([key]) => key.startsWith('this.'));
+    const held = [...given, ...fields.map(([key, { value }]) => [key, value] as const)];
     return {
       ...{
         invented,
@@ -34,9 +36,18 @@ export function stateOf(
         globals: Object.fromEntries(names.changed()),
       },
       arguments: Object.fromEntries([...given.keys()].map((key) => [key, invented[key] ?? '(a promise)'])),
-      returnedArgument: (isMutable && [...given].find(([, value]) => value === result)?.[0]) || null,
+      returnedArgument: (isMutable && held.find(([, value]) => value === result)?.[0]) || null,
     };
   });
+}
+
+/** What a thrown error carries beside its class and its message, such as a `status` or a `cause`. */
+export function carriedBy(error: unknown): object | undefined {
+  if (!(error instanceof Error) || standInOf(error)) return undefined;
+  const fields = Object.entries(Object.getOwnPropertyDescriptors(error))
+    .filter(([name, { value }]) => value !== undefined && !/^(name|message|stack)$/.test(name))
+    .map(([name, { value }]) => [name, value]);
+  return Object.fromEntries(fields);
 }
 
 /** The answer to a call that every version makes only for its effect. */

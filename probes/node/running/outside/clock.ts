@@ -43,6 +43,10 @@ export class Clock {
     return this.lastId;
   }
 
+  isWaiting(id: number): boolean {
+    return this.timers.some((timer) => timer.id === id);
+  }
+
   cancel(id: number): void {
     this.timers = this.timers.filter((timer) => timer.id !== id);
   }

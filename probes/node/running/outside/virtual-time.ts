@@ -15,6 +15,9 @@ export function divert<T extends object>(owner: T, name: keyof T, virtual: Calla
   Object.defineProperty(owner, name, { value: Object.assign(diverted, real), writable: true, configurable: true });
 }
 
+/** Clearing one of these once it has fired does nothing. */
+const handles = new WeakSet<object>();
+
 function schedule(name: string, delay: unknown, action: unknown, given: unknown[]): object {
   const world = currentWorld();
   const milliseconds = name === 'setImmediate' ? 0 : Math.max(1, Number(delay) || 1);
@@ -23,6 +26,7 @@ function schedule(name: string, delay: unknown, action: unknown, given: unknown[
   const id = world.isLoading ? 0 : world.clock.after(milliseconds, perform, name === 'setInterval');
   const itself = () => handle;
   const handle: object = Object.create({ ref: itself, unref: itself, refresh: itself, [Symbol.toPrimitive]: () => id });
+  if (!world.isLoading) handles.add(handle);
   return handle;
 }
 
@@ -32,6 +36,7 @@ const nextTurn = (value: unknown) => new Promise((resolve) => schedule('setImmed
 
 function cancel(name: string, handle: unknown): void {
   if (handle === undefined || handle === null) return;
+  if (handles.has(handle) && !currentWorld().clock.isWaiting(Number(handle))) return;
   currentWorld().event('call', name === 'clearInterval' ? 'clearTimeout' : name, []);
   currentWorld().clock.cancel(Number(handle));
 }

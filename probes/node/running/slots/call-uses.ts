@@ -1,6 +1,6 @@
 import { isBuiltin } from 'node:module';
 import type * as t from '@babel/types';
-import { bare, dottedName, isFunction, isMember, keyOf } from '../source/ast';
+import { bare, dottedName, isFunction, isMember, keyOf, parentOf } from '../source/ast';
 import { builtinTypes } from '../types/shapes';
 import { moduleKey } from '../values/keys';
 import { awaited, callable, lookedUp, readMember, spread, testedFor } from './expression-uses';
@@ -21,6 +21,9 @@ import type { Slot } from './slots';
 import type { Uses } from './uses';
 
 type Call = t.CallExpression | t.OptionalCallExpression | t.NewExpression;
+
+const usualLength = 5;
+const longestCut = 130;
 
 export function readCall(uses: Uses, node: Call): Flow {
   const callee = bare(node.callee);
@@ -104,6 +107,7 @@ function standardCall(uses: Uses, name: string, given: Flow[]): Flow | undefined
   if (/^Promise\.(all|allSettled|race|any)$/.test(name)) {
     need(first, 'list');
     awaited(uses.elementsOf(first));
+    if (/(allSettled|any)$/.test(name)) note(uses.elementsOf(first), 'raises', 'Error');
     return first;
   }
   if (/^Object\.(keys|values|entries|getOwnPropertyNames)$/.test(name)) {
@@ -198,10 +202,22 @@ function standardMethod(uses: Uses, node: Call, owner: Flow, method: string, giv
   const isObject = ({ keys, methods }: Slot) =>
     keys.length > 0 || methods.some((each) => !/^(has|add|delete|clear|keys|values|entries)$/.test(each));
   const hasFields = !owner.type && owner.slots.length > 0 && owner.slots.every(isObject);
+  if (owner.slots.some((slot) => declares(slot, method)) || isStoreQuery(node, method, first)) return undefined;
   if (!types || isForeign || hasFields || owner.path === 'this' || (method === 'join' && given.length > 1))
     return undefined;
   need(owner, ...types);
   return sequenceMethod(uses, owner, method, given, types[0] === 'str');
+}
+
+const declares = ({ variants }: Slot, method: string): boolean =>
+  variants?.some((each) => each.kind === 'object' && each.fields.has(method)) ?? false;
+
+/** As in `await users.find(id)`. */
+function isStoreQuery(node: Call, method: string, first: Flow): boolean {
+  const parent = parentOf(node);
+  if (!parent) return false;
+  const isAwaited = parent.type === 'AwaitExpression' || (isMember(parent) && ofPromises.has(keyOf(parent) ?? ''));
+  return isAwaited && /^(find|filter|search)$/.test(method) && !first.function;
 }
 
 function sequenceMethod(uses: Uses, owner: Flow, method: string, given: Flow[], isText: boolean): Flow {
@@ -209,6 +225,11 @@ function sequenceMethod(uses: Uses, owner: Flow, method: string, given: Flow[], 
   for (const each of counters.has(method) ? given.slice(0, /^(slice|substr)/.test(method) ? 2 : 1) : []) {
     need(each, 'int');
     mark(each, 'whole');
+    // A cut shows only on something that is longer.
+    for (const bound of each.values ?? []) {
+      const length = bound.kind === 'int' ? Math.abs(bound.value) + 1 : 0;
+      if (length > usualLength && length <= longestCut) note(owner, 'lengths', length);
+    }
   }
   if (first.pattern) note(owner, 'values', ...textsMatching(first.pattern.pattern, first.pattern.flags).map(text));
   const isSearch = /^(indexOf|lastIndexOf|includes)$/.test(method);

@@ -9,6 +9,8 @@ const mapMethods = new Set(['get', 'set', 'has', 'delete', 'clear', 'keys', 'val
 const counts =
   /(index|idx|count|length|len|size|limit|offset|page|retries|attempts|depth|times|port|[a-z]Id)s?$|^\.?(i|j|k|n|id)$/i;
 const literal = (text: string): ValuePlan => ({ kind: 'literal', text });
+const isWhole = ({ traits, name }: Slot) => traits.has('whole') || counts.test(name);
+const roundedNumbers = [2.6789, 1.2341].map((value): ValuePlan => ({ kind: 'float', value }));
 
 /** Says to the engine what may go in each slot. The parts of declared types get their slots here. */
 export function describeSlots(slots: Slots, words: Set<string>): Description[] {
@@ -83,6 +85,7 @@ function oddNumbers({ hints }: Slot, words: Set<string>): ValuePlan[] {
     ...(hints.traits.has('judged') || isSearched || minds('NaN', 'isNaN', 'isFinite', 'Object.is')
       ? [literal('NaN')]
       : []),
+    ...(minds('Math.round', 'toFixed', 'toPrecision') && !isWhole(hints) ? roundedNumbers : []),
     ...(minds('Infinity', 'isFinite') ? [literal('Infinity')] : []),
     ...(minds('Object.is', '-0', 'sign') ? [literal('-0')] : []),
   ];
@@ -112,7 +115,6 @@ function describe(slot: Slot, numbers: ValuePlan[]): Description {
       values: [...hints.values, ...optional.map((): ValuePlan => ({ kind: 'none' }))],
     };
   }
-  const isWhole = hints.traits.has('whole') || counts.test(hints.name);
   const isNull = (each: Variant) => each.kind === 'value' && JSON.stringify(each.plan) === JSON.stringify(nullPlan);
   const has = (kind: Variant['kind']) => variants.some((each) => each.kind === kind);
   const declared = variants.flatMap((each, index): Description['declared'] => {
@@ -120,7 +122,7 @@ function describe(slot: Slot, numbers: ValuePlan[]): Description {
       return isNull(each) && variants.some((other) => !isNull(other) && other.kind !== 'none')
         ? []
         : [{ value: each.plan }];
-    if (each.kind === 'number') return isWhole ? [{ type: 'int' }] : [{ type: 'int' }, { type: 'float' }];
+    if (each.kind === 'number') return isWhole(hints) ? [{ type: 'int' }] : [{ type: 'int' }, { type: 'float' }];
     const type = everyType.find((name): name is PlainType => name === each.kind);
     return [type ? { type } : { value: variantPlan(index) }];
   });

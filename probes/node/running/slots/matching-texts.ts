@@ -17,8 +17,10 @@ const tried = ['a', 'A', '1', ' ', '-', '.', '/', '_', '\n', 'é'];
 export function textsMatching(pattern: string, flags: string): string[] {
   try {
     const expression = new RegExp(pattern, flags.replace(/[gy]/g, ''));
-    const samples = [0, 1, 2].map((turn) => new Sampler(pattern, turn).alternatives());
-    const texts = [...samples, `a${samples[1]}b${samples[0]}`].filter(
+    const samples = [0, 1, 2, 3, 4, 5].map((turn) => new Sampler(pattern, turn).alternatives());
+    const [first = '', second = ''] = samples;
+    const otherCases = flags.includes('i') ? [first.toUpperCase(), first.toLowerCase()] : [];
+    const texts = [...samples, `a${second}b${first}`, ...otherCases].filter(
       (text) => text.length < 80 && expression.test(text),
     );
     return [...new Set(texts)];
@@ -65,10 +67,10 @@ class Sampler {
   }
 
   private repeated(atom: string): string {
-    const [, sign, least] = this.take(/^(?:([*+?])|\{(\d+),?\d*\})\??/) ?? [];
-    if (least) return atom.repeat(Math.min(40, Number(least)));
+    const [, sign, least, most] = this.take(/^(?:([*+?])|\{(\d+),?(\d*)\})\??/) ?? [];
+    if (least) return atom.repeat(Math.min(40, Number((this.turn % 2 === 1 && most) || least)));
     if (!sign) return atom;
-    return atom.repeat(sign === '+' ? 1 + (this.turn % 2) : this.turn === 1 ? 0 : 1);
+    return atom.repeat(sign === '+' ? 1 + (this.turn % 2) : this.turn === 1 || this.turn === 5 ? 0 : 1);
   }
 
   private take(expected: RegExp): RegExpExecArray | null {

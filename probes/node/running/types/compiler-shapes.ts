@@ -19,6 +19,7 @@ import {
 type Compiler = typeof ts;
 
 const lists = /^(Array|ReadonlyArray|Iterable|ArrayLike|AsyncIterable)$/;
+const runtimeTypes = /\/(@types\/node|undici-types|bun-types)\//;
 const mostVariants = 40;
 const parsedFiles = new Map<string, { text: string; file: ts.SourceFile }>();
 let lastProgram: { key: string; program: ts.Program } | undefined;
@@ -167,7 +168,10 @@ class TypeReader {
     if (/^(Readonly)?Set$/.test(name)) return { kind: 'set', of: first };
     if (/^(Readonly)?Map$/.test(name)) return { kind: 'map', key: first, of: second };
     if (/^Promise(Like)?$/.test(name)) return { kind: 'promise', of: first };
-    if (builtinTypes.test(name)) return { kind: 'builtin', name };
+    // A package's `Request` is not the standard class of that name.
+    const isStandard = (file: ts.SourceFile) => !compiler.isExternalModule(file) || runtimeTypes.test(file.fileName);
+    if (builtinTypes.test(name) && symbol?.declarations?.some((each) => isStandard(each.getSourceFile())))
+      return { kind: 'builtin', name };
     const [signature] = [...type.getCallSignatures(), ...type.getConstructSignatures()];
     if (signature || name === 'Function') return { kind: 'function', of: this.shapeOf(signature?.getReturnType()) };
     const properties = checker.getPropertiesOfType(type).filter((each) => !String(each.escapedName).startsWith('__@'));

@@ -1,3 +1,4 @@
+import { isBuiltin } from 'node:module';
 import type { Resolver } from '../outside/resolve';
 import { dottedName, type Node, unexported, walk } from '../source/ast';
 import { parseSource, type Source } from '../source/parse';
@@ -41,6 +42,16 @@ export class TypeNames {
       }
     }
     return [];
+  }
+
+  /** A package's `Request` is not the standard class of that name. */
+  isForeign({ tree }: Source, name: string): boolean {
+    return tree.body.some(
+      (node) =>
+        node.type === 'ImportDeclaration' &&
+        !isBuiltin(node.source.value) &&
+        node.specifiers.some(({ local }) => local.name === name),
+    );
   }
 
   private read(specifier: string, from: Source): Source | undefined {

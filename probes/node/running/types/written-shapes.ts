@@ -168,7 +168,8 @@ export class WrittenShapes {
       return new WrittenShapes(source, this.names, new Map(bound)).declaration(node, name.split('.').at(-1));
     });
     if (found.length > 0) return found.reduce(intersect);
-    return utilityType(name, shapes) ?? (builtinTypes.test(name) ? [{ kind: 'builtin', name }] : anything());
+    const isBuiltin = builtinTypes.test(name) && !this.names.isForeign(this.source, name);
+    return utilityType(name, shapes) ?? (isBuiltin ? [{ kind: 'builtin', name }] : anything());
   }
 
   private declaration(node: Node, lastName: string | undefined): Variant[] {

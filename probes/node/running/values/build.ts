@@ -11,9 +11,13 @@ const deepest = 5;
 const mostParts = 90;
 const mostFields = 20;
 const day = 86_400_000;
+const usualMoments = [0, -1, 1, 45, -400, 350].map((days) => Date.UTC(2024, 0, 15, 9, 30) + day * days);
+/** Noon, midnight and the last second of a month, in the zone that `getHours` answers in. */
+const edgeMoments = ['2024-06-08T12:00', '2024-10-01T00:00', '2024-01-31T23:59:59'].map(Date.parse);
+const moments = [...usualMoments, ...edgeMoments];
 
 const examples: Record<string, (pick: (numbers: number[]) => number) => unknown> = {
-  Date: (pick) => new Date(Date.UTC(2024, 0, 15, 9, 30) + day * pick([0, -1, 1, 45, -400, 350])),
+  Date: (pick) => new Date(pick(moments)),
   RegExp: () => /a/,
   Map: () => new Map([['key', 1]]),
   Promise: () => Promise.resolve(1),

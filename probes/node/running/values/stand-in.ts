@@ -260,6 +260,8 @@ export class StandIn {
     const isLast = key.endsWith(`#${lastAdvance}`);
     for (const [at, each] of given.entries())
       if (typeof each === 'function' && !standInOf(each)) world.handOn(each, `${key}<callback ${at}>`);
+    // Asking twice is no effect, but trying again after a failure is.
+    if (!acts && world.failedCalls.has(key)) world.event('call', `${target}, again after it failed`, given);
     const produce = () => {
       const value = world.supply(key, result, isLast ? { kind: 'none' } : usual);
       const made = standInOf(value);

@@ -62,6 +62,8 @@ export class World {
   readonly files = new Map<string, string | undefined>();
   /** What the plan had thrown, as opposed to accidents. */
   readonly intended = new Set<unknown>();
+  /** The keys of the calls that have thrown. */
+  readonly failedCalls = new Set<string>();
   output = '';
   errorOutput = '';
   /** Why the run was cut short. */
@@ -113,7 +115,9 @@ export class World {
     try {
       value = pin ? readLiteral(pin.text) : this.part(key, slot, usual, name);
     } catch (error) {
-      if (this.intended.has(error)) report(undefined, '<throws Error>');
+      if (!this.intended.has(error)) throw error;
+      report(undefined, '<throws Error>');
+      this.failedCalls.add(key);
       throw error;
     }
     this.supplied.set(key, { value, first: this.isCompared ? snapshot(value) : undefined });

@@ -99,6 +99,39 @@ test.each<[string, string, string, RegExp]>([
     }`,
     /onClick/,
   ],
+  ['a closure that forgets', 'm.js', 'function f() { let n = 0; return () => «n++¦n»; }', /twice more.* was 2/],
+  [
+    'a debounce that cancels nothing',
+    'm.js',
+    'function f(g) { let t; return () => { «clearTimeout(t); ¦»t = setTimeout(g, 5); }; }',
+    /twice more/,
+  ],
+  ['a date changed in place', 'm.ts', 'const f = (d: Date) => «new Date(d)¦d».setFullYear(2000);', /^d was/],
+  ['noon', 'm.ts', 'const f = (d: Date) => d.getHours() «>=¦>» 12;', /was true/],
+  [
+    "an error's field",
+    'm.js',
+    "function f() { throw Object.assign(Error('no'), { code: «1¦2» }); }",
+    /error.code was 1/,
+  ],
+  [
+    'one retry fewer',
+    'm.js',
+    'function f(g) { for (let i = «0¦1»; i < 3; i++) try { return g(); } catch {} }',
+    /again after it failed/,
+  ],
+  [
+    "a store's find that fails",
+    'm.ts',
+    `const f = async (db: { find(id: string): Promise<number> }, ids: string[]) =>
+      (await Promise.«allSettled¦all»(ids.map((id) => db.find(id)))).length;`,
+    /the new one raises/,
+  ],
+  ['a field handed out', 'm.ts', 'class A { a: number[] = []; f() { return «[...this.a]¦this.a»; } }', /this.a itself/],
+  ["a pattern's upper bound", 'm.js', 'const f = (s) => /^x\\d{2,«4¦3»}$/.test(s);', /x\d{4}/],
+  ["a pattern's case", 'm.js', 'const f = (s) => /\\.png$/«i¦».test(s);', /PNG/],
+  ['a cut of a long list', 'm.ts', 'const f = (a: number[]) => a.slice(0, «20¦19»);', /result\[19\]/],
+  ['rounding to cents', 'm.ts', 'const f = (sum: number) => Math.«round¦floor»(sum * 100);', /^result was/],
 ])('%s is a change', async (_, file, text, said) => {
   expect(await judged(file, text)).toEqual({ verdict: 'changed', said: expect.stringMatching(said) });
 });
@@ -168,6 +201,16 @@ test.each([
     "const { dirname } = require('path');\nconst f = (path) => dirname(path)«¦ + ''»;",
   ],
   ['a list as arguments', 'm.js', 'function f(«¦...all») { return «Array.from(arguments)¦all».length; }'],
+  [
+    'clearing a timer that has fired',
+    'm.js',
+    'function f(g) { let t; return () => { clearTimeout(t); t = setTimeout(() => { «¦t = null; »g(); }, 5); }; }',
+  ],
+  [
+    "a package's own Request",
+    'm.ts',
+    "import type { Request } from 'web';\nconst f = (req: Request) => «req.params.id¦req.params['id'] ?? req.params.id»;",
+  ],
 ])('%s is no change', async (_, file, text) => {
   expect(await judged(file, text)).toEqual({ verdict: 'preserved', said: expect.stringMatching(/^likely/) });
 });
