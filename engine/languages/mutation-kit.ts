@@ -88,5 +88,25 @@ export const otherFields = (name: SyntaxNode, { fields }: Scope): Mutation[] =>
     .filter((field) => fields.has(name.text) && field !== name.text)
     .map((field) => replace(name, field, Math.min(0.3, 1 / fields.size)));
 
+/** The likelihood of an edit to code that is seldom right. Such code is rare, so trying it first costs little. */
+export const telltale = 2.5;
+
+/** For `State.Busy`, the other members of `State` that the file names. */
+export function otherConstants(member: SyntaxNode): Mutation[] {
+  const owner = /^(\p{Lu}\w*\p{Ll}\w*)\.\p{Lu}\w*$/u.exec(member.text)?.[1];
+  if (!owner) return [];
+  const named = new Set(member.tree.rootNode.text.match(new RegExp(`\\b${owner}\\.\\p{Lu}\\w*`, 'gu')));
+  named.delete(member.text);
+  return [...named].map((other) => replace(member, other, Math.min(1, 1.5 / named.size)));
+}
+
+/** For a case of a switch that does something and then runs on into the next. */
+export function missingBreak(clause: SyntaxNode): Mutation[] {
+  const last = clause.namedChildren.findLast(({ type }) => !/comment/.test(type));
+  if (last?.type !== 'expression_statement' || !clause.nextNamedSibling) return [];
+  const text = `${last.text.replace(/;$/, '')}; break;`;
+  return [replace(last, text, telltale, `Add \`break\` after ${brief(last.text)}`)];
+}
+
 export const isField = (node: SyntaxNode, field: string): boolean =>
   node.parent?.childForFieldName(field)?.id === node.id;

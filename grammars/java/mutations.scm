@@ -11,6 +11,8 @@
 (array_access index: (_) @index)
 [(method_invocation) (object_creation_expression) (explicit_constructor_invocation)] @call
 (cast_expression) @cast
+(field_access) @member
+(switch_block_statement_group) @case
 (identifier) @name
 [(break_statement) (continue_statement)] @jump
 [(expression_statement) (throw_statement)] @statement

@@ -6,15 +6,18 @@ import {
   isField,
   keepOneSide,
   lookalikesOf,
+  missingBreak,
   nearbyNumbers,
   type OperatorSwaps,
   offByOne,
+  otherConstants,
   otherFields,
   otherVariables,
   type Rule,
   replace,
   swapOperators,
   swapPlaces,
+  telltale,
 } from '../mutation-kit';
 
 const operatorSwaps: OperatorSwaps = {
@@ -61,7 +64,7 @@ function awaited(call: SyntaxNode): Mutation[] {
     /^(variable_declarator|(expression|return)_statement|(assignment|parenthesized|unary)_expression)$/;
   if (!isAsync && !standsAlone.test(parent.type)) return [];
   const text = /^(member|subscript)_/.test(parent.type) ? `(await ${call.text})` : `await ${call.text}`;
-  return [replace(call, text, isAsync && parent.type !== 'return_statement' ? 1.5 : 0.6)];
+  return [replace(call, text, isAsync && parent.type !== 'return_statement' ? telltale : 0.6)];
 }
 
 /** Methods that leave their object as it was, so that a call whose result is dropped did nothing. */
@@ -72,7 +75,9 @@ function resultKept(statement: SyntaxNode): Mutation[] {
   const [target, method] = ['object', 'property'].map((field) => callee?.childForFieldName(field));
   if (!target || !/^(identifier|member_expression)$/.test(target.type) || !changesNothing.test(method?.text ?? ''))
     return [];
-  return [replace(statement, `${target.text} = ${statement.text}`, 1.2, `Keep the result of ${brief(statement.text)}`)];
+  return [
+    replace(statement, `${target.text} = ${statement.text}`, telltale, `Keep the result of ${brief(statement.text)}`),
+  ];
 }
 
 /** One rule for each capture in grammars/typescript/mutations.scm. */
@@ -98,18 +103,19 @@ export const mutationRules: Record<string, Rule> = {
     const sign = node.children.find(({ type }) => type === '=');
     if (!sign) return [];
     const isCondition = node.parent?.type === 'parenthesized_expression' && node.parent.parent?.type === 'if_statement';
-    if (isCondition) return [replace(sign, '===', 1.2)];
+    if (isCondition) return [replace(sign, '===', telltale)];
     const inLoop =
       /^(for|while)_/.test(node.parent?.parent?.parent?.type ?? '') ||
       /^(for|while)_/.test(node.parent?.parent?.type ?? '');
     return inLoop ? [replace(sign, '+=', 0.7)] : [];
   },
+  case: missingBreak,
   loop: (node) => swapOperators(node, { in: ['of'] }),
   pattern(node) {
     const flags = node.childForFieldName('flags')?.text ?? '';
     const replaces = /\.replace$/.test(node.parent?.parent?.childForFieldName('function')?.text ?? '');
     return [
-      ...(replaces && !flags.includes('g') ? [replace(node, `${node.text}g`, 1.2)] : []),
+      ...(replaces && !flags.includes('g') ? [replace(node, `${node.text}g`, telltale)] : []),
       ...(flags.includes('i') ? [] : [replace(node, `${node.text}i`, 0.3)]),
     ];
   },
@@ -132,7 +138,7 @@ export const mutationRules: Record<string, Rule> = {
     const sortsAsText = /\.(sort|toSorted)\(\)$/.test(node.text);
     return [
       ...(takesBounds ? given.flatMap((bound) => shifted(bound, 0.6)) : []),
-      ...(sortsAsText ? [replace(list, '((a, b) => a - b)', 1.2, 'Sort by number, with `(a, b) => a - b`')] : []),
+      ...(sortsAsText ? [replace(list, '((a, b) => a - b)', telltale, 'Sort by number, with `(a, b) => a - b`')] : []),
       ...awaited(node),
       ...given.slice(1).flatMap((second, index) => swapPlaces(given[index] ?? second, second, node, 0.5)),
     ];
@@ -141,10 +147,13 @@ export const mutationRules: Record<string, Rule> = {
     const name = node.childForFieldName('property');
     if (!name) return [];
     const isRead = !isField(node, 'left') || node.parent?.type === 'binary_expression';
+    if (name.text === 'length' && isField(node, 'index') && !(node.parent && isField(node.parent, 'left')))
+      return [replace(node, `${node.text} - 1`, telltale)];
     const sizes = name.text === 'length' && isRead ? ['+', '-'] : [];
     return [
       ...(node.childForFieldName('object')?.type === 'this' ? otherFields(name, scope) : []),
       ...lookalikesOf(name, lookalikes),
+      ...otherConstants(node),
       ...sizes.map((sign) => replace(node, `(${node.text} ${sign} 1)`, 0.3)),
     ];
   },

@@ -6,13 +6,16 @@ import {
   isField,
   keepOneSide,
   lookalikesOf,
+  missingBreak,
   nearbyNumbers,
   offByOne,
+  otherConstants,
   otherFields,
   otherVariables,
   replace,
   swapOperators,
   swapPlaces,
+  telltale,
 } from '../../mutation-kit';
 
 export interface Variable {
@@ -80,7 +83,7 @@ function arithmetic(node: SyntaxNode, left: SyntaxNode, right: SyntaxNode, varia
     ...(right.text === '1' ? [replace(node, left.text, 1)] : keepOneSide(node, 0.2)),
     ...swapOperators(node, commonOperatorSwaps),
     ...(/^[-/%]$/.test(operator) ? swapPlaces(left, right, node, 0.4) : []),
-    ...(wider && isNarrow ? [replace(left, `(${wider}) ${left.text}`, wantsFraction(node) ? 1.2 : 0.5)] : []),
+    ...(wider && isNarrow ? [replace(left, `(${wider}) ${left.text}`, wantsFraction(node) ? telltale : 0.5)] : []),
   ];
 }
 
@@ -105,10 +108,15 @@ export const mutationRules: Record<string, Rule> = {
   negation: (node) => [replace(node, node.childForFieldName('operand')?.text ?? '', 0.75)],
   number: (node) => nearbyNumbers(node, (value) => (node.text.includes('.') ? value.toFixed(1) : String(value))),
   boolean: (node) => [replace(node, String(node.type !== 'true'), 0.6)],
-  index: (node) => nudge(node, 0.4),
+  index: (node) =>
+    /^[\w.]+\.length$/.test(node.text) ? [replace(node, `${node.text} - 1`, telltale)] : nudge(node, 0.4),
+  member: otherConstants,
+  case: missingBreak,
   call(node, variables) {
     const given = node.childForFieldName('arguments')?.namedChildren.filter(({ type }) => !/comment/.test(type)) ?? [];
     const callee = node.childForFieldName('name')?.text ?? '';
+    if (/^(get|charAt|remove)$/.test(callee) && given[0] && /^[\w.]+\.(size|length)\(\)$/.test(given[0].text))
+      return [replace(given[0], `${given[0].text} - 1`, telltale)];
     const differ = (...pair: SyntaxNode[]) => new Set(pair.flatMap((each) => typeOf(each, variables) ?? [])).size > 1;
     const swaps = given.slice(1).flatMap((second, index) => {
       const first = given[index] ?? second;

@@ -40,7 +40,8 @@ export function readFailure(reading: Reading, thrown: Thrown): TestFailure {
   // A summary shows the first line alone, and Node puts the values that differ on a later one.
   let message = stripVTControlCharacters(thrown.message)
     .trim()
-    .replace(/^(.*:)\n\n(?=.*$)/, '$1 ');
+    .replace(/^(.*:)\n\n(?=.*$)/, '$1 ')
+    .replace(/^(.*strictly equal:)\n\+ actual - expected\n\n\+ (.*)\n- (.*)(\n *\^)?$/, '$1 $2 !== $3');
   const last = stack.at(-1);
   // Node quotes the failed check by its column, which our counters have moved.
   if (last && /^(The expression evaluated to a falsy value|false == true$)/.test(message)) {

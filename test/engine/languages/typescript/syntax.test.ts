@@ -41,6 +41,9 @@ it.each([
   ['if (a = 1) return a;', 'if (a === 1) return a;'],
   ['for (const b in a) sum += b;', 'for (const b of a) sum += b;'],
   ['for (const b of a) { sum = b; }', 'for (const b of a) { sum += b; }'],
+  ['return a[a.length];', 'return a[a.length - 1];'],
+  ['if (a === Mode.On) return Mode.On; return Mode.Off;', 'if (a === Mode.On) return Mode.Off; return Mode.Off;'],
+  ['switch (a) { case 1: a++; default: a--; }', 'switch (a) { case 1: a++; break; default: a--; }'],
   ['return a.page * 10;', 'return (a.page - 1) * 10;'],
 ])('mends `%s` as `%s`', (body, mended) => {
   const text = `async function f(a) { ${body} }`;
