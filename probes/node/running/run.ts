@@ -7,7 +7,7 @@ import type { Callable, Hooks } from './hooks';
 import { outOfTime, withinSeconds } from './limits';
 import type { Loaded } from './load';
 import { Names } from './scope';
-import { declaredBy } from './source/ast';
+import { ancestorsOf, declaredBy, isCall, type Node } from './source/ast';
 import { usesArguments } from './source/signatures';
 import { assignments, carriedBy, functionsIn, stateOf } from './state';
 import { bodies, snapshot, Yielded } from './values/snapshots';
@@ -111,6 +111,7 @@ export class Run {
     const calls = world.plan.calls.length > 0 || targetNumber === undefined ? world.plan.calls : [targetNumber];
     for (const number of calls) {
       let isMade = false;
+      const eventCount = world.events.length;
       const next = await this.attempt(() => {
         if (home) names.perform(home);
         // The target sees its own name directly, so nothing else would run the statements that add to it.
@@ -120,6 +121,10 @@ export class Run {
         [isMade, this.called] = [true, number];
         return number === targetNumber ? caller.callTarget(number, made) : caller.callOther(number, made);
       });
+      // In `if (error) return done(error)`, the `return` only leaves.
+      const hasActed = world.events.slice(eventCount).some(({ kind }) => kind === 'call');
+      if (target && number !== targetNumber && hasActed && isHandedOff(outline.functionNodes[number]))
+        next.value = undefined;
       if (isMade || next.failure) result = next;
       else if (home) this.called = undefined;
     }
@@ -297,6 +302,12 @@ export class Run {
 
 /** Whoever is handed a callback often has no use for its result. */
 const isAnswerUsed = (name: string) => name.startsWith('the returned value') && !/\.on[A-Z]\w*$/.test(name);
+
+/** It is an argument of a call whose answer is thrown away. */
+function isHandedOff(node: Node | undefined): boolean {
+  const [call, statement] = node ? ancestorsOf(node) : [];
+  return isCall(call) && call.callee !== node && statement?.type === 'ExpressionStatement';
+}
 
 const isAsyncGenerator = (value: unknown): value is AsyncGenerator =>
   types.isGeneratorObject(value) && Symbol.asyncIterator in value;

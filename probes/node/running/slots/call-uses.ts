@@ -194,7 +194,9 @@ function standardMethod(uses: Uses, node: Call, owner: Flow, method: string, giv
     for (const slot of owner.slots) if (slot.name !== 'this') slot.usedAs = kind;
     return method.endsWith('String') ? ofType('str') : ofType('int');
   }
-  const types = typesWith(method);
+  // A text has these too, but nobody copies one or adds a list to it.
+  const isOfList = (method === 'slice' && given.length === 0) || (method === 'concat' && first.type === 'list');
+  const types = typesWith(method)?.filter((type) => !isOfList || type !== 'str');
   // A library's `map(list, f)` or a store's `find({ id })` is no list's.
   const takesOther = node.arguments[0] && /Literal$|^(Object|Array)Expression$/.test(node.arguments[0].type);
   const isForeign = visitors.has(method) && (takesOther || (!first.function && isFunction(node.arguments[1])));
@@ -232,6 +234,7 @@ function sequenceMethod(uses: Uses, owner: Flow, method: string, given: Flow[], 
     }
   }
   if (first.pattern) note(owner, 'values', ...textsMatching(first.pattern.pattern, first.pattern.flags).map(text));
+  if (method === 'concat') for (const each of [owner, ...given]) mark(each, 'concatenated');
   const isSearch = /^(indexOf|lastIndexOf|includes)$/.test(method);
   if (isSearch || (isText && !counters.has(method))) {
     const texts = (first.values ?? []).flatMap((each) => (each.kind === 'str' ? [each.value] : [])).slice(0, 2);

@@ -17,6 +17,8 @@ export function describeSlots(slots: Slots, words: Set<string>): Description[] {
   for (const slot of [...slots.all.values()]) {
     recogniseMap(slot);
     recogniseClass(slot);
+    // Spread and `concat` agree on lists alone.
+    if (slot.traits.has('spread') && slot.traits.has('concatenated') && slot.fits.has('list')) slot.need(['list']);
     // The elements of a text are texts.
     if (slots.all.get(`${slot.name}[]`)?.fits.has('str') === false && slot.fits.has('list')) slot.fits.delete('str');
   }

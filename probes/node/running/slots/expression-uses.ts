@@ -53,6 +53,7 @@ export function readExpression(uses: Uses, node: Node): Flow {
     case 'SpreadElement': {
       const all = uses.read(node.argument);
       need(all, 'list', 'str', 'set');
+      mark(all, 'spread');
       return uses.elementsOf(all);
     }
     case 'JSXSpreadAttribute':

@@ -33,7 +33,16 @@ export class Slot {
   readonly methods: string[] = [];
   readonly optionalKeys: string[] = [];
   readonly traits = new Set<
-    'called' | 'promised' | 'whole' | 'enumerated' | 'may be called' | 'needs this' | 'judged' | 'optional'
+    | 'called'
+    | 'promised'
+    | 'whole'
+    | 'enumerated'
+    | 'may be called'
+    | 'needs this'
+    | 'judged'
+    | 'optional'
+    | 'spread'
+    | 'concatenated'
   >();
   shape: Shape | undefined;
   /** The standard class whose methods are called on it. */

@@ -211,6 +211,12 @@ test.each([
     'm.ts',
     "import type { Request } from 'web';\nconst f = (req: Request) => «req.params.id¦req.params['id'] ?? req.params.id»;",
   ],
+  [
+    'a return that only leaves a callback',
+    'm.js',
+    'function f(db, done) { db.open((error) => { if (error) «done(error); else¦return done(error);» done(null, 1); }); }',
+  ],
+  ['a spread for concat', 'm.js', 'const f = (a, b, c) => «a.concat(b, [c])¦[...a, ...b, c]»;'],
 ])('%s is no change', async (_, file, text) => {
   expect(await judged(file, text)).toEqual({ verdict: 'preserved', said: expect.stringMatching(/^likely/) });
 });
