@@ -1,6 +1,7 @@
 // Installs the JavaScript test runners that the examples name, once, for all the tests to share.
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
 import { cache, root, runNpm } from './setup.mjs';
 
 const examples = [
@@ -25,3 +26,5 @@ export function ensureNodeRunners() {
   runNpm(['install', '--ignore-scripts', '--no-audit', '--no-fund', '--no-package-lock'], folder);
   writeFileSync(stamp, wanted);
 }
+
+if (process.argv[1] === fileURLToPath(import.meta.url)) ensureNodeRunners();
