@@ -38,7 +38,7 @@ function simplifications(contest: Contest, choice: Choice, values: RunPlan['valu
   if (options) return [];
   if (isEnumerated(contest.slot(slot)) || slot.endsWith('<derived>')) return [];
   const usual = offerOf(slot, contest.offers)?.likeliest;
-  const simpler = value.kind === 'raise' && usual ? [usual] : smallerThan(value);
+  const simpler = value.kind === 'raise' && usual ? [usual] : [...plainerThan(contest, choice), ...smallerThan(value)];
   const changes = simpler.map((each) => ({ [key]: each }));
   if (!('length' in value) || value.kind === 'tuple') return changes;
   const positions = Array.from({ length: Math.min(8, Math.max(0, value.length - 1)) }, (_, at) => at);
@@ -46,6 +46,17 @@ function simplifications(contest: Contest, choice: Choice, values: RunPlan['valu
     ...changes,
     ...positions.map((at) => ({ ...movedUp(values, key, at), [key]: { ...value, length: value.length - 1 } })),
   ];
+}
+
+/** Where no type is declared, 0 or empty text is the likelier way for a value to be falsy. */
+function plainerThan(contest: Contest, { slot, value }: Choice): ValuePlan[] {
+  const { declared = [], suggested = [] } = contest.slot(slot) ?? {};
+  const isEmpty = 'length' in value && value.length === 0 && suggested.length === 0;
+  const isBlank = isEmpty || value.kind === 'none' || (value.kind === 'bool' && !value.value);
+  if (!isBlank || declared.length > 0) return [];
+  const likelier = offerOf(slot, contest.offers)?.candidates.find(({ value }) => ['int', 'str'].includes(value.kind));
+  if (!likelier) return [];
+  return [likelier.value.kind === 'int' ? { kind: 'int', value: 0 } : { kind: 'str', value: '' }];
 }
 
 function smallerThan(value: ValuePlan): ValuePlan[] {

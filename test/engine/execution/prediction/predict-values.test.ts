@@ -24,7 +24,7 @@ test.each<[string, UseKind, string]>([
 test('gives a distribution for each site, however broken its text', () => {
   const texts = ['«»', ')]}«x»([{', '...«x»...', '"""«größe»"', '(.«x»', 'x = x = «x»', `${'('.repeat(1e5)}«x»`];
   const sites = texts.flatMap((text) => useKinds.map((kind) => markedSite(text, kind)));
-  const distributions = [...predictValues(sites), ...useKinds.map(classFrequencies)];
+  const distributions = [...predictValues(sites), ...useKinds.map((kind) => classFrequencies(kind))];
   expect(distributions).toHaveLength(sites.length + useKinds.length);
   for (const distribution of distributions) {
     expect(distribution).toHaveLength(valueClasses.length);
