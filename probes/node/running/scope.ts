@@ -58,6 +58,7 @@ export class Names {
     if (this.performed.has(statement)) return;
     this.performed.add(statement);
     const { current, lastReturn, left } = hooks;
+    const watchedAlready = this.before.size;
     const code = this.codes[1 + world.program.needed.indexOf(statement)];
     try {
       world.muted(() => code?.call(statement === world.program.home ? this.self() : undefined, hooks, []));
@@ -70,6 +71,8 @@ export class Names {
     } finally {
       Object.assign(hooks, { current, lastReturn, left });
     }
+    // The statement may have gone on to change what it was the first to read.
+    for (const name of [...this.before.keys()].slice(watchedAlready)) this.watch(name);
   }
 
   namespace(specifier: string): unknown {

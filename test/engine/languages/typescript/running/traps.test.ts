@@ -216,6 +216,11 @@ test.each([
     'm.js',
     'function f(db, done) { db.open((error) => { if (error) «done(error); else¦return done(error);» done(null, 1); }); }',
   ],
+  [
+    'exports joined by a comma',
+    'm.js',
+    'function f(a) { return «a ? 1 : 0¦+!!a»; }\nmodule.exports = f«;¦,» f.default = f;',
+  ],
   ['a spread for concat', 'm.js', 'const f = (a, b, c) => «a.concat(b, [c])¦[...a, ...b, c]»;'],
 ])('%s is no change', async (_, file, text) => {
   expect(await judged(file, text)).toEqual({ verdict: 'preserved', said: expect.stringMatching(/^likely/) });
