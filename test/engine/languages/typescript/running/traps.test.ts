@@ -216,11 +216,6 @@ test.each([
     'm.js',
     'function f(db, done) { db.open((error) => { if (error) «done(error); else¦return done(error);» done(null, 1); }); }',
   ],
-  [
-    'exports joined by a comma',
-    'm.js',
-    'function f(a) { return «a ? 1 : 0¦+!!a»; }\nmodule.exports = f«;¦,» f.default = f;',
-  ],
   ['a spread for concat', 'm.js', 'const f = (a, b, c) => «a.concat(b, [c])¦[...a, ...b, c]»;'],
 ])('%s is no change', async (_, file, text) => {
   expect(await judged(file, text)).toEqual({ verdict: 'preserved', said: expect.stringMatching(/^likely/) });
@@ -230,4 +225,9 @@ test('types, comments, quotes and layout are judged without a run', async () => 
   const old = "export function f(a, b) { return [a, 'x', (b)] }";
   const now = 'export function f(a: number, b?: B): X {\n  // Why.\n  return [a as A, "x", b!,];\n}';
   expect((await compareIn(tmpdir(), 'm.ts', old, now)).functions).toMatchObject([{ verdict: 'preserved', runs: 0 }]);
+});
+
+test("a module's own set-up is no part of what its function does", async () => {
+  const text = 'function f(a) { return «a ? 1 : 0¦+!!a»; }\nmodule.exports = f«;¦,» f.default = f;';
+  expect((await compareIn(tmpdir(), 'm.js', ...versionsOf(text))).functions).toMatchObject([{ verdict: 'preserved' }]);
 });
