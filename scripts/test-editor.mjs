@@ -15,7 +15,7 @@ if (editor.kind === 'none') {
   process.exit(required ? 1 : 0);
 }
 await findTestJava();
-await packageExtension();
+if (!process.env.INQUEST_VSIX) await packageExtension();
 runTool('vitest', 'vitest', ['run', '--config', 'test/editor/vitest.config.mts', ...process.argv.slice(2)], {
   env: { ...process.env, INQUEST_TEST_PYTHON: ensurePythonTools() },
 });
