@@ -1,4 +1,5 @@
 import { defineConfig } from 'vitest/config';
+import { unlessQuick } from './test/support/quick-run.mts';
 
 export default defineConfig({
   test: {
@@ -7,5 +8,10 @@ export default defineConfig({
     testTimeout: 180_000,
     hookTimeout: 300_000,
     maxWorkers: 2,
+    // The shared suite still runs on pytest, Vitest, Jest and Maven, and the other runners have tests of their own.
+    testNamePattern: unlessQuick([
+      'a git URL and a tarball',
+      "^'?(javascript-mocha|javascript-node-test|typescript-node-test|typescript-jest|java-gradle)",
+    ]),
   },
 });

@@ -1,8 +1,18 @@
 import { defineConfig } from 'vitest/config';
+import { unlessQuick } from '../support/quick-run.mts';
 
 export default defineConfig({
   test: {
     include: ['test/editor/editor.suite.ts'],
+    testNamePattern: unlessQuick([
+      'the Test Explorer explains one row of a table',
+      'a source file finds the test that reaches it',
+      'the examples of the first three steps',
+      'in TypeScript, an assertion holds',
+      'in Java, half of a compound condition',
+      'a command decides on any two functions',
+      'with no OS sandbox, a save runs nothing',
+    ]),
     reporters: ['verbose'],
     // These limits only stop a hang.
     testTimeout: 360_000,
