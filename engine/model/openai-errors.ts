@@ -6,8 +6,17 @@ const quotaWords = /insufficient_quota|exceeded your current quota|insufficient 
 const overflowWords =
   /context[ _](length|size|window)|maximum context|(prompt|input) is too long|too many (input )?tokens|request too large|exceeds the maximum number of tokens/i;
 const brokenCallWords = /(failed to parse|error parsing) (tool|input)|tool_use_failed/i;
-const noToolsWords =
-  /(not|n't) support\w* (for )?(tool|function)|(tool|function)[^.]{0,40}(not supported|unsupported|not enabled)|(unsupported|unrecognized|unknown)[^.]{0,40}\btools\b|--jinja|enable-auto-tool-choice|no endpoints found that support tool/i;
+const noToolsWords = new RegExp(
+  [
+    /(not|n't) support\w* (for )?(tool|function)/,
+    /(tool|function)[^.]{0,40}(not supported|unsupported|not enabled)/,
+    /(unsupported|unrecognized|unknown)[^.]{0,40}\btools\b/,
+    /--jinja|enable-auto-tool-choice|no endpoints found that support tool/,
+  ]
+    .map(({ source }) => source)
+    .join('|'),
+  'i',
+);
 
 /** Says what went wrong with a request and what to do, with the key taken out of whatever the server echoed. */
 export function toModelError(error: unknown, endpoint: Endpoint, timeoutSeconds: number): ModelError {

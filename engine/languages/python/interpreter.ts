@@ -61,7 +61,8 @@ export async function findInterpreter(workspace: Workspace, signal?: AbortSignal
     if (path) return { path, foundBy };
   }
   const cause =
-    'No Python interpreter was found. Inquest looked for a venv in the project, an active environment, Poetry, conda and uv, and for python3 and python on PATH.';
+    'No Python interpreter was found. Inquest looked for a venv in the project, an active environment, ' +
+    'Poetry, conda and uv, and for python3 and python on PATH.';
   throw new ProblemError('no-interpreter', cause, `Install Python 3.9 or later. ${interpreterCure}`);
 }
 

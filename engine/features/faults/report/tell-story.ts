@@ -47,7 +47,8 @@ export function hypothesesOf(state: CaseState, order: Placed[]): Hypothesis[] {
 }
 
 const nothingTraced =
-  'No function of the project was traced. Look at the test itself, at data that is set at import, or at code that runs in another process or lies outside the workspace.';
+  'No function of the project was traced. Look at the test itself, at data that is set at import, ' +
+  'or at code that runs in another process or lies outside the workspace.';
 
 /** Of several failures, the first that the leading suspect accounts for. */
 export function headlineFailure({ failing }: Dossier, [leader]: Placed[]): FailedResult | undefined {

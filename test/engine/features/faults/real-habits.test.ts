@@ -54,7 +54,9 @@ test('an edit is not confirmed when none of its neighbours can run in containmen
   const marker = JSON.stringify(join(makeProject({}), 'marker'));
   const root = makeProject({
     'limits.py': clampProject['limits.py'],
-    'test_limits.py': `from limits import clamp\n\ndef test_writes():\n    open(${marker}, "w").close()\n    assert clamp(12, 0, 9) == 0\n\ndef test_above():\n    assert clamp(11, 0, 9) == 9\n`,
+    'test_limits.py':
+      `from limits import clamp\n\ndef test_writes():\n    open(${marker}, "w").close()\n    assert clamp(12, 0, 9) == 0\n\n` +
+      'def test_above():\n    assert clamp(11, 0, 9) == 9\n',
   });
   const report = await explain(root, 'test_limits.py');
   expect(report.suspects[0]?.confirmed).toBe(false);

@@ -119,7 +119,8 @@ test('a missing HTTP client is not taken for a mapping, and a status is a likely
 
 test('a command-line parser gets the arguments that it requires', async () => {
   const code =
-    'import argparse\np = argparse.ArgumentParser()\np.add_argument("path")\np.add_argument("--size", type=int, required=True)\nargs = p.parse_args()\nprint(args.size + 1)\n';
+    'import argparse\np = argparse.ArgumentParser()\np.add_argument("path")\n' +
+    'p.add_argument("--size", type=int, required=True)\nargs = p.parse_args()\nprint(args.size + 1)\n';
   expect(missed(await run(code))).toEqual([]);
 });
 
