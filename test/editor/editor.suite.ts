@@ -36,15 +36,23 @@ beforeAll(async () => {
   await page.addLocatorHandler(dialog.filter({ hasText: /without a sandbox|wants to access/ }), (question) =>
     question.getByRole('button', { name: /^Allow/ }).click(),
   );
+  await page.addLocatorHandler(dialog.filter({ hasText: 'Do you want to save' }), (question) =>
+    question.getByRole('button', { name: "Don't Save" }).click(),
+  );
 });
 afterAll(() => session?.close());
 
 afterEach(async ({ task }) => {
-  if (task.result?.state !== 'fail') return;
-  const folder = join(checkout, '.cache', 'editor-failures');
-  mkdirSync(folder, { recursive: true });
-  await session.workbench.page.screenshot({ path: join(folder, `${task.name.replace(/\W+/g, '-')}.png`) });
-  await session.workbench.page.keyboard.press('Escape');
+  const { workbench } = session;
+  if (task.result?.state === 'fail') {
+    const folder = join(checkout, '.cache', 'editor-failures');
+    mkdirSync(folder, { recursive: true });
+    await workbench.page.screenshot({ path: join(folder, `${task.name.replace(/\W+/g, '-')}.png`) });
+    for (const question of await workbench.dialog.allInnerTexts()) console.error(`A dialog was open: ${question}`);
+    await workbench.page.keyboard.press('Escape');
+  }
+  // Unsaved text would stop a later scenario at the question whether to save it.
+  await workbench.discardEdits();
 });
 
 const current = () => session;

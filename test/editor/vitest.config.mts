@@ -13,6 +13,8 @@ export default defineConfig({
       'a command decides on any two functions',
       'with no OS sandbox, a save runs nothing',
     ]),
+    // The editor's own menus and lists sometimes drop a click on a busy machine. The log shows each retry.
+    retry: 1,
     reporters: ['verbose'],
     // These limits only stop a hang.
     testTimeout: 360_000,

@@ -95,6 +95,22 @@ export class Workbench {
     await this.saved();
   }
 
+  async revert(): Promise<void> {
+    await this.editor.click();
+    await this.command('File: Revert File');
+    await this.saved();
+  }
+
+  /** Closes the editors that have unsaved text, and drops that text. */
+  async discardEdits(): Promise<void> {
+    const unsaved = this.page.locator('.tab.dirty');
+    while ((await unsaved.count()) > 0) {
+      await unsaved.first().click();
+      await this.command('View: Revert and Close Editor');
+      await this.page.waitForTimeout(500);
+    }
+  }
+
   /** Waits until the active editor reads as its file does. */
   async saved(): Promise<void> {
     await this.page.locator('.tab.active.dirty').waitFor({ state: 'detached' });

@@ -27,7 +27,7 @@ export function assertionScenarios(session: () => Session): void {
     await expect.poll(lenses).toEqual(['3 suggested assertions']);
     await workbench.rewrite(shares.replace(' Must not be negative.', ''));
     await expect.poll(lenses).toEqual(['2 suggested assertions']);
-    await workbench.command('File: Revert File');
+    await workbench.revert();
 
     configure({ 'inquest.assertions.codeLens': false });
     onTestFinished(() => configure({ 'inquest.assertions.codeLens': true }));
@@ -60,7 +60,7 @@ export function assertionScenarios(session: () => Session): void {
     await expect.poll(() => staleness(workbench)).toContain('shares.py');
     await click('Run again');
     await says('shares.py: 3 of 3 held');
-    await workbench.command('File: Revert File');
+    await workbench.revert();
   });
 
   test('Insert as test is one edit, which Undo takes back', async () => {
@@ -101,7 +101,7 @@ export function assertionScenarios(session: () => Session): void {
     await workbench.open('test_shares.py', 5);
     await workbench.quickFix('Add assert each is not None');
     await added.waitFor();
-    await workbench.command('File: Revert File');
+    await workbench.revert();
   });
 
   test('in TypeScript, an assertion holds, and two tests go into one new file', async () => {

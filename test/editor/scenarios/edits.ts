@@ -33,7 +33,7 @@ export function editScenarios(session: () => Session): void {
     await apply();
     await workbench.notification('line 3 of prices.py has changed').waitFor();
     await workbench.line('if quantity > 10:#').waitFor();
-    await workbench.command('File: Revert File');
+    await workbench.revert();
     await expect.poll(() => staleness(workbench)).toBe('');
   });
 

@@ -16,7 +16,7 @@ export function javaScenarios(session: () => Session): void {
     await expect.poll(() => workbench.inlineNotes()).toEqual(expect.arrayContaining(['quantity = 10', 'returned 0']));
     await workbench.view.getByRole('button', { name: /^Apply the edit to .*bulkDiscount/ }).click();
     await workbench.line('quantity >= minimum').waitFor();
-    await workbench.command('File: Revert File');
+    await workbench.revert();
   });
 
   test('the menu and the status bar say that running and verdicts are not offered', async () => {

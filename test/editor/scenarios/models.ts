@@ -103,7 +103,7 @@ export function modelScenarios(session: () => Session): void {
     await workbench.view.getByRole('button', { name: 'Check by running' }).click();
     await assertion(workbench, 'model-written').getByText('observed').waitFor();
     expect(server.requests.length).toBe(asked);
-    await workbench.command('File: Revert File');
+    await workbench.revert();
   });
 
   test('one of the editor’s models investigates', async () => {

@@ -67,7 +67,7 @@ export function runSelectionScenarios(session: () => Session): void {
     await expect.poll(() => staleness(workbench)).toContain('grade.py');
     await workbench.view.getByRole('button', { name: 'Run again' }).click();
     await expect.poll(gutter).toEqual({ 8: 'reached' });
-    await workbench.command('File: Revert File');
+    await workbench.revert();
   });
 
   test('in an untitled buffer, a syntax error points to its line, and the mended text runs', async () => {

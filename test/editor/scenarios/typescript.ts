@@ -26,7 +26,7 @@ export function typescriptScenarios(session: () => Session): void {
     await workbench.line('quantity >= 10').waitFor();
     await workbench.view.getByRole('button', { name: 'Run again' }).click();
     await expect.poll(() => workbench.headline()).toMatch(/of ten: Passed$/);
-    await workbench.command('File: Revert File');
+    await workbench.revert();
   });
 
   test('the Test Explorer explains one row of a table', async () => {

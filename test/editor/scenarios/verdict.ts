@@ -135,7 +135,7 @@ export function verdictScenarios(session: () => Session): void {
     await says('Checking');
     await workbench.page.keyboard.type('#');
     await says('Not checked');
-    await workbench.command('File: Revert File');
+    await workbench.revert();
   });
 
   test('outside git, each save is compared with the one before', async () => {
@@ -159,7 +159,7 @@ export function verdictScenarios(session: () => Session): void {
     await workbench.rewrite(losesZero.replace('count * 2', '2 * count'));
     await workbench.command('Inquest: Check Changes');
     await expect.poll(() => workbench.headline()).toBe('asked.py: Likely preserved');
-    await workbench.command('File: Revert File');
+    await workbench.revert();
   });
 
   test('during a refactoring, a change is a warning on its line, also in a file that was not open', async () => {
