@@ -36,9 +36,10 @@ export type InputType =
 /** Every language's describer answers to this name with something that takes any call. */
 export const standInType = '<stand-in>';
 
-const inputTypeSchema: z.ZodType<InputType> = z.lazy(() =>
+export const inputTypeSchema: z.ZodType<InputType> = z.lazy(() =>
   z.discriminatedUnion('kind', [
-    z.object({ kind: z.enum(['null', 'boolean', 'text', 'character', 'bytes', 'any', 'unknown']) }),
+    z.object({ kind: z.literal('null'), form: z.literal('undefined').optional() }),
+    z.object({ kind: z.enum(['boolean', 'text', 'character', 'bytes', 'any', 'unknown']) }),
     z.object({ kind: z.enum(['integer', 'real']), form: z.string() }),
     z.object({ kind: z.literal('constant'), value: z.union([z.boolean(), z.number(), z.string()]) }),
     z.object({
@@ -82,6 +83,8 @@ export const makerSchema = z.object({
   imports: z.array(importSchema),
   /** It imitates the real thing, so nothing that it answers counts against the code. */
   standIn: z.boolean().optional(),
+  /** The declared type may well exclude what it makes, so no call with that counts against the code. */
+  unsure: z.boolean().optional(),
   /** The arguments are the fields of a record, and are written with their names. */
   record: z.boolean().optional(),
 });
@@ -120,9 +123,10 @@ export function fits(input: Input, type: InputType): boolean {
     case 'real':
       return input.kind === 'real' || input.kind === 'integer';
     case 'sequence':
-      return (
-        input.kind === 'same' || (input.kind === 'sequence' && input.items.every((item) => fits(item, type.element)))
-      );
+      if (input.kind !== 'sequence') return input.kind === 'same';
+      // A list is no set and no typed array.
+      if (/^set$|\dArray$/.test(type.form) && input.form !== type.form) return false;
+      return input.items.every((item) => fits(item, type.element));
     default:
       return input.kind === type.kind || input.kind === 'same';
   }

@@ -5,7 +5,7 @@ import type { Spelling } from './call-scripts';
 import type { Bindings, ContractOutline, DocumentedFunction, Notation } from './contracts';
 import type { LineSpan } from './language';
 import type { Condition } from './oracle-tree';
-import type { ProgramSource } from './running';
+import type { ProgramSource, Runner } from './running';
 import type { TestHome } from './test-homes';
 import type { TestDraft } from './witness-tests';
 
@@ -32,7 +32,7 @@ export interface HostedCalling {
   /** Code that reads a request from the missing name `requestName`, and prints each answer after `answerMark`. */
   program(file: CheckedFile): Promise<ProgramSource>;
   /** For a language whose types are gone at run time. Without it, the driver is asked. */
-  describer?(file: CheckedFile): Promise<Describer>;
+  describer?(file: CheckedFile, runner: Runner): Promise<Describer>;
   /** How such a language's conditions are written for its runtime. */
   runsAs?: Notation;
 }

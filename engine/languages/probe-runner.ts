@@ -4,6 +4,7 @@ import type { Ending } from '../process/child';
 import type { Arrival, Probe } from '../process/probe';
 import { ProblemError } from '../workspace/problem-error';
 import type { Workspace } from '../workspace/workspace';
+import type { TypeQuestion } from './declared-types';
 import { type Observation, observationSchema } from './observations';
 import { type Loading, loadedSchema, type ProgramSource, type Runner, rejectedSchema } from './running';
 import type { Offers, RunPlan } from './value-plans';
@@ -16,6 +17,7 @@ export const runMessageSchema = z.discriminatedUnion('event', [
   z.object({ event: z.literal('ready'), unusable: z.array(z.string()) }),
   z.object({ event: z.literal('unloaded') }),
   z.object({ event: z.literal('checked'), valid: z.array(z.boolean()) }),
+  z.object({ event: z.literal('types'), answer: z.unknown() }),
   /** After a `spent` run, the rest of its batch has to be asked for again. */
   z.object({ event: z.literal('observed'), observation: observationSchema, spent: z.boolean() }),
   observationSchema.pick({ outcome: true, detail: true, completed: true }).extend({ event: z.literal('lost') }),
@@ -137,6 +139,13 @@ export class ProbeRunner implements Runner {
     this.probe?.send({ command: 'check', texts });
     const message = await this.receive(answerSeconds);
     return message?.event === 'checked' ? message.valid : texts.map(() => false);
+  }
+
+  async askTypes<T>(question: TypeQuestion, schema: z.ZodType<T>): Promise<T> {
+    if (!this.serving) await this.offer(this.offers);
+    this.probe?.send({ command: 'types', question });
+    const message = await this.receive(answerSeconds);
+    return message?.event === 'types' ? schema.parse(message.answer) : this.giveUp('reading the declared types');
   }
 
   async close(): Promise<void> {

@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import type { Workspace } from '../workspace/workspace';
+import type { TypeQuestion } from './declared-types';
 import { type Observation, type Span, spanSchema } from './observations';
 import { type Offers, plainTypeSchema, type RunPlan, valuePlanSchema } from './value-plans';
 import type { TestDraft, TestSubject } from './witness-tests';
@@ -29,6 +30,8 @@ export interface Runner {
   /** No run sees anything that another did, unless that one was `batched`. */
   run(plans: RunPlan[]): Promise<Observation[]>;
   areLiterals(texts: string[]): Promise<boolean[]>;
+  /** For a language whose types are gone at run time: what the loaded file, or one that it imports, declares. */
+  askTypes<T>(question: TypeQuestion, schema: z.ZodType<T>): Promise<T>;
   /** Ends the process at once, and for good. */
   close(): Promise<void>;
 }

@@ -91,7 +91,18 @@ class Call {
       this.standInAnswered = true;
     };
     const opaque = () =>
-      new Proxy({}, { get: note, has: () => Boolean(note()), ownKeys: () => [note()].slice(1) as [] });
+      new Proxy(
+        {},
+        {
+          get: note,
+          has: () => Boolean(note()),
+          ownKeys: () => [note()].slice(1) as [],
+          getPrototypeOf: () => {
+            note();
+            return Object.prototype;
+          },
+        },
+      );
     const getters: Getters = {
       ...this.names,
       ...Object.fromEntries(foreign),

@@ -23,6 +23,7 @@ import { Rejection } from './source/parse';
 import { binderOf, Program } from './source/program';
 import { aligned, type Parameter, signatureOf } from './source/signatures';
 import { compilerShapes, findCompiler } from './types/compiler-shapes';
+import { InputTypes } from './types/input-types';
 import type { ShapeReader } from './types/shapes';
 import { TypeNames } from './types/type-names';
 import { WrittenShapes } from './types/written-shapes';
@@ -48,6 +49,8 @@ export class Loaded {
   readonly tellsMissingKeys: boolean;
   /** By key: the slot of a callback's argument, which is the same whichever version asks first. */
   readonly argumentSlots = new Map<string, Slot>();
+  /** For checked calls into the first program. */
+  readonly inputTypes: InputTypes;
   offers: Offers = {};
   private readonly resolvers: Resolver[];
   private readonly notices: string[] = [];
@@ -74,6 +77,7 @@ export class Loaded {
       restAt(keyed[0]) >= 0 && restAt(each) !== restAt(keyed[0]) ? (keyed[0] ?? []) : each,
     );
     const readers = this.readTypes(new Map(Object.entries(overlay)));
+    this.inputTypes = new InputTypes(readers[0] as ShapeReader, this.resolvers[0] as Resolver);
     this.uses = this.programs.map((program, at) => {
       const shapes = readers[at] as ShapeReader;
       const owner = classAround(program);
@@ -163,8 +167,8 @@ export class Loaded {
       this.notices.push(`The project's compiler failed, so types were read as written: ${(error as Error).message}.`);
     }
     return sources.map((source, at) => {
-      const shapes = new WrittenShapes(source, new TypeNames(this.resolvers[at] as Resolver));
-      return (node) => shapes.declaredAt(node);
+      const names = new TypeNames(this.resolvers[at] as Resolver);
+      return (node, within) => new WrittenShapes(within?.source ?? source, names, within?.given).declaredAt(node);
     });
   }
 }

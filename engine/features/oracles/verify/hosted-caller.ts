@@ -57,7 +57,7 @@ export class HostedCaller implements Caller {
       throw new ProblemError('syntax', cause, 'Correct it, and check again.');
     }
     await this.runner.offer(offerValues(loaded, [program]));
-    this.describer = await this.hosting.describer?.(file);
+    this.describer = await this.hosting.describer?.(file, this.runner);
     this.file = file;
     this.known.clear();
   }

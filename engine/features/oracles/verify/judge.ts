@@ -51,7 +51,10 @@ export class Judge {
     if (ruling === 'supports') return ruling;
     if (this.breaksTypes(made)) return 'excluded';
     if (this.mayBreakUnread(oracle, made)) return 'unread';
-    return made.result.invented || made.result.refused || this.reachesEffect(oracle, made) ? 'stand-in' : ruling;
+    const isUnsure = made.call.flatMap(inputsIn).some((input) => input.kind === 'made' && input.maker.unsure);
+    return isUnsure || made.result.invented || made.result.refused || this.reachesEffect(oracle, made)
+      ? 'stand-in'
+      : ruling;
   }
 
   private doubtAbout(condition: Condition, made: MadeCall): Doubt | undefined {

@@ -1,4 +1,4 @@
-import type { Application, Input } from '../../../languages/call-inputs';
+import { type Application, fits, type Input } from '../../../languages/call-inputs';
 import type { Call } from '../../../languages/contract-checks';
 import type { CallLog, MadeCall } from './call-log';
 
@@ -86,12 +86,12 @@ function smallerThan(input: Input | null): Input[] {
   }
 }
 
-/** An argument that is one of a few constants stays as it is. */
+/** An argument stays within its type, which may be a constant or a list of constants. */
 const simpler = ({ maker, arguments: inputs }: Application): Application[] =>
   inputs.flatMap((input, at) =>
-    maker.parameters[at]?.type.kind === 'union'
-      ? []
-      : smallerThan(input).map((each) => ({ maker, arguments: inputs.with(at, each) })),
+    smallerThan(input)
+      .filter((each) => fits(each, maker.parameters[at]?.type ?? { kind: 'any' }))
+      .map((each) => ({ maker, arguments: inputs.with(at, each) })),
   );
 
 const withOneSmaller = (items: Input[]): Input[][] =>

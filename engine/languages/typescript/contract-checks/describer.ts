@@ -1,10 +1,19 @@
-import { firstLine, lastLine } from '../../../syntax/grammar';
-import { type InputType, type Maker, type Place, type Recipes, standInType } from '../../call-inputs';
+import type * as z from 'zod';
+import { type Import, type InputType, type Maker, type Place, type Recipes, standInType } from '../../call-inputs';
 import type { Callee, CheckedFile, Describer, Description } from '../../contract-checks';
-import type { ContractOutline, DocumentedFunction } from '../../contracts';
+import type { DocumentedFunction } from '../../contracts';
+import { type MadeType, madeTypeSchema, type SignatureQuestion, signatureSchema } from '../../declared-types';
+import type { Runner } from '../../running';
 import { isTyped, outlineScript } from '../contracts/typescript-outline';
-import { InputTypes, literalOf, makerOf, type TypeScope } from './input-types';
+import { callbackGiving, makerOf, opaqueObject } from './makers';
 import type { Modules } from './module-names';
+
+/** A function, and the `made` type of the class that declares it. */
+interface Member {
+  target: DocumentedFunction;
+  path: string;
+  of?: string;
+}
 
 const mostMakers = 6;
 const mostSteps = 10;
@@ -12,23 +21,21 @@ const mostBases = 4;
 const globalErrors = /^((Type|Range|Syntax|Reference|URI|Eval|Aggregate)?Error|DOMException)$/;
 const growing = /^(add|put|push|append|insert|enqueue|set|register|deposit)/;
 
-/** Says how a function is called from its source, since its types are gone by the time that it runs. */
+/** Says how a function is called: by its outline, and by the types that the probe reads for it. */
 export class ScriptDescriber implements Describer {
-  private readonly types: InputTypes;
+  private questions = 0;
 
   constructor(
     private readonly file: CheckedFile,
     private readonly modules: Modules,
-  ) {
-    this.types = new InputTypes(modules);
-  }
+    private readonly runner: Runner,
+  ) {}
 
   async describe(target: DocumentedFunction, exceptions: string[]): Promise<Description> {
     const { path, outline } = this.file;
     const { name, owner, role, isStatic, qualifiedName } = target;
     if (name.startsWith('#')) return { refused: 'it is private to its class' };
-    const scope = this.scopeOf(target, path);
-    const places = this.placesOf(target, scope);
+    const { places, receiver } = await this.placesOf({ target, path });
     const imports = [{ from: path, name: owner?.name ?? name }];
     const found = exceptions.flatMap((each) =>
       this.exceptionNamed(each).map((reference) => [each, reference] as const),
@@ -41,7 +48,6 @@ export class ScriptDescriber implements Describer {
     if (outline.types.some((each) => each.name === owner.name && each.isAbstract))
       return { refused: 'its class is abstract' };
     if (role === 'constructor') return { ...shared, form: 'constructor', target: owner.name };
-    const receiver: Place = { name: 'this', type: this.types.of(owner.name, scope) };
     return {
       ...shared,
       form: role === 'getter' ? 'property' : 'method',
@@ -52,78 +58,93 @@ export class ScriptDescriber implements Describer {
   }
 
   async recipes(name: string): Promise<Recipes> {
-    if (name === standInType) return InputTypes.standIns;
-    const found = this.types.classes.get(name);
-    if (!found) return { makers: this.types.makers.get(name)?.() ?? [], steps: [] };
-    const { members, isAbstract } = await this.membersOf(found.path, found.name);
-    const imports = [{ from: found.path, name: found.name }];
-    const makerFor = (opening: string, member?: (typeof members)[number]): Maker => {
-      const scope =
-        member && this.scopeOf(member.target, member.path, member.path === found.path ? found.scope : undefined);
-      const parameters = member && scope ? this.placesOf(member.target, scope) : [];
-      return makerOf(`${opening}(`, { close: ')', parameters, imports: opening.startsWith('.') ? [] : imports });
-    };
+    if (name === standInType) return { makers: [callbackGiving('undefined'), opaqueObject], steps: [] };
+    const made = await this.ask({ made: name }, madeTypeSchema);
+    if (made.kind === 'makers') return { makers: made.makers, steps: [] };
+    if (made.kind === 'class')
+      return this.isReachable(made) ? this.recipesOfClass(name, made) : { makers: [opaqueObject], steps: [] };
+    const makers = made.members.map(({ member, value, ...owner }) =>
+      this.isReachable(owner) && /^[\w$]+$/.test(member)
+        ? makerOf(`${owner.name}.${member}`, { imports: [owner] })
+        : makerOf(JSON.stringify(value)),
+    );
+    return { makers, steps: [] };
+  }
+
+  private async recipesOfClass(type: string, made: Extract<MadeType, { kind: 'class' }>): Promise<Recipes> {
+    const { from, name } = made;
+    const { members, isAbstract } = await this.membersOf(type, made);
     const open = members.filter(({ target }) => target.visibility === 'public' && !target.isAsync);
     const creator = members.find(({ target }) => target.role === 'constructor');
-    const factories = open.filter(({ target }) => target.isStatic && target.result.name === found.name);
+    const factories = open.filter(({ target }) => target.isStatic && target.result.name === name);
     const canConstruct = !isAbstract && (!creator || creator.target.visibility === 'public');
-    const makers = [
-      ...(canConstruct ? [makerFor(`new ${found.name}`, creator)] : []),
-      ...factories.map((each) => makerFor(`${found.name}.${each.target.name}`, each)),
-    ];
-    const steps = open
+    const changes = open
       .filter(({ target }) => !target.isStatic && target.role === 'function')
       .filter(({ target }) => growing.test(target.name) || target.result.kind === 'void')
-      .toSorted((a, b) => Number(growing.test(b.target.name)) - Number(growing.test(a.target.name)))
-      .map((each) => makerFor(`.${each.target.name}`, each));
-    return { makers: makers.slice(0, mostMakers), steps: steps.slice(0, mostSteps) };
+      .toSorted((a, b) => Number(growing.test(b.target.name)) - Number(growing.test(a.target.name)));
+    const makerFor = async (opening: string, member: Member | undefined, imports: Import[]): Promise<Maker> =>
+      makerOf(`${opening}(`, { close: ')', parameters: member ? (await this.placesOf(member)).places : [], imports });
+    const [makers, steps]: [Maker[], Maker[]] = [[], []];
+    if (canConstruct) makers.push(await makerFor(`new ${name}`, creator, [{ from, name }]));
+    for (const each of factories.slice(0, mostMakers - makers.length))
+      makers.push(await makerFor(`${name}.${each.target.name}`, each, [{ from, name }]));
+    for (const each of changes.slice(0, mostSteps)) steps.push(await makerFor(`.${each.target.name}`, each, []));
+    return { makers, steps };
   }
 
   /** Its own first, then those that it inherits. */
-  private async membersOf(path: string, name: string, depth = 0) {
-    const outline: ContractOutline = await outlineScript(path, this.file.workspace.read(path) ?? '');
-    const type = outline.types.find((each) => each.name === name);
-    const members = outline.functions.filter(({ owner }) => owner?.name === name).map((target) => ({ target, path }));
-    const base = depth < mostBases && this.modules.declarationOf(type?.supertypes[0]?.name ?? '', path);
-    if (base) {
-      const inherited = (await this.membersOf(base.path, base.name, depth + 1)).members;
+  private async membersOf(of: string, made: MadeType, depth = 0): Promise<{ members: Member[]; isAbstract: boolean }> {
+    if (made.kind !== 'class' || !isOwnSource(made.from)) return { members: [], isAbstract: false };
+    const { from: path, name, base } = made;
+    const outline = await outlineScript(path, this.file.workspace.read(path) ?? '');
+    const members: Member[] = outline.functions
+      .filter(({ owner }) => owner?.name === name)
+      .map((target) => ({ target, path, of }));
+    if (base && depth < mostBases) {
+      const inherited = (await this.membersOf(base, await this.ask({ made: base }, madeTypeSchema), depth + 1)).members;
       members.push(...inherited.filter(({ target }) => !members.some((each) => each.target.name === target.name)));
     }
-    return { members, isAbstract: type?.isAbstract ?? false };
+    return { members, isAbstract: outline.types.find((each) => each.name === name)?.isAbstract ?? false };
   }
 
-  /** With the type parameters of the function and of its class. */
-  private scopeOf({ startLine, endLine }: DocumentedFunction, path: string, instance?: TypeScope): TypeScope {
-    return this.modules.read(this.file.workspace.read(path) ?? '', (root) => {
-      let scope: TypeScope = { path, given: new Map(), depth: 0 };
-      for (const each of root.descendantsOfType('type_parameters')) {
-        const holder = each.parent ?? each;
-        if (firstLine(holder) <= endLine && startLine <= lastLine(holder)) scope = this.types.within(each, scope);
-      }
-      return { ...scope, given: new Map([...scope.given, ...(instance?.given ?? [])]) };
-    });
-  }
-
-  private placesOf(
-    { parameters, qualifiedName, role, owner, name: own, isStatic }: DocumentedFunction,
-    scope: TypeScope,
-  ): Place[] {
+  private async placesOf({ target, path, of }: Member): Promise<{ places: Place[]; receiver: Place }> {
+    const { parameters, qualifiedName, role, owner, name: own, isStatic, startLine, endLine } = target;
+    const signature = await this.ask({ path, name: own, startLine, endLine, of }, signatureSchema);
     const callee = !owner || isStatic ? `typeof ${qualifiedName}` : `(typeof instance)["${own}"]`;
     const list = role === 'constructor' ? `ConstructorParameters<typeof ${owner?.name}>` : `Parameters<${callee}>`;
-    return parameters.map(({ name, type, defaultValue, passing }, at): Place => {
-      const declared = type.text ? this.types.of(asTypeScript(type.text), scope) : undefined;
+    const places: Place[] = [];
+    for (const [at, { name, type, defaultValue, passing }] of parameters.entries()) {
+      const declared = signature.parameters[at] ?? { kind: 'unknown' };
+      const isOpen = (!isTyped(path) || !type.text) && (await this.saysNothing(declared));
       const optional =
         defaultValue !== undefined || (type.optional === true && !/\b(null|undefined)\b|^\?/.test(type.text));
-      const isLoose = !isTyped(scope.path) && declared?.kind === 'any';
-      const known = !declared || isLoose ? typeOfDefault(defaultValue) : declared;
-      const admitted: InputType = optional && known.kind !== 'unknown' ? withUndefined(known) : known;
-      return {
-        ...{ name, type: admitted, optional, passing: passing === 'rest' ? passing : undefined },
+      const known = isOpen ? hintedType(defaultValue, type.text, passing) : declared;
+      places.push({
+        ...{ name, optional, passing: passing === 'rest' ? passing : undefined },
+        type: optional && known.kind !== 'unknown' ? withUndefined(known) : known,
         // Nothing checks the types in a comment.
-        guessed: !isTyped(scope.path) || known.kind === 'unknown',
-        declaration: isTyped(scope.path) && !passing ? (isPlain(type.text) ? type.text : `${list}[${at}]`) : undefined,
-      };
-    });
+        guessed: !isTyped(path) || known.kind === 'unknown',
+        declaration: isTyped(path) && !passing ? (isPlain(type.text) ? type.text : `${list}[${at}]`) : undefined,
+      });
+    }
+    return { places, receiver: { name: 'this', type: signature.owner ?? { kind: 'made', name: standInType } } };
+  }
+
+  /** A type that is missing, or is a mere word in a comment, leaves the choice to the value predictor. */
+  private async saysNothing(type: InputType): Promise<boolean> {
+    const made = type.kind === 'made' ? await this.ask({ made: type.name }, madeTypeSchema) : undefined;
+    return type.kind === 'any' || (made?.kind === 'makers' && made.makers.some(({ unsure }) => unsure));
+  }
+
+  /** Whether a call can name it. */
+  private isReachable({ from, name }: Import): boolean {
+    if (from === this.file.path) return this.modules.namesOf(from).values.has(name);
+    return isOwnSource(from) && [name, 'default'].includes(this.modules.namesOf(from).exports.get(name) ?? '');
+  }
+
+  /** Each question has a label of its own, so that no name is given twice, even by a probe that was restarted. */
+  private ask<T>(question: SignatureQuestion | { made: string }, schema: z.ZodType<T>): Promise<T> {
+    return this.runner.askTypes({ ...question, label: String(++this.questions) }, schema);
   }
 
   private exceptionNamed(source: string): Callee['exceptions'][string][] {
@@ -144,21 +165,13 @@ const isPlain = (written: string) =>
     written.replace(/\b(string|number|boolean|bigint|null|undefined|unknown|any|readonly|Array|Set|Map|Record)\b/g, ''),
   );
 
-/** JSDoc has its own ways to write a few types. */
-const asTypeScript = (written: string) =>
-  written
-    .replace(/\.</g, '<')
-    .replace(/\bObject</g, 'Record<')
-    .replace(/\*/g, 'any')
-    .replace(/^function\(.*$/s, 'Function')
-    .replace(/^!|=$/g, '')
-    .replace(/^\?(.+)$|^(.+)\?$/s, '$1$2 | null');
+const isOwnSource = (path: string) => !/\.d\.[cm]?ts$|[\\/]node_modules[\\/]/.test(path);
 
-function typeOfDefault(source = ''): InputType {
-  const literal = literalOf(source);
-  const value = literal?.kind === 'constant' ? literal.value : undefined;
-  if (typeof value === 'number') return { kind: Number.isInteger(value) ? 'integer' : 'real', form: 'number' };
-  return { kind: value === undefined ? 'unknown' : typeof value === 'string' ? 'text' : 'boolean' };
+function hintedType(source = '', word = '', passing?: string): InputType {
+  if (passing === 'rest') return { kind: 'sequence', form: 'array', element: { kind: 'any' } };
+  if (/^-?\d+$/.test(source) || /^int(eger)?$/i.test(word)) return { kind: 'integer', form: 'number' };
+  if (/^-?\d+\.\d+$/.test(source)) return { kind: 'real', form: 'number' };
+  return { kind: /^["']/.test(source) ? 'text' : /^(true|false)$/.test(source) ? 'boolean' : 'unknown' };
 }
 
 const withUndefined = (type: InputType): InputType => ({

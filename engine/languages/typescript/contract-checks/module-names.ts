@@ -7,8 +7,8 @@ import { loadReader, type ReadTree } from '../parse';
 export interface ModuleNames {
   /** Those that it declares and that exist at run time. */
   values: Set<string>;
-  /** The source of each class, interface, enum and type alias. */
-  types: Map<string, string>;
+  /** Its classes, interfaces, enums and type aliases. */
+  types: Set<string>;
   /** By local name. `name` is `default`, or `*` for the whole module. */
   imports: Map<string, { module: string; name: string; isType: boolean }>;
   /** The modules whose every export it passes on. */
@@ -77,7 +77,7 @@ export class Modules {
 export function readNames(root: SyntaxNode): ModuleNames {
   const names: ModuleNames = {
     values: new Set(),
-    types: new Map(),
+    types: new Set(),
     imports: new Map(),
     passesOn: [],
     exports: new Map(),
@@ -94,7 +94,7 @@ export function readNames(root: SyntaxNode): ModuleNames {
 function readDeclaration(node: SyntaxNode, { values, types, imports }: ModuleNames): string[] {
   const name = textAt(node, 'name');
   if (name) {
-    if (/class|interface|enum|type_alias/.test(node.type)) types.set(name, node.text);
+    if (/class|interface|enum|type_alias/.test(node.type)) types.add(name);
     if (/class|enum|function(_declaration|_expression)/.test(node.type)) values.add(name);
     return [name];
   }

@@ -12,7 +12,7 @@ export const typescriptContractChecks: ContractChecks = {
   calling: {
     kind: 'hosted',
     program,
-    describer: async (file) => new ScriptDescriber(file, await Modules.of(file.workspace)),
+    describer: async (file, runner) => new ScriptDescriber(file, await Modules.of(file.workspace), runner),
     runsAs: scriptNotation(false),
   },
   spelling: javascriptSpelling,

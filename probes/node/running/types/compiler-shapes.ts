@@ -4,16 +4,21 @@ import type * as ts from 'typescript';
 import { endOf, isClass, type Node, startOf } from '../source/ast';
 import type { Source } from '../source/parse';
 import {
+  anyObject,
   anything,
   bigIntegers,
   builtinTypes,
+  declaredAnything,
   type Field,
+  type Given,
   nullPlan,
+  type Origin,
   once,
   type Shape,
   type ShapeReader,
   type Variant,
   valueVariant,
+  widened,
 } from './shapes';
 
 type Compiler = typeof ts;
@@ -39,9 +44,12 @@ export function compilerShapes(compiler: Compiler, sources: Source[], overlay: M
   const paths = sources.map(({ path }, at) => (at === sources.length - 1 ? path : path.replace(/\.\w+$/, `.v${at}$&`)));
   const texts = new Map([...overlay, ...sources.map(({ text }, at) => [paths[at] ?? '', text] as const)]);
   const program = programOf(compiler, paths, texts);
-  const types = new TypeReader(compiler, program.getTypeChecker());
-  return paths.map((path) => (node) => {
-    const file = program.getSourceFile(path);
+  const checker = program.getTypeChecker();
+  const readers = new Map<Given | undefined, TypeReader>();
+  return paths.map((path) => (node, within) => {
+    const file = program.getSourceFile(within?.source.path ?? path);
+    const types = readers.get(within?.given) ?? new TypeReader(compiler, checker, within?.given);
+    readers.set(within?.given, types);
     return file ? types.declaredAt(file, node) : anything;
   });
 }
@@ -87,6 +95,7 @@ class TypeReader {
   constructor(
     private readonly compiler: Compiler,
     private readonly checker: ts.TypeChecker,
+    private readonly given?: Given,
   ) {}
 
   declaredAt(file: ts.SourceFile, node: Node): Shape {
@@ -132,26 +141,56 @@ class TypeReader {
     const { checker } = this;
     const { TypeFlags: is } = this.compiler;
     const { flags } = type;
-    if (flags & (is.Any | is.Unknown)) return anything();
+    // A name that cannot be resolved is an `any` too, but not the compiler's own.
+    if (flags & is.Any) return Reflect.get(type, 'intrinsicName') === 'any' ? declaredAnything() : anything();
+    if (flags & is.Unknown) return declaredAnything();
+    const given = flags & is.TypeParameter ? this.given?.get(type.symbol?.name) : undefined;
+    if (given) return given();
     if (flags & is.Boolean) return [{ kind: 'bool' }];
     if (type.isUnion()) return type.types.slice(0, mostVariants).flatMap((each) => this.shapeOf(each)());
     if (flags & (is.Undefined | is.Void)) return [{ kind: 'none' }];
     if (flags & is.Never) return [];
     if (flags & is.Null) return [{ kind: 'value', plan: nullPlan }];
     if (flags & is.BooleanLiteral) return [valueVariant(checker.typeToString(type) === 'true')];
-    if (type.isStringLiteral() || type.isNumberLiteral()) return [valueVariant(type.value)];
+    if (type.isStringLiteral() || type.isNumberLiteral())
+      return [{ ...valueVariant(type.value), member: this.memberOf(type) }];
     if (flags & is.TemplateLiteral) return [valueVariant((type as ts.TemplateLiteralType).texts.join('1'))];
-    if (flags & is.StringLike) return [{ kind: 'str' }];
+    if (flags & is.StringLike) return [{ kind: 'str', isWider: !(flags & is.String) }];
     if (flags & is.NumberLike) return [{ kind: 'number' }];
     if (flags & is.BigIntLike) return bigIntegers;
     if (flags & is.ESSymbolLike) return [{ kind: 'builtin', name: 'Symbol' }];
-    if (flags & is.NonPrimitive) return [{ kind: 'dict', key: () => [{ kind: 'str' }], of: anything }];
+    if (flags & is.NonPrimitive) return anyObject;
     if (flags & is.Instantiable) {
       const constraint = checker.getBaseConstraintOfType(type);
-      return constraint && constraint !== type ? this.shapeOf(constraint)() : anything();
+      if (!constraint || constraint === type) return anything();
+      // What `keyof T` allows depends on another input.
+      const written = flags & is.TypeParameter ? type.symbol?.declarations?.[0]?.getText() : undefined;
+      const isExact = written !== undefined && !/\bkeyof\b/.test(written);
+      return isExact ? this.shapeOf(constraint)() : widened(this.shapeOf(constraint)());
     }
     const branded = type.isIntersection() && type.types.find((each) => each.flags & (is.StringLike | is.NumberLike));
-    return branded ? this.shapeOf(branded)() : [this.objectOf(type)];
+    return branded ? widened(this.shapeOf(branded)()) : [this.objectOf(type)];
+  }
+
+  private memberOf({ symbol }: ts.LiteralType) {
+    const declaration = (symbol as ts.Symbol | undefined)?.valueDeclaration;
+    if (!declaration || !this.compiler.isEnumMember(declaration)) return undefined;
+    const from = resolve(declaration.getSourceFile().fileName);
+    return { from, name: declaration.parent.name.text, member: symbol.name };
+  }
+
+  private originOf(type: ts.Type, types: readonly ts.Type[]): Origin | undefined {
+    const declaration = type.symbol.valueDeclaration;
+    if (!declaration || !this.compiler.isClassDeclaration(declaration) || !declaration.name) return undefined;
+    const declared = this.checker.getDeclaredTypeOfSymbol(type.symbol) as ts.InterfaceType;
+    const parameters = declared.typeParameters ?? [];
+    const given = parameters.map((_, at) => this.shapeOf(types[at]));
+    const bound = new Map(parameters.map(({ symbol }, at) => [symbol.name, given[at] ?? anything]));
+    const [base] = this.checker.getBaseTypes(declared);
+    return {
+      ...{ from: resolve(declaration.getSourceFile().fileName), name: declaration.name.text, given },
+      base: base && new TypeReader(this.compiler, this.checker, bound).shapeOf(base),
+    };
   }
 
   private objectOf(type: ts.Type): Variant {
@@ -164,7 +203,7 @@ class TypeReader {
     if ((target?.objectFlags ?? 0) & compiler.ObjectFlags.Tuple)
       return { kind: 'tuple', elements: given.map((each) => this.shapeOf(each)) };
     const name = symbol?.declarations?.some((each) => each.getSourceFile().isDeclarationFile) ? symbol.name : '';
-    if (lists.test(name)) return { kind: 'list', of: first };
+    if (lists.test(name)) return { kind: 'list', of: first, isWider: name === 'AsyncIterable' };
     if (/^(Readonly)?Set$/.test(name)) return { kind: 'set', of: first };
     if (/^(Readonly)?Map$/.test(name)) return { kind: 'map', key: first, of: second };
     if (/^Promise(Like)?$/.test(name)) return { kind: 'promise', of: first };
@@ -178,7 +217,8 @@ class TypeReader {
     const [byText, byNumber] = [type.getStringIndexType(), type.getNumberIndexType()];
     if (properties.length === 0 && (byText ?? byNumber))
       return { kind: 'dict', key: () => [{ kind: byText ? 'str' : 'number' }], of: this.shapeOf(byText ?? byNumber) };
-    if (properties.length === 0) return { kind: 'any' };
+    const className = symbol && symbol.flags & compiler.SymbolFlags.Class ? symbol.name : undefined;
+    if (properties.length === 0 && !className) return { kind: 'any' };
     const fields = properties.map((each): [string, Field] => [
       each.name,
       {
@@ -187,7 +227,7 @@ class TypeReader {
         isMethod: (each.flags & compiler.SymbolFlags.Method) !== 0,
       },
     ]);
-    const className = symbol && symbol.flags & compiler.SymbolFlags.Class ? symbol.name : undefined;
-    return { kind: 'object', fields: new Map(fields), className };
+    const origin = className ? this.originOf(type, given) : undefined;
+    return { kind: 'object', fields: new Map(fields), className, origin };
   }
 }

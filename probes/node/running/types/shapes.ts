@@ -1,5 +1,8 @@
+import type * as t from '@babel/types';
+import type { Import } from '../../../../engine/languages/call-inputs';
 import type { ValuePlan } from '../../../../engine/languages/value-plans';
 import type { Node } from '../source/ast';
+import type { Source } from '../source/parse';
 
 /** A declared type, as the kinds of value that it allows. It is worked out on demand, since types may be recursive. */
 export type Shape = () => Variant[];
@@ -11,23 +14,53 @@ export interface Field {
   isMethod?: boolean;
 }
 
-export type Variant =
-  | { kind: 'any' | 'none' | 'bool' | 'number' | 'str' }
-  | { kind: 'value'; plan: ValuePlan }
+/** Where a class is declared, with its type arguments and the class that it extends. */
+export interface Origin extends Import {
+  given: Shape[];
+  base?: Shape;
+}
+
+export interface ObjectVariant {
+  kind: 'object';
+  fields: Map<string, Field>;
+  className?: string;
+  origin?: Origin;
+}
+
+export type Variant = {
+  /** The type excludes some of these values, as a brand does. */
+  isWider?: boolean;
+} & (
+  | { kind: 'none' | 'bool' | 'number' | 'str' }
+  /** Unless it `isDeclared`, the type is missing or could not be worked out. */
+  | { kind: 'any'; isDeclared?: boolean }
+  /** A `member` is one of an enum. */
+  | { kind: 'value'; plan: ValuePlan; member?: Import & { member: string } }
   | { kind: 'list' | 'set' | 'promise' | 'function'; of: Shape }
   | { kind: 'dict' | 'map'; key: Shape; of: Shape }
   | { kind: 'tuple'; elements: Shape[] }
   | { kind: 'builtin'; name: string }
-  | { kind: 'object'; fields: Map<string, Field>; className?: string };
+  | ObjectVariant
+);
 
-/** Says what is declared for a parameter, a variable's name, a class or a declared function. */
-export type ShapeReader = (node: Node) => Shape;
+/** What type parameters stand for, by name. */
+export type Given = ReadonlyMap<string, Shape>;
+
+/**
+ * Says what is declared for a parameter, a variable's name, a class or a declared function. Without `within`, the node
+ * lies in the loaded file.
+ */
+export type ShapeReader = (node: Node, within?: { source: Source; given: Given }) => Shape;
 
 export const anything: Shape = () => [{ kind: 'any' }];
+export const declaredAnything: Shape = () => [{ kind: 'any', isDeclared: true }];
+export const anyObject: Variant[] = [{ kind: 'dict', key: () => [{ kind: 'str' }], of: declaredAnything }];
+export const widened = (variants: Variant[]): Variant[] => variants.map((each) => ({ ...each, isWider: true }));
+export const typedArrays = /^((Ui|I)nt(8|16|32)|Float(32|64))Array$/;
 export const nullPlan: ValuePlan = { kind: 'literal', text: 'null' };
 export const builtinTypes = new RegExp(
-  '^(Date|RegExp|(Type|Range|Syntax)?Error|URL|URLSearchParams|Buffer|Uint8Array|ArrayBuffer|AbortSignal|' +
-    'Headers|Request|Response|WeakMap|WeakSet|Symbol)$',
+  '^(Date|RegExp|(Type|Range|Syntax)?Error|URL|URLSearchParams|Buffer|ArrayBuffer|AbortSignal|' +
+    `Headers|Request|Response|WeakMap|WeakSet|Symbol)$|${typedArrays.source}`,
 );
 
 export function once(work: () => Variant[]): Shape {
@@ -41,7 +74,12 @@ export function once(work: () => Variant[]): Shape {
   };
 }
 
-export function valueVariant(value: string | number | boolean): Variant {
+export const typeParametersOf = (node: Node): t.TSTypeParameter[] =>
+  'typeParameters' in node && node.typeParameters?.type === 'TSTypeParameterDeclaration'
+    ? node.typeParameters.params
+    : [];
+
+export function valueVariant(value: string | number | boolean): Extract<Variant, { kind: 'value' }> {
   if (typeof value === 'string') return { kind: 'value', plan: { kind: 'str', value } };
   if (typeof value === 'boolean') return { kind: 'value', plan: { kind: 'bool', value } };
   return { kind: 'value', plan: { kind: Number.isInteger(value) ? 'int' : 'float', value } };

@@ -1,7 +1,8 @@
 import { isBuiltin } from 'node:module';
-import type { Resolver } from '../outside/resolve';
-import { dottedName, type Node, unexported, walk } from '../source/ast';
+import { isPackageFile, type Resolver } from '../outside/resolve';
+import { boundIn, dottedName, isCall, type Node, unexported, walk } from '../source/ast';
 import { parseSource, type Source } from '../source/parse';
+import { once, type Shape, type Variant } from './shapes';
 
 export interface TypeDeclaration {
   source: Source;
@@ -14,8 +15,16 @@ const deepestExport = 8;
 /** Finds where a type is declared, through the imports and exports of the project's files. */
 export class TypeNames {
   private readonly tables = new WeakMap<Source, Map<string, Node[]>>();
+  private readonly shapes = new WeakMap<Node, Shape>();
 
   constructor(private readonly resolver: Resolver) {}
+
+  /** Reads a declaration once, so that two uses of it are known to be one type. */
+  shapeOf(declaration: Node, read: () => Variant[]): Shape {
+    const shape = this.shapes.get(declaration) ?? once(read);
+    this.shapes.set(declaration, shape);
+    return shape;
+  }
 
   /** An interface may be declared more than once. */
   find(source: Source, dotted: string, depth = 0): TypeDeclaration[] {
@@ -23,11 +32,12 @@ export class TypeNames {
     const own = this.tableOf(source).get(head) ?? this.tableOf(source).get(rest.at(-1) ?? '');
     if (own) return own.map((node) => ({ source, node }));
     for (const node of depth < deepestExport ? source.tree.body : []) {
-      const from = 'source' in node && node.source ? node.source.value : undefined;
+      const from = 'source' in node && node.source ? node.source.value : requiredAs(head, node);
       const inOther = (name: string) => {
         const other = from === undefined ? source : this.read(from, source);
         return other ? this.find(other, name, depth + 1) : [];
       };
+      if (node.type === 'VariableDeclaration' && from !== undefined) return inOther(dotted);
       if (node.type === 'ExportAllDeclaration' && inOther(dotted).length > 0) return inOther(dotted);
       for (const each of 'specifiers' in node ? (node.specifiers ?? []) : []) {
         const isExport = each.type === 'ExportSpecifier';
@@ -57,7 +67,8 @@ export class TypeNames {
   private read(specifier: string, from: Source): Source | undefined {
     const path = this.resolver.resolve(specifier, from.path, ['.d.ts']);
     try {
-      return path && /\.[cm]?tsx?$/.test(path) ? parseSource(path, this.resolver.read(path)) : undefined;
+      const isReadable = path && (/\.[cm]?tsx?$/.test(path) || (/\.[cm]?jsx?$/.test(path) && !isPackageFile(path)));
+      return isReadable ? parseSource(path, this.resolver.read(path)) : undefined;
     } catch {
       return undefined;
     }
@@ -76,4 +87,12 @@ export class TypeNames {
     this.tables.set(source, table);
     return table;
   }
+}
+
+/** The module that a statement requires under this name. */
+function requiredAs(name: string, statement: Node): string | undefined {
+  const declarators = statement.type === 'VariableDeclaration' ? statement.declarations : [];
+  const call = declarators.find(({ id }) => boundIn(id).some((each) => each.name === name))?.init ?? undefined;
+  const [module] = isCall(call) && dottedName(call.callee) === 'require' ? call.arguments : [];
+  return module?.type === 'StringLiteral' ? module.value : undefined;
 }

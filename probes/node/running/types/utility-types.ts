@@ -27,7 +27,7 @@ export function utilityType(name: string, [first = anything, second = anything]:
     case 'Iterable':
     case 'AsyncIterable':
     case 'ArrayLike':
-      return [{ kind: 'list', of: first }];
+      return [{ kind: 'list', of: first, isWider: name === 'AsyncIterable' }];
     case 'Set':
     case 'ReadonlySet':
       return [{ kind: 'set', of: first }];
@@ -37,6 +37,8 @@ export function utilityType(name: string, [first = anything, second = anything]:
     case 'Promise':
     case 'PromiseLike':
       return [{ kind: 'promise', of: first }];
+    case 'PropertyKey':
+      return [{ kind: 'str' }, { kind: 'number' }];
     case 'Function':
       return [{ kind: 'function', of: anything }];
     case 'Record': {
@@ -47,6 +49,8 @@ export function utilityType(name: string, [first = anything, second = anything]:
     }
     case 'Readonly':
       return first();
+    case 'Awaited':
+      return first().flatMap((each) => (each.kind === 'promise' ? each.of() : [each]));
     case 'NonNullable':
       return first().filter((each) => !isNothing(each));
     case 'Partial':

@@ -17,21 +17,24 @@ import { ownName } from '../source/names';
 import type { Source } from '../source/parse';
 import { documentedType } from './documented-types';
 import {
+  anyObject,
   anything,
   bigIntegers,
   builtinTypes,
+  declaredAnything,
   type Field,
+  type Given,
   joinFields,
   nullPlan,
   once,
   type Shape,
+  typeParametersOf,
   type Variant,
   valueVariant,
+  widened,
 } from './shapes';
 import type { TypeNames } from './type-names';
 import { fieldsOf, utilityType } from './utility-types';
-
-type Given = Map<string, Shape>;
 
 const keywords: Record<string, Variant[]> = {
   ...{
@@ -41,7 +44,7 @@ const keywords: Record<string, Variant[]> = {
   },
   ...{ TSUndefinedKeyword: [{ kind: 'none' }], TSVoidKeyword: [{ kind: 'none' }], TSNeverKeyword: [] },
   ...{ TSNullKeyword: [{ kind: 'value', plan: nullPlan }], TSBigIntKeyword: bigIntegers },
-  TSObjectKeyword: [{ kind: 'dict', key: () => [{ kind: 'str' }], of: anything }],
+  ...{ TSObjectKeyword: anyObject, TSAnyKeyword: declaredAnything(), TSUnknownKeyword: declaredAnything() },
   TSSymbolKeyword: [{ kind: 'builtin', name: 'Symbol' }],
 };
 const literalKinds: Record<string, 'str' | 'number' | 'bool'> = {
@@ -157,7 +160,13 @@ export class WrittenShapes {
     const parameter = ancestorsOfType(at, this.source)
       .flatMap(typeParametersOf)
       .find((each) => each.name === name);
-    if (parameter) return this.shapeOf(parameter.constraint)();
+    if (parameter) {
+      const limit = this.shapeOf(parameter.constraint)();
+      // What `keyof T` allows depends on another input.
+      return parameter.constraint?.type === 'TSTypeOperator' && parameter.constraint.operator === 'keyof'
+        ? widened(limit)
+        : limit;
+    }
     const shapes = written.map((each) => this.shapeOf(each));
     const found = this.names.find(this.source, name).map(({ source, node }) => {
       const own = new WrittenShapes(source, this.names);
@@ -165,7 +174,9 @@ export class WrittenShapes {
         each.name,
         shapes[index] ?? own.shapeOf(each.default ?? each.constraint),
       ]);
-      return new WrittenShapes(source, this.names, new Map(bound)).declaration(node, name.split('.').at(-1));
+      const read = () =>
+        new WrittenShapes(source, this.names, new Map(bound)).declaration(node, name.split('.').at(-1));
+      return bound.length > 0 || node.type === 'TSEnumDeclaration' ? read() : this.names.shapeOf(node, read)();
     });
     if (found.length > 0) return found.reduce(intersect);
     const isBuiltin = builtinTypes.test(name) && !this.names.isForeign(this.source, name);
@@ -178,13 +189,18 @@ export class WrittenShapes {
     if (node.type === 'TSInterfaceDeclaration')
       return (node.extends ?? [])
         .map((each) => this.variantsOf(each))
-        .reduce(intersect, [this.objectOf(node.body.body)]);
+        .reduce(
+          intersect,
+          node.body.body.length > 0 || !node.extends?.length ? [this.objectOf(node.body.body)] : declaredAnything(),
+        );
     if (node.type !== 'TSEnumDeclaration') return anything();
     let next = 0;
     const members = node.members.map(({ id, initializer }) => {
       const [variant = valueVariant(next)] = initializer ? literalOf(initializer) : [];
       next = variant.kind === 'value' && variant.plan.kind === 'int' ? variant.plan.value + 1 : next + 1;
-      return { name: dottedName(id), variant };
+      const name = dottedName(id);
+      const member = name ? { from: this.source.path, name: node.id.name, member: name } : undefined;
+      return { name, variant: variant.kind === 'value' ? { ...variant, member } : variant };
     });
     const one = members.filter(({ name }) => name === lastName);
     return (one.length > 0 ? one : members).map(({ variant }) => variant);
@@ -215,10 +231,11 @@ export class WrittenShapes {
   }
 
   private classOf(node: t.Class): Variant {
-    const inherited = node.superClass
-      ? fieldsOf(() => this.named(dottedName(node.superClass ?? node) ?? '', [], node))
-      : [];
-    const fields = new Map([...inherited, ...fieldsOf(() => [this.objectOf(node.body.body)])]);
+    const { superClass, superTypeParameters: types } = node;
+    const base = superClass
+      ? once(() => this.named(dottedName(superClass) ?? '', types?.params ?? [], node))
+      : undefined;
+    const fields = new Map([...(base ? fieldsOf(base) : []), ...fieldsOf(() => [this.objectOf(node.body.body)])]);
     for (const each of node.body.body.flatMap((member) => (isFunction(member) ? member.params : []))) {
       if (each.type !== 'TSParameterProperty') continue;
       const id = each.parameter.type === 'AssignmentPattern' ? each.parameter.left : each.parameter;
@@ -227,7 +244,10 @@ export class WrittenShapes {
         isOptional: 'optional' in id && id.optional === true,
       });
     }
-    return { kind: 'object', fields, className: ownName(node) };
+    const name = ownName(node);
+    const given = typeParametersOf(node).map((each) => once(() => this.named(each.name, [], each)));
+    const origin = name ? { from: this.source.path, name, given, base } : undefined;
+    return { kind: 'object', fields, className: name, origin };
   }
 
   /** `typeof SIZES`, for a constant list or table of literals. */
@@ -252,11 +272,6 @@ export class WrittenShapes {
 
 const orAnything = (variants: Variant[]) => (variants.length > 0 ? variants : anything());
 
-const typeParametersOf = (node: Node): t.TSTypeParameter[] =>
-  'typeParameters' in node && node.typeParameters?.type === 'TSTypeParameterDeclaration'
-    ? node.typeParameters.params
-    : [];
-
 /** Types are no part of the walked tree, so what lies around one is found by its place. */
 function ancestorsOfType(type: Node, { tree }: Source): Node[] {
   const found: Node[] = [];
@@ -276,8 +291,10 @@ function intersect(first: Variant[], second: Variant[]): Variant[] {
   return first.flatMap((one) =>
     second.map((other): Variant => {
       if (one.kind === 'object' && other.kind === 'object')
-        return { ...one, fields: joinFields(one.fields, other.fields) };
-      return one.kind === 'any' || (one.kind === 'object' && other.kind !== 'any') ? other : one;
+        return { ...one, fields: joinFields(one.fields, other.fields), origin: undefined };
+      const [kept, lost] =
+        one.kind === 'any' || (one.kind === 'object' && other.kind !== 'any') ? [other, one] : [one, other];
+      return { ...kept, isWider: kept.isWider || lost.kind !== 'any' || !lost.isDeclared };
     }),
   );
 }

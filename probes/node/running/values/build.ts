@@ -16,7 +16,8 @@ const usualMoments = [0, -1, 1, 45, -400, 350].map((days) => Date.UTC(2024, 0, 1
 const edgeMoments = ['2024-06-08T12:00', '2024-10-01T00:00', '2024-01-31T23:59:59'].map(Date.parse);
 const moments = [...usualMoments, ...edgeMoments];
 
-const examples: Record<string, (pick: (numbers: number[]) => number) => unknown> = {
+type Example = (pick: (numbers: number[]) => number) => unknown;
+const examples: Record<string, Example> = {
   Date: (pick) => new Date(pick(moments)),
   RegExp: () => /a/,
   Map: () => new Map([['key', 1]]),
@@ -24,7 +25,14 @@ const examples: Record<string, (pick: (numbers: number[]) => number) => unknown>
   URL: () => new URL('https://example.com/page?a=1'),
   URLSearchParams: () => new URLSearchParams('a=1&b=2'),
   Buffer: (pick) => Buffer.from('Some example text, as bytes.'.slice(0, pick([16, 0, 3, 28]))),
-  Uint8Array: (pick) => Uint8Array.from({ length: pick([4, 0, 1, 16]) }, (_, at) => at * 37 + 1),
+  ...Object.fromEntries(
+    [Uint8Array, Uint16Array, Uint32Array, Int8Array, Int16Array, Int32Array, Float32Array, Float64Array].map(
+      (maker): [string, Example] => [
+        maker.name,
+        (pick) => new maker(Array.from({ length: pick([4, 0, 1, 16]) }, (_, at) => at * 37 + 1)),
+      ],
+    ),
+  ),
   ArrayBuffer: () => new ArrayBuffer(8),
   AbortSignal: (pick) => (pick([0, 1]) ? AbortSignal.abort() : new AbortController().signal),
   Request: (pick) =>
