@@ -13,6 +13,8 @@ export interface Testing {
   supportsTests(path: string): boolean;
   /** Whether a piece of code looks at the test that is running it, which no true fix does. */
   detectsTests(code: string): boolean;
+  /** Its runners load a file only when its turn comes, so a time budget covers loading too. */
+  loadsFilesInTurn?: boolean;
   /** Rejects with a `ProblemError` when there is nothing to run the tests of this file with. */
   createRunner(workspace: Workspace, file: string, signal: AbortSignal): Promise<TestRunner>;
 }
@@ -107,6 +109,10 @@ const reachedSchema = placeSchema.extend({
   firstFrom: z.array(z.int()),
   /** The lines of the test that led to a call. */
   testLines: z.array(z.int()),
+  /** The branches that it took and that may have no line of their own, each by a number that is stable in its file. */
+  branches: z.array(z.int()).optional(),
+  inputs: z.array(z.string()).optional(),
+  lastStep: z.number().optional(),
   /** It ran only in work that all the file's tests share, such as the body of a suite. Failures alone list these. */
   shared: z.boolean().optional(),
   /** It was given more arguments than it takes, in a language that lets that pass. */

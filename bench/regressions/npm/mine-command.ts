@@ -1,6 +1,6 @@
 import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { Command } from 'commander';
+import { Command, Option } from 'commander';
 import type { Syntax } from '../../../engine/languages/language';
 import { typescript } from '../../../engine/languages/typescript/typescript';
 import { readJsonLines, writeJsonLines } from '../../common/json-lines';
@@ -9,21 +9,22 @@ import { type NpmCase, npmCaseSchema } from './npm-cases';
 import { type Outcome, outcomesOf } from './plain-runs';
 import { layOut, npmFolder, pinRequirements, plainName, releaseOf, shortHash, versionsOf } from './releases';
 import { changedFunctions, revert } from './reverting';
-import { type Subject, subjectNamed, subjects } from './subjects';
+import { type Subject, subjectNamed, subjectSets } from './subjects';
 
 const caps = { perPackage: 10, perRelease: 4, trialsPerRelease: 10, testFilesPerTrial: 3 };
 /** A crash usually names the faulty function in its stack, so crashes must not make up most cases. */
 const maxExceptions = 4;
 /** Where more of a file's tests fail in the release itself, it lacks something that they need. */
 const leastPassing = 0.9;
-const manifest = join(casesFolder, 'typescript.jsonl');
 
 export const mineNpmCommand = new Command('mine-npm')
   .description('Mine regressions from npm releases into the manifest that `regressions` measures.')
   .argument('[packages...]', "mine these again and keep the other packages' cases")
-  .action(async (names: string[]) => {
+  .addOption(new Option('--set <name>', 'the manifest to fill').choices(Object.keys(subjectSets)).default('typescript'))
+  .action(async (names: string[], { set }: { set: keyof typeof subjectSets }) => {
+    const subjects = subjectSets[set];
     const syntax = await typescript.loadSyntax();
-    for (const subject of names.length > 0 ? names.map(subjectNamed) : subjects) {
+    for (const subject of names.length > 0 ? names.map((name) => subjectNamed(name, subjects)) : subjects) {
       const mined: NpmCase[] = [];
       const versions = versionsOf(subject);
       const requirements = pinRequirements(subject);
@@ -31,12 +32,12 @@ export const mineNpmCommand = new Command('mine-npm')
         if (mined.length === caps.perPackage) break;
         const newVersion = versions[index] ?? '';
         await mineRelease(syntax, subject, { oldVersion, newVersion, requirements }, mined);
-        await save(subject, mined);
+        await save(join(casesFolder, `${set}.jsonl`), subject, mined);
       }
     }
   });
 
-async function save(subject: Subject, mined: NpmCase[]): Promise<void> {
+async function save(manifest: string, subject: Subject, mined: NpmCase[]): Promise<void> {
   const rows = [...mined];
   for await (const row of existsSync(manifest) ? readJsonLines(manifest, npmCaseSchema) : []) {
     if (row.package !== subject.name) rows.push(row);

@@ -41,6 +41,8 @@ export const npmCases: CaseSource = async (manifest, wanted) => {
       ...{ id, package: row.package, root, file, ...span },
       explainArgs: [testFile, `--test=${row.test}`],
       plainRun: plainRun(subject.runner, testFile),
+      // It goes with the rest of the folder, so every measurement starts cold.
+      env: { INQUEST_CACHE_DIR: join(root, '.inquest-cache') },
     });
   }
   return cases;

@@ -14,6 +14,7 @@ const commands: Record<Runner, string[]> = {
   vitest: ['node_modules/vitest/vitest.mjs', 'run'],
 };
 const reporters: Record<Runner, string> = { node: '--test-reporter=tap', vitest: '--reporter=json' };
+const mostSeconds: Record<Runner, number> = { node: 20, vitest: 300 };
 
 const testSchema = z.object({
   ancestorTitles: z.array(z.string()),
@@ -28,7 +29,7 @@ export const plainRun = (runner: Runner, file: string): string[] => [process.exe
 /** Runs a test file without Inquest. A run that hangs or crashes has no outcomes. */
 export async function outcomesOf(runner: Runner, cwd: string, file: string): Promise<Outcome[]> {
   const args = [...commands[runner], reporters[runner], file];
-  const { stdout, status } = await runProgram({ command: process.execPath, args, cwd, seconds: 300 });
+  const { stdout, status } = await runProgram({ command: process.execPath, args, cwd, seconds: mostSeconds[runner] });
   const text = stdout.toString();
   if (status === null) return [];
   if (runner === 'node') return readTap(text);

@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { cpSync, existsSync, mkdirSync, readFileSync, renameSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import * as z from 'zod';
 import { cacheFolder } from '../prepared-cases';
 import type { Subject } from './subjects';
@@ -48,7 +48,8 @@ export const releaseOf = (name: string, version: string): string =>
 const install = (packages: string[]): string =>
   filledOnce(join(npmFolder, 'environments', shortHash(packages.join())), (draft) => {
     writeFileSync(join(draft, 'package.json'), '{}');
-    npm(draft, 'install', '--ignore-scripts', '--save-exact', '--no-audit', '--legacy-peer-deps', ...packages);
+    const lenient = ['--no-audit', '--legacy-peer-deps', '--no-engine-strict'];
+    npm(draft, 'install', '--ignore-scripts', '--save-exact', ...lenient, ...packages);
   });
 
 /** One set of exact versions serves all of a subject's releases. */
@@ -56,7 +57,7 @@ export function pinRequirements(subject: Subject): string[] {
   const loose = install([...dependenciesIn(releaseOf(subject.name, subject.newest)), ...subject.packages]);
   const pinned = dependenciesIn(loose);
   const alias = join(npmFolder, 'environments', shortHash(pinned.join()));
-  if (!existsSync(alias)) symlinkSync(loose, alias);
+  if (!existsSync(alias)) symlinkSync(basename(loose), alias);
   return pinned;
 }
 

@@ -20,7 +20,7 @@ const browserLikeVitest = `export default ${JSON.stringify({
   test: { globals: true, environment: 'jsdom', setupFiles: ['vitest-webgl-canvas-mock'] },
 })};`;
 
-export const subjects: Subject[] = [
+const development: Subject[] = [
   {
     ...{ name: 'find-my-way', oldest: '8.2.2', newest: '9.10.2', runner: 'node', source: commonJsSource },
     packages: ['proxyquire@2', 'rfdc@1'],
@@ -41,7 +41,40 @@ export const subjects: Subject[] = [
   },
 ];
 
-export function subjectNamed(name: string): Subject {
+const onNode = (name: string, oldest: string, newest: string, packages: string): Subject => ({
+  ...{ name, oldest, newest, runner: 'node', source: commonJsSource },
+  packages: packages.split(' '),
+});
+
+const training = [
+  onNode('light-my-request', '6.1.0', '6.8.4', 'end-of-stream express@4 form-auto-content form-data formdata-node'),
+  onNode('pino-pretty', '13.0.0', '13.2.0', '@jsumners/assert-match pino@9 rimraf@3 semver'),
+  onNode('@fastify/swagger', '9.4.0', '9.9.5', 'fastify@5 @apidevtools/swagger-parser@10 fluent-json-schema qs'),
+  onNode('@fastify/multipart', '9.0.3', '10.1.9', 'fastify@5 concat-stream form-data noop-stream pump readable-stream'),
+  onNode('@fastify/cors', '10.0.2', '11.4.3', 'fastify@5 cors'),
+  onNode('@fastify/jwt', '9.0.4', '10.2.10', 'fastify@5 @fastify/cookie'),
+  onNode('@fastify/send', '3.3.1', '4.2.1', 'after supertest@6'),
+  onNode('avvio', '9.1.0', '10.0.0', 'semver'),
+  onNode('pino', '9.13.0', '10.4.0', '@matteo.collina/tspl execa@5 flush-write-stream proxyquire split2 strip-ansi@6'),
+  onNode('@fastify/static', '8.1.0', '11.0.0', 'fastify@5 @fastify/compress concat-stream pino@9 proxyquire'),
+  onNode('@fastify/reply-from', '12.2.0', '12.6.5', 'fastify@5 @fastify/formbody form-data nock@13 proxyquire split2'),
+];
+
+const earlier = (name: string, oldest: string, newest: string): Subject[] =>
+  development.filter((subject) => subject.name === name).map((subject) => ({ ...subject, oldest, newest }));
+
+/** Releases that the development cases did not come from. */
+const fresh = [
+  ...earlier('find-my-way', '8.2.2', '9.7.0'),
+  ...earlier('fast-json-stringify', '6.0.0', '7.3.11'),
+  ...earlier('fastify', '5.1.0', '5.7.1'),
+  ...earlier('maplibre-gl', '5.10.0', '5.21.1'),
+];
+
+/** By the name of their manifest in cases/. */
+export const subjectSets = { typescript: development, 'typescript-training': training, 'typescript-fresh': fresh };
+
+export function subjectNamed(name: string, subjects = Object.values(subjectSets).flat()): Subject {
   const subject = subjects.find((each) => each.name === name);
   if (!subject) throw new Error(`${name} is not one of ${subjects.map((each) => each.name).join(', ')}.`);
   return subject;

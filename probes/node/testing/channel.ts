@@ -5,15 +5,22 @@ import type { Pass, PassEvent } from '../../../engine/languages/typescript/testi
 export type { Listed, Pass, Thrown } from '../../../engine/languages/typescript/testing/passes';
 
 // Tests replace these, and may clear the environment.
-const [write, stringify] = [writeSync, JSON.stringify];
+const [read, write, parse, stringify] = [readFileSync, writeSync, JSON.parse, JSON.stringify];
 export const scratch = process.env.INQUEST_SCRATCH ?? '';
 export const passFile = join(scratch, 'pass.json');
 export const eventsFile = join(scratch, 'events');
 
 let descriptor: number | undefined;
+let pass: Pass | undefined;
 let afterSend = () => {};
 
-export const readPass = (): Pass => JSON.parse(readFileSync(passFile, 'utf8'));
+export function readPass(): Pass {
+  pass = parse(read(passFile, 'utf8')) as Pass;
+  return pass;
+}
+
+/** The pass that this thread read last. */
+export const currentPass = (): Pass => pass ?? readPass();
 
 /** Tests run in children, workers and loader threads. A file is the one channel that all of them can write at once. */
 export function send(event: PassEvent): void {

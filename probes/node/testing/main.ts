@@ -6,14 +6,14 @@ import { hookMocha } from './runners/mocha';
 
 export { load, resolve } from './loading/module-hooks';
 export { runJestFile } from './runners/jest';
-export { hearNodeTest, nodeTestApi, runNodeTestFile } from './runners/node-test';
+export { hearNodeTest, nodeTestApi, runNodeTestFile, serveNodeTestFiles } from './runners/node-test';
 export { extendVitestRunner } from './runners/vitest-worker';
 
 /** Runs before all else in a process that the driver starts, so that the project's loaders see our text. */
 export function preload(): void {
   if (!isMainThread) return;
   const pass = readPass();
-  hookModuleLoading(pass);
+  hookModuleLoading();
   if (pass.framework === 'mocha') hookMocha(pass);
 }
 

@@ -5,6 +5,7 @@ import type { Lab } from './lab';
 import { mostRelatedFirst, relatedTestFiles, type Topic } from './related-tests';
 
 const maxOtherFiles = 6;
+const maxFilesInTurn = 60;
 const maxOtherCharacters = 250_000;
 const outOfTime = 'Not every neighbouring test fitted in the time budget (`budgets.neighbourSeconds`).';
 
@@ -66,9 +67,10 @@ export async function runNeighbours(
 
 function otherFiles(lab: Lab, dossier: Dossier, topics: Topic[]): string[] {
   const loaded = new Set(dossier.all.map((result) => dossier.fileOf(result)));
+  const related = relatedTestFiles(lab, topics).filter(({ path, affinity }) => !loaded.has(path) && affinity > 0);
+  if (lab.testing.loadsFilesInTurn) return related.slice(0, maxFilesInTurn).map(({ path }) => path);
   let characters = 0;
-  return relatedTestFiles(lab, topics)
-    .filter(({ path, affinity }) => !loaded.has(path) && affinity > 0)
+  return related
     .slice(0, maxOtherFiles)
     .filter(({ size }, index) => {
       characters += size;

@@ -1,4 +1,4 @@
-import type { TestResult } from '../../../languages/testing';
+import type { TestInfo, TestResult } from '../../../languages/testing';
 import { ProblemError } from '../../../workspace/problem-error';
 import type { ExplainRequest } from '../explain-request';
 import { type Dossier, type FailedResult, hasFailed } from './dossier';
@@ -6,7 +6,7 @@ import type { Lab } from './lab';
 import { mostRelatedFirst, relatedTestFiles, type Topic } from './related-tests';
 import { retrace } from './retrace';
 import { recordLoadFailure } from './run-test-file';
-import { selectTests } from './select-tests';
+import { type Selection, selectTests } from './select-tests';
 
 /** Test files are loaded in growing batches, since the likeliest one is usually enough. */
 const batchSizes = [2, 8, 40, 200];
@@ -39,15 +39,13 @@ export async function runReachingTests(lab: Lab, dossier: Dossier, request: Expl
         return recordLoadFailure(lab, dossier, brokenFile, broken);
       }
       unloaded += loadFailures.length;
-      const runnable =
-        request.test === undefined
-          ? session.tests.filter(({ leftOut }) => !leftOut)
-          : named(lab, session.tests, request.test);
+      const { tests: runnable, wants } = choose(lab, session.tests, request.test);
       const ids = mostRelatedFirst(lab, runnable, topics).map(({ id }) => id);
       const budgetSeconds = (deadline - performance.now()) / 1000;
       const elsewhere: FailedResult[] = [];
       const sort = (result: TestResult) => {
-        if (result.status !== 'skipped' && reaches(result)) dossier.asked.push(result);
+        if (result.status !== 'skipped' && reaches(result))
+          (wants(result) ? dossier.asked : dossier.neighbours).push(result);
         // Only its having run matters from here on, and a large suite's coverage would fill the memory.
         else dossier.neighbours.push({ ...result, reached: [] });
       };
@@ -68,7 +66,8 @@ export async function runReachingTests(lab: Lab, dossier: Dossier, request: Expl
         ? 'the project has no test files'
         : `${dossier.neighbours.length} tests ran, from ${searched} of ${files.length} test files`;
     const cure = `Start from the test's own file${unfinished ? ', or raise `budgets.searchSeconds` in inquest.json' : ''}.`;
-    throw new ProblemError('no-tests', `No test was found that reaches ${file}: ${tried}.`, cure);
+    const named = request.test === undefined ? '' : ` named "${request.test}"`;
+    throw new ProblemError('no-tests', `No test${named} was found that reaches ${file}: ${tried}.`, cure);
   }
   if (unfinished && dossier.failing.length === 0)
     dossier.notes.add(`Time ran out, so other tests may reach ${file} too.`);
@@ -79,13 +78,13 @@ export async function runReachingTests(lab: Lab, dossier: Dossier, request: Expl
   if (pointedAt) dossier.asked.sort((a, b) => inPointedAt(b) - inPointedAt(a));
 }
 
-function named(lab: Lab, tests: Parameters<typeof selectTests>[1], name: string) {
+function choose(lab: Lab, tests: TestInfo[], name: string | undefined): Pick<Selection, 'tests' | 'wants'> {
+  if (name === undefined) return { tests: tests.filter(({ leftOut }) => !leftOut), wants: () => true };
   try {
-    const selection = selectTests(lab, tests, name, undefined);
-    return selection.notFound ? [] : selection.tests;
+    return selectTests(lab, tests, name, undefined);
   } catch (error) {
     // The test may be in a later batch.
-    if (error instanceof ProblemError) return [];
+    if (error instanceof ProblemError) return { tests: [], wants: () => false };
     throw error;
   }
 }

@@ -1,6 +1,7 @@
 import type { LineSpan } from '../../../languages/language';
 import type { TestResult } from '../../../languages/testing';
 import type { Hunk } from '../../../workspace/line-edits';
+import { machineMade } from '../../../workspace/machine-made';
 import type { FailingTest } from '../case-file';
 import type { Dossier, FailedResult } from './dossier';
 import type { Unit } from './function-index';
@@ -137,7 +138,15 @@ export function followTrails(lab: Lab, dossier: Dossier): Trail[] {
     if (trail.failed.length === 0) trail.failed.push(...dossier.failing);
     if (trail.passed.length === 0) trail.passed = dossier.all.filter(({ status }) => status === 'passed');
   }
-  return withoutTestCode(lab, dossier, [...trails.values()]);
+  return withoutMachineMade(lab, withoutTestCode(lab, dossier, [...trails.values()]));
+}
+
+/** Nobody mends generated code, so it is suspected only where it has changed, or when there is no other. */
+function withoutMachineMade({ workspace }: Lab, trails: Trail[]): Trail[] {
+  const paths = [...new Set(trails.map(({ unit }) => unit.path))];
+  const made = new Set(paths.filter((path) => machineMade(path, workspace.read(path) ?? '')));
+  const written = trails.filter(({ unit, hunks }) => !made.has(unit.path) || hunks.length > 0);
+  return written.length > 0 ? written : trails;
 }
 
 /** What a file's tests all build on has, in effect, been run by each of them. */

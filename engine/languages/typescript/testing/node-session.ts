@@ -1,4 +1,3 @@
-import { join } from 'node:path';
 import { cacheFolder } from '../../../process/cache';
 import { Probe } from '../../../process/probe';
 import { makeScratch } from '../../../process/scratch';
@@ -13,7 +12,11 @@ import { type Pass, type PassEvent, passEventSchema } from './passes';
 import { ownFrames, type Reading, readFailure } from './read-failure';
 import { type PassRecord, readPass } from './read-pass';
 
-type Order = RunOptions & Pick<Pass, 'ids' | 'name'> & { edits?: ReadonlyMap<string, string>; isTrial?: boolean };
+type Order = RunOptions &
+  Pick<Pass, 'ids' | 'name' | 'mayReuse'> & { edits?: ReadonlyMap<string, string>; isTrial?: boolean };
+
+const coldSeconds = 1;
+const filesSharing = 4;
 
 /** Runs a project's tests by passes, in a probe that is started again whenever a test has ended it. */
 export class NodeSession implements TestSession {
@@ -29,6 +32,8 @@ export class NodeSession implements TestSession {
   /** The results of the expected run, which was made while the tests were listed. */
   private ahead?: TestResult[];
   private longestLoad = 0;
+  /** A process has been kept, and tests have run in it. */
+  private reused = false;
 
   constructor(
     private readonly runtime: NodeRuntime,
@@ -51,9 +56,12 @@ export class NodeSession implements TestSession {
   async load(): Promise<void> {
     const { files, load, expected, likely, signal } = this.options;
     const testSeconds = Math.max(this.runtime.workspace.settings.budgets.testSeconds, 10);
-    // The others list the plain text, which lets ts-jest and ts-node check its types.
-    const guess = this.runner.framework === 'vitest' ? likely : undefined;
-    const order: Order = expected ?? { record: 'nothing', testSeconds, ...load, ...guess, ids: [] };
+    // Listing the plain text lets ts-jest and ts-node check its types.
+    const mayCheckTypes = this.runner.framework !== 'vitest' && files.some((file) => /\.[cm]?tsx?$/.test(file));
+    const guess = mayCheckTypes ? undefined : likely;
+    // A session in containment with no run in view is there for trials.
+    const mayReuse = expected ? expected.budgetSeconds !== undefined : Boolean(this.options.containment);
+    const order: Order = { ...(expected ?? { record: 'nothing', testSeconds, ...load, ...guess, ids: [] }), mayReuse };
     this.ahead = (expected ?? guess) && [];
     try {
       await this.overFiles(files, order, (file, { listed, results, ending }) => {
@@ -93,7 +101,9 @@ export class NodeSession implements TestSession {
   async trial(ids: string[], edits: ReadonlyMap<string, string>, seconds: number): Promise<Trial> {
     const results: TestResult[] = [];
     for (const file of this.filesOf(ids)) {
-      const pass = await this.pass(file, { record: 'nothing', testSeconds: seconds, ids, edits, isTrial: true });
+      // The limit may come from a run in a used process, and a new one has yet to load what the tests ask for.
+      const testSeconds = seconds + (this.runner.framework === 'node' && !this.reused ? coldSeconds : 0);
+      const pass = await this.pass(file, { record: 'nothing', testSeconds, ids, edits, isTrial: true, mayReuse: true });
       const failure = pass.results.find((result) => result.failure)?.failure;
       if (failure?.syntaxError) return { status: 'invalid' };
       if (failure?.kind === 'timeout') return { status: 'timed-out' };
@@ -122,7 +132,15 @@ export class NodeSession implements TestSession {
     let { budgetSeconds } = order;
     for (const [index, file] of files.entries()) {
       const started = performance.now();
-      const pass = await this.pass(file, { ...order, budgetSeconds }, onResult);
+      const inDoubt = order.mayReuse && this.reused;
+      // One slow file must not keep all the other neighbours from running.
+      const share = order.mayReuse ? (order.budgetSeconds ?? 0) / Math.min(files.length, filesSharing) : undefined;
+      const own = { ...order, budgetSeconds: share ? Math.min(share, budgetSeconds ?? share) : budgetSeconds };
+      let pass = await this.pass(file, own, onResult);
+      // What an earlier file left behind may be to blame.
+      if (inDoubt && pass.results.some(({ failure }) => failure?.phase === 'call' && failure.kind !== 'timeout')) {
+        pass = await this.pass(file, { ...own, mayReuse: false });
+      }
       onPass(file, pass);
       if (budgetSeconds === undefined) {
         if (pass.cutShort && pass.listed) return;
@@ -150,7 +168,7 @@ export class NodeSession implements TestSession {
       instrumented: keepsCounters || run.record !== 'nothing',
       overlay: Object.fromEntries(texts),
       containment: containment && { allowNetwork: containment.allowNetwork, sandboxed: Boolean(containment.sandbox) },
-      cache: containment || framework !== 'jest' ? join(this.scratch, 'cache') : cacheFolder('jest-1'),
+      cache: containment ? this.scratch : cacheFolder(framework === 'jest' ? 'jest-1' : 'node-counters-1'),
     };
     probe.send(pass);
     const reading = this.reading(texts);
@@ -170,6 +188,8 @@ export class NodeSession implements TestSession {
     });
     this.longestLoad = Math.max(this.longestLoad, record.loadSeconds);
     if (!isTrial) this.printed = probe.output;
+    if (order.mayReuse || record.killed)
+      this.reused = framework === 'node' && !record.killed && !record.ending && record.results.length > 0;
     if (record.killed) this.probe = undefined;
     return record;
   }

@@ -22,10 +22,12 @@ export interface Pass extends RunOptions {
   /** Tests whose titles end like this are wanted too. */
   name?: string;
   stopAtFailure: boolean;
+  /** It may run in a process that earlier passes have used, where the libraries are loaded already. */
+  mayReuse?: boolean;
   instrumented: boolean;
   overlay: Record<string, string>;
   containment?: { allowNetwork: boolean; sandboxed: boolean };
-  /** Where Jest may keep what it has compiled. */
+  /** Where Jest may keep what it has compiled, and the others the text with counters. */
   cache: string;
 }
 
@@ -59,6 +61,7 @@ export const passEventSchema = z.discriminatedUnion('event', [
   z.object({ event: z.literal('refused'), action: z.string() }),
   /** A test is out of time, and only ending the process stops it. */
   z.object({ event: z.literal('stuck') }),
+  /** `ending` is how the process of the tests ended, if it did. */
   z.object({ event: z.literal('done'), ending: z.string().optional() }),
 ]);
 export type PassEvent = z.infer<typeof passEventSchema>;

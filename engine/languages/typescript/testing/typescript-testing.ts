@@ -12,6 +12,7 @@ export const typescriptTesting: Testing = {
   holdsExamples: (text) => text.includes('import.meta.vitest'),
   supportsTests,
   detectsTests,
+  loadsFilesInTurn: true,
   async createRunner(workspace, file, signal) {
     const [runtime, readTree] = await Promise.all([findNode(workspace, signal), loadReader()]);
     const isTestFile = holdsTests(file, () => workspace.read(file) ?? '');

@@ -29,6 +29,8 @@ interface Watched {
 /** Inside a function. `variables` are those with a value by now, and are known only where values are recorded. */
 interface Place {
   variables?: string[];
+  /** The body is an expression, so it has no `__cov_u` of its own. */
+  bare?: boolean;
 }
 
 /**
@@ -78,8 +80,14 @@ class Writer {
       const isBranch = branches.includes(child);
       const inner = place && (isBranch || node.type === 'CatchClause') ? withNames(place, boundInHead(node)) : place;
       if (inner && isBranch && child.type !== 'BlockStatement') {
-        this.wrap(child, node, inner, `{${mark(child, inner)}`, `${closingMark(child, inner)}}`);
+        const opening = `{${take(startOf(child))};${mark(child, inner)}`;
+        this.wrap(child, node, inner, opening, `${closingMark(child, inner)}}`);
+      } else if (place && !place.bare && armsOf(node).includes(child)) {
+        this.wrap(child, node, place, `(${take(startOf(child))},`, ')');
       } else this.visit(child, node, child.type === 'BlockStatement' ? inner : place);
+    }
+    if (place && node.type === 'IfStatement' && !node.alternate) {
+      this.insertions.push([endOf(node), `else{${take(startOf(node) + 1)}}`]);
     }
   }
 
@@ -97,12 +105,13 @@ class Writer {
     const self = node.type.startsWith('Class') && 'kind' in node && node.kind !== 'constructor' ? ['this:this'] : [];
     const begin =
       watch && `let __cov_r;const __cov_c=${hooks}.call(${watch.index},${line},{${[...self, ...parameters]}});`;
-    const opening = `;const __cov_u=${enter};${begin ?? ''}${surplusCheck(node, this.text)}`;
+    const see = parameters.length > 0 ? `__cov_u?.see([${parameters}]);` : '';
+    const opening = `;const __cov_u=${enter};${see}${begin ?? ''}${surplusCheck(node, this.text)}`;
     const closing = '}catch(__cov_e){__cov_c?.raise(__cov_e);throw __cov_e}finally{__cov_c?.leave(__cov_r)}';
 
     if (body.type !== 'BlockStatement') {
       if (watch) this.wrap(body, node, place, `{${opening}try{${mark(body, place)}return __cov_r=(0,`, `)${closing}}`);
-      else this.wrap(body, node, place, `(${enter}.at(${firstLine(body)},${lastOwnLine(body)}),`, ')');
+      else this.wrap(body, node, { bare: true }, `(${enter}.at(${firstLine(body)},${lastOwnLine(body)}),`, ')');
       return;
     }
     const directive = body.directives.at(-1);
@@ -149,6 +158,9 @@ function mark(node: Node, { variables }: Place): string {
   return variables ? `${counter}__cov_c?.at(${firstLine(node)},{${variables}});` : counter;
 }
 
+/** A branch that may have no line of its own is known by its offset. */
+const take = (offset: number) => `__cov_u?.take(${offset})`;
+
 const closingMark = (last: Node, { variables }: Place) =>
   variables && !leavesBlock.test(last.type) ? `;__cov_c?.note({${variables}});` : '';
 
@@ -163,6 +175,11 @@ function surplusCheck(node: FunctionNode, text: string): string {
 function branchesOf(node: Node): (Node | null | undefined)[] {
   if (node.type === 'IfStatement') return [node.consequent, node.alternate];
   return /^(For(In|Of)?|(Do)?While)Statement$/.test(node.type) && 'body' in node ? [node.body as Node] : [];
+}
+
+function armsOf(node: Node): Node[] {
+  if (node.type === 'ConditionalExpression') return [node.consequent, node.alternate];
+  return node.type === 'LogicalExpression' ? [node.right] : [];
 }
 
 function boundInHead(node: Node): string[] {

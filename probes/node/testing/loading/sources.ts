@@ -1,11 +1,13 @@
 import { createHash } from 'node:crypto';
-import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, renameSync, statSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join, sep } from 'node:path';
-import { type Pass, scratch, send } from '../channel';
+import { threadId } from 'node:worker_threads';
+import { type Pass, send } from '../channel';
 import { instrument } from './instrument';
 
 // Tests replace these.
-const [exists, read, write] = [existsSync, readFileSync, writeFileSync];
+const [exists, read, rename, write] = [existsSync, readFileSync, renameSync, writeFileSync];
+const probeStamp = String(statSync(__filename).mtimeMs);
 const maxCharacters = 1_000_000;
 const prepared = new Map<string, { recipe: string; text: string; shift: number }>();
 
@@ -48,18 +50,23 @@ export function textToRun(pass: Pass, path: string, saved: string): string {
   return known.text;
 }
 
-/** Mocha and node:test start a process for each file of tests, and the first one does this work for the others. */
+const digest = (text: string) => createHash('sha256').update(text).digest('hex');
+
+/** Mocha and node:test start many processes, so the first does this work for the others. A file has one entry. */
 function withCounters(pass: Pass, path: string, text: string): string | undefined {
   const watched = watchedIn(pass, path);
-  if (pass.framework === 'jest' || pass.framework === 'vitest') return instrument(text, path, watched);
-  const kept = join(
-    scratch,
-    createHash('sha256')
-      .update(JSON.stringify([path, watched, text]))
-      .digest('hex'),
-  );
-  if (exists(kept)) return read(kept, 'utf8');
+  if (pass.framework === 'jest' || pass.framework === 'vitest' || watched.length > 0) {
+    return instrument(text, path, watched);
+  }
+  const entry = join(pass.cache, digest(path));
+  const stamp = digest(probeStamp + text);
+  const kept = exists(entry) ? read(entry, 'utf8') : '';
+  if (kept.startsWith(stamp)) return kept.slice(stamp.length);
   const counted = instrument(text, path, watched);
-  if (counted !== undefined) write(kept, counted);
+  if (counted === undefined) return undefined;
+  // Another process may be about to read it.
+  const draft = `${entry}-${process.pid}-${threadId}`;
+  write(draft, stamp + counted);
+  rename(draft, entry);
   return counted;
 }

@@ -1,5 +1,6 @@
 import { pathToFileURL } from 'node:url';
 import type { Reached } from '../../../../engine/languages/testing';
+import { addTraits } from './traits';
 
 interface Visit {
   calls: number;
@@ -7,9 +8,13 @@ interface Visit {
   /** Each line reached, with the line of the test that first led there. */
   lines: Map<number, number>;
   testLines: Set<number>;
+  branches: Set<number>;
+  inputs: Set<string>;
+  lastStep: number;
   droppedArguments?: boolean;
 }
 
+const callsSeen = 12;
 const maxDepth = 12;
 const framesSearched = 40;
 const stepsBetweenChecks = 4096;
@@ -26,8 +31,9 @@ export class Stretch {
 
   /** With what the test around a subtest has run so far. */
   reached(): Reached[] {
-    const own = [...this.visits].map(([{ file, line }, { calls, depth, lines, testLines, droppedArguments }]) => ({
-      ...{ file, line, topLevel: false, calls: Math.max(1, calls), depth, droppedArguments },
+    const own = [...this.visits].map(([{ file, line }, { calls, lines, testLines, branches, inputs, ...rest }]) => ({
+      ...{ file, line, topLevel: false, calls: Math.max(1, calls), ...rest },
+      ...{ branches: [...branches], inputs: [...inputs] },
       ...{ lines: [...lines.keys()], firstFrom: [...lines.values()], testLines: [...testLines] },
     }));
     return this.outer ? joined(own, this.outer.reached()) : own;
@@ -56,11 +62,22 @@ class Piece {
     const stretch = coverage.current;
     if (coverage.paused) return;
     if (stretch.test === this) stretch.testLine = line;
-    const { lines } = this.visitNow();
+    const visit = this.visitNow();
+    const { lines } = visit;
+    visit.lastStep = coverage.steps;
     if (!lines.has(lastLine) || !lines.has(line)) {
       for (let each = line; each <= lastLine; each++) if (!lines.has(each)) lines.set(each, stretch.testLine);
     }
     if (++coverage.steps % stepsBetweenChecks === 0) coverage.checkTime();
+  }
+
+  take(branch: number): void {
+    if (!this.coverage.paused) this.visitNow().branches.add(branch);
+  }
+
+  see(values: unknown[]): void {
+    const visit = this.coverage.paused ? undefined : this.visitNow();
+    if (visit && visit.calls <= callsSeen) addTraits(visit.inputs, values);
   }
 
   drop(): void {
@@ -70,7 +87,10 @@ class Piece {
   visitNow(): Visit {
     const stretch = this.coverage.current;
     if (this.stretch !== stretch || !this.visit) {
-      const fresh = () => ({ calls: 0, depth: this.coverage.depth(), lines: new Map(), testLines: new Set<number>() });
+      const fresh = (): Visit => ({
+        ...{ calls: 0, lastStep: 0, depth: this.coverage.depth(), lines: new Map(), testLines: new Set() },
+        ...{ branches: new Set(), inputs: new Set() },
+      });
       this.visit = stretch.visits.get(this) ?? fresh();
       stretch.visits.set(this, this.visit);
       [this.stretch, this.testLine] = [stretch, -1];

@@ -92,7 +92,9 @@ export class Recorder {
 
   wants(test: Entry): boolean {
     const { name } = this.pass;
-    if (name && (name === test.titles.join(' ') || ` > ${test.titles.join(' > ')}`.endsWith(` > ${name}`))) return true;
+    const path = test.titles.join(' > ');
+    if (name && (name === test.titles.join(' ') || ` > ${path}`.endsWith(` > ${name}`))) return true;
+    if (name?.startsWith(`${path} > `)) return true;
     return this.wanted?.has(test.id) ?? !test.leftOut;
   }
 

@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join, resolve } from 'node:path';
 import { type Pass, stubModule } from '../channel';
-import { restoreNodeOptions, runWithHooks } from '../loading/module-hooks';
+import { endingOf, restoreNodeOptions, startWithHooks } from '../loading/module-hooks';
 import { type Attempt, type Entry, Recorder } from '../recording/recorder';
 import { describeThrown } from '../recording/thrown';
 
@@ -54,7 +54,7 @@ export function runMocha(pass: Pass): Promise<string> {
     '--reporter',
     reporter,
   ];
-  return runWithHooks(pass, [program, ...pass.runnerArgs, ...ours, pass.file], true);
+  return endingOf(startWithHooks(pass, [program, ...pass.runnerArgs, ...ours, pass.file], true));
 }
 
 export function hookMocha(pass: Pass): void {

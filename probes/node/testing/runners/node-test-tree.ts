@@ -66,7 +66,8 @@ export class TestTree {
     };
     const [test, describe] = [declarer(real, false), declarer(real.describe, true)];
     const { skip, todo, only, ...rest } = real;
-    const noHooks = recorder.pass.ids?.length === 0 ? { before() {}, after() {}, beforeEach() {}, afterEach() {} } : {};
+    const onlyLists = recorder.pass.ids?.length === 0 && !recorder.pass.name;
+    const noHooks = onlyLists ? { before() {}, after() {}, beforeEach() {}, afterEach() {} } : {};
     this.api = Object.assign(test, rest, { test, it: test, describe, suite: describe }, noHooks) as NodeTestApi;
     // It runs before the file's own hooks, whose work belongs to the test that follows them.
     real.beforeEach?.(() => {

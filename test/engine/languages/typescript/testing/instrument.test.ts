@@ -12,6 +12,7 @@ const programs = [
   'function f(a){{const b=1,c=b;let a=c}switch(a){case 0:let x=1;case 1:return g()}function g(){return a}}\nf(1)',
   'function*f(a){const b=yield a;try{yield b}finally{a++}}\nconst g=f(1);[g.next(),g.next(5),g.next()]',
   'class B extends Array{n=2;constructor(private a:number){super(a);this.n+=a}}\nnew B(1).n',
+  'function f(a){if(a)if(a>1)return 1\nreturn(a?()=>a&&2:null)?.()??(a||{a})}\n[f(0),f(1),f(2)]',
   'function f(){return(()=>{})}\nf().name',
   'function f<T>({a=1,...b}:any,...[c]:T[]){type U=T;try{throw c}catch(e){return[a,b,e as U]}}\nf({z:1},2)',
 ];

@@ -52,6 +52,7 @@ describe('selecting', () => {
     for (const test of ['of 3', 'halves of 3']) {
       expect(resultsOf(await explain(root, 'half.test.js', { ...quickly, test }))).toEqual(['halves > of 3 failed']);
     }
+    expect(resultsOf(await explain(root, 'half.js', { ...quickly, test: 'of 3' }))).toEqual(['halves > of 3 failed']);
     const { problem } = await explain(root, 'half.test.js', { ...quickly, test: 'of 4' });
     expect(problem).toMatchObject({ code: 'no-such-test', cure: expect.stringContaining('halves > of 2') });
     const suite = await explain(root, 'half.test.js', { ...quickly, line: 5 });
