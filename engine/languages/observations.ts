@@ -22,6 +22,9 @@ const snapshotSchema: z.ZodType<Snapshot> = z.lazy(() =>
 );
 const snapshotsSchema = z.record(z.string(), snapshotSchema);
 
+/** Starts the snapshot of a callback that failed in a way that its code did not ask for. */
+export const accident = 'a failure with';
+
 /** A value that was built, or, where it has `options`, the answer to a question about a stand-in. */
 const choiceSchema = z.object({
   key: z.string(),
@@ -83,6 +86,8 @@ const detailsSchema = z.object({
       awaited: z.boolean(),
       /** The key of the mutable argument that is itself the result, not a copy of it. */
       returnedArgument: z.string().nullable(),
+      /** By key: the objects among the inputs that the result holds, not copies of them, with where it does. */
+      sharedParts: z.record(z.string(), z.string()).optional(),
       arguments: snapshotsSchema,
       /** Those that the run changed. */
       globals: snapshotsSchema,
@@ -92,6 +97,15 @@ const detailsSchema = z.object({
       altered: snapshotsSchema,
       /** What the anonymous functions that it handed on give for stand-ins, by where they went. */
       callbacks: snapshotsSchema,
+      /** Once those have been called. `assigned` holds what was set on stand-ins. */
+      afterCallbacks: z
+        .object({
+          globals: snapshotsSchema,
+          invented: snapshotsSchema,
+          altered: snapshotsSchema,
+          assigned: z.array(eventSchema),
+        })
+        .optional(),
     })
     .optional(),
 });

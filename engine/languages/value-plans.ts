@@ -33,6 +33,9 @@ export type ValuePlan = z.infer<typeof valuePlanSchema>;
 /** As a plan's `values`, these pass a compared function the optional parameters that its first version lacks. */
 export const withAddedParameters: Record<string, ValuePlan> = { '?added': { kind: 'bool', value: true } };
 
+/** The key under which a run reports a time zone other than the machine's. */
+export const timeZoneKey = 'the time zone';
+
 /** What may be put in one slot. */
 export interface Offer {
   candidates: { value: ValuePlan; weight: number }[];

@@ -1,4 +1,4 @@
-import type { Observation, RunEvent, Snapshot } from '../../languages/observations';
+import { accident, type Observation, type RunEvent, type Snapshot } from '../../languages/observations';
 import type { Difference } from '../../reports/check';
 import { absent, type Divergence, firstDivergence, pathTo, toldApart } from './snapshots';
 
@@ -49,6 +49,7 @@ export function firstDifference(
     as('result', deliveryDivergence(old, now)) ??
     as('calls', callDivergence(effectsOf(old), effectsOf(now))) ??
     as('calls', callbackDivergence(old, now)) ??
+    as('calls', laterStateDivergence(old, now, isShared)) ??
     as('output', outputDivergence(old.details?.output ?? '', now.details?.output ?? '')) ??
     as('output', outputDivergence(old.details?.errorOutput ?? '', now.details?.errorOutput ?? '', 'standard error'))
   );
@@ -57,14 +58,27 @@ export function firstDifference(
 /** Equal results can still reach the caller differently. */
 function deliveryDivergence(old: Observation, now: Observation): Divergence | undefined {
   const [before, after] = [old.details?.state, now.details?.state];
-  if (!before || !after || old.exception) return undefined;
+  if (!before || !after) return undefined;
+  if (old.exception) {
+    const how = (awaited: boolean) => (awaited ? 'raised when it is awaited' : 'raised at once');
+    const differs = old.exception.deliberate && before.awaited !== after.awaited;
+    return differs ? { path: 'the error', old: how(before.awaited), new: how(after.awaited) } : undefined;
+  }
   const waiting = (awaited: boolean) => (awaited ? 'to be awaited' : 'given at once');
   if (before.awaited !== after.awaited)
     return { path: 'result', old: waiting(before.awaited), new: waiting(after.awaited) };
   const identity = (key: string | null) =>
-    key === null ? 'a copy' : `${key.startsWith('this.') ? '' : 'the argument '}${key} itself`;
-  if (before.returnedArgument === after.returnedArgument) return undefined;
-  return { path: 'result', old: identity(before.returnedArgument), new: identity(after.returnedArgument) };
+    key === null ? 'a copy' : `${/^(this\.|result[.[])/.test(key) ? '' : 'the argument '}${key} itself`;
+  if (before.returnedArgument !== after.returnedArgument)
+    return { path: 'result', old: identity(before.returnedArgument), new: identity(after.returnedArgument) };
+  const [first = {}, second = {}] = [before.sharedParts, after.sharedParts];
+  // The shortest key is the outermost object, which a copy may share the parts of.
+  const [key, path = ''] =
+    Object.entries({ ...first, ...second })
+      .filter(([each]) => each in first !== each in second)
+      .sort(([a], [b]) => a.length - b.length)[0] ?? [];
+  if (key === undefined) return undefined;
+  return { path, old: identity(key in first ? key : null), new: identity(key in second ? key : null) };
 }
 
 function stateDivergence(old: Observation, now: Observation, isShared: (name: string) => boolean) {
@@ -111,12 +125,28 @@ function callDivergence(old: RunEvent[], now: RunEvent[]): Divergence | undefine
   return undefined;
 }
 
-/** Only where both sides have one, since a named function may do the same. */
+const isAccident = (result: Snapshot) => typeof result === 'string' && result.startsWith(accident);
+
+/** Only where both sides have one, since a named function may do the same, and where the old one could run. */
 function callbackDivergence(old: Observation, now: Observation): Divergence | undefined {
   const after = now.details?.state?.callbacks ?? {};
   return Object.entries(old.details?.state?.callbacks ?? {})
+    .filter(([, result]) => !isAccident(result))
     .map(([name, result]) => firstDivergence(`the result of ${name}`, result, after[name] ?? result))
     .find(Boolean);
+}
+
+/** What the callbacks left behind, if both sides had the same ones and each ran to its end. */
+function laterStateDivergence(old: Observation, now: Observation, isShared: (name: string) => boolean) {
+  const [before, after] = [old, now].map(({ details, ...rest }) => {
+    if (!details?.state?.afterCallbacks || Object.values(details.state.callbacks).some(isAccident)) return undefined;
+    const { assigned: events, ...left } = details.state.afterCallbacks;
+    const state = { ...details.state, ...left, arguments: {} };
+    return { ...rest, details: { ...details, events, state }, names: Object.keys(state.callbacks).sort() };
+  });
+  if (!before || !after || before.names.join() !== after.names.join()) return undefined;
+  const found = stateDivergence(before, after, isShared);
+  return found && { ...found, path: `${found.path}, once its callbacks had run,` };
 }
 
 function outputDivergence(old: string, now: string, stream = 'output'): Divergence | undefined {

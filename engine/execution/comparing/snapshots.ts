@@ -38,6 +38,7 @@ export function showSnapshot(snapshot: Snapshot | undefined): string {
   if (type === 'list' || (type === 'dict' && shape)) return type === 'list' ? `[${inside}]` : `{${inside}}`;
   if (type === '[]') return `[${inside}]`;
   if (type === '{}') return `{${entries.map(([label, each]) => `${label}: ${showSnapshot(each)}`).join(', ')}}`;
+  if (type === 'Object.create(null)') return `${showSnapshot({ type: '{}', entries })} with no prototype`;
   if (type === 'tuple') return `(${inside}${entries.length === 1 ? ',' : ''})`;
   return shape && entries.length > 0
     ? `${type}(${shape === 'sequence' ? `[${inside}]` : `{${inside}}`})`

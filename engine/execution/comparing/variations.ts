@@ -170,7 +170,9 @@ export class Variations {
     );
     const isChanged = ({ line, side }: (typeof compared)[number]) =>
       this.changed[side]?.some((each) => each.line <= line && line <= each.endLine);
-    const { left, right } = random.pick(compared, (each) => (isChanged(each) ? 10 : 1)) ?? {};
+    const shifted = betweenThresholds(lead);
+    const aim = shifted.length > 0 && random.next() < 0.6 ? random.pick(shifted) : undefined;
+    const { left, right } = aim ?? random.pick(compared, (each) => (isChanged(each) ? 10 : 1)) ?? {};
     if (left === undefined || right === undefined) return false;
     if (this.swapLetter(choices, values, left, right)) return true;
     const amountOf = ({ value }: Choice) =>
@@ -184,9 +186,13 @@ export class Variations {
     const [amount, { value }] = [amountOf(choice) ?? 0, choice];
     const gap = (right - left) * (amount === left ? 1 : amount === right ? -1 : (random.pick([1, -1]) ?? 1));
     const scaled = !isOperand(choice) && left !== 0 && random.next() < 0.4 ? (amount * right) / left : amount + gap;
-    const moved = scaled + (random.pick([0, 0, 1, -1]) ?? 0);
+    const moved = aim ? amount + gap : scaled + (random.pick([0, 0, 1, -1]) ?? 0);
     const size = Math.round(moved);
-    if (value.kind === 'float') values[choice.key] = { kind: 'float', value: moved };
+    const takesFractions = offerOf(choice.slot, this.contest.offers)?.candidates.some(
+      (each) => each.value.kind === 'float',
+    );
+    if (value.kind === 'float' || (aim && value.kind === 'int' && takesFractions && moved !== size))
+      values[choice.key] = { kind: 'float', value: moved };
     else if (value.kind === 'int' && Number.isSafeInteger(size)) values[choice.key] = { kind: 'int', value: size };
     else if (size < 0 || size > 130) return false;
     else if (value.kind === 'str')
@@ -194,6 +200,20 @@ export class Variations {
     else if ('length' in value) values[choice.key] = { ...value, length: size };
     return true;
   }
+}
+
+/** Where the versions compare one number with two that lie less than 1 apart: that number, and a point between those. */
+function betweenThresholds({ old, new: now }: Bout): { left: number; right: number }[] {
+  const later = now.observation.details?.compared ?? [];
+  return (old.observation.details?.compared ?? []).flatMap((first, at) =>
+    (['left', 'right'] as const).flatMap((side) => {
+      const [second, other] = [later[at], side === 'left' ? 'right' : 'left'] as const;
+      const gap = second?.[side] === first[side] ? second[other] - first[other] : 0;
+      // A gap that rounding alone could make is no threshold that anybody moved.
+      const isMoved = Math.abs(gap) > 1e-12 * Math.max(1, Math.abs(first[other])) && Math.abs(gap) < 1;
+      return isMoved ? [{ left: first[side], right: first[other] + gap / 2 }] : [];
+    }),
+  );
 }
 
 const lengthOf = (value: ValuePlan) => (value.kind === 'str' ? value.value.length : undefined);

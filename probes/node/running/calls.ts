@@ -1,5 +1,6 @@
 import type { Observation } from '../../../engine/languages/observations';
 import type { Callable, Made } from './hooks';
+import { Renders } from './outside/renders';
 import type { Names } from './scope';
 import type { Slot } from './slots/slots';
 import { childrenOf, type FunctionNode, holds, type Node, remembered } from './source/ast';
@@ -7,6 +8,8 @@ import { ownName } from './source/names';
 import { binderOf, ownerOf } from './source/program';
 import { signatureOf } from './source/signatures';
 import type { Variant } from './types/shapes';
+import { memberKey } from './values/keys';
+import { spell } from './values/snapshots';
 import { StandIn, standInOf } from './values/stand-in';
 import type { World } from './values/world';
 
@@ -14,6 +17,7 @@ type Call = NonNullable<NonNullable<Observation['details']>['call']>;
 
 const nativeBases = [Map, Set, WeakMap, Date, URLSearchParams, Headers, Response, AbortController];
 
+const mostLaterCalls = 5;
 const holdsThis = remembered((node) => holds(node, ({ type }) => type === 'ThisExpression' || type === 'Super', true));
 export const usesThis = (nodes: Node[]): boolean => nodes.some(holdsThis);
 
@@ -23,6 +27,7 @@ export class Caller {
   readonly given = new Map<string, unknown>();
   call: Call | undefined;
   private readonly receivers = new Map<unknown, unknown>();
+  private callAgain: ((given: Map<string, unknown>) => unknown) | undefined;
 
   constructor(
     private readonly world: World,
@@ -73,9 +78,6 @@ export class Caller {
         !isAdded(key) || Object.hasOwn(world.plan.values, '?added') || (!isOptional && this.isDeclared(key, at)),
     );
     for (const { key } of parameters) this.given.set(key, world.provide(key, world.slots.get(key)));
-    const given = parameters.flatMap(({ key, isRest }) =>
-      isRest ? listOf(this.given.get(key)) : [this.given.get(key)],
-    );
     const node = world.program.outline.functionNodes[number] as FunctionNode;
     const kind = 'kind' in node ? node.kind : 'method';
     const isMethod = ownerOf(node) !== undefined && !('static' in node && node.static) && !isConstructor(node);
@@ -90,13 +92,67 @@ export class Caller {
             ? 'generator'
             : 'plain',
     };
-    return this.invoke(node, made, given);
+    this.callAgain = (given) =>
+      this.invoke(
+        node,
+        made,
+        parameters.flatMap(({ key, isRest }) => (isRest ? listOf(given.get(key)) : [given.get(key)])),
+      );
+    return this.callAgain(this.given);
+  }
+
+  /** Calls of the target that follow the first: with the same inputs, and with each one changed. */
+  laterCalls(noun: 'call' | 'render'): [occasion: string, call: () => unknown][] {
+    const { world, given, callAgain } = this;
+    if (!callAgain) return [];
+    const renders = Renders.of(world);
+    const inputs = [...given].flatMap(([key, value]) => {
+      const slot = world.slots.get(key);
+      const isProps = value instanceof Object && !standInOf(value) && Object.getPrototypeOf(value) === Object.prototype;
+      if (!isProps) return [{ name: key, slot, among: (next: unknown) => new Map(given).set(key, next) }];
+      const variants = slot.variants?.filter(({ kind }) => kind === 'object') ?? [];
+      // Of a union of objects, one field cannot be changed alone.
+      return (variants.length > 1 ? [] : Object.keys(value)).map((field) => ({
+        ...{ name: memberKey(key, field), slot: world.slots.member(slot, field, variants[0]) },
+        among: (next: unknown) => new Map(given).set(key, { ...value, [field]: next }),
+      }));
+    });
+    const again = (occasion: string, all: Map<string, unknown>, moved?: string): [string, () => unknown] => [
+      `a second ${noun}${occasion}`,
+      () => {
+        renders.startLater(moved);
+        return callAgain(all);
+      },
+    ];
+    const changed = inputs.slice(0, mostLaterCalls).flatMap(({ name, slot, among }) => {
+      if (world.choose(`${name}<later>`, slot).kind === 'raise') return [];
+      const next = world.part(`${name}<later>`, slot);
+      return [again(` (${name} = ${spell(next)})`, among(next))];
+    });
+    const states = [...renders.laterStates].slice(0, mostLaterCalls);
+    return [
+      again('', given),
+      ...changed,
+      ...states.map(([key, next]) => again(` (${key} = ${spell(next)})`, given, key)),
+    ];
   }
 
   /** `name` says where the function went, which two versions may agree on. */
   callOther(number: number, made: Made, name?: string): unknown {
     const node = this.world.program.outline.functionNodes[number] as FunctionNode;
-    return this.invoke(node, made, this.argumentsFor(node, name));
+    const given = this.argumentsFor(node, name);
+    const isLoose = name !== undefined && made.function && this.losesThis(node, name);
+    return isLoose ? Reflect.apply(made.function as Callable, undefined, given) : this.invoke(node, made, given);
+  }
+
+  /** A class's method that is handed on by itself, unless its object goes with it or a constructor may have bound it. */
+  private losesThis(node: FunctionNode, destination: string): boolean {
+    const binding = new RegExp(
+      `\\.${ownName(node)?.replace(/\W/g, '')}\\s*=[^=]|auto-?bind|bindAll|@\\w*\\.?bound`,
+      'i',
+    );
+    const isMethod = node.type === 'ClassMethod' || node.type === 'ClassPrivateMethod';
+    return isMethod && !/[( ]this[,)]/.test(destination) && !binding.test(this.world.program.source.text);
   }
 
   /** A parameter that the old callers do not pass is simply undefined, unless a type or its place says otherwise. */

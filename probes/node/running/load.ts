@@ -4,6 +4,7 @@ import { declareResults } from './outside/effects';
 import { Modules } from './outside/modules';
 import { Resolver } from './outside/resolve';
 import { describeSlots } from './slots/describe';
+import { classWith } from './slots/known-members';
 import { type Slot, Slots } from './slots/slots';
 import { Uses } from './slots/uses';
 import {
@@ -15,6 +16,7 @@ import {
   isClass,
   isFunction,
   type Node,
+  parentOf,
   startOf,
   walk,
 } from './source/ast';
@@ -47,6 +49,13 @@ export class Loaded {
   readonly slots = new Slots();
   /** Whether the code can tell a key that is missing from one that holds `undefined`. */
   readonly tellsMissingKeys: boolean;
+  /** The names and members that the code which can run mentions, in any version. */
+  readonly words: Set<string>;
+  /** One version keeps something between calls that the other does not, such as a cache. */
+  readonly keepsOtherState: boolean;
+  readonly handlesDates: boolean;
+  /** Whether it has React hooks that only a second render would tell apart. */
+  readonly hasDependencyLists: boolean;
   /** By key: the slot of a callback's argument, which is the same whichever version asks first. */
   readonly argumentSlots = new Map<string, Slot>();
   /** For checked calls into the first program. */
@@ -87,6 +96,11 @@ export class Loaded {
       return uses;
     });
     if (!this.programs[0]?.source.isTypeScript) for (const slot of this.slots.all.values()) slot.dropContradictedType();
+    const words = this.uses.flatMap((each) => [...each.words]);
+    this.words = new Set(words);
+    this.keepsOtherState = words.some((word) => this.isOneSidedState(word));
+    this.handlesDates = words.some((word) => word === 'Date' || classWith(word) === 'Date');
+    this.hasDependencyLists = words.some((word) => /^use(Memo|Callback|(Layout)?Effect)$/.test(word));
     this.tellsMissingKeys = this.programs.some((program) =>
       /\bin\b|hasOwn|Object\.(keys|entries|values|assign)|\.\.\./.test(
         textOf(program, program.target ? [program.target] : program.fragment),
@@ -95,9 +109,9 @@ export class Loaded {
   }
 
   describe(): Description {
-    const words = new Set(this.uses.flatMap((each) => [...each.words]));
     declareResults(this.slots, new Set(this.programs.flatMap((each) => [...each.words])));
-    const slots = describeSlots(this.slots, words);
+    const rewritesBits = new Set(this.uses.map(({ bitwise }) => bitwise.size)).size > 1;
+    const slots = describeSlots(this.slots, { words: this.words, rewritesBits });
     const typedByHint = new Map<Slot, Slot[]>();
     for (const slot of this.slots.all.values())
       typedByHint.set(slot.hints, [slot, ...(typedByHint.get(slot.hints) ?? [])]);
@@ -155,6 +169,17 @@ export class Loaded {
     };
     for (const node of [...fragment, ...needed]) walk(node, note);
     return [...new Set(found)];
+  }
+
+  private isOneSidedState(name: string): boolean {
+    const isState = ({ units }: Program) => {
+      const declaration = units.declarations.get(name);
+      const declarator = declaration && parentOf(declaration);
+      const value = declarator?.type === 'VariableDeclarator' ? (declarator.init?.type ?? '') : '';
+      return units.reassigned.has(name) || /^((New|Object|Array)Expression|RegExpLiteral)$/.test(value);
+    };
+    const isField = this.fields.isOneSided(name) || this.fields.isOneSided(`#${name}`);
+    return isField || (this.isOneSided(name) && this.programs.some(isState));
   }
 
   private readTypes(overlay: Map<string, string>): ShapeReader[] {

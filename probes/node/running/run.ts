@@ -1,31 +1,25 @@
 import { types } from 'node:util';
 import type { Observation, Snapshot } from '../../../engine/languages/observations';
 import type { RunPlan } from '../../../engine/languages/value-plans';
+import { Callbacks, type Named, type Result } from './callbacks';
 import { Caller, usesThis } from './calls';
 import { type Ending, type Failure, failureEnding, limitEnding } from './endings';
+import { drain, drainLater, isAsyncGenerator } from './generators';
 import type { Callable, Hooks } from './hooks';
 import { outOfTime, withinSeconds } from './limits';
 import type { Loaded } from './load';
+import { unbound } from './outside/bound-functions';
+import { enterTimeZone, leaveTimeZone } from './outside/time-zone';
 import { Names } from './scope';
 import { ancestorsOf, declaredBy, isCall, type Node } from './source/ast';
 import { usesArguments } from './source/signatures';
-import { assignments, carriedBy, functionsIn, stateOf } from './state';
-import { bodies, snapshot, Yielded } from './values/snapshots';
+import { assignments, carriedBy, leftBehind, stateOf } from './state';
+import { bodies } from './values/snapshots';
 import { standInOf } from './values/stand-in';
-import { World } from './values/world';
-
-/** What one call came to. */
-interface Result {
-  value?: unknown;
-  failure?: Failure;
-  isAwaited?: boolean;
-  isPending?: boolean;
-}
+import { Exit, World } from './values/world';
 
 const realSetImmediate = setImmediate;
 const nextTurn = () => new Promise((resolve) => realSetImmediate(resolve));
-const mostYields = 100;
-const mostCallbacks = 12;
 /** Of timers, while the code has yet to answer and once it has. An interval has only a few turns afterwards. */
 const timerLimits = { waiting: { turns: 2000, each: 2000 }, afterwards: { turns: 50, each: 3 } };
 /** The time on the wall that a second of the processor may take on a busy machine. */
@@ -39,8 +33,8 @@ export class Run {
   private readonly names: Names;
   private readonly hooks: Hooks;
   private readonly caller: Caller;
-  private readonly handedOn: [name: string, callback: unknown][] = [];
-  private readonly effects: [name: string, callback: unknown][] = [];
+  private readonly handedOn: Named[] = [];
+  private readonly effects: Named[] = [];
   private stray: Failure | undefined;
   private called: number | undefined;
 
@@ -72,6 +66,7 @@ export class Run {
     const { world, hooks } = this;
     [Run.current, World.current] = [this, world];
     try {
+      enterTimeZone(world);
       const result = await this.execute();
       const ending = this.endingOf(result);
       const details = world.plan.detailed ? await this.details(result) : undefined;
@@ -85,6 +80,8 @@ export class Run {
       // Whatever is still to come of this run must not go on in the next.
       world.ending ??= { reason: 'it was over', limit: 'none' };
       [Run.current, World.current] = [undefined, undefined];
+      leaveTimeZone();
+      process.exitCode = undefined;
     }
   }
 
@@ -146,15 +143,15 @@ export class Run {
       const value = work();
       result.isAwaited = types.isPromise(value) || isAsyncGenerator(value);
       if (!result.isAwaited) {
-        result.value = types.isGeneratorObject(value) ? this.drain(value as Generator) : value;
-        return world.noteAnswer();
+        result.value = types.isGeneratorObject(value) ? drain(world, value as Generator) : value;
+        return world.noteAnswer(false);
       }
       result.isPending = true;
       const settle = (answer: unknown) => {
         Object.assign(result, { value: answer, isPending: false });
-        world.noteAnswer();
+        world.noteAnswer(true);
       };
-      void (isAsyncGenerator(value) ? this.drainLater(value) : (value as Promise<unknown>)).then(settle, fail);
+      void (isAsyncGenerator(value) ? drainLater(world, value) : (value as Promise<unknown>)).then(settle, fail);
     });
     for (let turns = 0; ; turns++) {
       await nextTurn();
@@ -186,21 +183,9 @@ export class Run {
   }
 
   private callBack(name: string, callback: unknown): unknown {
-    const number = this.hooks.numbers.get(callback as object);
+    const number = this.hooks.numbers.get(unbound(callback));
     const made = { ...this.hooks.functions.get(number ?? -1), function: callback as Callable };
     return number === undefined ? made.function() : this.caller.callOther(number, made, name);
-  }
-
-  private drain(generator: Generator): Yielded {
-    const items = new Yielded();
-    for (const item of generator) if (items.push(item) >= mostYields) break;
-    return items;
-  }
-
-  private async drainLater(generator: AsyncGenerator): Promise<Yielded> {
-    const items = new Yielded();
-    for await (const item of generator) if (items.push(item) >= mostYields) break;
-    return items;
   }
 
   private endingOf({ value, failure = this.stray, isPending }: Result): Ending {
@@ -231,7 +216,8 @@ export class Run {
     const { value: response } = result;
     if (!standInOf(response) && String(Object(response)[Symbol.toStringTag]) === 'Response')
       bodies.set(response as Response, (await this.attempt(() => (response as Response).clone().text())).value);
-    const answer = result.failure ? carriedBy(result.failure.error) : result.value;
+    const given = result.failure ? carriedBy(result.failure.error) : result.value;
+    const answer = world.ending instanceof Exit ? world.ending.code : given;
     const state = stateOf(world, this.names, caller.given, answer);
     const isCallable = this.called === world.program.outline.functionNumbers.get(target);
     const call =
@@ -239,75 +225,41 @@ export class Run {
         ? { ...caller.call, ...(result.isAwaited && caller.call.form === 'plain' && { form: 'coroutine' as const }) }
         : null;
     const callbacks = result.failure || world.ending ? {} : await this.tryCallbacks(result.value);
+    const hasRunMore = Object.keys(callbacks).length > 0 && !world.ending && !world.loaded.keepsOtherState;
+    const afterCallbacks = hasRunMore ? { ...leftBehind(world, this.names), assigned: assignments(world) } : undefined;
     return {
       ...common,
       events,
       call,
       compared: hooks.compared,
-      state: { ...state, awaited: result.isAwaited === true, callbacks },
+      state: { ...state, awaited: result.isAwaited === true, callbacks, afterCallbacks },
     };
   }
 
-  /** Nothing calls the functions that were handed on or returned. They are tried last, to alter nothing observed. */
   private async tryCallbacks(value: unknown): Promise<Record<string, Snapshot>> {
-    const { world, hooks } = this;
-    const results: Record<string, Snapshot> = {};
-    const returned = functionsIn(value, 'the returned value').filter(([, each]) => hooks.numbers.has(each as object));
-    this.handedOn.unshift(...returned);
-    for (let count = 0; count < mostCallbacks && !world.ending; count++) {
-      const [name, callback] = this.handedOn.shift() ?? [];
-      if (name === undefined) break;
-      const tried = hooks.numbers.has(callback as object) && (await this.tryCallback(name, callback, 1));
-      if (!tried) continue;
-      results[name] ??= tried.seen;
-      this.handedOn.push(...functionsIn(tried.answer, `${name}()`));
+    const { world, hooks, caller, handedOn } = this;
+    const callbacks = new Callbacks(world, hooks, {
+      ...{ handedOn, attempt: (work) => this.attempt(work) },
+      callBack: (name, callback) => this.callBack(name, callback),
+    });
+    await callbacks.tryAll(value);
+    const { hasDependencyLists, keepsOtherState } = world.loaded;
+    for (const [occasion, call] of keepsOtherState && !hasDependencyLists ? caller.laterCalls('call') : [])
+      await callbacks.tryCall(occasion, call);
+    for (const [occasion, render] of hasDependencyLists ? caller.laterCalls('render') : []) {
+      await callbacks.tryRender(occasion, () => {
+        this.effects.length = 0;
+        const tree = render();
+        for (const [, effect] of this.effects.splice(0)) (effect as Callable)();
+        return tree;
+      });
     }
-    // What a closure remembers, as a counter or a debounce does, shows only in later calls.
-    for (const [name, callback] of returned.filter(([each]) => each in results && isAnswerUsed(each))) {
-      const tried = !world.ending && (await this.tryCallback(name, callback, 2));
-      if (tried) results[`${name} (called twice more)`] = tried.seen;
-    }
-    return results;
-  }
-
-  /** Calls it so many times in a row, with no timer firing between. An accident gives nothing to compare. */
-  private async tryCallback(name: string, callback: unknown, times: number) {
-    const { world, hooks } = this;
-    const [eventCount, outputLength] = [world.events.length, world.output.length];
-    hooks.limits.renew();
-    const work = () => {
-      const answers = Array.from({ length: times }, () => this.callBack(name, callback));
-      return times > 1 && answers.some(types.isPromise)
-        ? Promise.all(answers).then((all) => all.at(-1))
-        : answers.at(-1);
-    };
-    const { value: answer, failure, isPending } = await this.attempt(work);
-    if (world.ending || isPending || (failure && !hooks.deliberate.has(failure.error))) return undefined;
-    const effects = world.events.slice(eventCount).filter(({ kind }) => kind !== 'query' && kind !== 'await');
-    const calls = effects.map(({ target, arguments: entries }, at): [string, Snapshot] => [
-      String(at),
-      { type: target, shape: 'sequence', entries },
-    ]);
-    const entries: [string, Snapshot][] = [
-      ['calls', { type: '[]', shape: 'sequence', entries: calls }],
-      ['output', snapshot(world.output.slice(outputLength))],
-      [
-        failure ? 'error' : 'result',
-        snapshot(failure ? failure.error : isAnswerUsed(name) || effects.length === 0 ? answer : undefined),
-      ],
-    ];
-    return { answer, seen: { type: '{}', entries } satisfies Snapshot };
+    return callbacks.results;
   }
 }
-
-/** Whoever is handed a callback often has no use for its result. */
-const isAnswerUsed = (name: string) => name.startsWith('the returned value') && !/\.on[A-Z]\w*$/.test(name);
 
 /** It is an argument of a call whose answer is thrown away. */
 function isHandedOff(node: Node | undefined): boolean {
   const [call, statement] = node ? ancestorsOf(node) : [];
   return isCall(call) && call.callee !== node && statement?.type === 'ExpressionStatement';
 }
-
-const isAsyncGenerator = (value: unknown): value is AsyncGenerator =>
-  types.isGeneratorObject(value) && Symbol.asyncIterator in value;

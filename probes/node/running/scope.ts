@@ -1,4 +1,5 @@
 import { dirname } from 'node:path';
+import { types } from 'node:util';
 import { Hooks } from './hooks';
 import { declaredBy, lineOf, type Node } from './source/ast';
 import type { Import } from './source/units';
@@ -12,8 +13,11 @@ interface Binding {
   set(value: unknown): void;
 }
 
-const fingerprint = (value: unknown) =>
-  snapshot(typeof value === 'function' && !standInOf(value) ? { ...value } : value);
+function fingerprint(value: unknown): ReturnType<typeof snapshot> {
+  // A pattern with the flag `g` goes on from where its last match ended.
+  if (types.isRegExp(value)) return snapshot({ lastIndex: value.lastIndex });
+  return snapshot(typeof value === 'function' && !standInOf(value) ? { ...value } : value);
+}
 
 /** The free names of one run. Each gets its real value when it is first read, and an invented one if it has none. */
 export class Names {

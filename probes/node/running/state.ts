@@ -1,3 +1,4 @@
+import { types } from 'node:util';
 import type { Observation, RunEvent, Snapshot } from '../../../engine/languages/observations';
 import { childrenOf, isElement } from './outside/elements';
 import type { Names } from './scope';
@@ -11,13 +12,8 @@ type State = NonNullable<NonNullable<Observation['details']>['state']>;
 const deepestFunction = 12;
 const mostSearched = 300;
 
-/** What a compared function has left behind. */
-export function stateOf(
-  world: World,
-  names: Names,
-  given: Map<string, unknown>,
-  result: unknown,
-): Omit<State, 'awaited' | 'callbacks'> {
+/** The inputs and the variables of the file, as they are now. */
+export function leftBehind(world: World, names: Names): Pick<State, 'invented' | 'altered' | 'globals'> {
   return world.muted(() => {
     const [invented, altered]: [Record<string, Snapshot>, Record<string, Snapshot>] = [{}, {}];
     for (const [key, { value, first }] of [...world.supplied]) {
@@ -25,20 +21,68 @@ export function stateOf(
       invented[key] = now;
       if (first !== undefined && JSON.stringify(first) !== JSON.stringify(now)) altered[key] = first;
     }
-    const isMutable = typeof result === 'object' && result !== null && !standInOf(result);
-    const fields = [...world.supplied].filter(([key]) => key.startsWith('this.'));
-    const held = [...given, ...fields.map(([key, { value }]) => [key, value] as const)];
-    return {
-      ...{
-        invented,
-        altered,
-        result: snapshot(isUnused(result) ? undefined : result),
-        globals: Object.fromEntries(names.changed()),
-      },
-      arguments: Object.fromEntries([...given.keys()].map((key) => [key, invented[key] ?? '(a promise)'])),
-      returnedArgument: (isMutable && held.find(([, value]) => value === result)?.[0]) || null,
-    };
+    return { invented, altered, globals: Object.fromEntries(names.changed()) };
   });
+}
+
+/** What a compared function has given, and has left behind. */
+export function stateOf(
+  world: World,
+  names: Names,
+  given: Map<string, unknown>,
+  result: unknown,
+): Omit<State, 'awaited' | 'callbacks'> {
+  const left = leftBehind(world, names);
+  const isMutable = typeof result === 'object' && result !== null && !standInOf(result);
+  const fields = [...world.supplied].filter(([key]) => key.startsWith('this.'));
+  const held = [...given, ...fields.map(([key, { value }]) => [key, value] as const)];
+  return {
+    ...left,
+    result: world.muted(() => snapshot(isUnused(result) ? undefined : result)),
+    arguments: Object.fromEntries([...given.keys()].map((key) => [key, left.invented[key] ?? '(a promise)'])),
+    returnedArgument: (isMutable && held.find(([, value]) => value === result)?.[0]) || null,
+    sharedParts: isMutable ? sharedParts(world, given, result) : {},
+  };
+}
+
+/** Elements are left out, since nothing writes to their props. A large result is passed over, alike on both sides. */
+function sharedParts(world: World, given: Map<string, unknown>, result: object): Record<string, string> {
+  const { signatures, fields } = world.loaded;
+  // A call makes its own list of the remaining arguments.
+  const rests = signatures.flat().flatMap(({ key, isRest }) => (isRest ? [key] : []));
+  const isInput = (key: string) =>
+    (key.startsWith('this.') || given.has(key.split(/[.[<]/)[0] ?? '')) && !key.includes('(') && !rests.includes(key);
+  const inputs = [...world.values].filter(([key, value]) => typeof value === 'object' && isInput(key));
+  const keys = new Map(inputs.sort(([a], [b]) => (a < b ? 1 : -1)).map(([key, value]) => [value, key]));
+  const shared: Record<string, string> = {};
+  const paths = new Map<unknown, string>([[result, 'result']]);
+  for (const [value, path] of paths) {
+    if (paths.size > mostSearched) return {};
+    if (typeof value !== 'object' || !value || standInOf(value) || isElement(value) || types.isRegExp(value)) continue;
+    const key = keys.get(value);
+    if (key !== undefined) shared[key] = path;
+    // As `fill` leaves a list.
+    const [first, second] = key === undefined && Array.isArray(value) ? value : [];
+    if (
+      typeof first === 'object' &&
+      first &&
+      first === second &&
+      !keys.has(first) &&
+      !standInOf(first) &&
+      !isElement(first)
+    )
+      shared[`${path}[0]`] = `${path}[1]`;
+    for (const [name, part] of partsOf(value))
+      if (typeof part === 'object' && !paths.has(part) && !fields.isOneSided(name))
+        paths.set(part, memberKey(path, name));
+  }
+  return shared;
+}
+
+function partsOf(value: object): [string, unknown][] {
+  if (types.isMap(value) || types.isSet(value)) return [...value.values()].map((each, at) => [String(at), each]);
+  if (ArrayBuffer.isView(value)) return [];
+  return Object.keys(value).map((name) => [name, Object.getOwnPropertyDescriptor(value, name)?.value]);
 }
 
 /** What a thrown error carries beside its class and its message, such as a `status` or a `cause`. */
@@ -59,7 +103,12 @@ function isUnused(value: unknown): boolean {
 /** The members that were assigned to stand-ins, with what they hold at the end. */
 export function assignments(world: World): RunEvent[] {
   const { fields } = world.loaded;
-  return world.standIns.flatMap((standIn) =>
+  const target = 'process.exitCode';
+  const status: RunEvent[] =
+    process.exitCode === undefined || world.ending
+      ? []
+      : [{ kind: 'set', target, arguments: [['0', snapshot(process.exitCode)]], text: target, line: 0 }];
+  const members = world.standIns.flatMap((standIn) =>
     [...standIn.assigned]
       .filter(([name]) => !standIn.nature.prototype || !fields.isOneSided(name))
       .map(([name, value]): RunEvent => {
@@ -68,6 +117,7 @@ export function assignments(world: World): RunEvent[] {
         return { kind: value === absent ? 'unset' : 'set', target, arguments: entries, text: target, line: 0 };
       }),
   );
+  return [...members, ...status];
 }
 
 /** The functions in a value, by where they lie in it. */

@@ -1,5 +1,6 @@
 import { basename, extname } from 'node:path';
 import type { Snapshot } from '../../observations';
+import { timeZoneKey } from '../../value-plans';
 import { type TestDraft, type TestSubject, Unwritable } from '../../witness-tests';
 import { type ModuleNames, Modules } from '../contract-checks/module-names';
 import { addTypeScriptTest, type TypeScriptTest } from '../test-files/add-test';
@@ -24,6 +25,8 @@ function testOf(subject: TestSubject, usesAssert: boolean, names: ModuleNames): 
   if (!details?.call) throw new Unwritable('it lies in an inner function, which a test cannot call');
   if (!['returned', 'raised'].includes(old.outcome))
     throw new Unwritable('the old version does not return on these inputs');
+  const zone = details.injected.find(({ key }) => key === timeZoneKey)?.value;
+  if (zone) throw new Unwritable(`it needs the time zone ${zone}, which one test cannot set for itself`);
   const at = difference.aspect === 'calls' ? Number(/^call (\d+)/.exec(difference.path)?.[1]) - 1 : -1;
   const effects = [old, now].map(
     (each) => each.details?.events.filter(({ kind }) => !/^(un)?set|query$/.test(kind)) ?? [],
@@ -37,8 +40,10 @@ function testOf(subject: TestSubject, usesAssert: boolean, names: ModuleNames): 
   const path = [imported.name, ...members].join('.');
   if (path.includes('#')) throw new Unwritable('it is private, so a test cannot call it');
   const callee = receiver ? `${script.instance(receiver, owner)}.${members.at(-1)}` : path;
+  const [, shared] =
+    /^(?:the argument )?(\S+) itself$/.exec(difference.old === 'a copy' ? difference.new : difference.old) ?? [];
   const given = parameters
-    .map(({ key, prefix }) => prefix + script.argument(key, difference.aspect === 'state'))
+    .map(({ key, prefix }) => prefix + script.argument(key, difference.aspect === 'state' || shared !== undefined))
     .join(', ');
   const isAsync = details.state?.awaited === true;
   const forms = {
@@ -77,6 +82,10 @@ function testOf(subject: TestSubject, usesAssert: boolean, names: ModuleNames): 
     }
     if (difference.aspect === 'output') throw new Unwritable('it shows only in what is printed');
     if (exception) return [act];
+    if (shared) {
+      const isSame = `${difference.path} === ${/^result[.[]/.test(shared) ? shared : script.access(shared)}`;
+      return [`const result = ${awaited};`, equal(isSame, String(difference.old !== 'a copy'))];
+    }
     const result = details.state?.result ?? 'undefined';
     // An object need not have a literal for one of its fields to be checked.
     const field =

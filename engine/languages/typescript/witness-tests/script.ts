@@ -52,11 +52,12 @@ export class Script {
     const { type, entries } = snapshot;
     const listed = (write: (label: string, source: string) => string) =>
       entries.map(([label, each]) => write(label, this.expression(each))).join(', ');
-    if (type === '[]' || type === 'Generator') return `[${listed((_, source) => source)}]`;
+    if (type === '[]' || (type === 'Generator' && snapshot.shape)) return `[${listed((_, source) => source)}]`;
     if (type === 'Set') return `new Set([${listed((_, source) => source)}])`;
     if (type === 'Map') return `new Map([${listed((label, source) => `[${label}, ${source}]`)}])`;
     if (/^(Buffer|\w+\d+Array)$/.test(type)) return `${type}.from([${listed((_, source) => source)}])`;
     if (type === '{}') return braced(listed(property));
+    if (type === 'Object.create(null)') return `Object.assign(${type}, ${braced(listed(property))})`;
     throw new Unwritable(`a ${type} cannot be written as a literal`);
   }
 

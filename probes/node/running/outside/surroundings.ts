@@ -5,6 +5,7 @@ import { withoutWording } from '../values/keys';
 import { standInOf } from '../values/stand-in';
 import { currentWorld, Exit, World } from '../values/world';
 import { finishBackgroundWork } from './background-work';
+import { watchBinding } from './bound-functions';
 import { fetchStandIn, refuseSockets } from './effects';
 import { divert, makeTimeVirtual } from './virtual-time';
 
@@ -20,6 +21,7 @@ export function encloseProcess(): void {
   makeTimeVirtual();
   finishBackgroundWork();
   refuseSockets();
+  watchBinding();
   for (const name of ['freeze', 'seal'] as const) {
     const real: (value: unknown) => unknown = Object[name];
     // A stand-in has to go on inventing its members.
@@ -37,7 +39,7 @@ export function encloseProcess(): void {
     divert(stream, 'end', () => stream);
   }
   for (const name of ['exit', 'abort'] as const) {
-    divert(process, name, (code: unknown = 0) => {
+    divert(process, name, (code: unknown = process.exitCode ?? 0) => {
       currentWorld().ending ??= new Exit(code);
       throw currentWorld().ending;
     });

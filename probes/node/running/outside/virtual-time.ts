@@ -22,8 +22,12 @@ function schedule(name: string, delay: unknown, action: unknown, given: unknown[
   const world = currentWorld();
   const milliseconds = name === 'setImmediate' ? 0 : Math.max(1, Number(delay) || 1);
   if (name !== 'setImmediate') world.event('sleep', name, [Number(delay) || 0]);
-  const perform = () => Reflect.apply(action as Callable, undefined, given);
+  const perform = () => {
+    if (name === 'setTimeout') world.noteTiming('(a timer fires)');
+    Reflect.apply(action as Callable, undefined, given);
+  };
   const id = world.isLoading ? 0 : world.clock.after(milliseconds, perform, name === 'setInterval');
+  if (name === 'setTimeout') world.timers.add(id);
   const itself = () => handle;
   const handle: object = Object.create({ ref: itself, unref: itself, refresh: itself, [Symbol.toPrimitive]: () => id });
   if (!world.isLoading) handles.add(handle);

@@ -144,6 +144,10 @@ function standardCall(uses: Uses, name: string, given: Flow[]): Flow | undefined
     case 'Object.assign':
       for (const each of given) spread(each);
       return joined(...given);
+    case 'JSON.stringify':
+      // A replacer is shown the value, and then each of its parts.
+      if (second.function) visit(uses, second, [ofType('str'), joined(first, uses.elementsOf(first))]);
+      return ofType('str');
     case 'Promise.resolve':
     case 'Object.freeze':
     case 'structuredClone':
@@ -151,7 +155,8 @@ function standardCall(uses: Uses, name: string, given: Flow[]): Flow | undefined
     case 'Buffer.from':
     case 'String':
       note(first, 'suggested', 'str');
-      return name === 'String' ? ofType('str') : unknown;
+      // As a key, the text is the value that it was made of.
+      return name === 'String' ? { ...ofType('str'), path: first.path } : unknown;
     case 'Date':
       note(first, 'suggested', 'int');
       return unknown;

@@ -12,8 +12,21 @@ const literal = (text: string): ValuePlan => ({ kind: 'literal', text });
 const isWhole = ({ traits, name }: Slot) => traits.has('whole') || counts.test(name);
 const roundedNumbers = [2.6789, 1.2341].map((value): ValuePlan => ({ kind: 'float', value }));
 
+/** A bitwise operator keeps 32 bits and drops the fraction. */
+const beyondBits: ValuePlan[] = [
+  { kind: 'int', value: 2 ** 32 + 5 },
+  ...[2.5, -1.5].map((value): ValuePlan => ({ kind: 'float', value })),
+];
+
+/** What the versions' code says as a whole. */
+interface Reading {
+  words: Set<string>;
+  /** One version has a bitwise operator that the other lacks. */
+  rewritesBits: boolean;
+}
+
 /** Says to the engine what may go in each slot. The parts of declared types get their slots here. */
-export function describeSlots(slots: Slots, words: Set<string>): Description[] {
+export function describeSlots(slots: Slots, reading: Reading): Description[] {
   for (const slot of [...slots.all.values()]) {
     recogniseMap(slot);
     recogniseClass(slot);
@@ -26,7 +39,7 @@ export function describeSlots(slots: Slots, words: Set<string>): Description[] {
   const seen = new Set(queue.map(({ slot }) => slot));
   for (const { slot, depth } of queue) {
     for (const part of depth < deepestTypedSlot
-      ? (slot.variants ?? []).flatMap((each) => partsOf(slots, slot, each, words))
+      ? (slot.variants ?? []).flatMap((each) => partsOf(slots, slot, each, reading.words))
       : []) {
       if (!seen.has(part) && seen.size < mostTypedSlots) queue.push({ slot: part, depth: depth + 1 });
       seen.add(part);
@@ -35,7 +48,7 @@ export function describeSlots(slots: Slots, words: Set<string>): Description[] {
   const offered = new Set(queue.map(({ slot }) => slot));
   return [...slots.all.values()]
     .filter((slot) => !slot.variants || offered.has(slot))
-    .map((slot) => describe(slot, oddNumbers(slot, words)));
+    .map((slot) => describe(slot, oddNumbers(slot, reading), oddTexts(slot, reading)));
 }
 
 /** It is of the class whose methods it has, unless the code asks what it is. */
@@ -80,7 +93,7 @@ function partsOf(slots: Slots, slot: Slot, variant: Variant, words: Set<string>)
 }
 
 /** Every comparison gives way to NaN, so it is tried only where the code makes something of it. */
-function oddNumbers({ hints }: Slot, words: Set<string>): ValuePlan[] {
+function oddNumbers({ hints }: Slot, { words, rewritesBits }: Reading): ValuePlan[] {
   const minds = (...names: string[]) => names.some((name) => words.has(name));
   const isSearched = minds('includes') && minds('indexOf');
   return [
@@ -88,12 +101,19 @@ function oddNumbers({ hints }: Slot, words: Set<string>): ValuePlan[] {
       ? [literal('NaN')]
       : []),
     ...(minds('Math.round', 'toFixed', 'toPrecision') && !isWhole(hints) ? roundedNumbers : []),
+    ...(rewritesBits && minds('trunc', 'floor', 'round', 'ceil', 'parseInt') ? beyondBits : []),
     ...(minds('Infinity', 'isFinite') ? [literal('Infinity')] : []),
     ...(minds('Object.is', '-0', 'sign') ? [literal('-0')] : []),
   ];
 }
 
-function describe(slot: Slot, numbers: ValuePlan[]): Description {
+/** Every plain object seems to have this key. It is tried only where some version guards against that. */
+function oddTexts({ hints }: Slot, { words }: Reading): ValuePlan[] {
+  const isGuarded = ['Object.create', 'hasOwn', 'hasOwnProperty'].some((name) => words.has(name));
+  return isGuarded && hints.traits.has('key') ? [{ kind: 'str', value: 'constructor' }] : [];
+}
+
+function describe(slot: Slot, numbers: ValuePlan[], texts: ValuePlan[]): Description {
   const { hints, variants } = slot;
   const [first] = hints.sites;
   const keys = hints.keys.length > 0 && hints.traits.has('enumerated') ? [...hints.keys, 'other'] : hints.keys;
@@ -112,7 +132,7 @@ function describe(slot: Slot, numbers: ValuePlan[]): Description {
     const tested = hints.fits.size === 0 && !isObject ? [...hints.tested, ...hints.suggested] : hints.tested;
     const isFree = hints.fits.size === everyType.length;
     return {
-      ...{ ...common, declared: [], tested, oddities: [...hints.oddities, ...(isNumber ? numbers : [])] },
+      ...{ ...common, declared: [], tested, oddities: [...hints.oddities, ...(isNumber ? numbers : []), ...texts] },
       fits: isFree ? [...everyType, 'bytes', 'tuple'] : [...hints.fits],
       values: [...hints.values, ...optional.map((): ValuePlan => ({ kind: 'none' }))],
     };
@@ -132,6 +152,10 @@ function describe(slot: Slot, numbers: ValuePlan[]): Description {
   return {
     ...{ ...common, fits: [], tested: [], declared: isOnlyNothing ? [{ value: { kind: 'none' } }] : declared },
     values: hints.values.filter((each) => !['instance', 'literal', 'object'].includes(each.kind) && slot.admits(each)),
-    oddities: [...(variants.some(isNull) ? [nullPlan] : []), ...(has('number') ? numbers : [])],
+    oddities: [
+      ...(variants.some(isNull) ? [nullPlan] : []),
+      ...(has('number') ? numbers : []),
+      ...(has('str') ? texts : []),
+    ],
   };
 }

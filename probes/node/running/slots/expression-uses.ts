@@ -5,6 +5,7 @@ import { numberPlan } from '../values/literals';
 import { readCall } from './call-uses';
 import { type Flow, joined, mark, mayBeNothing, mayEqual, need, note, ofType, text, unknown } from './flow';
 import { ofAnything, typesByName } from './known-members';
+import { sentSlot } from './slots';
 import { readMembers } from './statement-uses';
 import type { Uses } from './uses';
 
@@ -70,7 +71,9 @@ export function readExpression(uses: Uses, node: Node): Flow {
     case 'YieldExpression':
       if (node.delegate) need(uses.read(node.argument), 'list');
       else uses.read(node.argument);
-      return unknown;
+      return node.delegate || parentOf(node)?.type === 'ExpressionStatement'
+        ? unknown
+        : { slots: [uses.slots.get(sentSlot)] };
     case 'UnaryExpression':
       return readUnary(uses, node);
     case 'UpdateExpression':
@@ -141,8 +144,13 @@ export function readMember(uses: Uses, node: t.MemberExpression | t.OptionalMemb
     need(owner, 'list', 'str');
     need(index, 'int');
     mark(index, 'whole');
+    const step =
+      node.property.type === 'BinaryExpression' && node.property.operator === '+' ? node.property.right : null;
     if (written?.kind === 'int' && written.value < 12 && node.property.type === 'NumericLiteral')
       note(owner, 'lengths', written.value + 1);
+    // As in `boxes[offset + 3]`, where each record takes several places.
+    else if (step?.type === 'NumericLiteral' && step.value > 1 && step.value < 12)
+      note(owner, 'lengths', 3 * step.value + 3);
     // The likeliest number is 2, which has to be a place in it.
     else if (index.slots.length > 0) note(owner, 'lengths', 3);
   } else {
@@ -159,6 +167,7 @@ export function readMember(uses: Uses, node: t.MemberExpression | t.OptionalMemb
 export function lookedUp(uses: Uses, table: Flow, key: Flow): void {
   if (table.type === 'dict') note(key, 'values', ...[...(table.parts?.keys() ?? [])].slice(0, 8).map(text));
   const keys: Flow = { slots: table.slots.map(({ name }) => uses.slots.get(`${name}<key>`)) };
+  mark(key, 'key');
   need(keys, 'str', 'int');
   mayEqual(keys, key);
 }
@@ -201,6 +210,7 @@ function readUnary(uses: Uses, node: t.UnaryExpression): Flow {
   if (node.operator === 'void') return uses.literal({ kind: 'none' });
   if (node.operator === 'typeof') return { slots: [], type: 'str', parts: new Map([['<typeof>', flow]]) };
   if (node.operator === 'delete') return ofType('bool');
+  if (node.operator === '~' && node.argument.type === 'UnaryExpression') uses.bitwise.add(node.argument);
   if (node.operator === '+') note(flow, 'values', text('2'));
   need(flow, 'int', 'float', ...(node.operator === '+' ? (['str'] as const) : []));
   return ofType('int');
@@ -251,7 +261,10 @@ function readBinary(uses: Uses, operator: string, left: Node, right: Node): Flow
     }
   } else {
     for (const [one] of pairs) need(one, 'int', 'float');
-    if (/^([&|^]|<<|>>>?)$/.test(operator)) for (const [one] of pairs) mark(one, 'whole');
+    if (/^([&|^]|<<|>>>?)$/.test(operator)) {
+      uses.bitwise.add(left);
+      for (const [one] of pairs) mark(one, 'whole');
+    }
     return ofType('int');
   }
   return ofType('bool');

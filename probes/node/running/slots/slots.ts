@@ -40,6 +40,7 @@ export class Slot {
     | 'may be called'
     | 'needs this'
     | 'judged'
+    | 'key'
     | 'optional'
     | 'spread'
     | 'concatenated'
@@ -100,6 +101,7 @@ export class Slot {
 export const variantPlan = (index: number): ValuePlan => ({ kind: 'instance', type: `#${index}` });
 export const variantNumber = (type: string): number => (type.startsWith('#') ? Number(type.slice(1)) : -1);
 
+export const sentSlot = 'the answer to yield';
 export const environmentSlot = (name: string): string => `process.env.${name}`;
 
 export class Slots {

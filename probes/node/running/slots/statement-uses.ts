@@ -44,6 +44,7 @@ export function readStatement(uses: Uses, node: Node): (Node | null | undefined)
     }
     case 'TryStatement':
       uses.guarded(node.block);
+      if (node.finalizer) uses.words.add('finally');
       for (const id of boundIn(node.handler?.param ?? null))
         uses.scope.add(id.name, { slots: [uses.slots.get('<error>')] });
       return [node.handler?.body, node.finalizer];

@@ -37,6 +37,8 @@ export class Uses {
   readonly parameters = new Map<FunctionNode, Slot[]>();
   /** By statement: the slots whose values flow into it. */
   readonly sources = new Map<number, Set<Slot>>();
+  /** The operands of its bitwise operators. */
+  readonly bitwise = new Set<Node>();
   scope = new Scope();
   private readonly top = this.scope;
   private touched = new Set<Slot>();

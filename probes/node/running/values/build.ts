@@ -12,8 +12,10 @@ const mostParts = 90;
 const mostFields = 20;
 const day = 86_400_000;
 const usualMoments = [0, -1, 1, 45, -400, 350].map((days) => Date.UTC(2024, 0, 15, 9, 30) + day * days);
-/** Noon, midnight and the last second of a month, in the zone that `getHours` answers in. */
-const edgeMoments = ['2024-06-08T12:00', '2024-10-01T00:00', '2024-01-31T23:59:59'].map(Date.parse);
+/** Noon, midnight and the last second of a month and of a year, in the zone that `getHours` answers in. */
+const edgeMoments = ['2024-06-08T12:00', '2024-10-01T00:00', '2024-01-31T23:59:59', '2023-12-31T23:59:59'].map(
+  Date.parse,
+);
 const moments = [...usualMoments, ...edgeMoments];
 
 type Example = (pick: (numbers: number[]) => number) => unknown;

@@ -10,7 +10,9 @@ const deepest = 14;
 const longestShown = 300;
 
 /** What a generator gave, in order. */
-export class Yielded extends Array<unknown> {}
+export class Yielded extends Array<unknown> {
+  returned: unknown;
+}
 
 /** A value by its structure. Its leaves are written as literals, and a stand-in as its key between `<` and `>`. */
 export function snapshot(root: unknown): Snapshot {
@@ -54,6 +56,14 @@ function partsOf(value: object, take: (part: unknown) => Snapshot): Snapshot {
     for (const item of items) if (entries.push([String(entries.length), take(item)]) > mostNodes) break;
     return { type, shape: 'sequence', entries };
   };
+  if (value instanceof Yielded && value.returned !== undefined)
+    return {
+      type: 'Generator',
+      entries: [
+        ['yielded', take([...value])],
+        ['returned', take(value.returned)],
+      ],
+    };
   if (Array.isArray(value))
     return listed(value instanceof Yielded ? 'Generator' : '[]', Array.prototype.values.call(value));
   if (isElement(value)) {
@@ -67,6 +77,8 @@ function partsOf(value: object, take: (part: unknown) => Snapshot): Snapshot {
   }
   const prototype = Object.getPrototypeOf(value);
   if (prototype === Object.prototype) return { type: '{}', entries: fieldsOf(value, take) };
+  // It lacks `toString` and the like, which is why code asks for one.
+  if (prototype === null) return { type: 'Object.create(null)', entries: fieldsOf(value, take) };
   if (types.isMap(value))
     return {
       type: 'Map',

@@ -97,10 +97,7 @@ export class StandIn {
       defineProperty: (_, key, { value, configurable }) =>
         configurable !== false && Boolean(this.assigned.set(this.nameOf(key) ?? '', value)),
       ownKeys: () => this.names(),
-      getOwnPropertyDescriptor: (_, key) =>
-        typeof key === 'string' && !this.isInherited(key) && this.holds(key)
-          ? { value: this.read(key, this.proxy), writable: true, enumerable: true, configurable: true }
-          : undefined,
+      getOwnPropertyDescriptor: (_, key) => (typeof key === 'string' ? this.descriptorOf(key) : undefined),
       getPrototypeOf: () =>
         this.nature.prototype ?? (this.slot.hints.traits.has('called') ? Function.prototype : Object.prototype),
       apply: (_, self, given) => this.call(given, self),
@@ -168,6 +165,14 @@ export class StandIn {
     }
     this.assigned.set(this.nameOf(key) ?? '', value);
     return true;
+  }
+
+  private descriptorOf(name: string): PropertyDescriptor | undefined {
+    if (this.isInherited(name)) return undefined;
+    const get = () => this.read(name, this.proxy);
+    if (this.holds(name)) return { value: get(), writable: true, enumerable: true, configurable: true };
+    // Code asks the prototype of a host's class for the accessors that it knows to be there.
+    return this.key.endsWith('.prototype') && !this.assigned.has(name) ? { get, configurable: true } : undefined;
   }
 
   private isInherited(name: string): boolean {

@@ -52,11 +52,15 @@ export class World {
   readonly choices = new Map<string, Choice>();
   /** What the code asked for and was given, with how it looked at first. */
   readonly supplied = new Map<string, { value: unknown; first?: Snapshot }>();
+  /** By key: every value that was built, the parts of others too. */
+  readonly values = new Map<string, unknown>();
   readonly injected: { entry: Injected; value: unknown }[] = [];
   readonly events: RunEvent[] = [];
   readonly refused: string[] = [];
   /** Real promises that other threads are to settle. */
   readonly backgroundWork: unknown[] = [];
+  /** The ids of the code's own timeouts. */
+  readonly timers = new Set<number>();
   readonly standIns: StandIn[] = [];
   /** Files that the run has written, and with undefined those that it has deleted. */
   readonly files = new Map<string, string | undefined>();
@@ -78,7 +82,6 @@ export class World {
   afterwards: (callback: unknown, key: string) => void = () => {};
   instanceOf: (maker: unknown, key: string, slot: Slot, variant?: Variant) => unknown = () => undefined;
   private readonly builder = new Builder(this);
-  private readonly values = new Map<string, unknown>();
   private readonly counts = new Map<string, number>();
   private readonly pending = new Set<{ target: string; isEffect: boolean }>();
   private readonly hasPins: boolean;
@@ -244,7 +247,9 @@ export class World {
   }
 
   /** The code has given its answer. What is still under way was not waited for. */
-  noteAnswer(): void {
+  noteAnswer(wasAwaited: boolean): void {
+    if (wasAwaited && [...this.timers].some((id) => this.clock.isWaiting(id)))
+      this.noteTiming('(ends before a timer has fired)');
     for (const { target } of this.pending) this.noteTiming(`(ends before ${target} has settled)`);
   }
 
@@ -288,7 +293,7 @@ export class World {
     if (other) this.noteTiming(`(${[target, other.target].sort().join(' and ')} at the same time)`);
   }
 
-  private noteTiming(text: string): void {
+  noteTiming(text: string): void {
     if (this.isCompared && this.events.length < mostEvents)
       this.events.push({ kind: 'await', target: text, arguments: [], text, line: this.line() });
   }

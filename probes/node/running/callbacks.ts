@@ -1,0 +1,114 @@
+import { types } from 'node:util';
+import { accident, type Snapshot } from '../../../engine/languages/observations';
+import type { Failure } from './endings';
+import type { Hooks } from './hooks';
+import { unbound } from './outside/bound-functions';
+import { functionsIn } from './state';
+import { snapshot } from './values/snapshots';
+import type { World } from './values/world';
+
+/** What one call came to. */
+export interface Result {
+  value?: unknown;
+  failure?: Failure;
+  isAwaited?: boolean;
+  isPending?: boolean;
+}
+
+export type Named = [name: string, callback: unknown];
+
+interface Means {
+  /** The functions that the code has handed on, and that nothing has called yet. */
+  handedOn: Named[];
+  attempt(work: () => unknown): Promise<Result>;
+  callBack(name: string, callback: unknown): unknown;
+}
+
+const mostCallbacks = 12;
+const mostHandlersOfRender = 3;
+
+/** Nothing calls the functions that were handed on or returned. They are tried last, to alter nothing observed. */
+export class Callbacks {
+  /** By where each function went. */
+  readonly results: Record<string, Snapshot> = {};
+
+  constructor(
+    private readonly world: World,
+    private readonly hooks: Hooks,
+    private readonly means: Means,
+  ) {}
+
+  async tryAll(value: unknown): Promise<void> {
+    const { world, hooks, results } = this;
+    const { handedOn } = this.means;
+    const returned = this.ownIn(value, 'the returned value');
+    handedOn.unshift(...returned);
+    for (let count = 0; count < mostCallbacks && !world.ending; count++) {
+      const [name, callback] = handedOn.shift() ?? [];
+      if (name === undefined) break;
+      if (!hooks.numbers.has(unbound(callback))) continue;
+      const answer = await this.observe(name, () => this.means.callBack(name, callback), isAnswerUsed(name));
+      handedOn.push(...functionsIn(answer, `${name}()`));
+    }
+    // What a closure remembers, as a counter or a debounce does, shows only in later calls.
+    for (const [name, callback] of returned.filter(([each]) => isAnswerUsed(each))) {
+      const twice = () => {
+        const answers = [1, 2].map(() => this.means.callBack(name, callback));
+        return answers.some(types.isPromise) ? Promise.all(answers).then((all) => all.at(-1)) : answers.at(-1);
+      };
+      if (typeof results[name] === 'object') await this.observe(`${name} (called twice more)`, twice, true);
+    }
+  }
+
+  /** Only its answer counts, since sparing the calls behind it is what a cache is for. */
+  async tryCall(occasion: string, call: () => unknown): Promise<void> {
+    await this.observe(occasion, call, true);
+    const seen = this.results[occasion];
+    if (typeof seen === 'object') this.results[occasion] = seen.entries.at(-1)?.[1] ?? seen;
+  }
+
+  /** A handler of a later render may still hold the values of the first. */
+  async tryRender(occasion: string, render: () => unknown): Promise<void> {
+    const tree = await this.observe(occasion, render, true);
+    for (const [name, handler] of this.ownIn(tree, 'the returned value').slice(0, mostHandlersOfRender))
+      await this.observe(`${name} after ${occasion}`, () => this.means.callBack(name, handler), isAnswerUsed(name));
+  }
+
+  private ownIn(value: unknown, name: string): Named[] {
+    return functionsIn(value, name).filter(([, each]) => this.hooks.numbers.has(unbound(each)));
+  }
+
+  private async observe(name: string, work: () => unknown, isUsed: boolean): Promise<unknown> {
+    const { world, hooks } = this;
+    if (world.ending) return undefined;
+    const [eventCount, outputLength] = [world.events.length, world.output.length];
+    const completed = new Set(hooks.completed);
+    hooks.limits.renew();
+    const { value: answer, failure, isPending } = await this.means.attempt(work);
+    if (world.ending || isPending) return undefined;
+    if (failure && !hooks.deliberate.has(failure.error) && !world.intended.has(failure.error)) {
+      // Nothing that it did is compared, so its statements have yet to be reached.
+      for (const each of hooks.completed) if (!completed.has(each)) hooks.completed.delete(each);
+      this.results[name] ??= `${accident} ${world.show(String(failure.error))}`;
+      return undefined;
+    }
+    const effects = world.events.slice(eventCount).filter(({ kind }) => kind !== 'query' && kind !== 'await');
+    const calls = effects.map(({ target, arguments: entries }, at): [string, Snapshot] => [
+      String(at),
+      { type: target, shape: 'sequence', entries },
+    ]);
+    const entries: [string, Snapshot][] = [
+      ['calls', { type: '[]', shape: 'sequence', entries: calls }],
+      ['output', snapshot(world.output.slice(outputLength))],
+      [
+        failure ? 'error' : 'result',
+        snapshot(failure ? failure.error : isUsed || effects.length === 0 ? answer : undefined),
+      ],
+    ];
+    this.results[name] ??= { type: '{}', entries };
+    return answer;
+  }
+}
+
+/** Whoever is handed a callback often has no use for its result. */
+const isAnswerUsed = (name: string) => name.startsWith('the returned value') && !/\.on[A-Z]\w*$/.test(name);
