@@ -26,7 +26,7 @@ export async function measureScan(options: ScanOptions): Promise<void> {
     const { whole, tenth } = await copyCorpus(options.corpus, scratch);
     const jscpd = options.jscpd ?? (await installJscpd());
     const cache = join(scratch, 'cache');
-    process.env.XDG_CACHE_HOME = cache;
+    process.env.INQUEST_CACHE_DIR = cache;
     const inquest = [process.execPath, shippedPath('dist', 'cli.js'), 'clones', '--json'];
     const used: Record<'peer' | 'tenth' | 'cold' | 'cached', Usage[]> = { peer: [], tenth: [], cold: [], cached: [] };
     for (let round = 0; round < options.rounds; round++) {

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { mkdirSync, rmSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { join } from 'node:path';
+import { isAbsolute, join } from 'node:path';
 import { canonicalPath } from '../workspace/paths';
 import { makeScratch } from './scratch';
 
@@ -9,15 +9,16 @@ const usable = new Map<string, string>();
 
 /** A folder in Inquest's cache. Where that cannot be written, a scratch folder stands in until this process ends. */
 export function cacheFolder(layout: string): string {
-  const wanted = join(process.env.INQUEST_CACHE_DIR || join(systemCache(), 'inquest'), layout);
+  const wanted = join(cacheHome(), layout);
   const folder = usable.get(wanted) ?? writable(wanted) ?? shortLived();
   usable.set(wanted, folder);
   return folder;
 }
 
-function systemCache(): string {
-  if (process.platform === 'darwin') return join(homedir(), 'Library', 'Caches');
-  return process.env.XDG_CACHE_HOME || process.env.LOCALAPPDATA || join(homedir(), '.cache');
+export function cacheHome(variables = process.env, platform = process.platform): string {
+  const { INQUEST_CACHE_DIR, XDG_CACHE_HOME = '', LOCALAPPDATA = '' } = variables;
+  const usual = join(homedir(), platform === 'darwin' ? 'Library/Caches' : '.cache');
+  return INQUEST_CACHE_DIR || join([XDG_CACHE_HOME, LOCALAPPDATA].find((each) => isAbsolute(each)) ?? usual, 'inquest');
 }
 
 function writable(folder: string): string | undefined {

@@ -1,6 +1,8 @@
 import { type ChildProcessWithoutNullStreams, spawn, spawnSync } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { readdirSync, readFileSync } from 'node:fs';
+import { commandLine, windowsProgram } from './command-line';
+import { entrust, release, treePrefix, treeVariable } from './reaper';
 import { removeScratch } from './scratch';
 
 export interface ChildOptions {
@@ -29,29 +31,20 @@ export interface Child {
 }
 
 const posix = process.platform !== 'win32';
-const treeVariable = 'INQUEST_PROCESS_TREE';
-// It waits for its input to close, which happens however we die. Its arguments are data, never part of the script.
-const reaperScript = 'read _; kill -s KILL -- "-$1"; [ -z "$2" ] || { sleep 1; rm -rf -- "$2"; }';
 
 /** The one place that starts processes. Nothing that the child starts outlives it, or us. */
 export function startChild({ command, args, cwd, env = process.env, signal, scratch }: ChildOptions): Child {
-  const tree = randomUUID();
+  const tree = `${treePrefix}.${randomUUID()}`;
+  const line = commandLine(command, args);
   // On Windows, Node itself ends the children that are not detached when it dies.
-  const child = spawn(command, args, {
+  const child = spawn(line.command, line.args, {
     cwd,
-    env: { ...env, [treeVariable]: tree },
+    env: { ...env, ...line.variables, [treeVariable]: tree },
     detached: posix,
     windowsHide: true,
   });
   const { pid } = child;
-  const reaper =
-    posix && pid !== undefined && scratch
-      ? spawn('/bin/sh', ['-c', reaperScript, 'sh', String(pid), scratch], {
-          stdio: ['pipe', 'ignore', 'ignore'],
-          detached: true,
-        })
-      : undefined;
-  reaper?.on('error', () => {});
+  if (pid !== undefined) entrust({ group: pid });
   // A write to a process that has just died is no error of ours; its ending is reported instead.
   child.stdin.on('error', () => {});
 
@@ -68,6 +61,7 @@ export function startChild({ command, args, cwd, env = process.env, signal, scra
     child.once('exit', (status, signal) => {
       if (posix) kill();
       over = true;
+      if (pid !== undefined) release({ group: pid });
       // A process that got away may hold the pipes open for ever.
       setTimeout(() => resolve({ status, signal }), 1000).unref();
     });
@@ -75,14 +69,13 @@ export function startChild({ command, args, cwd, env = process.env, signal, scra
     signal?.removeEventListener('abort', kill);
     for (const stream of [child.stdin, child.stdout, child.stderr]) stream.destroy();
     if (scratch) await removeScratch(scratch);
-    reaper?.kill('SIGKILL');
   });
   return { process: child, ended, kill };
 }
 
 function killTree(pid: number, tree: string | undefined): void {
   if (!posix) {
-    spawnSync('taskkill', ['/pid', String(pid), '/t', '/f'], { windowsHide: true });
+    spawnSync(windowsProgram('taskkill.exe'), ['/pid', String(pid), '/t', '/f'], { windowsHide: true });
     return;
   }
   for (const target of [-pid, ...(tree ? strays(tree) : [])]) {

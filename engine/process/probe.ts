@@ -1,5 +1,6 @@
 import { stripVTControlCharacters } from 'node:util';
 import type * as z from 'zod';
+import { limits } from '../workspace/limits';
 import { type Child, type ChildOptions, type Ending, startChild } from './child';
 
 /** What comes next from a probe: a message, or the reason that no more will. */
@@ -8,8 +9,6 @@ export type Arrival<Message> =
 
 const messageMark = '@inquest ';
 const outputMark = '\0@inquest\0';
-const outputKept = 8000;
-const maxMessageLength = 64 * 1024 * 1024;
 const closingMilliseconds = 2000;
 
 const afterMark = (line: string) => (line.startsWith(messageMark) ? line.slice(messageMark.length) : undefined);
@@ -32,7 +31,8 @@ export class Probe<Message> {
     this.child = startChild(options);
     this.child.process.stdout.setEncoding('utf8').on('data', (text: string) => this.takeIn(text));
     this.child.process.stderr.on('data', (chunk: Buffer) => {
-      this.printed = Buffer.concat([this.printed, chunk.subarray(-outputKept)]).subarray(-outputKept);
+      const kept = -limits.printedBytes;
+      this.printed = Buffer.concat([this.printed, chunk.subarray(kept)]).subarray(kept);
     });
     void this.child.ended.then((ending) => {
       this.ending = ending;
@@ -86,7 +86,7 @@ export class Probe<Message> {
     const pieces = text.split('\n');
     pieces[0] = this.partial + pieces[0];
     this.partial = pieces.pop() ?? '';
-    if (this.partial.length > maxMessageLength) this.child.kill();
+    if (this.partial.length > limits.probeMessageBytes) this.child.kill();
     for (const line of pieces) {
       const message = this.messageIn(line);
       if (message !== undefined) this.lines.push(message);

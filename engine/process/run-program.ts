@@ -1,11 +1,10 @@
+import { limits } from '../workspace/limits';
 import { type ChildOptions, type Ending, startChild } from './child';
 
 export interface ProgramResult extends Ending {
   stdout: Buffer;
   stderr: string;
 }
-
-const maxOutputBytes = 32 * 1024 * 1024;
 
 /** Runs a short helper such as git. One that overruns its time or its output is killed, and so has no status. */
 export async function runProgram(options: ChildOptions & { seconds?: number; input?: string }): Promise<ProgramResult> {
@@ -16,7 +15,7 @@ export async function runProgram(options: ChildOptions & { seconds?: number; inp
   let stderr = '';
   child.process.stdout.on('data', (chunk: Buffer) => {
     size += chunk.length;
-    if (size > maxOutputBytes) child.kill();
+    if (size > limits.programOutputBytes) child.kill();
     else chunks.push(chunk);
   });
   child.process.stderr.setEncoding('utf8').on('data', (text: string) => {
@@ -26,5 +25,6 @@ export async function runProgram(options: ChildOptions & { seconds?: number; inp
   const ending = await child.ended;
   clearTimeout(timer);
   options.signal?.throwIfAborted();
-  return { ...ending, status: size > maxOutputBytes ? null : ending.status, stdout: Buffer.concat(chunks), stderr };
+  const status = size > limits.programOutputBytes ? null : ending.status;
+  return { ...ending, status, stdout: Buffer.concat(chunks), stderr };
 }

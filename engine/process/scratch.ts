@@ -3,10 +3,14 @@ import { rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { ProblemError } from '../workspace/problem-error';
+import { entrust, release } from './reaper';
 
+/** It goes with `removeScratch`, or else when this process ends. */
 export function makeScratch(): string {
   try {
-    return realpathSync.native(mkdtempSync(join(tmpdir(), 'inquest-')));
+    const folder = realpathSync.native(mkdtempSync(join(tmpdir(), 'inquest-')));
+    entrust({ folder });
+    return folder;
   } catch (error) {
     const cause = `No scratch folder could be made in ${tmpdir()}: ${(error as Error).message}.`;
     throw new ProblemError('no-scratch', cause, 'Point TMPDIR at a folder that you can write to.');
@@ -14,5 +18,7 @@ export function makeScratch(): string {
 }
 
 /** A folder that will not go is not worth losing a result for. */
-export const removeScratch = (folder: string): Promise<void> =>
-  rm(folder, { recursive: true, force: true, maxRetries: 3 }).catch(() => {});
+export async function removeScratch(folder: string): Promise<void> {
+  await rm(folder, { recursive: true, force: true, maxRetries: 3 }).catch(() => {});
+  release({ folder });
+}

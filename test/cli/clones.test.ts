@@ -8,7 +8,7 @@ import { checkout, commitAll, copyExample, makeProject, snapshot, writeFiles } f
 const inquest = (cwd: string, ...args: string[]) =>
   spawnSync(process.execPath, [join(checkout, 'dist', 'cli.js'), 'clones', ...args], {
     cwd,
-    env: { ...process.env, NO_COLOR: '1', INQUEST_MODEL: '', XDG_CACHE_HOME: makeProject({}) },
+    env: { ...process.env, NO_COLOR: '1', INQUEST_MODEL: '', INQUEST_CACHE_DIR: makeProject({}) },
     encoding: 'utf8',
   });
 

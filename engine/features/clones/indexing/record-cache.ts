@@ -1,15 +1,15 @@
 import { createHash, randomUUID } from 'node:crypto';
 import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
-import { homedir } from 'node:os';
-import { dirname, extname, isAbsolute, join } from 'node:path';
+import { dirname, extname, join } from 'node:path';
 import { deserialize, serialize } from 'node:v8';
 import * as z from 'zod';
 import { version } from '../../../../package.json';
+import { cacheHome } from '../../../process/cache';
 import { digest } from '../comparing/identity';
 import { type FileRecord, fileRecordSchema } from './file-record';
 
 /** Raise it when a file would be recorded differently. */
-const formatVersion = 4;
+const formatVersion = 5;
 const storedSchema = z.object({
   formatVersion: z.literal(formatVersion),
   records: z.map(z.string(), fileRecordSchema),
@@ -23,12 +23,8 @@ export const contentKey = (path: string, text: string): string => digest(`${extn
 const checksumOf = (bytes: Buffer): Buffer => createHash('sha1').update(bytes).digest();
 
 /** One file for each set of scanned paths, in the user's cache folder. V8's serialisation differs by its version. */
-export function cacheFileFor(roots: readonly string[]): string {
-  const { XDG_CACHE_HOME = '', LOCALAPPDATA = '' } = process.env;
-  const usual = join(homedir(), process.platform === 'darwin' ? 'Library/Caches' : '.cache');
-  const folder = [XDG_CACHE_HOME, LOCALAPPDATA].find((each) => isAbsolute(each)) ?? usual;
-  return join(folder, 'inquest', 'clones', `${digest([version, process.versions.v8, ...roots].join('\0'))}.index`);
-}
+export const cacheFileFor = (roots: readonly string[]): string =>
+  join(cacheHome(), 'clones', `${digest([version, process.versions.v8, ...roots].join('\0'))}.index`);
 
 /** Records by their content's key. A missing or damaged cache is an empty one. */
 export function readCache(file: string): Map<string, FileRecord> {

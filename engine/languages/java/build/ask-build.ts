@@ -10,7 +10,7 @@ import { cachePath, digestOf, readStored, store } from '../jvm/cache';
 import { quickCompilerFlag } from '../jvm/launch';
 import { compileProbe } from '../jvm/probe-classes';
 import type { Toolchain } from '../jvm/toolchain';
-import { commandLine, findBuildProgram } from './build-program';
+import { buildCommand, findBuildProgram } from './build-program';
 import type { Build } from './find-build';
 
 /** Either describes a module, or fetches the jars with these ids from the module's repositories. */
@@ -47,10 +47,10 @@ export async function askBuild<T>(toolchain: Toolchain, build: Build, question: 
 
 async function runBuild(toolchain: Toolchain, build: Build, program: string, given: string[], more = {}) {
   const { environment, signal } = toolchain;
-  const { command, args, variables } = commandLine(program, given);
+  const { command, args } = buildCommand(program, given);
   // This variable reaches the JVM that Gradle forks too, and halves the work of a short run.
   const quick = { JAVA_TOOL_OPTIONS: `${quickCompilerFlag} ${environment.variables.JAVA_TOOL_OPTIONS ?? ''}` };
-  const env = { ...environment.variables, ...quick, ...variables, ...more };
+  const env = { ...environment.variables, ...quick, ...more };
   const run = { command, args, cwd: build.root, env, signal, scratch: makeScratch(), seconds: buildSeconds };
   const { stdout, stderr, error } = await runProgram(run);
   return environment.redact(stripVTControlCharacters(error?.message ?? `${stdout}\n${stderr}`));

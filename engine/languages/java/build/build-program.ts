@@ -26,21 +26,9 @@ export function findBuildProgram(
   return wrappers.find(existsSync) ?? onPath(command);
 }
 
-/** The one way in which a build's program is started. */
-export function commandLine(program: string, args: string[], platform = process.platform) {
-  if (platform === 'win32' && /\.(cmd|bat)$/i.test(program)) {
-    // Node will not start a batch file. cmd reads each word from a variable, so no path becomes part of a script.
-    const words = [program, ...args];
-    const variables = Object.fromEntries(
-      words.map((word, i) => [`INQUEST_WORD_${i}`, `"${word.replaceAll('"', '')}"`]),
-    );
-    const references = Object.keys(variables).map((name) => `%${name}%`);
-    return { command: 'cmd.exe', args: ['/d', '/v:off', '/c', 'call', ...references], variables };
-  }
-  // A wrapper that came through a zip file or from Windows has lost its right to run.
-  const plain = platform === 'win32' || isExecutable(program);
-  return { command: plain ? program : '/bin/sh', args: plain ? args : [program, ...args], variables: {} };
-}
+/** A wrapper that came through a zip file or from Windows has lost its right to run. */
+export const buildCommand = (program: string, args: string[]) =>
+  isExecutable(program) ? { command: program, args } : { command: '/bin/sh', args: [program, ...args] };
 
 function isExecutable(path: string): boolean {
   try {

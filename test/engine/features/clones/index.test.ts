@@ -32,6 +32,7 @@ let cache = '';
 beforeEach(() => {
   cache = makeProject({});
   vi.stubEnv('XDG_CACHE_HOME', cache);
+  vi.stubEnv('INQUEST_CACHE_DIR', '');
   return () => vi.unstubAllEnvs();
 });
 

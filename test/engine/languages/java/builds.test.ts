@@ -1,7 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it, onTestFinished } from 'vitest';
-import { commandLine } from '../../../../engine/languages/java/build/build-program';
 import { createOpenAiChat } from '../../../../engine/model/openai-chat';
 import { explain, namesOf, noExperiments } from '../../../support/explain';
 import { gradle, hasJava, openTests, pomWith } from '../../../support/java';
@@ -154,9 +153,3 @@ it.runIf(gradle && posix)(
     expect(snapshot(root)).toEqual(before);
   },
 );
-
-it("a wrapper's arguments on Windows never become part of a script", () => {
-  const { command, args, variables } = commandLine('C:\\R&D files\\mvnw.cmd', ['-Da=b c'], 'win32');
-  expect([command, ...args].join(' ')).toBe('cmd.exe /d /v:off /c call %INQUEST_WORD_0% %INQUEST_WORD_1%');
-  expect(Object.values(variables)).toEqual(['"C:\\R&D files\\mvnw.cmd"', '"-Da=b c"']);
-});
