@@ -7,6 +7,8 @@ import java.util.Arrays;
 import java.util.Collection;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
 
 /**
  * A value as short text. The project's own objects are shown by their fields: their `toString` could hang, change
@@ -14,6 +16,7 @@ import java.util.Optional;
  */
 public final class Show {
     private static final int LONGEST = 200;
+    private static final int MOST_SORTED = 50;
     private static final int MOST_ITEMS = 12;
     private static final int DEEPEST = 3;
     private static final ThreadLocal<Boolean> showing = new ThreadLocal<>();
@@ -58,8 +61,8 @@ public final class Show {
         else if (depth > DEEPEST || out.length() > LONGEST) out.append('…');
         else if (type.isArray()) addArray(value, depth);
         else if (!fromJdk) addFields(value, depth);
-        else if (value instanceof Collection) addItems("[]", (Collection<?>) value, depth);
-        else if (value instanceof Map) addItems("{}", ((Map<?, ?>) value).entrySet(), depth);
+        else if (value instanceof Collection) addItems("[]", inFixedOrder(value, depth), depth);
+        else if (value instanceof Map) addItems("{}", inFixedOrder(value, depth), depth);
         else if (value instanceof Map.Entry) addEntry((Map.Entry<?, ?>) value, depth);
         else if (value instanceof Optional) addOptional((Optional<?>) value, depth);
         else if (type.getMethod("toString").getDeclaringClass() == Object.class) {
@@ -87,6 +90,20 @@ public final class Show {
         Object[] first = new Object[Math.min(Array.getLength(array), MOST_ITEMS + 1)];
         for (int i = 0; i < first.length; i++) first[i] = Array.get(array, i);
         addItems("[]", Arrays.asList(first), depth);
+    }
+
+    /** `Set.of` and `Map.of` take another order in every JVM, which would show in the report. */
+    private static Iterable<?> inFixedOrder(Object owner, int depth) throws ReflectiveOperationException {
+        Collection<?> items = owner instanceof Map ? ((Map<?, ?>) owner).entrySet() : (Collection<?>) owner;
+        boolean isShuffled = items instanceof Set && owner.getClass().getName().startsWith("java.util.ImmutableColl");
+        if (!isShuffled || items.size() > MOST_SORTED) return items;
+        Map<String, Object> sorted = new TreeMap<>();
+        for (Object item : items) {
+            Show text = new Show();
+            text.add(item, depth + 1);
+            sorted.put(text.out + " " + sorted.size(), item);
+        }
+        return sorted.values();
     }
 
     private void addItems(String brackets, Iterable<?> items, int depth) throws ReflectiveOperationException {

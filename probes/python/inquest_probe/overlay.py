@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import linecache
+from codecs import BOM_UTF16_BE, BOM_UTF16_LE
 from importlib.machinery import SourceFileLoader
 from types import CodeType
 
@@ -18,7 +19,13 @@ class Overlay:
         def get_code(loader: SourceFileLoader, name: str) -> CodeType | None:
             text = self.load(loader.path)
             if text is None:
-                return read_from_disk(loader, name)
+                try:
+                    return read_from_disk(loader, name)
+                except (SyntaxError, ValueError):
+                    if loader.get_data(loader.path)[:2] not in (BOM_UTF16_LE, BOM_UTF16_BE):
+                        raise
+                    message = "the file is saved as UTF-16, and Python needs UTF-8"
+                    raise SyntaxError(message, (loader.path, 1, 1, "")) from None
             return compile(text, loader.path, "exec", dont_inherit=True)
 
         SourceFileLoader.get_code = get_code  # type: ignore[assignment]

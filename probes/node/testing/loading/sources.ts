@@ -9,6 +9,8 @@ import { instrument } from './instrument';
 const [exists, read, rename, write] = [existsSync, readFileSync, renameSync, writeFileSync];
 const probeStamp = String(statSync(__filename).mtimeMs);
 const maxCharacters = 1_000_000;
+/** What UTF-16's byte order mark reads as in UTF-8. */
+const utf16Mark = '\uFFFD\uFFFD';
 const prepared = new Map<string, { recipe: string; text: string; shift: number }>();
 
 export const isOwnSource = ({ root }: Pass, path: string): boolean =>
@@ -40,7 +42,7 @@ export function textToRun(pass: Pass, path: string, saved: string): string {
   const recipe = recipeOf(pass, path);
   let known = prepared.get(path);
   if (known?.recipe !== recipe) {
-    const text = pass.overlay[path] ?? saved;
+    const text = pass.overlay[path] ?? (saved.startsWith(utf16Mark) ? refusalOfUtf16(path) : saved);
     const counted = pass.instrumented && text.length < maxCharacters ? withCounters(pass, path, text) : undefined;
     const shift = counted === undefined ? 0 : shiftOf(pass, path);
     known = { recipe, shift, text: shift ? `// @ts-nocheck\n${counted?.replace(/^#!/, '//')}` : (counted ?? text) };
@@ -48,6 +50,12 @@ export function textToRun(pass: Pass, path: string, saved: string): string {
   }
   send({ event: 'loaded', file: path, shift: known.shift });
   return known.text;
+}
+
+/** The compiler would speak of an unexpected token, and not name the file. */
+function refusalOfUtf16(path: string): string {
+  const message = `${basename(path)} is saved as UTF-16, and Node needs UTF-8`;
+  return `throw new Error(${JSON.stringify(message)});`;
 }
 
 const digest = (text: string) => createHash('sha256').update(text).digest('hex');

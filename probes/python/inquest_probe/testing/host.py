@@ -23,7 +23,10 @@ class Host(Protocol):
 
 
 def id_of_file(path: str, start_folder: str) -> str:
-    return os.path.relpath(path, start_folder).replace(os.sep, "/")
+    # On Windows, no relative path leads to another drive.
+    with contextlib.suppress(ValueError):
+        path = os.path.relpath(path, start_folder)
+    return path.replace(os.sep, "/")
 
 
 def code_of(function: object) -> CodeType | None:

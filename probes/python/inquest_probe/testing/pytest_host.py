@@ -24,11 +24,13 @@ def run_pytest(recorder: Recorder, overlay: Overlay, request: Message, serve: Ca
     host = PytestHost(recorder, serve)
     # Output is left uncaptured so that the engine can bound it. pytest would hold all of it in memory.
     own = ["--capture=no", "--tb=short", "-o", f"cache_dir={os.path.join(request['scratch'], 'pytest-cache')}"]
-    arguments = [*request["testArgs"], *own, *request["files"]]
+    # pytest takes a bracket anywhere in an argument for a test's parameters, even in the name of a folder above.
+    files = [id_of_file(path, os.getcwd()) if "[" in path else path for path in request["files"]]
+    arguments = [*request["testArgs"], *own, *files]
     sys.argv[:] = ["pytest", *arguments]
     # Until pytest reaches a test file, any failure is that of a conftest.py or a plugin.
     recorder.begin(id_of_file(request["files"][0], os.getcwd()), None, "import")
-    pytest.main(arguments, plugins=[OptionsPlugin(request["files"], request["seed"]), host])
+    pytest.main(arguments, plugins=[OptionsPlugin(files, request["seed"]), host])
     if recorder.test_id is not None and host.conftest_error is not None:
         recorder.fail(host.conftest_error)
         recorder.end()
