@@ -4,7 +4,7 @@ import type { CheckOptions, CheckRequest } from '../../engine/features/changes/c
 import { exportWitness } from '../../engine/features/changes/export-witness';
 import type { CheckReport } from '../../engine/reports/check';
 import { canonicalPath } from '../../engine/workspace/paths';
-import { readText } from '../../engine/workspace/workspace';
+import { readText, whyUnread } from '../../engine/workspace/workspace';
 import { type CiOptions, withCiOptions, writeSarif } from '../ci-options';
 import { exitStatus } from '../exit-status';
 import { formatCheck } from '../print/check';
@@ -75,7 +75,7 @@ function subjectOf(paths: string[], options: Options, command: Command): Omit<Ch
     return command.error('error: give --old and --new together, and no other path');
   }
   const text = readText(canonicalPath(old));
-  if (text === undefined) return command.error(plain(`error: ${old} is not a file that can be read; check its path`));
+  if (text === undefined) return command.error(plain(`error: ${whyUnread(canonicalPath(old), old).message}`));
   return { paths: [now], baseline: { kind: 'text', text, label: old }, includeTests: true };
 }
 

@@ -1,6 +1,7 @@
 import { type APIError, OpenAI } from 'openai';
 import { Agent, request } from 'undici';
 import * as z from 'zod';
+import { limits } from '../workspace/limits';
 import { ModelError } from './chat-model';
 
 export interface Endpoint {
@@ -11,7 +12,6 @@ export interface Endpoint {
 }
 
 export const defaultBaseUrl = 'https://api.openai.com/v1';
-const maxReplyBytes = 16 * 1024 * 1024;
 
 /** An `openai` client that takes nothing from the environment, logs nothing and leaves retries to its caller. */
 export class EndpointClient extends OpenAI {
@@ -60,7 +60,7 @@ function parseBaseUrl(text: string | undefined): string {
 
 // Node's fetch gives up after 300 s without headers, which a slow local model can exceed:
 // https://github.com/openai/openai-node/issues/2153
-const dispatcher = new Agent({ headersTimeout: 0, bodyTimeout: 0, maxResponseSize: maxReplyBytes });
+const dispatcher = new Agent({ headersTimeout: 0, bodyTimeout: 0, maxResponseSize: limits.modelReplyBytes });
 
 /** Reads the whole body, so that the deadline covers it, and follows no redirect, so that code goes to one host. */
 async function patientFetch(url: string | URL | Request, init: RequestInit = {}): Promise<Response> {

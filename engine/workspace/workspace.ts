@@ -4,12 +4,13 @@ import { basename, dirname, join } from 'node:path';
 import type { Location } from '../reports/common';
 import { decodeText, normaliseText } from './decode';
 import { IgnoreRules } from './ignore-rules';
+import { LimitError, limits } from './limits';
 import { canonicalPath, foldersUpFrom, isInside, portablePath } from './paths';
+import { ProblemError } from './problem-error';
 import { anchorPaths, mergeSettings, readSettingsFile } from './settings';
 import { type Settings, settingsFileName } from './settings-schema';
 import type { WorkspaceRequest } from './workspace-request';
 
-const maxFileBytes = 8 * 1024 * 1024;
 const maxFilesListed = 50_000;
 const neverSource = /^(\..*|node_modules|__pycache__|site-packages)$/;
 const environmentMarks = ['pyvenv.cfg', 'conda-meta'];
@@ -60,8 +61,17 @@ export class Workspace {
 
   /** Undefined for a file that is missing, unreadable or too large to be source. */
   read(path: string): string | undefined {
-    if (!this.texts.has(path)) this.texts.set(path, this.unsaved.get(path) ?? readText(path));
+    if (!this.texts.has(path)) {
+      const text = this.unsaved.get(path) ?? readText(path);
+      this.texts.set(path, text !== undefined && text.length <= limits.fileBytes ? text : undefined);
+    }
     return this.texts.get(path);
+  }
+
+  /** Why `read` gives nothing for a file. */
+  whyUnread(path: string): ProblemError {
+    const file = this.relative(path);
+    return this.unsaved.has(path) ? new LimitError('too-large', file) : whyUnread(path, file);
   }
 
   /** The same workspace, as it would be with one more unsaved file. */
@@ -134,10 +144,17 @@ export function repositoryOf(folder: string): string | undefined {
 export function readText(path: string): string | undefined {
   try {
     const stats = statSync(path);
-    return stats.isFile() && stats.size <= maxFileBytes ? decodeText(readFileSync(path)) : undefined;
+    return stats.isFile() && stats.size <= limits.fileBytes ? decodeText(readFileSync(path)) : undefined;
   } catch {
     return undefined;
   }
+}
+
+/** Why `readText` gives nothing for a file. */
+export function whyUnread(path: string, shownAs: string): ProblemError {
+  return existsSync(path) && statSync(path).size > limits.fileBytes
+    ? new LimitError('too-large', shownAs)
+    : new ProblemError('no-file', `${shownAs} is not a file that can be read.`, 'Check its path.');
 }
 
 function entriesOf(folder: string) {

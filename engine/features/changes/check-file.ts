@@ -4,6 +4,7 @@ import type { Definition } from '../../languages/definitions';
 import type { FunctionOutline } from '../../languages/language';
 import type { Runner } from '../../languages/running';
 import type { CheckedFile, CheckReport, FunctionVerdict } from '../../reports/check';
+import { isTooLong, LimitError, limits, namingFile } from '../../workspace/limits';
 import { ProblemError } from '../../workspace/problem-error';
 import type { CheckOptions, CheckRequest } from './check-request';
 import { compareFunction } from './compare-function';
@@ -35,16 +36,10 @@ export async function checkFile(versions: Versions, request: CheckRequest, optio
   });
   if (versions.isTest && !request.includeTests)
     return only({ state: 'test-file', reason: 'Test files are passed over.' });
-  if (text === undefined) {
-    const problem = {
-      code: 'no-file',
-      cause: `${names.file} cannot be read, or is over 8 MB.`,
-      cure: 'Check the file.',
-    };
-    return only({ state: 'not-run', problem });
-  }
+  if (text === undefined) throw workspace.whyUnread(path);
   if (!earlier) return only({ state: 'new', reason: 'The file is new, so there is nothing to compare it with.' });
   if (earlier.text === text) return only({ state: 'unchanged', verdict: 'preserved', reason: 'Nothing has changed.' });
+  if (earlier.text.length > limits.fileBytes) throw new LimitError('too-large', `The baseline of ${names.file}`);
   return options.pool.use(versions.running, workspace, options.signal, async (runner) => {
     for (const [state, each] of [
       ['rejected', text],
@@ -73,7 +68,9 @@ async function judgeFunctions(
   options: FileOptions,
 ) {
   const syntax = await language.loadSyntax();
-  const edits = findEdits(syntax.definitions?.(texts[0]) ?? [], syntax.definitions?.(texts[1]) ?? []);
+  const edits = namingFile(workspace.relative(path), () =>
+    findEdits(syntax.definitions?.(texts[0]) ?? [], syntax.definitions?.(texts[1]) ?? []),
+  );
   const outlines = texts.map((text) => syntax.functions(text));
   const outlineOf = (side: number, { name, startLine }: Definition): FunctionOutline | undefined =>
     outlines[side]?.find((each) => each.name === name && each.endLine >= startLine);
@@ -104,6 +101,11 @@ async function judgeFunctions(
   const baseline =
     neighbours && edited.length > 0 ? { path: earlier?.path ?? path, neighbours: await neighbours() } : undefined;
   for (const [index, each] of edited.entries()) {
+    if (isTooLong(each.old) || isTooLong(each.new)) {
+      const reason = `it is over ${limits.functionLines} lines long, so it was not run`;
+      functions.push({ ...place(each.new), ...withoutRuns('inconclusive', reason) });
+      continue;
+    }
     options.onProgress?.(`Comparing ${each.new.name}${edited.length > 1 ? ` (${index + 1} of ${edited.length})` : ''}`);
     const evidence = await compareFunction(runner, {
       workspace,

@@ -13,12 +13,6 @@ import { openWorkspace } from './open-workspace';
 import { locateSpan, placeFunction } from './place-function';
 import { readerFor } from './readers';
 
-const tooDeep = {
-  code: 'too-deep',
-  cause: 'One of these files is nested too deeply to be read.',
-  cure: 'Copy the function to a file without the deepest expression, and compare it there.',
-};
-
 /** Says whether two functions are clones, which parts make them so, and whether the decision rests on those parts. */
 export async function explainClones(
   request: ExplainClonesRequest,
@@ -34,7 +28,6 @@ export async function explainClones(
     return { ...blank, outcome: 'explained', ...(await explain(request, detector, options)) };
   } catch (error) {
     if (error instanceof ProblemError) return { ...blank, problem: error.problem };
-    if (error instanceof RangeError && error.message.includes('call stack')) return { ...blank, problem: tooDeep };
     throw error;
   }
 }

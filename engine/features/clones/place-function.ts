@@ -1,5 +1,6 @@
 import type { Span } from '../../languages/structure';
 import type { Location } from '../../reports/common';
+import { isTooLong, LimitError, namingFile } from '../../workspace/limits';
 import { canonicalPath } from '../../workspace/paths';
 import { ProblemError } from '../../workspace/problem-error';
 import type { Workspace } from '../../workspace/workspace';
@@ -11,10 +12,9 @@ import { readerFor } from './readers';
 export async function placeFunction(workspace: Workspace, { file, line }: Place): Promise<PlacedFunction> {
   const path = canonicalPath(file, workspace.cwd);
   const fileText = workspace.read(path);
-  if (fileText === undefined)
-    throw new ProblemError('no-file', `${file} is not a file that can be read.`, 'Check its path.');
+  if (fileText === undefined) throw workspace.whyUnread(path);
   const reader = await readerFor(path);
-  const { functions, damaged } = reader.functions(fileText);
+  const { functions, damaged } = namingFile(file, () => reader.functions(fileText));
   const lines = fileText.split('\n');
   let first = line;
   while (/^\s*@/.test(lines[first - 1] ?? '') && !functions.some(({ startLine }) => startLine === first)) first++;
@@ -23,6 +23,7 @@ export async function placeFunction(workspace: Workspace, { file, line }: Place)
   const substantial = around.filter(({ name, statementCount }) => !name.endsWith(')') || statementCount > 2);
   const found =
     around.find(({ startLine, name }) => startLine === first && !name.endsWith(')')) ?? substantial.at(-1) ?? around[0];
+  if (found && isTooLong(found)) throw new LimitError('too-long', `${found.name} in ${file}`);
   const source = found && fileText.slice(found.start, found.end);
   if (!found || !source || !reader.read(source)) {
     throw damaged > 0 || found

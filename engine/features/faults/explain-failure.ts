@@ -26,6 +26,8 @@ export async function explainFailure(given: ExplainRequest, options: ExplainOpti
   try {
     options.onProgress?.('Running the test');
     lab = await Lab.open(request, signal);
+    const refusal = lab.functions.refusalOf(lab.file);
+    if (refusal) throw refusal;
     return await examine({ request, lab, dossier, leads: [], stage: 'neighbours' }, options);
   } catch (error) {
     // Work that runs beside the step that failed has no one left to wait for it.

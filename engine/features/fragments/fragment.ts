@@ -5,9 +5,10 @@ import { languageOf, languages, notRunnable } from '../../languages/languages';
 import type { ProgramSource, Running } from '../../languages/running';
 import type { Location } from '../../reports/common';
 import { normaliseText } from '../../workspace/decode';
+import { LimitError, limits } from '../../workspace/limits';
 import { canonicalPath } from '../../workspace/paths';
 import { ProblemError } from '../../workspace/problem-error';
-import { Workspace } from '../../workspace/workspace';
+import { Workspace, whyUnread } from '../../workspace/workspace';
 import type { RunRequest } from './run-request';
 
 export interface Fragment {
@@ -26,10 +27,11 @@ export function readFragment(request: RunRequest): Fragment {
   const path = untitled
     ? join(canonicalPath(request.cwd), `untitled${language.editorIds[editorId]}`)
     : canonicalPath(file, request.cwd);
-  if (!existsSync(dirname(path))) throw missing(file);
+  if (!existsSync(dirname(path))) throw whyUnread(path, file);
   const workspace = new Workspace(request, language.projectOf(dirname(path)));
   const text = untitled ? normaliseText(untitled.text) : workspace.read(path);
-  if (text === undefined) throw missing(file);
+  if (text === undefined) throw workspace.whyUnread(path);
+  if (text.length > limits.fileBytes) throw new LimitError('too-large', file);
 
   const lineCount = text.replace(/\n$/, '').split('\n').length;
   const asked = request.selection;
@@ -44,6 +46,3 @@ export function readFragment(request: RunRequest): Fragment {
   };
   return { language, running: language.running, workspace, source: { path, text, selection }, location };
 }
-
-const missing = (file: string) =>
-  new ProblemError('no-file', `${file} is not a file that can be read.`, 'Check its path.');

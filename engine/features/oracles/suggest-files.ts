@@ -16,6 +16,8 @@ import type { Scorer } from './scorers/scorer';
 import { suggestFor } from './suggest-function';
 import type { SuggestedFile } from './suggestion';
 
+const functionsBetweenPauses = 50;
+
 /** Reads the documentation of the request's files. Nothing runs. Throws a `ProblemError` for what the user can mend. */
 export async function suggestFiles(
   request: OraclesRequest,
@@ -24,6 +26,7 @@ export async function suggestFiles(
   const { model, signal = new AbortController().signal } = options;
   const projects = new Map<string, { workspace: Workspace; types: TypeIndex }>();
   const files: SuggestedFile[] = [];
+  const isNamedAlone = (path: string) => request.paths.every((given) => canonicalPath(given, request.cwd) === path);
   for (const path of takeShard([...sourcesOf(request)], request.shard)) {
     const language = languageOf(path);
     if (!language?.contracts) continue;
@@ -33,43 +36,54 @@ export async function suggestFiles(
     const types = projects.get(key)?.types ?? new TypeIndex(language.contracts, workspace);
     projects.set(key, { workspace, types });
 
-    const outline = await types.outline(path);
+    const outline = await types.outlineOrRefusal(path);
+    if (outline instanceof ProblemError && isNamedAlone(path)) throw outline;
     const empty = { path, imports: [], types: [], functions: [] };
     const file: SuggestedFile = {
       path,
       language,
       workspace,
-      outline: outline ?? empty,
+      outline: outline instanceof ProblemError ? empty : outline,
       functions: [],
       documented: 0,
       notices: [],
     };
     files.push(file);
     const onNotice = (notice: string) => void file.notices.push(notice);
-    if (!outline)
-      onNotice(`${workspace.relative(path)} could not be read, or is too large to be source, and was left out.`);
+    if (outline instanceof ProblemError) onNotice(`${outline.problem.cause} It was left out.`);
     if (model) options.onProgress?.(`Asking ${model.name} about ${workspace.relative(path)}`);
     await fill(
       file,
       types,
       model ? new ModelScorer(model, signal, onNotice) : (options.scorer ?? builtInScorer()),
       request.line,
+      signal,
     );
-    // Lets a request to stop be heard between files.
-    await setImmediate();
-    signal.throwIfAborted();
+    await pause(signal);
   }
   return files;
 }
 
-async function fill(file: SuggestedFile, types: TypeIndex, scorer: Scorer, line: number | undefined): Promise<void> {
+/** Lets a request to stop be heard. */
+async function pause(signal: AbortSignal): Promise<void> {
+  await setImmediate();
+  signal.throwIfAborted();
+}
+
+async function fill(
+  file: SuggestedFile,
+  types: TypeIndex,
+  scorer: Scorer,
+  line: number | undefined,
+  signal: AbortSignal,
+): Promise<void> {
   const { path, outline, workspace } = file;
   for (const declared of outline.functions) {
     const firstLine = Math.min(declared.startLine, ...declared.doc.map(({ startLine }) => startLine));
     if (line !== undefined && (line < firstLine || line > declared.endLine)) continue;
     const scope = await openScope(declared, outline, types);
     if (!scope) continue;
-    file.documented++;
+    if (++file.documented % functionsBetweenPauses === 0) await pause(signal);
     try {
       const suggestions = await suggestFor(scope, scorer, path, workspace);
       if (suggestions.length > 0) file.functions.push({ target: scope.target, suggestions });

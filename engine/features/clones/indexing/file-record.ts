@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import type { FoundFunction, Token } from '../../../languages/structure';
+import { LimitError } from '../../../workspace/limits';
 import { identityOf } from '../comparing/identity';
 import { profileOf, profileSchema } from '../comparing/profile';
 import { readerFor } from '../readers';
@@ -43,8 +44,7 @@ export async function recordFile(path: string, text: string): Promise<FileRecord
     const lines = text.split('\n').length - Number(text.endsWith('\n'));
     return { lines, trivial: functions.length - kept.length, damaged, functions: kept };
   } catch (error) {
-    // Only a syntax tree thousands of levels deep overflows the stack.
-    if (error instanceof RangeError) return passedOverRecord('unparsable');
+    if (error instanceof LimitError) return passedOverRecord('unparsable');
     throw error;
   }
 }

@@ -1,11 +1,10 @@
 import { readFileSync, statSync } from 'node:fs';
 import { decodeText } from '../../../workspace/decode';
+import { limits } from '../../../workspace/limits';
 import { machineMade } from '../../../workspace/machine-made';
 import type { FileRecord } from './file-record';
 
 export type Source = { text: string } | { passedOver: NonNullable<FileRecord['passedOver']> };
-
-export const mostFileBytes = 1024 * 1024;
 
 /** Changes whenever the saved file does. Undefined if there is no such file. */
 export function stampOf(path: string): string | undefined {
@@ -19,7 +18,7 @@ export function stampOf(path: string): string | undefined {
 
 export function readSource(path: string): Source {
   try {
-    if (statSync(path).size > mostFileBytes) return { passedOver: 'huge' };
+    if (statSync(path).size > limits.scannedFileBytes) return { passedOver: 'huge' };
     return screen(path, decodeText(readFileSync(path)));
   } catch {
     return { passedOver: 'unreadable' };
@@ -28,7 +27,7 @@ export function readSource(path: string): Source {
 
 /** Lets through the text that a person wrote and may want to change. */
 export function screen(path: string, text: string): Source {
-  if (text.length > mostFileBytes) return { passedOver: 'huge' };
+  if (text.length > limits.scannedFileBytes) return { passedOver: 'huge' };
   if (text.includes('\0')) return { passedOver: 'binary' };
   const passedOver = machineMade(path, text);
   return passedOver ? { passedOver } : { text };

@@ -1,5 +1,6 @@
 import type { LineEdit } from '../../../reports/common';
 import type { Fix } from '../../../reports/explain';
+import { isTooLong } from '../../../workspace/limits';
 import { editBetween, type Hunk, undoHunks } from '../../../workspace/line-edits';
 import type { Lab } from '../evidence/lab';
 import type { Lead } from '../evidence/leads';
@@ -50,7 +51,7 @@ function mutationsOf(lab: Lab, lead: Lead): (Proposal & { priority: number })[] 
   const { path, location } = lead.unit;
   const text = lab.workspace.read(path) ?? '';
   const firstOffset = text.split('\n', location.startLine - 1).reduce((sum, line) => sum + line.length + 1, 0);
-  if (lead.lines.size === 0 && !lead.unit.topLevel) return [];
+  if (isTooLong(location) || (lead.lines.size === 0 && !lead.unit.topLevel)) return [];
   const firstLineRun = Math.min(...lead.lines.keys());
   return lab.syntax.mutations(text, location).flatMap(({ start, end, text: replacement, description, likelihood }) => {
     const line = location.startLine + text.slice(firstOffset, start).split('\n').length - 1;

@@ -1,4 +1,6 @@
 import type { FunctionOutline, LineSpan, Syntax } from '../../../languages/language';
+import { LimitError } from '../../../workspace/limits';
+import type { ProblemError } from '../../../workspace/problem-error';
 import type { Workspace } from '../../../workspace/workspace';
 import type { Candidate } from '../case-file';
 
@@ -12,6 +14,9 @@ export interface Unit extends Omit<Candidate, 'ochiai'> {
 const assignment = /^[^=(:\n]*?(?<![\p{L}\d_.])([\p{L}_][\p{L}\d_]*)\s*(?::[^=\n]+)?=(?!=)/u;
 
 interface FileIndex {
+  text: string;
+  /** Why the file is taken for empty. */
+  refusal?: ProblemError;
   lines: string[];
   moduleName: string;
   outlines: FunctionOutline[];
@@ -45,7 +50,12 @@ export class FunctionIndex {
   }
 
   statementAt(path: string, line: number): LineSpan {
-    return this.syntax.statementAt(this.workspace.read(path) ?? '', line);
+    return this.syntax.statementAt(this.indexOf(path).text, line);
+  }
+
+  /** Set for a file that is beyond the limits, and so has no functions. */
+  refusalOf(path: string): ProblemError | undefined {
+    return this.indexOf(path).refusal;
   }
 
   textAt(path: string, startLine: number, endLine = startLine): string {
@@ -81,17 +91,24 @@ export class FunctionIndex {
   }
 
   private indexOf(path: string): FileIndex {
-    let index = this.files.get(path);
-    if (!index) {
-      const text = this.workspace.read(path) ?? '';
-      index = {
-        lines: text.split('\n'),
-        moduleName: this.syntax.moduleName(path),
-        outlines: this.syntax.functions(text),
-      };
-      this.files.set(path, index);
-    }
+    const index = this.files.get(path) ?? this.read(path);
+    this.files.set(path, index);
     return index;
+  }
+
+  private read(path: string): FileIndex {
+    const empty = { text: '', lines: [''], moduleName: this.syntax.moduleName(path), outlines: [] };
+    const text = this.workspace.read(path);
+    if (text === undefined) {
+      const refusal = this.workspace.whyUnread(path);
+      return refusal instanceof LimitError ? { ...empty, refusal } : empty;
+    }
+    try {
+      return { ...empty, text, lines: text.split('\n'), outlines: this.syntax.functions(text) };
+    } catch (error) {
+      if (error instanceof LimitError) return { ...empty, refusal: error.about(this.workspace.relative(path)) };
+      throw error;
+    }
   }
 }
 

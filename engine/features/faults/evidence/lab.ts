@@ -45,6 +45,7 @@ export class Lab {
       );
     }
     const workspace = new Workspace(request, language.projectOf(dirname(file)));
+    if (workspace.read(file) === undefined) throw workspace.whyUnread(file);
     const [runner, syntax] = await Promise.all([
       language.testing.createRunner(workspace, file, signal),
       language.loadSyntax(),

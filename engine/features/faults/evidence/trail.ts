@@ -71,7 +71,13 @@ export function followTrails(lab: Lab, dossier: Dossier): Trail[] {
     return trail;
   };
   const owned = new Map<string, boolean>();
-  const owns = (file: string) => owned.get(file) ?? owned.set(file, lab.workspace.owns(file)).get(file);
+  const isExamined = (file: string) => {
+    if (!lab.workspace.owns(file)) return false;
+    const refusal = lab.functions.refusalOf(file);
+    if (refusal) dossier.notes.add(`${refusal.problem.cause} Its functions were left out of the ranking.`);
+    return !refusal;
+  };
+  const owns = (file: string) => owned.get(file) ?? owned.set(file, isExamined(file)).get(file);
   const byPlace = new Map<string, Trail>();
   const reachedByTests = new Set<Trail>();
 

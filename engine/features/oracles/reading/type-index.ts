@@ -1,5 +1,7 @@
 import type { ContractOutline, Contracts, Member, TypeOutline } from '../../../languages/contracts';
 import { isContainer, type ValueType } from '../../../languages/oracle-tree';
+import { LimitError } from '../../../workspace/limits';
+import { ProblemError } from '../../../workspace/problem-error';
 import type { Workspace } from '../../../workspace/workspace';
 
 /** A type's declaration. A standard type has no `file`. */
@@ -10,7 +12,7 @@ export interface Declared {
 
 const mostOutlinesKept = 400;
 const mostReExports = 4;
-const outlines = new Map<string, { text: string; outline: ContractOutline }>();
+const outlines = new Map<string, { text: string; outline: ContractOutline | LimitError }>();
 
 /** Finds the types that files name, in the project or the standard library, with all that they inherit. */
 export class TypeIndex {
@@ -25,16 +27,25 @@ export class TypeIndex {
     private readonly workspace: Workspace,
   ) {}
 
+  outline(path: string): Promise<ContractOutline | undefined> {
+    return this.outlineOrRefusal(path).then((read) => (read instanceof ProblemError ? undefined : read));
+  }
+
   /** Outlines outlast the request, so that typing in one file does not parse its neighbours again. */
-  async outline(path: string): Promise<ContractOutline | undefined> {
+  async outlineOrRefusal(path: string): Promise<ContractOutline | ProblemError> {
     const text = this.workspace.read(path);
-    if (text === undefined) return undefined;
+    if (text === undefined) return this.workspace.whyUnread(path);
     const kept = outlines.get(path);
-    const entry = kept?.text === text ? kept : { text, outline: await this.contracts.outline(path, text) };
+    const refuse = (error: unknown) => {
+      if (error instanceof LimitError) return error;
+      throw error;
+    };
+    const entry =
+      kept?.text === text ? kept : { text, outline: await this.contracts.outline(path, text).catch(refuse) };
     outlines.delete(path);
     outlines.set(path, entry);
     if (outlines.size > mostOutlinesKept) outlines.delete(outlines.keys().next().value ?? '');
-    return entry.outline;
+    return entry.outline instanceof LimitError ? entry.outline.about(this.workspace.relative(path)) : entry.outline;
   }
 
   /** The type with what its declaration adds. Only a type that comes from here has members and ancestors. */

@@ -1,10 +1,9 @@
 import { createHash, randomUUID } from 'node:crypto';
-import { existsSync, mkdirSync, renameSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type * as z from 'zod';
 import { cacheFolder } from '../../../process/cache';
 import { removeScratch } from '../../../process/scratch';
-import { readText } from '../../../workspace/workspace';
 
 /** `java-1` is the version of all that is cached. A new one starts a new folder. */
 export const cachePath = (...parts: string[]): string => join(cacheFolder('java-1'), ...parts);
@@ -32,7 +31,7 @@ export async function fillOnce(folder: string, fill: (draft: string) => Promise<
 /** Undefined for a file that is missing or damaged, which costs only the time to make it again. */
 export function readStored<T>(path: string, schema: z.ZodType<T>): T | undefined {
   try {
-    return schema.parse(JSON.parse(readText(path) ?? ''));
+    return schema.parse(JSON.parse(readFileSync(path, 'utf8')));
   } catch {
     return undefined;
   }

@@ -71,7 +71,7 @@ class _Service:
         except NoSuchFunction as error:
             return self._reject("no-function", str(error), None)
         except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
-            return self._reject("syntax", getattr(error, "msg", None) or str(error), getattr(error, "lineno", None))
+            return self._reject_syntax(error)
         declare_arrays(self._slots)
         notices = [notice for program in self._programs for notice in program.notices]
         outlines = [program.describe() for program in self._programs]
@@ -85,8 +85,13 @@ class _Service:
         try:
             compile(text, "<file>", "exec", dont_inherit=True)
         except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
-            return self._reject("syntax", getattr(error, "msg", None) or str(error), getattr(error, "lineno", None))
+            return self._reject_syntax(error)
         return self._channel.send({"event": "loaded", "programs": [], "slots": [], "notices": []})
+
+    def _reject_syntax(self, error: Exception) -> None:
+        if isinstance(error, (RecursionError, MemoryError)):
+            return self._reject("syntax", "the code is nested too deeply to be read", None)
+        return self._reject("syntax", getattr(error, "msg", None) or str(error), getattr(error, "lineno", None))
 
     def serve_runs(self, offer: Message) -> None:
         self._offers = offer["slots"]
