@@ -33,8 +33,10 @@ export async function exportWitness(request: WitnessTestRequest, options: CheckO
       return declined(`${request.function} was renamed, so no one test can call both its versions.`);
     }
     const { workspace, path, language, running } = versions;
+    // Mocha's test files are known by their folder and their text, not by their names.
+    const textOf = (each: string) => (testing.supportsTests(workspace.relative(each)) && workspace.read(each)) || '';
     const holdsTests = (each: string) =>
-      language.extensions.some((extension) => each.endsWith(extension)) && testing.holdsTests(each, () => '');
+      language.extensions.some((extension) => each.endsWith(extension)) && testing.holdsTests(each, () => textOf(each));
     const draft = await running.draftTest({
       ...{ workspace, path, function: request.function, difference: witness.difference },
       ...{ old: witness.old.observation, new: witness.new.observation },

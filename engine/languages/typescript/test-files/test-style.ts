@@ -82,7 +82,10 @@ export function testStyleOf(home: TestHome, file: string): TestStyle {
     hasExpect: framework === 'Vitest' || framework === 'Jest',
     usesRequire: /\.cjs$/.test(file) || (!isModule && !isTypeScript(file)),
     quote: count(/"/g) > count(/'/g) ? '"' : "'",
-    keyword: framework === 'Mocha' || count(/\bit\(/g) > count(/\btest\(/g) ? 'it' : 'test',
+    // Mocha has `test` only in the interface that has `suite`.
+    keyword: (framework === 'Mocha' ? !/^\s*suite\(/m.test(tests) : count(/\bit\(/g) > count(/\btest\(/g))
+      ? 'it'
+      : 'test',
     step: /^(\t| {2}| {4})(?=[^\s*])/m.exec(sample)?.[1] ?? '  ',
     hasSemicolons: count(/;$/gm) > 0 || sample.trim() === '',
     hasGlobals:

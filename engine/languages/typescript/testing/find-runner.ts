@@ -1,7 +1,7 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import * as z from 'zod';
-import { canonicalPath, foldersUpFrom } from '../../../workspace/paths';
+import { canonicalPath, foldersUpFrom, isInside } from '../../../workspace/paths';
 import { ProblemError } from '../../../workspace/problem-error';
 import { readText, type Workspace } from '../../../workspace/workspace';
 import type { Framework } from './passes';
@@ -68,7 +68,9 @@ export function installCommand({ project, root }: Workspace): string {
 /** The runner of a test file, or with no file that of the project. Rejects with a `ProblemError` if there is none. */
 export function findRunner(workspace: Workspace, file?: string): FoundRunner {
   const settings = workspace.settings.node;
-  const folders = foldersUpFrom(file ? dirname(file) : workspace.project, workspace.root).map((path) => {
+  // A drafted test file is tried from outside the project.
+  const start = file && isInside(file, workspace.root) ? dirname(file) : workspace.project;
+  const folders = foldersUpFrom(start, workspace.root).map((path) => {
     const manifest = manifestIn(path);
     const files = readdirSync(path);
     const configures = (name: Framework) =>

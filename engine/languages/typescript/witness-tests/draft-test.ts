@@ -57,7 +57,7 @@ function testOf(subject: TestSubject, usesAssert: boolean, names: ModuleNames): 
   const awaited = isAsync ? `await ${call}` : call;
 
   const equal = (actual: string, expected: string) =>
-    usesAssert ? `assert.deepEqual(${actual}, ${expected});` : `expect(${actual}).toStrictEqual(${expected});`;
+    usesAssert ? `assert.deepStrictEqual(${actual}, ${expected});` : `expect(${actual}).toStrictEqual(${expected});`;
   const throwing = () => {
     const message = exception?.deliberate ? JSON.stringify(exception.message) : '';
     const expected = message && `, { message: ${message} }`;

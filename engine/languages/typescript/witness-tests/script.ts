@@ -52,7 +52,10 @@ export class Script {
     const { type, entries } = snapshot;
     const listed = (write: (label: string, source: string) => string) =>
       entries.map(([label, each]) => write(label, this.expression(each))).join(', ');
-    if (type === '[]' || (type === 'Generator' && snapshot.shape)) return `[${listed((_, source) => source)}]`;
+    // Spreading a generator drops what it returns.
+    if (type === 'Generator')
+      return this.expression({ type: '[]', entries: entries.filter(([at]) => at !== 'return') });
+    if (type === '[]') return `[${listed((_, source) => source)}]`;
     if (type === 'Set') return `new Set([${listed((_, source) => source)}])`;
     if (type === 'Map') return `new Map([${listed((label, source) => `[${label}, ${source}]`)}])`;
     if (/^(Buffer|\w+\d+Array)$/.test(type)) return `${type}.from([${listed((_, source) => source)}])`;

@@ -56,16 +56,12 @@ function partsOf(value: object, take: (part: unknown) => Snapshot): Snapshot {
     for (const item of items) if (entries.push([String(entries.length), take(item)]) > mostNodes) break;
     return { type, shape: 'sequence', entries };
   };
-  if (value instanceof Yielded && value.returned !== undefined)
-    return {
-      type: 'Generator',
-      entries: [
-        ['yielded', take([...value])],
-        ['returned', take(value.returned)],
-      ],
-    };
-  if (Array.isArray(value))
-    return listed(value instanceof Yielded ? 'Generator' : '[]', Array.prototype.values.call(value));
+  if (value instanceof Yielded) {
+    const entries = Array.from(value, (item, at): [string, Snapshot] => [String(at), take(item)]);
+    if (value.returned !== undefined) entries.push(['return', take(value.returned)]);
+    return { type: 'Generator', shape: 'sequence', entries };
+  }
+  if (Array.isArray(value)) return listed('[]', Array.prototype.values.call(value));
   if (isElement(value)) {
     const { children: _, ...props } = value.props;
     const entries: [string, unknown][] = Object.entries({ key: value.key ?? undefined, ...props }).filter(

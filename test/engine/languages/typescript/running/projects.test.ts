@@ -2,6 +2,7 @@ import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { exportWitness } from '../../../../../engine/features/changes/export-witness';
+import { nodeProject } from '../../../../support/node-projects';
 import { commitAll, makeProject, snapshot, writeFiles } from '../../../../support/project';
 import { check, pool } from '../../../features/changes/checking';
 import { compareIn, versionsOf, withCompiler } from './verdicts';
@@ -75,12 +76,12 @@ test('each version runs with the other files as it had them, and Java is passed 
 });
 
 test.each([
-  ['a result', 'limit', 'exports.limit = (o) => o.n «??¦||» 3;', /assert\.deepEqual\(limit\(/],
+  ['a result', 'limit', 'exports.limit = (o) => o.n «??¦||» 3;', /assert\.deepStrictEqual\(limit\(/],
   [
     'a call',
     'store',
     'exports.store = async (db) => { await db.save(«1¦2»); };',
-    /await store\(db\);\s+assert\.deepEqual\(calls, \[\[1\]\]\)/,
+    /await store\(db\);\s+assert\.deepStrictEqual\(calls, \[\[1\]\]\)/,
   ],
   [
     "a method's state",
@@ -98,4 +99,17 @@ test.each([
     code: expect.stringMatching(written),
   });
   expect(snapshot(cwd)).toEqual(before);
+});
+
+test.each([
+  ['its own file', { 'test/rows.js': "const assert = require('assert');\nit('loads', () => {});\n" }, false],
+  ['a first test file', {}, true],
+])('a witness of a shallow copy goes into %s of a Mocha project', async (_, tests, createsFile) => {
+  const [old, now] = versionsOf('exports.copy = (rows) => «rows.map((row) => ({ ...row }))¦[...rows]»;');
+  const cwd = nodeProject({ scripts: { test: 'mocha' } }, { 'rows.js': now, ...tests });
+  const baseline = { kind: 'text', text: old, label: '' } as const;
+  expect(await exportWitness({ cwd, file: 'rows.js', function: 'copy', baseline }, { pool })).toMatchObject({
+    ...{ outcome: 'offered', framework: 'Mocha', createsFile },
+    code: expect.stringContaining('assert.deepStrictEqual(result[0] === rows[0], false)'),
+  });
 });

@@ -131,6 +131,51 @@ test.each<[string, string, string, RegExp]>([
   ["a pattern's upper bound", 'm.js', 'const f = (s) => /^x\\d{2,«4¦3»}$/.test(s);', /x\d{4}/],
   ["a pattern's case", 'm.js', 'const f = (s) => /\\.png$/«i¦».test(s);', /PNG/],
   ['a cut of a long list', 'm.ts', 'const f = (a: number[]) => a.slice(0, «20¦19»);', /result\[19\]/],
+  [
+    'a shallow copy',
+    'm.ts',
+    'const f = (o: { a: string[] }) => «structuredClone(o)¦({ ...o })»;',
+    /argument o.a itself/,
+  ],
+  ['local time for UTC', 'm.ts', 'const f = (d: Date) => d.«getUTCDate¦getDate»();', /^result was/],
+  ['truncation to 32 bits', 'm.ts', 'const f = (n: number) => «Math.trunc(n)¦n | 0»;', /n = \d{10}/],
+  ['a tolerance', 'm.ts', 'const f = (used: number, most: number) => used <= most«¦ + 1e-9»;', /^result was false/],
+  ['an inherited key', 'm.js', 'const f = (o, key) => «Object.hasOwn(o, key)¦key in o»;', /'constructor'/],
+  ['a lost prototype', 'm.js', 'const f = () => «{ return {}; }¦Object.create(null)»;', /no prototype/],
+  [
+    'a dependency that is left out',
+    'm.tsx',
+    `import { useMemo } from 'react';
+    export const A = ({ n }: { n: number }) => <b>{useMemo(() => 2 * n, [«n¦»])}</b>;`,
+    /second render \(argument1.n = /,
+  ],
+  [
+    'a cache with too short a key',
+    'm.ts',
+    '«¦let last: number;»\nexport const f = (n: number) => «n¦(last ??= n)»;',
+    /second call \(n = /,
+  ],
+  [
+    'what a callback leaves',
+    'm.js',
+    "class A { f(el) { el.on('x', () => { this.n «+¦-»= 1; }); } }",
+    /callbacks had run/,
+  ],
+  [
+    'a method handed on unbound',
+    'm.js',
+    "class A { set(x) { this.n = x; }\n f(el) { el.on('x', this.set«.bind(this)¦»); } }",
+    /now a failure with "TypeError/,
+  ],
+  [
+    'an await dropped from a timer',
+    'm.js',
+    'async function f() { «await ¦»new Promise((done) => setTimeout(done, 5)); }',
+    /before a timer has fired/,
+  ],
+  ['a throw for a rejection', 'm.js', "«async ¦»function f() { throw new Error('no'); }", /raised at once/],
+  ["a generator's last word", 'm.js', 'function* f() { return «yield 1¦void (yield 1)»; }', /answer to yield/],
+  ['an exit status', 'm.js', 'const f = () => process.exit(«1¦2»);', /was 1, and is now 2/],
   ['rounding to cents', 'm.ts', 'const f = (sum: number) => Math.«round¦floor»(sum * 100);', /^result was/],
 ])('%s is a change', async (_, file, text, said) => {
   expect(await judged(file, text)).toEqual({ verdict: 'changed', said: expect.stringMatching(said) });
@@ -215,6 +260,19 @@ test.each([
     'a return that only leaves a callback',
     'm.js',
     'function f(db, done) { db.open((error) => { if (error) «done(error); else¦return done(error);» done(null, 1); }); }',
+  ],
+  [
+    'a memo with all its dependencies',
+    'm.tsx',
+    `import { useMemo } from 'react';
+    export const A = ({ on }: { on: boolean }) => <b>{«String(on)¦useMemo(() => String(on), [on])»}</b>;`,
+  ],
+  [
+    'a method that its constructor binds',
+    'm.js',
+    `class A { constructor() { this.go = this.go.bind(this); }
+      go() { this.n = 1; }
+      f(el) { el.on('x', «() => this.go()¦this.go»); } }`,
   ],
   ['a spread for concat', 'm.js', 'const f = (a, b, c) => «a.concat(b, [c])¦[...a, ...b, c]»;'],
 ])('%s is no change', async (_, file, text) => {
