@@ -17,10 +17,14 @@ export function holdsTests(path: string, text: () => string): boolean {
   return declaration.test(code) && (testFileName.test(name) || inTestFolder || runnerImport.test(code));
 }
 
+/** Among the sources, a folder named `spec` more often holds a specification's code than tests. */
 export const supportsTests = (path: string): boolean =>
   testFileName.test(basename(path)) ||
   setupFileName.test(basename(path)) ||
-  path.split('/').some((folder) => testFolderName.test(folder));
+  path
+    .replace(/^((?:.*\/)?(?:src|lib)\/(?:.*\/)?)specs?\//, '$1')
+    .split('/')
+    .some((folder) => testFolderName.test(folder));
 
 export const detectsTests = (code: string): boolean =>
   /\b(jest|vitest|vi\.\w+|VITEST\w*|JEST_\w+|NODE_TEST_CONTEXT|NODE_ENV|expect\.getState|Error\(\)\.stack)\b/.test(

@@ -46,7 +46,9 @@ function readCommand(words: string[]): TestScript | undefined {
   if (!framework) return undefined;
   const before = words.slice(0, position);
   const assignments = before.flatMap((word) => (/^\w+=[^$]*$/.test(word) ? [word.split(/=(.*)/s, 2)] : []));
-  const nodeArgs = optionsIn(framework === 'node' ? words : before, optionsWithValue.node, nodeSwitches);
+  // To borp, `-C` means coverage and `-r` a reporter.
+  const forNode = words[position] === 'borp' ? words.filter((word) => !/^-[rC]$/.test(word)) : words;
+  const nodeArgs = optionsIn(framework === 'node' ? forNode : before, optionsWithValue.node, nodeSwitches);
   if (before.includes('tsx') && !nodeArgs.includes('tsx')) nodeArgs.push('--import', 'tsx');
   const runnerArgs =
     framework === 'node' ? [] : optionsIn(words.slice(position), optionsWithValue[framework], runnerSwitches);

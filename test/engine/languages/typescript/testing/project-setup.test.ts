@@ -4,6 +4,7 @@ import { dirname, join } from 'node:path';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { diagnose } from '../../../../../engine/features/doctor/diagnose';
 import { findNode } from '../../../../../engine/languages/typescript/find-node';
+import { supportsTests } from '../../../../../engine/languages/typescript/testing/test-files';
 import { testScriptsOf } from '../../../../../engine/languages/typescript/testing/test-scripts';
 import { capitaliseDrive } from '../../../../../engine/workspace/paths';
 import { Workspace } from '../../../../../engine/workspace/workspace';
@@ -171,6 +172,15 @@ describe('projects', () => {
       { framework: 'jest', runnerArgs: ['-c', 'a b.js'], nodeArgs: ['--experimental-vm-modules'], env: { TZ: 'UTC' } },
       { framework: 'node', runnerArgs: [], nodeArgs: ['--import=tsx'], env: {} },
     ]);
+  });
+
+  it("does not hand borp's own options to Node", () => {
+    expect(testScriptsOf({ test: 'borp -C -r spec --expose-gc' })[0]?.nodeArgs).toEqual(['--expose-gc']);
+  });
+
+  it('takes a folder named spec for test code, unless it lies among the sources', () => {
+    const paths = ['spec/helper.js', 'lib/spec/openapi/utils.js', 'src/spec/a.spec.js', 'src/__tests__/helper.js'];
+    expect(paths.map(supportsTests)).toEqual([true, false, true, true]);
   });
 
   it('spells a drive as the runners do', () => {
