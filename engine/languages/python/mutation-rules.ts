@@ -69,6 +69,24 @@ const isTarget = (node: SyntaxNode) =>
   isField(node, 'left') &&
   /^(assignment|augmented_assignment|for_statement|for_in_clause)$/.test(node.parent?.type ?? '');
 
+function functionAround({ parent }: SyntaxNode): SyntaxNode | null {
+  return !parent || parent.type === 'function_definition' ? parent : functionAround(parent);
+}
+
+function mayReturnValue(node: SyntaxNode): boolean {
+  const owner = functionAround(node);
+  return owner !== null && !(owner.firstChild?.type === 'async' && owner.descendantsOfType('yield').length > 0);
+}
+
+/** An inner function's `nonlocal` needs the assignment to be there. */
+function bindsNonlocal(statement: SyntaxNode): boolean {
+  const name = statement.firstNamedChild?.childForFieldName('left')?.text;
+  const owner = statement.firstNamedChild?.type === 'assignment' ? functionAround(statement) : null;
+  return (owner?.descendantsOfType('nonlocal_statement') ?? []).some(
+    (each) => functionAround(each)?.id !== owner?.id && each.namedChildren.some(({ text }) => text === name),
+  );
+}
+
 /** One rule for each capture in grammars/python/mutations.scm. */
 export const mutationRules: Record<string, Rule> = {
   condition(node) {
@@ -131,11 +149,13 @@ export const mutationRules: Record<string, Rule> = {
   jump: (node) => [replace(node, node.type === 'break_statement' ? 'continue' : 'break', 0.7)],
   statement(node) {
     const inner = node.firstNamedChild;
-    if (inner?.type === 'string') return [];
+    if (inner?.type === 'string' || bindsNonlocal(node)) return [];
     const forgotReturn =
       node.type === 'expression_statement' && !node.nextNamedSibling && !/assignment|yield/.test(inner?.type ?? '');
     return [
-      ...(forgotReturn ? [replace(node, `return ${node.text}`, 0.5, `Return ${brief(node.text)}`)] : []),
+      ...(forgotReturn && mayReturnValue(node)
+        ? [replace(node, `return ${node.text}`, 0.5, `Return ${brief(node.text)}`)]
+        : []),
       replace(node, 'pass', 0.15, `Remove ${brief(node.text)}`),
     ];
   },

@@ -80,6 +80,17 @@ function resultKept(statement: SyntaxNode): Mutation[] {
   ];
 }
 
+/** `??` may not stand beside `&&` or `||` without brackets. */
+const isInChain = (node: SyntaxNode): boolean =>
+  [node.parent, ...node.namedChildren].some((each) =>
+    /^(&&|\|\||\?\?)$/.test(each?.childForFieldName('operator')?.type ?? ''),
+  );
+
+const isInLoop = ({ parent }: SyntaxNode): boolean =>
+  parent !== null &&
+  !/function|method/.test(parent.type) &&
+  (/^(for|for_in|while|do)_statement$/.test(parent.type) || isInLoop(parent));
+
 /** One rule for each capture in grammars/typescript/mutations.scm. */
 export const mutationRules: Record<string, Rule> = {
   condition(node) {
@@ -93,7 +104,10 @@ export const mutationRules: Record<string, Rule> = {
     if (!left || !operator || !right) return [];
     const swaps = swapOperators(node, operatorSwaps);
     if (/^[<>]=?$/.test(operator.type)) return [...swaps, ...shifted(right, 0.3)];
-    if (/^(&&|\|\||\?\?)$/.test(operator.type)) return [...swaps, ...keepOneSide(node, 0.35)];
+    if (/^(&&|\|\||\?\?)$/.test(operator.type)) {
+      const allowed = swaps.filter(({ text }) => ![text, operator.type].includes('??') || !isInChain(node));
+      return [...allowed, ...keepOneSide(node, 0.35)];
+    }
     if (/^([=!]==?|in|instanceof)$/.test(operator.type)) return swaps;
     const dropOne = right.text === '1' ? [replace(node, left.text, 1)] : keepOneSide(node, 0.2);
     const fromOne = operator.type === '*' ? [left, right].flatMap(countedFromOne) : [];
@@ -164,7 +178,8 @@ export const mutationRules: Record<string, Rule> = {
     if (!scope.variables.has(node.text)) return lookalikesOf(node, lookalikes);
     return [...(isField(node, 'index') ? offByOne(node, 0.4) : []), ...otherVariables(node, scope)];
   },
-  jump: (node) => [replace(node, node.type === 'break_statement' ? 'continue;' : 'break;', 0.7)],
+  jump: (node) =>
+    isInLoop(node) ? [replace(node, node.type === 'break_statement' ? 'continue;' : 'break;', 0.7)] : [],
   statement(node) {
     const inner = node.firstNamedChild;
     if (inner?.type === 'string') return [];
