@@ -49,6 +49,9 @@ function jsonCalls(object: string): ToolCall[] {
   });
 }
 
+/** An escaped quote opens nothing, or a string that never ends would be searched again from each one. */
+const stringOrBrace = /(?<!\\)(?:"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*')|[{}]/gs;
+
 /** The balanced `{"…}` spans of a text. One that the text's end cuts short is included. */
 function outermostObjects(text: string): string[] {
   const objects: string[] = [];
@@ -57,7 +60,7 @@ function outermostObjects(text: string): string[] {
     if (start < end) continue;
     end = text.length;
     let depth = 0;
-    for (const token of text.slice(start).matchAll(/"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|[{}]/gs)) {
+    for (const token of text.slice(start).matchAll(stringOrBrace)) {
       if (token[0] === '{') depth++;
       if (token[0] === '}' && --depth === 0) {
         end = start + token.index + 1;

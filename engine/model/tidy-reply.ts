@@ -27,7 +27,6 @@ export function tidyReply(reply: AssistantMessage, request: ChatRequest): Assist
 /** A chat template may supply the opening tag, and a reply that ran out of tokens lacks the closing one. */
 function stripReasoning(text: string): string {
   return text
-    .replace(/<(think|thinking|reasoning)>[\s\S]*?<\/\1>/gi, '')
-    .replace(/^[\s\S]*<\/(think|thinking|reasoning)>/i, '')
-    .replace(/<(think|thinking|reasoning)>[\s\S]*$/i, '');
+    .replace(/<(think|thinking|reasoning)>[\s\S]*?(<\/\1>|$)/gi, '')
+    .replace(/^[\s\S]*<\/(think|thinking|reasoning)>/i, '');
 }

@@ -23,9 +23,11 @@ export function parseToolArguments(text: string): ToolArguments | undefined {
   return undefined;
 }
 
+const quoted = /(?<!\\)(?:"((?:[^"\\]|\\.)*)"|'((?:[^'\\]|\\.)*)')/gs;
+
 /** Turns Python's quotes into JSON's, and escapes the line breaks and tabs inside strings. */
 function requote(text: string): string {
-  return text.replace(/"((?:[^"\\]|\\.)*)"|'((?:[^'\\]|\\.)*)'/gs, (_all, double?: string, single?: string) => {
+  return text.replace(quoted, (_all, double?: string, single?: string) => {
     const inner = (double ?? single ?? '').replace(/\\.|["\n\r\t]/gs, (piece) => {
       if (piece === "\\'") return "'";
       return piece.length === 2 ? piece : JSON.stringify(piece).slice(1, -1);
