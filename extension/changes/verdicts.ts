@@ -118,6 +118,8 @@ export class Verdicts implements vscode.Disposable {
       this.doubtOthers(document);
     }, pause);
     this.set(document, { standing: { kind: 'unchecked' }, timer });
+    // A check that is under way may have read this file before it was written.
+    if (!document.isDirty) for (const entry of this.entries.values()) if (entry.running) entry.due = true;
   }
 
   /** A verdict also rests on what its file imports, and on the interpreter. */
@@ -153,6 +155,12 @@ export class Verdicts implements vscode.Disposable {
     void this.start(document, { deadlineSeconds }, false);
   }
 
+  private checkAgain(document: vscode.TextDocument): void {
+    this.checker.cache.keepOnly(undefined);
+    if (checksUnasked(document) && !document.isDirty) this.checkUnasked(document);
+    else this.set(document, { standing: { kind: 'unchecked' } });
+  }
+
   private start(document: vscode.TextDocument, options: CheckOptions, mayAsk: boolean): Promise<Outcome<Checked>> {
     const controller = new AbortController();
     options.signal?.addEventListener('abort', () => controller.abort());
@@ -164,7 +172,10 @@ export class Verdicts implements vscode.Disposable {
       })
       .then((outcome) => {
         const result: Outcome<Checked> = controller.signal.aborted ? { kind: 'cancelled' } : outcome;
-        if (this.entries.get(document)?.running?.controller === controller) this.set(document, this.entryAfter(result));
+        const entry = this.entries.get(document);
+        if (entry?.running?.controller !== controller) return result;
+        if (entry.due && result.kind === 'done') this.checkAgain(document);
+        else this.set(document, this.entryAfter(result));
         return result;
       });
     this.set(document, { standing: { kind: 'checking' }, running: { controller, outcome } });
