@@ -23,6 +23,14 @@ export interface Ending {
   error?: Error;
 }
 
+/** Why a program did not do its job, from how it ended and what it printed. No ending means that it fell silent. */
+export function whyItFailed(ending: Ending | undefined, output: string): string {
+  const lastWords = output.trim().split('\n').slice(-5).join('\n');
+  if (!ending) return lastWords || 'it gave no answer';
+  const how = ending.signal ? `it was ended by ${ending.signal}` : `it ended with status ${ending.status}`;
+  return ending.error?.message ?? (lastWords || how);
+}
+
 export interface Child {
   process: ChildProcessWithoutNullStreams;
   /** Resolves once the whole tree has been ended, its output read and its scratch folder removed. */

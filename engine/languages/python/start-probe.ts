@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { delimiter, dirname, join } from 'node:path';
 import type * as z from 'zod';
-import type { Ending } from '../../process/child';
+import { type Ending, whyItFailed } from '../../process/child';
 import { Probe } from '../../process/probe';
 import type { Sandbox } from '../../process/sandbox';
 import { makeScratch } from '../../process/scratch';
@@ -83,7 +83,7 @@ export function startupProblem({ path }: Interpreter, ending: Ending | undefined
       interpreterCure,
     );
   }
-  const reason = ending?.error?.message ?? (output.split('\n').slice(-5).join('\n') || 'it gave no answer');
+  const reason = whyItFailed(ending, output);
   return new ProblemError(
     'no-interpreter',
     `${path} did not start as a Python interpreter: ${reason}.`,

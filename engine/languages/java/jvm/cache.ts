@@ -3,6 +3,7 @@ import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from '
 import { dirname, join } from 'node:path';
 import type * as z from 'zod';
 import { cacheFolder } from '../../../process/cache';
+import { entrust } from '../../../process/reaper';
 import { removeScratch } from '../../../process/scratch';
 
 /** `java-1` is the version of all that is cached. A new one starts a new folder. */
@@ -16,6 +17,7 @@ export async function fillOnce(folder: string, fill: (draft: string) => Promise<
   if (existsSync(folder)) return folder;
   const draft = `${folder}.${randomUUID()}`;
   mkdirSync(draft, { recursive: true });
+  entrust({ folder: draft });
   try {
     await fill(draft);
     if (!existsSync(folder)) renameSync(draft, folder);

@@ -1,5 +1,6 @@
 import { cpSync, readdirSync, readFileSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
+import { whyItFailed } from '../../../process/child';
 import { runProgram } from '../../../process/run-program';
 import { makeScratch } from '../../../process/scratch';
 import { shippedPath } from '../../../workspace/paths';
@@ -25,12 +26,12 @@ export function compileProbe(toolchain: Toolchain, folders: string[], classpath:
     // Joining strings through invokedynamic would add a tenth of a second to each start.
     const flags = ['-nowarn', '-proc:none', '-encoding', 'UTF-8', '-XDstringConcat=inline', '-d', draft];
     const given = argumentFile(scratch, [...flags, '-cp', [draft, ...classpath].join(delimiter), ...sources]);
-    const { status, stderr, error } = await runProgram({
+    const result = await runProgram({
       ...{ command: jdk.javac, args: [...quickStartFlags().map((flag) => `-J${flag}`), given] },
       ...{ cwd: scratch, env: environment.variables, scratch, signal, seconds: 180 },
     });
-    if (status !== 0) {
-      const cause = `${jdk.javac} could not compile Inquest's probe: ${error?.message ?? stderr.trim()}`;
+    if (result.status !== 0) {
+      const cause = `${jdk.javac} could not compile Inquest's probe: ${whyItFailed(result, result.stderr)}`;
       throw new ProblemError('no-jdk', cause, jdkCure);
     }
     for (const root of roots) cpSync(root, draft, { recursive: true, filter: (path) => !path.endsWith('.java') });

@@ -1,3 +1,4 @@
+import { whyItFailed } from '../../../process/child';
 import { Probe } from '../../../process/probe';
 import { findSandbox, type Sandbox } from '../../../process/sandbox';
 import { makeScratch } from '../../../process/scratch';
@@ -29,7 +30,7 @@ export function nodeRunner(node: NodeRuntime, sandbox: Sandbox | undefined): Run
     extensions: ['.ts', '.tsx', '.mts', '.cts', '.js', '.jsx', '.mjs', '.cjs', '.json'],
     start: () => startProbe(node, sandbox),
     startupProblem: (ending, output) => {
-      const reason = ending?.error?.message ?? (output.split('\n').slice(-5).join('\n') || 'it gave no answer');
+      const reason = whyItFailed(ending, output);
       const cure = 'Set `node.runtime` in inquest.json to the path of Node 20 or later.';
       return new ProblemError('no-interpreter', `${node.path} did not start Inquest's probe: ${reason}.`, cure);
     },
