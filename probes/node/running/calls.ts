@@ -10,7 +10,7 @@ import { signatureOf } from './source/signatures';
 import type { Variant } from './types/shapes';
 import { memberKey } from './values/keys';
 import { spell } from './values/snapshots';
-import { StandIn, standInOf } from './values/stand-in';
+import { nameOf, StandIn, standInOf } from './values/stand-in';
 import type { World } from './values/world';
 
 type Call = NonNullable<NonNullable<Observation['details']>['call']>;
@@ -61,7 +61,7 @@ export class Caller {
       const [, number = -1, initialise] = this.fieldOf(maker, name) ?? [];
       if (values.has(name) || (number < 0 && !world.loaded.fields.differs(name))) return values.get(name);
       if (!initialise) built ??= this.construct(maker, 'the constructor') ?? {};
-      const member = name.startsWith('#') ? Symbol.for(name) : name;
+      const member = Reflect.ownKeys(built ?? {}).find((each) => nameOf(each) === name) ?? name;
       if (!initialise && !(member in (built ?? {}))) return undefined;
       values.set(name, { value: initialise ? initialise.call(self) : Reflect.get(built ?? {}, member) });
       return values.get(name);

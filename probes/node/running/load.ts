@@ -21,7 +21,7 @@ import {
   walk,
 } from './source/ast';
 import { Fields } from './source/fields';
-import { Rejection } from './source/parse';
+import { parseSource, Rejection, type Source } from './source/parse';
 import { binderOf, Program } from './source/program';
 import { aligned, type Parameter, signatureOf } from './source/signatures';
 import { compilerShapes, findCompiler } from './types/compiler-shapes';
@@ -77,7 +77,7 @@ export class Loaded {
         new Resolver(new Map(Object.entries({ ...overlay, ...neighbours, [path]: text }))),
     );
     this.modules = programs.map(({ path }, at) => new Modules(this.resolvers[at] as Resolver, path));
-    this.fields = new Fields(this.programs.map(({ source }) => source));
+    this.fields = new Fields(this.withEditedImports());
     const written = this.programs.map(({ target }) => (target ? signatureOf(target) : []));
     const keyed = written.map((each) => aligned(written[0] ?? [], each));
     // Where only one version gathers its arguments, the first says how both are called.
@@ -169,6 +169,24 @@ export class Loaded {
     };
     for (const node of [...fragment, ...needed]) walk(node, note);
     return [...new Set(found)];
+  }
+
+  /** By version: the imported files with classes that differ between the versions, and then the file itself. */
+  private withEditedImports(): Source[][] {
+    const edited = this.importsOf(this.programs.at(-1) as Program).flatMap((specifier) => {
+      try {
+        const files = this.programs.map(({ source }, at) => {
+          const path = this.resolvers[at]?.resolve(specifier, source.path) ?? '';
+          return { path, text: this.resolvers[at]?.read(path) ?? '' };
+        });
+        const isEdited = files.some(({ text }) => text !== files[0]?.text && /\bclass\b/.test(text));
+        return isEdited ? [files.map(({ path, text }) => parseSource(path, text))] : [];
+      } catch {
+        // A file that one version lacks, or that is not valid, has no fields to match.
+        return [];
+      }
+    });
+    return this.programs.map(({ source }, at) => [...edited.flatMap((files) => files[at] ?? []), source]);
   }
 
   private isOneSidedState(name: string): boolean {

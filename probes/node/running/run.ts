@@ -11,7 +11,7 @@ import type { Loaded } from './load';
 import { unbound } from './outside/bound-functions';
 import { enterTimeZone, leaveTimeZone } from './outside/time-zone';
 import { Names } from './scope';
-import { ancestorsOf, declaredBy, isCall, type Node } from './source/ast';
+import { ancestorsOf, declaredBy, endOf, isCall, type Node, startOf } from './source/ast';
 import { usesArguments } from './source/signatures';
 import { assignments, carriedBy, leftBehind, stateOf } from './state';
 import { bodies } from './values/snapshots';
@@ -50,6 +50,11 @@ export class Run {
     this.caller = new Caller(world, this.names);
     const { program } = world;
     world.line = () => program.outline.statements[this.hooks.current]?.line ?? 0;
+    world.textOf = (made) => {
+      const node = program.outline.functionNodes[this.hooks.numbers.get(made) ?? -1];
+      const isClass = node && 'kind' in node && node.kind === 'constructor';
+      return node && !isClass ? program.source.text.slice(startOf(node), endOf(node)) : undefined;
+    };
     world.instanceOf = (...given) => this.caller.instanceOf(...given);
     world.handOn = (callback, key) => world.isMuted || this.handedOn.push([key, callback]);
     world.afterwards = (callback, key) => this.effects.push([key, callback]);

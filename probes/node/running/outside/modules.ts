@@ -4,6 +4,7 @@ import { pathToFileURL } from 'node:url';
 import { compileFunction } from 'node:vm';
 import { type Transform, transform } from 'sucrase';
 import { isTypeScriptPath } from '../source/parse';
+import { withOpenPrivateNames } from '../source/private-names';
 import { moduleKey } from '../values/keys';
 import { currentWorld } from '../values/world';
 import { builtinModule, effectOfPackage } from './effects';
@@ -74,7 +75,8 @@ export class Modules {
     table.set(path, module);
     let isLoaded = false;
     try {
-      const given = [module.exports, this.requireFor(path), module, path, dirname(path), { react, meta: metaOf(path) }];
+      const helpers = { react, meta: metaOf(path), symbol: Symbol.for };
+      const given = [module.exports, this.requireFor(path), module, path, dirname(path), helpers];
       this.factoryOf(path).apply(module.exports, given);
       isLoaded = true;
     } finally {
@@ -104,7 +106,7 @@ export const metaOf = (path: string): object => ({
 function compile(path: string, text: string): Factory {
   const make = (code: string) => compileFunction(code, wrapperNames, { filename: path });
   if (path.endsWith('.json')) return make(`module.exports = JSON.parse(${JSON.stringify(text)});`);
-  const plain = text.replace(/^#!.*/, '');
+  const plain = (isPackageFile(path) ? text : withOpenPrivateNames(path, text)).replace(/^#!.*/, '');
   try {
     if (!isTypeScriptPath(path)) return make(plain);
   } catch {

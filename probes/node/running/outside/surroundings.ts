@@ -7,6 +7,7 @@ import { currentWorld, Exit, World } from '../values/world';
 import { finishBackgroundWork } from './background-work';
 import { watchBinding } from './bound-functions';
 import { fetchStandIn, refuseSockets } from './effects';
+import { hideInstrumentation } from './function-texts';
 import { divert, makeTimeVirtual } from './virtual-time';
 
 const toOutput = ['log', 'info', 'debug', 'table', 'group'] as const;
@@ -22,6 +23,7 @@ export function encloseProcess(): void {
   finishBackgroundWork();
   refuseSockets();
   watchBinding();
+  hideInstrumentation();
   for (const name of ['freeze', 'seal'] as const) {
     const real: (value: unknown) => unknown = Object[name];
     // A stand-in has to go on inventing its members.

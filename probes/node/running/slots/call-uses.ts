@@ -4,7 +4,19 @@ import { bare, dottedName, isFunction, isMember, keyOf, parentOf } from '../sour
 import { builtinTypes } from '../types/shapes';
 import { moduleKey } from '../values/keys';
 import { awaited, callable, lookedUp, readMember, spread, testedFor } from './expression-uses';
-import { type Flow, joined, mark, mayBeNothing, mayEqual, need, note, ofType, text, unknown } from './flow';
+import {
+  type Flow,
+  joined,
+  mark,
+  mayBeNothing,
+  mayEqual,
+  need,
+  note,
+  ofType,
+  text,
+  unknown,
+  writtenText,
+} from './flow';
 import {
   argumentTypes,
   classWith,
@@ -92,6 +104,8 @@ function standardCall(uses: Uses, name: string, given: Flow[]): Flow | undefined
     if (name === 'JSON.parse') note(first, 'values', text('{"key":1}'), text('[1]'));
     if (name === 'URL') note(first, 'values', text('https://example.com/page?a=1'), text('http://example.org:8080/#b'));
     if (name === 'Array') mark(first, 'whole');
+    if (name === 'RegExp' && written?.kind === 'str')
+      return { slots: [], pattern: { pattern: written.value, flags: writtenText(second) ?? '' } };
     return name.startsWith('Math.') ? ofType('int') : name.startsWith('path.') ? ofType('str') : unknown;
   }
   if (/^(parseInt|parseFloat|Number|Number\.parse\w+)$/.test(name)) {
@@ -253,9 +267,10 @@ function sequenceMethod(uses: Uses, owner: Flow, method: string, given: Flow[], 
     if (isText && !first.pattern) note(first, 'suggested', 'str');
     if (isText && first.path && method.endsWith('With')) mayEqual(owner, first);
   }
-  const each = isText ? ofType('str') : uses.elementsOf(owner);
+  const piece: Flow = { ...ofType('str'), within: owner.slots.length > 0 ? owner.slots : owner.within };
+  const each = isText ? piece : uses.elementsOf(owner);
   if (isSearch) {
-    mayEqual(each, first);
+    mayEqual(isText ? ofType('str') : each, first);
     mayEqual(first, owner.elements ?? (owner.type === 'str' ? ofType('str') : unknown));
     return ofType(method === 'includes' ? 'bool' : 'int');
   }
@@ -264,7 +279,9 @@ function sequenceMethod(uses: Uses, owner: Flow, method: string, given: Flow[], 
       return { ...ofType(method === 'charAt' ? 'str' : 'int'), parts: new Map([['<letter of>', owner]]) };
     if (second.function) visit(uses, second, [ofType('str'), ofType('str')]);
     // What is asked of the trimmed or lowered text is asked, near enough, of the text.
-    if (/^(trim|toLowerCase|toUpperCase|normalize|replace)/.test(method)) return { slots: owner.slots, type: 'str' };
+    if (/^(trim|toLowerCase|toUpperCase|normalize|replace)/.test(method))
+      return { slots: owner.slots, within: owner.within, type: 'str' };
+    if (/^substr/.test(method)) return piece;
     return method === 'split'
       ? { slots: [], type: 'list', elements: each }
       : ofType(/Code|search|Compare/.test(method) ? 'int' : 'str');
@@ -283,7 +300,8 @@ function sequenceMethod(uses: Uses, owner: Flow, method: string, given: Flow[], 
   const result = visitors.has(method) ? visit(uses, first, [...taken, ofType('int')]) : unknown;
   if (/^(filter|some|every|find)/.test(method))
     mayBeNothing({ slots: result.slots.filter((slot) => !each.slots.includes(slot)) });
-  if (keepers.has(method)) return { slots: owner.slots, type: owner.type, elements: owner.elements };
+  if (keepers.has(method))
+    return { slots: owner.slots, within: owner.within, type: owner.type, elements: owner.elements };
   if (pickers.has(method)) return each;
   if (method === 'map') return { slots: [], type: 'list', elements: result };
   return method === 'join' || method.startsWith('to') ? ofType('str') : unknown;

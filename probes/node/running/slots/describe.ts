@@ -1,10 +1,13 @@
 import type { Slot as Description } from '../../../../engine/languages/running';
 import type { PlainType, ValuePlan } from '../../../../engine/languages/value-plans';
 import { anything, isOpen, nullPlan, type Variant } from '../types/shapes';
-import { everyType, extend, type Slot, type Slots, variantPlan } from './slots';
+import { isRecursive } from '../values/keys';
+import { ingredientsOf } from '../values/web-objects';
+import { everyType, extend, type Slot, type Slots, unnamedFields, variantPlan } from './slots';
 
 const mostTypedSlots = 250;
-const deepestTypedSlot = 5;
+const deepestTypedSlot = 8;
+const deepestRecursiveSlot = 5;
 const mapMethods = new Set(['get', 'set', 'has', 'delete', 'clear', 'keys', 'values', 'entries', 'forEach']);
 const counts =
   /(index|idx|count|length|len|size|limit|offset|page|retries|attempts|depth|times|port|[a-z]Id)s?$|^\.?(i|j|k|n|id)$/i;
@@ -38,7 +41,7 @@ export function describeSlots(slots: Slots, reading: Reading): Description[] {
   const queue = [...slots.all.values()].filter(({ variants }) => variants).map((slot) => ({ slot, depth: 0 }));
   const seen = new Set(queue.map(({ slot }) => slot));
   for (const { slot, depth } of queue) {
-    for (const part of depth < deepestTypedSlot
+    for (const part of depth < (isRecursive(slot.name) ? deepestRecursiveSlot : deepestTypedSlot)
       ? (slot.variants ?? []).flatMap((each) => partsOf(slots, slot, each, reading.words))
       : []) {
       if (!seen.has(part) && seen.size < mostTypedSlots) queue.push({ slot: part, depth: depth + 1 });
@@ -79,11 +82,15 @@ function recogniseMap(slot: Slot): void {
 const untypedMap: Variant[] = [{ kind: 'map', key: anything, of: anything }];
 
 function partsOf(slots: Slots, slot: Slot, variant: Variant, words: Set<string>): Slot[] {
-  if (variant.kind === 'function') return [slots.result(slot, variant)];
+  const ingredients = ingredientsOf(variant);
+  if (ingredients) return partsOf(slots, slot, ingredients, words);
+  if (variant.kind === 'function')
+    return (variant.overload ? [0, 1, 2, 3] : [0]).map((count) => slots.result(slot, variant, count));
   if (variant.kind === 'tuple') return variant.elements.map((_, at) => slots.element(slot, variant, at));
   if (variant.kind === 'object') {
     const names = [...variant.fields.keys()];
-    const wanted = names.filter((name) => names.length <= 8 || words.has(name.replace('#', '')));
+    const unnamed = names.length <= 8 ? names.length : slot.hints.traits.has('enumerated') ? unnamedFields : 0;
+    const wanted = names.filter((name, at) => at < unnamed || words.has(name.replace('#', '')));
     return wanted.map((name) => slots.member(slot, name, variant));
   }
   const named = variant.kind === 'dict' ? slot.hints.keys.map((name) => slots.member(slot, name, variant)) : [];

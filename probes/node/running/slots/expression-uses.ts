@@ -3,7 +3,19 @@ import { childrenOf, dottedName, isCall, isFunction, isMember, keyOf, type Node,
 import { nullPlan } from '../types/shapes';
 import { numberPlan } from '../values/literals';
 import { readCall } from './call-uses';
-import { type Flow, joined, mark, mayBeNothing, mayEqual, need, note, ofType, text, unknown } from './flow';
+import {
+  type Flow,
+  joined,
+  mark,
+  mayBeNothing,
+  mayEqual,
+  need,
+  note,
+  ofType,
+  text,
+  unknown,
+  writtenText,
+} from './flow';
 import { ofAnything, typesByName } from './known-members';
 import { sentSlot } from './slots';
 import { readMembers } from './statement-uses';
@@ -41,8 +53,7 @@ export function readExpression(uses: Uses, node: Node): Flow {
     case 'RegExpLiteral':
       return { slots: [], pattern: node };
     case 'TemplateLiteral':
-      for (const each of node.expressions) note(uses.read(each), 'suggested', 'str');
-      return node.expressions.length === 0 ? uses.literal(text(node.quasis[0]?.value.cooked ?? '')) : ofType('str');
+      return readTemplate(uses, node);
     case 'TaggedTemplateExpression':
       callable(uses.read(node.tag));
       uses.read(node.quasi);
@@ -170,6 +181,14 @@ export function lookedUp(uses: Uses, table: Flow, key: Flow): void {
   mark(key, 'key');
   need(keys, 'str', 'int');
   mayEqual(keys, key);
+}
+
+function readTemplate(uses: Uses, node: t.TemplateLiteral): Flow {
+  const flows = node.expressions.map((each) => uses.read(each));
+  for (const flow of flows) note(flow, 'suggested', 'str');
+  const texts = flows.map(writtenText);
+  if (texts.includes(undefined)) return ofType('str');
+  return uses.literal(text(node.quasis.map(({ value }, at) => `${value.cooked ?? ''}${texts[at] ?? ''}`).join('')));
 }
 
 function readList(uses: Uses, node: t.ArrayExpression): Flow {

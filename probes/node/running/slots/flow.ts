@@ -7,6 +7,8 @@ import { extend, type Slot } from './slots';
 export interface Flow {
   /** It may be the value of one of these. */
   slots: Slot[];
+  /** It is a piece of the text in one of these. */
+  within?: Slot[];
   /** Its elements may be. */
   elements?: Flow;
   /** The parts of a list or an object that is written out. */
@@ -46,10 +48,17 @@ export const unknown: Flow = { slots: [] };
 export const ofType = (type: PlainType): Flow => ({ slots: [], type });
 export const text = (value: string): ValuePlan => ({ kind: 'str', value });
 
+/** The one text that it is, if the code spells that out. */
+export function writtenText({ slots, values = [] }: Flow): string | undefined {
+  const [only] = values;
+  return slots.length === 0 && values.length === 1 && only?.kind === 'str' ? only.value : undefined;
+}
+
 export function joined(...flows: Flow[]): Flow {
   const elements = flows.flatMap((each) => each.elements ?? []);
   return {
     slots: [...new Set(flows.flatMap(({ slots }) => slots))].slice(0, 6),
+    within: flows.find(({ within }) => within)?.within,
     elements: elements.length > 1 ? joined(...elements) : elements[0],
     values: flows.flatMap(({ values }) => values ?? []).slice(0, 12),
     parts: flows.find(({ parts }) => parts?.has('<letter of>'))?.parts,
@@ -66,6 +75,9 @@ export function note<
   K extends 'suggested' | 'tested' | 'values' | 'oddities' | 'lengths' | 'raises' | 'keys' | 'methods' | 'optionalKeys',
 >(flow: Flow, list: K, ...items: Slot[K]): void {
   for (const slot of flow.slots) extend<unknown>(slot[list], items);
+  // A text is a piece of itself, so what a piece should be is tried for the whole.
+  const texts = list === 'values' ? (items as ValuePlan[]).filter(({ kind }) => kind === 'str') : [];
+  for (const slot of flow.within ?? []) extend(slot.values, texts);
 }
 
 export function mark(flow: Flow, trait: Parameters<Slot['traits']['add']>[0]): void {

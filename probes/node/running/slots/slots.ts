@@ -5,6 +5,8 @@ import { allows, isOpen, meet, type Shape, type Variant } from '../types/shapes'
 export type Site = NonNullable<Description['site']> & { text: string; discarded: boolean };
 
 export const everyType: PlainType[] = ['none', 'bool', 'int', 'float', 'str', 'list', 'set', 'dict'];
+/** Code that goes through a wide object gets this many of its fields, besides those that it names. */
+export const unnamedFields = 3;
 const longestList = 24;
 
 export function extend<T>(known: T[], more: T[]): void {
@@ -116,7 +118,15 @@ export class Slots {
   member(owner: Slot, name: string, variant?: Variant): Slot {
     const field = variant?.kind === 'object' ? variant.fields.get(name) : undefined;
     const shape: Shape | undefined = field?.isOptional ? () => withNothing(field.shape()) : field?.shape;
-    const slot = this.part(owner, variant, `.${name}`, `.${name}`, variant?.kind === 'dict' ? variant.of : shape);
+    // A field that the code never names is used as the values are that it goes through.
+    const elements = `${owner.hints.name}[]`;
+    const isElement =
+      field &&
+      owner.hints.traits.has('enumerated') &&
+      this.all.has(elements) &&
+      !this.all.get(`.${name}`)?.sites.length;
+    const hint = isElement ? elements : `.${name}`;
+    const slot = this.part(owner, variant, `.${name}`, hint, variant?.kind === 'dict' ? variant.of : shape);
     if (field?.isMethod) slot.traits.add('needs this');
     return slot;
   }
@@ -141,9 +151,12 @@ export class Slots {
     );
   }
 
-  result(callee: Slot, variant?: Variant): Slot {
-    const shape = variant?.kind === 'function' ? variant.of : undefined;
-    return this.part(callee, variant, '()', `${callee.hints.name.replace(/^\./, '')}()`, shape);
+  /** `count` is the number of arguments, which may pick another signature than the first. */
+  result(callee: Slot, variant?: Variant, count = 0): Slot {
+    const { of: first, overload } = variant?.kind === 'function' ? variant : {};
+    const shape = overload?.(count) ?? first;
+    const suffix = shape === first ? '()' : `<given ${count}>()`;
+    return this.part(callee, variant, suffix, `${callee.hints.name.replace(/^\./, '')}()`, shape);
   }
 
   private part(

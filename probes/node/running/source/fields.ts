@@ -49,8 +49,10 @@ export class Fields {
   private readonly versions: Map<string, Declared>[];
   private readonly renamed = new Map<string, string>();
 
-  constructor(sources: Source[]) {
-    this.versions = sources.length > 1 ? sources.map(fieldsIn) : [];
+  /** For each version, the imported files that were edited too, and then the file itself. */
+  constructor(sources: Source[][]) {
+    this.versions =
+      sources.length > 1 ? sources.map((files) => new Map(files.flatMap((each) => [...fieldsIn(each)]))) : [];
     const [gone = [], come = []] = this.versions.map((own, side) =>
       [...own].filter(([name]) => !this.versions[1 - side]?.has(name)),
     );

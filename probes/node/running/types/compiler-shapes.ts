@@ -1,5 +1,5 @@
 import { createRequire } from 'node:module';
-import { dirname, resolve } from 'node:path';
+import { dirname, relative, resolve } from 'node:path';
 import type * as ts from 'typescript';
 import { endOf, isClass, type Node, startOf } from '../source/ast';
 import type { Source } from '../source/parse';
@@ -54,13 +54,26 @@ export function compilerShapes(compiler: Compiler, sources: Source[], overlay: M
   });
 }
 
+/** A configuration may only refer to others, as Vite's does. The one that includes the file then counts. */
+function configOf(compiler: Compiler, path: string, file: string): ts.ParsedCommandLine {
+  const { sys } = compiler;
+  // Listing the project's files is slow, and only those that this file imports matter.
+  const unlisted = { ...sys, readDirectory: () => [] };
+  const read = (each: string) => {
+    const { config = {} } = compiler.readConfigFile(each, sys.readFile);
+    return compiler.parseJsonConfigFileContent(config, unlisted, dirname(each), {}, each);
+  };
+  const includes = ({ fileNames, wildcardDirectories = {} }: ts.ParsedCommandLine) =>
+    [...fileNames, ...Object.keys(wildcardDirectories)].some((each) => !relative(each, file).startsWith('..'));
+  const own = read(path);
+  if (includes(own)) return own;
+  return own.projectReferences?.map((each) => read(compiler.resolveProjectReferencePath(each))).find(includes) ?? own;
+}
+
 function programOf(compiler: Compiler, roots: string[], texts: Map<string, string>): ts.Program {
   const { sys } = compiler;
   const configPath = compiler.findConfigFile(dirname(roots[0] ?? '.'), sys.fileExists);
-  const config = configPath && compiler.readConfigFile(configPath, sys.readFile).config;
-  // Listing the project's files is slow, and only those that this file imports matter.
-  const unlisted = { ...sys, readDirectory: () => [] };
-  const own = configPath && compiler.parseJsonConfigFileContent(config, unlisted, dirname(configPath), {}, configPath);
+  const own = configPath && configOf(compiler, configPath, roots.at(-1) ?? '');
   const defaults = {
     target: compiler.ScriptTarget.ESNext,
     module: compiler.ModuleKind.CommonJS,
@@ -68,7 +81,9 @@ function programOf(compiler: Compiler, roots: string[], texts: Map<string, strin
   };
   const options: ts.CompilerOptions = {
     ...(own && own.options.target !== undefined ? own.options : { ...defaults, ...(own ? own.options : {}) }),
-    ...{ strictNullChecks: true, allowJs: true, noEmit: true, skipLibCheck: true, types: [], moduleDetection: 3 },
+    // Without these, the compiler forgets `null` and gives no types to the parameters of an overloaded function.
+    ...{ strictNullChecks: true, noImplicitAny: true },
+    ...{ allowJs: true, noEmit: true, skipLibCheck: true, types: [], moduleDetection: 3 },
   };
   const host = compiler.createCompilerHost(options, true);
   const read = (path: string) => texts.get(resolve(path)) ?? sys.readFile(path);
@@ -193,6 +208,20 @@ class TypeReader {
     };
   }
 
+  private functionOf(signatures: ts.Signature[]): Variant {
+    const { checker, compiler } = this;
+    const takes = (count: number, { parameters }: ts.Signature) => {
+      const declared = parameters.flatMap(({ valueDeclaration: each }) =>
+        each && compiler.isParameter(each) ? [each] : [],
+      );
+      const required = declared.filter((each) => !each.dotDotDotToken && !checker.isOptionalParameter(each));
+      return required.length <= count && (count <= parameters.length || declared.some((each) => each.dotDotDotToken));
+    };
+    const resultOf = (signature: ts.Signature | undefined) => this.shapeOf(signature?.getReturnType());
+    const overload = (count: number) => resultOf(signatures.find((each) => takes(count, each)) ?? signatures[0]);
+    return { kind: 'function', of: resultOf(signatures[0]), ...(signatures.length > 1 && { overload }) };
+  }
+
   private objectOf(type: ts.Type): Variant {
     const { checker, compiler } = this;
     const { symbol } = type as Partial<ts.Type>;
@@ -211,8 +240,8 @@ class TypeReader {
     const isStandard = (file: ts.SourceFile) => !compiler.isExternalModule(file) || runtimeTypes.test(file.fileName);
     if (builtinTypes.test(name) && symbol?.declarations?.some((each) => isStandard(each.getSourceFile())))
       return { kind: 'builtin', name };
-    const [signature] = [...type.getCallSignatures(), ...type.getConstructSignatures()];
-    if (signature || name === 'Function') return { kind: 'function', of: this.shapeOf(signature?.getReturnType()) };
+    const signatures = [...type.getCallSignatures(), ...type.getConstructSignatures()];
+    if (signatures.length > 0 || name === 'Function') return this.functionOf(signatures);
     const properties = checker.getPropertiesOfType(type).filter((each) => !String(each.escapedName).startsWith('__@'));
     const [byText, byNumber] = [type.getStringIndexType(), type.getNumberIndexType()];
     if (properties.length === 0 && (byText ?? byNumber))

@@ -36,7 +36,9 @@ export type Variant = {
   | { kind: 'any'; isDeclared?: boolean }
   /** A `member` is one of an enum. */
   | { kind: 'value'; plan: ValuePlan; member?: Import & { member: string } }
-  | { kind: 'list' | 'set' | 'promise' | 'function'; of: Shape }
+  | { kind: 'list' | 'set' | 'promise'; of: Shape }
+  /** Where it has several signatures, `overload` gives the result for a number of arguments. */
+  | { kind: 'function'; of: Shape; overload?: (count: number) => Shape }
   | { kind: 'dict' | 'map'; key: Shape; of: Shape }
   | { kind: 'tuple'; elements: Shape[] }
   | { kind: 'builtin'; name: string }

@@ -2,6 +2,7 @@ import type * as t from '@babel/types';
 import {
   ancestorsOf,
   bare,
+  childrenOf,
   dottedName,
   endOf,
   isClass,
@@ -88,11 +89,22 @@ export class WrittenShapes {
       const name = dottedName(type.typeName) ?? '';
       if (/\b(FC|FunctionComponent)$/.test(name)) return this.shapeOf(type.typeParameters?.params[0]);
       const [found] = this.names.find(this.source, name);
-      type = found?.node.type === 'TSTypeAliasDeclaration' ? found.node.typeAnnotation : undefined;
+      const { node } = found ?? {};
+      type = node?.type === 'TSInterfaceDeclaration' ? node.body : undefined;
+      if (node?.type === 'TSTypeAliasDeclaration') type = node.typeAnnotation;
       reader = new WrittenShapes(found?.source ?? this.source, this.names);
     }
-    const declared = type?.type === 'TSFunctionType' && type.parameters[(owner.params as Node[]).indexOf(parameter)];
-    return declared ? reader.shapeOf(declared.typeAnnotation) : anything;
+    // Overloads allow what any of them does.
+    const declared = (type ? [type, ...(type.type === 'TSFunctionType' ? [] : childrenOf(type))] : []).flatMap(
+      (each) =>
+        each.type === 'TSCallSignatureDeclaration' || (each === type && each.type === 'TSFunctionType')
+          ? (each.parameters[(owner.params as Node[]).indexOf(parameter)] ?? [])
+          : [],
+    );
+    const written = declared.map(({ typeAnnotation: each }) => each);
+    const textOf = (each: Node | null | undefined) => each && reader.source.text.slice(startOf(each), endOf(each));
+    const distinct = [...new Map(written.map((each) => [textOf(each), each])).values()];
+    return distinct.length > 0 ? once(() => distinct.flatMap((each) => reader.shapeOf(each)())) : anything;
   }
 
   private inferred(value: Node | null | undefined): Shape {

@@ -1,13 +1,15 @@
 import type { ValuePlan } from '../../../../engine/languages/value-plans';
-import { type Slot, variantNumber } from '../slots/slots';
+import { type Slot, unnamedFields, variantNumber } from '../slots/slots';
 import { allows, type Variant } from '../types/shapes';
 import { filler } from './draw';
-import { memberKey } from './keys';
+import { isRecursive, memberKey } from './keys';
 import { numberPlan, readLiteral } from './literals';
 import { StandIn, standInOf } from './stand-in';
+import { ingredientsOf, webObject } from './web-objects';
 import type { World } from './world';
 
 const deepest = 5;
+const deepestDeclared = 8;
 const mostParts = 90;
 const mostFields = 20;
 const day = 86_400_000;
@@ -65,7 +67,10 @@ export class Builder {
     if (plan.kind === 'literal') return readLiteral(plan.text);
     if ('value' in plan) return plan.value;
     if (this.open.length === 0) this.parts = 0;
-    const isSpent = this.open.length > deepest || this.parts > mostParts || this.open.includes(key);
+    const isSpent =
+      this.open.length > (slot.variants && !isRecursive(key) ? deepestDeclared : deepest) ||
+      this.parts > mostParts ||
+      this.open.includes(key);
     if (plan.kind === 'object' || (!slot.variants && (isSpent || isLazy)))
       return new StandIn(this.world, key, slot).proxy;
     this.open.push(key);
@@ -104,6 +109,11 @@ export class Builder {
 
   private declared(variant: Variant, key: string, slot: Slot, isSpent: boolean): unknown {
     const { world } = this;
+    const ingredients = isSpent ? undefined : ingredientsOf(variant);
+    if (variant.kind === 'builtin' && ingredients) {
+      const parts = this.declared(ingredients, key, slot, false);
+      return webObject(variant.name, parts);
+    }
     if (variant.kind === 'builtin') return this.instance(variant.name, key, slot);
     if (variant.kind === 'tuple')
       return variant.elements.map((_, at) => this.part(`${key}[${at}]`, world.slots.element(slot, variant, at)));
@@ -116,10 +126,14 @@ export class Builder {
     if (variant.kind !== 'object') return new StandIn(world, key, slot, { variant }).proxy;
     const maker = variant.className ? this.realClass(variant.className) : undefined;
     if (maker) return world.instanceOf(maker, key, slot, variant);
-    if (isSpent || variant.className || variant.fields.size > mostFields)
+    const isWide = variant.fields.size > mostFields && slot.hints.traits.has('enumerated');
+    const fields = [...variant.fields].filter(
+      ([name, { isOptional }], at) => !isWide || !isOptional || at < unnamedFields || world.loaded.words.has(name),
+    );
+    if (isSpent || variant.className || fields.length > mostFields)
       return new StandIn(world, key, slot, { variant }).proxy;
     const object: Record<string, unknown> = {};
-    for (const [name, { isOptional }] of variant.fields) {
+    for (const [name, { isOptional }] of fields) {
       const [partKey, partSlot] = [memberKey(key, name), world.slots.member(slot, name, variant)];
       const value = this.part(partKey, partSlot);
       const isKept = () =>
@@ -136,8 +150,10 @@ export class Builder {
     const keySlot = this.world.slots.key(slot, variant);
     const isText = keySlot.admits({ kind: 'str', value: '' });
     // The likeliest key would be the same each time.
-    const usual = (at: number): ValuePlan | undefined =>
+    const other = (at: number): ValuePlan | undefined =>
       at === 0 ? undefined : isText ? { kind: 'str', value: `key${at + 1}` } : numberPlan(at + 2);
+    const lookedUp = keySlot.variants ? keySlot.hints.values.filter(({ kind }) => /^(str|reference)$/.test(kind)) : [];
+    const usual = (at: number) => lookedUp[at] ?? other(at);
     return Array.from({ length: count }, (_, at) => this.part(`${key}<key ${at}>`, keySlot, usual(at)));
   }
 

@@ -112,6 +112,8 @@ function fieldsOf(value: object, take: (part: unknown) => Snapshot): [string, Sn
   const entries: [string, Snapshot][] = [];
   for (const key of Reflect.ownKeys(value)) {
     const [name, property] = [nameOf(key), Object.getOwnPropertyDescriptor(value, key)];
+    // Spreading an instance copies its private fields only because they are symbols here.
+    if (typeof key === 'symbol' && Object.getPrototypeOf(value) === Object.prototype) continue;
     if (name !== undefined && (property?.enumerable || (value instanceof Error && name === 'message')))
       entries.push([name, property?.get ? '(a getter)' : take(property?.value)]);
   }
@@ -150,5 +152,6 @@ export function show(value: unknown): string {
   } catch {
     text = '(unreadable)';
   }
+  text = text.replace(/\[?Symbol\((#[^\s)]+)[^)]*\)\]?:/g, '$1:');
   return text.length > longestShown ? `${text.slice(0, longestShown)}…` : text;
 }

@@ -34,9 +34,9 @@ const outwardBases = new Set<unknown>(
 const lastAdvance = 4;
 
 export const standInOf = (value: unknown): StandIn | undefined => states.get(value as object);
-/** A private name is a symbol here. */
+/** A private name is a symbol here. In an imported module, a mark of its class follows it. */
 export const nameOf = (key: string | symbol): string | undefined =>
-  typeof key === 'string' ? key : Symbol.keyFor(key)?.startsWith('#') ? key.description : undefined;
+  typeof key === 'string' ? key : Symbol.keyFor(key)?.startsWith('#') ? key.description?.split(' ')[0] : undefined;
 
 /** An object whose members are invented as they are read. It can be called, constructed, extended and iterated. */
 export class StandIn {
@@ -248,7 +248,7 @@ export class StandIn {
   call(given: unknown[], self: unknown, usual?: ValuePlan): unknown {
     const { world, owner, slot } = this;
     this.wasCalled = true;
-    const result = world.slots.result(slot, this.nature.variant);
+    const result = world.slots.result(slot, this.nature.variant, given.length);
     const acts = this.nature.effect !== undefined || isEffect(slot, result);
     const mayNeedThis =
       owner &&

@@ -78,6 +78,7 @@ export class World {
   /** These are set by the run. */
   line: () => number = () => 0;
   lookUp: (dotted: string) => unknown = () => undefined;
+  textOf: (made: object) => string | undefined = () => undefined;
   handOn: (callback: unknown, key: string) => void = () => {};
   afterwards: (callback: unknown, key: string) => void = () => {};
   instanceOf: (maker: unknown, key: string, slot: Slot, variant?: Variant) => unknown = () => undefined;
