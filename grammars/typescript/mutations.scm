@@ -8,6 +8,7 @@
 (unary_expression) @negation
 (number) @number
 (regex) @pattern
+(object) @object
 (switch_case) @case
 (assignment_expression) @assignment
 (for_in_statement) @loop

@@ -91,6 +91,12 @@ const isInLoop = ({ parent }: SyntaxNode): boolean =>
   !/function|method/.test(parent.type) &&
   (/^(for|for_in|while|do)_statement$/.test(parent.type) || isInLoop(parent));
 
+/** An object that is looked up by keys from outside also answers to `constructor` and `__proto__`. */
+function isDictionary({ parent, tree }: SyntaxNode): boolean {
+  const holder = parent?.childForFieldName('left') ?? parent?.childForFieldName('name');
+  return holder ? tree.rootNode.text.includes(`${holder.text}[`) : false;
+}
+
 /** One rule for each capture in grammars/typescript/mutations.scm. */
 export const mutationRules: Record<string, Rule> = {
   condition(node) {
@@ -107,6 +113,10 @@ export const mutationRules: Record<string, Rule> = {
     if (/^(&&|\|\||\?\?)$/.test(operator.type)) {
       const allowed = swaps.filter(({ text }) => ![text, operator.type].includes('??') || !isInChain(node));
       return [...allowed, ...keepOneSide(node, 0.35)];
+    }
+    if (/^[=!]==$/.test(operator.type) && /^(null|undefined)$/.test(right.type)) {
+      // A check for one of the two empty values often forgets the other.
+      return swaps.slice(0, 2).map((swap, place) => ({ ...swap, likelihood: place === 0 ? 1 : 1.3 }));
     }
     if (/^([=!]==?|in|instanceof)$/.test(operator.type)) return swaps;
     const dropOne = right.text === '1' ? [replace(node, left.text, 1)] : keepOneSide(node, 0.2);
@@ -133,6 +143,8 @@ export const mutationRules: Record<string, Rule> = {
       ...(flags.includes('i') ? [] : [replace(node, `${node.text}i`, 0.3)]),
     ];
   },
+  object: (node) =>
+    node.namedChildCount === 0 && isDictionary(node) ? [replace(node, 'Object.create(null)', 0.7)] : [],
   update: (node) => swapOperators(node, operatorSwaps),
   negation(node) {
     const operand = node.childForFieldName('argument');

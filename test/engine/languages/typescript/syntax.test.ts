@@ -44,6 +44,8 @@ it.each([
   ['return a[a.length];', 'return a[a.length - 1];'],
   ['if (a === Mode.On) return Mode.On; return Mode.Off;', 'if (a === Mode.On) return Mode.Off; return Mode.Off;'],
   ['switch (a) { case 1: a++; default: a--; }', 'switch (a) { case 1: a++; break; default: a--; }'],
+  ['return a === null;', 'return a == null;'],
+  ['const seen = {}; return seen[a];', 'const seen = Object.create(null); return seen[a];'],
   ['return a.page * 10;', 'return (a.page - 1) * 10;'],
 ])('mends `%s` as `%s`', (body, mended) => {
   const text = `async function f(a) { ${body} }`;
