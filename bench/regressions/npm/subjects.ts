@@ -54,10 +54,12 @@ const training = [
   onNode('@fastify/cors', '10.0.2', '11.4.3', 'fastify@5 cors'),
   onNode('@fastify/jwt', '9.0.4', '10.2.10', 'fastify@5 @fastify/cookie'),
   onNode('@fastify/send', '3.3.1', '4.2.1', 'after supertest@6'),
-  onNode('avvio', '9.1.0', '10.0.0', 'semver'),
   onNode('pino', '9.13.0', '10.4.0', '@matteo.collina/tspl execa@5 flush-write-stream proxyquire split2 strip-ansi@6'),
   onNode('@fastify/static', '8.1.0', '11.0.0', 'fastify@5 @fastify/compress concat-stream pino@9 proxyquire'),
   onNode('@fastify/reply-from', '12.2.0', '12.6.5', 'fastify@5 @fastify/formbody form-data nock@13 proxyquire split2'),
+  onNode('@fastify/cookie', '11.0.1', '11.1.5', 'fastify@5 sinon'),
+  onNode('@fastify/middie', '9.0.2', '9.3.6', 'fastify@5 cors helmet serve-static'),
+  onNode('@fastify/compress', '8.0.1', '9.2.0', 'fastify@5 JSONStream adm-zip'),
 ];
 
 const earlier = (name: string, oldest: string, newest: string): Subject[] =>
