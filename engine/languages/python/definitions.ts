@@ -19,6 +19,8 @@ export function definitionsOf(block: SyntaxNode, prefix = '', conditions = ''): 
     const node = outer.childForFieldName('definition') ?? outer;
     if (isInert(node) || node.type === 'pass_statement') return [];
     const decorators = node === outer ? [] : outer.namedChildren.filter(({ type }) => type === 'decorator');
+    // Such a signature is for type checkers, and the function that follows replaces it.
+    if (decorators.some(({ text }) => /^@(\w+\.)?overload\b/.test(text))) return [];
     const place = { startLine: firstLine(outer), endLine: lastLine(outer), decorators: decorators.map(formOf).join() };
     const name = prefix + (node.childForFieldName('name')?.text ?? '');
     if (node.type === 'function_definition') return [{ kind: 'function', name, ...place, steps: stepsOf(node, '') }];

@@ -3,8 +3,11 @@
 from __future__ import annotations
 
 import linecache
+import sys
 from codecs import BOM_UTF16_BE, BOM_UTF16_LE
-from importlib.machinery import SourceFileLoader
+from collections.abc import Sequence
+from importlib.machinery import ModuleSpec, SourceFileLoader
+from importlib.util import spec_from_file_location
 from types import CodeType
 
 from .unpatched import os
@@ -34,6 +37,19 @@ class Overlay:
         for path, text in texts.items():
             self._texts[_key(path)] = (path, text)
             self.loaded.discard(path)
+
+    def replace(self, texts: dict[str, str]) -> None:
+        """From now on only these are overlaid, and they can be imported even if their files are gone."""
+        self._texts.clear()
+        self.add(texts)
+        if texts and self not in sys.meta_path:
+            sys.meta_path.append(self)
+
+    def find_spec(self, name: str, folders: Sequence[str] | None, _: object = None) -> ModuleSpec | None:
+        stems = (os.path.join(folder, name.rpartition(".")[2]) for folder in folders or sys.path)
+        paths = (path for stem in stems for path in (f"{stem}.py", os.path.join(stem, "__init__.py")))
+        found = next((path for path in paths if self.text_of(path) is not None), None)
+        return spec_from_file_location(name, found) if found else None
 
     def text_of(self, filename: str) -> str | None:
         entry = self._texts.get(_key(filename)) if self._texts else None

@@ -1,10 +1,12 @@
-"""A digest of what a function compiles to, which renaming its local variables leaves as it is."""
+"""What compiled code tells about itself."""
 
 from __future__ import annotations
 
 import ast
+import dis
+import sys
 from hashlib import blake2b
-from types import CodeType
+from types import CodeType, FrameType, FunctionType
 from typing import Any
 
 # As in `inspect`, which is slow to import.
@@ -13,7 +15,7 @@ _SEE_LOCAL_NAMES = {"locals", "vars", "dir", "eval", "exec", "f_locals", "_getfr
 
 
 def digest_of(function: ast.stmt) -> str | None:
-    """None where the function may read the names of its own variables, or does not compile by itself."""
+    """Renaming locals leaves it as it is. None where the function may read their names, or does not compile alone."""
     words = {getattr(node, "id", None) or getattr(node, "attr", None) for node in ast.walk(function)}
     if words & _SEE_LOCAL_NAMES:
         return None
@@ -34,3 +36,16 @@ def _parts_of(value: Any) -> Any:
     cells = [name if name in parameters else "" for name in value.co_cellvars]
     instructions = (value.co_code, getattr(value, "co_exceptiontable", b""), value.co_flags)
     return (value.co_name, counts, parameters, cells, instructions, value.co_names, [*map(_parts_of, value.co_consts)])
+
+
+def attributes_set_by(function: Any) -> set[str]:
+    instructions = dis.get_instructions(function) if type(function) is FunctionType else ()
+    return {each.argval for each in instructions if each.opname == "STORE_ATTR"}
+
+
+def is_loading_method(frame: FrameType) -> bool:
+    """Whether the attribute that this frame is now reading will be called."""
+    operation, argument = frame.f_code.co_code[frame.f_lasti : frame.f_lasti + 2]
+    if sys.version_info >= (3, 12):
+        return dis.opname[operation] == "LOAD_ATTR" and argument % 2 == 1
+    return dis.opname[operation] == "LOAD_METHOD"

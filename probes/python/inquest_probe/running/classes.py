@@ -7,6 +7,7 @@ from abc import ABCMeta
 from enum import EnumMeta
 from typing import Any
 
+from .bytecode import attributes_set_by
 from .spelling import KEY, STATE, is_stand_in, state_of
 from .state import State
 
@@ -77,6 +78,10 @@ def partial_instance(kind: type, state: State) -> Any:
         namespace |= {name: _Field(state, name) for name in empty}
     if not any("__getattr__" in vars(each) and _MISSING_BASE not in vars(each) for each in kind.__mro__):
         namespace["__getattr__"] = attribute
+    else:
+        # Its own `__getattr__` would be asked for these, and mostly needs one of them to answer.
+        fields = {name for each in kind.__mro__ for name in attributes_set_by(vars(each).get("__init__"))}
+        namespace |= {name: _Field(state, name) for name in fields if not any(name in vars(c) for c in kind.__mro__)}
     subclass: Any = type(kind)(kind.__name__, (kind,), namespace)
     subclass.__abstractmethods__ = frozenset()
     native: Any = next(each for each in kind.__mro__ if not each.__flags__ & _HEAP_TYPE)

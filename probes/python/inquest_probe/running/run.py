@@ -260,6 +260,11 @@ class _Output(io.StringIO):
         self._world = world
         self._merged = merged
 
+    def __repr__(self) -> str:
+        return "<stderr>" if self._merged else "<stdout>"
+
+    __inquest_label__ = __repr__
+
     def write(self, text: str) -> int:
         if self._merged:
             self._merged.write(text)
@@ -284,6 +289,11 @@ class _Input(io.StringIO):
     def __init__(self) -> None:
         super().__init__()
         self._filled = False
+
+    def __repr__(self) -> str:
+        return "<stdin>"
+
+    __inquest_label__ = __repr__
 
     def _fill(self) -> None:
         if not self._filled:

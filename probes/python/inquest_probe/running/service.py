@@ -18,6 +18,7 @@ import sys
 from ..channel import Channel, Message
 from ..guard import Guard
 from ..overlay import Overlay
+from ..project import Project
 from . import imports
 from .arrays import declare_arrays
 from .clock import VirtualTime
@@ -28,6 +29,8 @@ from .plans import read_literal
 from .program import NoSuchFunction, Program
 from .run import Run
 from .slots import Slots
+from .spelling import INHERITED
+from .versions import ModuleVersions
 from .workers import CAN_FORK, in_copy
 from .world import World
 
@@ -54,6 +57,7 @@ class _Service:
         sys.argv[:] = ["fragment.py"]
         # Threads that a library starts on import would not survive a fork.
         os.environ.update(OPENBLAS_NUM_THREADS="1", OMP_NUM_THREADS="1", MPLBACKEND="agg", MPLCONFIGDIR=scratch)
+        INHERITED.update(os.environ)
         importlib.import_module("warnings")
         self._overlay = Overlay()
         self._time = VirtualTime()
@@ -100,40 +104,55 @@ class _Service:
         imports.unusable.update((name, f"importing {name} ended the interpreter") for name in offer["avoid"])
         sys.path[:] = self._path + self._request["importFolders"] + [program.folder for program in self._programs]
         sys.path_importer_cache.clear()
-        others = [each for each in self._imports() if not imports.is_standard(each[0].partition(".")[0])]
-        present = [each for each in others if imports.exists(each[0])]
-        if CAN_FORK and (present or self._request["overlay"]):
-            ending = in_copy(lambda: self._import_and_serve(present))
+        has_texts = self._request["overlay"] or self._earlier_texts()
+        if CAN_FORK and (has_texts or self._present_imports(self._programs)):
+            ending = in_copy(self._import_and_serve)
             if not isinstance(ending, str):
                 self._channel.send({"event": "lost", **ending, "completed": []})
         else:
-            self._import_and_serve(present)
+            self._import_and_serve()
         sys.path[:] = self._path
 
     def _reject(self, reason: str, message: str, line: int | None) -> None:
         rejection = {"reason": reason, "message": message, "line": line, "program": len(self._programs)}
         self._channel.send({"event": "rejected", **rejection})
 
-    def _imports(self) -> list[tuple[str, list[str]]]:
+    def _earlier_texts(self) -> dict[str, str]:
+        """The other files that the baseline has differently. Without any, the file's own earlier text is not needed."""
+        first = self._request["programs"][0]
+        texts: dict[str, str] = first.get("neighbours") or {}
+        return texts if texts.keys() - {first["path"]} else {}
+
+    def _present_imports(self, programs: list[Program]) -> list[tuple[str, list[str]]]:
+        others = [each for each in self._imports(programs) if not imports.is_standard(each[0].partition(".")[0])]
+        return [each for each in others if imports.exists(each[0])]
+
+    def _imports(self, programs: list[Program]) -> list[tuple[str, list[str]]]:
         found = (
             (imports.absolute_name(name, level, program.package), members)
-            for program in self._programs
+            for program in programs
             for name, level, members in program.imports
         )
         return [(name, members) for name, members in found if name]
 
     def _load_standard_modules(self) -> None:
         """They stay loaded for later programs. This happens while the engine chooses values."""
-        for name, members in self._imports():
+        for name, members in self._imports(self._programs):
             if imports.is_standard(name.partition(".")[0]):
                 imports.load(name, members)
         for name, slot in self._slots.items():
             imports.standard_value(name, slot.members)
 
-    def _import_and_serve(self, modules: list[tuple[str, list[str]]]) -> str:
-        self._overlay.add(self._request["overlay"])
-        for name, members in modules:
+    def _preload(self, programs: list[Program]) -> None:
+        for name, members in self._present_imports(programs):
             imports.preload(name, members, lambda each: self._channel.send({"event": "importing", "name": each}))
+
+    def _import_and_serve(self) -> str:
+        project = Project(self._request["importFolders"][0])
+        self._versions = ModuleVersions(self._overlay, project, self._request["overlay"])
+        self._preload(self._programs)
+        first = self._programs[0]
+        self._versions.load_old(self._earlier_texts(), first.filename, lambda: self._preload([first]))
         self._channel.send({"event": "ready", "unusable": list(imports.unusable.values())})
         while CAN_FORK:
             ending = in_copy(self._answer_requests)
@@ -166,6 +185,7 @@ class _Service:
         self._guard.refused.clear()
         self._files.forget()
         self._time.restart(plan["seed"])
+        self._versions.use(old=plan["program"] == 0)
         world = World(self._programs[plan["program"]], self._slots, self._offers, plan)
         observation = Run(world, self._marks).observe()
         if "details" in observation:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import re
 from collections import deque
 from itertools import islice
@@ -14,6 +15,10 @@ from .plans import SCALARS
 
 STATE = "__inquest_state__"
 KEY = "__inquest_key__"
+# A method by which one of the probe's own objects says what it stands for.
+LABEL = "__inquest_label__"
+# The environment as it is before any of the user's code has run.
+INHERITED: dict[str, str] = {}
 _LONGEST_KEY = 100
 _MOST_ITEMS = 100
 _MOST_NODES = 2000
@@ -97,6 +102,17 @@ def _parts_of(value: Any) -> str | tuple[str, list[tuple[str, Any]]]:
     if (state := state_of(value)) and (is_stand_in(value) or issubclass(kind, type)):
         return str(state.path)
     name: str = kind.__name__
+    if label := _fields_of(kind).get(LABEL):
+        return str(label(value))
+    if kind is slice:
+        bounds = (value.start, value.stop, value.step)[: 2 + (value.step is not None)]
+        return ":".join("" if each is None else spell(each) for each in bounds)
+    if kind is type(os.environ) or (kind is dict and _holds_environment(value)):
+        # Reports get shared, so they hold only what the code did to the user's environment.
+        variables = value.copy()
+        own = [(spell(key), each) for key, each in variables.items() if not _is_inherited(key, each)]
+        gone = [(spell(key), "(removed)") for key in INHERITED if key not in variables]
+        return "environment", own + gone
     if issubclass(kind, dict):
         # Every dict keeps its order.
         name = "dict" if name == "OrderedDict" else name
@@ -131,6 +147,15 @@ def _parts_of(value: Any) -> str | tuple[str, list[tuple[str, Any]]]:
         return f"{name}.{fields['_name_']}"
     label = vars(kind).get(KEY, name)
     return label, [(str(key), each) for key, each in sorted(fields.items())[:_MOST_ITEMS]]
+
+
+def _is_inherited(name: Any, value: Any) -> bool:
+    return type(name) is type(value) is str and INHERITED.get(name) == value
+
+
+def _holds_environment(mapping: dict[Any, Any]) -> bool:
+    enough = max(len(INHERITED) // 2, 3)
+    return len(mapping) > enough and sum(_is_inherited(*each) for each in islice(mapping.items(), _MOST_NODES)) > enough
 
 
 def _capped(entries: list[tuple[str, Any]], length: int) -> list[tuple[str, Any]]:

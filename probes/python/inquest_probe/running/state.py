@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
+import sys
 from abc import ABCMeta
 from itertools import islice
 from types import GeneratorType
 from typing import Any
 
 from ..channel import Message
+from .bytecode import is_loading_method
 from .call_roles import is_logging, logged, role_of
-from .plans import SCALARS, constant_of, plan_of
+from .plans import OBJECT, SCALARS, constant_of, plan_of
 from .slots import TYPES, call_slot
 from .spelling import is_stand_in, shortened, spell, spell_arguments, state_of
 from .world import World
@@ -46,10 +48,19 @@ class State:
         elif self._known(f"has .{name}") is False:
             value = UNKNOWN
         else:
-            value = self._own(self.world.supply(f"{self.path}.{name}", f".{name}"))
+            value = self._own(self.world.supply(f"{self.path}.{name}", f".{name}", self._default_of(name)))
         if value is UNKNOWN:
             raise AttributeError(f"{self.path} has no attribute {name!r}")
         return value
+
+    def _default_of(self, member: str) -> Message | None:
+        """Nothing is predicted for what only another file reads, but a method that it calls must be callable."""
+        if f".{member}" in self.world.slots:
+            return None
+        frame = sys._getframe(1)
+        while frame.f_back and "inquest_probe" in frame.f_code.co_filename:
+            frame = frame.f_back
+        return OBJECT if is_loading_method(frame) else None
 
     def has_attribute(self, name: str) -> bool:
         if name in self.members:

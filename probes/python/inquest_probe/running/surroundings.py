@@ -42,7 +42,9 @@ class Surroundings:
         if isinstance(node, ast.If) and "__name__" in ast.dump(node.test):
             return
         if isinstance(node, ast.If) and (dotted_name(node.test) or "").endswith("TYPE_CHECKING"):
-            for child in node.body:
+            # The other branch is the one that runs. This one only makes up for the names that it lacks.
+            real = bound_names(node.orelse)
+            for child in [*(each for each in node.body if not bound_names([each]) & real), *node.orelse]:
                 self._index(child)
         elif isinstance(node, ast.ImportFrom) and node.names[0].name == "*":
             self.star_imports.append(node)

@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { renameSync } from 'node:fs';
+import { renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { acceptChange } from '../../../../engine/features/changes/accept-change';
@@ -50,6 +50,23 @@ test('any ref is a baseline, and what cannot be one is named', async () => {
   expect([await codeOf('nowhere'), await codeOf('--all')]).toEqual(['no-ref', 'no-ref']);
   expect((await check({ cwd, paths: ['a.py'] })).files).toMatchObject([{ state: 'unchanged' }]);
   expect((await check({ cwd, paths: ['.'], baseline: { kind: 'ref', ref: 'HEAD~1' } })).verdict).toBe('changed');
+});
+
+test('the old version imports the other modules as the baseline had them', async () => {
+  const user = (module: string, helper: string) =>
+    `from .${module} import ${helper}\ndef f(n: int):\n return ${helper}(n) + 1\n`;
+  const helper = (name: string, factor: number) => `def ${name}(n):\n return n * ${factor}\n`;
+  const cwd = makeProject({ 'p/__init__.py': '', 'p/a.py': user('old', 'dbl'), 'p/old.py': helper('dbl', 2) });
+  commitAll(cwd);
+  rmSync(join(cwd, 'p/old.py'));
+  writeFiles(cwd, { 'p/a.py': user('maths', 'double'), 'p/maths.py': helper('double', 2) });
+  const verdict = async () => (await check({ cwd, paths: ['p/a.py'] })).verdict;
+  expect(await verdict()).toBe('preserved');
+  commitAll(cwd);
+  writeFiles(cwd, { 'p/a.py': user('maths', 'twice'), 'p/maths.py': helper('twice', 2) });
+  expect(await verdict()).toBe('preserved');
+  writeFiles(cwd, { 'p/maths.py': helper('twice', 3) });
+  expect(await verdict()).toBe('changed');
 });
 
 test('200 changed functions each get a verdict', async () => {
