@@ -1,15 +1,62 @@
 import type { Runner, Running } from '../languages/running';
+import { cores } from '../process/on-all-cores';
 import type { Workspace } from '../workspace/workspace';
+
+/** Starting another runner pays only if this many items still wait. */
+const leastForHelper = 2;
 
 /** Keeps runners warm between requests. Each serves one request at a time, so requests never wait for each other. */
 export class RunnerPool {
   private idle: { identity: string; runner: Runner }[] = [];
+  private busy = 0;
   private closed = false;
 
   constructor(private readonly mostKept = 2) {}
 
   /** Aborting ends the runner's processes, and rejects with the signal's reason. */
   async use<T>(
+    running: Running,
+    workspace: Workspace,
+    signal: AbortSignal | undefined,
+    work: (runner: Runner) => Promise<T>,
+  ): Promise<T> {
+    this.busy++;
+    return this.lend(running, workspace, signal, work).finally(() => this.busy--);
+  }
+
+  /**
+   * Works through the items with a runner that is in use, and has `borrow` bring in more while cores are free.
+   * The results keep their order. A failure is thrown only once all have stopped.
+   */
+  async spread<Item, Result>(
+    first: Runner,
+    borrow: (work: (runner: Runner) => Promise<void>) => Promise<void>,
+    items: Item[],
+    work: (runner: Runner, item: Item, index: number) => Promise<Result>,
+  ): Promise<Result[]> {
+    const waiting = [...items.entries()];
+    const results: Result[] = [];
+    const failures: unknown[] = [];
+    const lanes: Promise<unknown>[] = [];
+    const open = (lane: Promise<void>) => lanes.push(lane.catch((error: unknown) => failures.push(error)));
+    const drain = async (runner: Runner) => {
+      for (let next = waiting.shift(); next && failures.length === 0; next = waiting.shift()) {
+        if (waiting.length >= leastForHelper && this.busy < cores) open(borrow(drain));
+        results[next[0]] = await work(runner, next[1], next[0]);
+      }
+    };
+    open(drain(first));
+    for (const lane of lanes) await lane;
+    if (failures.length > 0) throw failures[0];
+    return results;
+  }
+
+  async close(): Promise<void> {
+    this.closed = true;
+    await this.shrinkTo(0);
+  }
+
+  private async lend<T>(
     running: Running,
     workspace: Workspace,
     signal: AbortSignal | undefined,
@@ -35,11 +82,6 @@ export class RunnerPool {
     } finally {
       signal?.removeEventListener('abort', stop);
     }
-  }
-
-  async close(): Promise<void> {
-    this.closed = true;
-    await this.shrinkTo(0);
   }
 
   private async shrinkTo(count: number): Promise<void> {

@@ -8,7 +8,7 @@ import { isTooLong, LimitError, limits, namingFile } from '../../workspace/limit
 import { ProblemError } from '../../workspace/problem-error';
 import type { CheckOptions, CheckRequest } from './check-request';
 import { compareFunction } from './compare-function';
-import { findEdits } from './find-edits';
+import { type EditedFunction, findEdits } from './find-edits';
 import { verdictOn, withoutRuns, worstOf } from './verdicts';
 import type { Versions } from './versions';
 
@@ -62,7 +62,7 @@ export async function checkFile(versions: Versions, request: CheckRequest, optio
 
 async function judgeFunctions(
   runner: Runner,
-  { workspace, path, language, earlier, neighbours }: Versions,
+  { workspace, path, language, running, earlier, neighbours }: Versions,
   texts: [string, string],
   request: CheckRequest,
   options: FileOptions,
@@ -97,34 +97,29 @@ async function judgeFunctions(
     const cause = 'There is no OS sandbox here, and running without one was declined.';
     throw new ProblemError('no-sandbox', cause, 'Install bubblewrap, or allow it.');
   }
-  const notices: string[] = [];
+  const notices: string[][] = [];
   const baseline =
     neighbours && edited.length > 0 ? { path: earlier?.path ?? path, neighbours: await neighbours() } : undefined;
-  for (const [index, each] of edited.entries()) {
+  const judge = async (own: Runner, each: EditedFunction, index: number): Promise<FunctionVerdict> => {
     if (isTooLong(each.old) || isTooLong(each.new)) {
       const reason = `it is over ${limits.functionLines} lines long, so it was not run`;
-      functions.push({ ...place(each.new), ...withoutRuns('inconclusive', reason) });
-      continue;
+      return { ...place(each.new), ...withoutRuns('inconclusive', reason) };
     }
     options.onProgress?.(`Comparing ${each.new.name}${edited.length > 1 ? ` (${index + 1} of ${edited.length})` : ''}`);
-    const evidence = await compareFunction(runner, {
-      workspace,
-      path,
-      texts,
-      baseline,
-      edited: each,
-      seed: request.seed ?? 0,
-    });
+    const comparison = { workspace, path, texts, baseline, edited: each, seed: request.seed ?? 0 };
+    const evidence = await compareFunction(own, comparison);
     if (evidence.kind === 'ran' && evidence.witness) options.onWitness?.(evidence.witness);
-    notices.push(...evidence.notices);
+    notices[index] = evidence.notices;
     const [old = '', now = ''] = [outlineOf(0, each.old)?.parameters, outlineOf(1, each.new)?.parameters];
-    functions.push({
+    return {
       ...place(each.new),
       oldName: each.old.name === each.new.name ? undefined : each.old.name,
       signature: each.old.steps[0]?.form === each.new.steps[0]?.form || old === now ? undefined : { old, new: now },
       ...verdictOn(each, evidence),
-    });
-  }
+    };
+  };
+  const { pool, signal } = options;
+  functions.push(...(await pool.spread(runner, (work) => pool.use(running, workspace, signal, work), edited, judge)));
   functions.sort((a, b) => a.location.startLine - b.location.startLine);
   const { added, unjudged } = edits;
   const names = (definitions: Definition[]) => [...new Set(definitions.map(({ name }) => name))].slice(0, 5).join(', ');
@@ -136,7 +131,7 @@ async function judgeFunctions(
   ];
   return {
     functions,
-    notices,
+    notices: notices.flat(),
     reason: { text: sentences.filter(Boolean).join(' ') || undefined, isDoubt: unjudged.length > 0 },
   };
 }

@@ -34,7 +34,10 @@ test('overloads, and names for type checkers alone, are not what runs', async ()
 
 test('a method that only another module calls on an invented object can be called', async () => {
   const user = (result: string) => `from runner import run\ndef f(job):\n job.name\n run(job)\n return ${result}\n`;
-  const cwd = makeProject({ 'a.py': user('1 + 1'), 'runner.py': 'def run(job):\n job.a(); job.b(); job.c(); job.d()\n' });
+  const cwd = makeProject({
+    'a.py': user('1 + 1'),
+    'runner.py': 'def run(job):\n job.a(); job.b(); job.c(); job.d()\n',
+  });
   commitAll(cwd);
   writeFiles(cwd, { 'a.py': user('3') });
   expect((await check({ cwd, paths: [] })).functions).toMatchObject([{ verdict: 'changed', runs: 1 }]);
