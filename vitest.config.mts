@@ -10,7 +10,6 @@ export default defineConfig({
     maxWorkers: 2,
     // The shared suite still runs on pytest, Vitest, Jest and Maven, and the other runners have tests of their own.
     testNamePattern: unlessQuick([
-      'a git URL and a tarball',
       "^'?(javascript-mocha|javascript-node-test|typescript-node-test|typescript-jest|java-gradle)",
     ]),
   },
