@@ -14,7 +14,7 @@ export const loopsOf = (tree: PlainTree, { from, to }: PlainNode): Span[] =>
   tree.loops.filter((loop) => from <= loop.from && loop.to <= to).map(({ start, end }) => ({ start, end }));
 
 export function qualifiedName(tree: PlainTree, node: PlainNode, rules: StructureRules): string {
-  const names = [ownName(tree, node) ?? '(anonymous)'];
+  const names = [ownName(tree, node) ?? callbackName(tree, node) ?? '(anonymous)'];
   for (let outer = node.parent; outer; outer = outer.parent) {
     const name = (rules.classes.has(outer.type) || rules.functions.has(outer.type)) && ownName(tree, outer);
     if (name) names.unshift(name);
@@ -30,6 +30,17 @@ function ownName(tree: PlainTree, node: PlainNode): string | undefined {
     : undefined;
   const name = childAt(node, 'name') ?? holder;
   return name && tree.text.slice(name.start, name.end).replace(/\s+/g, '').slice(0, 80);
+}
+
+/** As the editor's outline has it: `map callback`, or `it('adds') callback`. */
+function callbackName({ text }: PlainTree, { parent }: PlainNode): string | undefined {
+  const callee = parent?.type === 'arguments' && parent.parent?.children[0];
+  const name = callee && /[\p{L}\p{N}_$]+$/u.exec(text.slice(Math.max(callee.start, callee.end - 40), callee.end))?.[0];
+  if (!parent || !name) return undefined;
+  const title = parent.children.find(({ named }) => named);
+  const words =
+    title?.type.endsWith('string') && text.slice(title.start + 1, Math.min(title.end - 1, title.start + 61));
+  return `${name}${words ? `('${words.replace(/\s+/g, ' ')}')` : ''} callback`;
 }
 
 /** A function's tokens, with the names that it binds marked `local`. Its own name is one of them. */

@@ -6,6 +6,8 @@ export interface Group extends Tie {
   members: Member[];
 }
 
+const longestTest = 200;
+
 /** A family whose members are in order. */
 interface Centre {
   family: Family;
@@ -52,13 +54,15 @@ function gather({ family, members }: Centre, free: Map<Family, Centre>, wanted: 
   const others: Member[] = [];
   const seen = new Set([family]);
   const joined = [family];
+  const nesting = new Nesting(family);
   for (const known of joined) {
     for (const other of known.ties.keys()) {
       const offered = free.get(other);
       if (!offered || seen.has(other)) continue;
       seen.add(other);
       const tie = tieOf(family, other);
-      if (!tie || !wanted(tie) || areNested(family, other) || (known !== family && areNested(known, other))) continue;
+      if (!tie || !wanted(tie) || nesting.clashesWith(other)) continue;
+      nesting.add(other);
       free.delete(other);
       joined.push(other);
       for (const member of offered.members) others.push(member);
@@ -72,13 +76,30 @@ function gather({ family, members }: Centre, free: Map<Family, Centre>, wanted: 
 /** How much code the group repeats. A loose copy is harder to merge, and a repeated test does less harm. */
 function worthOf({ members, score }: Group): number {
   const length = members[0]?.record.sequence.length ?? 0;
-  return score ** 3 * (members.length - 1) * length * (members.every(({ isTest }) => isTest) ? 0.2 : 1);
+  // A suite is a function too, and a very long one.
+  const weight = members.every(({ isTest }) => isTest) ? 0.2 * Math.min(length, longestTest) : length;
+  return score ** 3 * (members.length - 1) * weight;
 }
 
 /** A function that is little more than the one inside it looks like its clone. */
-function areNested(first: Family, second: Family): boolean {
-  for (const a of first.members) for (const b of second.members) if (encloses(a, b) || encloses(b, a)) return true;
-  return false;
+class Nesting {
+  private readonly byPath = new Map<string, Member[]>();
+
+  constructor(first: Family) {
+    this.add(first);
+  }
+
+  add({ members }: Family): void {
+    for (const member of members) {
+      const inFile = this.byPath.get(member.path) ?? [];
+      this.byPath.set(member.path, inFile);
+      inFile.push(member);
+    }
+  }
+
+  clashesWith({ members }: Family): boolean {
+    return [...members].some((a) => this.byPath.get(a.path)?.some((b) => encloses(a, b) || encloses(b, a)));
+  }
 }
 
 /** Leaves out a group whose members each lie in another member of one larger group. */

@@ -46,6 +46,13 @@ describe('a scan', () => {
     ]);
   });
 
+  test('never puts a function in one group with its own inner function', async () => {
+    const wrapped = (name: string) =>
+      `def ${name}(key):\n${edited('inner').replace(/^(?=.)/gm, '    ')}    return inner\n`;
+    const cwd = makeProject({ 'a.py': median('a') + median('b') + median('c'), 'b.py': wrapped('outer') });
+    expect(groupsOf(await findClones({ cwd }))).toEqual([expect.stringMatching(/^near-miss: a b c outer(\.inner)?$/)]);
+  });
+
   test('keeps exact copies apart from a function that only does their job', async () => {
     const cwd = copyExample('clones');
     writeFiles(cwd, { 'copy.py': readFileSync(join(cwd, 'billing/invoices.py')) });

@@ -131,13 +131,15 @@ test('functions are named after what holds them, and one that does not parse is 
     }
     module.exports.view = function () { return <b>{[1].map((n) => n)}</b>; };
     function broken() { return 1 +; }
+    it('adds up', () => { go(); });
   `);
   const { functions, damaged } = (await readerFor('a.jsx')).functions(source);
   expect(functions.map(({ name, startLine }) => `${startLine} ${name}`)).toEqual([
     '2 Cart.add',
     '3 Cart.größe',
     '5 module.exports.view',
-    '5 module.exports.view.(anonymous)',
+    '5 module.exports.view.map callback',
+    "7 it('adds up') callback",
   ]);
   expect(damaged).toBe(1);
 });
