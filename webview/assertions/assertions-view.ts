@@ -3,6 +3,7 @@ import { repeat } from 'lit-html/directives/repeat.js';
 import type { FunctionOracles } from '../../engine/reports/oracles';
 import type { ShownOraclesReport } from '../../engine/reports/shown-oracles';
 import { host } from '../host';
+import { breakable } from '../parts/code';
 import { disclosure, section } from '../parts/disclosure';
 import { notesView } from '../parts/facts';
 import { link, locationLink } from '../parts/links';
@@ -22,7 +23,7 @@ export function assertionsView(report: ShownOraclesReport): ReportView {
       ({ key }) => key,
       (oracle) => assertionView(oracle, all.indexOf(oracle), test?.key === oracle.key ? test : undefined),
     );
-    const summary = html`<h2 class="name">${name}</h2><span class="aside">${locationLink(location)}</span>`;
+    const summary = html`<h2 class="name">${breakable(name)}</h2><span class="aside">${locationLink(location)}</span>`;
     return disclosure({ key: `assertions ${name}`, summary, open: true, kind: 'section' }, html`<ul>${cards}</ul>`);
   };
   const verify = button('Check by running', () => host.act({ name: 'verify', index: 0 }), { primary: true });

@@ -1,7 +1,7 @@
 import { html, nothing, type TemplateResult } from 'lit-html';
 import type { FunctionVerdict, Side, Verdict, Witness } from '../../engine/reports/check';
 import { host } from '../host';
-import { prose } from '../parts/code';
+import { breakable, prose } from '../parts/code';
 import { disclosure } from '../parts/disclosure';
 import { locationLink } from '../parts/links';
 import { icon, originTag } from '../parts/marks';
@@ -19,7 +19,7 @@ export function functionView(
   { index, open, refactoring }: { index: number; open: boolean; refactoring: boolean },
 ) {
   const { name, oldName, verdict, reason, signature, witness, location, line = location.startLine } = each;
-  const summary = html`<h3><span class="name">${name}</span></h3>
+  const summary = html`<h3><span class="name">${breakable(name)}</span></h3>
     <span class="standing">${verdictIcon(verdict, refactoring)}${verdict}</span>`;
   const act = (label: string, action: 'diff' | 'accept' | 'save-test') =>
     button(label, () => host.act({ name: action, index }), { description: `${label}: ${name}` });

@@ -3,6 +3,7 @@ import { comparisonsOf, type ShownClones } from '../../engine/reports/clone-view
 import { passedOverWords, typeWords } from '../../engine/reports/clone-wording';
 import type { CloneMember, PassedOver } from '../../engine/reports/clones';
 import { host } from '../host';
+import { breakable } from '../parts/code';
 import { disclosure, section } from '../parts/disclosure';
 import { factsView } from '../parts/facts';
 import { link, locationLink } from '../parts/links';
@@ -24,7 +25,7 @@ export function groupsView(report: ShownClones): ReportView {
     const compare = () => host.act({ name: 'compare', index });
     const label = `Compare ${member.name} with ${against?.name}`;
     return html`<li class="member">
-      <span class="grow"><span class="name">${member.name}</span> ${locationLink(member.location)}
+      <span class="grow"><span class="name">${breakable(member.name)}</span> ${locationLink(member.location)}
         ${detail ? html`<br><span class="quiet">${detail}</span>` : nothing}</span>
       ${against ? iconButton(icon('split-horizontal'), label, compare) : nothing}
     </li>`;
@@ -67,7 +68,7 @@ const dismissButton = (index: number, name: string) =>
 
 function groupView({ id, size, members: [first, ...others] }: Group, index: number, row: Row, tie: string) {
   if (!first) return nothing;
-  const summary = html`<h3><span class="name">${first.name}</span></h3><span class="standing quiet">×${size}</span>`;
+  const summary = html`<h3><span class="name">${breakable(first.name)}</span></h3><span class="standing quiet">×${size}</span>`;
   const unlisted = size - others.length - 1;
   return disclosure(
     { key: `clones ${id}`, summary, open: index < 3, kind: 'hypothesis' },

@@ -19,7 +19,8 @@ export function explainView(report: ExplainReport, running: boolean): ReportView
   const wrongTest = html`<strong>The test itself may be wrong.</strong> ${prose(testLooksWrong ?? '')}`;
   const noModel = html`<strong>The model added nothing.</strong> ${investigation?.failure}`;
   return {
-    title: explained?.id.replace(/^.*?::/, ''),
+    // The file or the package would leave no room for the test's own name.
+    title: explained?.id.replace(/^.*?::|^([a-z_]\w*\.)+(?=[A-Z][\w$.]*#)/, ''),
     verdict: verdict(report),
     body: html`<div class="lead">${[
       summary ? html`<p>${prose(report.explanation)}</p>` : nothing,

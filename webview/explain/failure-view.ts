@@ -1,6 +1,6 @@
 import { html, nothing } from 'lit-html';
 import type { ExplainReport, Failure } from '../../engine/reports/explain';
-import { codeBlock } from '../parts/code';
+import { breakable, codeBlock } from '../parts/code';
 import { disclosure, section } from '../parts/disclosure';
 import { locationLink } from '../parts/links';
 import { icon, originTag } from '../parts/marks';
@@ -37,7 +37,7 @@ export function failureView({ failure, output, tests }: ExplainReport) {
 function stackView(stack: Failure['stack']) {
   const frames = stack.map(
     ({ name, location, code }) =>
-      html`<li><span class="name">${name}</span> ${locationLink(location)}${code ? codeBlock(code.trim()) : nothing}</li>`,
+      html`<li><span class="name">${breakable(name)}</span> ${locationLink(location)}${code ? codeBlock(code.trim()) : nothing}</li>`,
   );
   return html`<ol>${frames}</ol>`;
 }

@@ -2,7 +2,7 @@ import { html, nothing } from 'lit-html';
 import { repeat } from 'lit-html/directives/repeat.js';
 import type { ExplainReport, Fix, Hypothesis, Suspect } from '../../engine/reports/explain';
 import { host } from '../host';
-import { codeBlock, diffBlock, prose } from '../parts/code';
+import { breakable, codeBlock, diffBlock, prose } from '../parts/code';
 import { disclosure, section } from '../parts/disclosure';
 import { locationLink } from '../parts/links';
 import { originTag } from '../parts/marks';
@@ -27,7 +27,7 @@ export function hypothesesView({ hypotheses, suspects }: ExplainReport) {
 
 function hypothesisView(hypothesis: Hypothesis, suspect: Suspect, place: number) {
   const { what, where, code, confirmation, modelExplanation } = hypothesis;
-  const summary = html`<h3>${place + 1}. <span class="name">${suspect.name}</span></h3>${standing(suspect)}`;
+  const summary = html`<h3>${place + 1}. <span class="name">${breakable(suspect.name)}</span></h3>${standing(suspect)}`;
   return disclosure(
     { key: `hypothesis ${suspectKey(suspect)}`, summary, open: place === 0, kind: 'hypothesis' },
     html`<h4>What happened ${originTag('observed')}</h4>

@@ -1,7 +1,7 @@
 import { html, nothing } from 'lit-html';
 import { repeat } from 'lit-html/directives/repeat.js';
 import type { Evidence, ExplainReport, Suspect } from '../../engine/reports/explain';
-import { prose } from '../parts/code';
+import { breakable, prose } from '../parts/code';
 import { disclosure, section } from '../parts/disclosure';
 import { locationLink } from '../parts/links';
 import { icon, originTag } from '../parts/marks';
@@ -34,7 +34,7 @@ export function standing({ confirmed }: Suspect) {
 
 function suspectView(suspect: Suspect, place: number) {
   const { name, score, location, evidence, confirmed } = suspect;
-  const summary = html`<span class="grow">${place + 1}. <span class="name">${name}</span></span>
+  const summary = html`<span class="grow">${place + 1}. <span class="name">${breakable(name)}</span></span>
     ${confirmed ? html`<span role="img" aria-label="confirmed" title="Confirmed">${icon('verified-filled', 'good')}</span>` : nothing}
     <progress value=${score} max="1" aria-hidden="true"></progress>
     <span class="score" title="Score">${score.toFixed(2)}</span>`;

@@ -6,6 +6,11 @@ export function prose(text: string): unknown[] {
   return text.split(/`([^`\n]+)`/).map((part, index) => (index % 2 === 1 ? html`<code>${part}</code>` : part));
 }
 
+/** A long name breaks between its words, and not inside one. */
+export function breakable(name: string): unknown[] {
+  return name.split(/(?<=[^._][._])|(?<=[a-z])(?=[A-Z])/).map((word, at) => (at === 0 ? word : html`<wbr>${word}`));
+}
+
 export function codeBlock(text: string): TemplateResult {
   return html`<pre>${text}</pre>`;
 }

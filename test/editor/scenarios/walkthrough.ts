@@ -16,7 +16,7 @@ export function walkthroughScenarios(session: () => Session): void {
   test('a step’s link opens an example whose documentation is contradicted', async () => {
     const { workbench } = session();
     await clear(workbench);
-    await workbench.followWalkthrough('Get Started with Inquest', 'Turn doc comments into assertions');
+    await workbench.followWalkthrough('Get Started with Inquest', 'Get assertions from docs');
     await workbench.lens('1 suggested assertion').click();
     await workbench.view.getByRole('button', { name: 'Check by running' }).click();
     await expect.poll(() => workbench.headline()).toBe('loans.py: 1 of 1 violated');
