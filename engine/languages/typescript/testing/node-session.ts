@@ -7,9 +7,9 @@ import { redactResult } from '../../probe-session';
 import type { RunOptions, SessionOptions, TestInfo, TestResult, TestSession, Trial } from '../../testing';
 import type { NodeRuntime } from '../find-node';
 import type { ReadTree } from '../parse';
-import type { FoundRunner } from './find-runner';
+import { type FoundRunner, installCommand } from './find-runner';
 import { type Pass, type PassEvent, passEventSchema } from './passes';
-import { ownFrames, type Reading, readFailure } from './read-failure';
+import { isPath, missingModuleIn, ownFrames, type Reading, readFailure } from './read-failure';
 import { type PassRecord, readPass } from './read-pass';
 
 type Order = RunOptions &
@@ -17,6 +17,7 @@ type Order = RunOptions &
 
 const coldSeconds = 1;
 const filesSharing = 4;
+const longestQuotedLine = 200;
 
 /** Runs a project's tests by passes, in a probe that is started again whenever a test has ended it. */
 export class NodeSession implements TestSession {
@@ -233,11 +234,16 @@ export class NodeSession implements TestSession {
         'Check the patterns in its configuration. To use another, add `--config` to `node.testArgs` in inquest.json.';
       return new ProblemError('no-tests', cause, cure);
     }
-    const cause = `${title} stopped before it reached the tests:\n${this.output()
-      .split('\n')
+    const missing = missingModuleIn(this.output());
+    if (missing && !isPath(missing)) {
+      const cause = `${title} could not load its configuration: ${missing} cannot be found.`;
+      return new ProblemError('missing-module', cause, `Run ${installCommand(this.runtime.workspace)} in the project.`);
+    }
+    const lines = this.output().split('\n');
+    const said = lines
       .filter((line) => !/^\s+at /.test(line))
-      .slice(-12)
-      .join('\n')}`;
+      .map((line) => line.slice(0, longestQuotedLine).trimEnd());
+    const cause = `${title} stopped before it reached the tests:\n${said.slice(-12).join('\n')}`;
     return new ProblemError('runner-failed', cause, `Check its configuration, and \`node.testArgs\` in inquest.json.`);
   }
 }

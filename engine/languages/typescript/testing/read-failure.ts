@@ -20,7 +20,8 @@ export interface Reading {
 const maxMessageLength = 2000;
 const runnerTimeout = /^(thrown: ")?(Exceeded timeout of|Timeout of \d+ms exceeded|(Test|Hook) timed out)/i;
 const compilerError = /SyntaxError|TSError|Transform ?(failed|Error)|PARSE_ERROR|Parse failure|error TS\d+|invalid JS/;
-const missingModule = /(?:Cannot find (?:module|package)|Failed to resolve import|Failed to load url) ['"]?([^'"\s]+)/;
+const missingModule =
+  /(?:Cannot find (?:module|package)|Failed to resolve import|Failed to load url|Could not resolve) ['"]?([^'"\s]+)/;
 
 /** The frames in the user's own files, outermost first. */
 export function ownFrames({ workspace, shifts }: Reading, stack: string): TestFailure['stack'] {
@@ -57,7 +58,7 @@ export function readFailure(reading: Reading, thrown: Thrown): TestFailure {
     failure.testFault = 'Its snapshot has not been written yet, and Inquest writes none. Run the test once yourself.';
   }
   if (phase !== 'import') return failure;
-  const missing = missingModule.exec(message)?.[1];
+  const missing = missingModuleIn(message);
   if (missing) return { ...failure, missingModule: missing };
   return {
     ...failure,
@@ -90,3 +91,7 @@ function locateError({ cwd, shifts, textOf, readTree }: Reading, message: string
   }
   return undefined;
 }
+
+export const missingModuleIn = (message: string): string | undefined => missingModule.exec(message)?.[1];
+
+export const isPath = (specifier: string): boolean => /^([./]|[A-Z]:)/.test(specifier);

@@ -5,6 +5,7 @@ import { findNode } from '../find-node';
 import { loadReader } from '../parse';
 import { findRunner, installCommand } from './find-runner';
 import { NodeSession } from './node-session';
+import { isPath } from './read-failure';
 import { detectsTests, holdsTests, supportsTests } from './test-files';
 
 export const typescriptTesting: Testing = {
@@ -48,7 +49,7 @@ function rejectBadSetup(workspace: Workspace, { missingModule, stack, message }:
   if (!missingModule) return;
   const frame = stack.at(-1);
   const place = frame ? ` at ${workspace.relative(frame.file)}:${frame.line}` : '';
-  const cure = /^([./]|[A-Z]:)/.test(missingModule)
+  const cure = isPath(missingModule)
     ? 'Correct the path, or build the file first.'
     : `Run ${installCommand(workspace)}. If it is an alias, check the test runner's configuration.`;
   throw new ProblemError('missing-module', `The tests fail at import${place}: ${missingModule} cannot be found.`, cure);

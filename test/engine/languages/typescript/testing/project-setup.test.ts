@@ -239,6 +239,8 @@ describe('what stops a run', () => {
   it('names a broken configuration, and a file that the configuration leaves out', async () => {
     const root = nodeProject({}, { 'jest.config.js': "throw new Error('no such preset');", 'a.test.js': '' });
     expect(await problemOf(root, 'a.test.js')).toMatch(/^runner-failed: .*no such preset.*node\.testArgs/s);
+    writeFiles(root, { 'jest.config.js': "require('absent-plugin');" });
+    expect(await problemOf(root, 'a.test.js')).toMatch(/^missing-module: .*absent-plugin.*npm install/s);
     writeFiles(root, { 'jest.config.js': "module.exports = { testMatch: ['**/*.spec.js'] };" });
     expect(await problemOf(root, 'a.test.js')).toMatch(/^no-tests: Jest .* does not take a\.test\.js/);
   });
