@@ -125,6 +125,8 @@ export const observationSchema = z.object({
       deliberate: z.boolean(),
       /** `intended`: by an assertion or the plan. `misfit`: a value had the wrong type. `stand-in`: an invented value was unreal. */
       origin: z.enum(['intended', 'misfit', 'stand-in']).nullish(),
+      /** The lines of the file's calls that it passed through. */
+      callingLines: z.array(z.int()).optional(),
     })
     .optional(),
   /** The kinds of value that the exception's message complains of, and values that it suggests. */

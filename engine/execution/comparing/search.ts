@@ -185,10 +185,12 @@ class Search {
     for (const index of bout.new.observation.completed) this.result.visited.add(index);
     for (const side of bout.fits ? ([0, 1] as const) : []) {
       const { completed, exception, line } = (side === 0 ? bout.old : bout.new).observation;
-      // A failing assertion has done its work, though it never completes.
+      // A failing assertion has done its work, though it never completes. So has a call that is there to raise.
       const statements = (exception && this.contest.loaded.programs[side]?.statements) || [];
-      const failed = statements.findLastIndex((each) => each.line <= (line ?? 0) && (line ?? 0) <= each.endLine);
-      for (const index of [...completed, failed]) this.result.reached[side].add(index);
+      const failed = [line ?? 0, ...(exception?.callingLines ?? [])].map((at) =>
+        statements.findLastIndex((each) => each.line <= at && at <= each.endLine),
+      );
+      for (const index of [...completed, ...failed]) this.result.reached[side].add(index);
     }
   }
 

@@ -41,7 +41,7 @@ class Run:
         self._call: Message = {}
         self._called: int | None = None
         self._error: BaseException | None = None
-        self._error_line: int | None = None
+        self._error_lines: list[int] = []
         world.look_up, world.build = self._names.look_up, Builder(world).build
 
     def observe(self) -> Message:
@@ -88,10 +88,10 @@ class Run:
         try:
             yield
         except BaseException as error:
-            self._error, trace = error, error.__traceback__
+            self._error, self._error_lines, trace = error, [], error.__traceback__
             while trace:
                 if trace.tb_frame.f_code.co_filename == self._world.program.filename:
-                    self._error_line = trace.tb_lineno
+                    self._error_lines.append(trace.tb_lineno)
                 trace = trace.tb_next
             if isinstance(error, OutOfTime):
                 raise
@@ -108,7 +108,8 @@ class Run:
         return observation
 
     def _ending(self) -> Message:
-        world, error, line = self._world, self._error, self._error_line
+        world, error = self._world, self._error
+        line = self._error_lines[-1] if self._error_lines else None
         if world.stopped or isinstance(error, (Stopped, OutOfTime)):
             if not isinstance(error, Stopped):
                 world.shared.touch()
@@ -132,9 +133,10 @@ class Run:
         outcome = "raised" if deliberate else _EXHAUSTED.get(type(error))
         if outcome == "out-of-memory":
             world.shared.touch()
-        exception = {"type": type(error).__name__, "message": message_of(error, 500), "deliberate": deliberate}
+        exception: Message = {"type": type(error).__name__, "message": message_of(error, 500), "deliberate": deliberate}
         exception["origin"] = None if deliberate else origin_of(error, str(exception["message"]), world)
-        advice = advice_on(error, exception["message"])  # type: ignore[arg-type]
+        exception["callingLines"] = list(dict.fromkeys(each for each in self._error_lines[:-1] if each))
+        advice = advice_on(error, exception["message"])
         return {"outcome": outcome or "raised", "line": line, "exception": exception, "advice": advice}
 
     def _details(self) -> Message:

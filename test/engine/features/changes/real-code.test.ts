@@ -42,3 +42,9 @@ test('a method that only another module calls on an invented object can be calle
   writeFiles(cwd, { 'a.py': user('3') });
   expect((await check({ cwd, paths: [] })).functions).toMatchObject([{ verdict: 'changed', runs: 1 }]);
 });
+
+test('a call that is there to raise counts as reached', async () => {
+  const version = (message: string) =>
+    `def fail(text):\n raise ValueError(text)\ndef f(n: int):\n if n < 0:\n  fail(${message})\n return n`;
+  expect((await compare(version("'%d is low' % n"), version("f'{n} is low'"))).verdict).toBe('preserved');
+});
