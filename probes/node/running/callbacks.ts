@@ -48,7 +48,7 @@ export class Callbacks {
       if (name === undefined) break;
       if (!hooks.numbers.has(unbound(callback))) continue;
       const answer = await this.observe(name, () => this.means.callBack(name, callback), isAnswerUsed(name));
-      handedOn.push(...functionsIn(answer, `${name}()`));
+      handedOn.push(...this.ownIn(answer, `${name}()`));
     }
     // What a closure remembers, as a counter or a debounce does, shows only in later calls.
     for (const [name, callback] of returned.filter(([each]) => isAnswerUsed(each))) {
@@ -75,7 +75,14 @@ export class Callbacks {
   }
 
   private ownIn(value: unknown, name: string): Named[] {
-    return functionsIn(value, name).filter(([, each]) => this.hooks.numbers.has(unbound(each)));
+    return functionsIn(value, name).filter(([, each]) => this.isOwn(each));
+  }
+
+  /** A member that the code never names, as of an object that it returns, has no slots to give it fit arguments. */
+  private isOwn(callback: unknown): boolean {
+    const { program, loaded } = this.world;
+    const node = program.outline.functionNodes[this.hooks.numbers.get(unbound(callback)) ?? -1];
+    return node !== undefined && (node.params.length === 0 || !!loaded.uses[program.number]?.parameters.has(node));
   }
 
   private async observe(name: string, work: () => unknown, isUsed: boolean): Promise<unknown> {

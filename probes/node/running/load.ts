@@ -82,16 +82,21 @@ export class Loaded {
     const keyed = written.map((each) => aligned(written[0] ?? [], each));
     // Where only one version gathers its arguments, the first says how both are called.
     const restAt = (each: Parameter[] = []) => each.findIndex(({ isRest }) => isRest);
+    const [first = []] = keyed;
+    const gathersNamed = (each: Parameter[]) => restAt(first) < 0 && restAt(each) >= 0 && restAt(each) < first.length;
     this.signatures = keyed.map((each) =>
-      restAt(keyed[0]) >= 0 && restAt(each) !== restAt(keyed[0]) ? (keyed[0] ?? []) : each,
+      gathersNamed(each) || (restAt(first) >= 0 && restAt(each) !== restAt(first)) ? first : each,
     );
+    // What is asked of the list must not be asked of the first argument in it.
+    const keysOf = (each: Parameter[] = []) =>
+      each.map(({ key, isRest }) => (isRest && gathersNamed(each) ? `...${key}` : key));
     const readers = this.readTypes(new Map(Object.entries(overlay)));
     this.inputTypes = new InputTypes(readers[0] as ShapeReader, this.resolvers[0] as Resolver);
     this.uses = this.programs.map((program, at) => {
       const shapes = readers[at] as ShapeReader;
       const owner = classAround(program);
       if (owner && program.source.isTypeScript) this.slots.get('this').declare(shapes(owner));
-      const uses = new Uses(program, this.slots, shapes, keyed[at]?.map(({ key }) => key) ?? []);
+      const uses = new Uses(program, this.slots, shapes, keysOf(keyed[at]));
       uses.readAll();
       return uses;
     });

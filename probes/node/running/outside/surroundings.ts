@@ -1,7 +1,7 @@
 import { Readable } from 'node:stream';
 import { format, inspect } from 'node:util';
 import { environmentSlot } from '../slots/slots';
-import { withoutWording } from '../values/keys';
+import { withoutInternals, withoutWording } from '../values/keys';
 import { standInOf } from '../values/stand-in';
 import { currentWorld, Exit, World } from '../values/world';
 import { finishBackgroundWork } from './background-work';
@@ -30,8 +30,10 @@ export function encloseProcess(): void {
     divert(Object, name, (value: unknown) => (standInOf(value) ? value : real(value)));
   }
   divert(globalThis, 'fetch', fetchStandIn);
-  const print = (text: string, isError: boolean) =>
-    currentWorld().print(currentWorld().isCompared ? withoutWording(text) : text.replace(/\n\s+at .*/g, ''), isError);
+  const print = (text: string, isError: boolean) => {
+    const plain = currentWorld().isCompared ? withoutWording(text) : text.replace(/\n\s+at .*/g, '');
+    return currentWorld().print(withoutInternals(plain), isError);
+  };
   for (const name of toOutput) divert(console, name, (...given: unknown[]) => print(`${format(...given)}\n`, false));
   for (const name of toErrors) divert(console, name, (...given: unknown[]) => print(`${format(...given)}\n`, true));
   divert(console, 'dir', (value: unknown) => print(`${inspect(value)}\n`, false));

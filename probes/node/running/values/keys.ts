@@ -44,6 +44,12 @@ export const withoutWording = (text: string): string =>
     .replace(ofNothing, accident)
     .replace(ofOtherType, accident);
 
+/** Of an inspected value: private fields get their names back, and a promise loses Node's bookkeeping. */
+export const withoutInternals = (text: string): string =>
+  text
+    .replace(/\[?Symbol\((#[^\s)]+)[^)]*\)\]?:/g, '$1:')
+    .replace(/,\s+\[?Symbol\((async_id_symbol|trigger_async_id_symbol|kResourceStore)\)\]?: \w+( \{[^{}]*\})?/g, '');
+
 /** FNV-1a, with a last scramble so that like texts give unlike numbers. */
 export function digest(text: string): number {
   let hash = 0x811c9dc5;

@@ -1,7 +1,7 @@
 import { inspect, types } from 'node:util';
 import type { Snapshot } from '../../../../engine/languages/observations';
 import { childrenOf, isElement, tagOf } from '../outside/elements';
-import { digest, quote, withoutWording } from './keys';
+import { digest, quote, withoutInternals, withoutWording } from './keys';
 import { nameOf, standInOf } from './stand-in';
 import { World } from './world';
 
@@ -152,6 +152,6 @@ export function show(value: unknown): string {
   } catch {
     text = '(unreadable)';
   }
-  text = text.replace(/\[?Symbol\((#[^\s)]+)[^)]*\)\]?:/g, '$1:');
+  text = withoutInternals(text);
   return text.length > longestShown ? `${text.slice(0, longestShown)}…` : text;
 }

@@ -245,6 +245,7 @@ test.each([
     'm.js',
     "const { dirname } = require('path');\nconst f = (path) => dirname(path)«¦ + ''»;",
   ],
+  ['a list for named arguments', 'm.js', 'const f = (a, «b, c¦...rest») => [a, «c, b¦rest[1], rest[0]»];'],
   ['a list as arguments', 'm.js', 'function f(«¦...all») { return «Array.from(arguments)¦all».length; }'],
   [
     'clearing a timer that has fired',
