@@ -4,7 +4,7 @@ import { absent, type Divergence, firstDivergence, pathTo, toldApart } from './s
 
 /** Assignments count by what they leave behind, queries by what becomes of their answers, and yields as the result. */
 const notEffects = new Set<RunEvent['kind']>(['set', 'unset', 'query', 'yield']);
-const unchanged = '(unchanged)';
+export const unchanged = '(unchanged)';
 
 export const effectsOf = ({ details }: Observation): RunEvent[] =>
   details?.events.filter(({ kind }) => !notEffects.has(kind)) ?? [];
@@ -43,8 +43,10 @@ export function firstDifference(
   const [before, after] = [old.details?.state?.result, now.details?.state?.result];
   // The result of a run that raised is what its error carries.
   const isComparable = !old.exception || (isWorded(old) && isWorded(now));
+  const result = isComparable ? firstDivergence(old.exception ? 'the error' : 'result', before, after) : undefined;
   return (
-    as('result', isComparable ? firstDivergence(old.exception ? 'the error' : 'result', before, after) : undefined) ??
+    as('calls', result && differOnlyInDigests(result) ? callDivergence(callsOf(old), callsOf(now)) : undefined) ??
+    as('result', result) ??
     as('state', stateDivergence(old, now, isShared)) ??
     as('result', deliveryDivergence(old, now)) ??
     as('calls', callDivergence(effectsOf(old), effectsOf(now))) ??
@@ -54,6 +56,14 @@ export function firstDifference(
     as('output', outputDivergence(old.details?.errorOutput ?? '', now.details?.errorOutput ?? '', 'standard error'))
   );
 }
+
+const withoutDigests = (text: string) => text.replace(/…[0-9a-z]{5,8}\b/g, '…');
+
+/** A long call's answer is named by a digest, which tells a reader nothing. The call's arguments do. */
+const differOnlyInDigests = ({ old, new: now }: Divergence) => withoutDigests(old) === withoutDigests(now);
+
+const callsOf = ({ details }: Observation): RunEvent[] =>
+  details?.events.filter(({ kind }) => kind === 'query' || !notEffects.has(kind)) ?? [];
 
 /** Equal results can still reach the caller differently. */
 function deliveryDivergence(old: Observation, now: Observation): Divergence | undefined {

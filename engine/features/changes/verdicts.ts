@@ -1,5 +1,5 @@
 import { describeWitness } from '../../execution/comparing/describe-witness';
-import { endingOf } from '../../execution/comparing/differences';
+import { endingOf, unchanged } from '../../execution/comparing/differences';
 import type { Difference, FunctionVerdict, Verdict } from '../../reports/check';
 import type { Evidence } from './compare-function';
 import type { EditedFunction } from './find-edits';
@@ -63,6 +63,8 @@ const listed = (lines: number[]) =>
   `line${lines.length > 1 ? 's' : ''} ${lines.slice(0, 8).join(', ')}${lines.length > 8 ? ' and more' : ''}`;
 
 function sentenceOn({ aspect, path, old, new: now }: Difference): string {
+  if (now === unchanged) return `the old version sets ${path} to ${old}, and the new one leaves it alone`;
+  if (old === unchanged) return `the old version leaves ${path} alone, and the new one sets it to ${now}`;
   return aspect === 'exception' || aspect === 'termination'
     ? `the old version ${old}, and the new one ${now}`
     : `${path} was ${old}, and is now ${now}`;

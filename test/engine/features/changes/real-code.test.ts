@@ -48,3 +48,9 @@ test('a call that is there to raise counts as reached', async () => {
     `def fail(text):\n raise ValueError(text)\ndef f(n: int):\n if n < 0:\n  fail(${message})\n return n`;
   expect((await compare(version("'%d is low' % n"), version("f'{n} is low'"))).verdict).toBe('preserved');
 });
+
+test('two long calls are told apart by the argument that differs', async () => {
+  const version = (last: number) => `def f(db):\n return db.find('${'a long query '.repeat(9)}', limit=${last})`;
+  const { functions } = await compare(version(1), version(2));
+  expect(functions[0]?.reason).toBe('call 1, db.find: arguments[limit] was 1, and is now 2');
+});
