@@ -8,6 +8,9 @@ export type FailedResult = TestResult & { failure: TestFailure };
 
 export const hasFailed = (result: TestResult): result is FailedResult => result.failure !== undefined;
 
+/** A runner that loads a file anew for each run may fail to, although it has listed the file's tests. */
+export const failedToLoad = (result: TestResult): boolean => result.failure?.phase === 'import';
+
 export interface Change {
   committed: string;
   hunks: Hunk[];

@@ -1,6 +1,6 @@
 import type { TestInfo, TestResult, TestSession } from '../../../languages/testing';
 import { ProblemError } from '../../../workspace/problem-error';
-import type { Dossier } from './dossier';
+import { type Dossier, failedToLoad } from './dossier';
 import type { Lab } from './lab';
 import { mostRelatedFirst, relatedTestFiles, type Topic } from './related-tests';
 
@@ -32,7 +32,7 @@ export async function runNeighbours(
     await session.run(
       tests.map(({ id }) => id),
       options,
-      (result) => results.push(result),
+      (result) => failedToLoad(result) || results.push(result),
     );
     const finished = results.filter(({ failure }) => failure?.kind !== 'timeout');
     if (new Set(finished.map(({ testId }) => testId)).size < tests.length) dossier.notes.add(outOfTime);

@@ -1,7 +1,7 @@
 import type { TestInfo, TestResult } from '../../../languages/testing';
 import { ProblemError } from '../../../workspace/problem-error';
 import type { ExplainRequest } from '../explain-request';
-import { type Dossier, type FailedResult, hasFailed } from './dossier';
+import { type Dossier, type FailedResult, failedToLoad, hasFailed } from './dossier';
 import type { Lab } from './lab';
 import { mostRelatedFirst, relatedTestFiles, type Topic } from './related-tests';
 import { retrace } from './retrace';
@@ -49,9 +49,11 @@ export async function runReachingTests(lab: Lab, dossier: Dossier, request: Expl
         // Only its having run matters from here on, and a large suite's coverage would fill the memory.
         else dossier.neighbours.push({ ...result, reached: [] });
       };
-      await session.run(ids, { record: 'coverage', testSeconds: lab.budgets.testSeconds, budgetSeconds }, (result) =>
-        hasFailed(result) && !reaches(result) ? elsewhere.push(result) : sort(result),
-      );
+      await session.run(ids, { record: 'coverage', testSeconds: lab.budgets.testSeconds, budgetSeconds }, (result) => {
+        if (failedToLoad(result)) unloaded++;
+        else if (hasFailed(result) && !reaches(result)) elsewhere.push(result);
+        else sort(result);
+      });
       await retrace(lab, elsewhere, (failed) => dossier.fileOf(failed));
       for (const failed of elsewhere) sort(failed);
     });

@@ -1,7 +1,7 @@
 import type { TestResult, TestSession } from '../../../languages/testing';
 import { ProblemError } from '../../../workspace/problem-error';
 import type { ExplainRequest } from '../explain-request';
-import { type Dossier, type FailedResult, hasFailed } from './dossier';
+import { type Dossier, type FailedResult, failedToLoad, hasFailed } from './dossier';
 import type { Lab } from './lab';
 import { selectTests } from './select-tests';
 
@@ -31,9 +31,15 @@ export async function runTestFile(
   const selection = selectTests(lab, session.tests, request.test, request.line);
   const ids = selection.tests.map(({ id }) => id);
   const results = await session.run(ids, run, (result) => {
+    if (failedToLoad(result)) return;
     (selection.wants(result) ? dossier.asked : dossier.neighbours).push(result);
     if (result === dossier.failing[0]) onFirstFailure();
   });
+  const unloaded = results.filter(hasFailed).find(failedToLoad);
+  if (unloaded) {
+    await recordLoadFailure(lab, dossier, lab.file, unloaded);
+    return undefined;
+  }
   const [first] = dossier.asked;
   if (!first && selection.notFound) throw selection.notFound(results);
   if (!first) {

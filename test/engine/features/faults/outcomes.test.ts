@@ -158,3 +158,13 @@ test('a conftest.py that raises is a failure at import', async () => {
     stack: [{ location: { file: 'conftest.py' } }],
   });
 });
+
+test('a file that loads to list its tests, but not to run them, is a failure at import', async () => {
+  const root = makeProject({
+    'once.test.js': `
+      require('node:fs').writeFileSync('loaded', '', { flag: 'wx' });
+      require('node:test')('passes', () => {});`,
+  });
+  const report = await explain(root, 'once.test.js', { writes: true });
+  expect(report.failure).toMatchObject({ phase: 'import', message: expect.stringContaining('EEXIST') });
+});
