@@ -1,3 +1,4 @@
+import which from 'which';
 import { runProgram } from '../process/run-program';
 import { decodeText } from './decode';
 import { canonicalPath, portablePath } from './paths';
@@ -48,6 +49,9 @@ export async function readAt(repository: string, ref: string, path: string, sign
 }
 
 export async function git(repository: string, args: string[], signal?: AbortSignal): Promise<Buffer | undefined> {
-  const result = await runProgram({ command: 'git', args: ['--no-optional-locks', ...args], cwd: repository, signal });
+  // Windows would look for a bare name in the repository first.
+  const command = await which('git', { nothrow: true });
+  if (!command) return undefined;
+  const result = await runProgram({ command, args: ['--no-optional-locks', ...args], cwd: repository, signal });
   return result.status === 0 ? result.stdout : undefined;
 }

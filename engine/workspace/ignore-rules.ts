@@ -19,7 +19,7 @@ export class IgnoreRules {
     if (!isInside(path, this.root) || this.ignoresFolder(dirname(path))) return true;
     // The nearest file that says anything of a path decides, as in git.
     for (const folder of foldersUpFrom(dirname(path), this.root)) {
-      const verdict = this.rulesOf(folder)?.test(portablePath(folder, path) + (isFolder ? '/' : ''));
+      const verdict = this.rulesOf(folder)?.test(portablePath(folder, path).normalize() + (isFolder ? '/' : ''));
       if (verdict?.ignored || verdict?.unignored) return verdict.ignored;
     }
     return false;
@@ -37,7 +37,8 @@ export class IgnoreRules {
         readIfThere(join(folder, '.gitignore')),
         ...(folder === this.extra?.folder ? this.extra.patterns : []),
       ];
-      const rules = patterns.join('\n').trim();
+      // macOS may store an accent apart from its letter, in a name or in a pattern.
+      const rules = patterns.join('\n').trim().normalize();
       this.byFolder.set(folder, rules ? ignore({ allowRelativePaths: true, ignorecase: false }).add(rules) : undefined);
     }
     return this.byFolder.get(folder);

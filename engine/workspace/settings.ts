@@ -1,4 +1,5 @@
 import { existsSync, readFileSync } from 'node:fs';
+import { homedir } from 'node:os';
 import { dirname, resolve } from 'node:path';
 import { type ParseError, parse, printParseErrorCode } from 'jsonc-parser';
 import type * as z from 'zod';
@@ -33,12 +34,12 @@ export function mergeSettings(layers: (SettingsLayer | undefined)[]): Settings {
 export function anchorPaths(layer: SettingsLayer | undefined, folder: string): SettingsLayer | undefined {
   if (!layer) return layer;
   const { python, node, java } = layer;
-  const path = (written: string) => (written.startsWith('~') ? written : resolve(folder, written));
+  const path = (written: string) => resolve(folder, written.replace(/^~(?=[\\/]|$)/, homedir));
   const program = (name: string | undefined) =>
     name && (/[\\/]/.test(name) || existsSync(resolve(folder, name))) ? path(name) : name;
   const surroundings = ({ cwd, envFile }: { cwd?: string; envFile?: string }) => ({
-    cwd: cwd === undefined ? undefined : resolve(folder, cwd),
-    envFile: envFile && resolve(folder, envFile),
+    cwd: cwd === undefined ? undefined : path(cwd),
+    envFile: envFile && path(envFile),
   });
   return {
     ...layer,

@@ -25,19 +25,24 @@ export function userEnvironment(
   workspace: Workspace,
   envFile: string | undefined,
   defaultFiles: string[],
+  platform = process.platform,
 ): UserEnvironment {
   if (envFile && workspace.read(envFile) === undefined) {
     const cause = `The env file ${workspace.relative(envFile)} cannot be read.`;
     throw new ProblemError('bad-settings', cause, 'Create it, or correct the `envFile` setting.');
   }
-  const inherited = Object.entries(process.env).filter((entry): entry is [string, string] => entry[1] !== undefined);
+  // Windows has `Path`, ignores case, and would keep only one of two spellings.
+  const spell = (name: string) => (platform === 'win32' ? name.toUpperCase() : name);
+  const spelt = (all: NodeJS.ProcessEnv) =>
+    Object.entries(all).flatMap(([name, value]) => (value === undefined ? [] : [[spell(name), value] as const]));
+  const inherited = spelt(process.env);
   const variables = Object.fromEntries(
     inherited.filter(([name]) => !modelVariables.test(name) && !editorVariables.test(name)),
   );
   const file = envFile ?? defaultFiles.find((path) => existsSync(path));
-  const fromFile = Object.entries(parse((file && workspace.read(file)) || ''));
+  const fromFile = spelt(parse((file && workspace.read(file)) || ''));
   for (const [name, written] of fromFile) {
-    const value = written.replace(/\$\{(\w+)\}/g, (_, other: string) => variables[other] ?? '');
+    const value = written.replace(/\$\{(\w+)\}/g, (_, other: string) => variables[spell(other)] ?? '');
     // What the user set in the shell wins, as with other tools that read such files. Search paths add up.
     if (/^(PYTHON|NODE_|CLASS)?PATH$/.test(name))
       variables[name] = [value, variables[name]].filter(Boolean).join(delimiter);

@@ -8,9 +8,9 @@ import { Workspace } from '../../workspace/workspace';
 import type { DismissalRequest, FileRequest, RestoreRequest } from './oracle-actions';
 import type { SuggestedFile } from './suggestion';
 
-/** `file` is relative to the folder that holds the store. */
+/** `file` is relative to the folder that holds the store, with accents spelt alike on every system. */
 const dismissalSchema = z.strictObject({
-  file: z.string(),
+  file: z.string().normalize(),
   function: z.string(),
   expression: z.string(),
   key: z.string(),
@@ -26,7 +26,7 @@ const format: StoreFormat<{ dismissed: Dismissal[] }> = {
 
 type Subject = Pick<SuggestedFile, 'workspace' | 'path'>;
 
-const storedName = ({ workspace, path }: Subject) => portablePath(workspace.root, path);
+const storedName = ({ workspace, path }: Subject) => portablePath(workspace.root, path).normalize();
 
 /** Throws a `ProblemError` if the store is damaged, as dismissing and restoring do. */
 export const dismissedIn = (subject: Subject): Dismissal[] =>

@@ -19,7 +19,7 @@ const usualVenvNames = ['.venv', 'venv', 'env', '.conda'];
 
 /** The project's own Python: the one that the user named, or else the nearest environment. */
 export async function findInterpreter(workspace: Workspace, signal?: AbortSignal): Promise<Interpreter> {
-  const named = workspace.settings.python.interpreter?.replace(/^~(?=[\\/])/, homedir());
+  const named = workspace.settings.python.interpreter;
   if (named) {
     const path = inEnvironment(named) ?? (await onPath(named));
     if (path) return { path, foundBy: 'a setting' };

@@ -51,12 +51,11 @@ export function startProbe<Message>(
   const { workspace, interpreter, environment } = runtime;
   const { request, containment, signal } = options;
   const scratch = makeScratch();
-  const pathName = Object.keys(environment.variables).find((name) => name.toUpperCase() === 'PATH') ?? 'PATH';
   const env = {
     PYTHONHASHSEED: String(request.seed % 2 ** 32),
     ...environment.variables,
     // As activating the environment would, for tests that start its programs.
-    [pathName]: [dirname(interpreter.path), environment.variables[pathName]].filter(Boolean).join(delimiter),
+    PATH: [dirname(interpreter.path), environment.variables.PATH].filter(Boolean).join(delimiter),
     PYTHONDONTWRITEBYTECODE: '1',
     HYPOTHESIS_STORAGE_DIRECTORY: join(scratch, 'hypothesis'),
     ...{ TMPDIR: scratch, TEMP: scratch, TMP: scratch },

@@ -48,7 +48,7 @@ async function versionOf(command: string, cwd: string, signal?: AbortSignal): Pr
 }
 
 async function locate(workspace: Workspace, signal?: AbortSignal): Promise<{ path: string; foundBy: string }> {
-  const named = workspace.settings.node.runtime?.replace(/^~(?=[\\/])/, homedir());
+  const named = workspace.settings.node.runtime;
   if (named) {
     const path = await which(named, { nothrow: true });
     if (path) return { path, foundBy: 'the `node.runtime` setting' };

@@ -16,8 +16,8 @@ export function findBuildProgram(
   { tool, root }: Build,
 ): string | undefined {
   const { command, wrapper, windowsWrapper } = names[tool];
-  const { PATH, Path } = environment.variables;
-  const onPath = (name: string) => which.sync(name, { nothrow: true, path: PATH ?? Path }) ?? undefined;
+  const { PATH } = environment.variables;
+  const onPath = (name: string) => which.sync(name, { nothrow: true, path: PATH }) ?? undefined;
   const setting = settings.buildTool;
   if (setting) return existsSync(setting) ? setting : onPath(setting);
   const wrappers = foldersUpFrom(workspace.project, root).map((folder) =>

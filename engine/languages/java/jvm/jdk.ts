@@ -21,7 +21,7 @@ export const jdkCure = `Install a JDK (${oldestMajor} or later), then set JAVA_H
 
 /** Takes the setting alone if there is one. Otherwise JAVA_HOME, then PATH, then the newest that is installed. */
 export function findJdk(setting: string | undefined, variables: NodeJS.ProcessEnv): Jdk {
-  const onPath = which.sync('javac', { nothrow: true, path: variables.PATH ?? variables.Path });
+  const onPath = which.sync('javac', { nothrow: true, path: variables.PATH });
   const named: [string | undefined, string][] = setting
     ? [[setting, 'the `java.home` setting']]
     : [

@@ -2,6 +2,8 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 
 export const quickCompilerFlag = '-XX:TieredStopAtLevel=1';
+/** Less room for the program's own path. */
+const windowsLineLength = 30_000;
 
 /** Flags for a JVM that lives for seconds. They come first, so that a project's own flags win. */
 export function quickStartFlags(ownFlags: string[] = []): string[] {
@@ -10,9 +12,11 @@ export function quickStartFlags(ownFlags: string[] = []): string[] {
 }
 
 /** A classpath can be longer than a command line may be, so `java` and `javac` read their arguments from a file. */
-export function argumentFile(folder: string, args: string[]): string {
+export function jdkArguments(folder: string, args: string[], platform = process.platform): string[] {
+  // Windows reads that file in its local code page, which would garble an accent in the user's name.
+  if (platform === 'win32' && args.join('" "').length < windowsLineLength) return args;
   const path = join(folder, 'arguments');
   const quote = (arg: string) => `"${arg.replace(/[\\"]/g, '\\$&').replaceAll('\n', '\\n')}"`;
   writeFileSync(path, args.map(quote).join('\n'));
-  return `@${path}`;
+  return [`@${path}`];
 }

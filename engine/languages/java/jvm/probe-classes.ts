@@ -7,7 +7,7 @@ import { shippedPath } from '../../../workspace/paths';
 import { ProblemError } from '../../../workspace/problem-error';
 import { cachePath, digestOf, fillOnce } from './cache';
 import { jdkCure } from './jdk';
-import { argumentFile, quickStartFlags } from './launch';
+import { jdkArguments, quickStartFlags } from './launch';
 import type { Toolchain } from './toolchain';
 
 /** Compiles folders of probes/java at first use, and gives the folder of their classes and other files. */
@@ -25,9 +25,9 @@ export function compileProbe(toolchain: Toolchain, folders: string[], classpath:
     const scratch = makeScratch();
     // Joining strings through invokedynamic would add a tenth of a second to each start.
     const flags = ['-nowarn', '-proc:none', '-encoding', 'UTF-8', '-XDstringConcat=inline', '-d', draft];
-    const given = argumentFile(scratch, [...flags, '-cp', [draft, ...classpath].join(delimiter), ...sources]);
+    const given = jdkArguments(scratch, [...flags, '-cp', [draft, ...classpath].join(delimiter), ...sources]);
     const result = await runProgram({
-      ...{ command: jdk.javac, args: [...quickStartFlags().map((flag) => `-J${flag}`), given] },
+      ...{ command: jdk.javac, args: [...quickStartFlags().map((flag) => `-J${flag}`), ...given] },
       ...{ cwd: scratch, env: environment.variables, scratch, signal, seconds: 180 },
     });
     if (result.status !== 0) {

@@ -5,7 +5,7 @@ import type { Sandbox } from '../../../process/sandbox';
 import { makeScratch } from '../../../process/scratch';
 import type { JavaProject } from '../build/project';
 import type { Agent } from './agent';
-import { argumentFile, quickStartFlags } from './launch';
+import { jdkArguments, quickStartFlags } from './launch';
 import type { Toolchain } from './toolchain';
 
 export interface JvmOptions {
@@ -33,7 +33,7 @@ export function startJvm<Message>(toolchain: Toolchain, schema: z.ZodType<Messag
     `-Dinquest.agent=${agent.classpath.join(delimiter)}`,
     ...(containment ? [`-Dinquest.guard=${allowNetwork ? 'files' : 'all'}`] : []),
   ];
-  const given = argumentFile(scratch, [
+  const given = jdkArguments(scratch, [
     ...quickStartFlags([...ownFlags, ...inherited]),
     ...ownFlags,
     ...(agentFlags ?? []),
@@ -42,7 +42,7 @@ export function startJvm<Message>(toolchain: Toolchain, schema: z.ZodType<Messag
     `-XX:ErrorFile=${scratch}/crash.log`,
     ...['-XX:-OmitStackTraceInFastThrow', '-cp', options.classpath.join(delimiter), options.mainClass],
   ]);
-  const plain = [jdk.java, given];
+  const plain = [jdk.java, ...given];
   const [command = '', ...args] = containment?.sandbox?.wrap(plain, { scratch, allowNetwork }) ?? plain;
   const env = { ...environment.variables, ...project?.variables, TMPDIR: scratch, TEMP: scratch, TMP: scratch };
   return new Probe({ command, args, cwd: project?.workingFolder ?? scratch, env, signal, scratch }, schema);

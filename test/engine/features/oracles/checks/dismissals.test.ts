@@ -28,6 +28,16 @@ describe('dismissing an assertion', () => {
     expect(await oraclesIn(cwd)).toEqual([first, ...rest]);
   });
 
+  it('holds on a system that stores an accent apart from its letter', async () => {
+    const cwd = copyExample('assertions/python');
+    const [first = expect.unreachable(), ...rest] = await oraclesIn(cwd);
+    await dismissOracle({ ...first, file: 'prêts.py' });
+    const apart = 'prêts.py'.normalize('NFD');
+    writeFiles(cwd, { [apart]: readFileSync(join(cwd, 'loans.py')) });
+    const { functions } = await suggestOracles({ cwd, paths: [apart] });
+    expect(functions.flatMap(({ oracles }) => oracles)).toHaveLength(rest.length);
+  });
+
   it('reports a damaged store, goes on suggesting, and does not overwrite it', async () => {
     const cwd = copyExample('assertions/python');
     const before = await oraclesIn(cwd);
