@@ -30,6 +30,10 @@ final class Source extends SimpleJavaFileObject {
     public CharSequence getCharContent(boolean ignoreEncodingErrors) throws IOException {
         if (text != null) return text;
         byte[] bytes = Files.readAllBytes(new File(path).toPath());
+        String mark = new String(bytes, 0, Math.min(2, bytes.length), StandardCharsets.ISO_8859_1);
+        if (mark.equals("\u00FF\u00FE") || mark.equals("\u00FE\u00FF")) {
+            return new String(bytes, StandardCharsets.UTF_16);
+        }
         try {
             String decoded = StandardCharsets.UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes)).toString();
             return decoded.startsWith("\uFEFF") ? decoded.substring(1) : decoded;

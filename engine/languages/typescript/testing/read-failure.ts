@@ -20,8 +20,9 @@ export interface Reading {
 const maxMessageLength = 2000;
 const runnerTimeout = /^(thrown: ")?(Exceeded timeout of|Timeout of \d+ms exceeded|(Test|Hook) timed out)/i;
 const compilerError = /SyntaxError|TSError|Transform ?(failed|Error)|PARSE_ERROR|Parse failure|error TS\d+|invalid JS/;
-const missingModule =
-  /(?:Cannot find (?:module|package)|Failed to resolve import|Failed to load url|Could not resolve) ['"]?([^'"\s]+)/;
+const notFound = 'Cannot find (?:module|package)|Failed to resolve import|Failed to load url|Could not resolve';
+/** A name in quotes may hold spaces. */
+const missingModule = new RegExp(String.raw`(?:${notFound}) (?:(['"])(.+?)\1(?!\w)|([^'"\s]+))`);
 
 /** The frames in the user's own files, outermost first. */
 export function ownFrames({ workspace, shifts }: Reading, stack: string): TestFailure['stack'] {
@@ -92,6 +93,9 @@ function locateError({ cwd, shifts, textOf, readTree }: Reading, message: string
   return undefined;
 }
 
-export const missingModuleIn = (message: string): string | undefined => missingModule.exec(message)?.[1];
+export function missingModuleIn(message: string): string | undefined {
+  const [, , quoted, bare] = missingModule.exec(message) ?? [];
+  return quoted ?? bare;
+}
 
 export const isPath = (specifier: string): boolean => /^([./]|[A-Z]:)/.test(specifier);

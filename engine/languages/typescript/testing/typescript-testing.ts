@@ -49,6 +49,10 @@ function rejectBadSetup(workspace: Workspace, { missingModule, stack, message }:
   if (!missingModule) return;
   const frame = stack.at(-1);
   const place = frame ? ` at ${workspace.relative(frame.file)}:${frame.line}` : '';
+  if (missingModule.includes('\uFFFD')) {
+    const cause = `The import of ${missingModule}${place} is not saved as UTF-8, which Node needs.`;
+    throw new ProblemError('bad-encoding', cause, 'Save the file as UTF-8.');
+  }
   const cure = isPath(missingModule)
     ? 'Correct the path, or build the file first.'
     : `Run ${installCommand(workspace)}. If it is an alias, check the test runner's configuration.`;
