@@ -3,11 +3,14 @@ import { once } from 'node:events';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { EngineClient } from '../../extension/worker/engine-client';
+import { EngineClient, type JobOptions } from '../../extension/worker/engine-client';
 import { hasJava, looseProject } from '../support/java';
 import { canWatchLeftovers, watchLeftovers, workerScript } from '../support/leftovers';
 import { checkout, makeProject, pythons } from '../support/project';
 import { hangs, startScriptedModelServer } from '../support/scripted-model-server';
+import { smallProjects } from './small-projects';
+
+type Options = JobOptions<unknown>;
 
 const overrides = { python: { interpreter: pythons.bare }, budgets: { testSeconds: 600 } };
 const deadlineSeconds = 170;
@@ -77,6 +80,31 @@ describe.runIf(canWatchLeftovers)('no process or temporary folder is left', () =
       await watch.expectNone(watch.started);
     }
     expect(server.requests.length).toBeGreaterThan(0);
+  });
+
+  test('by cancelling any other question as it starts to run code, and the next is still answered', async () => {
+    const [{ files, source: file, twin, line } = expect.unreachable()] = smallProjects;
+    const place = { cwd: makeProject(files), overrides };
+    const baseline = { kind: 'text', text: files[file]?.replace('< -1', '< 0') ?? '', label: 'the last save' } as const;
+    const pair = { ...place, a: { file, line }, b: { file: twin, line } };
+    const [watch, client] = [watchLeftovers(), startEngine()];
+    const questions = [
+      (options: Options) => client.run('run', { ...place, file }, options),
+      (options: Options) => client.run('check', { ...place, paths: [file], baseline }, options),
+      (options: Options) => client.run('assertions', { ...place, file, verify: true }, options),
+      (options: Options) => client.run('cloneBehaviour', pair, options),
+    ];
+    for (const ask of questions) {
+      const stop = new AbortController();
+      const options = { deadlineSeconds, allowWithoutSandbox: async () => true };
+      const onProgress = () => stop.abort();
+      expect(await ask({ ...options, signal: stop.signal, onProgress })).toEqual({ kind: 'cancelled' });
+      const next = await ask(options);
+      expect(next.kind === 'done' ? next.report.problem : next).toBeUndefined();
+    }
+    // Until then, the engine keeps its interpreters warm.
+    await client.stop();
+    await watch.expectNone();
   });
 
   test.each(['SIGINT', 'SIGKILL'] as const)('by %s while the command waits for a stalled model', async (signal) => {
