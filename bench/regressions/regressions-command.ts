@@ -3,7 +3,7 @@ import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Command, Option } from 'commander';
 import * as z from 'zod';
-import { liveWeightFile } from '../../engine/features/faults/ranking/rank-live';
+import { closeWeightFile, liveWeightFile } from '../../engine/features/faults/ranking/rank-live';
 import { shippedPath } from '../../engine/workspace/paths';
 import { settingsFileName } from '../../engine/workspace/settings-schema';
 import { writeJsonLines } from '../common/json-lines';
@@ -57,7 +57,9 @@ export const regressionsCommand = new Command('regressions')
       const measured = all.slice(first);
       if (measured.length === 0) continue;
       console.log(`\nRegressions in ${language}\n`);
-      const fitted = liveWeightFile.fittedOn.filter((name) => measured.some((each) => each.package === name));
+      const fitted = [...liveWeightFile.fittedOn, ...closeWeightFile.fittedOn].filter((name) =>
+        measured.some((each) => each.package === name),
+      );
       if (fitted.length > 0) console.log(`These are not results: the weights were fitted to ${fitted.join(', ')}.\n`);
       printAccuracy(measured);
       printSpeed(measured, timing);

@@ -39,6 +39,20 @@ export interface Syntax {
   literals(text: string): string[];
   /** The calls in a piece of code whose arguments are all written out, without their white space. */
   constantCalls(text: string): string[];
+  /** For a language that runs code whose parts do not fit together, where another would refuse it. */
+  wiring?(text: string): Wiring;
+}
+
+/** How the code of a file is joined up. */
+export interface Wiring {
+  /** The functions, constants and imports that nothing uses or exports, each with the lines that could use it. */
+  unused: { name: string; line: number; parameters: string[]; scope: LineSpan }[];
+  /** `given` holds the text of each argument. */
+  calls: { name: string; line: number; given: string[] }[];
+  /** The most arguments that the function at a line can use. One that takes any number is left out. */
+  limits: { line: number; most: number }[];
+  /** `owner` is the name before the dot. A field is `listed` in a literal, and `declared` in a class. */
+  fields: { name: string; line: number; owner: string; use: 'read' | 'set' | 'listed' | 'declared' }[];
 }
 
 export interface LineSpan {

@@ -111,7 +111,7 @@ const reachedSchema = placeSchema.extend({
   testLines: z.array(z.int()),
   /** The branches that it took and that may have no line of their own, each by a number that is stable in its file. */
   branches: z.array(z.int()).optional(),
-  inputs: z.array(z.string()).optional(),
+  /** A count that grows as the test runs, as it stood when this code last ran. */
   lastStep: z.number().optional(),
   /** It ran only in work that all the file's tests share, such as the body of a suite. Failures alone list these. */
   shared: z.boolean().optional(),

@@ -3,7 +3,7 @@ import { lineEditSchema, locationSchema, originSchema, problemSchema, schemaVers
 import { investigationSchema, modelExplanationSchema } from './investigation';
 
 export const evidenceSchema = z.object({
-  kind: z.enum(['stack', 'spectrum', 'call', 'name', 'change', 'values', 'experiment', 'votes', 'ranker']),
+  kind: z.enum(['stack', 'spectrum', 'call', 'name', 'change', 'wiring', 'values', 'experiment', 'votes', 'ranker']),
   origin: originSchema,
   text: z.string(),
   location: locationSchema.optional(),

@@ -46,6 +46,7 @@ const onNode = (name: string, oldest: string, newest: string, packages: string):
   packages: packages.split(' '),
 });
 
+/** The ranker's third stage is fitted to these, so none of them is measured. */
 const training = [
   onNode('light-my-request', '6.1.0', '6.8.4', 'end-of-stream express@4 form-auto-content form-data formdata-node'),
   onNode('pino-pretty', '13.0.0', '13.2.0', '@jsumners/assert-match pino@9 rimraf@3 semver'),

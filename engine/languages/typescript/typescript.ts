@@ -11,6 +11,7 @@ import { loadReader } from './parse';
 import { typescriptRunning } from './running/typescript-running';
 import { typescriptStructure } from './structure/typescript-structure';
 import { typescriptTesting } from './testing/typescript-testing';
+import { wiringOf } from './wiring';
 
 export const typescript: Language = {
   name: 'TypeScript and JavaScript',
@@ -29,6 +30,7 @@ export const typescript: Language = {
       mutations: (text, span) => read(text, (root, grammar) => mutationsOf(grammar, root, span)),
       literals: (text) => read(text, literalsOf),
       constantCalls: (text) => read(text, constantCallsOf),
+      wiring: (text) => read(text, wiringOf),
     };
   },
   running: typescriptRunning,

@@ -30,6 +30,8 @@ export class Dossier {
   /** How long the test runner took to start and load the first file. */
   startupSeconds = 0;
   readonly outputs = new Map<TestResult, string>();
+  /** The neighbours have had their turn. */
+  gathered = false;
   /** Set once a test has been seen both to pass and to fail. */
   flaky?: Problem;
 

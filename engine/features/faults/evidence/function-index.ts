@@ -26,6 +26,8 @@ interface FileIndex {
 export class FunctionIndex {
   private readonly files = new Map<string, FileIndex>();
   private readonly units = new Map<string, Unit>();
+  private readonly statements = new Map<string, LineSpan>();
+  private readonly byOutline = new Map<FunctionOutline, Unit>();
 
   constructor(
     private readonly workspace: Workspace,
@@ -37,7 +39,8 @@ export class FunctionIndex {
     const outline = this.indexOf(path).outlines.findLast(
       ({ startLine, endLine }) => startLine <= line && line <= endLine,
     );
-    return outline && this.unitOf(path, outline, outline);
+    if (outline && !this.byOutline.has(outline)) this.byOutline.set(outline, this.unitOf(path, outline, outline));
+    return outline && this.byOutline.get(outline);
   }
 
   /** That function, or else the statement at the line. */
@@ -50,7 +53,10 @@ export class FunctionIndex {
   }
 
   statementAt(path: string, line: number): LineSpan {
-    return this.syntax.statementAt(this.indexOf(path).text, line);
+    const place = `${line}:${path}`;
+    const span = this.statements.get(place) ?? this.syntax.statementAt(this.indexOf(path).text, line);
+    this.statements.set(place, span);
+    return span;
   }
 
   /** Set for a file that is beyond the limits, and so has no functions. */

@@ -64,5 +64,6 @@ export async function gatherEvidence(
     hadCompany && retrace(lab, dossier.failing, (failed) => dossier.fileOf(failed)),
   ]);
   if (session) await checkNeedForCompany(lab, dossier, primary, session);
+  dossier.gathered = true;
   void session?.close();
 }

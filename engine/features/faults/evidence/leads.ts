@@ -1,5 +1,6 @@
 import type { TestResult } from '../../../languages/testing';
 import type { Candidate, CaseFile, FailingTest } from '../case-file';
+import type { CloseLook } from '../ranking/close-features';
 import { ochiai } from '../ranking/ochiai';
 import type { Signals } from '../ranking/rank-candidates';
 import { type LiveCase, rankLive } from '../ranking/rank-live';
@@ -72,5 +73,22 @@ export function liveCaseOf(lab: Lab, dossier: Dossier, trails: Trail[]): LiveCas
     refusedCall,
     changed: hunks.length > 0,
   }));
-  return { caseFile, failures, assertion: dossier.failing[0]?.failure.kind === 'assertion', observations };
+  const assertion = dossier.failing[0]?.failure.kind === 'assertion';
+  const closeLook = dossier.gathered && lab.syntax.wiring ? closeLookAt(lab, dossier, trails) : undefined;
+  return { caseFile, failures, assertion, observations, closeLook };
+}
+
+function closeLookAt(lab: Lab, dossier: Dossier, trails: Trail[]): CloseLook {
+  const passingTests = dossier.all
+    .filter(({ status }) => status === 'passed')
+    .map(({ id, testId }) => {
+      const { definition } = dossier.tests.get(testId) ?? {};
+      return { id, source: (definition && lab.functions.functionAt(definition.file, definition.line)?.source) ?? '' };
+    });
+  const functions = trails.map(({ branches, reach, looseEnds = [] }) => ({
+    branches: [...branches.values()],
+    lastStep: reach?.lastStep ?? 0,
+    looseEnds,
+  }));
+  return { passingTests, functions };
 }

@@ -3,9 +3,11 @@ import type { TestResult } from '../../../languages/testing';
 import type { Hunk } from '../../../workspace/line-edits';
 import { machineMade } from '../../../workspace/machine-made';
 import type { FailingTest } from '../case-file';
+import type { LooseEnd } from '../ranking/close-features';
 import type { Dossier, FailedResult } from './dossier';
 import type { Unit } from './function-index';
 import type { Lab } from './lab';
+import { markLooseEnds } from './loose-ends';
 
 /** What the runs showed of one function. */
 export interface Trail {
@@ -15,6 +17,9 @@ export interface Trail {
   passed: TestResult[];
   /** The lines that the asked-about failing tests ran, each with how many failing and passing tests ran it. */
   lines: Map<number, { failed: number; passed: number }>;
+  /** The same for branches, where the probe tells them apart. */
+  branches: Map<number, { failed: number; passed: number }>;
+  looseEnds?: LooseEnd[];
   /** How the first failing test to reach it did so. */
   reach?: {
     calls: number;
@@ -23,6 +28,7 @@ export interface Trail {
     onlyInFixtures: boolean;
     newLines: number[];
     allNew: boolean;
+    lastStep?: number;
   };
   hunks: Hunk[];
   /** It refused, or dropped, arguments that it was called with. */
@@ -66,7 +72,7 @@ export function followTrails(lab: Lab, dossier: Dossier): Trail[] {
     const hunks =
       dossier.changes.get(unit.path)?.hunks.filter((hunk) => hunk.startLine <= endLine && hunk.endLine >= startLine) ??
       [];
-    const trail = trails.get(unit) ?? { unit, failed: [], passed: [], lines: new Map(), hunks };
+    const trail = trails.get(unit) ?? { unit, failed: [], passed: [], lines: new Map(), branches: new Map(), hunks };
     trails.set(unit, trail);
     return trail;
   };
@@ -91,6 +97,7 @@ export function followTrails(lab: Lab, dossier: Dossier): Trail[] {
       const trail = trailOf(lab.functions.unitAt(piece.file, piece.line));
       byPlace.set(`${piece.line}:${piece.file}`, trail);
       for (const line of piece.lines) trail.lines.set(line, { failed: 0, passed: 0 });
+      for (const branch of piece.branches ?? []) trail.branches.set(branch, { failed: 0, passed: 0 });
       if (!piece.shared) reachedByTests.add(trail);
       if (piece.droppedArguments && !piece.shared) trail.refusedCall = true;
       if (untouched.has(trail)) continue;
@@ -103,6 +110,7 @@ export function followTrails(lab: Lab, dossier: Dossier): Trail[] {
         onlyInFixtures: piece.testLines.every((line) => line === 0),
         allNew: piece.testLines.every(inFailure),
         newLines: [],
+        lastStep: piece.lastStep,
       };
       trail.reach.newLines.push(...newLines);
     }
@@ -127,8 +135,8 @@ export function followTrails(lab: Lab, dossier: Dossier): Trail[] {
       if (!trail) continue;
       if (!counted.has(trail) && (side === 'passed' || !trail.failed.includes(result))) trail[side].push(result);
       counted.add(trail);
-      for (const line of piece.lines) {
-        const counts = trail.lines.get(line);
+      const branches = piece.branches?.map((branch) => trail.branches.get(branch)) ?? [];
+      for (const counts of [...piece.lines.map((line) => trail.lines.get(line)), ...branches]) {
         if (counts && !counted.has(counts)) counts[side]++;
         if (counts) counted.add(counts);
       }
@@ -144,7 +152,10 @@ export function followTrails(lab: Lab, dossier: Dossier): Trail[] {
     if (trail.failed.length === 0) trail.failed.push(...dossier.failing);
     if (trail.passed.length === 0) trail.passed = dossier.all.filter(({ status }) => status === 'passed');
   }
-  return withoutMachineMade(lab, withoutTestCode(lab, dossier, [...trails.values()]));
+  const suspects = withoutMachineMade(lab, withoutTestCode(lab, dossier, [...trails.values()]));
+  // It takes another parse of each file, which the first ranking does not wait for.
+  if (dossier.gathered && dossier.failing[0]) markLooseEnds(lab, suspects, dossier.failing[0]);
+  return suspects;
 }
 
 /** Nobody mends generated code, so it is suspected only where it has changed, or when there is no other. */
@@ -162,7 +173,7 @@ function countAsShared(dossier: Dossier, trail: Trail): void {
     (result) => result.status === 'passed' && files.has(dossier.fileOf(result)) && !trail.passed.includes(result),
   );
   trail.passed.push(...others);
-  for (const counts of trail.lines.values()) counts.passed += others.length;
+  for (const counts of [...trail.lines.values(), ...trail.branches.values()]) counts.passed += others.length;
 }
 
 /** Code outside functions runs before any test does, so it is suspected when it changed and reached code names it. */

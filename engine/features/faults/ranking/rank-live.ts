@@ -1,8 +1,10 @@
 import { softmax } from '../../../learned/inference';
 import { type LinearScorer, readScorer, scoreRows } from '../../../learned/linear-scorer';
 import { parseWeightFile } from '../../../learned/weight-file';
+import storedClose from '../../../learned/weights/faults-close.json';
 import stored from '../../../learned/weights/faults-live.json';
 import type { CaseFile } from '../case-file';
+import { type CloseLook, closeFeatures, describeClosely } from './close-features';
 import { describeLive, liveFeatures, type Observation } from './live-features';
 import { type RankedCandidate, rankCandidates } from './rank-candidates';
 
@@ -15,14 +17,16 @@ export interface LiveCase {
   assertion: boolean;
   /** One for each candidate, in their order. */
   observations: Observation[];
+  closeLook?: CloseLook;
 }
 
 export const liveWeightFile = parseWeightFile(stored);
+export const closeWeightFile = parseWeightFile(storedClose);
 
 /** The share of belief that goes to uncommitted code, whatever the other evidence, when the test reaches some. */
 const shareOfChangedCode = 0.6;
 
-/** Corrects the ranker's scores by a second learned stage, then raises the functions that have been changed. */
+/** Corrects the ranker's scores by one or two more learned stages, then raises the functions that have changed. */
 export function rankLive(live: LiveCase, scorer: LinearScorer = readScorer(liveWeightFile, 'live')): RankedCandidate[] {
   if (live.observations.length === 0) return [];
   const described = describeLive(live, rankCandidates(live.caseFile));
@@ -31,7 +35,10 @@ export function rankLive(live: LiveCase, scorer: LinearScorer = readScorer(liveW
     liveFeatures,
     described.map(({ row }) => row),
   );
-  const logits = described.map(({ ranked }, i) => ranked.logit + (corrections[i] ?? 0));
+  const closer = closeCorrections(live);
+  const logits = described.map(
+    ({ ranked }, i) => ranked.logit + (corrections[i] ?? 0) + (closer.get(ranked.candidate.id) ?? 0),
+  );
   const changed = described.map(({ observation }) => observation.changed);
   const amongChanged = softmax(logits.map((logit, i) => (changed[i] ? logit : Number.NEGATIVE_INFINITY)));
   const probabilities = softmax(logits).map((probability, i) =>
@@ -46,4 +53,10 @@ export function rankLive(live: LiveCase, scorer: LinearScorer = readScorer(liveW
       probability: probabilities[i] ?? 0,
     }))
     .sort((a, b) => b.logit - a.logit);
+}
+
+function closeCorrections(live: LiveCase): Map<string, number | undefined> {
+  const rows = live.closeLook ? describeClosely(live, live.closeLook) : [];
+  const scores = scoreRows(readScorer(closeWeightFile, 'close'), closeFeatures, rows);
+  return new Map(live.caseFile.candidates.map(({ id }, i) => [id, scores[i]]));
 }

@@ -4,7 +4,9 @@ import type { Dossier } from '../evidence/dossier';
 import type { Lead } from '../evidence/leads';
 import type { CaseState } from './build-report';
 import type { Placed } from './final-order';
-import { count, describeCall, describeTally } from './wording';
+import { count, describeCall, describeLooseEnd, describeTally } from './wording';
+
+const leastShareListed = 0.25;
 
 /** The reasons for suspecting a function, the weightiest first. */
 export function listEvidence(
@@ -26,6 +28,9 @@ export function listEvidence(
   if (hunks[0]) observed('change', 'It has an uncommitted change.', hunks[0].startLine);
   if (lead.refusedCall)
     observed('call', 'It does not take the arguments that it was called with.', unit.location.startLine);
+  for (const end of (lead.looseEnds ?? []).filter(({ share }) => share >= leastShareListed).slice(0, 2)) {
+    if (end.kind !== 'dropped' || !lead.refusedCall) observed('wiring', describeLooseEnd(end));
+  }
   if (signals.stack) {
     const { position, line } = signals.stack;
     observed(

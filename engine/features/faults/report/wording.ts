@@ -1,5 +1,6 @@
 import type { Fix, RecordedCall } from '../../../reports/explain';
 import type { Tally } from '../confirmation/experiments';
+import type { LooseEnd } from '../ranking/close-features';
 
 export const count = (number: number, noun: string): string => `${number} ${noun}${number === 1 ? '' : 's'}`;
 
@@ -15,6 +16,15 @@ export function describeCall(name: string, { arguments: given, exit }: RecordedC
     .map((each) => `${each.name}=${clip(each.value, 40)}`);
   const ending = exit.kind === 'running' ? 'was still running' : `${exit.kind} \`${clip(exit.value, 100)}\``;
   return `\`${name}(${clip(shown.join(', '), 140)})\` ${ending} at line ${exit.line}.`;
+}
+
+export function describeLooseEnd({ kind, name }: LooseEnd): string {
+  const code = `\`${clip(name.replace(/\s+/g, ' '), 60)}\``;
+  return {
+    unused: `Nothing uses ${code}, which its file declares, and this function may be meant to.`,
+    dropped: `A call by its name passes ${code}, for which it has no parameter.`,
+    unset: `The failing line needs the field ${code}, which nothing set. It sets that object's other fields.`,
+  }[kind];
 }
 
 /** `named` says which test passes, for when several fail. */

@@ -105,8 +105,7 @@ class Writer {
     const self = node.type.startsWith('Class') && 'kind' in node && node.kind !== 'constructor' ? ['this:this'] : [];
     const begin =
       watch && `let __cov_r;const __cov_c=${hooks}.call(${watch.index},${line},{${[...self, ...parameters]}});`;
-    const see = parameters.length > 0 ? `__cov_u?.see([${parameters}]);` : '';
-    const opening = `;const __cov_u=${enter};${see}${begin ?? ''}${surplusCheck(node, this.text)}`;
+    const opening = `;const __cov_u=${enter};${begin ?? ''}${surplusCheck(node, this.text)}`;
     const closing = '}catch(__cov_e){__cov_c?.raise(__cov_e);throw __cov_e}finally{__cov_c?.leave(__cov_r)}';
 
     if (body.type !== 'BlockStatement') {

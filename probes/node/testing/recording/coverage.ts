@@ -1,6 +1,5 @@
 import { pathToFileURL } from 'node:url';
 import type { Reached } from '../../../../engine/languages/testing';
-import { addTraits } from './traits';
 
 interface Visit {
   calls: number;
@@ -9,12 +8,10 @@ interface Visit {
   lines: Map<number, number>;
   testLines: Set<number>;
   branches: Set<number>;
-  inputs: Set<string>;
   lastStep: number;
   droppedArguments?: boolean;
 }
 
-const callsSeen = 12;
 const maxDepth = 12;
 const framesSearched = 40;
 const stepsBetweenChecks = 4096;
@@ -31,9 +28,9 @@ export class Stretch {
 
   /** With what the test around a subtest has run so far. */
   reached(): Reached[] {
-    const own = [...this.visits].map(([{ file, line }, { calls, lines, testLines, branches, inputs, ...rest }]) => ({
+    const own = [...this.visits].map(([{ file, line }, { calls, lines, testLines, branches, ...rest }]) => ({
       ...{ file, line, topLevel: false, calls: Math.max(1, calls), ...rest },
-      ...{ branches: [...branches], inputs: [...inputs] },
+      branches: [...branches],
       ...{ lines: [...lines.keys()], firstFrom: [...lines.values()], testLines: [...testLines] },
     }));
     return this.outer ? joined(own, this.outer.reached()) : own;
@@ -75,11 +72,6 @@ class Piece {
     if (!this.coverage.paused) this.visitNow().branches.add(branch);
   }
 
-  see(values: unknown[]): void {
-    const visit = this.coverage.paused ? undefined : this.visitNow();
-    if (visit && visit.calls <= callsSeen) addTraits(visit.inputs, values);
-  }
-
   drop(): void {
     this.visitNow().droppedArguments = true;
   }
@@ -89,7 +81,7 @@ class Piece {
     if (this.stretch !== stretch || !this.visit) {
       const fresh = (): Visit => ({
         ...{ calls: 0, lastStep: 0, depth: this.coverage.depth(), lines: new Map(), testLines: new Set() },
-        ...{ branches: new Set(), inputs: new Set() },
+        branches: new Set(),
       });
       this.visit = stretch.visits.get(this) ?? fresh();
       stretch.visits.set(this, this.visit);

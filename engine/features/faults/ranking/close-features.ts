@@ -1,0 +1,99 @@
+import { stemsOf } from '../../../syntax/words';
+import type { Candidate, FailingTest } from '../case-file';
+import { type Column, largest, mean, relative } from './columns';
+import { ochiai } from './ochiai';
+import type { LiveCase } from './rank-live';
+import { splitAtFailure } from './stack-features';
+import { identifiersOf } from './words';
+
+/** A sign that a change was left half done. */
+export interface LooseEnd {
+  /** A declaration that nothing uses, arguments that are dropped, or a field that is never set. */
+  kind: 'unused' | 'dropped' | 'unset';
+  name: string;
+  /** From 0 to 1: how much of the blame falls on this function, where it could fall on several. */
+  share: number;
+}
+
+/** What a closer look at the code and the runs shows, in a language that allows one. */
+export interface CloseLook {
+  passingTests: { id: string; source: string }[];
+  /** One for each candidate, in their order. `lastStep` grows with the time at which it last ran. */
+  functions: { branches: { failed: number; passed: number }[]; lastStep: number; looseEnds: LooseEnd[] }[];
+}
+
+export const closeFeatures = [
+  'branchOchiai',
+  'ranLate',
+  'unusedNearby',
+  'misfit',
+  'holdsSuspects',
+  'vocabulary',
+] as const;
+
+/** A loose end whose name has nothing to do with the test still counts for this much. */
+const leastRelevance = 0.25;
+const sum = (column: Column) => column.reduce((total, value) => total + value, 0);
+
+/** A row of `closeFeatures` for each candidate, in their order. */
+export function describeClosely(live: LiveCase, { passingTests, functions }: CloseLook): number[][] {
+  const { candidates, failingTests } = live.caseFile;
+  const { title, code } = ownWords(failingTests[0], passingTests);
+  const relevance = (name: string) => mean([...stemsOf(name)].map((word) => title.get(word) ?? code.get(word) ?? 0));
+  const blame = (kind: LooseEnd['kind']) =>
+    functions.map(({ looseEnds }) =>
+      largest(
+        looseEnds
+          .filter((end) => end.kind === kind)
+          .map(({ name, share }) => share * (leastRelevance + relevance(name))),
+      ),
+    );
+  // Sound code has harmless misfits too, so the more there are, the less each says.
+  const misfits = (['dropped', 'unset'] as const).map((kind) => {
+    const column = blame(kind);
+    const total = Math.max(sum(column), leastRelevance);
+    return column.map((value) => value / total);
+  });
+  // One fault leaves something unused in one file. Where several have some, that is just the project's way.
+  const unused = blame('unused');
+  const untidyFiles = new Set(candidates.flatMap(({ location }, i) => (unused[i] ? location.file : [])));
+  const steps = functions.map(({ lastStep }) => lastStep);
+  const bestOchiai = live.observations.map((observation, i) => {
+    const parts = [observation, ...observation.lines, ...(functions[i]?.branches ?? [])];
+    return largest(parts.map(({ failed, passed }) => ochiai(failed, passed, live.failures)));
+  });
+  const columns: Record<(typeof closeFeatures)[number], Column> = {
+    branchOchiai: relative(bestOchiai),
+    ranLate: steps.map((step) => steps.filter((other) => other < step).length / steps.length),
+    unusedNearby: unused.map((share) => Math.log1p((share * candidates.length) / (untidyFiles.size || 1) ** 2) / 2),
+    misfit: candidates.map((_, i) => sum(misfits.map((column) => column[i] ?? 0))),
+    // The first stage credits a function with the words and the size of all the closures in it.
+    holdsSuspects: candidates.map((outer) => Number(candidates.some((inner) => holds(outer, inner)))),
+    vocabulary: candidates.map(({ source }) => Math.log1p(new Set(identifiersOf(source)).size) / 2),
+  };
+  return candidates.map((_, i) => closeFeatures.map((feature) => columns[feature][i] ?? 0));
+}
+
+/** The words of the failing test, each weighed from 0 to 1 by how few passing tests have it. */
+function ownWords(test: FailingTest | undefined, passing: CloseLook['passingTests']) {
+  const weigh = (own: string, others: string[]) => {
+    const theirs = others.map(stemsOf);
+    const weightOf = (word: string) =>
+      1 - Math.log1p(theirs.filter((words) => words.has(word)).length) / Math.log(2 + theirs.length);
+    return new Map([...stemsOf(own)].map((word) => [word, weightOf(word)]));
+  };
+  const withoutFolder = (id: string) => id.replace(/^[^:]*\//, '');
+  return {
+    title: weigh(
+      withoutFolder(test?.name ?? ''),
+      passing.map(({ id }) => withoutFolder(id)),
+    ),
+    code: weigh(
+      test ? splitAtFailure(test).ran : '',
+      passing.map(({ source }) => source),
+    ),
+  };
+}
+
+const holds = ({ location: outer }: Candidate, { location: inner }: Candidate) =>
+  outer.file === inner.file && outer.startLine < inner.startLine && inner.endLine <= outer.endLine;
