@@ -22,6 +22,13 @@ export function walkthroughScenarios(session: () => Session): void {
     await expect.poll(() => workbench.headline()).toBe('loans.py: 1 of 1 violated');
   });
 
+  test('the example of clones has one at the cursor', async () => {
+    const { workbench } = session();
+    await openExample('Clones', 'invoices.py');
+    await workbench.command('Inquest: Find Clones of This Function');
+    expect(await workbench.finished()).toBe('Clones of invoice_total: 1 clone');
+  });
+
   test('the examples of the first three steps do what those say', async () => {
     const { workbench } = session();
     await openExample('A failing test', 'test_slots.py');
