@@ -98,6 +98,7 @@ def _parts_of(value: Any) -> str | tuple[str, list[tuple[str, Any]]]:
     kind: Any = type(value)
     if kind in SCALARS:
         text = hex(value) if kind is int and value.bit_length() > 2000 else repr(value)
+        text = without_addresses(text) if kind is str else text
         return text if len(text) <= 500 else f"{text[:400]}…{crc32(text.encode(errors='replace')):08x}"
     if (state := state_of(value)) and (is_stand_in(value) or issubclass(kind, type)):
         return str(state.path)
