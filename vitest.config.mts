@@ -10,6 +10,7 @@ export default defineConfig({
     maxWorkers: 2,
     // The shared suite still runs on pytest, Vitest, Jest and Maven, and the other runners have tests of their own.
     testNamePattern: unlessQuick([
+      "^'Java' saved with (a BOM|Latin-1)",
       "^'?(javascript-mocha|javascript-node-test|typescript-node-test|typescript-jest|java-gradle)",
     ]),
   },

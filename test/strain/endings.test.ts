@@ -61,17 +61,21 @@ function startEngine() {
 
 describe.runIf(canWatchLeftovers)('no process or temporary folder is left', () => {
   test('by cancelling at any stage, the wait for a stalled model included', async () => {
-    const server = await startScriptedModelServer(hangs);
+    let stop = new AbortController();
+    const server = await startScriptedModelServer(() => {
+      stop.abort();
+      return hangs();
+    });
     onTestFinished(server.close);
     const request = { cwd: makeProject(failing), file: 'test_half.py', overrides };
     const model = { kind: 'server', name: 'stalled', baseUrl: server.baseUrl } as const;
     const [watch, client] = [watchLeftovers(), startEngine()];
-    for (const stage of ['Running the test', 'Running neighbouring', 'Recording', 'Trying edits', 'Waiting for']) {
-      const stop = new AbortController();
+    for (const stage of ['Running the test', 'Running neighbouring', 'Recording', 'Trying edits', 'the model']) {
+      stop = new AbortController();
       const onProgress = (message: string) => message.startsWith(stage) && stop.abort();
       const options = {
         deadlineSeconds,
-        model,
+        model: stage === 'the model' ? model : undefined,
         signal: stop.signal,
         onProgress,
         allowWithoutSandbox: async () => true,

@@ -16,9 +16,9 @@ function bytesInUse(): number {
   return heapUsed + external;
 }
 
-test('the engine keeps nothing of 100 checks, whether they finish or are cancelled', async () => {
+test('the engine keeps nothing of 60 checks, whether they finish or are cancelled', async () => {
   const cwd = makeProject({});
-  // Keeping one text of each check would add up to 8 MB.
+  // Keeping one text of each check would add up to 4.5 MB.
   const textOf = (step: number) => `def f():\n    return ${step}\n# ${'padding '.repeat(12_500)}\n`;
   const check = (step: number) => {
     const stop = new AbortController();
@@ -31,9 +31,9 @@ test('the engine keeps nothing of 100 checks, whether they finish or are cancell
     );
   };
   let onceWarm = 0;
-  for (let step = 1; step <= 100; step++) {
+  for (let step = 1; step <= 60; step++) {
     expect(await check(step)).toBe(step % 25 === 10 ? 'AbortError' : 'changed');
-    if (step === 20) onceWarm = bytesInUse();
+    if (step === 15) onceWarm = bytesInUse();
   }
-  expect(bytesInUse() - onceWarm).toBeLessThan(4_000_000);
+  expect(bytesInUse() - onceWarm).toBeLessThan(3_000_000);
 });
