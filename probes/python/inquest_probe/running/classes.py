@@ -5,6 +5,7 @@ from __future__ import annotations
 import sys
 from abc import ABCMeta
 from enum import EnumMeta
+from types import MemberDescriptorType as _Slot
 from typing import Any
 
 from .bytecode import attributes_set_by
@@ -81,7 +82,8 @@ def partial_instance(kind: type, state: State) -> Any:
     else:
         # Its own `__getattr__` would be asked for these, and mostly needs one of them to answer.
         fields = {name for each in kind.__mro__ for name in attributes_set_by(vars(each).get("__init__"))}
-        namespace |= {name: _Field(state, name) for name in fields if not any(name in vars(c) for c in kind.__mro__)}
+        defined = {name for each in kind.__mro__ for name, value in vars(each).items() if type(value) is not _Slot}
+        namespace |= {name: _Field(state, name) for name in fields - defined}
     subclass: Any = type(kind)(kind.__name__, (kind,), namespace)
     subclass.__abstractmethods__ = frozenset()
     native: Any = next(each for each in kind.__mro__ if not each.__flags__ & _HEAP_TYPE)

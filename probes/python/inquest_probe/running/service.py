@@ -102,7 +102,10 @@ class _Service:
         self._marks = mmap.mmap(-1, 1 + max(len(program.outline.statements) for program in self._programs))
         imports.unusable.clear()
         imports.unusable.update((name, f"importing {name} ended the interpreter") for name in offer["avoid"])
-        sys.path[:] = self._path + self._request["importFolders"] + [program.folder for program in self._programs]
+        # The project's own files come before an installed copy of them, and after the standard library.
+        at = next((at for at, each in enumerate(self._path) if each.endswith("-packages")), len(self._path))
+        own = self._request["importFolders"] + [program.folder for program in self._programs]
+        sys.path[:] = self._path[:at] + own + self._path[at:]
         sys.path_importer_cache.clear()
         has_texts = self._request["overlay"] or self._earlier_texts()
         if CAN_FORK and (has_texts or self._present_imports(self._programs)):

@@ -1,5 +1,7 @@
+import { execFileSync } from 'node:child_process';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { commitAll, makeProject, writeFiles } from '../../../support/project';
+import { commitAll, makeProject, pythons, writeFiles } from '../../../support/project';
 import { check, compare } from './checking';
 
 test('a witness holds what the code did to the environment, and none of the user’s variables', async () => {
@@ -19,6 +21,7 @@ test('the standard streams go by their names', async () => {
 test('a class with its own __getattr__ has the fields that its constructor sets', async () => {
   const version = (body: string) => `
     class Lazy:
+      __slots__ = ('_file',)
       def __init__(self): self._file = None
       def __getattr__(self, name): return getattr(self._file, name)
       def close(self): ${body}`;
@@ -53,4 +56,17 @@ test('two long calls are told apart by the argument that differs', async () => {
   const version = (last: number) => `def f(db):\n return db.find('${'a long query '.repeat(9)}', limit=${last})`;
   const { functions } = await compare(version(1), version(2));
   expect(functions[0]?.reason).toBe('call 1, db.find: arguments[limit] was 1, and is now 2');
+});
+
+test('the project’s own modules come before an installed copy', async () => {
+  const user = (result: string) => `from .sizes import SIZE\ndef f():\n return ${result}\n`;
+  const cwd = makeProject({ 'src/p/__init__.py': '', 'src/p/sizes.py': 'SIZE = 2', 'src/p/a.py': user('SIZE') });
+  commitAll(cwd);
+  const venv = makeProject({});
+  execFileSync(pythons.bare, ['-m', 'venv', '--without-pip', venv]);
+  const interpreter = join(venv, process.platform === 'win32' ? 'Scripts/python.exe' : 'bin/python');
+  const packages = execFileSync(interpreter, ['-c', 'import sysconfig; print(sysconfig.get_path("purelib"))']);
+  writeFiles(String(packages).trim(), { 'p/__init__.py': '', 'p/sizes.py': 'SIZE = 1' });
+  writeFiles(cwd, { 'src/p/a.py': user('2') });
+  expect((await check({ cwd, paths: [], overrides: { python: { interpreter } } })).verdict).toBe('preserved');
 });
