@@ -91,17 +91,18 @@ export async function compareFunction(runner: Runner, comparison: Comparison): P
   const isReached = (side: Side, index: number) =>
     result.reached[side].has(index) ||
     result.witness?.[side === 0 ? 'old' : 'new'].observation.completed.includes(index);
+  // In `if (a) return b`, the line has not been tried until the `return` has. Making a function tries nothing.
+  const wholeLines = (side: Side, among: number[], isDone: (index: number) => unknown) => {
+    const headers = new Set(outlines[side].functions.map(({ statement }) => statement));
+    const open = changed[side].filter((index) => !isDone(index) && !headers.has(index));
+    return linesOf(side, among.filter(isDone)).filter((line) => !linesOf(side, open).includes(line));
+  };
   return {
     ...{ ...result, kind: 'ran', notices, parameters: old.parameters },
     compilesAlike: Boolean(old.compiled) && old.compiled === now.compiled,
-    visitedLines: linesOf(1, [...result.visited]),
+    visitedLines: wholeLines(1, [...result.visited], (index) => result.visited.has(index)),
     lines: bySide((side) => linesOf(side, changed[side])),
-    reachedLines: bySide((side) =>
-      linesOf(
-        side,
-        changed[side].filter((index) => isReached(side, index)),
-      ),
-    ),
+    reachedLines: bySide((side) => wholeLines(side, changed[side], (index) => isReached(side, index))),
   };
 }
 

@@ -299,6 +299,9 @@ export function compareWith(flow: Flow, other: Flow, isLoose: boolean): void {
     const word = flow.parts?.get('<letter of>');
     if (word && letter && (flow.type || !code))
       note(word, 'values', text(letter.repeat(8)), text(`a${letter}b`), text(`a${letter}a`), text(`${letter} a`));
+    // Half of a surrogate pair is no text by itself.
+    if (word && value.kind === 'int' && value.value >= 0xd800 && value.value <= 0xe000)
+      note(word, 'values', text('a😀'));
     if (subject && value.kind === 'str') testedFor(subject, value.value);
     if (value.kind === 'none' || value === nullPlan) mayBeNothing(flow);
     else if (isLoose && value.kind === 'int') note(flow, 'oddities', text(String(value.value)));

@@ -15,7 +15,7 @@ import {
   unexported,
 } from '../source/ast';
 import { ownName } from '../source/names';
-import type { Program } from '../source/program';
+import { ownerOf, type Program } from '../source/program';
 import { parameterName } from '../source/signatures';
 import { anything, type ShapeReader, type Variant } from '../types/shapes';
 import { isRealGlobal, moduleKey } from '../values/keys';
@@ -64,6 +64,9 @@ export class Uses {
     const { target, fragment } = this.program;
     this.block(fragment);
     if (target) this.call(target, this.top, []);
+    // The methods that it calls on `this` have their own demands on the fields.
+    const owner = ownerOf(target ?? fragment[0])?.split('.')[0];
+    if (owner && !this.top.find(owner)) this.outerVariable(owner);
     for (let found = true; found; ) {
       const ready = this.waiting.filter(
         ({ node, name }) => !this.readings.has(node) && (!name || this.words.has(name)),

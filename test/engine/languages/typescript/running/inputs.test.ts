@@ -36,6 +36,19 @@ test.each<[string, string]>([
   expect(await verdictsIn(tmpdir(), 'm.ts', text)).toEqual({ f: 'changed' });
 });
 
+test('the inputs follow the methods that a method calls', async () => {
+  const text = `class A {
+    isFast() { return this.mode === 'turbo' && this.limit > 50; }
+    go(n) { if (this.isFast()) return n + «1¦2»; return n; } }`;
+  expect(await verdictsIn(tmpdir(), 'm.js', text)).toEqual({ 'A.go': 'changed' });
+});
+
+test('a line is not reached until each statement on it is', async () => {
+  const text = 'function f(n: number) {\n  if (n * n < 0) return «1¦2»;\n  return n;\n}';
+  const { functions } = await compareIn(tmpdir(), 'm.ts', ...versionsOf(text));
+  expect(functions).toMatchObject([{ verdict: 'inconclusive', reason: 'no run reached changed line 2' }]);
+});
+
 test("a function's own text is no part of what it does", async () => {
   const text = 'function f(a) { return [String(f), «a ? 1 : 0¦+!!a»]; }';
   expect(await verdictsIn(tmpdir(), 'm.js', text)).toEqual({ f: 'preserved' });
