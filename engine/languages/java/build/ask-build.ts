@@ -80,10 +80,13 @@ async function mavenArguments(toolchain: Toolchain, build: Build, program: strin
   return ['--batch-mode', '--quiet', `-Dmaven.ext.class.path=${extension}`, 'validate'];
 }
 
+/** The answer reads other modules' classpaths, which Gradle refuses while it keeps modules apart. */
+const gradleModesOff = ['configuration-cache', 'configureondemand', 'parallel', 'unsafe.isolated-projects'];
+
 const gradleArguments = (scratch: string): string[] => [
   ...['--init-script', shippedPath('probes', 'java', 'gradle', 'answer.gradle')],
   ...['--project-cache-dir', join(scratch, 'project-cache'), '--no-daemon', '--quiet', '--console=plain'],
-  ...['configuration-cache', 'configureondemand', 'problems.report'].map((name) => `-Dorg.gradle.${name}=false`),
+  ...[...gradleModesOff, 'problems.report'].map((name) => `-Dorg.gradle.${name}=false`),
   'inquestAnswer',
 ];
 

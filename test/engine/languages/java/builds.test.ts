@@ -129,11 +129,12 @@ it.runIf(gradle && posix)(
     const root = makeProject({
       gradlew: wrapperOf(gradle ?? ''),
       'settings.gradle': `
-      include 'app'
+      include 'app', 'core'
       dependencyResolutionManagement { repositories { mavenCentral() } }`,
       'build.gradle': `
       subprojects {
           apply plugin: 'java'
+          apply plugin: 'jacoco'
           dependencies { testImplementation 'org.junit.jupiter:junit-jupiter:5.11.4' }
           test {
               useJUnitPlatform { excludeTags 'slow' }
@@ -143,7 +144,9 @@ it.runIf(gradle && posix)(
               environment 'STAGE', 'test'
           }
       }`,
-      'app/src/main/resources/version.txt': '1.0',
+      'gradle.properties': 'org.gradle.parallel=true',
+      'app/build.gradle': "dependencies { implementation project(':core') }",
+      'core/src/main/resources/version.txt': '1.0',
       'app/src/test/java/app/SetUpTest.java': surroundingsTest,
       'app/src/test/java/app/LiveIT.java': liveTest,
     });
