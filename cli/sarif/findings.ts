@@ -3,7 +3,7 @@ import type { ClonesReport } from '../../engine/reports/clones';
 import type { OraclesReport } from '../../engine/reports/oracles';
 import type { Finding, Findings } from './sarif-log';
 
-export function checkFindings({ functions, files, problem }: CheckReport): Findings {
+export function checkFindings({ functions, files, problem, notices }: CheckReport): Findings {
   const findings = functions
     .filter(({ verdict }) => verdict !== 'preserved')
     .map(({ name, location, line, reason, witness }): Finding => {
@@ -27,30 +27,30 @@ export function checkFindings({ functions, files, problem }: CheckReport): Findi
       }),
     );
   const problems = new Set([problem, ...files.map((file) => file.problem)]);
-  return { findings: [...findings, ...doubts], problems: [...problems].flatMap((each) => each ?? []) };
+  return { findings: [...findings, ...doubts], problems: [...problems].flatMap((each) => each ?? []), notices };
 }
 
-export function oracleFindings({ functions, problem }: OraclesReport): Findings {
+export function oracleFindings({ functions, problem, notices }: OraclesReport): Findings {
   const findings = functions.flatMap(({ name, location, oracles }) =>
     oracles
       .filter(({ status }) => status === 'violated')
       .map(
         ({ key, input, observed, sentence, sentenceLocation }): Finding => ({
           rule: 'documentation-contradicted',
-          message: `${name} contradicts its documentation, which says "${sentence}". ${input} ${observed}.`,
+          message: `${name} contradicts its documentation: ${input} ${observed}, against "${sentence}"`,
           location,
           identity: key,
           related: [{ message: sentence, location: sentenceLocation }],
         }),
       ),
   );
-  return { findings, problems: problem ? [problem] : [] };
+  return { findings, problems: problem ? [problem] : [], notices };
 }
 
 const mostRelated = 20;
 
 /** With a base, each new member is a finding. Without one, each group is. */
-export function cloneFindings({ groups, base, problem }: ClonesReport): Findings {
+export function cloneFindings({ groups, base, problem, warnings }: ClonesReport): Findings {
   const findings = groups.flatMap(({ type, score, members }) =>
     (base === undefined ? members.slice(0, 1) : members.filter(({ isNew }) => isNew)).map((member): Finding => {
       const others = members.filter((each) => each !== member);
@@ -65,5 +65,6 @@ export function cloneFindings({ groups, base, problem }: ClonesReport): Findings
       };
     }),
   );
-  return { findings, problems: problem ? [problem] : [] };
+  const notices = warnings.map(({ cause, cure }) => `${cause} ${cure}`);
+  return { findings, problems: problem ? [problem] : [], notices };
 }

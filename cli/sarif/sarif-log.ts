@@ -26,10 +26,12 @@ export interface Findings {
   findings: Finding[];
   /** What kept some or all of the job from being done. */
   problems: Problem[];
+  /** What was passed over, so that a log with no finding does not vouch for it. */
+  notices: string[];
 }
 
 /** `category` keeps the results of one command or shard from replacing those of another where they are uploaded. */
-export function sarifLog({ findings, problems }: Findings, cwd: string, category: string): Sarif.Log {
+export function sarifLog({ findings, problems, notices }: Findings, cwd: string, category: string): Sarif.Log {
   const folder = canonicalPath(cwd);
   const root = repositoryOf(folder) ?? folder;
   const uriOf = (file: string) => portablePath(root, join(folder, file)).split('/').map(encodeURIComponent).join('/');
@@ -55,10 +57,10 @@ export function sarifLog({ findings, problems }: Findings, cwd: string, category
     shortDescription: { text },
     defaultConfiguration: { level },
   }));
-  const toolExecutionNotifications = problems.map(({ cause, cure }) => ({
-    level: 'error' as const,
-    message: textOf(`${cause} ${cure}`),
-  }));
+  const toolExecutionNotifications = [
+    ...problems.map(({ cause, cure }) => ({ level: 'error' as const, message: textOf(`${cause} ${cure}`) })),
+    ...notices.map((notice) => ({ level: 'warning' as const, message: textOf(notice) })),
+  ];
   return {
     $schema: 'https://json.schemastore.org/sarif-2.1.0.json',
     version: '2.1.0',

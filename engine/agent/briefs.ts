@@ -76,11 +76,14 @@ function describeRun(run: FragmentRun, index: number): Line[] {
 
 export function briefCheck(report: CheckReport): ToolResult {
   if (report.outcome === 'not-run') return refusal(report.problem);
-  if (report.files.length === 0) return answer([`No file that can be checked differs from ${report.baseline}.`]);
+  if (report.files.length === 0) {
+    return answer([`No file that can be checked differs from ${report.baseline}.`, ...report.notices]);
+  }
   const having = (verdict: string) => report.functions.filter((each) => each.verdict === verdict);
   const preserved = having('preserved').map(({ name }) => name);
   return answer([
     `Verdict against ${report.baseline}: ${report.verdict}.`,
+    ...report.notices,
     ...[...having('changed'), ...having('inconclusive')].flatMap(describeVerdict),
     preserved.length > 0 && `Likely preserved, as no run showed a difference: ${some(preserved, 20)}.`,
     ...report.files.map(({ file, reason, problem }) =>

@@ -58,6 +58,15 @@ test('a job that could not be done is no clean log', () => {
   expect(run?.invocations?.[0]?.toolExecutionNotifications?.[0]?.message.text).toContain('not in a git repository');
 });
 
+test('a log names what was passed over', () => {
+  const root = makeProject({ 'A.java': 'class A { int f() { return 1; } }' });
+  commitAll(root);
+  writeFiles(root, { 'A.java': 'class A { int f() { return 2; } }' });
+  expect(inquest(root, 'check').run?.invocations?.[0]?.toolExecutionNotifications).toEqual([
+    { level: 'warning', message: { text: expect.stringContaining('not offered for Java') } },
+  ]);
+});
+
 test('a contradicted doc comment is a finding, in the shard that has its file', () => {
   const source = 'def f(n: int):\n    """\n    Raises:\n        ValueError: if n is negative.\n    """\n    return n\n';
   const root = makeProject({ 'a.py': source, 'b.py': source });
