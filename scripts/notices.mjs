@@ -16,9 +16,12 @@ export function writeNotices(inputs) {
 }
 
 function noticeOf(folder) {
-  const { name, version, license } = JSON.parse(readFileSync(join(folder, 'package.json'), 'utf8'));
+  const { name, version, license, author } = JSON.parse(readFileSync(join(folder, 'package.json'), 'utf8'));
   const texts = readdirSync(folder, { withFileTypes: true })
     .filter((entry) => entry.isFile() && /^(licen[cs]e|copying|notice|third-?party)/i.test(entry.name))
     .map((entry) => readFileSync(join(folder, entry.name), 'utf8').trim());
+  if (texts.length === 0) {
+    texts.push(`By ${author?.name ?? author ?? 'its authors'}. The terms: https://spdx.org/licenses/${license}.html`);
+  }
   return [`${name} ${version} (${license})`, ...texts].join('\n\n');
 }

@@ -1,9 +1,12 @@
 import { cpSync, existsSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { build } from './build.mjs';
 import { root } from './setup.mjs';
+
+/** What running an example leaves in its folder. */
+const leftByUse = /^(node_modules|target|build|\.gradle|\.venv|\.inquest)$/;
 
 /** Builds, and writes inquest.vsix with the files that .vscodeignore lets through. */
 export async function packageExtension() {
@@ -13,7 +16,8 @@ export async function packageExtension() {
   try {
     const shipped = readFileSync(join(root, '.vscodeignore'), 'utf8').match(/(?<=^!)[^/\s]+/gm);
     for (const name of new Set(['package.json', '.vscodeignore', ...shipped])) {
-      if (existsSync(join(root, name))) cpSync(join(root, name), join(stage, name), { recursive: true });
+      const filter = (path) => name !== 'examples' || !leftByUse.test(basename(path));
+      if (existsSync(join(root, name))) cpSync(join(root, name), join(stage, name), { recursive: true, filter });
     }
     const { createVSIX } = await import('@vscode/vsce');
     await createVSIX({
