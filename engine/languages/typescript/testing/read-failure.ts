@@ -48,7 +48,8 @@ export function readFailure(reading: Reading, thrown: Thrown): TestFailure {
   // Node quotes the failed check by its column, which our counters have moved.
   if (last && /^(The expression evaluated to a falsy value|false == true$)/.test(message)) {
     const check = reading.textOf(last.file).split('\n')[last.line - 1];
-    message = `The expression evaluated to a falsy value: ${check?.trim()}`;
+    // `assert.equal(false, true)` has the same words, and there they are right.
+    if (!check?.includes('.equal(')) message = `The expression evaluated to a falsy value: ${check?.trim()}`;
   }
   const timedOut = name === 'Timeout' || runnerTimeout.test(message);
   const failure: TestFailure = {

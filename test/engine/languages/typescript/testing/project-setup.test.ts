@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { mkdirSync, symlinkSync } from 'node:fs';
+import { mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { diagnose } from '../../../../../engine/features/doctor/diagnose';
@@ -187,17 +187,24 @@ describe('projects', () => {
     expect(capitaliseDrive('c:\\Work\\app')).toBe('C:\\Work\\app');
   });
 
-  it.runIf(process.platform !== 'win32')('finds a Node that only nvm has, and lists what it tried', async () => {
-    const root = makeProject({});
-    onTestFinished(() => void vi.unstubAllEnvs());
-    for (const name of ['PATH', 'NVM_DIR']) vi.stubEnv(name, root);
-    vi.stubEnv('SHELL', '');
-    const workspace = new Workspace({ cwd: root }, root);
-    await expect(findNode(workspace)).rejects.toThrow(/No Node was found.*nvm.*PATH/);
-    mkdirSync(join(root, 'versions/node/v20.0.0/bin'), { recursive: true });
-    symlinkSync(process.execPath, join(root, 'versions/node/v20.0.0/bin/node'));
-    expect(await findNode(workspace)).toMatchObject({ foundBy: 'nvm', version: process.versions.node });
-  });
+  it.runIf(process.platform !== 'win32')(
+    'finds a Node that only the shell or nvm has, and lists what it tried',
+    async () => {
+      const root = makeProject({});
+      onTestFinished(() => void vi.unstubAllEnvs());
+      for (const name of ['PATH', 'NVM_DIR']) vi.stubEnv(name, root);
+      vi.stubEnv('SHELL', '');
+      const workspace = new Workspace({ cwd: root }, root);
+      await expect(findNode(workspace)).rejects.toThrow(/No Node was found.*nvm.*PATH/);
+      writeFileSync(join(root, 'shell'), `#!/bin/sh\necho Welcome\necho '${process.execPath}'\n`, { mode: 0o755 });
+      vi.stubEnv('SHELL', join(root, 'shell'));
+      expect((await findNode(workspace)).foundBy).toContain('shell');
+      vi.stubEnv('SHELL', '');
+      mkdirSync(join(root, 'versions/node/v20.0.0/bin'), { recursive: true });
+      symlinkSync(process.execPath, join(root, 'versions/node/v20.0.0/bin/node'));
+      expect(await findNode(workspace)).toMatchObject({ foundBy: 'nvm', version: process.versions.node });
+    },
+  );
 });
 
 describe('what stops a run', () => {
