@@ -126,7 +126,9 @@ export class Coverage {
     Error.prepareStackTrace = (_, frames) => frames;
     Error.stackTraceLimit = framesSearched;
     try {
-      const frames = new Error().stack as unknown as NodeJS.CallSite[];
+      const frames = new Error().stack as NodeJS.CallSite[] | string | undefined;
+      // Inside the project's own `prepareStackTrace`, V8 calls no other.
+      if (!Array.isArray(frames)) return maxDepth;
       const own = frames.filter((frame) => this.scriptNames.has(frame.getFileName() ?? ''));
       return Math.max(1, Math.min(maxDepth, own.length));
     } finally {

@@ -101,6 +101,23 @@ describe('projects', () => {
     expect(dropping.map(({ name }) => name)).toEqual(['Till.constructor']);
   });
 
+  it('traces code that reads the stack with its own `prepareStackTrace`', async () => {
+    const root = makeProject({
+      'caller.js': `
+        exports.callerLine = () => {
+          const usual = Error.prepareStackTrace;
+          Error.prepareStackTrace = (_, frames) => frames;
+          const [frame] = new Error().stack;
+          Error.prepareStackTrace = usual;
+          return frame.getLineNumber();
+        };`,
+      'caller.test.js': `${nodeTest}\ntest('knows', () => assert.equal(require('./caller').callerLine(), 2));`,
+    });
+    const report = await explain(root, 'caller.test.js', quickly);
+    expect(report.failure?.kind).toBe('assertion');
+    expect(namesOf(report)).toContain('callerLine');
+  });
+
   it.each(['npm', 'pnpm'])('follows TSX, an alias and a snapshot across a workspace of %s', async (manager) => {
     const version = manager === 'npm' ? '*' : 'workspace:*';
     const root = nodeProject(
