@@ -11,14 +11,17 @@ const callsRecordedInFull = 150;
 const maxLength = 200;
 const layout = { breakLength: Number.POSITIVE_INFINITY, compact: true, maxArrayLength: 20, maxStringLength: maxLength };
 
+function inspectTo(value: unknown, depth: number): string {
+  const text = inspect(value, { ...layout, depth }).replace(/\n\s*/g, ' ');
+  // Where a runner tracks asynchronous work, Node hangs its own counters on each promise, after the state.
+  return types.isPromise(value) ? text.replace(/, \[?Symbol\(async_id_symbol\).*/, ' }') : text;
+}
+
 export function show(value: unknown): string {
   try {
     if (types.isNativeError(value)) return `${value.name}: ${value.message}`.slice(0, maxLength);
-    const shallow = inspect(value, { ...layout, depth: 0 });
-    const text = (shallow.length < maxLength ? inspect(value, { ...layout, depth: 2 }) : shallow).replace(
-      /\n\s*/g,
-      ' ',
-    );
+    const shallow = inspectTo(value, 0);
+    const text = shallow.length < maxLength ? inspectTo(value, 2) : shallow;
     return text.length > maxLength ? `${text.slice(0, maxLength - 1)}…` : text;
   } catch {
     return '<a value that cannot be shown>';
