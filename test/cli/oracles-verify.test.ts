@@ -2,7 +2,7 @@ import { spawnSync } from 'node:child_process';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { oraclesReportSchema } from '../../engine/reports/oracles';
-import { checkout, copyExample, makeProject, pythons, snapshot } from '../support/project';
+import { checkout, copyExample, makeProject, pythons, snapshot, writeFiles } from '../support/project';
 
 const oracles = (cwd: string, ...args: string[]) =>
   spawnSync(process.execPath, [join(checkout, 'dist', 'cli.js'), 'oracles', ...args], { cwd, encoding: 'utf8' });
@@ -34,8 +34,10 @@ describe('inquest oracles --verify', () => {
     expect(functions.map((each) => each.oracles[0]?.status)).toEqual(['holds', 'violated']);
   });
 
-  it('exits with 2 when nothing can be run', () => {
-    const { status, stdout } = oracles(copyExample('assertions/python'), '.', '--verify', '--python', 'no/python');
+  it('exits with 2 when nothing of one language can be run', () => {
+    const cwd = copyExample('assertions/python');
+    writeFiles(cwd, { 'one.ts': '/** @returns a positive number */\nexport function one(): number { return 1; }' });
+    const { status, stdout } = oracles(cwd, '.', '--verify', '--python', 'no/python');
     expect([status, stdout]).toEqual([2, expect.stringContaining('pass --python')]);
   });
 });

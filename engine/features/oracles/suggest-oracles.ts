@@ -35,9 +35,13 @@ async function verifiedReport(files: SuggestedFile[], request: OraclesRequest, o
   };
   const verified = await onAllCores(files, verify).finally(() => checker.close());
   const report = buildReport(verified, { model: options.model?.name, verified: true });
-  const [first] = checker.problems;
-  if (first && checker.problems.length === verified.filter(({ functions }) => functions.length > 0).length) {
-    return { ...report, outcome: 'not-run', problem: first.problem } satisfies OraclesReport;
+  const tried = verified.filter(({ functions }) => functions.length > 0);
+  const problemOf = ({ path }: SuggestedFile) => checker.problems.get(path);
+  // One file that fails to load is a note. A whole language that cannot run must not read as a pass.
+  const stuck = tried.find((file) => tried.every((other) => other.language !== file.language || problemOf(other)));
+  if (stuck && report.outcome !== 'contradicted') {
+    return { ...report, outcome: 'not-run', problem: problemOf(stuck)?.problem } satisfies OraclesReport;
   }
-  return { ...report, notices: [...new Set([...report.notices, ...checker.problems.map(({ message }) => message)])] };
+  const messages = tried.flatMap((file) => problemOf(file)?.message ?? []);
+  return { ...report, notices: [...new Set([...report.notices, ...messages])] };
 }

@@ -14,8 +14,8 @@ export type CheckerOptions = Omit<OraclesOptions, 'model'> & { seed?: number; po
 
 /** Checks assertions by calling their functions. It keeps its processes from one file to the next, so close it. */
 export class Checker {
-  /** What stood in the way of a whole file. */
-  readonly problems: ProblemError[] = [];
+  /** What stood in the way of a whole file, by its path. */
+  readonly problems = new Map<string, ProblemError>();
   private readonly pool: RunnerPool;
   private own: { project: string; checks: ContractChecks; caller: Promise<Caller> } | undefined;
   private turn: Promise<unknown> = Promise.resolve();
@@ -63,7 +63,7 @@ export class Checker {
     } catch (error) {
       signal?.throwIfAborted();
       if (!(error instanceof ProblemError)) throw error;
-      this.problems.push(error);
+      this.problems.set(file.path, error);
       return file.functions.map((suggested, at) => checked[at] ?? allUnchecked(suggested, error.message));
     }
   }
