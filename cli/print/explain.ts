@@ -36,7 +36,9 @@ export function formatExplanation(report: ExplainReport): string {
     ...report.notes.map((note) => `Note: ${note}`),
     ...(environment?.framework
       ? [
-          `Ran with ${environment.framework} on ${environment.runtime} (${environment.path}, found by ${environment.foundBy}), from ${environment.folder}${environment.envFile ? `, with ${environment.envFile}` : ''}`,
+          `Ran with ${environment.framework} on ${environment.runtime} ` +
+            `(${environment.path}, found by ${environment.foundBy}), ` +
+            `from ${environment.folder}${environment.envFile ? `, with ${environment.envFile}` : ''}`,
         ]
       : []),
     ...(suspects.length > 0

@@ -2,8 +2,11 @@ import { basename } from 'node:path';
 
 const generatedName = /(_pb2(_grpc)?|[._-](generated|gen|pb)|\.bundle)\.\w+$/i;
 const commentLine = /^\s*(#|\/\/|\/?\*|"""|''')/;
-const generatedNotice =
-  /@generated|\b(auto-?|automatically |machine[- ])generated (by|from|file|code)|\b(file|code|module) (is|was|has been) (\w+[- ]?)?generated|^\W*generated (by|from|with)\b|['"] generated (by|from)\b/i;
+const generatedNotices = [
+  /@generated|\b(auto-?|automatically |machine[- ])generated (by|from|file|code)/i,
+  /\b(file|code|module) (is|was|has been) (\w+[- ]?)?generated/i,
+  /^\W*generated (by|from|with)\b|['"] generated (by|from)\b/i,
+];
 /** About the file, unlike "do not modify the list". */
 const handsOffNotice =
   /do not (edit|modify)\b(( this| it)?\s*($|[^\w\s`'"])|.*\b(file|class|code|manually|by hand|directly)\b)/i;
@@ -16,7 +19,7 @@ export function machineMade(path: string, text: string): 'minified' | 'generated
     generatedName.test(basename(path)) ||
     head.some((line) =>
       commentLine.test(line)
-        ? generatedNotice.test(line) || handsOffNotice.test(line)
+        ? generatedNotices.some((notice) => notice.test(line)) || handsOffNotice.test(line)
         : /^@([\w.]+\.)?Generated\b/.test(line),
     ) ||
     /^\/\/# sourceMappingURL=/m.test(text.slice(text.lastIndexOf('\n', text.length - 2)));

@@ -97,5 +97,8 @@ function outvoted(dossier: Dossier, failed: FailedResult, leads: Lead[], experim
   const path = pathOf(failed);
   const witnesses = leads[0]?.passed.filter((passed) => pathOf(passed) === path) ?? [];
   if (witnesses.length < leastWitnesses || !witnesses.some(({ id }) => id === tradeOff.broke)) return undefined;
-  return `${witnesses.length} passing tests run exactly the same lines, and each edit that made this one pass broke another, such as ${tradeOff.broke}. Check its expected value.`;
+  return (
+    `${witnesses.length} passing tests run exactly the same lines, ` +
+    `and each edit that made this one pass broke another, such as ${tradeOff.broke}. Check its expected value.`
+  );
 }

@@ -74,7 +74,10 @@ export class Experiments {
       };
       return this.canJudge(failed);
     }
-    this.obstacle = `Edited code may write only to temporary folders and cannot reach other services, and held to that the test ${control.how}. If it needs the network or a database, set \`experiments.allowNetwork\` in inquest.json.`;
+    this.obstacle =
+      'Edited code may write only to temporary folders and cannot reach other services, ' +
+      `and held to that the test ${control.how}. ` +
+      'If it needs the network or a database, set `experiments.allowNetwork` in inquest.json.';
     return false;
   }
 

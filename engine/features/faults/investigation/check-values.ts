@@ -16,8 +16,9 @@ interface Seen {
 }
 
 const literal = String.raw`-?\d+(?:\.\d+)?|"[^"\n]*"|'[^'\n]*'|\[[^\[\]\n]*\]|True|False|None|true|false|null|undefined`;
+const linkingWords = 'and|but|so|because|instead|rather|which|while|when|here|at|on|in|for|as|since|after|before';
 /** The literal must end the thought: `3` is no value in "is 3 too many", "is 3 + n" or "is 3%". */
-const stated = String.raw`(?<tick>\x60?)(?<value>${literal})\k<tick>(?=\x60?(?:$|[,;:)](?!\d)|\s(?:and|but|so|because|instead|rather|which|while|when|here|at|on|in|for|as|since|after|before)\b|\s\())`;
+const stated = String.raw`(?<tick>\x60?)(?<value>${literal})\k<tick>(?=\x60?(?:$|[,;:)](?!\d)|\s(?:${linkingWords})\b|\s\())`;
 const variablePattern = new RegExp(
   String.raw`(?:\x60(?<quoted>\w+)\x60 (?:is|was|equals|becomes|became|holds|(?:is|was) set to|=) |(?<![\w.])(?<bare>[A-Za-z_]\w*) ?= ?)${stated}`,
   'g',

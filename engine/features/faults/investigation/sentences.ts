@@ -15,8 +15,12 @@ export function readSentences(text: string): Sentence[] {
   }));
 }
 
-const supposing =
-  /\b(if|unless|whether|when(ever)?|should\w*|would\w*|could\w*|might|may|must|ought|supposed|expect\w*|instead|rather|fix\w*|chang(e|ing)|replac(e|ing)|correct(ly)?|suggest\w*|needs?|missing|lacks?|without|no|not|never|\w+n't|e\.g|example|such as|like|assert\w*|checks?|ensur\w+|after the edit)\b/i;
+const supposingWords = [
+  /if|unless|whether|when(ever)?|should\w*|would\w*|could\w*|might|may|must|ought|supposed|expect\w*|instead|rather/,
+  /fix\w*|chang(e|ing)|replac(e|ing)|correct(ly)?|suggest\w*|needs?|missing|lacks?|without|no|not|never|\w+n't/,
+  /e\.g|example|such as|like|assert\w*|checks?|ensur\w+|after the edit/,
+];
+const supposing = new RegExp(`\\b(${supposingWords.map(({ source }) => source).join('|')})\\b`, 'i');
 
 /** Whether the words before `offset` make what follows a proposal, a condition or a denial rather than a report. */
 export function isSupposed({ text }: Sentence, offset = text.length): boolean {
