@@ -71,7 +71,6 @@ const fresh = [
   ...earlier('find-my-way', '8.2.2', '9.7.0'),
   ...earlier('fast-json-stringify', '6.0.0', '7.3.11'),
   ...earlier('fastify', '5.1.0', '5.7.1'),
-  ...earlier('maplibre-gl', '5.10.0', '5.21.1'),
 ];
 
 /** By the name of their manifest in cases/. */
