@@ -38,20 +38,27 @@ export function describeSlots(slots: Slots, reading: Reading): Description[] {
     // The elements of a text are texts.
     if (slots.all.get(`${slot.name}[]`)?.fits.has('str') === false && slot.fits.has('list')) slot.fits.delete('str');
   }
-  const queue = [...slots.all.values()].filter(({ variants }) => variants).map((slot) => ({ slot, depth: 0 }));
-  const seen = new Set(queue.map(({ slot }) => slot));
+  const typed = [...slots.all.values()].filter(({ variants }) => variants);
+  // The parameters of other functions, whose names start with a number, must not crowd out the code's own inputs.
+  const groups = [false, true].map((isOther) => typed.filter(({ name }) => /^\d/.test(name) === isOther));
+  const offered = new Set(groups.flatMap((roots) => withParts(slots, roots, reading.words)));
+  return [...slots.all.values()]
+    .filter((slot) => !slot.variants || offered.has(slot))
+    .map((slot) => describe(slot, oddNumbers(slot, reading), oddTexts(slot, reading)));
+}
+
+/** These slots and those of their parts, the nearest first. */
+function withParts(slots: Slots, roots: Slot[], words: Set<string>): Slot[] {
+  const queue = roots.map((slot) => ({ slot, depth: 0 }));
+  const seen = new Set(roots);
   for (const { slot, depth } of queue) {
-    for (const part of depth < (isRecursive(slot.name) ? deepestRecursiveSlot : deepestTypedSlot)
-      ? (slot.variants ?? []).flatMap((each) => partsOf(slots, slot, each, reading.words))
-      : []) {
+    if (depth >= (isRecursive(slot.name) ? deepestRecursiveSlot : deepestTypedSlot)) continue;
+    for (const part of (slot.variants ?? []).flatMap((each) => partsOf(slots, slot, each, words))) {
       if (!seen.has(part) && seen.size < mostTypedSlots) queue.push({ slot: part, depth: depth + 1 });
       seen.add(part);
     }
   }
-  const offered = new Set(queue.map(({ slot }) => slot));
-  return [...slots.all.values()]
-    .filter((slot) => !slot.variants || offered.has(slot))
-    .map((slot) => describe(slot, oddNumbers(slot, reading), oddTexts(slot, reading)));
+  return queue.map(({ slot }) => slot);
 }
 
 /** It is of the class whose methods it has, unless the code asks what it is. */
