@@ -27,10 +27,14 @@ const struckCode = (workbench: Workbench) =>
       .join(''),
   );
 
-async function compareTotals(workbench: Workbench): Promise<string> {
+/** By its path, since the walkthrough leaves a copy of this file among the recent ones. */
+const openInvoices = ({ workbench, path }: Session) => workbench.open(path('clones/billing/invoices.py'), 10);
+
+async function compareTotals(session: Session): Promise<string> {
+  const { workbench } = session;
   await clear(workbench);
   await workbench.command('View: Close All Editor Groups');
-  await workbench.open('invoices.py', 10);
+  await openInvoices(session);
   await workbench.command('Inquest: Find Clones of This Function');
   await button(workbench, 'Compare quote_total with invoice_total').click();
   await workbench.view.getByRole('heading', { name: 'invoice_total and quote_total' }).waitFor();
@@ -53,7 +57,7 @@ export function untrustedCloneScenarios(session: () => Session): void {
     writeFileSync(path('clones/.vscode/settings.json'), JSON.stringify(settings));
     await workbench.open('invoices.py');
     await hintAfter(workbench, 'invoice_total').waitFor();
-    expect(await compareTotals(workbench)).toMatch(/Clones: score/);
+    expect(await compareTotals(session())).toMatch(/Clones: score/);
     await button(workbench, 'Do they behave the same?').click();
     await workbench.section('Behaviour').getByText('This workspace is not trusted').waitFor();
 
@@ -74,7 +78,7 @@ export function cloneScenarios(session: () => Session): void {
     const { workbench, path } = session();
     const { page, view } = workbench;
     const source = readFileSync(path('clones/billing/invoices.py'), 'utf8');
-    const [, score] = /Clones: score (\S+)/.exec(await compareTotals(workbench)) ?? [];
+    const [, score] = /Clones: score (\S+)/.exec(await compareTotals(session())) ?? [];
     expect(await page.locator('.editor-group-container').count()).toBe(2);
     expect(await view.getByRole('list', { name: 'Legend' }).getByRole('listitem').count()).toBe(4);
 
@@ -112,7 +116,7 @@ export function cloneScenarios(session: () => Session): void {
     writeFileSync(path('clones/judge.py'), judge);
     await chooseDetector(workbench, 'Command');
     onTestFinished(() => chooseDetector(workbench, 'Built-in'));
-    await workbench.open('invoices.py', 10);
+    await openInvoices(session());
     await workbench.command('Inquest: Compare This Function With…');
     await workbench.pick('read_rates');
     await expect.poll(() => workbench.headline()).toBe('invoice_total and read_rates: Clones: score 0.77');
