@@ -50,7 +50,7 @@ describe.each(smallProjects.filter(({ language }) => hasJava || language !== 'Ja
     const expectOf = (command: string, report: object, ofCleanFiles: object) => {
       const cause = refusals[`${language} ${form} ${command}`];
       if (cause) expect(JSON.stringify(report), command).toMatch(cause);
-      else expect(report, command).toMatchObject(ofCleanFiles);
+      else expect(report, `${command} gave ${JSON.stringify(report)}`).toMatchObject(ofCleanFiles);
     };
 
     const after = expect.stringContaining(mended(project.files[source]?.split('\n')[line - 1]).trim());
