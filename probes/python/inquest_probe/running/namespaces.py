@@ -14,6 +14,7 @@ from . import imports
 from .classes import is_instance, is_subclass
 from .enclosure import ModuleVariables
 from .hooks import Hooks, get_attribute, has_attribute
+from .identities import Identities
 from .instrument import HOOKS
 from .plans import OBJECT
 from .spelling import is_stand_in, state_of
@@ -45,6 +46,7 @@ class Namespaces:
         self.met_missing_name = False
         self._started: set[ast.stmt] = set()
         self._invented: set[tuple[int, str]] = set()
+        self._identities = Identities(world.values)
         self.hooks = Hooks(world, marks, self._import_all)
         self.module = ModuleType(program.module_name if program.target is not None else "__main__")
         self.module.__file__, self.module.__package__ = program.filename, program.package
@@ -66,6 +68,9 @@ class Namespaces:
         names = _Builtins(vars(builtins), exit=_exit, quit=_exit, __import__=self._import, **{HOOKS: self.hooks})
         if self._world.plan["inject"]:
             names.update(_REPLACED)
+        # Native code would follow the number as a pointer.
+        if self._world.is_compared and "ctypes" not in self._program.words:
+            names["id"] = self._identities.id
         for name in hidden | self._program.shadowed_builtins | self._world.pins.keys():
             names.pop(name, None)
         names.resolve = resolve

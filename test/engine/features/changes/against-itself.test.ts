@@ -4,15 +4,13 @@ import { expect, test } from 'vitest';
 import { checkout } from '../../../support/project';
 import { compareIn } from '../../languages/typescript/running/verdicts';
 
-/**
- * What makes two runs of the same code look different: chance, time, addresses, NaN, order, cycles and state.
- * A number from `id()` is the exception that docs/refactoring-verdict.md states.
- */
+/** What makes two runs of the same code look different: chance, time, addresses, NaN, order, cycles and state. */
 const python = {
   file: 'module.py',
   values: `a; b; a + b; a[0]; a.name; helper(a); float("nan"); random.random(); time.time(); uuid.uuid4(); object();
     repr(object()); {"x", "y", "z"}; (lambda: a); (each for each in [a]); os.getpid(); next(counter);
-    datetime.datetime.now(); os.urandom(4); open("missing.txt").read(); hash("text"); Point(); str(Point())`,
+    datetime.datetime.now(); os.urandom(4); open("missing.txt").read(); hash("text"); Point(); str(Point());
+    id(a); id(Point())`,
   statements: ['out.append($)', 'print($)', 'seen.append($)', 'if a: out.append($)', 'out.append([out, $])'],
   module: (body: string[]) => `import datetime, itertools, os, random, time, uuid
 seen, counter = [], itertools.count()
@@ -65,4 +63,13 @@ test('an address inside a string is no difference', async () => {
   const body = 'seen.append(repr(object()))';
   const report = await compareIn(cwd, python.file, python.module([body]), python.module(['kept = object()', body]));
   expect(report.verdict).toBe('preserved');
+});
+
+test.each([
+  ['out += [id(a), id(b), id(Point())]', 'second = id(b); out += [id(a), second, id(Point())]', 'preserved'],
+  ['out.append(id(out) == id(seen))', 'out.append(out is seen)', 'preserved'],
+  ['out.append(id(a))', 'out.append(id(b))', 'changed'],
+])('a number from id() is alike on both sides: %s', async (old, now, verdict) => {
+  const report = await compareIn(cwd, python.file, python.module([old]), python.module([now]));
+  expect(report.verdict).toBe(verdict);
 });
