@@ -193,12 +193,13 @@ export class ProbeRunner implements Runner {
   private async receive(seconds: number): Promise<Message | undefined> {
     const arrival: Arrival<Message> | undefined = await this.probe?.next(seconds);
     if (arrival?.kind === 'message') return arrival.message;
+    const excess = arrival?.kind === 'ended' ? arrival.ending.excess : undefined;
     this.lastEnding =
       arrival?.kind === 'timed-out'
         ? { outcome: 'timed-out', detail: 'the interpreter stopped answering' }
         : /heap out of memory|invalid (array|table) (length|size)|invalid size error/i.test(this.probe?.output ?? '')
           ? { outcome: 'out-of-memory', detail: 'the interpreter ran out of memory' }
-          : { outcome: 'crashed', detail: 'the interpreter ended' };
+          : { outcome: 'crashed', detail: excess ? `the interpreter sent ${excess}` : 'the interpreter ended' };
     await this.discard();
     return undefined;
   }

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { endedWith } from '../process/child';
 import type { Arrival, Probe } from '../process/probe';
 import type { RecordedCall } from '../reports/explain';
 import {
@@ -132,7 +133,7 @@ export class ProbeSession implements TestSession {
             stack,
             kind: 'crash',
             type: 'Crash',
-            message: `the process ended with ${arrival.ending.signal ?? `status ${arrival.ending.status}`}`,
+            message: `the process ended with ${endedWith(arrival.ending)}`,
           };
     return { id, testId: id, status: 'failed', seconds: 0, tracing: 'cut-short', failure };
   }

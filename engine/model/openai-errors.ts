@@ -1,4 +1,6 @@
 import { APIConnectionError, APIConnectionTimeoutError, APIError } from 'openai';
+import { errors } from 'undici';
+import { inMegabytes, limits } from '../workspace/limits';
 import { ModelError } from './chat-model';
 import { defaultBaseUrl, type Endpoint } from './openai-client';
 
@@ -26,6 +28,10 @@ export function toModelError(error: unknown, endpoint: Endpoint, timeoutSeconds:
   if (error instanceof APIConnectionTimeoutError) {
     const cure = 'Check that it is reachable and not overloaded, or choose a faster model.';
     return new ModelError('timeout', `${server} did not answer within ${timeoutSeconds} s. ${cure}`);
+  }
+  if (error instanceof Error && error.cause instanceof errors.ResponseExceededMaxSizeError) {
+    const what = `The reply of ${server} is over ${inMegabytes(limits.modelReplyBytes)}`;
+    return new ModelError('bad-reply', `${what}. Check the base URL, or choose another model.`);
   }
   if (error instanceof APIConnectionError) {
     return new ModelError('unreachable', `Could not reach ${server} (${said}). Start it, or correct the base URL.`);

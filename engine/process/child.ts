@@ -21,14 +21,18 @@ export interface Ending {
   signal: NodeJS.Signals | null;
   /** Set when the program could not be started. */
   error?: Error;
+  /** Set when we ended it for passing a limit, as in `a message of over 64 MB`. */
+  excess?: string;
 }
+
+/** Completes "it ended with". */
+export const endedWith = ({ excess, signal, status }: Ending): string => excess ?? signal ?? `status ${status}`;
 
 /** Why a program did not do its job, from how it ended and what it printed. No ending means that it fell silent. */
 export function whyItFailed(ending: Ending | undefined, output: string): string {
   const lastWords = output.trim().split('\n').slice(-5).join('\n');
   if (!ending) return lastWords || 'it gave no answer';
-  const how = ending.signal ? `it was ended by ${ending.signal}` : `it ended with status ${ending.status}`;
-  return ending.error?.message ?? (lastWords || how);
+  return ending.error?.message ?? ((!ending.excess && lastWords) || `it ended with ${endedWith(ending)}`);
 }
 
 export interface Child {

@@ -1,6 +1,6 @@
 import { stripVTControlCharacters } from 'node:util';
 import type * as z from 'zod';
-import { limits } from '../workspace/limits';
+import { inMegabytes, limits } from '../workspace/limits';
 import { type Child, type ChildOptions, type Ending, startChild } from './child';
 
 /** What comes next from a probe: a message, or the reason that no more will. */
@@ -20,6 +20,7 @@ export class Probe<Message> {
   private partial = '';
   private printed = Buffer.alloc(0);
   private ending: Ending | undefined;
+  private excess: string | undefined;
   private wake = () => {};
 
   constructor(
@@ -35,7 +36,7 @@ export class Probe<Message> {
       this.printed = Buffer.concat([this.printed, chunk.subarray(kept)]).subarray(kept);
     });
     void this.child.ended.then((ending) => {
-      this.ending = ending;
+      this.ending = { ...ending, excess: this.excess };
       this.wake();
     });
   }
@@ -83,10 +84,15 @@ export class Probe<Message> {
   }
 
   private takeIn(text: string): void {
+    if (this.excess) return;
     const pieces = text.split('\n');
     pieces[0] = this.partial + pieces[0];
     this.partial = pieces.pop() ?? '';
-    if (this.partial.length > limits.probeMessageBytes) this.child.kill();
+    if (this.partial.length > limits.probeMessageBytes) {
+      this.excess = `a message of over ${inMegabytes(limits.probeMessageBytes)}`;
+      this.partial = '';
+      this.child.kill();
+    }
     for (const line of pieces) {
       const message = this.messageIn(line);
       if (message !== undefined) this.lines.push(message);

@@ -1,4 +1,4 @@
-import { limits } from '../workspace/limits';
+import { inMegabytes, limits } from '../workspace/limits';
 import { type ChildOptions, type Ending, startChild } from './child';
 
 export interface ProgramResult extends Ending {
@@ -25,6 +25,7 @@ export async function runProgram(options: ChildOptions & { seconds?: number; inp
   const ending = await child.ended;
   clearTimeout(timer);
   options.signal?.throwIfAborted();
-  const status = size > limits.programOutputBytes ? null : ending.status;
-  return { ...ending, status, stdout: Buffer.concat(chunks), stderr };
+  const result = { ...ending, stdout: Buffer.concat(chunks), stderr };
+  if (size <= limits.programOutputBytes) return result;
+  return { ...result, status: null, excess: `over ${inMegabytes(limits.programOutputBytes)} of output` };
 }

@@ -20,9 +20,11 @@ export const limits = {
   modelReplyBytes: 16 * megabyte,
 };
 
+export const inMegabytes = (bytes: number): string => `${bytes / megabyte} MB`;
+
 const excesses = {
   'too-large': {
-    what: `is over ${limits.fileBytes / megabyte} MB`,
+    what: `is over ${inMegabytes(limits.fileBytes)}`,
     cure: 'Move the code in question to a smaller file.',
   },
   'too-deep': {

@@ -27,9 +27,7 @@ export class Revision {
     const isName = commit && !commit.startsWith('-');
     const tree = isName ? (await ask('rev-parse', '--verify', '-q', `${commit}^{tree}`))?.trim() : undefined;
     if (!tree) {
-      if (!(await ask('rev-parse', '--git-dir'))) {
-        throw new ProblemError('no-git', 'git could not read this repository.', 'Check that `git status` works here.');
-      }
+      if (!(await ask('rev-parse', '--git-dir'))) throw unreadable();
       throw ref === 'HEAD'
         ? new ProblemError('no-commit', 'This repository has no commit to compare with.', 'Make a first commit.')
         : new ProblemError(
@@ -43,6 +41,8 @@ export class Revision {
       ask('diff-index', '--name-only', '-z', tree, '--'),
       ask('ls-files', '--others', '--exclude-standard', '-z'),
     ]);
+    // An empty list in their place would pass for a branch that changes nothing.
+    if (listings.includes(undefined)) throw unreadable();
     const names = listings.flatMap((listing) => listing?.split('\0').filter(Boolean) ?? []);
     return new Revision(
       repository,
@@ -77,6 +77,13 @@ export class Revision {
     return best;
   }
 }
+
+const unreadable = () =>
+  new ProblemError(
+    'no-git',
+    'git could not read this repository, or took too long to list its changes.',
+    'Check that `git status` works here, and ignore large folders that it does not track.',
+  );
 
 function shareOfCommonLines(first: string, second: string): number {
   const linesOf = (text: string) => new Set(text.split('\n').filter((line) => line.trim() !== ''));

@@ -120,12 +120,13 @@ export class CommandDetector implements Detector {
         'It must answer each line as it comes, with a JSON object, and flush. --detector-timeout allows longer.';
       return this.fail(`gave no answer within ${seconds} s.${printed}`, cure);
     }
-    const { error, status, signal } = arrival.ending;
+    const { error, status, signal, excess } = arrival.ending;
     if (error)
       return this.fail(
         `could not be started: ${error.message}.`,
         `Check that ${argv[0]} is a program on PATH, or give its path.`,
       );
+    if (excess) return this.fail(`sent ${excess}.`, `It must end each answer with a new line; ${protocolCure}`);
     const ending = status === null ? `was ended by ${signal}` : `exited with status ${status}`;
     return this.fail(
       `${ending} before it had answered.${printed}`,

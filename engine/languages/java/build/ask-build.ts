@@ -52,7 +52,8 @@ async function runBuild(toolchain: Toolchain, build: Build, program: string, giv
   const quick = { JAVA_TOOL_OPTIONS: `${quickCompilerFlag} ${environment.variables.JAVA_TOOL_OPTIONS ?? ''}` };
   const env = { ...environment.variables, ...quick, ...more };
   const run = { command, args, cwd: build.root, env, signal, scratch: makeScratch(), seconds: buildSeconds };
-  const { stdout, stderr, error } = await runProgram(run);
+  const { stdout, stderr, error, excess } = await runProgram(run);
+  if (excess) return `It was stopped after ${excess}.`;
   return environment.redact(stripVTControlCharacters(error?.message ?? `${stdout}\n${stderr}`));
 }
 

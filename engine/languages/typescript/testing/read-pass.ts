@@ -1,3 +1,4 @@
+import { endedWith } from '../../../process/child';
 import type { Probe } from '../../../process/probe';
 import type { TestFailure, TestResult } from '../../testing';
 import type { Listed, PassEvent, Thrown } from './passes';
@@ -56,7 +57,7 @@ export async function readPass(probe: Probe<PassEvent>, listener: Listener): Pro
     const arrival = await probe.next(running === undefined ? listener.loadSeconds : listener.testSeconds);
     if (arrival.kind !== 'message') {
       const ending = arrival.kind === 'ended' ? arrival.ending : undefined;
-      record.ending = ending ? (ending.signal ?? `status ${ending.status}`) : 'no answer';
+      record.ending = ending ? endedWith(ending) : 'no answer';
       record.killed = true;
       return finish(ending ? 'crash' : 'timeout');
     }
