@@ -12,7 +12,8 @@ export interface Measured {
 /** Checks edits as the editor does: unsaved text against a baseline, on a runner that stays warm. */
 export class Checker {
   // Each package is a project of its own, and the files come in mixed order.
-  private readonly pool = new RunnerPool(8);
+  // One function runs at a time, so that the gap between two starts is the time that it took.
+  private readonly pool = new RunnerPool(8, 1);
 
   constructor(private readonly interpreter: string | undefined) {}
 

@@ -11,7 +11,10 @@ export class RunnerPool {
   private busy = 0;
   private closed = false;
 
-  constructor(private readonly mostKept = 2) {}
+  constructor(
+    private readonly mostKept = 2,
+    private readonly mostLanes = cores,
+  ) {}
 
   /** Aborting ends the runner's processes, and rejects with the signal's reason. */
   async use<T>(
@@ -41,7 +44,7 @@ export class RunnerPool {
     const open = (lane: Promise<void>) => lanes.push(lane.catch((error: unknown) => failures.push(error)));
     const drain = async (runner: Runner) => {
       for (let next = waiting.shift(); next && failures.length === 0; next = waiting.shift()) {
-        if (waiting.length >= leastForHelper && this.busy < cores) open(borrow(drain));
+        if (waiting.length >= leastForHelper && this.busy < this.mostLanes) open(borrow(drain));
         results[next[0]] = await work(runner, next[1], next[0]);
       }
     };

@@ -35,7 +35,8 @@ export interface SearchResult {
   wasCutShort: boolean;
 }
 
-const batchSize = 20;
+const batchSizes = { early: 20, late: 50 };
+const earlyRuns = 80;
 const choicesInUsualRun = 40;
 const mostConfirmations = 10;
 /** After a difference on inputs that the old version fails on, this many more runs look for a better one. */
@@ -131,7 +132,9 @@ class Search {
     while (this.result.runs < last && this.repeats < mostRepeats && this.mayGoOn()) {
       const leads = [...this.leads.values()];
       // Small batches at first, since a run that hangs is found to be dear only afterwards.
-      const plans = Array.from({ length: Math.min(batchSize, this.budget, 1 + this.result.runs) }).flatMap(() => {
+      // Large ones later, when little is left to learn, since each may cost a new copy of the interpreter.
+      const most = batchSizes[this.result.runs < earlyRuns ? 'early' : 'late'];
+      const plans = Array.from({ length: Math.min(most, this.budget, 1 + this.result.runs) }).flatMap(() => {
         const lead = this.random.pick(leads, ({ weight }) => weight);
         return lead ? [this.variations.of(lead.bout)] : [];
       });

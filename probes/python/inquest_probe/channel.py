@@ -6,7 +6,7 @@ import _thread
 import io
 import os
 import sys
-from json import dumps, loads
+from json import JSONEncoder, loads
 from os import write
 from typing import Any, BinaryIO
 
@@ -14,6 +14,7 @@ Message = dict[str, Any]
 
 # Start-up hooks may print before the probe takes the stream over, so the engine reads marked lines only.
 MARK = "\n@inquest "
+_encode = JSONEncoder(separators=(",", ":"), check_circular=False).encode
 
 
 class Channel:
@@ -38,8 +39,12 @@ class Channel:
                 stream.reconfigure(encoding="utf-8", errors="backslashreplace", line_buffering=True)
         return channel
 
-    def send(self, message: Message) -> None:
-        data = memoryview((MARK + dumps(message, separators=(",", ":")) + "\n").encode("ascii"))
+    def send(self, message: Message, aliases: dict[str, str] | None = None) -> None:
+        """Wherever a key of `aliases` occurs in the message's strings, its value is sent."""
+        text = _encode(message)
+        for name, alias in (aliases or {}).items():
+            text = text.replace(_encode(name)[1:-1], alias)
+        data = memoryview((MARK + text + "\n").encode("ascii"))
         with self._lock:
             while data:
                 data = data[write(self._writer, data) :]

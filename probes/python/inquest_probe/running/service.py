@@ -9,7 +9,6 @@ from __future__ import annotations
 
 import gc
 import importlib
-import json
 import mmap
 import os
 import shutil
@@ -195,10 +194,9 @@ class _Service:
             observation["details"]["refused"] = self._guard.refused
         self._is_soiled |= world.shared.was_touched()
         spent = self._is_soiled and (is_last or world.shared.is_broken or not plan.get("batched"))
-        if self._is_soiled:
-            # The folder's name differs each time, and would make equal runs read differently.
-            observation = json.loads(json.dumps(observation).replace(json.dumps(self._scratch)[1:-1], "<scratch>"))
-        self._channel.send({"event": "observed", "observation": observation, "spent": spent})
+        # The folder's name differs each time, and would make equal runs read differently.
+        aliases = {self._scratch: "<scratch>"}
+        self._channel.send({"event": "observed", "observation": observation, "spent": spent}, aliases)
         return spent
 
     def _empty_scratch(self) -> None:

@@ -45,7 +45,7 @@ def is_stand_in(value: Any) -> bool:
 
 
 def without_addresses(text: str) -> str:
-    return _ADDRESS.sub("", text)
+    return _ADDRESS.sub("", text) if " at 0x" in text else text
 
 
 def shortened(key: str) -> str:
@@ -75,23 +75,29 @@ def spell_arguments(arguments: tuple[Any, ...], keywords: dict[str, Any]) -> str
 
 def snapshot(value: Any) -> Message | str:
     """A tree whose leaves are text. Equal structure gives equal trees, for NaN, sets and cycles too."""
+    whole = _parts_of(value)
+    if isinstance(whole, str):
+        return whole
     budget = _MOST_NODES
 
-    def visit(each: Any, above: tuple[int, ...]) -> Message | str:
+    def visit(each: Any, parts: tuple[str, list[tuple[str, Any]]], above: tuple[int, ...]) -> Message | str:
         nonlocal budget
-        parts = _parts_of(each)
-        if isinstance(parts, str):
-            return parts
-        if id(each) in above:
-            return f"<cycle {len(above) - above.index(id(each))} up>"
+        address = id(each)
+        if address in above:
+            return f"<cycle {len(above) - above.index(address)} up>"
         budget -= len(parts[1])
         if budget < 0 or len(above) > 12:
             return f"<{parts[0]} …>"
-        tree = {"type": parts[0], "entries": [[label, visit(part, (*above, id(each)))] for label, part in parts[1]]}
-        shape = next((name for kinds, name in _SHAPES if issubclass(type(each), kinds)), None)
-        return {**tree, "shape": shape} if shape else tree
+        entries, path = [], (*above, address)
+        for label, part in parts[1]:
+            inner = _parts_of(part)
+            entries.append([label, inner if isinstance(inner, str) else visit(part, inner, path)])
+        for kinds, shape in _SHAPES:
+            if issubclass(type(each), kinds):
+                return {"type": parts[0], "entries": entries, "shape": shape}
+        return {"type": parts[0], "entries": entries}
 
-    return visit(value, ())
+    return visit(value, whole, ())
 
 
 def _parts_of(value: Any) -> str | tuple[str, list[tuple[str, Any]]]:
@@ -100,11 +106,15 @@ def _parts_of(value: Any) -> str | tuple[str, list[tuple[str, Any]]]:
         text = hex(value) if kind is int and value.bit_length() > 2000 else repr(value)
         text = without_addresses(text) if kind is str else text
         return text if len(text) <= 500 else f"{text[:400]}…{crc32(text.encode(errors='replace')):08x}"
+    if kind in (FunctionType, MethodType):
+        return "<function>"
     if (state := state_of(value)) and (is_stand_in(value) or issubclass(kind, type)):
         return str(state.path)
     name: str = kind.__name__
     if label := _fields_of(kind).get(LABEL):
         return str(label(value))
+    if issubclass(kind, (type, ModuleType, BuiltinFunctionType)):
+        return str(value.__name__)
     if kind is slice:
         bounds = (value.start, value.stop, value.step)[: 2 + (value.step is not None)]
         return ":".join("" if each is None else spell(each) for each in bounds)
@@ -130,10 +140,6 @@ def _parts_of(value: Any) -> str | tuple[str, list[tuple[str, Any]]]:
             ]
             digest = [("checksum of the rest", crc32(" ".join(rest).encode(errors="replace")))] if rest else []
             return name, _capped(entries, base.__len__(value)) + digest
-    if kind in (FunctionType, MethodType):
-        return "<function>"
-    if issubclass(kind, (type, ModuleType, BuiltinFunctionType)):
-        return str(value.__name__)
     if kind.__module__ == "logging" and name.endswith("Logger"):
         # Its fields hold a cache and every other logger.
         return f"<logger {value.name}>"

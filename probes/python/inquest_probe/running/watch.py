@@ -66,8 +66,8 @@ class Watch:
             places[name] = snapshot(value)
             if issubclass(type(value), type) and vars(value).get("__module__") == self._module_name:
                 for member, each in vars(value).items():
-                    if type(each).__module__ == "builtins" and not (member.startswith("__") or member.endswith("_")):
-                        if not hasattr(type(each), "__get__"):
+                    if type(each) is not FunctionType and not (member.startswith("__") or member.endswith("_")):
+                        if type(each).__module__ == "builtins" and not hasattr(type(each), "__get__"):
                             places[f"{name}.{member}"] = snapshot(each)
         return places
 

@@ -171,7 +171,10 @@ class World:
 
     def line(self) -> int:
         frame: FrameType | None = sys._getframe(1)
-        while frame and frame.f_code.co_filename != self.program.filename:
+        # Reading `f_code` calls the audit hook, so the probe's own frames are told by their globals.
+        while frame and (
+            frame.f_globals.get("__package__") == __package__ or frame.f_code.co_filename != self.program.filename
+        ):
             frame = frame.f_back
         return (frame.f_lineno or 0) if frame else 0
 
