@@ -24,6 +24,7 @@ interface Options {
   regressions?: boolean;
   crosshair?: string;
   sample: string;
+  seed: string;
   python?: string;
 }
 
@@ -41,14 +42,15 @@ export const changesCommand = new Command('changes')
   .option('--regressions', "also check the npm regressions' faulty functions against their fixes")
   .option('--crosshair <program>', 'also run this CrossHair on a sample of the bug pairs')
   .option('--sample <number>', 'the size of that sample', '20')
+  .option('--seed <number>', 'the seed of the search for inputs', '0')
   .option('--python <path>', 'the interpreter to run the code in (default: a new environment with numpy alone)')
   .action(async (options: Options) => {
     const sandbox = await findSandbox();
     if (!sandbox)
       throw new Error('This runs code that nobody has read, so it needs an OS sandbox. Install bubblewrap.');
     const rewrites = Number(options.rewrites ?? (options.data ? 0 : 200));
-    if (![rewrites, Number(options.sample)].every((each) => Number.isInteger(each) && each >= 0)) {
-      throw new Error('Give --rewrites and --sample whole numbers.');
+    if (![rewrites, Number(options.sample), Number(options.seed)].every((each) => Number.isInteger(each) && each >= 0)) {
+      throw new Error('Give --rewrites, --sample and --seed whole numbers.');
     }
     const all = options.data ? await readCases(options.data, options.code ?? shippedPath('.cache', 'changes')) : [];
     const wanted = new RegExp(options.match ?? '');
@@ -58,6 +60,7 @@ export const changesCommand = new Command('changes')
     const cases = all.filter(({ id, half, language }) => isInHalf(half) && isChosen(language) && wanted.test(id));
     const checker = new Checker(
       options.python ? resolve(options.python) : isChosen('python') ? await numpyInterpreter() : undefined,
+      Number(options.seed),
     );
     const folder = makeScratch();
     try {

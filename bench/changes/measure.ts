@@ -15,13 +15,16 @@ export class Checker {
   // One function runs at a time, so that the gap between two starts is the time that it took.
   private readonly pool = new RunnerPool(8, 1);
 
-  constructor(private readonly interpreter: string | undefined) {}
+  constructor(
+    private readonly interpreter: string | undefined,
+    private readonly seed = 0,
+  ) {}
 
   async check(path: string, old: string, now: string): Promise<Measured> {
     const marks = [performance.now()];
     const report = await checkChanges(
       {
-        ...{ cwd: dirname(path), paths: [path], unsaved: { [path]: now }, includeTests: true },
+        ...{ cwd: dirname(path), paths: [path], unsaved: { [path]: now }, includeTests: true, seed: this.seed },
         baseline: { kind: 'text', text: old, label: 'the old version' },
         overrides: { python: { interpreter: this.interpreter } },
       },
