@@ -49,7 +49,9 @@ export const changesCommand = new Command('changes')
     if (!sandbox)
       throw new Error('This runs code that nobody has read, so it needs an OS sandbox. Install bubblewrap.');
     const rewrites = Number(options.rewrites ?? (options.data ? 0 : 200));
-    if (![rewrites, Number(options.sample), Number(options.seed)].every((each) => Number.isInteger(each) && each >= 0)) {
+    if (
+      ![rewrites, Number(options.sample), Number(options.seed)].every((each) => Number.isInteger(each) && each >= 0)
+    ) {
       throw new Error('Give --rewrites, --sample and --seed whole numbers.');
     }
     const all = options.data ? await readCases(options.data, options.code ?? shippedPath('.cache', 'changes')) : [];

@@ -1,5 +1,5 @@
 import { offerOf } from '../mutate';
-import { type Bout, type Contest, choicesOf, type Finding, isFailure, isFinding, settledPlan } from './contest';
+import { type Bout, type Contest, type Finding, isFailure, isFinding, settledPlan } from './contest';
 import { typesPointedTo } from './plausible-offers';
 import { shrinkValues } from './shrink-values';
 
@@ -35,10 +35,7 @@ async function withPlainValues(contest: Contest, found: Finding): Promise<Findin
   let best = found;
   const seen = new Set<string>();
   while (seen.size < mostStandInsReplaced) {
-    const choice = choicesOf(best).find(
-      ({ key, slot, value }) =>
-        value.kind === 'object' && !seen.has(key) && typesPointedTo(contest.slot(slot)).length > 0,
-    );
+    const choice = contest.doubtfulStandIns(best).find(({ key }) => !seen.has(key));
     if (!choice) break;
     seen.add(choice.key);
     const types = typesPointedTo(contest.slot(choice.slot));

@@ -1,10 +1,11 @@
-import type { Observation } from '../../languages/observations';
+import type { Choice, Observation } from '../../languages/observations';
 import type { Loaded, Runner, Slot } from '../../languages/running';
 import type { Offers, RunPlan } from '../../languages/value-plans';
 import type { Difference } from '../../reports/check';
 import { tryPairs } from '../pairs';
 import type { Trial } from '../plans';
 import { finished, firstDifference } from './differences';
+import { typesPointedTo } from './plausible-offers';
 
 export type Side = 0 | 1;
 
@@ -34,6 +35,13 @@ export class Contest {
 
   slot(name: string): Slot | undefined {
     return this.slots.get(name);
+  }
+
+  /** The stand-ins of a bout whose uses point to a plain type. A difference that rests on one may be unreal. */
+  doubtfulStandIns(bout: Bout): Choice[] {
+    return choicesOf(bout).filter(
+      ({ slot, value }) => value.kind === 'object' && typesPointedTo(this.slot(slot)).length > 0,
+    );
   }
 
   /** The leader settles the values that the plans leave open. */

@@ -23,7 +23,10 @@ export class FreshValues {
   restyle(): void {
     const { random } = this;
     const own = this.texts.filter((text) => text.length <= 12).join('');
-    const alphabet = own && random.next() < 0.5 ? own : random.pick(alphabets);
+    // Code that tests for one bracket, or one letter, leaves the other to its `else`.
+    const others = [...'([{<'].flatMap((opening, at) => (own.includes(opening) ? ')]}>'.charAt(at) : [])).join('');
+    const widened = own + (others || random.pick(['', 'a']));
+    const alphabet = own && random.next() < 0.5 ? widened : random.pick(alphabets);
     this.style = { range: random.below(7), text: random.below(6), alphabet: alphabet ?? '' };
   }
 
@@ -50,9 +53,18 @@ export class FreshValues {
     }
   }
 
-  private whole(): number {
+  /** A whole number that is often one of the code's own, or next to it. */
+  telling(): number {
+    return this.whole(0.6);
+  }
+
+  letter(): string {
+    return this.random.pick([...this.style.alphabet]) ?? 'a';
+  }
+
+  private whole(shareOfOwn = 0.15): number {
     const { random } = this;
-    const near = random.next() < 0.15 ? random.pick(this.numbers) : undefined;
+    const near = random.next() < shareOfOwn ? random.pick(this.numbers) : undefined;
     if (near !== undefined && Math.abs(near) < 1e6) return Math.round(near) + random.below(3) - 1;
     const [least = 0, most = 3] =
       [
@@ -70,7 +82,7 @@ export class FreshValues {
   private text(): string {
     const { random, style } = this;
     const some = (most: number, make: () => string | undefined) => Array.from({ length: 1 + random.below(most) }, make);
-    const letters = () => some(8, () => random.pick([...style.alphabet])).join('');
+    const letters = () => some(8, () => this.letter()).join('');
     const piece = () => random.pick(this.texts.length > 0 && random.next() < 0.6 ? this.texts : words);
     if (style.text === 0) return some(5, piece).join(' ');
     if (style.text === 1) return some(4, piece).join('');

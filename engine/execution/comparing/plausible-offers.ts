@@ -22,6 +22,14 @@ export function typesPointedTo(slot: Slot | undefined): PlainType[] {
   return [...new Set(likely)];
 }
 
+/** A text or a collection where the code suggests only other types. */
+export const isUnlikely = ({ kind }: ValuePlan, slot: Slot | undefined): boolean =>
+  ['str', 'list', 'tuple', 'set', 'dict'].includes(kind) &&
+  slot !== undefined &&
+  slot.declared.length === 0 &&
+  slot.suggested.length > 0 &&
+  ![...slot.suggested, ...slot.tested].some((type) => type === kind);
+
 /** Whether its annotation lists the very values that it may have. */
 export const isEnumerated = (slot: Slot | undefined): boolean =>
   slot?.declared.some((each) => 'value' in each && plainTypeSchema.safeParse(each.value.kind).success) ?? false;

@@ -4,7 +4,8 @@ import { Explorer } from '../explorer';
 import { runPlan } from '../plans';
 import { Random } from '../random';
 import { confirm } from './confirm';
-import { type Bout, type Contest, choicesOf, type Finding, isFailure, isFinding, type Side } from './contest';
+import { type Bout, type Contest, type Finding, isFailure, isFinding, type Side, settledPlan } from './contest';
+import { Leads } from './leads';
 import { scout } from './scout';
 import { Variations } from './variations';
 
@@ -43,6 +44,7 @@ const mostConfirmations = 10;
 const runsForBetterWitness = 48;
 /** So many proposals in a row that repeat earlier inputs mean that there are no others. */
 const mostRepeats = 60;
+const triesForNewInputs = 4;
 
 /** Looks for inputs on which two versions differ: first by steering to the changed lines, then by varying what got there. */
 export async function searchForDifference(contest: Contest, goal: SearchGoal): Promise<SearchResult> {
@@ -63,17 +65,16 @@ class Search {
     ...{ furthestUnfit: undefined, visited: new Set(), hasFitted: false, isUnstable: false, wasCutShort: false },
   };
   private readonly bouts: Bout[] = [];
-  private readonly leads = new Map<string, { bout: Bout; weight: number }>();
+  private readonly leads: Leads;
   private readonly inputsSeen = new Set<string>();
   private readonly dismissals = new Map<string, number>();
   private readonly random: Random;
   private readonly variations: Variations;
-  /** The changed statements, with the headers of the blocks around them. */
-  private readonly approaches: [number[], number[]];
   private readonly base: RunPlan;
   /** In runs. One that hangs or needs many values counts for several, so that the search ends alike on any machine. */
   private budget: number;
-  private confirmations = 0;
+  /** Counted apart, so that unreal differences cannot use up the turns of real ones. */
+  private readonly confirmations = { plain: 0, doubtful: 0 };
   private repeats = 0;
 
   constructor(
@@ -88,9 +89,10 @@ class Search {
       for (const index of found) found.add(contest.loaded.programs[side]?.statements[index]?.parent ?? index);
       return [...found];
     };
-    this.approaches = [approachesOn(0), approachesOn(1)];
+    const approaches: [number[], number[]] = [approachesOn(0), approachesOn(1)];
+    this.leads = new Leads(contest, approaches, this.random);
     const statementsOf = (side: Side): Statement[] =>
-      this.approaches[side].flatMap((index) => contest.loaded.programs[side]?.statements[index] ?? []);
+      approaches[side].flatMap((index) => contest.loaded.programs[side]?.statements[index] ?? []);
     this.variations = new Variations(contest, [statementsOf(0), statementsOf(1)], this.random);
   }
 
@@ -130,16 +132,23 @@ class Search {
   async vary(mostRuns: number): Promise<void> {
     const last = this.result.runs + mostRuns;
     while (this.result.runs < last && this.repeats < mostRepeats && this.mayGoOn()) {
-      const leads = [...this.leads.values()];
       // Small batches at first, since a run that hangs is found to be dear only afterwards.
       // Large ones later, when little is left to learn, since each may cost a new copy of the interpreter.
       const most = batchSizes[this.result.runs < earlyRuns ? 'early' : 'late'];
-      const plans = Array.from({ length: Math.min(most, this.budget, 1 + this.result.runs) }).flatMap(() => {
-        const lead = this.random.pick(leads, ({ weight }) => weight);
-        return lead ? [this.variations.of(lead.bout)] : [];
-      });
+      const plans = Array.from({ length: Math.min(most, this.budget, 1 + this.result.runs) }).flatMap(
+        () => this.untriedVariation() ?? [],
+      );
       if (plans.length === 0) break;
       await this.play(plans, this.random.next() < 0.5 ? 0 : 1);
+    }
+  }
+
+  /** It settles for a repeat if nothing else turns up. */
+  private untriedVariation(): RunPlan | undefined {
+    for (let triesLeft = triesForNewInputs; ; triesLeft--) {
+      const lead = this.leads.pick();
+      const plan = lead && this.variations.of(lead);
+      if (!plan || triesLeft === 0 || !this.inputsSeen.has(spelt(plan))) return plan;
     }
   }
 
@@ -167,7 +176,7 @@ class Search {
       if (outOfSteps || outcome === 'recursion') this.budget -= 4;
       else if (['timed-out', 'crashed', 'out-of-memory'].includes(outcome)) this.budget -= 15;
     }
-    const inputs = JSON.stringify(choicesOf(bout).map(({ key, value }) => [key, value]));
+    const inputs = spelt(settledPlan(bout));
     this.repeats = this.inputsSeen.has(inputs) ? this.repeats + 1 : 0;
     this.inputsSeen.add(inputs);
     result.hasFitted ||= bout.fits;
@@ -175,13 +184,7 @@ class Search {
     if (!bout.fits && progressOf(bout) >= progressOf(result.furthestUnfit)) result.furthestUnfit = bout;
     if (!bout.fits && bout.difference) result.setAside++;
     this.noteReach(bout);
-    const touched = observations.flatMap(({ completed }, side) =>
-      completed.filter((index) => this.approaches[side]?.includes(index)),
-    ).length;
-    const types = [...new Set(choicesOf(bout).map(({ value }) => value.kind))].sort();
-    const kind = JSON.stringify([observations.map(({ completed }) => completed), bout.fits, types]);
-    const weight = (1 + 30 * (touched / Math.max(1, this.approaches.flat().length)) ** 2) * (bout.fits ? 1 : 0.15);
-    if (!this.leads.has(kind) || this.random.next() < 0.3) this.leads.set(kind, { bout, weight });
+    this.leads.add(bout);
   }
 
   private noteReach(bout: Bout): void {
@@ -201,15 +204,17 @@ class Search {
     const { result } = this;
     const isWeak = isFailure(found.old.observation);
     if (result.witness && (isWeak || !isFailure(result.witness.old.observation))) return;
-    const kind = JSON.stringify([found.difference.aspect, found.difference.path, found.old.observation.completed]);
+    const basis = this.contest.doubtfulStandIns(found).length > 0 ? 'doubtful' : 'plain';
+    const { aspect, path } = found.difference;
+    const kind = JSON.stringify([basis, aspect, path, found.old.observation.completed]);
     const dismissed = this.dismissals.get(kind) ?? 0;
-    const isHanging = found.difference.aspect === 'termination';
+    const isHanging = aspect === 'termination';
     // Waiting out a long loop is dear, so it is done once for each path.
-    const isSpent = dismissed >= (isHanging ? 1 : 3) || this.confirmations >= mostConfirmations;
+    const isSpent = dismissed >= (isHanging ? 1 : 3) || this.confirmations[basis] >= mostConfirmations;
     const confirmation = isSpent ? undefined : await confirm(this.contest, found);
     if (confirmation?.kind !== 'witness') {
       this.dismissals.set(kind, dismissed + 1);
-      this.confirmations += isSpent ? 0 : isHanging ? 3 : 1;
+      this.confirmations[basis] += isSpent ? 0 : isHanging ? 3 : 1;
       result.setAside++;
       result.isUnstable ||= confirmation?.kind === 'unstable';
       if (confirmation?.kind === 'dismissed' && confirmation.instead) this.noteReach(confirmation.instead);
@@ -219,6 +224,8 @@ class Search {
     this.budget = Math.min(this.budget, runsForBetterWitness);
   }
 }
+
+const spelt = ({ values }: RunPlan) => JSON.stringify(Object.entries(values).sort(([a], [b]) => (a < b ? -1 : 1)));
 
 /** The statements of the target itself. */
 function ownStatements(outline: Outline | undefined): number[] {

@@ -4,8 +4,10 @@ import type { RunPlan, ValuePlan } from '../../languages/value-plans';
 import { standIn } from '../examples';
 import { mutate, offerOf } from '../mutate';
 import type { Random } from '../random';
+import { Boundaries } from './boundaries';
 import { type Bout, type Contest, choicesOf, isFailure, type Side, settledPlan } from './contest';
 import { emptyLike, FreshValues } from './fresh-values';
+import { Nudges } from './nudges';
 import { isEnumerated } from './plausible-offers';
 
 interface Edge {
@@ -18,6 +20,8 @@ interface Edge {
 /** Proposes plans near those that got to the changed lines, to try the edges of what happens there. */
 export class Variations {
   private readonly fresh: FreshValues;
+  private readonly nudges: Nudges;
+  private readonly boundaries: Boundaries;
   private readonly nearSlots: Set<string>;
   /** The constants that only one version has. */
   private readonly changedLiterals: ValuePlan[];
@@ -33,6 +37,8 @@ export class Variations {
     const texts = literals.map((each) => JSON.stringify(each));
     this.changedLiterals = literals.filter((_, at) => texts.filter((text) => text === texts[at]).length === 1);
     this.fresh = new FreshValues(literals, random);
+    this.nudges = new Nudges(this.fresh, random);
+    this.boundaries = new Boundaries(contest.offers, changed, (each) => this.nearness(each), random);
     this.nearSlots = new Set(changed.flat().flatMap(({ slots }) => slots));
   }
 
@@ -45,8 +51,9 @@ export class Variations {
     if (turn < 0.12) return { ...anew, values: {}, slots: {} };
     const choices = choicesOf(lead);
     const values = { ...plan.values };
+    if (this.nudge(choices, values)) return { ...plan, values: withoutConclusions(values, choices) };
     if (turn < 0.42 && this.refresh(choices, values)) return { ...anew, values: withoutConclusions(values, choices) };
-    if (turn < 0.55 && this.moveToBoundary(lead, choices, values)) return { ...plan, values };
+    if (turn < 0.55 && this.boundaries.approach(lead, this.openAmong(choices), values)) return { ...plan, values };
     const count = random.pick([1, 2, 3], (each) => 1 / each) ?? 1;
     for (let step = 0; step < count; step++) this.tryEdge(choices, values);
     return { ...(random.next() < 0.3 ? anew : plan), values: withoutConclusions(values, choices) };
@@ -121,19 +128,36 @@ export class Variations {
     return this.nearSlots.has(subject) ? 8 : isHere ? 3 : 1;
   }
 
+  /** Code that works on plain data gets more of these than code that works on stand-ins. */
+  private nudge(choices: Choice[], values: RunPlan['values']): boolean {
+    const plain = this.openAmong(choices).filter(({ value }) => value.kind !== 'object');
+    if (this.random.next() >= 0.25 * (plain.length / Math.max(1, choices.length))) return false;
+    this.fresh.restyle();
+    return this.nudges.apply(plain, values, (each) => this.nearness(each));
+  }
+
+  private openAmong(choices: Choice[]): Choice[] {
+    return choices.filter(({ options, slot }) => !options && !isEnumerated(this.contest.slot(slot)));
+  }
+
   /** Keeps the types, which are known to work, and changes the contents. False if there is nothing to change. */
   private refresh(choices: Choice[], values: RunPlan['values']): boolean {
     const { random, fresh } = this;
     fresh.restyle();
-    const open = choices.filter(({ options, slot }) => !options && !isEnumerated(this.contest.slot(slot)));
-    const known = new Map(open.map(({ key, value }) => [key, value]));
+    const open = this.openAmong(choices);
+    const known = new Map(open.map((each) => [each.key, this.modelOf(each)]));
     const share = random.pick([1, 1, 0.4]) ?? 1;
+    const slots = new Map(open.map(({ key, slot }) => [key, slot]));
+    // A list of operators or tags works only if each of them is one that the code names.
+    const keepsToNamed = random.next() < 0.4;
     let changed = false;
     // The elements of a collection all follow the first that it had.
     const fill = (key: string, model: string) => {
       const earlier = known.get(model);
       if (!earlier) return;
-      const value = fresh.like(earlier);
+      const named = (this.contest.slot(slots.get(model) ?? '')?.values ?? []).filter(({ kind }) => kind === 'str');
+      const value =
+        (keepsToNamed && earlier.kind === 'str' && key.endsWith(']') && random.pick(named)) || fresh.like(earlier);
       changed ||= value !== earlier;
       values[key] = value;
       const count = 'length' in value ? value.length : 0;
@@ -147,76 +171,16 @@ export class Variations {
     return changed;
   }
 
-  /** Code that scans a text compares the codes of its letters. The letter that it met becomes the one that it wanted. */
-  private swapLetter(choices: Choice[], values: RunPlan['values'], met: number, wanted: number): boolean {
-    if (![met, wanted].every((code) => Number.isInteger(code) && code >= 32 && code < 127) || met === wanted)
-      return false;
-    const [letter, other] = [String.fromCharCode(met), String.fromCharCode(wanted)];
-    const places = choices.flatMap(({ key, slot, value, options }) =>
-      value.kind === 'str' && !options && !isEnumerated(this.contest.slot(slot))
-        ? [...value.value].flatMap((each, at, all) => (each === letter ? [{ key, at, all }] : []))
-        : [],
+  /** A stand-in or a named constant has no contents to change, so as a first element it may give way to plain data. */
+  private modelOf({ key, slot, value }: Choice): ValuePlan {
+    if (!key.endsWith('[0]') || !['object', 'reference', 'literal'].includes(value.kind)) return value;
+    const plain = (offerOf(slot, this.contest.offers)?.candidates ?? []).filter((each) =>
+      ['int', 'float', 'str'].includes(each.value.kind),
     );
-    const place = places.length > 0 ? this.random.pick(places) : undefined;
-    if (place) values[place.key] = { kind: 'str', value: place.all.with(place.at, other).join('') };
-    return place !== undefined;
-  }
-
-  /** Moves an input by as much as one side of a comparison fell short of the other, which the code may have computed. */
-  private moveToBoundary(lead: Bout, choices: Choice[], values: RunPlan['values']): boolean {
-    const { random } = this;
-    const compared = [lead.old, lead.new].flatMap(({ observation }, side) =>
-      (observation.details?.compared ?? []).map((each) => ({ ...each, side })),
-    );
-    const isChanged = ({ line, side }: (typeof compared)[number]) =>
-      this.changed[side]?.some((each) => each.line <= line && line <= each.endLine);
-    const shifted = betweenThresholds(lead);
-    const aim = shifted.length > 0 && random.next() < 0.6 ? random.pick(shifted) : undefined;
-    const { left, right } = aim ?? random.pick(compared, (each) => (isChanged(each) ? 10 : 1)) ?? {};
-    if (left === undefined || right === undefined) return false;
-    if (this.swapLetter(choices, values, left, right)) return true;
-    const amountOf = ({ value }: Choice) =>
-      value.kind === 'int' || value.kind === 'float' ? value.value : 'length' in value ? value.length : lengthOf(value);
-    const movable = choices.filter(
-      (each) => !each.options && amountOf(each) !== undefined && !isEnumerated(this.contest.slot(each.slot)),
-    );
-    const isOperand = (each: Choice) => amountOf(each) === left || amountOf(each) === right;
-    const choice = random.pick(movable, (each) => this.nearness(each) * (isOperand(each) ? 8 : 1));
-    if (!choice) return false;
-    const [amount, { value }] = [amountOf(choice) ?? 0, choice];
-    const gap = (right - left) * (amount === left ? 1 : amount === right ? -1 : (random.pick([1, -1]) ?? 1));
-    const scaled = !isOperand(choice) && left !== 0 && random.next() < 0.4 ? (amount * right) / left : amount + gap;
-    const moved = aim ? amount + gap : scaled + (random.pick([0, 0, 1, -1]) ?? 0);
-    const size = Math.round(moved);
-    const takesFractions = offerOf(choice.slot, this.contest.offers)?.candidates.some(
-      (each) => each.value.kind === 'float',
-    );
-    if (value.kind === 'float' || (aim && value.kind === 'int' && takesFractions && moved !== size))
-      values[choice.key] = { kind: 'float', value: moved };
-    else if (value.kind === 'int' && Number.isSafeInteger(size)) values[choice.key] = { kind: 'int', value: size };
-    else if (size < 0 || size > 130) return false;
-    else if (value.kind === 'str')
-      values[choice.key] = { kind: 'str', value: value.value.padEnd(size, 'a').slice(0, size) };
-    else if ('length' in value) values[choice.key] = { ...value, length: size };
-    return true;
+    return (this.random.next() < 0.5 && this.random.pick(plain, ({ weight }) => weight)?.value) || value;
   }
 }
 
-/** Where the versions compare one number with two that lie less than 1 apart: that number, and a point between those. */
-function betweenThresholds({ old, new: now }: Bout): { left: number; right: number }[] {
-  const later = now.observation.details?.compared ?? [];
-  return (old.observation.details?.compared ?? []).flatMap((first, at) =>
-    (['left', 'right'] as const).flatMap((side) => {
-      const [second, other] = [later[at], side === 'left' ? 'right' : 'left'] as const;
-      const gap = second?.[side] === first[side] ? second[other] - first[other] : 0;
-      // A gap that rounding alone could make is no threshold that anybody moved.
-      const isMoved = Math.abs(gap) > 1e-12 * Math.max(1, Math.abs(first[other])) && Math.abs(gap) < 1;
-      return isMoved ? [{ left: first[side], right: first[other] + gap / 2 }] : [];
-    }),
-  );
-}
-
-const lengthOf = (value: ValuePlan) => (value.kind === 'str' ? value.value.length : undefined);
 const isEmpty = (value: ValuePlan) => JSON.stringify(emptyLike(value)) === JSON.stringify(value);
 
 /** Once one answer about a stand-in has changed, the others may contradict it, so they are asked again. */

@@ -135,9 +135,9 @@ export class Hooks {
   }
 
   compare(left: unknown, operator: string, right: unknown): boolean | undefined {
-    const areNumbers = typeof left === 'number' && typeof right === 'number' && Number.isFinite(left - right);
-    if (areNumbers && this.world.isCompared && this.compared.length < mostCompared)
-      this.compared.push({ line: this.world.line(), left, right });
+    const [first, second] = [numberIn(left), numberIn(right)];
+    if (Number.isFinite(first - second) && this.world.isCompared && this.compared.length < mostCompared)
+      this.compared.push({ line: this.world.line(), left: first, right: second });
     return operations[operator]?.(left as never, right as never);
   }
 
@@ -201,3 +201,7 @@ export class Hooks {
     return typeof member === 'function' ? member : undefined;
   }
 }
+
+/** Digits count too, since a comparison with a number reads them as one. */
+const numberIn = (value: unknown): number =>
+  typeof value === 'number' || (typeof value === 'string' && /^\d{1,9}$/.test(value)) ? Number(value) : Number.NaN;

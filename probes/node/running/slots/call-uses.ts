@@ -253,6 +253,11 @@ function sequenceMethod(uses: Uses, owner: Flow, method: string, given: Flow[], 
     }
   }
   if (first.pattern) note(owner, 'values', ...textsMatching(first.pattern.pattern, first.pattern.flags).map(text));
+  if (method === 'split') {
+    const written = (first.values ?? []).flatMap((each) => (each.kind === 'str' ? [each.value] : []));
+    const [separator] = first.pattern ? textsMatching(first.pattern.pattern, first.pattern.flags) : written;
+    if (separator) note(owner, 'values', text(['1', '2'].join(separator)), text(['1', '2', '3'].join(separator)));
+  }
   if (method === 'concat') for (const each of [owner, ...given]) mark(each, 'concatenated');
   const isSearch = /^(indexOf|lastIndexOf|includes)$/.test(method);
   if (isSearch || (isText && !counters.has(method))) {

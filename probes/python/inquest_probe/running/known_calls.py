@@ -58,8 +58,7 @@ def note_call(uses: Uses, call: ast.Call, arguments: list[list[str]], results: l
     slots.suggest(results, _RESULTS.get(method or name))
     slots.add(results if name == "input" else [], "declared", [{"type": "str"}])
     for slot in results if (method or name).lstrip("_").startswith(("to_", "as_")) else ():
-        # A conversion gives something.
-        slots[slot].fits -= {"none"}
+        slots[slot].is_converted = True
     if uses.aliases.get(name) == [f"<defined {name}>"]:
         return results
     types = _ARGUMENTS.get(name) or [_MODULE_ARGUMENTS.get(name.rpartition(".")[0], "")]
@@ -88,6 +87,7 @@ def note_call(uses: Uses, call: ast.Call, arguments: list[list[str]], results: l
         return uses.site([f".{attribute}"], call, "attribute", attribute) if isinstance(attribute, str) else results
     elif name in ("sum", "min", "max") and len(arguments) == 1:
         slots.need(first, "list tuple set")
+        slots.suggest(uses.comprehended.get(call.args[0], []), "int")
         slots.need([] if call.keywords else [f"{each}[]" for each in first], "int float")
     elif name in _ITERATE:
         slots.need([slot for each in arguments[: None if name == "zip" else 1] for slot in each], ITERABLE)
@@ -139,7 +139,7 @@ def _note_method(uses: Uses, call: ast.Call, method: ast.Attribute, first: list[
         slots.offer(owners, [each + "abc" if method.attr == "startswith" else "abc" + each for each in texts])
     elif method.attr in _TEXT_METHODS:
         slots.suggest(first, "str")
-        slots.offer(owners, [text.join("ab"), text.join("123")] if isinstance(text, str) and text else [])
+        slots.offer(owners, [text.join(each) for each in ("ab", "12", "123")] if isinstance(text, str) and text else [])
     elif method.attr in ("isdigit", "isnumeric", "isdecimal", "isupper", "isspace"):
         slots.offer(owners, ["12", "AB", " "])
     elif method.attr in ("pop", "setdefault") and isinstance(text, str):

@@ -54,6 +54,7 @@ class Slot:
         self.raises: list[str] = []
         self.members: set[str] = set()
         self.meets_numpy = False
+        self.is_converted = False
 
     def absorb(self, other: Slot) -> None:
         self.fits &= other.fits
@@ -65,6 +66,10 @@ class Slot:
         lists = {
             field: getattr(self, field) for field in ("suggested", "tested", "declared", "values", "lengths", "raises")
         }
+        if self.is_converted:
+            # A conversion gives something. A test for None on its variable is there for another assignment.
+            self.fits -= {"none"}
+            lists["values"] = [each for each in self.values if each["kind"] != "none"]
         site: Message = {"site": self.sites[0]} if self.sites else {}
         site["discarded"] = bool(self.sites) and all(each["discarded"] for each in self.sites)
         return {"name": name, **site, "fits": sorted(self.fits), "keys": keys, **lists}

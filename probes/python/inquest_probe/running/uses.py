@@ -13,6 +13,7 @@ from .selection import dotted_name, parameters_of
 from .slots import TYPES, Slots, call_slot, item_slot
 
 _TEXT_NODES = {ast.JoinedStr: "str", ast.List: "list", ast.ListComp: "list", ast.Tuple: "tuple", ast.Dict: "dict"}
+_ENVIRONMENT = ("os.environ", "environ")
 _RAISED_BY = {"variable": ("NameError",), "attribute": ("AttributeError",), "item": ("KeyError", "IndexError")}
 
 
@@ -32,6 +33,7 @@ class Uses:
         self.calls: list[tuple[str, list[list[str]], dict[str | None, list[str]]]] = []
         self.conditional = False
         self.discarded: ast.AST | None = None
+        self.comprehended: dict[ast.AST, list[str]] = {}
         self._owners: dict[ast.AST, list[str]] = {}
 
     def read(self, node: Any) -> list[str]:
@@ -134,6 +136,7 @@ class Uses:
         if isinstance(node.slice, ast.Slice):
             self.slots.need(owners, "list str tuple bytes")
             return owners
+        self.slots.need(indexes if dotted_name(node.value) in _ENVIRONMENT else [], "str")
         self.slots.offer(
             indexes, self.members_of(node.value) if isinstance(self.source_of(node.value), ast.Dict) else []
         )
@@ -161,6 +164,7 @@ class Uses:
             owners = self._owners[function] = self.read(function.value)
             keys = [self.read(argument) for argument in node.args][0]
             self.slots.offer(keys, self.members_of(function.value))
+            self.slots.need(keys if dotted_name(function.value) in _ENVIRONMENT else [], "str")
             self.slots.need(owners, "" if node.keywords else "dict")
             if not node.keywords:
                 return self.item(owners, node.args[0], node) + self.site(["get()"], node, "return", "get")
@@ -271,7 +275,8 @@ class Uses:
             self.loop(clause.target, clause.iter)
             for condition in clause.ifs:
                 self.read(condition)
-        for field in ("elt", "key", "value"):
+        self.comprehended[node] = self.read(getattr(node, "elt", None))
+        for field in ("key", "value"):
             self.read(getattr(node, field, None))
         self.aliases = saved
         return []

@@ -4,6 +4,12 @@ import { compare } from './checking';
 test.each([
   ['an alias', 'def f(a):\n return a.b.c(1), a.b.d', 'def f(a):\n b = a.b\n return b.c(1), b.d'],
   ['a number in an f-string', "def f(a):\n return '%d' % a.n", "def f(a):\n return f'{a.n}'"],
+  [
+    'a test for None that only a default needed',
+    'def f(a):\n b = None\n if a.x: b = to_text(a.x)\n if b is not None: return [b]',
+    'def f(a):\n if a.x: return [to_text(a.x)]',
+  ],
+  ["a variable's name", 'def f(a):\n return [a]', 'def f(a):\n os.environ.get(a)\n return [a]'],
   ['a predicate', 'def f(a):\n return True if a.is_open() else False', 'def f(a):\n return a.is_open()'],
   [
     'a lookup in the keys',

@@ -1,0 +1,91 @@
+import type { Choice } from '../../languages/observations';
+import type { RunPlan, ValuePlan } from '../../languages/value-plans';
+import type { Random } from '../random';
+import type { FreshValues } from './fresh-values';
+
+type Values = RunPlan['values'];
+
+const longestText = 60;
+
+/** Changes one input a little and keeps its form. A new value would seldom get past the code's checks, or match another. */
+export class Nudges {
+  constructor(
+    private readonly fresh: FreshValues,
+    private readonly random: Random,
+  ) {}
+
+  /** `weigh` says how much a choice matters. False if none can be nudged. */
+  apply(choices: Choice[], values: Values, weigh: (choice: Choice) => number): boolean {
+    const { random } = this;
+    const open = choices.filter(({ value }) => ['int', 'float', 'str', 'list'].includes(value.kind));
+    const choice = random.pick(open, (each) => weigh(each) * (each.value.kind === 'str' ? 3 : 1));
+    if (!choice) return false;
+    const { key, slot, value } = choice;
+    const peers = open.filter((each) => each.value.kind === value.kind && !areNested(each.key, key));
+    // The other operand of the code is in another slot, and a list's other elements are in the same.
+    const peer = random.pick(peers, (each) => weigh(each) * (each.slot === slot ? 1 : 3));
+    if (value.kind === 'list') return this.copyList((peer ?? choice).key, key, values);
+    const model = peer && random.next() < 0.4 ? peer.value : undefined;
+    if (value.kind === 'str') {
+      const text = model?.kind === 'str' ? this.akinTo(model.value) : this.edited(value.value);
+      values[key] = { kind: 'str', value: [...text].slice(0, longestText).join('') };
+    } else if (value.kind === 'int' || value.kind === 'float') {
+      const base = model?.kind === value.kind ? model.value : this.fresh.telling();
+      values[key] = { kind: value.kind, value: random.pick([base, base, base && -base]) ?? base };
+    }
+    return true;
+  }
+
+  private akinTo(text: string): string {
+    const { random } = this;
+    const letters = [...text];
+    const at = random.below(letters.length + 1);
+    const forms = [
+      () => letters,
+      () => letters.toReversed(),
+      () => [...letters.slice(at), ...letters.slice(0, at)],
+      () => letters.slice(at, at + 1 + random.below(3)),
+      () => [this.fresh.letter(), ...letters, ...letters.slice(0, at)],
+      () => [this.edited(text)],
+    ];
+    return random.pick(forms)?.().join('') ?? text;
+  }
+
+  private edited(text: string): string {
+    const { random, fresh } = this;
+    if (/\d/.test(text) && random.next() < 0.7) {
+      const share = random.pick([0.5, 1]) ?? 1;
+      return text.replace(/\d+/g, (digits) => (random.next() < share ? String(Math.abs(fresh.telling())) : digits));
+    }
+    const letters = [...text];
+    const at = random.below(letters.length);
+    const [own = '', other = ''] = [letters[at], random.pick(letters)];
+    const forms = [
+      () => letters.toSpliced(at, 1),
+      () => letters.toSpliced(at, 1, fresh.letter()),
+      () => letters.toSpliced(at, 0, other),
+      () => letters.toSpliced(at, 1, own === own.toLowerCase() ? own.toUpperCase() : own.toLowerCase()),
+      () => [...letters, fresh.letter()],
+      () => [...letters, ...letters.slice(0, letters.length - random.below(2)).reverse()],
+    ];
+    return random.pick(forms)?.().join('') ?? text;
+  }
+
+  /** As it is, reversed or turned by one. Only plain elements follow. */
+  private copyList(from: string, to: string, values: Values): boolean {
+    const source = values[from];
+    const length = source && 'length' in source ? source.length : 0;
+    const elements = Array.from({ length }, (_, at) => values[`${from}[${at}]`]);
+    if (length === 0 || !elements.every(isScalar)) return false;
+    const forms = [elements.toReversed(), [...elements.slice(1), ...elements.slice(0, 1)]];
+    const copy = this.random.pick([...forms, from === to ? [...elements, ...elements.toReversed()] : elements]) ?? [];
+    values[to] = { kind: 'list', length: copy.length };
+    for (const [at, element] of copy.entries()) values[`${to}[${at}]`] = element;
+    return true;
+  }
+}
+
+const areNested = (first: string, second: string) =>
+  first === second || first.startsWith(`${second}[`) || second.startsWith(`${first}[`);
+
+const isScalar = (value: ValuePlan | undefined): value is ValuePlan => value !== undefined && 'value' in value;
