@@ -6,6 +6,8 @@ import type { FreshValues } from './fresh-values';
 type Values = RunPlan['values'];
 
 const longestText = 60;
+/** Near equivalents, such as `lower` and `casefold`, part ways on these. */
+const unusualLetters = ['é', 'ß', '²', '😀', '\t', '\n'];
 
 /** Changes one input a little and keeps its form. A new value would seldom get past the code's checks, or match another. */
 export class Nudges {
@@ -57,6 +59,7 @@ export class Nudges {
       const share = random.pick([0.5, 1]) ?? 1;
       return text.replace(/\d+/g, (digits) => (random.next() < share ? String(Math.abs(fresh.telling())) : digits));
     }
+    if (random.next() < 0.25) return (random.next() < 0.5 ? '' : text) + random.pick(unusualLetters);
     const letters = [...text];
     const at = random.below(letters.length);
     const [own = '', other = ''] = [letters[at], random.pick(letters)];

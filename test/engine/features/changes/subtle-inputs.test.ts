@@ -7,6 +7,11 @@ const cwd = join(checkout, 'examples', 'python-refactoring');
 
 test.each([
   [
+    'a letter outside ASCII',
+    'a.js',
+    'export const f = (text) => «[...text]¦text.split("")».map((each) => each.trim());',
+  ],
+  [
     'a slice of a list with no types',
     'a.py',
     'def f(xs, k):\n return sum(x for x in xs[:«k¦k + 1»] if len(str(x)) < 3)',
