@@ -10,16 +10,16 @@ export type Span = z.infer<typeof spanSchema>;
 export type Snapshot = string | { type: string; shape?: z.infer<typeof shapeSchema>; entries: [string, Snapshot][] };
 /** An object has none. Its entries are its fields. */
 const shapeSchema = z.enum(['sequence', 'mapping', 'set']);
-const snapshotSchema: z.ZodType<Snapshot> = z.lazy(() =>
-  z.union([
-    z.string(),
-    z.object({
-      type: z.string(),
-      shape: shapeSchema.optional(),
-      entries: z.array(z.tuple([z.string(), snapshotSchema])),
-    }),
-  ]),
-);
+/** A verdict reads thousands of these trees, and a recursive schema would copy each one. */
+const snapshotSchema = z.custom<Snapshot>(isSnapshot);
+
+function isSnapshot(value: unknown): boolean {
+  if (typeof value !== 'object' || value === null) return typeof value === 'string';
+  const { type, shape, entries }: Partial<Record<string, unknown>> = { ...value };
+  const isEntry = (each: unknown) => Array.isArray(each) && typeof each[0] === 'string' && isSnapshot(each[1]);
+  const hasShape = shape === undefined || shapeSchema.options.some((each) => each === shape);
+  return typeof type === 'string' && hasShape && Array.isArray(entries) && entries.every(isEntry);
+}
 const snapshotsSchema = z.record(z.string(), snapshotSchema);
 
 /** Starts the snapshot of a callback that failed in a way that its code did not ask for. */
