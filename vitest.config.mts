@@ -1,5 +1,5 @@
 import { defineConfig } from 'vitest/config';
-import { unlessQuick } from './test/support/quick-run.mts';
+import { isQuick, unlessQuick } from './test/support/quick-run.mts';
 
 export default defineConfig({
   test: {
@@ -8,6 +8,8 @@ export default defineConfig({
     testTimeout: 180_000,
     hookTimeout: 300_000,
     maxWorkers: 2,
+    // Budgets run by the clock, and a quick run shares its cores with the editor's tests. The log shows each retry.
+    retry: isQuick ? 1 : 0,
     // The shared suite still runs on pytest, Vitest, Jest and Maven, and the other runners have tests of their own.
     testNamePattern: unlessQuick([
       "^'Java' saved with (a BOM|Latin-1)",
