@@ -1,3 +1,4 @@
+import type { ValuePlan } from '../../languages/value-plans';
 import { offerOf } from '../mutate';
 import { type Bout, type Contest, type Finding, isFailure, isFinding, settledPlan } from './contest';
 import { typesPointedTo } from './plausible-offers';
@@ -11,7 +12,7 @@ export type Confirmation =
   | { kind: 'unstable' };
 
 const patience = { steps: 1_000_000, seconds: 2 };
-const mostStandInsReplaced = 6;
+const mostReplacements = 8;
 
 /** Turns a difference into a witness: plausible, shrunk, replayed, and absent when a version runs against itself. */
 export async function confirm(contest: Contest, found: Finding): Promise<Confirmation> {
@@ -34,16 +35,20 @@ export async function confirm(contest: Contest, found: Finding): Promise<Confirm
 async function withPlainValues(contest: Contest, found: Finding): Promise<Finding | undefined> {
   let best = found;
   const seen = new Set<string>();
-  while (seen.size < mostStandInsReplaced) {
+  for (let turn = 0; turn < mostReplacements; turn++) {
     const choice = contest.doubtfulStandIns(best).find(({ key }) => !seen.has(key));
     if (!choice) break;
     seen.add(choice.key);
     const types = typesPointedTo(contest.slot(choice.slot));
     const plan = settledPlan(best);
-    const plans = (offerOf(choice.slot, contest.offers)?.candidates ?? [])
-      .filter(({ value }) => types.some((type) => type === value.kind))
-      .slice(0, 5)
-      .map(({ value }) => ({ ...plan, values: { ...plan.values, [choice.key]: value } }));
+    const offered = offerOf(choice.slot, contest.offers)?.candidates.map(({ value }) => value) ?? [];
+    // A list of the stand-in's own length gets its elements too, and so takes its path.
+    const length = plan.values[`${choice.key}?length`];
+    const twin: ValuePlan[] = length?.kind === 'int' ? [{ kind: 'list', length: length.value }] : [];
+    const plans = [...twin, ...offered]
+      .filter((value) => types.some((type) => type === value.kind))
+      .slice(0, 5 + twin.length)
+      .map((value) => ({ ...plan, values: { ...plan.values, [choice.key]: value } }));
     const sound = (await contest.run(plans)).filter(({ fits, old }) => fits && !isFailure(old.observation));
     const kept = sound.find(isFinding);
     // A plain value that merely takes another path, as an empty one may, says nothing.
@@ -51,6 +56,8 @@ async function withPlainValues(contest: Contest, found: Finding): Promise<Findin
       best.old.observation.completed.every((at) => old.observation.completed.includes(at));
     if (!kept && sound.some(samePath)) return undefined;
     best = kept ?? best;
+    // Those that no plain value would run in place of may have failed only beside this one.
+    if (kept) seen.clear();
   }
   return best;
 }

@@ -64,7 +64,8 @@ function smallerThan(value: ValuePlan): ValuePlan[] {
   if (value.kind === 'literal') return [value.text === 'null' ? { kind: 'none' } : { kind: 'int', value: 0 }];
   if (value.kind === 'int' || value.kind === 'float') {
     const { value: number } = value;
-    const nearer = [0, 1, Math.abs(number), Math.trunc(number / 2), Math.trunc(number), number - Math.sign(number)];
+    const sign = Math.sign(number);
+    const nearer = [0, 1, sign, Math.abs(number), Math.trunc(number / 2), Math.trunc(number), number - sign];
     const sizeOf = (each: number) => Math.abs(each) + (each < 0 ? 0.5 : 0);
     return [...new Set(nearer)]
       .filter((each) => sizeOf(each) < sizeOf(number))

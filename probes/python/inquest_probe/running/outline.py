@@ -33,6 +33,10 @@ class Outline:
         self._uses.aliases, self._uses.sources = {}, {}
         self._block(block[1:] if block and is_docstring(block[0]) else block, None, "body")
 
+    def note_target(self, function: ast.stmt, keys: list[str]) -> None:
+        self.parameter_keys = {function: keys}
+        self._uses.is_compared = True
+
     def note_constants(self, block: list[ast.stmt]) -> None:
         for node in block:
             if isinstance(node, ast.Assign) and isinstance(node.targets[0], ast.Name):

@@ -48,7 +48,8 @@ class Program:
 
         self.outline = outline = Outline(slots, selection.lines, number)
         self.parameters = _parameter_keys(target[-1], first) if target else []
-        outline.parameter_keys = {target[-1]: self.parameters} if target else {}
+        if target:
+            outline.note_target(target[-1], self.parameters)
         outline.note_constants(definitions)
         for scope in selection.scopes:
             outline.note_scope(scope, owner if scope is selection.scopes[min(1, len(selection.scopes) - 1)] else None)

@@ -10,7 +10,7 @@ from zlib import crc32
 
 from .arrays import SHAPES, build_array
 from .classes import class_for
-from .spelling import STATE, Invented, is_stand_in, spell, state_of
+from .spelling import STATE, Invented, is_stand_in, state_of
 from .state import MAPPING_VIEWS, UNKNOWN, State
 from .world import World
 
@@ -58,14 +58,10 @@ class StandIn(Invented, metaclass=_StandInType):
         return state_of(self).item(index)
 
     def __setitem__(self, index: Any, value: Any) -> None:
-        state = state_of(self)
-        state.world.event("set", f"{state.path}[{spell(index)}]", (value,))
-        state.items[spell(index)] = value
+        state_of(self).store(index, value)
 
     def __delitem__(self, index: Any) -> None:
-        state = state_of(self)
-        state.world.event("unset", f"{state.path}[{spell(index)}]")
-        state.items[spell(index)] = UNKNOWN
+        state_of(self).remove(index)
 
     def __contains__(self, item: Any) -> bool:
         return bool(state_of(self).contains(item))
@@ -171,6 +167,16 @@ def _as_mapping(method: State, arguments: tuple[Any, ...]) -> Any:
         method.called = True
         method.world.event("query", method.path, arguments)
         return owner.item(arguments[0]) if owner.contains(arguments[0]) else (*arguments, None)[1]
+    if name in (".setdefault", ".pop") and len(arguments) == 2 and not method.effect and owner.world.is_compared:
+        method.called = True
+        key, default = arguments
+        is_there = owner.contains(key)
+        found = owner.item(key) if is_there else default
+        if name == ".pop" and is_there:
+            owner.remove(key)
+        elif name == ".setdefault" and not is_there:
+            owner.store(key, default)
+        return found
     if name.lstrip(".") not in MAPPING_VIEWS or arguments:
         return UNKNOWN
     method.called = True

@@ -93,11 +93,18 @@ class State:
             state_of(result).maker, state_of(result).arguments = self, arguments
         return result
 
+    def _label_of(self, index: Any) -> str:
+        """Two versions may count the same element from either end."""
+        is_from_end = self.world.is_compared and type(index) is int and index < 0
+        if is_from_end and not self._is_mapping() and self.length() >= -index:
+            index += self.length()
+        return spell(index)
+
     def item(self, index: Any) -> Any:
-        label = spell(index)
+        label = self._label_of(index)
         if label in self.items:
             value = self.items[label]
-        elif self._known(f"has {label}") is False and type(index) is not int:
+        elif self._known(f"has {label}") is False and (type(index) is not int or self._is_mapping()):
             value = UNKNOWN
         else:
             slot = self.slot if type(index) is slice else self.world.slots.part_of(self.slot, index)
@@ -106,23 +113,36 @@ class State:
             raise KeyError(index)
         return value
 
+    def store(self, index: Any, value: Any) -> None:
+        label = self._label_of(index)
+        self.world.event("set", f"{self.path}[{label}]", (value,))
+        self.items[label] = value
+
+    def remove(self, index: Any) -> None:
+        label = self._label_of(index)
+        self.world.event("unset", f"{self.path}[{label}]")
+        self.items[label] = UNKNOWN
+
     def contains(self, item: Any) -> bool:
         label = spell(item)
         if label in self.items:
             return self.items[label] is not UNKNOWN
         if isinstance(value := self.value(), (list, tuple, set, dict)) or type(value) is type(item) is str:
             return item in value
-        if f"{self.path}[{label}]" in self.world.values:
+        key = shortened(f"{self.path}[{label}]")
+        if key in self.world.values:
             return True
-        if (plan := self.world.decided.get(f"{self.path}[{label}]")) and plan["kind"] == "raise":
-            return False
+        if plan := self.world.decided.get(key):
+            if plan["kind"] == "raise" or (self.world.is_compared and self._known(f"has {label}") is None):
+                # The other version has read it without asking.
+                return bool(plan["kind"] != "raise")
         empty = self._known("truth") is False or self._known("length") == 0
         return not empty and self.ask(f"has {label}") and self._settle("truth", YES)
 
     def elements(self) -> list[Any]:
         if isinstance(value := self.value(), (list, tuple, set, dict, str)):
             return list(value)
-        if self.slot in self.world.slots and self.world.slots[self.slot].members & MAPPING_VIEWS:
+        if self._has_member(MAPPING_VIEWS):
             return self.keys()
         slots = (self.world.slots.part_of(self.slot, at) for at in range(self.length()))
         return [self._own(self.world.part(f"{self.path}[{at}]", slot)) for at, slot in enumerate(slots)]
@@ -228,6 +248,13 @@ class State:
 
     def pick(self, question: str, count: int) -> int:
         return int(self._choose(question, [{"kind": "int", "value": n} for n in range(count)]))
+
+    def _is_mapping(self) -> bool:
+        items = self.world.slots.get(f"{self.slot}[]")
+        return self._has_member({"get", *MAPPING_VIEWS}) or bool(items and "KeyError" in items.raises)
+
+    def _has_member(self, names: set[str]) -> bool:
+        return self.slot in self.world.slots and bool(self.world.slots[self.slot].members & names)
 
     def _choose(self, question: str, options: list[Message]) -> Any:
         return self.world.ask(f"{self.path}?{question}", f"{self.slot}?{question}", options)

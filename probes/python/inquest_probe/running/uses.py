@@ -31,7 +31,7 @@ class Uses:
         self.caught: list[str] = []
         self.local_names: set[str] = set()
         self.calls: list[tuple[str, list[list[str]], dict[str | None, list[str]]]] = []
-        self.conditional = False
+        self.conditional = self.is_compared = False
         self.discarded: ast.AST | None = None
         self.comprehended: dict[ast.AST, list[str]] = {}
         self._owners: dict[ast.AST, list[str]] = {}
@@ -70,6 +70,7 @@ class Uses:
             if suffix:
                 owners = self.read(node.func.value)
                 self.slots.need(owners, "dict")
+                self.slots.need([f".{node.func.attr}"], "")
                 for owner in owners:
                     self.slots[owner].members.add(node.func.attr)
                 return self._reach([owner + suffix for owner in owners])
@@ -140,16 +141,25 @@ class Uses:
         self.slots.offer(
             indexes, self.members_of(node.value) if isinstance(self.source_of(node.value), ast.Dict) else []
         )
-        return self.item(owners, node.slice, node)
+        return self.item(owners, node.slice, node, self._indexed_by(node.slice, indexes, owners))
 
-    def item(self, owners: list[str], index: ast.expr, node: ast.expr) -> list[str]:
+    def _indexed_by(self, index: ast.expr, indexes: list[str], owners: list[str]) -> str:
+        """The types that a computed index points to. On a stand-in, two ways to get the same items would differ."""
+        if not self.is_compared:
+            return ""
+        if any(f"{owner}[]" in indexes for owner in owners):
+            return "dict"
+        terms = [index, index.right] if isinstance(index, ast.BinOp) and type(index.op) is not ast.Mod else [index]
+        return "list tuple str" if "int" in map(self.kind_of, terms) or "range()[]" in indexes else ""
+
+    def item(self, owners: list[str], index: ast.expr, node: ast.expr, containers: str = "") -> list[str]:
         (key,) = written_value(index) or (None,)
         if isinstance(key, str):
             self.slots.need(owners, "dict")
             self.slots.add(owners, "keys", [key])
             self.slots.note_key(key, self._program, isinstance(node, ast.Subscript) and not self.caught)
         elif isinstance(node, ast.Subscript):
-            self.slots.need(owners, "list tuple str" if type(key) is int else "")
+            self.slots.need(owners, "list tuple str" if type(key) is int else containers)
             self.slots.add(owners, "lengths", [key + 1] if type(key) is int and 1 < key < 20 else [])
         return self.site([item_slot(owner, key) for owner in owners], node, "item", key if type(key) is str else "")
 
@@ -163,6 +173,9 @@ class Uses:
         if isinstance(function, ast.Attribute) and function.attr == "get" and len(node.args) in (1, 2):
             owners = self._owners[function] = self.read(function.value)
             keys = [self.read(argument) for argument in node.args][0]
+            self.slots.need([".get"], "")
+            for owner in owners:
+                self.slots[owner].members.add("get")
             self.slots.offer(keys, self.members_of(function.value))
             self.slots.need(keys if dotted_name(function.value) in _ENVIRONMENT else [], "str")
             self.slots.need(owners, "" if node.keywords else "dict")
@@ -263,14 +276,18 @@ class Uses:
         return self.read(node.format_spec)
 
     def _read_lambda(self, node: ast.Lambda) -> list[str]:
-        saved = dict(self.aliases)
-        self.aliases.update((each.arg, []) for each in parameters_of(node.args))
+        saved = dict(self.aliases), self.local_names
+        names = {each.arg for each in parameters_of(node.args)}
+        self.aliases.update((name, []) for name in names)
+        self.local_names = self.local_names | names
         self.read(node.body)
-        self.aliases = saved
+        self.aliases, self.local_names = saved
         return []
 
     def _read_listcomp(self, node: Any) -> list[str]:
-        saved = dict(self.aliases)
+        saved = dict(self.aliases), self.local_names
+        targets = (each for clause in node.generators for each in ast.walk(clause.target))
+        self.local_names = self.local_names | {each.id for each in targets if isinstance(each, ast.Name)}
         for clause in node.generators:
             self.loop(clause.target, clause.iter)
             for condition in clause.ifs:
@@ -278,7 +295,7 @@ class Uses:
         self.comprehended[node] = self.read(getattr(node, "elt", None))
         for field in ("key", "value"):
             self.read(getattr(node, field, None))
-        self.aliases = saved
+        self.aliases, self.local_names = saved
         return []
 
     _read_setcomp = _read_dictcomp = _read_generatorexp = _read_listcomp
