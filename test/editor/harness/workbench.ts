@@ -104,8 +104,13 @@ export class Workbench {
   /** Closes the editors that have unsaved text, and drops that text. */
   async discardEdits(): Promise<void> {
     const unsaved = this.page.locator('.tab.dirty');
-    while ((await unsaved.count()) > 0) {
-      await unsaved.first().click();
+    for (let triesLeft = 20; triesLeft > 0 && (await unsaved.count()) > 0; triesLeft--) {
+      try {
+        await unsaved.first().click({ timeout: 3000 });
+      } catch {
+        // A save that was under way has made the tab clean.
+        continue;
+      }
       await this.command('View: Revert and Close Editor');
       await this.page.waitForTimeout(500);
     }
