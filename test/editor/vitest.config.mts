@@ -12,6 +12,10 @@ export default defineConfig({
       'in Java, half of a compound condition',
       'a command decides on any two functions',
       'with no OS sandbox, a save runs nothing',
+      'with checks on save turned off',
+      'during a refactoring, a change is a warning',
+      'a group can be dismissed and restored',
+      'assertions are asked of it once',
     ]),
     // The editor's own menus and lists sometimes drop a click on a busy machine. The log shows each retry.
     retry: 1,
