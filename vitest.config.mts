@@ -4,6 +4,7 @@ import { isQuick, unlessQuick } from './test/support/quick-run.mts';
 export default defineConfig({
   test: {
     include: ['test/**/*.test.ts'],
+    exclude: isQuick ? ['**/faults/real-habits.test.ts', '**/typescript/testing/project-setup.test.ts'] : [],
     // These limits only stop a hang. Most tests start real interpreters, on machines of any speed.
     testTimeout: 180_000,
     hookTimeout: 300_000,
