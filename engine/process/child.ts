@@ -47,7 +47,7 @@ const posix = process.platform !== 'win32';
 /** The one place that starts processes. Nothing that the child starts outlives it, or us. */
 export function startChild({ command, args, cwd, env = process.env, signal, scratch }: ChildOptions): Child {
   const tree = `${treePrefix}.${randomUUID()}`;
-  const line = commandLine(command, args);
+  const line = commandLine(command, args, { variables: env, cwd });
   // On Windows, Node itself ends the children that are not detached when it dies.
   const child = spawn(line.command, line.args, {
     cwd,

@@ -1,6 +1,6 @@
 import { readFileSync, statSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import which from 'which';
+import { findProgram } from './find-program';
 import { runProgram } from './run-program';
 
 export interface Sandbox {
@@ -14,7 +14,7 @@ let found: Promise<Sandbox | undefined> | undefined;
 /** The OS sandbox, if there is one that works here. Inside many containers, bubblewrap is installed but cannot run. */
 export function findSandbox(): Promise<Sandbox | undefined> {
   found ??= (async () => {
-    const path = await which(process.platform === 'darwin' ? 'sandbox-exec' : 'bwrap', { nothrow: true });
+    const path = findProgram(process.platform === 'darwin' ? 'sandbox-exec' : 'bwrap');
     if (!path) return undefined;
     const sandbox = process.platform === 'darwin' ? seatbelt(path) : bubblewrap(path);
     const [command = '', ...args] = sandbox.wrap(['/bin/sh', '-c', ':'], { scratch: tmpdir(), allowNetwork: false });

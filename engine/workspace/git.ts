@@ -1,4 +1,3 @@
-import which from 'which';
 import { runProgram } from '../process/run-program';
 import { decodeText } from './decode';
 import { canonicalPath, portablePath } from './paths';
@@ -49,9 +48,6 @@ export async function readAt(repository: string, ref: string, path: string, sign
 }
 
 export async function git(repository: string, args: string[], signal?: AbortSignal): Promise<Buffer | undefined> {
-  // Windows would look for a bare name in the repository first.
-  const command = await which('git', { nothrow: true });
-  if (!command) return undefined;
-  const result = await runProgram({ command, args: ['--no-optional-locks', ...args], cwd: repository, signal });
+  const result = await runProgram({ command: 'git', args: ['--no-optional-locks', ...args], cwd: repository, signal });
   return result.status === 0 ? result.stdout : undefined;
 }

@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, join, resolve } from 'node:path';
-import which from 'which';
+import { findProgram } from '../../process/find-program';
 import { runProgram } from '../../process/run-program';
 import { foldersUpFrom } from '../../workspace/paths';
 import { ProblemError } from '../../workspace/problem-error';
@@ -21,7 +21,7 @@ const usualVenvNames = ['.venv', 'venv', 'env', '.conda'];
 export async function findInterpreter(workspace: Workspace, signal?: AbortSignal): Promise<Interpreter> {
   const named = workspace.settings.python.interpreter;
   if (named) {
-    const path = inEnvironment(named) ?? (await onPath(named));
+    const path = inEnvironment(named) ?? findProgram(named);
     if (path) return { path, foundBy: 'a setting' };
     throw new ProblemError(
       'no-interpreter',
@@ -33,7 +33,7 @@ export async function findInterpreter(workspace: Workspace, signal?: AbortSignal
   const holding = (...names: string[]) =>
     folders.find((folder) => names.some((name) => existsSync(join(folder, name))));
   const ask = async (tool: string, args: string[], cwd: string | undefined) => {
-    const command = cwd && (await onPath(tool));
+    const command = cwd && findProgram(tool);
     const answer = cwd && command ? await runProgram({ command, args, cwd, signal }) : undefined;
     return answer?.status === 0 ? answer.stdout.toString('utf8').trim() : undefined;
   };
@@ -54,7 +54,7 @@ export async function findInterpreter(workspace: Workspace, signal?: AbortSignal
     ["the project's conda environment", () => declaredCondaEnvironment(workspace, folders)],
     ['the active conda environment', () => inEnvironment(CONDA_PREFIX)],
     ['uv', () => ask('uv', ['python', 'find', '--offline', '--no-cache'], uvProject)],
-    ['PATH', () => (process.platform === 'win32' ? onPath('python', 'py') : onPath('python3', 'python'))],
+    ['PATH', () => onPath(workspace.project, signal)],
   ];
   for (const [foundBy, find] of sources) {
     const path = await find();
@@ -66,12 +66,14 @@ export async function findInterpreter(workspace: Workspace, signal?: AbortSignal
   throw new ProblemError('no-interpreter', cause, `Install Python 3.9 or later. ${interpreterCure}`);
 }
 
-async function onPath(...names: string[]): Promise<string | undefined> {
-  for (const name of names) {
-    const path = await which(name, { nothrow: true });
-    if (path) return path;
+/** A name on PATH may only offer to install Python, as the `python` that comes with Windows does. */
+async function onPath(cwd: string, signal?: AbortSignal): Promise<string | undefined> {
+  const names = process.platform === 'win32' ? ['python', 'py'] : ['python3', 'python'];
+  const found = names.flatMap((name) => findProgram(name) ?? []);
+  for (const command of found.length > 1 ? found : []) {
+    if ((await runProgram({ command, args: ['--version'], cwd, signal })).status === 0) return command;
   }
-  return undefined;
+  return found[0];
 }
 
 function inEnvironment(folder: string | undefined): string | undefined {

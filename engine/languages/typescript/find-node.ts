@@ -1,7 +1,7 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
-import which from 'which';
+import { findProgram } from '../../process/find-program';
 import { runProgram } from '../../process/run-program';
 import { foldersUpFrom } from '../../workspace/paths';
 import { ProblemError } from '../../workspace/problem-error';
@@ -50,7 +50,7 @@ async function versionOf(command: string, cwd: string, signal?: AbortSignal): Pr
 async function locate(workspace: Workspace, signal?: AbortSignal): Promise<{ path: string; foundBy: string }> {
   const named = workspace.settings.node.runtime;
   if (named) {
-    const path = await which(named, { nothrow: true });
+    const path = findProgram(named);
     if (path) return { path, foundBy: 'the `node.runtime` setting' };
     throw new ProblemError('no-interpreter', `The Node program ${named} does not exist or cannot be run.`, nodeCure);
   }
@@ -58,9 +58,9 @@ async function locate(workspace: Workspace, signal?: AbortSignal): Promise<{ pat
     .flatMap((folder) => ['.nvmrc', '.node-version'].map((name) => workspace.read(join(folder, name))))
     .map((text) => /^\s*v?(\d+(\.\d+)*)/.exec(text ?? '')?.[1])
     .find(Boolean);
-  const sources: [string, () => Promise<string | null | undefined> | string | undefined][] = [
+  const sources: [string, () => Promise<string | undefined> | string | undefined][] = [
     ["the project's pinned version", () => pinned && installedByNvm(`v${pinned}.`)],
-    ['PATH', () => which('node', { nothrow: true })],
+    ['PATH', () => findProgram('node')],
     ["the user's shell", () => askShell(workspace.project, signal)],
     ['nvm', () => installedByNvm('v')],
   ];

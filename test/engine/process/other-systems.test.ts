@@ -9,7 +9,9 @@ import { Workspace } from '../../../engine/workspace/workspace';
 import { makeProject } from '../../support/project';
 
 test("a batch file's arguments on Windows never become part of a script", () => {
-  const { command, args, variables } = commandLine('C:\\R&D files\\mvnw.cmd', ['-Da=b c', 'D:\\out\\'], 'win32');
+  const { command, args, variables } = commandLine('C:\\R&D files\\mvnw.cmd', ['-Da=b c', 'D:\\out\\'], {
+    platform: 'win32',
+  });
   expect(command).toMatch(/^[A-Z]:\\.*\\System32\\cmd\.exe$/);
   expect(args.join(' ')).toBe('/d /v:off /c call %INQUEST_WORD_0% %INQUEST_WORD_1% %INQUEST_WORD_2%');
   expect(Object.values(variables)).toEqual(['"C:\\R&D files\\mvnw.cmd"', '"-Da=b c"', '"D:\\out\\\\"']);
@@ -20,7 +22,7 @@ test.each([
   ['C:\\venv\\Scripts\\python.exe', 'win32', true],
   ['/opt/odd.cmd', 'darwin', true],
 ] as const)('%s on %s is started directly: %s', (program, platform, isDirect) => {
-  expect(commandLine(program, ['a'], platform).command === program).toBe(isDirect);
+  expect(commandLine(program, ['a'], { platform }).command === program).toBe(isDirect);
 });
 
 test('the cache lies where each system keeps its caches', () => {

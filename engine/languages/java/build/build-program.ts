@@ -1,6 +1,6 @@
-import { accessSync, constants, existsSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import which from 'which';
+import { findProgram } from '../../../process/find-program';
 import { foldersUpFrom } from '../../../workspace/paths';
 import type { Toolchain } from '../jvm/toolchain';
 import type { Build } from './find-build';
@@ -16,8 +16,7 @@ export function findBuildProgram(
   { tool, root }: Build,
 ): string | undefined {
   const { command, wrapper, windowsWrapper } = names[tool];
-  const { PATH } = environment.variables;
-  const onPath = (name: string) => which.sync(name, { nothrow: true, path: PATH }) ?? undefined;
+  const onPath = (name: string) => findProgram(name, { variables: environment.variables });
   const setting = settings.buildTool;
   if (setting) return existsSync(setting) ? setting : onPath(setting);
   const wrappers = foldersUpFrom(workspace.project, root).map((folder) =>
@@ -28,13 +27,4 @@ export function findBuildProgram(
 
 /** A wrapper that came through a zip file or from Windows has lost its right to run. */
 export const buildCommand = (program: string, args: string[]) =>
-  isExecutable(program) ? { command: program, args } : { command: '/bin/sh', args: [program, ...args] };
-
-function isExecutable(path: string): boolean {
-  try {
-    accessSync(path, constants.X_OK);
-    return true;
-  } catch {
-    return false;
-  }
-}
+  findProgram(program) ? { command: program, args } : { command: '/bin/sh', args: [program, ...args] };

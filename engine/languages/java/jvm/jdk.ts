@@ -2,7 +2,7 @@ import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { strFromU8, unzipSync } from 'fflate';
-import which from 'which';
+import { findProgram } from '../../../process/find-program';
 import { canonicalPath } from '../../../workspace/paths';
 import { ProblemError } from '../../../workspace/problem-error';
 import { readText } from '../../../workspace/workspace';
@@ -21,7 +21,7 @@ export const jdkCure = `Install a JDK (${oldestMajor} or later), then set JAVA_H
 
 /** Takes the setting alone if there is one. Otherwise JAVA_HOME, then PATH, then the newest that is installed. */
 export function findJdk(setting: string | undefined, variables: NodeJS.ProcessEnv): Jdk {
-  const onPath = which.sync('javac', { nothrow: true, path: variables.PATH });
+  const onPath = findProgram('javac', { variables });
   const named: [string | undefined, string][] = setting
     ? [[setting, 'the `java.home` setting']]
     : [
