@@ -81,6 +81,7 @@ export function chosenDetectors(options: DetectorOptions): { choices: DetectorCh
 /** For the commands that take one detector. `work` gets none if the built-in one is meant. */
 export function withChosenDetector<Report>(
   options: DetectorOptions,
+  paths: string[],
   work: (detector: Detector | undefined) => Promise<Report>,
 ): Promise<Report> {
   if ((options.detector?.length ?? 0) > 1) {
@@ -97,5 +98,5 @@ export function withChosenDetector<Report>(
   } = chosenDetectors(options);
   return !choice || choice.kind === 'built-in'
     ? work(undefined)
-    : withDetector(choice, { cwd: process.cwd() }, services, work);
+    : withDetector(choice, { cwd: process.cwd(), paths }, services, work);
 }

@@ -60,7 +60,7 @@ async function scan(paths: string[], options: ScanOptions): Promise<void> {
   const [request, running] = [{ cwd: process.cwd(), paths, base: options.base, of: options.of }, asItGoes()];
   const all = await findClones(request, running);
   const found = { ...all, groups: takeShard(all.groups, options.shard) };
-  const report = await withChosenDetector(options, async (detector) =>
+  const report = await withChosenDetector(options, paths, async (detector) =>
     detector ? rejudgeGroups(request, found, detector, running) : found,
   );
   printReport(report, options, () => formatClones(report, options.all));
@@ -73,7 +73,9 @@ async function explain(a: Place, b: Place, _: unknown, command: Command): Promis
   // `clones` takes the options that both have.
   const options = command.optsWithGlobals<ExplainOptions>();
   const [request, running] = [{ cwd: process.cwd(), a, b, seed: options.seed }, asItGoes()];
-  const report = await withChosenDetector(options, (detector) => explainClones(request, { ...running, detector }));
+  const report = await withChosenDetector(options, [a.file, b.file], (detector) =>
+    explainClones(request, { ...running, detector }),
+  );
   const behaviour = options.behaviour && !report.problem ? await compareBehaviour(request, running) : undefined;
   printReport({ ...report, behaviour }, options, () =>
     [formatExplanation(report), ...(behaviour ? [formatBehaviour(behaviour)] : [])].join('\n\n'),

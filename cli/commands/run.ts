@@ -1,6 +1,7 @@
 import { Command, InvalidArgumentError } from 'commander';
 import { runFragment } from '../../engine/features/fragments/run-fragment';
 import type { RunRequest } from '../../engine/features/fragments/run-request';
+import { gatherSecrets } from '../../engine/secrets/gather';
 import { canonicalPath } from '../../engine/workspace/paths';
 import { readText } from '../../engine/workspace/workspace';
 import { exitStatus } from '../exit-status';
@@ -46,8 +47,14 @@ async function run(file: string, options: Options): Promise<void> {
       onProgress: (message) => console.error(plain(`${message}…`)),
     },
   );
-  printReport(report, options, () => formatRun(report, readText(canonicalPath(file)) ?? ''));
+  const listed = options.json ? '' : await listedText(file);
+  printReport(report, options, () => formatRun(report, listed));
   process.exitCode = report.outcome === 'ran' ? exitStatus.nothingToActOn : exitStatus.couldNotDoIt;
+}
+
+/** The listing comes from the file and not from the report, and the file may be an ignored one. */
+async function listedText(file: string): Promise<string> {
+  return (await gatherSecrets({ cwd: process.cwd() }, [file])).hide(readText(canonicalPath(file)) ?? '');
 }
 
 function lineRange(text: string): RunRequest['selection'] {

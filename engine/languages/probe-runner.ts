@@ -42,7 +42,6 @@ export interface RunningProbe {
   context?(workspace: Workspace): object;
   /** Why it ended, or fell silent, before its first word. */
   startupProblem(ending: Ending | undefined, output: string): ProblemError;
-  redact(text: string): string;
 }
 
 const answerSeconds = 60;
@@ -116,7 +115,7 @@ export class ProbeRunner implements Runner {
         return [...observations, ...(await this.run(plans.slice(index)))];
       }
       asked = message?.event === 'observed' && !message.spent;
-      if (message?.event === 'observed') observations.push(this.redacted(message.observation));
+      if (message?.event === 'observed') observations.push(message.observation);
       else {
         const ending = message?.event === 'lost' ? message : { ...this.lastEnding, completed: [] };
         observations.push({
@@ -214,13 +213,5 @@ export class ProbeRunner implements Runner {
   private giveUp(doing: string): never {
     const cause = `${this.kind.program} stopped while ${doing}.`;
     throw new ProblemError('probe-failed', cause, 'Select less code, or check the interpreter with `inquest doctor`.');
-  }
-
-  /** A fragment can read the environment, and what it shows may reach a report or a model. */
-  private redacted(observation: Observation): Observation {
-    const { redact } = this.kind;
-    const text = JSON.stringify(observation);
-    if (redact(text) === text) return observation;
-    return observationSchema.parse(JSON.parse(text, (_, value) => (typeof value === 'string' ? redact(value) : value)));
   }
 }

@@ -1,7 +1,6 @@
 import * as z from 'zod';
 import { endedWith } from '../process/child';
 import type { Arrival, Probe } from '../process/probe';
-import type { RecordedCall } from '../reports/explain';
 import {
   type RunOptions,
   type TestFailure,
@@ -32,7 +31,6 @@ export const testEventSchema = z.discriminatedUnion('event', [
 export type TestEvent = z.infer<typeof testEventSchema>;
 
 interface RuntimeHooks {
-  redact(text: string): string;
   /** Reads the last words of a runtime that died. */
   parseDump(output: string): { timedOut: boolean; stack: TestFailure['stack'] };
 }
@@ -63,7 +61,7 @@ export class ProbeSession implements TestSession {
   }
 
   output(): string {
-    return this.hooks.redact(this.probe.output);
+    return this.probe.output;
   }
 
   async run(ids: string[], options: RunOptions, onResult?: (result: TestResult) => void): Promise<TestResult[]> {
@@ -76,8 +74,7 @@ export class ProbeSession implements TestSession {
     this.probe.send({ command: 'trial', ids, overlay: Object.fromEntries(overlay), seconds });
     const arrival = await this.probe.next(backstopSeconds(seconds));
     if (arrival.kind !== 'message' || arrival.message.event !== 'trial') return { status: 'unsupported' };
-    const { trial } = arrival.message;
-    return trial.status === 'ran' ? { ...trial, results: trial.results.map((result) => this.redacted(result)) } : trial;
+    return arrival.message.trial;
   }
 
   close(): Promise<void> {
@@ -87,7 +84,7 @@ export class ProbeSession implements TestSession {
   private async readResults(phase: TestFailure['phase'], seconds: number, onResult?: (result: TestResult) => void) {
     const results: TestResult[] = [];
     const keep = (result: TestResult) => {
-      results.push(this.redacted(result));
+      results.push(result);
       onResult?.(result);
     };
     let running: string | undefined;
@@ -137,15 +134,4 @@ export class ProbeSession implements TestSession {
           };
     return { id, testId: id, status: 'failed', seconds: 0, tracing: 'cut-short', failure };
   }
-
-  private redacted(result: TestResult): TestResult {
-    return redactResult(result, this.hooks.redact);
-  }
-}
-
-export function redactResult(result: TestResult, redact: (text: string) => string): TestResult {
-  if (result.failure) result.failure.message = redact(result.failure.message);
-  const valuesOf = (call: RecordedCall) => [...call.arguments, ...call.locals, call.exit];
-  for (const recorded of result.calls?.flat().flatMap(valuesOf) ?? []) recorded.value = redact(recorded.value);
-  return result;
 }

@@ -43,7 +43,8 @@ export class Probe<Message> {
 
   /** The end of what was printed since the probe last marked a new start. */
   get output(): string {
-    const text = this.printed.toString('utf8').split(outputMark).at(-1) ?? '';
+    const cut = this.printed.length >= limits.printedBytes ? '…' : '';
+    const text = (cut + this.printed.toString('utf8')).split(outputMark).at(-1) ?? '';
     return stripVTControlCharacters(text).replace(/\r\n?/g, '\n').trimEnd();
   }
 

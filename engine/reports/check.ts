@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { lineEditSchema, locationSchema, problemSchema, schemaVersion } from './common';
+import { exactTextSchema, lineEditSchema, locationSchema, problemSchema, schemaVersion } from './common';
 import { runOutcomeSchema } from './run';
 
 export const verdictSchema = z.enum(['changed', 'preserved', 'inconclusive']);
@@ -90,7 +90,7 @@ export const fileStateSchema = z.enum(['checked', 'unchanged', 'new', 'test-file
 export type FileState = z.infer<typeof fileStateSchema>;
 
 export const checkedFileSchema = z.object({
-  file: z.string(),
+  file: exactTextSchema,
   state: fileStateSchema,
   /** With `checked` and `unchanged`: the worst verdict of its functions. */
   verdict: verdictSchema.optional(),
@@ -99,9 +99,9 @@ export const checkedFileSchema = z.object({
   /** With `rejected` and `not-run`. */
   problem: problemSchema.optional(),
   /** Its name in the baseline, if it was renamed. */
-  oldFile: z.string().optional(),
+  oldFile: exactTextSchema.optional(),
   /** With `\n` between lines. Only if the request has `withBaselineText`. */
-  baselineText: z.string().optional(),
+  baselineText: exactTextSchema.optional(),
 });
 export type CheckedFile = z.infer<typeof checkedFileSchema>;
 

@@ -1,6 +1,13 @@
 import * as z from 'zod';
 import { cloneBehaviourSchema } from './clone-behaviour';
-import { locationSchema, originSchema, problemSchema, schemaVersion } from './common';
+import {
+  exactTextSchema,
+  locationSchema,
+  measuredTextSchema,
+  originSchema,
+  problemSchema,
+  schemaVersion,
+} from './common';
 
 /** `semantic` functions do the same job in other code. */
 export const cloneTypeSchema = z.enum(['exact', 'renamed', 'near-miss', 'semantic']);
@@ -12,9 +19,9 @@ const memberSchema = z.object({
   name: z.string(),
   location: locationSchema,
   /** A hash of its body's tokens. It stays when the function moves, or its name, comments or layout change. */
-  fingerprint: z.string(),
+  fingerprint: exactTextSchema,
   /** The same with its local names and constants blanked, so it also stays when they change. */
-  shape: z.string(),
+  shape: exactTextSchema,
   /** With a base: it was no clone of these functions there. */
   isNew: z.boolean().optional(),
 });
@@ -22,7 +29,7 @@ export type CloneMember = z.infer<typeof memberSchema>;
 
 const groupSchema = z.object({
   /** From its members' fingerprints. */
-  id: z.string(),
+  id: exactTextSchema,
   /** The loosest tie between its first member and another. */
   type: cloneTypeSchema,
   /** From 0 to 1: how much code its first member shares with the least alike one. */
@@ -108,8 +115,8 @@ export const counterfactualSchema = z.object({
   /** The code that went, to be struck through. It differs from the segments where the rest would not parse. */
   struck: z.array(struckSchema),
   /** The mutated source. */
-  a: z.string(),
-  b: z.string(),
+  a: measuredTextSchema,
+  b: measuredTextSchema,
   score: z.number(),
   clone: z.boolean(),
   flipped: z.boolean(),
@@ -117,7 +124,7 @@ export const counterfactualSchema = z.object({
 export type Counterfactual = z.infer<typeof counterfactualSchema>;
 
 /** `source` starts at the location's first column. */
-const comparedSchema = z.object({ name: z.string(), location: locationSchema, source: z.string() });
+const comparedSchema = z.object({ name: z.string(), location: locationSchema, source: measuredTextSchema });
 
 export const cloneExplanationSchema = z.object({
   schemaVersion: z.literal(schemaVersion),

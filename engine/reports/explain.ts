@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { lineEditSchema, locationSchema, originSchema, problemSchema, schemaVersion } from './common';
+import { exactTextSchema, lineEditSchema, locationSchema, originSchema, problemSchema, schemaVersion } from './common';
 import { investigationSchema, modelExplanationSchema } from './investigation';
 
 export const evidenceSchema = z.object({
@@ -118,10 +118,10 @@ export const explainReportSchema = z.object({
   environment: z
     .object({
       runtime: z.string(),
-      path: z.string(),
+      path: exactTextSchema,
       foundBy: z.string(),
-      folder: z.string().optional(),
-      envFile: z.string().optional(),
+      folder: exactTextSchema.optional(),
+      envFile: exactTextSchema.optional(),
       framework: z.string(),
     })
     .optional(),

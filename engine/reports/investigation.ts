@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { tokenUsageSchema } from './common';
+import { measuredTextSchema, tokenUsageSchema } from './common';
 
 /** A name, line or value that a model's text cites, checked against the record. Offsets point into that text. */
 export const claimSchema = z.object({
@@ -13,7 +13,7 @@ export const claimSchema = z.object({
 export type Claim = z.infer<typeof claimSchema>;
 
 export const modelExplanationSchema = z.object({
-  text: z.string(),
+  text: measuredTextSchema,
   claims: z.array(claimSchema),
   /** How many runs gave this explanation, or one merged into it. */
   runs: z.int(),

@@ -1,10 +1,10 @@
 import * as z from 'zod';
-import { locationSchema, originSchema, problemSchema, schemaVersion } from './common';
+import { exactTextSchema, locationSchema, originSchema, problemSchema, schemaVersion } from './common';
 import { oracleTestSchema } from './oracle-tests';
 
 export const oracleSchema = z.object({
   /** Names the assertion within its file. It outlasts moving the function and rewording the sentence. */
-  key: z.string(),
+  key: exactTextSchema,
   kind: z.enum(['pre', 'post', 'throws']),
   /** In the file's language. For `throws`, the condition under which the exception is due. */
   expression: z.string(),

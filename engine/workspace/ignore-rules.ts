@@ -12,6 +12,8 @@ export class IgnoreRules {
   constructor(
     private readonly root: string,
     private readonly extra?: { folder: string; patterns: string[] },
+    /** They hold at the root, and any .gitignore wins over them. */
+    private readonly defaults: string[] = [],
   ) {}
 
   ignores(path: string, isFolder = false): boolean {
@@ -34,6 +36,7 @@ export class IgnoreRules {
   private rulesOf(folder: string): Ignore | undefined {
     if (!this.byFolder.has(folder)) {
       const patterns = [
+        ...(folder === this.root ? this.defaults : []),
         readIfThere(join(folder, '.gitignore')),
         ...(folder === this.extra?.folder ? this.extra.patterns : []),
       ];

@@ -2,22 +2,17 @@ import { existsSync } from 'node:fs';
 import { delimiter } from 'node:path';
 import { parse } from 'dotenv';
 import { ProblemError } from './problem-error';
-import { redactor } from './redact';
 import type { Workspace } from './workspace';
 
 const modelVariables = /^(OPENAI_API_KEY|OPENAI_BASE_URL|INQUEST_MODEL)$/i;
 // The editor sets these for its own Node processes.
 const editorVariables = /^(ELECTRON_RUN_AS_NODE|VSCODE_.*)$/;
-const secretNames = /KEY|SECRET|TOKEN|PASSW|CREDENTIAL|AUTH|DSN/i;
-const shortestSecret = 8;
 
 export interface UserEnvironment {
   /** For the user's code. The model's key is not among them. */
   variables: Record<string, string>;
   /** The env file that was read, as reports give paths. */
   file?: string;
-  /** Hides the values of secret-looking variables in recorded text, which may reach a report or a model. */
-  redact(text: string): string;
 }
 
 /** A named `envFile` must exist, and an empty name means none. With no name, the first default that exists is read. */
@@ -48,10 +43,5 @@ export function userEnvironment(
       variables[name] = [value, variables[name]].filter(Boolean).join(delimiter);
     else variables[name] ??= value;
   }
-  const secrets = [...inherited, ...Object.entries(variables)]
-    .map(([name, value]) =>
-      value.includes('://') ? /:\/\/[^/:@]*:([^@/]+)@/.exec(value)?.[1] : secretNames.test(name) && value,
-    )
-    .filter((value): value is string => Boolean(value && value.length >= shortestSecret && !existsSync(value)));
-  return { variables, file: file ? workspace.relative(file) : undefined, redact: redactor(secrets) };
+  return { variables, file: file ? workspace.relative(file) : undefined };
 }

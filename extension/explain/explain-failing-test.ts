@@ -1,6 +1,7 @@
 import { basename } from 'node:path';
 import * as vscode from 'vscode';
 import * as z from 'zod';
+import { hiddenMark } from '../../engine/reports/common';
 import type { ExplainReport } from '../../engine/reports/explain';
 import { portablePath } from '../../engine/workspace/paths';
 import type { Services } from '../services';
@@ -33,7 +34,8 @@ export async function explainFailingTest(services: Services, argument: unknown):
       });
       // Edits move a test off its line, so Run Again asks for it by name.
       const [only, ...others] = outcome.kind === 'done' ? outcome.report.tests : [];
-      if (line && only?.location?.file === file && others.length === 0) test ??= only.id;
+      if (line && only?.location?.file === file && others.length === 0 && !only.id.includes(hiddenMark))
+        test ??= only.id;
       return outcome;
     },
     marks: recordedValues,

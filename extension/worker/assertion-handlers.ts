@@ -1,8 +1,7 @@
 import type { RunnerPool } from '../../engine/execution/runner-pool';
 import { dismissedIn, dismissOracle, restoreOracles, subjectOf } from '../../engine/features/oracles/dismissals';
 import { assertionsForCalls } from '../../engine/features/oracles/insert/call-assertions';
-import { draftOracleTest } from '../../engine/features/oracles/insert/draft-oracle-test';
-import { suggestFiles } from '../../engine/features/oracles/suggest-files';
+import { offerOracleTest } from '../../engine/features/oracles/offer-oracle-test';
 import { suggestOracles } from '../../engine/features/oracles/suggest-oracles';
 import type { assertionJobs } from '../assertions/jobs';
 import { RememberedReplies } from './remembered-replies';
@@ -30,12 +29,8 @@ export function assertionHandlers(pool: RunnerPool): Pick<Handlers, keyof typeof
       const report = await suggestOracles({ ...request, paths: [request.file] }, optionsOf(context));
       return { ...report, dismissed: report.problem ? [] : dismissedIn(subjectOf(request)) };
     },
-    async assertionTest(request, context) {
-      const options = optionsOf(context);
-      const [file] = await suggestFiles({ ...request, paths: [request.file] }, options);
-      if (!file) return { outcome: 'declined', reason: `${request.file} could not be read.` };
-      return draftOracleTest(file, request.key, options);
-    },
+    assertionTest: (request, context) =>
+      offerOracleTest({ ...request, paths: [request.file] }, request.key, optionsOf(context)),
     async dismissal(request) {
       await (request.dismiss ? dismissOracle(request) : restoreOracles(request));
       return null;

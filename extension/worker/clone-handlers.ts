@@ -29,8 +29,11 @@ export function cloneHandlers(pool: RunnerPool): Pick<Handlers, keyof typeof clo
       );
     },
     explainClones: ({ detector: choice = { kind: 'built-in' }, endpoint, ...request }, context) =>
-      withDetector(choice, request, { ...context, endpoint }, (detector) =>
-        explainClones(request, { ...context, detector }),
+      withDetector(
+        choice,
+        { ...request, paths: [request.a.file, request.b.file] },
+        { ...context, endpoint },
+        (detector) => explainClones(request, { ...context, detector }),
       ),
     listFunctions,
     cloneBehaviour: (request, context) => compareBehaviour(request, { ...context, pool }),

@@ -1,7 +1,8 @@
 import { RunnerPool } from '../../execution/runner-pool';
 import { cores, onAllCores } from '../../process/on-all-cores';
-import type { CheckReport } from '../../reports/check';
+import { type CheckReport, checkReportSchema } from '../../reports/check';
 import { schemaVersion } from '../../reports/common';
+import { withoutSecrets } from '../../secrets/without-secrets';
 import { ProblemError } from '../../workspace/problem-error';
 import { takeShard } from '../../workspace/shard';
 import { checkFile, type FileCheck } from './check-file';
@@ -10,7 +11,12 @@ import { worstOf } from './verdicts';
 import { baselineOf, readVersions, type Versions } from './versions';
 
 /** Judges the changed functions against a baseline. Whatever the user can mend comes back as a `not-run` report. */
-export async function checkChanges(request: CheckRequest, options: CheckOptions = {}): Promise<CheckReport> {
+export function checkChanges(request: CheckRequest, options: CheckOptions = {}): Promise<CheckReport> {
+  const subject = { request, paths: request.paths ?? [], schema: checkReportSchema };
+  return withoutSecrets(subject, options, (guarded) => checkFiles(request, guarded));
+}
+
+async function checkFiles(request: CheckRequest, options: CheckOptions): Promise<CheckReport> {
   const pool = options.pool ?? new RunnerPool(cores);
   const baseline = baselineOf(request);
   const report: CheckReport = {

@@ -3,7 +3,8 @@ import type { Finding } from '../../execution/comparing/contest';
 import { type Draft, runDraft } from '../../execution/run-draft';
 import { RunnerPool } from '../../execution/runner-pool';
 import type { Testing } from '../../languages/testing';
-import type { WitnessTest } from '../../reports/check';
+import { type WitnessTest, witnessTestSchema } from '../../reports/check';
+import { withoutSecrets } from '../../secrets/without-secrets';
 import { editBetween } from '../../workspace/line-edits';
 import { ProblemError } from '../../workspace/problem-error';
 import { checkFile } from './check-file';
@@ -13,7 +14,12 @@ import { readVersions, type Versions } from './versions';
 const declined = (reason: string): WitnessTest => ({ outcome: 'declined', reason });
 
 /** Turns a function's witness into a regression test, and offers it once it has passed on the old code and failed on the new. */
-export async function exportWitness(request: WitnessTestRequest, options: CheckOptions = {}): Promise<WitnessTest> {
+export function exportWitness(request: WitnessTestRequest, options: CheckOptions = {}): Promise<WitnessTest> {
+  const subject = { request, paths: [request.file], schema: witnessTestSchema };
+  return withoutSecrets(subject, options, (guarded) => draftAndRun(request, guarded));
+}
+
+async function draftAndRun(request: WitnessTestRequest, options: CheckOptions): Promise<WitnessTest> {
   const pool = options.pool ?? new RunnerPool();
   try {
     const check = { ...request, paths: [request.file], includeTests: true };
@@ -22,7 +28,9 @@ export async function exportWitness(request: WitnessTestRequest, options: CheckO
     if (!versions || !testing) return declined(`Inquest cannot run tests for ${request.file}.`);
     let witness: Finding | undefined;
     const { functions } = await checkFile(versions, check, {
-      ...{ ...options, pool, only: request.function },
+      ...options,
+      pool,
+      only: request.function,
       onWitness: (found) => {
         witness ??= found;
       },
@@ -38,8 +46,12 @@ export async function exportWitness(request: WitnessTestRequest, options: CheckO
     const holdsTests = (each: string) =>
       language.extensions.some((extension) => each.endsWith(extension)) && testing.holdsTests(each, () => textOf(each));
     const draft = await running.draftTest({
-      ...{ workspace, path, function: request.function, difference: witness.difference },
-      ...{ old: witness.old.observation, new: witness.new.observation },
+      workspace,
+      path,
+      function: request.function,
+      difference: witness.difference,
+      old: witness.old.observation,
+      new: witness.new.observation,
       moduleName: (await language.loadSyntax()).moduleName(path),
       testFiles: workspace.listFiles(workspace.project, holdsTests),
     });

@@ -1,5 +1,12 @@
-import type { CloneExplanation, CloneType, Counterfactual, Side } from '../../reports/clones';
+import {
+  type CloneExplanation,
+  type CloneType,
+  type Counterfactual,
+  cloneExplanationSchema,
+  type Side,
+} from '../../reports/clones';
 import { schemaVersion } from '../../reports/common';
+import { withoutSecrets } from '../../secrets/without-secrets';
 import { ProblemError } from '../../workspace/problem-error';
 import type { ExplainClonesOptions, ExplainClonesRequest, PlacedFunction } from './clone-requests';
 import { comparableOf, copyType } from './comparing/relate';
@@ -14,15 +21,29 @@ import { locateSpan, placeFunction } from './place-function';
 import { readerFor } from './readers';
 
 /** Says whether two functions are clones, which parts make them so, and whether the decision rests on those parts. */
-export async function explainClones(
+export function explainClones(
   request: ExplainClonesRequest,
   options: ExplainClonesOptions = {},
 ): Promise<CloneExplanation> {
+  const subject = { request, paths: [request.a.file, request.b.file], schema: cloneExplanationSchema };
+  return withoutSecrets(subject, options, (guarded) => explainOrRefuse(request, guarded));
+}
+
+async function explainOrRefuse(
+  request: ExplainClonesRequest,
+  options: ExplainClonesOptions,
+): Promise<CloneExplanation> {
   const { detector = builtInDetector } = options;
   const blank: CloneExplanation = {
-    ...{ schemaVersion, kind: 'clones-explain', outcome: 'not-run' },
+    schemaVersion,
+    kind: 'clones-explain',
+    outcome: 'not-run',
     detector: { name: detector.name, origin: detector.origin },
-    ...{ clone: false, score: 0, segments: [], counterfactuals: [], warnings: [] },
+    clone: false,
+    score: 0,
+    segments: [],
+    counterfactuals: [],
+    warnings: [],
   };
   try {
     return { ...blank, outcome: 'explained', ...(await explain(request, detector, options)) };
@@ -63,7 +84,13 @@ async function explain(
     type: found.clone ? await typeOf(pair.a, pair.b) : undefined,
     labelledClone: said.clone,
     segments: segments.map(({ side, start, end, value, labelledBy, counterparts = [] }, id) => ({
-      ...{ id, side, location: locateSpan(workspace, pair[side], { start, end }), start, end, value, labelledBy },
+      id,
+      side,
+      location: locateSpan(workspace, pair[side], { start, end }),
+      start,
+      end,
+      value,
+      labelledBy,
       counterparts: segments.flatMap((other, index) =>
         other.side !== side && counterparts.some((span) => overlaps(span, other)) ? index : [],
       ),

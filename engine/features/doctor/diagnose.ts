@@ -2,18 +2,23 @@ import { languages } from '../../languages/languages';
 import { runProgram } from '../../process/run-program';
 import { findSandbox } from '../../process/sandbox';
 import { schemaVersion } from '../../reports/common';
-import type { DoctorCheck, DoctorReport } from '../../reports/doctor';
+import { type DoctorCheck, type DoctorReport, doctorReportSchema } from '../../reports/doctor';
+import { withoutSecrets } from '../../secrets/without-secrets';
 import { canonicalPath } from '../../workspace/paths';
 import { ProblemError } from '../../workspace/problem-error';
 import { settingsFileName } from '../../workspace/settings-schema';
 import { Workspace } from '../../workspace/workspace';
 import type { WorkspaceRequest } from '../../workspace/workspace-request';
 
+type DoctorRequest = WorkspaceRequest & { within?: string };
+
 /** Says what Inquest finds from a folder, and what is missing. `within` picks one of the projects below `cwd`. */
-export async function diagnose(
-  request: WorkspaceRequest & { within?: string },
-  signal?: AbortSignal,
-): Promise<DoctorReport> {
+export function diagnose(request: DoctorRequest, signal?: AbortSignal): Promise<DoctorReport> {
+  const subject = { request, paths: [request.within ?? '.'], schema: doctorReportSchema };
+  return withoutSecrets(subject, { signal }, () => runChecks(request, signal));
+}
+
+async function runChecks(request: DoctorRequest, signal?: AbortSignal): Promise<DoctorReport> {
   const cwd = canonicalPath(request.cwd);
   const checks: DoctorCheck[] = [];
   let settings: DoctorCheck | undefined;

@@ -1,4 +1,5 @@
-import type { ExplainReport } from '../../reports/explain';
+import { type ExplainReport, explainReportSchema } from '../../reports/explain';
+import { withoutSecrets } from '../../secrets/without-secrets';
 import { ProblemError } from '../../workspace/problem-error';
 import { doubtTheTest } from './confirmation/doubt-the-test';
 import { Experiments } from './confirmation/experiments';
@@ -17,7 +18,12 @@ const leadsWatched = 6;
 const otherTestsWatched = 2;
 
 /** Finds out why a test fails. Whatever the user can mend comes back as a `not-run` report, not as a rejection. */
-export async function explainFailure(given: ExplainRequest, options: ExplainOptions = {}): Promise<ExplainReport> {
+export function explainFailure(request: ExplainRequest, options: ExplainOptions = {}): Promise<ExplainReport> {
+  const subject = { request, paths: [splitTestId(request).file], schema: explainReportSchema };
+  return withoutSecrets(subject, options, (guarded) => openCase(request, guarded));
+}
+
+async function openCase(given: ExplainRequest, options: ExplainOptions): Promise<ExplainReport> {
   const request = splitTestId(given);
   const stop = new AbortController();
   const signal = AbortSignal.any([stop.signal, ...(options.signal ? [options.signal] : [])]);

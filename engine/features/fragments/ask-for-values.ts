@@ -5,6 +5,7 @@ import { Obstacles } from '../../execution/obstacles';
 import type { Outline, Runner } from '../../languages/running';
 import type { RunPlan } from '../../languages/value-plans';
 import { type ChatModel, ModelError } from '../../model/chat-model';
+import { clip } from '../../reports/clip';
 import { describeRuns } from './build-report';
 import type { Fragment } from './fragment';
 
@@ -75,7 +76,7 @@ async function promptFor({ runner, explorer, outline, fragment }: Question): Pro
   const unreached = new Set(explorer.unreached.map((index) => outline.statements[index]?.line));
   return [
     `This ${language.name} code is incomplete. It was run with invented values in place of the missing ones.`,
-    code.join('\n').slice(0, mostCodeCharacters),
+    clip(code.join('\n'), mostCodeCharacters),
     `The missing expressions, each with one value that was tried:\n${[...invented].map(([key, value]) => `${key} = ${value}`).join('\n')}`,
     ...(errors.length > 0 ? [`Errors:\n${errors.join('\n')}`] : []),
     `No run completed these lines: ${[...unreached].join(', ')}.`,

@@ -5,7 +5,8 @@ import { runPlan, type Trial } from '../../execution/plans';
 import { RunnerPool } from '../../execution/runner-pool';
 import type { Outline, Runner } from '../../languages/running';
 import type { RunPlan } from '../../languages/value-plans';
-import type { RunReport } from '../../reports/run';
+import { type RunReport, runReportSchema } from '../../reports/run';
+import { withoutSecrets } from '../../secrets/without-secrets';
 import { ProblemError } from '../../workspace/problem-error';
 import { askForValues } from './ask-for-values';
 import { chooseRuns, describeRuns, notRunReport } from './build-report';
@@ -18,7 +19,12 @@ const mostModulesNamed = 3;
 const patientSteps = 3_000_000;
 
 /** Runs a fragment with its missing values supplied. Whatever the user can mend comes back as a `not-run` report. */
-export async function runFragment(request: RunRequest, options: RunOptions = {}): Promise<RunReport> {
+export function runFragment(request: RunRequest, options: RunOptions = {}): Promise<RunReport> {
+  const subject = { request, paths: [request.file], schema: runReportSchema };
+  return withoutSecrets(subject, options, (guarded) => readAndRun(request, guarded));
+}
+
+async function readAndRun(request: RunRequest, options: RunOptions): Promise<RunReport> {
   const pool = options.pool ?? new RunnerPool();
   let location = { file: request.file, ...(request.selection ?? { startLine: 1, endLine: 1 }) };
   try {

@@ -1,5 +1,6 @@
 import { onAllCores } from '../../process/on-all-cores';
-import type { OraclesReport } from '../../reports/oracles';
+import { type OraclesReport, oraclesReportSchema } from '../../reports/oracles';
+import { withoutSecrets } from '../../secrets/without-secrets';
 import { ProblemError } from '../../workspace/problem-error';
 import { buildReport } from './build-report';
 import { withoutDismissed } from './dismissals';
@@ -10,7 +11,12 @@ import type { SuggestedFile } from './suggestion';
 import { Checker } from './verify/checker';
 
 /** Suggests what to assert, from doc comments. Whatever the user can mend comes back as a `not-run` report. */
-export async function suggestOracles(request: OraclesRequest, options: OraclesOptions = {}): Promise<OraclesReport> {
+export function suggestOracles(request: OraclesRequest, options: OraclesOptions = {}): Promise<OraclesReport> {
+  const subject = { request, paths: request.paths, schema: oraclesReportSchema };
+  return withoutSecrets(subject, options, (guarded) => suggest(request, guarded));
+}
+
+async function suggest(request: OraclesRequest, options: OraclesOptions): Promise<OraclesReport> {
   const how = { model: options.model?.name, verified: request.verify || request.withTests };
   try {
     const files = await suggestFiles(request, options);

@@ -44,7 +44,7 @@ async function openSession(runtime: PythonRuntime, options: SessionOptions, sign
   const { path, foundBy } = runtime.interpreter;
   const [folder, envFile] = [runtime.workspace.relative(runtime.cwd) || '.', runtime.environment.file];
   const environment = { runtime: `Python ${hello.version}`, path, foundBy, folder, envFile, framework: '' };
-  const session = new ProbeSession(probe, environment, { redact: runtime.environment.redact, parseDump });
+  const session = new ProbeSession(probe, environment, { parseDump });
   try {
     const wantsPytest = request.framework === 'pytest';
     const loaded = (hello.hasPytest || !wantsPytest) && (await session.load(request.load.testSeconds));

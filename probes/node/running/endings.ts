@@ -2,6 +2,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { isAbsolute } from 'node:path';
 import type { Observation } from '../../../engine/languages/observations';
 import type { ValuePlan } from '../../../engine/languages/value-plans';
+import { clip } from '../../../engine/reports/clip';
 import type { Hooks } from './hooks';
 import { typesWith } from './slots/known-members';
 import { standInOf } from './values/stand-in';
@@ -94,5 +95,5 @@ function describe(error: unknown, world: World): { type: string; message: string
   const message = String(error.message)
     .replace(/\(0 , ([\w$]+)\)/g, '$1')
     .replace(/\$iq\.hidden\(\.\.\.\)/g, '#…');
-  return { type: String(error.constructor.name || error.name), message: message.slice(0, longestMessage) };
+  return { type: String(error.constructor.name || error.name), message: clip(message, longestMessage) };
 }

@@ -9,8 +9,9 @@ import type { Language } from '../../../languages/language';
 import { languageOf, languages } from '../../../languages/languages';
 import type { Outline, ProgramSource, Runner } from '../../../languages/running';
 import type { Difference } from '../../../reports/check';
-import type { CloneBehaviour } from '../../../reports/clone-behaviour';
+import { type CloneBehaviour, cloneBehaviourSchema } from '../../../reports/clone-behaviour';
 import { schemaVersion } from '../../../reports/common';
+import { withoutSecrets } from '../../../secrets/without-secrets';
 import { ProblemError } from '../../../workspace/problem-error';
 import type { Workspace } from '../../../workspace/workspace';
 import type { CloneOptions, ExplainClonesRequest, PlacedFunction } from '../clone-requests';
@@ -31,10 +32,15 @@ const mostRuns = 300;
 const searchMilliseconds = 20_000;
 
 /** Calls both functions with the same invented inputs, and looks for some on which they differ. It runs their code. */
-export async function compareBehaviour(
+export function compareBehaviour(
   request: ExplainClonesRequest,
   options: BehaviourOptions = {},
 ): Promise<CloneBehaviour> {
+  const subject = { request, paths: [request.a.file, request.b.file], schema: cloneBehaviourSchema };
+  return withoutSecrets(subject, options, (guarded) => placeAndCompare(request, guarded));
+}
+
+async function placeAndCompare(request: ExplainClonesRequest, options: BehaviourOptions): Promise<CloneBehaviour> {
   const seed = Math.abs(request.seed ?? 0);
   const report = { schemaVersion, kind: 'clones-behaviour' as const, runs: 0, seed, notices: [] };
   const pool = options.pool ?? new RunnerPool();

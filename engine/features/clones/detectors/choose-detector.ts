@@ -1,5 +1,9 @@
 import { type ChatModel, ModelError } from '../../../model/chat-model';
 import type { Endpoint } from '../../../model/openai-client';
+import { gatherSecrets } from '../../../secrets/gather';
+import { guardChat, guardEmbeddings } from '../../../secrets/guard-models';
+import type { Secrets } from '../../../secrets/secrets';
+import { hideInError } from '../../../secrets/without-secrets';
 import { ProblemError } from '../../../workspace/problem-error';
 import { userEnvironment } from '../../../workspace/user-environment';
 import type { WorkspaceRequest } from '../../../workspace/workspace-request';
@@ -24,22 +28,30 @@ export const defaultCommandSeconds = 120;
 /** Opens a detector for as long as the work takes. If the choice cannot work, asking it says why. */
 export async function withDetector<T>(
   choice: DetectorChoice,
-  request: WorkspaceRequest,
+  request: WorkspaceRequest & { paths?: string[] },
   services: DetectorServices,
   work: (detector: Detector) => Promise<T>,
 ): Promise<T> {
-  const detector = await openDetector(choice, request, services);
+  if (choice.kind === 'built-in') return work(builtInDetector);
+  const secrets = await gatherSecrets(request, request.paths ?? []);
+  const onProgress = (message: string) => services.onProgress?.(secrets.hide(message));
+  const detector = await openDetector(choice, request, { ...services, onProgress }, secrets);
+  const { name, origin, budget } = detector;
+  // A command's last words are quoted in its problem.
+  const judge: Detector['judge'] = (pairs, signal) =>
+    detector.judge(pairs, signal).catch((error: unknown) => Promise.reject(hideInError(error, secrets)));
   try {
-    return await work(detector);
+    return await work({ name, origin, budget, judge });
   } finally {
     if (detector instanceof CommandDetector) await detector.close();
   }
 }
 
 async function openDetector(
-  choice: DetectorChoice,
+  choice: Exclude<DetectorChoice, { kind: 'built-in' }>,
   request: WorkspaceRequest,
   services: DetectorServices,
+  secrets: Secrets,
 ): Promise<Detector> {
   const { endpoint, onProgress: onNotice = () => {} } = services;
   const noModel = new ProblemError(
@@ -48,20 +60,18 @@ async function openDetector(
     'Give --model NAME, or run Inquest: Choose Model.',
   );
   switch (choice.kind) {
-    case 'built-in':
-      return builtInDetector;
     case 'model': {
       const { name } = choice;
       const model = name
         ? endpoint && (await import('../../../model/openai-chat')).createOpenAiChat({ ...endpoint, name })
         : services.model;
       if (!model) return failingDetector('model', noModel);
-      return withProblems(chatDetector(model, onNotice));
+      return withProblems(chatDetector(guardChat(model, secrets), onNotice));
     }
     case 'embeddings': {
       if (!endpoint) return failingDetector(choice.name, noModel);
       const { createOpenAiEmbeddings } = await import('../../../model/openai-embeddings');
-      const model = createOpenAiEmbeddings({ ...endpoint, name: choice.name });
+      const model = guardEmbeddings(createOpenAiEmbeddings({ ...endpoint, name: choice.name }), secrets);
       return withProblems(embeddingsDetector(model, choice.threshold ?? defaultThreshold, onNotice));
     }
     case 'command': {
@@ -79,7 +89,9 @@ async function openDetector(
 
 /** It lets each entry function give the problem in a report of its own kind. */
 export const failingDetector = (name: string, error: ProblemError): Detector => ({
-  ...{ name, origin: 'model', budget: 0 },
+  name,
+  origin: 'model',
+  budget: 0,
   judge: () => Promise.reject(error),
 });
 

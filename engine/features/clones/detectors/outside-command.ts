@@ -2,6 +2,7 @@ import { basename, extname } from 'node:path';
 import * as z from 'zod';
 import { languageOf } from '../../../languages/languages';
 import { Probe } from '../../../process/probe';
+import { clip, clipStart } from '../../../reports/clip';
 import { describeIssues } from '../../../workspace/json-file';
 import { ProblemError } from '../../../workspace/problem-error';
 import type { CodeFunction, Detector, FunctionPair, Judgement } from './detector';
@@ -78,7 +79,7 @@ export class CommandDetector implements Detector {
         waiting.delete(id);
         const belief = score ?? Number(clone);
         if (error || Number.isNaN(belief))
-          this.options.onNotice(`${this.name} has no answer for a pair: ${error?.slice(0, 200)}`);
+          this.options.onNotice(`${this.name} has no answer for a pair: ${clip(error ?? '', 200)}`);
         else answers[at] = { clone: clone ?? belief >= 0.5, score: belief };
       }
       return answers;
@@ -109,11 +110,11 @@ export class CommandDetector implements Detector {
     if (arrival.kind === 'message') {
       const answer = answerSchema.safeParse(arrival.message);
       if (answer.success) return answer.data;
-      const line = JSON.stringify(arrival.message).slice(0, 200);
+      const line = clip(JSON.stringify(arrival.message), 200);
       return this.fail(`answered ${line}. ${describeIssues(answer.error)}`, protocolCure);
     }
     const printed = probe.output
-      ? ` It last printed:\n${probe.output.split('\n').slice(-8).join('\n').slice(-1000)}`
+      ? ` It last printed:\n${clipStart(probe.output.split('\n').slice(-8).join('\n'), 1000)}`
       : '';
     if (arrival.kind === 'timed-out') {
       const cure =

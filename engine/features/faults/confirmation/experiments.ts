@@ -1,5 +1,6 @@
 import type { TestResult } from '../../../languages/testing';
 import { findSandbox } from '../../../process/sandbox';
+import { clip } from '../../../reports/clip';
 import type { Fix } from '../../../reports/explain';
 import { applyEdit, unifiedDiff } from '../../../workspace/line-edits';
 import { ProblemError } from '../../../workspace/problem-error';
@@ -205,8 +206,6 @@ function stillFails(results: TestResult[]): EditVerdict {
   const failure = results.find(hasFailed)?.failure;
   return {
     status: 'still-fails',
-    detail: failure
-      ? `The test fails with ${failure.type}: ${failure.message.slice(0, 300)}`
-      : 'The test did not pass.',
+    detail: failure ? `The test fails with ${failure.type}: ${clip(failure.message, 300)}` : 'The test did not pass.',
   };
 }

@@ -1,3 +1,4 @@
+import { hiddenMark } from '../../../reports/common';
 import type { Claim } from '../../../reports/investigation';
 import type { Candidate } from '../case-file';
 import { saysSkippedLineRan } from './check-lines';
@@ -15,7 +16,7 @@ export function checkQuotes(sentences: Sentence[], cited: Candidate[], inquiry: 
     const quote = squeeze(code).replace(/[:;]$/, '');
     if (!sources.some((source) => source.includes(quote))) {
       // A quotation may be shortened, or have values in the place of variables.
-      const paraphrased = /\.\.\.|…/.test(code) || !/[a-z]/i.test(code);
+      const paraphrased = /\.\.\.|…/.test(code) || code.includes(hiddenMark) || !/[a-z]/i.test(code);
       const proposed =
         isSupposed(sentence, index) || /^\s*(use|try|add|write)\b|\b(pass(es)?|fix\w*|would)\b/i.test(sentence.text);
       if (paraphrased || proposed) return undefined;

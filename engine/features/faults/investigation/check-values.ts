@@ -1,3 +1,4 @@
+import { hiddenMark } from '../../../reports/common';
 import type { RecordedCall } from '../../../reports/explain';
 import type { Claim } from '../../../reports/investigation';
 import type { Candidate, FailingTest } from '../case-file';
@@ -73,6 +74,7 @@ export function checkValues(sentences: Sentence[], records: CallRecord[], test: 
 }
 
 function judge(value: string, seen: Seen, subject: string, sentence: Sentence, index: number): Verdict | undefined {
+  if (value.includes(hiddenMark)) return undefined;
   if (seen.values.some((one) => sameValue(value, one))) return { status: 'holds' };
   // An object, or a value that was cut short, may be what the text says in other words.
   const comparable = seen.values.every((one) => new RegExp(`^(?:${literal})$`).test(one) && !/\.\.\.|…/.test(one));

@@ -1,4 +1,4 @@
-import type { LineEdit } from '../../../reports/common';
+import { hiddenMark, type LineEdit } from '../../../reports/common';
 import type { Candidate } from '../case-file';
 
 export type EditPlan = { kind: 'planned'; edit: LineEdit } | { kind: 'rejected'; reason: string };
@@ -11,6 +11,8 @@ export function planEdit(candidate: Candidate, oldText: string, newText: string)
   const source = candidate.source.replaceAll('\r\n', '\n');
   const reject = (reason: string): EditPlan => ({ kind: 'rejected', reason });
   if (oldText.trim() === '') return reject('old_text is empty. Copy the line to change into it.');
+  if (newText.includes(hiddenMark) && !source.includes(hiddenMark))
+    return reject(`${hiddenMark} stands for a value that is hidden from you. Change only the code beside it.`);
   for (const read of readings) {
     const old = read(unfence(oldText));
     const places = findLoosely(old.trim(), source);

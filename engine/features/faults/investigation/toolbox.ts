@@ -2,6 +2,7 @@ import * as z from 'zod';
 import type { ChatRequest, ToolCall } from '../../../model/chat-model';
 import { clipToTokens } from '../../../model/token-count';
 import { parseToolArguments, type ToolArguments } from '../../../model/tool-arguments';
+import { clip } from '../../../reports/clip';
 import type { ToolCallRecord } from '../../../reports/investigation';
 import type { Candidate } from '../case-file';
 import type { Inquiry } from './inquiry';
@@ -42,7 +43,7 @@ export class Toolbox {
     this.onCall({
       tool: call.name,
       subject: (subject ?? '').slice(0, 200),
-      result: answer.text.slice(0, 300),
+      result: clip(answer.text, 300),
       ok: answer.ok,
     });
     const hint = repeated ? 'You have had this answer before. Look at something else, or explain the failure.\n' : '';

@@ -1,3 +1,4 @@
+import { clipStart } from '../../../reports/clip';
 import { type Problem, schemaVersion } from '../../../reports/common';
 import type { ExplainReport, Failure } from '../../../reports/explain';
 import type { Investigation } from '../../../reports/investigation';
@@ -59,7 +60,7 @@ export function buildReport(state: CaseState): ExplainReport {
       return { id, status, location: definition && lab.workspace.locate(definition.file, definition.line) };
     }),
     failure: failed && describeFailure(lab, failed),
-    output: (failed && dossier.outputs.get(failed)?.slice(-maxOutputLength)) || undefined,
+    output: clipStart((failed && dossier.outputs.get(failed)) ?? '', maxOutputLength) || undefined,
     confidence: rounded(confidenceOf(order) * discount),
     suspects: order.slice(0, maxSuspects).map((placed) => ({
       name: placed.lead.unit.name,

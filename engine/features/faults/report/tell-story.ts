@@ -1,10 +1,11 @@
+import { clip } from '../../../reports/clip';
 import type { Problem } from '../../../reports/common';
 import type { Hypothesis } from '../../../reports/explain';
 import type { Dossier, FailedResult } from '../evidence/dossier';
 import type { CaseState } from './build-report';
 import type { Placed } from './final-order';
 import { focusLine, tellingCalls } from './list-evidence';
-import { clip, count, describeCall, describeFix, describeTally, shortId } from './wording';
+import { count, describeCall, describeFix, describeTally, shortId } from './wording';
 
 const maxHypotheses = 3;
 /** A rival this much less likely than the leader would only distract. */

@@ -1,11 +1,9 @@
+import { clip } from '../../../reports/clip';
 import type { Fix, RecordedCall } from '../../../reports/explain';
 import type { Tally } from '../confirmation/experiments';
 import type { LooseEnd } from '../ranking/close-features';
 
 export const count = (number: number, noun: string): string => `${number} ${noun}${number === 1 ? '' : 's'}`;
-
-export const clip = (text: string, length: number): string =>
-  text.length > length ? `${text.slice(0, length - 1)}…` : text;
 
 /** A test's name without its file. */
 export const shortId = (id: string): string => id.replace(/^.*?::/s, '');

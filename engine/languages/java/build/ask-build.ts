@@ -4,6 +4,7 @@ import { stripVTControlCharacters } from 'node:util';
 import * as z from 'zod';
 import { runProgram } from '../../../process/run-program';
 import { makeScratch, removeScratch } from '../../../process/scratch';
+import { clip } from '../../../reports/clip';
 import { shippedPath } from '../../../workspace/paths';
 import { ProblemError } from '../../../workspace/problem-error';
 import { cachePath, digestOf, readStored, store } from '../jvm/cache';
@@ -54,7 +55,7 @@ async function runBuild(toolchain: Toolchain, build: Build, program: string, giv
   const run = { command, args, cwd: build.root, env, signal, scratch: makeScratch(), seconds: buildSeconds };
   const { stdout, stderr, error, excess } = await runProgram(run);
   if (excess) return `It was stopped after ${excess}.`;
-  return environment.redact(stripVTControlCharacters(error?.message ?? `${stdout}\n${stderr}`));
+  return stripVTControlCharacters(error?.message ?? `${stdout}\n${stderr}`);
 }
 
 /** The question is answered by an extension, which is compiled against the user's own Maven. */
@@ -97,7 +98,7 @@ function buildProblem({ tool }: Build, program: string, output: string): Problem
   const lines = gist
     .split('\n')
     .filter((line) => /\w/.test(line.replace('[ERROR]', '')) && !/^\s+at |^WARNING|^Picked up/.test(line));
-  const said = lines.slice(0, 8).join('\n').slice(0, 1500) || 'It gave no reason.';
+  const said = clip(lines.slice(0, 8).join('\n'), 1500) || 'It gave no reason.';
   const check = `\`${program} ${tool === 'Maven' ? 'test-compile' : 'testClasses'}\``;
   if (unresolved.test(output)) {
     const cure = `Check their names and versions and that the repository can be reached, until ${check} works.`;

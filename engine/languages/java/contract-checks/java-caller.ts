@@ -65,8 +65,12 @@ export class JavaCaller implements Caller {
       conditions.map((condition) => this.file?.notation.condition(condition, bindings)),
     );
     const answer = await this.ask({
-      ...{ command: 'call', afresh, target: targetOf(target, Object.keys(callee.exceptions)) },
-      ...{ before: sourcesBefore, after: sourcesAfter, result: bindings.result },
+      command: 'call',
+      afresh,
+      target: targetOf(target, Object.keys(callee.exceptions)),
+      before: sourcesBefore,
+      after: sourcesAfter,
+      result: bindings.result,
       variables: variablesOf(callee, bindings),
       calls: calls.map((call) => call.map(onWire)),
     });
@@ -96,10 +100,7 @@ export class JavaCaller implements Caller {
     const imports = importsOf(file.workspace.read(file.path) ?? '');
     probe.send({ ...request, classpath: built.classpath, package: file.outline.packageName ?? '', imports });
     const arrival = await probe.next(answerSeconds);
-    if (arrival.kind === 'message') {
-      const { redact } = this.toolchain.environment;
-      return JSON.parse(JSON.stringify(arrival.message), (key, value) => (key === 'shown' ? redact(value) : value));
-    }
+    if (arrival.kind === 'message') return arrival.message;
     await this.close();
     return { refused: arrival.kind === 'ended' ? 'the JVM ended' : 'the JVM stopped answering' };
   }
@@ -116,7 +117,10 @@ export class JavaCaller implements Caller {
     // An `assert` on invented inputs is no part of what callers meet, and a small heap ends a runaway call early.
     const jvmFlags = ['-Xmx512m', ...project.jvmFlags.filter((flag) => flag !== '-ea')];
     return startJvm(toolchain, z.unknown(), {
-      ...{ mainClass: 'inquest.contracts.Main', classpath: [driver], project: { ...project, jvmFlags }, agent },
+      mainClass: 'inquest.contracts.Main',
+      classpath: [driver],
+      project: { ...project, jvmFlags },
+      agent,
       containment: { sandbox, allowNetwork: false },
     });
   }
@@ -127,7 +131,10 @@ export const importsOf = (text: string): string[] =>
   [...text.matchAll(/^import\s+((?:static\s+)?[\p{L}\d_$.*]+)\s*;/gmu)].flatMap((match) => match[1] ?? []);
 
 const targetOf = ({ owner, name, role, parameters }: DocumentedFunction, exceptions: string[]) => ({
-  ...{ owner: owner?.text ?? '', name, isConstructor: role === 'constructor', exceptions },
+  owner: owner?.text ?? '',
+  name,
+  isConstructor: role === 'constructor',
+  exceptions,
   names: parameters.map((each) => each.name),
   types: parameters.map(({ type }) => type.name),
 });

@@ -122,7 +122,7 @@ export class JavaRunner implements TestRunner {
       },
       index: Object.fromEntries(index.map(([source, { classes }]) => [source, classes])),
     });
-    const session = new ProbeSession(probe, this.environment(), { redact: toolchain.environment.redact, parseDump });
+    const session = new ProbeSession(probe, this.environment(), { parseDump });
     try {
       const started = (await probe.next(startupSeconds)).kind === 'message';
       if (started && (await session.load(startupSeconds))) return session;

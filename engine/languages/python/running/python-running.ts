@@ -26,6 +26,5 @@ export function pythonRunner(python: PythonRuntime, sandbox: Sandbox | undefined
     start: () => startProbe(python, runMessageSchema, options),
     context: ({ project }) => ({ importFolders: [project, join(project, 'src')] }),
     startupProblem: (ending, output) => startupProblem(python.interpreter, ending, output),
-    redact: python.environment.redact,
   });
 }

@@ -34,7 +34,6 @@ export function nodeRunner(node: NodeRuntime, sandbox: Sandbox | undefined): Run
       const cure = 'Set `node.runtime` in inquest.json to the path of Node 20 or later.';
       return new ProblemError('no-interpreter', `${node.path} did not start Inquest's probe: ${reason}.`, cure);
     },
-    redact: node.environment.redact,
   });
 }
 

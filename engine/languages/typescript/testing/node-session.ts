@@ -1,9 +1,9 @@
 import { cacheFolder } from '../../../process/cache';
 import { Probe } from '../../../process/probe';
 import { makeScratch } from '../../../process/scratch';
+import { clip } from '../../../reports/clip';
 import { portablePath, shippedPath } from '../../../workspace/paths';
 import { ProblemError } from '../../../workspace/problem-error';
-import { redactResult } from '../../probe-session';
 import type { RunOptions, SessionOptions, TestInfo, TestResult, TestSession, Trial } from '../../testing';
 import type { NodeRuntime } from '../find-node';
 import type { ReadTree } from '../parse';
@@ -79,7 +79,7 @@ export class NodeSession implements TestSession {
   }
 
   output(): string {
-    return this.runtime.environment.redact(this.printed);
+    return this.printed;
   }
 
   async run(ids: string[], options: RunOptions, onResult?: (result: TestResult) => void): Promise<TestResult[]> {
@@ -154,7 +154,7 @@ export class NodeSession implements TestSession {
   }
 
   private async pass(file: string, order: Order, onResult?: (result: TestResult) => void): Promise<PassRecord> {
-    const { workspace, environment } = this.runtime;
+    const { workspace } = this.runtime;
     const { containment, overlay, expected } = this.options;
     const { edits, isTrial = false, ...run } = order;
     const { framework, folder, runnerArgs, nodeArgs } = this.runner;
@@ -183,8 +183,7 @@ export class NodeSession implements TestSession {
         this.loaded.add(path);
       },
       onRefusal: (action) => this.refused.push(action),
-      interpret: (result, thrown) =>
-        redactResult(thrown ? { ...result, failure: readFailure(reading, thrown) } : result, environment.redact),
+      interpret: (result, thrown) => (thrown ? { ...result, failure: readFailure(reading, thrown) } : result),
       onResult,
     });
     this.longestLoad = Math.max(this.longestLoad, record.loadSeconds);
@@ -240,9 +239,7 @@ export class NodeSession implements TestSession {
       return new ProblemError('missing-module', cause, `Run ${installCommand(this.runtime.workspace)} in the project.`);
     }
     const lines = this.output().split('\n');
-    const said = lines
-      .filter((line) => !/^\s+at /.test(line))
-      .map((line) => line.slice(0, longestQuotedLine).trimEnd());
+    const said = lines.filter((line) => !/^\s+at /.test(line)).map((line) => clip(line, longestQuotedLine).trimEnd());
     const cause = `${title} stopped before it reached the tests:\n${said.slice(-12).join('\n')}`;
     return new ProblemError('runner-failed', cause, `Check its configuration, and \`node.testArgs\` in inquest.json.`);
   }

@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
+import { clip } from '../../../reports/clip';
 import { isInside } from '../../../workspace/paths';
 import type { Workspace } from '../../../workspace/workspace';
 import type { TestFailure } from '../../testing';
@@ -53,7 +54,10 @@ export function readFailure(reading: Reading, thrown: Thrown): TestFailure {
   }
   const timedOut = name === 'Timeout' || runnerTimeout.test(message);
   const failure: TestFailure = {
-    ...{ phase, stack, type: timedOut ? 'Timeout' : name, message: message.slice(0, maxMessageLength) },
+    phase,
+    stack,
+    type: timedOut ? 'Timeout' : name,
+    message: clip(message, maxMessageLength),
     kind: timedOut ? 'timeout' : assertion ? 'assertion' : 'exception',
   };
   if (/new snapshot was not written|was not written\. The update flag/i.test(message)) {

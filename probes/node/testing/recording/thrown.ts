@@ -1,3 +1,4 @@
+import { clip } from '../../../../engine/reports/clip';
 import type { Thrown } from '../channel';
 import { show } from './values';
 
@@ -25,7 +26,7 @@ export function describeThrown(error: unknown, phase: Thrown['phase'], declared 
   return {
     phase,
     name: assertion ? 'AssertionError' : String(name ?? 'Error'),
-    message: [message, typeof detail === 'string' ? detail : ''].join('\n').trim().slice(0, maxMessageLength),
+    message: clip([message, typeof detail === 'string' ? detail : ''].join('\n').trim(), maxMessageLength),
     stack: typeof stack === 'string' ? stack.replace(message, '') : declared,
     assertion,
   };

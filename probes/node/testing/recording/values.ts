@@ -1,4 +1,5 @@
 import { inspect, types } from 'node:util';
+import { clip } from '../../../../engine/reports/clip';
 import type { RecordedCall } from '../../../../engine/reports/explain';
 import type { Pass } from '../channel';
 
@@ -19,10 +20,10 @@ function inspectTo(value: unknown, depth: number): string {
 
 export function show(value: unknown): string {
   try {
-    if (types.isNativeError(value)) return `${value.name}: ${value.message}`.slice(0, maxLength);
+    if (types.isNativeError(value)) return clip(`${value.name}: ${value.message}`, maxLength);
     const shallow = inspectTo(value, 0);
     const text = shallow.length < maxLength ? inspectTo(value, 2) : shallow;
-    return text.length > maxLength ? `${text.slice(0, maxLength - 1)}…` : text;
+    return clip(text, maxLength);
   } catch {
     return '<a value that cannot be shown>';
   }

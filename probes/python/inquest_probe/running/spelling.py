@@ -148,7 +148,8 @@ def _parts_of(value: Any) -> str | tuple[str, list[tuple[str, Any]]]:
     if issubclass(kind, BaseException):
         return name, [("args", BaseException.args.__get__(value))]  # type: ignore[attr-defined]
     if str(kind.__module__).partition(".")[0] in _TRUSTED_REPR:
-        return f"<{name}>" if hasattr(kind, "__next__") else without_addresses(repr(value))[:500]
+        text = f"<{name}>" if hasattr(kind, "__next__") else without_addresses(repr(value))
+        return text if len(text) <= 500 else f"{text[:500]}…"
     fields = {**_slots_of(value), **(_fields_of(value) or {})}
     if "_name_" in fields:
         return f"{name}.{fields['_name_']}"

@@ -1,0 +1,78 @@
+import { type Dirent, readdirSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { join } from 'node:path';
+import { setImmediate } from 'node:timers/promises';
+import { languageOf } from '../languages/languages';
+import { IgnoreRules } from '../workspace/ignore-rules';
+import { foldersUpFrom } from '../workspace/paths';
+import { settingsFileName } from '../workspace/settings-schema';
+import { readText } from '../workspace/workspace';
+import { holdsNoSettings, isEnvFile } from './file-values';
+
+/** A project's files by what they mean for secrets, the shallowest first. */
+export interface Survey {
+  envFiles: string[];
+  ignored: string[];
+  /** The source that is not ignored. */
+  sources: string[];
+  /** The folders that have settings of their own, which may name an env file. */
+  configured: string[];
+}
+
+const mostEntries = 50_000;
+const entriesBetweenPauses = 1000;
+const installed = /^(\.git|node_modules|__pycache__|site-packages)$/;
+const installedMarks = ['pyvenv.cfg', 'conda-meta', 'CACHEDIR.TAG'];
+/** Where these are ignored, they hold what tools made of the project's source. */
+const built =
+  /^(dist|build|out|target|vendor|coverage|htmlcov|.*\.egg-info|\.(cache|next|nuxt|gradle|idea|tox|inquest))$/;
+
+/** Looks through `projects` first, so that a huge repository around them cannot use up the limit. */
+export async function survey(root: string, projects: string[], signal?: AbortSignal): Promise<Survey> {
+  const rules = new IgnoreRules(root, undefined, privatePatterns(root));
+  const found: Survey = { envFiles: [], ignored: [], sources: [], configured: [] };
+  const visited = new Set<string>();
+  let seen = 0;
+  for (const start of [...projects, root]) {
+    const pending = [start];
+    const limit = seen + mostEntries;
+    for (const folder of pending) {
+      if (seen > limit) break;
+      if (visited.has(folder)) continue;
+      visited.add(folder);
+      const entries = entriesOf(folder);
+      if (folder !== start && entries.some(({ name }) => installedMarks.includes(name))) continue;
+      for (const entry of entries) {
+        const path = join(folder, entry.name);
+        if (entry.isDirectory()) {
+          if (!installed.test(entry.name) && !(built.test(entry.name) && rules.ignores(path, true))) pending.push(path);
+        } else if (entry.name === settingsFileName) found.configured.push(folder);
+        else if (isEnvFile(path)) found.envFiles.push(path);
+        else if (!holdsNoSettings(path) && rules.ignores(path)) found.ignored.push(path);
+        else if (languageOf(path)) found.sources.push(path);
+        if (++seen % entriesBetweenPauses === 0) await setImmediate(undefined, { signal });
+      }
+    }
+  }
+  // The dotenv libraries look for their file in the folders above, too.
+  found.envFiles.push(...foldersUpFrom(root).map((folder) => join(folder, '.env')));
+  return found;
+}
+
+/** What git ignores for this user alone. Git itself is not asked, since a repository can make it start programs. */
+function privatePatterns(root: string): string[] {
+  const own = join(process.env.XDG_CONFIG_HOME || join(homedir(), '.config'), 'git');
+  const named = [join(root, '.git', 'config'), join(homedir(), '.gitconfig'), join(own, 'config')]
+    .map((file) => /^\s*excludesfile\s*=\s*"?(.*?)"?\s*$/im.exec(readText(file) ?? '')?.[1])
+    .find(Boolean);
+  const files = [named?.replace(/^~/, homedir()) ?? join(own, 'ignore'), join(root, '.git', 'info', 'exclude')];
+  return files.map((file) => readText(file) ?? '');
+}
+
+function entriesOf(folder: string): Dirent[] {
+  try {
+    return readdirSync(folder, { withFileTypes: true });
+  } catch {
+    return [];
+  }
+}
