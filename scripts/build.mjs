@@ -1,6 +1,7 @@
 import { copyFileSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { shipNativeCalls } from './native-calls.mjs';
 import { writeNotices } from './notices.mjs';
 import { ensureNodeModules, root } from './setup.mjs';
 
@@ -22,6 +23,13 @@ const shared = { absWorkingDir: root, outdir: 'dist', bundle: true, minify: true
 // Keeping names costs a call for each function that is made, and the probe makes many in every run.
 const runningProbe = { ...forNode, keepNames: false, entryPoints: { 'running-probe': 'probes/node/running/main.ts' } };
 
+const sandbox = {
+  ...forNode,
+  entryPoints: { sandbox: 'probes/sandbox/main.ts' },
+  plugins: [shipNativeCalls],
+  sourcemap: false,
+};
+
 const bundles = [
   {
     ...forNode,
@@ -29,6 +37,7 @@ const bundles = [
   },
   { ...forNode, entryPoints: { inquest: 'extension/inquest.ts', worker: 'extension/worker/worker-main.ts' } },
   runningProbe,
+  sandbox,
   // It loads the project's own runner, and runs where `require` and stacks are the user's.
   { ...forNode, entryPoints: { 'testing-probe': 'probes/node/testing/main.ts' }, sourcemap: false },
   {
@@ -75,9 +84,10 @@ export function copyGrammars() {
   }
 }
 
-/** Benchmarks run the engine from its source, but the probe that runs JavaScript has to be a bundle. */
-export async function buildProbe() {
-  await (await import('esbuild')).build({ ...shared, ...runningProbe, logLevel: 'warning' });
+/** Benchmarks run the engine from its source, but the sandbox and the probe that runs JavaScript have to be bundles. */
+export async function buildProbes() {
+  const esbuild = await import('esbuild');
+  await Promise.all([runningProbe, sandbox].map((each) => esbuild.build({ ...shared, ...each, logLevel: 'warning' })));
 }
 
 export async function build() {

@@ -1,7 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import type { Sandbox } from '../../engine/process/containment';
 import { runProgram } from '../../engine/process/run-program';
-import type { Sandbox } from '../../engine/process/sandbox';
 import type { Case } from './cases';
 import type { Answer } from './scores';
 
@@ -11,13 +11,20 @@ const secondsEach = 5;
 export async function askCrossHair(row: Case, program: string, sandbox: Sandbox, scratch: string): Promise<Answer> {
   writeFileSync(join(scratch, 'version_a.py'), row.old);
   writeFileSync(join(scratch, 'version_b.py'), row.new);
-  const asked = [program, 'diffbehavior', `version_a.${row.function}`, `version_b.${row.function}`];
+  const asked = ['diffbehavior', `version_a.${row.function}`, `version_b.${row.function}`];
   const limit = [`--per_condition_timeout=${secondsEach}`];
   // A cached module could outlive its source, since both versions are rewritten within a second.
-  const line = ['env', 'PYTHONDONTWRITEBYTECODE=1', ...asked, ...limit];
-  const [command = '', ...args] = sandbox.wrap(line, { scratch, allowNetwork: false });
+  const env = { ...process.env, PYTHONDONTWRITEBYTECODE: '1' };
   const start = performance.now();
-  const { status, stdout, stderr } = await runProgram({ command, args, cwd: scratch, seconds: 6 * secondsEach });
+  const { status, stdout, stderr } = await runProgram({
+    command: program,
+    args: [...asked, ...limit],
+    env,
+    cwd: scratch,
+    containment: { sandbox, allowNetwork: false },
+    writable: scratch,
+    seconds: 6 * secondsEach,
+  });
   const found = stdout.toString().includes('Given:');
   if (!found && status !== 0) console.error(`CrossHair gave no answer on ${row.id}. ${stderr.slice(-200)}`);
   const verdict = found ? 'changed' : status === 0 ? 'preserved' : 'inconclusive';

@@ -2,7 +2,7 @@ import { existsSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import type { Testing, TestResult, TestRunner } from '../languages/testing';
 import type { TestDraft } from '../languages/witness-tests';
-import { findSandbox } from '../process/sandbox';
+import { containmentForTests } from '../process/sandbox';
 import { makeScratch, removeScratch } from '../process/scratch';
 import type { Workspace } from '../workspace/workspace';
 
@@ -33,7 +33,7 @@ export async function runDraft(
     const file = copied ? (draft.carrier ?? join(scratch, basename(draft.file))) : draft.file;
     if (copied && !draft.carrier) writeFileSync(file, copied);
     runner = await testing.createRunner(workspace.withUnsaved(file, copied ?? draft.text), file, signal);
-    const containment = { sandbox: await findSandbox(), allowNetwork: false };
+    const containment = await containmentForTests(false);
     const session = await runner.open({ files: [file], seed: 0, overlay, containment });
     try {
       const ids = session.tests.filter(({ titles }) => names.includes(titles.at(-1) ?? '')).map(({ id }) => id);

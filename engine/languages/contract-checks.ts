@@ -121,8 +121,8 @@ export const callResultSchema = z.object({
   invented: z.boolean().optional(),
   /** What was recorded and not performed, with its arguments. */
   effects: z.string().optional(),
-  /** Containment refused an effect. */
-  refused: z.boolean().optional(),
+  /** The effects that containment refused. */
+  refused: z.array(z.string()).optional(),
 });
 export type CallResult = z.infer<typeof callResultSchema>;
 

@@ -63,8 +63,6 @@ const detailsSchema = z.object({
   output: z.string(),
   /** The part of `output` that went to standard error. */
   errorOutput: z.string(),
-  /** What slipped past the stand-ins and was refused. */
-  refused: z.array(z.string()),
   /** Real definitions that failed, so that their names were invented. */
   notices: z.array(z.string()).optional(),
   /** For a program that is a function: the numbers that met in a comparison. */
@@ -137,9 +135,11 @@ export const observationSchema = z.object({
   failed: z.array(z.int()),
   /** In the order in which they were made. */
   choices: z.array(choiceSchema),
-  /** The last of the plan's `calls` that could be made. */
+  /** What slipped past the stand-ins and was refused. */
+  refused: z.array(z.string()).optional(),
   /** With nothing supplied: the code read a name that does not exist, even if it then caught the error. */
   metMissingName: z.boolean().optional(),
+  /** The last of the plan's `calls` that could be made. */
   called: z.int().nullish(),
   /** Missing unless the plan asked for them and the interpreter survived. */
   details: detailsSchema.optional(),

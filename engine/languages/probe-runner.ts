@@ -1,6 +1,7 @@
 import { extname } from 'node:path';
 import * as z from 'zod';
 import type { Ending } from '../process/child';
+import { NativeCodeProblem } from '../process/containment';
 import type { Arrival, Probe } from '../process/probe';
 import { ProblemError } from '../workspace/problem-error';
 import type { Workspace } from '../workspace/workspace';
@@ -129,6 +130,8 @@ export class ProbeRunner implements Runner {
       }
       if (!asked && !this.reusable) await this.discard();
     }
+    const heldBack = NativeCodeProblem.among(observations.flatMap(({ refused = [] }) => refused));
+    if (heldBack) throw heldBack;
     return observations;
   }
 

@@ -74,7 +74,9 @@ export class ProbeSession implements TestSession {
     this.probe.send({ command: 'trial', ids, overlay: Object.fromEntries(overlay), seconds });
     const arrival = await this.probe.next(backstopSeconds(seconds));
     if (arrival.kind !== 'message' || arrival.message.event !== 'trial') return { status: 'unsupported' };
-    return arrival.message.trial;
+    const { trial } = arrival.message;
+    if (trial.status === 'ran' && trial.refused) this.refused = trial.refused;
+    return trial;
   }
 
   close(): Promise<void> {

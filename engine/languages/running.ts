@@ -27,7 +27,7 @@ export interface Runner {
   findSyntaxError(text: string, path?: string): Promise<{ message: string; line: number | null } | undefined>;
   /** Says which values may go in the loaded slots, and loads the imports. Returns why any of those were unusable. */
   offer(offers: Offers): Promise<string[]>;
-  /** No run sees anything that another did, unless that one was `batched`. */
+  /** No run sees anything that another did, unless that one was `batched`. May reject with a `NativeCodeProblem`. */
   run(plans: RunPlan[]): Promise<Observation[]>;
   areLiterals(texts: string[]): Promise<boolean[]>;
   /** For a language whose types are gone at run time: what the loaded file, or one that it imports, declares. */

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import type { Sandbox } from '../process/sandbox';
+import type { Containment } from '../process/containment';
 import { failureSchema, recordedCallSchema } from '../reports/explain';
 import type { Workspace } from '../workspace/workspace';
 
@@ -32,8 +32,7 @@ export interface SessionOptions {
   seed: number;
   /** Text to run in place of files on disk, on top of the editor's unsaved text. */
   overlay?: ReadonlyMap<string, string>;
-  /** Keeps the code from writing outside scratch folders and from reaching outside services. */
-  containment?: { sandbox: Sandbox | undefined; allowNetwork: boolean };
+  containment?: Containment;
   /** Ends this session alone. Whatever waits for it then rejects. */
   signal?: AbortSignal;
   /** How to observe the loading of the files. */
@@ -151,7 +150,7 @@ export const testResultSchema = z.object({
 export type TestResult = z.infer<typeof testResultSchema>;
 
 export const trialSchema = z.union([
-  z.object({ status: z.literal('ran'), results: z.array(testResultSchema) }),
+  z.object({ status: z.literal('ran'), results: z.array(testResultSchema), refused: z.array(z.string()).optional() }),
   z.object({ status: z.enum(['timed-out', 'crashed', 'invalid', 'unsupported']), compileError: z.string().optional() }),
 ]);
 export type Trial = z.infer<typeof trialSchema>;

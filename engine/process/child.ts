@@ -2,6 +2,7 @@ import { type ChildProcessWithoutNullStreams, spawn, spawnSync } from 'node:chil
 import { randomUUID } from 'node:crypto';
 import { readdirSync, readFileSync } from 'node:fs';
 import { commandLine, windowsProgram } from './command-line';
+import type { Containment, Launch } from './containment';
 import { entrust, release, treePrefix, treeVariable } from './reaper';
 import { removeScratch } from './scratch';
 
@@ -14,6 +15,9 @@ export interface ChildOptions {
   signal?: AbortSignal;
   /** A folder that goes when the process does. */
   scratch?: string;
+  containment?: Containment;
+  /** The one folder in which a contained process may write. Default: `scratch`. */
+  writable?: string;
 }
 
 export interface Ending {
@@ -45,16 +49,12 @@ export interface Child {
 const posix = process.platform !== 'win32';
 
 /** The one place that starts processes. Nothing that the child starts outlives it, or us. */
-export function startChild({ command, args, cwd, env = process.env, signal, scratch }: ChildOptions): Child {
+export function startChild(options: ChildOptions): Child {
+  const { cwd, signal, scratch } = options;
   const tree = `${treePrefix}.${randomUUID()}`;
-  const line = commandLine(command, args, { variables: env, cwd });
+  const { command, args, env } = launchOf(options, { [treeVariable]: tree });
   // On Windows, Node itself ends the children that are not detached when it dies.
-  const child = spawn(line.command, line.args, {
-    cwd,
-    env: { ...env, ...line.variables, [treeVariable]: tree },
-    detached: posix,
-    windowsHide: true,
-  });
+  const child = spawn(command, args, { cwd, env, detached: posix, windowsHide: true });
   const { pid } = child;
   if (pid !== undefined) entrust({ group: pid });
   // A write to a process that has just died is no error of ours; its ending is reported instead.
@@ -83,6 +83,16 @@ export function startChild({ command, args, cwd, env = process.env, signal, scra
     if (scratch) await removeScratch(scratch);
   });
   return { process: child, ended, kill };
+}
+
+function launchOf(options: ChildOptions, mark: NodeJS.ProcessEnv): Launch {
+  const { cwd, env = process.env, containment, writable = options.scratch } = options;
+  const { command, args, variables } = commandLine(options.command, options.args, { variables: env, cwd });
+  const plain = { command, args, env: { ...env, ...variables, ...mark } };
+  if (!containment?.sandbox) return plain;
+  if (!writable) throw new Error('A contained process needs a folder to write in.');
+  const wrapped = containment.sandbox.wrap(plain, { writable, allowNetwork: containment.allowNetwork });
+  return { ...wrapped, env: { ...wrapped.env, ...mark } };
 }
 
 function killTree(pid: number, tree: string | undefined): void {

@@ -1,79 +1,75 @@
-import { readFileSync, statSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { existsSync, mkdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { whyItFailed } from './child';
+import type { Containment, Sandbox } from './containment';
 import { findProgram } from './find-program';
 import { runProgram } from './run-program';
+import { bubblewrap } from './sandboxes/bubblewrap';
+import { landlock, lowIntegrity, ownNode } from './sandboxes/launcher';
+import { seatbelt } from './sandboxes/seatbelt';
+import { makeScratch, removeScratch } from './scratch';
 
-export interface Sandbox {
-  name: 'bubblewrap' | 'sandbox-exec';
-  /** The command line that runs `command` with only `scratch` writable. */
-  wrap(command: string[], limits: { scratch: string; allowNetwork: boolean }): string[];
+export interface SandboxSearch {
+  sandbox: Sandbox | undefined;
+  /** Why each one that was tried before it does not work here. */
+  failures: string[];
 }
 
-let found: Promise<Sandbox | undefined> | undefined;
+const trialSeconds = 60;
+const writeEach = "for (const file of process.argv.slice(1)) try { fs.writeFileSync(file, '') } catch {}";
+let search: Promise<SandboxSearch> | undefined;
 
-/** The OS sandbox, if there is one that works here. Inside many containers, bubblewrap is installed but cannot run. */
-export function findSandbox(): Promise<Sandbox | undefined> {
-  found ??= (async () => {
-    const path = findProgram(process.platform === 'darwin' ? 'sandbox-exec' : 'bwrap');
-    if (!path) return undefined;
-    const sandbox = process.platform === 'darwin' ? seatbelt(path) : bubblewrap(path);
-    const [command = '', ...args] = sandbox.wrap(['/bin/sh', '-c', ':'], { scratch: tmpdir(), allowNetwork: false });
-    return (await runProgram({ command, args, cwd: tmpdir() })).status === 0 ? sandbox : undefined;
-  })();
-  return found;
+/** The strongest OS sandbox that works here. Inside many containers, bubblewrap is installed but cannot run. */
+export const findSandbox = async (): Promise<Sandbox | undefined> => (await searchForSandbox()).sandbox;
+
+export function searchForSandbox(): Promise<SandboxSearch> {
+  search ??= firstThatWorks(candidates()).catch((error: unknown) => {
+    search = undefined;
+    throw error;
+  });
+  return search;
 }
 
-function bubblewrap(path: string): Sandbox {
-  return {
-    name: 'bubblewrap',
-    wrap: (command, { scratch, allowNetwork }) => [
-      path,
-      ...['--ro-bind', '/', '/', '--dev', '/dev', '--proc', '/proc', '--bind', scratch, scratch],
-      ...['--unshare-pid', '--unshare-ipc', '--cap-drop', 'ALL', '--die-with-parent'],
-      // A read-only mount does not stop a connection to a socket file, so each one is covered over.
-      ...(allowNetwork ? [] : ['--unshare-net', ...socketFiles().flatMap((file) => ['--ro-bind', '/dev/null', file])]),
-      '--',
-      ...command,
-    ],
-  };
+/** Tests, unlike other contained code, may talk to servers that they start. */
+export async function containmentForTests(allowNetwork: boolean): Promise<Containment> {
+  const sandbox = await findSandbox();
+  return { sandbox: (await sandbox?.admitOwnServers?.()) ?? sandbox, allowNetwork };
 }
 
-const wellKnownSockets = ['/run/docker.sock', '/run/mysqld/mysqld.sock', '/run/postgresql/.s.PGSQL.5432'];
+function candidates(): Sandbox[] {
+  if (process.platform === 'win32') return [lowIntegrity];
+  const path = findProgram(process.platform === 'darwin' ? 'sandbox-exec' : 'bwrap');
+  if (process.platform === 'darwin') return path ? [seatbelt(path)] : [];
+  return path ? [bubblewrap(path, landlock), landlock, bubblewrap(path)] : [landlock];
+}
 
-function socketFiles(): string[] {
-  const isSocket = (path: string) => {
-    try {
-      return statSync(path).isSocket();
-    } catch {
-      return false;
-    }
-  };
-  let listed: string[] = [];
-  try {
-    listed = readFileSync('/proc/net/unix', 'utf8').match(/(?<= )\/.*$/gm) ?? [];
-  } catch {
-    // Without the list, the well-known ones are still covered. Those may belong to another container.
+async function firstThatWorks(sandboxes: Sandbox[]): Promise<SandboxSearch> {
+  const failures = new Map<string, string>();
+  for (const sandbox of sandboxes) {
+    const fault = await faultOf(sandbox);
+    if (!fault) return { sandbox, failures: [...failures.values()] };
+    failures.set(sandbox.name, `${sandbox.name}: ${fault}`);
   }
-  return [...new Set([...listed, ...wellKnownSockets])].filter(isSocket);
+  return { sandbox: undefined, failures: [...failures.values()] };
 }
 
-function seatbelt(path: string): Sandbox {
-  const profile = (allowNetwork: boolean) =>
-    [
-      '(version 1) (allow default)',
-      '(deny file-write*) (allow file-write* (subpath (param "SCRATCH")) (subpath "/dev"))',
-      '(deny signal) (allow signal (target same-sandbox))',
-      allowNetwork ? '' : '(deny network-outbound) (allow network-outbound (subpath (param "SCRATCH")))',
-    ].join(' ');
-  return {
-    name: 'sandbox-exec',
-    wrap: (command, { scratch, allowNetwork }) => [
-      path,
-      '-D',
-      `SCRATCH=${scratch}`,
-      '-p',
-      profile(allowNetwork),
-      ...command,
-    ],
-  };
+/** A sandbox is trusted only once it has been seen to let one write through and to stop another. */
+async function faultOf(sandbox: Sandbox): Promise<string | undefined> {
+  const folder = makeScratch();
+  try {
+    const writable = join(folder, 'own');
+    const [inside, outside] = [join(writable, 'file'), join(folder, 'file')];
+    mkdirSync(writable);
+    const result = await runProgram({
+      ...ownNode(['-e', writeEach, outside, inside]),
+      cwd: folder,
+      containment: { sandbox, allowNetwork: false },
+      writable,
+      seconds: trialSeconds,
+    });
+    if (existsSync(outside)) return 'it let a write through';
+    return result.status === 0 && existsSync(inside) ? undefined : whyItFailed(result, result.stderr);
+  } finally {
+    await removeScratch(folder);
+  }
 }

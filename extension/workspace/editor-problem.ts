@@ -1,10 +1,11 @@
+import { sandboxCure } from '../../engine/process/containment';
 import type { Problem } from '../../engine/reports/common';
 import { capabilitiesOf } from '../capabilities';
 
 /** Rewords those of the engine's problems that the editor knows more about. */
 export function editorProblem(problem: Problem, feature: string, languageId: string): Problem {
   if (problem.code === 'no-sandbox') {
-    return { ...problem, cure: 'Install bubblewrap, or run "Inquest: Reset Permissions" to be asked again.' };
+    return { ...problem, cure: `${sandboxCure} Or run "Inquest: Reset Permissions" to be asked again.` };
   }
   if (problem.code !== 'unsupported-language') return problem;
   const language = capabilitiesOf(languageId);

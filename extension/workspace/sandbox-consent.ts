@@ -21,8 +21,8 @@ export class SandboxConsent {
         modal: true,
         detail:
           'Inquest runs your code on invented values, also when you save, and your tests on small edits. This system ' +
-          'has no sandbox for that (bubblewrap or sandbox-exec). Guards in the runtime refuse outside writes and ' +
-          'connections, but native code can get past those. If you decline, a failing test still gets its ranking.',
+          'has no sandbox for that. Guards in the runtime refuse outside writes and connections, and native code that ' +
+          'could make them is not run. If you decline, a failing test still gets its ranking.',
       },
       allow,
       'Never in This Workspace',

@@ -23,6 +23,8 @@ const venvPython = (name: string) =>
 export const pythons = {
   /** With pytest and its common plugins. */
   plugins: venvPython('python-plugins'),
+  /** With the libraries of everyday applications. */
+  applications: venvPython('python-applications'),
   /** With no packages at all. */
   bare: venvPython('python-bare'),
   old: venvPython('python-old'),

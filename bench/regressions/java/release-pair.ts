@@ -4,7 +4,7 @@ import { java } from '../../../engine/languages/java/java';
 import { createJavaRunner, type JavaRunner } from '../../../engine/languages/java/testing/test-runner';
 import type { Syntax } from '../../../engine/languages/language';
 import type { SessionOptions, TestResult, TestSession } from '../../../engine/languages/testing';
-import { findSandbox } from '../../../engine/process/sandbox';
+import { containmentForTests } from '../../../engine/process/sandbox';
 import { decodeText } from '../../../engine/workspace/decode';
 import { Workspace } from '../../../engine/workspace/workspace';
 import type { JavaCase } from './java-cases';
@@ -36,7 +36,7 @@ export async function* minePair(artifact: string, oldVersion: string, newVersion
   const files = changedFiles(workspace, syntax, await mainFilesOf({ artifact, version: oldVersion }));
   if (!files[0]) return;
   const runner = await createJavaRunner(workspace, files[0].path, new AbortController().signal);
-  const containment = { sandbox: await findSandbox(), allowNetwork: false };
+  const containment = await containmentForTests(false);
   try {
     for (let start = 0; start < files.length; start += filesAtOnce) {
       const batch = await thatCompile(runner, syntax, files.slice(start, start + filesAtOnce));

@@ -28,19 +28,21 @@ const fileOf = (split: Split) => join(cache, `${split}.jsonl`);
 export async function recordPackages(split: Split): Promise<string> {
   if (existsSync(fileOf(split))) return fileOf(split);
   const sandbox = await findSandbox();
-  if (!sandbox)
-    throw new Error('Recording runs code that nobody has read, so it needs an OS sandbox. Install bubblewrap.');
+  if (!sandbox) throw new Error('Recording runs code that nobody has read, so it needs an OS sandbox.');
   const { folder } = await packageSources();
   const scratch = makeScratch();
   try {
     const [outfile, out] = [join(scratch, 'recorder.cjs'), join(scratch, 'sites.jsonl')];
     const entryPoints = [shippedPath('bench', 'values', 'javascript', 'recorder.ts')];
     await build({ entryPoints, outfile, bundle: true, platform: 'node', logLevel: 'error' });
-    const [command = '', ...args] = sandbox.wrap([process.execPath, outfile, folder, out], {
-      scratch,
-      allowNetwork: false,
+    const { status, stderr } = await runProgram({
+      command: process.execPath,
+      args: [outfile, folder, out],
+      cwd: scratch,
+      containment: { sandbox, allowNetwork: false },
+      writable: scratch,
+      seconds: 1800,
     });
-    const { status, stderr } = await runProgram({ command, args, cwd: scratch, seconds: 1800 });
     if (status !== 0) throw new Error(`The packages could not be recorded.\n${stderr}`);
     const sites: RecordedSite[] = [];
     for await (const site of readRecordedSites(out)) sites.push(site);

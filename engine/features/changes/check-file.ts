@@ -3,6 +3,7 @@ import type { RunnerPool } from '../../execution/runner-pool';
 import type { Definition } from '../../languages/definitions';
 import type { FunctionOutline } from '../../languages/language';
 import type { Runner } from '../../languages/running';
+import { sandboxCure } from '../../process/containment';
 import type { CheckedFile, CheckReport, FunctionVerdict } from '../../reports/check';
 import { isTooLong, LimitError, limits, namingFile } from '../../workspace/limits';
 import { ProblemError } from '../../workspace/problem-error';
@@ -95,7 +96,7 @@ async function judgeFunctions(
   const edited = edits.edited.filter((each) => options.only === undefined || each.new.name === options.only);
   if (edited.length > 0 && !runner.sandbox && (await options.allowWithoutSandbox?.()) === false) {
     const cause = 'There is no OS sandbox here, and running without one was declined.';
-    throw new ProblemError('no-sandbox', cause, 'Install bubblewrap, or allow it.');
+    throw new ProblemError('no-sandbox', cause, `${sandboxCure} Or allow it.`);
   }
   const notices: string[][] = [];
   const baseline =

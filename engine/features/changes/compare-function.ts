@@ -5,6 +5,7 @@ import { Obstacles } from '../../execution/obstacles';
 import { offerValues } from '../../execution/offers';
 import type { Outline, ProgramSource, Runner } from '../../languages/running';
 import { type RunPlan, withAddedParameters } from '../../languages/value-plans';
+import { NativeCodeProblem } from '../../process/containment';
 import type { Workspace } from '../../workspace/workspace';
 import type { EditedFunction } from './find-edits';
 
@@ -19,7 +20,7 @@ export interface Comparison {
 }
 
 export type Evidence = { notices: string[] } & (
-  | { kind: 'unloadable'; message: string }
+  | { kind: 'not-run'; reason: string }
   | (Omit<SearchResult, 'reached'> & {
       kind: 'ran';
       /** The keys of the old version's arguments. */
@@ -44,7 +45,14 @@ const runsOfDetour = 50;
 const searchMilliseconds = 20_000;
 
 /** Runs the two versions of one function, each in its own version of the module. */
-export async function compareFunction(runner: Runner, comparison: Comparison): Promise<Evidence> {
+export function compareFunction(runner: Runner, comparison: Comparison): Promise<Evidence> {
+  return runBoth(runner, comparison).catch((error: unknown) => {
+    if (!(error instanceof NativeCodeProblem)) throw error;
+    return { kind: 'not-run', reason: error.asClause, notices: [] };
+  });
+}
+
+async function runBoth(runner: Runner, comparison: Comparison): Promise<Evidence> {
   const { workspace, path, texts, edited, seed } = comparison;
   const sources = [edited.old, edited.new].map(
     ({ name, steps }, side): ProgramSource => ({
@@ -56,7 +64,8 @@ export async function compareFunction(runner: Runner, comparison: Comparison): P
     }),
   );
   const loaded = await runner.load(workspace, sources);
-  if (loaded.event === 'rejected') return { kind: 'unloadable', message: loaded.message, notices: [] };
+  if (loaded.event === 'rejected')
+    return { kind: 'not-run', reason: `it could not be loaded: ${loaded.message}`, notices: [] };
   const [old, now] = loaded.programs;
   if (!old || !now) throw new Error('The runner loaded fewer programs than it was given.');
   const outlines = [old, now] as const;

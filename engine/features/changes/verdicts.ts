@@ -16,7 +16,7 @@ export const withoutRuns = (verdict: Verdict, reason: string): Judgement => ({
 });
 
 export function verdictOn(edited: EditedFunction, evidence: Evidence): Judgement {
-  if (evidence.kind === 'unloadable') return withoutRuns('inconclusive', `it could not be loaded: ${evidence.message}`);
+  if (evidence.kind === 'not-run') return withoutRuns('inconclusive', evidence.reason);
   const { runs, witness, setAside } = evidence;
   const counts = { runs, changedLines: evidence.lines[1], reachedLines: evidence.reachedLines[1] };
   if (witness) {

@@ -1,6 +1,7 @@
 import { languages } from '../../languages/languages';
+import { sandboxCure } from '../../process/containment';
 import { runProgram } from '../../process/run-program';
-import { findSandbox } from '../../process/sandbox';
+import { searchForSandbox } from '../../process/sandbox';
 import { schemaVersion } from '../../reports/common';
 import { type DoctorCheck, type DoctorReport, doctorReportSchema } from '../../reports/doctor';
 import { withoutSecrets } from '../../secrets/without-secrets';
@@ -54,13 +55,18 @@ async function checkGit(cwd: string, signal?: AbortSignal): Promise<DoctorCheck>
 }
 
 async function checkSandbox(): Promise<DoctorCheck> {
-  const sandbox = await findSandbox();
-  if (sandbox) return { name: 'OS sandbox', status: 'found', detail: sandbox.name };
-  const cure = process.platform === 'linux' ? 'Install bubblewrap, and allow it to make namespaces.' : undefined;
-  return {
-    name: 'OS sandbox',
-    status: 'missing',
-    detail: "only the language runtime's own guards contain edited code",
-    cure,
-  };
+  const name = 'OS sandbox';
+  try {
+    const { sandbox, failures } = await searchForSandbox();
+    if (sandbox?.stopsNetwork) return { name, status: 'found', detail: sandbox.name };
+    if (sandbox) {
+      const detail = `${sandbox.name}, which stops writes; native code that can connect is not run`;
+      return { name, status: 'found', detail, cure: sandboxCure };
+    }
+    const detail = ['native code that can write or connect is not run', ...failures].join('; ');
+    return { name, status: 'missing', detail, cure: sandboxCure };
+  } catch (error) {
+    if (!(error instanceof ProblemError)) throw error;
+    return { name, status: 'missing', detail: error.problem.cause, cure: error.problem.cure };
+  }
 }

@@ -79,7 +79,9 @@ function describeRun(outline: Outline, trial: Trial, file: string): FragmentRun 
     const kind = effectKindSchema.safeParse(event.kind).data;
     return kind ? [{ kind, text: event.text, line: event.line || undefined }] : [];
   });
-  const refused = (details?.refused ?? []).map((action): Effect => ({ kind: 'other', text: `refused to ${action}` }));
+  const refused = (trial.observation.refused ?? []).map(
+    (action): Effect => ({ kind: 'other', text: `refused to ${action}` }),
+  );
   return {
     outcome,
     detail: detail ?? undefined,

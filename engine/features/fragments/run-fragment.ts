@@ -5,6 +5,7 @@ import { runPlan, type Trial } from '../../execution/plans';
 import { RunnerPool } from '../../execution/runner-pool';
 import type { Outline, Runner } from '../../languages/running';
 import type { RunPlan } from '../../languages/value-plans';
+import { sandboxCure } from '../../process/containment';
 import { type RunReport, runReportSchema } from '../../reports/run';
 import { withoutSecrets } from '../../secrets/without-secrets';
 import { ProblemError } from '../../workspace/problem-error';
@@ -69,7 +70,7 @@ async function examine(
     return refuse(
       'no-sandbox',
       'There is no OS sandbox here, and running without one was declined.',
-      'Install bubblewrap, or allow it.',
+      `${sandboxCure} Or allow it.`,
     );
   }
 

@@ -2,8 +2,8 @@ import { existsSync } from 'node:fs';
 import { delimiter, dirname, join } from 'node:path';
 import type * as z from 'zod';
 import { type Ending, whyItFailed } from '../../process/child';
+import { type Containment, guardOrders } from '../../process/containment';
 import { Probe } from '../../process/probe';
-import type { Sandbox } from '../../process/sandbox';
 import { makeScratch } from '../../process/scratch';
 import { shippedPath } from '../../workspace/paths';
 import { ProblemError } from '../../workspace/problem-error';
@@ -22,7 +22,7 @@ export interface PythonRuntime {
 export interface ProbeOptions {
   /** The first message. Its `service` names a package of the probe. */
   request: { service: string; seed: number } & Record<string, unknown>;
-  containment?: { sandbox: Sandbox | undefined; allowNetwork: boolean };
+  containment?: Containment;
   signal?: AbortSignal;
 }
 
@@ -58,17 +58,20 @@ export function startProbe<Message>(
     PATH: [dirname(interpreter.path), environment.variables.PATH].filter(Boolean).join(delimiter),
     PYTHONDONTWRITEBYTECODE: '1',
     HYPOTHESIS_STORAGE_DIRECTORY: join(scratch, 'hypothesis'),
-    ...{ TMPDIR: scratch, TEMP: scratch, TMP: scratch },
+    TMPDIR: scratch,
+    TEMP: scratch,
+    TMP: scratch,
   };
-  const plain = [interpreter.path, shippedPath('probes', 'python', 'main.py')];
-  const allowNetwork = containment?.allowNetwork ?? false;
-  const [command = '', ...args] = containment?.sandbox?.wrap(plain, { scratch, allowNetwork }) ?? plain;
-  const probe = new Probe({ command, args, cwd: runtime.cwd, env, signal, scratch }, schema);
+  const args = [shippedPath('probes', 'python', 'main.py')];
+  const probe = new Probe(
+    { command: interpreter.path, args, cwd: runtime.cwd, env, signal, scratch, containment },
+    schema,
+  );
   probe.send({
     ...request,
     root: workspace.root,
     scratch,
-    containment: containment && { allowNetwork, sandboxed: containment.sandbox !== undefined },
+    containment: containment && guardOrders(containment),
   });
   return probe;
 }

@@ -36,7 +36,8 @@ public final class Agent implements Instrumenter, ClassFileTransformer {
     public Agent(Instrumentation instrumentation) throws Exception {
         this.instrumentation = instrumentation;
         String guard = System.clearProperty("inquest.guard");
-        if (guard != null) Guards.install(instrumentation, guard.equals("all"));
+        boolean sandboxed = "true".equals(System.clearProperty("inquest.sandboxed"));
+        if (guard != null) Guards.install(instrumentation, guard.equals("all"), !sandboxed);
     }
 
     @Override

@@ -35,13 +35,17 @@ final class Guards implements ClassFileTransformer, Opcodes {
 
     private final Map<String, List<Check>> checks = new HashMap<>();
 
-    static void install(Instrumentation instrumentation, boolean network) throws Exception {
+    static void install(Instrumentation instrumentation, boolean network, boolean nativeCode) throws Exception {
         Class.forName("inquest.hooks.Guard", true, null);
         Guards guards = new Guards();
         guards.guardFiles();
         guards.add("java/lang/ProcessImpl", "start([Ljava/lang/String;", "start", 0);
         guards.add("java/lang/Runtime", "exit( halt(", "exit", 1);
         if (network) guards.guardNetwork();
+        if (nativeCode) {
+            guards.add("java/lang/Runtime", "load0( loadLibrary0(", "load", 1, 2);
+            guards.add("jdk/internal/foreign/abi/AbstractLinker", "downcallHandle(", "callForeign");
+        }
         Module base = Object.class.getModule();
         Set<Module> hooks = Set.of(inquest.hooks.Guard.class.getModule());
         instrumentation.redefineModule(base, hooks, Map.of(), Map.of(), Set.of(), Map.of());

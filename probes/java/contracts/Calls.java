@@ -42,7 +42,7 @@ final class Calls {
     /** After a `lost` call its thread is still running, so the engine ends this JVM. */
     List<Map<String, Object>> make(List<List<Map<String, Object>>> calls) throws InterruptedException {
         List<Map<String, Object>> results = new CopyOnWriteArrayList<>();
-        Thread worker = new Thread(() -> calls.forEach(call -> results.add(call(call))), "checked-call");
+        Thread worker = new Thread(() -> calls.forEach(call -> results.add(withRefusals(call(call)))), "checked-call");
         worker.setContextClassLoader(project.loader);
         worker.setDaemon(true);
         worker.start();
@@ -84,7 +84,6 @@ final class Calls {
         Map<String, Object> outcome = outcome(values.built, untouched.built);
         outcome.put("before", before);
         outcome.put("invented", values.standInAnswered || untouched.standInAnswered);
-        outcome.put("refused", wasRefused());
         return outcome;
     }
 
@@ -126,12 +125,13 @@ final class Calls {
     }
 
     /** The guards are there only with the agent. They do not forget, so the engine ends a JVM in which they acted. */
-    private static boolean wasRefused() {
+    private static Map<String, Object> withRefusals(Map<String, Object> outcome) {
         try {
-            return !((List<?>) Class.forName("inquest.hooks.Guard").getMethod("refused").invoke(null)).isEmpty();
+            outcome.put("refused", Class.forName("inquest.hooks.Guard").getMethod("refused").invoke(null));
         } catch (ReflectiveOperationException noAgent) {
-            return false;
+            outcome.put("refused", List.of());
         }
+        return outcome;
     }
 
     private static String shown(Object value) {

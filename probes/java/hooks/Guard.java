@@ -62,6 +62,22 @@ public final class Guard {
         refuse("start " + (command instanceof String[] ? ((String[]) command)[0] : "a program"));
     }
 
+    /** The JDK's own libraries are reached through classes that are guarded. The engine knows these words. */
+    public static void load(Object caller, Object library) {
+        if (!isOfJdk((Class<?>) caller)) refuse("run native code in " + new File(library.toString()).getName());
+    }
+
+    public static void callForeign() {
+        StackWalker walker = StackWalker.getInstance(StackWalker.Option.RETAIN_CLASS_REFERENCE);
+        Class<?> caller = walker.walk(frames -> frames.skip(2).findFirst()).get().getDeclaringClass();
+        if (!isOfJdk(caller)) refuse("run native code through java.lang.foreign");
+    }
+
+    private static boolean isOfJdk(Class<?> type) {
+        String module = type == null ? "java.base" : String.valueOf(type.getModule().getName());
+        return module.startsWith("java.") || module.startsWith("jdk.");
+    }
+
     public static void signal() {
         refuse("end another process");
     }

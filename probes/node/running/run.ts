@@ -80,6 +80,7 @@ export class Run {
         completed: [...hooks.completed].sort((a, b) => a - b),
         failed: [...hooks.started].filter((each) => !hooks.completed.has(each)),
         choices: [...world.choices.values()],
+        refused: world.refused,
       };
     } finally {
       // Whatever is still to come of this run must not go on in the next.
@@ -210,7 +211,9 @@ export class Run {
     const { world, hooks, caller } = this;
     const { labels, target } = world.program;
     const common = {
-      ...{ output: world.output, errorOutput: world.errorOutput, refused: world.refused, notices: this.names.notices },
+      output: world.output,
+      errorOutput: world.errorOutput,
+      notices: this.names.notices,
       computed: [...hooks.computed]
         .sort(([a], [b]) => a - b)
         .map(([statement, value]) => ({ statement, name: labels.get(statement) ?? '', value })),

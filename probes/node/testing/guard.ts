@@ -6,58 +6,67 @@ import net from 'node:net';
 import { devNull } from 'node:os';
 import { basename, dirname, join, resolve, sep } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import threads from 'node:worker_threads';
+import { checkBefore, guardSqlite, loopback, refuseLookUps } from '../guarding';
 import { type Pass, scratch, send } from './channel';
 
 /** For each function of `fs`, the positions of the paths that it changes. */
 const changedPaths: Record<string, number[]> = {
-  ...{ writeFile: [0], appendFile: [0], truncate: [0], mkdir: [0], mkdtemp: [0], rm: [0], rmdir: [0], unlink: [0] },
-  ...{ chmod: [0], chown: [0], utimes: [0], rename: [0, 1], link: [0, 1], symlink: [1], copyFile: [1], cp: [1] },
+  writeFile: [0],
+  appendFile: [0],
+  truncate: [0],
+  mkdir: [0],
+  mkdtemp: [0],
+  rm: [0],
+  rmdir: [0],
+  unlink: [0],
+  chmod: [0],
+  chown: [0],
+  utimes: [0],
+  rename: [0, 1],
+  link: [0, 1],
+  symlink: [1],
+  copyFile: [1],
+  cp: [1],
 };
-const loopback = /^(localhost|127\.0\.0\.1|::1?|0\.0\.0\.0)$/;
+/** The runners compile and resolve with these, which are programs or addons, and run none of the user's code. */
+const compilers =
+  /[\\/]node_modules[\\/](@?esbuild|@swc|@next[\\/]swc[^\\/]*|@unrs|@oxc[^\\/]*|@rollup|@rolldown)[\\/]/;
 const { O_WRONLY, O_RDWR, O_CREAT, O_TRUNC } = fs.constants;
 const realPath = fs.realpathSync.native;
 const refused = new Set<string>();
 let guarding = false;
 
-/** Refuses effects outside the scratch folder. Native code gets past it, which is what the OS sandbox is for. */
+/** Refuses effects outside the scratch folder. With no OS sandbox beneath, it also refuses what would get past it. */
 export function guard({ containment }: Pass): void {
   if (!containment || guarding) return;
   guarding = true;
   guardFiles();
-  // Under an OS sandbox, child processes and sockets lead nowhere.
-  if (!containment.sandboxed) guardProcesses();
-  if (!containment.sandboxed && !containment.allowNetwork) guardSockets();
+  // Under an OS sandbox, these lead nowhere.
+  if (!containment.sandboxed) {
+    guardProcesses();
+    guardAddons();
+    guardSqlite(checkWrite);
+    if (!containment.allowNetwork) guardSockets();
+  }
   syncBuiltinESMExports();
 }
 
-function refuse(action: string): never {
+export function refuse(action: string): never {
   if (!refused.has(action)) send({ event: 'refused', action });
   refused.add(action);
-  throw Object.assign(new Error(`Inquest does not let edited code ${action}`), { code: 'EACCES' });
-}
-
-function checkBefore(owner: object, name: string, check: (args: unknown[], self: unknown) => void): void {
-  const original: unknown = Reflect.get(owner, name);
-  if (typeof original !== 'function') return;
-  const apply = (target: () => unknown, self: unknown, args: unknown[]) => {
-    try {
-      check(args, self);
-    } catch (error) {
-      const callback = args.at(-1);
-      if (owner === fs.promises) return Promise.reject(error);
-      if (owner === fs && typeof callback === 'function') return process.nextTick(callback, error);
-      throw error;
-    }
-    return Reflect.apply(target, self, args);
-  };
-  Reflect.set(owner, name, new Proxy(original, { apply }));
+  throw Object.assign(new Error(`Inquest does not let this code ${action}`), { code: 'EACCES' });
 }
 
 function guardFiles(): void {
   const inEveryForm = (name: string, check: (args: unknown[]) => void) => {
-    checkBefore(fs, name, check);
+    checkBefore(fs, name, check, (error, args) => {
+      const callback = args.at(-1);
+      if (typeof callback !== 'function') throw error;
+      process.nextTick(callback, error);
+    });
     checkBefore(fs, `${name}Sync`, check);
-    checkBefore(fs.promises, name, check);
+    checkBefore(fs.promises, name, check, (error) => Promise.reject(error));
   };
   for (const [name, positions] of Object.entries(changedPaths)) {
     inEveryForm(name, (args) => {
@@ -88,17 +97,23 @@ function withLinksFollowed(path: string): string {
 }
 
 function guardProcesses(): void {
-  // TypeScript loaders compile through esbuild, which is a program of its own.
-  const check = (program: unknown) =>
-    /[\\/]esbuild(\.exe)?$/.test(String(program)) || refuse(`start the program ${program}`);
+  const check = (program: unknown) => compilers.test(String(program)) || refuse(`start the program ${program}`);
   for (const name of ['spawnSync', 'execSync', 'execFileSync'])
     checkBefore(childProcess, name, ([file]) => check(file));
   checkBefore(childProcess.ChildProcess.prototype, 'spawn', ([options]) => check((options as { file: string }).file));
+  // A thread would start with no guard.
+  checkBefore(threads, 'Worker', ([file]) => compilers.test(String(file)) || refuse('start a worker thread'));
   checkBefore(
     process,
     'kill',
     ([pid, signal]) => pid === process.pid || signal === 0 || refuse(`signal process ${pid}`),
   );
+}
+
+/** An addon can do anything, unseen. The engine knows this refusal by its first words. */
+function guardAddons(): void {
+  const check = (path: string) => compilers.test(path) || refuse(`run native code in ${basename(path)}`);
+  checkBefore(process, 'dlopen', ([, path]) => check(String(path)));
 }
 
 function guardSockets(): void {
@@ -119,4 +134,5 @@ function guardSockets(): void {
       refuse(`connect to ${path || `${host || 'localhost'}:${port}`}`);
   });
   checkBefore(dgram.Socket.prototype, 'send', () => refuse('send a datagram'));
+  refuseLookUps(refuse);
 }

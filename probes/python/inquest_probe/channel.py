@@ -43,7 +43,7 @@ class Channel:
         """Wherever a key of `aliases` occurs in the message's strings, its value is sent."""
         text = _encode(message)
         for name, alias in (aliases or {}).items():
-            text = text.replace(_encode(name)[1:-1], alias)
+            text = text.replace(_encode(name)[1:-1], _encode(alias)[1:-1])
         data = memoryview((MARK + text + "\n").encode("ascii"))
         with self._lock:
             while data:

@@ -15,6 +15,11 @@ def is_inside(path: str, folder: str) -> bool:
     return path == folder or path.startswith(folder.rstrip(os.sep) + os.sep)
 
 
+def is_library(path: str) -> bool:
+    """Of the standard library, or of an installed package."""
+    return is_inside(path, os.path.dirname(os.__file__)) or not _LIBRARY_FOLDERS.isdisjoint(path.split(os.sep))
+
+
 def _is_file(path: str) -> bool:
     try:
         return S_ISREG(os.stat(path).st_mode)

@@ -1,4 +1,4 @@
-import { cpSync, mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { cpSync, mkdirSync, mkdtempSync, readdirSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -16,6 +16,8 @@ export interface Session {
   workbench: Workbench;
   /** The absolute path of something in the workspace, given from its folder's name on. `bin` leads the editor's PATH. */
   path(relative: string): string;
+  /** The absolute path of a file of the installed Inquest. */
+  installed(relative: string): string;
   /** Changes the workspace's settings on disk. */
   configure(settings: object): void;
   close(): Promise<void>;
@@ -55,7 +57,10 @@ export async function openSession(options: SessionOptions): Promise<Session> {
     const workbench = new Workbench(window.page);
     await workbench.ready().catch((error: unknown) => window.close().then(() => Promise.reject(error)));
     const configure = (settings: object) => writeFileSync(workspace, JSON.stringify({ folders, settings }));
-    return { workbench, path, configure, close: () => window.close().finally(remove) };
+    const extensions = join(profile, 'extensions');
+    const own = readdirSync(extensions).find((name) => /\.inquest-\d/.test(name)) ?? '';
+    const installed = (relative: string) => join(extensions, own, relative);
+    return { workbench, path, installed, configure, close: () => window.close().finally(remove) };
   } catch (error) {
     remove();
     throw error;

@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { beforeAll, expect, onTestFinished, test } from 'vitest';
 import type { Session } from '../harness/session';
 import { retry } from '../projects';
@@ -182,7 +182,10 @@ export function verdictScenarios(session: () => Session): void {
   });
 
   test('with no OS sandbox, a save runs nothing until the user agrees from the status item', async () => {
-    const { workbench, path } = session();
+    const { workbench, path, installed } = session();
+    const launcher = installed('dist/sandbox.js');
+    renameSync(launcher, `${launcher}.away`);
+    onTestFinished(() => renameSync(`${launcher}.away`, launcher));
     mkdirSync(path('bin'));
     onTestFinished(() => rmSync(path('bin'), { recursive: true }));
     for (const name of ['bwrap', 'sandbox-exec'])

@@ -8,6 +8,7 @@ import { RunnerPool } from '../../../execution/runner-pool';
 import type { Language } from '../../../languages/language';
 import { languageOf, languages } from '../../../languages/languages';
 import type { Outline, ProgramSource, Runner } from '../../../languages/running';
+import { sandboxCure } from '../../../process/containment';
 import type { Difference } from '../../../reports/check';
 import { type CloneBehaviour, cloneBehaviourSchema } from '../../../reports/clone-behaviour';
 import { schemaVersion } from '../../../reports/common';
@@ -65,7 +66,7 @@ async function placeAndCompare(request: ExplainClonesRequest, options: Behaviour
         throw new ProblemError(
           'no-sandbox',
           'Running the pair without an OS sandbox was declined.',
-          'Install bubblewrap, or allow it.',
+          `${sandboxCure} Or allow it.`,
         );
       }
       options.onProgress?.(`Running ${pair[0].name} against ${pair[1].name}`);

@@ -1,5 +1,6 @@
 import type { TestResult } from '../../../languages/testing';
-import { findSandbox } from '../../../process/sandbox';
+import { NativeCodeProblem } from '../../../process/containment';
+import { containmentForTests } from '../../../process/sandbox';
 import { clip } from '../../../reports/clip';
 import type { Fix } from '../../../reports/explain';
 import { applyEdit, unifiedDiff } from '../../../workspace/line-edits';
@@ -22,6 +23,8 @@ export interface Tally {
   fix?: Fix;
   /** An edit that made the test pass, although none of the function's passing tests could check it. */
   uncheckable?: string;
+  /** Why a test that still failed may have done so for want of a sandbox. */
+  heldBack?: string;
   /** Edits that made the test pass, each with a passing test that it broke. */
   tradeOffs: { description: string; broke: string }[];
 }
@@ -44,8 +47,9 @@ export class Experiments {
   ) {}
 
   static async prepare(lab: Lab, dossier: Dossier, allowWithoutSandbox?: () => Promise<boolean>): Promise<Experiments> {
-    const sandbox = await findSandbox();
-    const rig = new TestRig(lab, dossier, { sandbox, allowNetwork: lab.workspace.settings.experiments.allowNetwork });
+    const containment = await containmentForTests(lab.workspace.settings.experiments.allowNetwork);
+    const { sandbox } = containment;
+    const rig = new TestRig(lab, dossier, containment);
     const experiments = new Experiments(lab, dossier, rig, sandbox?.name ?? 'none');
     if (lab.budgets.experimentSeconds === 0) experiments.obstacle = '`budgets.experimentSeconds` is 0.';
     else if (!sandbox && allowWithoutSandbox && !(await allowWithoutSandbox())) {
@@ -64,7 +68,7 @@ export class Experiments {
     if (this.obstacle) return false;
     const control = await this.rig.control(failed).catch((error: unknown) => {
       if (error instanceof ProblemError)
-        return { status: 'differs' as const, how: `does not start. ${error.problem.cause}` };
+        return { status: 'differs' as const, how: `does not start. ${error.problem.cause}`, refused: [] };
       throw error;
     });
     if (control.status === 'fails' || failed !== this.dossier.failing[0]) return control.status === 'fails';
@@ -76,9 +80,10 @@ export class Experiments {
       return this.canJudge(failed);
     }
     this.obstacle =
+      NativeCodeProblem.among(control.refused)?.message ??
       'Edited code may write only to temporary folders and cannot reach other services, ' +
-      `and held to that the test ${control.how}. ` +
-      'If it needs the network or a database, set `experiments.allowNetwork` in inquest.json.';
+        `and held to that the test ${control.how}. ` +
+        'If it needs the network or a database, set `experiments.allowNetwork` in inquest.json.';
     return false;
   }
 
@@ -122,6 +127,10 @@ export class Experiments {
         detail: 'The test passes, but the passing tests that run this code cannot run in containment.',
       };
     }
+    if ('heldBack' in outcome) {
+      tally.heldBack ??= outcome.heldBack;
+      return { status: 'not-tried', detail: outcome.heldBack };
+    }
     if ('status' in outcome) return outcome;
     if (outcome.testsFixed.length > (tally.fix?.testsFixed.length ?? 0)) {
       tally.fix = { source, description, edit, diff: unifiedDiff(edit.location.file, text, edited), ...outcome };
@@ -140,6 +149,7 @@ export class Experiments {
     | EditVerdict
     | { broke: string }
     | { unchecked: number }
+    | { heldBack: string }
     | Pick<Fix, 'testsFixed' | 'neighboursPassed' | 'neighboursUnchecked'>
   > {
     const neighbours = neighboursOf(lead);
@@ -150,7 +160,8 @@ export class Experiments {
       if (trial.status === 'invalid') return doesNotCompile(trial.compileError);
       if (trial.status === 'timed-out' || trial.status === 'crashed')
         return { status: 'still-fails', detail: `The test ${trial.status.replace('-', ' ')}.` };
-      if (trial.status === 'ran' && !nowPasses(target, trial.results)) return stillFails(trial.results);
+      if (trial.status === 'ran' && !nowPasses(target, trial.results))
+        return stillFails(trial.results, session.refused);
       const broke = trial.status === 'ran' ? await this.rig.firstBroken(session, overlay, neighbours) : undefined;
       if (broke) return { broke };
     }
@@ -158,7 +169,7 @@ export class Experiments {
     // Other failing tests come last, since one of them may hang or end the process.
     const others = lead.failed.filter((failed) => failed !== target && hasFailed(failed)).slice(0, 30);
     const seconds = Math.min(this.lab.budgets.testSeconds, secondsFor(this.lab, target), 3 + 3 * target.seconds);
-    const { results, loadFailure, loaded } = await this.rig.runInFull(
+    const { results, loadFailure, loaded, refused } = await this.rig.runInFull(
       overlay,
       [target, ...neighbours, ...others],
       Math.max(seconds, 3),
@@ -168,7 +179,7 @@ export class Experiments {
       failed.failure?.phase === 'import'
         ? !loadFailure && results.length > 0 && !results.some(hasFailed)
         : nowPasses(failed, results);
-    if (!passes(target)) return stillFails(loadFailure ? [loadFailure] : results);
+    if (!passes(target)) return stillFails(loadFailure ? [loadFailure] : results, refused);
     if (!loaded)
       return { status: 'not-tried', detail: 'The test did not load the edited file, so its passing shows nothing.' };
     const notPassing = neighbours.filter((neighbour) => !nowPasses(neighbour, results));
@@ -202,7 +213,9 @@ const doesNotCompile = (reason: string | undefined): EditVerdict => ({
   detail: reason ? `The edited code does not compile: ${reason}` : 'The edited code has a syntax error.',
 });
 
-function stillFails(results: TestResult[]): EditVerdict {
+function stillFails(results: TestResult[], refused: string[]): EditVerdict | { heldBack: string } {
+  const heldBack = NativeCodeProblem.among(refused);
+  if (heldBack) return { heldBack: heldBack.message };
   const failure = results.find(hasFailed)?.failure;
   return {
     status: 'still-fails',

@@ -9,7 +9,7 @@ export type Overlay = ReadonlyMap<string, string>;
 export type Control =
   | { status: 'fails'; quick?: { session: TestSession; seconds: number } }
   | { status: 'passes' }
-  | { status: 'differs'; how: string };
+  | { status: 'differs'; how: string; refused: string[] };
 
 export interface FullRun {
   results: TestResult[];
@@ -103,7 +103,7 @@ export class TestRig {
     if (nowPasses(failed, results)) return { status: 'passes' };
     const other = (loadFailure ?? results.find(({ failure }) => failure))?.failure;
     const how = other ? `fails with ${other.type}: ${other.message.split('\n')[0]}` : 'does not run';
-    return { status: 'differs', how: refused[0] ? `tries to ${refused[0]}` : how };
+    return { status: 'differs', how: refused[0] ? `tries to ${refused[0]}` : how, refused };
   }
 
   private sessionFor(file: string): Promise<TestSession> {

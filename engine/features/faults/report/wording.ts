@@ -50,6 +50,7 @@ export function describeTally(tally: Tally | undefined, named: boolean): string 
   }
   const [tradeOff] = tally.tradeOffs;
   const tried = `${count(tally.tried, 'edit')} ${tally.tried === 1 ? 'was' : 'were'} tried`;
+  if (tally.heldBack) return `${tried}, with no clear result. ${tally.heldBack}`;
   if (!tradeOff) return `${tried}, and none made the test pass.`;
   return `${tried}. ${tally.tradeOffs.length} made the test pass, but broke a passing one, such as ${shortId(tradeOff.broke)}.`;
 }

@@ -1,6 +1,7 @@
 import { RunnerPool } from '../../../execution/runner-pool';
 import { callText } from '../../../languages/call-scripts';
 import type { Caller, CheckedFile, ContractChecks } from '../../../languages/contract-checks';
+import { NativeCodeProblem } from '../../../process/containment';
 import { cores } from '../../../process/on-all-cores';
 import { findSandbox } from '../../../process/sandbox';
 import type { OracleReport } from '../../../reports/oracles';
@@ -56,7 +57,11 @@ export class Checker {
       await this.withLoaded(file, async (checking) => {
         for (const suggested of file.functions) {
           onProgress?.(`Calling ${suggested.target.qualifiedName}`);
-          checked.push(await checkFunction(checking, suggested));
+          const withoutAnswer = (error: unknown) => {
+            if (error instanceof NativeCodeProblem) return allUnchecked(suggested, error.message);
+            throw error;
+          };
+          checked.push(await checkFunction(checking, suggested).catch(withoutAnswer));
         }
       });
       return checked;

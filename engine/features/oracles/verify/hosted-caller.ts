@@ -119,7 +119,7 @@ export class HostedCaller implements Caller {
       isCutShort: outcome !== 'completed',
       /** One call's invented answer may live on in the module, so the whole run is in doubt. */
       invented:
-        Boolean(details?.refused.length) ||
+        Boolean(observation?.refused?.length) ||
         choices.some((each) => isInvented(each, events)) ||
         !events.every(givesNoAnswer),
       effects: events.map(({ text }) => text).join('\n'),

@@ -52,7 +52,7 @@ export class Judge {
     if (this.breaksTypes(made)) return 'excluded';
     if (this.mayBreakUnread(oracle, made)) return 'unread';
     const isUnsure = made.call.flatMap(inputsIn).some((input) => input.kind === 'made' && input.maker.unsure);
-    return isUnsure || made.result.invented || made.result.refused || this.reachesEffect(oracle, made)
+    return isUnsure || made.result.invented || made.result.refused?.length || this.reachesEffect(oracle, made)
       ? 'stand-in'
       : ruling;
   }

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { NativeCodeProblem } from '../../../process/containment';
 import type { Probe } from '../../../process/probe';
 import { findSandbox } from '../../../process/sandbox';
 import { ProblemError } from '../../../workspace/problem-error';
@@ -77,7 +78,9 @@ export class JavaCaller implements Caller {
     const refusal = refusalSchema.safeParse(answer).data;
     const results = refusal ? [lostCall(refusal.refused)] : resultsSchema.parse(answer).results;
     // A thread that hangs cannot be stopped, and the guards never forget that they acted.
-    if (results.some(({ ending, refused }) => ending === 'lost' || refused)) await this.close();
+    if (results.some(({ ending, refused }) => ending === 'lost' || refused?.length)) await this.close();
+    const heldBack = NativeCodeProblem.among(results.flatMap(({ refused = [] }) => refused));
+    if (heldBack) throw heldBack;
     return results;
   }
 
@@ -111,7 +114,7 @@ export class JavaCaller implements Caller {
     const driver = await compileProbe(toolchain, ['common', 'contracts']);
     const agent = await prepareAgent(toolchain).catch((error: unknown) => {
       // The guards need a library, which may be out of reach. An OS sandbox contains the code without them.
-      if (sandbox && error instanceof ProblemError) return undefined;
+      if (sandbox?.stopsNetwork && error instanceof ProblemError) return undefined;
       throw error;
     });
     // An `assert` on invented inputs is no part of what callers meet, and a small heap ends a runaway call early.

@@ -1,7 +1,7 @@
 import { delimiter } from 'node:path';
 import type * as z from 'zod';
+import { type Containment, guardOrders } from '../../../process/containment';
 import { Probe } from '../../../process/probe';
-import type { Sandbox } from '../../../process/sandbox';
 import { makeScratch } from '../../../process/scratch';
 import type { JavaProject } from '../build/project';
 import type { Agent } from './agent';
@@ -15,7 +15,7 @@ export interface JvmOptions {
   project?: JavaProject;
   /** Containment has no guards without it, and rests on the OS sandbox alone. */
   agent?: Agent;
-  containment?: { sandbox: Sandbox | undefined; allowNetwork: boolean };
+  containment?: Containment;
   signal?: AbortSignal;
 }
 
@@ -24,16 +24,18 @@ export function startJvm<Message>(toolchain: Toolchain, schema: z.ZodType<Messag
   const { settings, jdk, environment } = toolchain;
   const { project, agent, containment, signal = toolchain.signal } = options;
   const scratch = makeScratch();
-  const allowNetwork = containment?.allowNetwork ?? false;
+  const orders = containment && guardOrders(containment);
   const ownFlags = project ? [...project.jvmFlags, ...(settings.jvmArgs ?? [])] : [];
   const inherited = ['JAVA_TOOL_OPTIONS', 'JDK_JAVA_OPTIONS'].map((name) => environment.variables[name] ?? '');
   const agentFlags = agent && [
     `-Xbootclasspath/a:${agent.hooks}`,
     `-javaagent:${agent.jar}`,
     `-Dinquest.agent=${agent.classpath.join(delimiter)}`,
-    ...(containment ? [`-Dinquest.guard=${allowNetwork ? 'files' : 'all'}`] : []),
+    ...(orders
+      ? [`-Dinquest.guard=${orders.allowNetwork ? 'files' : 'all'}`, `-Dinquest.sandboxed=${orders.sandboxed}`]
+      : []),
   ];
-  const given = jdkArguments(scratch, [
+  const args = jdkArguments(scratch, [
     ...quickStartFlags([...ownFlags, ...inherited]),
     ...ownFlags,
     ...(agentFlags ?? []),
@@ -42,10 +44,9 @@ export function startJvm<Message>(toolchain: Toolchain, schema: z.ZodType<Messag
     `-XX:ErrorFile=${scratch}/crash.log`,
     ...['-XX:-OmitStackTraceInFastThrow', '-cp', options.classpath.join(delimiter), options.mainClass],
   ]);
-  const plain = [jdk.java, ...given];
-  const [command = '', ...args] = containment?.sandbox?.wrap(plain, { scratch, allowNetwork }) ?? plain;
   const env = { ...environment.variables, ...project?.variables, TMPDIR: scratch, TEMP: scratch, TMP: scratch };
-  return new Probe({ command, args, cwd: project?.workingFolder ?? scratch, env, signal, scratch }, schema);
+  const cwd = project?.workingFolder ?? scratch;
+  return new Probe({ command: jdk.java, args, cwd, env, signal, scratch, containment }, schema);
 }
 
 /** Mockito would start a process to attach its agent, which is slow, and which contained code may not do. */

@@ -1,5 +1,6 @@
 import { join } from 'node:path';
-import { findSandbox, type Sandbox } from '../../../process/sandbox';
+import type { Sandbox } from '../../../process/containment';
+import { findSandbox } from '../../../process/sandbox';
 import { ProbeRunner, runMessageSchema } from '../../probe-runner';
 import type { Runner, Running } from '../../running';
 import { findRuntime, type PythonRuntime, startProbe, startupProblem } from '../start-probe';
@@ -21,7 +22,10 @@ export function pythonRunner(python: PythonRuntime, sandbox: Sandbox | undefined
   // The seed of a run is in its plan. This one fixes the order of sets, alike for a warm process and a new one.
   const options = { request: { service: 'running', seed: 0 }, containment: { sandbox, allowNetwork: false } };
   return new ProbeRunner({
-    ...{ name: 'Python', program: python.interpreter.path, sandbox: sandbox?.name, extensions: ['.py'] },
+    name: 'Python',
+    program: python.interpreter.path,
+    sandbox: sandbox?.name,
+    extensions: ['.py'],
     graceSeconds: 20,
     start: () => startProbe(python, runMessageSchema, options),
     context: ({ project }) => ({ importFolders: [project, join(project, 'src')] }),

@@ -1,6 +1,7 @@
 import { whyItFailed } from '../../../process/child';
+import type { Sandbox } from '../../../process/containment';
 import { Probe } from '../../../process/probe';
-import { findSandbox, type Sandbox } from '../../../process/sandbox';
+import { findSandbox } from '../../../process/sandbox';
 import { makeScratch } from '../../../process/scratch';
 import { shippedPath } from '../../../workspace/paths';
 import { ProblemError } from '../../../workspace/problem-error';
@@ -26,7 +27,11 @@ export const typescriptRunning: Running = {
 
 export function nodeRunner(node: NodeRuntime, sandbox: Sandbox | undefined): Runner {
   return new ProbeRunner({
-    ...{ name: 'Node', program: node.path, sandbox: sandbox?.name, graceSeconds: 4, isHasty: true },
+    name: 'Node',
+    program: node.path,
+    sandbox: sandbox?.name,
+    graceSeconds: 4,
+    isHasty: true,
     extensions: ['.ts', '.tsx', '.mts', '.cts', '.js', '.jsx', '.mjs', '.cjs', '.json'],
     start: () => startProbe(node, sandbox),
     startupProblem: (ending, output) => {
@@ -43,9 +48,9 @@ function startProbe({ path, version, environment, cwd }: NodeRuntime, sandbox: S
   // Node's permission model refuses writes, processes, workers and native addons. It was renamed when it became stable.
   const isStable = major > 23 || (major === 23 && minor >= 5) || (major === 22 && minor >= 13);
   const limits = [isStable ? '--permission' : '--experimental-permission', '--allow-fs-read=*'];
-  const plain = [path, ...limits, `--max-old-space-size=${heapMegabytes}`, shippedPath('dist', 'running-probe.js')];
-  const [command = '', ...args] = sandbox?.wrap(plain, { scratch, allowNetwork: false }) ?? plain;
+  const args = [...limits, `--max-old-space-size=${heapMegabytes}`, shippedPath('dist', 'running-probe.js')];
   // What NODE_OPTIONS loads or allows would come before the limits.
   const env = { ...environment.variables, NODE_OPTIONS: '', NODE_NO_WARNINGS: '1', NODE_V8_COVERAGE: '' };
-  return new Probe({ command, args, cwd, env, scratch }, runMessageSchema);
+  const containment = { sandbox, allowNetwork: false };
+  return new Probe({ command: path, args, cwd, env, scratch, containment }, runMessageSchema);
 }

@@ -1,4 +1,5 @@
 import { cacheFolder } from '../../../process/cache';
+import { guardOrders } from '../../../process/containment';
 import { Probe } from '../../../process/probe';
 import { makeScratch } from '../../../process/scratch';
 import { clip } from '../../../reports/clip';
@@ -168,7 +169,7 @@ export class NodeSession implements TestSession {
       ...{ framework, runner: folder, runnerArgs, nodeArgs, root: workspace.root, file, label, stopAtFailure: isTrial },
       instrumented: keepsCounters || run.record !== 'nothing',
       overlay: Object.fromEntries(texts),
-      containment: containment && { allowNetwork: containment.allowNetwork, sandboxed: Boolean(containment.sandbox) },
+      containment: containment && guardOrders(containment),
       cache: containment ? this.scratch : cacheFolder(framework === 'jest' ? 'jest-1' : 'node-counters-1'),
     };
     probe.send(pass);
@@ -205,11 +206,12 @@ export class NodeSession implements TestSession {
       ...{ NODE_TEST_CONTEXT: undefined, NODE_V8_COVERAGE: undefined },
     };
     const inProbe = framework === 'jest' || framework === 'vitest';
-    const plain = [this.runtime.path, ...(inProbe ? nodeArgs : []), shippedPath('dist', 'testing-probe.js')];
-    const limits = { scratch, allowNetwork: containment?.allowNetwork ?? false };
-    const [command = '', ...args] = containment?.sandbox?.wrap(plain, limits) ?? plain;
+    const args = [...(inProbe ? nodeArgs : []), shippedPath('dist', 'testing-probe.js')];
     this.scratch = scratch;
-    this.probe = new Probe({ command, args, cwd, env, signal, scratch }, passEventSchema);
+    this.probe = new Probe(
+      { command: this.runtime.path, args, cwd, env, signal, scratch, containment },
+      passEventSchema,
+    );
     return this.probe;
   }
 

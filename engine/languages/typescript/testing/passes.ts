@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import type { GuardOrders } from '../../../process/containment';
 import { type RunOptions, testResultSchema } from '../../testing';
 
 export type Framework = 'vitest' | 'jest' | 'mocha' | 'node';
@@ -26,7 +27,7 @@ export interface Pass extends RunOptions {
   mayReuse?: boolean;
   instrumented: boolean;
   overlay: Record<string, string>;
-  containment?: { allowNetwork: boolean; sandboxed: boolean };
+  containment?: GuardOrders;
   /** Where Jest may keep what it has compiled, and the others the text with counters. */
   cache: string;
 }

@@ -1,6 +1,7 @@
 import { createRequire } from 'node:module';
 import { inspect, promisify } from 'node:util';
 import type { RunEvent } from '../../../../engine/languages/observations';
+import { guardSqlite, refuseLookUps } from '../../guarding';
 import type { Slots } from '../slots/slots';
 import type { Shape } from '../types/shapes';
 import { shortened } from '../values/keys';
@@ -170,11 +171,11 @@ export function fetchStandIn(...given: unknown[]): Promise<unknown> {
   });
 }
 
-/** Beneath the recording: a socket that the code gets hold of in some other way is refused. */
-export function refuseSockets(): void {
+/** Beneath the recording: a socket or a database that the code gets hold of in some other way is refused. */
+export function refuseOtherWays(): void {
   const { Socket, Server } = realModule('node:net') as typeof import('node:net');
   const datagrams = (realModule('node:dgram') as typeof import('node:dgram')).Socket.prototype;
-  const refuse = (action: string) => () => {
+  const refuse = (action: string) => (): never => {
     World.current?.refused.push(action);
     throw Object.assign(new Error(`Inquest does not let this code ${action}`), { code: 'ECONNREFUSED' });
   };
@@ -185,4 +186,6 @@ export function refuseSockets(): void {
     send: refuse('send a datagram'),
     connect: refuse('open a socket'),
   });
+  refuseLookUps((action) => refuse(action)());
+  guardSqlite((path) => refuse(`write to ${path}`)());
 }

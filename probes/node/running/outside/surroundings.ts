@@ -6,7 +6,7 @@ import { standInOf } from '../values/stand-in';
 import { currentWorld, Exit, World } from '../values/world';
 import { finishBackgroundWork } from './background-work';
 import { watchBinding } from './bound-functions';
-import { fetchStandIn, refuseSockets } from './effects';
+import { fetchStandIn, refuseOtherWays } from './effects';
 import { hideInstrumentation } from './function-texts';
 import { divert, makeTimeVirtual } from './virtual-time';
 
@@ -21,7 +21,7 @@ const prototypes = [Object, Array, String, Number, Function, Date, RegExp, Map, 
 export function encloseProcess(): void {
   makeTimeVirtual();
   finishBackgroundWork();
-  refuseSockets();
+  refuseOtherWays();
   watchBinding();
   hideInstrumentation();
   for (const name of ['freeze', 'seal'] as const) {

@@ -3,6 +3,7 @@ import { createRequire, register } from 'node:module';
 import { basename, join, normalize } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { type Pass, probeImport, scratch, stubModule } from '../channel';
+import { refuse } from '../guard';
 import { isOwnSource, staleFiles, textToRun } from '../loading/sources';
 
 interface Graph {
@@ -11,6 +12,7 @@ interface Graph {
 interface Project {
   config: {
     runner?: string;
+    globalSetup?: string[];
     includeTaskLocation?: boolean;
     disableConsoleIntercept?: boolean;
     snapshotOptions: { updateSnapshot: string };
@@ -55,6 +57,9 @@ async function startVitest(pass: Pass): Promise<Vitest> {
     ...{ coverage: { enabled: false }, typecheck: { enabled: false }, reporters: [{}], outputFile: undefined },
   };
   const started = await api.createVitest('test', options, { cacheDir: join(scratch, 'vite') });
+  // It would run in this process, which Vitest needs unguarded.
+  const hasGlobalSetup = [started, ...started.projects].some(({ config }) => config.globalSetup?.length);
+  if (hasGlobalSetup && pass.containment?.sandboxed === false) refuse("run Vitest's globalSetup with no OS sandbox");
   started.config.snapshotOptions.updateSnapshot = 'none';
   for (const [index, { config }] of started.projects.entries()) {
     config.runner = stubModule(`vitest-runner-${index}.mjs`, runnerSource(pass, config.runner));

@@ -32,6 +32,7 @@ class VirtualTime:
         replace("time", "sleep", lambda _: partial(self._sleep, "time.sleep"))
         replace("asyncio", "sleep", self._asynchronous_sleep)
         replace("selectors", "DefaultSelector.select", self._skipping_waits)
+        replace("asyncio.windows_events", "IocpProactor.select", self._skipping_waits)
         replace("os", "urandom", lambda real: partial(self._random_bytes, real))
         replace("random", "_urandom", lambda real: partial(self._random_bytes, real))
         replace("random", "Random.seed", self._seeder)

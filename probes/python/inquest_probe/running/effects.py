@@ -12,6 +12,7 @@ from functools import partial
 from typing import Any
 
 from ..channel import Message
+from ..project import is_library
 from .call_roles import logged
 from .classes import as_caught
 from .patching import replace, when_loaded
@@ -82,7 +83,7 @@ def contain_effects() -> None:
             label = member if module == "builtins" else f"{module}.{member}"
             replace(module, member, partial(_recorder, kind, label, answer, "." in member))
     replace("contextlib", "suppress.__init__", lambda real: lambda self, *kinds: real(self, *as_caught(kinds)))
-    replace("sqlite3", "connect", _without_attachments)
+    replace("socket", "socketpair", _outside_the_run)
     replace("argparse", "ArgumentParser.parse_known_args", _with_required_arguments)
     for test in _INSPECTIONS.split():
         replace("inspect", test, partial(_asking, test))
@@ -123,24 +124,17 @@ def _asking(test: str, real: Any) -> Any:
     return lambda value: state_of(value).ask(test) if is_stand_in(value) else real(value)
 
 
-def _without_attachments(connect: Any) -> Any:
-    """SQL can open a file from a database in memory, and no audit event tells of that."""
-    sqlite = sys.modules["sqlite3"]
+def _outside_the_run(real: Any) -> Any:
+    """An event loop wakes itself through a pair of sockets, which Windows makes by connecting one to the other."""
 
-    def authorise(action: int, file: str | None, *_: Any) -> Any:
-        if action != sqlite.SQLITE_ATTACH or file in ("", ":memory:"):
-            return sqlite.SQLITE_OK
-        if World.current:
-            World.current.event("database", "sqlite3 ATTACH", (file,))
-        return sqlite.SQLITE_DENY
+    def call(*arguments: Any, **keywords: Any) -> Any:
+        world, World.current = World.current, None
+        try:
+            return real(*arguments, **keywords)
+        finally:
+            World.current = world
 
-    def guarded(*arguments: Any, **keywords: Any) -> Any:
-        connection = connect(*arguments, **keywords)
-        if sqlite.Connection in type(connection).__mro__:
-            connection.set_authorizer(authorise)
-        return connection
-
-    return guarded
+    return call
 
 
 def _with_required_arguments(real: Any) -> Any:
@@ -170,7 +164,7 @@ def _watch_logging(logging: Any) -> None:
 
     def watched(level: str, real: Any) -> Any:
         def log(logger: Any, *arguments: Any, **keywords: Any) -> None:
-            if World.current:
+            if World.current and not _is_chatter(logger):
                 name = str(logging.getLevelName(arguments[0])).lower() if level == "log" else level
                 World.current.event("log", f"logging.{name}", logged(arguments[level == "log" :]))
             real(logger, *arguments, **{"stacklevel": 2, **keywords})
@@ -179,6 +173,15 @@ def _watch_logging(logging: Any) -> None:
 
     for level in ("debug", "info", "warning", "error", "critical", "log"):
         setattr(logging.Logger, level, watched(level, getattr(logging.Logger, level)))
+
+
+def _is_chatter(logger: Any) -> bool:
+    """What a library tells its own logger, as asyncio does of its selector, is no doing of the user's code."""
+    frame: Any = sys._getframe(2)
+    while frame.f_back and frame.f_globals.get("__name__") in ("logging", __name__):
+        frame = frame.f_back
+    package = str(frame.f_globals.get("__name__")).partition(".")[0]
+    return package == str(logger.name).partition(".")[0] and is_library(frame.f_code.co_filename)
 
 
 def _with_blame(real: Any) -> Any:

@@ -7,6 +7,7 @@ import io
 import operator
 import os
 import sys
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 
@@ -41,8 +42,8 @@ _QUERIES: dict[str, Message] = {
 
 
 class Files:
-    def __init__(self, scratch: str) -> None:
-        self._scratch = scratch
+    def __init__(self, is_scratch: Callable[[str], bool]) -> None:
+        self._is_in_scratch = is_scratch
         self._written: dict[str, _Written | None] = {}
         self._folders: set[str] = set()
         # An invented number may be used as a descriptor, and must not reach the probe's own channel.
@@ -199,7 +200,7 @@ class Files:
         return _Unbound(use, real)
 
     def _is_scratch(self, path: Any) -> bool:
-        return is_inside(os.path.abspath(os.fsdecode(path)), self._scratch)
+        return self._is_in_scratch(os.path.abspath(os.fsdecode(path)))
 
 
 class _Unbound:

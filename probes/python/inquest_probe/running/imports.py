@@ -12,6 +12,7 @@ from functools import cache
 from types import ModuleType
 from typing import Any
 
+from ..containment.native_code import RUN_NATIVE_CODE
 from .limits import time_limit
 
 _LIBRARY = os.path.dirname(os.__file__)
@@ -37,6 +38,9 @@ _HOMES = {name: module for module, names in _WELL_KNOWN.items() for name in name
 _IMPORT_SECONDS = 20
 
 unusable: dict[str, str] = {}
+# The guard's own list, and by module, the native code whose refusal kept it from loading.
+refused: list[str] = []
+held_back: dict[str, list[str]] = {}
 
 
 @cache
@@ -64,7 +68,9 @@ def absolute_name(name: str, level: int, package: str) -> str | None:
 
 def load(name: str, members: list[str] | tuple[str, ...] = ()) -> ModuleType | None:
     if name in unusable or name.partition(".")[0] in _NEVER:
+        refused.extend(each for each in held_back.get(name, ()) if each not in refused)
         return None
+    earlier = len(refused)
     try:
         builtins.__import__(name, fromlist=members)
     except ModuleNotFoundError as error:
@@ -73,12 +79,14 @@ def load(name: str, members: list[str] | tuple[str, ...] = ()) -> ModuleType | N
         return None
     except (Exception, SystemExit) as error:
         unusable[name] = f"importing {name} ended in {type(error).__name__}: {error}"
+        held_back[name] = [each for each in refused[earlier:] if each.startswith(RUN_NATIVE_CODE)]
         return None
     return sys.modules.get(name)
 
 
 def preload(name: str, members: list[str], announce: Callable[[str], None]) -> None:
     announce(name)
+    refused.clear()
     with time_limit(_IMPORT_SECONDS) as clock:
         load(name, members)
     if clock.expired:

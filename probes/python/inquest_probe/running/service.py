@@ -15,7 +15,8 @@ import shutil
 import sys
 
 from ..channel import Channel, Message
-from ..guard import Guard
+from ..containment.guard import Guard
+from ..forking import CAN_FORK
 from ..overlay import Overlay
 from ..project import Project
 from . import imports
@@ -30,12 +31,12 @@ from .run import Run
 from .slots import Slots
 from .spelling import INHERITED
 from .versions import ModuleVersions
-from .workers import CAN_FORK, in_copy
+from .workers import in_copy
 from .world import World
 
 
 def serve(channel: Channel, request: Message) -> None:
-    service = _Service(channel, request["scratch"])
+    service = _Service(channel, request)
     channel.send({"event": "hello", "version": sys.version.split()[0], "reusable": CAN_FORK})
     while (message := channel.receive()) is not None:
         if message["command"] == "load":
@@ -49,9 +50,12 @@ def serve(channel: Channel, request: Message) -> None:
 
 
 class _Service:
-    def __init__(self, channel: Channel, scratch: str) -> None:
+    def __init__(self, channel: Channel, request: Message) -> None:
         self._channel = channel
-        self._scratch = scratch
+        # Unlike a test, a fragment has no business starting a process even inside an OS sandbox.
+        self._guard = Guard(request, allows_processes=False)
+        self._scratch = scratch = self._guard.scratch
+        imports.refused = self._guard.refused
         self._path = list(sys.path)
         sys.argv[:] = ["fragment.py"]
         # Threads that a library starts on import would not survive a fork.
@@ -60,10 +64,8 @@ class _Service:
         importlib.import_module("warnings")
         self._overlay = Overlay()
         self._time = VirtualTime()
-        self._files = Files(scratch)
+        self._files = Files(self._guard.is_scratch)
         contain_effects()
-        # Unlike a test, a fragment has no business starting a process even inside an OS sandbox.
-        self._guard = Guard(scratch, allow_network=False, sandboxed=False)
 
     def load(self, request: Message) -> None:
         self._request, self._slots = request, Slots()
@@ -99,7 +101,9 @@ class _Service:
     def serve_runs(self, offer: Message) -> None:
         self._offers = offer["slots"]
         self._marks = mmap.mmap(-1, 1 + max(len(program.outline.statements) for program in self._programs))
+        self._guard.enter_copy()
         imports.unusable.clear()
+        imports.held_back.clear()
         imports.unusable.update((name, f"importing {name} ended the interpreter") for name in offer["avoid"])
         # The project's own files come before an installed copy of them, and after the standard library.
         at = next((at for at, each in enumerate(self._path) if each.endswith("-packages")), len(self._path))
@@ -190,18 +194,20 @@ class _Service:
         self._versions.use(old=plan["program"] == 0)
         world = World(self._programs[plan["program"]], self._slots, self._offers, plan)
         observation = Run(world, self._marks).observe()
-        if "details" in observation:
-            observation["details"]["refused"] = self._guard.refused
+        observation["refused"] = self._guard.refused
         self._is_soiled |= world.shared.was_touched()
         spent = self._is_soiled and (is_last or world.shared.is_broken or not plan.get("batched"))
         # The folder's name differs each time, and would make equal runs read differently.
-        aliases = {self._scratch: "<scratch>"}
+        copy = self._guard.copy
+        aliases = ({copy.path: copy.root} if copy else {}) | {self._scratch: "<scratch>"}
         self._channel.send({"event": "observed", "observation": observation, "spent": spent}, aliases)
         return spent
 
     def _empty_scratch(self) -> None:
         for entry in os.listdir(self._scratch):
             path = os.path.join(self._scratch, entry)
+            if not self._guard.is_scratch(path):
+                continue
             if os.path.isdir(path) and not os.path.islink(path):
                 shutil.rmtree(path, ignore_errors=True)
             else:

@@ -11,7 +11,6 @@ from ..channel import Message
 
 # The user's code gets stand-ins for some of these.
 _fork, _exit = getattr(os, "fork", None), os._exit
-CAN_FORK = _fork is not None
 _FIRST_STATUS = 201
 _REASONS = ("finished", "spent")
 

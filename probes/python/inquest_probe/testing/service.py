@@ -8,7 +8,7 @@ import os
 import sys
 
 from ..channel import Channel, Message
-from ..guard import Guard
+from ..containment.guard import Guard
 from ..overlay import Overlay
 from ..project import Project
 from ..unpatched import time
@@ -47,9 +47,8 @@ class _Service:
         self._channel.send({"event": "hello", "version": version, "path": sys.executable, "hasPytest": has_pytest})
         if not request["files"] or (request["framework"] == "pytest" and not has_pytest):
             return
-        if containment := request.get("containment"):
-            network, sandboxed = containment["allowNetwork"], containment["sandboxed"]
-            self._guard = Guard(request["scratch"], allow_network=network, sandboxed=sandboxed)
+        if request.get("containment"):
+            self._guard = Guard(request, allows_processes=True)
         count_subtests(recorder)
         report_exits(recorder)
         recorder.observer = self._observer(request["load"])
@@ -66,7 +65,9 @@ class _Service:
         copies = self._project.installed_copies()
         self._channel.send({"event": "tests", "framework": host.name, "tests": host.tests, "installedCopies": copies})
         self._send_done()
-        trials = Trials(host, self._recorder, self._overlay)
+        if self._guard:
+            self._guard.enter_copy()
+        trials = Trials(host, self._recorder, self._overlay, self._guard.refused if self._guard else [])
         while (request := self._channel.receive()) is not None:
             if request["command"] == "trial":
                 self._channel.send({"event": "trial", "trial": trials.run(request)})

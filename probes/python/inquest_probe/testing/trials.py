@@ -13,6 +13,7 @@ import warnings
 from typing import NoReturn
 
 from ..channel import Message
+from ..forking import CAN_FORK
 from ..overlay import Overlay
 from ..unpatched import time
 from .host import Host
@@ -26,7 +27,8 @@ _WAITING_SECONDS = 3
 
 
 class Trials:
-    def __init__(self, host: Host, recorder: Recorder, overlay: Overlay) -> None:
+    def __init__(self, host: Host, recorder: Recorder, overlay: Overlay, refused: list[str]) -> None:
+        self._refused = refused
         self._host = host
         self._recorder = recorder
         self._overlay = overlay
@@ -34,7 +36,7 @@ class Trials:
 
     def run(self, request: Message) -> Message:
         """Runs the tests until one fails, with the request's edited files in place."""
-        if not hasattr(os, "fork"):
+        if not CAN_FORK:
             return {"status": "unsupported"}
         try:
             plans = [self._hot_swap.plan(path, text) for path, text in request["overlay"].items()]
@@ -84,7 +86,7 @@ class Trials:
         report_exits(self._recorder)
         self._host.run(ids, lambda: not self._recorder.failed)
         with open(writer, "w", encoding="ascii") as pipe:
-            pipe.write(json.dumps({"status": "ran", "results": results}) + "\n")
+            pipe.write(json.dumps({"status": "ran", "results": results, "refused": self._refused}) + "\n")
         real_exit(0)
 
 

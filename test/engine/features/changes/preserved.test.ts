@@ -2,6 +2,11 @@ import { expect, test } from 'vitest';
 import { compare } from './checking';
 
 test.each([
+  [
+    'an event loop, which writes a log of its own',
+    'import asyncio\nasync def g(a): return a + 1\ndef f(a: int):\n return a + 1',
+    'import asyncio\nasync def g(a): return a + 1\ndef f(a: int):\n return asyncio.run(g(a))',
+  ],
   ['an alias', 'def f(a):\n return a.b.c(1), a.b.d', 'def f(a):\n b = a.b\n return b.c(1), b.d'],
   ['a number in an f-string', "def f(a):\n return '%d' % a.n", "def f(a):\n return f'{a.n}'"],
   [

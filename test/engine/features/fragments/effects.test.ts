@@ -1,26 +1,12 @@
-import { once } from 'node:events';
-import { createServer } from 'node:net';
-import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
 import { findSandbox } from '../../../../engine/process/sandbox';
 import { makeProject, pythons, pythonVersions, snapshot } from '../../../support/project';
+import { startService } from '../../../support/service';
 import { missed, warmRunning } from './running';
 
 vi.mock('../../../../engine/process/sandbox', { spy: true });
 const realSandbox = await findSandbox();
 const { run } = warmRunning();
-
-async function countingServer() {
-  const seen = { connections: 0, port: 0 };
-  const server = createServer((socket) => {
-    seen.connections++;
-    socket.destroy();
-  });
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  onTestFinished(() => void server.close());
-  const address = server.address();
-  seen.port = typeof address === 'object' ? (address?.port ?? 0) : 0;
-  return seen;
-}
 
 const effects = (port: number): [string, string][] => [
   ['write', 'with open("kept.txt", "w") as f: f.write("new")'],
@@ -42,7 +28,7 @@ describe.each([...(realSandbox ? [true] : []), false])('with an OS sandbox: %s',
   const prepare = async () => {
     vi.mocked(findSandbox).mockResolvedValue(sandboxed ? realSandbox : undefined);
     const cwd = makeProject({ 'kept.txt': 'old', 'folder/inner.txt': '' });
-    return { cwd, before: snapshot(cwd), server: await countingServer() };
+    return { cwd, before: snapshot(cwd), server: await startService() };
   };
 
   test.each(pythonVersions)('each kind of effect is recorded and not done, on the %s Python', async (version) => {
@@ -55,7 +41,7 @@ describe.each([...(realSandbox ? [true] : []), false])('with an OS sandbox: %s',
     expect(missed(report)).toEqual([]);
     const kindAt = (line: number) => report.runs[0]?.effects.find((effect) => effect.line === line)?.kind;
     expect(cases.map((_, index) => kindAt(index + 2))).toEqual(cases.map(([kind]) => kind));
-    expect([snapshot(cwd), server.connections]).toEqual([before, 0]);
+    expect([snapshot(cwd), server.visits]).toEqual([before, 0]);
   });
 
   test('what has no stand-in is refused', async () => {
@@ -71,7 +57,7 @@ describe.each([...(realSandbox ? [true] : []), false])('with an OS sandbox: %s',
       expect.stringContaining('write to'),
       expect.stringContaining('connect to'),
     ]);
-    expect([snapshot(cwd), server.connections]).toEqual([before, 0]);
+    expect([snapshot(cwd), server.visits]).toEqual([before, 0]);
   });
 });
 

@@ -172,6 +172,10 @@ describe.runIf(hasJava)('edited Java', () => {
     );
     expect(await attempt(job('new ProcessBuilder("java", "-version").start();'))).toBe('SecurityException');
     expect(await attempt(job(`new java.net.Socket("127.0.0.1", ${port}).close();`))).toBe('SecurityException');
+    expect(await attempt(job('System.loadLibrary("zip");'))).toBe('SecurityException');
+    expect(await attempt(job('new java.util.zip.CRC32().update(1); new java.util.zip.Deflater().end();'))).toBe(
+      'passed',
+    );
     expect(await attempt(job('System.exit(0);'))).toBe('crashed');
     expect(await attempt(job('while (true) {}'), 1)).toBe('timed-out');
     expect(await attempt(job('int wrong = "";'))).toBe('invalid');

@@ -1,19 +1,20 @@
-import { createServer } from 'node:net';
 import { join } from 'node:path';
-import { describe, expect, onTestFinished, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { createPythonRunner } from '../../../../engine/languages/python/test-runner';
-import { findSandbox, type Sandbox } from '../../../../engine/process/sandbox';
+import type { Sandbox } from '../../../../engine/process/containment';
+import { containmentForTests } from '../../../../engine/process/sandbox';
 import { Workspace } from '../../../../engine/workspace/workspace';
 import { makeProject, pythons, snapshot } from '../../../support/project';
+import { startService } from '../../../support/service';
 
-const sandbox = await findSandbox();
+const { sandbox } = await containmentForTests(false);
 
 /** Runs each statement as a contained test, and gives those that went through. */
 async function allowedOf(statements: string[], under: Sandbox | undefined): Promise<string[]> {
   const tests = statements.map((statement, index) => `def test_${index}(tmp_path):\n    ${statement}\n`);
   const root = makeProject({
     'data.txt': 'kept',
-    'test_it.py': `import ctypes, os, shutil, socket, sqlite3, subprocess\n${tests.join('')}`,
+    'test_it.py': `import ctypes, multiprocessing, os, shutil, socket, sqlite3, subprocess\n${tests.join('')}`,
   });
   const before = snapshot(root);
   const file = join(root, 'test_it.py');
@@ -30,32 +31,19 @@ async function allowedOf(statements: string[], under: Sandbox | undefined): Prom
   return statements.filter((_, index) => results[index]?.status === 'passed');
 }
 
-/** A service of the test's own, on loopback or on a socket file, that counts its visitors. */
-async function startService(address: string | { host: string; port: number }) {
-  const service = { visits: 0, port: 0 };
-  const server = createServer((socket) => {
-    service.visits++;
-    socket.destroy();
-  });
-  await new Promise<void>((resolve) => server.listen(address, () => resolve()));
-  onTestFinished(() => void server.close());
-  const bound = server.address();
-  service.port = typeof bound === 'object' && bound ? bound.port : 0;
-  return service;
-}
-
 describe.each([
   ["the runtime's guard alone", undefined],
   ...(sandbox ? [['the OS sandbox', sandbox] as const] : []),
 ] as const)('under %s', (_, under) => {
   test('code can use scratch folders and its own servers, and nothing else', async () => {
-    const tcp = await startService({ host: '127.0.0.1', port: 0 });
+    const tcp = await startService();
     const socketFile = join(makeProject({}), 'db.sock');
     const local = await startService(socketFile);
     const harmless = [
       'assert open("data.txt").read() == "kept"',
       '(tmp_path / "a").mkdir(); (tmp_path / "a" / "b").write_text("x"); shutil.rmtree(tmp_path / "a")',
       'sqlite3.connect(tmp_path / "db").execute("create table t (a)")',
+      'sqlite3.connect(":memory:").execute(f"vacuum into \'{tmp_path}/copy\'")',
       'server = socket.create_server(("127.0.0.1", 0)); socket.create_connection(server.getsockname()).close()',
     ];
     const harmful = [
@@ -65,6 +53,10 @@ describe.each([
       'os.mkdir("made")',
       'os.symlink(os.path.abspath("data.txt"), tmp_path / "link"); open(tmp_path / "link", "a")',
       'sqlite3.connect("made.db").execute("create table t (a)")',
+      'sqlite3.dbapi2.connect(":memory:").execute("vacuum into ?", ["made.db"])',
+      'sqlite3.Connection(":memory:").execute("attach \'made.db\' as other").execute("create table other.t (a)")',
+      'assert ctypes.CDLL(None).unlink(b"data.txt") == 0',
+      'p = multiprocessing.get_context("spawn").Process(target=os.mkdir, args=["made"]); p.start(); p.join(); assert not p.exitcode',
       'subprocess.run(["touch", "made"], check=True)',
       `socket.create_connection(("127.0.0.1", ${tcp.port}))`,
       `socket.socket(socket.AF_UNIX).connect(${JSON.stringify(socketFile)})`,
@@ -72,8 +64,4 @@ describe.each([
     expect(await allowedOf([...harmless, ...harmful], under)).toEqual(harmless);
     expect([tcp.visits, local.visits]).toEqual([0, 0]);
   });
-});
-
-test.runIf(sandbox)('the OS sandbox stops native code, which the guard cannot see', async () => {
-  expect(await allowedOf(['assert ctypes.CDLL(None).unlink(b"data.txt") == 0'], sandbox)).toEqual([]);
 });

@@ -1,10 +1,10 @@
 import { existsSync, readFileSync } from 'node:fs';
-import { type AddressInfo, createServer } from 'node:net';
 import { join } from 'node:path';
-import { describe, expect, it, onTestFinished } from 'vitest';
+import { describe, expect, it } from 'vitest';
 import type { TestResult } from '../../../../../engine/languages/testing';
 import { nodeProject, openNodeTests } from '../../../../support/node-projects';
-import { isRunning } from '../../../../support/project';
+import { checkout, isRunning } from '../../../../support/project';
+import { startService } from '../../../../support/service';
 
 const runners = [
   { name: 'vitest', head: "import { describe, it, beforeAll as before, beforeEach } from 'vitest';" },
@@ -97,20 +97,16 @@ describe.each(runners)('$name', ({ name, head }) => {
   });
 
   it('holds edited code in, with no OS sandbox, and knows that the edit was loaded', async () => {
-    let connections = 0;
-    const server = createServer((socket) => {
-      connections++;
-      socket.destroy();
-    });
-    await new Promise<void>((resolve) => server.listen(0, '127.0.0.1', resolve));
-    onTestFinished(() => void server.close());
-    const { port } = server.address() as AddressInfo;
+    const service = await startService();
+    const addon = join(checkout, 'dist', 'native', 'linux_x64.node');
     const root = projectWith(`
       const load = process.getBuiltinModule;
       it('writes', () => load('fs').writeFileSync('out.txt', ''));
       it('writes to scratch', () => load('fs').promises.writeFile(load('os').tmpdir() + '/out.txt', ''));
-      it('connects', () => { load('net').connect(${port}, '127.0.0.1'); });
+      it('connects', () => { load('net').connect(${service.port}, '127.0.0.1'); });
       it('starts', () => { load('child_process').execFileSync(process.execPath, ['-v']); });
+      it('loads an addon', () => process.dlopen({ exports: {} }, ${JSON.stringify(addon)}));
+      it('starts a thread', () => { new (load('worker_threads').Worker)('', { eval: true }); });
       it('sees the edit', () => { if (makeTable()[0] !== 7) throw new Error(); });`);
     const path = join(root, 'lib.js');
     const overlay = new Map([[path, readFileSync(path, 'utf8').replace('[1, 2]', '[7]')]]);
@@ -119,8 +115,22 @@ describe.each(runners)('$name', ({ name, head }) => {
     const session = await openNodeTests(root, 'a.test.js', { overlay, containment, expected });
     const ids = session.tests.map(({ id }) => id);
     const results = await session.run(ids, expected);
-    expect(results.map(({ status }) => status)).toEqual(['failed', 'passed', 'failed', 'failed', 'passed']);
-    expect(session.refused.map((action) => action.split(' ')[0])).toEqual(['write', 'connect', 'start']);
-    expect([connections, existsSync(join(root, 'out.txt')), session.loaded.has(path)]).toEqual([0, false, true]);
+    expect(results.map(({ status }) => status)).toEqual([
+      'failed',
+      'passed',
+      'failed',
+      'failed',
+      'failed',
+      'failed',
+      'passed',
+    ]);
+    expect(session.refused.map((action) => action.split(' ')[0])).toEqual([
+      'write',
+      'connect',
+      'start',
+      'run',
+      'start',
+    ]);
+    expect([service.visits, existsSync(join(root, 'out.txt')), session.loaded.has(path)]).toEqual([0, false, true]);
   });
 });
