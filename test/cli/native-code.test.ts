@@ -80,7 +80,8 @@ describe.runIf(process.platform === 'linux').each([
                 pd.DataFrame({"n": [count]}).to_parquet("sales.parquet")
                 return True
             return False`,
-      'test_job.py': 'from job import publish\n\ndef test_one():\n    assert publish(1)\n',
+      'test_job.py':
+        'from job import publish\ndef test_one(): assert publish(1)\ndef test_none(): assert not publish(0)\n',
       'inquest.json': '{ "budgets": { "experimentSeconds": 120 } }',
     });
     const { experiments, hypotheses } = await inquest(hasLandlock, cwd, 'explain', 'test_job.py');
