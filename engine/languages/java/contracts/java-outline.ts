@@ -3,6 +3,7 @@ import { readBlockComment } from '../../block-comments';
 import { childrenOfType, fieldText, looksPure } from '../../contract-outlines';
 import type { ContractOutline, DocPart, DocumentedFunction, Parameter, TypeOutline } from '../../contracts';
 import { valueType } from '../../oracle-tree';
+import { docCommentOf } from '../syntax/doc-comments';
 import { parseJavaType } from './java-types';
 
 const typeDeclarations = ['class_declaration', 'interface_declaration', 'enum_declaration', 'record_declaration'];
@@ -37,20 +38,46 @@ function readType(node: SyntaxNode, outer: string, inScope: Record<string, strin
     owner.members.push({ ...component, parameters: [], isStatic: false, isPure: true, doc: '' });
   }
   const body = node.childForFieldName('body')?.namedChildren ?? [];
-  let doc: DocPart[] = [];
+  const components = node.type === 'record_declaration' ? parametersOf(node) : undefined;
+  const isCanonical = (each: SyntaxNode) =>
+    components !== undefined &&
+    (each.type === 'compact_constructor_declaration' ||
+      (each.type === 'constructor_declaration' && typesOf(parametersOf(each)) === typesOf(components)));
+  if (components && !body.some(isCanonical) && !node.childForFieldName('parameters')?.hasError) {
+    outline.functions.push(canonicalConstructor(node, undefined, owner, variables));
+  }
   for (const child of body.flatMap((each) => (each.type === 'enum_body_declarations' ? each.namedChildren : [each]))) {
     const kind = child.type;
-    if (kind === 'line_comment') continue;
     if (typeDeclarations.includes(kind)) readType(child, `${name}.`, variables, outline);
-    else if (child.hasError) doc = [];
+    else if (child.hasError) continue;
+    else if (isCanonical(child)) outline.functions.push(canonicalConstructor(node, child, owner, variables));
     else if (kind === 'enum_constant') {
       owner.members.push({ name: fieldText(child, 'name'), type, isStatic: true, isPure: true, doc: '' });
     } else if (kind === 'field_declaration' || kind === 'constant_declaration') readField(child, owner, isInterface);
     else if (/^(method|constructor)_declaration$/.test(kind)) {
-      outline.functions.push(readMethod(child, owner, isInterface, doc, variables));
+      outline.functions.push(readMethod(child, owner, isInterface, docOf(child), variables));
     }
-    doc = kind === 'block_comment' ? readBlockComment(child.text, firstLine(child), false) : [];
   }
+}
+
+function docOf(declaration: SyntaxNode): DocPart[] {
+  const comment = docCommentOf(declaration);
+  return comment ? readBlockComment(comment.text, comment.firstLine, false) : [];
+}
+
+const typesOf = (parameters: Parameter[]) => parameters.map(({ type }) => type.name).join();
+
+/** A record's header documents this constructor too, and stands for it where none is written. */
+function canonicalConstructor(
+  record: SyntaxNode,
+  written: SyntaxNode | undefined,
+  owner: TypeOutline,
+  variables: Record<string, string>,
+): DocumentedFunction {
+  const doc = [...docOf(record), ...(written ? docOf(written) : [])];
+  const read = readMethod(written ?? record, owner, false, doc, variables);
+  const endLine = lastLine(written ?? record.childForFieldName('parameters') ?? record);
+  return { ...read, parameters: parametersOf(record), endLine };
 }
 
 function readField(node: SyntaxNode, owner: TypeOutline, inInterface: boolean): void {
@@ -73,7 +100,7 @@ function readMethod(
   const name = fieldText(node, 'name');
   const modifiers = modifiersOf(node);
   const declared = (['public', 'protected', 'private'] as const).find((each) => modifiers.has(each));
-  const isConstructor = node.type === 'constructor_declaration';
+  const isConstructor = node.type !== 'method_declaration';
   const body = fieldText(node, 'body');
   const method: DocumentedFunction = {
     name,

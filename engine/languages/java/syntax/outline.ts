@@ -1,5 +1,6 @@
 import { firstLine, lastLine, type SyntaxNode } from '../../../syntax/grammar';
 import type { FunctionOutline, LineSpan } from '../../language';
+import { docCommentOf } from './doc-comments';
 
 const methodTypes = ['method_declaration', 'constructor_declaration', 'compact_constructor_declaration'];
 export const functionTypes = [...methodTypes, 'lambda_expression'];
@@ -41,9 +42,7 @@ function parametersOf(node: SyntaxNode): string {
 }
 
 function docOf(node: SyntaxNode | undefined): string {
-  const comment = node?.previousNamedSibling;
-  const text = comment?.type === 'block_comment' ? comment.text : '';
-  const inner = text.startsWith('/**') ? text.slice(3, -2) : '';
+  const inner = (node && docCommentOf(node)?.text.slice(3, -2)) ?? '';
   return inner.replace(/^[ \t]*\*? ?/gm, '').trim();
 }
 
