@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { gunzipSync } from 'node:zlib';
-import { type ParseError, parse, printParseErrorCode } from 'jsonc-parser';
+import { type ParseError, parse, printParseErrorCode, visit } from 'jsonc-parser';
 import type * as z from 'zod';
 import { decodeText } from './decode';
 import { ProblemError } from './problem-error';
@@ -28,7 +28,7 @@ export function readDataFile(path: string, refuse: Refuse): string {
 }
 
 /** Undefined for blank text. A trailing comma is forgiven, since merging by hand often leaves one. */
-export function parseJson(text: string, refuse: Refuse, firstLine = 1): unknown {
+export function parseJson(text: string, refuse: Refuse, { firstLine = 1, allowComments = false } = {}): unknown {
   const lineAt = (offset: number): number => firstLine + text.slice(0, offset).split('\n').length - 1;
   const conflict = /^(<{7}|>{7})( |$)/m.exec(text);
   if (conflict) {
@@ -36,12 +36,31 @@ export function parseJson(text: string, refuse: Refuse, firstLine = 1): unknown 
     return refuse(`has an unresolved merge conflict on line ${lineAt(conflict.index)}.`, cure);
   }
   const errors: ParseError[] = [];
-  const options = { allowTrailingComma: true, allowEmptyContent: true, disallowComments: true };
+  const options = { allowTrailingComma: true, allowEmptyContent: true, disallowComments: !allowComments };
   const value: unknown = parse(text, errors, options);
   const [error] = errors;
-  return error
-    ? refuse(`is not valid JSON: ${printParseErrorCode(error.error)} on line ${lineAt(error.offset)}.`)
-    : value;
+  if (error) return refuse(`is not valid JSON: ${printParseErrorCode(error.error)} on line ${lineAt(error.offset)}.`);
+  const repeated = repeatedKey(text);
+  if (!repeated) return value;
+  const [first, second] = repeated.offsets.map(lineAt);
+  const lines = first === second ? `line ${first}` : `lines ${first} and ${second}`;
+  return refuse(`has the key ${JSON.stringify(repeated.name)} twice, on ${lines}.`, 'Merge the two, or delete one.');
+}
+
+/** A parser keeps the last of two values without a word. */
+function repeatedKey(text: string): { name: string; offsets: number[] } | undefined {
+  const open: Map<string, number>[] = [];
+  let found: ReturnType<typeof repeatedKey>;
+  visit(text, {
+    onObjectBegin: () => void open.push(new Map()),
+    onObjectEnd: () => void open.pop(),
+    onObjectProperty(key, offset, _length, _line, _column, path) {
+      const earlier = open.at(-1)?.get(key);
+      if (earlier !== undefined) found ??= { name: [...path(), key].join('.'), offsets: [earlier, offset] };
+      open.at(-1)?.set(key, offset);
+    },
+  });
+  return found;
 }
 
 export function describeIssues({ issues }: z.ZodError): string {

@@ -1,14 +1,13 @@
 import { existsSync } from 'node:fs';
-import { mkdir, open, rename, rm, stat } from 'node:fs/promises';
+import { rename, rm, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import { setTimeout as pause } from 'node:timers/promises';
 import type * as z from 'zod';
 import { describeIssues, parseJson, type Refuse, readDataFile } from './json-file';
 import { ProblemError } from './problem-error';
 import type { Workspace } from './workspace';
+import { lockForWriting } from './write-lock';
 
 export const storeFolderName = '.inquest';
-const abandonedAfterMs = 10_000;
 
 export interface StoreFormat<T extends object> {
   /** The file's name within the folder. */
@@ -47,10 +46,7 @@ export class ProjectStore<T extends object> {
 
   /** Changes what is in the file now, so that two writers lose nothing. Throws `bad-store` or `store-not-saved`. */
   async update(change: (current: T) => T): Promise<T> {
-    // The draft is also the lock: only one writer can create it, and renaming it both saves and unlocks.
-    const draftPath = `${this.path}.lock`;
-    const draft = await this.writing(() => createAlone(draftPath));
-    let saved = false;
+    const draft = await this.writing(() => lockForWriting(this.path));
     try {
       const current = this.read();
       const before = this.serialise(current);
@@ -58,16 +54,13 @@ export class ProjectStore<T extends object> {
       const text = this.serialise(next);
       if (text === before) return next;
       await this.writing(async () => {
-        await draft.writeFile(text);
-        await draft.sync();
-        await draft.close();
-        await rename(draftPath, this.path);
+        // This flag fails if another writer has removed the draft, where the usual one would make it anew.
+        await writeFile(draft, text, { flag: 'r+', flush: true });
+        await rename(draft, this.path);
       });
-      saved = true;
       return next;
     } finally {
-      await draft.close();
-      if (!saved) await rm(draftPath, { force: true });
+      await rm(draft, { force: true });
     }
   }
 
@@ -112,20 +105,4 @@ function serialiseField(value: unknown): string {
   if (!Array.isArray(value) || value.length === 0) return JSON.stringify(value);
   const lines = new Set(value.map((entry) => `    ${JSON.stringify(entry)}`));
   return `[\n${[...lines].sort().join(',\n')}\n  ]`;
-}
-
-async function createAlone(path: string) {
-  await mkdir(dirname(path), { recursive: true });
-  const started = Date.now();
-  for (;;) {
-    try {
-      return await open(path, 'wx');
-    } catch (error) {
-      if ((error as NodeJS.ErrnoException).code !== 'EEXIST' || Date.now() - started > 3 * abandonedAfterMs)
-        throw error;
-    }
-    const held = await stat(path).catch(() => undefined);
-    if (held && Math.abs(Date.now() - held.mtimeMs) > abandonedAfterMs) await rm(path, { force: true });
-    else await pause(15);
-  }
 }

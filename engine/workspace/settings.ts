@@ -1,9 +1,9 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname, resolve } from 'node:path';
-import { type ParseError, parse, printParseErrorCode } from 'jsonc-parser';
 import type * as z from 'zod';
 import { decodeText } from './decode';
+import { parseJson } from './json-file';
 import { ProblemError } from './problem-error';
 import {
   defaultSettings,
@@ -46,8 +46,11 @@ export function anchorPaths(layer: SettingsLayer | undefined, folder: string): S
     python: python && { ...python, ...surroundings(python), interpreter: program(python.interpreter) },
     node: node && { ...node, ...surroundings(node), runtime: program(node.runtime) },
     java: java && {
-      ...{ ...java, ...surroundings(java), buildTool: program(java.buildTool) },
-      ...{ home: java.home && path(java.home), classpath: java.classpath?.map(path) },
+      ...java,
+      ...surroundings(java),
+      buildTool: program(java.buildTool),
+      home: java.home && path(java.home),
+      classpath: java.classpath?.map(path),
     },
   };
 }
@@ -63,12 +66,7 @@ export function readSettingsFile(path: string, shownAs: string, unsaved?: string
   } catch (error) {
     return refuse(`cannot be read: ${(error as Error).message}.`, 'Make it a readable file, or remove it.');
   }
-  const errors: ParseError[] = [];
-  const value: unknown = parse(text, errors, { allowTrailingComma: true, allowEmptyContent: true }) ?? {};
-  if (errors[0]) {
-    const line = text.slice(0, errors[0].offset).split('\n').length;
-    return refuse(`is not valid JSON: ${printParseErrorCode(errors[0].error)} on line ${line}.`);
-  }
+  const value = parseJson(text, refuse, { allowComments: true }) ?? {};
   const version = typeof value === 'object' && value !== null && 'version' in value ? value.version : undefined;
   if (typeof version === 'number' && version > settingsVersion) {
     return refuse(`has version ${version}, and this Inquest reads up to ${settingsVersion}.`, 'Update Inquest.');

@@ -1,3 +1,4 @@
+import { spawnSync } from 'node:child_process';
 import {
   existsSync,
   mkdirSync,
@@ -10,9 +11,17 @@ import {
 } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join, relative } from 'node:path';
-import { expect, onTestFinished, test } from 'vitest';
+import { setTimeout as pause } from 'node:timers/promises';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import * as z from 'zod';
 import { ProjectStore } from '../../../engine/workspace/project-store';
+import { lockForWriting } from '../../../engine/workspace/write-lock';
+import { checkout } from '../../support/project';
+
+vi.mock('node:timers/promises', async (original) => {
+  const real = await original<typeof import('node:timers/promises')>();
+  return { ...real, setTimeout: vi.fn(real.setTimeout) };
+});
 
 const notes = {
   file: 'notes.json',
@@ -50,12 +59,39 @@ test('writers at the same time lose nothing and leave nothing behind', async () 
   expect(readdirSync(dirname(store.path))).toEqual(['notes.json']);
 });
 
-test('takes over from a writer that was killed', async () => {
+test('takes over at once from a writer that was killed', async () => {
   const store = storeWith('');
+  const script = `require('./engine/workspace/write-lock.ts').lockForWriting(process.argv[1]).then(() => process.kill(process.pid, 'SIGKILL'))`;
+  spawnSync(process.execPath, ['--require', 'tsx/cjs', '-e', script, store.path], { cwd: checkout });
+  // As an earlier version left it.
   writeFileSync(`${store.path}.lock`, '{"vers');
-  utimesSync(`${store.path}.lock`, 1, 1);
+  expect(readdirSync(dirname(store.path))).toHaveLength(3);
+  vi.mocked(pause).mockClear();
   await add(store, 'a');
+  expect(pause).not.toHaveBeenCalled();
   expect(store.read().notes).toHaveLength(1);
+  expect(readdirSync(dirname(store.path))).toEqual(['notes.json']);
+});
+
+test('waits for a writer that is alive, until its lock is old', async () => {
+  const store = storeWith('');
+  const lock = await lockForWriting(store.path);
+  vi.mocked(pause).mockClear();
+  vi.mocked(pause).mockImplementationOnce(async () => utimesSync(lock, 1, 1));
+  await add(store, 'a');
+  expect(pause).toHaveBeenCalledOnce();
+  expect(readdirSync(dirname(store.path))).toEqual(['notes.json']);
+});
+
+test('a writer that has lost its lock overwrites nothing', async () => {
+  const store = storeWith('');
+  const folder = dirname(store.path);
+  const update = store.update(() => {
+    for (const name of readdirSync(folder)) if (name.endsWith('.lock')) rmSync(join(folder, name));
+    return { notes: [{ name: 'late', size: 1 }] };
+  });
+  await expect(update).rejects.toMatchObject({ problem: { code: 'store-not-saved' } });
+  expect(store.read().notes).toEqual([]);
 });
 
 test('a change that changes nothing writes no file', async () => {
@@ -76,6 +112,8 @@ test.each([
 
 test.each([
   ['{"version": 3, "notes": []}', /has version 3.*Update Inquest/],
+  ['{"version": 2,\n"notes": [{"name": "a", "size": 1}],\n"notes": []}', /"notes" twice, on lines 2 and 3/],
+  ['{"version": 2, "notes": [{"name": "a", "n\\u0061me": "b"}]}', /"notes.0.name" twice, on line 1/],
   ['{"version": 2,\n"notes": [', /not valid JSON.*line 2/],
   ['{"version": 2, "notes": [\n<<<<<<< HEAD\n=======\n>>>>>>> theirs\n]}', /merge conflict on line 2.*both sides/],
   ['{"version": 2, "notes": [], "more": 1}', /Unrecognized key: "more"/],

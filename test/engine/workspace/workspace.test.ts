@@ -37,6 +37,8 @@ test.each([
 
 test.each([
   ['{\n  "ignore": [\n}', /not valid JSON.*line 3/],
+  ['{\n"ignore": ["a"],\n// More.\n"ignore": ["b"]\n}', /"ignore" twice, on lines 2 and 4/],
+  ['{ "python": { "cwd": "a", "cwd": "b" }, "node": { "cwd": "a" } }', /"python.cwd" twice, on line 1/],
   ['{ "budget": {} }', /"budget"/],
   ['{ "python": { "testArgs": "-q" } }', /python\.testArgs/],
   ['{ "version": 2, "later": true }', /version 2.*Update Inquest/],

@@ -26,7 +26,7 @@ function rowsOf(text: string, refuse: Refuse): { value: unknown; place: string }
     return [whole].flat().map((value, at) => ({ value, place: `in row ${at + 1}` }));
   }
   return text.split('\n').flatMap((line, at) => {
-    const value = parseJson(line.replace(/,\s*$/, ''), refuse, at + 1);
+    const value = parseJson(line.replace(/,\s*$/, ''), refuse, { firstLine: at + 1 });
     return value === undefined ? [] : [{ value, place: `on line ${at + 1}` }];
   });
 }
