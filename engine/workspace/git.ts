@@ -1,53 +1,58 @@
-import { runProgram } from '../process/run-program';
-import { decodeText } from './decode';
-import { canonicalPath, portablePath } from './paths';
-import type { Workspace } from './workspace';
+import { dirname } from 'node:path';
+import { whyItFailed } from '../process/child';
+import { type ProgramResult, runProgram } from '../process/run-program';
+import { ProblemError } from './problem-error';
 
-const maxFiles = 200;
+const seconds = 20;
+/** A hook is given these for its own repository, and they would mislead git in a submodule. */
+const placeVariables = ['GIT_DIR', 'GIT_WORK_TREE', 'GIT_INDEX_FILE', 'GIT_COMMON_DIR', 'GIT_PREFIX'];
 
-/**
- * The committed text of the wanted files that now read differently, on disk or in the editor.
- * Where git knows of no change, the saved file stands in. A file that is only staged is left out.
- */
-export async function committedTexts(
-  workspace: Workspace,
-  wanted: (path: string) => boolean,
-  signal?: AbortSignal,
-): Promise<Map<string, string>> {
-  const texts = new Map<string, string>();
-  const { repository } = workspace;
-  const changed = repository ? await changedFiles(repository, signal) : undefined;
-  const paths = [...new Set([...workspace.unsaved.keys(), ...(changed ?? [])])];
-  for (const path of paths.filter((each) => wanted(each) && workspace.owns(each)).slice(0, maxFiles)) {
-    const committed = repository && changed?.has(path);
-    const text = committed ? await readAt(repository, 'HEAD', path, signal) : workspace.readSaved(path);
-    const current = workspace.read(path);
-    if (text !== undefined && current !== undefined && text !== current) texts.set(path, text);
+/** Asks git about the repository whose top is this folder. A failure is a `ProblemError`, and never an answer. */
+export class Git {
+  constructor(
+    readonly repository: string,
+    readonly signal?: AbortSignal,
+  ) {}
+
+  /** `task` completes "git could not". */
+  async run(task: string, args: string[]): Promise<Buffer> {
+    const result = await this.start(args);
+    if (result.status !== 0) throw this.failure(task, result);
+    return result.stdout;
   }
-  return texts;
-}
 
-async function changedFiles(repository: string, signal?: AbortSignal): Promise<Set<string> | undefined> {
-  // Unlike `git diff`, this compares contents without refreshing the index, which would be a write.
-  const listing = await git(
-    repository,
-    ['status', '--porcelain', '-z', '--untracked-files=no', '--no-renames'],
-    signal,
-  );
-  const names = listing
-    ?.toString('utf8')
-    .split('\0')
-    .filter(Boolean)
-    .map((entry) => entry.slice(3));
-  return names && new Set(names.map((name) => canonicalPath(name, repository)));
-}
+  async list(task: string, args: string[]): Promise<string[]> {
+    return (await this.run(task, args)).toString('utf8').split('\0').filter(Boolean);
+  }
 
-export async function readAt(repository: string, ref: string, path: string, signal?: AbortSignal) {
-  const bytes = await git(repository, ['cat-file', 'blob', `${ref}:${portablePath(repository, path)}`], signal);
-  return bytes && decodeText(bytes);
-}
+  /** For a command that says "there is none" by ending with status 1. */
+  async find(task: string, args: string[]): Promise<string | undefined> {
+    const result = await this.start(args);
+    if (result.status !== 0 && result.status !== 1) throw this.failure(task, result);
+    return result.status === 0 ? result.stdout.toString('utf8').trim() : undefined;
+  }
 
-export async function git(repository: string, args: string[], signal?: AbortSignal): Promise<Buffer | undefined> {
-  const result = await runProgram({ command: 'git', args: ['--no-optional-locks', ...args], cwd: repository, signal });
-  return result.status === 0 ? result.stdout : undefined;
+  private start(args: string[]): Promise<ProgramResult> {
+    const { repository: cwd, signal } = this;
+    const inherited = Object.entries(process.env).filter(([name]) => !placeVariables.includes(name));
+    // Past a damaged `.git`, git would go on to answer for a repository further up.
+    const env = { ...Object.fromEntries(inherited), GIT_CEILING_DIRECTORIES: dirname(cwd), GIT_TERMINAL_PROMPT: '0' };
+    const options = ['--no-optional-locks', '--literal-pathspecs'];
+    return runProgram({ command: 'git', args: [...options, ...args], cwd, env, signal, seconds });
+  }
+
+  private failure(task: string, result: ProgramResult): ProblemError {
+    const wasStopped = result.status === null && !result.error;
+    const why =
+      wasStopped && !result.excess ? `it was ended, or took over ${seconds} s` : whyItFailed(result, result.stderr);
+    const cure = result.error
+      ? 'Install git, and put it on PATH.'
+      : wasStopped
+        ? 'Check that `git status` is quick there, and ignore large folders that it does not track.'
+        : result.stderr.includes('safe.directory')
+          ? 'If you trust this repository, run that command.'
+          : 'In a partial or shallow clone, fetch what it lacks. Otherwise `git fsck` shows what is damaged.';
+    const cause = `git could not ${task} in ${this.repository}: ${why.replace(/\s+/g, ' ').replace(/\.$/, '')}.`;
+    return new ProblemError('no-git', cause, cure);
+  }
 }

@@ -1,92 +1,151 @@
 import { existsSync } from 'node:fs';
-import { extname } from 'node:path';
-import { git, readAt } from './git';
-import { canonicalPath } from './paths';
+import { dirname, join } from 'node:path';
+import { decodeText } from './decode';
+import { Git } from './git';
+import {
+  type Difference,
+  declaredSubmodules,
+  differencesFrom,
+  type Entry,
+  entriesTo,
+  isSubmodule,
+  readBlob,
+  stepsTo,
+} from './git-entries';
+import { hasObject, isUnknownRef, resolveRef } from './git-refs';
+import { canonicalPath, foldersUpFrom, isInside, portablePath } from './paths';
 import { ProblemError } from './problem-error';
 
-const mostRenameCandidates = 50;
-const mostTexts = 300;
+export interface Changes {
+  /** The files that may now read differently on disk, with the deleted ones. */
+  touched: string[];
+  /** The submodules of which nothing can be said, each with why. */
+  unread: { path: string; error: ProblemError }[];
+  /** By folder: the commit that each submodule is compared with. */
+  submodules: Map<string, string>;
+}
 
-/** The files of a repository as they were at some ref. */
+const holdsRepository = (folder: string) => existsSync(join(folder, '.git'));
+
+/**
+ * The files of a repository as they were at some commit, and those of its submodules as that commit pins them.
+ * Where git fails, it rejects with a `ProblemError`.
+ */
 export class Revision {
-  private readonly texts = new Map<string, string | undefined>();
+  private differences: Promise<Difference[]> | undefined;
+  private readonly listed = new Map<string, Entry | undefined>();
+  private readonly submodules = new Map<string, Promise<Revision | undefined>>();
 
   private constructor(
-    private readonly repository: string,
-    private readonly tree: string,
-    /** Those that may now read differently on disk, with the deleted ones and those that git does not track. */
-    readonly touched: string[],
-    private readonly signal: AbortSignal | undefined,
+    private readonly git: Git,
+    readonly commit: string,
   ) {}
 
-  /** Rejects with a `ProblemError` if git knows no such ref. `main...` is the commit at which HEAD left `main`. */
   static async open(repository: string, ref: string, signal?: AbortSignal): Promise<Revision> {
-    const ask = async (...args: string[]) => (await git(repository, args, signal))?.toString('utf8');
-    const [, forkedFrom] = /^([^-].*?)\.\.\.(?:HEAD)?$/.exec(ref) ?? [];
-    const commit = forkedFrom ? (await ask('merge-base', forkedFrom, 'HEAD'))?.trim() : ref;
-    const isName = commit && !commit.startsWith('-');
-    const tree = isName ? (await ask('rev-parse', '--verify', '-q', `${commit}^{tree}`))?.trim() : undefined;
-    if (!tree) {
-      if (!(await ask('rev-parse', '--git-dir'))) throw unreadable();
-      throw ref === 'HEAD'
-        ? new ProblemError('no-commit', 'This repository has no commit to compare with.', 'Make a first commit.')
-        : new ProblemError(
-            'no-ref',
-            `git knows no commit named ${ref}.`,
-            'Give a branch, a tag or a commit. In a shallow clone, fetch it first.',
-          );
-    }
-    const listings = await Promise.all([
-      // Unlike `git diff`, this never refreshes the index, which would be a write.
-      ask('diff-index', '--name-only', '-z', tree, '--'),
-      ask('ls-files', '--others', '--exclude-standard', '-z'),
-    ]);
-    // An empty list in their place would pass for a branch that changes nothing.
-    if (listings.includes(undefined)) throw unreadable();
-    const names = listings.flatMap((listing) => listing?.split('\0').filter(Boolean) ?? []);
-    return new Revision(
-      repository,
-      tree,
-      names.map((name) => canonicalPath(name, repository)),
-      signal,
-    );
+    const git = new Git(repository, signal);
+    return new Revision(git, await resolveRef(git, ref));
   }
 
-  /** The earlier texts of the touched files that have one of these extensions, by path. */
-  async earlierTexts(extensions: string[]): Promise<Record<string, string>> {
-    const found: Record<string, string> = {};
-    for (const path of this.touched.filter((each) => extensions.includes(extname(each))).slice(0, mostTexts)) {
-      if (!this.texts.has(path)) this.texts.set(path, await readAt(this.repository, this.tree, path, this.signal));
-      const text = this.texts.get(path);
-      if (text !== undefined) found[path] = text;
+  /** For a submodule, a ref is that of the repository in which the user stands, unless only the submodule knows it. */
+  static async seenFrom(cwd: string, repository: string, ref: string, signal?: AbortSignal): Promise<Revision> {
+    const outer = isInside(cwd, repository) ? undefined : foldersUpFrom(dirname(repository)).find(holdsRepository);
+    const isSeen =
+      outer !== undefined && foldersUpFrom(outer).some((each) => holdsRepository(each) && isInside(cwd, each));
+    if (outer && isSeen && (await isSubmodule(new Git(outer, signal), portablePath(outer, repository)))) {
+      try {
+        return await Revision.seenFrom(cwd, outer, ref, signal);
+      } catch (error) {
+        if (!isUnknownRef(error)) throw error;
+      }
+    }
+    return Revision.open(repository, ref, signal);
+  }
+
+  async changes({ withUntracked = true } = {}): Promise<Changes> {
+    const { git } = this;
+    const [differences, declared, untracked] = await Promise.all([
+      this.listDifferences(),
+      declaredSubmodules(git),
+      withUntracked ? git.list('list the new files', ['ls-files', '--others', '--exclude-standard', '-z']) : [],
+    ]);
+    for (const name of untracked) if (!this.listed.has(name)) this.listed.set(name, undefined);
+    const names = [...differences.filter((each) => !each.isSubmodule).map(({ name }) => name), ...untracked];
+    const found: Changes = { touched: names.map((name) => this.pathOf(name)), unread: [], submodules: new Map() };
+    const moved = differences.filter((each) => each.isSubmodule).map(({ name }) => name);
+    for (const name of new Set([...moved, ...declared.filter((each) => holdsRepository(this.pathOf(each)))])) {
+      const path = this.pathOf(name);
+      try {
+        const inner = await this.submodule(name);
+        if (!inner) continue;
+        const { touched, unread, submodules } = await inner.changes({ withUntracked });
+        found.touched = found.touched.concat(touched);
+        found.unread.push(...unread);
+        found.submodules = new Map([...found.submodules, [path, inner.commit], ...submodules]);
+      } catch (error) {
+        if (!(error instanceof ProblemError)) throw error;
+        found.unread.push({ path, error });
+      }
     }
     return found;
   }
 
-  /** The file's earlier text and path. One that is new by name is looked for among those that have gone. */
-  async earlier(path: string, text: string): Promise<{ path: string; text: string } | undefined> {
-    const own = await readAt(this.repository, this.tree, path, this.signal);
-    if (own !== undefined) return { path, text: own };
-    const gone = this.touched.filter((each) => extname(each) === extname(path) && !existsSync(each));
-    let best: { path: string; text: string; likeness: number } | undefined;
-    for (const other of gone.slice(0, mostRenameCandidates)) {
-      const earlier = (await readAt(this.repository, this.tree, other, this.signal)) ?? '';
-      const likeness = shareOfCommonLines(earlier, text);
-      if (likeness >= (best?.likeness ?? 0.5)) best = { path: other, text: earlier, likeness };
-    }
-    return best;
+  /** Undefined only for a file that the commit lacks. */
+  async read(path: string): Promise<string | undefined> {
+    const blob = await this.blobOf(path);
+    return blob && decodeText(await readBlob(blob.git, blob.id, blob.name));
   }
-}
 
-const unreadable = () =>
-  new ProblemError(
-    'no-git',
-    'git could not read this repository, or took too long to list its changes.',
-    'Check that `git status` works here, and ignore large folders that it does not track.',
-  );
+  /** Its id stays the same across commits that leave the file alone. */
+  async blobOf(path: string): Promise<{ git: Git; id: string; name: string } | undefined> {
+    const { git, listed } = this;
+    const name = portablePath(git.repository, path);
+    if (name === '' || !isInside(path, git.repository)) return undefined;
+    const entries = listed.has(name) ? listed : await entriesTo(git, this.commit, name);
+    const entry = entries.get(name);
+    if (entry?.kind === 'file') return { git, id: entry.id, name };
+    const folder = stepsTo(name)
+      .slice(0, -1)
+      .find((each) => entries.get(each)?.kind === 'submodule' || holdsRepository(this.pathOf(each)));
+    return folder === undefined ? undefined : (await this.submodule(folder))?.blobOf(path);
+  }
 
-function shareOfCommonLines(first: string, second: string): number {
-  const linesOf = (text: string) => new Set(text.split('\n').filter((line) => line.trim() !== ''));
-  const [these, those] = [linesOf(first), linesOf(second)];
-  return [...these].filter((line) => those.has(line)).length / Math.max(1, these.size, those.size);
+  private pathOf(name: string): string {
+    return canonicalPath(name, this.git.repository);
+  }
+
+  private listDifferences(): Promise<Difference[]> {
+    this.differences ??= differencesFrom(this.git, this.commit).then((all) => {
+      for (const { name, was } of all) this.listed.set(name, was);
+      return all;
+    });
+    return this.differences;
+  }
+
+  private submodule(name: string): Promise<Revision | undefined> {
+    const opened = this.submodules.get(name) ?? this.openSubmodule(name);
+    this.submodules.set(name, opened);
+    return opened;
+  }
+
+  /** Undefined where the commit has a plain folder, whose files it holds itself. */
+  private async openSubmodule(name: string): Promise<Revision | undefined> {
+    const git = new Git(join(this.git.repository, name), this.git.signal);
+    const entry = (await entriesTo(this.git, this.commit, name)).get(name);
+    if (entry?.kind === 'folder' || this.pathOf(name) !== git.repository) return undefined;
+    if (!holdsRepository(git.repository)) {
+      if (entry?.kind !== 'submodule') return undefined;
+      const cause = `The submodule ${name} has changed, and is not checked out.`;
+      throw new ProblemError('no-submodule', cause, 'Run `git submodule update --init --recursive`.');
+    }
+    if (entry?.kind === 'submodule') {
+      if (await hasObject(git, entry.id)) return new Revision(git, entry.id);
+      const cause = `The submodule ${name} lacks ${entry.id}, the commit that the baseline has for it.`;
+      throw new ProblemError('no-submodule', cause, `Run \`git fetch origin ${entry.id}\` in ${git.repository}.`);
+    }
+    // It was either renamed, or added since. An added one has only its own last commit to be compared with.
+    for (const { was } of await this.listDifferences()) {
+      if (was?.kind === 'submodule' && (await hasObject(git, was.id))) return new Revision(git, was.id);
+    }
+    return Revision.open(git.repository, 'HEAD', git.signal);
+  }
 }

@@ -2,9 +2,9 @@ import { dirname } from 'node:path';
 import * as vscode from 'vscode';
 import { getsVerdict } from '../capabilities';
 import type { Services } from '../services';
-import { openFiles, pathOf, warn, withoutLinks } from '../workspace/documents';
+import { folderOf, openFiles, pathOf, warn, withoutLinks } from '../workspace/documents';
 import type { BaselineChoice, Checkpoint } from './baseline-store';
-import { commitOf } from './repository';
+import { revisionOf } from './repository';
 
 const untrusted = 'This workspace is not trusted, so Inquest compares none of its code. Trust it first.';
 
@@ -62,13 +62,16 @@ export async function chooseBaseline(services: Services): Promise<void> {
 async function askForRef(value: string): Promise<BaselineChoice | undefined> {
   const active = vscode.window.activeTextEditor?.document.uri;
   const folders = active?.scheme === 'file' ? [dirname(pathOf(active))] : rootPaths();
+  const cwd = active?.scheme === 'file' ? folderOf(active) : undefined;
   const ref = await vscode.window.showInputBox({
     title: 'Choose Baseline',
     prompt: 'A branch, tag or commit, such as main or HEAD~2.',
     value,
     async validateInput(text) {
-      const commits = await Promise.all(folders.map((folder) => commitOf(folder, text.trim())));
-      return commits.some(Boolean) ? undefined : 'Git knows no commit by that name here.';
+      const found = await Promise.allSettled(folders.map((folder) => revisionOf(folder, text.trim(), cwd)));
+      if (found.some((each) => each.status === 'fulfilled' && each.value)) return undefined;
+      const failure = found.find((each) => each.status === 'rejected');
+      return failure ? withoutLinks(String(failure.reason.message)) : 'Git knows no commit by that name here.';
     },
   });
   return ref === undefined ? undefined : { kind: 'ref', ref: ref.trim() };

@@ -30,7 +30,7 @@ export class Checker {
   ) {}
 
   baselineOf(document: vscode.TextDocument, text = document.getText()): Promise<FileBaseline> {
-    return baselineFor(pathOf(document.uri), text, this.store, this.saves);
+    return baselineFor(pathOf(document.uri), text, this.store, this.saves, folderOf(document.uri));
   }
 
   async check(document: vscode.TextDocument, options: CheckOptions): Promise<Outcome<Checked>> {

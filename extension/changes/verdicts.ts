@@ -2,7 +2,7 @@ import { dirname } from 'node:path';
 import * as vscode from 'vscode';
 import { getsVerdict } from '../capabilities';
 import type { Outcome } from '../worker/engine-client';
-import { openFiles, pathOf, savedText } from '../workspace/documents';
+import { folderOf, openFiles, pathOf, savedText } from '../workspace/documents';
 import type { SandboxConsent } from '../workspace/sandbox-consent';
 import type { BaselineStore } from './baseline-store';
 import type { FileBaseline } from './baselines';
@@ -179,7 +179,8 @@ export class Verdicts implements vscode.Disposable {
         return result;
       });
     this.set(document, { standing: { kind: 'checking' }, running: { controller, outcome } });
-    void this.commits.watch(dirname(pathOf(document.uri)));
+    // They differ for a file in a submodule, whose baseline moves with the repository around it.
+    for (const folder of [dirname(pathOf(document.uri)), folderOf(document.uri)]) void this.commits.watch(folder);
     return outcome;
   }
 

@@ -1,9 +1,9 @@
 import { resolve } from 'node:path';
 import { languageOf } from '../../engine/languages/languages';
-import { canonicalPath } from '../../engine/workspace/paths';
-import { repositoryOf, Workspace } from '../../engine/workspace/workspace';
+import { canonicalPath, isInside } from '../../engine/workspace/paths';
+import { Workspace } from '../../engine/workspace/workspace';
 import type { Checkpoint } from '../changes/baseline-store';
-import { commitOf, uncommittedFiles } from '../changes/repository';
+import { revisionOf } from '../changes/repository';
 
 const mostFiles = 2000;
 
@@ -14,13 +14,20 @@ export async function takeCheckpoint(folders: string[]): Promise<Checkpoint> {
   for (const cwd of folders) {
     const root = canonicalPath(cwd);
     const workspace = new Workspace({ cwd }, root);
-    const commit = repositoryOf(root) && (await commitOf(root, 'HEAD'));
-    if (commit) checkpoint.commits[cwd] = commit;
-    const paths = commit ? (await uncommittedFiles(root)).filter(canRun) : workspace.listFiles(root, canRun);
-    for (const path of paths.slice(0, mostFiles)) {
+    // The editor knows a file by the folder's own spelling, links and all.
+    const spelled = (path: string) => resolve(cwd, workspace.relative(path));
+    const revision = await revisionOf(root, 'HEAD');
+    const changes = await revision?.changes();
+    const isHere = (path: string) => isInside(path, root);
+    if (revision) checkpoint.commits[cwd] = revision.commit;
+    for (const [path, commit] of changes?.submodules ?? [])
+      if (isHere(path)) checkpoint.commits[spelled(path)] = commit;
+    const listed = (folder: string) => workspace.listFiles(folder, canRun);
+    // Where git cannot say what differs, every file is kept.
+    const paths = changes ? [...changes.touched, ...changes.unread.flatMap(({ path }) => listed(path))] : listed(root);
+    for (const path of paths.filter((each) => isHere(each) && canRun(each)).slice(0, mostFiles)) {
       const text = workspace.readSaved(path);
-      // The editor knows a file by the folder's own spelling, links and all.
-      if (text !== undefined) checkpoint.texts[resolve(cwd, workspace.relative(path))] = text;
+      if (text !== undefined) checkpoint.texts[spelled(path)] = text;
     }
   }
   return checkpoint;

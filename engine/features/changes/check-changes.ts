@@ -3,6 +3,7 @@ import { cores, onAllCores } from '../../process/on-all-cores';
 import { type CheckReport, checkReportSchema } from '../../reports/check';
 import { schemaVersion } from '../../reports/common';
 import { withoutSecrets } from '../../secrets/without-secrets';
+import { canonicalPath, portablePath } from '../../workspace/paths';
 import { ProblemError } from '../../workspace/problem-error';
 import { takeShard } from '../../workspace/shard';
 import { checkFile, type FileCheck } from './check-file';
@@ -20,16 +21,27 @@ async function checkFiles(request: CheckRequest, options: CheckOptions): Promise
   const pool = options.pool ?? new RunnerPool(cores);
   const baseline = baselineOf(request);
   const report: CheckReport = {
-    ...{ schemaVersion, kind: 'check', outcome: 'checked', verdict: 'inconclusive' },
+    schemaVersion,
+    kind: 'check',
+    outcome: 'checked',
+    verdict: 'inconclusive',
     baseline: baseline.kind === 'ref' ? baseline.ref : baseline.label,
-    ...{ files: [], functions: [], seed: request.seed ?? 0, notices: [] },
+    files: [],
+    functions: [],
+    seed: request.seed ?? 0,
+    notices: [],
   };
   let consent: Promise<boolean> | undefined;
   const ask = options.allowWithoutSandbox;
   const allowWithoutSandbox = ask && (() => (consent ??= ask()));
   const passedOver = new Set<string>();
   try {
-    const all = await readVersions(request, options.signal, ({ name }) => passedOver.add(name));
+    const all = await readVersions(request, options.signal, {
+      onPassedOver: ({ name }) => passedOver.add(name),
+      onUnread(path, { problem }) {
+        report.files.push({ file: portablePath(canonicalPath(request.cwd), path) || '.', state: 'not-run', problem });
+      },
+    });
     report.notices = [...passedOver].map(
       (name) => `Judging refactorings is not offered for ${name}, so its files were passed over.`,
     );

@@ -1,14 +1,15 @@
 import { existsSync, statSync } from 'node:fs';
-import { dirname } from 'node:path';
+import { dirname, join } from 'node:path';
 import type { Language } from '../../languages/language';
 import { languageOf, notRunnable } from '../../languages/languages';
 import type { Running } from '../../languages/running';
 import { normaliseText } from '../../workspace/decode';
 import { canonicalPath, isInside, portablePath } from '../../workspace/paths';
 import { ProblemError } from '../../workspace/problem-error';
-import { Revision } from '../../workspace/revision';
+import { type Changes, Revision } from '../../workspace/revision';
 import { repositoryOf, Workspace } from '../../workspace/workspace';
 import type { Baseline, CheckRequest } from './check-request';
+import { EarlierFiles } from './earlier-files';
 
 /** A file as it is now, and as the baseline has it. */
 export interface Versions {
@@ -27,15 +28,28 @@ export interface Versions {
 export const baselineOf = ({ baseline }: Pick<CheckRequest, 'baseline'>): Baseline =>
   baseline ?? { kind: 'ref', ref: 'HEAD' };
 
+/** What `readVersions` could not take in. */
+export interface Omissions {
+  onPassedOver?(language: Language): void;
+  /** A file or a submodule whose baseline git cannot read. Without this, that is thrown. */
+  onUnread?(path: string, error: ProblemError): void;
+}
+
 /** The files that were named, and those under the named folders that differ from the baseline. */
 export async function readVersions(
   request: CheckRequest,
   signal?: AbortSignal,
-  onPassedOver?: (language: Language) => void,
+  {
+    onPassedOver,
+    onUnread = (_, error) => {
+      throw error;
+    },
+  }: Omissions = {},
 ): Promise<Versions[]> {
   const baseline = baselineOf(request);
   const unsaved = Object.keys(request.unsaved ?? {}).map((path) => canonicalPath(path));
-  const revisions = new Map<string, Revision>();
+  const cwd = canonicalPath(request.cwd);
+  const baselines = new Map<string, EarlierFiles>();
   const found = new Map<string, Versions>();
   for (const given of request.paths.length > 0 ? request.paths : ['.']) {
     const path = canonicalPath(given, request.cwd);
@@ -62,23 +76,44 @@ export async function readVersions(
       const cause = `${isFolder && given === '.' ? 'This folder' : given} is not in a git repository, so it has no ${baseline.ref}.`;
       throw new ProblemError('no-repository', cause, 'Compare two files with --old and --new, or set a checkpoint.');
     }
-    const revision = revisions.get(repository) ?? (await Revision.open(repository, baseline.ref, signal));
-    revisions.set(repository, revision);
-    const paths = isFolder ? [...revision.touched, ...unsaved].filter((each) => isInside(each, path)) : [path];
+    let files = baselines.get(repository);
+    if (!files) {
+      const revision = await Revision.seenFrom(cwd, repository, baseline.ref, signal);
+      files = new EarlierFiles(revision, await revision.changes());
+      baselines.set(repository, files);
+    }
+    const { touched, unread } = isFolder ? changesUnder(path, files.changes, request) : { touched: [path], unread: [] };
+    for (const each of unread) onUnread(each.path, each.error);
+    const paths = isFolder ? [...touched, ...unsaved.filter((each) => isInside(each, path))] : touched;
     for (const language of paths.map(languageOf)) if (language && !language.running) onPassedOver?.(language);
     for (const file of [...new Set(paths)].flatMap((each) => currentVersion(each, request))) {
       if (isFolder && !file.workspace.owns(file.path)) continue;
-      const earlier = await revision.earlier(file.path, file.text ?? '');
-      const neighbours = file.running.takesNeighbours
-        ? () => revision.earlierTexts(file.language.extensions)
-        : undefined;
-      if (!isFolder || earlier?.text !== file.text) found.set(file.path, { ...file, earlier, neighbours });
+      try {
+        const earlier = await files.of(file.path, file.text ?? '');
+        const neighbours = file.running.takesNeighbours ? () => files.neighbours(file.language.extensions) : undefined;
+        if (!isFolder || earlier?.text !== file.text) found.set(file.path, { ...file, earlier, neighbours });
+      } catch (error) {
+        if (!(error instanceof ProblemError)) throw error;
+        onUnread(file.path, error);
+      }
     }
   }
   const renamedFrom = new Set([...found.values()].map(({ path, earlier }) => earlier?.path !== path && earlier?.path));
   return [...found.values()]
     .filter(({ path }) => existsSync(path) || !renamedFrom.has(path))
     .sort((a, b) => (a.path < b.path ? -1 : 1));
+}
+
+/** A submodule has ignore rules of its own, and the folder's can still leave it out as a whole. */
+function changesUnder(folder: string, { touched, unread, submodules }: Changes, request: CheckRequest) {
+  const inner = [...submodules.keys(), ...unread.map(({ path }) => path)].filter((each) => isInside(each, folder));
+  const workspace = inner.length > 0 ? new Workspace(request, folder) : undefined;
+  const ignored = inner.filter((each) => !workspace?.owns(join(each, '.git')));
+  const counts = (path: string) => isInside(path, folder) && !ignored.some((each) => isInside(path, each));
+  return {
+    touched: touched.filter(counts),
+    unread: unread.filter(({ path }) => counts(path) || isInside(folder, path)),
+  };
 }
 
 /** None for a file in a language that cannot be run. */

@@ -1,5 +1,6 @@
 import type { ClonesReport } from '../../reports/clones';
-import { committedTexts } from '../../workspace/git';
+import type { Problem } from '../../reports/common';
+import { committedTexts } from '../../workspace/committed-texts';
 import { canonicalPath, isInside } from '../../workspace/paths';
 import { ProblemError } from '../../workspace/problem-error';
 import type { CloneOptions, ClonesRequest } from './clone-requests';
@@ -23,6 +24,8 @@ interface State {
   index: IndexedFiles;
   drifts: Drifts;
   links: number;
+  /** Why some uncommitted edits could not be looked at for drift. */
+  gitProblems: Problem[];
   /** The keys in the cache file. */
   stored: Set<string>;
 }
@@ -92,13 +95,14 @@ export class CloneIndex {
       known || !isTrusted
         ? undefined
         : await committedTexts(scope.workspace, (path) => listed.has(path), options.signal);
-    drifts.noteEdits(committed ? await membersIn(committed, scope, index, options) : earlier);
+    drifts.noteEdits(committed ? await membersIn(committed.texts, scope, index, options) : earlier);
 
     const records = new Map<string, FileRecord>();
     for (const { key, record } of index.files.values()) if (key) records.set(key, record);
     const stored = known?.stored ?? new Set(cached.keys());
     if ([...records.keys()].some((key) => !stored.has(key))) writeCache(cacheFile, records);
-    this.state = { cacheFile, index, drifts, links, stored: new Set(records.keys()) };
+    const gitProblems = committed?.problems.slice(0, 1) ?? known?.gitProblems ?? [];
+    this.state = { cacheFile, index, drifts, links, gitProblems, stored: new Set(records.keys()) };
     return this.state;
   }
 }
@@ -121,7 +125,10 @@ async function report(
 ): Promise<ClonesReport> {
   const { index } = state;
   const reporter = new Reporter(scope.workspace);
-  const result = { ...countedReport(index.files.values(), state.links), warnings: [...index.warnings] };
+  const result = {
+    ...countedReport(index.files.values(), state.links),
+    warnings: [...index.warnings, ...state.gitProblems],
+  };
   let { drifts } = state;
   if (request.of) {
     const { subject, groups } = await searchClones(scope, index.graph, request.of);
@@ -134,12 +141,7 @@ async function report(
   const groups = formGroups(index.graph);
   if (request.base === undefined) result.groups = groups.map((group) => reporter.group(group));
   else {
-    const { touched, texts } = await readBase(
-      scope.workspace,
-      request.base,
-      (path) => scope.holds(path),
-      options.signal,
-    );
+    const { touched, texts } = await readBase(scope, request.base, options.signal);
     const earlier = await membersIn(texts, scope, index, options);
     result.base = request.base;
     result.groups = groups.flatMap((group) => {

@@ -5,8 +5,8 @@ import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { BaselineStore } from '../../../extension/changes/baseline-store';
 import { baselineFor } from '../../../extension/changes/baselines';
-import { uncommittedFiles } from '../../../extension/changes/repository';
 import { SaveHistory } from '../../../extension/changes/save-history';
+import { takeCheckpoint } from '../../../extension/worker/take-checkpoint';
 
 function setUp() {
   const folder = realpathSync(mkdtempSync(join(tmpdir(), 'inquest-baselines-')));
@@ -73,7 +73,7 @@ test('a checkpoint takes in edited and untracked files', async () => {
   commit('café.py', 'one');
   writeFileSync(path, 'edited');
   writeFileSync(join(folder, 'new.py'), '');
-  expect(await uncommittedFiles(folder)).toEqual([path, join(folder, 'new.py')]);
+  expect(Object.keys((await takeCheckpoint([folder])).texts)).toEqual([path, join(folder, 'new.py')]);
 });
 
 test('what is stored comes back, unless its format is another', async () => {

@@ -1,4 +1,5 @@
 import { existsSync } from 'node:fs';
+import { join } from 'node:path';
 import { canonicalPath, isInside, portablePath } from '../../../workspace/paths';
 import { ProblemError } from '../../../workspace/problem-error';
 import type { Workspace } from '../../../workspace/workspace';
@@ -53,6 +54,13 @@ export class Scope {
     const isIn = (root: Root) =>
       root.path === path || (isInside(path, root.path) && root.workspace.wouldList(root.path, path));
     return isSourceFile(path) && this.roots.some(isIn);
+  }
+
+  /** Whether any file under a folder could be among them. */
+  reaches(folder: string): boolean {
+    const inside = join(folder, 'file');
+    const isIn = (root: Root) => isInside(folder, root.path) && root.workspace.wouldList(root.path, inside);
+    return this.roots.some((root) => isInside(root.path, folder) || isIn(root));
   }
 
   isTest(path: string): boolean {

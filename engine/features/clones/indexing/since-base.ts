@@ -1,10 +1,9 @@
-import { readAt } from '../../../workspace/git';
 import { ProblemError } from '../../../workspace/problem-error';
 import { Revision } from '../../../workspace/revision';
-import type { Workspace } from '../../../workspace/workspace';
 import { bars } from '../comparing/relate';
 import { type Member, tieBetween } from './clone-graph';
 import type { Group } from './form-groups';
+import type { Scope } from './scope';
 
 export interface BaseTexts {
   /** The files that may differ from the base. */
@@ -13,22 +12,21 @@ export interface BaseTexts {
   texts: Map<string, string>;
 }
 
-/** Rejects with a `ProblemError` if there is no such base. */
-export async function readBase(
-  workspace: Workspace,
-  ref: string,
-  wanted: (path: string) => boolean,
-  signal?: AbortSignal,
-): Promise<BaseTexts> {
+/** Rejects with a `ProblemError` if there is no such base, or git cannot read it. */
+export async function readBase(scope: Scope, ref: string, signal?: AbortSignal): Promise<BaseTexts> {
+  const { workspace } = scope;
   const { repository } = workspace;
   if (!repository) {
     throw new ProblemError('no-git', 'These files are in no git repository.', 'Leave out the base, or run `git init`.');
   }
-  const revision = await Revision.open(repository, ref, signal);
-  const touched = new Set([...revision.touched, ...workspace.unsaved.keys()].filter(wanted));
+  const revision = await Revision.seenFrom(workspace.cwd, repository, ref, signal);
+  const changes = await revision.changes();
+  const unread = changes.unread.find(({ path }) => scope.reaches(path));
+  if (unread) throw unread.error;
+  const touched = new Set([...changes.touched, ...workspace.unsaved.keys()].filter((path) => scope.holds(path)));
   const texts = new Map<string, string>();
   for (const path of touched) {
-    const text = await readAt(repository, ref, path, signal);
+    const text = await revision.read(path);
     if (text !== undefined) texts.set(path, text);
   }
   return { touched, texts };

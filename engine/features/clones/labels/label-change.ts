@@ -1,12 +1,14 @@
 import { userInfo } from 'node:os';
 import type { LabelChange } from '../../../reports/clone-labels';
 import { type Problem, schemaVersion } from '../../../reports/common';
-import { git } from '../../../workspace/git';
+import { Git } from '../../../workspace/git';
 import { ProblemError } from '../../../workspace/problem-error';
 import type { Workspace } from '../../../workspace/workspace';
 
 export async function authorOf({ author }: { author?: string }, { root }: Workspace): Promise<string> {
-  const name = author?.trim() || (await git(root, ['config', 'user.name']))?.toString('utf8').trim();
+  // Without git, the account's name serves.
+  const inGit = () => new Git(root).find('read your name', ['config', 'user.name']).catch(() => undefined);
+  const name = author?.trim() || (await inGit());
   try {
     return (name || userInfo().username).normalize();
   } catch {

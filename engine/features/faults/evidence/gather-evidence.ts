@@ -1,5 +1,5 @@
 import { languageOf } from '../../../languages/languages';
-import { committedTexts } from '../../../workspace/git';
+import { committedTexts } from '../../../workspace/committed-texts';
 import { hunksBetween } from '../../../workspace/line-edits';
 import type { ExplainRequest } from '../explain-request';
 import { checkNeedForCompany, recheckPass } from './check-flakiness';
@@ -22,7 +22,10 @@ export async function gatherEvidence(
 ): Promise<void> {
   const { workspace } = lab;
   const committed = await committedTexts(workspace, (path) => languageOf(path) === lab.language, lab.signal);
-  for (const [path, text] of committed) {
+  const [problem] = committed.problems;
+  if (problem)
+    dossier.notes.add(`Some uncommitted changes could not be used as evidence. ${problem.cause} ${problem.cure}`);
+  for (const [path, text] of committed.texts) {
     dossier.changes.set(path, { committed: text, hunks: hunksBetween(text, workspace.read(path) ?? '') });
   }
 
