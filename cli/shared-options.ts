@@ -39,13 +39,6 @@ export function wholeNumber(least: number, most = 2 ** 31): (text: string) => nu
   };
 }
 
-/** Aborts on Ctrl+C or a request to end, so that child processes and scratch folders go first. */
-export function interruption(): AbortSignal {
-  const controller = new AbortController();
-  for (const name of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.once(name, () => controller.abort());
-  return controller.signal;
-}
-
 export function printReport<Report>(
   report: Report,
   { json }: OutputOptions,

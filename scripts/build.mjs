@@ -33,7 +33,11 @@ const sandbox = {
 const bundles = [
   {
     ...forNode,
-    entryPoints: { cli: 'cli/main.ts', 'clones-worker': 'engine/features/clones/indexing/index-worker.ts' },
+    entryPoints: {
+      cli: 'cli/main.ts',
+      'cli-program': 'cli/program.ts',
+      'clones-worker': 'engine/features/clones/indexing/index-worker.ts',
+    },
   },
   { ...forNode, entryPoints: { inquest: 'extension/inquest.ts', worker: 'extension/worker/worker-main.ts' } },
   runningProbe,

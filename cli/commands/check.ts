@@ -6,18 +6,12 @@ import type { CheckReport } from '../../engine/reports/check';
 import { canonicalPath } from '../../engine/workspace/paths';
 import { readText, whyUnread } from '../../engine/workspace/workspace';
 import { type CiOptions, withCiOptions, writeSarif } from '../ci-options';
+import { interruption } from '../command-thread';
 import { exitStatus } from '../exit-status';
 import { formatCheck } from '../print/check';
 import { plain } from '../print/text';
 import { checkFindings } from '../sarif/findings';
-import {
-  interruption,
-  type OutputOptions,
-  printReport,
-  pythonOption,
-  wholeNumber,
-  withOutputOptions,
-} from '../shared-options';
+import { type OutputOptions, printReport, pythonOption, wholeNumber, withOutputOptions } from '../shared-options';
 
 interface Options extends OutputOptions, CiOptions {
   base?: string;
@@ -50,12 +44,10 @@ export function checkCommand(): Command {
 
 async function check(paths: string[], options: Options, command: Command): Promise<void> {
   const request: CheckRequest = {
-    ...{
-      cwd: process.cwd(),
-      seed: options.seed,
-      shard: options.shard,
-      overrides: { python: { interpreter: options.python } },
-    },
+    cwd: process.cwd(),
+    seed: options.seed,
+    shard: options.shard,
+    overrides: { python: { interpreter: options.python } },
     ...subjectOf(paths, options, command),
   };
   const how: CheckOptions = { signal: interruption(), onProgress: (message) => console.error(plain(`${message}…`)) };

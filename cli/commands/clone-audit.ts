@@ -1,8 +1,9 @@
 import { Command } from 'commander';
 import { auditClones } from '../../engine/features/clones/audit/audit-clones';
+import { interruption } from '../command-thread';
 import { exitStatus } from '../exit-status';
 import { formatAudit } from '../print/clone-audit';
-import { interruption, type OutputOptions, printReport, withOutputOptions } from '../shared-options';
+import { type OutputOptions, printReport, withOutputOptions } from '../shared-options';
 import { chosenDetectors, type DetectorOptions, withDetectorOptions } from './clone-detector-options';
 
 interface Options extends OutputOptions, DetectorOptions {

@@ -7,9 +7,10 @@ import { listLabels } from '../../engine/features/clones/labels/list-labels';
 import type { LabelChange } from '../../engine/reports/clone-labels';
 import type { SegmentValue } from '../../engine/reports/clones';
 import type { Location } from '../../engine/reports/common';
+import { interruption } from '../command-thread';
 import { exitStatus } from '../exit-status';
 import { formatLabelChange, formatLabels } from '../print/clone-labels';
-import { interruption, type OutputOptions, printReport, withOutputOptions } from '../shared-options';
+import { type OutputOptions, printReport, withOutputOptions } from '../shared-options';
 import { parsePlace, placeIn } from './clone-places';
 
 interface Options extends OutputOptions {

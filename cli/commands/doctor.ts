@@ -1,8 +1,9 @@
 import { Command } from 'commander';
 import { diagnose } from '../../engine/features/doctor/diagnose';
 import type { DoctorReport } from '../../engine/reports/doctor';
+import { interruption } from '../command-thread';
 import { plain } from '../print/text';
-import { interruption, type OutputOptions, printReport, pythonOption, withOutputOptions } from '../shared-options';
+import { type OutputOptions, printReport, pythonOption, withOutputOptions } from '../shared-options';
 
 export function doctorCommand(): Command {
   const command = new Command('doctor').description('show what Inquest finds from this folder, and what is missing');

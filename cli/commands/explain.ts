@@ -1,12 +1,12 @@
 import { Command } from 'commander';
 import { explainFailure } from '../../engine/features/faults/explain-failure';
 import type { ExplainReport } from '../../engine/reports/explain';
+import { interruption } from '../command-thread';
 import { exitStatus } from '../exit-status';
 import { formatExplanation, formatToolCall } from '../print/explain';
 import { plain } from '../print/text';
 import {
   chosenModel,
-  interruption,
   type ModelOptions,
   type OutputOptions,
   printReport,

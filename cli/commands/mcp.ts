@@ -1,8 +1,9 @@
 import { statSync } from 'node:fs';
 import { Command } from 'commander';
 import { canonicalPath } from '../../engine/workspace/paths';
+import { interruption } from '../command-thread';
 import { plain } from '../print/text';
-import { interruption, pythonOption } from '../shared-options';
+import { pythonOption } from '../shared-options';
 
 export function mcpCommand(): Command {
   return new Command('mcp')

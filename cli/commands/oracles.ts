@@ -4,13 +4,13 @@ import type { OraclesOptions, OraclesRequest } from '../../engine/features/oracl
 import { suggestOracles } from '../../engine/features/oracles/suggest-oracles';
 import { ProblemError } from '../../engine/workspace/problem-error';
 import { type CiOptions, withCiOptions, writeSarif } from '../ci-options';
+import { interruption } from '../command-thread';
 import { exitStatus } from '../exit-status';
 import { formatOracles } from '../print/oracles';
 import { plain } from '../print/text';
 import { oracleFindings } from '../sarif/findings';
 import {
   chosenModel,
-  interruption,
   type ModelOptions,
   type OutputOptions,
   printReport,

@@ -4,12 +4,12 @@ import type { RunRequest } from '../../engine/features/fragments/run-request';
 import { gatherSecrets } from '../../engine/secrets/gather';
 import { canonicalPath } from '../../engine/workspace/paths';
 import { readText } from '../../engine/workspace/workspace';
+import { interruption } from '../command-thread';
 import { exitStatus } from '../exit-status';
 import { formatRun } from '../print/run';
 import { plain } from '../print/text';
 import {
   chosenModel,
-  interruption,
   type ModelOptions,
   type OutputOptions,
   printReport,

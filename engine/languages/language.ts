@@ -6,6 +6,7 @@ import type { Definition } from './definitions';
 import type { Running } from './running';
 import type { Structure } from './structure';
 import type { Testing } from './testing';
+import type { TopLevel } from './top-level';
 
 /** What Inquest can do with one language. Features ask for a capability, never for a language by name. */
 export interface Language {
@@ -31,6 +32,8 @@ export interface Syntax {
   functions(text: string): FunctionOutline[];
   /** All that lies outside any function, in the order of the text. Only a language with `running` has it. */
   definitions?(text: string): Definition[];
+  /** Without it, a large file is compared whole. */
+  topLevel?: TopLevel;
   /** The lines of the innermost statement at this line, less any block that it opens. */
   statementAt(text: string, line: number): LineSpan;
   /** Small edits to the statements within a span, of the kinds that mend common slips. */

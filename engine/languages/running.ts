@@ -41,6 +41,8 @@ export interface ProgramSource {
   /** Absolute. The file need not exist, nor hold this text. */
   path: string;
   text: string;
+  /** Where `text` leaves statements out: what a module that imports the file gets. */
+  wholeText?: string;
   /** By absolute path: the other files that read differently in this version. Default: none. */
   neighbours?: Record<string, string>;
   selection?: Span;

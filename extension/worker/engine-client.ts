@@ -4,6 +4,7 @@ import {
   type Answer,
   cleanUpMilliseconds,
   type FromWorker,
+  hearingMilliseconds,
   type JobName,
   type JobReport,
   type JobRequest,
@@ -48,7 +49,7 @@ export class EngineClient {
     private readonly idleMinutes = 5,
   ) {}
 
-  /** Never rejects. A job that is cancelled or overdue resolves once its processes have been ended. */
+  /** Never rejects. A job that is cancelled or overdue resolves once its processes have been ended, if it hears. */
   run<Name extends JobName>(
     name: Name,
     request: JobRequest<Name>,
@@ -65,7 +66,7 @@ export class EngineClient {
       if (interruption) return;
       interruption = outcome;
       worker.send({ type: 'cancel', job });
-      killer = setTimeout(() => worker.kill(), cleanUpMilliseconds);
+      killer = setTimeout(() => this.abandon(job), hearingMilliseconds);
     };
     const cancel = () => interrupt({ kind: 'cancelled' });
     const deadline = setTimeout(() => interrupt(overdue(options.deadlineSeconds)), options.deadlineSeconds * 1000);
@@ -83,7 +84,10 @@ export class EngineClient {
       };
       const hear = (message: FromWorker) => {
         if (message.type === 'cancelled') end({ kind: 'cancelled' });
-        else if (message.type === 'failed') end({ kind: 'stopped', problem: message.problem });
+        else if (message.type === 'cancelling') {
+          clearTimeout(killer);
+          killer = setTimeout(() => worker.kill(), cleanUpMilliseconds);
+        } else if (message.type === 'failed') end({ kind: 'stopped', problem: message.problem });
         else if (message.type === 'withdraw') questions.get(message.call)?.abort();
         else if (message.type === 'progress') options.onProgress?.(message.message);
         else if (message.type === 'ask') {
@@ -108,6 +112,15 @@ export class EngineClient {
   async stop(): Promise<void> {
     clearTimeout(this.idle);
     await this.worker?.stop();
+  }
+
+  /** Killing the engine would end its other jobs too. If it has any, this one stops once the engine is free to hear. */
+  private abandon(id: number): void {
+    const job = this.running.get(id);
+    if (!job) return;
+    if ([...this.running.values()].some((other) => other !== job && other.worker === job.worker)) {
+      job.end({ kind: 'cancelled' });
+    } else job.worker.kill();
   }
 
   private liveWorker(): WorkerProcess {

@@ -94,6 +94,8 @@ export const fromWorkerSchema = z.discriminatedUnion('type', [
   z.object({ type: z.literal('ask'), job, call, question: questionSchema }),
   z.object({ type: z.literal('withdraw'), job, call }),
   z.object({ type: z.literal('done'), job, report: z.unknown() }),
+  /** It has heard the cancel, and is cleaning up. */
+  z.object({ type: z.literal('cancelling'), job }),
   z.object({ type: z.literal('cancelled'), job }),
   z.object({ type: z.literal('failed'), job, problem: problemSchema }),
 ]);
@@ -101,3 +103,6 @@ export type FromWorker = z.infer<typeof fromWorkerSchema>;
 
 /** How long aborted jobs get to end their processes and remove their scratch folders. */
 export const cleanUpMilliseconds = 3000;
+
+/** An engine that has not heard a cancel by then is busy with work that it cannot break off. */
+export const hearingMilliseconds = 600;

@@ -67,8 +67,10 @@ export function serve(
   process.on('message', (raw) => {
     const message = toWorkerSchema.parse(raw);
     if (message.type === 'answer') waiting.get(message.call)?.(message.answer);
-    else if (message.type === 'cancel') running.get(message.job)?.controller.abort();
-    else {
+    else if (message.type === 'cancel') {
+      send({ type: 'cancelling', job: message.job });
+      running.get(message.job)?.controller.abort();
+    } else {
       const controller = new AbortController();
       const ended = run(message, controller.signal).finally(() => running.delete(message.job));
       running.set(message.job, { controller, ended });

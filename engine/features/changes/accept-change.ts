@@ -4,6 +4,7 @@ import { normaliseText } from '../../workspace/decode';
 import { linesOf } from '../../workspace/line-edits';
 import type { AcceptRequest } from './check-request';
 import { findEdits } from './find-edits';
+import { narrowToEdit } from './narrowing/narrow-to-edit';
 
 /** Replaces `count` lines of the baseline from `start` on. */
 interface Splice {
@@ -17,7 +18,8 @@ export async function acceptChange(request: AcceptRequest): Promise<string> {
   const [baseline, current] = [normaliseText(request.baselineText), normaliseText(request.currentText)];
   const syntax = await languageOf(request.file)?.loadSyntax();
   if (!syntax?.definitions) return baseline;
-  const [before, after] = [syntax.definitions(baseline), syntax.definitions(current)];
+  const texts = await narrowToEdit([baseline, current], syntax);
+  const [before, after] = [syntax.definitions(texts[0]), syntax.definitions(texts[1])];
   const edits = findEdits(before, after);
   const splices = new Map<string, Splice>();
   const put = (old: Definition | undefined, now: Definition | undefined, start = old?.startLine ?? 1) => {

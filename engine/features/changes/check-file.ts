@@ -8,10 +8,14 @@ import type { CheckedFile, CheckReport, FunctionVerdict } from '../../reports/ch
 import { isTooLong, LimitError, limits, namingFile } from '../../workspace/limits';
 import { ProblemError } from '../../workspace/problem-error';
 import type { CheckOptions, CheckRequest } from './check-request';
-import { compareFunction } from './compare-function';
+import { type Comparison, compareFunction } from './compare-function';
+import { groupBy } from './definition-keys';
 import { type EditedFunction, findEdits } from './find-edits';
+import { isLarge, narrowToEdit } from './narrowing/narrow-to-edit';
 import { verdictOn, withoutRuns, worstOf } from './verdicts';
 import type { Versions } from './versions';
+
+type Texts = [old: string, now: string];
 
 export interface FileCheck extends Pick<CheckReport, 'functions' | 'notices' | 'runtime' | 'sandbox'> {
   file: CheckedFile;
@@ -41,19 +45,26 @@ export async function checkFile(versions: Versions, request: CheckRequest, optio
   if (!earlier) return only({ state: 'new', reason: 'The file is new, so there is nothing to compare it with.' });
   if (earlier.text === text) return only({ state: 'unchanged', verdict: 'preserved', reason: 'Nothing has changed.' });
   if (earlier.text.length > limits.fileBytes) throw new LimitError('too-large', `The baseline of ${names.file}`);
+  const whole: Texts = [earlier.text, text];
+  if (isLarge(whole)) options.onProgress?.(`Finding the edits in ${names.file}`);
+  const narrowed = await narrowToEdit(whole, await versions.language.loadSyntax(), options.signal).catch(
+    (error: unknown) => {
+      throw error instanceof LimitError ? error.about(names.file) : error;
+    },
+  );
   return options.pool.use(versions.running, workspace, options.signal, async (runner) => {
-    for (const [state, each] of [
-      ['rejected', text],
-      ['not-run', earlier.text],
-    ] as const) {
-      const error = await runner.findSyntaxError(each, path);
-      if (!error) continue;
-      const isCurrent = state === 'rejected';
+    // An error is reported only from the whole text, so that it is never one that leaving statements out has made.
+    const texts = narrowed === whole || (await findSyntaxError(runner, narrowed, path)) ? whole : narrowed;
+    const error = texts === whole && (await findSyntaxError(runner, whole, path));
+    if (error) {
+      const { isCurrent } = error;
       const cause = `Line ${error.line ?? 1} of ${names.file} has a syntax error${isCurrent ? '' : ' in the baseline'}: ${error.message}.`;
       const cure = isCurrent ? 'Correct it and check again.' : 'Compare with another baseline.';
-      return only({ state, problem: { code: isCurrent ? 'syntax-error' : 'bad-baseline', cause, cure } });
+      const problem = { code: isCurrent ? 'syntax-error' : 'bad-baseline', cause, cure };
+      return only({ state: isCurrent ? 'rejected' : 'not-run', problem });
     }
-    const { reason, ...judged } = await judgeFunctions(runner, versions, [earlier.text, text], request, options);
+    const compared = { texts, wholeTexts: texts === whole ? undefined : whole };
+    const { reason, ...judged } = await judgeFunctions(runner, versions, compared, request, options);
     const verdicts = judged.functions.map(({ verdict }) => verdict);
     const verdict = worstOf(reason.isDoubt ? [...verdicts, 'inconclusive'] : verdicts);
     const file: CheckedFile = { ...names, state: 'checked', verdict, reason: reason.text };
@@ -61,10 +72,16 @@ export async function checkFile(versions: Versions, request: CheckRequest, optio
   });
 }
 
+async function findSyntaxError(runner: Runner, [old, now]: Texts, path: string) {
+  const current = await runner.findSyntaxError(now, path);
+  const error = current ?? (await runner.findSyntaxError(old, path));
+  return error && { ...error, isCurrent: current !== undefined };
+}
+
 async function judgeFunctions(
   runner: Runner,
   { workspace, path, language, running, earlier, neighbours }: Versions,
-  texts: [string, string],
+  { texts, wholeTexts }: Pick<Comparison, 'texts' | 'wholeTexts'>,
   request: CheckRequest,
   options: FileOptions,
 ) {
@@ -72,9 +89,9 @@ async function judgeFunctions(
   const edits = namingFile(workspace.relative(path), () =>
     findEdits(syntax.definitions?.(texts[0]) ?? [], syntax.definitions?.(texts[1]) ?? []),
   );
-  const outlines = texts.map((text) => syntax.functions(text));
+  const outlines = texts.map((text) => groupBy(syntax.functions(text), ({ name }) => name));
   const outlineOf = (side: number, { name, startLine }: Definition): FunctionOutline | undefined =>
-    outlines[side]?.find((each) => each.name === name && each.endLine >= startLine);
+    outlines[side]?.get(name)?.find((each) => each.endLine >= startLine);
   const place = (now: Definition) => ({
     name: now.name,
     location: workspace.locate(path, now.startLine, outlineOf(1, now)?.endLine ?? now.endLine),
@@ -89,7 +106,8 @@ async function judgeFunctions(
         ...withoutRuns('preserved', 'only comments, layout or annotations changed'),
       })),
     ...edits.removed.map(({ name }) => ({
-      ...{ name, location: workspace.locate(path, 1) },
+      name,
+      location: workspace.locate(path, 1),
       ...withoutRuns('inconclusive', 'it was removed, and nothing in this file shows what became of its callers'),
     })),
   ];
@@ -107,7 +125,7 @@ async function judgeFunctions(
       return { ...place(each.new), ...withoutRuns('inconclusive', reason) };
     }
     options.onProgress?.(`Comparing ${each.new.name}${edited.length > 1 ? ` (${index + 1} of ${edited.length})` : ''}`);
-    const comparison = { workspace, path, texts, baseline, edited: each, seed: request.seed ?? 0 };
+    const comparison = { workspace, path, texts, wholeTexts, baseline, edited: each, seed: request.seed ?? 0 };
     const evidence = await compareFunction(own, comparison);
     if (evidence.kind === 'ran' && evidence.witness) options.onWitness?.(evidence.witness);
     notices[index] = evidence.notices;

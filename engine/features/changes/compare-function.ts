@@ -13,6 +13,8 @@ export interface Comparison {
   workspace: Workspace;
   path: string;
   texts: [string, string];
+  /** Given where `texts` leave out what has nothing to do with the edit. */
+  wholeTexts?: [string, string];
   /** Where the old version lay, and what lay around it. */
   baseline?: Pick<ProgramSource, 'path' | 'neighbours'>;
   edited: EditedFunction;
@@ -58,6 +60,7 @@ async function runBoth(runner: Runner, comparison: Comparison): Promise<Evidence
     ({ name, steps }, side): ProgramSource => ({
       path,
       text: texts[side] ?? '',
+      wholeText: comparison.wholeTexts?.[side],
       function: name,
       line: steps[0]?.line,
       ...(side === 0 && comparison.baseline),
@@ -107,7 +110,10 @@ async function runBoth(runner: Runner, comparison: Comparison): Promise<Evidence
     return linesOf(side, among.filter(isDone)).filter((line) => !linesOf(side, open).includes(line));
   };
   return {
-    ...{ ...result, kind: 'ran', notices, parameters: old.parameters },
+    ...result,
+    kind: 'ran',
+    notices,
+    parameters: old.parameters,
     compilesAlike: Boolean(old.compiled) && old.compiled === now.compiled,
     visitedLines: wholeLines(1, [...result.visited], (index) => result.visited.has(index)),
     lines: bySide((side) => linesOf(side, changed[side])),

@@ -7,3 +7,14 @@ export const ownerOf = ({ name }: Definition): string => name.slice(0, name.last
 export const formOf = ({ decorators, steps }: Definition): string =>
   decorators + steps.map((step) => step.nesting + step.form).join();
 export const identityOf = (each: Definition): string => `${each.name} ${formOf(each)}`;
+
+export function groupBy<T>(items: Iterable<T>, keyOf: (item: T) => string): Map<string, T[]> {
+  const groups = new Map<string, T[]>();
+  for (const item of items) {
+    const key = keyOf(item);
+    const group = groups.get(key) ?? [];
+    group.push(item);
+    groups.set(key, group);
+  }
+  return groups;
+}

@@ -1,6 +1,6 @@
 import { diffArrays } from 'diff';
 import type { Definition, Step } from '../../languages/definitions';
-import { formOf, identityOf, isFunction, lastName, ownerOf } from './definition-keys';
+import { formOf, groupBy, identityOf, isFunction, lastName, ownerOf } from './definition-keys';
 import { reordered, unjudgedAmong } from './unjudged';
 
 /** A function whose behaviour an edit may have changed. */
@@ -30,7 +30,7 @@ export interface Edits {
 export function findEdits(before: Definition[], after: Definition[]): Edits {
   const pairs = pairFunctions(before, after);
   const paired = new Set(pairs.flat());
-  const renamed = pairs.filter(([old, now]) => old.name !== now.name).flat();
+  const renamed = new Set(pairs.filter(([old, now]) => old.name !== now.name).flat());
   const sides = [before, after].map((own, side) => {
     const others = new Set((side === 0 ? after : before).map(identityOf));
     const differs = (each: Definition) => !paired.has(each) && !others.has(identityOf(each));
@@ -43,7 +43,7 @@ export function findEdits(before: Definition[], after: Definition[]): Edits {
   const edits: Edits = { edited: [], untouched: [], added: [], removed: [], unjudged: [] };
   for (const [old, now] of pairs) {
     const reliesOn: EditedFunction['reliesOn'] = [earlier.changesUnder(old.steps), current.changesUnder(now.steps)];
-    if (formOf(old) === formOf(now) && reliesOn.flat().length === 0 && !renamed.includes(old)) {
+    if (formOf(old) === formOf(now) && reliesOn.flat().length === 0 && !renamed.has(old)) {
       edits.untouched.push([old, now]);
       continue;
     }
@@ -68,13 +68,13 @@ const linesOf = (steps: Step[]) => [...new Set(steps.map(({ line }) => line))].s
 
 /** What is not judged by itself in one version: values, imports, classes, and functions that the other lacks. */
 class Surroundings {
-  private readonly byName = new Map<string, Definition[]>();
+  private readonly byName: Map<string, Definition[]>;
 
   constructor(
     definitions: Definition[],
     readonly changed: Set<Definition>,
   ) {
-    for (const each of definitions) this.byName.set(lastName(each), [...(this.byName.get(lastName(each)) ?? []), each]);
+    this.byName = groupBy(definitions, lastName);
   }
 
   changesUnder(steps: Step[]): Definition[] {
@@ -95,22 +95,25 @@ class Surroundings {
 function pairFunctions(before: Definition[], after: Definition[]): [Definition, Definition][] {
   const [olds, news] = [new Set(before.filter(isFunction)), new Set(after.filter(isFunction))];
   const pairs: [Definition, Definition][] = [];
-  const pairBy = (matches: (old: Definition, now: Definition) => boolean) => {
+  const pairBy = (keyOf: (each: Definition) => string, matches = (_old: Definition, _now: Definition) => true) => {
+    const candidates = groupBy(olds, keyOf);
     for (const now of news) {
-      const old = [...olds].find((each) => matches(each, now));
+      const old = candidates.get(keyOf(now))?.find((each) => olds.has(each) && matches(each, now));
       if (old && olds.delete(old) && news.delete(now)) pairs.push([old, now]);
     }
   };
   const isUsed = (target: Definition, all: Definition[]) =>
     all.some((each) => each !== target && each.steps.some(({ mentions }) => mentions.includes(lastName(target))));
-  pairBy((old, now) => old.name === now.name && old.decorators === now.decorators);
-  pairBy((old, now) => old.name === now.name);
-  pairBy((old, now) => formOf(old) === formOf(now));
-  pairBy(
-    (old, now) => ownerOf(old) === ownerOf(now) && old.steps[0]?.form === now.steps[0]?.form && areAlike(old, now),
-  );
+  pairBy(({ name, decorators }) => `${name}\n${decorators}`);
+  pairBy(({ name }) => name);
+  pairBy(formOf);
+  pairBy((each) => `${ownerOf(each)}\n${each.steps[0]?.form}`, areAlike);
   // With nothing else in the file to judge them by, a lone function is taken to be the other's successor.
-  if (pairs.length === 0 && olds.size === 1) pairBy((old, now) => !isUsed(old, before) && !isUsed(now, after));
+  if (pairs.length === 0 && olds.size === 1)
+    pairBy(
+      () => '',
+      (old, now) => !isUsed(old, before) && !isUsed(now, after),
+    );
   // Nothing else calls a private function, so one that takes other arguments now is judged through its callers.
   const isReshaped = ([old, now]: [Definition, Definition]) =>
     old.privateSignature && now.privateSignature && old.privateSignature !== now.privateSignature && isUsed(now, after);

@@ -13,6 +13,7 @@ import { constantCallsOf, functionsOf, literalsOf, statementAt } from './outline
 import { pythonRunning } from './running/python-running';
 import { pythonStructure } from './structure/python-structure';
 import { createPythonRunner } from './test-runner';
+import { pythonTopLevel } from './top-level';
 
 const projectMarkers = [
   ...['pyproject.toml', 'setup.py', 'setup.cfg', 'pytest.ini', '.pytest.ini', 'pytest.toml', '.pytest.toml', 'tox.ini'],
@@ -38,6 +39,7 @@ export const python: Language = {
       moduleName,
       functions: (text) => grammar.read(text, functionsOf),
       definitions: (text) => grammar.read(text, (root) => definitionsOf(root)),
+      topLevel: pythonTopLevel(grammar),
       statementAt: (text, line) => grammar.read(text, (root) => statementAt(root, line)),
       mutations: (text, span) => grammar.read(text, (root) => mutationsOf(grammar, root, span)),
       literals: (text) => grammar.read(text, literalsOf),

@@ -43,7 +43,10 @@ function importsOf(node: SyntaxNode): Definition[] {
   if (from === undefined || /^(import|export)\s+type\s+[^,f]/.test(node.text)) return [];
   const names = node.descendantsOfType('identifier').filter((each) => each.nextSibling?.type !== 'as');
   const define = (kind: Definition['kind'], name: string, form: string): Definition => ({
-    ...{ kind, name, ...linesOf(node), decorators: '' },
+    kind,
+    name,
+    ...linesOf(node),
+    decorators: '',
     steps: [{ line: firstLine(node), form: `${from} ${form}`, nesting: '', mentions: [] }],
   });
   if (node.type === 'export_statement') return [];
@@ -99,7 +102,7 @@ function partsOf(node: SyntaxNode, whole: SyntaxNode, prefix: string): Definitio
 }
 
 /** A function that is called where it is written, or that is handed to such a one, holds a module of its own. */
-function isModuleWrapper(node: SyntaxNode): boolean {
+export function isModuleWrapper(node: SyntaxNode): boolean {
   const passes = /^(parenthesized_expression|member_expression|arguments)$/;
   let call = node.parent;
   while (call && passes.test(call.type)) call = call.parent;
@@ -133,9 +136,13 @@ function functionOf(node: SyntaxNode, name: string, whole: SyntaxNode): Definiti
   const before: SyntaxNode[] = [];
   for (let at = whole.previousNamedSibling; at?.type === 'decorator'; at = at.previousNamedSibling) before.unshift(at);
   return {
-    ...{ kind: 'function', name, startLine: firstLine(before[0] ?? whole), endLine: lastLine(whole) },
+    kind: 'function',
+    name,
+    startLine: firstLine(before[0] ?? whole),
+    endLine: lastLine(whole),
     privateSignature: /^[\w$]+$|\.#/.test(name) || /^private\b/.test(node.text) ? signatureOf(node) : undefined,
-    ...{ steps: stepsOfFunction(node), decorators: [...before.map(formOf), ...decoratorsIn(whole)].join() },
+    steps: stepsOfFunction(node),
+    decorators: [...before.map(formOf), ...decoratorsIn(whole)].join(),
   };
 }
 

@@ -11,6 +11,7 @@ import { loadReader } from './parse';
 import { typescriptRunning } from './running/typescript-running';
 import { typescriptStructure } from './structure/typescript-structure';
 import { typescriptTesting } from './testing/typescript-testing';
+import { typescriptTopLevel } from './top-level';
 import { wiringOf } from './wiring';
 
 export const typescript: Language = {
@@ -26,6 +27,7 @@ export const typescript: Language = {
       moduleName,
       functions: (text) => read(text, functionsOf),
       definitions: (text) => read(text, (root) => definitionsOf(root)),
+      topLevel: typescriptTopLevel(read),
       statementAt: (text, line) => read(text, (root) => statementAt(root, line)),
       mutations: (text, span) => read(text, (root, grammar) => mutationsOf(grammar, root, span)),
       literals: (text) => read(text, literalsOf),

@@ -73,8 +73,8 @@ export class Loaded {
       }
     });
     this.resolvers = programs.map(
-      ({ path, text, neighbours }) =>
-        new Resolver(new Map(Object.entries({ ...overlay, ...neighbours, [path]: text }))),
+      ({ path, text, wholeText, neighbours }) =>
+        new Resolver(new Map(Object.entries({ ...overlay, ...neighbours, [path]: wholeText ?? text }))),
     );
     this.modules = programs.map(({ path }, at) => new Modules(this.resolvers[at] as Resolver, path));
     this.fields = new Fields(this.withEditedImports());

@@ -62,6 +62,19 @@ test('an engine that ignores Cancel is killed and replaced', async () => {
   expect(await run('succeed')).toMatchObject(done('whole'));
 });
 
+test('a cancel waits neither for a busy engine nor for its other jobs, which go on', async () => {
+  const [stop, stopOther] = [new AbortController(), new AbortController()];
+  let hasOtherEnded = false;
+  const other = run('wait', { signal: stopOther.signal }).finally(() => {
+    hasOtherEnded = true;
+  });
+  const onProgress = () => stop.abort();
+  expect(await run('spin', { signal: stop.signal, onProgress })).toEqual({ kind: 'cancelled' });
+  expect(hasOtherEnded).toBe(false);
+  stopOther.abort();
+  expect(await other).toEqual({ kind: 'cancelled' });
+});
+
 test('the deadline names its setting', async () => {
   expect(await run('wait', { deadlineSeconds: 0.05 })).toMatchObject({
     problem: { code: 'deadline', cure: expect.stringContaining('inquest.deadlineSeconds') },

@@ -28,7 +28,6 @@ const behaviours: Record<string, (context: JobContext<DoctorReport>, file: strin
   },
   async spin({ onProgress }) {
     onProgress('Spinning');
-    await delay(50);
     for (;;);
   },
   exit: () => process.exit(7),

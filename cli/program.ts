@@ -1,0 +1,39 @@
+import { Command, CommanderError } from 'commander';
+import { version } from '../package.json';
+import { checkCommand } from './commands/check';
+import { clonesCommand } from './commands/clones';
+import { doctorCommand } from './commands/doctor';
+import { explainCommand } from './commands/explain';
+import { mcpCommand } from './commands/mcp';
+import { oraclesCommand } from './commands/oracles';
+import { runCommand } from './commands/run';
+import { exitStatus } from './exit-status';
+import { plain } from './print/text';
+
+const program = new Command('inquest')
+  .description('Explainable code analysis, with evidence that you can rerun.')
+  .version(version);
+program.exitOverride().showHelpAfterError('Run it with --help for the options.');
+for (const command of [
+  explainCommand(),
+  runCommand(),
+  checkCommand(),
+  oraclesCommand(),
+  clonesCommand(),
+  doctorCommand(),
+  mcpCommand(),
+])
+  program.addCommand(command.copyInheritedSettings(program));
+
+program.parseAsync().catch((error: unknown) => {
+  if (error instanceof CommanderError) {
+    process.exitCode = error.exitCode === 0 ? exitStatus.nothingToActOn : exitStatus.couldNotDoIt;
+    return;
+  }
+  const cancelled = error instanceof Error && error.name === 'AbortError';
+  const detail = error instanceof Error ? error.stack : String(error);
+  console.error(
+    cancelled ? 'Cancelled.' : plain(`Inquest met an error of its own. Please report it, with this text:\n${detail}`),
+  );
+  process.exitCode = exitStatus.couldNotDoIt;
+});

@@ -1,0 +1,30 @@
+/** A statement that lies in no function or class, or in one that only wraps a module. */
+export interface TopStatement {
+  /** Offsets in the text. It starts where the one before it ends, and so takes in its comments. */
+  start: number;
+  end: number;
+  /** The names that it may bind, or whose values it may fill in. Too many do no harm. */
+  names: string[];
+  /** Its sort of syntax. One statement of a sort can say something of the whole file, as an export does. */
+  sort: string;
+  /** The text is not valid, or means something else, without it. */
+  isNeeded: boolean;
+}
+
+/** One statement at the top of a text. A module's wrapper has many parts: its head, what it holds, and its tail. */
+export interface Outermost {
+  parts: TopStatement[];
+  hasError: boolean;
+}
+
+/** Cuts a file into statements, so that work on a large one can leave most of them out. */
+export interface TopLevel {
+  /** The text may break off anywhere. */
+  read(text: string): Outermost[];
+  /** The names that a piece of code may read. Too many do no harm. */
+  mentions(code: string): string[];
+  /** Takes the place of a statement that is left out, so that those around it do not run together. */
+  filler: string;
+}
+
+export const wordsIn = (code: string): string[] => code.match(/[\p{ID_Continue}$]+/gu) ?? [];

@@ -1,0 +1,87 @@
+import type { SyntaxNode } from '../../syntax/grammar';
+import { type Outermost, type TopLevel, type TopStatement, wordsIn } from '../top-level';
+import { isModuleWrapper } from './definitions';
+import { functionTypes } from './outline';
+import type { ReadTree } from './parse';
+
+/** A shorter statement is not worth opening. */
+const leastWrapper = 10_000;
+const namedExport = /\b(?:module\.)?exports\.(?=[\w$])/g;
+/** A comment that declares something for the whole file. */
+const declaringComment = /@(typedef|callback|import|jsx)|\/\*\s*globals?\s|\/\/\/\s*<reference/;
+
+export const typescriptTopLevel = (read: ReadTree): TopLevel => ({
+  read: (text) => read(text, (root) => statementsOf(root, text, 0)),
+  // `exports.a` reads one export, where `exports` alone may read any.
+  mentions: (code) => wordsIn(code.replace(namedExport, '')),
+  filler: ';',
+});
+
+function statementsOf(block: SyntaxNode, text: string, from: number): Outermost[] {
+  const isBroken = block.isError;
+  let start = from;
+  return block.namedChildren
+    .filter(({ type }) => type !== 'comment')
+    .map((node) => {
+      const hasError = isBroken || node.hasError;
+      const parts = partsOf(node, text, start, hasError);
+      start = node.endIndex;
+      return { parts, hasError };
+    });
+}
+
+function partsOf(node: SyntaxNode, text: string, start: number, hasError: boolean): TopStatement[] {
+  const { type, endIndex: end } = node;
+  const inner = (type === 'export_statement' && node.childForFieldName('declaration')) || node;
+  const value = inner.type === 'expression_statement' ? (inner.firstNamedChild ?? inner) : inner;
+  const sort = `${type} ${value.type} ${/^(module\.)?exports\b/.test(text.slice(node.startIndex, end))}`;
+  const body = end - start > leastWrapper ? wrappedModule(node) : undefined;
+  if (!body) {
+    const isNeeded =
+      hasError ||
+      /^(import_statement|hash_bang_line|ambient_declaration|string)$/.test(value.type) ||
+      declaringComment.test(text.slice(start, end));
+    return [{ start, end, names: namesOf(value), sort, isNeeded }];
+  }
+  // Whoever reads what the wrapper gives needs all that is in it.
+  const names = givenBy(value);
+  const inside = statementsOf(body, text, body.startIndex + 1).flatMap(({ parts }) => parts);
+  return [
+    { start, end: body.startIndex + 1, names, sort, isNeeded: true },
+    ...inside.map((each) => ({ ...each, names: [...each.names, ...names] })),
+    { start: inside.at(-1)?.end ?? body.startIndex + 1, end, names, sort, isNeeded: true },
+  ];
+}
+
+/** The body of the wrapper that makes up the bulk of a statement. */
+function wrappedModule(statement: SyntaxNode): SyntaxNode | undefined {
+  const middle = (statement.startIndex + statement.endIndex) / 2;
+  const holdsMiddle = (node: SyntaxNode) => node.startIndex <= middle && middle < node.endIndex;
+  let node: SyntaxNode | undefined = statement;
+  while (node && !functionTypes.includes(node.type) && !/class|object|block/.test(node.type)) {
+    node = node.namedChildren.find(holdsMiddle);
+  }
+  const isWrapper = node && functionTypes.includes(node.type) && isModuleWrapper(node);
+  return (isWrapper && node?.childForFieldName('body')) || undefined;
+}
+
+/** The names that are declared or assigned outside any function. */
+function givenBy(node: SyntaxNode): string[] {
+  if (functionTypes.includes(node.type)) return [];
+  const target = node.childForFieldName(node.type === 'variable_declarator' ? 'name' : 'left');
+  const words = wordsIn(target?.text ?? '');
+  const isMember = /^(member|subscript)_expression$/.test(target?.type ?? '') && !words.includes('exports');
+  return [...(isMember ? words.slice(0, 1) : words), ...node.namedChildren.flatMap(givenBy)];
+}
+
+function namesOf(node: SyntaxNode): string[] {
+  if (/^(lexical|variable)_declaration$/.test(node.type)) {
+    return node.namedChildren.flatMap((each) => wordsIn(each.childForFieldName('name')?.text ?? ''));
+  }
+  const declared = /(_declaration|_signature|module)$/.test(node.type) && node.childForFieldName('name');
+  if (declared) return wordsIn(declared.text);
+  if (node.type === 'assignment_expression') return givenBy(node);
+  if (node.type === 'export_statement')
+    return wordsIn(node.childForFieldName('value')?.childForFieldName('name')?.text ?? '');
+  return node.type === 'return_statement' ? [] : wordsIn(node.text);
+}
