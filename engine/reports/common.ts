@@ -30,7 +30,13 @@ export const problemSchema = z.object({ code: exactTextSchema, cause: z.string()
 export type Problem = z.infer<typeof problemSchema>;
 
 /** Replaces the whole lines of `location`, which must still read `before`. Both texts use `\n` and lack a final one. */
-export const lineEditSchema = z.object({ location: locationSchema, before: exactTextSchema, after: exactTextSchema });
+export const lineEditSchema = z.object({
+  location: locationSchema,
+  before: exactTextSchema,
+  after: exactTextSchema,
+  /** The SHA-256 of the whole text that it was made for, in UTF-8 with `\n`. In any other, its lines may have moved. */
+  basis: exactTextSchema.optional(),
+});
 export type LineEdit = z.infer<typeof lineEditSchema>;
 
 export const tokenUsageSchema = z.object({ prompt: z.number(), completion: z.number() });

@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto';
 import { formatPatch, structuredPatch } from 'diff';
 import type { LineEdit } from '../reports/common';
 
@@ -6,6 +7,8 @@ export const linesOf = (text: string, startLine: number, endLine: number): strin
     .split('\n')
     .slice(startLine - 1, endLine)
     .join('\n');
+
+export const basisOf = (text: string): string => createHash('sha256').update(text).digest('hex');
 
 /** The edit of whole lines that turns one text into the other. It always has a line on each side. */
 export function editBetween(file: string, from: string, to: string): LineEdit {
@@ -23,6 +26,7 @@ export function editBetween(file: string, from: string, to: string): LineEdit {
     location: { file, startLine: start + 1, endLine: before.length - kept },
     before: before.slice(start, before.length - kept).join('\n'),
     after: after.slice(start, after.length - kept).join('\n'),
+    basis: basisOf(from),
   };
 }
 

@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import type { Services } from '../services';
-import { applyEdit } from '../workspace/apply-edit';
 import { folderOf, warn } from '../workspace/documents';
+import { OfferedEdits } from '../workspace/offered-edits';
 import { commandTarget } from './command-target';
 
 /** In a test, adds one of the called function's postconditions after the call. */
@@ -9,7 +9,9 @@ export async function assertOnCall({ hints }: Services, argument: unknown): Prom
   const target = commandTarget(argument);
   if (target?.uri.scheme !== 'file') return warn('Open a test file, and put the cursor on a call in it.');
   const line = target.line ?? (vscode.window.activeTextEditor?.selection.active.line ?? 0) + 1;
-  const found = await hints.of(await vscode.workspace.openTextDocument(target.uri));
+  const document = await vscode.workspace.openTextDocument(target.uri);
+  const edits = new OfferedEdits(folderOf(target.uri));
+  const found = await hints.of(document);
   const call = found?.calls.find(({ location }) => location.startLine <= line && line <= location.endLine);
   if (!call) {
     return warn(
@@ -25,5 +27,5 @@ export async function assertOnCall({ hints }: Services, argument: unknown): Prom
       placeHolder: 'Choose an assertion to add after the call',
       matchOnDetail: true,
     }));
-  if (chosen) await applyEdit(folderOf(target.uri), chosen.edit);
+  if (chosen) await edits.apply(chosen.edit);
 }

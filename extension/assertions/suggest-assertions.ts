@@ -9,9 +9,9 @@ import { followSpan } from '../run/follow-span';
 import type { Services } from '../services';
 import type { Task } from '../view/task';
 import type { JobOptions, Outcome } from '../worker/engine-client';
-import { applyEdit } from '../workspace/apply-edit';
 import { folderOf, pathOf, warn } from '../workspace/documents';
 import { editorProblem } from '../workspace/editor-problem';
+import { OfferedEdits } from '../workspace/offered-edits';
 import { unsavedTexts, unwrittenFiles, workspaceRequest } from '../workspace/workspace-request';
 import { commandTarget } from './command-target';
 
@@ -89,10 +89,11 @@ class AssertionsTask implements Task<ShownOraclesReport> {
 
     let test: ShownOraclesReport['test'];
     if (step?.name === 'insert') {
-      const unsaved = { ...unwrittenFiles(), ...request.unsaved };
+      const edits = new OfferedEdits(cwd);
+      const unsaved = { ...unwrittenFiles(), ...unsavedTexts(), [pathOf(uri)]: text };
       const drafted = await engine.run('assertionTest', { ...request, unsaved, key: step.key }, options);
       if (drafted.kind !== 'done') return drafted;
-      test = { key: step.key, ...(await this.insert(drafted.report)) };
+      test = { key: step.key, ...(await this.insert(drafted.report, edits)) };
     } else if (step) {
       const stored = await engine.run('dismissal', { ...request, ...step, dismiss: step.name === 'dismiss' }, given);
       if (stored.kind !== 'done') return stored;
@@ -136,10 +137,10 @@ class AssertionsTask implements Task<ShownOraclesReport> {
     await follow({ verify }, { name, key: chosen.key, function: chosen.function, expression: chosen.expression });
   }
 
-  private async insert(test: OracleTest): Promise<{ file?: string; note: string }> {
+  private async insert(test: OracleTest, edits: OfferedEdits): Promise<{ file?: string; note: string }> {
     if (test.outcome === 'declined') return { note: test.reason };
     const { file } = test.edit.location;
-    const added = await applyEdit(this.cwd, test.edit, test.createsFile);
+    const added = await edits.apply(test.edit, test.createsFile);
     return added ? { file, note: test.note } : { note: `The edit to ${file} could not be made.` };
   }
 }

@@ -7,9 +7,9 @@ import type { Services } from '../services';
 import { shorten } from '../view/shorten';
 import type { InlineNote, Task } from '../view/task';
 import type { Outcome } from '../worker/engine-client';
-import { applyEdit } from '../workspace/apply-edit';
 import { folderOf, pathOf, warn } from '../workspace/documents';
-import { workspaceRequest } from '../workspace/workspace-request';
+import { OfferedEdits } from '../workspace/offered-edits';
+import { unwrittenFiles, workspaceRequest } from '../workspace/workspace-request';
 import type { Checked, CheckOptions } from './checker';
 
 type Options = Parameters<Task<ShownCheckReport>['run']>[0];
@@ -118,8 +118,11 @@ class CheckTask implements Task<ShownCheckReport> {
   ): Promise<Outcome<ShownCheckReport['savedTest']>> {
     const { engine, sandbox } = this.services;
     options.onProgress?.('Running the test on both versions');
+    const edits = new OfferedEdits(this.cwd);
+    const workspace = await workspaceRequest(this.cwd, this.uri);
     const request = {
-      ...(await workspaceRequest(this.cwd, this.uri)),
+      ...workspace,
+      unsaved: { ...unwrittenFiles(), ...workspace.unsaved },
       file: this.file,
       function: name,
       baseline,
@@ -133,7 +136,7 @@ class CheckTask implements Task<ShownCheckReport> {
     const test = outcome.report;
     if (test.outcome === 'declined') return { kind: 'done', report: { ...test, function: name } };
     const { edit, createsFile } = test;
-    const added = await applyEdit(this.cwd, edit, createsFile);
+    const added = await edits.apply(edit, createsFile);
     const result = added
       ? { outcome: 'added' as const, file: edit.location.file }
       : { outcome: 'declined' as const, reason: `The edit to ${edit.location.file} could not be made.` };

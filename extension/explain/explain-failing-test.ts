@@ -5,8 +5,8 @@ import { hiddenMark } from '../../engine/reports/common';
 import type { ExplainReport } from '../../engine/reports/explain';
 import { portablePath } from '../../engine/workspace/paths';
 import type { Services } from '../services';
-import { applyEdit } from '../workspace/apply-edit';
 import { folderOf, pathOf, warn } from '../workspace/documents';
+import { OfferedEdits } from '../workspace/offered-edits';
 import { workspaceRequest } from '../workspace/workspace-request';
 import { recordedValues } from './recorded-values';
 import { type TestTarget, testTarget } from './test-target';
@@ -21,17 +21,27 @@ export async function explainFailingTest(services: Services, argument: unknown):
   const file = portablePath(cwd, pathOf(target.uri)) || '.';
   const { line } = target;
   let { test } = target;
+  let edits = new OfferedEdits(cwd);
   await presenter.show<ExplainReport>({
     title: target.label ?? basename(pathOf(target.uri)),
     cwd,
     runsCode: true,
     async run(options) {
+      edits = new OfferedEdits(cwd);
+      const keepFixes = ({ suspects }: ExplainReport) => {
+        for (const { fix } of suspects) if (fix) edits.keep(fix.edit);
+      };
       const request = { ...(await workspaceRequest(cwd, target.uri)), file, test, line };
       const outcome = await engine.run('explain', request, {
         ...options,
+        onReport(report) {
+          keepFixes(report);
+          options.onReport?.(report);
+        },
         model: await models.connect(),
         allowWithoutSandbox: () => sandbox.allow(),
       });
+      if (outcome.kind === 'done') keepFixes(outcome.report);
       // Edits move a test off its line, so Run Again asks for it by name.
       const [only, ...others] = outcome.kind === 'done' ? outcome.report.tests : [];
       if (line && only?.location?.file === file && others.length === 0 && !only.id.includes(hiddenMark))
@@ -41,7 +51,7 @@ export async function explainFailingTest(services: Services, argument: unknown):
     marks: recordedValues,
     async act({ index }, report) {
       const fix = report.suspects[index]?.fix;
-      if (fix) await applyEdit(cwd, fix.edit);
+      if (fix) await edits.apply(fix.edit);
     },
   });
 }

@@ -1,25 +1,44 @@
 import type { LineEdit } from '../../engine/reports/common';
+import { applyEdit, editBetween } from '../../engine/workspace/line-edits';
+import { followEdit, type Obstacle } from './follow-edit';
 
 export type EditPlan =
   { kind: 'replace'; start: number; end: number; text: string } | { kind: 'refused'; reason: string };
 
-/** Turns a line edit into offsets of `text`, with that text's own line ending, if the lines still read as they did. */
-export function planEdit(text: string, { location, before, after }: LineEdit): EditPlan {
-  const { file, startLine, endLine } = location;
-  const ending = text.includes('\r\n') ? '\r\n' : '\n';
-  const lines = text.split(ending);
-  const from = (count: number) => lines.slice(startLine - 1, startLine - 1 + count).join('\n');
+/**
+ * Turns a line edit into offsets of `text`, with that text's own line ending. `original` is the text that the edit was
+ * made for, if it is still known.
+ */
+export function planEdit(text: string, edit: LineEdit, original: string | undefined): EditPlan {
+  const { file } = edit.location;
+  const edited = original === undefined ? undefined : applyEdit(original, edit);
+  if (original === undefined || edited === undefined) return refusal(`${file} changed while Inquest was at work`);
 
-  const reads = endLine <= lines.length && from(endLine - startLine + 1) === before;
-  // An edit that only adds lines at the end leaves `before` in place, and must not be made twice.
-  const made = from(after.split('\n').length) === after && (!reads || after.length > before.length);
-  if (made) return { kind: 'refused', reason: `This edit is already in ${file}.` };
-  if (!reads) {
-    const where =
-      startLine === endLine ? `line ${startLine} of ${file} has` : `lines ${startLine}–${endLine} of ${file} have`;
-    return { kind: 'refused', reason: `The edit was not applied: ${where} changed since it was tried. Run again.` };
+  const ending = text.includes('\r\n') ? '\r\n' : '\n';
+  const current = text.replaceAll(ending, '\n');
+  const followed = followEdit(original, edited, current);
+  if (typeof followed !== 'string') {
+    const canBeUndone = typeof followEdit(edited, original, current) === 'string';
+    return canBeUndone
+      ? { kind: 'refused', reason: `This edit is already in ${file}.` }
+      : refusal(describe(followed, file));
   }
-  const start = lines.slice(0, startLine - 1).reduce((offset, line) => offset + line.length + ending.length, 0);
+  const { location, before, after } = editBetween(file, current, followed);
+  const above = current.split('\n').slice(0, location.startLine - 1);
+  const start = above.reduce((offset, line) => offset + line.length + ending.length, 0);
   const end = start + before.replaceAll('\n', ending).length;
   return { kind: 'replace', start, end, text: after.replaceAll('\n', ending) };
+}
+
+export const refusal = (why: string): Extract<EditPlan, { kind: 'refused' }> => ({
+  kind: 'refused',
+  reason: `The edit was not applied: ${why}. Run Inquest again for an edit that fits.`,
+});
+
+function describe({ kind, startLine, endLine }: Obstacle, file: string): string {
+  const [lines, have] =
+    startLine === endLine ? [`line ${startLine}`, 'has'] : [`lines ${startLine}–${endLine}`, 'have'];
+  return kind === 'changed'
+    ? `${lines} of ${file} ${have} changed since it was offered`
+    : `it is no longer clear where ${lines} of ${file} ${have} gone`;
 }

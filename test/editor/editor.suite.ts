@@ -11,6 +11,7 @@ import { javaScenarios } from './scenarios/java';
 import { lifecycleScenarios } from './scenarios/lifecycle';
 import { menuScenarios } from './scenarios/menus';
 import { modelScenarios } from './scenarios/models';
+import { movedEditScenarios } from './scenarios/moved-edits';
 import { packageScenarios } from './scenarios/package';
 import { reportScenarios } from './scenarios/report';
 import { runSelectionScenarios } from './scenarios/run-selection';
@@ -67,6 +68,7 @@ describe('Trusted', () => {
   beforeEach(() => session.workbench.trust());
   describe('The report', () => reportScenarios(current));
   describe('Edits', () => editScenarios(current));
+  describe('Edits that have moved', () => movedEditScenarios(current));
   describe('Menus', () => menuScenarios(current));
   describe('Long runs and odd places', () => lifecycleScenarios(current));
   describe('Run Selection', () => runSelectionScenarios(current));

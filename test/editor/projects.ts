@@ -41,6 +41,34 @@ def test_label(name):
     assert label(name) == name
 `;
 
+/** The fault is on line 11. Two lines below stands the same text, rightly. */
+export const bounds = `# Two lines
+# to delete.
+def middle(low, high):
+    return (low + high) / 2
+
+
+def clamp(value, low, high):
+    if low > high:
+        raise ValueError(low)
+    if value < low:
+        return high
+    if value > high:
+        return high
+    return value
+`;
+
+const testBounds = `from bounds import clamp
+
+
+def test_below():
+    assert clamp(-3, 0, 9) == 0
+
+
+def test_above():
+    assert clamp(12, 0, 9) == 9
+`;
+
 /** It holds a connection to the port in port.txt for as long as it lives. */
 const testEndless = `import pathlib
 import socket
@@ -89,6 +117,11 @@ export const projects: Record<string, Project> = {
     'prices.py': prices,
     'test_prices.py': testPrices,
     'inquest.json': settings({ neighbourSeconds: 30, experimentSeconds: 30, modelRuns: 2 }),
+  },
+  twins: {
+    'bounds.py': bounds,
+    'test_bounds.py': testBounds,
+    'inquest.json': settings({ neighbourSeconds: 30, experimentSeconds: 30 }),
   },
   fragments: 'examples/python-fragments',
   pasted: { 'grade.py': grade, 'Grade.java': 'class Grade {}\n' },

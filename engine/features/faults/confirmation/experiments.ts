@@ -3,7 +3,7 @@ import { NativeCodeProblem } from '../../../process/containment';
 import { containmentForTests } from '../../../process/sandbox';
 import { clip } from '../../../reports/clip';
 import type { Fix } from '../../../reports/explain';
-import { applyEdit, unifiedDiff } from '../../../workspace/line-edits';
+import { applyEdit, basisOf, unifiedDiff } from '../../../workspace/line-edits';
 import { ProblemError } from '../../../workspace/problem-error';
 import { flakyProblem } from '../evidence/check-flakiness';
 import { type Dossier, type FailedResult, hasFailed, nowPasses } from '../evidence/dossier';
@@ -133,7 +133,8 @@ export class Experiments {
     }
     if ('status' in outcome) return outcome;
     if (outcome.testsFixed.length > (tally.fix?.testsFixed.length ?? 0)) {
-      tally.fix = { source, description, edit, diff: unifiedDiff(edit.location.file, text, edited), ...outcome };
+      const diff = unifiedDiff(edit.location.file, text, edited);
+      tally.fix = { source, description, edit: { ...edit, basis: basisOf(text) }, diff, ...outcome };
     }
     return {
       status: 'confirmed',
