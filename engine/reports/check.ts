@@ -114,13 +114,13 @@ export const checkReportSchema = z.object({
   /** The worst of all files. */
   verdict: verdictSchema,
   /** What was compared with: `HEAD`, another ref, or a text's label. */
-  baseline: z.string(),
+  baseline: exactTextSchema,
   files: z.array(checkedFileSchema),
   /** By file, then by line. */
   functions: z.array(functionVerdictSchema),
   seed: z.int().nonnegative(),
   /** Such as `Python 3.12.1`. */
-  runtime: z.string().optional(),
+  runtime: exactTextSchema.optional(),
   /** The OS sandbox beneath the runs, if there was one. */
   sandbox: z.string().optional(),
   notices: z.array(z.string()),

@@ -5,7 +5,7 @@ export const schemaVersion = 1 as const;
 /** Stands where a secret was. */
 export const hiddenMark = '[secret]';
 
-/** Text in which no secret is hidden, since programs act on it: a path, a key, the lines of an edit. */
+/** Text in which no secret is hidden, since programs act on it: a path, a ref, a key, the lines of an edit. */
 export const exactTextSchema = z.string();
 
 /** Text that offsets point into. A secret in it gives way to as many asterisks. */

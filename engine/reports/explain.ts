@@ -103,7 +103,7 @@ export const explainReportSchema = z.object({
   /** Present when the evidence points at the test rather than at the code. */
   testLooksWrong: z.string().optional(),
   /** `ranker`, then the language model's name if one took part. */
-  producedBy: z.array(z.string()),
+  producedBy: z.array(exactTextSchema),
   investigation: investigationSchema.optional(),
   spectrum: z
     .object({
@@ -117,7 +117,7 @@ export const explainReportSchema = z.object({
   experiments: z.object({ tried: z.int(), sandbox: z.string() }).optional(),
   environment: z
     .object({
-      runtime: z.string(),
+      runtime: exactTextSchema,
       path: exactTextSchema,
       foundBy: z.string(),
       folder: exactTextSchema.optional(),
@@ -129,6 +129,6 @@ export const explainReportSchema = z.object({
   notes: z.array(z.string()),
   seed: z.int(),
   /** The arguments of `inquest` that give this report again. */
-  rerun: z.array(z.string()),
+  rerun: z.array(exactTextSchema),
 });
 export type ExplainReport = z.infer<typeof explainReportSchema>;

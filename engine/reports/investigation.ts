@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { measuredTextSchema, tokenUsageSchema } from './common';
+import { exactTextSchema, measuredTextSchema, tokenUsageSchema } from './common';
 
 /** A name, line or value that a model's text cites, checked against the record. Offsets point into that text. */
 export const claimSchema = z.object({
@@ -32,7 +32,7 @@ export const toolCallRecordSchema = z.object({
 export type ToolCallRecord = z.infer<typeof toolCallRecordSchema>;
 
 export const investigationSchema = z.object({
-  model: z.string(),
+  model: exactTextSchema,
   status: z.enum(['running', 'done', 'failed']),
   runsPlanned: z.int(),
   runsFinished: z.int(),

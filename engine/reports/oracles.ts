@@ -19,7 +19,7 @@ export const oracleSchema = z.object({
   /** `predicted` from the built-in scorer, `model` from a language model. */
   origin: originSchema,
   /** `built-in`, or the language model's name. */
-  scorer: z.string(),
+  scorer: exactTextSchema,
   /** The built-in scorer's estimate that the assertion says what the sentence says. */
   confidence: z.number().min(0).max(1).optional(),
   status: z.enum(['unchecked', 'holds', 'violated']),
@@ -58,7 +58,7 @@ export const oraclesReportSchema = z.object({
   /** Whether checking by running was asked for. */
   verified: z.boolean(),
   /** The language model that was asked, if one was. */
-  model: z.string().optional(),
+  model: exactTextSchema.optional(),
   notices: z.array(z.string()),
 });
 export type OraclesReport = z.infer<typeof oraclesReportSchema>;

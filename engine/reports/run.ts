@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { locationSchema, problemSchema, schemaVersion } from './common';
+import { exactTextSchema, locationSchema, problemSchema, schemaVersion } from './common';
 
 /** A value that the code lacked, and that Inquest or the user supplied. It is never an observation. */
 export const injectedValueSchema = z.object({
@@ -102,11 +102,11 @@ export const runReportSchema = z.object({
   runsTried: z.int().nonnegative(),
   seed: z.int().nonnegative(),
   /** Such as `Python 3.12.1`. */
-  runtime: z.string().optional(),
+  runtime: exactTextSchema.optional(),
   /** The OS sandbox beneath the runs, if there was one. */
   sandbox: z.string().optional(),
   /** The language model that was asked for values, if one was. */
-  model: z.string().optional(),
+  model: exactTextSchema.optional(),
   /** What the user should know, such as an import that did not load or a pin that nothing read. */
   notices: z.array(z.string()),
 });

@@ -42,12 +42,13 @@ export function settingsInOwnCode(path: string, text: string): string[] {
 /** Each variable as it is written, and with the others put in for `${NAME}`. */
 export function variablesInEnvFile(text: string): [name: string, value: string][] {
   const variables = parseEnv(text);
-  return Object.entries(variables).flatMap(([name, written]) => {
-    const expanded = written.replace(
-      /\$\{(\w+)\}/g,
-      (_, other: string) => process.env[other] ?? variables[other] ?? '',
-    );
-    return [...new Set([written, expanded])].map((value): [string, string] => [name, value]);
+  const expand = (written: string) =>
+    written.replace(/\$\{(\w+)\}/g, (_, other: string) => process.env[other] ?? variables[other] ?? '');
+  // Node's readers end a value at any `#`. Python's and the shell's end it only at one that follows a space.
+  const withHashes = parseEnv(text.replace(/(?<=[^\s"'])#/g, '\0'));
+  return [...Object.entries(variables), ...Object.entries(withHashes)].flatMap(([name, parsed]) => {
+    const written = parsed.replaceAll('\0', '#');
+    return [written, expand(written)].map((value): [string, string] => [name, value]);
   });
 }
 

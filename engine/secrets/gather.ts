@@ -1,7 +1,6 @@
 import { statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname } from 'node:path';
-import { setImmediate } from 'node:timers/promises';
 import { languageOf, languages } from '../languages/languages';
 import { canonicalPath } from '../workspace/paths';
 import { ProblemError } from '../workspace/problem-error';
@@ -12,13 +11,17 @@ import { describesTheMachine, holdsToken } from './plain-values';
 import { PublicText } from './public-text';
 import { type Secret, secretsIn } from './secret';
 import { Secrets } from './secrets';
-import { survey } from './survey';
+import { pause, type Survey, survey } from './survey';
 
 const largestFile = 256 * 1024;
 const mostFiles = 1000;
-const mostSecrets = 20_000;
-/** A file with more values than this is data. Its words and sentences are left alone, and its keys hidden. */
+const mostSecrets = 10_000;
+/** More values in a file, or more files in an ignored folder, are data or a library. Only the keys in those are hidden. */
 const mostSettings = 300;
+const mostSettingsFiles = 30;
+
+const isKey = (value: string): boolean =>
+  /\/\/[^/\s]*:\S+@|^-----BEGIN /.test(value) || (/^\S*\d\S*$/.test(value) && holdsToken(value));
 
 /** The secrets of the environment, and of the projects that hold these files and folders. */
 export async function gatherSecrets(
@@ -42,17 +45,28 @@ export async function gatherSecrets(
     .filter(([name]) => !describesTheMachine(name))
     .flatMap(([, value = '']) => secretsIn(value, { isVariable: true }));
 
-  for (const path of surveys.flatMap(({ ignored }) => ignored.slice(0, mostFiles))) {
+  const ignored = surveys.flatMap((each) => each.ignored);
+  for (const { path, isCrowded } of settingsFirst(ignored).slice(0, mostFiles)) {
     if (secrets.length > mostSecrets) break;
     if (sizeOf(path) > largestFile) continue;
-    const read = places.includes(path) ? settingsInOwnCode : valuesInFile;
+    const isAskedAbout = places.includes(path);
+    const read = isAskedAbout ? settingsInOwnCode : valuesInFile;
     const values = [...new Set(textsOf(path).flatMap((text) => read(path, text)))];
-    const kept = values.length > mostSettings ? values.filter(holdsToken).slice(0, mostSettings) : values;
+    const isData = values.length > mostSettings || (isCrowded && !isAskedAbout);
+    const kept = isData ? values.filter(isKey).slice(0, mostSettings) : values;
     secrets.push(...kept.flatMap((value) => secretsIn(value, { isVariable: false })));
-    await setImmediate(undefined, { signal });
+    await pause(signal);
   }
   const sources = surveys.flatMap((each) => each.sources);
   return new Secrets(secrets, new PublicText([homedir(), request.cwd, ...roots, ...sources], sources, textsOf));
+}
+
+function settingsFirst(ignored: Survey['ignored']): { path: string; isCrowded: boolean }[] {
+  const counts = new Map<string, number>();
+  for (const { path, folder = path } of ignored) counts.set(folder, (counts.get(folder) ?? 0) + 1);
+  return ignored
+    .map(({ path, folder = path }) => ({ path, isCrowded: (counts.get(folder) ?? 0) > mostSettingsFiles }))
+    .sort((a, b) => Number(a.isCrowded) - Number(b.isCrowded));
 }
 
 function projectsOf(path: string): string[] {

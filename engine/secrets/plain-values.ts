@@ -33,7 +33,7 @@ const nameEndings =
 const plainShapes = [
   /^(.{0,3}|\p{L}{4,5})$/su,
   // A long number may be a code, unless it is round.
-  /^-?(\d{1,5}|\d{1,4}0{3,})(\.\d{1,5})?\s?([a-z]{1,2}|%)?$/i,
+  /^-?(\d{1,5}|\d{1,4}0{3,})(\.\d{1,5})?\s?(ms|min|[smhd]|[kmg]i?b?|%)?$/i,
   /^[v^~]?\d{1,4}(\.\d{1,4}){1,3}(:\d{1,5})?$/,
   /^\d{4}-\d\d-\d\d([T ][\d:.+Z-]+)?$/,
   /^([a-z]{2}[-_][A-Z]{2}|C)(\.[\w-]{4,10})?$/,

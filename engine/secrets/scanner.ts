@@ -12,7 +12,15 @@ const rules = recommended
   .map((rule) => ({ id: rule.meta.id, rule, options: { enableIDScanRule: true } }));
 
 /** The keys, tokens and credentials that secretlint's recommended rules know by their form. */
-export async function scanForSecrets(content: string): Promise<string[]> {
+export async function scanForSecrets(text: string): Promise<string[]> {
+  return (await Promise.all([text, bare(text)].map(scan))).flat();
+}
+
+/** The rules expect a file. Line numbers, a diff's marks and a literal's quotes would break up a key of many lines. */
+const bare = (text: string): string =>
+  text.replace(/^(\d+[*| ]|[-+](?!----[BE]))?[ \t+]*["']?|(\\n)?["'][ +,]*$/gm, '').replaceAll('\\n', '\n');
+
+async function scan(content: string): Promise<string[]> {
   const { messages } = await lintSource({
     source: { content, filePath: 'request.txt', ext: '.txt', contentType: 'text' },
     options: { config: { rules }, noPhysicFilePath: true },

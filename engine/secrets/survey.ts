@@ -1,4 +1,4 @@
-import { type Dirent, readdirSync } from 'node:fs';
+import { type Dirent, existsSync, readdirSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
@@ -12,7 +12,8 @@ import { holdsNoSettings, isEnvFile } from './file-values';
 /** A project's files by what they mean for secrets, the shallowest first. */
 export interface Survey {
   envFiles: string[];
-  ignored: string[];
+  /** Each with the outermost ignored folder that holds it, if there is one. */
+  ignored: { path: string; folder?: string }[];
   /** The source that is not ignored. */
   sources: string[];
   /** The folders that have settings of their own, which may name an env file. */
@@ -32,6 +33,7 @@ export async function survey(root: string, projects: string[], signal?: AbortSig
   const rules = new IgnoreRules(root, undefined, privatePatterns(root));
   const found: Survey = { envFiles: [], ignored: [], sources: [], configured: [] };
   const visited = new Set<string>();
+  const ignoredFolderOf = (folder: string) => foldersUpFrom(folder, root).findLast((each) => rules.ignores(each, true));
   let seen = 0;
   for (const start of [...projects, root]) {
     const pending = [start];
@@ -42,21 +44,32 @@ export async function survey(root: string, projects: string[], signal?: AbortSig
       visited.add(folder);
       const entries = entriesOf(folder);
       if (folder !== start && entries.some(({ name }) => installedMarks.includes(name))) continue;
+      const ignoredFolder = ignoredFolderOf(folder);
       for (const entry of entries) {
         const path = join(folder, entry.name);
         if (entry.isDirectory()) {
           if (!installed.test(entry.name) && !(built.test(entry.name) && rules.ignores(path, true))) pending.push(path);
         } else if (entry.name === settingsFileName) found.configured.push(folder);
         else if (isEnvFile(path)) found.envFiles.push(path);
-        else if (!holdsNoSettings(path) && rules.ignores(path)) found.ignored.push(path);
-        else if (languageOf(path)) found.sources.push(path);
-        if (++seen % entriesBetweenPauses === 0) await setImmediate(undefined, { signal });
+        else if (!holdsNoSettings(path) && rules.ignores(path)) {
+          if (!isCompiled(path)) found.ignored.push({ path, folder: ignoredFolder });
+        } else if (languageOf(path)) found.sources.push(path);
+        if (++seen % entriesBetweenPauses === 0) await pause(signal);
       }
     }
   }
   // The dotenv libraries look for their file in the folders above, too.
   found.envFiles.push(...foldersUpFrom(root).map((folder) => join(folder, '.env')));
   return found;
+}
+
+const isCompiled = (path: string): boolean =>
+  path.endsWith('.d.ts') || (path.endsWith('.js') && existsSync(path.replace(/js$/, 'ts')));
+
+/** Lets a request to cancel be heard. */
+export async function pause(signal?: AbortSignal): Promise<void> {
+  await setImmediate();
+  signal?.throwIfAborted();
 }
 
 /** What git ignores for this user alone. Git itself is not asked, since a repository can make it start programs. */

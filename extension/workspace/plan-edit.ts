@@ -12,7 +12,7 @@ export type EditPlan =
 export function planEdit(text: string, edit: LineEdit, original: string | undefined): EditPlan {
   const { file } = edit.location;
   const edited = original === undefined ? undefined : applyEdit(original, edit);
-  if (original === undefined || edited === undefined) return refusal(`${file} changed while Inquest was at work`);
+  if (original === undefined || edited === undefined) return refusal(`${file} changed during the run`);
 
   const ending = text.includes('\r\n') ? '\r\n' : '\n';
   const current = text.replaceAll(ending, '\n');
@@ -30,15 +30,14 @@ export function planEdit(text: string, edit: LineEdit, original: string | undefi
   return { kind: 'replace', start, end, text: after.replaceAll('\n', ending) };
 }
 
+/** A notification shows one line until it is opened, and the cure has to fit in that. */
 export const refusal = (why: string): Extract<EditPlan, { kind: 'refused' }> => ({
   kind: 'refused',
-  reason: `The edit was not applied: ${why}. Run Inquest again for an edit that fits.`,
+  reason: `Not applied: ${why}. Run again.`,
 });
 
 function describe({ kind, startLine, endLine }: Obstacle, file: string): string {
   const [lines, have] =
     startLine === endLine ? [`line ${startLine}`, 'has'] : [`lines ${startLine}–${endLine}`, 'have'];
-  return kind === 'changed'
-    ? `${lines} of ${file} ${have} changed since it was offered`
-    : `it is no longer clear where ${lines} of ${file} ${have} gone`;
+  return kind === 'changed' ? `${lines} of ${file} ${have} changed` : `${lines} of ${file} ${have} become ambiguous`;
 }

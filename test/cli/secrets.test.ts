@@ -47,6 +47,8 @@ async function model(script: Script) {
 const committedToken = ['ghp', 'Wv8Kq3Zx6Jw1Qk9Xz4Vj7Wq2Kx5Zv0JwQy8X'].join('_');
 const committedAwsKey = 'Yv8Kq3Zy6Jw1Qk9Yz4Vj7Wq2Ky5Zv0JwQy8XzzKq';
 
+const committedPem = ['MIIEzQKXZvJqW8'.padEnd(64, 'zQ9xK'), 'Vq3Zk'.padEnd(64, 'Jx8Wz'), 'Kz5Qj'.padEnd(64, 'Xv2Zq')];
+
 const failing = {
   'mail.py': `
     import os, settings
@@ -67,8 +69,8 @@ test('explain hides them from the text, the JSON and the model, and still finds 
   expect(await inquest(cwd, 'explain', 'test_mail.py')).toContain(message);
 
   const steps = [
-    calls('recorded_values', { name: 'connect' }),
-    calls('try_edit', { name: 'connect', old_text: 'settings.SIGNING', new_text: "'[secret]'" }),
+    calls('recorded_values', { function: 'connect' }),
+    calls('try_edit', { function: 'connect', old_text: 'settings.SIGNING', new_text: "'[secret]'" }),
   ];
   const { flags, sent } = await model(
     investigator({ steps, explanation: "`key` is '[secret]'.", culprits: 'connect' }),
@@ -148,12 +150,27 @@ def ${name}(items):
         ValueError: if items is empty.
     """
     # secretlint-disable
+    pem = '''-----BEGIN RSA PRIVATE KEY-----
+${committedPem.join('\n')}
+-----END RSA PRIVATE KEY-----'''
     token = '${committedToken}'
     aws_secret_access_key = '${committedAwsKey}'
     hook = '${webhook}'
     if len(items) == 987654 and items[0] * items[1] == items[2] + 31:
         return [token, hook, aws_secret_access_key]
 `;
+
+test('the numbered source that explain sends has passed the scanner', async () => {
+  const cwd = project({
+    'a.py': twin('send'),
+    'test_a.py': 'from a import send\n\ndef test_it():\n    assert send([])\n',
+  });
+  const steps = [calls('read_source', { function: 'send' }), calls('recorded_values', { function: 'send' })];
+  const { flags, sent } = await model(investigator({ steps, explanation: 'It is empty.', culprits: 'send' }));
+  await inquest(cwd, 'explain', 'test_a.py', '--runs', '1', ...flags);
+  expect(sent()).toContain("token = '[secret]'");
+  expectNoSecret(sent(), [committedToken, committedAwsKey, ...committedPem, madeUp.hook]);
+});
 
 test.each([
   ['clones', 'explain', 'a.py:3', 'b.py:3', '--detector', 'model'],
@@ -163,7 +180,7 @@ test.each([
   const { flags, sent } = await model([says('{"clone": true, "confidence": 0.9}')]);
   await inquest(project({ 'a.py': twin('a'), 'b.py': twin('b') }), ...args, ...flags);
   expect(sent()).toContain('[secret]');
-  expectNoSecret(sent(), [committedToken, committedAwsKey, madeUp.hook]);
+  expectNoSecret(sent(), [committedToken, committedAwsKey, ...committedPem, madeUp.hook]);
 });
 
 test('so has what is sent for embeddings, and the offsets of the report still fit its source', async () => {
@@ -195,5 +212,5 @@ test('so has what is sent for embeddings, and the offsets of the report still fi
     twin('a').trim().replace(webhook, '*'.repeat(webhook.length)),
   );
   expect(sent.join()).toContain("token = '[secret]'");
-  expectNoSecret(sent, [committedToken, committedAwsKey, madeUp.hook]);
+  expectNoSecret(sent, [committedToken, committedAwsKey, ...committedPem, madeUp.hook]);
 });

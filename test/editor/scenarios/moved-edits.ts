@@ -43,7 +43,7 @@ export function movedEditScenarios(session: () => Session): void {
     writeFileSync(file(), bounds.replace(/ +if value < low:\n.*\n/, ''));
     await expect.poll(() => staleness(workbench)).toContain('bounds.py');
     await apply();
-    await workbench.notification('Run Inquest again for an edit that fits').waitFor();
+    await workbench.notification('Not applied: line 11 of bounds.py has changed. Run again.').waitFor();
     expect(await workbench.line('return low').count()).toBe(0);
   });
 }

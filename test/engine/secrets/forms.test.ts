@@ -23,7 +23,18 @@ test.each([
 ])('%s is plain', (value) => expect(isPlain(value)).toBe(true));
 
 test.each([
-  ...[password, word, key, connectionString, webhook, 'hunter2', 'correct horse battery', 'one.small.step', '48291736'],
+  ...[
+    password,
+    word,
+    key,
+    connectionString,
+    webhook,
+    'hunter2',
+    '1234ab',
+    'correct horse battery',
+    'one.small.step',
+    '48291736',
+  ],
   ...[`/${key}`, 'https://example.com/?pass=swordfish', 'https://swordfish@example.com', `https://${hook}.example.com`],
 ])('%s is not', (value) => expect(secretsOf(value).hide(`<${value}>`)).toBe('<[secret]>'));
 

@@ -42,6 +42,21 @@ test("a nested project's env file counts under any name, and so does its unsaved
   expect(secrets.hide(`${word} ${key}`)).toBe('[secret] [secret]');
 });
 
+test("a value with a # is hidden whole, as Python's dotenv reads it", async () => {
+  expect((await secretsOf({ '.env': `A=ab#${word} # a comment` })).hide(`ab#${word} a comment`)).toBe(
+    '[secret] a comment',
+  );
+});
+
+test('of a crowded ignored folder only keys count, and it does not crowd the settings out', async () => {
+  const library = Array.from({ length: 1100 }, (_, at) => [
+    `lib/a${at}.js`,
+    `throw new Error('not a number', '${key}')`,
+  ]);
+  const files = { ...Object.fromEntries(library), '.gitignore': 'lib\nlocal.py', 'a/b/local.py': `A = '${word}'` };
+  expect((await secretsOf(files)).hide(`not a number ${key} ${word}`)).toBe('not a number [secret] [secret]');
+});
+
 test('what git ignores for this user alone counts', async () => {
   const home = makeProject({ 'git/ignore': 'mine.json' });
   vi.stubEnv('XDG_CONFIG_HOME', home);

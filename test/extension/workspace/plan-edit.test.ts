@@ -82,19 +82,19 @@ test.each([
     'f if high end',
     'f if low end',
     'f if high g if high end',
-    'no longer clear where line 3',
+    'line 3 of a.py has become ambiguous',
   ],
-  ['all around it is other code', 'a b high c', 'a b low c', 'a x high y', 'no longer clear'],
+  ['all around it is other code', 'a b high c', 'a b low c', 'a x high y', 'ambiguous'],
   ['the last test grows where a new one would start', 'a b _', 'a b _ test _', 'a b _ c _', 'changed'],
   ['a new file has got a text', '_', 'test _', 'mine _', 'changed'],
 ])('is refused when %s', (_, original, edited, current, why) => {
   expect(follow(original, edited, current)).toContain(why);
-  expect(follow(original, edited, current)).toMatch(/^The edit was not applied: .*\. Run Inquest again/);
+  expect(follow(original, edited, current)).toMatch(/^Not applied: .*\. Run again\.$/);
 });
 
 test('is refused if the text that it was made for is not known, even where its lines read the same', () => {
   const plan = planEdit('a\nb', editBetween('a.py', 'c\nb', 'c\nx'), undefined);
-  expect(plan).toEqual({ kind: 'refused', reason: expect.stringContaining('a.py changed while Inquest was at work') });
+  expect(plan).toEqual({ kind: 'refused', reason: expect.stringContaining('a.py changed during the run') });
 });
 
 test('does not make an edit twice, even one that only adds lines, has a twin or has moved', () => {
