@@ -3,7 +3,7 @@ import { cpSync, existsSync, mkdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { expect, test } from 'vitest';
-import { checkout, commitAll, copyExample, makeProject, pythons } from '../support/project';
+import { checkout, commitAll, copyExample, makeProject, pythons, writeFiles } from '../support/project';
 
 const windows = process.platform === 'win32';
 const npm = (cwd: string, ...args: string[]) =>
@@ -30,6 +30,8 @@ test('a git URL and a tarball each install elsewhere, and work there', { timeout
     string,
     string,
   ];
+  // Since npm 12, a git URL needs this.
+  writeFiles(fromGit, { '.npmrc': 'allow-git=root\n' });
   npm(fromGit, 'install', `git+${pathToFileURL(freshSource())}`);
   const tarball = String(npm(fromTarball, 'pack', '--ignore-scripts', join(fromGit, 'node_modules', 'inquest'))).trim();
   npm(fromTarball, 'install', `./${tarball}`);
