@@ -1,4 +1,4 @@
-import { realpathSync, symlinkSync } from 'node:fs';
+import { readFileSync, realpathSync, symlinkSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { onTestFinished } from 'vitest';
 import type { SessionOptions } from '../../engine/languages/testing';
@@ -7,8 +7,13 @@ import { typescript } from '../../engine/languages/typescript/typescript';
 import { Workspace } from '../../engine/workspace/workspace';
 import { checkout, copyExample, type Files, makeProject } from './project';
 
+const runners = process.env.INQUEST_TEST_RUNNERS === 'newest' ? 'node-runners-newest' : 'node-runners';
+
 /** Made by `npm test`, with every runner that the examples name. */
-export const runnersFolder = join(checkout, '.cache', 'node-runners', 'node_modules');
+export const runnersFolder = join(checkout, '.cache', runners, 'node_modules');
+
+export const versionOf = (name: string): string =>
+  JSON.parse(readFileSync(join(runnersFolder, name, 'package.json'), 'utf8')).version;
 
 /** Node finds them from the folder above the project, which leaves the project itself as it was. */
 export function withRunners(root: string): string {

@@ -1,7 +1,7 @@
 import { isMainThread } from 'node:worker_threads';
 import { readPass } from './channel';
 import { drive } from './driver';
-import { hookModuleLoading } from './loading/module-hooks';
+import { hookModuleLoading, hookThread } from './loading/module-hooks';
 import { hookMocha } from './runners/mocha';
 
 export { load, resolve } from './loading/module-hooks';
@@ -11,7 +11,10 @@ export { extendVitestRunner } from './runners/vitest-worker';
 
 /** Runs before all else in a process that the driver starts, so that the project's loaders see our text. */
 export function preload(): void {
-  if (!isMainThread) return;
+  if (!isMainThread) {
+    hookThread();
+    return;
+  }
   const pass = readPass();
   hookModuleLoading();
   if (pass.framework === 'mocha') hookMocha(pass);

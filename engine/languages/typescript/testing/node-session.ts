@@ -165,8 +165,16 @@ export class NodeSession implements TestSession {
     const probe = this.probe ?? this.start();
     const label = portablePath(workspace.project, file);
     const pass: Pass = {
-      ...{ watch: keepsCounters ? expected?.watch : undefined, ...run },
-      ...{ framework, runner: folder, runnerArgs, nodeArgs, root: workspace.root, file, label, stopAtFailure: isTrial },
+      watch: keepsCounters ? expected?.watch : undefined,
+      ...run,
+      framework,
+      runner: folder,
+      runnerArgs,
+      nodeArgs,
+      root: workspace.root,
+      file,
+      label,
+      stopAtFailure: isTrial,
       instrumented: keepsCounters || run.record !== 'nothing',
       overlay: Object.fromEntries(texts),
       containment: containment && guardOrders(containment),
@@ -200,10 +208,17 @@ export class NodeSession implements TestSession {
     const { cwd, framework, nodeArgs } = this.runner;
     const scratch = makeScratch();
     const env = {
-      ...{ ...this.runtime.environment.variables, ...this.runner.env },
-      ...{ INQUEST_SCRATCH: scratch, TMPDIR: scratch, TEMP: scratch, TMP: scratch },
+      ...this.runtime.environment.variables,
+      ...this.runner.env,
+      INQUEST_SCRATCH: scratch,
+      TMPDIR: scratch,
+      TEMP: scratch,
+      TMP: scratch,
+      // Node writes this cache itself, where the probe cannot divert it.
+      NODE_DISABLE_COMPILE_CACHE: '1',
       // Inquest may itself be run by a test or under a coverage tool.
-      ...{ NODE_TEST_CONTEXT: undefined, NODE_V8_COVERAGE: undefined },
+      NODE_TEST_CONTEXT: undefined,
+      NODE_V8_COVERAGE: undefined,
     };
     const inProbe = framework === 'jest' || framework === 'vitest';
     const args = [...(inProbe ? nodeArgs : []), shippedPath('dist', 'testing-probe.js')];

@@ -20,7 +20,7 @@ const optionsWithValue: Record<Framework, RegExp> = {
   vitest: /^(-c|-r|--(config|root|dir|environment|pool|project|mode|testTimeout))$/,
   jest: /^(-c|--(config|rootDir|env|testEnvironment|preset|testTimeout|setupFiles(AfterEnv)?))$/,
   mocha: /^(-[rutn]|--(require|ui|timeout|config|package|file|loader|import|node-option|extension))$/,
-  node: /^(-[rC]|--(require|import|(experimental-)?loader|conditions|env-file(-if-exists)?))$/,
+  node: /^(-[rC]|--(require|import|(experimental-)?loader|conditions|test-global-setup|env-file(-if-exists)?))$/,
 };
 const nodeSwitches =
   /^--((no-)?experimental-(?!test-(coverage|isolation))|enable-source-maps|expose[-_]gc|no-warnings)/;

@@ -2,6 +2,7 @@ import { clearTimeout, setTimeout } from 'node:timers';
 import { placesIn } from '../../../../engine/languages/typescript/testing/stack-places';
 import { type Listed, type Pass, send, sleep, type Thrown } from '../channel';
 import { guard } from '../guard';
+import { mountCompilerDisk } from '../loading/compiler-disk';
 import { hooksName } from '../loading/instrument';
 import { isOwnSource, shiftOf } from '../loading/sources';
 import { Coverage, joined, Stretch } from './coverage';
@@ -70,6 +71,8 @@ export class Recorder {
       return text;
     });
     guard(pass);
+    // The guard must see where a compiler's write really goes.
+    if (pass.containment) mountCompilerDisk();
   }
 
   /** `realm` is the global object that the tests see. */

@@ -2,6 +2,7 @@ import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import type { Thrown } from '../channel';
 import { type Pass, probeInCommonJs, stubModule } from '../channel';
+import { mountCompilerDisk, whileCompiling, whileCompilingAsync } from '../loading/compiler-disk';
 import { isOwnSource, staleFiles, textToRun } from '../loading/sources';
 import { type Attempt, type Entry, Recorder } from '../recording/recorder';
 import { describeThrown } from '../recording/thrown';
@@ -57,9 +58,23 @@ export async function runJest(pass: Pass): Promise<undefined> {
   const given = pass.runnerArgs.length > 0 ? parseArguments(pass) : {};
   const argv = {
     ...given,
-    ...{ _: [pass.file], runTestsByPath: true, runInBand: true, maxWorkers: undefined, ci: true, verbose: true },
-    ...{ coverage: false, collectCoverage: false, watch: false, watchAll: false, watchman: false, notify: false },
-    ...{ updateSnapshot: false, forceExit: false, bail: 0, passWithNoTests: true, cacheDirectory: pass.cache },
+    _: [pass.file],
+    runTestsByPath: true,
+    runInBand: true,
+    maxWorkers: undefined,
+    ci: true,
+    verbose: true,
+    coverage: false,
+    collectCoverage: false,
+    watch: false,
+    watchAll: false,
+    watchman: false,
+    notify: false,
+    updateSnapshot: false,
+    forceExit: false,
+    bail: 0,
+    passWithNoTests: true,
+    cacheDirectory: pass.cache,
     workerIdleMemoryLimit: undefined,
     reporters: [stubModule('jest-reporter.cjs', 'module.exports = class {};')],
     testRunner: stubModule('jest-runner.cjs', `module.exports = ${probeInCommonJs}.runJestFile;`),
@@ -77,6 +92,7 @@ function parseArguments(pass: Pass): { projects?: string[] } {
 }
 
 async function hookTransformer(first: Pass): Promise<void> {
+  mountCompilerDisk();
   const { createScriptTransformer } = jestPackage<{ createScriptTransformer(config: object): Promise<object> }>(
     first,
     ...toCore,
@@ -96,7 +112,9 @@ async function hookTransformer(first: Pass): Promise<void> {
       const text = textToRun(current.pass, path, saved);
       // ts-jest takes a file that is new to it from here, whatever text it is given, and keeps the first such store.
       for (const store of fileStores.add(this._cacheFS)) store.set(path, text);
-      return original?.call(this, path, options, text);
+      const { pass } = current;
+      const inCompiler = name === 'transform' ? whileCompiling : whileCompilingAsync;
+      return inCompiler({ pass: () => pass, file: path }, () => original?.call(this, path, options, text));
     };
   }
 }

@@ -6,6 +6,7 @@ import { describeThrown } from '../recording/thrown';
 interface Context {
   test: Declare;
   skip(): void;
+  runOnly(): void;
   after(hook: () => void): void;
 }
 type Body = (this: unknown, context: Context, done?: () => void) => unknown;
@@ -58,14 +59,12 @@ export class TestTree {
         (marks: object): Declare =>
         (...args) =>
           this.declare(declare ?? real, this.scope.getStore() ?? this.root, isSuite, args, marks);
-      return Object.assign(marked({}), {
-        skip: marked({ skip: true }),
-        todo: marked({ todo: true }),
-        only: marked({}),
-      });
+      // Each shorthand, such as `test.skip`, stands for the option of its name.
+      const shorthands = Object.keys(real.describe ?? {}).map((name) => [name, marked({ [name]: true })]);
+      return Object.assign(marked({}), Object.fromEntries(shorthands));
     };
     const [test, describe] = [declarer(real, false), declarer(real.describe, true)];
-    const { skip, todo, only, ...rest } = real;
+    const rest = Object.fromEntries(Object.entries(real).filter(([name]) => !Object.hasOwn(test, name)));
     const onlyLists = recorder.pass.ids?.length === 0 && !recorder.pass.name;
     const noHooks = onlyLists ? { before() {}, after() {}, beforeEach() {}, afterEach() {} } : {};
     this.api = Object.assign(test, rest, { test, it: test, describe, suite: describe }, noHooks) as NodeTestApi;
@@ -110,8 +109,8 @@ export class TestTree {
     entry.mayHaveSubtests = Boolean(body?.length) || /\b(test|it)\(/.test(String(body));
     if (test === entry) recorder.list([entry]);
     const given = args.find((arg) => typeof arg === 'object' && arg !== null);
-    // What tests run at once cannot be told apart.
-    const options = { ...given, ...marks, only: false, concurrency: 1, ...(wanted ? {} : { skip: true }) };
+    // What tests run at once cannot be told apart. Since Node 24, `only: false` would leave a test out.
+    const options = { ...given, ...marks, only: undefined, concurrency: 1, ...(wanted ? {} : { skip: true }) };
     return real(title, options, body && (isSuite ? this.inScope(node, body) : this.watched(node, body)));
   }
 
@@ -139,6 +138,7 @@ export class TestTree {
       this.current = attempt;
       const subtest = context.test.bind(context);
       context.test = (...args) => this.declare(subtest, node, false, args, {});
+      context.runOnly = () => {};
       context.after(() => this.leave(node));
       return scoped.call(context, context, ...rest);
     };

@@ -4,9 +4,14 @@ import { basename, join, normalize } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { type Pass, probeImport, scratch, stubModule } from '../channel';
 import { refuse } from '../guard';
+import { mountCompilerDisk, whileCompilingAsync } from '../loading/compiler-disk';
 import { isOwnSource, staleFiles, textToRun } from '../loading/sources';
 
-interface Graph {
+type PluginContainer = Record<'load' | 'transform', (...args: unknown[]) => unknown>;
+interface ViteServer {
+  pluginContainer: PluginContainer;
+  /** Since Vite 6. */
+  environments?: Record<string, { pluginContainer: PluginContainer }>;
   moduleGraph: { onFileChange(path: string): void };
 }
 interface Project {
@@ -16,14 +21,14 @@ interface Project {
     includeTaskLocation?: boolean;
     disableConsoleIntercept?: boolean;
     snapshotOptions: { updateSnapshot: string };
-    experimental?: { fsModuleCache?: boolean };
   };
-  vite?: Graph;
-  server: Graph;
+  vite?: ViteServer;
+  server: ViteServer;
 }
 interface Vitest {
   config: Project['config'];
   projects: Project[];
+  _fsCache?: { defineCacheKeyGenerator(generate: () => false): void };
   start(filters: string[]): Promise<unknown>;
 }
 interface VitestApi {
@@ -49,22 +54,40 @@ export async function runVitest(pass: Pass): Promise<undefined> {
 
 async function startVitest(pass: Pass): Promise<Vitest> {
   Object.assign(process.env, { TEST: 'true', VITEST: 'true', NODE_ENV: process.env.NODE_ENV ?? 'test' });
+  mountCompilerDisk();
   if (pass.containment) keepConfigInScratch();
   const api: VitestApi = await import(pathToFileURL(join(pass.runner, 'dist', 'node.js')).href);
   const options = {
     ...(pass.runnerArgs.length > 0 ? api.parseCLI?.(['vitest', ...pass.runnerArgs]).options : {}),
-    ...{ run: true, watch: false, ui: false, api: false, cache: false, update: false, bail: 0, allowOnly: true },
-    ...{ coverage: { enabled: false }, typecheck: { enabled: false }, reporters: [{}], outputFile: undefined },
+    run: true,
+    watch: false,
+    ui: false,
+    api: false,
+    cache: false,
+    update: false,
+    bail: 0,
+    allowOnly: true,
+    coverage: { enabled: false },
+    typecheck: { enabled: false },
+    reporters: [{}],
+    outputFile: undefined,
+    // Other processes open the files of the module cache, so it cannot lie on the compilers' private disk.
+    ...(isAtLeast(pass, '5')
+      ? { fsModuleCache: false }
+      : { experimental: { fsModuleCachePath: join(scratch, 'vitest') } }),
   };
   const started = await api.createVitest('test', options, { cacheDir: join(scratch, 'vite') });
   // It would run in this process, which Vitest needs unguarded.
   const hasGlobalSetup = [started, ...started.projects].some(({ config }) => config.globalSetup?.length);
   if (hasGlobalSetup && pass.containment?.sandboxed === false) refuse("run Vitest's globalSetup with no OS sandbox");
+  // Vitest 4 lets no option overrule a project that turns the cache on. A key of `false` keeps a module out of it.
+  if (!isAtLeast(pass, '5')) started._fsCache?.defineCacheKeyGenerator(() => false);
   started.config.snapshotOptions.updateSnapshot = 'none';
-  for (const [index, { config }] of started.projects.entries()) {
+  for (const [index, project] of started.projects.entries()) {
+    const { config } = project;
     config.runner = stubModule(`vitest-runner-${index}.mjs`, runnerSource(pass, config.runner));
     Object.assign(config, { includeTaskLocation: true, disableConsoleIntercept: true });
-    if (config.experimental) config.experimental.fsModuleCache = false;
+    putPluginsOnCompilerDisk(project.vite ?? project.server, () => current ?? pass);
   }
   // A plugin would not reach the projects of a workspace, and all of them read their files here.
   fs.promises.readFile = new Proxy(fs.promises.readFile, {
@@ -78,10 +101,30 @@ async function startVitest(pass: Pass): Promise<Vitest> {
   return started;
 }
 
-function runnerSource(pass: Pass, own: string | undefined): string {
+function putPluginsOnCompilerDisk(server: ViteServer, pass: () => Pass): void {
+  for (const { pluginContainer } of server.environments ? Object.values(server.environments) : [server]) {
+    for (const [name, idPosition] of [
+      ['load', 0],
+      ['transform', 1],
+    ] as const) {
+      pluginContainer[name] = new Proxy(pluginContainer[name], {
+        apply(target, self, args) {
+          const file = normalize(String(args[idPosition]));
+          const work = () => Reflect.apply(target, self, args);
+          return isOwnSource(pass(), file) ? whileCompilingAsync({ pass, file }, work) : work();
+        },
+      });
+    }
+  }
+}
+
+function isAtLeast(pass: Pass, least: string): boolean {
   const { version } = createRequire(__filename)(join(pass.runner, 'package.json'));
-  const isRecent = version.localeCompare('4.1', 'en', { numeric: true }) >= 0;
-  const [name, file] = isRecent ? ['TestRunner', 'index.js'] : ['VitestTestRunner', 'runners.js'];
+  return version.localeCompare(least, 'en', { numeric: true }) >= 0;
+}
+
+function runnerSource(pass: Pass, own: string | undefined): string {
+  const [name, file] = isAtLeast(pass, '4.1') ? ['TestRunner', 'index.js'] : ['VitestTestRunner', 'runners.js'];
   const base = pathToFileURL(own ?? join(pass.runner, 'dist', file)).href;
   return `${probeImport}
 import { ${own ? 'default' : name} as Base } from ${JSON.stringify(base)};

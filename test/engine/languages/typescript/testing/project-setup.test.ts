@@ -60,6 +60,23 @@ describe('selecting', () => {
     expect(resultsOf(suite)).toEqual(['more cases > counts its checks failed']);
   });
 
+  it('runs every test of node:test, whatever is marked `only`, as `node --test` does', async () => {
+    const root = makeProject({
+      'only.test.js': `${nodeTest}
+        test.only('marked', () => {});
+        test('plain', async (t) => {
+          t.runOnly(true);
+          await t.test('inner', () => assert.fail());
+        });
+        test.describe('suite', () => { test('unmarked', { only: false }, () => {}); });`,
+    });
+    expect(resultsOf(await explain(root, 'only.test.js', quickly)).sort()).toEqual([
+      'marked passed',
+      'plain > inner failed',
+      'suite > unmarked passed',
+    ]);
+  });
+
   it("does not say that a check in the test's callback failed in the code that called it", async () => {
     const root = makeProject({
       'later.js': 'exports.later = (n, callback) => callback(n + 1);',
