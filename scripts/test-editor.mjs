@@ -2,6 +2,7 @@
 import { packageExtension } from './package.mjs';
 import { ensureNodeModules, ensurePythonTools, runTool } from './setup.mjs';
 import { findTestJava } from './test-java.mjs';
+import { ensureTestPythons } from './test-pythons.mjs';
 
 ensureNodeModules();
 const { require } = await import('tsx/cjs/api');
@@ -15,6 +16,7 @@ if (editor.kind === 'none') {
   process.exit(required ? 1 : 0);
 }
 await findTestJava();
+ensureTestPythons();
 if (!process.env.INQUEST_VSIX) await packageExtension();
 runTool('vitest', 'vitest', ['run', '--config', 'test/editor/vitest.config.mts', ...process.argv.slice(2)], {
   env: { ...process.env, INQUEST_TEST_PYTHON: ensurePythonTools() },

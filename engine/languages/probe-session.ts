@@ -15,7 +15,14 @@ import {
 
 /** What a probe that runs tests says, in any language. */
 export const testEventSchema = z.discriminatedUnion('event', [
-  z.object({ event: z.literal('hello'), version: z.string(), hasPytest: z.boolean().optional() }),
+  z.object({
+    event: z.literal('hello'),
+    version: z.string(),
+    hasPytest: z.boolean().optional(),
+    framework: z.string().optional(),
+  }),
+  /** The runner is setting up, which may take far longer than a test. */
+  z.object({ event: z.literal('preparing') }),
   z.object({
     event: z.literal('tests'),
     framework: z.string(),
@@ -33,10 +40,12 @@ export type TestEvent = z.infer<typeof testEventSchema>;
 interface RuntimeHooks {
   /** Reads the last words of a runtime that died. */
   parseDump(output: string): { timedOut: boolean; stack: TestFailure['stack'] };
+  afterClose?(): Promise<void>;
 }
 
 /** The probe stops a hanging test itself. Ours is the limit for when it cannot, and covers a test's three phases. */
 const backstopSeconds = (limit: number) => 3 * limit + 15;
+const preparingSeconds = 900;
 
 export class ProbeSession implements TestSession {
   tests: TestInfo[] = [];
@@ -79,8 +88,9 @@ export class ProbeSession implements TestSession {
     return trial;
   }
 
-  close(): Promise<void> {
-    return this.probe.close();
+  async close(): Promise<void> {
+    await this.probe.close();
+    await this.hooks.afterClose?.();
   }
 
   private async readResults(phase: TestFailure['phase'], seconds: number, onResult?: (result: TestResult) => void) {
@@ -90,13 +100,15 @@ export class ProbeSession implements TestSession {
       onResult?.(result);
     };
     let running: string | undefined;
+    let isPreparing = false;
     for (;;) {
-      const arrival = await this.probe.next(seconds);
+      const arrival: Arrival<TestEvent> = await this.probe.next(isPreparing ? preparingSeconds : seconds);
       if (arrival.kind !== 'message') {
         if (running !== undefined) keep(this.deathOf(running, phase, arrival));
         return { results, finished: false };
       }
       const { message } = arrival;
+      isPreparing = message.event === 'preparing';
       if (message.event === 'started') running = message.id;
       else if (message.event === 'finished') running = undefined;
       else if (message.event === 'result') keep(message.result);

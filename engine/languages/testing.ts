@@ -128,6 +128,8 @@ export const testFailureSchema = failureSchema.extend({
   /** Set when the runner itself can tell that the test is at fault. */
   testFault: z.string().optional(),
   missingModule: z.string().optional(),
+  /** Set when the tests could not be set up, so that nothing they run is at fault. It says what to do. */
+  setupCure: z.string().optional(),
 });
 export type TestFailure = z.infer<typeof testFailureSchema>;
 

@@ -14,8 +14,10 @@ const surroundings = {
 
 const pythonSchema = z.strictObject({
   interpreter: z.string().min(1).describe('The Python that runs the tests: a path, or a command on PATH.'),
-  framework: z.enum(['auto', 'pytest', 'unittest']).describe('`auto` takes pytest where it is installed.'),
-  testArgs: z.array(z.string()).describe('More arguments for pytest, one item each.'),
+  framework: z
+    .enum(['auto', 'pytest', 'unittest', 'django'])
+    .describe('`auto` takes the runner that the project uses.'),
+  testArgs: z.array(z.string()).describe('More arguments for pytest or `manage.py test`, one item each.'),
   ...surroundings,
 });
 

@@ -42,13 +42,23 @@ export function settingsLayers(editor: EditorSettings): { overrides: SettingsLay
         // `python` is that setting's way of saying that nothing was chosen.
         interpreter: editor.activeInterpreter ?? (defaultInterpreter === 'python' ? undefined : defaultInterpreter),
         framework: unittestOnly ? ('unittest' as const) : undefined,
-        testArgs: unittestOnly ? undefined : read('python.testing.pytestArgs', z.array(expanded)),
+        testArgs: unittestOnly
+          ? djangoArguments(read('python.testing.unittestArgs', z.array(expanded)))
+          : read('python.testing.pytestArgs', z.array(expanded)),
         envFile: envFile && existsSync(envFile) ? envFile : undefined,
       }),
       node: present({ runtime: read('vitest.nodeExecutable', path) }),
       java: present({ home: jdks?.find((jdk) => jdk.default)?.path }),
     },
   };
+}
+
+/** That setting holds options either of `unittest discover`, which are of no use here, or of `manage.py test`. */
+function djangoArguments(all: string[] = []): string[] | undefined {
+  const option = /^--(settings|pythonpath|testrunner|tag|exclude-tag)(=|$)/;
+  const awaitsValue = (word = '') => option.test(word) && !word.includes('=');
+  const kept = all.filter((word, index) => word === '--keepdb' || option.test(word) || awaitsValue(all[index - 1]));
+  return kept.length > 0 ? kept : undefined;
 }
 
 function expand(text: string, { cwd, folders }: EditorSettings): string {

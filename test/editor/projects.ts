@@ -1,3 +1,5 @@
+import { djangoProject } from '../support/django';
+import { dedent, pythons } from '../support/project';
 import { documented } from './documented-project';
 import type { Project } from './harness/session';
 import { storefront } from './typescript-project';
@@ -132,6 +134,10 @@ export const projects: Record<string, Project> = {
   storefront,
   maven: 'examples/java-maven',
   clones: 'examples/clones',
+  website: {
+    ...Object.fromEntries(Object.entries(djangoProject).map(([file, text]) => [file, dedent(text)])),
+    'inquest.json': JSON.stringify({ python: { interpreter: pythons.plugins }, budgets: { experimentSeconds: 120 } }),
+  },
   planner: 'examples/python-unittest',
   'odd földer': { 'test_endless.py': testEndless, 'inquest.json': settings({ testSeconds: 600 }) },
 };

@@ -12,14 +12,21 @@ import { mutationsOf } from './mutations';
 import { constantCallsOf, functionsOf, literalsOf, statementAt } from './outline';
 import { pythonRunning } from './running/python-running';
 import { pythonStructure } from './structure/python-structure';
+import { holdsTests, testFileName } from './test-files';
 import { createPythonRunner } from './test-runner';
 import { pythonTopLevel } from './top-level';
 
 const projectMarkers = [
-  ...['pyproject.toml', 'setup.py', 'setup.cfg', 'pytest.ini', '.pytest.ini', 'pytest.toml', '.pytest.toml', 'tox.ini'],
+  'pyproject.toml',
+  'setup.py',
+  'setup.cfg',
+  'pytest.ini',
+  '.pytest.ini',
+  'pytest.toml',
+  '.pytest.toml',
+  'tox.ini',
   'manage.py',
 ];
-const testFileName = /^(tests?(_.*)?|.*_tests?)\.py$/i;
 const testFolderName = /^(tests?|unit_?tests)$/i;
 const isPackage = (folder: string) => existsSync(join(folder, '__init__.py'));
 
@@ -47,8 +54,7 @@ export const python: Language = {
     };
   },
   testing: {
-    holdsTests: (path, text) =>
-      testFileName.test(basename(path)) || (basename(path) !== 'conftest.py' && definesTests(text())),
+    holdsTests,
     holdsExamples: (text) => /^\s*>>> /m.test(text),
     supportsTests: (path) =>
       testFileName.test(basename(path)) ||
@@ -58,14 +64,6 @@ export const python: Language = {
     createRunner: createPythonRunner,
   },
 };
-
-/** A function such as `test_connection` may be the product's own, so it counts only if it checks something. */
-const definesTests = (text: string) =>
-  /^class \w+\(.*TestCase\b/m.test(text)
-    ? /\bdef test/.test(text)
-    : text
-        .split(/^(?=def |async def |class )/m)
-        .some((part) => /^((async )?def test_|class Test)/.test(part) && /\bassert|\bpytest\./.test(part));
 
 function projectOf(folder: string): string {
   const marked = markedFolder(folder, projectMarkers);

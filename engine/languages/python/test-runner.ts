@@ -4,6 +4,8 @@ import { ProblemError } from '../../workspace/problem-error';
 import type { Workspace } from '../../workspace/workspace';
 import { ProbeSession, testEventSchema } from '../probe-session';
 import type { SessionOptions, TestRunner, TestSession } from '../testing';
+import { chooseRunner, pytestNotes, type RunnerChoice } from './choose-runner';
+import { claimDatabaseSlot, type DatabaseSlot } from './database-slot';
 import { interpreterCure } from './interpreter';
 import { findRuntime, type PythonRuntime, startProbe, startupProblem } from './start-probe';
 
@@ -15,17 +17,40 @@ export async function createPythonRunner(workspace: Workspace, file: string, sig
     throw new ProblemError('bad-encoding', cause, 'Save it as UTF-8.');
   }
   const runtime = await findRuntime(workspace, signal);
-  return { open: (options) => openSession(runtime, options, AbortSignal.any([signal, options.signal ?? signal])) };
+  // One runner serves every session, since each has its own names for the tests.
+  const choice = chooseRunner(runtime, file);
+  return {
+    async open(options) {
+      const database = claimDatabaseSlot();
+      try {
+        return await openSession(
+          runtime,
+          choice,
+          database,
+          options,
+          AbortSignal.any([signal, options.signal ?? signal]),
+        );
+      } catch (error) {
+        await database.release();
+        throw error;
+      }
+    },
+  };
 }
 
 /** Starts the probe's testing service, and waits for it to say which Python it is in. */
-export async function startTesting(runtime: PythonRuntime, options: SessionOptions, signal?: AbortSignal) {
+export async function startTesting(
+  runtime: PythonRuntime,
+  runner: RunnerChoice & { databaseSlot?: number },
+  options: SessionOptions,
+  signal?: AbortSignal,
+) {
   const { workspace } = runtime;
   const request = {
     service: 'testing',
     seed: options.seed,
     files: options.files,
-    framework: workspace.settings.python.framework ?? 'auto',
+    ...runner,
     testArgs: workspace.settings.python.testArgs ?? [],
     overlay: Object.fromEntries(
       [...workspace.unsaved, ...(options.overlay ?? [])].filter(([path]) => path.endsWith('.py')),
@@ -39,18 +64,29 @@ export async function startTesting(runtime: PythonRuntime, options: SessionOptio
   throw startupProblem(runtime.interpreter, first.kind === 'ended' ? first.ending : undefined, probe.output);
 }
 
-async function openSession(runtime: PythonRuntime, options: SessionOptions, signal: AbortSignal): Promise<TestSession> {
-  const { probe, hello, request } = await startTesting(runtime, options, signal);
+async function openSession(
+  runtime: PythonRuntime,
+  choice: RunnerChoice,
+  database: DatabaseSlot,
+  options: SessionOptions,
+  signal: AbortSignal,
+): Promise<TestSession> {
+  const { probe, hello, request } = await startTesting(
+    runtime,
+    { ...choice, databaseSlot: database.slot },
+    options,
+    signal,
+  );
   const { path, foundBy } = runtime.interpreter;
   const [folder, envFile] = [runtime.workspace.relative(runtime.cwd) || '.', runtime.environment.file];
   const environment = { runtime: `Python ${hello.version}`, path, foundBy, folder, envFile, framework: '' };
-  const session = new ProbeSession(probe, environment, { parseDump });
+  const session = new ProbeSession(probe, environment, { parseDump, afterClose: database.release });
   try {
-    const wantsPytest = request.framework === 'pytest';
+    const wantsPytest = hello.framework === 'pytest';
     const loaded = (hello.hasPytest || !wantsPytest) && (await session.load(request.load.testSeconds));
     const importsPytest = session.loadResults.some(({ failure }) => failure?.missingModule === 'pytest');
     const foundNothing = session.tests.length === 0 && session.loadResults.length === 0;
-    if (!hello.hasPytest && (wantsPytest || importsPytest || (foundNothing && request.framework === 'auto'))) {
+    if (!hello.hasPytest && (wantsPytest || importsPytest || (foundNothing && choice.frameworks.includes('pytest')))) {
       const cause = `pytest is not installed for ${path} (found by ${foundBy}), and unittest cannot run these tests.`;
       throw new ProblemError(
         'no-pytest',
@@ -63,9 +99,10 @@ async function openSession(runtime: PythonRuntime, options: SessionOptions, sign
       throw new ProblemError(
         'runner-failed',
         cause,
-        "Check the project's pytest configuration, and `python.testArgs` in inquest.json.",
+        `Check the project's ${hello.framework} configuration, and \`python.testArgs\` in inquest.json.`,
       );
     }
+    if (wantsPytest) session.notes.push(...pytestNotes(runtime.workspace, options.files));
     return session;
   } catch (error) {
     await probe.kill();

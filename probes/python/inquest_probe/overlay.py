@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import io
 import linecache
 import sys
+import tokenize
 from codecs import BOM_UTF16_BE, BOM_UTF16_LE
 from collections.abc import Sequence
 from importlib.machinery import ModuleSpec, SourceFileLoader
@@ -29,6 +31,9 @@ class Overlay:
                         raise
                     message = "the file is saved as UTF-16, and Python needs UTF-8"
                     raise SyntaxError(message, (loader.path, 1, 1, "")) from None
+            if type(loader).source_to_code is not SourceFileLoader.source_to_code:
+                # An import hook, such as a type checker's, must rewrite an edited file as it does the others.
+                return loader.source_to_code(encoded(text), loader.path)
             return compile(text, loader.path, "exec", dont_inherit=True)
 
         SourceFileLoader.get_code = get_code  # type: ignore[assignment]
@@ -63,6 +68,14 @@ class Overlay:
             # With no modification time, linecache never goes back to the disk for this entry.
             linecache.cache[filename] = (len(text), None, [line + "\n" for line in text.split("\n")], filename)
         return text
+
+
+def encoded(text: str) -> bytes:
+    """A source text as it would be saved, by its own coding line."""
+    try:
+        return text.encode(tokenize.detect_encoding(io.BytesIO(text.encode()).readline)[0])
+    except (SyntaxError, UnicodeError):
+        return text.encode(errors="replace")
 
 
 def _key(path: str) -> str:

@@ -44,6 +44,14 @@ export function lifecycleScenarios(session: () => Session): void {
     expect(await workbench.section('This run').innerText()).toMatch(/unittest[\s\S]+explain tests\/test_slots.py/);
   });
 
+  test('a plain Django project is explained with its own test command', async () => {
+    const { workbench, path } = session();
+    await startExplaining(workbench, path('website/blog/tests.py'), 6);
+    expect(await workbench.finished()).toMatch(/test_published: Failed/);
+    expect(await workbench.section('Ranking').innerText()).toContain('published');
+    expect(await workbench.section('This run').innerText()).toMatch(/Django \d[\s\S]+explain blog\/tests.py --line 6/);
+  });
+
   test('a lone file with a syntax error gets a cause and a cure', async () => {
     const { workbench, path } = session();
     writeProject(path('outside'), { 'test_lone.py': 'def test_lone(:\n    pass\n' });

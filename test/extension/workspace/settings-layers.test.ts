@@ -64,3 +64,9 @@ test('the Vitest extension’s Node and the Java extension’s default JDK fall 
   const { fallbacks } = layers({ 'vitest.nodeExecutable': '/node', 'java.configuration.runtimes': jdks });
   expect(fallbacks).toMatchObject({ node: { runtime: '/node' }, java: { home: '/jdk21' } });
 });
+
+test("the options of `manage.py test` are taken from among unittest's", () => {
+  const given = ['-v', '-s', '.', '--settings', 'site.testing', '--tag=quick', '-p', 'test*.py'];
+  const { python } = layers({ 'python.testing.unittestEnabled': true, 'python.testing.unittestArgs': given }).fallbacks;
+  expect(python?.testArgs).toEqual(['--settings', 'site.testing', '--tag=quick']);
+});

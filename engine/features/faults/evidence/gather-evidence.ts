@@ -9,7 +9,7 @@ import { findLeads, type Lead } from './leads';
 import { retrace } from './retrace';
 import { runNeighbours } from './run-neighbours';
 import { runReachingTests } from './run-reaching-tests';
-import { runTestFile } from './run-test-file';
+import { rejectFailedSetup, runTestFile } from './run-test-file';
 
 const topicsForNeighbours = 8;
 
@@ -32,6 +32,7 @@ export async function gatherEvidence(
   let leads: Lead[] | undefined;
   const rankOnce = () => {
     if (!leads) {
+      for (const failed of dossier.failing) rejectFailedSetup(lab, failed);
       leads = findLeads(lab, dossier);
       onFirstRanking(leads);
     }

@@ -5,7 +5,7 @@ import { type Dossier, type FailedResult, failedToLoad, hasFailed } from './doss
 import type { Lab } from './lab';
 import { mostRelatedFirst, relatedTestFiles, type Topic } from './related-tests';
 import { retrace } from './retrace';
-import { recordLoadFailure } from './run-test-file';
+import { recordLoadFailure, rejectFailedSetup } from './run-test-file';
 import { type Selection, selectTests } from './select-tests';
 
 /** Test files are loaded in growing batches, since the likeliest one is usually enough. */
@@ -35,7 +35,7 @@ export async function runReachingTests(lab: Lab, dossier: Dossier, request: Expl
       const loadFailures = session.loadResults.filter(hasFailed);
       const broken = loadFailures.find(reaches) ?? (session.tests.length === 0 ? loadFailures[0] : undefined);
       const brokenFile = batch.find((path) => broken && path.replaceAll('\\', '/').endsWith(broken.id));
-      if (broken && brokenFile && (reaches(broken) || files.length === batch.length)) {
+      if (broken && brokenFile && (reaches(broken) || broken.failure.setupCure || files.length === batch.length)) {
         return recordLoadFailure(lab, dossier, brokenFile, broken);
       }
       unloaded += loadFailures.length;
@@ -54,6 +54,7 @@ export async function runReachingTests(lab: Lab, dossier: Dossier, request: Expl
         else if (hasFailed(result) && !reaches(result)) elsewhere.push(result);
         else sort(result);
       });
+      if (dossier.asked.length === 0) for (const failed of elsewhere) rejectFailedSetup(lab, failed);
       await retrace(lab, elsewhere, (failed) => dossier.fileOf(failed));
       for (const failed of elsewhere) sort(failed);
     });

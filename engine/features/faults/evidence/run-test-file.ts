@@ -75,12 +75,22 @@ export async function recordLoadFailure(lab: Lab, dossier: Dossier, file: string
       "Install the project and its dependencies there, or choose the project's own interpreter.",
     );
   }
+  rejectFailedSetup(lab, result);
   const traced =
     kind === 'timeout'
       ? []
       : await lab.withSession({ files: [file], load: { record: 'coverage' } }, async ({ loadResults }) => loadResults);
   dossier.tests.set(result.testId, { id: result.testId, file, titles: [], leftOut: false });
   dossier.asked.push(traced.find(hasFailed) ?? result);
+}
+
+/** No function is to blame when the runner could not set the tests up. */
+export function rejectFailedSetup({ workspace }: Lab, { failure }: FailedResult): void {
+  if (!failure.setupCure) return;
+  const frame = failure.stack.at(-1);
+  const place = frame ? ` at ${workspace.relative(frame.file)}:${frame.line}` : '';
+  const cause = `The tests could not be set up. ${failure.type}${place}: ${failure.message.trim()}`;
+  throw new ProblemError('setup-failed', cause, failure.setupCure);
 }
 
 const skipped = ({ id, skipReason }: TestResult) =>

@@ -75,6 +75,7 @@ function testFileFor({ workspace, path, testFiles }: TestHome): string {
 function frameworkOf({ workspace, testFiles }: TestHome, existing: string): Framework {
   const chosen = workspace.settings.python.framework;
   if (chosen === 'pytest' || chosen === 'unittest') return chosen;
+  if (chosen === 'django') return 'unittest';
   const texts = existing ? [existing] : testFiles.slice(0, mostFilesRead).map((file) => workspace.read(file) ?? '');
   if (texts.length > 0)
     return 2 * texts.filter((text) => /\bTestCase\b/.test(text)).length > texts.length ? 'unittest' : 'pytest';

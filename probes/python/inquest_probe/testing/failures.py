@@ -13,6 +13,7 @@ from typing import Any
 from ..channel import Message
 from ..project import Project
 from ..show import message_of, shorten
+from .setup_failures import cure_for_setup
 
 UNEXPECTED_PASS = "it is marked as an expected failure, but passed"
 _CHECKS = ("Failed", "DocTestFailure")
@@ -59,6 +60,8 @@ def describe_exception(project: Project, error: BaseException, phase: str) -> Me
         failure["testFault"] = "It is marked as an expected failure, but it passes. Remove the mark."
     if type(error).__name__ == "FixtureLookupError":
         failure["testFault"] = f"It asks for a fixture that does not exist: {failure['message']}."
+    if cure := cure_for_setup(error):
+        failure["setupCure"] = cure
     if isinstance(error, TypeError) and (refusal := _REFUSAL.match(failure["message"])):
         failure["refusedBy"] = _functions_named(project, refusal[1])
     return failure

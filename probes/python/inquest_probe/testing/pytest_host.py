@@ -11,6 +11,7 @@ import pytest
 
 from ..channel import Message
 from ..overlay import Overlay
+from .django_databases import use_own_databases
 from .host import Host, code_of, describe_test, id_of_file
 from .pytest_options import OptionsPlugin, rewrite_overlaid_tests
 from .recorder import Recorder
@@ -21,7 +22,7 @@ Wrapper = Generator[None, Any, None]
 def run_pytest(recorder: Recorder, overlay: Overlay, request: Message, serve: Callable[[Host], None]) -> None:
     """Calls `serve` once the tests are collected. If pytest gives up before that, it has printed why."""
     rewrite_overlaid_tests(overlay)
-    host = PytestHost(recorder, serve)
+    host = PytestHost(recorder, request, serve)
     # Output is left uncaptured so that the engine can bound it. pytest would hold all of it in memory.
     own = ["--capture=no", "--tb=short", "-o", f"cache_dir={os.path.join(request['scratch'], 'pytest-cache')}"]
     # pytest takes a bracket anywhere in an argument for a test's parameters, even in the name of a folder above.
@@ -40,10 +41,11 @@ def run_pytest(recorder: Recorder, overlay: Overlay, request: Message, serve: Ca
 class PytestHost:
     name = f"pytest {pytest.__version__}"
 
-    def __init__(self, recorder: Recorder, serve: Callable[[Host], None]) -> None:
+    def __init__(self, recorder: Recorder, request: Message, serve: Callable[[Host], None]) -> None:
         self.tests: list[Message] = []
         self.conftest_error: BaseException | None = None
         self._recorder = recorder
+        self._request = request
         self._serve = serve
         self._start_folder = os.getcwd()
         self._items: dict[str, pytest.Item] = {}
@@ -110,6 +112,8 @@ class PytestHost:
             self._items[test_id] = item
             code = code_of(getattr(item, "function", None))
             self.tests.append(describe_test(test_id, str(item.path), inner, code, item not in selected))
+        if "django.db" in sys.modules:
+            use_own_databases(self._request)
         self._serve(self)
         return True
 

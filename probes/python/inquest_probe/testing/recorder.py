@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import _thread
 import contextlib
+import faulthandler
 import sys
 from collections.abc import Callable
 from os import write
@@ -53,11 +54,18 @@ class Recorder:
         if self.on_phase:
             self.on_phase()
 
-    def fail(self, error: BaseException, phase: str | None = None) -> None:
+    def pause(self) -> None:
+        """What follows is the runner's own setting up, such as migrating a database, which no test's limit covers."""
+        faulthandler.cancel_dump_traceback_later()
+        self.send({"event": "preparing"})
+
+    def fail(self, error: BaseException, phase: str | None = None, setup_cure: str | None = None) -> None:
         """The first failure stands, since later ones tend to follow from it."""
         if self._failure is None:
             with self._untraced():
                 self._failure = describe_exception(self.project, error, phase or self.phase)
+            if setup_cure:
+                self._failure["setupCure"] = setup_cure
 
     def stop_at(self, frame: FrameType | None, kind: str, message: str) -> None:
         self.timed_out = self.timed_out or kind == "timeout"

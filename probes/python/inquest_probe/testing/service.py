@@ -13,12 +13,14 @@ from ..overlay import Overlay
 from ..project import Project
 from ..unpatched import time
 from .coverage import CoverageObserver
+from .django_host import run_django
+from .edited_files import show_as_saved
 from .host import Host
 from .observer import Observer
 from .recorder import Recorder
 from .subtests import count_subtests
 from .trials import Trials
-from .unittest_host import UnittestHost
+from .unittest_host import load_with_unittest
 from .values import ValueObserver
 from .watchdog import Watchdog, report_exits
 
@@ -43,22 +45,28 @@ class _Service:
         # As under `python -m pytest` and `python -m unittest`.
         sys.path.insert(0, os.getcwd())
         has_pytest = importlib.util.find_spec("pytest") is not None
+        # The last choice stands even if it is missing, so that the failure names it.
+        *preferred, last = request["frameworks"]
+        framework = next((name for name in preferred if importlib.util.find_spec(name)), last)
         version = sys.version.split()[0]
-        self._channel.send({"event": "hello", "version": version, "path": sys.executable, "hasPytest": has_pytest})
-        if not request["files"] or (request["framework"] == "pytest" and not has_pytest):
+        self._channel.send({"event": "hello", "version": version, "hasPytest": has_pytest, "framework": framework})
+        if not request["files"] or (framework == "pytest" and not has_pytest):
             return
+        show_as_saved(request["overlay"], request["scratch"])
         if request.get("containment"):
             self._guard = Guard(request, allows_processes=True)
         count_subtests(recorder)
         report_exits(recorder)
         recorder.observer = self._observer(request["load"])
         self._load_watchdog.__enter__()
-        if has_pytest and request["framework"] != "unittest":
+        if framework == "pytest":
             from .pytest_host import run_pytest
 
             run_pytest(recorder, self._overlay, request, self._answer_requests)
+        elif framework == "django":
+            run_django(recorder, request, self._answer_requests)
         else:
-            self._answer_requests(UnittestHost(recorder, request["files"]))
+            self._answer_requests(load_with_unittest(recorder, request["files"]))
 
     def _answer_requests(self, host: Host) -> None:
         self._load_watchdog.__exit__()

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+import contextlib
 import importlib
 import itertools
 import os
 import re
 import sys
 import unittest
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
 
 from ..channel import Message
@@ -17,42 +18,63 @@ from .host import code_of, describe_test, id_of_file
 from .recorder import Recorder
 
 
+def load_with_unittest(recorder: Recorder, files: list[str]) -> UnittestHost:
+    host = UnittestHost(recorder)
+    start_folder = os.getcwd()
+    for file in files:
+        with host.loading(file):
+            module = importlib.import_module(module_name(file, start_folder))
+            host.add(file, cases_in(unittest.defaultTestLoader.loadTestsFromModule(module)))
+    return host
+
+
 class UnittestHost:
     name = "unittest"
 
-    def __init__(self, recorder: Recorder, files: list[str]) -> None:
+    def __init__(self, recorder: Recorder) -> None:
         self.tests: list[Message] = []
         self._recorder = recorder
         self._cases: dict[str, unittest.TestCase] = {}
-        start_folder = os.getcwd()
-        for file in files:
-            file_id = id_of_file(file, start_folder)
-            recorder.begin(file_id, None, "import")
-            try:
-                self._add(file, file_id, unittest.defaultTestLoader.loadTestsFromModule(_import(file, start_folder)))
-            except unittest.SkipTest as skipped:
-                recorder.skip(str(skipped))
-            except BaseException as error:
-                recorder.fail(error)
-            recorder.end()
+        self._start_folder = os.getcwd()
 
-    def _add(self, file: str, file_id: str, suite: unittest.TestSuite) -> None:
-        for case in suite:
-            if isinstance(case, unittest.TestSuite):
-                self._add(file, file_id, case)
-                continue
+    @contextlib.contextmanager
+    def loading(self, file: str) -> Iterator[None]:
+        """What goes wrong inside becomes the file's result."""
+        self._recorder.begin(id_of_file(file, self._start_folder), None, "import")
+        try:
+            yield
+        except unittest.SkipTest as skipped:
+            self._recorder.skip(str(skipped))
+        except BaseException as error:
+            self._recorder.fail(error)
+        self._recorder.end()
+
+    def add(self, file: str, cases: Iterable[unittest.TestCase], left_out: bool = False) -> None:
+        file_id = id_of_file(file, self._start_folder)
+        for case in cases:
             # A doctest or a plain function has no method of its own, and is known by its id.
             named = case.id().endswith(case._testMethodName)
-            titles = [type(case).__qualname__, case._testMethodName] if named else [case.id()]
-            test_id = "::".join([file_id, *titles])
+            *suites, title = [type(case).__qualname__, case._testMethodName] if named else [case.id()]
+            # `load_tests` often adds one method many times, each with other parameters.
+            numbered = itertools.chain([title], (f"{title}[{count}]" for count in itertools.count(2)))
+            title = next(each for each in numbered if "::".join([file_id, *suites, each]) not in self._cases)
+            test_id = "::".join([file_id, *suites, title])
             self._cases[test_id] = case
-            self.tests.append(describe_test(test_id, file, titles, _code_of_case(case), False))
+            test = describe_test(test_id, file, [*suites, title], _code_of_case(case), left_out)
+            self.tests.append({**test, "aliases": [case.id()]})
+
+    def prepare_for(self, case: unittest.TestCase) -> None:
+        """Called before the first test of each class."""
 
     def run(self, ids: Sequence[str], keep_going: Callable[[], bool]) -> None:
         # One suite a class, so that an error in tearDownClass falls on a test of that class.
         for _, group in itertools.groupby(ids, lambda test_id: type(self._cases[test_id])):
+            if not keep_going():
+                return
+            own = list(group)
+            self.prepare_for(self._cases[own[0]])
             result = _Result(self._recorder)
-            _LazySuite(self._begin_each(list(group), result, keep_going)).run(result)
+            _LazySuite(self._begin_each(own, result, keep_going)).run(result)
             self._recorder.end()
 
     def _begin_each(
@@ -115,8 +137,16 @@ def _code_of_case(case: unittest.TestCase) -> Any:
     return code_of(getattr(type(case), case._testMethodName, None))
 
 
-def _import(file: str, start_folder: str) -> Any:
-    """Imports a file under the name that its packages give it, as `unittest discover` would."""
+def cases_in(suite: unittest.TestSuite | unittest.TestCase) -> Iterator[unittest.TestCase]:
+    if isinstance(suite, unittest.TestCase):
+        yield suite
+    else:
+        for member in suite:
+            yield from cases_in(member)
+
+
+def module_name(file: str, start_folder: str) -> str:
+    """The name that a file's packages give it. It is made importable, as `unittest discover` would."""
     folder, name = os.path.split(os.path.splitext(file)[0])
     parts = [name]
     while os.path.isfile(os.path.join(folder, "__init__.py")) and folder != os.path.dirname(folder):
@@ -129,4 +159,4 @@ def _import(file: str, start_folder: str) -> Any:
     with open(file, "rb") as source:
         if all(part.isidentifier() for part in above) and re.search(rb"(?m)^\s*from \.", source.read()):
             parts = above + parts
-    return importlib.import_module(".".join(parts))
+    return ".".join(parts)

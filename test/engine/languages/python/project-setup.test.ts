@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
+import { djangoProject } from '../../../support/django';
 import { clampProject, explain, noExperiments, resultsOf } from '../../../support/explain';
 import { makeProject, pythons, pythonVersions } from '../../../support/project';
 
@@ -36,30 +37,10 @@ test('pytest-asyncio runs async tests', async () => {
 });
 
 test('pytest-django sets up its database, for experiments too', async () => {
-  const root = makeProject({
-    'pytest.ini': '[pytest]\nDJANGO_SETTINGS_MODULE = settings\n',
-    'settings.py':
-      'INSTALLED_APPS = ["blog"]\nDATABASES = {"default": {"ENGINE": "django.db.backends.sqlite3", "NAME": "site.db"}}\n',
-    'blog/__init__.py': '',
-    'blog/models.py': `
-      from django.db import models
-
-      class Post(models.Model):
-          draft = models.BooleanField()
-
-      def published():
-          return Post.objects.filter(draft=True).count()`,
-    'blog/tests.py': `
-      from django.test import TestCase
-      from .models import Post, published
-
-      class Posts(TestCase):
-          def test_published(self):
-              Post.objects.create(draft=False)
-              self.assertEqual(published(), 1)`,
-  });
-  const { suspects } = await explain(root, 'blog/tests.py', { python });
+  const root = makeProject({ ...djangoProject, 'pytest.ini': '[pytest]\nDJANGO_SETTINGS_MODULE = settings\n' });
+  const { suspects, environment } = await explain(root, 'blog/tests.py', { python });
   expect(suspects[0]?.fix?.edit.after).toContain('draft=False');
+  expect(environment?.framework).toMatch(/^pytest/);
 });
 
 test("pytest's subtests fixture counts its cases one by one", async () => {

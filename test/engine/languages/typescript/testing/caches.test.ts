@@ -2,16 +2,13 @@ import { spawnSync } from 'node:child_process';
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it, vi } from 'vitest';
-import { findSandbox } from '../../../../../engine/process/sandbox';
+import { containmentForTests } from '../../../../../engine/process/sandbox';
 import { explain } from '../../../../support/explain';
 import { nodeProject, runnersFolder, versionOf } from '../../../../support/node-projects';
 import type { Files } from '../../../../support/project';
 
 // A sandbox would hide a write.
-vi.mock(import('../../../../../engine/process/sandbox'), async (original) => {
-  const real = await original();
-  return { ...real, findSandbox: vi.fn(real.findSandbox) };
-});
+vi.mock('../../../../../engine/process/sandbox', { spy: true });
 
 const code = 'function isAdult(age) {\n  return age > 18;\n}\n';
 const check = `
@@ -156,11 +153,11 @@ it.each(rows)('the cache of $name neither hides our text nor keeps it', async ({
   const testFile = Object.keys(files).find((name) => name.startsWith('age.test')) ?? '';
   const traced = { name: 'isAdult', confirmed: true, calls: [{ arguments: [{ value: '18' }] }] };
   // First with no cache and no sandbox, then with the cache of the user's run. `explain` checks that no file changes.
-  vi.mocked(findSandbox).mockResolvedValue(undefined);
+  vi.mocked(containmentForTests).mockResolvedValueOnce({ sandbox: undefined, allowNetwork: false });
   for (const round of ['cold', 'warm']) {
     const report = await explain(root, testFile);
     expect(report.suspects[0], `${round}: ${report.explanation} ${report.notes}`).toMatchObject(traced);
+    if (round === 'cold') expect(report.experiments?.sandbox).toBe('none');
     expect(ownRun(root, script)).toContain('not adult!');
-    vi.mocked(findSandbox).mockReset();
   }
 });
