@@ -1,6 +1,7 @@
-import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { expect, onTestFinished, test } from 'vitest';
 import { calls, fails, investigator, type Script, startScriptedModelServer } from '../../support/scripted-model-server';
+import { expectNoSecret, madeUp } from '../../support/secrets';
 import { shares } from '../documented-project';
 import type { Session } from '../harness/session';
 import { assertion, showAssertions } from './assertions';
@@ -116,6 +117,25 @@ export function modelScenarios(session: () => Session): void {
     expect(await workbench.finished()).toBe(confirmed);
     expect(await workbench.section('Investigation').innerText()).toMatch(/Fixture Echo: 2 of 2 runs[\s\S]+read_source/);
     expect(await workbench.view.locator('blockquote').first().innerText()).toContain('The source had the comparison.');
+  });
+
+  test('neither the editor’s model nor the view gets a secret', async () => {
+    const { workbench, path } = session();
+    const files = {
+      'shop/.env': `DB_PASS=${madeUp.word}`,
+      'shop/test_login.py': `import os\nfrom prices import total\n\ndef test_login():\n    assert total(2.0, 10) == 18.0, 'password ' + os.environ['DB_PASS'] + '.'\n`,
+    };
+    for (const [file, text] of Object.entries(files)) {
+      writeFileSync(path(file), text);
+      onTestFinished(() => rmSync(path(file)));
+    }
+    await startExplaining(workbench, 'test_login.py', 5);
+    await workbench.finished();
+    const shown = await workbench.view.locator('body').innerText();
+    expect(shown).toContain('password [secret].');
+    expect(shown).toContain('The password read ]TERCES[.');
+    expectNoSecret(shown);
+    await workbench.command('View: Close All Editors');
   });
 
   test('“No model” turns it off', async () => {
