@@ -28,8 +28,8 @@ jobs:
       run:
         shell: bash
     env:
-      INQUEST_DOWNLOAD_VSCODE: '1'
-      INQUEST_REQUIRE_EDITOR: '1'
+      INQUEST_DOWNLOAD_VSCODE: "1"
+      INQUEST_REQUIRE_EDITOR: "1"
     steps:
       - uses: actions/checkout@v7
         with:
@@ -41,15 +41,15 @@ jobs:
       - id: oldest-python
         uses: actions/setup-python@v7
         with:
-          python-version: '3.9'
+          python-version: "3.9"
           update-environment: false
       - uses: actions/setup-python@v7
         with:
-          python-version: '3.14'
+          python-version: "3.14"
       - uses: actions/setup-java@v6
         with:
           distribution: temurin
-          java-version: '21'
+          java-version: "21"
       - if: runner.os == 'Linux'
         name: Install bubblewrap, and let it make namespaces
         run: |

@@ -1,4 +1,5 @@
 import type { CheckedFile, CheckReport, FunctionVerdict, Side, Witness, WitnessTest } from '../../engine/reports/check';
+import { originOf } from '../../engine/reports/witness-wording';
 import { indent, plain, styled } from './text';
 
 const looks = { changed: ['red', '✗'], preserved: ['green', '✓'], inconclusive: ['yellow', '?'] } as const;
@@ -36,7 +37,8 @@ function formatFunction(each: FunctionVerdict): string {
   return [heading, ...details.flatMap((text) => (text ? [indent(text, 4)] : []))].join('\n');
 }
 
-function formatWitness({ inputs, old, new: now }: Witness): string {
+function formatWitness(witness: Witness): string {
+  const { inputs, old, new: now } = witness;
   const row = (label: string, lines: string[]) =>
     label.padEnd(11) + plain(lines.join('\n')).replaceAll('\n', `\n${' '.repeat(11)}`);
   const linesOf = ({ summary, calls, output }: Side) => [
@@ -45,9 +47,13 @@ function formatWitness({ inputs, old, new: now }: Witness): string {
     ...(output ? [`prints ${JSON.stringify(output.slice(0, 200))}`] : []),
   ];
   const given = inputs.map(({ name, value }) => `${name} = ${value}`);
-  return [row('Inputs', given.length > 0 ? given : ['none']), row('Old', linesOf(old)), row('New', linesOf(now))].join(
-    '\n',
-  );
+  return [
+    row('Inputs', given.length > 0 ? given : ['none']),
+    ...(witness.source === 'invented' ? [] : [row('From', [originOf(witness)])]),
+    ...(witness.assumes.length > 0 ? [row('Assumes', witness.assumes)] : []),
+    row('Old', linesOf(old)),
+    row('New', linesOf(now)),
+  ].join('\n');
 }
 
 function formatTest(test: WitnessTest): string {

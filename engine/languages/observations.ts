@@ -11,7 +11,7 @@ export type Snapshot = string | { type: string; shape?: z.infer<typeof shapeSche
 /** An object has none. Its entries are its fields. */
 const shapeSchema = z.enum(['sequence', 'mapping', 'set']);
 /** A verdict reads thousands of these trees, and a recursive schema would copy each one. */
-const snapshotSchema = z.custom<Snapshot>(isSnapshot);
+export const snapshotSchema = z.custom<Snapshot>(isSnapshot);
 
 function isSnapshot(value: unknown): boolean {
   if (typeof value !== 'object' || value === null) return typeof value === 'string';

@@ -2,6 +2,7 @@ import * as z from 'zod';
 import type { Containment } from '../process/containment';
 import { failureSchema, recordedCallSchema } from '../reports/explain';
 import type { Workspace } from '../workspace/workspace';
+import { type Recording, recordedSchema, type Variation } from './recording';
 
 /** A language's way of finding and running tests. All paths here are absolute. */
 export interface Testing {
@@ -15,6 +16,8 @@ export interface Testing {
   detectsTests(code: string): boolean;
   /** Its runners load a file only when its turn comes, so a time budget covers loading too. */
   loadsFilesInTurn?: boolean;
+  /** Its sessions take a `recording`. */
+  recordsBoundaries?: boolean;
   /** Rejects with a `ProblemError` when there is nothing to run the tests of this file with. */
   createRunner(workspace: Workspace, file: string, signal: AbortSignal): Promise<TestRunner>;
 }
@@ -33,6 +36,8 @@ export interface SessionOptions {
   /** Text to run in place of files on disk, on top of the editor's unsaved text. */
   overlay?: ReadonlyMap<string, string>;
   containment?: Containment;
+  /** What its runs of `boundaries` record. */
+  recording?: Recording;
   /** Ends this session alone. Whatever waits for it then rejects. */
   signal?: AbortSignal;
   /** How to observe the loading of the files. */
@@ -47,7 +52,9 @@ export interface SessionOptions {
 }
 
 export interface RunOptions {
-  record: 'nothing' | 'coverage' | 'values';
+  record: 'nothing' | 'coverage' | 'values' | 'boundaries';
+  /** For `boundaries`, by test. */
+  variations?: Record<string, Variation>;
   /** For `values`: the functions to record, with how often each is expected to be called. */
   watch?: { file: string; name: string; startLine: number; endLine: number; calls: number }[];
   testSeconds: number;
@@ -148,6 +155,7 @@ export const testResultSchema = z.object({
   reached: z.array(reachedSchema).optional(),
   /** For each watched function, its recorded calls, the latest first. */
   calls: z.array(z.array(recordedCallSchema)).optional(),
+  recorded: recordedSchema.optional(),
 });
 export type TestResult = z.infer<typeof testResultSchema>;
 

@@ -30,7 +30,15 @@ export type Difference = z.infer<typeof differenceSchema>;
 
 /** Inputs on which the two versions differ: shrunk, replayed, and no different when old runs against old. */
 export const witnessSchema = z.object({
-  /** Invented, never observed. The arguments come first, then whatever else the code asked for. */
+  /** Where its inputs came from. A report without it has only invented ones. */
+  source: z.enum(['recorded', 'constructed', 'invented']).default('invented'),
+  /** What it takes for granted of code that is missing. */
+  assumes: z.array(z.string()).default([]),
+  /** For `recorded`: the test that made the call, the function called if it is another, and what was varied. */
+  recorded: z
+    .object({ test: z.string(), function: z.string().optional(), variation: z.string().optional() })
+    .optional(),
+  /** The arguments come first, then whatever else the code asked for. */
   inputs: z.array(z.object({ name: z.string(), value: z.string() })),
   old: sideSchema,
   new: sideSchema,

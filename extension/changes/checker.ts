@@ -17,7 +17,7 @@ export interface Checked {
   against: FileBaseline;
 }
 
-export type CheckOptions = Omit<JobOptions<never>, 'onReport'> & { skipsCache?: boolean };
+export type CheckOptions = Omit<JobOptions<never>, 'onReport'> & { skipsCache?: boolean; isAutomatic?: boolean };
 
 /** Compares one document with its baseline, unless the answer is known. */
 export class Checker {
@@ -45,7 +45,15 @@ export class Checker {
     const key = digest(JSON.stringify([id, request.overrides, request.fallbacks, unsaved]));
     let report = options.skipsCache ? undefined : this.cache.get(path, key);
     if (!report) {
-      const job = { ...request, unsaved, paths: [portablePath(cwd, path)], baseline, withBaselineText: true };
+      const { isAutomatic } = options;
+      const job = {
+        ...request,
+        unsaved,
+        paths: [portablePath(cwd, path)],
+        baseline,
+        isAutomatic,
+        withBaselineText: true,
+      };
       const outcome = await this.engine.run('check', job, options);
       if (outcome.kind !== 'done') return outcome;
       report = against.baseline ? outcome.report : asNew(outcome.report);

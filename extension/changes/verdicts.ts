@@ -166,7 +166,7 @@ export class Verdicts implements vscode.Disposable {
     options.signal?.addEventListener('abort', () => controller.abort());
     const allowWithoutSandbox = async () => (mayAsk ? this.sandbox.allow() : (this.sandbox.answer ?? false));
     const outcome = this.checker
-      .check(document, { ...options, signal: controller.signal, allowWithoutSandbox })
+      .check(document, { ...options, signal: controller.signal, allowWithoutSandbox, isAutomatic: !mayAsk })
       .catch((error): Outcome<Checked> => {
         return { kind: 'stopped', problem: { code: 'editor-error', cause: String(error), cure: 'Check it again.' } };
       })

@@ -1,5 +1,6 @@
 import { html, nothing, type TemplateResult } from 'lit-html';
 import type { FunctionVerdict, Side, Verdict, Witness } from '../../engine/reports/check';
+import { originOf } from '../../engine/reports/witness-wording';
 import { host } from '../host';
 import { breakable, prose } from '../parts/code';
 import { disclosure } from '../parts/disclosure';
@@ -7,6 +8,8 @@ import { locationLink } from '../parts/links';
 import { icon, originTag } from '../parts/marks';
 import { asSentence, lineRanges, plural } from '../parts/text';
 import { button } from '../parts/toolkit';
+
+const headings = { recorded: 'Recorded inputs', constructed: 'Constructed inputs', invented: 'Invented inputs' };
 
 /** Most edits are meant to change behaviour, so only a refactoring makes that a warning. */
 export function verdictIcon(verdict: Verdict, refactoring: boolean): TemplateResult {
@@ -36,7 +39,8 @@ export function functionView(
   );
 }
 
-export function witnessView({ inputs, old, new: now, difference }: Witness, titles?: [string, string]) {
+export function witnessView(witness: Witness, titles?: [string, string]) {
+  const { source, assumes, inputs, old, new: now, difference } = witness;
   const given = inputs.map(({ name, value }) => html`<li><span class="variable">${name}</span> = ${value}</li>`);
   const both = (read: (side: Side) => string): [string, string] => [read(old), read(now)];
   const rows = {
@@ -45,8 +49,10 @@ export function witnessView({ inputs, old, new: now, difference }: Witness, titl
     Calls: both(({ calls }) => calls.join('\n')),
   };
   const shown = Object.entries(rows).filter(([, sides]) => sides.some(Boolean));
-  return html`<h4>Invented inputs ${originTag('predicted')}</h4>
+  return html`<h4>${headings[source]} ${originTag(source === 'recorded' ? 'observed' : 'predicted')}</h4>
+    ${source === 'invented' ? nothing : html`<p class="quiet">From ${breakable(originOf(witness))}.</p>`}
     ${given.length > 0 ? html`<ul class="values">${given}</ul>` : html`<p class="quiet">None were needed.</p>`}
+    ${assumes.map((each) => html`<p class="quiet">Assumes ${each}.</p>`)}
     <h4>What each did ${originTag('observed')}</h4>
     ${sideBySide(
       shown.map(([caption, [before, after]]) => [before, after, caption]),

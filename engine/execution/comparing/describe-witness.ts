@@ -12,6 +12,8 @@ export function describeWitness({ old, new: now, difference }: Finding, paramete
   const others = [...inputs].reverse().filter(([name, value]) => !parameters.includes(name) && value !== '<object>');
   const given = parameters.flatMap((name) => (inputs.has(name) ? [[name, inputs.get(name)]] : []));
   return {
+    source: 'invented',
+    assumes: [],
     inputs: [...given, ...others].slice(0, mostListed).map(([name = '', value = '']) => ({ name, value })),
     old: sideOf(old.observation),
     new: sideOf(now.observation),

@@ -28,12 +28,15 @@ export function firstDivergence(path: string, old?: Snapshot, now?: Snapshot): D
 }
 
 export const pathTo = (path: string, { shape }: Exclude<Snapshot, string>, label: string): string =>
-  shape ? `${path}[${label}]` : `${path}.${label}`;
+  shape ? `${path}[${label}]` : `${path}.${plainLabel(label)}`;
+
+/** Without the brackets in which an adapter puts the labels of parts that cannot be varied. */
+export const plainLabel = (label: string): string => label.replace(/^[([](.*)[)\]]$/, '$1');
 
 export function showSnapshot(snapshot: Snapshot | undefined): string {
   if (typeof snapshot !== 'object') return snapshot ?? absent;
   const { type, shape, entries } = snapshot;
-  const prefix = (label: string) => (shape === 'mapping' ? `${label}: ` : shape ? '' : `${label}=`);
+  const prefix = (label: string) => (shape === 'mapping' ? `${label}: ` : shape ? '' : `${plainLabel(label)}=`);
   const inside = entries.map(([label, each]) => prefix(label) + showSnapshot(each)).join(', ');
   if (type === 'list' || (type === 'dict' && shape)) return type === 'list' ? `[${inside}]` : `{${inside}}`;
   if (type === '[]') return `[${inside}]`;

@@ -4,14 +4,17 @@ import type { Definition } from '../../languages/definitions';
 import type { FunctionOutline } from '../../languages/language';
 import type { Runner } from '../../languages/running';
 import { sandboxCure } from '../../process/containment';
+import { findSandbox } from '../../process/sandbox';
 import type { CheckedFile, CheckReport, FunctionVerdict } from '../../reports/check';
 import { isTooLong, LimitError, limits, namingFile } from '../../workspace/limits';
 import { ProblemError } from '../../workspace/problem-error';
 import type { CheckOptions, CheckRequest } from './check-request';
-import { type Comparison, compareFunction } from './compare-function';
+import { type Comparison, compareFunction, type Evidence } from './compare-function';
 import { groupBy } from './definition-keys';
 import { type EditedFunction, findEdits } from './find-edits';
 import { isLarge, narrowToEdit } from './narrowing/narrow-to-edit';
+import { recordedEvidence } from './recorded-evidence';
+import { restsOnStandIns, withRecorded } from './recorded-verdict';
 import { verdictOn, withoutRuns, worstOf } from './verdicts';
 import type { Versions } from './versions';
 
@@ -80,15 +83,16 @@ async function findSyntaxError(runner: Runner, [old, now]: Texts, path: string) 
 
 async function judgeFunctions(
   runner: Runner,
-  { workspace, path, language, running, earlier, neighbours }: Versions,
+  versions: Versions,
   { texts, wholeTexts }: Pick<Comparison, 'texts' | 'wholeTexts'>,
   request: CheckRequest,
   options: FileOptions,
 ) {
+  const { workspace, path, language, running, earlier, neighbours } = versions;
   const syntax = await language.loadSyntax();
-  const edits = namingFile(workspace.relative(path), () =>
-    findEdits(syntax.definitions?.(texts[0]) ?? [], syntax.definitions?.(texts[1]) ?? []),
-  );
+  const definitionsOf = (text: string) => namingFile(workspace.relative(path), () => syntax.definitions?.(text) ?? []);
+  const definitions: [Definition[], Definition[]] = [definitionsOf(texts[0]), definitionsOf(texts[1])];
+  const edits = namingFile(workspace.relative(path), () => findEdits(...definitions));
   const outlines = texts.map((text) => groupBy(syntax.functions(text), ({ name }) => name));
   const outlineOf = (side: number, { name, startLine }: Definition): FunctionOutline | undefined =>
     outlines[side]?.get(name)?.find((each) => each.endLine >= startLine);
@@ -116,29 +120,56 @@ async function judgeFunctions(
     const cause = 'There is no OS sandbox here, and running without one was declined.';
     throw new ProblemError('no-sandbox', cause, `${sandboxCure} Or allow it.`);
   }
-  const notices: string[][] = [];
   const baseline =
     neighbours && edited.length > 0 ? { path: earlier?.path ?? path, neighbours: await neighbours() } : undefined;
-  const judge = async (own: Runner, each: EditedFunction, index: number): Promise<FunctionVerdict> => {
+  const seed = request.seed ?? 0;
+  const compare = async (own: Runner, each: EditedFunction, index: number) => {
     if (isTooLong(each.old) || isTooLong(each.new)) {
       const reason = `it is over ${limits.functionLines} lines long, so it was not run`;
-      return { ...place(each.new), ...withoutRuns('inconclusive', reason) };
+      const evidence: Evidence = { kind: 'not-run', reason, notices: [] };
+      return { each, evidence, judgement: verdictOn(each, evidence) };
     }
     options.onProgress?.(`Comparing ${each.new.name}${edited.length > 1 ? ` (${index + 1} of ${edited.length})` : ''}`);
-    const comparison = { workspace, path, texts, wholeTexts, baseline, edited: each, seed: request.seed ?? 0 };
-    const evidence = await compareFunction(own, comparison);
+    const evidence = await compareFunction(own, { workspace, path, texts, wholeTexts, baseline, edited: each, seed });
     if (evidence.kind === 'ran' && evidence.witness) options.onWitness?.(evidence.witness);
-    notices[index] = evidence.notices;
+    return { each, evidence, judgement: verdictOn(each, evidence) };
+  };
+  const { pool, signal = new AbortController().signal } = options;
+  const compared = await pool.spread(runner, (work) => pool.use(running, workspace, signal, work), edited, compare);
+  const open = compared.filter(
+    ({ evidence }) => evidence.kind !== 'ran' || !evidence.witness || restsOnStandIns(evidence.witness),
+  );
+  // Tests load the whole file, so the cost of one that had to be narrowed would no longer follow the edit.
+  const mayRunTests =
+    open.length > 0 &&
+    !options.onWitness &&
+    !wholeTexts &&
+    (!request.isAutomatic || (await findSandbox())?.stopsNetwork);
+  const recorded = mayRunTests
+    ? await recordedEvidence({
+        versions,
+        texts,
+        definitions,
+        edited: edits.edited,
+        wanted: open.map(({ each }) => each),
+        neighbours: baseline?.neighbours ?? {},
+        isQuick: open.every(({ judgement }) => judgement.verdict === 'preserved'),
+        seed,
+        signal,
+        onProgress: options.onProgress,
+      })
+    : undefined;
+  for (const invented of compared) {
+    const { each } = invented;
+    const result = recorded?.results.get(each);
     const [old = '', now = ''] = [outlineOf(0, each.old)?.parameters, outlineOf(1, each.new)?.parameters];
-    return {
+    functions.push({
       ...place(each.new),
       oldName: each.old.name === each.new.name ? undefined : each.old.name,
       signature: each.old.steps[0]?.form === each.new.steps[0]?.form || old === now ? undefined : { old, new: now },
-      ...verdictOn(each, evidence),
-    };
-  };
-  const { pool, signal } = options;
-  functions.push(...(await pool.spread(runner, (work) => pool.use(running, workspace, signal, work), edited, judge)));
+      ...(recorded && result ? withRecorded(each, invented, result, recorded.names) : invented.judgement),
+    });
+  }
   functions.sort((a, b) => a.location.startLine - b.location.startLine);
   const { added, unjudged } = edits;
   const names = (definitions: Definition[]) => [...new Set(definitions.map(({ name }) => name))].slice(0, 5).join(', ');
@@ -150,7 +181,7 @@ async function judgeFunctions(
   ];
   return {
     functions,
-    notices: notices.flat(),
+    notices: [...compared.flatMap(({ evidence }) => evidence.notices), ...(recorded?.notices ?? [])],
     reason: { text: sentences.filter(Boolean).join(' ') || undefined, isDoubt: unjudged.length > 0 },
   };
 }

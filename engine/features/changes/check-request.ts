@@ -20,6 +20,8 @@ export const checkRequestSchema = workspaceRequestSchema.extend({
   includeTests: z.boolean().optional(),
   /** Takes only this part of the files. */
   shard: shardSchema.optional(),
+  /** Nobody asked for this check, as on a save. It then runs tests only inside a sandbox that stops all effects. */
+  isAutomatic: z.boolean().optional(),
   withBaselineText: z.boolean().optional(),
   seed: z.int().nonnegative().optional(),
 });

@@ -36,7 +36,9 @@ async function draftAndRun(request: WitnessTestRequest, options: CheckOptions): 
       },
     });
     if (!witness)
-      return declined(`${request.function} no longer differs from the baseline in any run. Check it again.`);
+      return declined(
+        `No input that a test could spell out shows a difference in ${request.function}. If the witness came from one of your tests, add the assertion there.`,
+      );
     if (functions.some(({ name, oldName }) => name === request.function && oldName)) {
       return declined(`${request.function} was renamed, so no one test can call both its versions.`);
     }

@@ -4,15 +4,18 @@ import type { Difference, FunctionVerdict, Verdict } from '../../reports/check';
 import type { Evidence } from './compare-function';
 import type { EditedFunction } from './find-edits';
 
-type Judgement = Omit<FunctionVerdict, 'name' | 'location'>;
+export type Judgement = Omit<FunctionVerdict, 'name' | 'location'>;
 type Runs = Extract<Evidence, { kind: 'ran' }>;
 
 export const worstOf = (verdicts: Verdict[]): Verdict =>
   (['changed', 'inconclusive'] as const).find((each) => verdicts.includes(each)) ?? 'preserved';
 
 export const withoutRuns = (verdict: Verdict, reason: string): Judgement => ({
-  ...{ verdict, reason, runs: 0 },
-  ...{ changedLines: [], reachedLines: [] },
+  verdict,
+  reason,
+  runs: 0,
+  changedLines: [],
+  reachedLines: [],
 });
 
 export function verdictOn(edited: EditedFunction, evidence: Evidence): Judgement {
@@ -58,11 +61,11 @@ function doubtAbout(edited: EditedFunction, evidence: Runs): string | undefined 
   return undefined;
 }
 
-const counted = (count: number, noun: string) => `${count} ${noun}${count === 1 ? '' : 's'}`;
+export const counted = (count: number, noun: string) => `${count} ${noun}${count === 1 ? '' : 's'}`;
 const listed = (lines: number[]) =>
   `line${lines.length > 1 ? 's' : ''} ${lines.slice(0, 8).join(', ')}${lines.length > 8 ? ' and more' : ''}`;
 
-function sentenceOn({ aspect, path, old, new: now }: Difference): string {
+export function sentenceOn({ aspect, path, old, new: now }: Difference): string {
   if (now === unchanged) return `the old version sets ${path} to ${old}, and the new one leaves it alone`;
   if (old === unchanged) return `the old version leaves ${path} alone, and the new one sets it to ${now}`;
   return aspect === 'exception' || aspect === 'termination'

@@ -61,6 +61,7 @@ export const python: Language = {
       basename(path) === 'conftest.py' ||
       path.split('/').some((folder) => testFolderName.test(folder)),
     detectsTests: (code) => /\b(pytest|unittest|PYTEST_\w+|_getframe|inspect\.(stack|currentframe))\b/.test(code),
+    recordsBoundaries: true,
     createRunner: createPythonRunner,
   },
 };

@@ -50,6 +50,7 @@ export async function startTesting(
     service: 'testing',
     seed: options.seed,
     files: options.files,
+    recording: options.recording,
     ...runner,
     testArgs: workspace.settings.python.testArgs ?? [],
     overlay: Object.fromEntries(

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+import ast
 import io
 import linecache
 import sys
 import tokenize
 from codecs import BOM_UTF16_BE, BOM_UTF16_LE
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from importlib.machinery import ModuleSpec, SourceFileLoader
 from importlib.util import spec_from_file_location
 from types import CodeType
@@ -19,6 +20,7 @@ class Overlay:
     def __init__(self) -> None:
         self._texts: dict[str, tuple[str, str]] = {}
         self.loaded: set[str] = set()
+        self._rewriters: dict[str, Callable[[ast.Module], ast.Module]] = {}
         read_from_disk = SourceFileLoader.get_code
 
         def get_code(loader: SourceFileLoader, name: str) -> CodeType | None:
@@ -31,6 +33,8 @@ class Overlay:
                         raise
                     message = "the file is saved as UTF-16, and Python needs UTF-8"
                     raise SyntaxError(message, (loader.path, 1, 1, "")) from None
+            if rewrite := self._rewriters.get(_key(loader.path)):
+                return compile(rewrite(ast.parse(text, loader.path)), loader.path, "exec", dont_inherit=True)
             if type(loader).source_to_code is not SourceFileLoader.source_to_code:
                 # An import hook, such as a type checker's, must rewrite an edited file as it does the others.
                 return loader.source_to_code(encoded(text), loader.path)
@@ -42,6 +46,10 @@ class Overlay:
         for path, text in texts.items():
             self._texts[_key(path)] = (path, text)
             self.loaded.discard(path)
+
+    def rewrite(self, path: str, rewriter: Callable[[ast.Module], ast.Module]) -> None:
+        """Has an overlaid file's tree changed before it is compiled."""
+        self._rewriters[_key(path)] = rewriter
 
     def replace(self, texts: dict[str, str]) -> None:
         """From now on only these are overlaid, and they can be imported even if their files are gone."""

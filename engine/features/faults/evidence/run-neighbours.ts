@@ -1,8 +1,9 @@
+import { relatedTestFiles, type Topic } from '../../../languages/related-test-files';
 import type { TestInfo, TestResult, TestSession } from '../../../languages/testing';
 import { ProblemError } from '../../../workspace/problem-error';
 import { type Dossier, failedToLoad } from './dossier';
 import type { Lab } from './lab';
-import { mostRelatedFirst, relatedTestFiles, type Topic } from './related-tests';
+import { mostRelatedFirst } from './related-tests';
 
 const maxOtherFiles = 6;
 const maxFilesInTurn = 60;
@@ -67,7 +68,9 @@ export async function runNeighbours(
 
 function otherFiles(lab: Lab, dossier: Dossier, topics: Topic[]): string[] {
   const loaded = new Set(dossier.all.map((result) => dossier.fileOf(result)));
-  const related = relatedTestFiles(lab, topics).filter(({ path, affinity }) => !loaded.has(path) && affinity > 0);
+  const related = relatedTestFiles(lab.workspace, lab.language, topics, lab.file).filter(
+    ({ path, affinity }) => !loaded.has(path) && affinity > 0,
+  );
   if (lab.testing.loadsFilesInTurn) return related.slice(0, maxFilesInTurn).map(({ path }) => path);
   let characters = 0;
   return related

@@ -1,9 +1,10 @@
+import { relatedTestFiles, type Topic } from '../../../languages/related-test-files';
 import type { TestInfo, TestResult } from '../../../languages/testing';
 import { ProblemError } from '../../../workspace/problem-error';
 import type { ExplainRequest } from '../explain-request';
 import { type Dossier, type FailedResult, failedToLoad, hasFailed } from './dossier';
 import type { Lab } from './lab';
-import { mostRelatedFirst, relatedTestFiles, type Topic } from './related-tests';
+import { mostRelatedFirst } from './related-tests';
 import { retrace } from './retrace';
 import { recordLoadFailure, rejectFailedSetup } from './run-test-file';
 import { type Selection, selectTests } from './select-tests';
@@ -17,7 +18,7 @@ export async function runReachingTests(lab: Lab, dossier: Dossier, request: Expl
   const pointedAt = request.line === undefined ? undefined : lab.functions.functionAt(lab.file, request.line);
   const topics: Topic[] = names.map((name) => ({ path: lab.file, name, weight: 1 / names.length }));
   topics.push({ path: lab.file, name: pointedAt?.name ?? lab.syntax.moduleName(lab.file), weight: 1 });
-  const files = relatedTestFiles(lab, topics).map(({ path }) => path);
+  const files = relatedTestFiles(lab.workspace, lab.language, topics, lab.file).map(({ path }) => path);
   if (lab.testing.holdsExamples(lab.workspace.read(lab.file) ?? '')) files.unshift(lab.file);
   const deadline = performance.now() + lab.budgets.searchSeconds * 1000;
   const places = (result: TestResult) => [...(result.reached ?? []), ...(result.failure?.stack ?? [])];

@@ -156,7 +156,7 @@ export class NodeSession implements TestSession {
 
   private async pass(file: string, order: Order, onResult?: (result: TestResult) => void): Promise<PassRecord> {
     const { workspace } = this.runtime;
-    const { containment, overlay, expected } = this.options;
+    const { containment, overlay, expected, recording } = this.options;
     const { edits, isTrial = false, ...run } = order;
     const { framework, folder, runnerArgs, nodeArgs } = this.runner;
     const texts = new Map([...workspace.unsaved, ...(overlay ?? []), ...(edits ?? [])]);
@@ -175,7 +175,8 @@ export class NodeSession implements TestSession {
       file,
       label,
       stopAtFailure: isTrial,
-      instrumented: keepsCounters || run.record !== 'nothing',
+      instrumented: keepsCounters || run.record !== 'nothing' || recording !== undefined,
+      recording,
       overlay: Object.fromEntries(texts),
       containment: containment && guardOrders(containment),
       cache: containment ? this.scratch : cacheFolder(framework === 'jest' ? 'jest-1' : 'node-counters-1'),

@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import type { GuardOrders } from '../../../process/containment';
+import type { Recording } from '../../recording';
 import { type RunOptions, testResultSchema } from '../../testing';
 
 export type Framework = 'vitest' | 'jest' | 'mocha' | 'node';
@@ -26,6 +27,8 @@ export interface Pass extends RunOptions {
   /** It may run in a process that earlier passes have used, where the libraries are loaded already. */
   mayReuse?: boolean;
   instrumented: boolean;
+  /** Takes the place of the counters. */
+  recording?: Recording;
   overlay: Record<string, string>;
   containment?: GuardOrders;
   /** Where Jest may keep what it has compiled, and the others the text with counters. */

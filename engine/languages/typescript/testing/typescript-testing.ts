@@ -14,6 +14,7 @@ export const typescriptTesting: Testing = {
   supportsTests,
   detectsTests,
   loadsFilesInTurn: true,
+  recordsBoundaries: true,
   async createRunner(workspace, file, signal) {
     const [runtime, readTree] = await Promise.all([findNode(workspace, signal), loadReader()]);
     const isTestFile = holdsTests(file, () => workspace.read(file) ?? '');

@@ -10,6 +10,7 @@ import {
   namesBoundBy,
   parseSource,
   startOf,
+  withInsertions,
 } from './syntax';
 
 /** Jest lets the factory of a mock use outside names that start like this. */
@@ -42,13 +43,7 @@ export function instrument(text: string, path: string, watched: Watched[]): stri
   if (!program) return undefined;
   const writer = new Writer(text, JSON.stringify(path), [...watched]);
   writer.visit(program, program, undefined);
-  let [result, from] = ['', 0];
-  // The sort is stable, and insertions are made outside in, so those at one offset nest rightly.
-  for (const [offset, inserted] of writer.insertions.sort(([a], [b]) => a - b)) {
-    result += text.slice(from, offset) + inserted;
-    from = offset;
-  }
-  return result + text.slice(from);
+  return withInsertions(text, writer.insertions);
 }
 
 class Writer {

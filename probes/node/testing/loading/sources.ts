@@ -4,6 +4,7 @@ import { basename, dirname, join, sep } from 'node:path';
 import { threadId } from 'node:worker_threads';
 import { type Pass, send } from '../channel';
 import { instrument } from './instrument';
+import { recordCalls } from './record-calls';
 
 // Tests replace these.
 const [exists, read, rename, write] = [existsSync, readFileSync, renameSync, writeFileSync];
@@ -62,6 +63,7 @@ const digest = (text: string) => createHash('sha256').update(text).digest('hex')
 
 /** Mocha and node:test start many processes, so the first does this work for the others. A file has one entry. */
 function withCounters(pass: Pass, path: string, text: string): string | undefined {
+  if (pass.recording) return pass.recording.file === path ? recordCalls(text, path, pass.recording) : text;
   const watched = watchedIn(pass, path);
   if (pass.framework === 'jest' || pass.framework === 'vitest' || watched.length > 0) {
     return instrument(text, path, watched);

@@ -73,3 +73,13 @@ export function lastOwnLine(node: Node): number {
       : childrenOf(each).reduce((least, child) => Math.min(least, opening(child)), lastLine(node));
   return childrenOf(node).reduce((least, child) => Math.min(least, opening(child)), lastLine(node));
 }
+
+/** Insertions are made outside in, and the sort is stable, so those at one offset nest rightly. */
+export function withInsertions(text: string, insertions: [offset: number, text: string][]): string {
+  let [result, from] = ['', 0];
+  for (const [offset, inserted] of insertions.toSorted(([a], [b]) => a - b)) {
+    result += text.slice(from, offset) + inserted;
+    from = offset;
+  }
+  return result + text.slice(from);
+}

@@ -4,7 +4,9 @@ import { type Listed, type Pass, send, sleep, type Thrown } from '../channel';
 import { guard } from '../guard';
 import { mountCompilerDisk } from '../loading/compiler-disk';
 import { hooksName } from '../loading/instrument';
+import { recorderName } from '../loading/record-calls';
 import { isOwnSource, shiftOf } from '../loading/sources';
+import { Boundaries } from './boundaries';
 import { Coverage, joined, Stretch } from './coverage';
 import { describeThrown } from './thrown';
 import { show, Values } from './values';
@@ -51,6 +53,7 @@ export class Recorder {
   hasLoaded = false;
   private readonly coverage: Coverage;
   private readonly values: Values;
+  private readonly boundaries = new Boundaries(() => this.pass.variations?.[this.running?.testId ?? '']);
   private readonly wanted?: Set<string>;
   private running?: Attempt;
   private timer?: NodeJS.Timeout;
@@ -81,6 +84,7 @@ export class Recorder {
     const call: Values['call'] = (...args) => (coverage.paused ? undefined : values.call(...args));
     const value = this.pass.record === 'nothing' ? undefined : { enter: coverage.enter.bind(coverage), call };
     Object.defineProperty(realm, hooksName, { value, configurable: true });
+    if (this.pass.recording) Object.defineProperty(realm, recorderName, { value: this.boundaries, configurable: true });
     realm.Error.stackTraceLimit = Math.max(realm.Error.stackTraceLimit, framesKept);
     return this;
   }
@@ -112,6 +116,7 @@ export class Recorder {
     this.running = new Attempt(outer);
     this.coverage.current = this.running;
     this.values.countAfresh();
+    this.boundaries.take();
     return this.running;
   }
 
@@ -156,6 +161,7 @@ export class Recorder {
           outcome === 'skipped' ? 'it is marked to be, or the configuration or an `only` leaves it out' : undefined,
         reached: record === 'coverage' ? joined(attempt.reached(), shared) : undefined,
         calls: record === 'values' ? this.values.describe() : undefined,
+        recorded: record === 'boundaries' ? this.boundaries.take() : undefined,
       },
     });
   }

@@ -4,13 +4,16 @@ from __future__ import annotations
 
 import os
 import re
+import sys
 from collections import deque
 from itertools import islice
 from types import BuiltinFunctionType, FunctionType, MethodType, ModuleType
 from typing import Any
 from zlib import crc32
 
+from ..adapters import adapter_for
 from ..channel import Message
+from ..project import is_library
 from .plans import SCALARS
 
 STATE = "__inquest_state__"
@@ -19,6 +22,7 @@ KEY = "__inquest_key__"
 LABEL = "__inquest_label__"
 # The environment as it is before any of the user's code has run.
 INHERITED: dict[str, str] = {}
+UNSEEN = "(unseen)"
 _LONGEST_KEY = 100
 _MOST_ITEMS = 100
 _MOST_NODES = 2000
@@ -55,7 +59,7 @@ def shortened(key: str) -> str:
 def spell(value: Any, depth: int = 0) -> str:
     if type(value) is list and len(value) <= _MOST_ITEMS and depth <= 3:
         return f"[{', '.join([spell(each, depth + 1) for each in value])}]"
-    parts = _parts_of(value)
+    parts = parts_of(value)
     if isinstance(parts, str):
         return parts
     name, entries = parts
@@ -73,9 +77,10 @@ def spell_arguments(arguments: tuple[Any, ...], keywords: dict[str, Any]) -> str
     return shortened(", ".join([*map(spell, arguments), *named]))
 
 
-def snapshot(value: Any) -> Message | str:
+def snapshot(value: Any, is_live: bool = False) -> Message | str:
     """A tree whose leaves are text. Equal structure gives equal trees, for NaN, sets and cycles too."""
-    whole = _parts_of(value)
+    take = _live_parts_of if is_live else parts_of
+    whole = take(value)
     if isinstance(whole, str):
         return whole
     budget = _MOST_NODES
@@ -90,7 +95,7 @@ def snapshot(value: Any) -> Message | str:
             return f"<{parts[0]} …>"
         entries, path = [], (*above, address)
         for label, part in parts[1]:
-            inner = _parts_of(part)
+            inner = take(part)
             entries.append([label, inner if isinstance(inner, str) else visit(part, inner, path)])
         for kinds, shape in _SHAPES:
             if issubclass(type(each), kinds):
@@ -100,7 +105,7 @@ def snapshot(value: Any) -> Message | str:
     return visit(value, whole, ())
 
 
-def _parts_of(value: Any) -> str | tuple[str, list[tuple[str, Any]]]:
+def parts_of(value: Any) -> str | tuple[str, list[tuple[str, Any]]]:
     kind: Any = type(value)
     if kind in SCALARS:
         text = hex(value) if kind is int and value.bit_length() > 2000 else repr(value)
@@ -143,8 +148,8 @@ def _parts_of(value: Any) -> str | tuple[str, list[tuple[str, Any]]]:
     if kind.__module__ == "logging" and name.endswith("Logger"):
         # Its fields hold a cache and every other logger.
         return f"<logger {value.name}>"
-    if kind.__module__ == "numpy" and hasattr(kind, "tolist"):
-        return name, [("dtype", str(value.dtype)), ("values", value.tolist())]
+    if (adapter := adapter_for(kind)) and (adapted := adapter.parts(value)):
+        return adapted  # type: ignore[no-any-return]
     if issubclass(kind, BaseException):
         return name, [("args", BaseException.args.__get__(value))]  # type: ignore[attr-defined]
     if str(kind.__module__).partition(".")[0] in _TRUSTED_REPR:
@@ -155,6 +160,23 @@ def _parts_of(value: Any) -> str | tuple[str, list[tuple[str, Any]]]:
         return f"{name}.{fields['_name_']}"
     label = vars(kind).get(KEY, name)
     return label, [(str(key), each) for key, each in sorted(fields.items())[:_MOST_ITEMS]]
+
+
+def _live_parts_of(value: Any) -> str | tuple[str, list[tuple[str, Any]]]:
+    """A test's objects lead to whole libraries. Of their own objects, only plain public fields are taken."""
+    parts, kind = parts_of(value), type(value)
+    if isinstance(parts, str):
+        return UNSEEN if callable(value) and not isinstance(value, type) or hasattr(kind, "__next__") else parts
+    file = getattr(sys.modules.get(str(kind.__module__)), "__file__", None)
+    is_data = isinstance(value, (dict, list, tuple, set, frozenset, deque, BaseException))
+    if is_data or not (file and is_library(file)) or ((adapter := adapter_for(kind)) and adapter.parts(value)):
+        return parts
+    plain = [(f"({name})", each) for name, each in parts[1] if name[0] != "_" and type(each) in SCALARS]
+    return parts[0], [*plain, ("_rest", _unseen)]
+
+
+def _unseen() -> None:
+    """Like any function, it is taken as unseen."""
 
 
 def _is_inherited(name: Any, value: Any) -> bool:

@@ -11,6 +11,7 @@ from ..channel import Channel, Message
 from ..containment.guard import Guard
 from ..overlay import Overlay
 from ..project import Project
+from ..recording.observer import BoundaryObserver
 from ..unpatched import time
 from .coverage import CoverageObserver
 from .django_host import run_django
@@ -39,6 +40,7 @@ class _Service:
         self._recorder = Recorder(self._project, channel.send)
         self._load_watchdog = self._watchdog(request["load"])
         self._guard: Guard | None = None
+        self._boundaries: BoundaryObserver | None = None
 
     def start(self) -> None:
         request, recorder = self._request, self._recorder
@@ -55,6 +57,10 @@ class _Service:
         show_as_saved(request["overlay"], request["scratch"])
         if request.get("containment"):
             self._guard = Guard(request, allows_processes=True)
+        if recording := request.get("recording"):
+            self._boundaries = BoundaryObserver(self._overlay, recording, lambda: recorder.test_id)
+            # The baseline may import a module that has since been deleted.
+            self._overlay.replace(request["overlay"])
         count_subtests(recorder)
         report_exits(recorder)
         recorder.observer = self._observer(request["load"])
@@ -104,6 +110,9 @@ class _Service:
         self._channel.send({"event": "done", "loaded": sorted(self._overlay.loaded), "refused": refused})
 
     def _observer(self, request: Message) -> Observer:
+        if request["record"] == "boundaries" and self._boundaries:
+            self._boundaries.variations = request.get("variations", {})
+            return self._boundaries
         if request["record"] == "values":
             return ValueObserver(self._project, request["watch"])
         if request["record"] == "coverage":

@@ -1,0 +1,136 @@
+import { discoverReach, rememberedReach } from '../../experiments/recorded/reaching-tests';
+import { type RecordedResult, RecordedSearch } from '../../experiments/recorded/search-recorded';
+import { TestPair, type Version } from '../../experiments/recorded/test-pair';
+import { recordedBudget } from '../../experiments/thresholds';
+import type { Definition } from '../../languages/definitions';
+import { relatedTestFiles } from '../../languages/related-test-files';
+import type { TestRunner } from '../../languages/testing';
+import { containmentForTests } from '../../process/sandbox';
+import { linesOf } from '../../workspace/line-edits';
+import { ProblemError } from '../../workspace/problem-error';
+import type { EditedFunction } from './find-edits';
+import type { Versions } from './versions';
+import { watchesFor } from './watches';
+
+export interface RecordedRequest {
+  versions: Versions;
+  texts: [string, string];
+  definitions: [Definition[], Definition[]];
+  /** All the file's edited functions, and those of them that recorded inputs should judge. */
+  edited: EditedFunction[];
+  wanted: EditedFunction[];
+  /** The other files that the baseline has differently. */
+  neighbours: Record<string, string>;
+  /** Other inputs have found nothing amiss, so fewer variations will do. */
+  isQuick: boolean;
+  seed: number;
+  signal: AbortSignal;
+  onProgress?(message: string): void;
+}
+
+export interface RecordedEvidence {
+  results: Map<EditedFunction, RecordedResult>;
+  /** The names of the recorded functions, by their places. */
+  names: string[];
+  notices: string[];
+}
+
+const mostNamed = 3;
+
+/** Compares two versions of a file on the calls that the project's own tests make. */
+export async function recordedEvidence(request: RecordedRequest): Promise<RecordedEvidence> {
+  try {
+    return await runReachingTests(request);
+  } catch (error) {
+    request.signal.throwIfAborted();
+    if (!(error instanceof ProblemError)) throw error;
+    return { results: new Map(), names: [], notices: [`The project's tests gave no inputs. ${error.message}`] };
+  }
+}
+
+async function runReachingTests(request: RecordedRequest): Promise<RecordedEvidence> {
+  const { versions, texts, wanted, seed, signal } = request;
+  const { workspace, path, language } = versions;
+  const { testing } = language;
+  const { functions, subjects } = watchesFor(request.definitions, request.edited, wanted);
+  const names = functions.map(([, now]) => now.name);
+  const evidence: RecordedEvidence = { results: new Map(), names, notices: [] };
+  if (!testing?.recordsBoundaries) return evidence;
+  const topics = names.map((name) => ({ path, name, weight: 1 }));
+  const related = relatedTestFiles(workspace, language, topics, path).slice(0, recordedBudget.testFiles);
+  const candidates = related.map((each) => each.path);
+  const [first] = candidates;
+  if (!first) return evidence;
+
+  const isForTests = (file: string) => testing.supportsTests(workspace.relative(file));
+  // Both versions run the tests as they are now.
+  const earlier = Object.entries(request.neighbours).filter(([file]) => !isForTests(file));
+  const versionOf = (side: 0 | 1): Version => ({
+    overlay: new Map([...(side === 0 ? earlier : []), [path, texts[side]]]),
+    recording: {
+      file: path,
+      functions: functions.map((pair) => ({ startLine: pair[side].startLine, endLine: pair[side].endLine })),
+      changedLines: wanted.flatMap(({ lines }) => lines[side]),
+      seed,
+    },
+  });
+  const contents = [path, texts[0], ...names, ...candidates.flatMap((file) => [file, workspace.read(file) ?? ''])];
+  let runner: TestRunner | undefined;
+  const withPair = async <T>(files: string[], work: (pair: TestPair) => Promise<T>): Promise<T> => {
+    request.onProgress?.('Running the tests that reach the change');
+    runner ??= await testing.createRunner(workspace, first, signal);
+    const pair = new TestPair(runner, files, [versionOf(0), versionOf(1)], await containmentForTests(false));
+    return work(pair).finally(() => pair.close());
+  };
+  try {
+    const { tests, leftOut } =
+      rememberedReach(contents) ??
+      (await withPair(candidates, (pair) => discoverReach(pair, functions.length, contents)));
+    if (leftOut.length > 0) {
+      const more = leftOut.length > mostNamed ? ` and ${leftOut.length - mostNamed} more` : '';
+      const listed = leftOut.slice(0, mostNamed).join(', ') + more;
+      evidence.notices.push(`These tests gave no inputs, as they fail on the baseline when contained: ${listed}.`);
+    }
+    const reaching = subjects.flatMap(({ watch }) => spreadOut(tests[watch] ?? [], recordedBudget.testsOfFunction));
+    const chosen = new Map(reaching.map(({ id, file }) => [id, file]));
+    const ids = [...chosen.keys()].slice(0, recordedBudget.tests);
+    if (ids.length === 0) return evidence;
+    // A runner that loads the file anew for each round takes far longer over one.
+    const rounds = recordedBudget.rounds / (request.isQuick ? 3 : 1) / (testing.loadsFilesInTurn ? 2 : 1);
+    const clues = await cluesOf(request);
+    const files = candidates.filter((file) => ids.some((id) => chosen.get(id) === file));
+    const results = await withPair(files, (pair) => new RecordedSearch(pair, subjects, clues).run(ids, rounds));
+    for (const [at, each] of wanted.entries()) if (results[at]?.runs) evidence.results.set(each, results[at]);
+    return evidence;
+  } finally {
+    await runner?.close?.();
+  }
+}
+
+/** Neighbouring tests tend to be cases of one another. */
+const spreadOut = <T>(items: T[], most: number): T[] =>
+  items.filter((_, at) => Math.floor((at * most) / items.length) !== Math.floor(((at - 1) * most) / items.length));
+
+async function cluesOf({ versions, texts, wanted }: RecordedRequest) {
+  const syntax = await versions.language.loadSyntax();
+  const sides = wanted.flatMap(({ old, new: now, lines, reliesOn }) =>
+    [old, now].map((own, side) => ({
+      own,
+      text: texts[side] ?? '',
+      lines: lines[side] ?? [],
+      under: reliesOn[side] ?? [],
+    })),
+  );
+  const sources = sides.flatMap(({ own, under, text }) =>
+    [own, ...under].map((each) => linesOf(text, each.startLine, each.endLine)),
+  );
+  const changed = sides.flatMap(({ text, lines }) => lines.map((line) => linesOf(text, line, line)));
+  const wordsIn = (pieces: string[]) => new Set(pieces.join('\n').match(/[\p{L}\d_$]+/gu));
+  const speltOut = new Set(texts.flatMap((text) => syntax.literals(text)));
+  return {
+    words: wordsIn(sources),
+    changedWords: wordsIn(changed),
+    literals: [...new Set([...changed, ...sources].flatMap((each) => syntax.literals(each)))],
+    isSpeltOut: (text: string) => speltOut.has(text),
+  };
+}

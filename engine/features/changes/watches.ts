@@ -1,0 +1,48 @@
+import type { Subject } from '../../experiments/recorded/search-recorded';
+import type { Definition } from '../../languages/definitions';
+import { isFunction, lastName, ownerOf } from './definition-keys';
+import type { EditedFunction } from './find-edits';
+
+type Versions = [old: Definition, now: Definition];
+
+const mostAround = 12;
+
+const isPrivate = (each: Definition) => each.privateSignature !== undefined || /^(_(?!_.*__$)|#)/.test(lastName(each));
+
+/** The functions to record, so that callers' view of each wanted one is seen, and that view for each. */
+export function watchesFor(
+  [before, after]: [Definition[], Definition[]],
+  edited: EditedFunction[],
+  wanted: EditedFunction[],
+): { functions: Versions[]; subjects: Subject[] } {
+  const functions = wanted.map((each): Versions => [each.old, each.new]);
+  const watch = (now: Definition): number[] => {
+    const known = functions.findIndex((pair) => pair[1] === now);
+    const old =
+      edited.find((each) => each.new === now)?.old ??
+      before.find((each) => each.name === now.name && each.decorators === now.decorators && isFunction(each));
+    return known >= 0 ? [known] : old ? [functions.push([old, now]) - 1] : [];
+  };
+  const all = after.filter(isFunction);
+  const subjects = wanted.map(({ new: now, lines }, at): Subject => {
+    const faces = isPrivate(now) ? publicCallersOf(now, all) : [now];
+    const isSibling = (each: Definition) =>
+      ownerOf(now) !== '' &&
+      ownerOf(each) === ownerOf(now) &&
+      !isPrivate(each) &&
+      !edited.some((other) => other.new === each);
+    const siblings = all.filter(isSibling).slice(0, mostAround).flatMap(watch);
+    return { watch: at, faces: faces.slice(0, mostAround).flatMap(watch), siblings, lines };
+  });
+  return { functions, subjects };
+}
+
+function publicCallersOf(helper: Definition, all: Definition[]): Definition[] {
+  const found = new Set([helper]);
+  for (const callee of found) {
+    const callers = isPrivate(callee) ? all : [];
+    for (const each of callers)
+      if (each.steps.some(({ mentions }) => mentions.includes(lastName(callee)))) found.add(each);
+  }
+  return [...found].filter((each) => !isPrivate(each));
+}

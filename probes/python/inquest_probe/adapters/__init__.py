@@ -1,0 +1,37 @@
+"""What is particular to a library: a module here, named after its package, says how to see and vary its values.
+
+`parts(value)` gives a type's name and its labelled parts, or None for a value that it has nothing to say of.
+A part whose label is in round brackets is compared, but never varied. One in square brackets is not shown either.
+`with_part(value, label, part)` is optional. It gives a copy with that part, or raises if none can exist.
+"""
+
+from __future__ import annotations
+
+import importlib
+import pkgutil
+from typing import Any
+
+Parts = tuple[str, list[tuple[str, Any]]]
+
+
+class _NotLoaded:
+    def __inquest_label__(self) -> str:
+        return "(not loaded)"
+
+
+# Stands for a part that a library fetches only when it is read. The engine takes it to match anything.
+NOT_LOADED = _NotLoaded()
+_PACKAGES = {module.name for module in pkgutil.iter_modules(__path__)}
+_known: dict[int, tuple[type, Any]] = {}
+_MOST_KNOWN = 5000
+
+
+def adapter_for(kind: type) -> Any:
+    # A class that is made for one run may not even be hashable.
+    if id(kind) not in _known:
+        if len(_known) >= _MOST_KNOWN:
+            _known.clear()
+        packages = (str(base.__module__).partition(".")[0] for base in kind.__mro__)
+        package = next((each for each in packages if each in _PACKAGES), None)
+        _known[id(kind)] = kind, importlib.import_module(f"{__name__}.{package}") if package else None
+    return _known[id(kind)][1]

@@ -1,0 +1,113 @@
+"""Collects each test's calls. The instrumented module calls the public methods here."""
+
+from __future__ import annotations
+
+import ast
+import builtins
+import logging
+import math
+import numbers
+import operator
+import random
+import sys
+from collections.abc import Callable
+from types import CodeType
+from typing import Any
+
+from ..channel import Message
+from ..overlay import Overlay
+from ..testing.observer import Observer
+from .call import Call, Unrecorded
+from .databases import Databases
+from .instrument import HOOKS, Instrumenter
+
+_CALLS_KEPT = 6
+_COMPARISONS_KEPT = 40
+
+
+class BoundaryObserver(Observer):
+    def __init__(self, overlay: Overlay, recording: Message, running_test: Callable[[], str | None]) -> None:
+        super().__init__()
+        self._running_test = running_test
+        self.variations: dict[str, Message] = {}
+        self._recording = recording
+        self._goals: list[int] = []
+        self._databases = Databases()
+        self._printed: list[str] = []
+        self._calls: list[Call] = []
+        self._met: set[int] = set()
+        self._compared: list[list[float]] = []
+        self._variation: Message | None = None
+        overlay.rewrite(recording["file"], self._instrument)
+        vars(builtins)[HOOKS] = self
+        self._hear(builtins, "print", lambda *given, **_: " ".join(each for each in given if type(each) is str))
+        self._hear(logging.Logger, "handle", lambda _, record: f"{record.levelname}: {record.getMessage()}")
+
+    def _instrument(self, tree: ast.Module) -> ast.Module:
+        instrumenter = Instrumenter(dict(enumerate(self._recording["functions"])), self._recording["changedLines"])
+        instrumenter.generic_visit(tree)
+        self._goals = instrumenter.goals
+        return ast.fix_missing_locations(tree)
+
+    def _hear(self, owner: Any, name: str, word: Callable[..., str]) -> None:
+        real = getattr(owner, name)
+
+        def heard(*given: Any, **named: Any) -> Any:
+            if self._is_inside():
+                self._printed.append(word(*given, **named))
+            return real(*given, **named)
+
+        setattr(owner, name, heard)
+
+    def start(self, test_code: CodeType | None) -> None:
+        self.take()
+        self._variation = self.variations.get(self._running_test() or "")
+        random.seed(self._recording["seed"])
+        if "numpy.random" in sys.modules:
+            sys.modules["numpy.random"].seed(self._recording["seed"] % 2**32)
+
+    def take(self) -> Message:
+        goals = [{"line": line, "isMet": at in self._met} for at, line in enumerate(self._goals)]
+        recorded = {"calls": [call.record for call in self._calls], "goals": goals, "compared": self._compared}
+        self._calls, self._met, self._compared = [], set(), []
+        self._printed.clear()
+        self._databases.queries.clear()
+        return {"recorded": recorded}
+
+    def _is_inside(self) -> bool:
+        return any(call.is_open for call in self._calls)
+
+    def call(self, number: int, names: tuple[str, ...], values: tuple[Any, ...], mentioned: tuple[str, ...]) -> Any:
+        earlier = sum(call.record["watch"] == number for call in self._calls)
+        if earlier >= _CALLS_KEPT:
+            return Unrecorded(values)
+        call = Call(number, dict(zip(names, values)), self._databases, self._printed)
+        call.surroundings = sys._getframe(1).f_globals, mentioned
+        self._calls.append(call)
+        if self._variation and (self._variation["watch"], self._variation["call"]) == (number, earlier):
+            call.vary(self._variation)
+        return call
+
+    def reach(self, goal: int) -> None:
+        if self._is_inside():
+            self._met.add(goal)
+
+    def decide(self, goal: int, value: Any) -> Any:
+        # Asking any other value for its truth a second time could do something.
+        is_plain = type(value).__module__ in ("builtins", "numpy", "decimal") and getattr(value, "ndim", 0) == 0
+        self.reach(goal + (bool(value) if is_plain else not hasattr(type(value), "__bool__")))
+        return value
+
+    def order(self, goal: int, name: str, left: Any, right: Any) -> Any:
+        sides = [float(each) for each in (left, right) if _is_number(each)]
+        if len(sides) == 2 and self._is_inside():
+            if len(self._compared) < _COMPARISONS_KEPT:
+                self._compared.append(sides)
+            if sides[0] == sides[1]:
+                self.reach(goal)
+        return getattr(operator, name)(left, right)
+
+
+def _is_number(value: Any) -> bool:
+    is_real = isinstance(value, numbers.Real) or type(value).__name__ == "Decimal"
+    return is_real and abs(value) < 1e300 and math.isfinite(value)

@@ -1,0 +1,146 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, test, vi } from 'vitest';
+import type { CheckRequest } from '../../../../engine/features/changes/check-request';
+import { findSandbox } from '../../../../engine/process/sandbox';
+import { nodeProject } from '../../../support/node-projects';
+import { commitAll, makeProject, pythons, pythonVersions, snapshot, writeFiles } from '../../../support/project';
+import { check } from './checking';
+
+vi.mock('../../../../engine/process/sandbox', { spy: true });
+
+/** Commits the project, makes one edit, and checks that the check itself changes no file. */
+async function afterEdit(cwd: string, file: string, [from, to]: [string, string], rest: Partial<CheckRequest> = {}) {
+  commitAll(cwd);
+  const text = readFileSync(join(cwd, file), 'utf8');
+  expect(text).toContain(from);
+  writeFiles(cwd, { [file]: text.replaceAll(from, to) });
+  const before = snapshot(cwd);
+  const report = await check({ cwd, paths: [], overrides: { python: { interpreter: pythons.applications } }, ...rest });
+  expect(snapshot(cwd)).toEqual(before);
+  return report;
+}
+
+const shop = () =>
+  makeProject({
+    'shop.py': `
+      import uuid
+
+      def pay(db, number):
+          db.execute("update orders set paid = 1 where id = ?", [number])
+          db.commit()
+          return uuid.uuid4().hex
+
+      def large(db, least):
+          rows = db.execute("select id, total from orders").fetchall()
+          return [number for number, total in rows if total >= least]`,
+    'test_shop.py': `
+      import sqlite3, pytest, shop
+
+      @pytest.fixture
+      def db():
+          db = sqlite3.connect(":memory:")
+          db.executescript("create table orders (id, total, paid); insert into orders values (1, 7351, 0), (2, 12, 0)")
+          return db
+
+      def test_pay(db):
+          assert shop.pay(db, 1)
+
+      def test_large(db):
+          assert shop.large(db, 100) == [1]
+
+      def test_export():
+          open("export.csv", "w")`,
+  });
+
+describe('Python', () => {
+  test.each(pythonVersions)(
+    'a write that no test asserts is seen, past a random result, on the %s Python',
+    async (version) => {
+      const overrides = { python: { interpreter: pythons[version] } };
+      const { functions, notices } = await afterEdit(shop(), 'shop.py', ['paid = 1', 'paid = 2'], { overrides });
+      expect(functions[0]?.witness).toMatchObject({
+        source: 'recorded',
+        recorded: { test: 'test_shop.py::test_pay' },
+        difference: { path: "database['orders'][0]['paid']", old: '1', new: '2' },
+      });
+      expect(notices).toEqual([expect.stringContaining('contained: test_shop.py::test_export')]);
+    },
+  );
+
+  test('an input is moved onto a bound that only the real data holds', async () => {
+    const cwd = makeProject({
+      'limits.py': 'def allows(plan, used):\n    return used < plan.quota()\n',
+      'test_limits.py': `
+        from limits import allows
+        class Plan:
+            def quota(self):
+                return 48213
+        def test_some():
+            assert allows(Plan(), 5)`,
+    });
+    const { functions } = await afterEdit(cwd, 'limits.py', ['used <', 'used <=']);
+    expect(functions[0]?.witness).toMatchObject({ source: 'recorded', recorded: { variation: 'used set to 48213' } });
+  });
+
+  const job = () =>
+    makeProject({
+      'job.py':
+        'def fill(frame):\n    out = frame.copy()\n    out["who"] = out["who"].fillna("nobody")\n    return out\n',
+      'test_job.py': `
+        import pandas as pd, job
+        def test_fill():
+            assert len(job.fill(pd.DataFrame({"who": ["ann", None], "n": [1.5, None]}))) == 2`,
+    });
+  const filling = 'out["who"] = out["who"].fillna("nobody")';
+
+  test('real frames overrule a difference between stand-ins, and show a real one', async () => {
+    const same = await afterEdit(job(), 'job.py', [filling, 'out = out.fillna({"who": "nobody"})']);
+    expect(same.functions).toMatchObject([{ verdict: 'preserved' }]);
+    const other = await afterEdit(job(), 'job.py', [filling, 'out = out.fillna({"who": "nobody", "n": 0})']);
+    expect(other.functions[0]?.witness?.difference).toMatchObject({
+      path: "result.rows[1]['n']",
+      old: 'nan',
+      new: '0.0',
+    });
+  });
+
+  test('with no sandbox, a check that nobody asked for runs no tests', async () => {
+    vi.mocked(findSandbox).mockResolvedValue(undefined);
+    const { functions } = await afterEdit(shop(), 'shop.py', ['paid = 1', 'paid = 2'], { isAutomatic: true }).finally(
+      () => vi.mocked(findSandbox).mockRestore(),
+    );
+    expect(functions).toHaveLength(1);
+    expect(functions[0]?.witness?.source).not.toBe('recorded');
+  });
+});
+
+describe.each([
+  ['vitest', "import { expect, test } from 'vitest'; import { room } from './plans.js';", 'export'],
+  ['jest', "const { room } = require('./plans.js');", ''],
+])('%s', (runner, head, exporting) => {
+  test('what a test hands over is varied, and a promise is followed', async () => {
+    const cwd = nodeProject(
+      { type: exporting ? 'module' : undefined, devDependencies: { [runner]: '*' } },
+      {
+        'plans.js': `
+          ${exporting} async function room(store, request) {
+            const quota = await store.quotaOf(request.user);
+            if (request.size > quota) return 'over';
+            return 'fits';
+          }
+          ${exporting ? '' : 'module.exports = { room };'}`,
+        'plans.test.js': `${head}
+          test('fits', async () => {
+            expect(await room({ quotaOf: async () => 48213 }, { user: 'ann', size: 5 })).toBe('fits');
+          });`,
+      },
+    );
+    const { functions } = await afterEdit(cwd, 'plans.js', ['size > quota', 'size >= quota']);
+    expect(functions[0]?.witness).toMatchObject({
+      source: 'recorded',
+      recorded: { test: 'plans.test.js::fits', variation: 'request.size set to 48213' },
+      difference: { old: "'fits'", new: "'over'" },
+    });
+  });
+});
