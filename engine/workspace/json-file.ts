@@ -39,12 +39,20 @@ export function parseJson(text: string, refuse: Refuse, { firstLine = 1, allowCo
   const options = { allowTrailingComma: true, allowEmptyContent: true, disallowComments: !allowComments };
   const value: unknown = parse(text, errors, options);
   const [error] = errors;
-  if (error) return refuse(`is not valid JSON: ${printParseErrorCode(error.error)} on line ${lineAt(error.offset)}.`);
+  if (error) return refuse(`is not valid JSON: ${describeError(error, text)} on line ${lineAt(error.offset)}.`);
   const repeated = repeatedKey(text);
   if (!repeated) return value;
   const [first, second] = repeated.offsets.map(lineAt);
   const lines = first === second ? `line ${first}` : `lines ${first} and ${second}`;
   return refuse(`has the key ${JSON.stringify(repeated.name)} twice, on ${lines}.`, 'Merge the two, or delete one.');
+}
+
+/** As in `comma expected at "b"`. */
+function describeError({ error, offset, length }: ParseError, text: string): string {
+  const fault = printParseErrorCode(error)
+    .replace(/\B[A-Z]/g, ' $&')
+    .toLowerCase();
+  return length === 0 ? fault : `${fault} at ${text.slice(offset, offset + Math.min(length, 20)).split('\n')[0]}`;
 }
 
 /** A parser keeps the last of two values without a word. */

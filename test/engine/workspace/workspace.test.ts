@@ -37,6 +37,7 @@ test.each([
 
 test.each([
   ['{\n  "ignore": [\n}', /not valid JSON.*line 3/],
+  ['{ "budgets": { "testSeconds": NaN } }', /invalid symbol at NaN on line 1/],
   ['{\n"ignore": ["a"],\n// More.\n"ignore": ["b"]\n}', /"ignore" twice, on lines 2 and 4/],
   ['{ "python": { "cwd": "a", "cwd": "b" }, "node": { "cwd": "a" } }', /"python.cwd" twice, on line 1/],
   ['{ "budget": {} }', /"budget"/],
