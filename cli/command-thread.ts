@@ -2,17 +2,19 @@ import { parentPort, SHARE_ENV, Worker, workerData } from 'node:worker_threads';
 import { exitStatus } from './exit-status';
 
 /** How long a command gets to clean up by itself. After that the reaper does it. */
-const graceMilliseconds = 500;
+const graceMilliseconds = 300;
 
 /** Runs the command in a thread of its own, since a thread that is busy, as with a large file, hears no signal. */
 export function runInThread(script: string): void {
+  let isCancelled = false;
   const stop = () => {
+    isCancelled = true;
     thread.postMessage('cancel');
-    setTimeout(() => {
-      console.error('Cancelled.');
-      process.exit(exitStatus.couldNotDoIt);
-    }, graceMilliseconds).unref();
+    setTimeout(() => process.exit(exitStatus.couldNotDoIt), graceMilliseconds).unref();
   };
+  process.once('exit', (status) => {
+    if (isCancelled && status === exitStatus.couldNotDoIt) console.error('Cancelled.');
+  });
   for (const name of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(name, stop);
 
   const argv = process.argv.slice(2);

@@ -32,8 +32,7 @@ program.parseAsync().catch((error: unknown) => {
   }
   const cancelled = error instanceof Error && error.name === 'AbortError';
   const detail = error instanceof Error ? error.stack : String(error);
-  console.error(
-    cancelled ? 'Cancelled.' : plain(`Inquest met an error of its own. Please report it, with this text:\n${detail}`),
-  );
+  // The main thread tells of a cancel, since this one may not live to.
+  if (!cancelled) console.error(plain(`Inquest met an error of its own. Please report it, with this text:\n${detail}`));
   process.exitCode = exitStatus.couldNotDoIt;
 });

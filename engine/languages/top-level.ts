@@ -1,4 +1,4 @@
-/** A statement that lies in no function or class, or in one that only wraps a module. */
+/** A statement at the top of a file or of a module's wrapper, or a member of a large class that has no base. */
 export interface TopStatement {
   /** Offsets in the text. It starts where the one before it ends, and so takes in its comments. */
   start: number;
@@ -11,7 +11,7 @@ export interface TopStatement {
   isNeeded: boolean;
 }
 
-/** One statement at the top of a text. A module's wrapper has many parts: its head, what it holds, and its tail. */
+/** One statement at the top of a text. A wrapper or a class may have many parts: its head, what it holds, and its tail. */
 export interface Outermost {
   parts: TopStatement[];
   hasError: boolean;
@@ -28,3 +28,10 @@ export interface TopLevel {
 }
 
 export const wordsIn = (code: string): string[] => code.match(/[\p{ID_Continue}$]+/gu) ?? [];
+
+/** A shorter class or wrapper is not worth cutting up. */
+export const leastOpened = 10_000;
+/** As a name: the statement may run though nothing names it, as a constructor does. */
+export const always = '<always>';
+/** As a mention: the code hands its object on, or looks into it, so that any method may be called. */
+export const anyMethod = '<any method>';

@@ -1,11 +1,21 @@
 import type { SyntaxNode } from '../../syntax/grammar';
-import { type Outermost, type TopLevel, type TopStatement, wordsIn } from '../top-level';
+import {
+  always,
+  anyMethod,
+  leastOpened,
+  type Outermost,
+  type TopLevel,
+  type TopStatement,
+  wordsIn,
+} from '../top-level';
 import { isModuleWrapper } from './definitions';
 import { functionTypes } from './outline';
 import type { ReadTree } from './parse';
 
-/** A shorter statement is not worth opening. */
-const leastWrapper = 10_000;
+/** `this`, other than before a plain member. */
+const looseReceiver = /\bthis\b(?![?!]?\.(?!constructor\b|__proto__)[#\w$])/;
+/** Methods that the runtime calls by itself. */
+const protocols = /^(constructor|toString|toJSON|valueOf|then|next|return|throw)$/;
 const namedExport = /\b(?:module\.)?exports\.(?=[\w$])/g;
 /** A comment that declares something for the whole file. */
 const declaringComment = /@(typedef|callback|import|jsx)|\/\*\s*globals?\s|\/\/\/\s*<reference/;
@@ -13,7 +23,7 @@ const declaringComment = /@(typedef|callback|import|jsx)|\/\*\s*globals?\s|\/\/\
 export const typescriptTopLevel = (read: ReadTree): TopLevel => ({
   read: (text) => read(text, (root) => statementsOf(root, text, 0)),
   // `exports.a` reads one export, where `exports` alone may read any.
-  mentions: (code) => wordsIn(code.replace(namedExport, '')),
+  mentions: (code) => [...wordsIn(code.replace(namedExport, '')), ...(looseReceiver.test(code) ? [anyMethod] : [])],
   filler: ';',
 });
 
@@ -35,13 +45,14 @@ function partsOf(node: SyntaxNode, text: string, start: number, hasError: boolea
   const inner = (type === 'export_statement' && node.childForFieldName('declaration')) || node;
   const value = inner.type === 'expression_statement' ? (inner.firstNamedChild ?? inner) : inner;
   const sort = `${type} ${value.type} ${/^(module\.)?exports\b/.test(text.slice(node.startIndex, end))}`;
-  const body = end - start > leastWrapper ? wrappedModule(node) : undefined;
+  const body = end - start > leastOpened ? wrappedModule(node) : undefined;
   if (!body) {
     const isNeeded =
       hasError ||
       /^(import_statement|hash_bang_line|ambient_declaration|string)$/.test(value.type) ||
       declaringComment.test(text.slice(start, end));
-    return [{ start, end, names: namesOf(value), sort, isNeeded }];
+    const whole = { start, end, names: namesOf(value), sort, isNeeded };
+    return (!isNeeded && membersOf(node, value, whole)) || [whole];
   }
   // Whoever reads what the wrapper gives needs all that is in it.
   const names = givenBy(value);
@@ -51,6 +62,26 @@ function partsOf(node: SyntaxNode, text: string, start: number, hasError: boolea
     ...inside.map((each) => ({ ...each, names: [...each.names, ...names] })),
     { start: inside.at(-1)?.end ?? body.startIndex + 1, end, names, sort, isNeeded: true },
   ];
+}
+
+/** A base class or a decorator could call any method, so only a class with neither is cut up. */
+function membersOf(outer: SyntaxNode, node: SyntaxNode, whole: TopStatement): TopStatement[] | undefined {
+  const body =
+    node.type === 'class_declaration' && whole.end - whole.start > leastOpened && node.childForFieldName('body');
+  if (!body || /@|\bextends\b/.test(outer.text.slice(0, body.startIndex - outer.startIndex))) return undefined;
+  const members = body.namedChildren.filter(({ type }) => type !== 'comment');
+  if (members.some(({ text }) => text.startsWith('@'))) return undefined;
+  let start = body.startIndex + 1;
+  const head = { ...whole, end: start, isNeeded: true };
+  const parts = members.map(({ type, endIndex: end, text }): TopStatement => {
+    const name = /^(?:(?:public|private|protected|static|async)\s+)*\*?\s*#?([\w$]+)\s*[(<]/.exec(text)?.[1];
+    const isPlain = type === 'method_definition' && name && !protocols.test(name);
+    const names = isPlain ? [name, anyMethod, ...whole.names] : [always];
+    const part = { start, end, names, sort: `member ${type}`, isNeeded: false };
+    start = end;
+    return part;
+  });
+  return [head, ...parts, { ...head, start, end: whole.end }];
 }
 
 /** The body of the wrapper that makes up the bulk of a statement. */

@@ -1,6 +1,6 @@
 import type { Definition } from '../../../languages/definitions';
 import type { Syntax } from '../../../languages/language';
-import type { TopLevel } from '../../../languages/top-level';
+import { always, type TopLevel } from '../../../languages/top-level';
 import { identityOf, isFunction, lastName } from '../definition-keys';
 import { cutText } from './cut-text';
 import { type Statement, StatementPair } from './statement-pair';
@@ -69,7 +69,7 @@ function changedNames(before: Definition[], after: Definition[]): string[] {
 
 /** All that gives a value to a name which these statements read, however indirectly. */
 function neededToRun(roots: Set<Statement>, pair: StatementPair, topLevel: TopLevel): Statement[] {
-  const needed = new Set(roots);
+  const needed = new Set([...roots, ...pair.giving(always)]);
   const words = new Set<string>();
   for (const { code } of needed) {
     for (const word of topLevel.mentions(code)) {

@@ -46,7 +46,7 @@ export class StatementPair {
     return this.byName.get(name) ?? [];
   }
 
-  /** One version with only the chosen statements and the needed ones, each on its own lines. */
+  /** One version with only the chosen statements and the needed ones, each on its own lines. `atLine` finds the chosen. */
   write(side: 0 | 1, chosen: ReadonlySet<Statement>): { text: string; atLine(line: number): Statement[] } {
     const pieces: string[] = [];
     const written: { statement: Statement; startLine: number; endLine: number }[] = [];
@@ -61,7 +61,8 @@ export class StatementPair {
       if (statement.isNeeded || chosen.has(statement)) {
         closeGap();
         pieces.push(statement.code);
-        written.push({ statement, startLine: line, endLine });
+        const startLine = endLine - lineBreaksIn(statement.code.trimStart());
+        if (chosen.has(statement)) written.push({ statement, startLine, endLine });
       } else gapFrom ??= line;
       line = endLine;
     }

@@ -72,6 +72,39 @@ describe('the work follows the edit', () => {
   });
 });
 
+describe.each([
+  {
+    extension: 'py' as const,
+    head: 'STEP = 3\nclass Big:\n    def __init__(self):\n        self.base = STEP\n',
+    method: (n: number) => `    def m${n}(self, a: int):\n        return a + ${n}\n\n`,
+    tail: '    def last(self, a: int):\n        return self.m7(a)\n',
+    named: 'self.m7(a)',
+    computed: 'getattr(self, "m" + "7")(a)',
+  },
+  {
+    extension: 'ts' as const,
+    head: 'const STEP = 3;\nexport class Big {\n  base = STEP;\n',
+    method: (n: number) => `  m${n}(a: number) {\n    return a + ${n};\n  }\n\n`,
+    tail: '  last(a: number) {\n    return this.m7(a);\n  }\n}\n',
+    named: 'this.m7(a)',
+    computed: 'this["m" + "7"](a)',
+  },
+])('in a large class of a .$extension file', ({ extension, head, method, tail, named, computed }) => {
+  const text = head + many(3000, method) + tail;
+
+  test('only the methods that are named are read', async () => {
+    const [old] = (await narrowed(extension, text, [named, 'a + 7'])).texts;
+    expect(old.replaceAll('\n', '').length).toBeLessThan(500);
+    expect(old).toContain('STEP = 3');
+    expect((await verdictsOn(extension, text, [named, 'a + 7'])).verdict).toBe('preserved');
+    expect((await verdictsOn(extension, text, [named, 'a + 8'])).verdict).toBe('changed');
+  });
+
+  test('all are read where one may be called by a computed name', async () => {
+    expect((await narrowed(extension, text, [named, computed])).texts[0] === text).toBe(true);
+  });
+});
+
 describe('what lies far from the edit still counts', () => {
   const python = spread('py', [
     'RATE = 2\nTABLE = {}',
