@@ -188,8 +188,13 @@ export class Workbench {
   }
 
   async contextMenu(target: Locator, name: string): Promise<void> {
-    // A menu drops a click that comes at once.
-    await (await this.menuEntries(target, name)).click({ delay: 150 });
+    await this.chooseEntry(await this.menuEntries(target, name));
+  }
+
+  /** An entry ignores clicks until a timer of 100 ms has fired. However busy the page is, a later timer fires after it. */
+  async chooseEntry(entry: Locator): Promise<void> {
+    await entry.evaluate(() => new Promise((resolve) => setTimeout(resolve, 150)));
+    await entry.click();
   }
 
   line(text: string): Locator {

@@ -104,7 +104,7 @@ export function cloneScenarios(session: () => Session): void {
     await page.keyboard.press('4');
     await view.locator('[title^="Line 17, core difference, labelled by a person"]').waitFor();
     await workbench.contextMenu(workbench.line('total += price'), 'Label for This Pair');
-    await page.getByRole('menuitem', { name: 'Label the Pair as Clones' }).click({ delay: 150 });
+    await workbench.chooseEntry(page.getByRole('menuitem', { name: 'Label the Pair as Clones' }));
     await view.getByText('People say that these are clones').waitFor();
     const { labels } = JSON.parse(readFileSync(path('clones/.inquest/clone-labels.json'), 'utf8'));
     expect(labels).toMatchObject([{ clone: true, segments: [{ side: 'a', value: -2 }] }]);

@@ -10,7 +10,7 @@ export function javaScenarios(session: () => Session): void {
     await workbench.open('CartTest.java', 42);
     const entries = await workbench.menuEntries(workbench.testGlyph(0), explain);
     expect(await entries.count()).toBe(1);
-    await entries.click({ delay: 150 });
+    await workbench.chooseEntry(entries);
     expect(await workbench.finished()).toMatch(/boxOfTen.*: Failed; cause confirmed$/);
     await workbench.view.getByRole('link', { name: 'Pricing.java:13', exact: true }).first().click();
     await expect.poll(() => workbench.inlineNotes()).toEqual(expect.arrayContaining(['quantity = 10', 'returned 0']));

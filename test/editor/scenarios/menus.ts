@@ -34,14 +34,14 @@ export function menuScenarios(session: () => Session): void {
     const { workbench } = session();
     const entries = await workbench.menuEntries(workbench.testGlyph(2), explain);
     expect(await entries.count()).toBe(1);
-    await entries.click({ delay: 150 });
+    await workbench.chooseEntry(entries);
     await expectFailure('test_order_of_ten', '20.0 == 18.0');
   });
 
   test('the gutter offers each parametrized case, and markup in its values stays text', async () => {
     const { workbench } = session();
     await workbench.contextMenu(workbench.testGlyph(3), '[markup]');
-    await workbench.page.locator('.monaco-submenu').getByRole('menuitem', { name: explain }).click({ delay: 150 });
+    await workbench.chooseEntry(workbench.page.locator('.monaco-submenu').getByRole('menuitem', { name: explain }));
     await expectFailure('test_label[markup]', '<img src=x>');
     expect(await workbench.view.locator('img').count()).toBe(0);
   });
