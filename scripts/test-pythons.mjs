@@ -14,8 +14,8 @@ export function ensureTestPythons() {
   ensureVenv('python-bare', []);
   const found = otherPythons();
   const [oldest, newest] = [found.find(({ minor }) => minor === 9), found.findLast(({ minor }) => minor >= 13)];
-  if (oldest) ensureVenv('python-old', ['pytest==7.0.1'], oldest.path);
-  if (newest) ensureVenv('python-new', ['pytest'], newest.path);
+  if (oldest) ensureVenv('python-old', ['pytest==7.0.1', 'django'], oldest.path);
+  if (newest) ensureVenv('python-new', ['pytest', 'django'], newest.path);
   if (oldest && newest) return;
   const missing = [oldest ? [] : 'Python 3.9', newest ? [] : 'Python 3.13 or later'].flat().join(' and ');
   console.error(

@@ -44,6 +44,7 @@ def run_django(recorder: Recorder, request: Message, serve: Callable[[Host], Non
             return
         # Django prints some errors, and then exits.
         cause = (error.__context__ or error) if isinstance(error, SystemExit) else error
+        _drop_frames_above_django(cause)
         recorder.begin(id_of_file(request["files"][0], os.getcwd()), None, "import")
         recorder.fail(cause, setup_cure=cure_for_django_setup(cause))
         recorder.end()
@@ -136,6 +137,14 @@ class DjangoHost(UnittestHost):
 
     def prepare_for(self, case: unittest.TestCase) -> None:
         self._rows.prepare_for(case)
+
+
+def _drop_frames_above_django(error: BaseException) -> None:
+    """manage.py is on every stack, and is not the place of an error that arose beneath it."""
+    trace = error.__traceback__
+    while trace and not trace.tb_frame.f_globals.get("__name__", "").startswith("django."):
+        trace = trace.tb_next
+    error.__traceback__ = trace or error.__traceback__
 
 
 def _label_of(file: str) -> str:

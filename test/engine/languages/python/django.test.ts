@@ -7,7 +7,7 @@ import { containmentForTests } from '../../../../engine/process/sandbox';
 import { Workspace } from '../../../../engine/workspace/workspace';
 import { djangoProject } from '../../../support/django';
 import { type Asking, explain, noExperiments, resultsOf } from '../../../support/explain';
-import { dedent, type Files, makeProject, pythons } from '../../../support/project';
+import { dedent, type Files, makeProject, pythons, pythonVersions } from '../../../support/project';
 
 vi.mock('../../../../engine/process/sandbox', { spy: true });
 
@@ -40,6 +40,11 @@ test('`manage.py test` is traced and confirms a fix, though pytest is installed,
   expect(resultsOf(await explain(root, 'blog/models.py', quickly))).toContain('Posts::test_published failed');
   const { checks } = await diagnose({ cwd: root, overrides: { python: { interpreter: python } } });
   expect(checks).toContainEqual(expect.objectContaining({ detail: expect.stringContaining('Django') }));
+});
+
+test.each(pythonVersions.filter((name) => name !== 'usual'))('a fix is confirmed with the Django of the %s Python', async (name) => {
+  const { suspects } = await explain(projectWith({}), 'blog/tests.py', { python: pythons[name] });
+  expect(suspects[0]).toMatchObject({ name: 'published', confirmed: true });
 });
 
 test('a fix is confirmed with no OS sandbox too', async () => {
@@ -171,7 +176,7 @@ describe('a failure to set the tests up is not a diagnosis', () => {
       withSettings('import os\nos.environ["MAIL_HOST"]'),
       /KeyError at settings.py:6.*MAIL_HOST.*envFile/s,
     ],
-    ['a migration', brokenMigration, /no such table: absent.*migrations apply/s],
+    ['a migration', brokenMigration, /OperationalError: no such table: absent.*migrations apply/s],
     ['a migration, from a source file', brokenMigration, /no such table: absent/, { file: 'blog/models.py' }],
     ['a migration under pytest', { ...brokenMigration, ...withPytest }, /no such table: absent.*--reuse-db/s],
     ['a system check', withSettings('CACHES = {}'), /SystemCheckError.*caches\.E001.*manage\.py test/s],

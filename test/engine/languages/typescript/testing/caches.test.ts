@@ -10,6 +10,9 @@ import type { Files } from '../../../../support/project';
 // A sandbox would hide a write.
 vi.mock('../../../../../engine/process/sandbox', { spy: true });
 
+// Each case explains twice and runs the project's own script twice.
+vi.setConfig({ testTimeout: 600_000 });
+
 const code = 'function isAdult(age) {\n  return age > 18;\n}\n';
 const check = `
   it('eighteen', () => { if (!isAdult(18)) throw new Error('not adult' + (/__cov/.test(String(isAdult)) ? ', counted' : '!')); });
