@@ -1,4 +1,4 @@
-// With arguments, such as a test file, it runs just those tests and leaves out the editor.
+// With arguments, such as a test file, it runs just those tests and leaves out the editor and the newer Nodes.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { join } from 'node:path';
@@ -6,6 +6,7 @@ import { build } from './build.mjs';
 import { packageExtension } from './package.mjs';
 import { ensurePythonTools, root } from './setup.mjs';
 import { findTestJava } from './test-java.mjs';
+import { testOnNewerNodes } from './test-newer-nodes.mjs';
 import { ensureNodeRunners } from './test-node.mjs';
 import { ensureTestPythons } from './test-pythons.mjs';
 
@@ -23,8 +24,9 @@ const vitest = join(root, 'node_modules', 'vitest', 'vitest.mjs');
 const [status] = await once(spawn(process.execPath, [vitest, 'run', ...args], { cwd: root, stdio: 'inherit' }), 'exit');
 const inEditor = await editor;
 if (inEditor) process.stdout.write(inEditor.output);
+const passedOnNewerNodes = !withEditor || testOnNewerNodes();
 if (passedOver) console.error(passedOver);
-process.exitCode = status === 0 && (!inEditor || inEditor.status === 0) ? 0 : 1;
+process.exitCode = status === 0 && passedOnNewerNodes && (!inEditor || inEditor.status === 0) ? 0 : 1;
 
 async function testInEditor() {
   const env = { INQUEST_VSIX: join(root, 'inquest.vsix'), ...process.env };

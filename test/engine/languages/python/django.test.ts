@@ -42,10 +42,13 @@ test('`manage.py test` is traced and confirms a fix, though pytest is installed,
   expect(checks).toContainEqual(expect.objectContaining({ detail: expect.stringContaining('Django') }));
 });
 
-test.each(pythonVersions.filter((name) => name !== 'usual'))('a fix is confirmed with the Django of the %s Python', async (name) => {
-  const { suspects } = await explain(projectWith({}), 'blog/tests.py', { python: pythons[name] });
-  expect(suspects[0]).toMatchObject({ name: 'published', confirmed: true });
-});
+test.each(pythonVersions.filter((name) => name !== 'usual'))(
+  'a fix is confirmed with the Django of the %s Python',
+  async (name) => {
+    const { suspects } = await explain(projectWith({}), 'blog/tests.py', { python: pythons[name] });
+    expect(suspects[0]).toMatchObject({ name: 'published', confirmed: true });
+  },
+);
 
 test('a fix is confirmed with no OS sandbox too', async () => {
   vi.mocked(containmentForTests).mockResolvedValueOnce({ sandbox: undefined, allowNetwork: false });
