@@ -12,7 +12,12 @@ export const isEnvFile = (path: string): boolean =>
 
 /** What programs write for people or for each other. No one keeps a setting in these. */
 export const holdsNoSettings = (path: string): boolean =>
-  /\.(log|md|html|css|csv|map|svg|png|jpe?g|pdf|zip|gz|jar|class|pyc|so|o|db|lock|sarif|tsbuildinfo)$/i.test(path);
+  /\.(log|md|html|css|map|svg|png|jpe?g|pdf|zip|gz|jar|class|pyc|so|o|db|lock|sarif|tsbuildinfo)$/i.test(path);
+
+/** What a test runner or a linter wrote cites places in the source. Settings do not, but for their comments. */
+export const isToolOutput = (path: string, text: string): boolean =>
+  !languageOf(path) &&
+  /\w\.(py|[cm]?[jt]sx?|java)(:\d+|(\\?"|&quot;), line \d+)/.test(text.replace(/(^|\s)(#|;|\/\/).*|<!--.*/g, ''));
 
 /** The values that a file defines, less their names. A file with mistakes gives those that can still be read. */
 export function valuesInFile(path: string, text: string): string[] {
@@ -29,7 +34,22 @@ export function valuesInFile(path: string, text: string): string[] {
   // A key in a file of its own.
   if (/^\S+$|^-----BEGIN /.test(text.trim()) && !/^[\w.-]+=[^=]/.test(text)) return [text];
   const assigned = /^\.(ini|cfg|conf|cnf)$/.test(extension) ? /^[^#;\n=:]+[=:](.+)$/gm : /^[^#;\s=]+ *=(.+)$/gm;
-  return [...text.matchAll(assigned)].map(([, value = '']) => value.trim().replace(/^(["'])(.*)\1$/, '$2'));
+  const values = [...text.matchAll(assigned)].map(([, value = '']) => value);
+  return [...values, ...valuesInNote(text)].map((value) => value.trim().replace(/^(["'])(.*)\1$/, '$2'));
+}
+
+const longestNote = 20;
+
+/** Credentials are also kept as a few lines of no set form: `.netrc`, `.pgpass`, a CSV file from a provider's console. */
+function valuesInNote(text: string): string[] {
+  const lines = text.trim().split(/\r?\n/);
+  if (lines.length > longestNote) return [];
+  return lines
+    .filter((line) => !/^\s*([#;[]|[^\s=]+ *=[^=])/.test(line))
+    .flatMap((line) => {
+      const alone = /^\s*(?:[\w.-]+:?\s+)?([^\s,]+)\s*$/.exec(line)?.slice(1) ?? [];
+      return [...alone, ...line.split(/[\s,;:"]+/).filter(looksRandom)];
+    });
 }
 
 /** An ignored file that the user asks about is as likely a scratch file. Its constants and its keys count, not every text. */

@@ -6,7 +6,7 @@ import { canonicalPath } from '../workspace/paths';
 import { ProblemError } from '../workspace/problem-error';
 import { readText, Workspace } from '../workspace/workspace';
 import type { WorkspaceRequest } from '../workspace/workspace-request';
-import { settingsInOwnCode, valuesInFile, variablesInEnvFile } from './file-values';
+import { isToolOutput, settingsInOwnCode, valuesInFile, variablesInEnvFile } from './file-values';
 import { describesTheMachine, holdsToken } from './plain-values';
 import { PublicText } from './public-text';
 import { type Secret, secretsIn } from './secret';
@@ -51,8 +51,10 @@ export async function gatherSecrets(
     if (sizeOf(path) > largestFile) continue;
     const isAskedAbout = places.includes(path);
     const read = isAskedAbout ? settingsInOwnCode : valuesInFile;
-    const values = [...new Set(textsOf(path).flatMap((text) => read(path, text)))];
-    const isData = values.length > mostSettings || (isCrowded && !isAskedAbout);
+    const texts = textsOf(path);
+    const values = [...new Set(texts.flatMap((text) => read(path, text)))];
+    const isData =
+      values.length > mostSettings || (isCrowded && !isAskedAbout) || texts.some((text) => isToolOutput(path, text));
     const kept = isData ? values.filter(isKey).slice(0, mostSettings) : values;
     secrets.push(...kept.flatMap((value) => secretsIn(value, { isVariable: false })));
     await pause(signal);

@@ -154,7 +154,14 @@ function tells(run: Run, seen: Skeleton, text: string): boolean {
   const strayGaps = gapsIn(seen, at, length) - gapsIn(own, from, length);
   // The list [1, 2, 3, 4, 5, 6, 7, 8] is no part of a key that holds 12345678.
   if (!/\p{L}/u.test(piece)) return strayGaps <= 0 && (length >= shortestWordyRun || (isHead && isTail));
-  if (isHead && isTail) return true;
+  // A setting of `assertion` is not what `AssertionError` shows.
+  if (isHead && isTail)
+    return (
+      !/^\p{L}+$/u.test(secret.text) ||
+      looksRandom(secret.text) ||
+      piece === secret.text ||
+      standsAlone(text, start, end)
+    );
   if (strayGaps > 2 + length / 16) return false;
   if (length > (own.letters.length * 2) / 3) return true;
   return secret.isSecretThroughout && (length >= shortestWordyRun || holdsToken(piece.replace(/[^A-Za-z\d]/g, '')));

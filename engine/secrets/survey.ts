@@ -24,9 +24,9 @@ const mostEntries = 50_000;
 const entriesBetweenPauses = 1000;
 const installed = /^(\.git|node_modules|__pycache__|site-packages)$/;
 const installedMarks = ['pyvenv.cfg', 'conda-meta', 'CACHEDIR.TAG'];
-/** Where these are ignored, they hold what tools made of the project's source. */
+/** Where these are ignored, they hold what tools made of the project's source, or keep for themselves. */
 const built =
-  /^(dist|build|out|target|vendor|coverage|htmlcov|.*\.egg-info|\.(cache|next|nuxt|gradle|idea|tox|inquest))$/;
+  /^(dist|build|out|target|vendor|coverage|htmlcov|.*\.egg-info|\.(cache|next|nuxt|gradle|idea|vscode|tox|inquest))$/;
 
 /** Looks through `projects` first, so that a huge repository around them cannot use up the limit. */
 export async function survey(root: string, projects: string[], signal?: AbortSignal): Promise<Survey> {

@@ -24,6 +24,10 @@ test.each([
   ['local.ini', `[a]\nother_name: ${word}`],
   ['local.xml', `<other_name>${word}</other_name>`],
   ['.private/token', `${word}\n`],
+  ['.netrc', `machine example.com\nlogin ada\npassword ${word}`],
+  ['config.local', `other_name: ${word}`],
+  ['login.txt', `ada\n${word}\n`],
+  ['cited.yml', `# Read by app.py:12\nother_name: ${word}`],
 ])('a value of %s is hidden only if git ignores the file, and its name never', async (file, text) => {
   const shown = `other_name ${word}`;
   expect((await secretsOf({ [file]: text })).hide(shown)).toBe(shown);
@@ -55,6 +59,26 @@ test('of a crowded ignored folder only keys count, and it does not crowd the set
   ]);
   const files = { ...Object.fromEntries(library), '.gitignore': 'lib\nlocal.py', 'a/b/local.py': `A = '${word}'` };
   expect((await secretsOf(files)).hide(`not a number ${key} ${word}`)).toBe('not a number [secret] [secret]');
+});
+
+test('a key in a short ignored table is hidden, and its other cells are not', async () => {
+  const secrets = await secretsOf({ '.gitignore': '*.csv', 'keys.csv': `User name,Access key\ndeployer,${key}\n` });
+  expect(secrets.hide(`Access key, deployer, ${key}`)).toBe('Access key, deployer, [secret]');
+});
+
+test.each([
+  ['junit.xml', '<failure message="division by zero">shop.py:5: ZeroDivisionError</failure>'],
+  ['results.json', JSON.stringify({ message: 'division by zero', stack: 'at ratio (/shop/ratio.test.ts:5:3)' })],
+  ['errors.json', JSON.stringify(['division by zero', 'File "shop.py", line 5, in ratio'])],
+  ['.vscode/settings.json', '{ "words": ["division"] }'],
+])('an ignored %s does not hide the failure that it tells of', async (file, text) => {
+  const secrets = await secretsOf({ '.gitignore': file.split('/')[0] ?? '', [file]: text });
+  expect(secrets.hide('division by zero')).toBe('division by zero');
+});
+
+test('a word is not found in a longer name that spells it otherwise', async () => {
+  const secrets = await secretsOf({ '.env': 'ON_FAULT=assertion' });
+  expect(secrets.hide('AssertionError ASSERTION adaassertion')).toBe('AssertionError [secret] ada[secret]');
 });
 
 test('what git ignores for this user alone counts', async () => {
