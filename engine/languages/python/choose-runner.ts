@@ -28,10 +28,14 @@ const mostFilesRead = 200;
 
 const hasLoadTests = (text: string) => /^(def load_tests\b|load_tests\s*=|from .* import .*\bload_tests\b)/m.test(text);
 
+/** Only Django's own runner is ready for its test cases, whatever the helpers beside them are called. */
+const hasDjangoCases = (text: string) =>
+  /^from (django|rest_framework)\.test\b/m.test(text) && /^class \w+\(.*TestCase\b/m.test(text);
+
 /** unittest would find none of these tests, or not all. */
 function needsPytest(text: string): boolean {
   if (/^\s*(import pytest|from pytest)\b/m.test(text)) return true;
-  if (hasLoadTests(text)) return false;
+  if (hasLoadTests(text) || hasDjangoCases(text)) return false;
   // A plain class is a mixin if another class builds on it.
   const isMixin = (name: string) => new RegExp(`^class \\w+\\([^)]*\\b${name}\\b`, 'm').test(text);
   const plainClasses = [...text.matchAll(/^class (Test\w*)(?:\((?:object)?\))?:/gm)];

@@ -36,6 +36,11 @@ test.each<[string, string, Files]>([
     'manage.py, and a setting of unittest',
     { ...manage, 'inquest.json': '{"python":{"framework":"unittest"}}' },
   ],
+  [
+    'django',
+    "Django's test cases beside a helper that is named like a test",
+    { ...manage, 'test_it.py': 'from django.test import TestCase\nclass TestUser: pass\nclass T(TestCase): pass\n' },
+  ],
   ['django', 'settings in the env file', { '.env': 'DJANGO_SETTINGS_MODULE=settings' }],
   ['pytest', 'pytest-django', { ...manage, 'tox.ini': '[pytest]\nDJANGO_SETTINGS_MODULE = settings\n' }],
   ['pytest', 'a plain function beside manage.py', { ...manage, 'test_it.py': plain }],
