@@ -1,6 +1,6 @@
 import { statSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { dirname } from 'node:path';
+import { dirname, join } from 'node:path';
 import { languageOf, languages } from '../languages/languages';
 import { canonicalPath } from '../workspace/paths';
 import { ProblemError } from '../workspace/problem-error';
@@ -65,9 +65,12 @@ export async function gatherSecrets(
 
 function settingsFirst(ignored: Survey['ignored']): { path: string; isCrowded: boolean }[] {
   const counts = new Map<string, number>();
-  for (const { path, folder = path } of ignored) counts.set(folder, (counts.get(folder) ?? 0) + 1);
+  // The settings at the top of a folder such as Flask's `instance` are no part of the uploads beneath them.
+  const groupOf = ({ path, folder = path }: Survey['ignored'][number]) =>
+    dirname(path) === folder ? folder : join(folder, '*');
+  for (const group of ignored.map(groupOf)) counts.set(group, (counts.get(group) ?? 0) + 1);
   return ignored
-    .map(({ path, folder = path }) => ({ path, isCrowded: (counts.get(folder) ?? 0) > mostSettingsFiles }))
+    .map((file) => ({ path: file.path, isCrowded: (counts.get(groupOf(file)) ?? 0) > mostSettingsFiles }))
     .sort((a, b) => Number(a.isCrowded) - Number(b.isCrowded));
 }
 

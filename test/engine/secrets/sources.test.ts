@@ -89,6 +89,22 @@ test('what git ignores for this user alone counts', async () => {
   expect(secrets.hide(`${word} ${key}`)).toBe('[secret] [secret]');
 });
 
+test("a worktree has its repository's excludes", async () => {
+  const folder = makeProject({
+    'main/.git/info/exclude': 'mine.py',
+    'main/.git/worktrees/side/commondir': '../..\n',
+    'side/.git': 'gitdir: ../main/.git/worktrees/side\n',
+    'side/mine.py': `A = '${word}'`,
+  });
+  expect((await gatherSecrets({ cwd: join(folder, 'side') }, [])).hide(word)).toBe('[secret]');
+});
+
+test('settings at the top of an ignored folder count, however much lies beneath', async () => {
+  const uploads = Object.fromEntries(Array.from({ length: 40 }, (_, at) => [`instance/uploads/${at}.txt`, 'greeting']));
+  const secrets = await secretsOf({ ...uploads, '.gitignore': 'instance', 'instance/config.py': `A = '${word}'` });
+  expect(secrets.hide(`greeting ${word}`)).toBe('greeting [secret]');
+});
+
 test('the project that holds the file counts, wherever the command is run', async () => {
   const project = makeProject({ 'pyproject.toml': '', '.env': `A=${word}`, 'src/a.py': '' });
   expect((await gatherSecrets({ cwd: makeProject({}) }, [join(project, 'src/a.py')])).hide(word)).toBe('[secret]');
