@@ -7,7 +7,7 @@ import { ProblemError } from '../workspace/problem-error';
 import { readText, Workspace } from '../workspace/workspace';
 import type { WorkspaceRequest } from '../workspace/workspace-request';
 import { isToolOutput, settingsInOwnCode, valuesInFile, variablesInEnvFile } from './file-values';
-import { describesTheMachine, holdsToken } from './plain-values';
+import { describesTheMachine, holdsToken, isWeakPassword } from './plain-values';
 import { PublicText } from './public-text';
 import { type Secret, secretsIn } from './secret';
 import { Secrets } from './secrets';
@@ -43,7 +43,7 @@ export async function gatherSecrets(
   const variables = [...Object.entries(process.env), ...[...envFiles].flatMap(textsOf).flatMap(variablesInEnvFile)];
   const secrets: Secret[] = variables
     .filter(([name]) => !describesTheMachine(name))
-    .flatMap(([, value = '']) => secretsIn(value, { isVariable: true }));
+    .flatMap(([name, value = '']) => secretsIn(value, { isVariable: true, isPassword: isWeakPassword(name, value) }));
 
   const ignored = surveys.flatMap((each) => each.ignored);
   for (const { path, isCrowded } of settingsFirst(ignored).slice(0, mostFiles)) {

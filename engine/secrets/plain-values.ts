@@ -47,6 +47,12 @@ const address = /^[a-z][a-z\d+.:-]*:\/\/(?<host>[\w.-]*(?::\d+)?)(?<rest>[/?][^@
 
 export const describesTheMachine = (variable: string): boolean => descriptiveVariables.test(variable);
 
+/** A weak password has the shape of a setting, so only its variable's name tells it from one. */
+export const isWeakPassword = (variable: string, value: string): boolean =>
+  /(PASS(WORD|WD)|(^|_)(PASS|PWD?|PIN|SECRET))$/i.test(variable) &&
+  value.length >= 4 &&
+  !/^(true|false|none|null)$/i.test(value);
+
 /** Whether a value has a shape that settings have and secrets do not: a switch, a port, a path, a bare address, a list of those. */
 export function isPlain(value: string): boolean {
   if (settingWords.has(value.toLowerCase()) || plainShapes.some((shape) => shape.test(value))) return true;

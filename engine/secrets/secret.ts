@@ -18,9 +18,12 @@ const namedValue = /[\w.-] ?=(?!=) ?(?:"([^"]*)"|'([^']*)'|\{([^}]*)\}|([^;&\s]+
 const compound = /:\/\/|^jdbc:|^[[{]\s*["{]|(^|;)[A-Za-z_.-]+=[^=]|\s/;
 
 /** What must be hidden of a value: itself, the parts that code takes out of it, and their usual encodings. */
-export function secretsIn(written: string, { isVariable }: { isVariable: boolean }): Secret[] {
+export function secretsIn(
+  written: string,
+  { isVariable, isPassword }: { isVariable: boolean; isPassword?: boolean },
+): Secret[] {
   const value = written.trim().slice(0, longestSecret);
-  if (isPlain(value)) return [];
+  if (!isPassword && isPlain(value)) return [];
   const secret = (text: string, isSecretThroughout: boolean): Secret => ({
     text,
     isSecretThroughout,

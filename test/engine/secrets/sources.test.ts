@@ -61,6 +61,11 @@ test('of a crowded ignored folder only keys count, and it does not crowd the set
   expect((await secretsOf(files)).hide(`not a number ${key} ${word}`)).toBe('not a number [secret] [secret]');
 });
 
+test('a weak password is hidden, and a setting of the same shape is not', async () => {
+  const secrets = await secretsOf({ '.env': 'DB_PASS=tiger\nPGPASSWORD=48213\nTHEME=light\nASK_PASSWORD=true' });
+  expect(secrets.hide('tiger 48213 light true')).toBe('[secret] [secret] light true');
+});
+
 test('a key in a short ignored table is hidden, and its other cells are not', async () => {
   const secrets = await secretsOf({ '.gitignore': '*.csv', 'keys.csv': `User name,Access key\ndeployer,${key}\n` });
   expect(secrets.hide(`Access key, deployer, ${key}`)).toBe('Access key, deployer, [secret]');
