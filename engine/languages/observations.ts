@@ -40,6 +40,8 @@ const eventSchema = z.object({
   kind: z.union([effectKindSchema, z.enum(['call', 'query', 'set', 'unset', 'await', 'log', 'yield'])]),
   target: z.string(),
   arguments: z.array(z.tuple([z.string(), snapshotSchema])),
+  /** By place: what the run had assigned, at that moment, to the stand-ins that the call was handed. */
+  held: snapshotsSchema.optional(),
   /** For people. */
   text: z.string(),
   line: z.int(),
@@ -67,6 +69,8 @@ const detailsSchema = z.object({
   notices: z.array(z.string()).optional(),
   /** For a program that is a function: the numbers that met in a comparison. */
   compared: z.array(z.object({ line: z.int(), left: z.number(), right: z.number() })).optional(),
+  /** By key: the source that makes each real object, and then the calls that it was taken through. */
+  constructed: z.record(z.string(), z.array(z.string())).optional(),
   /** How that function was called, if code outside it could do the same. A `prefix` is such as `limit=` or `*`. */
   call: z
     .object({

@@ -11,6 +11,8 @@ export interface Running {
   locate(workspace: Workspace, signal?: AbortSignal): Promise<{ identity: string; start(): Promise<Runner> }>;
   /** Whether its runner reads a program's `neighbours`, which take time to collect. */
   takesNeighbours?: boolean;
+  /** Whether its runner heeds a plan's `constructs`. */
+  constructs?: boolean;
   /** The name of the value predictor's weights for this language. Default: Python's. */
   valueWeights?: string;
   draftTest(subject: TestSubject): Promise<TestDraft>;

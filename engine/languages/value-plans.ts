@@ -66,6 +66,8 @@ export interface RunPlan {
   calls: number[];
   /** With false, a missing value is an error, as it would be anywhere else. */
   inject: boolean;
+  /** Objects come from their constructors and public methods, and are seen only through what is public. */
+  constructs?: boolean;
   /** Asks for `details`, which take time to collect. */
   detailed: boolean;
   /** Leaves out of `details` what is only for people to read. */

@@ -4,16 +4,22 @@ import type { Finding } from './contest';
 import { effectsOf, endingOf } from './differences';
 
 const mostListed = 30;
+const mostAssumed = 3;
 
 /** `parameters` are the keys of the first side's arguments. */
 export function describeWitness({ old, new: now, difference }: Finding, parameters: string[]): Witness {
   const supplied = [old, now].flatMap(({ observation }) => observation.details?.injected ?? []);
   const inputs = new Map(supplied.reverse().map(({ identity, value }) => [identity, value]));
+  const made = Object.entries(old.observation.details?.constructed ?? {}).filter(
+    ([key, made]) => !key.includes('<') && made.length > 0,
+  );
+  for (const [key, statements] of made) inputs.set(key, statements.join('; '));
   const others = [...inputs].reverse().filter(([name, value]) => !parameters.includes(name) && value !== '<object>');
+  const answered = others.filter(([name]) => name.endsWith(')')).slice(0, mostAssumed);
   const given = parameters.flatMap((name) => (inputs.has(name) ? [[name, inputs.get(name)]] : []));
   return {
-    source: 'invented',
-    assumes: [],
+    source: old.plan.constructs ? 'constructed' : 'invented',
+    assumes: answered.map(([call]) => `${call} can answer as shown, as its code was not run`),
     inputs: [...given, ...others].slice(0, mostListed).map(([name = '', value = '']) => ({ name, value })),
     old: sideOf(old.observation),
     new: sideOf(now.observation),

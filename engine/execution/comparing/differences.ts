@@ -50,6 +50,7 @@ export function firstDifference(
     as('state', stateDivergence(old, now, isShared)) ??
     as('result', deliveryDivergence(old, now)) ??
     as('calls', callDivergence(effectsOf(old), effectsOf(now))) ??
+    as('calls', momentDivergence(old, now)) ??
     as('calls', callbackDivergence(old, now)) ??
     as('calls', laterStateDivergence(old, now, isShared)) ??
     as('output', outputDivergence(old.details?.output ?? '', now.details?.output ?? '')) ??
@@ -131,6 +132,31 @@ function callDivergence(old: RunEvent[], now: RunEvent[]): Divergence | undefine
     const argumentsOf = (event: RunEvent): Snapshot => ({ type: '', shape: 'mapping', entries: event.arguments });
     const found = firstDivergence(`${path}, ${before.target}: arguments`, argumentsOf(before), argumentsOf(after));
     if (found) return found;
+  }
+  return undefined;
+}
+
+/** The same effects may still come at other moments: before an assignment to what they are handed, or before a `yield`. */
+function momentDivergence(old: Observation, now: Observation): Divergence | undefined {
+  const yieldsBefore = ({ details }: Observation, effect: RunEvent) =>
+    details?.events.slice(0, details.events.indexOf(effect)).filter(({ kind }) => kind === 'yield').length;
+  const others = effectsOf(now);
+  for (const [at, before] of effectsOf(old).entries()) {
+    const [after = before, path] = [others[at], `call ${at + 1}, ${before.target}`];
+    const places = before.kind === 'log' ? [] : Object.keys({ ...before.held, ...after.held });
+    // A side that has not assigned to a place still holds what it was given.
+    const heldAt = (event: RunEvent, place: string) =>
+      event.held?.[place] ??
+      old.details?.state?.invented[place] ??
+      now.details?.state?.invented[place] ??
+      'as it was given';
+    const found = places
+      .map((place) => firstDivergence(`at ${path}: ${place}`, heldAt(before, place), heldAt(after, place)))
+      .find(Boolean);
+    if (found) return found;
+    const [first, second] = [yieldsBefore(old, before), yieldsBefore(now, after)];
+    const when = (count = 0) => (count === 0 ? 'made before the first yield' : `made after yield ${count}`);
+    if (first !== second && before.kind !== 'log') return { path, old: when(first), new: when(second) };
   }
   return undefined;
 }

@@ -16,6 +16,7 @@ export interface SearchGoal {
   mostRuns: number;
   /** What the first plans start from. */
   values?: RunPlan['values'];
+  constructs?: boolean;
   /** A `performance.now()`. */
   deadline: number;
 }
@@ -82,7 +83,13 @@ class Search {
     private readonly goal: SearchGoal,
   ) {
     this.random = new Random(goal.seed);
-    this.base = runPlan({ seed: goal.seed, values: goal.values ?? {}, seconds: 0.5, terse: true });
+    this.base = runPlan({
+      seed: goal.seed,
+      values: goal.values ?? {},
+      constructs: goal.constructs,
+      seconds: 0.5,
+      terse: true,
+    });
     this.budget = goal.mostRuns;
     const approachesOn = (side: Side) => {
       const found = new Set(goal.changed[side]);

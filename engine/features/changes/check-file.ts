@@ -10,7 +10,8 @@ import { isTooLong, LimitError, limits, namingFile } from '../../workspace/limit
 import { ProblemError } from '../../workspace/problem-error';
 import type { CheckOptions, CheckRequest } from './check-request';
 import { type Comparison, compareFunction, type Evidence } from './compare-function';
-import { groupBy } from './definition-keys';
+import { groupBy, isConstructorOf } from './definition-keys';
+import { withEditedImports } from './edited-imports';
 import { type EditedFunction, findEdits } from './find-edits';
 import { isLarge, narrowToEdit } from './narrowing/narrow-to-edit';
 import { recordedEvidence } from './recorded-evidence';
@@ -46,7 +47,8 @@ export async function checkFile(versions: Versions, request: CheckRequest, optio
     return only({ state: 'test-file', reason: 'Test files are passed over.' });
   if (text === undefined) throw workspace.whyUnread(path);
   if (!earlier) return only({ state: 'new', reason: 'The file is new, so there is nothing to compare it with.' });
-  if (earlier.text === text) return only({ state: 'unchanged', verdict: 'preserved', reason: 'Nothing has changed.' });
+  if (earlier.text === text && !versions.editedImports)
+    return only({ state: 'unchanged', verdict: 'preserved', reason: 'Nothing has changed.' });
   if (earlier.text.length > limits.fileBytes) throw new LimitError('too-large', `The baseline of ${names.file}`);
   const whole: Texts = [earlier.text, text];
   if (isLarge(whole)) options.onProgress?.(`Finding the edits in ${names.file}`);
@@ -92,7 +94,8 @@ async function judgeFunctions(
   const syntax = await language.loadSyntax();
   const definitionsOf = (text: string) => namingFile(workspace.relative(path), () => syntax.definitions?.(text) ?? []);
   const definitions: [Definition[], Definition[]] = [definitionsOf(texts[0]), definitionsOf(texts[1])];
-  const edits = namingFile(workspace.relative(path), () => findEdits(...definitions));
+  const current = withEditedImports(definitions[1], versions.editedImports ?? []);
+  const edits = namingFile(workspace.relative(path), () => findEdits(definitions[0], current));
   const outlines = texts.map((text) => groupBy(syntax.functions(text), ({ name }) => name));
   const outlineOf = (side: number, { name, startLine }: Definition): FunctionOutline | undefined =>
     outlines[side]?.get(name)?.find((each) => each.endLine >= startLine);
@@ -130,7 +133,18 @@ async function judgeFunctions(
       return { each, evidence, judgement: verdictOn(each, evidence) };
     }
     options.onProgress?.(`Comparing ${each.new.name}${edited.length > 1 ? ` (${index + 1} of ${edited.length})` : ''}`);
-    const evidence = await compareFunction(own, { workspace, path, texts, wholeTexts, baseline, edited: each, seed });
+    const isConstructorEdited = edits.edited.some((other) => isConstructorOf(other.new, each.new));
+    const construction = running.constructs ? { isConstructorEdited } : undefined;
+    const evidence = await compareFunction(own, {
+      workspace,
+      path,
+      texts,
+      wholeTexts,
+      baseline,
+      edited: each,
+      construction,
+      seed,
+    });
     if (evidence.kind === 'ran' && evidence.witness) options.onWitness?.(evidence.witness);
     return { each, evidence, judgement: verdictOn(each, evidence) };
   };

@@ -7,6 +7,7 @@ import type { Outline, ProgramSource, Runner } from '../../languages/running';
 import { type RunPlan, withAddedParameters } from '../../languages/value-plans';
 import { NativeCodeProblem } from '../../process/containment';
 import type { Workspace } from '../../workspace/workspace';
+import { withConstructed } from './constructed-search';
 import type { EditedFunction } from './find-edits';
 
 export interface Comparison {
@@ -18,6 +19,8 @@ export interface Comparison {
   /** Where the old version lay, and what lay around it. */
   baseline?: Pick<ProgramSource, 'path' | 'neighbours'>;
   edited: EditedFunction;
+  /** Given for a language whose runner can construct objects. */
+  construction?: { isConstructorEdited: boolean };
   seed: number;
 }
 
@@ -89,7 +92,13 @@ async function runBoth(runner: Runner, comparison: Comparison): Promise<Evidence
     detours.push({ calls: [[], []], statements: changed[1], values: withAddedParameters });
   }
   const own = { ...goal, mostRuns: mostRuns - detours.length * runsOfDetour };
-  const result = await searchForDifference(new Contest(runner, loaded, offers, isShared), own);
+  const direct = new Contest(runner, loaded, offers, isShared);
+  const invented = await searchForDifference(direct, own);
+  const again = { ...own, deadline: performance.now() + searchMilliseconds };
+  const { construction } = comparison;
+  const result = construction
+    ? await withConstructed(direct, again, invented, construction.isConstructorEdited)
+    : invented;
   for (const { calls, statements, values } of detours) {
     if (result.witness || statements.every((index) => result.reached[1].has(index))) continue;
     const contest = new Contest(runner, loaded, offers, isShared, calls);

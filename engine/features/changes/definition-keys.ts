@@ -18,3 +18,8 @@ export function groupBy<T>(items: Iterable<T>, keyOf: (item: T) => string): Map<
   }
   return groups;
 }
+
+export const isConstructorOf = (each: Definition, method: Definition): boolean =>
+  ownerOf(each) !== '' &&
+  ownerOf(each) === ownerOf(method) &&
+  /^(__init__|__post_init__|constructor)$/.test(lastName(each));

@@ -1,3 +1,5 @@
+import { existsSync } from 'node:fs';
+import { importersOf } from '../../experiments/recorded/importers';
 import { discoverReach, rememberedReach } from '../../experiments/recorded/reaching-tests';
 import { type RecordedResult, RecordedSearch } from '../../experiments/recorded/search-recorded';
 import { TestPair, type Version } from '../../experiments/recorded/test-pair';
@@ -55,10 +57,12 @@ async function runReachingTests(request: RecordedRequest): Promise<RecordedEvide
   const { functions, subjects } = watchesFor(request.definitions, request.edited, wanted);
   const names = functions.map(([, now]) => now.name);
   const evidence: RecordedEvidence = { results: new Map(), names, notices: [] };
-  if (!testing?.recordsBoundaries) return evidence;
+  if (!testing?.recordsBoundaries || !existsSync(path)) return evidence;
   const topics = names.map((name) => ({ path, name, weight: 1 }));
-  const related = relatedTestFiles(workspace, language, topics, path).slice(0, recordedBudget.testFiles);
-  const candidates = related.map((each) => each.path);
+  const related = relatedTestFiles(workspace, language, topics, path).map((each) => each.path);
+  // A runner that starts anew for each file is too slow to be tried on those that cannot load the change.
+  const importers = testing.loadsFilesInTurn && related.length > 0 ? importersOf(path, workspace, language) : undefined;
+  const candidates = related.filter((each) => importers?.has(each) ?? true).slice(0, recordedBudget.testFiles);
   const [first] = candidates;
   if (!first) return evidence;
 

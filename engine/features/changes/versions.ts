@@ -10,6 +10,7 @@ import { type Changes, Revision } from '../../workspace/revision';
 import { repositoryOf, Workspace } from '../../workspace/workspace';
 import type { Baseline, CheckRequest } from './check-request';
 import { EarlierFiles } from './earlier-files';
+import { type EditedModule, editedModules, mayUse } from './edited-imports';
 
 /** A file as it is now, and as the baseline has it. */
 export interface Versions {
@@ -22,6 +23,8 @@ export interface Versions {
   earlier: { path: string; text: string } | undefined;
   /** The other files that the baseline has differently, by path. */
   neighbours?(): Promise<Record<string, string>>;
+  /** Given if it may use a constant or a name of another file that has changed or gone. */
+  editedImports?: EditedModule[];
   isTest: boolean;
 }
 
@@ -86,12 +89,28 @@ export async function readVersions(
     for (const each of unread) onUnread(each.path, each.error);
     const paths = isFolder ? [...touched, ...unsaved.filter((each) => isInside(each, path))] : touched;
     for (const language of paths.map(languageOf)) if (language && !language.running) onPassedOver?.(language);
-    for (const file of [...new Set(paths)].flatMap((each) => currentVersion(each, request))) {
+    const candidates = [...new Set(paths)].flatMap((each) => currentVersion(each, request));
+    const edited = new Map<Language, EditedModule[]>();
+    for (const { language, workspace } of [...candidates]) {
+      if (edited.has(language)) continue;
+      const modules = await editedModulesOf(files, language, workspace);
+      edited.set(language, modules);
+      if (!isFolder || modules.length === 0) continue;
+      const isUser = (each: string) =>
+        languageOf(each) === language && !paths.includes(each) && mayUse(workspace.readSaved(each) ?? '', modules);
+      const users = workspace.listFiles(path, isUser).flatMap((each) => currentVersion(each, request));
+      candidates.push(...users.filter(({ isTest }) => !isTest));
+    }
+    for (const file of candidates) {
       if (isFolder && !file.workspace.owns(file.path)) continue;
       try {
         const earlier = await files.of(file.path, file.text ?? '');
         const neighbours = file.running.takesNeighbours ? () => files.neighbours(file.language.extensions) : undefined;
-        if (!isFolder || earlier?.text !== file.text) found.set(file.path, { ...file, earlier, neighbours });
+        const others = edited.get(file.language)?.filter((each) => each.path !== file.path) ?? [];
+        const editedImports = mayUse(file.text ?? '', others) ? others : undefined;
+        if (!isFolder || earlier?.text !== file.text || editedImports) {
+          found.set(file.path, { ...file, earlier, neighbours, editedImports });
+        }
       } catch (error) {
         if (!(error instanceof ProblemError)) throw error;
         onUnread(file.path, error);
@@ -114,6 +133,16 @@ function changesUnder(folder: string, { touched, unread, submodules }: Changes, 
     touched: touched.filter(counts),
     unread: unread.filter(({ path }) => counts(path) || isInside(folder, path)),
   };
+}
+
+/** A file whose baseline cannot be read is reported where it is itself checked. */
+async function editedModulesOf(files: EarlierFiles, language: Language, workspace: Workspace): Promise<EditedModule[]> {
+  try {
+    return editedModules(await files.neighbours(language.extensions), workspace, await language.loadSyntax());
+  } catch (error) {
+    if (error instanceof ProblemError) return [];
+    throw error;
+  }
 }
 
 /** None for a file in a language that cannot be run. */

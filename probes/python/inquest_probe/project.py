@@ -20,6 +20,11 @@ def is_library(path: str) -> bool:
     return is_inside(path, os.path.dirname(os.__file__)) or not _LIBRARY_FOLDERS.isdisjoint(path.split(os.sep))
 
 
+def is_own_class(kind: type) -> bool:
+    file = getattr(sys.modules.get(str(kind.__module__)), "__file__", None)
+    return isinstance(file, str) and not is_library(file)
+
+
 def _is_file(path: str) -> bool:
     try:
         return S_ISREG(os.stat(path).st_mode)

@@ -21,6 +21,7 @@ export function scriptOf(subject: TestSubject): Script {
   const owner = subject.function.split('.').slice(0, -1).join('.');
   const initial = new Map([now, old].flatMap(initialValues));
   const choices = new Map([...now.choices, ...old.choices].map((choice) => [choice.key, choice]));
+  const { constructed = {} } = old.details ?? {};
   const variables = new Map<string, string>();
   const script: Script = { imports: new Set(), setup: [], call: '', expression, access };
 
@@ -32,7 +33,8 @@ export function scriptOf(subject: TestSubject): Script {
   function access(key: string): string {
     const root = [...variables.keys()].filter((each) => isPartOf(key, each)).sort((a, b) => b.length - a.length)[0];
     if (root === undefined) throw new Unwritable(`it concerns ${key}, which is not among the function's arguments`);
-    return variables.get(root) + key.slice(root.length).replace(callArguments, '.return_value');
+    const rest = key.slice(root.length);
+    return variables.get(root) + (constructed[root] ? rest : rest.replace(callArguments, '.return_value'));
   }
 
   function expression(snapshot: Snapshot): string {
@@ -61,6 +63,13 @@ export function scriptOf(subject: TestSubject): Script {
       .replace(/\W+/g, '_')
       .replace(/^_+|_+$/g, '');
     variables.set(key, name);
+    const [making, ...steps] = constructed[key] ?? [];
+    if (making) {
+      const parts = Object.entries(constructed).filter(([each]) => each === key || each.startsWith(`${key}<`));
+      for (const [, [source = '']] of parts) imported(source.split('(')[0] ?? '');
+      script.setup.push(`${name} = ${making}`, ...steps.map((step) => name + step.slice(key.length)));
+      return name;
+    }
     script.setup.push(`${name} = ${type ? `${imported(type)}.__new__(${type})` : 'MagicMock()'}`);
     furnish(key, Boolean(type));
     return name;
@@ -93,6 +102,7 @@ export function scriptOf(subject: TestSubject): Script {
   const method = subject.function.split('.').at(-1);
   const callee = call.receiver ? `${object(call.receiver, owner)}.${method}` : imported(subject.function);
   const given = call.arguments.map(({ key, prefix }) => {
+    if (constructed[key]?.length) return prefix + object(key);
     const value = initial.get(key) ?? 'None';
     const source = expression(value);
     const isNamed = typeof value === 'object' && value.shape && subject.difference.aspect === 'state';

@@ -1,8 +1,11 @@
 """What is particular to a library: a module here, named after its package, says how to see and vary its values.
 
+Each of its functions is optional.
 `parts(value)` gives a type's name and its labelled parts, or None for a value that it has nothing to say of.
 A part whose label is in round brackets is compared, but never varied. One in square brackets is not shown either.
-`with_part(value, label, part)` is optional. It gives a copy with that part, or raises if none can exist.
+`with_part(value, label, part)` gives a copy with that part, or raises if none can exist.
+`settings(module)` gives what the library keeps for the whole process.
+`can_make(kind)` and `make(kind, draws)` go together. `make` gives a value, and the text of its constructor's arguments.
 """
 
 from __future__ import annotations
@@ -26,12 +29,21 @@ _known: dict[int, tuple[type, Any]] = {}
 _MOST_KNOWN = 5000
 
 
+def adapter_named(package: str) -> Any:
+    return importlib.import_module(f"{__name__}.{package}") if package in _PACKAGES else None
+
+
 def adapter_for(kind: type) -> Any:
     # A class that is made for one run may not even be hashable.
     if id(kind) not in _known:
         if len(_known) >= _MOST_KNOWN:
             _known.clear()
         packages = (str(base.__module__).partition(".")[0] for base in kind.__mro__)
-        package = next((each for each in packages if each in _PACKAGES), None)
-        _known[id(kind)] = kind, importlib.import_module(f"{__name__}.{package}") if package else None
+        _known[id(kind)] = kind, next(filter(None, map(adapter_named, packages)), None)
     return _known[id(kind)][1]
+
+
+def adapted_parts(value: Any) -> Parts | None:
+    adapter = adapter_for(type(value))
+    parts: Parts | None = adapter.parts(value) if hasattr(adapter, "parts") else None
+    return parts

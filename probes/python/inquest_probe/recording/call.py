@@ -11,7 +11,7 @@ from typing import Any
 
 from ..channel import Message
 from ..project import is_library
-from ..running.spelling import UNSEEN, snapshot
+from ..running.spelling import UNSEEN, live_parts_of, snapshot
 from ..show import message_of
 from .databases import Databases
 from .varying import varied
@@ -22,7 +22,7 @@ _RAISE = dis.opmap["RAISE_VARARGS"]
 
 def _seen(value: Any) -> Message | str:
     try:
-        return snapshot(value, is_live=True)
+        return snapshot(value, live_parts_of)
     except Exception:
         return UNSEEN
 

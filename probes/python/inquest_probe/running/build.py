@@ -9,6 +9,7 @@ from ..channel import Message
 from . import imports
 from .arrays import SHAPES, build_array
 from .classes import as_caught, partial_instance
+from .construction import Construction, Unconstructed
 from .plans import SEQUENCES, constant_of
 from .slots import ARRAY
 from .spelling import is_stand_in, spell, state_of
@@ -29,8 +30,9 @@ _NEEDS_ARGUMENTS: dict[str, tuple[Any, ...]] = {
 
 
 class Builder:
-    def __init__(self, world: World) -> None:
+    def __init__(self, world: World, construction: Construction) -> None:
         self._world = world
+        self._construction = construction
         self._open: list[str] = []
 
     def build(self, plan: Message, key: str, slot: str) -> Any:
@@ -66,9 +68,13 @@ class Builder:
             found = world.look_up(plan.get("name") or plan["type"])
             if kind == "reference":
                 return found
+            if self._construction.can_make(found):
+                return self._construction.make(found, plan["type"], key, slot)
             if isinstance(found, type) and found.__module__ in ("__main__", world.program.module_name):
                 return partial_instance(found, State(world, key, slot))
             return self._instance_of(found, key, slot)
+        except Unconstructed:
+            raise
         except Exception:
             return make_stand_in(world, key, slot)
 

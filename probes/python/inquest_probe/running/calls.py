@@ -7,6 +7,7 @@ from typing import Any
 from ..channel import Message
 from .bytecode import CO_COROUTINE, CO_GENERATOR, CO_VARARGS, CO_VARKEYWORDS
 from .classes import partial_instance
+from .construction import Construction
 from .hooks import Hooks
 from .stand_in import make_stand_in
 from .state import NO, YES, State
@@ -49,7 +50,7 @@ def call_function(world: World, hooks: Hooks, number: int, given: dict[str, Any]
     return function(*arguments, **keywords)
 
 
-def call_target(world: World, hooks: Hooks, given: dict[str, Any], call: Message) -> Any:
+def call_target(world: World, hooks: Hooks, construction: Construction, given: dict[str, Any], call: Message) -> Any:
     """Calls it as the callers of its first version would: by position where they can. `call` receives how."""
     program, number = world.program, world.program.target or 0
     function, owner = hooks.functions[number], hooks.owners.get(number)
@@ -60,7 +61,9 @@ def call_target(world: World, hooks: Hooks, given: dict[str, Any], call: Message
     arguments: list[Any] = []
     keywords: dict[str, Any] = {}
     if program.receiver:
-        arguments.append(given.setdefault(program.receiver, _receiver(world, owner, function, program.receiver)))
+        made = _constructed(construction, owner, function, program.receiver)
+        given[program.receiver] = _receiver(world, owner, function, program.receiver) if made is None else made
+        arguments.append(given[program.receiver])
         call["receiver"] = None if arguments[0] is owner else program.receiver
     has_gap = False
     for key, passing, is_optional in program.signature:
@@ -68,6 +71,7 @@ def call_target(world: World, hooks: Hooks, given: dict[str, Any], call: Message
             has_gap = True
             continue
         value = given[key] = world.supply(key, key, None, line)
+        construction.latest[key] = value
         name, prefix = program.parameter_names.get(key, key), passing if "*" in passing else ""
         if passing == "**":
             keywords = {**{str(label): each for label, each in dict(value).items()}, **keywords}
@@ -95,10 +99,24 @@ def _is_omitted(world: World, key: str) -> bool:
     return key not in world.pins and bool(world.ask(f"{key}?omitted", f"{key}?omitted", [NO, YES]))
 
 
+def _constructed(construction: Construction, owner: type | None, function: Any, key: str) -> Any:
+    if owner is None or _takes_class(owner, function) or not construction.can_make(owner):
+        return None
+    if function.__name__ == "__init__":
+        return construction.make_bare(owner, key)
+    made = construction.make(owner, owner.__qualname__, key, key)
+    construction.drive(key)
+    return made
+
+
+def _takes_class(owner: type, function: Any) -> bool:
+    return isinstance(vars(owner).get(function.__name__), classmethod) or function.__name__ in _TAKE_THE_CLASS
+
+
 def _receiver(world: World, owner: type | None, function: Any, key: str) -> Any:
     if not isinstance(owner, type):
         return make_stand_in(world, key, key)
-    if isinstance(vars(owner).get(function.__name__), classmethod) or function.__name__ in _TAKE_THE_CLASS:
+    if _takes_class(owner, function):
         return owner
     try:
         return partial_instance(owner, State(world, key, key))

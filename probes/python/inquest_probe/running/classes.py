@@ -69,7 +69,7 @@ def partial_instance(kind: type, state: State) -> Any:
     def attribute(self: Any, name: str) -> Any:
         return _missing(state, name, self)
 
-    namespace: dict[str, Any] = {"__module__": kind.__module__, "__qualname__": kind.__qualname__, KEY: state.path}
+    namespace: dict[str, Any] = {"__module__": kind.__module__, "__qualname__": kind.__qualname__}
     # A dataclass keeps its defaults in the class, where they would hide the invented values.
     namespace |= {name: _Field(state, name) for name in getattr(kind, "__dataclass_fields__", ())}
     if state.world.is_compared:
@@ -87,7 +87,10 @@ def partial_instance(kind: type, state: State) -> Any:
     subclass: Any = type(kind)(kind.__name__, (kind,), namespace)
     subclass.__abstractmethods__ = frozenset()
     native: Any = next(each for each in kind.__mro__ if not each.__flags__ & _HEAP_TYPE)
-    return native.__new__(subclass)
+    instance = native.__new__(subclass)
+    # The code may make more of them, as `dataclasses.replace` does, and those stand for nothing.
+    setattr(subclass, KEY, (instance, state.path))
+    return instance
 
 
 class _Field:

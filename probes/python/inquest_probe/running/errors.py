@@ -6,6 +6,7 @@ import re
 from typing import Any
 
 from ..channel import Message
+from .construction import Unconstructed
 from .plans import plan_of
 from .world import World
 
@@ -42,6 +43,8 @@ def origin_of(error: BaseException, message: str, world: World) -> str | None:
     """Whether an error that no `raise` statement asked for says something of the code, or only of its inputs."""
     if isinstance(error, AssertionError) or any(error is each for each in world.invented_errors):
         return "intended"
+    if isinstance(error, Unconstructed):
+        return "stand-in"
     if type(error) is KeyError and error.args and world.slots.is_always_there(error.args[0]):
         return "stand-in"
     if re.search(r"StandIn|broadcast|not aligned|cannot reshape|\bdimension|axis \d", message):

@@ -64,6 +64,7 @@ class Program:
         self._survey([*selection.body, *definitions])
         self.imports += [("numpy", 0, [])] if "np" in self.words else []
         self._note_bindings(selection, target, first)
+        self._share_with(first or self)
         self.modules = [name for name, _, _ in self.imports]
 
         postponed = any(getattr(node, "module", "") == "__future__" for node in [*selection.module, *selection.body])
@@ -91,6 +92,13 @@ class Program:
         body = target[-1].body if target else []
         imports = [node for node in walk_scope(body) if isinstance(node, (ast.Import, ast.ImportFrom))]
         self._bound = set(self.surroundings.module) | (bound_names(body) - bound_names(list(imports)))
+
+    def _share_with(self, first: Program) -> None:
+        """What both versions go by as they construct a value, so that both get the same."""
+        literals = [each["value"] for each in (*first.literals, *self.literals)]
+        self.shared_literals: list[Any] = list(dict.fromkeys(literals))
+        self.shared_words: set[str] = self.words & first.words
+        first.shared_literals, first.shared_words = self.shared_literals, self.shared_words
 
     def has_lost(self, name: str) -> bool:
         """Whether an edit left this name undefined. Inventing it would hide the NameError that the edit brought."""

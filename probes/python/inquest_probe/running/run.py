@@ -13,10 +13,12 @@ from ..channel import Message
 from ..show import message_of
 from .build import Builder
 from .calls import call_function, call_target
+from .construction import Construction
 from .effects import record
 from .errors import advice_on, origin_of
 from .limits import OutOfTime, time_limit
 from .namespaces import Namespaces
+from .public_view import PublicView
 from .spelling import is_stand_in, snapshot, state_of, without_addresses
 from .stand_in import make_stand_in
 from .state import UNKNOWN
@@ -39,10 +41,12 @@ class Run:
         self._awaited = False
         self._arguments: dict[str, Any] = {}
         self._call: Message = {}
+        self._public: Message = {}
         self._called: int | None = None
         self._error: BaseException | None = None
         self._error_lines: list[int] = []
-        world.look_up, world.build = self._names.look_up, Builder(world).build
+        self._construction = Construction(world, marks)
+        world.look_up, world.build = self._names.look_up, Builder(world, self._construction).build
 
     def observe(self) -> Message:
         world, name = self._world, self._names.module.__name__
@@ -77,7 +81,7 @@ class Run:
                 self._called = number
                 with self._noting_errors():
                     if number == world.program.target:
-                        result = call_target(world, self._hooks, self._arguments, self._call)
+                        result = call_target(world, self._hooks, self._construction, self._arguments, self._call)
                     else:
                         result = call_function(world, self._hooks, number, self._arguments)
                     self._awaited = isinstance(result, (CoroutineType, AsyncGeneratorType))
@@ -101,6 +105,8 @@ class Run:
         statements = world.program.outline.statements
         completed = [number for number, mark in enumerate(hooks.marks[: len(statements)]) if mark]
         observation = {**self._ending(), "completed": completed, "failed": sorted(hooks.started.difference(completed))}
+        # Reading a constructed object afterwards may ask for values, which the other version must be given too.
+        self._public = self._public_state() if world.detailed and world.plan.get("constructs") else {}
         observation |= {"choices": list(world.choices.values()), "called": self._called}
         observation["metMissingName"] = self._names.met_missing_name
         if world.detailed:
@@ -157,6 +163,7 @@ class Run:
         if world.program.target is not None:
             is_callable = self._called == world.program.target and not world.program.is_nested
             details |= {"state": self._state(), "compared": world.watch.compared}
+            details["constructed"] = self._construction.sources
             details["call"] = self._call if is_callable and self._call else None
         return details
 
@@ -169,7 +176,25 @@ class Run:
         state["returnedArgument"] = next(
             (k for k, v in self._arguments.items() if is_mutable and v is self._result), None
         )
+        if self._public:
+            state["result"] = self._public["result"]
+            # A part that went into an object is seen through that object.
+            for field in ("invented", "altered"):
+                state[field] = {key: each for key, each in state[field].items() if not self._is_constructed(key)}
+            state["arguments"] |= self._public["objects"]
         return {**state, "callbacks": self._callback_results()}
+
+    def _is_constructed(self, key: str) -> bool:
+        return key.partition("<")[0] in self._construction.objects
+
+    def _public_state(self) -> Message:
+        program = self._world.program
+        view = PublicView(self._construction, program.module_name, program.shared_words)
+        given = {key: each for key, each in self._construction.objects.items() if "<" not in key}
+        seen = {key: view.of(each, key) for key, each in given.items()}
+        # The engine takes the entries of a snapshot that is named after its key for places of their own.
+        objects = {key: {**each, "type": key} if isinstance(each, dict) else each for key, each in seen.items()}
+        return {"objects": objects, "result": view.of(self._result, "result")}
 
     def _callback_results(self) -> Message:
         """Nothing here calls a lambda that is handed on. It is tried last, so that it can alter nothing observed."""

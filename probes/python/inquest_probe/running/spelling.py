@@ -6,12 +6,13 @@ import os
 import re
 import sys
 from collections import deque
+from collections.abc import Callable
 from itertools import islice
 from types import BuiltinFunctionType, FunctionType, MethodType, ModuleType
 from typing import Any
 from zlib import crc32
 
-from ..adapters import adapter_for
+from ..adapters import Parts, adapted_parts
 from ..channel import Message
 from ..project import is_library
 from .plans import SCALARS
@@ -77,15 +78,15 @@ def spell_arguments(arguments: tuple[Any, ...], keywords: dict[str, Any]) -> str
     return shortened(", ".join([*map(spell, arguments), *named]))
 
 
-def snapshot(value: Any, is_live: bool = False) -> Message | str:
+def snapshot(value: Any, take: Callable[[Any], str | Parts] | None = None) -> Message | str:
     """A tree whose leaves are text. Equal structure gives equal trees, for NaN, sets and cycles too."""
-    take = _live_parts_of if is_live else parts_of
+    take = take or parts_of
     whole = take(value)
     if isinstance(whole, str):
         return whole
     budget = _MOST_NODES
 
-    def visit(each: Any, parts: tuple[str, list[tuple[str, Any]]], above: tuple[int, ...]) -> Message | str:
+    def visit(each: Any, parts: Parts, above: tuple[int, ...]) -> Message | str:
         nonlocal budget
         address = id(each)
         if address in above:
@@ -105,7 +106,7 @@ def snapshot(value: Any, is_live: bool = False) -> Message | str:
     return visit(value, whole, ())
 
 
-def parts_of(value: Any) -> str | tuple[str, list[tuple[str, Any]]]:
+def parts_of(value: Any) -> str | Parts:
     kind: Any = type(value)
     if kind in SCALARS:
         text = hex(value) if kind is int and value.bit_length() > 2000 else repr(value)
@@ -148,8 +149,8 @@ def parts_of(value: Any) -> str | tuple[str, list[tuple[str, Any]]]:
     if kind.__module__ == "logging" and name.endswith("Logger"):
         # Its fields hold a cache and every other logger.
         return f"<logger {value.name}>"
-    if (adapter := adapter_for(kind)) and (adapted := adapter.parts(value)):
-        return adapted  # type: ignore[no-any-return]
+    if adapted := adapted_parts(value):
+        return adapted
     if issubclass(kind, BaseException):
         return name, [("args", BaseException.args.__get__(value))]  # type: ignore[attr-defined]
     if str(kind.__module__).partition(".")[0] in _TRUSTED_REPR:
@@ -158,18 +159,18 @@ def parts_of(value: Any) -> str | tuple[str, list[tuple[str, Any]]]:
     fields = {**_slots_of(value), **(_fields_of(value) or {})}
     if "_name_" in fields:
         return f"{name}.{fields['_name_']}"
-    label = vars(kind).get(KEY, name)
-    return label, [(str(key), each) for key, each in sorted(fields.items())[:_MOST_ITEMS]]
+    invented, key = vars(kind).get(KEY, (None, name))
+    return key if invented is value else name, [(str(key), each) for key, each in sorted(fields.items())[:_MOST_ITEMS]]
 
 
-def _live_parts_of(value: Any) -> str | tuple[str, list[tuple[str, Any]]]:
+def live_parts_of(value: Any) -> str | Parts:
     """A test's objects lead to whole libraries. Of their own objects, only plain public fields are taken."""
     parts, kind = parts_of(value), type(value)
     if isinstance(parts, str):
         return UNSEEN if callable(value) and not isinstance(value, type) or hasattr(kind, "__next__") else parts
     file = getattr(sys.modules.get(str(kind.__module__)), "__file__", None)
     is_data = isinstance(value, (dict, list, tuple, set, frozenset, deque, BaseException))
-    if is_data or not (file and is_library(file)) or ((adapter := adapter_for(kind)) and adapter.parts(value)):
+    if is_data or not (file and is_library(file)) or adapted_parts(value):
         return parts
     plain = [(f"({name})", each) for name, each in parts[1] if name[0] != "_" and type(each) in SCALARS]
     return parts[0], [*plain, ("_rest", _unseen)]

@@ -81,7 +81,9 @@ class State:
                 "log", self.path.replace(".warning", ".warn").replace(".warn", ".warning"), logged(arguments), keywords
             )
         else:
-            world.event(self.effect or role_of(world.slots, self.slot), self.path, arguments, keywords)
+            handed = [self.owner, *(state_of(each) for each in (*arguments, *keywords.values()) if is_stand_in(each))]
+            held = {f"{each.path}.{name}": value for each in handed if each for name, value in each.members.items()}
+            world.event(self.effect or role_of(world.slots, self.slot), self.path, arguments, keywords, held)
         key = f"{self.path}({spell_arguments(arguments, keywords)})"
         if self.slot.lstrip(".") in _ADVANCING or self.effect == "input":
             first, key = world.decided.get(shortened(key)), world.numbered(key)

@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import math
 import sys
-from types import FunctionType
+from types import FunctionType, ModuleType
 from typing import Any
 
+from ..adapters import adapter_named
 from ..channel import Message
+from ..project import is_library
 from .spelling import snapshot
 
 _MOST_COMPARISONS = 40
@@ -58,18 +60,29 @@ class Watch:
         return {"invented": invented, "altered": altered, "globals": changed}
 
     def _places(self, variables: dict[str, Any]) -> dict[str, Any]:
-        """The module's variables, and those of its own classes."""
+        """The module's variables, and those of its own classes and of the modules that it imports."""
         places = {}
         for name, value in variables.items():
             if name.startswith("__"):
                 continue
             places[name] = snapshot(value)
+            if type(value) is ModuleType:
+                places |= {f"{name}.{member}": snapshot(each) for member, each in _state_of(value).items()}
             if issubclass(type(value), type) and vars(value).get("__module__") == self._module_name:
                 for member, each in vars(value).items():
                     if type(each) is not FunctionType and not (member.startswith("__") or member.endswith("_")):
                         if type(each).__module__ == "builtins" and not hasattr(type(each), "__get__"):
                             places[f"{name}.{member}"] = snapshot(each)
         return places
+
+
+def _state_of(module: ModuleType) -> dict[str, Any]:
+    file = vars(module).get("__file__")
+    if file and not is_library(file):
+        return {name: each for name, each in vars(module).items() if name[0] != "_" and not callable(each)}
+    adapter = adapter_named(module.__name__)
+    state: dict[str, Any] = adapter.settings(module) if hasattr(adapter, "settings") else {}
+    return state
 
 
 def _is_number(value: Any) -> bool:

@@ -141,13 +141,23 @@ class World:
             self.stop(f"it asked for {key} {_MOST_REPEATS} times without ending")
         return key if count == 1 else f"{key}#{count}"
 
-    def event(self, kind: str, target: str, arguments: Any = (), keywords: dict[str, Any] | None = None) -> None:
+    def event(
+        self,
+        kind: str,
+        target: str,
+        arguments: Any = (),
+        keywords: dict[str, Any] | None = None,
+        held: Message | None = None,
+    ) -> None:
+        """`held` is what the run has so far assigned to the stand-ins that the call is handed."""
         if self.detailed and not self.muted and len(self.events) < _MOST_EVENTS:
             named = sorted((keywords or {}).items())
             entries = [[str(label), snapshot(value)] for label, value in [*enumerate(arguments), *named]]
             given = [*(("", each) for each in arguments), *((f"{name}=", each) for name, each in named)]
             shown = ", ".join(label + self.show(each) for label, each in given) if self.is_described else "…"
-            event = {"kind": kind, "target": target, "arguments": entries, "text": f"{target}({shown})"}
+            event: Message = {"kind": kind, "target": target, "arguments": entries, "text": f"{target}({shown})"}
+            if held and self.is_compared:
+                event["held"] = {place: snapshot(value) for place, value in held.items()}
             self.events.append({**event, "line": self.line()})
 
     def show(self, value: Any) -> str:

@@ -105,6 +105,37 @@ describe('Python', () => {
     });
   });
 
+  test("SQLAlchemy's rows are compared, and so is what was committed", async () => {
+    const cwd = makeProject({
+      'orders.py': `
+        from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column
+        class Base(DeclarativeBase): pass
+        class Order(Base):
+            __tablename__ = "orders"
+            id: Mapped[int] = mapped_column(primary_key=True)
+            state: Mapped[str]
+        def ship(session, number):
+            order = session.get(Order, number)
+            order.state = "shipped"
+            session.commit()
+            return order`,
+      'test_orders.py': `
+        import sqlalchemy, sqlalchemy.orm, orders
+        def test_ship():
+            engine = sqlalchemy.create_engine("sqlite://")
+            orders.Base.metadata.create_all(engine)
+            session = sqlalchemy.orm.Session(engine)
+            session.add(orders.Order(id=1, state="new"))
+            session.commit()
+            assert orders.ship(session, 1).state == "shipped"`,
+    });
+    const { functions } = await afterEdit(cwd, 'orders.py', ['session.commit()', 'session.flush()']);
+    expect(functions[0]?.witness).toMatchObject({
+      source: 'recorded',
+      difference: { path: "database['is uncommitted']", new: 'True' },
+    });
+  });
+
   test('with no sandbox, a check that nobody asked for runs no tests', async () => {
     vi.mocked(findSandbox).mockResolvedValue(undefined);
     const { functions } = await afterEdit(shop(), 'shop.py', ['paid = 1', 'paid = 2'], { isAutomatic: true }).finally(

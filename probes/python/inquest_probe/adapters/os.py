@@ -1,0 +1,7 @@
+from __future__ import annotations
+
+from typing import Any
+
+
+def settings(module: Any) -> dict[str, Any]:
+    return {"environ": module.environ}
