@@ -11,7 +11,9 @@ const stemOf = (path: string) => basename(path).replace(/\.[cm]?[jt]sx?$/, '');
  * aliases need not be resolved, and so it finds too many sooner than too few.
  */
 export function importersOf(path: string, workspace: Workspace, { extensions }: Language): Set<string> {
-  const files = workspace.listFiles(workspace.project, (each) => extensions.includes(extname(each))).slice(0, mostFiles);
+  const files = workspace
+    .listFiles(workspace.project, (each) => extensions.includes(extname(each)))
+    .slice(0, mostFiles);
   const byStem = new Map<string, string[]>();
   for (const file of files) {
     const text = workspace.unsaved.get(file) ?? workspace.readSaved(file) ?? '';
@@ -23,7 +25,8 @@ export function importersOf(path: string, workspace: Workspace, { extensions }: 
   }
   const found = new Set([path]);
   for (const file of found) {
-    const stems = stemOf(file) === 'index' ? ['index', basename(dirname(file)), basename(workspace.project)] : [stemOf(file)];
+    const stems =
+      stemOf(file) === 'index' ? ['index', basename(dirname(file)), basename(workspace.project)] : [stemOf(file)];
     for (const importer of stems.flatMap((stem) => byStem.get(stem) ?? [])) found.add(importer);
   }
   return found;

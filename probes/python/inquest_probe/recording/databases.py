@@ -8,9 +8,10 @@ import weakref
 from typing import Any
 
 Tables = dict[str, list[dict[str, Any]]]
+# By connection: what it sees, and whether it is in a transaction.
+Contents = dict[int, tuple[Tables, bool]]
 
 _MOST_ROWS = 200
-_OPEN = "is uncommitted"
 _THREAD_POSITION = 4
 
 
@@ -42,30 +43,27 @@ class Databases:
             if name in sys.modules:
                 vars(sys.modules[name])["connect"] = connect
 
-    def contents(self) -> Tables:
-        """With whether any connection has written what it has not committed."""
-        found: Tables = {}
+    def contents(self) -> Contents:
+        found: Contents = {}
         heard = len(self.queries)
         for connection in list(self._connections):
             # It may have been closed.
             with contextlib.suppress(Exception):
-                found |= _tables(connection)
-                if connection.in_transaction:
-                    found[_OPEN] = [{}]
+                found[id(connection)] = _tables(connection), connection.in_transaction
         del self.queries[heard:]
         return found
 
-    def changes_since(self, before: Tables) -> dict[str, Any]:
+    def changes_since(self, before: Contents) -> dict[str, Any]:
         """By table: the rows that were written, or, if it has fewer than before, those that are left."""
-        now = self.contents()
         changes: dict[str, Any] = {}
-        for name in sorted({*before, *now}):
-            earlier, later = before.get(name, []), now.get(name, [])
-            written, removed = [row for row in later if row not in earlier], len(earlier) - len(later)
-            if name == _OPEN:
-                changes |= {name: bool(later)} if earlier != later else {}
-            elif written or removed:
-                changes[name] = written if removed <= 0 else later
+        for connection, (tables, is_open) in self.contents().items():
+            old_tables, was_open = before.get(connection, ({}, False))
+            for name in sorted({*old_tables, *tables}):
+                earlier, later = old_tables.get(name, []), tables.get(name, [])
+                if earlier != later:
+                    changes[name] = later if len(later) < len(earlier) else [row for row in later if row not in earlier]
+            if is_open != was_open:
+                changes["is uncommitted"] = is_open
         return changes
 
 
