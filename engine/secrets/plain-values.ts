@@ -61,7 +61,10 @@ export function isPlain(value: string): boolean {
   if (lists.some((items) => items.every((item) => item.length >= 6 && isPlain(item)))) return true;
   if (hostOrFile.test(value) || path.test(value)) return !holdsToken(value);
   const { host, rest = '' } = address.exec(value)?.groups ?? {};
-  return host !== undefined && !holdsToken(host) && rest.split(/[/?&=;#]/).every(isPlain);
+  const steps = rest.split(/[/?&=;#]/);
+  // One short word may name a database or a service. Several may together be a key, as in a webhook's address.
+  const words = steps.filter((step) => /^\p{L}{4,5}$/u.test(step));
+  return host !== undefined && !holdsToken(host) && words.length <= 1 && steps.every(isPlain);
 }
 
 /** No word of a language mixes letters with digits, or changes case again and again. */

@@ -13,6 +13,7 @@ const longestSecret = 16_000;
 const shortestEncoded = 8;
 
 const passwordInAddress = /\/\/[^/:@\s]*:(\S+)@|\/\/([^/:@\s]+)@|:\w+\/(\S+)@/g;
+const afterScheme = /^(?:Bearer|Basic|Token) (\S+)$/gi;
 const namedValue = /[\w.-] ?=(?!=) ?(?:"([^"]*)"|'([^']*)'|\{([^}]*)\}|([^;&\s]+))|": ?"((?:[^"\\]|\\.)*)"/g;
 /** An address, JSON, named values, or several words. */
 const compound = /:\/\/|^jdbc:|^[[{]\s*["{]|(^|;)[A-Za-z_.-]+=[^=]|\s/;
@@ -40,7 +41,7 @@ function partsOf(value: string, isCompound: boolean): string[] {
   // `user:password`, as for basic authentication.
   if (!isCompound) return found(/^[\w.@-]+:(\S+)$/g).filter((part) => !isPlain(part));
   // A password is one by its place, however plain it looks.
-  const passwords = found(passwordInAddress).filter(({ length }) => length >= 4);
+  const passwords = [...found(passwordInAddress), ...found(afterScheme)].filter(({ length }) => length >= 4);
   const steps = found(/(?<!\/)\/([\w~:+-]+)(?=$|[/?#])/g).filter((step) => holdsToken(step) || step.length >= 12);
   const words = value.split(/\s+/).filter((word) => holdsToken(word) && !compound.test(word));
   const others = [...found(namedValue), ...steps, ...words].filter((part) => !isPlain(part) && !part.includes('://'));

@@ -33,6 +33,7 @@ test.each([
     '1234ab',
     'correct horse battery',
     'one.small.step',
+    'https://hooks.example.com/t/abcde/fghij',
     '48291736',
   ],
   ...[`/${key}`, 'https://example.com/?pass=swordfish', 'https://swordfish@example.com', `https://${hook}.example.com`],
@@ -131,4 +132,8 @@ test('hiding can keep offsets true', () => {
   const hidden = secrets.hideKeepingLength(`a = '${key}'\nb = 1`);
   expect(hidden).toBe(`a = '${'*'.repeat(key.length)}'\nb = 1`);
   expectNoSecret(hidden);
+});
+
+test('the token of an authorisation header is hidden by itself', () => {
+  expect(secretsOf('Bearer marmaladesky').hide("token='marmaladesky'")).toBe("token='[secret]'");
 });
