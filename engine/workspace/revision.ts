@@ -63,13 +63,22 @@ export class Revision {
 
   async changes({ withUntracked = true } = {}): Promise<Changes> {
     const { git } = this;
-    const [differences, declared, untracked] = await Promise.all([
+    const [differences, declared, untracked, tracked] = await Promise.all([
       this.listDifferences(),
       declaredSubmodules(git),
       withUntracked ? git.list('list the new files', ['ls-files', '--others', '--exclude-standard', '-z']) : [],
+      git.list('list the files', ['ls-files', '-v', '-z']),
     ]);
+    // git does not look at a file that is marked `assume-unchanged` or `skip-worktree`, so it may differ too.
+    const unexamined = tracked.flatMap((row) =>
+      /^[a-zS] /.test(row) && existsSync(this.pathOf(row.slice(2))) ? row.slice(2) : [],
+    );
     for (const name of untracked) if (!this.listed.has(name)) this.listed.set(name, undefined);
-    const names = [...differences.filter((each) => !each.isSubmodule).map(({ name }) => name), ...untracked];
+    const names = [
+      ...differences.filter((each) => !each.isSubmodule).map(({ name }) => name),
+      ...untracked,
+      ...unexamined,
+    ];
     const found: Changes = { touched: names.map((name) => this.pathOf(name)), unread: [], submodules: new Map() };
     const moved = differences.filter((each) => each.isSubmodule).map(({ name }) => name);
     for (const name of new Set([...moved, ...declared.filter((each) => holdsRepository(this.pathOf(each)))])) {

@@ -230,3 +230,10 @@ describe('a failure of git is never taken for a new or an unchanged file', () =>
     expect([status, problem.cause]).toEqual([2, expect.stringContaining('it was ended')]);
   });
 });
+
+test.each(['--assume-unchanged', '--skip-worktree'])('an edit is seen in a file that git was told %s of', (flag) => {
+  const cwd = committed({ 'a.py': version(1), 'b.py': version(1) });
+  git(cwd, 'update-index', flag, 'a.py', 'b.py');
+  writeFiles(cwd, { 'a.py': version(2) });
+  expect(inquest(cwd, ['check'])).toMatchObject({ status: 1, files: [{ file: 'a.py', verdict: 'changed' }] });
+});
