@@ -182,6 +182,7 @@ describe('a failure to set the tests up is not a diagnosis', () => {
     ['a migration', brokenMigration, /OperationalError: no such table: absent.*migrations apply/s],
     ['a migration, from a source file', brokenMigration, /no such table: absent/, { file: 'blog/models.py' }],
     ['a migration under pytest', { ...brokenMigration, ...withPytest }, /no such table: absent.*--reuse-db/s],
+    ['a model with no migration', { 'blog/migrations/__init__.py': '' }, /no such table: blog_post.*makemigrations/s],
     ['a system check', withSettings('CACHES = {}'), /SystemCheckError.*caches\.E001.*manage\.py test/s],
     ['an unknown option', named({ testArgs: ['--nonsense'] }), /--nonsense.*python\.testArgs/s],
     [
