@@ -1,4 +1,4 @@
-/** A statement at the top of a file or of a module's wrapper, or a member of a large class that has no base. */
+/** A statement at the top of a file or of a module's wrapper, or a member of a large object, or class with no base. */
 export interface TopStatement {
   /** Offsets in the text. It starts where the one before it ends, and so takes in its comments. */
   start: number;
@@ -9,6 +9,8 @@ export interface TopStatement {
   sort: string;
   /** The text is not valid, or means something else, without it. */
   isNeeded: boolean;
+  /** It is an entry of a literal, with its comma, and nothing may take its place. */
+  isEntry?: boolean;
 }
 
 /** One statement at the top of a text. A wrapper or a class may have many parts: its head, what it holds, and its tail. */

@@ -52,7 +52,7 @@ function partsOf(node: SyntaxNode, text: string, start: number, hasError: boolea
       /^(import_statement|hash_bang_line|ambient_declaration|string)$/.test(value.type) ||
       declaringComment.test(text.slice(start, end));
     const whole = { start, end, names: namesOf(value), sort, isNeeded };
-    return (!isNeeded && membersOf(node, value, whole)) || [whole];
+    return (!isNeeded && (membersOf(node, value, whole) ?? entriesOf(value, whole))) || [whole];
   }
   // Whoever reads what the wrapper gives needs all that is in it.
   const names = givenBy(value);
@@ -80,6 +80,29 @@ function membersOf(outer: SyntaxNode, node: SyntaxNode, whole: TopStatement): To
     const part = { start, end, names, sort: `member ${type}`, isNeeded: false };
     start = end;
     return part;
+  });
+  return [head, ...parts, { ...head, start, end: whole.end }];
+}
+
+/** The entries of a large object that a statement declares or exports, as a table of handlers is. */
+function entriesOf(node: SyntaxNode, whole: TopStatement): TopStatement[] | undefined {
+  const holder =
+    /^(lexical|variable)_declaration$/.test(node.type) && node.namedChildCount === 1 ? node.firstNamedChild : node;
+  const object = holder?.childForFieldName('value') ?? holder?.childForFieldName('right');
+  if (object?.type !== 'object' || whole.end - whole.start <= leastOpened) return undefined;
+  let start = object.startIndex + 1;
+  const head = { ...whole, end: start, isNeeded: true };
+  const children = object.children.filter(({ type }) => type !== 'comment');
+  const parts = children.flatMap((entry, at): TopStatement[] => {
+    if (!entry.isNamed) return [];
+    const next = children[at + 1];
+    const end = next?.type === ',' ? next.endIndex : entry.endIndex;
+    const key = entry.childForFieldName('name') ?? entry.childForFieldName('key');
+    const isPlain = key?.type === 'property_identifier' && !protocols.test(key.text);
+    const names = isPlain ? [key.text, anyMethod, ...whole.names] : [always];
+    const part = { start, end, names, sort: `entry ${entry.type}`, isNeeded: false, isEntry: true };
+    start = end;
+    return [part];
   });
   return [head, ...parts, { ...head, start, end: whole.end }];
 }

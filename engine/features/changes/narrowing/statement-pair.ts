@@ -3,7 +3,7 @@ import type { TopLevel, TopStatement } from '../../../languages/top-level';
 import type { Cut } from './cut-text';
 
 /** A statement of the old version, the new, or both. */
-export interface Statement extends Pick<TopStatement, 'names' | 'sort' | 'isNeeded'> {
+export interface Statement extends Pick<TopStatement, 'names' | 'sort' | 'isNeeded' | 'isEntry'> {
   code: string;
   /** The version that alone has it here. */
   only: 0 | 1 | undefined;
@@ -51,10 +51,10 @@ export class StatementPair {
     const pieces: string[] = [];
     const written: { statement: Statement; startLine: number; endLine: number }[] = [];
     let line = 1;
-    let gapFrom: number | undefined;
+    let gap: { from: number; filler: string } | undefined;
     const closeGap = () => {
-      if (gapFrom !== undefined) pieces.push(this.topLevel.filler, '\n'.repeat(line - gapFrom));
-      gapFrom = undefined;
+      if (gap) pieces.push(gap.filler, '\n'.repeat(line - gap.from));
+      gap = undefined;
     };
     for (const statement of this.all.filter(({ only }) => only === undefined || only === side)) {
       const endLine = line + lineBreaksIn(statement.code);
@@ -63,7 +63,7 @@ export class StatementPair {
         pieces.push(statement.code);
         const startLine = endLine - lineBreaksIn(statement.code.trimStart());
         if (chosen.has(statement)) written.push({ statement, startLine, endLine });
-      } else gapFrom ??= line;
+      } else gap ??= { from: line, filler: statement.isEntry ? '' : this.topLevel.filler };
       line = endLine;
     }
     closeGap();
@@ -78,11 +78,12 @@ export class StatementPair {
 const statementsOf = ({ text, outermost }: Cut): Statement[] =>
   outermost
     .flatMap(({ parts }) => parts)
-    .map(({ start, end, names, sort, isNeeded }) => ({
+    .map(({ start, end, names, sort, isNeeded, isEntry }) => ({
       code: text.slice(start, end),
       names,
       sort,
       isNeeded,
+      isEntry,
       only: undefined,
     }));
 

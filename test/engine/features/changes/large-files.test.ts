@@ -58,6 +58,17 @@ describe('the work follows the edit', () => {
     ]);
   });
 
+  test('inside an exported object', async () => {
+    const entries = many(4000, (n) => `  f${n}(a) {\n    return a + ${n};\n  },\n`);
+    const text = `module.exports = {\n${entries}  last(a) {\n    return this.f7(a);\n  }\n};\n`;
+    const edit: [string, string] = ['a + 2000;', 'a - 2000;'];
+    expect((await narrowed('js', text, edit)).texts[1].replaceAll('\n', '').length).toBeLessThan(400);
+    expect((await verdictsOn('js', text, edit)).functions).toMatchObject([
+      { verdict: 'changed', location: { startLine: 6002 } },
+    ]);
+    expect((await narrowed('js', text, ['this.f7(a)', 'a + 7'])).texts[0]).toContain('a + 7;');
+  });
+
   test('progress is shown first, and a cancel is heard before any runner starts', async () => {
     const text = many(8000, fillers.py);
     const cwd = makeProject({ 'large.py': text.replace('a * 4000 + b', 'a') });
