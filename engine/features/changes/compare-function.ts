@@ -1,4 +1,4 @@
-import { Contest, type Side } from '../../execution/comparing/contest';
+import { Contest, type Finding, type Side } from '../../execution/comparing/contest';
 import { plausibleOffers } from '../../execution/comparing/plausible-offers';
 import { type SearchResult, searchForDifference } from '../../execution/comparing/search';
 import { Obstacles } from '../../execution/obstacles';
@@ -107,6 +107,8 @@ async function runBoth(runner: Runner, comparison: Comparison): Promise<Evidence
     result.runs += more.runs;
     result.reached = bySide((side) => new Set([...result.reached[side], ...more.reached[side]]));
   }
+  const failure = result.witness && failedDefinitionUnder(result.witness);
+  if (failure) return { kind: 'not-run', reason: `only stand-ins differed: ${failure.slice(0, -1)}`, notices };
   const linesOf = (side: Side, indexes: number[]) =>
     [...new Set(indexes.map((index) => outlines[side].statements[index]?.line ?? 1))].sort((a, b) => a - b);
   const isReached = (side: Side, index: number) =>
@@ -128,6 +130,13 @@ async function runBoth(runner: Runner, comparison: Comparison): Promise<Evidence
     lines: bySide((side) => linesOf(side, changed[side])),
     reachedLines: bySide((side) => wholeLines(side, changed[side], (index) => isReached(side, index))),
   };
+}
+
+/** Why a name of the file had to be invented, if the difference is merely between two ways of asking its stand-in. */
+function failedDefinitionUnder({ old, difference }: Finding): string | undefined {
+  const name = /^\w+(?=\.)/.exec(difference.old)?.[0];
+  if (difference.aspect !== 'result' || !name || !difference.new.startsWith(`${name}.`)) return undefined;
+  return old.observation.details?.notices?.find((notice) => notice.startsWith(`${name} is invented`));
 }
 
 /** The functions inside the target that hold changed statements, with the calls that get into each on both sides. */

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import re
+import traceback
 from typing import Any
 
 from ..channel import Message
+from ..project import is_library
 from .construction import Unconstructed
 from .plans import plan_of
 from .world import World
@@ -49,4 +51,12 @@ def origin_of(error: BaseException, message: str, world: World) -> str | None:
         return "stand-in"
     if re.search(r"StandIn|broadcast|not aligned|cannot reshape|\bdimension|axis \d", message):
         return "stand-in"
+    if type(error) is KeyError and world.plan.get("constructs") and _arose_in_library(error):
+        # A constructed frame need not have the columns that the code is meant for.
+        return "misfit"
     return "misfit" if isinstance(error, (TypeError, AttributeError)) or "to unpack" in message else None
+
+
+def _arose_in_library(error: BaseException) -> bool:
+    files = [frame.f_code.co_filename for frame, _ in traceback.walk_tb(error.__traceback__)]
+    return any(is_library(file) and "inquest_probe" not in file for file in files)

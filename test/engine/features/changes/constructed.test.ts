@@ -57,6 +57,7 @@ test.each([
   ['a path', 'p: Path', 'p.parent / (p.name + ".old")', 'p.with_name(p.name + ".old")', 'preserved'],
   ["a path's suffix", 'p: Path', 'p.parent / (p.name + ".old")', 'p.with_suffix(".old")', 'changed'],
   ['a frame', 'p: DataFrame', 'p[p["n"] > 5]', 'p.loc[p["n"].gt(5)]', 'preserved'],
+  ["a frame's columns", 'p: DataFrame', 'p.assign(n=p["n"].fillna(0))', 'p.fillna({"n": 0})', 'preserved'],
   ["a frame's bound", 'p: DataFrame', 'p[p["n"] > 5]', 'p.loc[p["n"].ge(5)]', 'changed'],
 ])('%s is real', async (_, parameter, old, now, verdict) => {
   const from = { Person: 'people', Path: 'pathlib', DataFrame: 'pandas' }[parameter.slice(3)];
@@ -103,4 +104,10 @@ test.each([
     );
     expect(functions).toMatchObject([{ name: 'cost', verdict: 'changed', location: { file } }]);
   }
+});
+
+test('two ways of asking a stand-in for a class of the file say nothing', async () => {
+  const code = 'class Post:\n objects = 1 / 0\ndef f():\n return Post.objects.filter(a=1, b=2)';
+  const { functions } = await compare(code, code.replace(', b', ').filter(b'));
+  expect(functions).toMatchObject([{ verdict: 'inconclusive', reason: expect.stringContaining('ZeroDivisionError') }]);
 });
