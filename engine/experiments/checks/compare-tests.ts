@@ -43,8 +43,12 @@ export function noiseBetween(...reruns: [TestResult, TestResult][]): Noise {
 /** The calls that were handed the same, and that the old version could work with. */
 export function comparableCalls(old: TestResult, now: TestResult, noise: Noise): CallPair[] {
   const wasVaried = old.recorded?.calls.some(({ isVaried }) => isVaried);
+  const countIn = ({ recorded }: TestResult, { watch }: LiveCall) =>
+    recorded?.calls.filter((each) => each.watch === watch).length;
   return pairCalls(old, now).filter(
     (pair) =>
+      // Where one version is called more often, as a component may be, only the first calls are surely the same one.
+      (pair.key.endsWith('.0') || countIn(old, pair.old) === countIn(now, pair.new)) &&
       haveSameInputs(pair.old, pair.new, noise.get(pair.key) ?? new Set()) &&
       !(wasVaried && pair.old.error && !pair.old.error.deliberate),
   );

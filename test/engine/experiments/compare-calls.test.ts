@@ -1,8 +1,10 @@
 import { expect, test } from 'vitest';
 import { disagreements, showLive } from '../../../engine/experiments/checks/compare-calls';
+import { comparableCalls } from '../../../engine/experiments/checks/compare-tests';
 import { variationsOf } from '../../../engine/experiments/inputs/variations';
 import type { Snapshot } from '../../../engine/languages/observations';
 import type { LiveCall } from '../../../engine/languages/recording';
+import type { TestResult } from '../../../engine/languages/testing';
 
 const object = (type: string, fields: Record<string, Snapshot>): Snapshot => ({
   type,
@@ -55,4 +57,11 @@ test('the first variation puts a number on the bound that it was compared with, 
   const proposals = variationsOf(call({ inputs }), 0, { ...clues, compared: [[3, 250]] });
   expect(new Set(proposals.map(({ variation }) => variation.path.join()))).toEqual(new Set(['total']));
   expect(proposals.toSorted((a, b) => b.promise - a.promise)[0]?.variation.change).toEqual({ kind: 'set', value: 250 });
+});
+
+test('of a function that one version calls more often, only the first calls are paired', () => {
+  const runWith = (count: number) =>
+    ({ recorded: { calls: Array.from({ length: count }, () => call({})) } }) as TestResult;
+  expect(comparableCalls(runWith(2), runWith(2), new Map())).toHaveLength(2);
+  expect(comparableCalls(runWith(2), runWith(3), new Map())).toHaveLength(1);
 });
