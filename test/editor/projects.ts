@@ -100,6 +100,15 @@ def grade(student):
     return 100 // points
 `;
 
+export const quota = 'def allows(plan, used):\n    return used < plan.quota()\n';
+const quotaTest = dedent(`
+  from quota import allows
+  class Plan:
+      def quota(self):
+          return 48213
+  def test_some():
+      assert allows(Plan(), 5)`);
+
 export const retry = `def retries(meta: dict, default: int = 3):
     n = default
     if "retries" in meta:
@@ -127,7 +136,13 @@ export const projects: Record<string, Project> = {
   },
   fragments: 'examples/python-fragments',
   pasted: { 'grade.py': grade, 'Grade.java': 'class Grade {}\n' },
-  versioned: { 'retry.py': retry, 'test_other.py': 'def test_other():\n    assert 1\n', 'pytest.ini': '[pytest]\n' },
+  versioned: {
+    'quota.py': quota,
+    'test_quota.py': quotaTest,
+    'retry.py': retry,
+    'test_other.py': 'def test_other():\n    assert 1\n',
+    'pytest.ini': '[pytest]\n',
+  },
   unversioned: { 'limits.py': retry, 'unopened.py': retry },
   manual: { 'asked.py': retry, '.vscode/settings.json': '{ "inquest.checkOnSave": false }' },
   documented,

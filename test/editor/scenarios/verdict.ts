@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { mkdirSync, readdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { beforeAll, expect, onTestFinished, test } from 'vitest';
 import type { Session } from '../harness/session';
-import { retry } from '../projects';
+import { quota, retry } from '../projects';
 import { clear, staleness } from './explain-steps';
 
 const lookUp = /n = default[\s\S]+\["retries"\]/;
@@ -63,6 +63,21 @@ export function verdictScenarios(session: () => Session): void {
     expect(await workbench.headline()).toBe('retry.py: Behaviour changed');
     expect(await staleness(workbench)).toContain('retry.py');
     expect(await workbench.notification('').count()).toBe(0);
+  });
+
+  test("a witness from the project's own test names that test, and what was varied", async () => {
+    const { workbench, path } = session();
+    onTestFinished(() => writeFileSync(path('versioned/quota.py'), quota));
+    await clear(workbench);
+    await workbench.open('quota.py');
+    await saveAs(quota.replace('<', '<='));
+    await says('Behaviour changed');
+    await workbench.verdict.click();
+    expect(await workbench.finished()).toBe('quota.py: Behaviour changed');
+    expect(await workbench.view.locator('.hypothesis').innerText()).toMatch(
+      /Recorded inputs[\s\S]+From test_quota\.py::test_some, with used set to 48213[\s\S]+used = 48213/,
+    );
+    expect(await workbench.overflowWhenNarrow()).toBe(0);
   });
 
   test('by keyboard, opens the diff, saves the witness as a test, and accepts the change', async () => {
