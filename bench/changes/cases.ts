@@ -6,16 +6,21 @@ import { readText } from '../../engine/workspace/workspace';
 import { readJsonLines } from '../common/json-lines';
 
 /** A row holds its two versions, or else names a commit whose two versions lie in the folder of extracted code. */
-const rowSchema = z.object({
-  id: z.string().regex(/^\w[\w.-]*$/),
-  language: z.string().default('python'),
-  function: z.string().optional(),
-  old: z.string().optional(),
-  new: z.string().optional(),
-  label: z.string().nullish(),
-  changeguard: z.string().nullish(),
-  disputed: z.boolean().optional(),
-});
+const rowSchema = z
+  .object({
+    id: z.string(),
+    language: z.string().default('python'),
+    function: z.string().optional(),
+    old: z.string().optional(),
+    new: z.string().optional(),
+    label: z.string().nullish(),
+    changeguard: z.string().nullish(),
+    disputed: z.boolean().optional(),
+  })
+  .refine((row) => (row.old !== undefined && row.new !== undefined) || /^\w[\w.-]*$/.test(row.id), {
+    path: ['id'],
+    message: 'It must be fit to name a folder',
+  });
 
 export type Case = z.infer<typeof rowSchema> & {
   kind: 'commit' | 'bug';
