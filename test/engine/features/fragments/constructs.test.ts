@@ -34,11 +34,13 @@ describe.each(pythonVersions)('on the %s Python', (version) => {
     expect(missed(await run(code, { python: pythons[version] }))).toEqual([]);
   });
 
-  test.skipIf(version === 'old')('every case of a match is reached', async () => {
-    const cases = ['0', '"go"', '[a, b]', '{"kind": k}', 'Point(x=0)', 'Color.RED', '_'];
-    const code = `match subject:\n${cases.map((each) => `    case ${each}:\n        pass\n`).join('')}`;
-    expect(missed(await run(code, { python: pythons[version] }))).toEqual([]);
-  });
+  // Python 3.9 has no such statement.
+  if (version !== 'old')
+    test('every case of a match is reached', async () => {
+      const cases = ['0', '"go"', '[a, b]', '{"kind": k}', 'Point(x=0)', 'Color.RED', '_'];
+      const code = `match subject:\n${cases.map((each) => `    case ${each}:\n        pass\n`).join('')}`;
+      expect(missed(await run(code, { python: pythons[version] }))).toEqual([]);
+    });
 });
 
 describe('coverage is honest', () => {
