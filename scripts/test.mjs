@@ -18,21 +18,17 @@ ensureTestPythons();
 ensureNodeRunners();
 const passedOver = await findTestJava();
 
-// The editor's tests mostly wait, so they run beside the others. Their output follows afterwards.
-const editor = withEditor ? testInEditor() : undefined;
 const vitest = join(root, 'node_modules', 'vitest', 'vitest.mjs');
 const [status] = await once(spawn(process.execPath, [vitest, 'run', ...args], { cwd: root, stdio: 'inherit' }), 'exit');
-const inEditor = await editor;
-if (inEditor) process.stdout.write(inEditor.output);
+// The editor loses clicks on a busy machine, so its tests run by themselves.
+const passedInEditor = !withEditor || (await testInEditor());
 const passedOnNewerNodes = !withEditor || testOnNewerNodes();
 if (passedOver) console.error(passedOver);
-process.exitCode = status === 0 && passedOnNewerNodes && (!inEditor || inEditor.status === 0) ? 0 : 1;
+process.exitCode = status === 0 && passedOnNewerNodes && passedInEditor ? 0 : 1;
 
 async function testInEditor() {
   const env = { INQUEST_VSIX: join(root, 'inquest.vsix'), ...process.env };
-  const child = spawn(process.execPath, ['scripts/test-editor.mjs'], { cwd: root, env });
-  const chunks = [];
-  for (const stream of [child.stdout, child.stderr]) stream.on('data', (chunk) => chunks.push(chunk));
-  const [status] = await once(child, 'close');
-  return { status, output: Buffer.concat(chunks) };
+  const child = spawn(process.execPath, ['scripts/test-editor.mjs'], { cwd: root, env, stdio: 'inherit' });
+  const [status] = await once(child, 'exit');
+  return status === 0;
 }

@@ -73,8 +73,9 @@ export class Workbench {
   /** Opens a file of the workspace by its name, or any file by its absolute path. */
   async open(file: string, line = 1): Promise<void> {
     const name = file.split(/[\\/]/).at(-1) ?? file;
-    await this.search(`${file}:${line}`, name, 'click');
-    await this.page.locator('.tab.active', { hasText: name }).waitFor();
+    const tab = this.page.locator('.tab.active .label-name').getByText(name, { exact: true }).first();
+    // The list is sorted anew as results arrive, so a click can land on another file.
+    await this.until(tab, () => this.search(`${file}:${line}`, name, 'click'));
     await this.page.locator('[id="status.editor.selection"]', { hasText: `Ln ${line},` }).waitFor();
   }
 
@@ -132,8 +133,9 @@ export class Workbench {
 
   /** Takes one of the quick fixes at the cursor, by keyboard. */
   async quickFix(title: string): Promise<void> {
-    await this.page.keyboard.press('ControlOrMeta+.');
-    await this.page.locator('.action-widget .monaco-list-row.focused', { hasText: title }).waitFor();
+    const row = this.page.locator('.action-widget .monaco-list-row.focused', { hasText: title });
+    // The editor drops its request for actions if a diagnostic changes meanwhile.
+    await this.until(row, () => this.page.keyboard.press('ControlOrMeta+.'));
     await this.page.keyboard.press('Enter');
   }
 
@@ -337,6 +339,19 @@ export class Workbench {
       try {
         await this.quickInput.locator('.quick-input-box input').fill(query, { timeout: 4000 });
         return await this.row(label)[step]({ timeout: 4000 });
+      } catch (error) {
+        if (triesLeft === 0) throw error;
+        await this.page.keyboard.press('Escape');
+      }
+    }
+  }
+
+  /** Makes a gesture that the editor may lose, until what it should bring up is there. */
+  private async until(shown: Locator, gesture: () => Promise<void>): Promise<void> {
+    for (let triesLeft = 5; ; triesLeft--) {
+      await gesture();
+      try {
+        return await shown.waitFor({ timeout: 10_000 });
       } catch (error) {
         if (triesLeft === 0) throw error;
         await this.page.keyboard.press('Escape');
