@@ -338,7 +338,9 @@ export class Workbench {
       await this.page.locator('.command-center-center').first().click();
       try {
         await this.quickInput.locator('.quick-input-box input').fill(query, { timeout: 4000 });
-        return await this.row(label)[step]({ timeout: 4000 });
+        // Until the search answers, a path also matches the walkthrough's copy of that file, among the recent ones.
+        const isOwnPath = query.startsWith('/') && !query.includes('globalStorage');
+        return await this.row(label, isOwnPath ? 'globalStorage' : undefined)[step]({ timeout: 4000 });
       } catch (error) {
         if (triesLeft === 0) throw error;
         await this.page.keyboard.press('Escape');
@@ -359,8 +361,8 @@ export class Workbench {
     }
   }
 
-  private row(label: string): Locator {
+  private row(label: string, hasNotText?: string): Locator {
     const name = this.page.locator('.label-name').getByText(label, { exact: true });
-    return this.quickInput.locator('.monaco-list-row').filter({ has: name }).first();
+    return this.quickInput.locator('.monaco-list-row').filter({ has: name, hasNotText }).first();
   }
 }
