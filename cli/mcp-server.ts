@@ -4,7 +4,7 @@ import { serveStdio } from '@modelcontextprotocol/server/stdio';
 import type * as z from 'zod';
 import { callTool } from '../engine/agent/call-tool';
 import { agentTools, type ToolResult, toolNameSchema } from '../engine/agent/tools';
-import { RunnerPool } from '../engine/execution/runner-pool';
+import { RunnerPool } from '../engine/experiments/runner-pool';
 import type { WorkspaceRequest } from '../engine/workspace/workspace-request';
 import { version } from '../package.json';
 import { plain } from './print/text';

@@ -1,5 +1,5 @@
 import { dirname } from 'node:path';
-import { RunnerPool } from '../../engine/execution/runner-pool';
+import { RunnerPool } from '../../engine/experiments/runner-pool';
 import { checkChanges } from '../../engine/features/changes/check-changes';
 import type { CheckReport } from '../../engine/reports/check';
 

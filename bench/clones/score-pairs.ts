@@ -1,4 +1,4 @@
-import { Random } from '../../engine/execution/random';
+import { Random } from '../../engine/experiments/inputs/random';
 import { accuracyOf } from '../../engine/features/clones/audit/measures';
 import type { CloneWeights } from '../../engine/features/clones/clone-weights';
 import { learnedDetector } from '../../engine/features/clones/detectors/built-in';

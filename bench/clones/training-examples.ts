@@ -1,4 +1,4 @@
-import { Random } from '../../engine/execution/random';
+import { Random } from '../../engine/experiments/inputs/random';
 import { describePair } from '../../engine/features/clones/comparing/pair-features';
 import type { WorkProfile } from '../../engine/features/clones/comparing/profile';
 import { readProfile } from '../../engine/features/clones/detectors/built-in';

@@ -1,4 +1,4 @@
-import { Random } from '../../engine/execution/random';
+import { Random } from '../../engine/experiments/inputs/random';
 import { type Grammar, loadGrammar, type SyntaxNode } from '../../engine/syntax/grammar';
 import type { Row, Tag } from './rows';
 

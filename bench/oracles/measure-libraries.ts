@@ -1,7 +1,7 @@
 import { mkdtempSync, rmSync } from 'node:fs';
 import { loadavg, tmpdir } from 'node:os';
 import { basename, join } from 'node:path';
-import { Random } from '../../engine/execution/random';
+import { Random } from '../../engine/experiments/inputs/random';
 import { BuiltInScorer, builtInScorer } from '../../engine/features/oracles/scorers/built-in/built-in-scorer';
 import { suggestFiles } from '../../engine/features/oracles/suggest-files';
 import { suggestOracles } from '../../engine/features/oracles/suggest-oracles';

@@ -1,8 +1,8 @@
-import { standIn } from '../../engine/execution/examples';
-import { offerValues } from '../../engine/execution/offers';
-import { classFrequencies } from '../../engine/execution/prediction/predict-values';
-import { valueClasses } from '../../engine/execution/prediction/value-classes';
-import { Random } from '../../engine/execution/random';
+import { standIn } from '../../engine/experiments/inputs/examples';
+import { offerValues } from '../../engine/experiments/inputs/offers';
+import { classFrequencies } from '../../engine/experiments/inputs/prediction/predict-values';
+import { valueClasses } from '../../engine/experiments/inputs/prediction/value-classes';
+import { Random } from '../../engine/experiments/inputs/random';
 import type { RunOptions } from '../../engine/features/fragments/run-request';
 
 export type Method = NonNullable<RunOptions['method']>;

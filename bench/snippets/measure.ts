@@ -1,4 +1,4 @@
-import { RunnerPool } from '../../engine/execution/runner-pool';
+import { RunnerPool } from '../../engine/experiments/runner-pool';
 import { runFragment } from '../../engine/features/fragments/run-fragment';
 import type { RunReport } from '../../engine/reports/run';
 import type { Method } from './baselines';

@@ -4,7 +4,7 @@ import {
   coarseDistribution,
   type ValueClass,
   valueClasses,
-} from '../../engine/execution/prediction/value-classes';
+} from '../../engine/experiments/inputs/prediction/value-classes';
 import { sum } from '../common/statistics';
 
 export interface Prediction {

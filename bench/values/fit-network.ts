@@ -1,5 +1,5 @@
-import { valueClasses } from '../../engine/execution/prediction/value-classes';
-import type { ValueNetwork } from '../../engine/execution/prediction/value-network';
+import { valueClasses } from '../../engine/experiments/inputs/prediction/value-classes';
+import type { ValueNetwork } from '../../engine/experiments/inputs/prediction/value-network';
 import { Descent } from '../common/descent';
 import type { TrainingSet } from './training-set';
 

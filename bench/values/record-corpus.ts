@@ -1,7 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { join } from 'node:path';
 import { Option } from 'commander';
-import { defaultWeights } from '../../engine/execution/prediction/predict-values';
+import { defaultWeights } from '../../engine/experiments/inputs/prediction/predict-values';
 import { recordPackages } from './javascript/record-packages';
 
 export type Split = 'training' | 'validation' | 'measured';

@@ -1,6 +1,6 @@
 import * as z from 'zod';
-import { valueClasses } from '../../engine/execution/prediction/value-classes';
-import { useKinds, type ValueSite } from '../../engine/execution/prediction/value-site';
+import { valueClasses } from '../../engine/experiments/inputs/prediction/value-classes';
+import { useKinds, type ValueSite } from '../../engine/experiments/inputs/prediction/value-site';
 import { readJsonLines } from '../common/json-lines';
 
 const recordedSiteSchema = z.object({

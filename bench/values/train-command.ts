@@ -1,8 +1,8 @@
 import { writeFileSync } from 'node:fs';
 import { Command } from 'commander';
-import { valueWeightsPath } from '../../engine/execution/prediction/predict-values';
-import { siteFeatures } from '../../engine/execution/prediction/site-features';
-import { classDistribution, readNetwork, storeNetwork } from '../../engine/execution/prediction/value-network';
+import { valueWeightsPath } from '../../engine/experiments/inputs/prediction/predict-values';
+import { siteFeatures } from '../../engine/experiments/inputs/prediction/site-features';
+import { classDistribution, readNetwork, storeNetwork } from '../../engine/experiments/inputs/prediction/value-network';
 import { printTable } from '../common/table';
 import { accuracyCells, accuracyHeader, type Prediction } from './accuracy';
 import { fitNetwork } from './fit-network';

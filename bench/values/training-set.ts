@@ -1,6 +1,6 @@
-import { siteFeatures } from '../../engine/execution/prediction/site-features';
-import { valueClasses } from '../../engine/execution/prediction/value-classes';
-import { useKinds } from '../../engine/execution/prediction/value-site';
+import { siteFeatures } from '../../engine/experiments/inputs/prediction/site-features';
+import { valueClasses } from '../../engine/experiments/inputs/prediction/value-classes';
+import { useKinds } from '../../engine/experiments/inputs/prediction/value-site';
 import type { Tensor } from '../../engine/learned/tensor';
 import { sum } from '../common/statistics';
 import { asFragment, Census, isObvious, type RecordedSite } from './recorded-sites';

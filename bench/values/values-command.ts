@@ -4,8 +4,8 @@ import {
   defaultWeights,
   predictValues,
   readValueWeights,
-} from '../../engine/execution/prediction/predict-values';
-import { useKinds } from '../../engine/execution/prediction/value-site';
+} from '../../engine/experiments/inputs/prediction/predict-values';
+import { useKinds } from '../../engine/experiments/inputs/prediction/value-site';
 import { median } from '../common/statistics';
 import { printTable } from '../common/table';
 import { accuracyCells, accuracyHeader } from './accuracy';

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import type { RunnerPool } from '../execution/runner-pool';
+import type { RunnerPool } from '../experiments/runner-pool';
 import { checkChanges } from '../features/changes/check-changes';
 import { findClones } from '../features/clones/find-clones';
 import { explainFailure } from '../features/faults/explain-failure';

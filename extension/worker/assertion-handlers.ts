@@ -1,4 +1,4 @@
-import type { RunnerPool } from '../../engine/execution/runner-pool';
+import type { RunnerPool } from '../../engine/experiments/runner-pool';
 import { dismissedIn, dismissOracle, restoreOracles, subjectOf } from '../../engine/features/oracles/dismissals';
 import { assertionsForCalls } from '../../engine/features/oracles/insert/call-assertions';
 import { offerOracleTest } from '../../engine/features/oracles/offer-oracle-test';

@@ -1,4 +1,4 @@
-import type { RunnerPool } from '../../engine/execution/runner-pool';
+import type { RunnerPool } from '../../engine/experiments/runner-pool';
 import { auditClones } from '../../engine/features/clones/audit/audit-clones';
 import { compareBehaviour } from '../../engine/features/clones/behaviour/compare-behaviour';
 import { CloneIndex } from '../../engine/features/clones/clone-index';

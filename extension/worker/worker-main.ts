@@ -1,5 +1,5 @@
 import { callTool } from '../../engine/agent/call-tool';
-import { RunnerPool } from '../../engine/execution/runner-pool';
+import { RunnerPool } from '../../engine/experiments/runner-pool';
 import { acceptChange } from '../../engine/features/changes/accept-change';
 import { checkChanges } from '../../engine/features/changes/check-changes';
 import { exportWitness } from '../../engine/features/changes/export-witness';

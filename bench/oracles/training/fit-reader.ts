@@ -1,4 +1,4 @@
-import { Random } from '../../../engine/execution/random';
+import { Random } from '../../../engine/experiments/inputs/random';
 import { Describer, type Features } from '../../../engine/features/oracles/scorers/built-in/features';
 import { type Move, moves } from '../../../engine/features/oracles/scorers/built-in/moves';
 import type { OracleNetwork } from '../../../engine/features/oracles/scorers/built-in/network';

@@ -1,4 +1,4 @@
-import type { Random } from '../../../engine/execution/random';
+import type { Random } from '../../../engine/experiments/inputs/random';
 import { wordsOf } from '../../../engine/features/oracles/reading/words';
 import { type Move, moves, type Progress, Reader } from '../../../engine/features/oracles/scorers/built-in/moves';
 import type { DocPart } from '../../../engine/languages/contracts';

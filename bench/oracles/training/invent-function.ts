@@ -1,4 +1,4 @@
-import type { Random } from '../../../engine/execution/random';
+import type { Random } from '../../../engine/experiments/inputs/random';
 import { type Scope, termsOf } from '../../../engine/features/oracles/grammar/scope';
 import { nameWords, singular } from '../../../engine/features/oracles/reading/words';
 import type { Contracts, DocPart, DocumentedFunction, Member } from '../../../engine/languages/contracts';

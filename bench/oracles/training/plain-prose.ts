@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { Random } from '../../../engine/execution/random';
+import { Random } from '../../../engine/experiments/inputs/random';
 import type { Question } from '../../../engine/features/oracles/grammar/scope';
 import { Reader } from '../../../engine/features/oracles/scorers/built-in/moves';
 import type { Scorer } from '../../../engine/features/oracles/scorers/scorer';

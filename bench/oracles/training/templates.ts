@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Random } from '../../../engine/execution/random';
+import type { Random } from '../../../engine/experiments/inputs/random';
 
 /** Keeps a chosen option from running into the name of a rule beside it. */
 const seam = '\0';

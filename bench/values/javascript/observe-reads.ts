@@ -1,7 +1,7 @@
 import { types } from 'node:util';
 import MagicString from 'magic-string';
-import type { ValueClass } from '../../../engine/execution/prediction/value-classes';
-import { contextLength } from '../../../engine/execution/prediction/value-site';
+import type { ValueClass } from '../../../engine/experiments/inputs/prediction/value-classes';
+import { contextLength } from '../../../engine/experiments/inputs/prediction/value-site';
 import {
   endOf,
   isCall,

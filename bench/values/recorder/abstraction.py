@@ -1,4 +1,4 @@
-"""The class of a value, under the names that engine/execution/prediction/value-classes.ts gives."""
+"""The class of a value, under the names that engine/experiments/inputs/prediction/value-classes.ts gives."""
 
 from typing import Any
 

@@ -1,7 +1,7 @@
-import { firstDivergence, pathTo, showSnapshot, toldApart } from '../../execution/comparing/snapshots';
 import type { Snapshot } from '../../languages/observations';
 import type { LiveCall } from '../../languages/recording';
 import type { Difference } from '../../reports/check';
+import { firstDivergence, pathTo, showSnapshot, toldApart } from './snapshots';
 
 /** A place at which two calls differ. A hidden one is no behaviour, but it may lead to some that nothing here saw. */
 export type Disagreement = Difference & { isHidden: boolean };

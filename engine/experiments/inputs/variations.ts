@@ -1,93 +1,196 @@
-import type { Snapshot } from '../../languages/observations';
-import type { Change, LiveCall, Variation } from '../../languages/recording';
+import type { Choice } from '../../languages/observations';
+import type { Statement } from '../../languages/running';
+import type { RunPlan, ValuePlan } from '../../languages/value-plans';
+import { type Bout, type Contest, choicesOf, isFailure, type Side, settledPlan } from '../checks/contest';
+import { Boundaries } from './boundaries';
+import { standIn } from './examples';
+import { emptyLike, FreshValues } from './fresh-values';
+import { mutate, offerOf } from './mutate';
+import { Nudges } from './nudges';
+import { isEnumerated } from './plausible-offers';
+import type { Random } from './random';
 
-/** What the changed code says of the values that matter to it. */
-export interface Clues {
-  /** The words in the edited functions, and those in their changed statements. */
-  words: Set<string>;
-  changedWords: Set<string>;
-  /** The constants in the edited functions, texts without their quotes. */
-  literals: string[];
-  /** A text that the file spells out may be one of a closed set, and is only swapped for another such. */
-  isSpeltOut(text: string): boolean;
-  compared: [number, number][];
+interface Edge {
+  value: ValuePlan;
+  text: string;
+  interest: number;
+  tries: number;
 }
 
-export interface Proposal {
-  variation: Variation;
-  /** The same for the same change to like places, in any test. */
-  kind: string;
-  promise: number;
-}
+/** Proposes plans near those that got to the changed lines, to try the edges of what happens there. */
+export class Variations {
+  private readonly fresh: FreshValues;
+  private readonly nudges: Nudges;
+  private readonly boundaries: Boundaries;
+  private readonly nearSlots: Set<string>;
+  /** The constants that only one version has. */
+  private readonly changedLiterals: ValuePlan[];
+  private readonly edges = new Map<string, Edge[]>();
 
-type Option = [change: Change, promise: number];
-
-const itemsVaried = 2;
-const deepest = 6;
-const numberPattern = /^(?:Decimal\(')?(-?\d+(?:\.\d+)?)(?:'\))?$/;
-const textPattern = /^(['"])([^\\]*)\1$/;
-const set = (value: number | string | boolean, promise: number): Option => [{ kind: 'set', value }, promise];
-
-/** Small changes to one call's inputs: one number, one field, one row, one element fewer. */
-export function variationsOf(call: LiveCall, at: number, clues: Clues): Proposal[] {
-  const found: Proposal[] = [];
-  const visit = (input: number, names: string[], part: Snapshot, isItem: boolean) => {
-    const path = names.slice(1);
-    const name = names.findLast((each) => !/^\d+$/.test(each))?.replace(/['"]/g, '') ?? '';
-    const bearing = clues.changedWords.has(name) ? 2 : clues.words.has(name) ? 1 : -1;
-    for (const [change, promise] of optionsFor(part, isItem, clues)) {
-      const kind = JSON.stringify([call.watch, names.map((each) => each.replace(/^\d+$/, '')), change]);
-      found.push({ variation: { watch: call.watch, call: at, input, path, change }, kind, promise: promise + bearing });
-    }
-    if (typeof part === 'string' || part.shape === 'set' || path.length >= deepest) return;
-    const entries = part.shape === 'sequence' ? part.entries.slice(0, itemsVaried) : part.entries;
-    for (const [label, inner] of entries) {
-      if (!/^[_([]/.test(label))
-        visit(input, [...names, label], inner, part.shape === 'sequence' && part.type !== 'tuple');
-    }
-  };
-  for (const [input, [name, value]] of call.inputs.entries()) visit(input, [name], value, false);
-  return found;
-}
-
-function optionsFor(part: Snapshot, isItem: boolean, clues: Clues): Option[] {
-  const dropped: Option[] = isItem ? [[{ kind: 'drop' }, 1.5]] : [];
-  if (typeof part !== 'string') {
-    const canEmpty = part.shape && part.type !== 'tuple' && part.entries.length > 0 && !isItem;
-    return canEmpty ? [[{ kind: 'empty' }, 2]] : dropped;
+  constructor(
+    private readonly contest: Contest,
+    /** The changed statements of each side, and the conditions that guard them. */
+    private readonly changed: [Statement[], Statement[]],
+    private readonly random: Random,
+  ) {
+    const literals = contest.loaded.programs.flatMap((program) => program.literals);
+    const texts = literals.map((each) => JSON.stringify(each));
+    this.changedLiterals = literals.filter((_, at) => texts.filter((text) => text === texts[at]).length === 1);
+    this.fresh = new FreshValues(literals, random);
+    this.nudges = new Nudges(this.fresh, random);
+    this.boundaries = new Boundaries(contest.offers, changed, (each) => this.nearness(each), random);
+    this.nearSlots = new Set(changed.flat().flatMap(({ slots }) => slots));
   }
-  const [number, text] = [numberPattern.exec(part)?.[1], textPattern.exec(part)?.[2]];
-  if (number !== undefined) return [...numbersNear(Number(number), !/^-?\d+$/.test(part), clues), ...dropped];
-  if (text !== undefined) return [...textsNear(text, clues), ...dropped];
-  if (/^(true|false)$/i.test(part)) return [set(/^f/i.test(part), 2.5)];
-  const isMember = /^\w+\.\w+$/.test(part);
-  return isMember ? [1, 2, 3].map((steps): Option => [{ kind: 'next', steps }, 2.5 - steps / 4]) : dropped;
+
+  of(lead: Bout): RunPlan {
+    const { random } = this;
+    const plan = settledPlan(lead);
+    const turn = random.next();
+    const anew: RunPlan = { ...plan, prefer: 'weighted', seed: random.below(2 ** 31) };
+    if (!lead.fits && turn < 0.7) return this.repaired(lead) ?? { ...anew, values: {} };
+    if (turn < 0.12) return { ...anew, values: {}, slots: {} };
+    const choices = choicesOf(lead);
+    const values = { ...plan.values };
+    if (this.nudge(choices, values)) return { ...plan, values: withoutConclusions(values, choices) };
+    if (turn < 0.42 && this.refresh(choices, values)) return { ...anew, values: withoutConclusions(values, choices) };
+    if (turn < 0.55 && this.boundaries.approach(lead, this.openAmong(choices), values)) return { ...plan, values };
+    const count = random.pick([1, 2, 3], (each) => 1 / each) ?? 1;
+    for (let step = 0; step < count; step++) this.tryEdge(choices, values);
+    return { ...(random.next() < 0.3 ? anew : plan), values: withoutConclusions(values, choices) };
+  }
+
+  /** With a stand-in in every slot that may hold one, but for the numbers and texts that real functions insist on. */
+  ofStandIns(base: RunPlan): RunPlan {
+    const slots = Object.entries(this.contest.offers).filter(
+      ([name, { sturdiest }]) => this.mayStandIn(name) && !['int', 'float', 'str', 'bytes'].includes(sturdiest.kind),
+    );
+    return { ...base, prefer: 'sturdiest', slots: Object.fromEntries(slots.map(([name]) => [name, standIn])) };
+  }
+
+  private mayStandIn(slot: string): boolean {
+    return offerOf(slot, this.contest.offers)?.candidates.some(({ value }) => value.kind === 'object') ?? false;
+  }
+
+  private repaired(lead: Bout): RunPlan | undefined {
+    const side: Side = isFailure(lead.old.observation) ? 0 : 1;
+    const trial = side === 0 ? lead.old : lead.new;
+    // The culprit may have come by a way that the outline does not show, and a stand-in can do whatever is asked.
+    const plain = trial.observation.choices.filter(
+      (each) => !each.options && each.value.kind !== 'object' && this.mayStandIn(each.slot),
+    );
+    const blamed = trial.observation.advice?.blamed ?? [];
+    const culprit = this.random.pick(plain, ({ value }, index) => (index + 1) * (blamed.includes(value.kind) ? 10 : 1));
+    if (culprit && this.random.next() < 0.35) {
+      const plan = settledPlan(lead);
+      return { ...plan, prefer: 'sturdiest', values: { ...plan.values, [culprit.key]: standIn } };
+    }
+    const at = trial.observation.line ?? 0;
+    const failed = this.contest.loaded.programs[side]?.statements.findLast(({ line }) => line <= at);
+    return failed && mutate(trial, { kind: 'error', statements: [failed] }, this.contest.offers, this.random);
+  }
+
+  /** Gives one value or answer an alternative: one near the change, and one that has been tried least. */
+  private tryEdge(choices: Choice[], values: RunPlan['values']): void {
+    const appeal = ({ interest, tries }: Edge) => interest / (1 + tries) ** 2;
+    const choice = this.random.pick(
+      choices,
+      (each) => this.nearness(each) * this.edgesOf(each).reduce((sum, edge) => sum + appeal(edge), 0),
+    );
+    const current = JSON.stringify(choice?.value);
+    const edge = choice && this.random.pick(this.edgesOf(choice), (each) => (each.text === current ? 0 : appeal(each)));
+    if (!edge) return;
+    edge.tries++;
+    values[choice.key] = edge.value;
+  }
+
+  private edgesOf(choice: Choice): Edge[] {
+    const name = `${choice.value.kind} ${choice.slot}`;
+    const edges =
+      this.edges.get(name) ??
+      this.alternatives(choice).map((value) => {
+        const isEdge = ['raise', 'none'].includes(value.kind) || isEmpty(value) || this.changedLiterals.includes(value);
+        return { value, text: JSON.stringify(value), interest: choice.options || isEdge ? 4 : 1, tries: 0 };
+      });
+    this.edges.set(name, edges);
+    return edges;
+  }
+
+  private alternatives({ slot, options, value: { kind } }: Choice): ValuePlan[] {
+    if (options || slot.endsWith('<derived>')) return options ?? [];
+    const offered = offerOf(slot, this.contest.offers)?.candidates.map(({ value }) => value) ?? [];
+    const isOpen = !isEnumerated(this.contest.slot(slot));
+    return [...offered, ...this.changedLiterals.filter((each) => isOpen && each.kind === kind)];
+  }
+
+  private nearness({ slot, line }: Choice): number {
+    const subject = slot.split('?')[0] ?? slot;
+    const isHere = this.changed.some((side) => side.some((each) => each.line <= line && line <= each.endLine));
+    return this.nearSlots.has(subject) ? 8 : isHere ? 3 : 1;
+  }
+
+  /** Code that works on plain data gets more of these than code that works on stand-ins. */
+  private nudge(choices: Choice[], values: RunPlan['values']): boolean {
+    const plain = this.openAmong(choices).filter(({ value }) => value.kind !== 'object');
+    if (this.random.next() >= 0.25 * (plain.length / Math.max(1, choices.length))) return false;
+    this.fresh.restyle();
+    return this.nudges.apply(plain, values, (each) => this.nearness(each));
+  }
+
+  private openAmong(choices: Choice[]): Choice[] {
+    return choices.filter(({ options, slot }) => !options && !isEnumerated(this.contest.slot(slot)));
+  }
+
+  /** Keeps the types, which are known to work, and changes the contents. False if there is nothing to change. */
+  private refresh(choices: Choice[], values: RunPlan['values']): boolean {
+    const { random, fresh } = this;
+    fresh.restyle();
+    const open = this.openAmong(choices);
+    const known = new Map(open.map((each) => [each.key, this.modelOf(each)]));
+    const share = random.pick([1, 1, 0.4]) ?? 1;
+    const slots = new Map(open.map(({ key, slot }) => [key, slot]));
+    // A list of operators or tags works only if each of them is one that the code names.
+    const keepsToNamed = random.next() < 0.4;
+    let changed = false;
+    // The elements of a collection all follow the first that it had.
+    const fill = (key: string, model: string) => {
+      const earlier = known.get(model);
+      if (!earlier) return;
+      const named = (this.contest.slot(slots.get(model) ?? '')?.values ?? []).filter(({ kind }) => kind === 'str');
+      const value =
+        (keepsToNamed && earlier.kind === 'str' && key.endsWith(']') && random.pick(named)) || fresh.like(earlier);
+      changed ||= value !== earlier;
+      values[key] = value;
+      const count = 'length' in value ? value.length : 0;
+      for (let at = 0; at < count; at++) fill(`${key}[${at}]`, `${model}[${value.kind === 'tuple' ? at : 0}]`);
+      const keys = value.kind === 'dict' ? (value.moreKeys ?? 0) : 0;
+      for (let at = 0; at < keys; at++) fill(`${key}<key ${at}>`, `${model}<key 0>`);
+    };
+    const isElement = (key: string) =>
+      'length' in (known.get(key.replace(/\[\d+\]$|$/, (end) => (end ? '' : '?'))) ?? {});
+    for (const { key } of open) if (!isElement(key) && random.next() < share) fill(key, key);
+    return changed;
+  }
+
+  /** A stand-in or a named constant has no contents to change, so as a first element it may give way to plain data. */
+  private modelOf({ key, slot, value }: Choice): ValuePlan {
+    if (!key.endsWith('[0]') || !['object', 'reference', 'literal'].includes(value.kind)) return value;
+    const plain = (offerOf(slot, this.contest.offers)?.candidates ?? []).filter((each) =>
+      ['int', 'float', 'str'].includes(each.value.kind),
+    );
+    return (this.random.next() < 0.5 && this.random.pick(plain, ({ weight }) => weight)?.value) || value;
+  }
 }
 
-function numbersNear(value: number, isFractional: boolean, { literals, compared }: Clues): Option[] {
-  const around = (centre: number, promise: number) => [
-    set(centre, promise),
-    set(centre + 1, promise - 1.25),
-    set(centre - 1, promise - 1.25),
-  ];
-  const options = [
-    ...compared.flatMap(([left, right]) => {
-      if (left === value || right === value) return around(left === value ? right : left, 5);
-      // The number may go into one side as a term or as a factor.
-      return [set(value + right - left, 2.25), set((value * right) / left, 2.25)];
-    }),
-    ...literals.filter((each) => numberPattern.test(each)).flatMap((each) => around(Number(each), 2.5)),
-    ...[value + 1, 0, value * 7, value - 1].map((each, at) => set(each, 2 - at / 4)),
-    ...(isFractional ? [set(value + 0.125, 2), set(Math.trunc(value) + 0.5, 1.5)] : []),
-  ];
-  return options.filter(([change]) => {
-    const other = change.kind === 'set' ? Number(change.value) : value;
-    return other !== value && Number.isFinite(other) && (isFractional || Number.isInteger(other));
-  });
-}
+const isEmpty = (value: ValuePlan) => JSON.stringify(emptyLike(value)) === JSON.stringify(value);
 
-function textsNear(text: string, { literals, isSpeltOut }: Clues): Option[] {
-  const spelt = literals.filter((each) => !numberPattern.test(each) && !/\s/.test(each)).slice(0, 6);
-  const others = isSpeltOut(text) ? spelt : ['', ` ${text} `, text.toUpperCase(), text.toLowerCase()];
-  return others.filter((each) => each !== text).map((each) => set(each, 1.25));
+/** Once one answer about a stand-in has changed, the others may contradict it, so they are asked again. */
+export function withoutConclusions(values: RunPlan['values'], choices: Choice[]): RunPlan['values'] {
+  const subjectOf = (key: string) => key.slice(0, Math.max(0, key.lastIndexOf('?')));
+  const questions = choices.filter(({ options }) => options);
+  const isKept = ({ key, value }: Choice) => JSON.stringify(values[key]) === JSON.stringify(value);
+  const reopened = new Set(questions.filter((each) => !isKept(each)).map(({ key }) => subjectOf(key)));
+  const stale = new Set(
+    questions.filter((each) => isKept(each) && reopened.has(subjectOf(each.key))).map(({ key }) => key),
+  );
+  return Object.fromEntries(Object.entries(values).filter(([key]) => !stale.has(key)));
 }

@@ -9,9 +9,9 @@ import {
   noiseBetween,
   pairCalls,
 } from '../checks/compare-tests';
-import { type Clues, variationsOf } from '../inputs/variations';
 import { recordedBudget } from '../thresholds';
 import type { Side, TestPair } from './test-pair';
+import { type Clues, variationsOf } from './variations';
 
 /** An edited function, and the recorded functions through which callers can see what it does. */
 export interface Subject {

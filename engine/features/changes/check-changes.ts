@@ -1,4 +1,4 @@
-import { RunnerPool } from '../../execution/runner-pool';
+import { RunnerPool } from '../../experiments/runner-pool';
 import { cores, onAllCores } from '../../process/on-all-cores';
 import { type CheckReport, checkReportSchema } from '../../reports/check';
 import { schemaVersion } from '../../reports/common';

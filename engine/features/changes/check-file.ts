@@ -1,5 +1,5 @@
-import type { Finding } from '../../execution/comparing/contest';
-import type { RunnerPool } from '../../execution/runner-pool';
+import type { Finding } from '../../experiments/checks/contest';
+import type { RunnerPool } from '../../experiments/runner-pool';
 import type { Definition } from '../../languages/definitions';
 import type { FunctionOutline } from '../../languages/language';
 import type { Runner } from '../../languages/running';

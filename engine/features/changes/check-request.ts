@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import type { RunnerPool } from '../../execution/runner-pool';
+import type { RunnerPool } from '../../experiments/runner-pool';
 import { shardSchema } from '../../workspace/shard';
 import { workspaceRequestSchema } from '../../workspace/workspace-request';
 

@@ -1,8 +1,8 @@
-import { Contest, type Finding, type Side } from '../../execution/comparing/contest';
-import { plausibleOffers } from '../../execution/comparing/plausible-offers';
-import { type SearchResult, searchForDifference } from '../../execution/comparing/search';
-import { Obstacles } from '../../execution/obstacles';
-import { offerValues } from '../../execution/offers';
+import { Contest, type Finding, type Side } from '../../experiments/checks/contest';
+import { offerValues } from '../../experiments/inputs/offers';
+import { plausibleOffers } from '../../experiments/inputs/plausible-offers';
+import { type SearchResult, searchForDifference } from '../../experiments/search';
+import { Obstacles } from '../../experiments/steering/obstacles';
 import type { Outline, ProgramSource, Runner } from '../../languages/running';
 import { type RunPlan, withAddedParameters } from '../../languages/value-plans';
 import { NativeCodeProblem } from '../../process/containment';

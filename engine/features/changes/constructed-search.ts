@@ -1,6 +1,6 @@
-import type { Contest, Finding } from '../../execution/comparing/contest';
-import { type SearchGoal, type SearchResult, searchForDifference } from '../../execution/comparing/search';
-import { runPlan } from '../../execution/plans';
+import type { Contest, Finding } from '../../experiments/checks/contest';
+import { runPlan } from '../../experiments/plans';
+import { type SearchGoal, type SearchResult, searchForDifference } from '../../experiments/search';
 
 /** Searches again with real objects, where the first search leaned on invented ones or fell short. Theirs is the last word. */
 export async function withConstructed(

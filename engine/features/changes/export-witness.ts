@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
-import type { Finding } from '../../execution/comparing/contest';
-import { type Draft, runDraft } from '../../execution/run-draft';
-import { RunnerPool } from '../../execution/runner-pool';
+import type { Finding } from '../../experiments/checks/contest';
+import { type Draft, runDraft } from '../../experiments/checks/run-draft';
+import { RunnerPool } from '../../experiments/runner-pool';
 import type { Testing } from '../../languages/testing';
 import { type WitnessTest, witnessTestSchema } from '../../reports/check';
 import { withoutSecrets } from '../../secrets/without-secrets';

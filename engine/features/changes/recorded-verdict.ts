@@ -1,5 +1,5 @@
-import type { Finding } from '../../execution/comparing/contest';
 import { endingOf, showLive } from '../../experiments/checks/compare-calls';
+import type { Finding } from '../../experiments/checks/contest';
 import type { RecordedFinding, RecordedResult } from '../../experiments/recorded/search-recorded';
 import type { LiveCall, Variation } from '../../languages/recording';
 import type { Side, Witness } from '../../reports/check';

@@ -1,5 +1,5 @@
-import { describeWitness } from '../../execution/comparing/describe-witness';
-import { endingOf, unchanged } from '../../execution/comparing/differences';
+import { describeWitness } from '../../experiments/checks/describe-witness';
+import { endingOf, unchanged } from '../../experiments/checks/differences';
 import type { Difference, FunctionVerdict, Verdict } from '../../reports/check';
 import type { Evidence } from './compare-function';
 import type { EditedFunction } from './find-edits';

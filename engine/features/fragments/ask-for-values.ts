@@ -1,7 +1,7 @@
 import * as z from 'zod';
-import { tryPlans } from '../../execution/explore';
-import type { Explorer } from '../../execution/explorer';
-import { Obstacles } from '../../execution/obstacles';
+import { tryPlans } from '../../experiments/steering/explore';
+import type { Explorer } from '../../experiments/steering/explorer';
+import { Obstacles } from '../../experiments/steering/obstacles';
 import type { Outline, Runner } from '../../languages/running';
 import type { RunPlan } from '../../languages/value-plans';
 import { type ChatModel, ModelError } from '../../model/chat-model';

@@ -1,6 +1,6 @@
-import { tryPlans } from '../../execution/explore';
-import { endedWell, executedLines, type Trial } from '../../execution/plans';
-import { shrinkPlan } from '../../execution/shrink';
+import { shrinkPlan } from '../../experiments/inputs/shrink';
+import { endedWell, executedLines, type Trial } from '../../experiments/plans';
+import { tryPlans } from '../../experiments/steering/explore';
 import type { Outline, Runner } from '../../languages/running';
 import type { RunPlan } from '../../languages/value-plans';
 import { type Location, type Problem, schemaVersion } from '../../reports/common';

@@ -1,8 +1,8 @@
-import { explore, tryPlans } from '../../execution/explore';
-import { Explorer } from '../../execution/explorer';
-import { offerValues } from '../../execution/offers';
-import { runPlan, type Trial } from '../../execution/plans';
-import { RunnerPool } from '../../execution/runner-pool';
+import { offerValues } from '../../experiments/inputs/offers';
+import { runPlan, type Trial } from '../../experiments/plans';
+import { RunnerPool } from '../../experiments/runner-pool';
+import { explore, tryPlans } from '../../experiments/steering/explore';
+import { Explorer } from '../../experiments/steering/explorer';
 import type { Outline, Runner } from '../../languages/running';
 import type { RunPlan } from '../../languages/value-plans';
 import { sandboxCure } from '../../process/containment';

@@ -1,6 +1,6 @@
 import * as z from 'zod';
-import type { Offering } from '../../execution/offers';
-import type { RunnerPool } from '../../execution/runner-pool';
+import type { Offering } from '../../experiments/inputs/offers';
+import type { RunnerPool } from '../../experiments/runner-pool';
 import type { ChatModel } from '../../model/chat-model';
 import { workspaceRequestSchema } from '../../workspace/workspace-request';
 

@@ -7,12 +7,12 @@ import { asFragment, type RecordedSite } from '../../../bench/values/recorded-si
 import { trainValuesCommand } from '../../../bench/values/train-command';
 import { buildTrainingSet } from '../../../bench/values/training-set';
 import { valuesCommand } from '../../../bench/values/values-command';
-import { readValueWeights } from '../../../engine/execution/prediction/predict-values';
-import { siteFeatures } from '../../../engine/execution/prediction/site-features';
-import { type ValueClass, valueClasses } from '../../../engine/execution/prediction/value-classes';
-import { classDistribution, readNetwork } from '../../../engine/execution/prediction/value-network';
+import { readValueWeights } from '../../../engine/experiments/inputs/prediction/predict-values';
+import { siteFeatures } from '../../../engine/experiments/inputs/prediction/site-features';
+import { type ValueClass, valueClasses } from '../../../engine/experiments/inputs/prediction/value-classes';
+import { classDistribution, readNetwork } from '../../../engine/experiments/inputs/prediction/value-network';
 import { parseWeightFile } from '../../../engine/learned/weight-file';
-import { markedSite } from '../../engine/execution/prediction/marked-site';
+import { markedSite } from '../../engine/experiments/prediction/marked-site';
 import { makeProject } from '../../support/project';
 
 afterEach(() => vi.restoreAllMocks());

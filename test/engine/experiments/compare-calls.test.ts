@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { disagreements, showLive } from '../../../engine/experiments/checks/compare-calls';
 import { comparableCalls } from '../../../engine/experiments/checks/compare-tests';
-import { variationsOf } from '../../../engine/experiments/inputs/variations';
+import { variationsOf } from '../../../engine/experiments/recorded/variations';
 import type { Snapshot } from '../../../engine/languages/observations';
 import type { LiveCall } from '../../../engine/languages/recording';
 import type { TestResult } from '../../../engine/languages/testing';

@@ -1,10 +1,10 @@
-import { Contest } from '../../../execution/comparing/contest';
-import { describeWitness } from '../../../execution/comparing/describe-witness';
-import { endingOf } from '../../../execution/comparing/differences';
-import { plausibleOffers } from '../../../execution/comparing/plausible-offers';
-import { type SearchResult, searchForDifference } from '../../../execution/comparing/search';
-import { offerValues } from '../../../execution/offers';
-import { RunnerPool } from '../../../execution/runner-pool';
+import { Contest } from '../../../experiments/checks/contest';
+import { describeWitness } from '../../../experiments/checks/describe-witness';
+import { endingOf } from '../../../experiments/checks/differences';
+import { offerValues } from '../../../experiments/inputs/offers';
+import { plausibleOffers } from '../../../experiments/inputs/plausible-offers';
+import { RunnerPool } from '../../../experiments/runner-pool';
+import { type SearchResult, searchForDifference } from '../../../experiments/search';
 import type { Language } from '../../../languages/language';
 import { languageOf, languages } from '../../../languages/languages';
 import type { Outline, ProgramSource, Runner } from '../../../languages/running';

@@ -1,4 +1,4 @@
-import { Random } from '../../../execution/random';
+import { Random } from '../../../experiments/inputs/random';
 import type { CloneExplanation, Counterfactual } from '../../../reports/clones';
 import { ProblemError } from '../../../workspace/problem-error';
 import type { Detector, FunctionPair, Judgement } from '../detectors/detector';

@@ -1,4 +1,4 @@
-import type { Random } from '../../../execution/random';
+import type { Random } from '../../../experiments/inputs/random';
 
 /** The score with these players taken away, for each set of them. */
 export type ScoreWithout = (absent: number[][]) => Promise<(number | undefined)[]>;

@@ -1,4 +1,4 @@
-import type { Random } from '../../../execution/random';
+import type { Random } from '../../../experiments/inputs/random';
 import type { Side } from '../../../reports/clones';
 import type { FunctionPair } from '../detectors/detector';
 import type { Experiments } from './experiments';

@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { type Draft, runDraft } from '../../../execution/run-draft';
+import { type Draft, runDraft } from '../../../experiments/checks/run-draft';
 import type { OracleTest } from '../../../reports/oracle-tests';
 import { editBetween } from '../../../workspace/line-edits';
 import { ProblemError } from '../../../workspace/problem-error';

@@ -1,4 +1,4 @@
-import { Random } from '../../../execution/random';
+import { Random } from '../../../experiments/inputs/random';
 import { type Input, type InputType, type Recipes, standInType } from '../../../languages/call-inputs';
 import { hasReceiver } from '../../../languages/call-scripts';
 import type { Callee, Caller, CheckedFile } from '../../../languages/contract-checks';

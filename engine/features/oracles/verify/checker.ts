@@ -1,4 +1,4 @@
-import { RunnerPool } from '../../../execution/runner-pool';
+import { RunnerPool } from '../../../experiments/runner-pool';
 import { callText } from '../../../languages/call-scripts';
 import type { Caller, CheckedFile, ContractChecks } from '../../../languages/contract-checks';
 import { NativeCodeProblem } from '../../../process/containment';

@@ -1,6 +1,6 @@
 import type * as z from 'zod';
-import { offerValues } from '../../../execution/offers';
-import { runPlan } from '../../../execution/plans';
+import { offerValues } from '../../../experiments/inputs/offers';
+import { runPlan } from '../../../experiments/plans';
 import { type Recipes, recipesSchema } from '../../../languages/call-inputs';
 import { bindingsOf, type Spelling, scriptOf } from '../../../languages/call-scripts';
 import {

@@ -1,4 +1,4 @@
-import type { Random } from '../../../execution/random';
+import type { Random } from '../../../experiments/inputs/random';
 import type { Application, Input, InputType, Maker, Place, Recipes } from '../../../languages/call-inputs';
 import type { Callee } from '../../../languages/contract-checks';
 import type { ValueKind } from '../../../languages/oracle-tree';

@@ -1,4 +1,4 @@
-import type { Random } from '../../../execution/random';
+import type { Random } from '../../../experiments/inputs/random';
 import type { Input } from '../../../languages/call-inputs';
 import type { Call } from '../../../languages/contract-checks';
 import { type CallLog, keyOf, type MadeCall } from './call-log';

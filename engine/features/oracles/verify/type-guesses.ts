@@ -1,7 +1,7 @@
-import { classesOfType } from '../../../execution/examples';
-import { predictValues } from '../../../execution/prediction/predict-values';
-import { valueClasses } from '../../../execution/prediction/value-classes';
-import { contextLength } from '../../../execution/prediction/value-site';
+import { classesOfType } from '../../../experiments/inputs/examples';
+import { predictValues } from '../../../experiments/inputs/prediction/predict-values';
+import { valueClasses } from '../../../experiments/inputs/prediction/value-classes';
+import { contextLength } from '../../../experiments/inputs/prediction/value-site';
 import { type InputType, standInType } from '../../../languages/call-inputs';
 import type { ValueKind } from '../../../languages/oracle-tree';
 import type { PlainType } from '../../../languages/value-plans';

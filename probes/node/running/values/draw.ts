@@ -1,4 +1,4 @@
-import { offerOf } from '../../../../engine/execution/mutate';
+import { offerOf } from '../../../../engine/experiments/inputs/mutate';
 import type { ValuePlan } from '../../../../engine/languages/value-plans';
 import { type Slot, variantPlan } from '../slots/slots';
 import type { Variant } from '../types/shapes';

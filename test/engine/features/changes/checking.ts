@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { afterAll } from 'vitest';
-import { RunnerPool } from '../../../../engine/execution/runner-pool';
+import { RunnerPool } from '../../../../engine/experiments/runner-pool';
 import { checkChanges } from '../../../../engine/features/changes/check-changes';
 import type { CheckRequest } from '../../../../engine/features/changes/check-request';
 import { type CheckReport, checkReportSchema } from '../../../../engine/reports/check';

@@ -1,5 +1,5 @@
 import { afterAll, expect, test } from 'vitest';
-import { RunnerPool } from '../../../../engine/execution/runner-pool';
+import { RunnerPool } from '../../../../engine/experiments/runner-pool';
 import { compareBehaviour } from '../../../../engine/features/clones/behaviour/compare-behaviour';
 import { cloneBehaviourSchema } from '../../../../engine/reports/clone-behaviour';
 import { makeProject, pythons, snapshot } from '../../../support/project';

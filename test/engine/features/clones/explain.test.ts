@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { Random } from '../../../../engine/execution/random';
+import { Random } from '../../../../engine/experiments/inputs/random';
 import { commonLength } from '../../../../engine/features/clones/comparing/measures';
 import { builtInDetector } from '../../../../engine/features/clones/detectors/built-in';
 import type { Detector } from '../../../../engine/features/clones/detectors/detector';

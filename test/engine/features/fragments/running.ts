@@ -2,7 +2,7 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll } from 'vitest';
-import { RunnerPool } from '../../../../engine/execution/runner-pool';
+import { RunnerPool } from '../../../../engine/experiments/runner-pool';
 import { runFragment } from '../../../../engine/features/fragments/run-fragment';
 import type { RunOptions, RunRequest } from '../../../../engine/features/fragments/run-request';
 import { type RunReport, runReportSchema } from '../../../../engine/reports/run';

@@ -4,7 +4,7 @@ import * as z from 'zod';
 import { compileJava } from '../../../../bench/oracles/compiling/java';
 import { compilePython } from '../../../../bench/oracles/compiling/python';
 import { compileTypeScript } from '../../../../bench/oracles/compiling/typescript';
-import { Random } from '../../../../engine/execution/random';
+import { Random } from '../../../../engine/experiments/inputs/random';
 import { suggestFiles } from '../../../../engine/features/oracles/suggest-files';
 import { suggestOracles } from '../../../../engine/features/oracles/suggest-oracles';
 import { conditionsOf, partsOf } from '../../../../engine/languages/oracle-tree';

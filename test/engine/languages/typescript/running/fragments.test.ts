@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { runPlan } from '../../../../../engine/execution/plans';
+import { runPlan } from '../../../../../engine/experiments/plans';
 import { findNode } from '../../../../../engine/languages/typescript/find-node';
 import { nodeRunner } from '../../../../../engine/languages/typescript/running/typescript-running';
 import { Workspace } from '../../../../../engine/workspace/workspace';

@@ -1,7 +1,11 @@
 import { expect, test } from 'vitest';
-import { classFrequencies, predictValues } from '../../../../engine/execution/prediction/predict-values';
-import { coarseClasses, coarseDistribution, valueClasses } from '../../../../engine/execution/prediction/value-classes';
-import { type UseKind, useKinds } from '../../../../engine/execution/prediction/value-site';
+import { classFrequencies, predictValues } from '../../../../engine/experiments/inputs/prediction/predict-values';
+import {
+  coarseClasses,
+  coarseDistribution,
+  valueClasses,
+} from '../../../../engine/experiments/inputs/prediction/value-classes';
+import { type UseKind, useKinds } from '../../../../engine/experiments/inputs/prediction/value-site';
 import { markedSite } from './marked-site';
 
 const total = (shares: number[]) => shares.reduce((a, b) => a + b, 0);

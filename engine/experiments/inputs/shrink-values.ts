@@ -1,7 +1,7 @@
 import type { Choice } from '../../languages/observations';
 import type { RunPlan, ValuePlan } from '../../languages/value-plans';
-import { offerOf } from '../mutate';
-import { type Contest, choicesOf, type Finding, isFailure, isFinding, settledPlan } from './contest';
+import { type Contest, choicesOf, type Finding, isFailure, isFinding, settledPlan } from '../checks/contest';
+import { offerOf } from './mutate';
 import { isEnumerated } from './plausible-offers';
 import { withoutConclusions } from './variations';
 

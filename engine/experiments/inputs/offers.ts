@@ -1,6 +1,6 @@
-import { languageOf } from '../languages/languages';
-import type { Loaded, ProgramSource, Slot } from '../languages/running';
-import { type Offer, type Offers, type PlainType, plainTypeSchema, type ValuePlan } from '../languages/value-plans';
+import { languageOf } from '../../languages/languages';
+import type { Loaded, ProgramSource, Slot } from '../../languages/running';
+import { type Offer, type Offers, type PlainType, plainTypeSchema, type ValuePlan } from '../../languages/value-plans';
 import { classesOfType, examplesOf, neighboursOf, standIn } from './examples';
 import { classFrequencies, predictValues } from './prediction/predict-values';
 import { type ValueClass, valueClasses } from './prediction/value-classes';

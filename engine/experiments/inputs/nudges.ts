@@ -1,7 +1,7 @@
 import type { Choice } from '../../languages/observations';
 import type { RunPlan, ValuePlan } from '../../languages/value-plans';
-import type { Random } from '../random';
 import type { FreshValues } from './fresh-values';
+import type { Random } from './random';
 
 type Values = RunPlan['values'];
 

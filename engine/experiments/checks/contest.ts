@@ -2,10 +2,10 @@ import type { Choice, Observation } from '../../languages/observations';
 import type { Loaded, Runner, Slot } from '../../languages/running';
 import type { Offers, RunPlan } from '../../languages/value-plans';
 import type { Difference } from '../../reports/check';
-import { tryPairs } from '../pairs';
+import { typesPointedTo } from '../inputs/plausible-offers';
 import type { Trial } from '../plans';
 import { finished, firstDifference } from './differences';
-import { typesPointedTo } from './plausible-offers';
+import { tryPairs } from './pairs';
 
 export type Side = 0 | 1;
 

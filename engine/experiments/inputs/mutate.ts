@@ -1,8 +1,8 @@
-import type { Choice } from '../languages/observations';
-import type { Offers, RunPlan, ValuePlan } from '../languages/value-plans';
+import type { Choice } from '../../languages/observations';
+import type { Offers, RunPlan, ValuePlan } from '../../languages/value-plans';
+import type { Trial } from '../plans';
+import type { Obstacle } from '../steering/obstacles';
 import { standIn } from './examples';
-import type { Obstacle } from './obstacles';
-import type { Trial } from './plans';
 import type { Random } from './random';
 
 /** Changes a few of the choices that bear on an obstacle. Undefined if none of the run's choices do. */

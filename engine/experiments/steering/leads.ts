@@ -1,7 +1,7 @@
 import type { Observation } from '../../languages/observations';
-import type { Random } from '../random';
-import { type Bout, type Contest, choicesOf } from './contest';
-import { isUnlikely } from './plausible-offers';
+import { type Bout, type Contest, choicesOf } from '../checks/contest';
+import { isUnlikely } from '../inputs/plausible-offers';
+import type { Random } from '../inputs/random';
 
 interface Route {
   weight: number;

@@ -1,5 +1,5 @@
-import type { RunPlan } from '../languages/value-plans';
-import { replayOf, type Trial } from './plans';
+import type { RunPlan } from '../../languages/value-plans';
+import { replayOf, type Trial } from '../plans';
 
 /**
  * Puts the likeliest value back wherever the run does not need an odd one, so that what remains is what matters.

@@ -1,10 +1,10 @@
 import { existsSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import type { Testing, TestResult, TestRunner } from '../languages/testing';
-import type { TestDraft } from '../languages/witness-tests';
-import { containmentForTests } from '../process/sandbox';
-import { makeScratch, removeScratch } from '../process/scratch';
-import type { Workspace } from '../workspace/workspace';
+import type { Testing, TestResult, TestRunner } from '../../languages/testing';
+import type { TestDraft } from '../../languages/witness-tests';
+import { containmentForTests } from '../../process/sandbox';
+import { makeScratch, removeScratch } from '../../process/scratch';
+import type { Workspace } from '../../workspace/workspace';
 
 export type Draft = Extract<TestDraft, { outcome: 'drafted' }>;
 

@@ -1,13 +1,13 @@
-import type { Outline, Statement } from '../../languages/running';
-import type { RunPlan } from '../../languages/value-plans';
-import { Explorer } from '../explorer';
-import { runPlan } from '../plans';
-import { Random } from '../random';
-import { confirm } from './confirm';
-import { type Bout, type Contest, type Finding, isFailure, isFinding, type Side, settledPlan } from './contest';
-import { Leads } from './leads';
-import { scout } from './scout';
-import { Variations } from './variations';
+import type { Outline, Statement } from '../languages/running';
+import type { RunPlan } from '../languages/value-plans';
+import { confirm } from './checks/confirm';
+import { type Bout, type Contest, type Finding, isFailure, isFinding, type Side, settledPlan } from './checks/contest';
+import { Random } from './inputs/random';
+import { Variations } from './inputs/variations';
+import { runPlan } from './plans';
+import { Explorer } from './steering/explorer';
+import { Leads } from './steering/leads';
+import { scout } from './steering/scout';
 
 export interface SearchGoal {
   /** The changed statements, in each side's outline. */

@@ -1,9 +1,9 @@
 import type { Choice } from '../../languages/observations';
 import type { Statement } from '../../languages/running';
 import type { Offers, RunPlan, ValuePlan } from '../../languages/value-plans';
-import { offerOf } from '../mutate';
-import type { Random } from '../random';
-import type { Bout } from './contest';
+import type { Bout } from '../checks/contest';
+import { offerOf } from './mutate';
+import type { Random } from './random';
 
 /** Brings an input to the point at which one of a run's comparisons tips over. */
 export class Boundaries {

@@ -1,6 +1,6 @@
-import { type DenseLayer, dense, embeddingSum, relu, softmax } from '../../learned/inference';
-import { decodeTensor, encodeTensor, type Tensor } from '../../learned/tensor';
-import { type WeightFile, weightFormatVersion } from '../../learned/weight-file';
+import { type DenseLayer, dense, embeddingSum, relu, softmax } from '../../../learned/inference';
+import { decodeTensor, encodeTensor, type Tensor } from '../../../learned/tensor';
+import { type WeightFile, weightFormatVersion } from '../../../learned/weight-file';
 import { valueClasses } from './value-classes';
 
 /** The embeddings of a site's features add up to the hidden layer, which a dense layer turns into classes. */

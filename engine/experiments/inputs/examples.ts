@@ -1,5 +1,5 @@
-import type { Slot } from '../languages/running';
-import type { PlainType, ValuePlan } from '../languages/value-plans';
+import type { Slot } from '../../languages/running';
+import type { PlainType, ValuePlan } from '../../languages/value-plans';
 import type { ValueClass } from './prediction/value-classes';
 
 export const standIn: ValuePlan = { kind: 'object' };

@@ -1,4 +1,4 @@
-import type { UseKind, ValueSite } from '../../../../engine/execution/prediction/value-site';
+import type { UseKind, ValueSite } from '../../../../engine/experiments/inputs/prediction/value-site';
 
 /** The site whose name stands between « and ». */
 export function markedSite(code: string, kind: UseKind = 'variable'): ValueSite {

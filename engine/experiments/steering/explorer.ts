@@ -1,10 +1,10 @@
-import type { Observation } from '../languages/observations';
-import type { Outline } from '../languages/running';
-import type { Offers, RunPlan } from '../languages/value-plans';
-import { mutate } from './mutate';
+import type { Observation } from '../../languages/observations';
+import type { Outline } from '../../languages/running';
+import type { Offers, RunPlan } from '../../languages/value-plans';
+import { mutate } from '../inputs/mutate';
+import { Random } from '../inputs/random';
+import type { Trial } from '../plans';
 import { Obstacles } from './obstacles';
-import type { Trial } from './plans';
-import { Random } from './random';
 
 export interface Goal {
   outline: Outline;

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { codeTokens, subTokens } from '../../../../engine/execution/prediction/code-tokens';
-import { siteFeatures } from '../../../../engine/execution/prediction/site-features';
+import { codeTokens, subTokens } from '../../../../engine/experiments/inputs/prediction/code-tokens';
+import { siteFeatures } from '../../../../engine/experiments/inputs/prediction/site-features';
 import { markedSite } from './marked-site';
 
 test('keeps the sort of a literal and drops comments', () => {

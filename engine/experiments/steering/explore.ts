@@ -1,7 +1,7 @@
-import type { Runner } from '../languages/running';
-import type { RunPlan } from '../languages/value-plans';
+import type { Runner } from '../../languages/running';
+import type { RunPlan } from '../../languages/value-plans';
+import type { Trial } from '../plans';
 import type { Explorer } from './explorer';
-import type { Trial } from './plans';
 
 const batchSize = 6;
 

@@ -1,6 +1,6 @@
 import type { Loaded, Slot } from '../../languages/running';
 import { type Offer, type Offers, type PlainType, plainTypeSchema, type ValuePlan } from '../../languages/value-plans';
-import { standIn } from '../examples';
+import { standIn } from './examples';
 
 /** With no sign of a type, these are still common enough for a difference on one of them to matter. */
 const everydayTypes: PlainType[] = ['none', 'bool', 'int', 'str', 'list'];

@@ -1,9 +1,9 @@
 import { join } from 'node:path';
 import { afterAll, expect, test } from 'vitest';
-import { offerValues } from '../../../engine/execution/offers';
-import { tryPairs } from '../../../engine/execution/pairs';
-import { runPlan, type Trial } from '../../../engine/execution/plans';
-import { RunnerPool } from '../../../engine/execution/runner-pool';
+import { tryPairs } from '../../../engine/experiments/checks/pairs';
+import { offerValues } from '../../../engine/experiments/inputs/offers';
+import { runPlan, type Trial } from '../../../engine/experiments/plans';
+import { RunnerPool } from '../../../engine/experiments/runner-pool';
 import { pythonRunning } from '../../../engine/languages/python/running/python-running';
 import { Workspace } from '../../../engine/workspace/workspace';
 import { checkout, pythons } from '../../support/project';

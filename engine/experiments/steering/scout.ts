@@ -1,8 +1,8 @@
 import type { RunPlan } from '../../languages/value-plans';
-import { tryPlans } from '../explore';
-import { Explorer } from '../explorer';
+import { type Contest, isFailure, type Side } from '../checks/contest';
 import type { Trial } from '../plans';
-import { type Contest, isFailure, type Side } from './contest';
+import { tryPlans } from './explore';
+import { Explorer } from './explorer';
 
 const mostRuns = 400;
 const batchSize = 12;

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
-import { parseWeightFile, type WeightFile } from '../../learned/weight-file';
-import { shippedPath } from '../../workspace/paths';
+import { parseWeightFile, type WeightFile } from '../../../learned/weight-file';
+import { shippedPath } from '../../../workspace/paths';
 import { siteFeatures } from './site-features';
 import { valueClasses } from './value-classes';
 import { classDistribution, readNetwork, type ValueNetwork } from './value-network';

@@ -1,7 +1,7 @@
-import type { Runner } from '../languages/running';
-import type { RunPlan } from '../languages/value-plans';
-import { tryPlans } from './explore';
-import { replayOf, type Trial } from './plans';
+import type { Runner } from '../../languages/running';
+import type { RunPlan } from '../../languages/value-plans';
+import { replayOf, type Trial } from '../plans';
+import { tryPlans } from '../steering/explore';
 
 /**
  * Runs each plan on two of the loaded programs. The second side is given every value and answer that the first

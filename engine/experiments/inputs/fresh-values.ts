@@ -1,5 +1,5 @@
 import type { ValuePlan } from '../../languages/value-plans';
-import type { Random } from '../random';
+import type { Random } from './random';
 
 const words = ['a', 'I', 'is', 'the', 'Hello', 'world', 'ABC', 'level', 'x1', '42', 'yes', 'Quiz', 'e'];
 const alphabets = ['ab', 'abcdefghijklmnopqrstuvwxyz', 'aeiouyAEIOUbBzZ', '0123456789', '01', 'aB1 _-.,!/', 'a  '];

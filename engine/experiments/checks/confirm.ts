@@ -1,8 +1,8 @@
 import type { ValuePlan } from '../../languages/value-plans';
-import { offerOf } from '../mutate';
+import { offerOf } from '../inputs/mutate';
+import { typesPointedTo } from '../inputs/plausible-offers';
+import { shrinkValues } from '../inputs/shrink-values';
 import { type Bout, type Contest, type Finding, isFailure, isFinding, settledPlan } from './contest';
-import { typesPointedTo } from './plausible-offers';
-import { shrinkValues } from './shrink-values';
 
 export type Confirmation =
   | { kind: 'witness'; witness: Finding }

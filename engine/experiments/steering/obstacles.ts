@@ -1,5 +1,5 @@
-import type { Observation } from '../languages/observations';
-import type { Outline, Statement } from '../languages/running';
+import type { Observation } from '../../languages/observations';
+import type { Outline, Statement } from '../../languages/running';
 
 /** What kept one run from a statement that it came right up to. */
 export interface Obstacle {
