@@ -1,6 +1,6 @@
 import { accident, type Observation, type RunEvent, type Snapshot } from '../../languages/observations';
 import type { Difference } from '../../reports/check';
-import { absent, type Divergence, firstDivergence, pathTo, toldApart } from './snapshots';
+import { absent, type Divergence, firstDivergence, type IsWritten, isPrivate, pathTo, toldApart } from './snapshots';
 
 /** Assignments count by what they leave behind, queries by what becomes of their answers, and yields as the result. */
 const notEffects = new Set<RunEvent['kind']>(['set', 'unset', 'query', 'yield']);
@@ -23,12 +23,8 @@ export function endingOf({ outcome, detail, exception }: Observation): string {
   return outcome === 'crashed' ? `crashes: ${detail}` : `returns ${detail ?? 'nothing'}`;
 }
 
-/** The first difference between two runs of one plan. Only the globals that `isShared` accepts are compared. */
-export function firstDifference(
-  old: Observation,
-  now: Observation,
-  isShared: (global: string) => boolean,
-): Difference | undefined {
+/** The first difference between two runs of one plan. `isShared` accepts the words that both versions spell out. */
+export function firstDifference(old: Observation, now: Observation, isShared: IsWritten): Difference | undefined {
   const endings = toldApart(endingOf(old), endingOf(now));
   if (finished(old) !== finished(now)) return { aspect: 'termination', path: 'ending', ...endings };
   const isWorded = ({ exception }: Observation) => exception?.deliberate || exception?.origin === 'intended';
@@ -43,13 +39,15 @@ export function firstDifference(
   const [before, after] = [old.details?.state?.result, now.details?.state?.result];
   // The result of a run that raised is what its error carries.
   const isComparable = !old.exception || (isWorded(old) && isWorded(now));
-  const result = isComparable ? firstDivergence(old.exception ? 'the error' : 'result', before, after) : undefined;
+  const result = isComparable
+    ? firstDivergence(old.exception ? 'the error' : 'result', before, after, isShared)
+    : undefined;
   return (
     as('calls', result && differOnlyInDigests(result) ? callDivergence(callsOf(old), callsOf(now)) : undefined) ??
     as('result', result) ??
     as('state', stateDivergence(old, now, isShared)) ??
     as('result', deliveryDivergence(old, now)) ??
-    as('calls', callDivergence(effectsOf(old), effectsOf(now))) ??
+    as('calls', callDivergence(effectsOf(old), effectsOf(now), isShared)) ??
     as('calls', momentDivergence(old, now)) ??
     as('calls', callbackDivergence(old, now)) ??
     as('calls', laterStateDivergence(old, now, isShared)) ??
@@ -92,21 +90,22 @@ function deliveryDivergence(old: Observation, now: Observation): Divergence | un
   return { path, old: identity(key in first ? key : null), new: identity(key in second ? key : null) };
 }
 
-function stateDivergence(old: Observation, now: Observation, isShared: (name: string) => boolean) {
+function stateDivergence(old: Observation, now: Observation, isShared: IsWritten) {
   const [before, after] = [leftBehind(old, isShared), leftBehind(now, isShared)];
   // A side that left a place alone still holds what it was given, which the other may merely have put back.
   const given = (path: string, own: Observation, other: Observation) =>
     own.details?.state?.invented[path] ?? other.details?.state?.altered[path] ?? other.details?.state?.invented[path];
   for (const path of new Set([...before.keys(), ...after.keys()])) {
     const first = before.get(path) ?? given(path, old, now) ?? unchanged;
-    const found = firstDivergence(path, first, after.get(path) ?? given(path, now, old) ?? unchanged);
+    const second = after.get(path) ?? given(path, now, old) ?? unchanged;
+    const found = firstDivergence(path, first, second, isPrivate(path) ? undefined : isShared);
     if (found) return found;
   }
   return undefined;
 }
 
 /** Every place outside the function that the run changed, with what it holds at the end. */
-function leftBehind({ details }: Observation, isShared: (name: string) => boolean): Map<string, Snapshot> {
+function leftBehind({ details }: Observation, isShared: IsWritten): Map<string, Snapshot> {
   const places = new Map<string, Snapshot>();
   if (!details?.state) return places;
   const { arguments: given, invented, altered, globals } = details.state;
@@ -123,14 +122,19 @@ function leftBehind({ details }: Observation, isShared: (name: string) => boolea
   return places;
 }
 
-function callDivergence(old: RunEvent[], now: RunEvent[]): Divergence | undefined {
+function callDivergence(old: RunEvent[], now: RunEvent[], isWritten?: IsWritten): Divergence | undefined {
   for (let at = 0; at < Math.max(old.length, now.length); at++) {
     const [before, after, path] = [old[at], now[at], `call ${at + 1}`];
     if (!before || !after || before.target !== after.target) {
       return { path, ...toldApart(before?.text ?? absent, after?.text ?? absent) };
     }
-    const argumentsOf = (event: RunEvent): Snapshot => ({ type: '', shape: 'mapping', entries: event.arguments });
-    const found = firstDivergence(`${path}, ${before.target}: arguments`, argumentsOf(before), argumentsOf(after));
+    const argumentsOf = (event: RunEvent): Snapshot => ({ type: '', shape: 'sequence', entries: event.arguments });
+    const found = firstDivergence(
+      `${path}, ${before.target}: arguments`,
+      argumentsOf(before),
+      argumentsOf(after),
+      isWritten,
+    );
     if (found) return found;
   }
   return undefined;
@@ -173,7 +177,7 @@ function callbackDivergence(old: Observation, now: Observation): Divergence | un
 }
 
 /** What the callbacks left behind, if both sides had the same ones and each ran to its end. */
-function laterStateDivergence(old: Observation, now: Observation, isShared: (name: string) => boolean) {
+function laterStateDivergence(old: Observation, now: Observation, isShared: IsWritten) {
   const [before, after] = [old, now].map(({ details, ...rest }) => {
     if (!details?.state?.afterCallbacks || Object.values(details.state.callbacks).some(isAccident)) return undefined;
     const { assigned: events, ...left } = details.state.afterCallbacks;

@@ -6,28 +6,55 @@ export interface Divergence {
   new: string;
 }
 
+type Whole = Exclude<Snapshot, string>;
+
 export const absent = '(nothing)';
 const longestShown = 200;
 /** Reordering a sum changes its last digits, and nobody means that as a change. */
 const relativeTolerance = 1e-12;
 const fraction = /^-?\d+(\.\d+(e[-+]\d+)?|e[-+]\d+)$/;
 
-/** The first place at which two values differ. Mappings and objects are compared by key, in whatever order. */
-export function firstDivergence(path: string, old?: Snapshot, now?: Snapshot): Divergence | undefined {
+/** Whether the code spells this word out. A key made of such words names a field, and any other key is data. */
+export type IsWritten = (word: string) => boolean;
+
+/**
+ * The first place at which two values differ. Given `isWritten`, the order of a collection's keys counts too, among
+ * the keys that are data: the code sorted or gathered those, while the fields of a record may be listed in any order.
+ */
+export function firstDivergence(
+  path: string,
+  old?: Snapshot,
+  now?: Snapshot,
+  isWritten?: IsWritten,
+): Divergence | undefined {
   if (old === now) return undefined;
   if (typeof old === 'string' && typeof now === 'string' && areClose(old, now)) return undefined;
   const isWhole = typeof old !== 'object' || typeof now !== 'object' || old.type !== now.type;
   if (isWhole) return { path, ...toldApart(showSnapshot(old), showSnapshot(now)) };
   const [before, after] = [new Map(old.entries), new Map(now.entries)];
   for (const label of new Set([...before.keys(), ...after.keys()])) {
-    const found = firstDivergence(pathTo(path, old, label), before.get(label), after.get(label));
+    const inner = pathTo(path, old, label);
+    const found = firstDivergence(inner, before.get(label), after.get(label), isPrivate(inner) ? undefined : isWritten);
     // The members of a set have no place to point to.
     if (found) return old.shape === 'set' ? { path, ...toldApart(showSnapshot(old), showSnapshot(now)) } : found;
   }
-  return undefined;
+  return isWritten && reordering(path, old, now, isWritten);
 }
 
-export const pathTo = (path: string, { shape }: Exclude<Snapshot, string>, label: string): string =>
+/** Callers see such a place only through what the code later does with it. */
+export const isPrivate = (path: string): boolean => /(^|\.)[_#]\w*$/.test(path);
+
+/** A probe lists the members of a collection that keeps no order, such as Python's set, in a fixed one. */
+export function reordering(path: string, old: Whole, now: Whole, isWritten: IsWritten): Divergence | undefined {
+  const isKeyed = old.shape ? old.shape !== 'sequence' : ['{}', 'Object.create(null)'].includes(old.type);
+  const isData = ([label]: [string, Snapshot]) => !label.match(/[\p{L}\p{N}_$]+/gu)?.every(isWritten);
+  const [before = [], after = []] = [old, now].map(({ entries }) => (isKeyed ? entries.filter(isData) : []));
+  if (before.every(([label], at) => label === after[at]?.[0])) return undefined;
+  const [first = '', second = ''] = [old, now].map(({ entries }) => entries.map(([label]) => label).join(', '));
+  return { path: `the order of ${path}`, ...toldApart(first, second) };
+}
+
+export const pathTo = (path: string, { shape }: Whole, label: string): string =>
   shape ? `${path}[${label}]` : `${path}.${plainLabel(label)}`;
 
 /** Without the brackets in which an adapter puts the labels of parts that cannot be varied. */
