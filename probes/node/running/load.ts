@@ -1,8 +1,8 @@
 import type { Loaded as Description, Outline, ProgramSource } from '../../../engine/languages/running';
+import { Resolver } from '../../../engine/languages/typescript/resolver';
 import type { Offers } from '../../../engine/languages/value-plans';
 import { declareResults } from './outside/effects';
 import { Modules } from './outside/modules';
-import { Resolver } from './outside/resolve';
 import { describeSlots } from './slots/describe';
 import { classWith } from './slots/known-members';
 import { type Slot, Slots } from './slots/slots';

@@ -3,13 +3,13 @@ import { dirname } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { compileFunction } from 'node:vm';
 import { type Transform, transform } from 'sucrase';
+import { isPackageFile, type Resolver } from '../../../../engine/languages/typescript/resolver';
 import { isTypeScriptPath } from '../source/parse';
 import { withOpenPrivateNames } from '../source/private-names';
 import { moduleKey } from '../values/keys';
 import { currentWorld } from '../values/world';
 import { builtinModule, effectOfPackage } from './effects';
 import { react } from './react';
-import { isPackageFile, type Resolver } from './resolve';
 
 type Module = { exports: unknown };
 type Factory = ReturnType<typeof compileFunction>;

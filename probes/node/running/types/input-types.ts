@@ -1,7 +1,7 @@
 import type { InputType, Maker, Place } from '../../../../engine/languages/call-inputs';
 import type { MadeType, Signature, SignatureQuestion, TypeQuestion } from '../../../../engine/languages/declared-types';
 import { callbackGiving, makerOf, opaqueObject } from '../../../../engine/languages/typescript/contract-checks/makers';
-import type { Resolver } from '../outside/resolve';
+import type { Resolver } from '../../../../engine/languages/typescript/resolver';
 import {
   ancestorsOf,
   type FunctionNode,

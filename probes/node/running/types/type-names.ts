@@ -1,5 +1,5 @@
 import { isBuiltin } from 'node:module';
-import { isPackageFile, type Resolver } from '../outside/resolve';
+import { isPackageFile, type Resolver } from '../../../../engine/languages/typescript/resolver';
 import { boundIn, dottedName, isCall, type Node, unexported, walk } from '../source/ast';
 import { parseSource, type Source } from '../source/parse';
 import { once, type Shape, type Variant } from './shapes';
