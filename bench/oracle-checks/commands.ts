@@ -1,10 +1,10 @@
 import { loadavg } from 'node:os';
 import { join, resolve } from 'node:path';
 import { Command, Option } from 'commander';
+import { Checker } from '../../engine/features/oracles/checker';
 import { draftOracleTest } from '../../engine/features/oracles/insert/draft-oracle-test';
 import { suggestFiles } from '../../engine/features/oracles/suggest-files';
 import type { SuggestedFile } from '../../engine/features/oracles/suggestion';
-import { Checker } from '../../engine/features/oracles/verify/checker';
 import { languageOf } from '../../engine/languages/languages';
 import { findSandbox } from '../../engine/process/sandbox';
 import type { OracleTest } from '../../engine/reports/oracle-tests';

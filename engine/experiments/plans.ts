@@ -1,6 +1,7 @@
 import type { Observation } from '../languages/observations';
 import type { Outline } from '../languages/running';
 import type { RunPlan } from '../languages/value-plans';
+import { patience } from './thresholds';
 
 export interface Trial {
   plan: RunPlan;
@@ -9,8 +10,17 @@ export interface Trial {
 
 /** The step limit is low, since invented values often make a loop endless. */
 export const runPlan = (changes: Partial<RunPlan> = {}): RunPlan => ({
-  ...{ program: 0, seed: 0, prefer: 'likeliest', values: {}, slots: {}, pins: {}, calls: [] },
-  ...{ inject: true, detailed: false, steps: 10_000, seconds: 2, clockStep: 0.001 },
+  program: 0,
+  seed: 0,
+  prefer: 'likeliest',
+  values: {},
+  slots: {},
+  pins: {},
+  calls: [],
+  inject: true,
+  detailed: false,
+  clockStep: 0.001,
+  ...patience.run,
   ...changes,
 });
 

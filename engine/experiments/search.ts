@@ -8,6 +8,7 @@ import { runPlan } from './plans';
 import { Explorer } from './steering/explorer';
 import { Leads } from './steering/leads';
 import { scout } from './steering/scout';
+import { patience, searchBudget } from './thresholds';
 
 export interface SearchGoal {
   /** The changed statements, in each side's outline. */
@@ -17,8 +18,6 @@ export interface SearchGoal {
   /** What the first plans start from. */
   values?: RunPlan['values'];
   constructs?: boolean;
-  /** A `performance.now()`. */
-  deadline: number;
 }
 
 export interface SearchResult {
@@ -39,12 +38,6 @@ export interface SearchResult {
 
 const batchSizes = { early: 20, late: 50 };
 const earlyRuns = 80;
-const choicesInUsualRun = 40;
-const mostConfirmations = 10;
-/** After a difference on inputs that the old version fails on, this many more runs look for a better one. */
-const runsForBetterWitness = 48;
-/** So many proposals in a row that repeat earlier inputs mean that there are no others. */
-const mostRepeats = 60;
 const triesForNewInputs = 4;
 
 /** Looks for inputs on which two versions differ: first by steering to the changed lines, then by varying what got there. */
@@ -77,6 +70,7 @@ class Search {
   /** Counted apart, so that unreal differences cannot use up the turns of real ones. */
   private readonly confirmations = { plain: 0, doubtful: 0 };
   private repeats = 0;
+  private readonly deadline = performance.now() + patience.searchSeconds * 1000;
 
   constructor(
     private readonly contest: Contest,
@@ -87,7 +81,7 @@ class Search {
       seed: goal.seed,
       values: goal.values ?? {},
       constructs: goal.constructs,
-      seconds: 0.5,
+      ...patience.comparedRun,
       terse: true,
     });
     this.budget = goal.mostRuns;
@@ -132,13 +126,13 @@ class Search {
     if (targets.length === 0 || !this.mayGoOn()) return;
     const base = { ...this.base, seed: goal.seed + 1, program: side, calls: contest.calls[side], batched: true };
     const known = this.bouts.map((bout) => (side === 0 ? bout.old : bout.new));
-    const plans = await scout(contest, side, { targets, base, known, deadline: goal.deadline });
+    const plans = await scout(contest, side, { targets, base, known, deadline: this.deadline });
     if (plans.length > 0) await this.play(plans.slice(0, this.budget), side);
   }
 
   async vary(mostRuns: number): Promise<void> {
     const last = this.result.runs + mostRuns;
-    while (this.result.runs < last && this.repeats < mostRepeats && this.mayGoOn()) {
+    while (this.result.runs < last && this.repeats < searchBudget.repeats && this.mayGoOn()) {
       // Small batches at first, since a run that hangs is found to be dear only afterwards.
       // Large ones later, when little is left to learn, since each may cost a new copy of the interpreter.
       const most = batchSizes[this.result.runs < earlyRuns ? 'early' : 'late'];
@@ -162,7 +156,7 @@ class Search {
   private mayGoOn(): boolean {
     const { result } = this;
     if (this.budget <= 0 || (result.witness && !isFailure(result.witness.old.observation))) return false;
-    result.wasCutShort ||= result.runs > 0 && performance.now() > this.goal.deadline;
+    result.wasCutShort ||= result.runs > 0 && performance.now() > this.deadline;
     return !result.wasCutShort;
   }
 
@@ -178,10 +172,11 @@ class Search {
     const observations = [bout.old.observation, bout.new.observation];
     this.bouts.push(bout);
     result.runs++;
-    this.budget -= Math.max(1, Math.round(bout.old.observation.choices.length / choicesInUsualRun));
+    this.budget -= Math.max(1, Math.round(bout.old.observation.choices.length / searchBudget.choicesInUsualRun));
     for (const { outcome, outOfSteps } of observations) {
-      if (outOfSteps || outcome === 'recursion') this.budget -= 4;
-      else if (['timed-out', 'crashed', 'out-of-memory'].includes(outcome)) this.budget -= 15;
+      if (outOfSteps || outcome === 'recursion') this.budget -= searchBudget.costOfLongLoop;
+      else if (['timed-out', 'crashed', 'out-of-memory'].includes(outcome))
+        this.budget -= searchBudget.costOfLostProcess;
     }
     const inputs = spelt(settledPlan(bout));
     this.repeats = this.inputsSeen.has(inputs) ? this.repeats + 1 : 0;
@@ -217,7 +212,7 @@ class Search {
     const dismissed = this.dismissals.get(kind) ?? 0;
     const isHanging = aspect === 'termination';
     // Waiting out a long loop is dear, so it is done once for each path.
-    const isSpent = dismissed >= (isHanging ? 1 : 3) || this.confirmations[basis] >= mostConfirmations;
+    const isSpent = dismissed >= (isHanging ? 1 : 3) || this.confirmations[basis] >= searchBudget.confirmations;
     const confirmation = isSpent ? undefined : await confirm(this.contest, found);
     if (confirmation?.kind !== 'witness') {
       this.dismissals.set(kind, dismissed + 1);
@@ -228,7 +223,7 @@ class Search {
       return;
     }
     result.witness = confirmation.witness;
-    this.budget = Math.min(this.budget, runsForBetterWitness);
+    this.budget = Math.min(this.budget, searchBudget.runsForBetterWitness);
   }
 }
 

@@ -1,4 +1,6 @@
-/** What the search with recorded inputs may spend. They are counts, so that a busy machine gives the same answer. */
+// Budgets are counts, so that a busy machine gives the same answer. A clock only ends what hangs.
+
+/** What the search with recorded inputs may spend. */
 export const recordedBudget = {
   /** Test files that are looked through for tests that reach a change. */
   testFiles: 8,
@@ -14,4 +16,67 @@ export const recordedBudget = {
 };
 
 /** These only end what hangs. */
-export const patience = { testSeconds: 10, discoverySeconds: 60 };
+export const patience = {
+  testSeconds: 10,
+  discoverySeconds: 60,
+  /** For a test that has hung before. */
+  secondsAfterHang: 2,
+  /** For one search, whose runs may each be slow without hanging. */
+  searchSeconds: 120,
+  /** For one run of a search, and for one that is to show whether a loop is long or endless. */
+  run: { steps: 10_000, seconds: 2 },
+  comparedRun: { steps: 10_000, seconds: 0.5 },
+  longRun: { steps: 1_000_000, seconds: 2 },
+  longSelectionSteps: 3_000_000,
+  calls: { steps: 2_000_000, seconds: 2 },
+};
+
+/** What comparing two functions may spend, in runs of both. */
+export const searchBudget = {
+  runs: 300,
+  /** Of those, for each way in that no present caller has. */
+  runsOfDetour: 50,
+  /** After a difference on inputs that the old version fails on, this many more runs look for a better one. */
+  runsForBetterWitness: 48,
+  /** Differences that are examined, of each basis. */
+  confirmations: 10,
+  /** So many proposals in a row that repeat earlier inputs mean that there are no others. */
+  repeats: 60,
+  /** Runs of one side alone, which look for a way to a line. */
+  scoutingRuns: 400,
+  /** What a dear run counts for. */
+  costOfLongLoop: 4,
+  costOfLostProcess: 15,
+  choicesInUsualRun: 40,
+};
+
+/** What getting runs to every statement may spend. */
+export const steeringBudget = {
+  runs: 300,
+  /** Plans aimed at one statement: in all, and without a run of a new kind. */
+  attempts: 40,
+  fruitlessAttempts: 14,
+  /** Runs that hang or crash. */
+  dearRuns: 4,
+};
+
+/** What trying edits may spend. A cost is the seconds that the run takes on an idle machine, for a quick test. */
+export const patchBudget = {
+  costOfTrial: 0.025,
+  costOfProcess: 0.5,
+  /** Slow tests are cut short when they have taken this many times their cost. */
+  overrun: 3,
+  neighbours: 300,
+  neighbourSeconds: 4,
+  otherFailures: 30,
+};
+
+/** The runs that may go into making something easier to read. */
+export const shrinkBudget = {
+  witness: 120,
+  hangingWitness: 15,
+  /** Calls are cheap, and are made many at a time. */
+  violation: 480,
+  violationBatch: 40,
+  selection: 7,
+};

@@ -29,16 +29,13 @@ export interface OwnCalling {
 
 export interface HostedCalling {
   kind: 'hosted';
-  /** Code that reads a request from the missing name `requestName`, and prints each answer after `answerMark`. */
+  /** Code that loads the file, and carries out the `job` of each plan. */
   program(file: CheckedFile): Promise<ProgramSource>;
   /** For a language whose types are gone at run time. Without it, the driver is asked. */
   describer?(file: CheckedFile, runner: Runner): Promise<Describer>;
   /** How such a language's conditions are written for its runtime. */
   runsAs?: Notation;
 }
-
-export const requestName = 'inquestRequest';
-export const answerMark = '@answer ';
 
 export interface CheckedFile {
   workspace: Workspace;

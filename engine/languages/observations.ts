@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { locationSchema } from '../reports/common';
 import { effectKindSchema, runOutcomeSchema } from '../reports/run';
+import { valuePathSchema } from './value-paths';
 import { valuePlanSchema } from './value-plans';
 
 export const spanSchema = locationSchema.omit({ file: true });
@@ -28,6 +29,8 @@ export const accident = 'a failure with';
 /** A value that was built, or, where it has `options`, the answer to a question about a stand-in. */
 const choiceSchema = z.object({
   key: z.string(),
+  /** Missing for an argument, a missing name and the like. */
+  path: valuePathSchema.optional(),
   slot: z.string(),
   value: valuePlanSchema,
   line: z.int(),
@@ -143,6 +146,8 @@ export const observationSchema = z.object({
   refused: z.array(z.string()).optional(),
   /** With nothing supplied: the code read a name that does not exist, even if it then caught the error. */
   metMissingName: z.boolean().optional(),
+  /** To the plan's `job`, as far as it got. */
+  answers: z.array(z.unknown()).optional(),
   /** The last of the plan's `calls` that could be made. */
   called: z.int().nullish(),
   /** Missing unless the plan asked for them and the interpreter survived. */

@@ -46,7 +46,7 @@ const budgetsSchema = z.strictObject({
   testSeconds: seconds.positive().describe('How long one test may run before it counts as hanging.'),
   searchSeconds: seconds.positive().describe('Time for finding the tests that reach a source file.'),
   neighbourSeconds: seconds.describe('Time for running neighbouring tests. 0 runs none.'),
-  experimentSeconds: seconds.describe('Time for trying edits. 0 tries none.'),
+  experimentSeconds: seconds.describe('How many edits are tried, in the seconds that quick tests need. 0 tries none.'),
   modelRuns: z.int().min(1).max(20).describe('How many times a language model investigates one failure.'),
   modelTokens: z.int().positive().describe('The most tokens that all those runs may use together.'),
 });

@@ -1,8 +1,12 @@
+import { questionKey } from '../../languages/value-paths';
 import type { ValuePlan } from '../../languages/value-plans';
 import { offerOf } from '../inputs/mutate';
 import { typesPointedTo } from '../inputs/plausible-offers';
-import { shrinkValues } from '../inputs/shrink-values';
-import { type Bout, type Contest, type Finding, isFailure, isFinding, settledPlan } from './contest';
+import { shrink } from '../inputs/shrink';
+import { simplerValues } from '../inputs/simplify-plan';
+import { ValueTree } from '../inputs/value-tree';
+import { patience, shrinkBudget } from '../thresholds';
+import { type Bout, type Contest, choicesOf, type Finding, isFailure, isFinding, settledPlan } from './contest';
 
 export type Confirmation =
   | { kind: 'witness'; witness: Finding }
@@ -11,7 +15,6 @@ export type Confirmation =
   /** A version differs from itself. */
   | { kind: 'unstable' };
 
-const patience = { steps: 1_000_000, seconds: 2 };
 const mostReplacements = 8;
 
 /** Turns a difference into a witness: plausible, shrunk, replayed, and absent when a version runs against itself. */
@@ -23,9 +26,24 @@ export async function confirm(contest: Contest, found: Finding): Promise<Confirm
   if (!(await contest.isRepeatable(plain))) return { kind: 'unstable' };
   const small = await shrinkValues(contest, plain);
   const isHanging = small.difference.aspect === 'termination';
-  const [witness] = await contest.run([{ ...settledPlan(small), terse: false, ...(isHanging && patience) }]);
+  const [witness] = await contest.run([{ ...settledPlan(small), terse: false, ...(isHanging && patience.longRun) }]);
   if (!witness || !isFinding(witness)) return { kind: 'dismissed', instead: witness };
   return isHanging || (await contest.isRepeatable(witness)) ? { kind: 'witness', witness } : { kind: 'unstable' };
+}
+
+/** Simplifies one value at a time, for as long as the two versions still differ in the same way. */
+function shrinkValues(contest: Contest, found: Finding): Promise<Finding> {
+  const keepsItsPoint = ({ difference, old }: Finding) =>
+    difference.aspect === found.difference.aspect && isFailure(old.observation) === isFailure(found.old.observation);
+  const placeOf = (slot: string) => ({ slot: contest.slot(slot), offer: offerOf(slot, contest.offers) });
+  return shrink(found, {
+    simplify: (best) => simplerValues(settledPlan(best), new ValueTree(choicesOf(best)), placeOf),
+    async attempt(candidates) {
+      const bouts = await contest.run(candidates.map((planned) => planned()));
+      return bouts.map((bout) => (isFinding(bout) && keepsItsPoint(bout) ? bout : undefined));
+    },
+    mostRuns: found.difference.aspect === 'termination' ? shrinkBudget.hangingWitness : shrinkBudget.witness,
+  });
 }
 
 /**
@@ -43,7 +61,7 @@ async function withPlainValues(contest: Contest, found: Finding): Promise<Findin
     const plan = settledPlan(best);
     const offered = offerOf(choice.slot, contest.offers)?.candidates.map(({ value }) => value) ?? [];
     // A list of the stand-in's own length gets its elements too, and so takes its path.
-    const length = plan.values[`${choice.key}?length`];
+    const length = plan.values[questionKey(choice.key, 'length')];
     const twin: ValuePlan[] = length?.kind === 'int' ? [{ kind: 'list', length: length.value }] : [];
     const plans = [...twin, ...offered]
       .filter((value) => types.some((type) => type === value.kind))

@@ -3,6 +3,7 @@ import type { Loaded, Runner, Slot } from '../../languages/running';
 import type { Offers, RunPlan } from '../../languages/value-plans';
 import type { Difference } from '../../reports/check';
 import { typesPointedTo } from '../inputs/plausible-offers';
+import { isDerived, subjectOf, ValueTree } from '../inputs/value-tree';
 import type { Trial } from '../plans';
 import { finished, firstDifference } from './differences';
 import { tryPairs } from './pairs';
@@ -87,15 +88,17 @@ export class Contest {
 
   /** Arithmetic on a stand-in only spells out the formula, and two formulas may be equal. Real values must decide. */
   private isSymbolic(old: Observation, now: Observation): boolean {
-    const [before = [], after = []] = [old, now].map(({ choices }) =>
-      choices.filter(({ slot }) => this.slot(baseOf(slot))?.fits.length),
-    );
+    const [before = [], after = []] = [old, now].map(({ choices }) => {
+      const tree = choices.some(isDerived) ? new ValueTree(choices) : undefined;
+      const ofPlainValues = choices.filter((each) => isDerived(each) && this.slot(subjectOf(each))?.fits.length);
+      // A formula may go into another, and be asked about.
+      return ofPlainValues.flatMap((each) => [each, ...(tree?.below(each.key) ?? [])]);
+    });
     const keys = (choices: Observation['choices']) => choices.map(({ key }) => key).sort();
     return JSON.stringify(keys(before)) !== JSON.stringify(keys(after));
   }
 }
 
-const baseOf = (slot: string) => /^(.*?)<derived>/s.exec(slot)?.[1] ?? '';
 const isNoneType = (each: Slot['declared'][number]) => 'type' in each && each.type === 'none';
 
 /** The run ended in a way that its code did not ask for. */

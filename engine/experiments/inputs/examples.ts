@@ -1,6 +1,8 @@
+import type { InputType } from '../../languages/call-inputs';
 import type { Slot } from '../../languages/running';
 import type { PlainType, ValuePlan } from '../../languages/value-plans';
 import type { ValueClass } from './prediction/value-classes';
+import { around, lengthsNear, planOf, scalarsOf } from './scalars';
 
 export const standIn: ValuePlan = { kind: 'object' };
 
@@ -17,24 +19,6 @@ export const classesOfType: Record<PlainType, ValueClass[]> = {
   dict: ['dict-nonempty', 'dict-empty'],
 };
 
-const textsByName: [RegExp, string][] = [
-  [/url|uri|link|href/i, 'https://example.com/page'],
-  [/mail/i, 'ada@example.com'],
-  [/encoding|charset/i, 'utf-8'],
-  [/file|path/i, 'example.txt'],
-  [/dir|folder/i, 'example'],
-  [/version/i, '1.2.3'],
-  [/date/i, '2024-01-15'],
-  [/text|line|message|content|sentence/i, 'some example text'],
-];
-
-const numbersByName: [RegExp, number[]][] = [
-  [/^status_?code$/i, [200, 404]],
-  [/^port$/i, [8080]],
-  [/^year$/i, [2024]],
-  [/^age$/i, [30]],
-];
-
 /** Values of one type, in the order of `classesOfType`: the most ordinary first. Each entry lists its variants. */
 export function examplesOf(type: PlainType, slot: Pick<Slot, 'name' | 'keys' | 'lengths'>): ValuePlan[][] {
   switch (type) {
@@ -43,31 +27,31 @@ export function examplesOf(type: PlainType, slot: Pick<Slot, 'name' | 'keys' | '
     case 'bool':
       return [[{ kind: type, value: true }], [{ kind: type, value: false }]];
     case 'int':
-      return [[...numbersFor(slot.name), 2, 1, 3, 10, 100], [0], [-1, -5]].map((values) =>
-        values.map((value) => ({ kind: type, value })),
+    case 'float': {
+      const all = scalarsFor(
+        type === 'int' ? { kind: 'integer', form: 'long' } : { kind: 'real', form: 'float' },
+        slot,
       );
-    case 'float':
-      return [[2.5, 0.5], [0], [-1.5]].map((values) => values.map((value) => ({ kind: type, value })));
+      const signed = (sign: number) => all.filter((each) => 'value' in each && Math.sign(Number(each.value)) === sign);
+      return type === 'int'
+        ? [signed(1).slice(0, 6), signed(0), signed(-1)]
+        : [signed(1).slice(0, 2), signed(0), signed(-1).slice(0, 1)];
+    }
     case 'str':
     case 'bytes':
-      return [[textFor(slot.name), 'Other Text', 'a'], ['']].map((values) =>
-        values.map((value) => ({ kind: type, value })),
-      );
+      return [scalarsFor({ kind: type === 'str' ? 'text' : type }, slot).slice(0, 3), [{ kind: type, value: '' }]];
     case 'dict':
       return [mappings(slot.keys), [{ kind: type, keys: [] }]];
     default: {
-      const near = slot.lengths.flatMap((length) => [length + 1, length - 1]);
+      const near = lengthsNear(slot.lengths, Infinity);
       const lengths = new Set([...slot.lengths, 2, 1, 3, ...near].filter((length) => length > 0));
       return [[...lengths].map((length) => ({ kind: type, length })), [{ kind: type, length: 0 }]];
     }
   }
 }
 
-const lastWord = (slot: string) => slot.match(/[A-Za-z]\w*/g)?.at(-1) ?? 'text';
-
-const textFor = (slot: string) => textsByName.find(([pattern]) => pattern.test(lastWord(slot)))?.[1] ?? lastWord(slot);
-
-const numbersFor = (slot: string) => numbersByName.find(([pattern]) => pattern.test(lastWord(slot)))?.[1] ?? [];
+const scalarsFor = (type: InputType, { name }: Pick<Slot, 'name'>): ValuePlan[] =>
+  scalarsOf(type, { name, numbers: [], texts: [], lengths: [] }).flatMap((each) => planOf(each) ?? []);
 
 /** With every key that the code looks up, and then without each of them. */
 function mappings(wanted: ValuePlan[]): ValuePlan[] {
@@ -77,6 +61,9 @@ function mappings(wanted: ValuePlan[]): ValuePlan[] {
   return [keys, ...lacking].map((some) => ({ kind: 'dict', keys: some, ...(some.length === 0 && { moreKeys: 1 }) }));
 }
 
-/** A number that the code compares with matters on both sides. */
 export const neighboursOf = (plan: ValuePlan): ValuePlan[] =>
-  plan.kind === 'int' || plan.kind === 'float' ? [1, -1].map((step) => ({ ...plan, value: plan.value + step })) : [];
+  plan.kind === 'int' || plan.kind === 'float'
+    ? around(plan.value)
+        .slice(1)
+        .map((value) => ({ ...plan, value }))
+    : [];

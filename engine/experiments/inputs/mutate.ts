@@ -4,15 +4,17 @@ import type { Trial } from '../plans';
 import type { Obstacle } from '../steering/obstacles';
 import { standIn } from './examples';
 import type { Random } from './random';
+import { subjectOf, ValueTree } from './value-tree';
 
 /** Changes a few of the choices that bear on an obstacle. Undefined if none of the run's choices do. */
 export function mutate(trial: Trial, obstacle: Obstacle, offers: Offers, random: Random): RunPlan | undefined {
   const { plan, observation } = trial;
   const advice = obstacle.kind === 'error' ? observation.advice : undefined;
+  const tree = new ValueTree(observation.choices);
   const suspects = observation.choices
     .map((choice) => {
       const blame = advice?.blamed.includes(choice.value.kind) && !choice.options ? 4 : 1;
-      return { choice, weight: blame * relevance(choice, obstacle) * freedom(choice, obstacle, offers) };
+      return { choice, weight: blame * relevance(choice, tree, obstacle) * freedom(choice, obstacle, offers) };
     })
     .filter(({ weight }) => weight > 0);
   const changed = { ...plan, values: { ...plan.values }, slots: { ...plan.slots }, detailed: false };
@@ -34,9 +36,9 @@ export function mutate(trial: Trial, obstacle: Obstacle, offers: Offers, random:
 }
 
 /** Elements and questions count for the slot that they belong to. */
-function relevance({ slot, line, options }: Choice, { statements }: Obstacle): number {
-  const subject = slot.split('?')[0] ?? slot;
-  const whole = subject.replace(/(\[[^\]]*\]|<\w+>)+$/, '');
+function relevance(choice: Choice, tree: ValueTree, { statements }: Obstacle): number {
+  const { line, options } = choice;
+  const [subject, whole] = [subjectOf(choice), subjectOf(tree.wholeOf(choice))];
   return statements.slice(0, 8).reduce((best, statement, rank) => {
     const direct = statement.slots.indexOf(subject);
     const bySlot = direct >= 0 ? 1 / (1 + direct / 3) : statement.slots.includes(whole) ? 0.3 : 0;

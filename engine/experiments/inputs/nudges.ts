@@ -1,7 +1,8 @@
 import type { Choice } from '../../languages/observations';
-import type { RunPlan, ValuePlan } from '../../languages/value-plans';
+import type { RunPlan } from '../../languages/value-plans';
 import type { FreshValues } from './fresh-values';
 import type { Random } from './random';
+import type { ValueTree } from './value-tree';
 
 type Values = RunPlan['values'];
 
@@ -17,16 +18,18 @@ export class Nudges {
   ) {}
 
   /** `weigh` says how much a choice matters. False if none can be nudged. */
-  apply(choices: Choice[], values: Values, weigh: (choice: Choice) => number): boolean {
+  apply(choices: Choice[], tree: ValueTree, values: Values, weigh: (choice: Choice) => number): boolean {
     const { random } = this;
     const open = choices.filter(({ value }) => ['int', 'float', 'str', 'list'].includes(value.kind));
     const choice = random.pick(open, (each) => weigh(each) * (each.value.kind === 'str' ? 3 : 1));
     if (!choice) return false;
     const { key, slot, value } = choice;
-    const peers = open.filter((each) => each.value.kind === value.kind && !areNested(each.key, key));
+    const holds = (whole: Choice, part: Choice) => tree.below(whole.key).includes(part);
+    const isKin = (each: Choice) => each === choice || holds(each, choice) || holds(choice, each);
+    const peers = open.filter((each) => each.value.kind === value.kind && !isKin(each));
     // The other operand of the code is in another slot, and a list's other elements are in the same.
     const peer = random.pick(peers, (each) => weigh(each) * (each.slot === slot ? 1 : 3));
-    if (value.kind === 'list') return this.copyList((peer ?? choice).key, key, values);
+    if (value.kind === 'list') return this.copyList(peer ?? choice, key, tree, values);
     const model = peer && random.next() < 0.4 ? peer.value : undefined;
     if (value.kind === 'str') {
       const text = model?.kind === 'str' ? this.akinTo(model.value) : this.edited(value.value);
@@ -74,21 +77,17 @@ export class Nudges {
     return random.pick(forms)?.().join('') ?? text;
   }
 
-  /** As it is, reversed or turned by one. Only plain elements follow. */
-  private copyList(from: string, to: string, values: Values): boolean {
-    const source = values[from];
-    const length = source && 'length' in source ? source.length : 0;
-    const elements = Array.from({ length }, (_, at) => values[`${from}[${at}]`]);
-    if (length === 0 || !elements.every(isScalar)) return false;
-    const forms = [elements.toReversed(), [...elements.slice(1), ...elements.slice(0, 1)]];
-    const copy = this.random.pick([...forms, from === to ? [...elements, ...elements.toReversed()] : elements]) ?? [];
-    values[to] = { kind: 'list', length: copy.length };
-    for (const [at, element] of copy.entries()) values[`${to}[${at}]`] = element;
+  /** As it is, reversed or turned by one. */
+  private copyList({ key, value }: Choice, to: string, tree: ValueTree, values: Values): boolean {
+    const places = Array.from({ length: 'length' in value ? value.length : 0 }, (_, at) => at);
+    if (places.length === 0) return false;
+    const forms = [
+      places.toReversed(),
+      [...places.slice(1), 0],
+      key === to ? [...places, ...places.toReversed()] : places,
+    ];
+    const copy = this.random.pick(forms) ?? [];
+    Object.assign(values, tree.elementsAs(to, key, copy), { [to]: { kind: 'list', length: copy.length } });
     return true;
   }
 }
-
-const areNested = (first: string, second: string) =>
-  first === second || first.startsWith(`${second}[`) || second.startsWith(`${first}[`);
-
-const isScalar = (value: ValuePlan | undefined): value is ValuePlan => value !== undefined && 'value' in value;

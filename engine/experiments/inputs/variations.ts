@@ -1,5 +1,6 @@
 import type { Choice } from '../../languages/observations';
 import type { Statement } from '../../languages/running';
+import { elementKey, unnamedKey } from '../../languages/value-paths';
 import type { RunPlan, ValuePlan } from '../../languages/value-plans';
 import { type Bout, type Contest, choicesOf, isFailure, type Side, settledPlan } from '../checks/contest';
 import { Boundaries } from './boundaries';
@@ -9,6 +10,7 @@ import { mutate, offerOf } from './mutate';
 import { Nudges } from './nudges';
 import { isEnumerated } from './plausible-offers';
 import type { Random } from './random';
+import { isContent, isDerived, subjectOf, ValueTree } from './value-tree';
 
 interface Edge {
   value: ValuePlan;
@@ -50,13 +52,14 @@ export class Variations {
     if (!lead.fits && turn < 0.7) return this.repaired(lead) ?? { ...anew, values: {} };
     if (turn < 0.12) return { ...anew, values: {}, slots: {} };
     const choices = choicesOf(lead);
+    const tree = new ValueTree(choices);
     const values = { ...plan.values };
-    if (this.nudge(choices, values)) return { ...plan, values: withoutConclusions(values, choices) };
-    if (turn < 0.42 && this.refresh(choices, values)) return { ...anew, values: withoutConclusions(values, choices) };
+    if (this.nudge(tree, values)) return { ...plan, values: tree.withoutConclusions(values) };
+    if (turn < 0.42 && this.refresh(tree, values)) return { ...anew, values: tree.withoutConclusions(values) };
     if (turn < 0.55 && this.boundaries.approach(lead, this.openAmong(choices), values)) return { ...plan, values };
     const count = random.pick([1, 2, 3], (each) => 1 / each) ?? 1;
     for (let step = 0; step < count; step++) this.tryEdge(choices, values);
-    return { ...(random.next() < 0.3 ? anew : plan), values: withoutConclusions(values, choices) };
+    return { ...(random.next() < 0.3 ? anew : plan), values: tree.withoutConclusions(values) };
   }
 
   /** With a stand-in in every slot that may hold one, but for the numbers and texts that real functions insist on. */
@@ -115,25 +118,27 @@ export class Variations {
     return edges;
   }
 
-  private alternatives({ slot, options, value: { kind } }: Choice): ValuePlan[] {
-    if (options || slot.endsWith('<derived>')) return options ?? [];
+  private alternatives(choice: Choice): ValuePlan[] {
+    const { slot, options, value } = choice;
+    if (options || isDerived(choice)) return options ?? [];
     const offered = offerOf(slot, this.contest.offers)?.candidates.map(({ value }) => value) ?? [];
     const isOpen = !isEnumerated(this.contest.slot(slot));
-    return [...offered, ...this.changedLiterals.filter((each) => isOpen && each.kind === kind)];
+    return [...offered, ...this.changedLiterals.filter((each) => isOpen && each.kind === value.kind)];
   }
 
-  private nearness({ slot, line }: Choice): number {
-    const subject = slot.split('?')[0] ?? slot;
+  private nearness(choice: Choice): number {
+    const { line } = choice;
     const isHere = this.changed.some((side) => side.some((each) => each.line <= line && line <= each.endLine));
-    return this.nearSlots.has(subject) ? 8 : isHere ? 3 : 1;
+    return this.nearSlots.has(subjectOf(choice)) ? 8 : isHere ? 3 : 1;
   }
 
   /** Code that works on plain data gets more of these than code that works on stand-ins. */
-  private nudge(choices: Choice[], values: RunPlan['values']): boolean {
+  private nudge(tree: ValueTree, values: RunPlan['values']): boolean {
+    const { choices } = tree;
     const plain = this.openAmong(choices).filter(({ value }) => value.kind !== 'object');
     if (this.random.next() >= 0.25 * (plain.length / Math.max(1, choices.length))) return false;
     this.fresh.restyle();
-    return this.nudges.apply(plain, values, (each) => this.nearness(each));
+    return this.nudges.apply(plain, tree, values, (each) => this.nearness(each));
   }
 
   private openAmong(choices: Choice[]): Choice[] {
@@ -141,13 +146,12 @@ export class Variations {
   }
 
   /** Keeps the types, which are known to work, and changes the contents. False if there is nothing to change. */
-  private refresh(choices: Choice[], values: RunPlan['values']): boolean {
+  private refresh(tree: ValueTree, values: RunPlan['values']): boolean {
     const { random, fresh } = this;
     fresh.restyle();
-    const open = this.openAmong(choices);
+    const open = this.openAmong(tree.choices);
     const known = new Map(open.map((each) => [each.key, this.modelOf(each)]));
     const share = random.pick([1, 1, 0.4]) ?? 1;
-    const slots = new Map(open.map(({ key, slot }) => [key, slot]));
     // A list of operators or tags works only if each of them is one that the code names.
     const keepsToNamed = random.next() < 0.4;
     let changed = false;
@@ -155,25 +159,26 @@ export class Variations {
     const fill = (key: string, model: string) => {
       const earlier = known.get(model);
       if (!earlier) return;
-      const named = (this.contest.slot(slots.get(model) ?? '')?.values ?? []).filter(({ kind }) => kind === 'str');
-      const value =
-        (keepsToNamed && earlier.kind === 'str' && key.endsWith(']') && random.pick(named)) || fresh.like(earlier);
+      const source = tree.at(model);
+      const named = (this.contest.slot(source?.slot ?? '')?.values ?? []).filter(({ kind }) => kind === 'str');
+      const isNamed = keepsToNamed && earlier.kind === 'str' && source && isContent(source);
+      const value = (isNamed && random.pick(named)) || fresh.like(earlier);
       changed ||= value !== earlier;
       values[key] = value;
       const count = 'length' in value ? value.length : 0;
-      for (let at = 0; at < count; at++) fill(`${key}[${at}]`, `${model}[${value.kind === 'tuple' ? at : 0}]`);
+      for (let at = 0; at < count; at++) fill(elementKey(key, at), elementKey(model, value.kind === 'tuple' ? at : 0));
       const keys = value.kind === 'dict' ? (value.moreKeys ?? 0) : 0;
-      for (let at = 0; at < keys; at++) fill(`${key}<key ${at}>`, `${model}<key 0>`);
+      for (let at = 0; at < keys; at++) fill(unnamedKey(key, at), unnamedKey(model, 0));
     };
-    const isElement = (key: string) =>
-      'length' in (known.get(key.replace(/\[\d+\]$|$/, (end) => (end ? '' : '?'))) ?? {});
-    for (const { key } of open) if (!isElement(key) && random.next() < share) fill(key, key);
+    const isElement = ({ path }: Choice) => path?.step.kind === 'element' && 'length' in (known.get(path.owner) ?? {});
+    for (const each of open) if (!isElement(each) && random.next() < share) fill(each.key, each.key);
     return changed;
   }
 
   /** A stand-in or a named constant has no contents to change, so as a first element it may give way to plain data. */
-  private modelOf({ key, slot, value }: Choice): ValuePlan {
-    if (!key.endsWith('[0]') || !['object', 'reference', 'literal'].includes(value.kind)) return value;
+  private modelOf({ path, slot, value }: Choice): ValuePlan {
+    const isFirst = path?.step.kind === 'element' && path.step.index === 0;
+    if (!isFirst || !['object', 'reference', 'literal'].includes(value.kind)) return value;
     const plain = (offerOf(slot, this.contest.offers)?.candidates ?? []).filter((each) =>
       ['int', 'float', 'str'].includes(each.value.kind),
     );
@@ -182,15 +187,3 @@ export class Variations {
 }
 
 const isEmpty = (value: ValuePlan) => JSON.stringify(emptyLike(value)) === JSON.stringify(value);
-
-/** Once one answer about a stand-in has changed, the others may contradict it, so they are asked again. */
-export function withoutConclusions(values: RunPlan['values'], choices: Choice[]): RunPlan['values'] {
-  const subjectOf = (key: string) => key.slice(0, Math.max(0, key.lastIndexOf('?')));
-  const questions = choices.filter(({ options }) => options);
-  const isKept = ({ key, value }: Choice) => JSON.stringify(values[key]) === JSON.stringify(value);
-  const reopened = new Set(questions.filter((each) => !isKept(each)).map(({ key }) => subjectOf(key)));
-  const stale = new Set(
-    questions.filter((each) => isKept(each) && reopened.has(subjectOf(each.key))).map(({ key }) => key),
-  );
-  return Object.fromEntries(Object.entries(values).filter(([key]) => !stale.has(key)));
-}

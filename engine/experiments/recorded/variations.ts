@@ -1,5 +1,6 @@
 import type { Snapshot } from '../../languages/observations';
 import type { Change, LiveCall, Variation } from '../../languages/recording';
+import { around } from '../inputs/scalars';
 
 /** What the changed code says of the values that matter to it. */
 export interface Clues {
@@ -65,18 +66,15 @@ function optionsFor(part: Snapshot, isItem: boolean, clues: Clues): Option[] {
 }
 
 function numbersNear(value: number, isFractional: boolean, { literals, compared }: Clues): Option[] {
-  const around = (centre: number, promise: number) => [
-    set(centre, promise),
-    set(centre + 1, promise - 1.25),
-    set(centre - 1, promise - 1.25),
-  ];
+  const near = (centre: number, promise: number) =>
+    around(centre).map((each) => set(each, each === centre ? promise : promise - 1.25));
   const options = [
     ...compared.flatMap(([left, right]) => {
-      if (left === value || right === value) return around(left === value ? right : left, 5);
+      if (left === value || right === value) return near(left === value ? right : left, 5);
       // The number may go into one side as a term or as a factor.
       return [set(value + right - left, 2.25), set((value * right) / left, 2.25)];
     }),
-    ...literals.filter((each) => numberPattern.test(each)).flatMap((each) => around(Number(each), 2.5)),
+    ...literals.filter((each) => numberPattern.test(each)).flatMap((each) => near(Number(each), 2.5)),
     ...[value + 1, 0, value * 7, value - 1].map((each, at) => set(each, 2 - at / 4)),
     ...(isFractional ? [set(value + 0.125, 2), set(Math.trunc(value) + 0.5, 1.5)] : []),
   ];

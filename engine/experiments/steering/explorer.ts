@@ -1,9 +1,12 @@
 import type { Observation } from '../../languages/observations';
 import type { Outline } from '../../languages/running';
+import { questionKey } from '../../languages/value-paths';
 import type { Offers, RunPlan } from '../../languages/value-plans';
 import { mutate } from '../inputs/mutate';
 import { Random } from '../inputs/random';
+import { isContent, subjectOf } from '../inputs/value-tree';
 import type { Trial } from '../plans';
+import { steeringBudget } from '../thresholds';
 import { Obstacles } from './obstacles';
 
 export interface Goal {
@@ -17,10 +20,7 @@ export interface Goal {
   callsFunctions: boolean;
 }
 
-/** How many plans are aimed at one statement, without a run of a new kind, before it is given up. */
-const patience = 14;
-const mostAttempts = 40;
-const mostDearRuns = 4;
+const branchingQuestions = ['truth', '==', 'has', 'isinstance'];
 
 interface Lead extends Trial {
   completed: Set<number>;
@@ -62,7 +62,7 @@ export class Explorer {
   propose(count: number): RunPlan[] {
     const { base } = this.goal;
     if (this.trials.length === 0) return [base];
-    if (this.unreached.length === 0 || this.dearRuns >= mostDearRuns) return [];
+    if (this.unreached.length === 0 || this.dearRuns >= steeringBudget.dearRuns) return [];
     const plans: RunPlan[] = [];
     if (this.trials.length === 1 && this.trials[0]?.observation.choices.length !== 0) {
       plans.push({ ...base, prefer: 'sturdiest', detailed: false });
@@ -103,7 +103,11 @@ export class Explorer {
     const isNext = (target: number) => {
       const before = this.obstacles.before(target);
       const { all, fruitless } = this.attemptsAt(target);
-      return (before === undefined || this.reached.has(before)) && all < mostAttempts && fruitless < patience;
+      return (
+        (before === undefined || this.reached.has(before)) &&
+        all < steeringBudget.attempts &&
+        fruitless < steeringBudget.fruitlessAttempts
+      );
     };
     return [...this.wanted]
       .filter((target) => !this.reached.has(target) && isNext(target))
@@ -156,6 +160,13 @@ export class Explorer {
 
 /** Runs of one kind completed the same statements, read the same slots and failed in the same way. */
 function kindOf({ completed, choices, exception, line, called }: Observation): string {
-  const slots = new Set(choices.map(({ slot }) => slot.replace(/\[.*|<.*|\?(?!truth|==|has|isinstance).*| .*/, '')));
+  const slots = new Set(
+    choices.flatMap((choice) => {
+      const step = choice.path?.step;
+      if (step?.kind !== 'question') return isContent(choice) ? [] : subjectOf(choice);
+      const [topic = ''] = step.name.split(' ');
+      return branchingQuestions.includes(topic) ? questionKey(step.slot, topic) : [];
+    }),
+  );
   return JSON.stringify([completed, [...slots].sort(), exception?.type, line, called]);
 }

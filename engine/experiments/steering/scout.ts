@@ -1,10 +1,10 @@
 import type { RunPlan } from '../../languages/value-plans';
 import { type Contest, isFailure, type Side } from '../checks/contest';
 import type { Trial } from '../plans';
+import { searchBudget } from '../thresholds';
 import { tryPlans } from './explore';
 import { Explorer } from './explorer';
 
-const mostRuns = 400;
 const batchSize = 12;
 const mostFound = 10;
 
@@ -27,7 +27,11 @@ export async function scout(
   });
   for (const trial of known) explorer.learn(discounted(trial));
   const found: RunPlan[] = [];
-  for (let runs = 0; runs < mostRuns && found.length < mostFound && performance.now() < deadline; runs += batchSize) {
+  for (
+    let runs = 0;
+    runs < searchBudget.scoutingRuns && found.length < mostFound && performance.now() < deadline;
+    runs += batchSize
+  ) {
     const plans = explorer.propose(batchSize);
     if (plans.length === 0) break;
     for (const trial of await tryPlans(contest.runner, plans)) {

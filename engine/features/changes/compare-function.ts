@@ -3,6 +3,7 @@ import { offerValues } from '../../experiments/inputs/offers';
 import { plausibleOffers } from '../../experiments/inputs/plausible-offers';
 import { type SearchResult, searchForDifference } from '../../experiments/search';
 import { Obstacles } from '../../experiments/steering/obstacles';
+import { searchBudget } from '../../experiments/thresholds';
 import type { Outline, ProgramSource, Runner } from '../../languages/running';
 import { type RunPlan, withAddedParameters } from '../../languages/value-plans';
 import { NativeCodeProblem } from '../../process/containment';
@@ -45,10 +46,6 @@ interface Detour {
   values?: RunPlan['values'];
 }
 
-const mostRuns = 300;
-const runsOfDetour = 50;
-const searchMilliseconds = 20_000;
-
 /** Runs the two versions of one function, each in its own version of the module. */
 export function compareFunction(runner: Runner, comparison: Comparison): Promise<Evidence> {
   return runBoth(runner, comparison).catch((error: unknown) => {
@@ -84,25 +81,24 @@ async function runBoth(runner: Runner, comparison: Comparison): Promise<Evidence
   const words = texts.map((text) => new Set(text.match(/[\p{L}\p{N}_$]+/gu)));
   // A global that only one version has, such as a new cache, is that version's own business.
   const isShared = (name: string) => words.every((each) => each.has(name.split('.')[0] ?? name));
-  const goal = { changed, seed, deadline: performance.now() + searchMilliseconds };
+  const goal = { changed, seed };
   // Some lines are out of any present caller's reach: those of an inner function that is only handed on, as a
   // decorator's is, and those that need a new optional parameter.
   const detours: Detour[] = innerCalls(outlines, changed[1]).slice(0, 3);
   if (now.parameters.some((key) => !old.parameters.includes(key))) {
     detours.push({ calls: [[], []], statements: changed[1], values: withAddedParameters });
   }
-  const own = { ...goal, mostRuns: mostRuns - detours.length * runsOfDetour };
+  const own = { ...goal, mostRuns: searchBudget.runs - detours.length * searchBudget.runsOfDetour };
   const direct = new Contest(runner, loaded, offers, isShared);
   const invented = await searchForDifference(direct, own);
-  const again = { ...own, deadline: performance.now() + searchMilliseconds };
   const { construction } = comparison;
   const result = construction
-    ? await withConstructed(direct, again, invented, construction.isConstructorEdited)
+    ? await withConstructed(direct, own, invented, construction.isConstructorEdited)
     : invented;
   for (const { calls, statements, values } of detours) {
     if (result.witness || statements.every((index) => result.reached[1].has(index))) continue;
     const contest = new Contest(runner, loaded, offers, isShared, calls);
-    const more = await searchForDifference(contest, { ...goal, values, mostRuns: runsOfDetour });
+    const more = await searchForDifference(contest, { ...goal, values, mostRuns: searchBudget.runsOfDetour });
     result.witness = more.witness;
     result.runs += more.runs;
     result.reached = bySide((side) => new Set([...result.reached[side], ...more.reached[side]]));

@@ -1,8 +1,9 @@
+import type { FailedResult } from '../../experiments/checks/test-results';
 import type { ChatModel } from '../../model/chat-model';
 import type { Investigation } from '../../reports/investigation';
 import { unifiedDiff } from '../../workspace/line-edits';
 import type { Experiments } from './confirmation/experiments';
-import type { Dossier, FailedResult } from './evidence/dossier';
+import type { Dossier } from './evidence/dossier';
 import type { Lab } from './evidence/lab';
 import type { Lead } from './evidence/leads';
 import { recordValues } from './evidence/rerun';

@@ -1,3 +1,4 @@
+import type { FailedResult } from '../../experiments/checks/test-results';
 import { type ExplainReport, explainReportSchema } from '../../reports/explain';
 import { withoutSecrets } from '../../secrets/without-secrets';
 import { ProblemError } from '../../workspace/problem-error';
@@ -6,7 +7,7 @@ import { Experiments } from './confirmation/experiments';
 import { searchForFix } from './confirmation/search-for-fix';
 import { consultModel } from './consult-model';
 import { recheckFailure } from './evidence/check-flakiness';
-import { Dossier, type FailedResult } from './evidence/dossier';
+import { Dossier } from './evidence/dossier';
 import { gatherEvidence } from './evidence/gather-evidence';
 import { Lab } from './evidence/lab';
 import { findLeads } from './evidence/leads';

@@ -1,6 +1,8 @@
-import { shrinkPlan } from '../../experiments/inputs/shrink';
-import { endedWell, executedLines, type Trial } from '../../experiments/plans';
+import { shrink } from '../../experiments/inputs/shrink';
+import { lessDecided } from '../../experiments/inputs/simplify-plan';
+import { endedWell, executedLines, replayOf, type Trial } from '../../experiments/plans';
 import { tryPlans } from '../../experiments/steering/explore';
+import { shrinkBudget } from '../../experiments/thresholds';
 import type { Outline, Runner } from '../../languages/running';
 import type { RunPlan } from '../../languages/value-plans';
 import { type Location, type Problem, schemaVersion } from '../../reports/common';
@@ -9,7 +11,6 @@ import type { RunRequest } from './run-request';
 
 const mostEffects = 100;
 const mostShrunk = 3;
-const mostShrinkTries = 6;
 
 export const notRunReport = (
   location: Location,
@@ -50,17 +51,7 @@ export async function describeRuns(
 ): Promise<{ runs: FragmentRun[]; notices: string[] }> {
   const chosen = chooseRuns(outline, trials, first);
   for (const [index, trial] of chosen.slice(0, mostShrunk).entries()) {
-    const { completed, outcome, outOfTime } = trial.observation;
-    const holds = async (plan: RunPlan) => {
-      const [other] = await runner.run([{ ...plan, detailed: false }]);
-      return (
-        other?.outcome === outcome &&
-        completed.every((each) => other.completed.includes(each)) &&
-        other.failed.length === 0
-      );
-    };
-    if (!trial.plan.detailed && !outOfTime)
-      chosen[index] = { ...trial, plan: await shrinkPlan(trial, holds, mostShrinkTries) };
+    if (!trial.plan.detailed && !trial.observation.outOfTime) chosen[index] = await withLikeliestValues(runner, trial);
   }
   const lacking = chosen.filter(({ plan }) => !plan.detailed);
   const again = await tryPlans(
@@ -70,6 +61,20 @@ export async function describeRuns(
   const detailed = chosen.map((trial) => again[lacking.indexOf(trial)] ?? trial);
   const notices = new Set(detailed.flatMap(({ observation }) => observation.details?.notices ?? []));
   return { runs: detailed.map((trial) => describeRun(outline, trial, file)), notices: [...notices] };
+}
+
+/** Puts the likeliest value back wherever the run does not need an odd one, so that what remains is what matters. */
+async function withLikeliestValues(runner: Runner, trial: Trial): Promise<Trial> {
+  const { completed, outcome } = trial.observation;
+  const start: RunPlan = trial.plan.prefer === 'weighted' ? { ...replayOf(trial), prefer: 'likeliest' } : trial.plan;
+  const getsAsFar = ({ observation: other }: Trial) =>
+    other.outcome === outcome && completed.every((each) => other.completed.includes(each)) && other.failed.length === 0;
+  const plan = await shrink(start, {
+    simplify: lessDecided,
+    attempt: async (plans) => (await tryPlans(runner, plans)).map((each) => (getsAsFar(each) ? each.plan : undefined)),
+    mostRuns: shrinkBudget.selection,
+  });
+  return { ...trial, plan };
 }
 
 function describeRun(outline: Outline, trial: Trial, file: string): FragmentRun {

@@ -3,6 +3,7 @@ import { runPlan, type Trial } from '../../experiments/plans';
 import { RunnerPool } from '../../experiments/runner-pool';
 import { explore, tryPlans } from '../../experiments/steering/explore';
 import { Explorer } from '../../experiments/steering/explorer';
+import { patience, steeringBudget } from '../../experiments/thresholds';
 import type { Outline, Runner } from '../../languages/running';
 import type { RunPlan } from '../../languages/value-plans';
 import { sandboxCure } from '../../process/containment';
@@ -14,10 +15,7 @@ import { chooseRuns, describeRuns, notRunReport } from './build-report';
 import { type Fragment, readFragment } from './fragment';
 import type { RunOptions, RunRequest } from './run-request';
 
-const mostRuns = 300;
-const searchMilliseconds = 20_000;
 const mostModulesNamed = 3;
-const patientSteps = 3_000_000;
 
 /** Runs a fragment with its missing values supplied. Whatever the user can mend comes back as a `not-run` report. */
 export function runFragment(request: RunRequest, options: RunOptions = {}): Promise<RunReport> {
@@ -85,8 +83,8 @@ async function examine(
   const pins = await checkPins(runner, request.pins ?? {});
   const base = runPlan({ seed: request.seed ?? 0, pins, inject: method.inject ?? true, detailed: true });
   const explorer = new Explorer({ outline, offers, targets, base, callsFunctions: method.callsFunctions ?? true });
-  if (!(await explore(runner, explorer, method.mostRuns ?? mostRuns, performance.now() + searchMilliseconds))) {
-    notices.push(`The search for values was stopped after ${searchMilliseconds / 1000} s, so another run may differ.`);
+  if (!(await explore(runner, explorer, method.mostRuns ?? steeringBudget.runs))) {
+    notices.push(`The search for values was stopped after ${patience.searchSeconds} s, so another run may differ.`);
   }
   await waitForLongLoop(runner, explorer, chooseRuns(outline, explorer.trials)[0]);
   const asksModel = options.model && explorer.unreached.length > 0;
@@ -148,6 +146,6 @@ async function runAsIs(runner: Runner, outline: Outline, base: RunPlan): Promise
 /** The search cuts loops short. If that ended its best run, the loop may be long rather than endless. */
 async function waitForLongLoop(runner: Runner, explorer: Explorer, best: Trial | undefined): Promise<void> {
   if (!best?.observation.outOfSteps) return;
-  const plan = { ...best.plan, steps: patientSteps, detailed: true };
+  const plan = { ...best.plan, steps: patience.longSelectionSteps, detailed: true };
   for (const trial of await tryPlans(runner, [plan])) explorer.learn(trial);
 }

@@ -3,12 +3,12 @@ import { type OraclesReport, oraclesReportSchema } from '../../reports/oracles';
 import { withoutSecrets } from '../../secrets/without-secrets';
 import { ProblemError } from '../../workspace/problem-error';
 import { buildReport } from './build-report';
+import { Checker } from './checker';
 import { withoutDismissed } from './dismissals';
 import { draftOracleTest } from './insert/draft-oracle-test';
 import type { OraclesOptions, OraclesRequest } from './oracles-request';
 import { suggestFiles } from './suggest-files';
 import type { SuggestedFile } from './suggestion';
-import { Checker } from './verify/checker';
 
 /** Suggests what to assert, from doc comments. Whatever the user can mend comes back as a `not-run` report. */
 export function suggestOracles(request: OraclesRequest, options: OraclesOptions = {}): Promise<OraclesReport> {

@@ -1,4 +1,4 @@
-// Answers the requests of engine/languages/contract-checks.ts. The running probe loads it as source, inside a run.
+// Carries out the jobs of engine/experiments/assertions/calls-in-runs.ts. The running probe loads it as source, inside a run.
 import { inspect } from 'node:util';
 import type { Import } from '../../../engine/languages/call-inputs';
 import type { Script } from '../../../engine/languages/call-scripts';
@@ -18,22 +18,14 @@ const mostYields = 100;
 const longestText = 80;
 const misfits = /^(Maximum call stack|Invalid (array|string) length|Array buffer allocation)/;
 
-/** `step` takes a step in the module. That throws once the probe has ended the run, as it does to a call that hangs. */
-export async function serve(requestText: string, path: string, step: () => unknown, names: Getters): Promise<void> {
-  const request: Request = JSON.parse(requestText);
-  const print = console.log;
-  // What the code prints would crowd the answers out.
-  const muted = (['log', 'info', 'debug', 'warn', 'error'] as const).map((name) => [name, console[name]] as const);
-  for (const [name] of muted) console[name] = () => {};
-  try {
-    for (const script of request.scripts) {
-      const answer = await new Call(request, script, path, names).make();
-      step();
-      print(`\n@answer ${JSON.stringify(answer)}`);
-    }
-  } finally {
-    for (const [name, method] of muted) console[name] = method;
-  }
+/** A run's own hooks. Answering throws once the probe has ended the run, as it does to a call that hangs. */
+interface Host {
+  job: Request;
+  answer(result: Partial<CallResult>): void;
+}
+
+export async function serve(host: Host, path: string, names: Getters): Promise<void> {
+  for (const script of host.job.scripts) host.answer(await new Call(host.job, script, path, names).make());
 }
 
 class Call {

@@ -8,7 +8,7 @@ import { ownName } from './source/names';
 import { binderOf, ownerOf } from './source/program';
 import { signatureOf } from './source/signatures';
 import type { Variant } from './types/shapes';
-import { memberKey } from './values/keys';
+import { memberKey } from './values/paths';
 import { spell } from './values/snapshots';
 import { nameOf, StandIn, standInOf } from './values/stand-in';
 import type { World } from './values/world';

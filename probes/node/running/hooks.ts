@@ -33,6 +33,7 @@ export class Hooks {
   readonly fragment = fragment;
   readonly limits: Limits;
   readonly completed = new Set<number>();
+  readonly answers: unknown[] = [];
   readonly started = new Set<number>();
   readonly computed = new Map<number, string>();
   readonly compared: { line: number; left: number; right: number }[] = [];
@@ -57,6 +58,15 @@ export class Hooks {
 
   get meta(): object {
     return metaOf(this.world.program.source.path);
+  }
+
+  get job(): object | undefined {
+    return this.world.plan.job;
+  }
+
+  answer(message: unknown): void {
+    if (this.world.ending) this.world.stop(this.world.ending);
+    this.answers.push(message);
   }
 
   start(statement: number): void {

@@ -81,6 +81,7 @@ export class Run {
         failed: [...hooks.started].filter((each) => !hooks.completed.has(each)),
         choices: [...world.choices.values()],
         refused: world.refused,
+        answers: hooks.answers,
       };
     } finally {
       // Whatever is still to come of this run must not go on in the next.

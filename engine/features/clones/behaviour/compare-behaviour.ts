@@ -5,6 +5,7 @@ import { offerValues } from '../../../experiments/inputs/offers';
 import { plausibleOffers } from '../../../experiments/inputs/plausible-offers';
 import { RunnerPool } from '../../../experiments/runner-pool';
 import { type SearchResult, searchForDifference } from '../../../experiments/search';
+import { searchBudget } from '../../../experiments/thresholds';
 import type { Language } from '../../../languages/language';
 import { languageOf, languages } from '../../../languages/languages';
 import type { Outline, ProgramSource, Runner } from '../../../languages/running';
@@ -28,9 +29,6 @@ export interface BehaviourOptions extends CloneOptions {
 
 type Pair = [PlacedFunction, PlacedFunction];
 type Finding = Pick<CloneBehaviour, 'outcome' | 'reason'> & Partial<CloneBehaviour>;
-
-const mostRuns = 300;
-const searchMilliseconds = 20_000;
 
 /** Calls both functions with the same invented inputs, and looks for some on which they differ. It runs their code. */
 export function compareBehaviour(
@@ -111,12 +109,7 @@ async function race(runner: Runner, workspace: Workspace, sources: ProgramSource
     text.split(/[^\p{L}\p{N}_$]+/u).includes(name.split('.')[0] ?? name);
   const contest = new Contest(runner, loaded, offers, (name) => sources.every((source) => mentions(name, source)));
   const changed: [number[], number[]] = [bodyOf(first), bodyOf(second)];
-  const result = await searchForDifference(contest, {
-    changed,
-    seed,
-    mostRuns,
-    deadline: performance.now() + searchMilliseconds,
-  });
+  const result = await searchForDifference(contest, { changed, seed, mostRuns: searchBudget.runs });
   const { runs, witness } = result;
   if (witness) {
     return {

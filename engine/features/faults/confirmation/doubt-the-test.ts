@@ -1,8 +1,8 @@
+import { type FailedResult, nowPasses, secondsFor } from '../../../experiments/checks/test-results';
 import { undoHunks } from '../../../workspace/line-edits';
-import { type Dossier, type FailedResult, nowPasses } from '../evidence/dossier';
+import type { Dossier } from '../evidence/dossier';
 import type { Lab } from '../evidence/lab';
 import type { Lead } from '../evidence/leads';
-import { secondsFor } from '../evidence/rerun';
 import { locateTest } from '../evidence/trail';
 import type { Experiments } from './experiments';
 
@@ -47,7 +47,11 @@ async function changedTest(
     ?.hunks.filter((hunk) => hunk.startLine >= startLine && hunk.endLine <= endLine && hunk.earlierLines.length > 0);
   if (!hunks?.[0] || !(await experiments.canJudge(failed))) return undefined;
   const overlay = new Map([[unit.path, undoHunks(lab.workspace.read(unit.path) ?? '', hunks)]]);
-  const { results, loaded } = await experiments.rig.runInFull(overlay, [failed], secondsFor(lab, failed));
+  const { results, loaded } = await experiments.rig.runInFull(
+    overlay,
+    [failed],
+    secondsFor(failed, lab.budgets.testSeconds),
+  );
   if (!loaded || !nowPasses(failed, results)) return undefined;
   return `It passes when its own uncommitted change at line ${hunks[0].startLine} is undone. Either that change is wrong, or the code has yet to follow it.`;
 }

@@ -1,21 +1,19 @@
-import type { TestResult } from '../../../languages/testing';
+import type { FailedResult } from '../../../experiments/checks/test-results';
+import { TestRig } from '../../../experiments/checks/test-rig';
+import { tryPatch } from '../../../experiments/checks/try-patch';
 import { NativeCodeProblem } from '../../../process/containment';
 import { containmentForTests } from '../../../process/sandbox';
-import { clip } from '../../../reports/clip';
 import type { Fix } from '../../../reports/explain';
 import { applyEdit, basisOf, unifiedDiff } from '../../../workspace/line-edits';
 import { ProblemError } from '../../../workspace/problem-error';
 import { flakyProblem } from '../evidence/check-flakiness';
-import { type Dossier, type FailedResult, hasFailed, nowPasses } from '../evidence/dossier';
+import type { Dossier } from '../evidence/dossier';
 import type { Unit } from '../evidence/function-index';
 import type { Lab } from '../evidence/lab';
-import type { Lead } from '../evidence/leads';
-import { idToRerun, secondsFor } from '../evidence/rerun';
 import { asFailingTest } from '../evidence/trail';
 import type { EditVerdict } from '../investigation/inquiry';
 import type { Proposal } from './plan-edits';
 import { specialCaseIn } from './special-case';
-import { type Overlay, TestRig } from './test-rig';
 
 /** What the experiments on one function came to. */
 export interface Tally {
@@ -28,9 +26,6 @@ export interface Tally {
   /** Edits that made the test pass, each with a passing test that it broke. */
   tradeOffs: { description: string; broke: string }[];
 }
-
-const maxNeighbours = 300;
-const maxNeighbourSeconds = 4;
 
 /** Tries edits out of the user's sight, one at a time, and keeps what they showed. */
 export class Experiments {
@@ -49,7 +44,16 @@ export class Experiments {
   static async prepare(lab: Lab, dossier: Dossier, allowWithoutSandbox?: () => Promise<boolean>): Promise<Experiments> {
     const containment = await containmentForTests(lab.workspace.settings.experiments.allowNetwork);
     const { sandbox } = containment;
-    const rig = new TestRig(lab, dossier, containment);
+    const rig = new TestRig(
+      {
+        seed: lab.seed + 2,
+        fileOf: (result) => dossier.fileOf(result),
+        openSession: (options) => lab.openSession(options),
+        withSession: (options, use) => lab.withSession(options, use),
+      },
+      lab.budgets.testSeconds,
+      containment,
+    );
     const experiments = new Experiments(lab, dossier, rig, sandbox?.name ?? 'none');
     if (lab.budgets.experimentSeconds === 0) experiments.obstacle = '`budgets.experimentSeconds` is 0.';
     else if (!sandbox && allowWithoutSandbox && !(await allowWithoutSandbox())) {
@@ -115,111 +119,35 @@ export class Experiments {
     const tally = this.tallies.get(lead.unit) ?? { tried: 0, tradeOffs: [] };
     this.tallies.set(lead.unit, tally);
     tally.tried++;
-    const outcome = await this.run(lead, target, new Map([[lead.unit.path, edited]]));
-    if ('broke' in outcome) {
-      tally.tradeOffs.push({ description, broke: outcome.broke });
-      return { status: 'breaks-others', detail: `The test passes, but ${outcome.broke} passed before and now fails.` };
+    const overlay = new Map([[lead.unit.path, edited]]);
+    const outcome = await tryPatch(this.rig, { overlay, target, failed: lead.failed, passed: lead.passed });
+    switch (outcome.status) {
+      case 'breaks':
+        tally.tradeOffs.push({ description, broke: outcome.broke });
+        return {
+          status: 'breaks-others',
+          detail: `The test passes, but ${outcome.broke} passed before and now fails.`,
+        };
+      case 'unchecked':
+        tally.uncheckable ??= description;
+        return {
+          status: 'not-tried',
+          detail: 'The test passes, but the passing tests that run this code cannot run in containment.',
+        };
+      case 'held-back':
+        tally.heldBack ??= outcome.detail;
+        return { status: 'not-tried', detail: outcome.detail };
+      case 'fixes': {
+        const { status: _, ...counts } = outcome;
+        if (counts.testsFixed.length > (tally.fix?.testsFixed.length ?? 0)) {
+          const diff = unifiedDiff(edit.location.file, text, edited);
+          tally.fix = { source, description, edit: { ...edit, basis: basisOf(text) }, diff, ...counts };
+        }
+        const detail = `The test passes, and so do the ${counts.neighboursPassed} passing tests that run this code.`;
+        return { status: 'confirmed', detail };
+      }
+      default:
+        return { status: outcome.status, detail: outcome.detail };
     }
-    if ('unchecked' in outcome) {
-      tally.uncheckable ??= description;
-      return {
-        status: 'not-tried',
-        detail: 'The test passes, but the passing tests that run this code cannot run in containment.',
-      };
-    }
-    if ('heldBack' in outcome) {
-      tally.heldBack ??= outcome.heldBack;
-      return { status: 'not-tried', detail: outcome.heldBack };
-    }
-    if ('status' in outcome) return outcome;
-    if (outcome.testsFixed.length > (tally.fix?.testsFixed.length ?? 0)) {
-      const diff = unifiedDiff(edit.location.file, text, edited);
-      tally.fix = { source, description, edit: { ...edit, basis: basisOf(text) }, diff, ...outcome };
-    }
-    return {
-      status: 'confirmed',
-      detail: `The test passes, and so do the ${outcome.neighboursPassed} passing tests that run this code.`,
-    };
   }
-
-  private async run(
-    lead: Lead,
-    target: FailedResult,
-    overlay: Overlay,
-  ): Promise<
-    | EditVerdict
-    | { broke: string }
-    | { unchecked: number }
-    | { heldBack: string }
-    | Pick<Fix, 'testsFixed' | 'neighboursPassed' | 'neighboursUnchecked'>
-  > {
-    const neighbours = neighboursOf(lead);
-    const control = await this.rig.control(target);
-    if (control.status === 'fails' && control.quick) {
-      const { session, seconds } = control.quick;
-      const trial = await session.trial([idToRerun(target)], overlay, seconds);
-      if (trial.status === 'invalid') return doesNotCompile(trial.compileError);
-      if (trial.status === 'timed-out' || trial.status === 'crashed')
-        return { status: 'still-fails', detail: `The test ${trial.status.replace('-', ' ')}.` };
-      if (trial.status === 'ran' && !nowPasses(target, trial.results))
-        return stillFails(trial.results, session.refused);
-      const broke = trial.status === 'ran' ? await this.rig.firstBroken(session, overlay, neighbours) : undefined;
-      if (broke) return { broke };
-    }
-
-    // Other failing tests come last, since one of them may hang or end the process.
-    const others = lead.failed.filter((failed) => failed !== target && hasFailed(failed)).slice(0, 30);
-    const seconds = Math.min(this.lab.budgets.testSeconds, secondsFor(this.lab, target), 3 + 3 * target.seconds);
-    const { results, loadFailure, loaded, refused } = await this.rig.runInFull(
-      overlay,
-      [target, ...neighbours, ...others],
-      Math.max(seconds, 3),
-    );
-    if (loadFailure?.failure?.syntaxError) return doesNotCompile(loadFailure.failure.syntaxError.message);
-    const passes = (failed: TestResult) =>
-      failed.failure?.phase === 'import'
-        ? !loadFailure && results.length > 0 && !results.some(hasFailed)
-        : nowPasses(failed, results);
-    if (!passes(target)) return stillFails(loadFailure ? [loadFailure] : results, refused);
-    if (!loaded)
-      return { status: 'not-tried', detail: 'The test did not load the edited file, so its passing shows nothing.' };
-    const notPassing = neighbours.filter((neighbour) => !nowPasses(neighbour, results));
-    const [broken] = await this.rig.stillPassing(notPassing);
-    if (broken) return { broke: broken.id };
-    if (notPassing.length > 0 && notPassing.length === neighbours.length) return { unchecked: notPassing.length };
-    return {
-      testsFixed: [target, ...others].filter(passes).map(({ id }) => id),
-      neighboursPassed: neighbours.length - notPassing.length,
-      neighboursUnchecked: notPassing.length || undefined,
-    };
-  }
-}
-
-/** The passing tests that run the function: as many as fit in the time, the quickest first, in their own order. */
-function neighboursOf({ passed }: Lead): TestResult[] {
-  let seconds = 0;
-  const affordable = passed
-    .toSorted((a, b) => a.seconds - b.seconds)
-    .slice(0, maxNeighbours)
-    .filter((neighbour, index) => {
-      seconds += neighbour.id === neighbour.testId ? neighbour.seconds : 0;
-      return index === 0 || seconds <= maxNeighbourSeconds;
-    });
-  const chosen = new Set(affordable);
-  return passed.filter((neighbour) => chosen.has(neighbour));
-}
-
-const doesNotCompile = (reason: string | undefined): EditVerdict => ({
-  status: 'invalid',
-  detail: reason ? `The edited code does not compile: ${reason}` : 'The edited code has a syntax error.',
-});
-
-function stillFails(results: TestResult[], refused: string[]): EditVerdict | { heldBack: string } {
-  const heldBack = NativeCodeProblem.among(refused);
-  if (heldBack) return { heldBack: heldBack.message };
-  const failure = results.find(hasFailed)?.failure;
-  return {
-    status: 'still-fails',
-    detail: failure ? `The test fails with ${failure.type}: ${clip(failure.message, 300)}` : 'The test did not pass.',
-  };
 }

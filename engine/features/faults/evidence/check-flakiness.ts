@@ -1,9 +1,10 @@
+import { type FailedResult, hasFailed, nowPasses, runListed } from '../../../experiments/checks/test-results';
 import type { TestResult, TestSession } from '../../../languages/testing';
 import type { Problem } from '../../../reports/common';
-import { type Dossier, type FailedResult, hasFailed, nowPasses } from './dossier';
+import type { Dossier } from './dossier';
 import type { Unit } from './function-index';
 import type { Lab } from './lab';
-import { recordValues, runAfresh, runListed } from './rerun';
+import { recordValues, runAfresh } from './rerun';
 
 const quickRepeats = 8;
 const quickRepeatSeconds = 1.5;

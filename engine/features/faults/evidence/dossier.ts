@@ -1,12 +1,9 @@
-import type { TestFailure, TestInfo, TestResult, TestSession } from '../../../languages/testing';
+import { type FailedResult, hasFailed } from '../../../experiments/checks/test-results';
+import type { TestInfo, TestResult, TestSession } from '../../../languages/testing';
 import type { Problem } from '../../../reports/common';
 import type { RecordedCall } from '../../../reports/explain';
 import type { Hunk } from '../../../workspace/line-edits';
 import type { Unit } from './function-index';
-
-export type FailedResult = TestResult & { failure: TestFailure };
-
-export const hasFailed = (result: TestResult): result is FailedResult => result.failure !== undefined;
 
 /** A runner that loads a file anew for each run may fail to, although it has listed the file's tests. */
 export const failedToLoad = (result: TestResult): boolean => result.failure?.phase === 'import';
@@ -55,13 +52,4 @@ export class Dossier {
     if (!test) throw new Error(`The test runner reported on ${result.testId}, which it never listed.`);
     return test.file;
   }
-}
-
-/** Whether a new run passed where this result had failed. A test that was skipped, or did not run, has not. */
-export function nowPasses(failed: TestResult, results: TestResult[]): boolean {
-  const same = results.filter(({ id }) => id === failed.id);
-  // Failing outside its subtests gives a test a result of its own, which goes away when it is mended.
-  const judged =
-    same.length > 0 || failed.id !== failed.testId ? same : results.filter(({ testId }) => testId === failed.testId);
-  return judged.length > 0 && judged.every(({ status }) => status === 'passed');
 }

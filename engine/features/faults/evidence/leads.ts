@@ -1,10 +1,11 @@
+import type { FailedResult } from '../../../experiments/checks/test-results';
 import type { TestResult } from '../../../languages/testing';
 import type { Candidate, CaseFile, FailingTest } from '../case-file';
 import type { CloseLook } from '../ranking/close-features';
 import { ochiai } from '../ranking/ochiai';
 import type { Signals } from '../ranking/rank-candidates';
 import { type LiveCase, rankLive } from '../ranking/rank-live';
-import type { Dossier, FailedResult } from './dossier';
+import type { Dossier } from './dossier';
 import type { Lab } from './lab';
 import { asFailingTest, followTrails, type Trail } from './trail';
 

@@ -1,9 +1,9 @@
+import type { FailedResult } from '../../../experiments/checks/test-results';
 import type { Wiring } from '../../../languages/language';
 import { stemsOf } from '../../../syntax/words';
 import type { LooseEnd } from '../ranking/close-features';
 import { addTo } from '../ranking/source-index';
 import { calledName, identifiersOf } from '../ranking/words';
-import type { FailedResult } from './dossier';
 import type { Unit } from './function-index';
 import type { Lab } from './lab';
 import type { Trail } from './trail';

@@ -1,16 +1,14 @@
+import {
+  type FailedResult,
+  idToRerun,
+  nowPasses,
+  runListed,
+  secondsFor,
+} from '../../../experiments/checks/test-results';
 import type { RunOptions, TestResult, TestSession } from '../../../languages/testing';
-import { type Dossier, type FailedResult, nowPasses } from './dossier';
+import type { Dossier } from './dossier';
 import { ownName, type Unit } from './function-index';
 import type { Lab } from './lab';
-
-/** A test that hung once is not given its whole time again. */
-export const secondsAfterHang = 2;
-
-export const idToRerun = ({ id, testId, runsAlone }: TestResult): string => (runsAlone ? id : testId);
-
-export function secondsFor(lab: Lab, { failure }: FailedResult): number {
-  return failure.kind === 'timeout' ? Math.min(secondsAfterHang, lab.budgets.testSeconds) : lab.budgets.testSeconds;
-}
 
 /** Runs a failed test again in a new process, recording the calls of these functions into the dossier. */
 export async function recordValues(
@@ -24,7 +22,7 @@ export async function recordValues(
     const own = failed.reached?.find(({ file, line }) => file === path && startLine <= line && line <= endLine);
     return { file: path, name: ownName(name), startLine, endLine, calls: own?.calls ?? 0 };
   });
-  const run: RunOptions = { record: 'values', watch, testSeconds: secondsFor(lab, failed) };
+  const run: RunOptions = { record: 'values', watch, testSeconds: secondsFor(failed, lab.budgets.testSeconds) };
   const atImport = failed.failure.phase === 'import';
   const files = [dossier.fileOf(failed)];
   return lab.withSession(
@@ -55,11 +53,4 @@ export function runAfresh(
 ): Promise<TestResult[]> {
   const run = { record, testSeconds: lab.budgets.testSeconds };
   return lab.withSession({ files, seed, expected: { ...run, ids } }, (session) => runListed(session, ids, run));
-}
-
-/** A test's id can differ between processes, as when it holds a random parameter. */
-export function runListed(session: TestSession, ids: string[], options: RunOptions): Promise<TestResult[]> {
-  const listed = new Set(session.tests.map(({ id }) => id));
-  const present = ids.filter((id) => listed.has(id));
-  return present.length > 0 ? session.run(present, options) : Promise.resolve([]);
 }

@@ -1,4 +1,4 @@
-import type { FailedResult } from './dossier';
+import type { FailedResult } from '../../../experiments/checks/test-results';
 import type { Lab } from './lab';
 import { runAfresh } from './rerun';
 

@@ -1,8 +1,9 @@
+import { type FailedResult, hasFailed } from '../../../experiments/checks/test-results';
 import { relatedTestFiles, type Topic } from '../../../languages/related-test-files';
 import type { TestInfo, TestResult } from '../../../languages/testing';
 import { ProblemError } from '../../../workspace/problem-error';
 import type { ExplainRequest } from '../explain-request';
-import { type Dossier, type FailedResult, failedToLoad, hasFailed } from './dossier';
+import { type Dossier, failedToLoad } from './dossier';
 import type { Lab } from './lab';
 import { mostRelatedFirst } from './related-tests';
 import { retrace } from './retrace';

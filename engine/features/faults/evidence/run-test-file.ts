@@ -1,7 +1,8 @@
+import { type FailedResult, hasFailed } from '../../../experiments/checks/test-results';
 import type { TestResult, TestSession } from '../../../languages/testing';
 import { ProblemError } from '../../../workspace/problem-error';
 import type { ExplainRequest } from '../explain-request';
-import { type Dossier, type FailedResult, failedToLoad, hasFailed } from './dossier';
+import { type Dossier, failedToLoad } from './dossier';
 import type { Lab } from './lab';
 import { selectTests } from './select-tests';
 

@@ -1,10 +1,11 @@
+import type { FailedResult } from '../../../experiments/checks/test-results';
 import type { LineSpan } from '../../../languages/language';
 import type { TestResult } from '../../../languages/testing';
 import type { Hunk } from '../../../workspace/line-edits';
 import { machineMade } from '../../../workspace/machine-made';
 import type { FailingTest } from '../case-file';
 import type { LooseEnd } from '../ranking/close-features';
-import type { Dossier, FailedResult } from './dossier';
+import type { Dossier } from './dossier';
 import type { Unit } from './function-index';
 import type { Lab } from './lab';
 import { markLooseEnds } from './loose-ends';

@@ -1,10 +1,11 @@
+import type { FailedResult } from '../../../experiments/checks/test-results';
 import { clipStart } from '../../../reports/clip';
 import { type Problem, schemaVersion } from '../../../reports/common';
 import type { ExplainReport, Failure } from '../../../reports/explain';
 import type { Investigation } from '../../../reports/investigation';
 import { canonicalPath, portablePath } from '../../../workspace/paths';
 import type { Experiments } from '../confirmation/experiments';
-import type { Dossier, FailedResult } from '../evidence/dossier';
+import type { Dossier } from '../evidence/dossier';
 import type { Lab } from '../evidence/lab';
 import type { Lead } from '../evidence/leads';
 import type { ExplainRequest } from '../explain-request';

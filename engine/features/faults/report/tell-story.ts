@@ -1,7 +1,8 @@
+import type { FailedResult } from '../../../experiments/checks/test-results';
 import { clip } from '../../../reports/clip';
 import type { Problem } from '../../../reports/common';
 import type { Hypothesis } from '../../../reports/explain';
-import type { Dossier, FailedResult } from '../evidence/dossier';
+import type { Dossier } from '../evidence/dossier';
 import type { CaseState } from './build-report';
 import type { Placed } from './final-order';
 import { focusLine, tellingCalls } from './list-evidence';

@@ -1,11 +1,11 @@
 import { existsSync } from 'node:fs';
+import { checkFunction } from '../../../experiments/checks/check-assertions';
 import { type Draft, runDraft } from '../../../experiments/checks/run-draft';
 import type { OracleTest } from '../../../reports/oracle-tests';
 import { editBetween } from '../../../workspace/line-edits';
 import { ProblemError } from '../../../workspace/problem-error';
+import { Checker, type CheckerOptions } from '../checker';
 import type { SuggestedFile } from '../suggestion';
-import { checkFunction } from '../verify/check-function';
-import { Checker, type CheckerOptions } from '../verify/checker';
 import { testCasesFor } from './test-cases';
 
 type Written = { reason: string } | { drafts: Draft[]; isViolated: boolean; effect?: string };

@@ -1,8 +1,8 @@
+import type { CallLog, MadeCall } from '../../../experiments/assertions/call-log';
+import { type Checking, casesOf } from '../../../experiments/checks/check-assertions';
 import { bindingsOf, type Spelling, scriptOf } from '../../../languages/call-scripts';
 import type { ContractTest } from '../../../languages/contract-checks';
 import { type Condition, type Oracle, partsOf } from '../../../languages/oracle-tree';
-import type { CallLog, MadeCall } from '../verify/call-log';
-import { type Checking, casesOf } from '../verify/check-function';
 import { inWords, titleOf } from './titles';
 
 export type TestCase = Pick<ContractTest, 'target' | 'callee' | 'title' | 'call' | 'expectation' | 'names'>;

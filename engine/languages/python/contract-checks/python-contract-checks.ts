@@ -1,5 +1,5 @@
 import { dirname, join } from 'node:path';
-import { type ContractChecks, requestName } from '../../contract-checks';
+import type { ContractChecks } from '../../contract-checks';
 import { assertInPython, dottedName, pythonCallsIn } from './calls-in-tests';
 import { draftPythonContractTest } from './contract-test';
 import { pythonSpelling } from './spelling';
@@ -15,7 +15,7 @@ export const pythonContractChecks: ContractChecks = {
         '    import dis, inspect, numbers, typing, unittest.mock',
         ...(isImportable ? [`    import ${moduleName}`] : []),
         'from inquest_probe.contracts.driver import serve',
-        `serve(${JSON.stringify(moduleName)}, ${JSON.stringify(path)}, ${requestName})`,
+        `serve(${JSON.stringify(moduleName)}, ${JSON.stringify(path)}, __inquest__.job, __inquest__.answer)`,
       ].join('\n');
       return { path: join(dirname(path), 'inquest_driver.py'), text };
     },

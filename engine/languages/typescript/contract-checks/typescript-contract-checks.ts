@@ -1,5 +1,5 @@
 import { shippedPath } from '../../../workspace/paths';
-import { type CheckedFile, type ContractChecks, requestName } from '../../contract-checks';
+import type { CheckedFile, ContractChecks } from '../../contract-checks';
 import type { ProgramSource } from '../../running';
 import { scriptNotation } from '../contracts/typescript-notation';
 import { assertInScript, scriptCallsIn } from './calls-in-tests';
@@ -34,7 +34,7 @@ async function program({ workspace, path }: CheckedFile): Promise<ProgramSource>
     ...bound.map((name) => `${name}: () => ${name}`),
   ];
   const driver = JSON.stringify(shippedPath('probes', 'node', 'contracts', 'driver.ts'));
-  const given = [requestName, JSON.stringify(path), '() => { return 0; }', `{ ${getters.join(', ')} }`];
+  const given = ['$iq', JSON.stringify(path), `{ ${getters.join(', ')} }`];
   const line = `await require(${driver}).serve(${given.join(', ')});`;
   const text = `${workspace.read(path) ?? ''}\n;\n${line}`;
   const startLine = text.split('\n').length;

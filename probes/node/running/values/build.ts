@@ -2,8 +2,9 @@ import type { ValuePlan } from '../../../../engine/languages/value-plans';
 import { type Slot, unnamedFields, variantNumber } from '../slots/slots';
 import { allows, type Variant } from '../types/shapes';
 import { filler } from './draw';
-import { isRecursive, memberKey } from './keys';
+import { isRecursive } from './keys';
 import { numberPlan, readLiteral } from './literals';
+import { elementKey, memberKey, unnamedKey } from './paths';
 import { StandIn, standInOf } from './stand-in';
 import { ingredientsOf, webObject } from './web-objects';
 import type { World } from './world';
@@ -89,7 +90,7 @@ export class Builder {
     if ('length' in plan) {
       const length = isSpent ? 0 : plan.length;
       const items = Array.from({ length }, (_, at) =>
-        this.part(`${key}[${at}]`, world.slots.element(slot, variant, at)),
+        this.part(elementKey(key, at), world.slots.element(slot, variant, at)),
       );
       return plan.kind === 'set' ? new Set(items) : items;
     }
@@ -116,7 +117,7 @@ export class Builder {
     }
     if (variant.kind === 'builtin') return this.instance(variant.name, key, slot);
     if (variant.kind === 'tuple')
-      return variant.elements.map((_, at) => this.part(`${key}[${at}]`, world.slots.element(slot, variant, at)));
+      return variant.elements.map((_, at) => this.part(elementKey(key, at), world.slots.element(slot, variant, at)));
     if (variant.kind === 'map') {
       const keys = this.keys(key, slot, variant, isSpent ? 0 : world.pick(key, slot, 'size', [1, 0, 2, 3]));
       return new Map(
@@ -154,7 +155,7 @@ export class Builder {
       at === 0 ? undefined : isText ? { kind: 'str', value: `key${at + 1}` } : numberPlan(at + 2);
     const lookedUp = keySlot.variants ? keySlot.hints.values.filter(({ kind }) => /^(str|reference)$/.test(kind)) : [];
     const usual = (at: number) => lookedUp[at] ?? other(at);
-    return Array.from({ length: count }, (_, at) => this.part(`${key}<key ${at}>`, keySlot, usual(at)));
+    return Array.from({ length: count }, (_, at) => this.part(unnamedKey(key, at), keySlot, usual(at)));
   }
 
   /** A container is built before its parts are read, so a part cannot be one that throws. */

@@ -30,9 +30,6 @@ export const quote = (text: string): string =>
     ? `'${text}'`
     : `'${JSON.stringify(text).slice(1, -1).replace(/\\"/g, '"').replace(/'/g, "\\'")}'`;
 
-export const memberKey = (owner: string, name: string): string =>
-  isName(name) ? `${owner}.${name}` : shortened(`${owner}[${/^\d+$/.test(name) ? name : quote(name)}]`);
-
 const ofNothing = /Cannot (read|set) properties of \w+ \(\w+ '.*?'\)|Cannot destructure property .*? as it is \w+\./g;
 const ofOtherType = /(?<!\S)\S+ is not (a function|iterable)( \(.*?\)\))?/g;
 const accident = 'a value had the wrong type';

@@ -7,7 +7,8 @@ import { visitors } from '../slots/known-members';
 import type { Slot } from '../slots/slots';
 import type { Variant } from '../types/shapes';
 import { isAdvancing, isBagOfFunctions, isEffect } from './call-roles';
-import { memberKey, shortened } from './keys';
+import { shortened } from './keys';
+import { memberKey, resultKey } from './paths';
 import { spell } from './snapshots';
 import { no, World, yes } from './world';
 
@@ -260,7 +261,8 @@ export class StandIn {
     const hasLostThis = mayNeedThis && self !== owner.value && !isBagOfFunctions(owner.key);
     const target = hasLostThis ? `${this.key}, without its this` : this.key;
     world.event(this.nature.effect ?? (acts || hasLostThis ? 'call' : 'query'), target, given);
-    let key = shortened(`${this.key}(${given.map(spell).join(', ')})`);
+    const spelt = given.map(spell).join(', ');
+    let key = shortened(`${this.key}(${spelt})`);
     if (isAdvancing(slot)) key = world.numbered(key);
     const isLast = key.endsWith(`#${lastAdvance}`);
     for (const [at, each] of given.entries())
@@ -268,7 +270,7 @@ export class StandIn {
     // Asking twice is no effect, but trying again after a failure is.
     if (!acts && world.failedCalls.has(key)) world.event('call', `${target}, again after it failed`, given);
     const produce = () => {
-      const value = world.supply(key, result, isLast ? { kind: 'none' } : usual);
+      const value = world.supply(resultKey(key, this.key, spelt), result, isLast ? { kind: 'none' } : usual);
       const made = standInOf(value);
       if (made && this.nature.effect === 'process') made.nature.effect ??= 'process';
       return value;

@@ -10,6 +10,7 @@ import { Builder } from './build';
 import { draw } from './draw';
 import { digest } from './keys';
 import { readLiteral } from './literals';
+import { paths, questionKey } from './paths';
 import { show, snapshot } from './snapshots';
 import { StandIn } from './stand-in';
 
@@ -97,6 +98,7 @@ export class World {
     this.isCompared = this.program.target !== undefined;
     this.isDescribed = plan.detailed && !plan.terse;
     this.clock = new Clock(plan.seed, plan.clockStep);
+    paths.clear();
     this.hasPins = Object.keys(plan.pins).length > 0;
   }
 
@@ -184,7 +186,7 @@ export class World {
 
   /** Settles a question about a value, for the rest of the run. The first option is the usual answer. */
   ask(subject: string, slot: Slot, question: string, options: ValuePlan[] = [yes, no]): unknown {
-    const [key, name] = [`${subject}?${question}`, `${slot.name}?${question}`];
+    const [key, name] = [questionKey(subject, question, slot.name), `${slot.name}?${question}`];
     const isOption = (plan: ValuePlan | undefined) =>
       plan && options.some((each) => JSON.stringify(each) === JSON.stringify(plan));
     const drawn = options[this.plan.prefer === 'weighted' ? Math.floor(this.chance(key) * options.length) : 0] ?? no;
@@ -302,7 +304,7 @@ export class World {
   private record(choice: Choice): void {
     if (this.choices.size >= Math.min(this.plan.steps / 20, mostChoices))
       this.stop({ reason: 'it kept asking for invented values without ending', limit: 'steps' });
-    this.choices.set(choice.key, choice);
+    this.choices.set(choice.key, { ...choice, path: paths.get(choice.key) });
   }
 
   /** Where the code asks for the value, and its text there. Of several places on one line, the first unused. */

@@ -1,10 +1,7 @@
-"""Answers the requests of engine/languages/contract-checks.ts, with one printed line for each answer."""
+"""Carries out the jobs of engine/experiments/assertions/calls-in-runs.ts."""
 
 from __future__ import annotations
 
-import contextlib
-import io
-import json
 import sys
 from collections.abc import Callable
 from importlib import import_module
@@ -17,21 +14,12 @@ from ..show import message_of
 from .calling import Caller
 from .describing import Undescribable, describe, recipes_for
 
-_MARK = "@answer "
 
-
-def serve(module_name: str, path: str, request_text: str) -> None:
-    request, output = json.loads(request_text), sys.stdout
-
-    def answer(message: Message) -> None:
-        output.write(f"\n{_MARK}{json.dumps(message)}\n")
-
-    # What the code prints would crowd the answers out.
-    with contextlib.redirect_stdout(io.StringIO()), contextlib.redirect_stderr(io.StringIO()):
-        try:
-            _COMMANDS[request["command"]](_load(module_name, path), request, answer)
-        except Undescribable as error:
-            answer({"refused": str(error)})
+def serve(module_name: str, path: str, job: Message, answer: Callable[[Message], None]) -> None:
+    try:
+        _COMMANDS[job["command"]](_load(module_name, path), job, answer)
+    except Undescribable as error:
+        answer({"refused": str(error)})
 
 
 def _load(name: str, path: str) -> ModuleType:

@@ -10,6 +10,7 @@ from . import imports
 from .arrays import SHAPES, build_array
 from .classes import as_caught, partial_instance
 from .construction import Construction, Unconstructed
+from .paths import element_key, entry_key, unnamed_key
 from .plans import SEQUENCES, constant_of
 from .slots import ARRAY
 from .spelling import is_stand_in, spell, state_of
@@ -54,13 +55,13 @@ class Builder:
         world, kind = self._world, plan["kind"]
         if kind == "dict":
             names = [constant_of(each) for each in plan["keys"]]
-            names += [world.part(f"{key}<key {at}>", f"{slot}<key>") for at in range(plan.get("moreKeys", 0))]
+            names += [world.part(unnamed_key(key, at), f"{slot}<key>") for at in range(plan.get("moreKeys", 0))]
             return {
-                name: self._part(f"{key}[{spell(name)}]", world.slots.part_of(slot, name))
+                name: self._part(entry_key(key, spell(name)), world.slots.part_of(slot, name))
                 for name in self._hashable(names, key)
             }
         if kind in SEQUENCES:
-            items = [self._part(f"{key}[{at}]", world.slots.part_of(slot, at)) for at in range(plan["length"])]
+            items = [self._part(element_key(key, at), world.slots.part_of(slot, at)) for at in range(plan["length"])]
             return SEQUENCES[kind](self._hashable(items, key) if kind == "set" else items)
         if plan == ARRAY and (numpy := imports.load("numpy")):
             return self._array(numpy, key, slot)

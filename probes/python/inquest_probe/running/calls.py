@@ -9,6 +9,7 @@ from .bytecode import CO_COROUTINE, CO_GENERATOR, CO_VARARGS, CO_VARKEYWORDS
 from .classes import partial_instance
 from .construction import Construction
 from .hooks import Hooks
+from .paths import question_key
 from .stand_in import make_stand_in
 from .state import NO, YES, State
 from .world import World
@@ -96,7 +97,7 @@ def call_target(world: World, hooks: Hooks, construction: Construction, given: d
 
 
 def _is_omitted(world: World, key: str) -> bool:
-    return key not in world.pins and bool(world.ask(f"{key}?omitted", f"{key}?omitted", [NO, YES]))
+    return key not in world.pins and bool(world.ask(question_key(key, "omitted", key), f"{key}?omitted", [NO, YES]))
 
 
 def _constructed(construction: Construction, owner: type | None, function: Any, key: str) -> Any:

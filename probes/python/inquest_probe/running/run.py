@@ -107,7 +107,7 @@ class Run:
         observation = {**self._ending(), "completed": completed, "failed": sorted(hooks.started.difference(completed))}
         # Reading a constructed object afterwards may ask for values, which the other version must be given too.
         self._public = self._public_state() if world.detailed and world.plan.get("constructs") else {}
-        observation |= {"choices": list(world.choices.values()), "called": self._called}
+        observation |= {"choices": list(world.choices.values()), "called": self._called, "answers": hooks.answers}
         observation["metMissingName"] = self._names.met_missing_name
         if world.detailed:
             observation["details"] = self._details()

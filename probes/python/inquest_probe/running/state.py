@@ -11,6 +11,7 @@ from typing import Any
 from ..channel import Message
 from .bytecode import is_loading_method
 from .call_roles import is_logging, logged, role_of
+from .paths import derived_key, element_key, entry_key, member_key, question_key, result_key, unnamed_key
 from .plans import OBJECT, SCALARS, constant_of, plan_of
 from .slots import TYPES, call_slot
 from .spelling import is_stand_in, shortened, spell, spell_arguments, state_of
@@ -48,7 +49,7 @@ class State:
         elif self._known(f"has .{name}") is False:
             value = UNKNOWN
         else:
-            value = self._own(self.world.supply(f"{self.path}.{name}", f".{name}", self._default_of(name)))
+            value = self._own(self.world.supply(member_key(self.path, name), f".{name}", self._default_of(name)))
         if value is UNKNOWN:
             raise AttributeError(f"{self.path} has no attribute {name!r}")
         return value
@@ -84,13 +85,14 @@ class State:
             handed = [self.owner, *(state_of(each) for each in (*arguments, *keywords.values()) if is_stand_in(each))]
             held = {f"{each.path}.{name}": value for each in handed if each for name, value in each.members.items()}
             world.event(self.effect or role_of(world.slots, self.slot), self.path, arguments, keywords, held)
-        key = f"{self.path}({spell_arguments(arguments, keywords)})"
+        given = spell_arguments(arguments, keywords)
+        key = f"{self.path}({given})"
         if self.slot.lstrip(".") in _ADVANCING or self.effect == "input":
             first, key = world.decided.get(shortened(key)), world.numbered(key)
             if first and key.endswith(_LAST_READ) and self.slot.lstrip(".") in _READS:
                 empty = {"kind": first["kind"], "value": ""} if first["kind"] in ("str", "bytes") else {"kind": "none"}
                 world.decided.setdefault(shortened(key), empty)
-        result = self._own(world.supply(shortened(key), call_slot(self.slot), default))
+        result = self._own(world.supply(result_key(key, self.path, given), call_slot(self.slot), default))
         if is_stand_in(result) and state_of(result).maker is None:
             state_of(result).maker, state_of(result).arguments = self, arguments
         return result
@@ -110,7 +112,8 @@ class State:
             value = UNKNOWN
         else:
             slot = self.slot if type(index) is slice else self.world.slots.part_of(self.slot, index)
-            value = self._own(self.world.supply(shortened(f"{self.path}[{label}]"), slot))
+            key = element_key(self.path, int(label)) if type(index) is int else entry_key(self.path, label)
+            value = self._own(self.world.supply(key, slot))
         if value is UNKNOWN:
             raise KeyError(index)
         return value
@@ -147,10 +150,10 @@ class State:
         if self._has_member(MAPPING_VIEWS):
             return self.keys()
         slots = (self.world.slots.part_of(self.slot, at) for at in range(self.length()))
-        return [self._own(self.world.part(f"{self.path}[{at}]", slot)) for at, slot in enumerate(slots)]
+        return [self._own(self.world.part(element_key(self.path, at), slot)) for at, slot in enumerate(slots)]
 
     def keys(self) -> list[Any]:
-        return [self.world.part(f"{self.path}<key {at}>", f"{self.slot}<key>") for at in range(self.length())]
+        return [self.world.part(unnamed_key(self.path, at), f"{self.slot}<key>") for at in range(self.length())]
 
     def length(self) -> int:
         if isinstance(value := self.value(), (list, tuple, set, dict, str, bytes)):
@@ -168,11 +171,10 @@ class State:
 
     def value(self) -> Any:
         """The plain value that it has turned out to equal, if any."""
-        key = f"{self.path}?value"
-        plan = self.world.decided.get(key)
+        plan = self.world.decided.get(f"{self.path}?value")
         if plan is None or plan["kind"] == "reference":
             return UNKNOWN
-        self.world.record(key, f"{self.slot}?value", plan, None, [])
+        self._settle("value", plan)
         return constant_of(plan)
 
     def number(self, near: float | None = None) -> Any:
@@ -242,7 +244,7 @@ class State:
         return self._settle("type", {"kind": "str", "value": " ".join(names)})
 
     def derive(self, operation: str, *operands: Any) -> Any:
-        key = shortened(f"{operation}({', '.join(map(spell, operands))})")
+        key = derived_key(f"{operation}({', '.join(map(spell, operands))})", self.path, self.slot)
         return self.world.part(key, f"{self.slot}<derived>", {"kind": "object"})
 
     def ask(self, question: str) -> bool:
@@ -259,14 +261,14 @@ class State:
         return self.slot in self.world.slots and bool(self.world.slots[self.slot].members & names)
 
     def _choose(self, question: str, options: list[Message]) -> Any:
-        return self.world.ask(f"{self.path}?{question}", f"{self.slot}?{question}", options)
+        return self.world.ask(question_key(self.path, question, self.slot), f"{self.slot}?{question}", options)
 
     def _known(self, question: str) -> Any:
         plan = self.world.decided.get(f"{self.path}?{question}")
         return plan and plan.get("value")
 
     def _settle(self, question: str, plan: Message) -> bool:
-        self.world.record(f"{self.path}?{question}", f"{self.slot}?{question}", plan, None, [])
+        self.world.record(question_key(self.path, question, self.slot), f"{self.slot}?{question}", plan, None, [])
         return True
 
     def _may_equal(self, value: Any) -> bool:

@@ -11,6 +11,7 @@ from typing import Any
 
 from ..channel import Message
 from ..show import show
+from .paths import Key
 from .plans import OBJECT, constant_of, read_literal
 from .program import Program
 from .shared_state import SharedState
@@ -127,6 +128,8 @@ class World:
                 self.stop("it kept asking for invented values without ending")
             self.decided[key] = plan
             choice = self.choices[key] = {"key": key, "slot": slot, "value": plan, "line": line or self.line()}
+            if isinstance(key, Key):
+                choice["path"] = key.path
             if options is not None:
                 choice["options"] = options
 

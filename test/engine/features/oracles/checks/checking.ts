@@ -1,8 +1,8 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { Checker } from '../../../../../engine/features/oracles/checker';
 import { subjectOf } from '../../../../../engine/features/oracles/dismissals';
 import type { SuggestedFile } from '../../../../../engine/features/oracles/suggestion';
-import { Checker } from '../../../../../engine/features/oracles/verify/checker';
 import { languageOf } from '../../../../../engine/languages/languages';
 import {
   type Comparison,

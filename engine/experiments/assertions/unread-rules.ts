@@ -1,7 +1,7 @@
-import type { Callee } from '../../../languages/contract-checks';
-import type { DocumentedFunction } from '../../../languages/contracts';
-import type { Condition, Oracle, Term } from '../../../languages/oracle-tree';
-import { placesIn } from './clues';
+import type { Callee } from '../../languages/contract-checks';
+import type { DocumentedFunction } from '../../languages/contracts';
+import type { Condition, Oracle, Term } from '../../languages/oracle-tree';
+import { placesIn } from '../inputs/condition-clues';
 
 /** A requirement on a parameter that the docs state, and that no assertion captures. */
 export interface UnreadRule {

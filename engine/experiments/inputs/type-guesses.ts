@@ -1,10 +1,10 @@
-import { classesOfType } from '../../../experiments/inputs/examples';
-import { predictValues } from '../../../experiments/inputs/prediction/predict-values';
-import { valueClasses } from '../../../experiments/inputs/prediction/value-classes';
-import { contextLength } from '../../../experiments/inputs/prediction/value-site';
-import { type InputType, standInType } from '../../../languages/call-inputs';
-import type { ValueKind } from '../../../languages/oracle-tree';
-import type { PlainType } from '../../../languages/value-plans';
+import { type InputType, standInType } from '../../languages/call-inputs';
+import type { ValueKind } from '../../languages/oracle-tree';
+import type { PlainType } from '../../languages/value-plans';
+import { classesOfType } from './examples';
+import { predictValues } from './prediction/predict-values';
+import { valueClasses } from './prediction/value-classes';
+import { contextLength } from './prediction/value-site';
 
 const integer: InputType = { kind: 'integer', form: 'int' };
 const text: InputType = { kind: 'text' };

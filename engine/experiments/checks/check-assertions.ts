@@ -1,21 +1,19 @@
-import { Random } from '../../../experiments/inputs/random';
-import { type Input, type InputType, type Recipes, standInType } from '../../../languages/call-inputs';
-import { hasReceiver } from '../../../languages/call-scripts';
-import type { Callee, Caller, CheckedFile } from '../../../languages/contract-checks';
-import type { DocumentedFunction } from '../../../languages/contracts';
-import { type Condition, conditionsOf, type Oracle, type ValueKind } from '../../../languages/oracle-tree';
-import { linesOf } from '../../../workspace/line-edits';
-import type { SuggestedFunction } from '../suggestion';
-import { CallLog, keyOf, type MadeCall } from './call-log';
-import { cluesOf, placesIn } from './clues';
-import { emptyRangeOf } from './empty-range';
-import { InputSource } from './input-source';
-import { Judge, type Ruling } from './judge';
-import { whyUnchecked } from './reasons';
-import { searchCalls } from './search';
-import { shrinkCall, sizeOfCall } from './shrink-call';
-import { guessTypes } from './type-guesses';
-import { mayLackGuard, unreadRules } from './unread-rules';
+import { type Input, type InputType, type Recipes, standInType } from '../../languages/call-inputs';
+import { hasReceiver } from '../../languages/call-scripts';
+import type { Callee, Caller, CheckedFile } from '../../languages/contract-checks';
+import type { DocumentedFunction } from '../../languages/contracts';
+import { type Condition, conditionsOf, type Oracle, type ValueKind } from '../../languages/oracle-tree';
+import { linesOf } from '../../workspace/line-edits';
+import { CallLog, keyOf, type MadeCall, sizeOfCall } from '../assertions/call-log';
+import { emptyRangeOf } from '../assertions/empty-range';
+import { Judge, type Ruling } from '../assertions/judge';
+import { whyUnchecked } from '../assertions/reasons';
+import { searchCalls } from '../assertions/search-calls';
+import { mayLackGuard, unreadRules } from '../assertions/unread-rules';
+import { cluesOf, placesIn } from '../inputs/condition-clues';
+import { Random } from '../inputs/random';
+import { guessTypes } from '../inputs/type-guesses';
+import { InputSource } from '../inputs/typed-inputs';
 
 export type Finding =
   | { status: 'unchecked'; reason: string }
@@ -30,6 +28,12 @@ export interface CheckedFunction {
   log?: CallLog;
 }
 
+/** What is asserted of a function, each with the words that it came from. */
+export interface Claims {
+  target: DocumentedFunction;
+  suggestions: { oracle: Oracle; report: { sentence: string } }[];
+}
+
 export interface Checking {
   caller: Caller;
   file: CheckedFile;
@@ -42,12 +46,12 @@ export interface Checking {
 const mostTypes = 14;
 const mostReplays = 3;
 
-export const allUnchecked = ({ suggestions }: SuggestedFunction, reason: string): CheckedFunction => ({
+export const allUnchecked = ({ suggestions }: Claims, reason: string): CheckedFunction => ({
   findings: suggestions.map(() => ({ status: 'unchecked', reason })),
 });
 
 /** Calls one function on both sides of each of its conditions, and judges every assertion on those calls. */
-export async function checkFunction(checking: Checking, suggested: SuggestedFunction): Promise<CheckedFunction> {
+export async function checkFunction(checking: Checking, suggested: Claims): Promise<CheckedFunction> {
   const { caller, file } = checking;
   const { target } = suggested;
   const oracles = suggested.suggestions.map(({ oracle }) => oracle);
@@ -125,7 +129,7 @@ async function findingFor(oracle: Oracle, calls: MadeCall[], judge: Judge, log: 
   );
   let isStandInsDoing = against.length === 0;
   for (const start of starts.slice(0, mostReplays)) {
-    const witness = await log.replay((await shrinkCall(log, start, places, goesAgainst)).call);
+    const witness = await log.replay((await log.shrink(start, places, goesAgainst)).call);
     if (witness && judge.rule(oracle, witness) === 'contradicts') {
       return { status: 'violated', witness, calls: starts.length + supporting.length };
     }

@@ -1,9 +1,9 @@
-import type { Random } from '../../../experiments/inputs/random';
-import type { Input } from '../../../languages/call-inputs';
-import type { Call } from '../../../languages/contract-checks';
+import type { Input } from '../../languages/call-inputs';
+import type { Call } from '../../languages/contract-checks';
+import type { Clues } from '../inputs/condition-clues';
+import type { Random } from '../inputs/random';
+import type { Guesses, InputSource } from '../inputs/typed-inputs';
 import { type CallLog, keyOf, type MadeCall } from './call-log';
-import type { Clues } from './clues';
-import type { Guesses, InputSource } from './input-source';
 
 export interface Search {
   log: CallLog;

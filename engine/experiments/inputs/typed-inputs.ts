@@ -1,9 +1,9 @@
-import type { Random } from '../../../experiments/inputs/random';
-import type { Application, Input, InputType, Maker, Place, Recipes } from '../../../languages/call-inputs';
-import type { Callee } from '../../../languages/contract-checks';
-import type { ValueKind } from '../../../languages/oracle-tree';
-import type { Clues } from './clues';
-import { lengthsNear, plainInputs } from './plain-inputs';
+import type { Application, Input, InputType, Maker, Place, Recipes } from '../../languages/call-inputs';
+import type { Callee } from '../../languages/contract-checks';
+import type { ValueKind } from '../../languages/oracle-tree';
+import type { Clues } from './condition-clues';
+import type { Random } from './random';
+import { lengthsNear, scalarsOf } from './scalars';
 
 /** For each undeclared type that an input needed, the rank of the guess that it was built on. */
 export type Guesses = Map<string, number>;
@@ -120,7 +120,7 @@ export class InputSource {
         return [...makers.flatMap((maker) => this.made(type.name, draw, maker) ?? []), ...some(14)];
       }
       default:
-        return plainInputs(type, this.clues);
+        return scalarsOf(type, this.clues);
     }
   }
 
@@ -148,7 +148,7 @@ export class InputSource {
         return undefined;
       }
       default: {
-        const inputs = plainInputs(type, this.clues);
+        const inputs = scalarsOf(type, this.clues);
         if (!isOrdinary) return this.random.pick(inputs, (_, at) => 1 / (6 + at));
         return shifted(inputs[0], type.kind === 'constant' ? 0 : (draw.turn ?? 0));
       }

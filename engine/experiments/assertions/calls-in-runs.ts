@@ -1,10 +1,7 @@
 import type * as z from 'zod';
-import { offerValues } from '../../../experiments/inputs/offers';
-import { runPlan } from '../../../experiments/plans';
-import { type Recipes, recipesSchema } from '../../../languages/call-inputs';
-import { bindingsOf, type Spelling, scriptOf } from '../../../languages/call-scripts';
+import { type Recipes, recipesSchema } from '../../languages/call-inputs';
+import { bindingsOf, type Spelling, scriptOf } from '../../languages/call-scripts';
 import {
-  answerMark,
   type Call,
   type Caller,
   type CallResult,
@@ -17,28 +14,28 @@ import {
   type HostedCalling,
   lostCall,
   refusalSchema,
-  requestName,
-} from '../../../languages/contract-checks';
-import type { DocumentedFunction } from '../../../languages/contracts';
-import type { Choice, RunEvent } from '../../../languages/observations';
-import type { Runner } from '../../../languages/running';
-import { ProblemError } from '../../../workspace/problem-error';
+} from '../../languages/contract-checks';
+import type { DocumentedFunction } from '../../languages/contracts';
+import type { Choice, RunEvent } from '../../languages/observations';
+import type { Runner } from '../../languages/running';
+import { ProblemError } from '../../workspace/problem-error';
+import { offerValues } from '../inputs/offers';
+import { runPlan } from '../plans';
+import { patience } from '../thresholds';
 
-/** Their answers have to fit into what a run keeps of its output. */
+/** One invented answer puts all the calls of its run in doubt. */
 const callsInOneRun = 45;
-const limits = { steps: 2_000_000, seconds: 2 };
 
 /** That a variable still has its first value is no invention, nor is the handle that a write gives back. */
-function isInvented({ key, value }: Choice, events: RunEvent[]): boolean {
-  const isHandle =
-    value.kind === 'object' && key.endsWith(')') && events.some(({ target }) => key.startsWith(`${target}(`));
-  return key !== requestName && !key.endsWith('?is as declared') && !isHandle;
+function isInvented({ key, value, path }: Choice, events: RunEvent[]): boolean {
+  if (path?.step.kind === 'question') return path.step.name !== 'is as declared';
+  return value.kind !== 'object' || !events.some(({ target }) => key.startsWith(`${target}(`) && key.endsWith(')'));
 }
 
 const givesNoAnswer = ({ kind, target }: RunEvent) => /^(write|delete|sleep)$/.test(kind) || target === 'clearTimeout';
 
-/** Makes calls through the execution engine, whose runs record effects instead of having them. */
-export class HostedCaller implements Caller {
+/** Makes calls inside ordinary runs, which record effects instead of having them. */
+export class CallsInRuns implements Caller {
   private file: CheckedFile | undefined;
   private describer: Describer | undefined;
   private readonly known = new Map<string, Recipes>();
@@ -87,36 +84,26 @@ export class HostedCaller implements Caller {
       conditions.map((condition) => notation?.condition(condition, bindings)),
     );
     const scripts = calls.slice(0, callsInOneRun).map((call) => scriptOf(this.spelling, callee, call));
-    const request = {
-      ...{ command: 'call', scripts, before: sourcesBefore, after: sourcesAfter, result: bindings.result },
-      ...{ exceptions: callee.exceptions, awaits: callee.awaits, form: callee.form, target: callee.target },
-    };
-    const { answers, ending, invented, effects, isCutShort } = await this.ask(request, callResultSchema, !afresh);
+    const { exceptions, awaits, form, target } = callee;
+    const conditions = { before: sourcesBefore, after: sourcesAfter, result: bindings.result };
+    const request = { command: 'call', scripts, ...conditions, exceptions, awaits, form, target };
+    const { answers, ending, invented, effects } = await this.ask(request, callResultSchema, !afresh);
     const results = answers.map((result) => ({ ...result, effects, invented: invented || result.invented }));
-    return answers.length < scripts.length && (isCutShort || answers.length === 0)
-      ? [...results, lostCall(ending)]
-      : results;
+    return answers.length < scripts.length ? [...results, lostCall(ending)] : results;
   }
 
   /** The runner belongs to its pool. */
   async close(): Promise<void> {}
 
-  private async ask<T>(request: object, schema: z.ZodType<T>, terse = true) {
-    const values = { [requestName]: { kind: 'str', value: JSON.stringify(request) } as const };
-    const [observation] = await this.runner.run([runPlan({ ...limits, values, detailed: true, terse })]);
-    const { details, choices = [], detail, exception, outcome } = observation ?? {};
-    const messages = (details?.output ?? '')
-      .split('\n')
-      .filter((line) => line.startsWith(answerMark) && line.endsWith('}'))
-      .map((line): unknown => JSON.parse(line.slice(answerMark.length)));
+  private async ask<T>(job: object, schema: z.ZodType<T>, terse = true) {
+    const [observation] = await this.runner.run([runPlan({ ...patience.calls, job, detailed: true, terse })]);
+    const { details, choices = [], answers: messages = [], detail, exception, outcome } = observation ?? {};
     const refusal = refusalSchema.safeParse(messages[0]).data?.refused;
     const stop = outcome === 'exited' ? 'it ends the process' : (detail ?? outcome);
     const events = details?.events.filter(({ kind }) => kind !== 'log' && kind !== 'yield') ?? [];
     return {
       answers: messages.flatMap((message) => schema.safeParse(message).data ?? []),
       ending: refusal ?? (exception ? `${exception.type}: ${exception.message}` : (stop ?? 'no answer')),
-      /** If it was not, then answers are missing only for want of room. */
-      isCutShort: outcome !== 'completed',
       /** One call's invented answer may live on in the module, so the whole run is in doubt. */
       invented:
         Boolean(observation?.refused?.length) ||

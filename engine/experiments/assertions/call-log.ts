@@ -1,5 +1,7 @@
-import type { Call, Caller, CallResult, CallTrial } from '../../../languages/contract-checks';
-import type { Condition } from '../../../languages/oracle-tree';
+import type { Call, Caller, CallResult, CallTrial } from '../../languages/contract-checks';
+import type { Condition } from '../../languages/oracle-tree';
+import { shrink, simplerThan, sizeOf } from '../inputs/shrink';
+import { shrinkBudget } from '../thresholds';
 
 export interface MadeCall {
   call: Call;
@@ -13,6 +15,8 @@ export const keyOf = (value: unknown): string =>
   JSON.stringify(value, (_, each) =>
     typeof each === 'number' ? String(each) : each?.open === undefined ? each : each.id,
   );
+
+export const sizeOfCall = (call: Call): number => call.reduce((sum, input) => sum + sizeOf(input), 0);
 
 /** Makes each call of one function once, and gives up on a function that keeps hanging. */
 export class CallLog {
@@ -46,9 +50,23 @@ export class CallLog {
     });
   }
 
-  /** A contradiction is worth shrinking even if other calls have hung. */
-  forgiveLosses(): void {
+  /** The simplest call that still shows the same. Only `places` change. */
+  shrink(start: MadeCall, places: number[], shows: (made: MadeCall) => boolean): Promise<MadeCall> {
+    // A contradiction is worth shrinking even if other calls have hung.
     this.losses = Math.min(this.losses, mostLosses - 1);
+    return shrink(start, {
+      simplify: ({ call }) =>
+        places
+          .flatMap((at) => simplerThan(call[at] ?? null).map((input) => call.with(at, input)))
+          .sort((a, b) => sizeOfCall(a) - sizeOfCall(b))
+          .map((to) => ({ name: keyOf(to), to })),
+      attempt: async (calls) => {
+        const showing = (await this.make(calls)).filter(shows);
+        return calls.map((call) => showing.find((made) => made.call === call));
+      },
+      mostRuns: shrinkBudget.violation,
+      batch: shrinkBudget.violationBatch,
+    });
   }
 
   /** With nothing left over from other calls. */

@@ -1,4 +1,4 @@
-import { type Condition, type Oracle, partsOf } from '../../../languages/oracle-tree';
+import { type Condition, type Oracle, partsOf } from '../../languages/oracle-tree';
 
 /** When no result could lie in the range that a postcondition gives, as in "between min and max" with min above max. */
 export function emptyRangeOf(oracle: Oracle): Condition | undefined {

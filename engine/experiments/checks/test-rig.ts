@@ -1,7 +1,6 @@
-import type { SessionOptions, TestResult, TestSession, Trial } from '../../../languages/testing';
-import { type Dossier, type FailedResult, nowPasses } from '../evidence/dossier';
-import type { Lab } from '../evidence/lab';
-import { idToRerun, runListed, secondsFor } from '../evidence/rerun';
+import type { SessionOptions, TestResult, TestSession, Trial } from '../../languages/testing';
+import { patchBudget } from '../thresholds';
+import { type FailedResult, idToRerun, nowPasses, runListed, secondsFor } from './test-results';
 
 export type Overlay = ReadonlyMap<string, string>;
 
@@ -19,17 +18,30 @@ export interface FullRun {
   refused: string[];
 }
 
+type Opening = Omit<SessionOptions, 'seed'> & { seed?: number };
+
+/** A project's tests. Their owner closes the sessions that stay open. */
+export interface Tests {
+  /** One that no earlier run had, which makes the control one more check that the test always fails. */
+  seed: number;
+  fileOf(result: TestResult): string;
+  openSession(options: Opening): Promise<TestSession>;
+  withSession<T>(options: Opening, use: (session: TestSession) => Promise<T>): Promise<T>;
+}
+
 const leastTrialSeconds = 0.25;
 
 /** Runs tests in containment: by quick trials in a loaded process, or in full in a new one. */
 export class TestRig {
+  /** What its runs have cost, as `patchBudget` counts. */
+  spent = 0;
   private readonly sessions = new Map<string, Promise<TestSession>>();
   private readonly controls = new Map<string, Promise<Control>>();
   private readonly passesUnedited = new Map<string, boolean>();
 
   constructor(
-    private readonly lab: Lab,
-    private readonly dossier: Dossier,
+    private readonly tests: Tests,
+    readonly testSeconds: number,
     private readonly containment: SessionOptions['containment'],
   ) {}
 
@@ -41,12 +53,13 @@ export class TestRig {
 
   /** Runs the tests in a new process. With no ids, it runs all that the files hold. */
   runInFull(overlay: Overlay, tests: TestResult[], testSeconds: number): Promise<FullRun> {
-    const files = [...new Set(tests.map((test) => this.dossier.fileOf(test)))];
+    this.spent += patchBudget.costOfProcess;
+    const files = [...new Set(tests.map((test) => this.tests.fileOf(test)))];
     const options = { files, overlay, containment: this.containment, load: { testSeconds: Math.max(10, testSeconds) } };
     const wholeFiles = tests.some(({ failure }) => failure?.phase === 'import');
     const chosen = wholeFiles ? undefined : [...new Set(tests.map(({ testId }) => testId))];
     const run = { record: 'nothing', testSeconds } as const;
-    return this.lab.withSession({ ...options, expected: { ...run, ids: chosen } }, async (session) => {
+    return this.tests.withSession({ ...options, expected: { ...run, ids: chosen } }, async (session) => {
       const ids = chosen ?? session.tests.filter(({ leftOut }) => !leftOut).map(({ id }) => id);
       const results = await runListed(session, ids, run);
       const loaded = [...overlay.keys()].every((path) => session.loaded.has(path));
@@ -62,7 +75,7 @@ export class TestRig {
   /** Which of these neighbours, all passing outside, also pass in containment with no edit. */
   async stillPassing(neighbours: TestResult[]): Promise<TestResult[]> {
     const unknown = neighbours.filter(({ id }) => !this.passesUnedited.has(id));
-    const run = unknown.length > 0 ? await this.runInFull(new Map(), unknown, this.lab.budgets.testSeconds) : undefined;
+    const run = unknown.length > 0 ? await this.runInFull(new Map(), unknown, this.testSeconds) : undefined;
     for (const each of unknown) this.passesUnedited.set(each.id, nowPasses(each, run?.results ?? []));
     return neighbours.filter(({ id }) => this.passesUnedited.get(id));
   }
@@ -85,9 +98,9 @@ export class TestRig {
   }
 
   private async runControl(failed: FailedResult): Promise<Control> {
-    const limit = secondsFor(this.lab, failed);
+    const limit = secondsFor(failed, this.testSeconds);
     if (failed.failure.phase !== 'import') {
-      const session = await this.sessionFor(this.dossier.fileOf(failed));
+      const session = await this.sessionFor(this.tests.fileOf(failed));
       const started = performance.now();
       const listed = session.tests.some(({ id }) => id === failed.testId);
       const trial = listed
@@ -107,10 +120,9 @@ export class TestRig {
   }
 
   private sessionFor(file: string): Promise<TestSession> {
-    // A seed of its own makes the control one more check that the test always fails.
     const session =
       this.sessions.get(file) ??
-      this.lab.openSession({ files: [file], seed: this.lab.seed + 2, containment: this.containment });
+      this.tests.openSession({ files: [file], seed: this.tests.seed, containment: this.containment });
     this.sessions.set(file, session);
     return session;
   }

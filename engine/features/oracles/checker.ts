@@ -1,15 +1,21 @@
-import { RunnerPool } from '../../../experiments/runner-pool';
-import { callText } from '../../../languages/call-scripts';
-import type { Caller, CheckedFile, ContractChecks } from '../../../languages/contract-checks';
-import { NativeCodeProblem } from '../../../process/containment';
-import { cores } from '../../../process/on-all-cores';
-import { findSandbox } from '../../../process/sandbox';
-import type { OracleReport } from '../../../reports/oracles';
-import { ProblemError } from '../../../workspace/problem-error';
-import type { OraclesOptions } from '../oracles-request';
-import type { SuggestedFile } from '../suggestion';
-import { allUnchecked, type CheckedFunction, type Checking, checkFunction, type Finding } from './check-function';
-import { HostedCaller } from './hosted-caller';
+import { CallsInRuns } from '../../experiments/assertions/calls-in-runs';
+import {
+  allUnchecked,
+  type CheckedFunction,
+  type Checking,
+  checkFunction,
+  type Finding,
+} from '../../experiments/checks/check-assertions';
+import { RunnerPool } from '../../experiments/runner-pool';
+import { callText } from '../../languages/call-scripts';
+import type { Caller, CheckedFile, ContractChecks } from '../../languages/contract-checks';
+import { NativeCodeProblem } from '../../process/containment';
+import { cores } from '../../process/on-all-cores';
+import { findSandbox } from '../../process/sandbox';
+import type { OracleReport } from '../../reports/oracles';
+import { ProblemError } from '../../workspace/problem-error';
+import type { OraclesOptions } from './oracles-request';
+import type { SuggestedFile } from './suggestion';
 
 export type CheckerOptions = Omit<OraclesOptions, 'model'> & { seed?: number; pool?: RunnerPool };
 
@@ -114,7 +120,7 @@ export class Checker {
     }
     if (!checks || calling?.kind !== 'hosted' || !running) throw unsupported(language.name);
     return this.pool.use(running, workspace, signal, (runner) =>
-      work(new HostedCaller(runner, calling, checks.spelling)),
+      work(new CallsInRuns(runner, calling, checks.spelling)),
     );
   }
 

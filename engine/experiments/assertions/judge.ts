@@ -1,7 +1,7 @@
-import { fits, type Input, inputsIn } from '../../../languages/call-inputs';
-import { type Condition, conditionsOf, type Oracle, partsOf } from '../../../languages/oracle-tree';
+import { fits, type Input, inputsIn } from '../../languages/call-inputs';
+import { type Condition, conditionsOf, type Oracle, partsOf } from '../../languages/oracle-tree';
+import { cluesOf, placesIn } from '../inputs/condition-clues';
 import { type CallLog, keyOf, type MadeCall } from './call-log';
-import { cluesOf, placesIn } from './clues';
 import type { UnreadRule } from './unread-rules';
 
 /** Why a call says nothing either way. */

@@ -1,0 +1,96 @@
+import type { TestResult } from '../../languages/testing';
+import { NativeCodeProblem } from '../../process/containment';
+import { clip } from '../../reports/clip';
+import { patchBudget } from '../thresholds';
+import { type FailedResult, hasFailed, idToRerun, nowPasses, secondsFor } from './test-results';
+import type { Overlay, TestRig } from './test-rig';
+
+/** Edited files, and the tests that are to judge them. */
+export interface Patch {
+  overlay: Overlay;
+  /** The failure that it should mend. */
+  target: FailedResult;
+  /** The other tests that run the edited code. */
+  failed: TestResult[];
+  passed: TestResult[];
+}
+
+export type PatchOutcome =
+  | { status: 'fixes'; testsFixed: string[]; neighboursPassed: number; neighboursUnchecked?: number }
+  | { status: 'breaks'; broke: string }
+  /** The test passes, but none of the passing tests can run in containment. */
+  | { status: 'unchecked' }
+  /** `held-back`: the test may still fail only for want of a sandbox. */
+  | { status: 'still-fails' | 'invalid' | 'not-tried' | 'held-back'; detail: string };
+
+/** Screens a patch by quick trials, where the runner has them. Only a run in a new process can confirm it. */
+export async function tryPatch(rig: TestRig, { overlay, target, failed, passed }: Patch): Promise<PatchOutcome> {
+  const neighbours = affordable(passed);
+  const control = await rig.control(target);
+  if (control.status === 'fails' && control.quick) {
+    const { session, seconds } = control.quick;
+    rig.spent += patchBudget.costOfTrial;
+    const trial = await session.trial([idToRerun(target)], overlay, seconds);
+    if (trial.status === 'invalid') return doesNotCompile(trial.compileError);
+    if (trial.status === 'timed-out' || trial.status === 'crashed') {
+      rig.spent += patchBudget.costOfProcess;
+      return { status: 'still-fails', detail: `The test ${trial.status.replace('-', ' ')}.` };
+    }
+    if (trial.status === 'ran' && !nowPasses(target, trial.results)) return stillFails(trial.results, session.refused);
+    const broke = trial.status === 'ran' ? await rig.firstBroken(session, overlay, neighbours) : undefined;
+    if (broke) return { status: 'breaks', broke };
+  }
+
+  // Other failing tests come last, since one of them may hang or end the process.
+  const others = failed.filter((each) => each !== target && hasFailed(each)).slice(0, patchBudget.otherFailures);
+  const seconds = Math.max(3, Math.min(secondsFor(target, rig.testSeconds), 3 + 3 * target.seconds));
+  const tests = [target, ...neighbours, ...others];
+  const { results, loadFailure, loaded, refused } = await rig.runInFull(overlay, tests, seconds);
+  if (loadFailure?.failure?.syntaxError) return doesNotCompile(loadFailure.failure.syntaxError.message);
+  const passes = (earlier: TestResult) =>
+    earlier.failure?.phase === 'import'
+      ? !loadFailure && results.length > 0 && !results.some(hasFailed)
+      : nowPasses(earlier, results);
+  if (!passes(target)) return stillFails(loadFailure ? [loadFailure] : results, refused);
+  if (!loaded)
+    return { status: 'not-tried', detail: 'The test did not load the edited file, so its passing shows nothing.' };
+  const notPassing = neighbours.filter((neighbour) => !nowPasses(neighbour, results));
+  const [broken] = await rig.stillPassing(notPassing);
+  if (broken) return { status: 'breaks', broke: broken.id };
+  if (notPassing.length > 0 && notPassing.length === neighbours.length) return { status: 'unchecked' };
+  return {
+    status: 'fixes',
+    testsFixed: [target, ...others].filter(passes).map(({ id }) => id),
+    neighboursPassed: neighbours.length - notPassing.length,
+    neighboursUnchecked: notPassing.length || undefined,
+  };
+}
+
+/** As many of the passing tests as fit in the time, the quickest first, in their own order. */
+function affordable(passed: TestResult[]): TestResult[] {
+  let seconds = 0;
+  const quickest = passed
+    .toSorted((a, b) => a.seconds - b.seconds)
+    .slice(0, patchBudget.neighbours)
+    .filter((neighbour, index) => {
+      seconds += neighbour.id === neighbour.testId ? neighbour.seconds : 0;
+      return index === 0 || seconds <= patchBudget.neighbourSeconds;
+    });
+  const chosen = new Set(quickest);
+  return passed.filter((neighbour) => chosen.has(neighbour));
+}
+
+const doesNotCompile = (reason: string | undefined): PatchOutcome => ({
+  status: 'invalid',
+  detail: reason ? `The edited code does not compile: ${reason}` : 'The edited code has a syntax error.',
+});
+
+function stillFails(results: TestResult[], refused: string[]): PatchOutcome {
+  const heldBack = NativeCodeProblem.among(refused);
+  if (heldBack) return { status: 'held-back', detail: heldBack.message };
+  const failure = results.find(hasFailed)?.failure;
+  return {
+    status: 'still-fails',
+    detail: failure ? `The test fails with ${failure.type}: ${clip(failure.message, 300)}` : 'The test did not pass.',
+  };
+}

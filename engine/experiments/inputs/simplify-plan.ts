@@ -1,0 +1,77 @@
+import type { Input } from '../../languages/call-inputs';
+import type { Choice } from '../../languages/observations';
+import type { Slot } from '../../languages/running';
+import type { Offer, RunPlan, ValuePlan } from '../../languages/value-plans';
+import { isEnumerated } from './plausible-offers';
+import { inputOf, planOf } from './scalars';
+import { type Simplification, simplerThan } from './shrink';
+import { isDerived, type ValueTree } from './value-tree';
+
+type Values = RunPlan['values'];
+
+/** Plans with one of a run's values simpler. The likeliest value of a slot is as simple as any. */
+export function simplerValues(
+  plan: RunPlan,
+  tree: ValueTree,
+  placeOf: (slot: string) => { slot?: Slot; offer?: Offer },
+): Simplification<() => RunPlan>[] {
+  return tree.choices.flatMap((choice) => {
+    const { slot, offer } = placeOf(choice.slot);
+    if (choice.options || isDerived(choice) || isEnumerated(slot)) return [];
+    const whole = [...everydayFor(choice, slot, offer), ...(isUsual(choice, offer) ? [] : simplerScalars(choice))];
+    const changes = [...whole.map((value): Values => ({ [choice.key]: value })), ...withFewerParts(choice, tree)];
+    return changes.map((change) => ({
+      name: JSON.stringify([choice.value, change]),
+      to: () => ({ ...plan, values: tree.withoutConclusions({ ...plan.values, ...change }) }),
+    }));
+  });
+}
+
+/** Plans with one thing fewer decided, which leaves it to the likeliest value. */
+export function lessDecided(plan: RunPlan): Simplification<RunPlan>[] {
+  const dropped = (['slots', 'values'] as const).flatMap((group) =>
+    Object.keys(plan[group]).map((key) => {
+      const { [key]: _dropped, ...rest } = plan[group];
+      return { name: `${group} ${key}`, to: { ...plan, [group]: rest } };
+    }),
+  );
+  const withoutCalls = plan.calls.length > 0 ? [{ name: 'calls', to: { ...plan, calls: [] } }] : [];
+  // A lone change is the reason for the run.
+  return [...withoutCalls, ...(dropped.length > 1 ? dropped : [])];
+}
+
+const isUsual = ({ value }: Choice, offer: Offer | undefined) =>
+  JSON.stringify(value) === JSON.stringify(offer?.likeliest);
+
+function everydayFor(choice: Choice, slot: Slot | undefined, offer: Offer | undefined): ValuePlan[] {
+  const { value } = choice;
+  const usual = offer && !isUsual(choice, offer) ? [offer.likeliest] : [];
+  if (value.kind === 'raise') return usual;
+  if (value.kind === 'literal') return [value.text === 'null' ? { kind: 'none' } : { kind: 'int', value: 1 }];
+  if (inputOf(value)) return usual.filter(({ kind }) => kind === value.kind);
+  // Where no type is declared, 0 or empty text is the likelier way for a value to be falsy.
+  const isEmpty = 'length' in value && value.length === 0 && !slot?.suggested.length;
+  const isBlank = isEmpty || value.kind === 'none' || (value.kind === 'bool' && !value.value);
+  const likelier = offer?.candidates.find((each) => ['int', 'str'].includes(each.value.kind))?.value;
+  if (!isBlank || slot?.declared.length || !likelier) return [];
+  return [likelier.kind === 'int' ? { kind: 'int', value: 0 } : { kind: 'str', value: '' }];
+}
+
+const simplerScalars = ({ value }: Choice): ValuePlan[] =>
+  simplerThan(inputOf(value) ?? null).flatMap((each) => planOf(each) ?? []);
+
+/** The shrinker sees each part as a pointer to its place, since the parts are simplified in turns of their own. */
+function withFewerParts({ key, value }: Choice, tree: ValueTree): Values[] {
+  const named = value.kind === 'dict' ? value.keys : [];
+  const count = 'length' in value ? value.length : value.kind === 'dict' ? named.length + (value.moreKeys ?? 0) : 0;
+  const items = Array.from({ length: count }, (_, place): Input => ({ kind: 'same', place }));
+  return simplerThan({ kind: 'sequence', form: 'list', items }).map((fewer) => {
+    const places = fewer.kind === 'sequence' ? fewer.items.flatMap((each) => ('place' in each ? each.place : [])) : [];
+    if ('length' in value) {
+      const moved = value.kind === 'tuple' ? {} : tree.elementsAs(key, key, places);
+      return { ...moved, [key]: { ...value, length: places.length } };
+    }
+    const keys = places.flatMap((place) => named[place] ?? []);
+    return { [key]: { kind: 'dict', keys, moreKeys: places.length - keys.length } };
+  });
+}
