@@ -47,7 +47,8 @@ function everydayFor(choice: Choice, slot: Slot | undefined, offer: Offer | unde
   const { value } = choice;
   const usual = offer && !isUsual(choice, offer) ? [offer.likeliest] : [];
   if (value.kind === 'raise') return usual;
-  if (value.kind === 'literal') return [value.text === 'null' ? { kind: 'none' } : { kind: 'int', value: 1 }];
+  if (value.kind === 'literal')
+    return value.text === 'null' ? [{ kind: 'none' }] : [1, 0].map((each) => ({ kind: 'int', value: each }));
   if (inputOf(value)) return usual.filter(({ kind }) => kind === value.kind);
   // Where no type is declared, 0 or empty text is the likelier way for a value to be falsy.
   const isEmpty = 'length' in value && value.length === 0 && !slot?.suggested.length;

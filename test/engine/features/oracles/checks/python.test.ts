@@ -80,7 +80,7 @@ describe('checking Python assertions', () => {
       'repeat#0': 'violated: repeat("a", -1) returned \'\'',
       'mean#0': 'violated: mean([]) raised ZeroDivisionError: division by zero',
       'chunks#0': 'holds',
-      'distance#0': 'violated: distance(0, 1) returned -1',
+      'distance#0': 'violated: distance(1, 2) returned -1',
     });
   });
 

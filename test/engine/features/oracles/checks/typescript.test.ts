@@ -60,7 +60,7 @@ describe('checking TypeScript and JavaScript assertions', () => {
       ...{ 'Queue.size#0': 'holds', 'total#0': 'holds', 'reserve#0': 'holds', 'half#0': 'holds', 'half#1': 'holds' },
       'Queue.shift#0': 'violated: new Queue().shift() returned undefined',
       'total#1': expect.stringMatching(
-        /^violated: total\(\[{ name: "", count: -?\d, unit: "\w+" }], Tier\.\w+\) returned -1/,
+        /^violated: total\(\[{ name: "a", count: -?\d, unit: "\w+" }], Tier\.\w+\) returned -1/,
       ),
       'greet#0': 'unchecked: Only inputs that the declared types exclude met its condition.',
     });
