@@ -17,7 +17,10 @@ const beyondTheExamples = {
   '@babel/register': '7.29.17',
   '@swc-node/register': '1.12.1',
   pnpm: '9.15.9',
+  react: '19.3.1',
+  'react-dom': '19.3.1',
   'ts-node': '10.9.2',
+  zod: '4.6.7',
 };
 const newest = {
   '@types/node': '26.6.12',

@@ -8,9 +8,10 @@ import { ownName } from './source/names';
 import { binderOf, ownerOf } from './source/program';
 import { signatureOf } from './source/signatures';
 import type { Variant } from './types/shapes';
+import { nameOf, standInOf } from './values/invented';
 import { memberKey } from './values/paths';
 import { spell } from './values/snapshots';
-import { nameOf, StandIn, standInOf } from './values/stand-in';
+import { StandIn } from './values/stand-in';
 import type { World } from './values/world';
 
 type Call = NonNullable<NonNullable<Observation['details']>['call']>;

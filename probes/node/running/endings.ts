@@ -5,7 +5,7 @@ import type { ValuePlan } from '../../../engine/languages/value-plans';
 import { clip } from '../../../engine/reports/clip';
 import type { Hooks } from './hooks';
 import { typesWith } from './slots/known-members';
-import { standInOf } from './values/stand-in';
+import { standInOf } from './values/invented';
 import { Exit, type World } from './values/world';
 
 export type Ending = Pick<

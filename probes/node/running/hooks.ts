@@ -1,8 +1,7 @@
 import { Limits } from './limits';
 import { element, fragment, isElement } from './outside/elements';
 import { metaOf } from './outside/modules';
-import type { Names } from './scope';
-import { standInOf } from './values/stand-in';
+import { standInOf } from './values/invented';
 import type { World } from './values/world';
 
 export type Callable = (...given: unknown[]) => unknown;
@@ -16,6 +15,17 @@ export interface Made {
   field?: string;
   /** The class or the object that it is a member of. */
   owner?: object;
+}
+
+export interface Binding {
+  get(): unknown;
+  set(value: unknown): void;
+}
+
+/** The names around the code. */
+interface Outer {
+  bind(name: string, binding: Binding): void;
+  namespace(specifier: string): unknown;
 }
 
 const mostCompared = 60;
@@ -51,7 +61,7 @@ export class Hooks {
 
   constructor(
     private readonly world: World,
-    private readonly names: Names,
+    private readonly names: Outer,
   ) {
     this.limits = new Limits(world);
   }

@@ -1,8 +1,6 @@
 import type { Loaded as Description, Outline, ProgramSource } from '../../../engine/languages/running';
 import { Resolver } from '../../../engine/languages/typescript/resolver';
 import type { Offers } from '../../../engine/languages/value-plans';
-import { declareResults } from './outside/effects';
-import { Modules } from './outside/modules';
 import { describeSlots } from './slots/describe';
 import { classWith } from './slots/known-members';
 import { type Slot, Slots } from './slots/slots';
@@ -27,6 +25,7 @@ import { aligned, type Parameter, signatureOf } from './source/signatures';
 import { compilerShapes, findCompiler } from './types/compiler-shapes';
 import { InputTypes } from './types/input-types';
 import type { ShapeReader } from './types/shapes';
+import { declareResults } from './types/standard-results';
 import { TypeNames } from './types/type-names';
 import { WrittenShapes } from './types/written-shapes';
 import { mayBeGlobal } from './values/keys';
@@ -42,7 +41,6 @@ const mostSlotsOfStatement = 24;
 /** The versions of some code, with all that is known of them before anything runs. */
 export class Loaded {
   readonly programs: Program[];
-  readonly modules: Modules[];
   readonly uses: Uses[];
   readonly signatures: Parameter[][];
   readonly fields: Fields;
@@ -61,7 +59,7 @@ export class Loaded {
   /** For checked calls into the first program. */
   readonly inputTypes: InputTypes;
   offers: Offers = {};
-  private readonly resolvers: Resolver[];
+  readonly resolvers: Resolver[];
   private readonly notices: string[] = [];
 
   constructor({ programs, overlay }: LoadRequest) {
@@ -76,7 +74,6 @@ export class Loaded {
       ({ path, text, wholeText, neighbours }) =>
         new Resolver(new Map(Object.entries({ ...overlay, ...neighbours, [path]: wholeText ?? text }))),
     );
-    this.modules = programs.map(({ path }, at) => new Modules(this.resolvers[at] as Resolver, path));
     this.fields = new Fields(this.withEditedImports());
     const written = this.programs.map(({ target }) => (target ? signatureOf(target) : []));
     const keyed = written.map((each) => aligned(written[0] ?? [], each));

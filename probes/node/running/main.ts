@@ -3,6 +3,8 @@ import type { TypeQuestion } from '../../../engine/languages/declared-types';
 import type { Offers, RunPlan } from '../../../engine/languages/value-plans';
 import { withinSeconds } from './limits';
 import { Loaded, type LoadRequest } from './load';
+import { newWorld } from './new-world';
+import { type Modules, modulesOf } from './outside/modules';
 import { encloseProcess, restoreBuiltIns } from './outside/surroundings';
 import { Run } from './run';
 import { parseSource, Rejection } from './source/parse';
@@ -50,12 +52,12 @@ function read(request: Extract<Request, { command: 'load' | 'compile' }>): objec
 async function loadImports(code: Loaded, avoid: string[]): Promise<string[]> {
   const unusable = new Set<string>();
   for (const program of code.programs) {
-    const world = new World(code, { ...plainPlan, program: program.number });
-    const { modules } = world;
+    const world = newWorld(code, { ...plainPlan, program: program.number });
+    const modules = modulesOf(code, program.number);
     for (const name of code.importsOf(program)) {
       await send({ event: 'importing', name });
       World.current = world;
-      const isLoaded = !avoid.includes(name) && withinSeconds(importSeconds, () => tryImport(world, name));
+      const isLoaded = !avoid.includes(name) && withinSeconds(importSeconds, () => tryImport(modules, name));
       Object.assign(world, { ending: undefined, isLoading: false, isMuted: false });
       World.current = undefined;
       if (!isLoaded) modules.unusable.set(name, 'it hung or crashed as it loaded');
@@ -65,11 +67,11 @@ async function loadImports(code: Loaded, avoid: string[]): Promise<string[]> {
   return [...unusable];
 }
 
-function tryImport(world: World, name: string): void {
+function tryImport(modules: Modules, name: string): void {
   try {
-    world.modules.import(name);
+    modules.import(name);
   } catch {
-    world.modules.unusable.set(name, 'it ends the process as it loads');
+    modules.unusable.set(name, 'it ends the process as it loads');
   }
 }
 
@@ -80,7 +82,7 @@ async function runAll(code: Loaded, plans: RunPlan[], isWary: boolean): Promise<
   for (const [at, plan] of plans.entries()) {
     if (!plans[at - 1]?.batched) {
       restoreBuiltIns();
-      code.modules[plan.program]?.restart();
+      modulesOf(code, plan.program).restart();
     }
     const observation = await new Run(code, plan, isWary).observe();
     // A run that was broken off may have left the process in any state.

@@ -8,14 +8,15 @@ import { drain, drainLater, isAsyncGenerator } from './generators';
 import type { Callable, Hooks } from './hooks';
 import { outOfTime, withinSeconds } from './limits';
 import type { Loaded } from './load';
+import { newWorld } from './new-world';
 import { unbound } from './outside/bound-functions';
 import { enterTimeZone, leaveTimeZone } from './outside/time-zone';
 import { Names } from './scope';
 import { ancestorsOf, declaredBy, endOf, isCall, type Node, startOf } from './source/ast';
 import { usesArguments } from './source/signatures';
 import { assignments, carriedBy, leftBehind, stateOf } from './state';
-import { bodies } from './values/snapshots';
-import { standInOf } from './values/stand-in';
+import { standInOf } from './values/invented';
+import { bodies, viewpoint } from './values/snapshots';
 import { Exit, World } from './values/world';
 
 const realSetImmediate = setImmediate;
@@ -43,7 +44,7 @@ export class Run {
     plan: RunPlan,
     private readonly isWary: boolean,
   ) {
-    const world = new World(loaded, plan);
+    const world = newWorld(loaded, plan);
     this.world = world;
     this.names = new Names(world);
     this.hooks = this.names.hooks;
@@ -70,6 +71,7 @@ export class Run {
   async observe(): Promise<Observation> {
     const { world, hooks } = this;
     [Run.current, World.current] = [this, world];
+    viewpoint.fields = world.loaded.fields;
     try {
       enterTimeZone(world);
       const result = await this.execute();

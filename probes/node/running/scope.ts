@@ -1,17 +1,12 @@
 import { dirname } from 'node:path';
 import { types } from 'node:util';
-import { Hooks } from './hooks';
+import { type Binding, Hooks } from './hooks';
 import { declaredBy, lineOf, type Node } from './source/ast';
 import type { Import } from './source/units';
+import { standInOf } from './values/invented';
 import { isRealGlobal, moduleKey } from './values/keys';
 import { snapshot } from './values/snapshots';
-import { standInOf } from './values/stand-in';
 import type { World } from './values/world';
-
-interface Binding {
-  get(): unknown;
-  set(value: unknown): void;
-}
 
 function fingerprint(value: unknown): ReturnType<typeof snapshot> {
   // A pattern with the flag `g` goes on from where its last match ended.
@@ -80,7 +75,7 @@ export class Names {
   }
 
   namespace(specifier: string): unknown {
-    const module = this.world.modules.import(specifier);
+    const module = this.world.make.modules.import(specifier);
     return standInOf(module) || Reflect.get(Object(module), '__esModule')
       ? module
       : { default: module, ...Object(module) };
@@ -139,7 +134,7 @@ export class Names {
   }
 
   private imported({ from, name }: Import): Binding {
-    const module = name === '*' ? this.namespace(from) : Object(this.world.modules.import(from));
+    const module = name === '*' ? this.namespace(from) : Object(this.world.make.modules.import(from));
     const whole = name === '*' || (name === 'default' && (standInOf(module) || !Reflect.get(module, '__esModule')));
     const owner = whole || standInOf(module) || name in module ? module : this.world.module(moduleKey(from), undefined);
     return { get: () => (whole ? module : Reflect.get(owner, name)), set: () => {} };
@@ -149,7 +144,7 @@ export class Names {
     const { world } = this;
     const { units, source } = world.program;
     if (!units.declarations.has(name) && (isRealGlobal(name) || name === 'fetch')) {
-      if (name === 'require') return world.modules.requireFor(source.path);
+      if (name === 'require') return world.make.modules.requireFor(source.path);
       if (name === '__filename' || name === '__dirname')
         return name === '__dirname' ? dirname(source.path) : source.path;
       return Reflect.get(globalThis, name);

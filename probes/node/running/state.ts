@@ -2,9 +2,9 @@ import { types } from 'node:util';
 import type { Observation, RunEvent, Snapshot } from '../../../engine/languages/observations';
 import { childrenOf, isElement } from './outside/elements';
 import type { Names } from './scope';
+import { absent, standInOf } from './values/invented';
 import { memberKey } from './values/paths';
 import { snapshot } from './values/snapshots';
-import { absent, standInOf } from './values/stand-in';
 import type { World } from './values/world';
 
 type State = NonNullable<NonNullable<Observation['details']>['state']>;

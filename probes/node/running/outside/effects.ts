@@ -2,11 +2,10 @@ import { createRequire } from 'node:module';
 import { inspect, promisify } from 'node:util';
 import type { RunEvent } from '../../../../engine/languages/observations';
 import { guardSqlite, refuseLookUps } from '../../guarding';
-import type { Slots } from '../slots/slots';
-import type { Shape } from '../types/shapes';
+import { processOutput, resultShapes } from '../types/standard-results';
+import { standInOf } from '../values/invented';
 import { shortened } from '../values/keys';
 import { spell } from '../values/snapshots';
-import { standInOf } from '../values/stand-in';
 import { currentWorld, World } from '../values/world';
 
 type Kind = RunEvent['kind'];
@@ -33,36 +32,6 @@ const harmless = /^(isIP(v[46])?|validateHeader\w+|(?!Worker$|Socket$|ClientRequ
 /** A package that exists to reach the outside is never loaded. Its stand-in records calls as this kind of effect. */
 export const effectOfPackage = (specifier: string): Kind | undefined =>
   effectsOfPackages.find(([names]) => names.test(specifier))?.[1];
-
-const text: Shape = () => [{ kind: 'str' }];
-const fields = (entries: Record<string, Shape>): Shape => {
-  const variants: ReturnType<Shape> = [
-    {
-      kind: 'object',
-      fields: new Map(Object.entries(entries).map(([name, shape]) => [name, { shape, isOptional: false }])),
-    },
-  ];
-  return () => variants;
-};
-const texts: ReturnType<Shape> = [{ kind: 'list', of: text }];
-const resultShapes: Record<string, Shape> = {
-  ...{ readFile: text, readlink: text, realpath: text, mkdtemp: text, exists: () => [{ kind: 'bool' }] },
-  readdir: () => texts,
-};
-const output = fields({ stdout: text, stderr: text });
-
-/** Says what the standard functions give, where the code calls them. */
-export function declareResults(slots: Slots, words: Set<string>): void {
-  const shapes = Object.entries({ ...resultShapes, execSync: text, execFileSync: text });
-  for (const [name, shape] of shapes.filter(([name]) => name !== 'readdir' || !words.has('withFileTypes'))) {
-    for (const slot of [`${name}()`, `${name}Sync()`].flatMap((each) => slots.all.get(each) ?? [])) {
-      if (slot.name.endsWith('Sync()') || (words.has('fs') && name !== 'exists')) {
-        if (slot.traits.has('promised')) slot.shape ??= () => [{ kind: 'promise', of: shape }];
-        else slot.shape ??= shape;
-      }
-    }
-  }
-}
 
 const facades = new Map<string, unknown>();
 
@@ -111,7 +80,7 @@ function recorded(module: string, member: string, kind: Kind, real: Callable): C
   const promised = (...given: unknown[]) => {
     const world = currentWorld();
     const slot = world.slots.get(`${target}<output>`);
-    slot.shape ??= output;
+    slot.shape ??= processOutput;
     world.event(kind, target, given);
     return world.later({ target, isEffect: true }, () => world.supply(`${target}(${spell(given[0])})`, slot));
   };

@@ -1,5 +1,5 @@
 import { inspect } from 'node:util';
-import { standInOf } from '../values/stand-in';
+import { standInOf } from '../values/invented';
 
 export interface Element {
   $$typeof: symbol;

@@ -4,6 +4,7 @@ import { pathToFileURL } from 'node:url';
 import { compileFunction } from 'node:vm';
 import { type Transform, transform } from 'sucrase';
 import { isPackageFile, type Resolver } from '../../../../engine/languages/typescript/resolver';
+import type { Loaded } from '../load';
 import { isTypeScriptPath } from '../source/parse';
 import { withOpenPrivateNames } from '../source/private-names';
 import { moduleKey } from '../values/keys';
@@ -19,6 +20,16 @@ const wrapperNames = ['exports', 'require', 'module', '__filename', '__dirname',
 const mostRestarted = 60;
 const factories = new Map<string, { text: string; factory: Factory }>();
 const packages = new Map<string, Module>();
+
+const ofVersions = new WeakMap<Loaded, Modules[]>();
+
+export function modulesOf(loaded: Loaded, program: number): Modules {
+  const all =
+    ofVersions.get(loaded) ??
+    loaded.programs.map(({ source }, at) => new Modules(loaded.resolvers[at] as Resolver, source.path));
+  ofVersions.set(loaded, all);
+  return all[program] as Modules;
+}
 
 /** Loads what one version of the code imports: the real module where that is safe, and otherwise a stand-in. */
 export class Modules {

@@ -1,8 +1,8 @@
 import { Readable } from 'node:stream';
 import { format, inspect } from 'node:util';
 import { environmentSlot } from '../slots/slots';
+import { standInOf } from '../values/invented';
 import { withoutInternals, withoutWording } from '../values/keys';
-import { standInOf } from '../values/stand-in';
 import { currentWorld, Exit, World } from '../values/world';
 import { finishBackgroundWork } from './background-work';
 import { watchBinding } from './bound-functions';

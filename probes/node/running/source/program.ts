@@ -1,7 +1,6 @@
 import { compileFunction } from 'node:vm';
 import { transform } from 'sucrase';
 import type { ProgramSource } from '../../../../engine/languages/running';
-import type { Hooks } from '../hooks';
 import {
   ancestorsOf,
   awaits,
@@ -25,7 +24,7 @@ import { parseSource, Rejection, type Source } from './parse';
 import { select, statementsOf } from './selection';
 import { Units } from './units';
 
-type Code = (this: unknown, hooks: Hooks, given: unknown[]) => unknown;
+type Code = (this: unknown, hooks: object, given: unknown[]) => unknown;
 
 /** One version of the code to run: a selection or a function, with the statements of its file that it may need. */
 export class Program {

@@ -2,10 +2,11 @@ import type { ValuePlan } from '../../../../engine/languages/value-plans';
 import { type Slot, unnamedFields, variantNumber } from '../slots/slots';
 import { allows, type Variant } from '../types/shapes';
 import { filler } from './draw';
+import { standInOf } from './invented';
 import { isRecursive } from './keys';
 import { numberPlan, readLiteral } from './literals';
 import { elementKey, memberKey, unnamedKey } from './paths';
-import { StandIn, standInOf } from './stand-in';
+import { StandIn } from './stand-in';
 import { ingredientsOf, webObject } from './web-objects';
 import type { World } from './world';
 
@@ -61,7 +62,6 @@ export class Builder {
 
   constructor(private readonly world: World) {}
 
-  /** With `isLazy`, an object's members are invented only as they are read. */
   build(plan: ValuePlan, key: string, slot: Slot, isLazy: boolean): unknown {
     if (plan.kind === 'raise') throw this.error(key);
     if (plan.kind === 'none') return undefined;

@@ -1,12 +1,17 @@
 import { offerOf } from '../../../../engine/experiments/inputs/mutate';
-import type { ValuePlan } from '../../../../engine/languages/value-plans';
+import type { Offers, RunPlan, ValuePlan } from '../../../../engine/languages/value-plans';
 import { type Slot, variantPlan } from '../slots/slots';
 import type { Variant } from '../types/shapes';
 import { isRecursive } from './keys';
-import type { World } from './world';
+
+interface Drawer {
+  loaded: { offers: Offers };
+  plan: RunPlan;
+  chance(key: string): number;
+}
 
 /** The value for a key that the plan leaves open. It is never one that the slot's declared type excludes. */
-export function draw(world: World, key: string, slot: Slot, usual: ValuePlan | undefined): ValuePlan {
+export function draw(world: Drawer, key: string, slot: Slot, usual: ValuePlan | undefined): ValuePlan {
   const { offers } = world.loaded;
   const { prefer } = world.plan;
   const { variants } = slot;

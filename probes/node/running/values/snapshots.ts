@@ -1,13 +1,16 @@
 import { inspect, types } from 'node:util';
 import type { Snapshot } from '../../../../engine/languages/observations';
 import { childrenOf, isElement, tagOf } from '../outside/elements';
+import type { Fields } from '../source/fields';
+import { nameOf, standInOf } from './invented';
 import { digest, quote, withoutInternals, withoutWording } from './keys';
-import { nameOf, standInOf } from './stand-in';
-import { World } from './world';
 
 const mostNodes = 1500;
 const deepest = 14;
 const longestShown = 300;
+
+/** How the current run sees the instances of classes. */
+export const viewpoint: { fields?: Fields } = {};
 
 /** What a generator gave, in order. */
 export class Yielded extends Array<unknown> {
@@ -99,7 +102,7 @@ function partsOf(value: object, take: (part: unknown) => Snapshot): Snapshot {
   if (/ Iterator$/.test(Reflect.get(Object.getPrototypeOf(value) ?? {}, Symbol.toStringTag) ?? ''))
     return '(an iterator)';
   const maker = Object.getOwnPropertyDescriptor(prototype ?? {}, 'constructor')?.value;
-  const fields = World.current?.loaded.fields;
+  const fields = viewpoint.fields;
   return {
     type: typeof maker === 'function' && maker !== Object && !standInOf(maker) ? maker.name : '{}',
     entries: fieldsOf(value, take)

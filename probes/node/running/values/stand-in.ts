@@ -1,32 +1,16 @@
 import { EventEmitter } from 'node:events';
 import { Duplex, Readable, Stream, Transform, Writable } from 'node:stream';
 import { inspect } from 'node:util';
-import type { RunEvent } from '../../../../engine/languages/observations';
 import type { ValuePlan } from '../../../../engine/languages/value-plans';
 import { visitors } from '../slots/known-members';
 import type { Slot } from '../slots/slots';
-import type { Variant } from '../types/shapes';
 import { isAdvancing, isBagOfFunctions, isEffect } from './call-roles';
+import { absent, type Invented, inventions, type Nature, nameOf, standInOf } from './invented';
 import { shortened } from './keys';
 import { memberKey, resultKey } from './paths';
 import { spell } from './snapshots';
 import { no, World, yes } from './world';
 
-export interface Nature {
-  /** Its declared type. */
-  variant?: Variant;
-  /** The prototype of the real class whose instance it is. */
-  prototype?: object;
-  /** The name of the missing class whose instance it is. */
-  maker?: string;
-  /** Calling it or its members does this to the outside. */
-  effect?: RunEvent['kind'];
-  isModule?: boolean;
-  /** Gives the value that a field is declared with, where that is to be used. */
-  initial?(name: string, self: object): { value: unknown } | undefined;
-}
-
-const states = new WeakMap<object, StandIn>();
 /** Libraries probe for these, and must not find them. */
 const neverInvented = new Set(['then', '$$typeof', '__esModule', 'asymmetricMatch', 'toJSON', '__proto__']);
 const outwardBases = new Set<unknown>(
@@ -34,15 +18,9 @@ const outwardBases = new Set<unknown>(
 );
 const lastAdvance = 4;
 
-export const standInOf = (value: unknown): StandIn | undefined => states.get(value as object);
-/** A private name is a symbol here. In an imported module, a mark of its class follows it. */
-export const nameOf = (key: string | symbol): string | undefined =>
-  typeof key === 'string' ? key : Symbol.keyFor(key)?.startsWith('#') ? key.description?.split(' ')[0] : undefined;
-
 /** An object whose members are invented as they are read. It can be called, constructed, extended and iterated. */
-export class StandIn {
+export class StandIn implements Invented {
   readonly proxy: object;
-  /** By name. A deleted member is `absent`. */
   readonly assigned = new Map<string, unknown>();
   wasCalled = false;
   private owner: { value: object; key: string } | undefined;
@@ -57,7 +35,7 @@ export class StandIn {
     const target = nature.prototype || nature.variant?.kind === 'object' ? {} : Reflect.apply(bind, blank, []);
     Object.defineProperty(target, inspect.custom, { configurable: true, value: () => this.toString() });
     this.proxy = new Proxy(target, this.handler());
-    states.set(this.proxy, this);
+    inventions.set(this.proxy, this);
     origin.standIns.push(this);
   }
 
@@ -286,6 +264,5 @@ function isOutward(prototype: object, key: string | symbol): boolean {
   return typeof key === 'string' && outwardBases.has(holder);
 }
 
-export const absent = Symbol('absent');
 const { bind } = Function.prototype;
 function blank(): void {}

@@ -2,17 +2,15 @@ import type { Choice, Observation, RunEvent, Snapshot, Span } from '../../../../
 import type { RunPlan, ValuePlan } from '../../../../engine/languages/value-plans';
 import type { Loaded } from '../load';
 import { Clock } from '../outside/clock';
-import type { Modules } from '../outside/modules';
 import type { Slot, Slots } from '../slots/slots';
 import type { Program } from '../source/program';
 import type { Variant } from '../types/shapes';
-import { Builder } from './build';
 import { draw } from './draw';
+import type { Invented, Nature } from './invented';
 import { digest } from './keys';
 import { readLiteral } from './literals';
 import { paths, questionKey } from './paths';
 import { show, snapshot } from './snapshots';
-import { StandIn } from './stand-in';
 
 type Injected = NonNullable<Observation['details']>['injected'][number];
 
@@ -25,6 +23,14 @@ export class Exit {
 export interface Limit {
   reason: string;
   limit: 'steps' | 'time' | 'memory' | 'none';
+}
+
+/** What builds the values and the modules of a world, which in turn ask it for their parts. */
+export interface Makers {
+  /** With `isLazy`, an object's members are invented only as they are read. */
+  value(plan: ValuePlan, key: string, slot: Slot, isLazy: boolean): unknown;
+  standIn(key: string, slot: Slot, nature?: Nature): object;
+  modules: { import(specifier: string, from?: string): unknown; requireFor(path: string): unknown };
 }
 
 export function currentWorld(): World {
@@ -46,7 +52,7 @@ export class World {
   readonly isCompared: boolean;
   readonly isDescribed: boolean;
   readonly program: Program;
-  readonly modules: Modules;
+  readonly make: Makers;
   readonly clock: Clock;
   readonly loadingClock = new Clock(-1, 0);
   readonly environment = new Map<string, string | undefined>();
@@ -62,7 +68,7 @@ export class World {
   readonly backgroundWork: unknown[] = [];
   /** The ids of the code's own timeouts. */
   readonly timers = new Set<number>();
-  readonly standIns: StandIn[] = [];
+  readonly standIns: Invented[] = [];
   /** Files that the run has written, and with undefined those that it has deleted. */
   readonly files = new Map<string, string | undefined>();
   /** What the plan had thrown, as opposed to accidents. */
@@ -83,7 +89,6 @@ export class World {
   handOn: (callback: unknown, key: string) => void = () => {};
   afterwards: (callback: unknown, key: string) => void = () => {};
   instanceOf: (maker: unknown, key: string, slot: Slot, variant?: Variant) => unknown = () => undefined;
-  private readonly builder = new Builder(this);
   private readonly counts = new Map<string, number>();
   private readonly pending = new Set<{ target: string; isEffect: boolean }>();
   private readonly hasPins: boolean;
@@ -91,9 +96,10 @@ export class World {
   constructor(
     readonly loaded: Loaded,
     readonly plan: RunPlan,
+    makersFor: (world: World) => Makers,
   ) {
     this.program = loaded.programs[plan.program] as Program;
-    this.modules = loaded.modules[plan.program] as Modules;
+    this.make = makersFor(this);
     this.slots = loaded.slots;
     this.isCompared = this.program.target !== undefined;
     this.isDescribed = plan.detailed && !plan.terse;
@@ -143,7 +149,7 @@ export class World {
   module(key: string, effect: RunEvent['kind'] | undefined): unknown {
     const name = `the module ${key}`;
     if (!this.values.has(name))
-      this.values.set(name, new StandIn(this, key, this.slots.get(key), { isModule: true, effect }).proxy);
+      this.values.set(name, this.make.standIn(key, this.slots.get(key), { isModule: true, effect }));
     return this.values.get(name);
   }
 
@@ -161,7 +167,7 @@ export class World {
     const isInside = (pin: string) =>
       [key, text].some((name) => pin.startsWith(`${name}.`) || pin.startsWith(`${name}[`));
     // The user's own value for a part has to be asked for, which only a stand-in does.
-    const value = this.builder.build(
+    const value = this.make.value(
       this.choose(key, slot, usual),
       key,
       slot,
