@@ -1,5 +1,5 @@
 import type { CheckedFile, CheckReport, FunctionVerdict, Side, Witness, WitnessTest } from '../../engine/reports/check';
-import { originOf } from '../../engine/reports/witness-wording';
+import { originOf, usesOf } from '../../engine/reports/witness-wording';
 import { indent, plain, styled } from './text';
 
 const looks = { changed: ['red', '✗'], preserved: ['green', '✓'], inconclusive: ['yellow', '?'] } as const;
@@ -25,10 +25,12 @@ function formatFile({ file, oldFile, reason, problem }: CheckedFile, functions: 
 function formatFunction(each: FunctionVerdict): string {
   const { name, oldName, verdict, reason, location, signature, witness, changedLines, reachedLines, test } = each;
   const [colour, mark] = looks[verdict];
-  const title = `${name}${oldName ? ` (was ${oldName})` : ''}, line ${each.line ?? location.startLine}`;
+  const was = [oldName, each.oldFile && `in ${each.oldFile}`].filter(Boolean).join(' ');
+  const title = `${name}${was && ` (was ${was})`}, line ${each.line ?? location.startLine}`;
   const words = reason.startsWith('likely') ? reason : `${verdict}: ${reason}`;
   const details = [
     signature && plain(`Signature  ${signature.old} → ${signature.new}`),
+    each.uses && plain(`Uses       ${usesOf(each)}`),
     witness && formatWitness(witness),
     !witness && changedLines.length > 0 && `Reached ${reachedLines.length} of ${changedLines.length} changed lines.`,
     test && formatTest(test),

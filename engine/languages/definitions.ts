@@ -23,4 +23,8 @@ export interface Definition extends LineSpan {
   privateSignature?: string;
   /** The form of a function's or a class's decorators. */
   decorators: string;
+  /** For a function with a decorator that may read them. */
+  annotations?: string;
+  /** The names in such decorators and annotations, and in those of a field. A class has it if it may be a model. */
+  around?: string[];
 }

@@ -3,6 +3,7 @@ import type { Workspace } from '../workspace/workspace';
 import type { ContractChecks } from './contract-checks';
 import type { Contracts } from './contracts';
 import type { Definition } from './definitions';
+import type { Linking } from './linking';
 import type { Running } from './running';
 import type { Structure } from './structure';
 import type { Testing } from './testing';
@@ -32,6 +33,7 @@ export interface Syntax {
   functions(text: string): FunctionOutline[];
   /** All that lies outside any function, in the order of the text. Only a language with `running` has it. */
   definitions?(text: string): Definition[];
+  linking?: Linking;
   /** Without it, a large file is compared whole. */
   topLevel?: TopLevel;
   /** The lines of the innermost statement at this line, less any block that it opens. */

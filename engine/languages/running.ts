@@ -9,8 +9,6 @@ import type { TestDraft, TestSubject } from './witness-tests';
 export interface Running {
   /** Finds the project's runtime. Workspaces with the same `identity` can share a runner. */
   locate(workspace: Workspace, signal?: AbortSignal): Promise<{ identity: string; start(): Promise<Runner> }>;
-  /** Whether its runner reads a program's `neighbours`, which take time to collect. */
-  takesNeighbours?: boolean;
   /** Whether its runner heeds a plan's `constructs`. */
   constructs?: boolean;
   /** The name of the value predictor's weights for this language. Default: Python's. */

@@ -38,6 +38,8 @@ export const witnessSchema = z.object({
   recorded: z
     .object({ test: z.string(), function: z.string().optional(), variation: z.string().optional() })
     .optional(),
+  /** As a person would write it, such as `cart.total(2)`. It may name some of the inputs. */
+  call: z.string().optional(),
   /** The arguments come first, then whatever else the code asked for. */
   inputs: z.array(z.object({ name: z.string(), value: z.string() })),
   old: sideSchema,
@@ -68,6 +70,10 @@ export const functionVerdictSchema = z.object({
   name: z.string(),
   /** Its name in the baseline, if it was renamed. */
   oldName: z.string().optional(),
+  /** Its file in the baseline, if it was moved. */
+  oldFile: exactTextSchema.optional(),
+  /** What it rests on that was edited in other files. */
+  uses: z.array(z.object({ name: z.string(), file: exactTextSchema })).optional(),
   /** In the current text. A function that was removed stands at line 1. */
   location: locationSchema,
   verdict: verdictSchema,

@@ -12,9 +12,9 @@ export interface FileBaseline {
   /** Undefined for a file that the baseline lacks. */
   baseline: Baseline | undefined;
   label: string;
-  /** Changes when the baseline's text does. */
+  /** Changes when the baseline does, in any file. */
   id: string;
-  /** The same, leaving accepted changes aside. */
+  /** Changes when it has another text for this file, leaving accepted changes aside. */
   base: string;
 }
 
@@ -23,24 +23,36 @@ export const digest = (text: string): string => createHash('sha256').update(text
 export async function baselineFor(
   path: string,
   text: string,
-  { state }: BaselineStore,
+  store: BaselineStore,
   saves: SaveHistory,
   cwd = dirname(path),
 ): Promise<FileBaseline> {
+  const chosen = await chosenFor(path, text, store, saves, cwd);
+  const { baseline, base } = chosen;
+  const label = `${chosen.label} with accepted changes`;
+  const own = store.state.accepted[path];
+  if (!baseline || baseline.kind === 'text') return own?.base === base ? { ...ofText(own.text, label), base } : chosen;
+  const accepted: Record<string, string> = {};
+  for (const [other, each] of Object.entries(store.state.accepted)) {
+    const present = other === path ? chosen : await chosenFor(other, '', store, saves, cwd);
+    if (present.base === each.base) accepted[other] = each.text;
+  }
+  if (Object.keys(accepted).length === 0) return chosen;
+  const texts = { ...(baseline.kind === 'project' && baseline.texts), ...accepted };
+  const id = digest(chosen.id + JSON.stringify(accepted));
+  return { baseline: { kind: 'project', ref: baseline.ref, texts, label }, label, id, base };
+}
+
+async function chosenFor(path: string, text: string, { state }: BaselineStore, saves: SaveHistory, cwd: string) {
   const choice = state.refactoring ? { kind: 'checkpoint' as const, checkpoint: state.refactoring } : state.choice;
   const lastSave = () => ofText(saves.before(path, text), 'the last save');
-  const chosen = await (async () => {
-    if (choice.kind === 'last-save') return lastSave();
-    if (choice.kind === 'checkpoint') return ofCheckpoint(path, choice.checkpoint, cwd);
-    const found = await ofRef(path, choice.ref, choice.ref, cwd);
-    if (found) return found;
-    // With no commit at all, the last save serves.
-    const hasCommit = choice.ref !== 'HEAD' && (await ofRef(path, 'HEAD', 'HEAD', cwd));
-    return hasCommit ? leftToEngine(choice.ref, choice.ref) : lastSave();
-  })();
-  const accepted = state.accepted[path];
-  if (accepted?.base !== chosen.base) return chosen;
-  return { ...ofText(accepted.text, `${chosen.label} with accepted changes`), base: chosen.base };
+  if (choice.kind === 'last-save') return lastSave();
+  if (choice.kind === 'checkpoint') return ofCheckpoint(path, choice.checkpoint, cwd);
+  const found = await ofRef(path, choice.ref, choice.ref, cwd);
+  if (found) return found;
+  // With no commit at all, the last save serves.
+  const hasCommit = choice.ref !== 'HEAD' && (await ofRef(path, 'HEAD', 'HEAD', cwd));
+  return hasCommit ? leftToEngine(choice.ref, choice.ref) : lastSave();
 }
 
 function ofText(text: string | undefined, label: string): FileBaseline {
@@ -54,8 +66,8 @@ async function ofRef(path: string, ref: string, label: string, cwd: string): Pro
   try {
     const revision = await revisionOf(dirname(path), ref, cwd);
     if (!revision) return undefined;
-    const id = (await revision.blobOf(canonicalPath(path)))?.id ?? revision.commit;
-    return { baseline: { kind: 'ref', ref: revision.commit }, label, id, base: id };
+    const base = (await revision.blobOf(canonicalPath(path)))?.id ?? revision.commit;
+    return { baseline: { kind: 'ref', ref: revision.commit }, label, id: `${revision.commit} ${base}`, base };
   } catch (error) {
     if (error instanceof ProblemError) return leftToEngine(ref, label);
     throw error;
@@ -73,10 +85,12 @@ const leftToEngine = (ref: string, label: string): FileBaseline => ({
 async function ofCheckpoint(path: string, { texts, commits }: Checkpoint, cwd: string): Promise<FileBaseline> {
   const label = 'the checkpoint';
   const text = texts[path];
-  if (text !== undefined) return ofText(text, label);
   const [, commit] =
     Object.entries(commits)
       .sort(([a], [b]) => b.length - a.length)
       .find(([folder]) => isInside(path, folder)) ?? [];
-  return commit ? ((await ofRef(path, commit, label, cwd)) ?? leftToEngine(commit, label)) : ofText(undefined, label);
+  const committed = commit && text === undefined ? await ofRef(path, commit, label, cwd) : undefined;
+  const base = text === undefined ? (committed?.base ?? commit ?? 'none') : digest(text);
+  const id = digest(JSON.stringify([commit, texts]));
+  return { baseline: { kind: 'project', ref: commit, texts, label }, label, id, base };
 }

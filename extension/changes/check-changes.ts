@@ -1,8 +1,8 @@
-import { basename } from 'node:path';
+import { basename, resolve } from 'node:path';
 import * as vscode from 'vscode';
 import type { FunctionVerdict } from '../../engine/reports/check';
 import type { ShownCheckReport } from '../../engine/reports/view-messages';
-import { portablePath } from '../../engine/workspace/paths';
+import { canonicalPath, portablePath } from '../../engine/workspace/paths';
 import type { Services } from '../services';
 import { shorten } from '../view/shorten';
 import type { InlineNote, Task } from '../view/task';
@@ -53,7 +53,7 @@ class CheckTask implements Task<ShownCheckReport> {
     this.step = undefined;
     const document = await vscode.workspace.openTextDocument(this.uri);
     if (step?.name === 'accept') {
-      const outcome = await this.accept(document, step, options);
+      const outcome = await this.accept(step, options);
       if (outcome.kind !== 'done') return outcome;
     }
     const outcome = await verdicts.checkNow(document, { ...options, skipsCache: this.shown !== undefined });
@@ -63,7 +63,7 @@ class CheckTask implements Task<ShownCheckReport> {
     const report = { ...outcome.report.report, location, refactoring: verdicts.refactoring };
     if (step?.name !== 'save-test') return { kind: 'done', report };
     onReport?.(report);
-    const saved = await this.saveTest(step.verdict.name, outcome.report, options);
+    const saved = await this.saveTest(step.verdict, outcome.report, options);
     return saved.kind === 'done' ? { kind: 'done', report: { ...report, savedTest: saved.report } } : saved;
   }
 
@@ -82,37 +82,55 @@ class CheckTask implements Task<ShownCheckReport> {
     return functions.flatMap(({ witness, line, location, reason }) => {
       if (!witness || !line) return [];
       const inputs = witness.inputs.map(({ name, value }) => `${name} = ${value}`);
-      const hover = [`Observed by Inquest: ${reason}.`, inputs.length > 0 ? 'The invented inputs:' : '', ...inputs];
+      const hover = [
+        `Observed by Inquest: ${reason}.`,
+        inputs.length > 0 ? `The ${witness.source} inputs:` : '',
+        ...inputs,
+      ];
       return { kind: 'observed', file: location.file, line, text: shorten(reason, 80), hover: hover.join('\n') };
     });
   }
 
   act: Task<ShownCheckReport>['act'] = async ({ name, index }, { functions, files, baseline }) => {
     const { presenter, baselineDocuments } = this.services;
-    const [verdict, text] = [functions[index], files[0]?.baselineText];
+    const verdict = functions[index];
+    const textOf = (file?: string) => files.find((each) => each.file === file)?.baselineText;
+    const text = textOf(verdict?.oldFile) ?? textOf(verdict?.location.file) ?? files[0]?.baselineText;
     if (name === 'diff' && text !== undefined) {
       const line = verdict?.line ?? verdict?.location.startLine ?? 1;
-      await baselineDocuments.openDiff(this.uri, { text, label: baseline }, line);
+      const uri = verdict ? vscode.Uri.file(resolve(this.cwd, verdict.location.file)) : this.uri;
+      await baselineDocuments.openDiff(uri, { text, label: baseline }, line);
     } else if ((name === 'accept' || name === 'save-test') && verdict && this.shown) {
       await presenter.show(new CheckTask(this.services, this.uri, { name, verdict, of: this.shown }));
     }
   };
 
-  private async accept(document: vscode.TextDocument, { verdict, of }: Step, options: CheckOptions) {
-    const [{ name, oldName }, { report, text, against }] = [verdict, of];
+  private async accept({ verdict, of }: Step, options: CheckOptions) {
     const { engine, verdicts } = this.services;
-    const baselineText = report.files[0]?.baselineText ?? '';
-    const request = { file: this.file, baselineText, currentText: text, function: name, oldName };
+    const workspace = await workspaceRequest(this.cwd, this.uri);
+    const own = pathOf(this.uri);
+    const request = {
+      ...workspace,
+      unsaved: { ...workspace.unsaved, [own]: of.text },
+      file: verdict.location.file,
+      function: verdict.name,
+      baseline: of.against.baseline,
+    };
     const outcome = await engine.run('acceptChange', request, options);
-    if (outcome.kind === 'done') {
-      const own = { [pathOf(this.uri)]: { base: against.base, text: outcome.report } };
-      await verdicts.changeBaseline({ accepted: { ...verdicts.store.state.accepted, ...own } }, [document]);
+    if (outcome.kind !== 'done') return outcome;
+    const accepted = { ...verdicts.store.state.accepted };
+    for (const [canonical, text] of Object.entries(outcome.report)) {
+      // The editor knows a file by the folder's own spelling, links and all.
+      const path =
+        canonical === canonicalPath(own) ? own : resolve(this.cwd, portablePath(canonicalPath(this.cwd), canonical));
+      accepted[path] = { base: path === own ? of.against.base : await verdicts.checker.baseOf(path, this.cwd), text };
     }
+    await verdicts.changeBaseline({ accepted });
     return outcome;
   }
 
   private async saveTest(
-    name: string,
+    { name, location }: FunctionVerdict,
     { against: { baseline }, report: { seed } }: Checked,
     options: CheckOptions,
   ): Promise<Outcome<ShownCheckReport['savedTest']>> {
@@ -123,7 +141,7 @@ class CheckTask implements Task<ShownCheckReport> {
     const request = {
       ...workspace,
       unsaved: { ...unwrittenFiles(), ...workspace.unsaved },
-      file: this.file,
+      file: location.file,
       function: name,
       baseline,
       seed,

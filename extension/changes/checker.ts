@@ -33,6 +33,11 @@ export class Checker {
     return baselineFor(pathOf(document.uri), text, this.store, this.saves, folderOf(document.uri));
   }
 
+  /** What an accepted change to a file holds for, whether or not it is open. */
+  async baseOf(path: string, cwd: string): Promise<string> {
+    return (await baselineFor(path, '', this.store, this.saves, cwd)).base;
+  }
+
   async check(document: vscode.TextDocument, options: CheckOptions): Promise<Outcome<Checked>> {
     const { uri, isDirty, languageId } = document;
     const [path, cwd, text] = [pathOf(uri), folderOf(uri), document.getText()];

@@ -1,5 +1,6 @@
 import type { CheckReport } from '../../engine/reports/check';
 import type { Problem } from '../../engine/reports/common';
+import { placedName } from '../../engine/reports/witness-wording';
 
 /** Where the check of one file stands. */
 export type Standing =
@@ -56,7 +57,7 @@ function reportStatus({ files: [file], functions, verdict, baseline, problem }: 
   if (problem) return notRun(problem);
   const worst = functions.filter((each) => each.verdict === verdict);
   const detail = [
-    ...worst.slice(0, mostListed).map(({ name, reason }) => `${name}: ${reason}`),
+    ...worst.slice(0, mostListed).map((each) => `${placedName(each, file?.file)}: ${each.reason}`),
     worst.length > mostListed && `and ${worst.length - mostListed} more`,
     file?.reason,
     `Compared with ${baseline}.`,

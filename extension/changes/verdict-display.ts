@@ -1,4 +1,6 @@
 import * as vscode from 'vscode';
+import type { FunctionVerdict } from '../../engine/reports/check';
+import { placedName } from '../../engine/reports/witness-wording';
 import { capabilitiesOf } from '../capabilities';
 import { type Standing, statusOf } from './status-wording';
 import type { Verdicts } from './verdicts';
@@ -41,15 +43,23 @@ export function displayVerdicts(verdicts: Verdicts): vscode.Disposable {
 
 function warnings(document: vscode.TextDocument, standing: Standing): vscode.Diagnostic[] {
   if (standing.kind !== 'done') return [];
-  return standing.report.functions.flatMap(({ name, witness, reason, line, location }) => {
+  const own = standing.report.files[0]?.file;
+  // What shows in another file is marked at the name that leads there.
+  const lineOfUse = ({ uses = [], name }: FunctionVerdict) => {
+    const word = (uses.find(({ file }) => file === own)?.name ?? name).split(/[. ]/).at(-1) ?? '';
+    return document.positionAt(document.getText().indexOf(word)).line + 1;
+  };
+  return standing.report.functions.flatMap((each) => {
+    const { witness, reason, location } = each;
     if (!witness) return [];
-    const text = document.lineAt(Math.min(line ?? location.startLine, document.lineCount) - 1);
+    const line = location.file === own ? (each.line ?? location.startLine) : lineOfUse(each);
+    const text = document.lineAt(Math.min(line, document.lineCount) - 1);
     const range = text.range.with(new vscode.Position(text.lineNumber, text.firstNonWhitespaceCharacterIndex));
     const inputs = witness.inputs
       .slice(0, 4)
       .map((input) => `${input.name} = ${input.value}`)
       .join(', ');
-    const message = `The behaviour of ${name} changed: ${reason}${inputs && `, with ${inputs}`}.`;
+    const message = `The behaviour of ${placedName(each, own)} changed: ${reason}${inputs && `, with ${inputs}`}.`;
     return Object.assign(new vscode.Diagnostic(range, message, vscode.DiagnosticSeverity.Warning), {
       source: 'Inquest',
     });

@@ -79,10 +79,10 @@ export class Verdicts implements vscode.Disposable {
     return this.start(document, options, true);
   }
 
-  async changeBaseline(change: Parameters<BaselineStore['update']>[0], affected = openFiles()): Promise<void> {
+  async changeBaseline(change: Parameters<BaselineStore['update']>[0]): Promise<void> {
     const stored = this.store.update(change);
     void vscode.commands.executeCommand('setContext', 'inquest.refactoring', this.refactoring);
-    for (const document of affected.filter(getsVerdict))
+    for (const document of openFiles().filter(getsVerdict))
       this.set(document, { standing: { kind: 'unchecked' }, due: true });
     this.baselineMoves.fire();
     this.checkWhatIsDue();

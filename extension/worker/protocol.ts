@@ -25,7 +25,7 @@ const schemas = {
   explain: { request: explainRequestSchema, report: explainReportSchema },
   run: { request: runRequestSchema.extend({ cursorLine: z.int().positive().optional() }), report: runReportSchema },
   check: { request: checkRequestSchema, report: checkReportSchema },
-  acceptChange: { request: acceptRequestSchema, report: z.string() },
+  acceptChange: { request: acceptRequestSchema, report: z.record(z.string(), z.string()) },
   witnessTest: { request: witnessTestRequestSchema, report: witnessTestSchema },
   checkpoint: { request: z.array(z.string()), report: checkpointSchema },
   ...assertionJobs,

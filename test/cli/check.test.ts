@@ -17,9 +17,9 @@ test("the example's slip is found, with a test, and its sound refactoring passes
 });
 
 test('inconclusive is status 0, or 1 with --strict, and what cannot be checked is 2', () => {
-  const cwd = makeProject({ 'a.py': 'LIMIT = 1\n' });
+  const cwd = makeProject({ 'a.py': 'print(1)\n' });
   commitAll(cwd);
-  writeFiles(cwd, { 'a.py': 'LIMIT = 2\n' });
+  writeFiles(cwd, { 'a.py': 'print(2)\n' });
   const { status, stdout } = inquest(cwd, '--json');
   expect([status, checkReportSchema.parse(JSON.parse(stdout)).verdict]).toEqual([0, 'inconclusive']);
   expect(inquest(cwd, '--strict').status).toBe(1);

@@ -139,9 +139,11 @@ describe('submodules', () => {
     expect((await editorBaseline(cwd, inner)).id).toBe(id);
     const store = new BaselineStore(undefined, () => {});
     await store.update({ refactoring: await takeCheckpoint([cwd]) });
-    expect((await editorBaseline(cwd, inner, store)).baseline).toMatchObject({ text: version(2) });
+    expect((await editorBaseline(cwd, inner, store)).baseline).toMatchObject({
+      texts: { [join(cwd, inner)]: version(2) },
+    });
     const { baseline } = await editorBaseline(cwd, 'lib/a.py', store);
-    expect(baseline).toEqual({ kind: 'ref', ref: git(join(cwd, 'lib'), 'rev-parse', 'HEAD') });
+    expect(baseline).toMatchObject({ kind: 'project', ref: git(join(cwd, 'lib'), 'rev-parse', 'HEAD') });
   });
 });
 

@@ -22,7 +22,7 @@ export function checkView(report: ShownCheckReport): ReportView {
     .sort((a, b) => order.indexOf(a.verdict.verdict) - order.indexOf(b.verdict.verdict));
   const cards = repeat(
     worstFirst,
-    ({ verdict }) => `${verdict.name} ${verdict.location.startLine}`,
+    ({ verdict }) => `${verdict.name} ${verdict.location.file} ${verdict.location.startLine}`,
     ({ verdict, index }, place) => functionView(verdict, { index, open: place === 0, refactoring }),
   );
   const mode = refactoring

@@ -1,6 +1,6 @@
 import { html, nothing, type TemplateResult } from 'lit-html';
 import type { FunctionVerdict, Side, Verdict, Witness } from '../../engine/reports/check';
-import { originOf } from '../../engine/reports/witness-wording';
+import { originOf, usesOf } from '../../engine/reports/witness-wording';
 import { host } from '../host';
 import { breakable, prose } from '../parts/code';
 import { disclosure } from '../parts/disclosure';
@@ -27,9 +27,11 @@ export function functionView(
   const act = (label: string, action: 'diff' | 'accept' | 'save-test') =>
     button(label, () => host.act({ name: action, index }), { description: `${label}: ${name}` });
   return disclosure(
-    { key: `function ${name}`, summary, open, kind: 'hypothesis' },
+    { key: `function ${name} ${location.file}`, summary, open, kind: 'hypothesis' },
     html`${witness ? witnessView(witness) : html`<p>${prose(asSentence(reason))}</p>`}
       ${oldName ? html`<p>It was called <code>${oldName}</code>.</p>` : nothing}
+      ${each.oldFile ? html`<p>It was in <code>${each.oldFile}</code>.</p>` : nothing}
+      ${each.uses ? html`<p>It uses ${breakable(usesOf(each))}.</p>` : nothing}
       ${signature ? html`<h4>Signature</h4>${sideBySide([[signature.old, signature.new]])}` : nothing}
       <p><span class="quiet">${reach(each)}</span> ${locationLink(location, undefined, line)}</p>
       <div class="actions">

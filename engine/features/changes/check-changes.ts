@@ -10,6 +10,7 @@ import { checkFile, type FileCheck } from './check-file';
 import type { CheckOptions, CheckRequest } from './check-request';
 import { worstOf } from './verdicts';
 import { baselineOf, readVersions, type Versions } from './versions';
+import { asWhole } from './whole-verdicts';
 
 /** Judges the changed functions against a baseline. Whatever the user can mend comes back as a `not-run` report. */
 export function checkChanges(request: CheckRequest, options: CheckOptions = {}): Promise<CheckReport> {
@@ -49,13 +50,13 @@ async function checkFiles(request: CheckRequest, options: CheckOptions): Promise
       const checked = await checkFile(versions, request, { ...options, pool, allowWithoutSandbox }).catch(
         (error: unknown) => notRun(versions, error),
       );
-      return { versions, ...checked };
+      const baselineText = request.withBaselineText ? versions.earlier?.text : undefined;
+      return { ...checked, file: { ...checked.file, baselineText } };
     });
-    for (const { versions, file, functions, notices, ...runner } of checks) {
-      report.files.push(request.withBaselineText ? { ...file, baselineText: versions.earlier?.text } : file);
-      report.functions.push(...functions);
-      Object.assign(report, runner, { notices: [...new Set([...report.notices, ...notices])] });
-    }
+    const { files, functions } = asWhole(checks);
+    const { runtime, sandbox } = checks.findLast((each) => each.runtime) ?? {};
+    const notices = [...new Set([...report.notices, ...checks.flatMap((each) => each.notices)])];
+    Object.assign(report, { files: [...report.files, ...files], functions, notices, runtime, sandbox });
   } catch (error) {
     if (error instanceof ProblemError) return { ...report, outcome: 'not-run', problem: error.problem };
     throw error;
@@ -73,9 +74,5 @@ async function checkFiles(request: CheckRequest, options: CheckOptions): Promise
 /** One language's missing runtime must not keep the files of another from being checked. */
 function notRun({ workspace, path }: Versions, error: unknown): FileCheck {
   if (!(error instanceof ProblemError)) throw error;
-  return {
-    file: { file: workspace.relative(path), state: 'not-run', problem: error.problem },
-    functions: [],
-    notices: [],
-  };
+  return { path, file: { file: workspace.relative(path), state: 'not-run', problem: error.problem }, notices: [] };
 }

@@ -5,6 +5,13 @@ import { workspaceRequestSchema } from '../../workspace/workspace-request';
 
 export const baselineSchema = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('ref'), ref: z.string() }),
+  /** The whole project at some moment: these texts by absolute path, and for any other file what the commit has. */
+  z.object({
+    kind: z.literal('project'),
+    ref: z.string().optional(),
+    texts: z.record(z.string(), z.string()),
+    label: z.string(),
+  }),
   /** For one file. `label` names it in the report: `the last save`, `the checkpoint`. */
   z.object({ kind: z.literal('text'), text: z.string(), label: z.string() }),
 ]);
@@ -36,15 +43,8 @@ export const witnessTestRequestSchema = checkRequestSchema.pick({ baseline: true
 });
 export type WitnessTestRequest = z.infer<typeof witnessTestRequestSchema>;
 
-/** For `acceptChange`, which gives the baseline's text with one function as it is now, and what that needs. */
-export const acceptRequestSchema = z.object({
-  /** Only its extension counts. */
-  file: z.string(),
-  baselineText: z.string(),
-  currentText: z.string(),
-  function: z.string(),
-  oldName: z.string().optional(),
-});
+/** For `acceptChange`, which gives the baseline's texts with one function as it is now, and what that needs. */
+export const acceptRequestSchema = witnessTestRequestSchema.omit({ seed: true });
 export type AcceptRequest = z.infer<typeof acceptRequestSchema>;
 
 export interface CheckOptions {

@@ -1,5 +1,4 @@
 import { existsSync } from 'node:fs';
-import type { Finding } from '../../experiments/checks/contest';
 import { type Draft, runDraft } from '../../experiments/checks/run-draft';
 import { RunnerPool } from '../../experiments/runner-pool';
 import type { Testing } from '../../languages/testing';
@@ -26,15 +25,9 @@ async function draftAndRun(request: WitnessTestRequest, options: CheckOptions): 
     const [versions] = await readVersions(check, options.signal);
     const testing = versions?.language.testing;
     if (!versions || !testing) return declined(`Inquest cannot run tests for ${request.file}.`);
-    let witness: Finding | undefined;
-    const { functions } = await checkFile(versions, check, {
-      ...options,
-      pool,
-      only: request.function,
-      onWitness: (found) => {
-        witness ??= found;
-      },
-    });
+    const { listing } = await checkFile(versions, check, { ...options, pool, only: request.function });
+    const functions = listing?.entries.map(({ verdict }) => verdict) ?? [];
+    const witness = listing?.entries.find(({ found }) => found?.invented)?.found?.invented;
     if (!witness)
       return declined(
         `No input that a test could spell out shows a difference in ${request.function}. If the witness came from one of your tests, add the assertion there.`,

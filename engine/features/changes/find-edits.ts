@@ -1,6 +1,7 @@
 import { diffArrays } from 'diff';
 import type { Definition, Step } from '../../languages/definitions';
-import { formOf, groupBy, identityOf, isFunction, lastName, ownerOf } from './definition-keys';
+import { callName, formOf, groupBy, identityOf, isFunction, isImported, lastName, ownerOf } from './definition-keys';
+import { type Pair, pairFunctions } from './pairing';
 import { reordered, unjudgedAmong } from './unjudged';
 
 /** A function whose behaviour an edit may have changed. */
@@ -13,12 +14,14 @@ export interface EditedFunction {
   deletedLines: number[];
   /** What else changed that it relies on, in each version. */
   reliesOn: [Definition[], Definition[]];
+  /** Its decorators changed, or what they rest on, or the annotations that they may read. */
+  isRedecorated: boolean;
 }
 
 export interface Edits {
   edited: EditedFunction[];
   /** Functions that are on both sides, and that no edit but to comments or layout bears on. */
-  untouched: [Definition, Definition][];
+  untouched: Pair[];
   /** These have no counterpart, and no edited function leads to them. */
   added: Definition[];
   removed: Definition[];
@@ -27,8 +30,7 @@ export interface Edits {
 }
 
 /** Pairs the functions of two versions of a file, and finds what changed in or under each. */
-export function findEdits(before: Definition[], after: Definition[]): Edits {
-  const pairs = pairFunctions(before, after);
+export function findEdits(before: Definition[], after: Definition[], pairs = pairFunctions(before, after)): Edits {
   const paired = new Set(pairs.flat());
   const renamed = new Set(pairs.filter(([old, now]) => old.name !== now.name).flat());
   const sides = [before, after].map((own, side) => {
@@ -42,8 +44,12 @@ export function findEdits(before: Definition[], after: Definition[]): Edits {
   const [earlier, current] = sides as [Surroundings, Surroundings];
   const edits: Edits = { edited: [], untouched: [], added: [], removed: [], unjudged: [] };
   for (const [old, now] of pairs) {
-    const reliesOn: EditedFunction['reliesOn'] = [earlier.changesUnder(old.steps), current.changesUnder(now.steps)];
-    if (formOf(old) === formOf(now) && reliesOn.flat().length === 0 && !renamed.has(old)) {
+    const reliesOn: EditedFunction['reliesOn'] = [earlier.changesFor(old), current.changesFor(now)];
+    const isRedecorated =
+      old.decorators !== now.decorators ||
+      old.annotations !== now.annotations ||
+      earlier.changesAround(old).length + current.changesAround(now).length > 0;
+    if (formOf(old) === formOf(now) && !isRedecorated && reliesOn.flat().length === 0 && !renamed.has(old)) {
       edits.untouched.push([old, now]);
       continue;
     }
@@ -54,7 +60,7 @@ export function findEdits(before: Definition[], after: Definition[]): Edits {
       linesOf([...gone, ...users(old.steps, earlier), ...helpers(0)]),
       linesOf([...come, ...users(now.steps, current), ...helpers(1)]),
     ];
-    edits.edited.push({ old, new: now, lines, deletedLines: linesOf(deleted), reliesOn });
+    edits.edited.push({ old, new: now, lines, deletedLines: linesOf(deleted), reliesOn, isRedecorated });
   }
   const judged = new Set(edits.edited.flatMap(({ reliesOn }) => reliesOn.flat()));
   const [lost, gained] = [earlier, current].map(({ changed }) => [...changed].filter((each) => !judged.has(each)));
@@ -74,10 +80,26 @@ class Surroundings {
     definitions: Definition[],
     readonly changed: Set<Definition>,
   ) {
-    this.byName = groupBy(definitions, lastName);
+    this.byName = groupBy(definitions, callName);
+    const models = definitions.filter(({ kind, around }) => kind === 'class' && around).map(({ name }) => `${name}.`);
+    // Whoever makes a model gets its fields.
+    for (const each of definitions.filter((each) => each.kind === 'value' && models.includes(ownerOf(each)))) {
+      if (!lastName(each).startsWith('_')) this.byName.get(lastName({ name: ownerOf(each).slice(0, -1) }))?.push(each);
+    }
   }
 
-  changesUnder(steps: Step[]): Definition[] {
+  changesFor(definition: Definition): Definition[] {
+    return [...new Set([...this.changesUnder(definition.steps), ...this.changesAround(definition)])];
+  }
+
+  /** A model that an annotation or a decorator names is judged by itself. */
+  changesAround({ around = [] }: Definition): Definition[] {
+    const isOfModel = (each: Definition): boolean =>
+      (isImported(each) ? each.origins : [each]).every(({ kind, name }) => kind === 'class' || name.includes('.'));
+    return this.changesUnder([{ mentions: around }]).filter((each) => !isOfModel(each));
+  }
+
+  changesUnder(steps: Pick<Step, 'mentions'>[]): Definition[] {
     if (this.changed.size === 0) return [];
     const names = new Set(steps.flatMap(({ mentions }) => mentions));
     const found: Definition[] = [];
@@ -87,43 +109,8 @@ class Surroundings {
         for (const mention of each.steps.flatMap(({ mentions }) => mentions)) names.add(mention);
       }
     }
-    return found;
+    return [...new Set(found)];
   }
-}
-
-/** By name, and in order among namesakes such as a property's getter and setter. What is left may have been renamed. */
-function pairFunctions(before: Definition[], after: Definition[]): [Definition, Definition][] {
-  const [olds, news] = [new Set(before.filter(isFunction)), new Set(after.filter(isFunction))];
-  const pairs: [Definition, Definition][] = [];
-  const pairBy = (keyOf: (each: Definition) => string, matches = (_old: Definition, _now: Definition) => true) => {
-    const candidates = groupBy(olds, keyOf);
-    for (const now of news) {
-      const old = candidates.get(keyOf(now))?.find((each) => olds.has(each) && matches(each, now));
-      if (old && olds.delete(old) && news.delete(now)) pairs.push([old, now]);
-    }
-  };
-  const isUsed = (target: Definition, all: Definition[]) =>
-    all.some((each) => each !== target && each.steps.some(({ mentions }) => mentions.includes(lastName(target))));
-  pairBy(({ name, decorators }) => `${name}\n${decorators}`);
-  pairBy(({ name }) => name);
-  pairBy(formOf);
-  pairBy((each) => `${ownerOf(each)}\n${each.steps[0]?.form}`, areAlike);
-  // With nothing else in the file to judge them by, a lone function is taken to be the other's successor.
-  if (pairs.length === 0 && olds.size === 1)
-    pairBy(
-      () => '',
-      (old, now) => !isUsed(old, before) && !isUsed(now, after),
-    );
-  // Nothing else calls a private function, so one that takes other arguments now is judged through its callers.
-  const isReshaped = ([old, now]: [Definition, Definition]) =>
-    old.privateSignature && now.privateSignature && old.privateSignature !== now.privateSignature && isUsed(now, after);
-  return pairs.filter((pair) => !isReshaped(pair)).sort((a, b) => a[1].startLine - b[1].startLine);
-}
-
-function areAlike(old: Definition, now: Definition): boolean {
-  const wordsOf = ({ steps }: Definition) => new Set(steps.slice(1).flatMap(({ form }) => form.split(/[ ()]+/)));
-  const [first, second] = [wordsOf(old), wordsOf(now)];
-  return [...first].filter((word) => second.has(word)).length >= 0.75 * Math.max(first.size, second.size);
 }
 
 /** A statement that only moved to another depth counts as changed if nothing else did. */

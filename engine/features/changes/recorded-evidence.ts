@@ -4,25 +4,22 @@ import { discoverReach, rememberedReach } from '../../experiments/recorded/reach
 import { type RecordedResult, RecordedSearch } from '../../experiments/recorded/search-recorded';
 import { TestPair, type Version } from '../../experiments/recorded/test-pair';
 import { recordedBudget } from '../../experiments/thresholds';
-import type { Definition } from '../../languages/definitions';
 import { relatedTestFiles } from '../../languages/related-test-files';
 import type { TestRunner } from '../../languages/testing';
 import { containmentForTests } from '../../process/sandbox';
 import { linesOf } from '../../workspace/line-edits';
 import { ProblemError } from '../../workspace/problem-error';
 import type { EditedFunction } from './find-edits';
+import type { Unit } from './project/file-edits';
 import type { Versions } from './versions';
 import { watchesFor } from './watches';
 
 export interface RecordedRequest {
   versions: Versions;
   texts: [string, string];
-  definitions: [Definition[], Definition[]];
-  /** All the file's edited functions, and those of them that recorded inputs should judge. */
-  edited: EditedFunction[];
+  unit: Unit;
+  /** Those of its edited functions that recorded inputs should judge. */
   wanted: EditedFunction[];
-  /** The other files that the baseline has differently. */
-  neighbours: Record<string, string>;
   /** Other inputs have found nothing amiss, so fewer variations will do. */
   isQuick: boolean;
   seed: number;
@@ -51,10 +48,10 @@ export async function recordedEvidence(request: RecordedRequest): Promise<Record
 }
 
 async function runReachingTests(request: RecordedRequest): Promise<RecordedEvidence> {
-  const { versions, texts, wanted, seed, signal } = request;
+  const { versions, unit, texts, wanted, seed, signal } = request;
   const { workspace, path, language } = versions;
   const { testing } = language;
-  const { functions, subjects } = watchesFor(request.definitions, request.edited, wanted);
+  const { functions, subjects } = watchesFor(unit.definitions, unit.edited, wanted);
   const names = functions.map(([, now]) => now.name);
   const evidence: RecordedEvidence = { results: new Map(), names, notices: [] };
   if (!testing?.recordsBoundaries || !existsSync(path)) return evidence;
@@ -67,12 +64,13 @@ async function runReachingTests(request: RecordedRequest): Promise<RecordedEvide
   if (!first) return evidence;
 
   const isForTests = (file: string) => testing.supportsTests(workspace.relative(file));
-  // Both versions run the tests as they are now.
-  const earlier = Object.entries(request.neighbours).filter(([file]) => !isForTests(file));
+  // Both versions run the tests as they are now, unless those had to follow a move.
+  const earlier = Object.entries(versions.neighbours).filter(([file]) => unit.oldPath !== path || !isForTests(file));
+  const homes = [unit.oldPath, path] as const;
   const versionOf = (side: 0 | 1): Version => ({
-    overlay: new Map([...(side === 0 ? earlier : []), [path, texts[side]]]),
+    overlay: new Map([...(side === 0 ? earlier : []), [homes[side], texts[side]]]),
     recording: {
-      file: path,
+      file: homes[side],
       functions: functions.map((pair) => ({ startLine: pair[side].startLine, endLine: pair[side].endLine })),
       changedLines: wanted.flatMap(({ lines }) => lines[side]),
       seed,

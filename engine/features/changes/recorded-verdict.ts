@@ -33,8 +33,7 @@ export function withRecorded(
     const line = edited.lines[1].find(isOwn) ?? edited.new.steps[0]?.line;
     return { verdict: 'changed', reason: sentenceOn(witness.difference), ...counts, witness, line };
   }
-  const isSameAround =
-    edited.old.decorators === edited.new.decorators && edited.old.steps[0]?.form === edited.new.steps[0]?.form;
+  const isSameAround = !edited.isRedecorated && edited.old.steps[0]?.form === edited.new.steps[0]?.form;
   if (!vouches || !isSameAround || judgement.verdict === 'preserved' || !canBeOverruled(evidence)) {
     return judgement.verdict === 'changed' ? judgement : { ...judgement, ...counts };
   }

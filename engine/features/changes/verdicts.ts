@@ -57,7 +57,7 @@ function doubtAbout(edited: EditedFunction, evidence: Runs): string | undefined 
   if (missed.length > 0) return `no run reached changed ${listed(missed)}${late}${wasBlocked ? example : ''}`;
   const lost = lines[0].filter((line) => edited.deletedLines.includes(line) && !reachedLines[0].includes(line));
   if (lost.length > 0) return `no run reached the code that was removed, at ${listed(lost)} of the baseline${late}`;
-  if (edited.old.decorators !== edited.new.decorators) return 'its decorators changed, and runs leave decorators out';
+  if (edited.isRedecorated) return 'its decorators changed, and runs leave decorators out';
   return undefined;
 }
 
@@ -65,7 +65,8 @@ export const counted = (count: number, noun: string) => `${count} ${noun}${count
 const listed = (lines: number[]) =>
   `line${lines.length > 1 ? 's' : ''} ${lines.slice(0, 8).join(', ')}${lines.length > 8 ? ' and more' : ''}`;
 
-export function sentenceOn({ aspect, path, old, new: now }: Difference): string {
+export function sentenceOn({ aspect, path, ...sides }: Difference): string {
+  const [old, now] = [sides.old, sides.new].map((text) => text.replace(/\s*\n\s*/g, ' '));
   if (now === unchanged) return `the old version sets ${path} to ${old}, and the new one leaves it alone`;
   if (old === unchanged) return `the old version leaves ${path} alone, and the new one sets it to ${now}`;
   return aspect === 'exception' || aspect === 'termination'

@@ -10,22 +10,29 @@ import { type Changes, Revision } from '../../workspace/revision';
 import { repositoryOf, Workspace } from '../../workspace/workspace';
 import type { Baseline, CheckRequest } from './check-request';
 import { EarlierFiles } from './earlier-files';
-import { type EditedModule, editedModules, mayUse } from './edited-imports';
+import { concernedFiles } from './project/concerned-files';
+import { ProjectChange, type TouchedFile } from './project/project-change';
 
-/** A file as it is now, and as the baseline has it. */
-export interface Versions {
+interface SourceFile {
   path: string;
   language: Language;
   running: Running;
   workspace: Workspace;
   /** Undefined if it cannot be read. */
   text: string | undefined;
-  earlier: { path: string; text: string } | undefined;
-  /** The other files that the baseline has differently, by path. */
-  neighbours?(): Promise<Record<string, string>>;
-  /** Given if it may use a constant or a name of another file that has changed or gone. */
-  editedImports?: EditedModule[];
+  earlier?: { path: string; text: string };
   isTest: boolean;
+}
+
+/** A file as it is now and as the baseline has it, within the change to the whole project. */
+export interface Versions extends SourceFile {
+  change: ProjectChange;
+  /** The files that the baseline has differently, by path. */
+  neighbours: Record<string, string>;
+  /** The keys of the edited definitions that some function of another file rests on. */
+  used: Set<string>;
+  /** For a file that was not asked about: the names in it that bear on those that were. */
+  focus?: Set<string>;
 }
 
 export const baselineOf = ({ baseline }: Pick<CheckRequest, 'baseline'>): Baseline =>
@@ -38,7 +45,7 @@ export interface Omissions {
   onUnread?(path: string, error: ProblemError): void;
 }
 
-/** The files that were named, and those under the named folders that differ from the baseline. */
+/** The files that were named, those under the named folders that the change bears on, and then the rest of that change. */
 export async function readVersions(
   request: CheckRequest,
   signal?: AbortSignal,
@@ -51,10 +58,10 @@ export async function readVersions(
 ): Promise<Versions[]> {
   const baseline = baselineOf(request);
   const unsaved = Object.keys(request.unsaved ?? {}).map((path) => canonicalPath(path));
-  const cwd = canonicalPath(request.cwd);
-  const baselines = new Map<string, EarlierFiles>();
-  const found = new Map<string, Versions>();
-  for (const given of request.paths.length > 0 ? request.paths : ['.']) {
+  const givens = request.paths.length > 0 ? request.paths : ['.'];
+  const asked = givens.map((given) => canonicalPath(given, request.cwd));
+  const baselines = new Map<string, { earlier: EarlierFiles; files: Map<string, SourceFile>; folders: string[] }>();
+  for (const given of givens) {
     const path = canonicalPath(given, request.cwd);
     if (!existsSync(path) && !(unsaved.includes(path) && existsSync(dirname(path)))) {
       throw new ProblemError('no-file', `There is no file or folder ${given}.`, 'Check its path.');
@@ -69,58 +76,136 @@ export async function readVersions(
           'Give one file.',
         );
       }
-      return currentVersion(path, request).map((file) => ({
-        ...file,
-        earlier: { path, text: normaliseText(baseline.text) },
-      }));
+      const [file] = currentVersion(path, request);
+      return file ? [await againstText(file, normaliseText(baseline.text))] : [];
     }
-    const repository = repositoryOf(isFolder ? path : dirname(path));
-    if (!repository) {
+    const folder = isFolder ? path : dirname(path);
+    const repository = repositoryOf(folder);
+    if (baseline.ref !== undefined && !repository) {
       const cause = `${isFolder && given === '.' ? 'This folder' : given} is not in a git repository, so it has no ${baseline.ref}.`;
       throw new ProblemError('no-repository', cause, 'Compare two files with --old and --new, or set a checkpoint.');
     }
-    let files = baselines.get(repository);
-    if (!files) {
-      const revision = await Revision.seenFrom(cwd, repository, baseline.ref, signal);
-      files = new EarlierFiles(revision, await revision.changes());
-      baselines.set(repository, files);
-    }
-    const { touched, unread } = isFolder ? changesUnder(path, files.changes, request) : { touched: [path], unread: [] };
+    const group = baselines.get(repository ?? '') ?? {
+      earlier: await openBaseline(request, repository, folder, signal),
+      files: new Map<string, SourceFile>(),
+      folders: [],
+    };
+    baselines.set(repository ?? '', group);
+    if (isFolder) group.folders.push(path);
+    const { touched, unread } = isFolder
+      ? changesUnder(path, group.earlier.changes, request)
+      : { touched: [path], unread: [] };
     for (const each of unread) onUnread(each.path, each.error);
-    const paths = isFolder ? [...touched, ...unsaved.filter((each) => isInside(each, path))] : touched;
-    for (const language of paths.map(languageOf)) if (language && !language.running) onPassedOver?.(language);
-    const candidates = [...new Set(paths)].flatMap((each) => currentVersion(each, request));
-    const edited = new Map<Language, EditedModule[]>();
-    for (const { language, workspace } of [...candidates]) {
-      if (edited.has(language)) continue;
-      const modules = await editedModulesOf(files, language, workspace);
-      edited.set(language, modules);
-      if (!isFolder || modules.length === 0) continue;
-      const isUser = (each: string) =>
-        languageOf(each) === language && !paths.includes(each) && mayUse(workspace.readSaved(each) ?? '', modules);
-      const users = workspace.listFiles(path, isUser).flatMap((each) => currentVersion(each, request));
-      candidates.push(...users.filter(({ isTest }) => !isTest));
-    }
-    for (const file of candidates) {
+    for (const language of touched.map(languageOf)) if (language && !language.running) onPassedOver?.(language);
+    for (const file of touched.flatMap((each) => currentVersion(each, request))) {
       if (isFolder && !file.workspace.owns(file.path)) continue;
       try {
-        const earlier = await files.of(file.path, file.text ?? '');
-        const neighbours = file.running.takesNeighbours ? () => files.neighbours(file.language.extensions) : undefined;
-        const others = edited.get(file.language)?.filter((each) => each.path !== file.path) ?? [];
-        const editedImports = mayUse(file.text ?? '', others) ? others : undefined;
-        if (!isFolder || earlier?.text !== file.text || editedImports) {
-          found.set(file.path, { ...file, earlier, neighbours, editedImports });
-        }
+        const earlier = await group.earlier.of(file.path, file.text ?? '');
+        if (!isFolder || earlier?.text !== file.text || earlier?.path !== file.path)
+          group.files.set(file.path, { ...file, earlier });
       } catch (error) {
         if (!(error instanceof ProblemError)) throw error;
         onUnread(file.path, error);
       }
     }
   }
-  const renamedFrom = new Set([...found.values()].map(({ path, earlier }) => earlier?.path !== path && earlier?.path));
-  return [...found.values()]
-    .filter(({ path }) => existsSync(path) || !renamedFrom.has(path))
-    .sort((a, b) => (a.path < b.path ? -1 : 1));
+  const isAsked = (path: string) => asked.some((each) => isInside(path, each));
+  const found: Versions[] = [];
+  for (const { earlier, files, folders } of baselines.values()) {
+    const renamedFrom = new Set(
+      [...files.values()].map((each) => each.earlier?.path !== each.path && each.earlier?.path),
+    );
+    const present = [...files.values()].filter(({ path }) => existsSync(path) || !renamedFrom.has(path));
+    const touched = folders.length > 0 ? earlier.changes.touched : [];
+    for (const language of new Set([...files.keys(), ...touched].map(languageOf))) {
+      const own = present.filter((each) => each.language === language);
+      const folder = own[0]?.workspace.project ?? folders[0];
+      if (!language?.running || !folder) continue;
+      const workspace = own[0]?.workspace ?? new Workspace(request, folder);
+      found.push(
+        ...(await withTheRest(own, { request, language, workspace, earlier, isAsked, isWide: folders.length > 0 })),
+      );
+    }
+  }
+  return found.sort((a, b) => Number(Boolean(a.focus)) - Number(Boolean(b.focus)) || (a.path < b.path ? -1 : 1));
+}
+
+async function openBaseline(
+  request: CheckRequest,
+  repository: string | undefined,
+  folder: string,
+  signal?: AbortSignal,
+) {
+  const baseline = baselineOf(request);
+  const ref = baseline.kind === 'text' ? undefined : baseline.ref;
+  const revision =
+    repository && ref !== undefined
+      ? await Revision.seenFrom(canonicalPath(request.cwd), repository, ref, signal)
+      : undefined;
+  return EarlierFiles.open(revision, baseline.kind === 'project' ? baseline.texts : {}, new Workspace(request, folder));
+}
+
+async function syntaxOf(language: Language) {
+  const syntax = await language.loadSyntax();
+  const { definitions, linking } = syntax;
+  if (!definitions || !linking) throw new Error(`${language.name} can be run, but not read.`);
+  return { ...syntax, definitions, linking };
+}
+
+/** Every other file is as it is now in both versions. */
+async function againstText(file: SourceFile, text: string): Promise<Versions> {
+  const { path, workspace, language } = file;
+  const touched: TouchedFile[] = [{ path, oldPath: path, texts: [text, file.text] }];
+  const change = new ProjectChange({
+    syntax: await syntaxOf(language),
+    workspace,
+    touched,
+    isAsked: (each) => each === path,
+  });
+  return { ...file, earlier: { path, text }, change, neighbours: {}, used: new Set() };
+}
+
+interface Surroundings extends Pick<SourceFile, 'language' | 'workspace'> {
+  request: CheckRequest;
+  earlier: EarlierFiles;
+  isAsked(path: string): boolean;
+  /** A folder was asked about, so files that nobody named may use an edit. */
+  isWide: boolean;
+}
+
+async function withTheRest(files: SourceFile[], surroundings: Surroundings): Promise<Versions[]> {
+  const { request, language, workspace, earlier, isAsked, isWide } = surroundings;
+  const touched = await earlier.touched(language.extensions, workspace);
+  const isSource = (path: string) => languageOf(path) === language && !isTest(path, language, workspace);
+  let listed: string[] | undefined;
+  const sources = () => {
+    listed ??= [
+      ...new Set([
+        ...workspace.listFiles(workspace.root, isSource),
+        ...touched.map(({ path }) => path).filter(isSource),
+      ]),
+    ];
+    return listed;
+  };
+  const change = new ProjectChange({
+    syntax: await syntaxOf(language),
+    workspace,
+    touched,
+    isAsked,
+    sources,
+    isSource,
+  });
+  const paths = files.filter((each) => !each.isTest).map(({ path }) => path);
+  const edited = touched.map(({ path }) => path).filter((path) => isSource(path) && (isWide || paths.includes(path)));
+  const { more, used } = concernedFiles(change, paths, edited);
+  const others = [...more].flatMap(([path, focus]) =>
+    currentVersion(path, request).map((file) => {
+      const { oldPath = path, texts: [text] = [file.text] } = touched.find((each) => each.path === path) ?? {};
+      return { ...file, earlier: text === undefined ? undefined : { path: oldPath, text }, focus };
+    }),
+  );
+  const neighbours = Object.fromEntries(change.versions[0].files.overlay);
+  return [...files, ...others].map((file) => ({ ...file, change, neighbours, used }));
 }
 
 /** A submodule has ignore rules of its own, and the folder's can still leave it out as a whole. */
@@ -135,25 +220,18 @@ function changesUnder(folder: string, { touched, unread, submodules }: Changes, 
   };
 }
 
-/** A file whose baseline cannot be read is reported where it is itself checked. */
-async function editedModulesOf(files: EarlierFiles, language: Language, workspace: Workspace): Promise<EditedModule[]> {
-  try {
-    return editedModules(await files.neighbours(language.extensions), workspace, await language.loadSyntax());
-  } catch (error) {
-    if (error instanceof ProblemError) return [];
-    throw error;
-  }
-}
-
 /** None for a file in a language that cannot be run. */
-function currentVersion(path: string, request: CheckRequest): Omit<Versions, 'earlier'>[] {
+function currentVersion(path: string, request: CheckRequest): SourceFile[] {
   const language = languageOf(path);
   if (!language?.running) return [];
   const workspace = new Workspace(request, language.projectOf(dirname(path)));
   // A deleted file is one whose functions have all been removed.
   const text = workspace.read(path) ?? (existsSync(path) ? undefined : '');
-  const { testing } = language;
-  const isTest =
-    testing?.supportsTests(portablePath(workspace.project, path)) || testing?.holdsTests(path, () => text ?? '');
-  return [{ path, language, running: language.running, workspace, text, isTest: isTest ?? false }];
+  return [{ path, language, running: language.running, workspace, text, isTest: isTest(path, language, workspace) }];
 }
+
+const isTest = (path: string, { testing }: Language, workspace: Workspace): boolean =>
+  Boolean(
+    testing?.supportsTests(portablePath(workspace.project, path)) ||
+      testing?.holdsTests(path, () => workspace.read(path) ?? ''),
+  );

@@ -7,6 +7,9 @@ const sameAs: Record<string, string> = {
   pattern_list: 'tuple_pattern',
   typed_default_parameter: 'default_parameter',
 };
+/** Python's own decorators do nothing with annotations. */
+const ofTheLanguage =
+  /^@(\w+\.)?((static|class|abstract)method|(cached_)?property|[sg]etter|deleter|(lru_)?cache|wraps|(async)?contextmanager|override|final)\b/;
 const isClause = (node: SyntaxNode) => /^(elif|else|except|except_group|finally|case)_clause$/.test(node.type);
 const opensBlock = (node: SyntaxNode) => node.children.some(({ type }) => type === 'block');
 const unwrapped = (node: SyntaxNode) => (node.type === 'expression_statement' ? (node.firstNamedChild ?? node) : node);
@@ -23,11 +26,14 @@ export function definitionsOf(block: SyntaxNode, prefix = '', conditions = ''): 
     if (decorators.some(({ text }) => /^@(\w+\.)?overload\b/.test(text))) return [];
     const place = { startLine: firstLine(outer), endLine: lastLine(outer), decorators: decorators.map(formOf).join() };
     const name = prefix + (node.childForFieldName('name')?.text ?? '');
-    if (node.type === 'function_definition') return [{ kind: 'function', name, ...place, steps: stepsOf(node, '') }];
+    if (node.type === 'function_definition') {
+      return [{ kind: 'function', name, ...place, steps: stepsOf(node, ''), ...aroundFunction(node, decorators) }];
+    }
     const step = stepOf(node, conditions);
     if (node.type === 'class_definition') {
       const body = node.childForFieldName('body');
       const header: Definition = { kind: 'class', name, ...place, endLine: step.line, steps: [step] };
+      if (decorators.length > 0 || node.childForFieldName('superclasses')) header.around = namesIn(decorators);
       return [header, ...(body ? definitionsOf(body, `${name}.`) : [])];
     }
     if (opensBlock(node)) {
@@ -49,11 +55,26 @@ export function definitionsOf(block: SyntaxNode, prefix = '', conditions = ''): 
     const target = unwrapped(node).type === 'assignment' ? unwrapped(node).childForFieldName('left') : null;
     // Dataclasses and their like act on a field's annotation.
     if (prefix) step.form += unwrapped(node).childForFieldName('type')?.text.replace(/\s/g, '') ?? '';
-    if (target?.type === 'identifier') return [{ kind: 'value', name: prefix + target.text, ...place, steps: [step] }];
+    const around = prefix ? namesIn(node.descendantsOfType('type')) : undefined;
+    if (target?.type === 'identifier')
+      return [{ kind: 'value', name: prefix + target.text, ...place, steps: [step], around }];
     const names = target && /pattern/.test(target.type) ? target.namedChildren.map(({ text }) => text) : [];
     if (names.length > 0) return names.map((each) => ({ kind: 'value', name: prefix + each, ...place, steps: [step] }));
     return [{ kind: 'code', name: prefix + (step.mentions[0] ?? ''), ...place, steps: [step] }];
   });
+}
+
+const namesIn = (nodes: SyntaxNode[]) =>
+  nodes.flatMap((node) => node.descendantsOfType('identifier').map(({ text }) => text));
+
+function aroundFunction(node: SyntaxNode, decorators: SyntaxNode[]): Pick<Definition, 'annotations' | 'around'> {
+  if (decorators.every(({ text }) => ofTheLanguage.test(text))) return { around: namesIn(decorators) };
+  const parameters = node.childForFieldName('parameters')?.namedChildren ?? [];
+  const types = [...parameters.map((each) => each.childForFieldName('type')), node.childForFieldName('return_type')];
+  return {
+    annotations: types.map((each) => each?.text.replace(/\s/g, '')).join(),
+    around: namesIn([...decorators, ...types.filter((each) => each !== null)]),
+  };
 }
 
 /** A clause such as `except` is no statement, so what it says goes with the first statement in it. */

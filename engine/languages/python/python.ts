@@ -8,6 +8,7 @@ import { pythonContractChecks } from './contract-checks/python-contract-checks';
 import { pythonContracts } from './contracts/python-contracts';
 import { definitionsOf } from './definitions';
 import { diagnosePython } from './diagnose';
+import { pythonLinking } from './linking';
 import { mutationsOf } from './mutations';
 import { constantCallsOf, functionsOf, literalsOf, statementAt } from './outline';
 import { pythonRunning } from './running/python-running';
@@ -46,6 +47,7 @@ export const python: Language = {
       moduleName,
       functions: (text) => grammar.read(text, functionsOf),
       definitions: (text) => grammar.read(text, (root) => definitionsOf(root)),
+      linking: pythonLinking(grammar),
       topLevel: pythonTopLevel(grammar),
       statementAt: (text, line) => grammar.read(text, (root) => statementAt(root, line)),
       mutations: (text, span) => grammar.read(text, (root) => mutationsOf(grammar, root, span)),

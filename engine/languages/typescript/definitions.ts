@@ -135,6 +135,7 @@ const decoratorsIn = (node: SyntaxNode) => node.namedChildren.filter(({ type }) 
 function functionOf(node: SyntaxNode, name: string, whole: SyntaxNode): Definition {
   const before: SyntaxNode[] = [];
   for (let at = whole.previousNamedSibling; at?.type === 'decorator'; at = at.previousNamedSibling) before.unshift(at);
+  const decorators = [...before, ...whole.namedChildren.filter(({ type }) => type === 'decorator')];
   return {
     kind: 'function',
     name,
@@ -142,7 +143,9 @@ function functionOf(node: SyntaxNode, name: string, whole: SyntaxNode): Definiti
     endLine: lastLine(whole),
     privateSignature: /^[\w$]+$|\.#/.test(name) || /^private\b/.test(node.text) ? signatureOf(node) : undefined,
     steps: stepsOfFunction(node),
-    decorators: [...before.map(formOf), ...decoratorsIn(whole)].join(),
+    decorators: decorators.map(formOf).join(),
+    annotations: decorators.length > 0 ? node.childForFieldName('parameters')?.text.replace(/\s/g, '') : undefined,
+    around: decorators.flatMap((each) => each.descendantsOfType('identifier').map(({ text }) => text)),
   };
 }
 

@@ -5,6 +5,7 @@ import { typescriptContractChecks } from './contract-checks/typescript-contract-
 import { typescriptContracts } from './contracts/typescript-contracts';
 import { definitionsOf } from './definitions';
 import { diagnoseTypeScript } from './diagnose';
+import { typescriptLinking } from './linking';
 import { mutationsOf } from './mutations';
 import { constantCallsOf, functionsOf, literalsOf, statementAt } from './outline';
 import { loadReader } from './parse';
@@ -27,6 +28,7 @@ export const typescript: Language = {
       moduleName,
       functions: (text) => read(text, functionsOf),
       definitions: (text) => read(text, (root) => definitionsOf(root)),
+      linking: typescriptLinking(read),
       topLevel: typescriptTopLevel(read),
       statementAt: (text, line) => read(text, (root) => statementAt(root, line)),
       mutations: (text, span) => read(text, (root, grammar) => mutationsOf(grammar, root, span)),

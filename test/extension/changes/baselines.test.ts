@@ -1,4 +1,5 @@
 import { execFileSync } from 'node:child_process';
+import { createHash } from 'node:crypto';
 import { mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -38,13 +39,15 @@ test('outside git, and before a first commit, the last save stands in for HEAD',
 });
 
 test('an accepted change outlasts commits of other files, but not one of its own', async () => {
-  const { path, commit, store, find } = setUp();
+  const { folder, path, commit, store, saves, find } = setUp();
   const first = commit('café.py', 'one');
   const { baseline, base } = await find();
   expect(baseline).toEqual({ kind: 'ref', ref: first });
   await store.update({ accepted: { [path]: { base, text: 'accepted' } } });
   commit('other.py', 'other');
-  expect((await find()).baseline).toEqual({ kind: 'text', text: 'accepted', label: 'HEAD with accepted changes' });
+  const other = await baselineFor(join(folder, 'other.py'), '', store, saves);
+  expect(other.baseline).toMatchObject({ texts: { [path]: 'accepted' } });
+  expect((await find()).baseline).toMatchObject({ texts: { [path]: 'accepted' }, label: 'HEAD with accepted changes' });
   const third = commit('café.py', 'two');
   expect((await find()).baseline).toEqual({ kind: 'ref', ref: third });
 });
@@ -61,11 +64,11 @@ test('a refactoring keeps to its checkpoint across commits', async () => {
   const first = commit('café.py', 'one');
   await store.update({ refactoring: { commits: { [folder]: first }, texts: {} } });
   commit('café.py', 'two');
-  expect(await find()).toMatchObject({ baseline: { kind: 'ref', ref: first }, label: 'the checkpoint' });
+  expect(await find()).toMatchObject({ baseline: { ref: first }, label: 'the checkpoint' });
   await store.update({ refactoring: { commits: { [folder]: first }, texts: { [path]: 'unsaved' } } });
-  expect((await find()).baseline).toMatchObject({ text: 'unsaved' });
+  expect((await find()).baseline).toMatchObject({ ref: first, texts: { [path]: 'unsaved' } });
   await store.update({ refactoring: { commits: {}, texts: {} } });
-  expect((await find()).baseline).toBeUndefined();
+  expect((await find()).baseline).toEqual({ kind: 'project', texts: {}, label: 'the checkpoint' });
 });
 
 test('a checkpoint takes in edited and untracked files', async () => {
@@ -86,4 +89,19 @@ test('what is stored comes back, unless its format is another', async () => {
   writeFileSync(file, readFileSync(file, 'utf8').replace('"version":1', '"version":2'));
   expect(open().state.choice).toEqual({ kind: 'ref', ref: 'HEAD' });
   expect(lines).toEqual([expect.stringContaining('could not be read')]);
+});
+
+test('what the first release stored opens as a baseline of the whole project', async () => {
+  const { folder, path, commit, saves } = setUp();
+  const first = commit('café.py', 'one');
+  const [caller, file] = [join(folder, 'caller.py'), join(folder, 'baselines.json')];
+  const stored = {
+    version: 1,
+    choice: { kind: 'ref', ref: 'HEAD' },
+    refactoring: { commits: { [folder]: first }, texts: { [caller]: 'open' } },
+    accepted: { [caller]: { base: createHash('sha256').update('open').digest('hex'), text: 'accepted' } },
+  };
+  writeFileSync(file, JSON.stringify(stored));
+  const { baseline } = await baselineFor(path, 'now', new BaselineStore(file, () => {}), saves);
+  expect(baseline).toMatchObject({ kind: 'project', ref: first, texts: { [caller]: 'accepted' } });
 });

@@ -8,7 +8,6 @@ import { draftPythonTest } from '../witness-tests/draft-test';
 
 export const pythonRunning: Running = {
   draftTest: draftPythonTest,
-  takesNeighbours: true,
   constructs: true,
   async locate(workspace, signal) {
     const [runtime, sandbox] = await Promise.all([findRuntime(workspace, signal), findSandbox()]);

@@ -14,7 +14,6 @@ const heapMegabytes = 1024;
 
 export const typescriptRunning: Running = {
   draftTest: draftTypeScriptTest,
-  takesNeighbours: true,
   valueWeights: 'values-javascript',
   async locate(workspace, signal) {
     const [node, sandbox] = await Promise.all([findNode(workspace, signal), findSandbox()]);

@@ -2,8 +2,9 @@ import { execFileSync } from 'node:child_process';
 import { renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { acceptChange } from '../../../../engine/features/changes/accept-change';
+import { acceptInText } from '../../../../engine/features/changes/accept-change';
 import { checkChanges } from '../../../../engine/features/changes/check-changes';
+import { python } from '../../../../engine/languages/python/python';
 import { commitAll, makeProject, snapshot, writeFiles } from '../../../support/project';
 import { check, compare, overrides } from './checking';
 
@@ -87,7 +88,7 @@ test('cancelling rejects', async () => {
 test('accepting one function brings its helpers along, and leaves the others to be judged', async () => {
   const old = 'K = 1\ndef f():\n return K\ndef g():\n return 1\n';
   const now = 'import math\nK = 2\ndef f():\n return h(K)\ndef h(n):\n return math.floor(n)\ndef g():\n return 2\n';
-  const accepted = await acceptChange({ file: 'a.py', baselineText: old, currentText: now, function: 'f' });
+  const accepted = await acceptInText([old, now], 'f', await python.loadSyntax());
   expect(accepted).toBe(now.replace('return 2', 'return 1'));
   expect((await compare(accepted, now)).functions).toMatchObject([{ name: 'g', verdict: 'changed' }]);
 });

@@ -1,8 +1,9 @@
 import { describe, expect, test, vi } from 'vitest';
-import { acceptChange } from '../../../../engine/features/changes/accept-change';
+import { acceptInText } from '../../../../engine/features/changes/accept-change';
 import { checkChanges } from '../../../../engine/features/changes/check-changes';
 import { narrowToEdit } from '../../../../engine/features/changes/narrowing/narrow-to-edit';
 import { languageOf } from '../../../../engine/languages/languages';
+import { python as pythonLanguage } from '../../../../engine/languages/python/python';
 import { makeProject } from '../../../support/project';
 import { check, overrides } from './checking';
 
@@ -179,7 +180,7 @@ describe('what lies far from the edit still counts', () => {
 
   test('accepting a change keeps the rest of the baseline', async () => {
     const currentText = python.replace('helper(x) + DOUBLE', 'helper(x)');
-    const request = { file: 'large.py', baselineText: python, currentText, function: 'price' };
-    expect((await acceptChange(request)) === currentText).toBe(true);
+    const syntax = await pythonLanguage.loadSyntax();
+    expect((await acceptInText([python, currentText], 'price', syntax)) === currentText).toBe(true);
   });
 });

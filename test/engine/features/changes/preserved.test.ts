@@ -115,7 +115,7 @@ test.each([
   ],
   ['decorators changed', 'def f():\n return 1', '@cached\ndef f():\n return 1'],
   ['it was removed', 'def f(): pass\ndef g(): return 1', 'def f(): pass'],
-  ['outside any function', 'LIMIT = 1', 'LIMIT = 2'],
+  ['outside any function', 'configure(1)', 'configure(2)'],
 ])('it is inconclusive: %s', async (reason, old, now) => {
   const { verdict, functions, files } = await compare(old, now);
   expect([verdict, functions[0]?.reason ?? files[0]?.reason]).toEqual([

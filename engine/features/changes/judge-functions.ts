@@ -1,0 +1,179 @@
+import type { Finding } from '../../experiments/checks/contest';
+import type { RecordedResult } from '../../experiments/recorded/search-recorded';
+import type { RunnerPool } from '../../experiments/runner-pool';
+import type { Definition } from '../../languages/definitions';
+import type { Use } from '../../languages/linking';
+import type { Runner } from '../../languages/running';
+import { sandboxCure } from '../../process/containment';
+import { findSandbox } from '../../process/sandbox';
+import { isTooLong, limits } from '../../workspace/limits';
+import { ProblemError } from '../../workspace/problem-error';
+import type { CheckOptions, CheckRequest } from './check-request';
+import { type Comparison, compareFunction, type Evidence } from './compare-function';
+import { isConstructorOf } from './definition-keys';
+import type { EditedFunction } from './find-edits';
+import type { Unit } from './project/file-edits';
+import type { Trial } from './project/uses';
+import { recordedEvidence } from './recorded-evidence';
+import { restsOnStandIns, withRecorded } from './recorded-verdict';
+import { type Judgement, verdictOn } from './verdicts';
+import type { Versions } from './versions';
+
+/** What a test can be written from. */
+export interface Found {
+  invented?: Finding;
+  use?: Use;
+  recorded?: RecordedResult;
+}
+
+export interface FileOptions extends CheckOptions {
+  pool: RunnerPool;
+  /** Only what has this name is run. */
+  only?: string;
+}
+
+/** One file under way, with a runner in hand. */
+export interface Bench extends Pick<Comparison, 'wholeTexts'> {
+  runner: Runner;
+  versions: Versions;
+  request: CheckRequest;
+  options: FileOptions;
+  notices: string[];
+}
+
+export interface Judged {
+  judgement: Judgement;
+  found: Found;
+}
+
+const useName = 'inquest_use';
+
+/** Runs both versions of the wanted functions of a unit, on invented inputs and then on those of the project's tests. */
+export async function judgeFunctions(
+  bench: Bench,
+  unit: Unit,
+  wanted: EditedFunction[],
+): Promise<Map<EditedFunction, Judged>> {
+  const { runner, versions, request, options, wholeTexts } = bench;
+  const { workspace, running } = versions;
+  const { pool, signal = new AbortController().signal } = options;
+  const texts = textsOf(versions, unit.oldPath);
+  if (wanted.length > 0) await askForConsent(bench);
+  const compare = async (own: Runner, each: EditedFunction, index: number) => {
+    const reason = `it is over ${limits.functionLines} lines long, so it was not run`;
+    const isConstructorEdited = unit.edited.some((other) => isConstructorOf(other.new, each.new));
+    let evidence: Evidence = { kind: 'not-run', reason, notices: [] };
+    if (!isTooLong(each.old) && !isTooLong(each.new)) {
+      options.onProgress?.(
+        `Comparing ${each.new.name}${wanted.length > 1 ? ` (${index + 1} of ${wanted.length})` : ''}`,
+      );
+      evidence = await compareFunction(own, comparisonOf(bench, unit.oldPath, texts, each, isConstructorEdited));
+    }
+    bench.notices.push(...evidence.notices);
+    return { each, evidence, judgement: verdictOn(each, evidence) };
+  };
+  const compared = await pool.spread(runner, (work) => pool.use(running, workspace, signal, work), wanted, compare);
+  const open = compared.filter(
+    ({ evidence }) => evidence.kind !== 'ran' || !evidence.witness || restsOnStandIns(evidence.witness),
+  );
+  // Tests load the whole file, so the cost of one that had to be narrowed would no longer follow the edit.
+  const mayRunTests = open.length > 0 && !wholeTexts && (!request.isAutomatic || (await findSandbox())?.stopsNetwork);
+  const recorded = mayRunTests
+    ? await recordedEvidence({
+        versions,
+        unit,
+        texts,
+        wanted: open.map(({ each }) => each),
+        isQuick: open.every(({ judgement }) => judgement.verdict === 'preserved'),
+        seed: request.seed ?? 0,
+        signal,
+        onProgress: options.onProgress,
+      })
+    : undefined;
+  bench.notices.push(...(recorded?.notices ?? []));
+  return new Map(
+    compared.map((invented) => {
+      const { each, evidence } = invented;
+      const result = recorded?.results.get(each);
+      const judgement = recorded && result ? withRecorded(each, invented, result, recorded.names) : invented.judgement;
+      return [each, { judgement, found: { invented: witnessOf(evidence), recorded: result } }];
+    }),
+  );
+}
+
+/** Runs what a caller would do with something that is no function, as a function at the end of each version. */
+export async function judgeTrial(
+  bench: Bench,
+  oldPath: string,
+  { name, definition, uses, doubt }: Trial,
+): Promise<Judged> {
+  const { syntax } = bench.versions.change.setting;
+  await askForConsent(bench);
+  bench.options.onProgress?.(`Comparing ${name}`);
+  const lines = { changedLines: [definition.startLine], reachedLines: [definition.startLine] };
+  let [runs, reason] = [0, uses.every(({ isTelling }) => isTelling) ? undefined : doubt];
+  for (const use of uses) {
+    const source = `\n\n${syntax.linking.functionFor(useName, use)}\n`;
+    const [before, after] = textsOf(bench.versions, oldPath);
+    const texts: [string, string] = [before + source, after + source];
+    const [old, now] = texts.map((text) => syntax.definitions(text).findLast((each) => each.name === useName));
+    if (!old || !now) return { judgement: { verdict: 'inconclusive', reason: doubt, runs, ...lines }, found: {} };
+    const bodyOf = ({ steps }: Definition) => steps.slice(1).map(({ line }) => line);
+    const edited: EditedFunction = {
+      old,
+      new: now,
+      lines: [bodyOf(old), bodyOf(now)],
+      deletedLines: [],
+      reliesOn: [[old], [now]],
+      isRedecorated: false,
+    };
+    const evidence = await compareFunction(bench.runner, comparisonOf(bench, oldPath, texts, edited, false));
+    const judgement = verdictOn(edited, evidence);
+    runs += judgement.runs;
+    if (judgement.witness) {
+      const witness = { ...judgement.witness, call: use.expression };
+      for (const side of [witness.old, witness.new]) side.line = undefined;
+      const reason = judgement.reason.replace(/^result\b/, use.expression === name ? name : 'result');
+      const changed = { ...judgement, ...lines, reason, runs, witness, line: definition.startLine };
+      return { judgement: changed, found: { invented: witnessOf(evidence), use } };
+    }
+    if (judgement.verdict === 'inconclusive') reason ??= 'no run could use it as a caller would';
+  }
+  const judgement: Judgement = reason
+    ? { verdict: 'inconclusive', reason, runs, ...lines }
+    : { verdict: 'preserved', reason: 'likely preserved: using it showed no difference', runs, ...lines };
+  return { judgement, found: {} };
+}
+
+const witnessOf = (evidence: Evidence) => (evidence.kind === 'ran' ? evidence.witness : undefined);
+
+export const textsOf = ({ change, path }: Versions, oldPath: string): [string, string] => [
+  change.versions[0].module(oldPath).text,
+  change.versions[1].module(path).text,
+];
+
+function comparisonOf(
+  { versions, request, wholeTexts }: Bench,
+  oldPath: string,
+  texts: [string, string],
+  edited: EditedFunction,
+  isConstructorEdited: boolean,
+): Comparison {
+  const { workspace, path, running, neighbours } = versions;
+  return {
+    workspace,
+    path,
+    texts,
+    wholeTexts,
+    baseline: { path: oldPath, neighbours },
+    edited,
+    construction: running.constructs ? { isConstructorEdited } : undefined,
+    seed: request.seed ?? 0,
+  };
+}
+
+async function askForConsent({ runner, options }: Bench): Promise<void> {
+  if (runner.sandbox || (await options.allowWithoutSandbox?.()) !== false) return;
+  const cause = 'There is no OS sandbox here, and running without one was declined.';
+  throw new ProblemError('no-sandbox', cause, `${sandboxCure} Or allow it.`);
+}
