@@ -7,7 +7,7 @@ import type { LineSpan } from './language';
 import type { Condition } from './oracle-tree';
 import type { ProgramSource, Runner } from './running';
 import type { TestHome } from './test-homes';
-import type { TestDraft } from './witness-tests';
+import type { TestDraft } from './test-writer';
 
 /** Calling a documented function to check its assertions, and writing them as tests. */
 export interface ContractChecks {

@@ -2,8 +2,8 @@ import * as z from 'zod';
 import type { Workspace } from '../workspace/workspace';
 import type { TypeQuestion } from './declared-types';
 import { type Observation, type Span, spanSchema } from './observations';
+import type { TestDraft, TestSubject } from './test-writer';
 import { type Offers, plainTypeSchema, type RunPlan, valuePlanSchema } from './value-plans';
-import type { TestDraft, TestSubject } from './witness-tests';
 
 /** Running incomplete code, contained, with the values that it lacks built from plans. */
 export interface Running {

@@ -1,7 +1,7 @@
 import { existsSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
+import type { TestDraft } from '../../languages/test-writer';
 import type { Testing, TestResult, TestRunner } from '../../languages/testing';
-import type { TestDraft } from '../../languages/witness-tests';
 import { containmentForTests } from '../../process/sandbox';
 import { makeScratch, removeScratch } from '../../process/scratch';
 import type { Workspace } from '../../workspace/workspace';

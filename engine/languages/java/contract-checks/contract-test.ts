@@ -3,7 +3,7 @@ import { loadGrammar } from '../../../syntax/grammar';
 import { scriptOf } from '../../call-scripts';
 import type { CheckedFile, ContractTest } from '../../contract-checks';
 import { indented, marginOf, textOf, unusedName } from '../../test-homes';
-import type { TestDraft } from '../../witness-tests';
+import type { TestDraft } from '../../test-writer';
 import { importsOf } from './java-caller';
 import { javaSpelling, replaceQualified } from './spelling';
 import { addImports, type JUnit, junitOf, lackingImports, testFileFor } from './test-file';

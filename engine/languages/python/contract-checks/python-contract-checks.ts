@@ -1,8 +1,8 @@
 import { dirname, join } from 'node:path';
 import type { ContractChecks } from '../../contract-checks';
+import { draftPythonContractTest } from '../test-writer/contract-test';
+import { pythonSpelling } from '../test-writer/spelling';
 import { assertInPython, dottedName, pythonCallsIn } from './calls-in-tests';
-import { draftPythonContractTest } from './contract-test';
-import { pythonSpelling } from './spelling';
 
 export const pythonContractChecks: ContractChecks = {
   calling: {

@@ -4,7 +4,7 @@ import { findSandbox } from '../../../process/sandbox';
 import { ProbeRunner, runMessageSchema } from '../../probe-runner';
 import type { Runner, Running } from '../../running';
 import { findRuntime, type PythonRuntime, startProbe, startupProblem } from '../start-probe';
-import { draftPythonTest } from '../witness-tests/draft-test';
+import { draftPythonTest } from '../test-writer/draft-test';
 
 export const pythonRunning: Running = {
   draftTest: draftPythonTest,

@@ -1,10 +1,10 @@
 import { firstLine, lastLine, type SyntaxNode } from '../../../syntax/grammar';
 import type { CallInTest, TestFile } from '../../contract-checks';
 import { repeatable, standsAlone, withStatementAfter } from '../../test-homes';
-import { frameworkImports, inStyle } from '../test-files/add-test';
-import { importLines, lineForImports } from '../test-files/imports';
-import { testStyleOf } from '../test-files/test-style';
-import { assertion } from './contract-test';
+import { frameworkImports, inStyle } from '../test-writer/add-test';
+import { assertion } from '../test-writer/contract-test';
+import { importLines, lineForImports } from '../test-writer/imports';
+import { testStyleOf } from '../test-writer/test-style';
 import { Modules } from './module-names';
 
 const acting = [

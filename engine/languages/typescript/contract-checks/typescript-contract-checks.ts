@@ -2,11 +2,11 @@ import { shippedPath } from '../../../workspace/paths';
 import type { CheckedFile, ContractChecks } from '../../contract-checks';
 import type { ProgramSource } from '../../running';
 import { scriptNotation } from '../contracts/typescript-notation';
+import { draftScriptContractTest } from '../test-writer/contract-test';
+import { javascriptSpelling } from '../test-writer/spelling';
 import { assertInScript, scriptCallsIn } from './calls-in-tests';
-import { draftScriptContractTest } from './contract-test';
 import { ScriptDescriber } from './describer';
 import { Modules } from './module-names';
-import { javascriptSpelling } from './spelling';
 
 export const typescriptContractChecks: ContractChecks = {
   calling: {

@@ -8,7 +8,7 @@ import { ProblemError } from '../../../workspace/problem-error';
 import { ProbeRunner, runMessageSchema } from '../../probe-runner';
 import type { Runner, Running } from '../../running';
 import { findNode, type NodeRuntime } from '../find-node';
-import { draftTypeScriptTest } from '../witness-tests/draft-test';
+import { draftTypeScriptTest } from '../test-writer/draft-test';
 
 const heapMegabytes = 1024;
 

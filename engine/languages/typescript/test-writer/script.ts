@@ -1,5 +1,5 @@
 import type { Snapshot } from '../../observations';
-import { type TestSubject, Unwritable } from '../../witness-tests';
+import { type TestSubject, Unwritable } from '../../test-writer';
 
 const literal = /^(undefined|null|true|false|NaN|-?Infinity|-?\d[\d.e+-]*n?|'.*'|\/.+\/\w*|new (Date|URL\w*)\(.*\))$/s;
 const isName = (text: string) => /^[\p{L}_$][\p{L}\d_$]*$/u.test(text);

@@ -1,12 +1,12 @@
 import { basename, extname } from 'node:path';
 import type { Snapshot } from '../../observations';
+import { type TestDraft, type TestSubject, Unwritable } from '../../test-writer';
 import { timeZoneKey } from '../../value-plans';
-import { type TestDraft, type TestSubject, Unwritable } from '../../witness-tests';
 import { type ModuleNames, Modules } from '../contract-checks/module-names';
-import { addTypeScriptTest, type TypeScriptTest } from '../test-files/add-test';
-import type { TestImport } from '../test-files/imports';
-import { isTypeScript, testFileFor } from '../test-files/test-style';
+import { addTypeScriptTest, type TypeScriptTest } from './add-test';
+import type { TestImport } from './imports';
 import { Script } from './script';
+import { isTypeScript, testFileFor } from './test-style';
 
 /** Writes a witness as a test in the project's framework, in the module's test file. */
 export async function draftTypeScriptTest(subject: TestSubject): Promise<TestDraft> {

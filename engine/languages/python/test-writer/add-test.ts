@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { lastLine, loadGrammar, type SyntaxNode } from '../../../syntax/grammar';
 import { type TestHome, textOf, unusedName } from '../../test-homes';
-import type { TestDraft } from '../../witness-tests';
+import type { TestDraft } from '../../test-writer';
 
 export type Framework = 'pytest' | 'unittest';
 

@@ -1,5 +1,5 @@
 import type { Snapshot } from '../../observations';
-import { type TestSubject, Unwritable } from '../../witness-tests';
+import { type TestSubject, Unwritable } from '../../test-writer';
 import type { Framework } from './add-test';
 import { isBuiltIn, type Script } from './script';
 

@@ -1,7 +1,7 @@
 import { dirname, extname, resolve } from 'node:path';
 import { lastLine, loadGrammar, type SyntaxNode } from '../../../syntax/grammar';
 import { indented, marginOf, type TestHome, textOf, unusedName } from '../../test-homes';
-import type { TestDraft } from '../../witness-tests';
+import type { TestDraft } from '../../test-writer';
 import { importLines, lineForImports, type TestImport } from './imports';
 import { isTypeScript, type TestStyle, testFileFor, testStyleOf } from './test-style';
 

@@ -1,5 +1,5 @@
 import type { Choice, Observation, Snapshot } from '../../observations';
-import { type TestSubject, Unwritable } from '../../witness-tests';
+import { type TestSubject, Unwritable } from '../../test-writer';
 
 export interface Script {
   /** The names that it needs from the module under test. */

@@ -1,8 +1,8 @@
 import type { Import } from '../../call-inputs';
 import { scriptOf } from '../../call-scripts';
 import type { CheckedFile, ContractTest } from '../../contract-checks';
-import type { TestDraft } from '../../witness-tests';
-import { addPythonTest, type Framework } from '../witness-tests/add-test';
+import type { TestDraft } from '../../test-writer';
+import { addPythonTest, type Framework } from './add-test';
 import { pythonSpelling } from './spelling';
 
 export const assertion = (framework: Framework, condition: string): string =>

@@ -2,12 +2,12 @@ import { basename } from 'node:path';
 import type { Import } from '../../call-inputs';
 import { scriptOf } from '../../call-scripts';
 import type { ContractTest } from '../../contract-checks';
-import type { TestDraft } from '../../witness-tests';
-import { addTypeScriptTest } from '../test-files/add-test';
-import type { TestImport } from '../test-files/imports';
-import { isTypeScript, type TestStyle, testFileFor } from '../test-files/test-style';
-import { Modules } from './module-names';
+import type { TestDraft } from '../../test-writer';
+import { Modules } from '../contract-checks/module-names';
+import { addTypeScriptTest } from './add-test';
+import type { TestImport } from './imports';
 import { javascriptSpelling, typescriptSpelling } from './spelling';
+import { isTypeScript, type TestStyle, testFileFor } from './test-style';
 
 export const assertion = ({ hasExpect }: TestStyle, condition: string): string =>
   hasExpect ? `expect(${condition}).toBe(true);` : `assert.ok(${condition});`;

@@ -1,4 +1,4 @@
-import { type TestDraft, type TestSubject, Unwritable } from '../../witness-tests';
+import { type TestDraft, type TestSubject, Unwritable } from '../../test-writer';
 import { addPythonTest } from './add-test';
 import { assertionsOf } from './assertions';
 import { scriptOf } from './script';
