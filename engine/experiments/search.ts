@@ -18,6 +18,7 @@ export interface SearchGoal {
   /** What the first plans start from. */
   values?: RunPlan['values'];
   constructs?: boolean;
+  avoids?: RunPlan['avoids'];
 }
 
 export interface SearchResult {
@@ -34,6 +35,8 @@ export interface SearchResult {
   hasFitted: boolean;
   isUnstable: boolean;
   wasCutShort: boolean;
+  /** Why the runs may have missed the point of the edit, although they reached it. */
+  unobserved?: string;
 }
 
 const batchSizes = { early: 20, late: 50 };
@@ -81,6 +84,7 @@ class Search {
       seed: goal.seed,
       values: goal.values ?? {},
       constructs: goal.constructs,
+      avoids: goal.avoids,
       ...patience.comparedRun,
       terse: true,
     });
@@ -172,7 +176,8 @@ class Search {
     const observations = [bout.old.observation, bout.new.observation];
     this.bouts.push(bout);
     result.runs++;
-    this.budget -= Math.max(1, Math.round(bout.old.observation.choices.length / searchBudget.choicesInUsualRun));
+    const least = bout.old.observation.isHeavy ? searchBudget.costOfHeavyRun : 1;
+    this.budget -= Math.max(least, Math.round(bout.old.observation.choices.length / searchBudget.choicesInUsualRun));
     for (const { outcome, outOfSteps } of observations) {
       if (outOfSteps || outcome === 'recursion') this.budget -= searchBudget.costOfLongLoop;
       else if (['timed-out', 'crashed', 'out-of-memory'].includes(outcome))

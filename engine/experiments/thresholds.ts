@@ -36,6 +36,8 @@ export const searchBudget = {
   runs: 300,
   /** Of those, for each way in that no present caller has. */
   runsOfDetour: 50,
+  /** With real objects, once invented ones have reached every changed line and shown no difference. */
+  runsOfSecondLook: 60,
   /** After a difference on inputs that the old version fails on, this many more runs look for a better one. */
   runsForBetterWitness: 48,
   /** Differences that are examined, of each basis. */
@@ -46,6 +48,7 @@ export const searchBudget = {
   scoutingRuns: 400,
   /** What a dear run counts for. */
   costOfLongLoop: 4,
+  costOfHeavyRun: 3,
   costOfLostProcess: 15,
   choicesInUsualRun: 40,
 };

@@ -74,6 +74,8 @@ const detailsSchema = z.object({
   compared: z.array(z.object({ line: z.int(), left: z.number(), right: z.number() })).optional(),
   /** By key: the source that makes each real object, and then the calls that it was taken through. */
   constructed: z.record(z.string(), z.array(z.string())).optional(),
+  /** The statements that those sources need, such as `import pandas as pd`. */
+  imports: z.array(z.string()).optional(),
   /** How that function was called, if code outside it could do the same. A `prefix` is such as `limit=` or `*`. */
   call: z
     .object({
@@ -148,6 +150,8 @@ export const observationSchema = z.object({
   metMissingName: z.boolean().optional(),
   /** To the plan's `job`, as far as it got. */
   answers: z.array(z.unknown()).optional(),
+  /** It worked on frames or a database, which takes as long as several runs. */
+  isHeavy: z.boolean().optional(),
   /** The last of the plan's `calls` that could be made. */
   called: z.int().nullish(),
   /** Missing unless the plan asked for them and the interpreter survived. */

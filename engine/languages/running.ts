@@ -78,6 +78,8 @@ const outlineSchema = z.object({
   literals: z.array(valuePlanSchema),
   /** Equal for two targets that compile to the same code, apart from the names of their local variables. */
   compiled: z.string().nullish(),
+  /** The names of the other methods within its reach that differ from the first program's. */
+  editedBeside: z.array(z.string()).optional(),
 });
 export type Outline = z.infer<typeof outlineSchema>;
 

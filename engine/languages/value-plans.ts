@@ -68,6 +68,8 @@ export interface RunPlan {
   inject: boolean;
   /** Objects come from their constructors and public methods, and are seen only through what is public. */
   constructs?: boolean;
+  /** The methods that are then not called. */
+  avoids?: string[];
   /** Asks for `details`, which take time to collect. */
   detailed: boolean;
   /** Leaves out of `details` what is only for people to read. */

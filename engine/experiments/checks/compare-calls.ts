@@ -1,13 +1,12 @@
 import type { Snapshot } from '../../languages/observations';
 import type { LiveCall } from '../../languages/recording';
 import type { Difference } from '../../reports/check';
-import { firstDivergence, pathTo, showSnapshot, toldApart } from './snapshots';
+import { firstDivergence, notLoaded, pathTo, showSnapshot, toldApart } from './snapshots';
 
 /** A place at which two calls differ. A hidden one is no behaviour, but it may lead to some that nothing here saw. */
 export type Disagreement = Difference & { isHidden: boolean };
 
 export const unseen = '(unseen)';
-const notLoaded = '(not loaded)';
 
 /** Whether the two calls were handed the same, as far as callers can tell, but for the places that always vary. */
 export function haveSameInputs(old: LiveCall, now: LiveCall, noise: ReadonlySet<string>): boolean {

@@ -18,7 +18,7 @@ export function describeWitness({ old, new: now, difference }: Finding, paramete
   const answered = others.filter(([name]) => name.endsWith(')')).slice(0, mostAssumed);
   const given = parameters.flatMap((name) => (inputs.has(name) ? [[name, inputs.get(name)]] : []));
   return {
-    source: old.plan.constructs ? 'constructed' : 'invented',
+    source: old.plan.constructs || made.length > 0 ? 'constructed' : 'invented',
     assumes: answered.map(([call]) => `${call} can answer as shown, as its code was not run`),
     inputs: [...given, ...others].slice(0, mostListed).map(([name = '', value = '']) => ({ name, value })),
     old: sideOf(old.observation),

@@ -1,6 +1,15 @@
 import { accident, type Observation, type RunEvent, type Snapshot } from '../../languages/observations';
 import type { Difference } from '../../reports/check';
-import { absent, type Divergence, firstDivergence, type IsWritten, isPrivate, pathTo, toldApart } from './snapshots';
+import {
+  absent,
+  type Divergence,
+  firstDivergence,
+  type IsWritten,
+  isAnswer,
+  isPrivate,
+  pathTo,
+  toldApart,
+} from './snapshots';
 
 /** Assignments count by what they leave behind, queries by what becomes of their answers, and yields as the result. */
 const notEffects = new Set<RunEvent['kind']>(['set', 'unset', 'query', 'yield']);
@@ -96,6 +105,7 @@ function stateDivergence(old: Observation, now: Observation, isShared: IsWritten
   const given = (path: string, own: Observation, other: Observation) =>
     own.details?.state?.invented[path] ?? other.details?.state?.altered[path] ?? other.details?.state?.invented[path];
   for (const path of new Set([...before.keys(), ...after.keys()])) {
+    if (before.has(path) !== after.has(path) && isAnswer(path) && !given(path, old, now)) continue;
     const first = before.get(path) ?? given(path, old, now) ?? unchanged;
     const second = after.get(path) ?? given(path, now, old) ?? unchanged;
     const found = firstDivergence(path, first, second, isPrivate(path) ? undefined : isShared);

@@ -8,10 +8,14 @@ export interface Divergence {
 
 type Whole = Exclude<Snapshot, string>;
 
+/** A part that a library fetches only when it is read. It matches anything. */
+export const notLoaded = '(not loaded)';
 export const absent = '(nothing)';
 const longestShown = 200;
 /** Reordering a sum changes its last digits, and nobody means that as a change. */
 const relativeTolerance = 1e-12;
+/** What is left where terms near 1 should have cancelled. */
+const roundingOfZero = 1e-14;
 const fraction = /^-?\d+(\.\d+(e[-+]\d+)?|e[-+]\d+)$/;
 
 /** Whether the code spells this word out. A key made of such words names a field, and any other key is data. */
@@ -27,12 +31,13 @@ export function firstDivergence(
   now?: Snapshot,
   isWritten?: IsWritten,
 ): Divergence | undefined {
-  if (old === now) return undefined;
+  if (old === now || old === notLoaded || now === notLoaded) return undefined;
   if (typeof old === 'string' && typeof now === 'string' && areClose(old, now)) return undefined;
   const isWhole = typeof old !== 'object' || typeof now !== 'object' || old.type !== now.type;
   if (isWhole) return { path, ...toldApart(showSnapshot(old), showSnapshot(now)) };
   const [before, after] = [new Map(old.entries), new Map(now.entries)];
   for (const label of new Set([...before.keys(), ...after.keys()])) {
+    if (!old.shape && isAnswer(label) && before.has(label) !== after.has(label)) continue;
     const inner = pathTo(path, old, label);
     const found = firstDivergence(inner, before.get(label), after.get(label), isPrivate(inner) ? undefined : isWritten);
     // The members of a set have no place to point to.
@@ -41,8 +46,12 @@ export function firstDivergence(
   return isWritten && reordering(path, old, now, isWritten);
 }
 
+/** What a later call of a public method gave. Where only one side made that call, there is nothing to compare. */
+export const isAnswer = (label: string): boolean => /^[\w.]+(\(| after ).*\)$/s.test(label);
+
 /** Callers see such a place only through what the code later does with it. */
-export const isPrivate = (path: string): boolean => /(^|\.)[_#]\w*$/.test(path);
+export const isPrivate = (path: string): boolean => isPrivateName(path.slice(path.lastIndexOf('.') + 1));
+export const isPrivateName = (name: string): boolean => /^[_#]\w*$/.test(name) && !/^__\w+__$/.test(name);
 
 /** A probe lists the members of a collection that keeps no order, such as Python's set, in a fixed one. */
 export function reordering(path: string, old: Whole, now: Whole, isWritten: IsWritten): Divergence | undefined {
@@ -87,5 +96,7 @@ export function toldApart(old: string, now: string): Pick<Divergence, 'old' | 'n
 
 function areClose(old: string, now: string): boolean {
   if (!fraction.test(old) || !fraction.test(now)) return false;
-  return Math.abs(Number(old) - Number(now)) <= relativeTolerance * Math.abs(Number(old));
+  const [first, second] = [Number(old), Number(now)];
+  const allowed = first === 0 || second === 0 ? roundingOfZero : relativeTolerance * Math.abs(first);
+  return Math.abs(first - second) <= allowed;
 }

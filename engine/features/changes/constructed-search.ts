@@ -1,31 +1,79 @@
-import type { Contest, Finding } from '../../experiments/checks/contest';
+import { type Contest, choicesOf, type Finding, settledPlan } from '../../experiments/checks/contest';
+import { isPrivateName } from '../../experiments/checks/snapshots';
 import { runPlan } from '../../experiments/plans';
 import { type SearchGoal, type SearchResult, searchForDifference } from '../../experiments/search';
+import { searchBudget } from '../../experiments/thresholds';
+import type { Choice, Observation } from '../../languages/observations';
 
-/** Searches again with real objects, where the first search leaned on invented ones or fell short. Theirs is the last word. */
+/**
+ * Searches again with the project's own objects made by their constructors, and seen through their public methods.
+ * A difference between invented objects stands only where it could occur with real ones.
+ */
 export async function withConstructed(
   contest: Contest,
   goal: SearchGoal,
   invented: SearchResult,
   isConstructorEdited: boolean,
 ): Promise<SearchResult> {
+  const { witness } = invented;
+  const keys = await keysOfRealObjects(contest, witness);
+  const isHidden = witness?.difference.path.split(/[^\w#]+/).some((name, at) => at > 0 && isPrivateName(name));
+  if (keys.length === 0 && !isHidden) return invented;
   const reachedAll = goal.changed.every((indexes, side) => indexes.every((each) => invented.reached[side]?.has(each)));
-  if (!invented.witness && reachedAll && !isConstructorEdited) return invented;
-  const [trial] = await contest.runner.run([runPlan({ constructs: true, detailed: true, terse: true })]);
-  const keys = Object.keys(trial?.details?.constructed ?? {});
-  if (keys.length === 0) return invented;
-  const real = await searchForDifference(contest, { ...goal, constructs: true });
+  const siblings = contest.loaded.programs[1]?.editedBeside ?? [];
+  // It does the same in any state, so what another edited method makes of that state is that method's doing.
+  const isAlike = !witness && reachedAll;
+  const narrower = isAlike ? { avoids: siblings, mostRuns: searchBudget.runsOfSecondLook } : {};
+  const real = await searchForDifference(contest, { ...goal, ...narrower, constructs: true });
   const runs = invented.runs + real.runs;
-  // Fields that are invented one by one have no one meaning for two constructors.
-  const isUnreal = isConstructorEdited || (invented.witness && inventsAnswerOf(invented.witness, keys));
-  if (real.witness || (isUnreal && (invented.witness || real.hasFitted))) return { ...real, runs };
+  if (real.witness) return { ...real, runs };
   const both = (side: 0 | 1) => new Set([...invented.reached[side], ...real.reached[side]]);
-  return { ...invented, runs, reached: [both(0), both(1)], hasFitted: invented.hasFitted || real.hasFitted };
+  const joined: SearchResult = {
+    ...invented,
+    runs,
+    reached: [both(0), both(1)],
+    hasFitted: invented.hasFitted || real.hasFitted,
+  };
+  if (!witness) return joined;
+  const [old = [], now = []] = [witness.old, witness.new].map(({ observation }) => fieldsRead(observation, keys));
+  const oneSided = [...old, ...now].filter(({ key }) => old.some(hasKey(key)) !== now.some(hasKey(key)));
+  // Fields that are invented one by one have no one meaning for two constructors, or under two names.
+  const isReworked = isConstructorEdited || oneSided.some(isPrivateField) || (isHidden && siblings.length > 0);
+  const isUnreal = oneSided.length > 0 || standsInFor(witness, keys);
+  if (isReworked || (isUnreal && real.hasFitted)) return { ...real, runs };
+  const unobserved = real.hasFitted && doubtOf(witness, Boolean(isHidden), old);
+  return unobserved ? { ...real, runs, unobserved } : joined;
 }
 
-/** It makes up what a method answers, although that method's class is at hand. */
-const inventsAnswerOf = ({ old, new: now }: Finding, keys: string[]): boolean =>
-  [...old.observation.choices, ...now.observation.choices].some(({ key }, _, all) => {
-    const owner = /^(\w+)(\[|\.\w+\()/.exec(key)?.[1] ?? '';
-    return keys.includes(owner) && all.some((each) => each.key === `${owner}?type`);
-  });
+/** Those that only a plan that `constructs` makes real. */
+async function keysOfRealObjects(contest: Contest, witness: Finding | undefined): Promise<string[]> {
+  const starts = [runPlan({ prefer: 'sturdiest' }), ...(witness ? [settledPlan(witness)] : [])];
+  const plans = [true, false].flatMap((constructs) =>
+    starts.map((plan) => ({ ...plan, constructs, detailed: true, terse: true, batched: true })),
+  );
+  const made = (await contest.runner.run(plans)).map(({ details }) => Object.keys(details?.constructed ?? {}));
+  const always = made.slice(starts.length).flat();
+  return made.slice(0, starts.length).flatMap((keys) => keys.filter((key) => !always.includes(key)));
+}
+
+const hasKey = (key: string) => (choice: Choice) => choice.key === key;
+const isPrivateField = ({ path }: Choice) => path?.step.kind === 'member' && isPrivateName(path.step.name);
+
+const fieldsRead = ({ choices }: Observation, keys: string[]): Choice[] =>
+  choices.filter(({ path }) => path?.step.kind === 'member' && keys.includes(path.owner));
+
+/** It has a stand-in where the real class is at hand. */
+const standsInFor = (witness: Finding, keys: string[]): boolean =>
+  choicesOf(witness).some(({ key, value, path }) =>
+    path?.step.kind === 'question' && path.step.name === 'type'
+      ? keys.includes(path.owner)
+      : value.kind === 'object' && keys.includes(key),
+  );
+
+/** Any number may be reached by enough calls. Other private state may be one that the class never lets arise. */
+function doubtOf({ difference }: Finding, isHidden: boolean, fields: Choice[]): string | undefined {
+  if (isHidden)
+    return `it leaves the private ${difference.path} different, and no public call showed what comes of that`;
+  const assumed = fields.find((each) => isPrivateField(each) && !['int', 'float'].includes(each.value.kind));
+  return assumed && `it differs for an invented ${assumed.key}, but no public calls led to such a state`;
+}

@@ -45,7 +45,8 @@ function doubtAbout(edited: EditedFunction, evidence: Runs): string | undefined 
   const { lines, reachedLines, furthestUnfit, runs } = evidence;
   if (evidence.isUnstable) return 'it behaves differently from one run to the next, even with the same inputs';
   const stopped = furthestUnfit?.new.observation;
-  const example = stopped?.line ? `; the furthest got to line ${stopped.line}, where it ${endingOf(stopped)}` : '';
+  const refusal = stopped?.exception?.type === 'Unconstructed' ? `: ${stopped.exception.message}` : '';
+  const example = stopped?.line ? `; the furthest got to line ${stopped.line}, where it ${endingOf(stopped)}` : refusal;
   if (!evidence.hasFitted && stopped?.outcome === 'completed') return `it ${endingOf(stopped)}`;
   if (!evidence.hasFitted) return `none of ${counted(runs, 'run')} had inputs that it could work with${example}`;
   const late = evidence.wasCutShort ? ' before time ran out' : '';
@@ -57,6 +58,7 @@ function doubtAbout(edited: EditedFunction, evidence: Runs): string | undefined 
   if (missed.length > 0) return `no run reached changed ${listed(missed)}${late}${wasBlocked ? example : ''}`;
   const lost = lines[0].filter((line) => edited.deletedLines.includes(line) && !reachedLines[0].includes(line));
   if (lost.length > 0) return `no run reached the code that was removed, at ${listed(lost)} of the baseline${late}`;
+  if (evidence.unobserved) return evidence.unobserved;
   if (edited.isRedecorated) return 'its decorators changed, and runs leave decorators out';
   return undefined;
 }

@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+import functools
 import sys
 from stat import S_ISREG
+from typing import Any
 
 from .unpatched import os
 
+_PROBE = os.path.dirname(os.path.dirname(__file__))
 _LIBRARY_FOLDERS = {"site-packages", "dist-packages", "__pypackages__", "node_modules"}
 
 
@@ -15,6 +18,7 @@ def is_inside(path: str, folder: str) -> bool:
     return path == folder or path.startswith(folder.rstrip(os.sep) + os.sep)
 
 
+@functools.cache
 def is_library(path: str) -> bool:
     """Of the standard library, or of an installed package."""
     return is_inside(path, os.path.dirname(os.__file__)) or not _LIBRARY_FOLDERS.isdisjoint(path.split(os.sep))
@@ -23,6 +27,11 @@ def is_library(path: str) -> bool:
 def is_own_class(kind: type) -> bool:
     file = getattr(sys.modules.get(str(kind.__module__)), "__file__", None)
     return isinstance(file, str) and not is_library(file)
+
+
+def own_modules() -> list[Any]:
+    files = ((each, vars(each).get("__file__")) for each in list(sys.modules.values()) if type(each) is type(sys))
+    return [each for each, file in files if isinstance(file, str) and not is_library(file) and _PROBE not in file]
 
 
 def _is_file(path: str) -> bool:

@@ -83,6 +83,9 @@ def _show_fields(value: object, depth: int) -> str:
     fields: dict[str, object] = {}
     with contextlib.suppress(AttributeError, TypeError):
         fields = dict(islice(object.__getattribute__(value, "__dict__").items(), _MAX_ITEMS))
+    if fields.pop("_sa_instance_state", None):
+        # A mapped row loads its fields in no fixed order.
+        fields = dict(sorted(fields.items()))
     if not fields or depth >= _MAX_DEPTH - 1:
         return f"<{name}>"
     return f"{name}({', '.join(f'{key}={_show(field, depth + 1)}' for key, field in fields.items())})"

@@ -5,16 +5,30 @@ Each of its functions is optional.
 A part whose label is in round brackets is compared, but never varied. One in square brackets is not shown either.
 `with_part(value, label, part)` gives a copy with that part, or raises if none can exist.
 `settings(module)` gives what the library keeps for the whole process.
-`can_make(kind)` and `make(kind, draws)` go together. `make` gives a value, and the text of its constructor's arguments.
+`can_make(kind)` and `make(kind, draws)` go together. `make` gives a value, and an expression for it.
+`kind_by_use(use)` gives the dotted name of the class that a value must be of, where no annotation says so.
+`is_registered(kind)` holds for a class that cannot be defined twice. `MODEL_WORDS` are the signs of one.
+`prepare(file, modules)` comes before the project is imported, and `warm()` after it.
+`replacements()` gives the library's ways out of the process, each with its module, its name and how to wrap it.
 """
 
 from __future__ import annotations
 
 import importlib
 import pkgutil
-from typing import Any
+from typing import Any, NamedTuple
 
 Parts = tuple[str, list[tuple[str, Any]]]
+
+
+class Use(NamedTuple):
+    """What the code does with one value. `text` and `sources` are all the code that may run, in both versions."""
+
+    name: str
+    members: set[str]
+    item_members: set[str]
+    text: str
+    sources: tuple[str, ...]
 
 
 class _NotLoaded:
@@ -33,6 +47,10 @@ def adapter_named(package: str) -> Any:
     return importlib.import_module(f"{__name__}.{package}") if package in _PACKAGES else None
 
 
+def every_adapter() -> list[Any]:
+    return [adapter_named(package) for package in sorted(_PACKAGES)]
+
+
 def adapter_for(kind: type) -> Any:
     # A class that is made for one run may not even be hashable.
     if id(kind) not in _known:
@@ -43,7 +61,7 @@ def adapter_for(kind: type) -> Any:
     return _known[id(kind)][1]
 
 
-def adapted_parts(value: Any) -> Parts | None:
+def adapted_parts(value: Any) -> Parts | str | None:
     adapter = adapter_for(type(value))
-    parts: Parts | None = adapter.parts(value) if hasattr(adapter, "parts") else None
+    parts: Parts | str | None = adapter.parts(value) if hasattr(adapter, "parts") else None
     return parts

@@ -18,3 +18,13 @@ def with_part(value: Any, label: str, part: Any) -> Any:
     copy = value.model_copy()
     type(value).__pydantic_validator__.validate_assignment(copy, label, part)
     return copy
+
+
+def can_make(kind: type) -> bool:
+    return any(base.__name__ == "BaseModel" for base in kind.__mro__[1:])
+
+
+def make(kind: type, draws: Any) -> tuple[Any, str]:
+    """Its signature holds its fields with their rules."""
+    made: tuple[Any, str] = draws.construction.call_class(kind, draws.key)
+    return made

@@ -7,11 +7,11 @@ import sys
 import weakref
 from typing import Any
 
-Tables = dict[str, list[dict[str, Any]]]
+from ..databases import Tables, tables_of
+
 # By connection: what it sees, and whether it is in a transaction.
 Contents = dict[int, tuple[Tables, bool]]
 
-_MOST_ROWS = 200
 _THREAD_POSITION = 4
 
 
@@ -49,7 +49,7 @@ class Databases:
         for connection in list(self._connections):
             # It may have been closed.
             with contextlib.suppress(Exception):
-                found[id(connection)] = _tables(connection), connection.in_transaction
+                found[id(connection)] = tables_of(connection), connection.in_transaction
         del self.queries[heard:]
         return found
 
@@ -59,21 +59,9 @@ class Databases:
         for connection, (tables, is_open) in self.contents().items():
             old_tables, was_open = before.get(connection, ({}, False))
             for name in sorted({*old_tables, *tables}):
-                earlier, later = old_tables.get(name, []), tables.get(name, [])
+                earlier, later = (list(each.get(name, {}).values()) for each in (old_tables, tables))
                 if earlier != later:
                     changes[name] = later if len(later) < len(earlier) else [row for row in later if row not in earlier]
             if is_open != was_open:
                 changes["is uncommitted"] = is_open
         return changes
-
-
-def _tables(connection: Any) -> Tables:
-    cursor = connection.cursor()
-    cursor.row_factory = None
-    tables = {}
-    for (name,) in cursor.execute("select name from sqlite_master where type = 'table'").fetchall():
-        quoted = name.replace('"', '""')
-        rows = cursor.execute(f'select * from "{quoted}" limit {_MOST_ROWS}').fetchall()
-        if rows and not name.startswith("sqlite_"):
-            tables[name] = [dict(zip((column[0] for column in cursor.description), row)) for row in rows]
-    return tables

@@ -2,13 +2,9 @@
 
 from __future__ import annotations
 
-from typing import Any
-
 from . import imports
 from .slots import ARRAY, Slots
 
-SHAPES = [(3,), (3, 3), (2, 2), (3, 2), (4,), (1,)]
-_ELEMENTS = (1.0, 2.0, 3.0, 0.0, -1.0, 0.5, 5.0, 1.0)
 _OWN_MEMBERS = {*"shape ndim dtype T ravel reshape flatten astype tolist transpose squeeze dot argmax argmin".split()}
 _MEMBERS = {*_OWN_MEMBERS, *"size sum mean min max std var copy any all cumsum argsort sort fill nonzero".split()}
 _TAKE_NO_ARRAY = {*"zeros ones empty full eye identity arange linspace dtype finfo iinfo errstate load save".split()}
@@ -26,11 +22,3 @@ def declare_arrays(slots: Slots) -> None:
     for name, slot in list(slots.items()):
         if (slot.meets_numpy or slot.members & _OWN_MEMBERS) and slot.members <= _MEMBERS and not slot.declared:
             slots.add([name], "declared", [{"value": ARRAY}, {"type": "float"} if "float" in slot.fits else None])
-
-
-def build_array(numpy: Any, shape: tuple[int, ...], chance: Any, words: Any = ()) -> Any:
-    """It holds NaN and infinity only for code whose `words` look for them."""
-    minds = any(word in words for word in ("isnan", "isinf", "isfinite"))
-    elements = (*_ELEMENTS, *_ELEMENTS, numpy.nan, numpy.inf) if minds else _ELEMENTS
-    count = int(numpy.prod(shape))
-    return numpy.array([elements[int(chance(at) * len(elements))] for at in range(count)]).reshape(shape)

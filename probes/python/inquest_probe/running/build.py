@@ -7,11 +7,12 @@ from typing import Any
 
 from ..channel import Message
 from . import imports
-from .arrays import SHAPES, build_array
 from .classes import as_caught, partial_instance
 from .construction import Construction, Unconstructed
+from .draws import Draws
 from .paths import element_key, entry_key, unnamed_key
 from .plans import SEQUENCES, constant_of
+from .real_kinds import kind_by_use
 from .slots import ARRAY
 from .spelling import is_stand_in, spell, state_of
 from .stand_in import make_stand_in
@@ -41,6 +42,10 @@ class Builder:
         if kind == "raise":
             self._world.invented_errors.append(self._exception(plan["type"], key))
             raise self._world.invented_errors[-1]
+        if kind in ("object", "dict", "list") and key not in self._construction.sources:
+            kinds = kind_by_use(self._world, slot, self._construction.is_own, may_be_plain=kind != "object")
+            if (real := self._real(kinds, key, slot)) is not None:
+                return real
         if kind == "object" or key in self._open or len(self._open) > _DEEPEST:
             return make_stand_in(self._world, key, slot)
         if kind not in (*SEQUENCES, "dict", "instance", "reference"):
@@ -64,13 +69,13 @@ class Builder:
             items = [self._part(element_key(key, at), world.slots.part_of(slot, at)) for at in range(plan["length"])]
             return SEQUENCES[kind](self._hashable(items, key) if kind == "set" else items)
         if plan == ARRAY and (numpy := imports.load("numpy")):
-            return self._array(numpy, key, slot)
+            return self._real(numpy.ndarray, key, slot)
         try:
             found = world.look_up(plan.get("name") or plan["type"])
             if kind == "reference":
                 return found
-            if self._construction.can_make(found):
-                return self._construction.make(found, plan["type"], key, slot)
+            if (real := self._real(found, key, slot)) is not None:
+                return real
             if isinstance(found, type) and found.__module__ in ("__main__", world.program.module_name):
                 return partial_instance(found, State(world, key, slot))
             return self._instance_of(found, key, slot)
@@ -91,27 +96,26 @@ class Builder:
             return make_stand_in(self._world, key, slot)
         return self._world.part(key, slot)
 
-    def _array(self, numpy: Any, key: str, slot: str) -> Any:
-        world, state = self._world, State(self._world, key, slot)
-        array = build_array(
-            numpy,
-            SHAPES[state.pick("shape", len(SHAPES))],
-            lambda at: world.chance(f"{key}[{at}]"),
-            world.program.words,
-        )
-        minds_type = slot in world.slots and "dtype" in world.slots[slot].members
-        return array.astype((float, int, bool)[state.pick("dtype", 3)]) if minds_type else array
+    def _real(self, kind: Any, key: str, slot: str) -> Any:
+        """None where no real value can be made, or where the user has pinned a part of it."""
+        world, construction = self._world, self._construction
+        if not isinstance(kind, type) or any(pin.startswith((f"{key}.", f"{key}[")) for pin in world.pins):
+            return None
+        if kind.__module__ in ("datetime", "decimal", "uuid"):
+            made = Draws(construction, key, slot).standard(kind)
+            return construction.note(key, made, construction.source(made))
+        try:
+            return construction.make(kind, key, slot) if construction.can_make(kind) else None
+        except Unconstructed:
+            if world.is_compared:
+                raise
+            return None
 
     def _instance_of(self, kind: Any, key: str, slot: str) -> Any:
-        examples = {"datetime": (2024, 1, 15, 9, 30), "date": (2024, 1, 15), "timedelta": (1,), "Decimal": ("2.5",)}
         stand_in = make_stand_in(self._world, key, slot)
         if is_stand_in(kind):
             state_of(stand_in).maker = state_of(kind)
             state_of(stand_in).take_type([state_of(kind).path, "object"])
-        elif kind.__name__ in examples and kind.__module__ in ("datetime", "decimal"):
-            return kind(*examples[kind.__name__])
-        elif kind.__name__ == "ndarray":
-            return self._array(imports.load("numpy"), key, slot)
         elif type(kind).__name__ in ("EnumMeta", "EnumType"):
             return partial_instance(kind, state_of(stand_in))
         else:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import copy
 import dis
 import sys
 from hashlib import blake2b
@@ -14,11 +15,18 @@ CO_VARARGS, CO_VARKEYWORDS, CO_GENERATOR, CO_COROUTINE = 4, 8, 32, 128
 _SEE_LOCAL_NAMES = {"locals", "vars", "dir", "eval", "exec", "f_locals", "_getframe", "currentframe"}
 
 
-def digest_of(function: ast.stmt) -> str | None:
-    """Renaming locals leaves it as it is. None where the function may read their names, or does not compile alone."""
+def digest_of(function: ast.stmt, renamed: dict[str, str]) -> str | None:
+    """Renaming locals, or fields as in `renamed`, leaves it as it is.
+
+    None where the function may read their names, or does not compile alone.
+    """
     words = {getattr(node, "id", None) or getattr(node, "attr", None) for node in ast.walk(function)}
     if words & _SEE_LOCAL_NAMES:
         return None
+    function = copy.deepcopy(function) if renamed else function
+    for node in ast.walk(function) if renamed else ():
+        if isinstance(node, ast.Attribute):
+            node.attr = renamed.get(node.attr, node.attr)
     try:
         code = compile(ast.Module([function], []), "<function>", "exec", dont_inherit=True)
     except SyntaxError:

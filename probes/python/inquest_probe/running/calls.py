@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
+from ..adapters import adapter_for
 from ..channel import Message
 from .bytecode import CO_COROUTINE, CO_GENERATOR, CO_VARARGS, CO_VARKEYWORDS
 from .classes import partial_instance
@@ -101,12 +102,18 @@ def _is_omitted(world: World, key: str) -> bool:
 
 
 def _constructed(construction: Construction, owner: type | None, function: Any, key: str) -> Any:
-    if owner is None or _takes_class(owner, function) or not construction.can_make(owner):
+    if owner is None or _takes_class(owner, function):
+        return None
+    if construction.world.plan.get("constructs") and vars(owner).get("__abstractmethods__"):
+        # It stands for its subclasses. The class is this run's own.
+        owner.__abstractmethods__ = frozenset()  # type: ignore[attr-defined]
+    if not construction.can_make(owner):
         return None
     if function.__name__ == "__init__":
-        return construction.make_bare(owner, key)
-    made = construction.make(owner, owner.__qualname__, key, key)
-    construction.drive(key)
+        return construction.note(key, owner.__new__(owner), None)  # type: ignore[call-overload]
+    made = construction.make(owner, key, key)
+    if construction.world.plan.get("constructs") and not hasattr(adapter_for(owner), "make"):
+        construction.drive(key)
     return made
 
 

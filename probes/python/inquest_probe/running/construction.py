@@ -4,148 +4,191 @@ from __future__ import annotations
 
 import contextlib
 import inspect
+import io
+import sys
 from collections.abc import Iterator
-from enum import EnumMeta
+from enum import Enum, EnumMeta
 from typing import Any
 
 from ..adapters import adapter_for
 from ..channel import Message
 from ..project import is_own_class
 from .classes import has_missing_base
-from .plans import plan_of
-from .state import NO, YES, State
+from .draws import Draws, hint_of
+from .spelling import is_stand_in, snapshot
 from .world import World
 
-_STEP_COUNTS = (1, 2, 0, 3, 4)
-_USUAL: dict[str, list[Any]] = {"int": [2, 1, 0, 7], "float": [2.5, 0.125], "str": ["a", "b c"], "bool": [True, False]}
+_STEP_COUNTS = (1, 2, 0, 3, 4, 7)
 _GATHERING = (inspect.Parameter.VAR_POSITIONAL, inspect.Parameter.VAR_KEYWORD)
+_PROTOCOLS = {f"__{each}__" for each in "len iter next str repr bool call contains getitem setitem delitem".split()}
 
 
-class Draws:
-    """What an adapter may ask as it makes a value. Both versions get the same answers."""
-
-    def __init__(self, world: World, key: str, slot: str) -> None:
-        self._state = State(world, key, slot)
-        self.literals = world.program.shared_literals
-
-    def pick(self, question: str, options: Any) -> Any:
-        return options[self._state.pick(question, len(options))]
-
-    def any_of(self, question: str, options: Any) -> Any:
-        """For one of many small parts, which the search need not steer one by one."""
-        return options[int(self._state.world.chance(f"{self._state.path} {question}") * len(options))]
+class Unconstructed(Exception):
+    """Ends a run whose inputs cannot exist."""
 
 
 class Construction:
     def __init__(self, world: World, marks: Any) -> None:
-        self._world = world
+        self.world = world
         self._marks = marks
         # By key: the statements that make each object, of which the first is an expression.
         self.sources: dict[str, list[str]] = {}
+        # The statements that those need.
+        self.imports: set[str] = set()
         self.objects: dict[str, Any] = {}
+        # A library's values, as they were when they were made.
+        self.first_seen: Message = {}
         # The latest value that a call was given under each name, which a later one may want back.
         self.latest: dict[str, Any] = {}
 
-    def can_make(self, kind: Any) -> bool:
-        if not (self._world.plan.get("constructs") and isinstance(kind, type)) or has_missing_base(kind):
-            return False
-        if hasattr(adapter_for(kind), "make") and adapter_for(kind).can_make(kind):
-            return True
-        is_own = is_own_class(kind) or kind.__module__ == self._world.program.module_name
-        return (
-            is_own
-            and not isinstance(kind, EnumMeta)
-            and not inspect.isabstract(kind)
-            and not getattr(kind, "_is_protocol", False)
-        )
+    def is_own(self, kind: type) -> bool:
+        return kind.__module__ == self.world.program.module_name or is_own_class(kind)
 
-    def make(self, kind: type, name: str, key: str, slot: str) -> Any:
-        """`name` is what the code calls the class."""
+    def can_make(self, kind: Any, is_part: bool = False) -> bool:
+        """A library's values are always real. The project's own are where the plan says so, or inside such a value."""
+        if not isinstance(kind, type) or isinstance(kind, EnumMeta) or has_missing_base(kind):
+            return False
+        adapter = adapter_for(kind)
+        if (hasattr(adapter, "can_make") and adapter.can_make(kind)) or _is_typed_dict(kind):
+            return True
+        is_concrete = not inspect.isabstract(kind) and not getattr(kind, "_is_protocol", False)
+        return bool(self.world.plan.get("constructs") or is_part) and self.is_own(kind) and is_concrete
+
+    def make(self, kind: type, key: str, slot: str) -> Any:
         self.sources[key] = []
+        adapter, draws = adapter_for(kind), Draws(self, key, slot)
         with self.aside():
             try:
-                if hasattr(adapter_for(kind), "make"):
-                    made, given = adapter_for(kind).make(kind, Draws(self._world, key, slot))
+                if hasattr(adapter, "can_make") and adapter.can_make(kind):
+                    made, source = adapter.make(kind, draws)
+                elif _is_typed_dict(kind):
+                    hints = {name: self._hint(kind, each) for name, each in kind.__annotations__.items()}
+                    made = {name: draws.part(name, name).value(each) for name, each in hints.items()}
+                    source = self.source(made)
                 else:
-                    arguments, keywords, given = self.arguments_for(kind, key)
-                    made = kind(*arguments, **keywords)
+                    made, source = self.call_class(kind, key)
             except Exception as error:
-                raise Unconstructed(f"{name} refused what it was given: {error}") from None
-        self.objects[key], self.sources[key] = made, [f"{name}({given})"]
+                raise Unconstructed(f"{kind.__name__} refused what it was given: {error}") from None
+        if self.world.is_compared and "<" not in key and adapter:
+            self.first_seen[key] = snapshot(made)
+        return self.note(key, made, source)
+
+    def call_class(self, kind: type, key: str) -> tuple[Any, str]:
+        arguments, keywords, given = self.arguments_for(kind, key)
+        return kind(*arguments, **keywords), f"{self.name_of(kind)}({given})"
+
+    def note(self, key: str, made: Any, source: str | None) -> Any:
+        """With no source, it is an object whose constructor is itself under test."""
+        self.objects[key], self.sources[key] = made, [source] if source else []
         return made
 
-    def make_bare(self, kind: type, key: str) -> Any:
-        """For a constructor that is itself under test."""
-        self.objects[key], self.sources[key] = kind.__new__(kind), []  # type: ignore[call-overload]
-        return self.objects[key]
+    def name_of(self, kind: type, module: str | None = None) -> str:
+        self.imports.add(f"from {module or kind.__module__} import {kind.__qualname__.partition('.')[0]}")
+        return kind.__qualname__
+
+    def source(self, value: Any) -> str:
+        """An expression that gives the value."""
+        kind = type(value)
+        if made := next((self.sources[key] for key, each in self.objects.items() if each is value), None):
+            return made[0]
+        if kind is dict:
+            return f"{{{', '.join(f'{self.source(key)}: {self.source(each)}' for key, each in value.items())}}}"
+        if kind is list or (kind is tuple and len(value) > 1):
+            return ("[{}]" if kind is list else "({})").format(", ".join(map(self.source, value)))
+        if issubclass(kind, Enum):
+            return f"{self.name_of(kind)}.{value.name}"
+        if kind.__module__ == "datetime":
+            self.imports.add("import datetime")
+        elif kind.__module__ in ("decimal", "uuid"):
+            self.name_of(kind)
+        return self.world.show(value)
 
     def drive(self, key: str) -> None:
         """Takes an object through a few of its public methods."""
-        made, state = self.objects[key], State(self._world, key, key)
+        made, draws = self.objects[key], Draws(self, key, key)
         methods = self.public_methods(type(made))
-        for step in range(_STEP_COUNTS[state.pick("steps", len(_STEP_COUNTS))] if methods else 0):
-            name = methods[state.pick(f"step {step}", len(methods))]
-            # A caller may go on after a call that failed.
+        # Most of a class's methods only look, and a state that is worth trying comes from those that do not.
+        changing = [name for name in methods if name in self.world.program.changing_methods] or methods
+        for step in range(draws.pick("steps", _STEP_COUNTS) if methods else 0):
+            name = draws.part(f"method {step}").one_of([*changing, *changing, *methods])
+            # A caller may go on after a call that failed, but a test that is written from it could not.
             with self.aside(), contextlib.suppress(Exception):
                 arguments, keywords, given = self.arguments_for(getattr(made, name), f"{key}<step {step}>")
                 self.sources[key].append(f"{key}.{name}({given})")
                 if inspect.iscoroutine(result := getattr(made, name)(*arguments, **keywords)):
                     result.send(None)
 
+    def public_members(self, kind: type) -> dict[str, Any]:
+        """Those that the project wrote, and that both versions have."""
+        avoided = {*self.world.program.one_sided_words, *(self.world.plan.get("avoids") or ())}
+        members = {name: each for base in kind.__mro__[::-1] if self.is_own(base) for name, each in vars(base).items()}
+        names = (name for name in sorted(members) if (name[0] != "_" or name in _PROTOCOLS) and name not in avoided)
+        return {name: members[name] for name in names}
+
     def public_methods(self, kind: type) -> list[str]:
-        """Those that both versions have."""
-        names = (name for name in self._world.program.shared_words if name.isidentifier() and name[0] != "_")
-        return sorted(name for name in names if inspect.isfunction(inspect.getattr_static(kind, name, None)))
+        # What a dataclass writes for itself shows the private fields.
+        members = self.public_members(kind).items()
+        return [name for name, each in members if inspect.isfunction(each) and not _is_generated(each)]
 
     def arguments_for(self, function: Any, key: str, reuses: bool = False) -> tuple[list[Any], dict[str, Any], str]:
         """With their text. Where it can, it goes by position, since a parameter may have been renamed."""
-        world = self._world
         arguments: list[Any] = []
         keywords: dict[str, Any] = {}
         texts = []
-        for at, (name, parameter) in enumerate(inspect.signature(function).parameters.items()):
+        for at, (name, parameter) in enumerate(_parameters_of(function).items()):
             is_named = parameter.kind is parameter.KEYWORD_ONLY or len(arguments) < at
-            own = f"{key}<{name}>" if parameter.kind is parameter.KEYWORD_ONLY else f"{key}<argument {at}>"
+            label = name if parameter.kind is parameter.KEYWORD_ONLY else f"argument {at}"
+            draws = Draws(self, key, key).part(label, name)
             is_optional = parameter.default is not parameter.empty
-            if parameter.kind in _GATHERING or (is_optional and (reuses or self._is_omitted(own, name))):
+            if parameter.kind in _GATHERING or (is_optional and (reuses or draws.pick("omitted", (False, True)))):
                 continue
-            value = (
-                self.latest[name] if reuses and name in self.latest else self._value(own, name, parameter.annotation)
-            )
-            self.latest[name] = value
+            is_reused = name in self.latest and (reuses or ("<step" in key and draws.pick("again", (False, True))))
+            value = self.latest[name] = self.latest[name] if is_reused else self._argument(draws, function, parameter)
             if is_named:
                 keywords[name] = value
             else:
                 arguments.append(value)
-            text = self.sources[own][0] if own in self.sources else world.show(value)
-            texts.append(f"{name}={text}" if is_named else text)
+            texts.append(f"{name}={self.source(value)}" if is_named else self.source(value))
         return arguments, keywords, ", ".join(texts)
 
-    def _is_omitted(self, key: str, name: str) -> bool:
-        return bool(self._world.ask(f"{key}?omitted", f"{name}?omitted", [NO, YES]))
+    def _argument(self, draws: Draws, function: Any, parameter: inspect.Parameter) -> Any:
+        if parameter.annotation is not parameter.empty:
+            return draws.value(self._hint(function, parameter.annotation))
+        return draws.value(type(parameter.default) if type(parameter.default) in (bool, int, float, str) else Any)
 
-    def _value(self, key: str, name: str, annotation: Any) -> Any:
-        """It is drawn as the field that it most likely becomes, so that the code's own conditions steer it."""
-        world = self._world
-        slot = next((each for each in (f".{name}", f"._{name}") if each in world.slots), name)
-        if self.can_make(annotation) and key.count("<") < 3 and key not in world.values:
-            world.values[key] = self.make(annotation, annotation.__name__, key, slot)
-        wanted = annotation if isinstance(annotation, str) else getattr(annotation, "__name__", "")
-        if wanted in _USUAL and key not in world.values and world.choose(key, slot)["kind"] != wanted:
-            plan: Message = plan_of(Draws(world, key, slot).any_of("usual", _USUAL[wanted])) or {}
-            world.decided[key] = world.choices[key]["value"] = plan
-        return world.part(key, slot)
+    def _hint(self, owner: Any, annotation: Any) -> Any:
+        written = inspect.unwrap(owner.__init__ if isinstance(owner, type) else owner)  # type: ignore[misc]
+        module = (written if hasattr(written, "__code__") and not _is_generated(written) else owner).__module__
+        hint = hint_of(annotation, vars(sys.modules[module]) if module in sys.modules else {})
+        return Any if is_stand_in(hint) else hint
 
     @contextlib.contextmanager
-    def aside(self) -> Iterator[None]:
-        """What happens meanwhile is no part of what the function under test does."""
-        world, marks, events = self._world, bytes(self._marks[:]), len(self._world.events)
+    def aside(self) -> Iterator[list[Message]]:
+        """What happens meanwhile is no part of what the function under test does. The list then holds its effects."""
+        world, marks, count, printed = self.world, bytes(self._marks[:]), len(self.world.events), io.StringIO()
+        effects: list[Message] = []
         try:
-            yield
+            with contextlib.redirect_stdout(printed), contextlib.redirect_stderr(printed):
+                yield effects
         finally:
+            world.settle_effects()
             self._marks[:] = marks
-            del world.events[events:]
+            effects += [each for each in world.events[count:] if each["kind"] != "query"]
+            effects += [{"target": "print", "arguments": [["0", printed.getvalue()]]}] if printed.tell() else []
+            del world.events[count:]
 
 
-class Unconstructed(Exception):
-    """Ends a run whose inputs cannot exist."""
+def _parameters_of(function: Any) -> Any:
+    try:
+        return inspect.signature(function).parameters
+    except ValueError:
+        # As for a subclass of `dict` that has no constructor of its own.
+        return {}
+
+
+def _is_generated(function: Any) -> bool:
+    return str(inspect.unwrap(function).__code__.co_filename).startswith("<")
+
+
+def _is_typed_dict(kind: type) -> bool:
+    return issubclass(kind, dict) and hasattr(kind, "__total__")

@@ -11,6 +11,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
+from ..adapters import every_adapter
 from ..channel import Message
 from ..project import is_library
 from .call_roles import logged
@@ -58,7 +59,6 @@ _EFFECTS: list[tuple[str, str, str, Message]] = [
     ("database", "sqlite3", "connect", OBJECT),
     ("database", "shelve", "open", OBJECT),
     ("database", "dbm", "open", OBJECT),
-    ("database", "sqlalchemy", "create_engine", OBJECT),
     ("database", "redis", "Redis.execute_command", OBJECT),
     ("database", "pymongo", "MongoClient", OBJECT),
     *(("database", module, "connect", OBJECT) for module in _DATABASES.split()),
@@ -82,6 +82,9 @@ def contain_effects() -> None:
         for member in members.split():
             label = member if module == "builtins" else f"{module}.{member}"
             replace(module, member, partial(_recorder, kind, label, answer, "." in member))
+    for adapter in every_adapter():
+        for module, member, wrap in getattr(adapter, "replacements", list)():
+            replace(module, member, wrap)
     replace("contextlib", "suppress.__init__", lambda real: lambda self, *kinds: real(self, *as_caught(kinds)))
     replace("socket", "socketpair", _outside_the_run)
     replace("argparse", "ArgumentParser.parse_known_args", _with_required_arguments)

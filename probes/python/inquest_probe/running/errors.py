@@ -51,9 +51,11 @@ def origin_of(error: BaseException, message: str, world: World) -> str | None:
         return "stand-in"
     if re.search(r"StandIn|broadcast|not aligned|cannot reshape|\bdimension|axis \d", message):
         return "stand-in"
-    if type(error) is KeyError and world.plan.get("constructs") and _arose_in_library(error):
-        # A constructed frame need not have the columns that the code is meant for.
-        return "misfit"
+    if world.has_numerical_inputs and world.program.number == 0:
+        # An array or a frame that the first version cannot work with is not one that it is given.
+        return "stand-in"
+    if world.has_guessed and isinstance(error, (TypeError, AttributeError)) and _arose_in_library(error):
+        return "stand-in"
     return "misfit" if isinstance(error, (TypeError, AttributeError)) or "to unpack" in message else None
 
 

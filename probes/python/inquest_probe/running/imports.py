@@ -93,6 +93,17 @@ def preload(name: str, members: list[str], announce: Callable[[str], None]) -> N
         unusable[name] = f"importing {name} took more than {_IMPORT_SECONDS} s"
 
 
+def with_adapter(adapter: Any, step: str, *given: Any) -> None:
+    """A package that cannot be set up is left to fail where it is used, which is reported."""
+    package = adapter.__name__.rpartition(".")[2]
+    if hasattr(adapter, step) and exists(package):
+        try:
+            with time_limit(_IMPORT_SECONDS):
+                getattr(adapter, step)(*given)
+        except (Exception, SystemExit) as error:
+            unusable[f"{package} {step}"] = f"setting up {package} ended in {type(error).__name__}: {error}"
+
+
 def standard_value(name: str, members: set[str]) -> tuple[str, Any] | None:
     """The module or function that a name surely means although nothing imports it, with the module's name."""
     if members and is_standard(name) and not name.startswith("_") and (module := load(name, sorted(members))):

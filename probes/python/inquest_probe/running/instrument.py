@@ -153,9 +153,9 @@ class Instrumenter:
         else:
             if self.is_compared and not is_registered:
                 # An annotation that names something missing could keep the function from being defined.
-                node.returns = None
+                node.returns = _as_text(node.returns)
                 for each in parameters_of(node.args):
-                    each.annotation = None
+                    each.annotation = _as_text(each.annotation)
             node.decorator_list.append(_hook(node, "defines", self._functions[node]))
             declared = {n for e in walk_scope(node.body) if isinstance(e, (ast.Nonlocal, ast.Global)) for n in e.names}
             self._enclosing_names.append(
@@ -211,6 +211,12 @@ def _class_patterns(match: Any, number: int) -> list[ast.stmt]:
         lookups.append(_do(match, "prepare_pattern", name, each.cls, len(each.patterns)))
         each.cls = _at(each, ast.Attribute(_at(each, ast.Name(HOOKS, ast.Load())), name, ast.Load()))
     return lookups
+
+
+def _as_text(annotation: ast.expr | None) -> Any:
+    if annotation is None or isinstance(annotation, ast.Constant):
+        return annotation
+    return _at(annotation, ast.Constant(ast.unparse(annotation)))
 
 
 def _at(place: Any, node: Any) -> Any:

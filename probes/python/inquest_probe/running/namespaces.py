@@ -17,6 +17,7 @@ from .hooks import Hooks, get_attribute, has_attribute
 from .identities import Identities
 from .instrument import HOOKS
 from .plans import OBJECT
+from .registered_classes import RegisteredClasses
 from .spelling import is_stand_in, state_of
 from .stand_in import make_stand_in
 from .world import World
@@ -47,6 +48,8 @@ class Namespaces:
         self._started: set[ast.stmt] = set()
         self._invented: set[tuple[int, str]] = set()
         self._identities = Identities(world.values)
+        self._registered = RegisteredClasses(sys.modules.get(program.module_name), program.redefined_classes)
+        self.restore = self._registered.undo.close
         self.hooks = Hooks(world, marks, self._import_all)
         self.module = ModuleType(program.module_name if program.target is not None else "__main__")
         self.module.__file__, self.module.__package__ = program.filename, program.package
@@ -66,6 +69,7 @@ class Namespaces:
 
     def _prepare(self, variables: dict[str, Any], resolve: Callable[[str], Any], hidden: set[str]) -> dict[str, Any]:
         names = _Builtins(vars(builtins), exit=_exit, quit=_exit, __import__=self._import, **{HOOKS: self.hooks})
+        names["__build_class__"] = self._registered.build_class
         if self._world.plan["inject"]:
             names.update(_REPLACED)
         # Native code would follow the number as a pointer.

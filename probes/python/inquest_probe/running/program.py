@@ -12,6 +12,7 @@ from typing import Any
 
 from ..channel import Message
 from .bytecode import digest_of
+from .class_reading import changing_methods, likely_classes, private_fields, renamed_fields
 from .enclosure import restore_enclosure
 from .instrument import Instrumenter
 from .outline import Outline
@@ -22,6 +23,7 @@ from .slots import Slots, extend
 from .surroundings import Surroundings, find_function
 
 _OFTEN_SHADOWED = {"type", "input", "id", "format", "filter", "dir", "object", "range", "iter", "next", "hash", "map"}
+_SHARED = "shared_literals shared_class_names all_words one_sided_words sources all_text changing_methods".split()
 
 
 class NoSuchFunction(Exception):
@@ -33,17 +35,23 @@ class Program:
 
     def __init__(self, source: Message, slots: Slots, number: int, first: Program | None) -> None:
         self.number = number
+        self._text: str = source["text"]
         self.filename: str = source["path"]
         self.folder, self.module_name, self.package = _place_of(self.filename)
         selection, target = _select(source)
-        self._compiled = digest_of(target[-1]) if target and not selection.body else None
+        self._private_fields: list[str] = private_fields(selection.module) if target else []
+        renamed = renamed_fields(first._private_fields, self._private_fields, first._text) if first else {}
+        self._compiled = digest_of(target[-1], renamed) if target and not selection.body else None
         self.lines, self.notices = selection.lines, selection.notices
         self.surroundings = Surroundings(selection)
         self.root_name: str | None = getattr(target[0], "name", None) if target and not selection.body else None
         roots = selection.body or self.surroundings.module.get(self.root_name or "", [])
         owner = self._owner(selection)
-        needed = self.surroundings.reachable_from(roots + self.surroundings.module.get(owner or "", []))
-        needed += self.surroundings.module.get(owner or "", [])
+        self._class_names = likely_classes(target[-1], self.surroundings.module) if target else []
+        classes = [
+            node for name in (owner or "", *self._class_names) for node in self.surroundings.module.get(name, [])
+        ]
+        needed = self.surroundings.reachable_from(roots + classes) + classes
         definitions = list(dict.fromkeys(needed if selection.body else roots + needed))
 
         self.outline = outline = Outline(slots, selection.lines, number)
@@ -64,6 +72,7 @@ class Program:
         self._survey([*selection.body, *definitions])
         self.imports += [("numpy", 0, [])] if "np" in self.words else []
         self._note_bindings(selection, target, first)
+        self._note_classes([*selection.body, *definitions])
         self._share_with(first or self)
         self.modules = [name for name, _, _ in self.imports]
 
@@ -82,11 +91,15 @@ class Program:
 
     def describe(self) -> Message:
         functions = [{"name": each["name"], "statement": each["statement"]} for each in self.outline.functions]
-        parts = {"statements": self.outline.statements, "functions": functions, "literals": self.literals}
+        parts: Message = {"statements": self.outline.statements, "functions": functions, "literals": self.literals}
+        own = self.outline.functions[self.target]["name"].rpartition(".")[2] if self.target is not None else ""
+        parts["editedBeside"] = [name for name in self._edited if name != own]
         return {**parts, "target": self.target, "parameters": self.parameters, "compiled": self._compiled}
 
     def _note_bindings(self, selection: Selection, target: list[Any], first: Program | None) -> None:
         self._first = first
+        found = (node for node in selection.module if isinstance(node, (ast.Import, ast.ImportFrom)))
+        self._file_imports = [getattr(node, "module", None) or node.names[0].name for node in found]
         self._is_whole_module = any(isinstance(node, (ast.Import, ast.ImportFrom)) for node in selection.module)
         # An import that has left a function may have gone to a part of the module that was not given.
         body = target[-1].body if target else []
@@ -97,8 +110,31 @@ class Program:
         """What both versions go by as they construct a value, so that both get the same."""
         literals = [each["value"] for each in (*first.literals, *self.literals)]
         self.shared_literals: list[Any] = list(dict.fromkeys(literals))
-        self.shared_words: set[str] = self.words & first.words
-        first.shared_literals, first.shared_words = self.shared_literals, self.shared_words
+        self.shared_class_names: list[str] = [name for name in first._class_names if name in self._class_names]
+        self.all_words: set[str] = self.words | first.words
+        self.one_sided_words: set[str] = self._defined.keys() ^ first._defined.keys()
+        self.sources: tuple[str, ...] = tuple(dict.fromkeys([*first._sources, *self._sources]))
+        self.all_text = "\n".join([*self.sources, *(f"import {name}" for name in self._file_imports)])
+        self.changing_methods: set[str] = self._changing | first._changing
+        self._edited = [name for name, each in self._defined.items() if first._defined.get(name) != each]
+        # They are those of the first version, as the real module is of the last.
+        first.redefined_classes = {name for name, each in first._fields.items() if self._fields.get(name) != each}
+        for name in _SHARED:
+            setattr(first, name, getattr(self, name))
+
+    def _note_classes(self, statements: list[ast.stmt]) -> None:
+        nodes = [node for each in statements for node in ast.walk(each)]
+        self._sources = [ast.unparse(each) for each in statements]
+        self._defined: dict[str, list[str]] = {}
+        for node in (each for each in nodes if isinstance(each, Function)):
+            self._defined.setdefault(node.name, []).append(ast.dump(node))
+        self._changing = changing_methods(statements)
+        self._fields: dict[str, list[str]] = {
+            node.name: [ast.dump(each) for each in node.body if not isinstance(each, (*Function, ast.Expr))]
+            for node in nodes
+            if isinstance(node, ast.ClassDef)
+        }
+        self.redefined_classes: set[str] = set()
 
     def has_lost(self, name: str) -> bool:
         """Whether an edit left this name undefined. Inventing it would hide the NameError that the edit brought."""
@@ -136,6 +172,7 @@ class Program:
         self.shadowed_builtins: set[str] = set()
         for node in (each for statement in statements for each in ast.walk(statement)):
             word = getattr(node, "attr", None) or getattr(node, "id", None) or getattr(node, "name", None)
+            word = getattr(node, "arg", None) if isinstance(node, ast.keyword) else word
             word = node.value if isinstance(node, ast.Constant) else word
             if isinstance(word, str):
                 self.words.add(word)

@@ -1,73 +1,69 @@
-"""Sees an object of the user's own class as its callers do: by its public fields, and what its methods answer."""
+"""Sees an object of the project's own class as its callers do: by its public fields, and what its methods answer."""
 
 from __future__ import annotations
 
-import copy
+import contextlib
+import functools
 import inspect
-from collections import deque
 from itertools import islice
 from typing import Any
 
-from ..adapters import Parts
 from ..channel import Message
 from .construction import Construction
-from .spelling import parts_of, snapshot
+from .draws import Draws
+from .spelling import snapshot
+from .world import Stopped
 
-_PROTOCOLS = {"__len__": "len", "__iter__": "list", "__str__": "str", "__bool__": "bool"}
-_MOST_READERS = 24
+_MOST_READERS = 16
+# Mostly none, since what shows at once makes the better witness.
+_LATER_CALLS = (0, 0, 1, 4)
 _MOST_ITEMS = 100
 
 
-class PublicView:
-    def __init__(self, construction: Construction, module_name: str, words: set[str]) -> None:
-        self._construction = construction
-        self._module_name = module_name
-        self._words = words
-
-    def of(self, value: Any, key: str) -> Message | str:
-        seen = snapshot(value, self._public_parts)
-        if isinstance(seen, dict) and self._is_own(value):
-            with self._construction.aside():
-                seen["entries"] += self._answers(value, key)
+def public_view(construction: Construction, value: Any, key: str) -> Message | str:
+    """It calls the object's methods, which may change it. So nothing else is looked at afterwards."""
+    seen = snapshot(value)
+    if not (isinstance(seen, dict) and construction.is_own(type(value))):
         return seen
-
-    def _is_own(self, value: Any) -> bool:
-        return bool(type(value).__module__ == self._module_name)
-
-    def _public_parts(self, value: Any) -> str | Parts:
-        parts = parts_of(value)
-        if isinstance(parts, str) or not self._is_own(value):
-            return parts
-        return parts[0], [(label, part) for label, part in parts[1] if not label.startswith("_")]
-
-    def _answers(self, value: Any, key: str) -> list[list[Any]]:
-        kind = type(value)
-        members = {name: inspect.getattr_static(kind, name, None) for name in sorted(self._words)}
-        properties = [name for name, each in members.items() if isinstance(each, property) and name[0] != "_"]
-        protocols = [name for name in _PROTOCOLS if inspect.isfunction(members.get(name))]
-        answers = []
-        for name in [*properties, *protocols, *self._construction.public_methods(kind)][:_MOST_READERS]:
-            label = name if name in properties else f"{name}()"
-            try:
-                # A method may change the object, and the next one should not see that.
-                answer = getattr(_shallow_twin(value), name)
-                if name not in properties:
-                    arguments, keywords, given = self._construction.arguments_for(answer, f"{key}<then {name}>", True)
-                    label = f"{name}({given})"
-                    answer = answer(*arguments, **keywords)
-                answers.append([label, snapshot(_drained(answer), self._public_parts)])
-            except Exception as error:
-                answers.append([label, f"(raises {type(error).__name__})"])
-        return answers
+    changing, draws = construction.world.program.changing_methods, Draws(construction, key, key)
+    members = construction.public_members(type(value))
+    methods = construction.public_methods(type(value))
+    readers = [name for name, each in members.items() if isinstance(each, (property, functools.cached_property))]
+    readers += [name for name in methods if name not in changing]
+    readers = sorted(sorted(readers, key=lambda name: draws.world.chance(name))[:_MOST_READERS], key=readers.index)
+    commands = [name for name in methods if name in changing]
+    count = draws.pick("later calls", _LATER_CALLS) if commands else 0
+    later = [draws.any_of(f"later {turn}", commands) for turn in range(count)]
+    answers: list[list[Any]] = []
+    made: list[str] = []
+    # A version that runs out of steps gives fewer answers, and only those that both gave are compared.
+    with contextlib.suppress(Stopped):
+        for name in [*readers, *later, *(readers if later else ())]:
+            label, answer = _answer(construction, value, name, f"{key}<then {name}>", name in methods)
+            answers.append([f"{label} after {', '.join(made)}" if made else label, answer])
+            made += [label] if name in commands else []
+    return {**seen, "entries": seen["entries"] + answers}
 
 
-def _shallow_twin(value: Any) -> Any:
-    twin = copy.copy(value)
-    fields = getattr(twin, "__dict__", {})
-    fields.update(
-        {name: copy.copy(each) for name, each in fields.items() if isinstance(each, (list, dict, set, deque))}
-    )
-    return twin
+def _answer(construction: Construction, value: Any, name: str, key: str, is_method: bool) -> tuple[str, Any]:
+    label, world = f"{name}()" if is_method else name, construction.world
+    muted, world.muted = world.muted, False
+    try:
+        with construction.aside() as effects:
+            answer = getattr(value, name)
+            if is_method:
+                arguments, keywords, given = construction.arguments_for(answer, key, True)
+                label = f"{name}({given})"
+                answer = answer(*arguments, **keywords)
+            seen = snapshot(_drained(answer))
+    except (Exception, SystemExit) as error:
+        return label, f"(raises {type(error).__name__})"
+    finally:
+        world.muted = muted
+    calls = [
+        [f"call {at}", {"type": each["target"], "entries": each["arguments"]}] for at, each in enumerate(effects, 1)
+    ]
+    return label, {"type": "outcome", "entries": [["result", seen], *calls]} if calls else seen
 
 
 def _drained(answer: Any) -> Any:

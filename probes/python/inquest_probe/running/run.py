@@ -10,16 +10,19 @@ from types import AsyncGeneratorType, CoroutineType, FunctionType, GeneratorType
 from typing import Any
 
 from ..channel import Message
+from ..databases import Database
 from ..show import message_of
+from . import imports
 from .build import Builder
 from .calls import call_function, call_target
 from .construction import Construction
+from .draws import Draws
 from .effects import record
 from .errors import advice_on, origin_of
 from .limits import OutOfTime, time_limit
 from .namespaces import Namespaces
-from .public_view import PublicView
-from .spelling import is_stand_in, snapshot, state_of, without_addresses
+from .public_view import public_view
+from .spelling import Privacy, is_stand_in, snapshot, state_of, without_addresses
 from .stand_in import make_stand_in
 from .state import UNKNOWN
 from .world import Stopped, World
@@ -41,7 +44,6 @@ class Run:
         self._awaited = False
         self._arguments: dict[str, Any] = {}
         self._call: Message = {}
-        self._public: Message = {}
         self._called: int | None = None
         self._error: BaseException | None = None
         self._error_lines: list[int] = []
@@ -55,16 +57,23 @@ class Run:
         # Dataclasses and pickle look a class's module up by name.
         sys.modules[name] = self._names.module
         World.current = world
+        Database.current = database = Database(Draws(self._construction, "the database", "database"))
+        Privacy.applies_to = self._construction.is_own if world.plan.get("constructs") else lambda _: False
         try:
             with time_limit(world.plan["seconds"], may_wait=False) as clock:
                 self._execute()
+                with contextlib.suppress(Stopped):
+                    world.settle_effects()
+                    database.end()
             world.stopped = world.stopped or clock.expired
             world.muted = True
             with time_limit(world.plan["seconds"], may_wait=False):
                 return self._observation()
             raise TimeoutError("The run's values could not be read in time")
         finally:
-            World.current = None
+            World.current = Database.current = None
+            database.close()
+            self._names.restore()
             sys.stdin, sys.stdout, sys.stderr = streams
             sys.modules.pop(name, None)
             sys.modules.update({name: module} if module else {})
@@ -105,13 +114,14 @@ class Run:
         statements = world.program.outline.statements
         completed = [number for number, mark in enumerate(hooks.marks[: len(statements)]) if mark]
         observation = {**self._ending(), "completed": completed, "failed": sorted(hooks.started.difference(completed))}
-        # Reading a constructed object afterwards may ask for values, which the other version must be given too.
-        self._public = self._public_state() if world.detailed and world.plan.get("constructs") else {}
-        observation |= {"choices": list(world.choices.values()), "called": self._called, "answers": hooks.answers}
+        observation |= {"answers": hooks.answers, "isHeavy": world.is_heavy}
         observation["metMissingName"] = self._names.met_missing_name
         if world.detailed:
             observation["details"] = self._details()
-        return observation
+            if world.plan.get("constructs") and "state" in observation["details"]:
+                self._add_public_views(observation["details"]["state"])
+        # Reading a real object afterwards may ask for values, which the other version must be given too.
+        return {**observation, "choices": list(world.choices.values()), "called": self._called}
 
     def _ending(self) -> Message:
         world, error = self._world, self._error
@@ -163,7 +173,8 @@ class Run:
         if world.program.target is not None:
             is_callable = self._called == world.program.target and not world.program.is_nested
             details |= {"state": self._state(), "compared": world.watch.compared}
-            details["constructed"] = self._construction.sources
+            details["constructed"] = {**self._construction.sources, **Database.rows_in_use()}
+            details["imports"] = sorted(self._construction.imports)
             details["call"] = self._call if is_callable and self._call else None
         return details
 
@@ -176,25 +187,30 @@ class Run:
         state["returnedArgument"] = next(
             (k for k, v in self._arguments.items() if is_mutable and v is self._result), None
         )
-        if self._public:
-            state["result"] = self._public["result"]
-            # A part that went into an object is seen through that object.
-            for field in ("invented", "altered"):
-                state[field] = {key: each for key, each in state[field].items() if not self._is_constructed(key)}
-            state["arguments"] |= self._public["objects"]
+        # A part that went into an object is seen through that object.
+        for field in ("invented", "altered"):
+            state[field] = {key: each for key, each in state[field].items() if not self._is_part(key)}
+        state["altered"] |= self._construction.first_seen
+        state["invented"] |= {key: snapshot(self._construction.objects[key]) for key in self._construction.first_seen}
         return {**state, "callbacks": self._callback_results()}
 
-    def _is_constructed(self, key: str) -> bool:
-        return key.partition("<")[0] in self._construction.objects
+    def _is_part(self, key: str) -> bool:
+        return "<" in key and key.partition("<")[0] in self._construction.objects
 
-    def _public_state(self) -> Message:
-        program = self._world.program
-        view = PublicView(self._construction, program.module_name, program.shared_words)
-        given = {key: each for key, each in self._construction.objects.items() if "<" not in key}
-        seen = {key: view.of(each, key) for key, each in given.items()}
-        # The engine takes the entries of a snapshot that is named after its key for places of their own.
-        objects = {key: {**each, "type": key} if isinstance(each, dict) else each for key, each in seen.items()}
-        return {"objects": objects, "result": view.of(self._result, "result")}
+    def _add_public_views(self, state: Message) -> None:
+        construction = self._construction
+        if isinstance(self._error, (Stopped, OutOfTime)):
+            return
+        given = {key: each for key, each in construction.objects.items() if "<" not in key}
+        shared = {name: each for name, each in self._names.globals.items() if name in self._world.program.words}
+        state["result"] = public_view(construction, self._result, "result")
+        for key, each in {**shared, **given}.items():
+            is_built = not (self._error and construction.sources.get(key) == [])
+            if is_built and not is_stand_in(each) and construction.is_own(type(each)):
+                if isinstance(seen := public_view(construction, each, key), dict):
+                    # The engine takes the entries of a snapshot that is named after its key for places of their own.
+                    state["arguments"][key] = {**seen, "type": key}
+                    state["altered"].pop(key, None)
 
     def _callback_results(self) -> Message:
         """Nothing here calls a lambda that is handed on. It is tried last, so that it can alter nothing observed."""
@@ -236,7 +252,11 @@ def _finish(result: Any, world: World) -> Any:
         result = _drain(result, world)
     if not isinstance(result, CoroutineType):
         return result
-    if "asyncio" in sys.modules and any(name.startswith("asyncio") for name in (*world.slots, *world.program.modules)):
+    # An installed package may need a loop as much as the code itself.
+    has_packages = not all(imports.is_standard(name.partition(".")[0]) for name in world.program.modules)
+    if "asyncio" in sys.modules and (
+        has_packages or any(name.startswith("asyncio") for name in (*world.slots, *world.program.modules))
+    ):
         return sys.modules["asyncio"].run(result)
     try:
         while True:

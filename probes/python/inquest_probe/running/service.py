@@ -14,6 +14,7 @@ import os
 import shutil
 import sys
 
+from ..adapters import every_adapter
 from ..channel import Channel, Message
 from ..containment.guard import Guard
 from ..forking import CAN_FORK
@@ -27,6 +28,7 @@ from .files import Files
 from .limits import limit_memory
 from .plans import read_literal
 from .program import NoSuchFunction, Program
+from .real_kinds import library_kind
 from .run import Run
 from .slots import Slots
 from .spelling import INHERITED
@@ -78,12 +80,24 @@ class _Service:
         except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
             return self._reject_syntax(error)
         declare_arrays(self._slots)
+        self._note_real_values()
         notices = [notice for program in self._programs for notice in program.notices]
         outlines = [program.describe() for program in self._programs]
         self._channel.send(
             {"event": "loaded", "programs": outlines, "slots": self._slots.describe(), "notices": notices}
         )
         return self._load_standard_modules()
+
+    def _note_real_values(self) -> None:
+        """Their packages are loaded with the program's own imports."""
+        last = self._programs[-1]
+        kinds = [library_kind(self._slots, last, name) for name in list(self._slots)]
+        modules = [each.rpartition(".")[0] for each in kinds if each]
+        signs = {word for adapter in every_adapter() for word in getattr(adapter, "MODEL_WORDS", ())}
+        # A module that defines models is imported for real, since others refer to those.
+        modules += [last.module_name] if signs & last.all_words else []
+        for program in self._programs:
+            program.imports += [(name, 0, []) for name in dict.fromkeys(modules)]
 
     def check_syntax(self, text: str) -> None:
         self._programs = []
@@ -156,9 +170,27 @@ class _Service:
     def _import_and_serve(self) -> str:
         project = Project(self._request["importFolders"][0])
         self._versions = ModuleVersions(self._overlay, project, self._request["overlay"])
+        first, earlier = self._programs[0], self._earlier_texts()
+        packages = {name.partition(".")[0] for name, _ in self._present_imports(self._programs)}
+        for adapter in every_adapter() if packages else ():
+            imports.with_adapter(adapter, "prepare", first.filename, packages)
         self._preload(self._programs)
-        first = self._programs[0]
-        self._versions.load_old(self._earlier_texts(), first.filename, lambda: self._preload([first]))
+        is_redefined = bool(first.redefined_classes) and first.module_name in sys.modules
+        if is_redefined:
+            source = self._request["programs"][0]
+            earlier = {**earlier, first.filename: source.get("wholeText") or source["text"]}
+
+        def load_first() -> None:
+            self._preload([first])
+            if is_redefined:
+                imports.load(first.module_name)
+
+        if self._versions.load_old(earlier, "" if is_redefined else first.filename, load_first):
+            first.redefined_classes = set()
+        for is_old in (True, False) if packages else ():
+            self._versions.use(old=is_old)
+            for adapter in every_adapter():
+                imports.with_adapter(adapter, "warm")
         self._channel.send({"event": "ready", "unusable": list(imports.unusable.values())})
         while CAN_FORK:
             ending = in_copy(self._answer_requests)

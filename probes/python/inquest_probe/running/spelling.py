@@ -36,6 +36,12 @@ class Invented:
     """The base of stand-ins, so that they can be recognised without being asked."""
 
 
+class Privacy:
+    """Says of a class whether its instances are taken without their private fields."""
+
+    applies_to: Callable[[type], bool] = staticmethod(lambda _: False)
+
+
 def state_of(value: Any) -> Any:
     """What is known of a stand-in, or of a class that has one behind it. None for a real value."""
     kind = type(value)
@@ -159,6 +165,8 @@ def parts_of(value: Any) -> str | Parts:
     fields = {**_slots_of(value), **(_fields_of(value) or {})}
     if "_name_" in fields:
         return f"{name}.{fields['_name_']}"
+    if Privacy.applies_to(kind):
+        fields = {field: each for field, each in fields.items() if not str(field).startswith("_")}
     invented, key = vars(kind).get(KEY, (None, name))
     return key if invented is value else name, [(str(key), each) for key, each in sorted(fields.items())[:_MOST_ITEMS]]
 

@@ -8,7 +8,6 @@ from collections.abc import Callable, Iterator
 from typing import Any
 from zlib import crc32
 
-from .arrays import SHAPES, build_array
 from .classes import class_for
 from .spelling import STATE, Invented, is_stand_in, state_of
 from .state import MAPPING_VIEWS, UNKNOWN, State
@@ -119,7 +118,7 @@ class StandIn(Invented, metaclass=_StandInType):
         state, numpy = state_of(self), sys.modules["numpy"]
         if _computes_plainly(self) and state.number() is not UNKNOWN:
             return numpy.array(state.number(), dtype)
-        return numpy.asarray(build_array(numpy, SHAPES[0], lambda at: state.world.chance(f"{state.path}[{at}]")), dtype)
+        return numpy.array([float(int(state.world.chance(f"{state.path}[{at}]") * 6) - 1) for at in range(3)], dtype)
 
     def __round__(self, digits: int | None = None) -> Any:
         return round(_number(self), digits)

@@ -24,11 +24,11 @@ class ModuleVersions:
         self._is_own_module: dict[str, bool] = {}
         overlay.replace(unsaved)
 
-    def load_old(self, earlier: dict[str, str], own_file: str, import_all: Callable[[], None]) -> None:
+    def load_old(self, earlier: dict[str, str], own_file: str, import_all: Callable[[], None]) -> bool:
         """Call it once the present modules are loaded. Where none of them differs, they serve both versions."""
         loaded = {os.path.realpath(module.__file__ or "") for module in self._own_modules().values()}
         if not any(path != own_file and (path in loaded or not os.path.exists(path)) for path in earlier):
-            return
+            return False
         unusable = dict(imports.unusable)
         self._texts[True], self._aside = {**self._texts[False], **earlier}, {}
         self.use(old=True)
@@ -39,6 +39,7 @@ class ModuleVersions:
             imports.unusable.clear()
             imports.unusable.update(unusable)
             self._aside = None
+        return self._aside is not None
 
     def use(self, old: bool) -> None:
         if self._aside is None or old == self._is_old:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 import sys
+from decimal import Decimal
 from types import FunctionType, ModuleType
 from typing import Any
 
@@ -28,7 +29,7 @@ class Watch:
         self._counts: dict[int, int] = {}
 
     def note_invented(self, key: str, value: Any) -> None:
-        if type(value) in (list, dict, set) or type(value).__name__ == "ndarray":
+        if type(value) in (list, dict, set):
             self._invented[key] = snapshot(value)
 
     def note_globals(self, variables: dict[str, Any], names: Any) -> None:
@@ -45,12 +46,12 @@ class Watch:
         return value
 
     def right(self, site: int, value: Any) -> Any:
-        left = self._left.pop(site, None)
-        if _is_number(left) and _is_number(value) and len(self.compared) < _MOST_COMPARISONS:
+        left, right = _amount(self._left.pop(site, None)), _amount(value)
+        if _is_number(left) and _is_number(right) and len(self.compared) < _MOST_COMPARISONS:
             line = sys._getframe(1).f_lineno
             count = self._counts[line] = self._counts.get(line, 0) + 1
             if count <= _MOST_A_LINE:
-                self.compared.append({"line": line, "left": left, "right": value})
+                self.compared.append({"line": line, "left": left, "right": right})
         return value
 
     def state(self, values: dict[str, Any], variables: dict[str, Any]) -> Message:
@@ -83,6 +84,11 @@ def _state_of(module: ModuleType) -> dict[str, Any]:
     adapter = adapter_named(module.__name__)
     state: dict[str, Any] = adapter.settings(module) if hasattr(adapter, "settings") else {}
     return state
+
+
+def _amount(value: Any) -> Any:
+    is_other_number = type(value).__name__ in ("float64", "int64") or (type(value) is Decimal and value.is_finite())
+    return float(value) if is_other_number else value
 
 
 def _is_number(value: Any) -> bool:

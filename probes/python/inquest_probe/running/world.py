@@ -49,7 +49,11 @@ class World:
         self.missing_errors: dict[str, Any] = {}
         self.invented_errors: list[BaseException] = []
         self.stopped: str | None = None
-        self.muted = False
+        self.muted = self.is_heavy = False
+        # Each notes the effects that have happened since it was last called, and that nothing announces.
+        self.pending_effects: list[Callable[[], None]] = []
+        # An error may then come of an array's shape, or of a guess at what a column holds.
+        self.has_numerical_inputs = self.has_guessed = False
         self.is_compared = program.target is not None
         self.watch = Watch(program.module_name)
         self.shared = SharedState(program.words, program.changes_objects)
@@ -151,8 +155,11 @@ class World:
         arguments: Any = (),
         keywords: dict[str, Any] | None = None,
         held: Message | None = None,
-    ) -> None:
+        settles: bool = True,
+    ) -> Message | None:
         """`held` is what the run has so far assigned to the stand-ins that the call is handed."""
+        if settles and kind not in ("query", "set", "unset"):
+            self.settle_effects()
         if self.detailed and not self.muted and len(self.events) < _MOST_EVENTS:
             named = sorted((keywords or {}).items())
             entries = [[str(label), snapshot(value)] for label, value in [*enumerate(arguments), *named]]
@@ -162,6 +169,12 @@ class World:
             if held and self.is_compared:
                 event["held"] = {place: snapshot(value) for place, value in held.items()}
             self.events.append({**event, "line": self.line()})
+            return self.events[-1]
+        return None
+
+    def settle_effects(self) -> None:
+        for settle in self.pending_effects:
+            settle()
 
     def show(self, value: Any) -> str:
         """Whatever the user's `__repr__` does meanwhile is not part of the run."""
