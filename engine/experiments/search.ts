@@ -34,6 +34,8 @@ export interface SearchResult {
   visited: Set<number>;
   hasFitted: boolean;
   isUnstable: boolean;
+  /** What some run could not observe. */
+  unobserved?: string;
   wasCutShort: boolean;
   /** Why the runs may have missed the point of the edit, although they reached it. */
   unobserved?: string;
@@ -187,6 +189,7 @@ class Search {
     this.repeats = this.inputsSeen.has(inputs) ? this.repeats + 1 : 0;
     this.inputsSeen.add(inputs);
     result.hasFitted ||= bout.fits;
+    result.unobserved ??= observations.find(({ unobserved }) => unobserved)?.unobserved;
     const progressOf = (each: Bout | undefined) => each?.new.observation.completed.length ?? 0;
     if (!bout.fits && progressOf(bout) >= progressOf(result.furthestUnfit)) result.furthestUnfit = bout;
     if (!bout.fits && bout.difference) result.setAside++;

@@ -83,3 +83,6 @@ export const shrinkBudget = {
   violationBatch: 40,
   selection: 7,
 };
+
+/** The things that happen to a mounted component in one run. */
+export const scenarioSteps = 8;

@@ -104,6 +104,8 @@ const detailsSchema = z.object({
       altered: snapshotsSchema,
       /** What the anonymous functions that it handed on give for stand-ins, by where they went. */
       callbacks: snapshotsSchema,
+      /** What could be seen after each later step, such as a click or a call of a public method, by occasion. */
+      views: snapshotsSchema.optional(),
       /** Once those have been called. `assigned` holds what was set on stand-ins. */
       afterCallbacks: z
         .object({
@@ -146,6 +148,8 @@ export const observationSchema = z.object({
   choices: z.array(choiceSchema),
   /** What slipped past the stand-ins and was refused. */
   refused: z.array(z.string()).optional(),
+  /** What the run could not observe, so that two which agree say little, and the cure. */
+  unobserved: z.string().optional(),
   /** With nothing supplied: the code read a name that does not exist, even if it then caught the error. */
   metMissingName: z.boolean().optional(),
   /** To the plan's `job`, as far as it got. */

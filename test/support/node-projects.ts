@@ -1,4 +1,4 @@
-import { readFileSync, realpathSync, symlinkSync } from 'node:fs';
+import { mkdirSync, readFileSync, realpathSync, symlinkSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { onTestFinished } from 'vitest';
 import type { SessionOptions } from '../../engine/languages/testing';
@@ -18,6 +18,15 @@ export const versionOf = (name: string): string =>
 /** Node finds them from the folder above the project, which leaves the project itself as it was. */
 export function withRunners(root: string): string {
   symlinkSync(realpathSync(runnersFolder), join(dirname(root), 'node_modules'), 'junction');
+  return root;
+}
+
+/** A project that has these packages alone, and so no compiler to wait for. */
+export function projectWith(packages: string[], files: Files = {}): string {
+  const root = makeProject({ 'package.json': '{}', ...files });
+  mkdirSync(join(root, 'node_modules'), { recursive: true });
+  for (const name of packages)
+    symlinkSync(realpathSync(join(runnersFolder, name)), join(root, 'node_modules', name), 'junction');
   return root;
 }
 

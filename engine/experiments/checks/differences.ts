@@ -58,7 +58,8 @@ export function firstDifference(old: Observation, now: Observation, isShared: Is
     as('result', deliveryDivergence(old, now)) ??
     as('calls', callDivergence(effectsOf(old), effectsOf(now), isShared)) ??
     as('calls', momentDivergence(old, now)) ??
-    as('calls', callbackDivergence(old, now)) ??
+    as('result', laterDivergence(old, now, 'views')) ??
+    as('calls', laterDivergence(old, now, 'callbacks')) ??
     as('calls', laterStateDivergence(old, now, isShared)) ??
     as('output', outputDivergence(old.details?.output ?? '', now.details?.output ?? '')) ??
     as('output', outputDivergence(old.details?.errorOutput ?? '', now.details?.errorOutput ?? '', 'standard error'))
@@ -178,11 +179,12 @@ function momentDivergence(old: Observation, now: Observation): Divergence | unde
 const isAccident = (result: Snapshot) => typeof result === 'string' && result.startsWith(accident);
 
 /** Only where both sides have one, since a named function may do the same, and where the old one could run. */
-function callbackDivergence(old: Observation, now: Observation): Divergence | undefined {
-  const after = now.details?.state?.callbacks ?? {};
-  return Object.entries(old.details?.state?.callbacks ?? {})
+function laterDivergence(old: Observation, now: Observation, kind: 'callbacks' | 'views'): Divergence | undefined {
+  const after = now.details?.state?.[kind] ?? {};
+  const pathOf = (name: string) => (kind === 'views' ? name : `the result of ${name}`);
+  return Object.entries(old.details?.state?.[kind] ?? {})
     .filter(([, result]) => !isAccident(result))
-    .map(([name, result]) => firstDivergence(`the result of ${name}`, result, after[name] ?? result))
+    .map(([name, result]) => firstDivergence(pathOf(name), result, after[name] ?? result))
     .find(Boolean);
 }
 

@@ -17,6 +17,11 @@ export function simplerValues(
 ): Simplification<() => RunPlan>[] {
   return tree.choices.flatMap((choice) => {
     const { slot, offer } = placeOf(choice.slot);
+    // A step of a scenario may be left out.
+    if (choice.options?.[0]?.kind === 'none' && choice.value.kind !== 'none')
+      return [
+        { name: choice.key, to: () => ({ ...plan, values: { ...plan.values, [choice.key]: { kind: 'none' } } }) },
+      ];
     if (choice.options || isDerived(choice) || isEnumerated(slot)) return [];
     const whole = [...everydayFor(choice, slot, offer), ...(isUsual(choice, offer) ? [] : simplerScalars(choice))];
     const changes = [...whole.map((value): Values => ({ [choice.key]: value })), ...withFewerParts(choice, tree)];

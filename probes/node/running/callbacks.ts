@@ -25,7 +25,6 @@ interface Means {
 }
 
 const mostCallbacks = 12;
-const mostHandlersOfRender = 3;
 
 /** Nothing calls the functions that were handed on or returned. They are tried last, to alter nothing observed. */
 export class Callbacks {
@@ -67,13 +66,6 @@ export class Callbacks {
     if (typeof seen === 'object') this.results[occasion] = seen.entries.at(-1)?.[1] ?? seen;
   }
 
-  /** A handler of a later render may still hold the values of the first. */
-  async tryRender(occasion: string, render: () => unknown): Promise<void> {
-    const tree = await this.observe(occasion, render, true);
-    for (const [name, handler] of this.ownIn(tree, 'the returned value').slice(0, mostHandlersOfRender))
-      await this.observe(`${name} after ${occasion}`, () => this.means.callBack(name, handler), isAnswerUsed(name));
-  }
-
   private ownIn(value: unknown, name: string): Named[] {
     return functionsIn(value, name).filter(([, each]) => this.isOwn(each));
   }
@@ -99,22 +91,27 @@ export class Callbacks {
       this.results[name] ??= `${accident} ${world.show(String(failure.error))}`;
       return undefined;
     }
-    const effects = world.events.slice(eventCount).filter(({ kind }) => kind !== 'query' && kind !== 'await');
-    const calls = effects.map(({ target, arguments: entries }, at): [string, Snapshot] => [
-      String(at),
-      { type: target, shape: 'sequence', entries },
-    ]);
+    const calls = effectsSince(world, eventCount);
     const entries: [string, Snapshot][] = [
-      ['calls', { type: '[]', shape: 'sequence', entries: calls }],
+      ['calls', calls],
       ['output', snapshot(world.output.slice(outputLength))],
       [
         failure ? 'error' : 'result',
-        snapshot(failure ? failure.error : isUsed || effects.length === 0 ? answer : undefined),
+        snapshot(failure ? failure.error : isUsed || calls.entries.length === 0 ? answer : undefined),
       ],
     ];
     this.results[name] ??= { type: '{}', entries };
     return answer;
   }
+}
+
+export function effectsSince({ events }: World, count: number): Exclude<Snapshot, string> {
+  const effects = events.slice(count).filter(({ kind }) => kind !== 'query' && kind !== 'await');
+  const entries = effects.map(({ target, arguments: given }, at): [string, Snapshot] => [
+    String(at),
+    { type: target, shape: 'sequence', entries: given },
+  ]);
+  return { type: '[]', shape: 'sequence', entries };
 }
 
 /** Whoever is handed a callback often has no use for its result. */

@@ -1,12 +1,12 @@
 import type { Observation } from '../../../engine/languages/observations';
 import type { Callable, Made } from './hooks';
-import { Renders } from './outside/renders';
+import { unbound } from './outside/bound-functions';
 import type { Names } from './scope';
 import type { Slot } from './slots/slots';
 import { childrenOf, type FunctionNode, holds, type Node, remembered } from './source/ast';
 import { ownName } from './source/names';
 import { binderOf, ownerOf } from './source/program';
-import { signatureOf } from './source/signatures';
+import { type Parameter, signatureOf } from './source/signatures';
 import type { Variant } from './types/shapes';
 import { nameOf, standInOf } from './values/invented';
 import { memberKey } from './values/paths';
@@ -18,7 +18,7 @@ type Call = NonNullable<NonNullable<Observation['details']>['call']>;
 
 const nativeBases = [Map, Set, WeakMap, Date, URLSearchParams, Headers, Response, AbortController];
 
-const mostLaterCalls = 5;
+const mostLaterCalls = 12;
 const holdsThis = remembered((node) => holds(node, ({ type }) => type === 'ThisExpression' || type === 'Super', true));
 export const usesThis = (nodes: Node[]): boolean => nodes.some(holdsThis);
 
@@ -28,7 +28,8 @@ export class Caller {
   readonly given = new Map<string, unknown>();
   call: Call | undefined;
   private readonly receivers = new Map<unknown, unknown>();
-  private callAgain: ((given: Map<string, unknown>) => unknown) | undefined;
+  private parameters: Parameter[] = [];
+  private callAgain: (() => unknown) | undefined;
 
   constructor(
     private readonly world: World,
@@ -70,15 +71,26 @@ export class Caller {
     return new StandIn(world, key, slot, { prototype: isClass ? maker.prototype : maker, variant, initial }).proxy;
   }
 
-  callTarget(number: number, made: Made): unknown {
+  supplyArguments(): void {
     const { world } = this;
     const { signatures } = world.loaded;
     const isAdded = (key: string) => !signatures[0]?.some((each) => each.key === key);
-    const parameters = (signatures[world.program.number] ?? []).filter(
+    this.parameters = (signatures[world.program.number] ?? []).filter(
       ({ key, isOptional }, at) =>
         !isAdded(key) || Object.hasOwn(world.plan.values, '?added') || (!isOptional && this.isDeclared(key, at)),
     );
-    for (const { key } of parameters) this.given.set(key, world.provide(key, world.slots.get(key)));
+    for (const { key } of this.parameters) this.given.set(key, world.provide(key, world.slots.get(key)));
+  }
+
+  /** The target's, as they are now. */
+  arguments(): unknown[] {
+    const { given } = this;
+    return this.parameters.flatMap(({ key, isRest }) => (isRest ? listOf(given.get(key)) : [given.get(key)]));
+  }
+
+  callTarget(number: number, made: Made): unknown {
+    this.supplyArguments();
+    const { world, parameters } = this;
     const node = world.program.outline.functionNodes[number] as FunctionNode;
     const kind = 'kind' in node ? node.kind : 'method';
     const isMethod = ownerOf(node) !== undefined && !('static' in node && node.static) && !isConstructor(node);
@@ -93,55 +105,87 @@ export class Caller {
             ? 'generator'
             : 'plain',
     };
-    this.callAgain = (given) =>
-      this.invoke(
-        node,
-        made,
-        parameters.flatMap(({ key, isRest }) => (isRest ? listOf(given.get(key)) : [given.get(key)])),
+    this.callAgain = () => this.invoke(node, made, this.arguments());
+    return this.callAgain();
+  }
+
+  /** The target's arguments, or the fields of one that is a plain object, each with a way to give it another value. */
+  inputs(): { name: string; change(key: string): unknown }[] {
+    const { world, given } = this;
+    const input = (name: string, slot: Slot, put: (next: unknown) => unknown) => ({
+      name,
+      change(key: string) {
+        if (world.varying(() => world.choose(key, slot)).kind === 'raise') return undefined;
+        const next = world.varying(() => world.part(key, slot));
+        put(next);
+        return next;
+      },
+    });
+    return [...given].flatMap(([key, value]) => {
+      const slot = standInOf(value)?.slot ?? world.slots.get(key);
+      const isProps = world.subscriptions && (key === 'props' || /^argument\d$/.test(key)) && value instanceof Object;
+      const isPlain = value instanceof Object && !standInOf(value) && Object.getPrototypeOf(value) === Object.prototype;
+      const variants = slot.variants?.filter(({ kind }) => kind === 'object') ?? [];
+      // Of a union of objects, one field cannot be changed alone.
+      if (!(isPlain || isProps) || variants.length > 1) return [input(key, slot, (next) => given.set(key, next))];
+      const [variant] = variants;
+      const declared = variant?.kind === 'object' ? [...variant.fields.keys()] : [];
+      const fields = new Set([...Object.keys(value), ...declared.filter((each) => world.loaded.words.has(each))]);
+      return [...fields].map((field) =>
+        input(isProps ? field : memberKey(key, field), world.slots.member(slot, field, variant), (next) =>
+          given.set(key, { ...Object(given.get(key)), [field]: next }),
+        ),
       );
-    return this.callAgain(this.given);
+    });
   }
 
   /** Calls of the target that follow the first: with the same inputs, and with each one changed. */
-  laterCalls(noun: 'call' | 'render'): [occasion: string, call: () => unknown][] {
-    const { world, given, callAgain } = this;
+  laterCalls(): [occasion: string, call: () => unknown][] {
+    const { given, callAgain } = this;
     if (!callAgain) return [];
-    const renders = Renders.of(world);
-    const inputs = [...given].flatMap(([key, value]) => {
-      const slot = world.slots.get(key);
-      const isProps = value instanceof Object && !standInOf(value) && Object.getPrototypeOf(value) === Object.prototype;
-      if (!isProps) return [{ name: key, slot, among: (next: unknown) => new Map(given).set(key, next) }];
-      const variants = slot.variants?.filter(({ kind }) => kind === 'object') ?? [];
-      // Of a union of objects, one field cannot be changed alone.
-      return (variants.length > 1 ? [] : Object.keys(value)).map((field) => ({
-        ...{ name: memberKey(key, field), slot: world.slots.member(slot, field, variants[0]) },
-        among: (next: unknown) => new Map(given).set(key, { ...value, [field]: next }),
-      }));
-    });
-    const again = (occasion: string, all: Map<string, unknown>, moved?: string): [string, () => unknown] => [
-      `a second ${noun}${occasion}`,
+    const first = [...given];
+    const use = (all: [string, unknown][]) => {
+      for (const [key, value] of all) given.set(key, value);
+    };
+    const again = (occasion: string, all: [string, unknown][]): [string, () => unknown] => [
+      `a second call${occasion}`,
       () => {
-        renders.startLater(moved);
-        return callAgain(all);
+        use(all);
+        return callAgain();
       },
     ];
-    const changed = inputs.slice(0, mostLaterCalls).flatMap(({ name, slot, among }) => {
-      if (world.choose(`${name}<later>`, slot).kind === 'raise') return [];
-      const next = world.part(`${name}<later>`, slot);
-      return [again(` (${name} = ${spell(next)})`, among(next))];
+    const changed = this.inputs().map(({ name, change }) => {
+      const call = again(` (${name} = ${spell(change(`${name}<later>`))})`, [...given]);
+      use(first);
+      return call;
     });
-    const states = [...renders.laterStates].slice(0, mostLaterCalls);
-    return [
-      again('', given),
-      ...changed,
-      ...states.map(([key, next]) => again(` (${key} = ${spell(next)})`, given, key)),
-    ];
+    return [again('', first), ...changed.slice(0, mostLaterCalls)];
+  }
+
+  /** Calls a function that went somewhere. `step` tells apart the arguments of several calls. */
+  callBack(name: string, callback: unknown, step?: string): unknown {
+    const { world, names } = this;
+    const number = names.hooks.numbers.get(unbound(callback));
+    if (number !== undefined)
+      return this.callOther(
+        number,
+        { ...names.hooks.functions.get(number), function: callback as Callable },
+        name,
+        step,
+      );
+    // Only a version in which it is the file's own says what it takes.
+    const given: unknown[] = [];
+    for (let at = 1; step && world.loaded.argumentSlots.has(`${name}<argument ${at}>`); at++)
+      given.push(
+        world.provide(`${step}: argument ${at}`, world.loaded.argumentSlots.get(`${name}<argument ${at}>`) as Slot),
+      );
+    return step && given.length < (callback as Callable).length ? undefined : (callback as Callable)(...given);
   }
 
   /** `name` says where the function went, which two versions may agree on. */
-  callOther(number: number, made: Made, name?: string): unknown {
+  callOther(number: number, made: Made, name?: string, step?: string): unknown {
     const node = this.world.program.outline.functionNodes[number] as FunctionNode;
-    const given = this.argumentsFor(node, name);
+    const given = this.argumentsFor(node, name, step);
     const isLoose = name !== undefined && made.function && this.losesThis(node, name);
     return isLoose ? Reflect.apply(made.function as Callable, undefined, given) : this.invoke(node, made, given);
   }
@@ -163,7 +207,7 @@ export class Caller {
     return comesEarly || this.world.slots.get(key).variants !== undefined || this.world.program.source.isTypeScript;
   }
 
-  private argumentsFor(node: FunctionNode, name: string | undefined): unknown[] {
+  private argumentsFor(node: FunctionNode, name: string | undefined, step?: string): unknown[] {
     const { world } = this;
     const { uses, argumentSlots } = world.loaded;
     const slots = uses[world.program.number]?.parameters.get(node);
@@ -171,7 +215,7 @@ export class Caller {
       const key = world.isCompared ? `${name ?? 'the inner function'}<argument ${at + 1}>` : world.numbered(own);
       const slot = (name && argumentSlots.get(key)) || (slots?.[at] ?? world.slots.get(own));
       if (name && world.isCompared) argumentSlots.set(key, slot);
-      const value = world.provide(key, slot);
+      const value = world.provide(step ? `${step}: argument ${at + 1}` : key, slot);
       return isRest ? listOf(value) : [value];
     });
   }

@@ -6,7 +6,7 @@ import { clip } from '../../../engine/reports/clip';
 import type { Hooks } from './hooks';
 import { typesWith } from './slots/known-members';
 import { standInOf } from './values/invented';
-import { Exit, type World } from './values/world';
+import { Exit, Unreal, type World } from './values/world';
 
 export type Ending = Pick<
   Observation,
@@ -47,13 +47,8 @@ export function failureEnding({ error, line, isUnhandled }: Failure, world: Worl
   const isMisfit = error instanceof TypeError && !deliberate;
   const isIntended =
     world.intended.has(error) || type === 'AssertionError' || (!deliberate && wasThrownByModule(error));
-  const origin = isIntended
-    ? 'intended'
-    : !deliberate && unreal.test(message)
-      ? 'stand-in'
-      : isMisfit
-        ? 'misfit'
-        : null;
+  const isUnreal = error instanceof Unreal || (!isIntended && !deliberate && unreal.test(message));
+  const origin = isUnreal ? 'stand-in' : isIntended ? 'intended' : isMisfit ? 'misfit' : null;
   const blamed = /\bundefined\b/.test(message) ? ['none'] : /\bnull\b/.test(message) ? ['literal'] : plainKinds;
   const exception = isUnhandled ? { type: 'UnhandledRejection', message: `${type}: ${message}` } : { type, message };
   return {
@@ -91,6 +86,7 @@ function wantedBy(message: string): ValuePlan[] {
 function describe(error: unknown, world: World): { type: string; message: string } {
   const standIn = standInOf(error);
   if (standIn) return { type: standIn.nature.maker?.split('.').at(-1) ?? 'Error', message: standIn.key };
+  if (error instanceof Unreal) return { type: 'Error', message: error.message };
   if (!(error instanceof Error)) return { type: typeof error, message: world.show(error) };
   const message = String(error.message)
     .replace(/\(0 , ([\w$]+)\)/g, '$1')

@@ -1,5 +1,6 @@
+import { jsx } from './adapters/react/jsx';
 import { Limits } from './limits';
-import { element, fragment, isElement } from './outside/elements';
+import { type Element, fragment, isElement } from './outside/elements';
 import { metaOf } from './outside/modules';
 import { standInOf } from './values/invented';
 import type { World } from './values/world';
@@ -162,16 +163,17 @@ export class Hooks {
   }
 
   /** A component that only one version has is rendered, so that extracting or inlining one changes nothing. */
-  element(type: unknown, props: object | null, ...children: unknown[]): unknown {
-    const made = element(type, props, ...children);
+  element(type: unknown, props: Element['props'] | null, ...children: unknown[]): unknown {
+    const made = jsx(type, props, ...children) as Element;
     const isRendered =
       typeof type === 'function' &&
+      !this.world.loaded.react.isMounted &&
       !standInOf(type) &&
       !type.prototype?.render &&
       this.world.loaded.isOneSided(type.name);
     const rendered: unknown = isRendered ? type(made.props) : made;
     return isElement(rendered) && isRendered
-      ? element(rendered.type, { ...rendered.props, key: made.key ?? undefined })
+      ? jsx(rendered.type, { ...rendered.props, key: made.key ?? undefined })
       : rendered;
   }
 

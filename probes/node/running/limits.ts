@@ -12,6 +12,8 @@ const guarded = new Script(`globalThis[Symbol.for('${entry.description}')]()`);
 
 /** Counts a run's steps, and looks at its time and memory as it goes. */
 export class Limits {
+  /** In all. */
+  taken = 0;
   private steps = 0;
   private lastCheck = now();
   private start: NodeJS.CpuUsage | undefined;
@@ -21,6 +23,7 @@ export class Limits {
   step(): void {
     const { world } = this;
     if (world.ending) world.stop(world.ending);
+    this.taken++;
     this.steps += world.isMuted ? 1 / loadingAllowance : 1;
     if (this.steps > world.plan.steps)
       world.stop({ reason: `it was still running after ${world.plan.steps} steps`, limit: 'steps' });

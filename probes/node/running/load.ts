@@ -1,6 +1,7 @@
 import type { Loaded as Description, Outline, ProgramSource } from '../../../engine/languages/running';
 import { Resolver } from '../../../engine/languages/typescript/resolver';
 import type { Offers } from '../../../engine/languages/value-plans';
+import { type ReactUsage, usageOf } from './adapters/react/usage';
 import { describeSlots } from './slots/describe';
 import { classWith } from './slots/known-members';
 import { type Slot, Slots } from './slots/slots';
@@ -18,6 +19,7 @@ import {
   startOf,
   walk,
 } from './source/ast';
+import { type Constants, constantsIn } from './source/constants';
 import { Fields } from './source/fields';
 import { parseSource, Rejection, type Source } from './source/parse';
 import { binderOf, Program } from './source/program';
@@ -52,8 +54,8 @@ export class Loaded {
   /** One version keeps something between calls that the other does not, such as a cache. */
   readonly keepsOtherState: boolean;
   readonly handlesDates: boolean;
-  /** Whether it has React hooks that only a second render would tell apart. */
-  readonly hasDependencyLists: boolean;
+  readonly react: ReactUsage;
+  readonly constants: Constants;
   /** By key: the slot of a callback's argument, which is the same whichever version asks first. */
   readonly argumentSlots = new Map<string, Slot>();
   /** For checked calls into the first program. */
@@ -102,7 +104,12 @@ export class Loaded {
     this.words = new Set(words);
     this.keepsOtherState = words.some((word) => this.isOneSidedState(word));
     this.handlesDates = words.some((word) => word === 'Date' || classWith(word) === 'Date');
-    this.hasDependencyLists = words.some((word) => /^use(Memo|Callback|(Layout)?Effect)$/.test(word));
+    const isInstalled = (name: string) =>
+      this.resolvers.at(-1)?.resolve(name, programs.at(-1)?.path ?? '') !== undefined;
+    this.react = usageOf(this.programs, ['react', 'react-dom'].every(isInstalled));
+    this.constants = constantsIn(
+      this.programs.flatMap(({ target, needed }) => [...(target ? [target] : []), ...needed]),
+    );
     this.tellsMissingKeys = this.programs.some((program) =>
       /\bin\b|hasOwn|Object\.(keys|entries|values|assign)|\.\.\./.test(
         textOf(program, program.target ? [program.target] : program.fragment),

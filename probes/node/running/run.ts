@@ -1,20 +1,21 @@
 import { types } from 'node:util';
 import type { Observation, Snapshot } from '../../../engine/languages/observations';
 import type { RunPlan } from '../../../engine/languages/value-plans';
+import { ReactRun } from './adapters/react/react-run';
 import { Callbacks, type Named, type Result } from './callbacks';
 import { Caller, usesThis } from './calls';
 import { type Ending, type Failure, failureEnding, limitEnding } from './endings';
 import { drain, drainLater, isAsyncGenerator } from './generators';
-import type { Callable, Hooks } from './hooks';
+import type { Hooks } from './hooks';
 import { outOfTime, withinSeconds } from './limits';
 import type { Loaded } from './load';
 import { newWorld } from './new-world';
-import { unbound } from './outside/bound-functions';
 import { enterTimeZone, leaveTimeZone } from './outside/time-zone';
 import { Names } from './scope';
+import { Sequel } from './sequel';
 import { ancestorsOf, declaredBy, endOf, isCall, type Node, startOf } from './source/ast';
 import { usesArguments } from './source/signatures';
-import { assignments, carriedBy, leftBehind, stateOf } from './state';
+import { assignments, carriedBy, changesOf, leftBehind, stateOf } from './state';
 import { standInOf } from './values/invented';
 import { bodies, viewpoint } from './values/snapshots';
 import { Exit, World } from './values/world';
@@ -35,7 +36,7 @@ export class Run {
   private readonly hooks: Hooks;
   private readonly caller: Caller;
   private readonly handedOn: Named[] = [];
-  private readonly effects: Named[] = [];
+  private readonly react: ReactRun;
   private stray: Failure | undefined;
   private called: number | undefined;
 
@@ -49,6 +50,7 @@ export class Run {
     this.names = new Names(world);
     this.hooks = this.names.hooks;
     this.caller = new Caller(world, this.names);
+    this.react = new ReactRun(world, this.caller);
     const { program } = world;
     world.line = () => program.outline.statements[this.hooks.current]?.line ?? 0;
     world.textOf = (made) => {
@@ -58,7 +60,6 @@ export class Run {
     };
     world.instanceOf = (...given) => this.caller.instanceOf(...given);
     world.handOn = (callback, key) => world.isMuted || this.handedOn.push([key, callback]);
-    world.afterwards = (callback, key) => this.effects.push([key, callback]);
     world.lookUp = (dotted) => this.names.lookUp(dotted, (name) => this.valueOf(name));
     this.names.self = () => (program.home && usesThis([program.home]) ? this.caller.selfAt(program.home) : undefined);
   }
@@ -77,17 +78,23 @@ export class Run {
       const result = await this.execute();
       const ending = this.endingOf(result);
       const details = world.plan.detailed ? await this.details(result) : undefined;
+      const views = result.failure || world.ending ? undefined : await this.followUp();
+      if (details)
+        details.injected = world.injected.filter(({ value }) => !standInOf(value)?.wasCalled).map(({ entry }) => entry);
+      if (details?.state) details.state.views = views;
       return {
         ...{ ...ending, details, called: this.called, metMissingName: this.names.metMissingName },
         completed: [...hooks.completed].sort((a, b) => a - b),
         failed: [...hooks.started].filter((each) => !hooks.completed.has(each)),
         choices: [...world.choices.values()],
         refused: world.refused,
+        unobserved: this.react.unobserved,
         answers: hooks.answers,
       };
     } finally {
       // Whatever is still to come of this run must not go on in the next.
       world.ending ??= { reason: 'it was over', limit: 'none' };
+      this.react.close();
       [Run.current, World.current] = [undefined, undefined];
       leaveTimeZone();
       process.exitCode = undefined;
@@ -111,11 +118,11 @@ export class Run {
       result = await this.attempt(() => {
         const given = usesArguments(fragment) ? world.supply('arguments', world.slots.get('arguments')) : [];
         const self = usesThis(fragment) && world.plan.inject ? caller.selfAt(fragment[0]) : undefined;
-        return names.runFragment(self, Array.isArray(given) ? given : []);
+        return this.react.around(() => names.runFragment(self, Array.isArray(given) ? given : []));
       });
     }
     const calls = world.plan.calls.length > 0 || targetNumber === undefined ? world.plan.calls : [targetNumber];
-    for (const number of calls) {
+    for (const number of this.react.mounted ? calls.slice(0, 1) : calls) {
       let isMade = false;
       const eventCount = world.events.length;
       const next = await this.attempt(() => {
@@ -125,7 +132,10 @@ export class Run {
         const made = hooks.functions.get(number);
         if (!made) return undefined;
         [isMade, this.called] = [true, number];
-        return number === targetNumber ? caller.callTarget(number, made) : caller.callOther(number, made);
+        if (this.react.mounted) return this.react.mount(made, hooks);
+        return this.react.around(() =>
+          number === targetNumber ? caller.callTarget(number, made) : caller.callOther(number, made),
+        );
       });
       // In `if (error) return done(error)`, the `return` only leaves.
       const hasActed = world.events.slice(eventCount).some(({ kind }) => kind === 'call');
@@ -133,11 +143,6 @@ export class Run {
         next.value = undefined;
       if (isMade || next.failure) result = next;
       else if (home) this.called = undefined;
-    }
-    for (const [name, effect] of this.effects.splice(0)) {
-      const { value, failure } = await this.attempt(() => (effect as Callable)());
-      if (failure) result.failure ??= failure;
-      if (typeof value === 'function') this.handedOn.push([`the clean-up of ${name}`, value]);
     }
     return result;
   }
@@ -163,17 +168,24 @@ export class Run {
       void (isAsyncGenerator(value) ? drainLater(world, value) : (value as Promise<unknown>)).then(settle, fail);
     });
     for (let turns = 0; ; turns++) {
-      await nextTurn();
-      while (world.backgroundWork.length > 0) await Promise.allSettled(world.backgroundWork.splice(0)).then(nextTurn);
+      await this.drain();
+      // Time passes for a mounted component only as its tour says.
+      if (this.react.mounted) return result;
       const limits = result.isPending ? timerLimits.waiting : timerLimits.afterwards;
       if (world.ending || turns > limits.turns) return result;
       const timer = world.clock.next(limits.each);
       // A promise may be waiting for a stand-in to call back.
       const [name, callback] = (!timer && result.isPending && this.handedOn.shift()) || [];
-      const action = name ? () => this.callBack(name, callback) : timer;
+      const action = name ? () => this.caller.callBack(name, callback) : timer;
       if (!action) return result;
       this.guarded((error) => this.noteStray(error, false), action);
     }
+  }
+
+  private async drain(): Promise<void> {
+    const { backgroundWork } = this.world;
+    await nextTurn();
+    while (backgroundWork.length > 0) await Promise.allSettled(backgroundWork.splice(0)).then(nextTurn);
   }
 
   private guarded(fail: (error: unknown) => unknown, work: () => unknown): void {
@@ -189,12 +201,6 @@ export class Run {
     if (!this.isWary || withinSeconds(slack * world.plan.seconds, perform)) return;
     Object.assign(world, { isMuted: false, isLoading: false });
     world.ending ??= outOfTime(world);
-  }
-
-  private callBack(name: string, callback: unknown): unknown {
-    const number = this.hooks.numbers.get(unbound(callback));
-    const made = { ...this.hooks.functions.get(number ?? -1), function: callback as Callable };
-    return number === undefined ? made.function() : this.caller.callOther(number, made, name);
   }
 
   private endingOf({ value, failure = this.stray, isPending }: Result): Ending {
@@ -220,7 +226,7 @@ export class Run {
       computed: [...hooks.computed]
         .sort(([a], [b]) => a - b)
         .map(([statement, value]) => ({ statement, name: labels.get(statement) ?? '', value })),
-      injected: world.injected.filter(({ value }) => !standInOf(value)?.wasCalled).map(({ entry }) => entry),
+      injected: [],
     };
     if (!target) return { ...common, events: world.events };
     const events = [...world.events, ...assignments(world)];
@@ -235,7 +241,7 @@ export class Run {
       isCallable && caller.call
         ? { ...caller.call, ...(result.isAwaited && caller.call.form === 'plain' && { form: 'coroutine' as const }) }
         : null;
-    const callbacks = result.failure || world.ending ? {} : await this.tryCallbacks(result.value);
+    const callbacks = result.failure || world.ending || this.react.mounted ? {} : await this.tryCallbacks(result.value);
     const hasRunMore = Object.keys(callbacks).length > 0 && !world.ending && !world.loaded.keepsOtherState;
     const afterCallbacks = hasRunMore ? { ...leftBehind(world, this.names), assigned: assignments(world) } : undefined;
     return {
@@ -247,24 +253,32 @@ export class Run {
     };
   }
 
+  private async followUp(): Promise<Record<string, Snapshot>> {
+    const { world, hooks, caller, handedOn } = this;
+    const sequel = new Sequel(world, hooks, caller, {
+      handedOn,
+      guarded: (fail, work) => this.guarded(fail, work),
+      drain: () => this.drain(),
+      state: () => changesOf(world, this.names),
+      takeStray: () => {
+        const { stray } = this;
+        this.stray = undefined;
+        return stray;
+      },
+    });
+    await this.react.tour(sequel);
+    return sequel.views;
+  }
+
   private async tryCallbacks(value: unknown): Promise<Record<string, Snapshot>> {
     const { world, hooks, caller, handedOn } = this;
     const callbacks = new Callbacks(world, hooks, {
       ...{ handedOn, attempt: (work) => this.attempt(work) },
-      callBack: (name, callback) => this.callBack(name, callback),
+      callBack: (name, callback) => this.caller.callBack(name, callback),
     });
     await callbacks.tryAll(value);
-    const { hasDependencyLists, keepsOtherState } = world.loaded;
-    for (const [occasion, call] of keepsOtherState && !hasDependencyLists ? caller.laterCalls('call') : [])
+    for (const [occasion, call] of world.loaded.keepsOtherState ? caller.laterCalls() : [])
       await callbacks.tryCall(occasion, call);
-    for (const [occasion, render] of hasDependencyLists ? caller.laterCalls('render') : []) {
-      await callbacks.tryRender(occasion, () => {
-        this.effects.length = 0;
-        const tree = render();
-        for (const [, effect] of this.effects.splice(0)) (effect as Callable)();
-        return tree;
-      });
-    }
     return callbacks.results;
   }
 }

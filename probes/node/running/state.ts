@@ -25,6 +25,20 @@ export function leftBehind(world: World, names: Names): Pick<State, 'invented' |
   });
 }
 
+/** What the run has changed outside the code so far, by place. */
+export function changesOf(world: World, names: Names): Snapshot {
+  const { invented, altered, globals } = leftBehind(world, names);
+  const entries: [string, Snapshot][] = [
+    ...Object.keys(altered).map((key): [string, Snapshot] => [key, invented[key] ?? '']),
+    ...Object.entries(globals).filter(([name]) => !world.loaded.isOneSided(name)),
+    ...assignments(world).map(({ target, arguments: [value] }): [string, Snapshot] => [
+      target,
+      value?.[1] ?? '(deleted)',
+    ]),
+  ];
+  return { type: '{}', entries: entries.sort(([a], [b]) => (a < b ? -1 : 1)) };
+}
+
 /** What a compared function has given, and has left behind. */
 export function stateOf(
   world: World,

@@ -6,6 +6,8 @@ interface Timer {
   action(): void;
   period: number | undefined;
   turns: number;
+  /** For one that the code set itself. */
+  label?: string;
 }
 
 const beginning = Date.UTC(2024, 0, 15, 12);
@@ -37,10 +39,23 @@ export class Clock {
     return digest(`${this.seed} draw ${this.draws++}`) / 2 ** 32;
   }
 
-  after(milliseconds: number, action: () => void, repeats = false): number {
+  after(milliseconds: number, action: () => void, repeats = false, label?: string): number {
     const period = repeats ? milliseconds : undefined;
-    this.timers.push({ id: ++this.lastId, due: this.elapsed + milliseconds, action, period, turns: 0 });
+    this.timers.push({ id: ++this.lastId, due: this.elapsed + milliseconds, action, period, turns: 0, label });
     return this.lastId;
+  }
+
+  get isIdle(): boolean {
+    return this.timers.length === 0;
+  }
+
+  labels(): string[] {
+    return this.timers.flatMap(({ label }) => label ?? []).sort();
+  }
+
+  /** Gives each interval its turns again. */
+  renew(): void {
+    for (const timer of this.timers) timer.turns = 0;
   }
 
   isWaiting(id: number): boolean {
@@ -52,8 +67,10 @@ export class Clock {
   }
 
   /** Moves on to the next timer that has had fewer turns than this, and gives its action. */
-  next(mostTurns: number): (() => void) | undefined {
-    const [timer] = this.timers.filter(({ turns }) => turns < mostTurns).sort((a, b) => a.due - b.due || a.id - b.id);
+  next(mostTurns: number, latest = Number.POSITIVE_INFINITY): (() => void) | undefined {
+    const [timer] = this.timers
+      .filter(({ turns, due }) => turns < mostTurns && due <= latest)
+      .sort((a, b) => a.due - b.due || a.id - b.id);
     if (!timer) return undefined;
     this.elapsed = Math.max(this.elapsed, timer.due);
     timer.turns++;

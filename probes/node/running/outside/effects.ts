@@ -124,7 +124,9 @@ export function fetchStandIn(...given: unknown[]): Promise<unknown> {
   const key = shortened(`fetch(${spell(address instanceof URL ? address.href : address)})`);
   const slot = world.slots.get('fetch()');
   world.event('network', 'fetch', [address instanceof URL ? address.href : address, ...rest]);
-  return world.later({ target: 'fetch', isEffect: true }, () => {
+  const { signal } = Object(rest[0]) as RequestInit;
+  return world.later({ target: 'fetch', isEffect: true, key }, () => {
+    if (signal instanceof AbortSignal) signal.throwIfAborted();
     if (world.choose(key, slot, { kind: 'object' }).kind === 'raise') world.supply(key, slot);
     const wanted = world.slots.get('.status').values.flatMap((each) => (each.kind === 'int' ? [each.value] : []));
     const statuses = [200, 500, 404, ...wanted.filter((each) => each >= 200 && each < 600)];

@@ -9,15 +9,18 @@ export interface Element {
 }
 
 const mark = Symbol.for('react.transitional.element');
+const marks = [mark, Symbol.for('react.element')];
 export const fragment = Symbol.for('react.fragment');
 
-/** What JSX builds. Components are not rendered: the tree that names them is the result. */
+/** An element as plain data. Its components are not rendered. */
 export function element(type: unknown, given: object | null, ...children: unknown[]): Element {
   const { key, ...props } = { ...given } as Record<string, unknown>;
   if (children.length > 0) props.children = children.length === 1 ? children[0] : children;
-  const made = { $$typeof: mark, type, key: key === undefined ? null : String(key), props };
-  return Object.defineProperty(made, inspect.custom, { value: () => written(made) });
+  return shownAsWritten({ $$typeof: mark, type, key: key === undefined ? null : String(key), props });
 }
+
+export const shownAsWritten = <T extends object>(made: T): T =>
+  Object.defineProperty(made, inspect.custom, { value: () => written(made as Element) });
 
 function written(made: Element): string {
   const braced = (value: unknown) => `{${inspect(value, { breakLength: Number.POSITIVE_INFINITY })}}`;
@@ -31,11 +34,15 @@ function written(made: Element): string {
 }
 
 export const isElement = (value: unknown): value is Element =>
-  typeof value === 'object' && value !== null && (value as Element).$$typeof === mark;
+  typeof value === 'object' && value !== null && marks.includes((value as Element).$$typeof);
 
-export function tagOf({ type }: Element): string {
+export function tagOf({ type }: Pick<Element, 'type'>): string {
   if (typeof type === 'string' || type === fragment) return typeof type === 'string' ? type : '';
-  return standInOf(type)?.key.split('.').at(-1) ?? (typeof type === 'function' ? type.name : 'Component');
+  return (
+    standInOf(type)?.key.split('.').at(-1) ??
+    Object(type).displayName ??
+    (typeof type === 'function' ? type.name : 'Component')
+  );
 }
 
 /** As they would be shown: flat, with neighbouring texts joined, and without what shows nothing. */

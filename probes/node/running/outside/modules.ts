@@ -4,13 +4,16 @@ import { pathToFileURL } from 'node:url';
 import { compileFunction } from 'node:vm';
 import { type Transform, transform } from 'sucrase';
 import { isPackageFile, type Resolver } from '../../../../engine/languages/typescript/resolver';
+import { jsx } from '../adapters/react/jsx';
+import { reactAdapter } from '../adapters/react/library';
+import { packageExports } from '../adapters/react/packages';
 import type { Loaded } from '../load';
 import { isTypeScriptPath } from '../source/parse';
 import { withOpenPrivateNames } from '../source/private-names';
-import { moduleKey } from '../values/keys';
+import { moduleKey, ofPages } from '../values/keys';
 import { currentWorld } from '../values/world';
 import { builtinModule, effectOfPackage } from './effects';
-import { react } from './react';
+import { fragment } from './elements';
 
 type Module = { exports: unknown };
 type Factory = ReturnType<typeof compileFunction>;
@@ -35,6 +38,7 @@ export function modulesOf(loaded: Loaded, program: number): Modules {
 export class Modules {
   /** By specifier, as the code's own file spells it: why it could not be loaded. */
   readonly unusable = new Map<string, string>();
+  private readonly found = new Map<string, unknown>();
   private readonly own = new Map<string, Module>();
 
   constructor(
@@ -54,7 +58,11 @@ export class Modules {
     const place = from === this.file ? specifier : `${specifier} in ${from}`;
     if (!effect && !this.unusable.has(place)) {
       try {
-        return world.loading(() => this.load(specifier, from));
+        return this.seenByProject(
+          specifier,
+          from,
+          world.loading(() => this.load(specifier, from)),
+        );
       } catch (error) {
         if (!world.plan.inject || world.ending) throw error;
         this.unusable.set(place, String((error as Error | undefined)?.message).split('\n')[0] ?? '');
@@ -62,6 +70,24 @@ export class Modules {
     }
     if (!world.plan.inject && !effect) throw new Error(this.unusable.get(place));
     return world.module(moduleKey(specifier), effect);
+  }
+
+  find(specifier: string): unknown {
+    if (this.found.has(specifier)) return this.found.get(specifier);
+    try {
+      this.found.set(
+        specifier,
+        currentWorld().loading(() => this.load(specifier, this.file)),
+      );
+    } catch {
+      this.found.set(specifier, undefined);
+    }
+    return this.found.get(specifier);
+  }
+
+  private seenByProject(specifier: string, from: string, exports: unknown): unknown {
+    const path = isBuiltin(specifier) ? undefined : this.resolver.resolve(specifier, from);
+    return path && isPackageFile(path) && !reactAdapter.files.test(path) ? packageExports(exports) : exports;
   }
 
   requireFor(path: string): unknown {
@@ -75,7 +101,6 @@ export class Modules {
 
   private load(specifier: string, from: string): unknown {
     if (isBuiltin(specifier)) return builtinModule(specifier.replace('node:', ''));
-    if (/^(react|preact\/(hooks|compat))$/.test(specifier)) return react;
     const path = this.resolver.resolve(specifier, from);
     if (!path) throw new Error('it was not found');
     if (!/\.([cm]?[jt]sx?|json)$/.test(path)) throw new Error('it is not JavaScript');
@@ -86,9 +111,10 @@ export class Modules {
     table.set(path, module);
     let isLoaded = false;
     try {
-      const helpers = { react, meta: metaOf(path), symbol: Symbol.for };
+      const helpers = { jsx, fragment, meta: metaOf(path), symbol: Symbol.for };
       const given = [module.exports, this.requireFor(path), module, path, dirname(path), helpers];
-      this.factoryOf(path).apply(module.exports, given);
+      this.factoryOf(path).apply(module.exports, [...given, ...Object.values(globalsOf(path))]);
+      if (reactAdapter.files.test(path)) reactAdapter.adapt(path, module.exports);
       isLoaded = true;
     } finally {
       if (!isLoaded) table.delete(path);
@@ -114,8 +140,21 @@ export const metaOf = (path: string): object => ({
   ...{ url: pathToFileURL(path).href, filename: path, dirname: dirname(path), env: process.env },
 });
 
+const globalsOf = (path: string): object => (reactAdapter.files.test(path) ? reactAdapter.globals : {});
+
+/** The project's modules share the stand-ins that the code itself has for a browser's objects. */
+const page: object = Object.defineProperties(
+  Object.create(null),
+  Object.fromEntries(ofPages.map((name) => [name, { get: () => currentWorld().ofPage(name) }])),
+);
+
 function compile(path: string, text: string): Factory {
-  const make = (code: string) => compileFunction(code, wrapperNames, { filename: path });
+  const isInPage = !isPackageFile(path) && ofPages.some((name) => text.includes(name));
+  const make = (code: string) =>
+    compileFunction(code, [...wrapperNames, ...Object.keys(globalsOf(path))], {
+      filename: path,
+      contextExtensions: isInPage ? [page] : [],
+    });
   if (path.endsWith('.json')) return make(`module.exports = JSON.parse(${JSON.stringify(text)});`);
   const plain = (isPackageFile(path) ? text : withOpenPrivateNames(path, text)).replace(/^#!.*/, '');
   try {
@@ -128,7 +167,7 @@ function compile(path: string, text: string): Factory {
   if (!/\.[cm]?ts$/.test(path)) transforms.push('jsx');
   const { code } = transform(plain, {
     ...{ transforms, production: true, disableESTransforms: true },
-    ...{ jsxPragma: '__inquest.react.createElement', jsxFragmentPragma: '__inquest.react.Fragment' },
+    ...{ jsxPragma: '__inquest.jsx', jsxFragmentPragma: '__inquest.fragment' },
   });
   // A name that is exported may turn out to be a type's.
   const safe = code.replace(/\b(exports\.\s*[\w$]+ = )([\w$]+);/g, "$1typeof $2 === 'undefined' ? undefined : $2;");

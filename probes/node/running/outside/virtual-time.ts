@@ -21,12 +21,15 @@ const handles = new WeakSet<object>();
 function schedule(name: string, delay: unknown, action: unknown, given: unknown[]): object {
   const world = currentWorld();
   const milliseconds = name === 'setImmediate' ? 0 : Math.max(1, Number(delay) || 1);
-  if (name !== 'setImmediate') world.event('sleep', name, [Number(delay) || 0]);
+  // Where subscriptions are compared as a state, so are timers.
+  if (name !== 'setImmediate' && !world.subscriptions) world.event('sleep', name, [Number(delay) || 0]);
   const perform = () => {
     if (name === 'setTimeout') world.noteTiming('(a timer fires)');
     Reflect.apply(action as Callable, undefined, given);
   };
-  const id = world.isLoading ? 0 : world.clock.after(milliseconds, perform, name === 'setInterval');
+  const id = world.isLoading
+    ? 0
+    : world.clock.after(milliseconds, perform, name === 'setInterval', `${name} of ${milliseconds} ms`);
   if (name === 'setTimeout') world.timers.add(id);
   const itself = () => handle;
   const handle: object = Object.create({ ref: itself, unref: itself, refresh: itself, [Symbol.toPrimitive]: () => id });
@@ -41,7 +44,7 @@ const nextTurn = (value: unknown) => new Promise((resolve) => schedule('setImmed
 function cancel(name: string, handle: unknown): void {
   if (handle === undefined || handle === null) return;
   if (handles.has(handle) && !currentWorld().clock.isWaiting(Number(handle))) return;
-  currentWorld().event('call', name === 'clearInterval' ? 'clearTimeout' : name, []);
+  if (!currentWorld().subscriptions) currentWorld().event('call', name === 'clearInterval' ? 'clearTimeout' : name, []);
   currentWorld().clock.cancel(Number(handle));
 }
 

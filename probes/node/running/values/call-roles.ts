@@ -9,9 +9,11 @@ const acts = new RegExp(
 );
 
 /** A call is an effect if its name is a command, or if either version makes it and throws its result away. */
-export function isEffect(callee: Slot, result: Slot): boolean {
+export function isEffect(callee: Slot, result: Slot, isAnswerLost = false): boolean {
   const verb = /[a-z]+/.exec(callee.hints.name.replace(/^.*:/, ''))?.[0] ?? '';
-  return acts.test(verb) || (result.hints.sites.some(({ discarded }) => discarded) && !asks.test(verb));
+  return (
+    acts.test(verb) || ((isAnswerLost || result.hints.sites.some(({ discarded }) => discarded)) && !asks.test(verb))
+  );
 }
 
 /** These give the next thing each time, so that a loop over them can end. */
@@ -20,6 +22,6 @@ export const isAdvancing = ({ hints }: Slot): boolean =>
 
 /** Objects of such names hold functions that are meant to be taken out of them. */
 export const isBagOfFunctions = (key: string): boolean =>
-  /(props|opt(ion)?s|dep(endencie)?s|config|callbacks|handlers|actions|args|params|utils|helpers|argument\d|\))$/i.test(
+  /^the context|(props|opt(ion)?s|dep(endencie)?s|config|callbacks|handlers|actions|args|params|utils|helpers|argument\d|\))$/i.test(
     key,
   );

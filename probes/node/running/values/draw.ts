@@ -7,6 +7,7 @@ import { isRecursive } from './keys';
 interface Drawer {
   loaded: { offers: Offers };
   plan: RunPlan;
+  isVaried: boolean;
   chance(key: string): number;
 }
 
@@ -25,6 +26,9 @@ export function draw(world: Drawer, key: string, slot: Slot, usual: ValuePlan | 
   if (ending) return ending.value;
   if (prefer !== 'weighted') {
     const plan = offer?.[prefer];
+    // With no declared type, only the likeliest kind is known to suit the code.
+    const alike = candidates.filter(({ value }) => variants || value.kind === plan?.kind || value.kind === 'raise');
+    if (world.isVaried && alike.length > 0) return weighted(alike, world.chance(key)) ?? { kind: 'object' };
     return plan && slot.admits(plan) ? plan : variants ? filler(variants, slot, false) : { kind: 'object' };
   }
   // Options and the like are mostly left out, and a branch may need many of them to be so at once.

@@ -1,6 +1,7 @@
 const ofModules = new Set(['require', 'module', 'exports', '__dirname', '__filename']);
 /** Newer versions of Node have these, though not as the code that names them expects. */
 const ofBrowsers = new Set(['navigator', 'localStorage', 'sessionStorage']);
+export const ofPages = ['window', 'document', 'location', 'history', ...ofBrowsers];
 const longestKey = 160;
 
 export const isRealGlobal = (name: string): boolean =>

@@ -6,7 +6,7 @@ import { visitors } from '../slots/known-members';
 import type { Slot } from '../slots/slots';
 import { isAdvancing, isBagOfFunctions, isEffect } from './call-roles';
 import { absent, type Invented, inventions, type Nature, nameOf, standInOf } from './invented';
-import { shortened } from './keys';
+import { isRealGlobal, ofPages, shortened } from './keys';
 import { memberKey, resultKey } from './paths';
 import { spell } from './snapshots';
 import { no, World, yes } from './world';
@@ -93,6 +93,8 @@ export class StandIn implements Invented {
     if (name === undefined) return prototype ? undefined : this.special(key);
     if (name === 'default' && this.nature.isModule) return this.proxy;
     if (name === 'prototype' && !prototype) return this.world.module(`${this.key}.prototype`, undefined);
+    if (this.key === 'window' && (isRealGlobal(name) || name === 'fetch' || ofPages.includes(name)))
+      return ofPages.includes(name) ? this.world.ofPage(name) : Reflect.get(globalThis, name);
     if (name === 'toJSON') return () => `<${this.key}>`;
     const isDeclared = variant?.kind === 'object' && variant.fields.has(name);
     if (!isDeclared && !prototype) {
@@ -110,7 +112,10 @@ export class StandIn implements Invented {
     const { slots } = this.world;
     const isItem = /^\d+$/.test(name) || (slots.all.has(`${this.slot.name}[]`) && !slots.all.has(`.${name}`));
     const slot = isItem && !isDeclared ? slots.element(this.slot) : slots.member(this.slot, name, variant);
-    const value = this.world.provide(this.keyOf(name), slot);
+    const first = this.world.provide(this.keyOf(name), slot);
+    // As the width of a window is another once it has said so.
+    const move = this.world.subscriptions && !variant && !(first instanceof Object) && this.world.moves.get(this.key);
+    const value = move ? this.world.provide(`${this.keyOf(name)}<after ${move}>`, slot) : first;
     const member = standInOf(value);
     member?.belongsTo(this.proxy, this.key);
     if (member) member.nature.effect ??= this.nature.effect;
@@ -227,8 +232,13 @@ export class StandIn implements Invented {
   call(given: unknown[], self: unknown, usual?: ValuePlan): unknown {
     const { world, owner, slot } = this;
     this.wasCalled = true;
+    const method = this.key.slice(this.key.lastIndexOf('.') + 1);
+    const subscribed = world.subscriptions?.take(owner?.key ?? this.key, method, given);
+    if (subscribed) return subscribed.answer;
     const result = world.slots.result(slot, this.nature.variant, given.length);
-    const acts = this.nature.effect !== undefined || isEffect(slot, result);
+    // In `() => navigate('/')`, nothing reads the answer.
+    const isFromHandler = world.isHandling && (!owner || isBagOfFunctions(owner.key));
+    const acts = this.nature.effect !== undefined || isEffect(slot, result, isFromHandler);
     const mayNeedThis =
       owner &&
       (slot.variants
@@ -236,12 +246,15 @@ export class StandIn implements Invented {
         : !standInOf(owner.value)?.nature.isModule &&
           !standInOf(owner.value)?.nature.prototype &&
           !/\.(on[A-Z]\w*|[A-Z]\w*|.*[cC]allback)$/.test(this.key));
-    const hasLostThis = mayNeedThis && self !== owner.value && !isBagOfFunctions(owner.key);
+    const isOwner = self === owner?.value || (standInOf(self) && standInOf(self) === standInOf(owner?.value));
+    const hasLostThis = mayNeedThis && !isOwner && !isBagOfFunctions(owner.key);
     const target = hasLostThis ? `${this.key}, without its this` : this.key;
     world.event(this.nature.effect ?? (acts || hasLostThis ? 'call' : 'query'), target, given);
     const spelt = given.map(spell).join(', ');
     let key = shortened(`${this.key}(${spelt})`);
     if (isAdvancing(slot)) key = world.numbered(key);
+    const move = owner && !acts && world.moves.get(owner.key);
+    if (move) key = `${key}<after ${move}>`;
     const isLast = key.endsWith(`#${lastAdvance}`);
     for (const [at, each] of given.entries())
       if (typeof each === 'function' && !standInOf(each)) world.handOn(each, `${key}<callback ${at}>`);
@@ -253,7 +266,7 @@ export class StandIn implements Invented {
       if (made && this.nature.effect === 'process') made.nature.effect ??= 'process';
       return value;
     };
-    return result.isPromised ? world.later({ target, isEffect: acts }, produce) : produce();
+    return result.isPromised ? world.later({ target, isEffect: acts, key }, produce) : produce();
   }
 }
 

@@ -11,11 +11,14 @@ import { digest } from './keys';
 import { readLiteral } from './literals';
 import { paths, questionKey } from './paths';
 import { show, snapshot } from './snapshots';
+import type { Subscriptions } from './subscriptions';
 
 type Injected = NonNullable<Observation['details']>['injected'][number];
 
 /** Ends a run that has used up its time. Once thrown, each further statement throws it again. */
 export class Stopped {}
+/** Ends a run whose inputs cannot exist, or that cannot show what the code does. */
+export class Unreal extends Error {}
 export class Exit {
   constructor(readonly code: unknown) {}
 }
@@ -30,7 +33,12 @@ export interface Makers {
   /** With `isLazy`, an object's members are invented only as they are read. */
   value(plan: ValuePlan, key: string, slot: Slot, isLazy: boolean): unknown;
   standIn(key: string, slot: Slot, nature?: Nature): object;
-  modules: { import(specifier: string, from?: string): unknown; requireFor(path: string): unknown };
+  modules: {
+    import(specifier: string, from?: string): unknown;
+    requireFor(path: string): unknown;
+    /** The real module, if it is installed and loads. */
+    find(specifier: string): unknown;
+  };
 }
 
 export function currentWorld(): World {
@@ -40,6 +48,8 @@ export function currentWorld(): World {
 
 export const yes: ValuePlan = { kind: 'bool', value: true };
 export const no: ValuePlan = { kind: 'bool', value: false };
+const nothing: ValuePlan = { kind: 'none' };
+const slowMilliseconds = 200;
 const mostChoices = 3000;
 const mostEvents = 500;
 const mostOutput = 20_000;
@@ -82,12 +92,19 @@ export class World {
   /** What happens meanwhile, as a module loads or a value is shown, is no part of the run. */
   isMuted = false;
   isLoading = false;
+  /** Values that the plan leaves open are drawn by chance, so that they are unlike those before. */
+  isVaried = false;
+  /** A mounted component's code is running outside its render. */
+  isHandling = false;
+  /** Set where listeners and timers are compared as a state, and not as the calls that made them. */
+  subscriptions: Subscriptions | undefined;
+  /** By the key of a stand-in: the last thing that may have changed its answers. */
+  readonly moves = new Map<string, string>();
   /** These are set by the run. */
   line: () => number = () => 0;
   lookUp: (dotted: string) => unknown = () => undefined;
   textOf: (made: object) => string | undefined = () => undefined;
   handOn: (callback: unknown, key: string) => void = () => {};
-  afterwards: (callback: unknown, key: string) => void = () => {};
   instanceOf: (maker: unknown, key: string, slot: Slot, variant?: Variant) => unknown = () => undefined;
   private readonly counts = new Map<string, number>();
   private readonly pending = new Set<{ target: string; isEffect: boolean }>();
@@ -139,10 +156,15 @@ export class World {
 
   /** Reports a value that follows from an answer, as one that was invented. */
   note<T>(key: string, value: T): T {
-    const span = { startLine: this.line() || 1, endLine: this.line() || 1 };
-    if (this.isDescribed)
-      this.injected.push({ value, entry: { key, identity: key, span, value: this.show(value), origin: 'predicted' } });
+    if (this.isDescribed) this.tell(key, this.show(value));
     return value;
+  }
+
+  /** Reports something that the plan decided, in words. */
+  tell(key: string, text: string): void {
+    const span = { startLine: this.line() || 1, endLine: this.line() || 1 };
+    const entry: Injected = { key, identity: key, span, value: text, origin: 'predicted' };
+    if (this.isDescribed) this.injected.push({ value: undefined, entry });
   }
 
   /** The stand-in for a module. With an `effect`, calling into it does that to the outside. */
@@ -151,6 +173,11 @@ export class World {
     if (!this.values.has(name))
       this.values.set(name, this.make.standIn(key, this.slots.get(key), { isModule: true, effect }));
     return this.values.get(name);
+  }
+
+  /** One of the objects that a browser has. */
+  ofPage(name: string): unknown {
+    return this.supply(name, this.slots.get(name), { kind: 'object' });
   }
 
   /** As `supply`, and inside a promise where the code or its types expect one. */
@@ -202,6 +229,33 @@ export class World {
     return 'value' in value ? value.value : undefined;
   }
 
+  /** As `ask`, where each version may have other options. What the plan says holds even so. */
+  decide(subject: string, options: ValuePlan[], usual?: ValuePlan): ValuePlan {
+    const key = questionKey(subject, 'is', subject);
+    const drawn = usual ?? options[Math.floor(this.chance(key) * options.length)] ?? no;
+    const value = this.choices.get(key)?.value ?? own(this.plan.values, key) ?? drawn;
+    if (!this.choices.has(key)) this.record({ key, slot: key, value, line: this.line(), options });
+    return value;
+  }
+
+  noteMove(owner: string, cause: string): void {
+    this.moves.set(owner, cause);
+  }
+
+  varying<T>(work: () => T): T {
+    const wasVaried = this.isVaried;
+    this.isVaried = true;
+    try {
+      return work();
+    } finally {
+      this.isVaried = wasVaried;
+    }
+  }
+
+  underWay(): string[] {
+    return [...this.pending].map(({ target }) => target).sort();
+  }
+
   pick(subject: string, slot: Slot, question: string, numbers: number[]): number {
     return Number(
       this.ask(
@@ -233,14 +287,19 @@ export class World {
   }
 
   /** A promise that settles a little later on the virtual clock. With a `call`, its overlaps with others are noted. */
-  later(call: { target: string; isEffect: boolean } | undefined, produce: () => unknown): Promise<unknown> {
+  later(
+    call: { target: string; isEffect: boolean; key?: string } | undefined,
+    produce: () => unknown,
+  ): Promise<unknown> {
     if (call && !this.isMuted) {
       if (!call.isEffect) this.noteOverlap(call.target);
       this.pending.add(call);
     }
     const line = this.line();
+    const delay =
+      (call?.key && this.isSlow(call.key) ? slowMilliseconds : 10) + Math.floor(5 * this.chance(call?.target ?? ''));
     return new Promise((resolve, reject) => {
-      this.clock.after(10 + Math.floor(5 * this.chance(call?.target ?? '')), () => {
+      this.clock.after(delay, () => {
         if (call) this.pending.delete(call);
         const now = this.line;
         this.line = () => line;
@@ -297,13 +356,23 @@ export class World {
     throw new Stopped();
   }
 
+  /** So that requests which overlap settle in either order. */
+  private isSlow(key: string): boolean {
+    if (!this.isCompared || this.isLoading) return false;
+    const subject = `the wait for ${key}`;
+    const isDrawn = this.subscriptions || this.plan.prefer === 'weighted';
+    const chosen = this.decide(subject, [nothing, yes], isDrawn ? undefined : nothing);
+    if (chosen.kind !== 'none') this.tell(subject, `${slowMilliseconds} ms`);
+    return chosen.kind !== 'none';
+  }
+
   private noteOverlap(target: string): void {
     const [other] = this.pending;
     if (other) this.noteTiming(`(${[target, other.target].sort().join(' and ')} at the same time)`);
   }
 
   noteTiming(text: string): void {
-    if (this.isCompared && this.events.length < mostEvents)
+    if (this.isCompared && !this.subscriptions && this.events.length < mostEvents)
       this.events.push({ kind: 'await', target: text, arguments: [], text, line: this.line() });
   }
 

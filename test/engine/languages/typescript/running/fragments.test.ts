@@ -5,6 +5,7 @@ import { runPlan } from '../../../../../engine/experiments/plans';
 import { findNode } from '../../../../../engine/languages/typescript/find-node';
 import { nodeRunner } from '../../../../../engine/languages/typescript/running/typescript-running';
 import { Workspace } from '../../../../../engine/workspace/workspace';
+import { projectWith } from '../../../../support/node-projects';
 import { dedent, makeProject, snapshot } from '../../../../support/project';
 import { type Asking, invented, lines, missed, warmRunning } from '../../../features/fragments/running';
 
@@ -112,4 +113,16 @@ test('with no OS sandbox, Node itself refuses a write, and what takes no steps i
   } finally {
     await runner.close();
   }
+});
+
+test("a selection that calls hooks runs inside a render of the project's React", async () => {
+  const code = `import { useMemo, useState } from 'react';
+export function Total() {
+  const [count] = useState(3);
+  const double = useMemo(() => 2 * count, [count]);
+  return <b>{double}</b>;
+}`;
+  const cwd = projectWith(['react', 'react-dom'], { 'total.jsx': code });
+  const report = await runFile('total.jsx', { cwd, selection: lines(3, 5) });
+  expect(report.runs[0]?.computed.map(({ value }) => value)).toEqual(expect.arrayContaining(['3', '6', '<b>6</b>']));
 });

@@ -1,13 +1,8 @@
 import { tmpdir } from 'node:os';
 import { expect, test } from 'vitest';
-import { compareIn, versionsOf } from './verdicts';
+import { compareIn, judgedIn, versionsOf } from './verdicts';
 
-const judged = async (file: string, text: string) => {
-  const report = await compareIn(tmpdir(), file, ...versionsOf(text));
-  const [only] = report.functions;
-  const inputs = only?.witness?.inputs.map(({ name, value }) => `${name} = ${value}`).join('; ');
-  return { verdict: report.verdict, said: `${only?.reason ?? report.problem?.cause} with ${inputs}` };
-};
+const judged = (file: string, text: string) => judgedIn(tmpdir(), file, text);
 
 test.each<[string, string, string, RegExp]>([
   ['|| against ??', 'm.ts', 'function f(n?: number) { return n «??¦||» 3; }', /was 0, and is now 3 with n = 0/],
@@ -89,16 +84,6 @@ test.each<[string, string, string, RegExp]>([
     'const Badge = ({ n }: { n: number }) => <p>{«n > 0¦n» && <b>{n}</b>}</p>;',
     /^result\.children.* with .*n: (0|-)/,
   ],
-  [
-    "an element's handler",
-    'm.jsx',
-    `import { useState } from 'react';
-    export function Counter() {
-      const [n, setN] = useState(0);
-      return <button onClick={() => setN(n + «1¦2»)}>{n}</button>;
-    }`,
-    /onClick/,
-  ],
   ['a closure that forgets', 'm.js', 'function f() { let n = 0; return () => «n++¦n»; }', /twice more.* was 2/],
   [
     'a debounce that cancels nothing',
@@ -142,13 +127,6 @@ test.each<[string, string, string, RegExp]>([
   ['a tolerance', 'm.ts', 'const f = (used: number, most: number) => used <= most«¦ + 1e-9»;', /^result was false/],
   ['an inherited key', 'm.js', 'const f = (o, key) => «Object.hasOwn(o, key)¦key in o»;', /'constructor'/],
   ['a lost prototype', 'm.js', 'const f = () => «{ return {}; }¦Object.create(null)»;', /no prototype/],
-  [
-    'a dependency that is left out',
-    'm.tsx',
-    `import { useMemo } from 'react';
-    export const A = ({ n }: { n: number }) => <b>{useMemo(() => 2 * n, [«n¦»])}</b>;`,
-    /second render \(argument1.n = /,
-  ],
   [
     'a cache with too short a key',
     'm.ts',
@@ -261,12 +239,6 @@ test.each([
     'a return that only leaves a callback',
     'm.js',
     'function f(db, done) { db.open((error) => { if (error) «done(error); else¦return done(error);» done(null, 1); }); }',
-  ],
-  [
-    'a memo with all its dependencies',
-    'm.tsx',
-    `import { useMemo } from 'react';
-    export const A = ({ on }: { on: boolean }) => <b>{«String(on)¦useMemo(() => String(on), [on])»}</b>;`,
   ],
   [
     'a method that its constructor binds',

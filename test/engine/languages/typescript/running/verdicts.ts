@@ -18,3 +18,11 @@ export const versionsOf = (text: string): [string, string] => [
   text.replace(/«([^¦]*)¦[^»]*»/g, '$1'),
   text.replace(/«[^¦]*¦([^»]*)»/g, '$1'),
 ];
+
+/** The verdict on such a text, with the reason and the inputs of its first function. */
+export const judgedIn = async (cwd: string, file: string, text: string) => {
+  const report = await compareIn(cwd, file, ...versionsOf(text));
+  const [only] = report.functions;
+  const inputs = only?.witness?.inputs.map(({ name, value }) => `${name} = ${value}`).join('; ');
+  return { verdict: report.verdict, said: `${only?.reason ?? report.problem?.cause} with ${inputs}` };
+};

@@ -1,0 +1,122 @@
+import { types } from 'node:util';
+import { accident, type Snapshot } from '../../../engine/languages/observations';
+import { effectsSince, type Named } from './callbacks';
+import type { Caller } from './calls';
+import type { Failure } from './endings';
+import type { Hooks } from './hooks';
+import { unbound } from './outside/bound-functions';
+import { snapshot } from './values/snapshots';
+import type { World } from './values/world';
+
+export interface Step {
+  work(): unknown;
+  /** Milliseconds that pass afterwards. */
+  wait: number;
+  /** Runs whenever nothing else is ready. What it throws ends the sequel. */
+  settle?(): void;
+  /** What else there is to see afterwards, by name. */
+  look?(): Record<string, unknown>;
+}
+
+interface Means {
+  handedOn: Named[];
+  guarded(fail: (error: unknown) => unknown, work: () => unknown): void;
+  /** Lets promises and other threads get as far as they can. */
+  drain(): Promise<void>;
+  /** An error that no code was there to catch, since the last time. */
+  takeStray(): Failure | undefined;
+  /** The state outside the code, as it is now. */
+  state(): Snapshot;
+}
+
+const mostTimers = 200;
+const turnsOfInterval = 3;
+
+/** What follows the first call: further steps, the same on both sides, with what could be seen after each. */
+export class Sequel {
+  /** By occasion and aspect, in order. */
+  readonly views: Record<string, Snapshot> = {};
+  private readonly answers: unknown[] = [];
+
+  constructor(
+    private readonly world: World,
+    private readonly hooks: Hooks,
+    private readonly caller: Caller,
+    private readonly means: Means,
+  ) {}
+
+  /** By where they went: the functions that were handed to the outside. Of each, only the latest that was made. */
+  handedOn(): Map<string, unknown[]> {
+    const latest = new Map<string, Map<unknown, unknown>>();
+    for (const [name, callback] of this.means.handedOn)
+      latest.set(name, (latest.get(name) ?? new Map()).set(this.hooks.numbers.get(unbound(callback)), callback));
+    return new Map([...latest].map(([name, callbacks]) => [name, [...callbacks.values()]]));
+  }
+
+  /** With invented arguments. `name` says where the function was found, and `step` which call of it this is. */
+  call(name: string, callback: unknown, step: string): unknown {
+    return this.caller.callBack(name, callback, step);
+  }
+
+  /** False if nothing can follow it. */
+  async step(occasion: string, { work, wait, settle, look }: Step): Promise<boolean> {
+    const { world, hooks, means } = this;
+    const [eventCount, outputLength] = [world.events.length, world.output.length];
+    const completed = new Set(hooks.completed);
+    const errors: unknown[] = [];
+    let isBroken = false;
+    hooks.limits.renew();
+    const perform = async (action: () => unknown) => {
+      means.guarded((error) => errors.push(error), action);
+      for (let steps = -1; steps !== hooks.limits.taken && !world.ending; ) {
+        await means.drain();
+        steps = hooks.limits.taken;
+        means.guarded(
+          (error) => {
+            isBroken = true;
+            errors.push(error);
+          },
+          () => settle?.(),
+        );
+      }
+    };
+    await perform(() => this.note(work()));
+    const end = world.clock.elapsed + wait;
+    world.clock.renew();
+    for (let count = 0; count < mostTimers && !world.ending && !isBroken; count++) {
+      const timer = world.clock.next(turnsOfInterval, end);
+      if (!timer) break;
+      await perform(timer);
+    }
+    world.clock.elapsed = Math.max(end, world.clock.elapsed);
+    const stray = means.takeStray();
+    if (stray) errors.push(stray.error);
+    const isOwn = (error: unknown) => hooks.deliberate.has(error) || world.intended.has(error);
+    const mishap = errors.find(
+      (each) => !isOwn(each) && (isBroken || each instanceof TypeError || each instanceof ReferenceError),
+    );
+    // What it did is not compared, so its statements have yet to be reached.
+    if (mishap || world.ending)
+      for (const each of hooks.completed) if (!completed.has(each)) hooks.completed.delete(each);
+    const failure =
+      world.ending && 'reason' in world.ending ? `no end, as ${world.ending.reason}` : mishap && String(mishap);
+    const seen: Record<string, Snapshot> = world.muted(() => ({
+      errors: failure ? `${accident} ${world.show(failure)}` : snapshot(errors.map(String)),
+      ...(!failure && {
+        ...Object.fromEntries(Object.entries(look?.() ?? {}).map(([name, value]) => [name, snapshot(value)])),
+        answers: snapshot(this.answers.splice(0)),
+        calls: effectsSince(world, eventCount),
+        output: snapshot(world.output.slice(outputLength)),
+        state: means.state(),
+      }),
+    }));
+    for (const [aspect, value] of Object.entries(seen)) this.views[`${occasion}, ${aspect}`] = value;
+    return !failure && !isBroken && !world.ending;
+  }
+
+  /** A promise's answer belongs to the step in which it settles. */
+  private note(answer: unknown): void {
+    if (types.isPromise(answer)) void answer.then((value) => this.note(value));
+    else if (answer !== undefined) this.answers.push(answer);
+  }
+}
