@@ -7,12 +7,13 @@ import { ProblemError } from '../workspace/problem-error';
 import type { Workspace } from '../workspace/workspace';
 import type { TypeQuestion } from './declared-types';
 import { type Observation, observationSchema } from './observations';
-import { type Loading, loadedSchema, type ProgramSource, type Runner, rejectedSchema } from './running';
+import { type Loaded, type Loading, loadedSchema, type ProgramSource, type Runner, rejectedSchema } from './running';
 import type { Offers, RunPlan } from './value-plans';
 
 export const runMessageSchema = z.discriminatedUnion('event', [
   z.object({ event: z.literal('hello'), version: z.string(), reusable: z.boolean() }),
-  loadedSchema,
+  /** With `sketches`, the slots have yet to be inferred. */
+  loadedSchema.extend({ sketches: z.unknown().optional() }),
   rejectedSchema,
   z.object({ event: z.literal('importing'), name: z.string() }),
   z.object({ event: z.literal('ready'), unusable: z.array(z.string()) }),
@@ -39,6 +40,8 @@ export interface RunningProbe {
   /** It cannot say which run hung or crashed until it is told to be `wary`, which is slower. */
   isHasty?: boolean;
   start(): Probe<Message>;
+  /** For a probe that cannot run the engine's inference itself. The `hints` go back to it with the offers. */
+  infer?(loaded: Loaded, sketches: unknown): { loaded: Loaded; hints: object };
   /** More fields for the request to load. */
   context?(workspace: Workspace): object;
   /** Why it ended, or fell silent, before its first word. */
@@ -58,6 +61,7 @@ export class ProbeRunner implements Runner {
   private isWary = false;
   private loadRequest: object = {};
   private offers: Offers = {};
+  private hints: object | undefined;
   private avoid: string[] = [];
 
   constructor(private readonly kind: RunningProbe) {
@@ -91,7 +95,7 @@ export class ProbeRunner implements Runner {
     this.offers = offers;
     for (;;) {
       if ((this.serving || !this.probe) && !(await this.tryToLoad())) this.giveUp('reading the code');
-      this.probe?.send({ command: 'offer', slots: offers, avoid: this.avoid });
+      this.probe?.send({ command: 'offer', slots: offers, hints: this.hints, avoid: this.avoid });
       let importing: string | undefined;
       let message = await this.receive(answerSeconds);
       for (; message?.event === 'importing'; message = await this.receive(answerSeconds)) importing = message.name;
@@ -175,6 +179,12 @@ export class ProbeRunner implements Runner {
     this.probe.send(this.loadRequest);
     if (!this.greeted) await this.greet(this.probe);
     const message = await this.receive(answerSeconds);
+    if (message?.event === 'loaded' && message.sketches && this.kind.infer) {
+      const { sketches, ...bare } = message;
+      const { loaded, hints } = this.kind.infer(bare, sketches);
+      this.hints = hints;
+      return loaded;
+    }
     if (message?.event === 'loaded' || message?.event === 'rejected') return message;
     await this.discard();
     return undefined;

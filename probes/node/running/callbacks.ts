@@ -74,7 +74,7 @@ export class Callbacks {
   private isOwn(callback: unknown): boolean {
     const { program, loaded } = this.world;
     const node = program.outline.functionNodes[this.hooks.numbers.get(unbound(callback)) ?? -1];
-    return node !== undefined && (node.params.length === 0 || !!loaded.uses[program.number]?.parameters.has(node));
+    return node !== undefined && (node.params.length === 0 || !!loaded.slotsOf(node, program));
   }
 
   private async observe(name: string, work: () => unknown, isUsed: boolean): Promise<unknown> {

@@ -209,8 +209,8 @@ export class Caller {
 
   private argumentsFor(node: FunctionNode, name: string | undefined, step?: string): unknown[] {
     const { world } = this;
-    const { uses, argumentSlots } = world.loaded;
-    const slots = uses[world.program.number]?.parameters.get(node);
+    const { argumentSlots } = world.loaded;
+    const slots = world.loaded.slotsOf(node, world.program);
     return signatureOf(node).flatMap(({ key: own, isRest }, at) => {
       const key = world.isCompared ? `${name ?? 'the inner function'}<argument ${at + 1}>` : world.numbered(own);
       const slot = (name && argumentSlots.get(key)) || (slots?.[at] ?? world.slots.get(own));

@@ -1,10 +1,10 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { isAbsolute } from 'node:path';
 import type { Observation } from '../../../engine/languages/observations';
+import { typesWith } from '../../../engine/languages/typescript/uses/known-members';
 import type { ValuePlan } from '../../../engine/languages/value-plans';
 import { clip } from '../../../engine/reports/clip';
 import type { Hooks } from './hooks';
-import { typesWith } from './slots/known-members';
 import { standInOf } from './values/invented';
 import { Exit, Unreal, type World } from './values/world';
 

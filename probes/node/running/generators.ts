@@ -1,5 +1,5 @@
 import { types } from 'node:util';
-import { sentSlot } from './slots/slots';
+import { sentSlot } from '../../../engine/languages/typescript/uses/known-members';
 import { Yielded } from './values/snapshots';
 import type { World } from './values/world';
 

@@ -1,11 +1,14 @@
 import type { Loaded as Description, Outline, ProgramSource } from '../../../engine/languages/running';
 import { Resolver } from '../../../engine/languages/typescript/resolver';
+import { javascriptDialect } from '../../../engine/languages/typescript/uses/dialect';
+import { classWith } from '../../../engine/languages/typescript/uses/known-members';
+import { inferUses, sourcesOf } from '../../../engine/languages/uses/infer';
+import type { Uses } from '../../../engine/languages/uses/uses';
 import type { Offers } from '../../../engine/languages/value-plans';
 import { type ReactUsage, usageOf } from './adapters/react/usage';
 import { describeSlots } from './slots/describe';
-import { classWith } from './slots/known-members';
 import { type Slot, Slots } from './slots/slots';
-import { Uses } from './slots/uses';
+import { TypedCode } from './slots/typed-code';
 import {
   ancestorsOf,
   boundIn,
@@ -38,12 +41,9 @@ export interface LoadRequest {
   overlay: Record<string, string>;
 }
 
-const mostSlotsOfStatement = 24;
-
 /** The versions of some code, with all that is known of them before anything runs. */
 export class Loaded {
   readonly programs: Program[];
-  readonly uses: Uses[];
   readonly signatures: Parameter[][];
   readonly fields: Fields;
   readonly slots = new Slots();
@@ -62,6 +62,8 @@ export class Loaded {
   readonly inputTypes: InputTypes;
   offers: Offers = {};
   readonly resolvers: Resolver[];
+  private readonly codes: TypedCode[];
+  private readonly uses: Uses[];
   private readonly notices: string[] = [];
 
   constructor({ programs, overlay }: LoadRequest) {
@@ -91,14 +93,13 @@ export class Loaded {
       each.map(({ key, isRest }) => (isRest && gathersNamed(each) ? `...${key}` : key));
     const readers = this.readTypes(new Map(Object.entries(overlay)));
     this.inputTypes = new InputTypes(readers[0] as ShapeReader, this.resolvers[0] as Resolver);
-    this.uses = this.programs.map((program, at) => {
+    this.codes = this.programs.map((program, at) => {
       const shapes = readers[at] as ShapeReader;
       const owner = classAround(program);
       if (owner && program.source.isTypeScript) this.slots.get('this').declare(shapes(owner));
-      const uses = new Uses(program, this.slots, shapes, keysOf(keyed[at]));
-      uses.readAll();
-      return uses;
+      return new TypedCode(program, this.slots, shapes, keysOf(keyed[at]));
     });
+    this.uses = inferUses(this.codes, this.slots, javascriptDialect);
     if (!this.programs[0]?.source.isTypeScript) for (const slot of this.slots.all.values()) slot.dropContradictedType();
     const words = this.uses.flatMap((each) => [...each.words]);
     this.words = new Set(words);
@@ -121,19 +122,17 @@ export class Loaded {
     declareResults(this.slots, new Set(this.programs.flatMap((each) => [...each.words])));
     const rewritesBits = new Set(this.uses.map(({ bitwise }) => bitwise.size)).size > 1;
     const slots = describeSlots(this.slots, { words: this.words, rewritesBits });
-    const typedByHint = new Map<Slot, Slot[]>();
+    const typedByHint = new Map<object, Slot[]>();
     for (const slot of this.slots.all.values())
       typedByHint.set(slot.hints, [slot, ...(typedByHint.get(slot.hints) ?? [])]);
-    const namesOf = (sources: Set<Slot> = new Set()) =>
-      [...sources]
-        .reverse()
+    const namesOf = (uses: Uses | undefined, statement: number) =>
+      (uses ? sourcesOf(uses, statement) : [])
         .flatMap((slot) => typedByHint.get(slot) ?? [slot])
-        .slice(0, mostSlotsOfStatement)
         .map(({ name }) => name);
     const programs = this.programs.map(({ outline, target }, at) => ({
       statements: outline.statements.map((each, index) => ({
         ...each,
-        slots: namesOf(this.uses[at]?.sources.get(index)),
+        slots: namesOf(this.uses[at], index),
       })),
       functions: target ? toldApart(outline.functions) : outline.functions,
       target: (target && outline.functionNumbers.get(target)) ?? null,
@@ -141,6 +140,12 @@ export class Loaded {
       literals: this.uses[at]?.literals ?? [],
     }));
     return { event: 'loaded', programs, slots, notices: this.notices };
+  }
+
+  /** The slots of a function's parameters, unless no code that can run mentions the function. */
+  slotsOf(node: Node, { number }: Program): Slot[] | undefined {
+    const piece = this.codes[number]?.sketch.pieceOf(node);
+    return piece && this.uses[number]?.parameters.get(piece)?.map(({ name }) => this.slots.get(name));
   }
 
   /** Whether a variable of the file may have moved on from its first value: in every version, functions assign it. */

@@ -5,6 +5,7 @@ import { ProbeRunner, runMessageSchema } from '../../probe-runner';
 import type { Runner, Running } from '../../running';
 import { findRuntime, type PythonRuntime, startProbe, startupProblem } from '../start-probe';
 import { draftPythonTest } from '../test-writer/draft-test';
+import { inferSlots } from '../uses/infer-slots';
 
 export const pythonRunning: Running = {
   draftTest: draftPythonTest,
@@ -27,6 +28,7 @@ export function pythonRunner(python: PythonRuntime, sandbox: Sandbox | undefined
     sandbox: sandbox?.name,
     extensions: ['.py'],
     graceSeconds: 20,
+    infer: inferSlots,
     start: () => startProbe(python, runMessageSchema, options),
     context: ({ project }) => ({ importFolders: [project, join(project, 'src')] }),
     startupProblem: (ending, output) => startupProblem(python.interpreter, ending, output),

@@ -1,6 +1,6 @@
 import { Readable } from 'node:stream';
 import { format, inspect } from 'node:util';
-import { environmentSlot } from '../slots/slots';
+import { environmentSlot } from '../../../../engine/languages/typescript/uses/known-members';
 import { standInOf } from '../values/invented';
 import { withoutInternals, withoutWording } from '../values/keys';
 import { currentWorld, Exit, World } from '../values/world';

@@ -1,32 +1,18 @@
 import type { Slot as Description } from '../../../../engine/languages/running';
+import { environmentSlot, nullPlan } from '../../../../engine/languages/typescript/uses/known-members';
+import { isWhole, oddNumbers, oddTexts, type Reading } from '../../../../engine/languages/typescript/uses/odd-values';
+import { extend } from '../../../../engine/languages/uses/slots';
 import type { PlainType, ValuePlan } from '../../../../engine/languages/value-plans';
-import { anything, isOpen, nullPlan, type Variant } from '../types/shapes';
+import { anything, isOpen, type Variant } from '../types/shapes';
 import { isRecursive } from '../values/keys';
 import { ingredientsOf } from '../values/web-objects';
-import { everyType, extend, type Slot, type Slots, unnamedFields, variantPlan } from './slots';
+import { everyType, type Slot, type Slots, unnamedFields, variantPlan } from './slots';
 
 const mostTypedSlots = 250;
 const deepestTypedSlot = 8;
 const deepestRecursiveSlot = 5;
 const mapMethods = new Set(['get', 'set', 'has', 'delete', 'clear', 'keys', 'values', 'entries', 'forEach']);
-const counts =
-  /(index|idx|count|length|len|size|limit|offset|page|retries|attempts|depth|times|port|[a-z]Id)s?$|^\.?(i|j|k|n|id)$/i;
-const literal = (text: string): ValuePlan => ({ kind: 'literal', text });
-const isWhole = ({ traits, name }: Slot) => traits.has('whole') || counts.test(name);
-const roundedNumbers = [2.6789, 1.2341].map((value): ValuePlan => ({ kind: 'float', value }));
-
-/** A bitwise operator keeps 32 bits and drops the fraction. */
-const beyondBits: ValuePlan[] = [
-  { kind: 'int', value: 2 ** 32 + 5 },
-  ...[2.5, -1.5].map((value): ValuePlan => ({ kind: 'float', value })),
-];
-
-/** What the versions' code says as a whole. */
-interface Reading {
-  words: Set<string>;
-  /** One version has a bitwise operator that the other lacks. */
-  rewritesBits: boolean;
-}
+const textOrNothing: Variant[] = [{ kind: 'str' }, { kind: 'none' }];
 
 /** Says to the engine what may go in each slot. The parts of declared types get their slots here. */
 export function describeSlots(slots: Slots, reading: Reading): Description[] {
@@ -35,8 +21,7 @@ export function describeSlots(slots: Slots, reading: Reading): Description[] {
     recogniseClass(slot);
     // Spread and `concat` agree on lists alone.
     if (slot.traits.has('spread') && slot.traits.has('concatenated') && slot.fits.has('list')) slot.need(['list']);
-    // The elements of a text are texts.
-    if (slots.all.get(`${slot.name}[]`)?.fits.has('str') === false && slot.fits.has('list')) slot.fits.delete('str');
+    if (slot.name.startsWith(environmentSlot(''))) slot.shape = () => textOrNothing;
   }
   const typed = [...slots.all.values()].filter(({ variants }) => variants);
   // The parameters of other functions, whose names start with a number, must not crowd out the code's own inputs.
@@ -44,7 +29,7 @@ export function describeSlots(slots: Slots, reading: Reading): Description[] {
   const offered = new Set(groups.flatMap((roots) => withParts(slots, roots, reading.words)));
   return [...slots.all.values()]
     .filter((slot) => !slot.variants || offered.has(slot))
-    .map((slot) => describe(slot, oddNumbers(slot, reading), oddTexts(slot, reading)));
+    .map((slot) => describe(slot, oddNumbers(slot.hints, reading), oddTexts(slot.hints, reading)));
 }
 
 /** These slots and those of their parts, the nearest first. */
@@ -106,38 +91,10 @@ function partsOf(slots: Slots, slot: Slot, variant: Variant, words: Set<string>)
     : [];
 }
 
-/** Every comparison gives way to NaN, so it is tried only where the code makes something of it. */
-function oddNumbers({ hints }: Slot, { words, rewritesBits }: Reading): ValuePlan[] {
-  const minds = (...names: string[]) => names.some((name) => words.has(name));
-  const isSearched = minds('includes') && minds('indexOf');
-  return [
-    ...(hints.traits.has('judged') || isSearched || minds('NaN', 'isNaN', 'isFinite', 'Object.is')
-      ? [literal('NaN')]
-      : []),
-    ...(minds('Math.round', 'toFixed', 'toPrecision') && !isWhole(hints) ? roundedNumbers : []),
-    ...(rewritesBits && minds('trunc', 'floor', 'round', 'ceil', 'parseInt') ? beyondBits : []),
-    ...(minds('Infinity', 'isFinite') ? [literal('Infinity')] : []),
-    ...(minds('Object.is', '-0', 'sign') ? [literal('-0')] : []),
-  ];
-}
-
-/** Every plain object seems to have this key. It is tried only where some version guards against that. */
-function oddTexts({ hints }: Slot, { words }: Reading): ValuePlan[] {
-  const isGuarded = ['Object.create', 'hasOwn', 'hasOwnProperty'].some((name) => words.has(name));
-  return isGuarded && hints.traits.has('key') ? [{ kind: 'str', value: 'constructor' }] : [];
-}
-
 function describe(slot: Slot, numbers: ValuePlan[], texts: ValuePlan[]): Description {
   const { hints, variants } = slot;
-  const [first] = hints.sites;
-  const keys = hints.keys.length > 0 && hints.traits.has('enumerated') ? [...hints.keys, 'other'] : hints.keys;
-  const common = {
-    name: slot.name,
-    site: first && { kind: first.kind, name: first.name, span: first.span, program: first.program },
-    discarded: !variants && first !== undefined && hints.sites.every(({ discarded }) => discarded),
-    keys: keys.map((value): ValuePlan => ({ kind: 'str', value })),
-    ...{ lengths: hints.lengths, raises: hints.raises, suggested: hints.suggested },
-  };
+  const used = hints.describe();
+  const common = { ...used, name: slot.name, discarded: !variants && used.discarded };
   if (!variants) {
     const isObject = hints.methods.length > 0 || hints.traits.has('called');
     const isNumber = hints.suggested.includes('int') || hints.tested.includes('int');
@@ -146,7 +103,9 @@ function describe(slot: Slot, numbers: ValuePlan[], texts: ValuePlan[]): Descrip
     const tested = hints.fits.size === 0 && !isObject ? [...hints.tested, ...hints.suggested] : hints.tested;
     const isFree = hints.fits.size === everyType.length;
     return {
-      ...{ ...common, declared: [], tested, oddities: [...hints.oddities, ...(isNumber ? numbers : []), ...texts] },
+      ...common,
+      tested,
+      oddities: [...hints.oddities, ...(isNumber ? numbers : []), ...texts],
       fits: isFree ? [...everyType, 'bytes', 'tuple'] : [...hints.fits],
       values: [...hints.values, ...optional.map((): ValuePlan => ({ kind: 'none' }))],
     };
@@ -164,7 +123,10 @@ function describe(slot: Slot, numbers: ValuePlan[], texts: ValuePlan[]): Descrip
   });
   const isOnlyNothing = variants.every(({ kind }) => kind === 'none');
   return {
-    ...{ ...common, fits: [], tested: [], declared: isOnlyNothing ? [{ value: { kind: 'none' } }] : declared },
+    ...common,
+    fits: [],
+    tested: [],
+    declared: isOnlyNothing ? [{ value: { kind: 'none' } }] : declared,
     values: hints.values.filter((each) => !['instance', 'literal', 'object'].includes(each.kind) && slot.admits(each)),
     oddities: [
       ...(variants.some(isNull) ? [nullPlan] : []),

@@ -1,59 +1,16 @@
-import type { Slot as Description } from '../../../../engine/languages/running';
+import { SlotTable, UsedSlot } from '../../../../engine/languages/uses/slots';
 import type { PlainType, ValuePlan } from '../../../../engine/languages/value-plans';
 import { allows, isOpen, meet, type Shape, type Variant } from '../types/shapes';
-
-export type Site = NonNullable<Description['site']> & { text: string; discarded: boolean };
 
 export const everyType: PlainType[] = ['none', 'bool', 'int', 'float', 'str', 'list', 'set', 'dict'];
 /** Code that goes through a wide object gets this many of its fields, besides those that it names. */
 export const unnamedFields = 3;
-const longestList = 24;
 
-export function extend<T>(known: T[], more: T[]): void {
-  for (const each of more) {
-    const text = JSON.stringify(each);
-    if (known.length < longestList && !known.some((other) => JSON.stringify(other) === text)) known.push(each);
-  }
-}
-
-/**
- * A kind of place that may need a value, with what either version of the code says about it. It is named after the
- * last step that reaches it (`total`, `.count`, `load()`, `rows[]`), so that an alias makes no difference. Where a
- * type is declared, it is named by the whole way there (`user.name`), and takes its hints from the former.
- */
-export class Slot {
-  readonly sites: Site[] = [];
-  fits = new Set(everyType);
-  readonly suggested: PlainType[] = [];
-  readonly tested: PlainType[] = [];
-  readonly values: ValuePlan[] = [];
-  readonly oddities: ValuePlan[] = [];
-  readonly lengths: number[] = [];
-  readonly raises: string[] = [];
-  /** The members that are read, called, and tested for. */
-  readonly keys: string[] = [];
-  readonly methods: string[] = [];
-  readonly optionalKeys: string[] = [];
-  readonly traits = new Set<
-    | 'called'
-    | 'promised'
-    | 'whole'
-    | 'enumerated'
-    | 'may be called'
-    | 'needs this'
-    | 'judged'
-    | 'key'
-    | 'optional'
-    | 'spread'
-    | 'concatenated'
-  >();
+/** Where a type is declared, a slot is named by the whole way there (`user.name`), and takes hints from `.name`. */
+export class Slot extends UsedSlot {
   shape: Shape | undefined;
-  /** The standard class whose methods are called on it. */
-  usedAs: string | undefined;
   hints: Slot = this;
   private known: { shape?: Shape; variants?: Variant[] } = {};
-
-  constructor(readonly name: string) {}
 
   get variants(): Variant[] | undefined {
     if (this.known.shape !== this.shape) {
@@ -69,10 +26,8 @@ export class Slot {
     return this.hints.traits.has('promised');
   }
 
-  /** The use works only on these types, of which the first is the likeliest, or on a stand-in. */
-  need(types: PlainType[]): void {
-    this.fits = new Set([...this.fits].filter((type) => types.includes(type)));
-    extend(this.suggested, types.slice(0, 1));
+  override declaresMethod(name: string): boolean {
+    return this.variants?.some((each) => each.kind === 'object' && each.fields.has(name)) ?? false;
   }
 
   declare(shape: Shape): void {
@@ -103,16 +58,9 @@ export class Slot {
 export const variantPlan = (index: number): ValuePlan => ({ kind: 'instance', type: `#${index}` });
 export const variantNumber = (type: string): number => (type.startsWith('#') ? Number(type.slice(1)) : -1);
 
-export const sentSlot = 'the answer to yield';
-export const environmentSlot = (name: string): string => `process.env.${name}`;
-
-export class Slots {
-  readonly all = new Map<string, Slot>();
-
-  get(name: string): Slot {
-    const slot = this.all.get(name) ?? new Slot(name);
-    this.all.set(name, slot);
-    return slot;
+export class Slots extends SlotTable<Slot> {
+  constructor() {
+    super((name) => new Slot(name, everyType));
   }
 
   member(owner: Slot, name: string, variant?: Variant): Slot {

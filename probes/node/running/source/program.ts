@@ -1,5 +1,6 @@
 import { compileFunction } from 'node:vm';
 import { transform } from 'sucrase';
+import type { Span } from '../../../../engine/languages/observations';
 import type { ProgramSource } from '../../../../engine/languages/running';
 import {
   ancestorsOf,
@@ -40,6 +41,7 @@ export class Program {
   readonly needed: Node[];
   readonly words: Set<string>;
   readonly labels: Map<number, string>;
+  private lines: string[] | undefined;
   private readonly makeCode: (scope: object) => Code[];
 
   constructor(
@@ -72,6 +74,14 @@ export class Program {
   /** The fragment's code, then that of each `needed` statement. Their free names are looked up in `scope`. */
   instantiate(scope: object): Code[] {
     return this.makeCode(scope);
+  }
+
+  /** On one line. */
+  textAt({ startLine, endLine, startColumn = 1, endColumn }: Span): string {
+    this.lines ??= this.source.text.split(/\r\n|[\n\r\u2028\u2029]/);
+    const lines = this.lines.slice(startLine - 1, endLine);
+    const cut = lines.with(-1, lines.at(-1)?.slice(0, endColumn && endColumn - 1) ?? '').join('\n');
+    return cut.slice(startColumn - 1).replace(/\s*\n\s*/g, ' ');
   }
 
   private compile(emitter: Emitter): (scope: object) => Code[] {

@@ -1,6 +1,7 @@
 import { createRequire } from 'node:module';
 import { dirname, relative, resolve } from 'node:path';
 import type * as ts from 'typescript';
+import { nullPlan } from '../../../../engine/languages/typescript/uses/known-members';
 import { endOf, isClass, type Node, startOf } from '../source/ast';
 import type { Source } from '../source/parse';
 import {
@@ -11,7 +12,6 @@ import {
   declaredAnything,
   type Field,
   type Given,
-  nullPlan,
   type Origin,
   once,
   type Shape,

@@ -59,7 +59,6 @@ export const declaredAnything: Shape = () => [{ kind: 'any', isDeclared: true }]
 export const anyObject: Variant[] = [{ kind: 'dict', key: () => [{ kind: 'str' }], of: declaredAnything }];
 export const widened = (variants: Variant[]): Variant[] => variants.map((each) => ({ ...each, isWider: true }));
 export const typedArrays = /^((Ui|I)nt(8|16|32)|Float(32|64))Array$/;
-export const nullPlan: ValuePlan = { kind: 'literal', text: 'null' };
 export const builtinTypes = new RegExp(
   '^(Date|RegExp|(Type|Range|Syntax)?Error|URL|URLSearchParams|Buffer|ArrayBuffer|AbortSignal|' +
     `Headers|Request|Response|WeakMap|WeakSet|Symbol)$|${typedArrays.source}`,

@@ -1,4 +1,5 @@
 import type * as t from '@babel/types';
+import { nullPlan } from '../../../../engine/languages/typescript/uses/known-members';
 import {
   ancestorsOf,
   bare,
@@ -26,7 +27,6 @@ import {
   type Field,
   type Given,
   joinFields,
-  nullPlan,
   once,
   type Shape,
   typeParametersOf,

@@ -1,8 +1,8 @@
 import { EventEmitter } from 'node:events';
 import { Duplex, Readable, Stream, Transform, Writable } from 'node:stream';
 import { inspect } from 'node:util';
+import { visitors } from '../../../../engine/languages/typescript/uses/known-members';
 import type { ValuePlan } from '../../../../engine/languages/value-plans';
-import { visitors } from '../slots/known-members';
 import type { Slot } from '../slots/slots';
 import { isAdvancing, isBagOfFunctions, isEffect } from './call-roles';
 import { absent, type Invented, inventions, type Nature, nameOf, standInOf } from './invented';

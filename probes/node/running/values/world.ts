@@ -385,7 +385,11 @@ export class World {
   /** Where the code asks for the value, and its text there. Of several places on one line, the first unused. */
   private siteOf(key: string, slot: Slot): { text: string; span: Span; discarded: boolean } {
     const line = this.line();
-    const mine = slot.hints.sites.filter(({ program }) => program === this.program.number);
+    const mine = slot.hints.sites.flatMap((each) =>
+      each.program === this.program.number
+        ? { ...each, text: each.kind === 'variable' ? each.name : this.program.textAt(each.span) }
+        : [],
+    );
     const last = this.program.outline.statements.findLast((each) => each.line === line)?.endLine ?? line;
     const sites = mine.filter(({ span }) => span.startLine <= last && line <= span.endLine);
     const turn = Number(this.numbered(`${slot.name}@${line}`).split('#').at(-1)) || 1;

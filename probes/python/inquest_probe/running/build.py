@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import copy
 import errno
+from functools import reduce
 from typing import Any
 
 from ..channel import Message
@@ -71,6 +73,10 @@ class Builder:
         if plan == ARRAY and (numpy := imports.load("numpy")):
             return self._real(numpy.ndarray, key, slot)
         try:
+            if kind == "reference" and (root := plan["name"].partition(".")[0]) in world.program.parameters:
+                found = reduce(getattr, plan["name"].split(".")[1:], world.supply(root, root))
+                # Two arguments that are equal are seldom one object.
+                return copy.copy(found) if type(found) in (list, dict, set) else found
             found = world.look_up(plan.get("name") or plan["type"])
             if kind == "reference":
                 return found

@@ -19,9 +19,10 @@ from .outline import Outline
 from .plans import plan_of
 from .selection import Function, Selection, bound_names, parameters_of, walk_scope
 from .signature import Parameter, signature_of
-from .slots import Slots, extend
+from .sketch import Sketch
 from .surroundings import Surroundings, find_function
 
+_MOST_LITERALS = 24
 _OFTEN_SHADOWED = {"type", "input", "id", "format", "filter", "dir", "object", "range", "iter", "next", "hash", "map"}
 _SHARED = "shared_literals shared_class_names all_words one_sided_words sources all_text changing_methods".split()
 
@@ -33,7 +34,7 @@ class NoSuchFunction(Exception):
 class Program:
     """`first` is the program that this one is compared with, whose names its renamed parameters take."""
 
-    def __init__(self, source: Message, slots: Slots, number: int, first: Program | None) -> None:
+    def __init__(self, source: Message, number: int, first: Program | None) -> None:
         self.number = number
         self._text: str = source["text"]
         self.filename: str = source["path"]
@@ -54,17 +55,12 @@ class Program:
         needed = self.surroundings.reachable_from(roots + classes) + classes
         definitions = list(dict.fromkeys(needed if selection.body else roots + needed))
 
-        self.outline = outline = Outline(slots, selection.lines, number)
         self.parameters = _parameter_keys(target[-1], first) if target else []
-        if target:
-            outline.note_target(target[-1], self.parameters)
-        outline.note_constants(definitions)
-        for scope in selection.scopes:
-            outline.note_scope(scope, owner if scope is selection.scopes[min(1, len(selection.scopes) - 1)] else None)
+        self.outline = outline = Outline({target[-1]: self.parameters} if target else {})
         outline.add(selection.body, selected=True)
         for node in definitions:
             outline.add([node], selected=False)
-        outline.link_calls()
+        self._sketch(selection, definitions, target[-1] if target else None)
         self.target = outline.function_numbers[target[-1]] if target else None
         self.is_nested = bool(selection.body)
         if target:
@@ -95,6 +91,22 @@ class Program:
         own = self.outline.functions[self.target]["name"].rpartition(".")[2] if self.target is not None else ""
         parts["editedBeside"] = [name for name in self._edited if name != own]
         return {**parts, "target": self.target, "parameters": self.parameters, "compiled": self._compiled}
+
+    def _sketch(self, selection: Selection, definitions: list[ast.stmt], target: ast.stmt | None) -> None:
+        """It is made before the statements are instrumented."""
+        sketch, scopes = Sketch(self.outline, selection.lines, target), selection.scopes
+        around = [
+            each
+            for scope in scopes
+            for each in sketch.around(scope, self._owner(selection) if scope in scopes[1:2] else None)
+        ]
+        self.sketch: Message = {"fragment": around + sketch.block(selection.body)}
+        self.sketch["definitions"] = [
+            {"names": self.surroundings.names_given_by(node), "piece": each}
+            for node in definitions
+            for each in sketch.block([node])
+        ]
+        self.members = sketch.expressions.members
 
     def _note_bindings(self, selection: Selection, target: list[Any], first: Program | None) -> None:
         self._first = first
@@ -179,7 +191,12 @@ class Program:
             self.uses_yields |= isinstance(node, ast.Assign) and isinstance(node.value, ast.Yield)
             if isinstance(node, ast.Constant):
                 if type(node.value) in (int, float) or (type(node.value) is str and 0 < len(node.value) <= 30):
-                    extend(self.literals, [plan_of(node.value)])
+                    if (
+                        (plan := plan_of(node.value))
+                        and plan not in self.literals
+                        and len(self.literals) < _MOST_LITERALS
+                    ):
+                        self.literals.append(plan)
             elif isinstance(node, ast.Attribute):
                 self.changes_objects |= not isinstance(node.ctx, ast.Load)
                 # As in `type.name` or `input.shape`, which the builtin of that name does not have.

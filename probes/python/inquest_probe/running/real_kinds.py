@@ -19,7 +19,7 @@ def library_kind(slots: Slots, program: Program, name: str) -> str | None:
     slot = slots.get(name)
     if slot is None or any("value" in each or each["type"] != "none" for each in slot.declared):
         return None
-    items = (slots.get(f"{name}[{key!r}]") for key in slot.keys)
+    items = (slots.get(slots.part_of(name, key)) for key in slot.keys)
     of_items = {member for each in items if each for member in each.members}
     use = Use(name.lstrip("._"), slot.members, of_items, program.all_text, program.sources)
     named = (each.kind_by_use(use) for each in every_adapter() if hasattr(each, "kind_by_use"))

@@ -21,7 +21,7 @@ from ..forking import CAN_FORK
 from ..overlay import Overlay
 from ..project import Project
 from . import imports
-from .arrays import declare_arrays
+from .arrays import SIGNS
 from .clock import VirtualTime
 from .effects import contain_effects
 from .files import Files
@@ -30,7 +30,7 @@ from .plans import read_literal
 from .program import NoSuchFunction, Program
 from .real_kinds import library_kind
 from .run import Run
-from .slots import Slots
+from .slots import TYPES, Slots
 from .spelling import INHERITED
 from .versions import ModuleVersions
 from .workers import in_copy
@@ -70,22 +70,30 @@ class _Service:
         contain_effects()
 
     def load(self, request: Message) -> None:
-        self._request, self._slots = request, Slots()
+        self._request = request
         self._programs: list[Program] = []
         try:
             for number, source in enumerate(request["programs"]):
-                self._programs.append(Program(source, self._slots, number, self._programs[0] if number else None))
+                self._programs.append(Program(source, number, self._programs[0] if number else None))
         except NoSuchFunction as error:
             return self._reject("no-function", str(error), None)
         except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
             return self._reject_syntax(error)
-        declare_arrays(self._slots)
-        self._note_real_values()
         notices = [notice for program in self._programs for notice in program.notices]
         outlines = [program.describe() for program in self._programs]
-        self._channel.send(
-            {"event": "loaded", "programs": outlines, "slots": self._slots.describe(), "notices": notices}
-        )
+        members = {name for program in self._programs for name in program.members if not name.startswith("__")}
+        sketches = {
+            "programs": [program.sketch for program in self._programs],
+            "members": {
+                name: [each for each, kind in TYPES.items() if hasattr(kind, name) and kind is not bool]
+                for name in members
+            },
+            "libraries": [SIGNS]
+            if any(program.words & {"np", "numpy"} for program in self._programs) and imports.exists("numpy")
+            else [],
+        }
+        loaded = {"programs": outlines, "slots": [], "notices": notices, "sketches": sketches}
+        self._channel.send({"event": "loaded", **loaded})
         return self._load_standard_modules()
 
     def _note_real_values(self) -> None:
@@ -113,7 +121,11 @@ class _Service:
         return self._reject("syntax", getattr(error, "msg", None) or str(error), getattr(error, "lineno", None))
 
     def serve_runs(self, offer: Message) -> None:
-        self._offers = offer["slots"]
+        self._offers, self._slots = offer["slots"], Slots(offer["hints"])
+        self._note_real_values()
+        self._load_standard_modules()
+        for name, slot in self._slots.items():
+            imports.standard_value(name, slot.members)
         self._marks = mmap.mmap(-1, 1 + max(len(program.outline.statements) for program in self._programs))
         self._guard.enter_copy()
         imports.unusable.clear()
@@ -160,8 +172,6 @@ class _Service:
         for name, members in self._imports(self._programs):
             if imports.is_standard(name.partition(".")[0]):
                 imports.load(name, members)
-        for name, slot in self._slots.items():
-            imports.standard_value(name, slot.members)
 
     def _preload(self, programs: list[Program]) -> None:
         for name, members in self._present_imports(programs):

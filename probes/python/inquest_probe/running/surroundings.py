@@ -38,6 +38,9 @@ class Surroundings:
                         pending.append(needed)
         return pending[len(nodes) :]
 
+    def names_given_by(self, node: ast.stmt) -> list[str]:
+        return sorted(bound_names([node]) or _changed_names(node) or {f"<line {node.lineno}>"})
+
     def _index(self, node: ast.stmt) -> None:
         if isinstance(node, ast.If) and "__name__" in ast.dump(node.test):
             return

@@ -1,4 +1,18 @@
-import type { PlainType } from '../../../../engine/languages/value-plans';
+import type { Flow } from '../../uses/flow';
+import { rolesFrom } from '../../uses/sequence-methods';
+import type { Uses } from '../../uses/uses';
+import type { PlainType, ValuePlan } from '../../value-plans';
+
+export const nullPlan: ValuePlan = { kind: 'literal', text: 'null' };
+export const sentSlot = 'the answer to yield';
+export const environmentSlot = (name: string): string => `process.env.${name}`;
+
+export function memberOf(uses: Uses, owner: Flow, name: string): Flow {
+  const flow = uses.member(owner, name);
+  return (
+    owner.parts?.get(name) ?? (owner.path === 'process.env' ? { slots: [uses.slots.get(environmentSlot(name))] } : flow)
+  );
+}
 
 const set = (names: string) => new Set(names.split(' '));
 
@@ -15,11 +29,28 @@ export const visitors = set(
   'map filter forEach some every find findIndex findLast findLastIndex flatMap reduce reduceRight sort toSorted',
 );
 const ofLists = set('push pop shift unshift splice flat reverse join fill toReversed toSpliced');
-/** They give a value of the same kind, with the same elements. */
-export const keepers = set('slice filter sort reverse concat toSorted toReversed toSpliced splice values');
-export const pickers = set('pop shift at find findLast');
-/** Their arguments count things. */
-export const counters = set('slice splice substring substr charAt charCodeAt at repeat toFixed padStart padEnd');
+export const does = rolesFrom({
+  counts: 'slice splice substring substr charAt charCodeAt at repeat toFixed padStart padEnd',
+  cuts: 'slice substring substr',
+  splits: 'split',
+  concatenates: 'concat',
+  searches: 'indexOf lastIndexOf includes',
+  answers: 'includes',
+  measures: 'charCodeAt codePointAt search localeCompare',
+  prefix: 'startsWith',
+  suffix: 'endsWith',
+  letter: 'charAt charCodeAt codePointAt',
+  tidies: 'trim trimStart trimEnd trimLeft trimRight toLowerCase toUpperCase normalize replace replaceAll',
+  joins: 'join toFixed toPrecision toExponential',
+  adds: 'push unshift',
+  visits: [...visitors].join(' '),
+  sorts: 'sort toSorted',
+  reduces: 'reduce reduceRight',
+  filters: 'filter some every find findIndex findLast findLastIndex',
+  maps: 'map',
+  keeps: 'slice filter sort reverse concat toSorted toReversed toSpliced splice values',
+  picks: 'pop shift at find findLast',
+});
 export const ofAnything = set(
   'toString valueOf toLocaleString hasOwnProperty isPrototypeOf propertyIsEnumerable constructor',
 );
@@ -52,6 +83,12 @@ export function argumentTypes(callee: string): PlainType[] | undefined {
 }
 
 export const typesByName: Record<string, PlainType[]> = {
-  ...{ string: ['str'], number: ['int', 'float'], boolean: ['bool'], undefined: ['none'], object: ['dict'] },
-  ...{ Array: ['list'], Set: ['set'], Object: ['dict'] },
+  string: ['str'],
+  number: ['int', 'float'],
+  boolean: ['bool'],
+  undefined: ['none'],
+  object: ['dict'],
+  Array: ['list'],
+  Set: ['set'],
+  Object: ['dict'],
 };
