@@ -5,7 +5,6 @@ from __future__ import annotations
 from ..channel import Message
 from .slots import ARRAY
 
-
 _OWN_MEMBERS = {*"shape ndim dtype T ravel reshape flatten astype tolist transpose squeeze dot argmax argmin".split()}
 _MEMBERS = {*_OWN_MEMBERS, *"size sum mean min max std var copy any all cumsum argsort sort fill nonzero".split()}
 _TAKE_NO_ARRAY = "zeros|ones|empty|full|eye|identity|arange|linspace|dtype|finfo|iinfo|errstate|load|save|random"
