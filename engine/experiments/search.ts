@@ -34,8 +34,6 @@ export interface SearchResult {
   visited: Set<number>;
   hasFitted: boolean;
   isUnstable: boolean;
-  /** What some run could not observe. */
-  unobserved?: string;
   wasCutShort: boolean;
   /** Why the runs may have missed the point of the edit, although they reached it. */
   unobserved?: string;

@@ -167,6 +167,7 @@ function methodCall(uses: Uses, call: Call, types: PlainType[]): Flow | undefine
   if (method === 'get' && keywords.size > 0) need(owner);
   else if (/^(get|setdefault|pop)$/.test(method) && given.length > 0 && (method !== 'pop' || first.type !== 'int')) {
     const key = piece.parts[1]?.value;
+    if (given.length > 1) need(owner, 'dict');
     if (key?.kind === 'str') return uses.dialect.entry(uses, piece, owner, key.value);
     if (owner.path?.endsWith('environ')) need(first, 'str');
     note(first, 'values', ...keysOf(owner));

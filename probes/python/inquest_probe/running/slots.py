@@ -23,6 +23,7 @@ class Slot:
         self.sites: list[Message] = hints["sites"]
         self.fits: list[str] = hints["fits"]
         self.declared: list[Message] = hints["declared"]
+        self.values: list[Message] = hints["values"]
         self.keys: list[str] = hints["keys"]
         self.lengths: list[int] = hints["lengths"]
         self.raises: list[str] = hints["raises"]
