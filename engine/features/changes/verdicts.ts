@@ -44,11 +44,11 @@ export function verdictOn(edited: EditedFunction, evidence: Evidence): Judgement
 function doubtAbout(edited: EditedFunction, evidence: Runs): string | undefined {
   const { lines, reachedLines, furthestUnfit, runs } = evidence;
   if (evidence.isUnstable) return 'it behaves differently from one run to the next, even with the same inputs';
-  if (evidence.unobserved) return evidence.unobserved;
   const stopped = furthestUnfit?.new.observation;
   const refusal = stopped?.exception?.type === 'Unconstructed' ? `: ${stopped.exception.message}` : '';
   const example = stopped?.line ? `; the furthest got to line ${stopped.line}, where it ${endingOf(stopped)}` : refusal;
   if (!evidence.hasFitted && stopped?.outcome === 'completed') return `it ${endingOf(stopped)}`;
+  if (!evidence.hasFitted && evidence.unobserved) return evidence.unobserved;
   if (!evidence.hasFitted) return `none of ${counted(runs, 'run')} had inputs that it could work with${example}`;
   const late = evidence.wasCutShort ? ' before time ran out' : '';
   const missed = lines[1].filter((line) => !reachedLines[1].includes(line));
