@@ -4,7 +4,8 @@ import { confirm } from './checks/confirm';
 import { type Bout, type Contest, type Finding, isFailure, isFinding, type Side, settledPlan } from './checks/contest';
 import { Random } from './inputs/random';
 import { Variations } from './inputs/variations';
-import { runPlan } from './plans';
+import { runPlan, type Trial } from './plans';
+import type { ConditionGoals } from './steering/conditions';
 import { Explorer } from './steering/explorer';
 import { Leads } from './steering/leads';
 import { scout } from './steering/scout';
@@ -13,6 +14,8 @@ import { patience, searchBudget } from './thresholds';
 export interface SearchGoal {
   /** The changed statements, in each side's outline. */
   changed: [number[], number[]];
+  /** The parts of their conditions. A way that one has gone counts among the statements that were `reached`. */
+  conditions?: ConditionGoals;
   seed: number;
   mostRuns: number;
   /** What the first plans start from. */
@@ -49,6 +52,7 @@ export async function searchForDifference(contest: Contest, goal: SearchGoal): P
   await search.open();
   for (const side of [1, 0] as const) await search.steer(side, goal.changed[side], goal.mostRuns / 4);
   await search.vary(goal.mostRuns / 6);
+  for (const side of [1, 0] as const) await search.steerConditions(side);
   // A difference shows only if the run goes on to use it, perhaps in a branch far from the change.
   await search.steer(1, ownStatements(contest.loaded.programs[1]), goal.mostRuns / 6);
   for (const side of [1, 0] as const) await search.scout(side);
@@ -108,13 +112,18 @@ class Search {
     if (this.mayGoOn()) await this.play([{ ...base, prefer: 'sturdiest' }, this.variations.ofStandIns(base)], 1);
   }
 
-  async steer(side: Side, targets: number[], mostRuns: number): Promise<void> {
+  async steerConditions(side: Side): Promise<void> {
+    const targets = this.goal.conditions?.wanted[side].filter((way) => !this.result.reached[side].has(way)) ?? [];
+    if (targets.length > 0) await this.steer(side, targets, this.goal.mostRuns / 5, this.goal.conditions);
+  }
+
+  async steer(side: Side, targets: number[], mostRuns: number, conditions?: ConditionGoals): Promise<void> {
     const { contest, base } = this;
-    const outline = contest.loaded.programs[side];
+    const outline = conditions?.outlineOf(side) ?? contest.loaded.programs[side];
     if (!outline) return;
     const explorer = new Explorer({ outline, offers: contest.offers, targets, base, callsFunctions: false });
     const teach = (bouts: Bout[]) => {
-      for (const bout of bouts) explorer.learn(side === 0 ? bout.old : bout.new);
+      for (const bout of bouts) explorer.learn(withWays(side, bout, bout.fits ? conditions : undefined));
     };
     teach(this.bouts);
     for (const last = this.result.runs + mostRuns; this.result.runs < last && this.mayGoOn(); ) {
@@ -126,11 +135,14 @@ class Search {
 
   async scout(side: Side): Promise<void> {
     const { contest, goal } = this;
-    const targets = goal.changed[side].filter((index) => !this.result.reached[side].has(index));
+    const isOpen = (index: number) => !this.result.reached[side].has(index);
+    const unreached = goal.changed[side].filter(isOpen);
+    const conditions = unreached.length > 0 ? undefined : goal.conditions;
+    const targets = conditions?.wanted[side].filter(isOpen) ?? unreached;
     if (targets.length === 0 || !this.mayGoOn()) return;
     const base = { ...this.base, seed: goal.seed + 1, program: side, calls: contest.calls[side], batched: true };
-    const known = this.bouts.map((bout) => (side === 0 ? bout.old : bout.new));
-    const plans = await scout(contest, side, { targets, base, known, deadline: this.deadline });
+    const known = this.bouts.map((bout) => withWays(side, bout, bout.fits ? conditions : undefined));
+    const plans = await scout(contest, side, { targets, base, known, conditions, deadline: this.deadline });
     if (plans.length > 0) await this.play(plans.slice(0, this.budget), side);
   }
 
@@ -198,7 +210,7 @@ class Search {
   private noteReach(bout: Bout): void {
     for (const index of bout.new.observation.completed) this.result.visited.add(index);
     for (const side of bout.fits ? ([0, 1] as const) : []) {
-      const { completed, exception, line } = (side === 0 ? bout.old : bout.new).observation;
+      const { completed, exception, line } = withWays(side, bout, this.goal.conditions).observation;
       // A failing assertion has done its work, though it never completes. So has a call that is there to raise.
       const statements = (exception && this.contest.loaded.programs[side]?.statements) || [];
       const failed = [line ?? 0, ...(exception?.callingLines ?? [])].map((at) =>
@@ -231,6 +243,13 @@ class Search {
     result.witness = confirmation.witness;
     this.budget = Math.min(this.budget, searchBudget.runsForBetterWitness);
   }
+}
+
+/** One side's trial, with the ways that its conditions went among its completed statements. */
+function withWays(side: Side, bout: Bout, conditions: ConditionGoals | undefined): Trial {
+  const [{ plan, observation }, other] = side === 0 ? [bout.old, bout.new] : [bout.new, bout.old];
+  const ways = conditions?.waysIn(side, observation, other.observation) ?? [];
+  return { plan, observation: { ...observation, completed: [...observation.completed, ...ways] } };
 }
 
 const spelt = ({ values }: RunPlan) => JSON.stringify(Object.entries(values).sort(([a], [b]) => (a < b ? -1 : 1)));

@@ -142,6 +142,8 @@ export const observationSchema = z.object({
   advice: z.object({ blamed: z.array(z.string()), wanted: z.array(valuePlanSchema) }).optional(),
   /** Statements of the outline that completed without error. */
   completed: z.array(z.int()),
+  /** How the parts of conditions came out: twice a part's number, and 1 more where it was true. */
+  decided: z.array(z.int()).optional(),
   /** Statements that share a line with another, and started but never completed. */
   failed: z.array(z.int()),
   /** In the order in which they were made. */

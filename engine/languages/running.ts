@@ -68,6 +68,19 @@ const statementSchema = z.object({
 });
 export type Statement = z.infer<typeof statementSchema>;
 
+export interface ConditionPart {
+  /** Its number in the program. */
+  part: number;
+  text: string;
+}
+/** A condition, down to the parts that are worked out one by one. */
+export type Test = ConditionPart | { join: 'and' | 'or' | 'not'; of: Test[] };
+
+const testSchema: z.ZodType<Test> = z.union([
+  z.object({ part: z.int(), text: z.string() }),
+  z.object({ join: z.enum(['and', 'or', 'not']), of: z.array(z.lazy(() => testSchema)) }),
+]);
+
 const outlineSchema = z.object({
   /** A parent comes before its children. */
   statements: z.array(statementSchema),
@@ -76,6 +89,8 @@ const outlineSchema = z.object({
   /** The keys of the target's arguments. A renamed parameter keeps the name that it has in the first program. */
   parameters: z.array(z.string()),
   literals: z.array(valuePlanSchema),
+  /** For a program that is a function. */
+  conditions: z.array(z.object({ statement: z.int(), test: testSchema })).optional(),
   /** Equal for two targets that compile to the same code, apart from the names of their local variables. */
   compiled: z.string().nullish(),
   /** The names of the other methods within its reach that differ from the first program's. */

@@ -47,9 +47,4 @@ export class Leads {
   }
 }
 
-/** How many comparisons a line made says how far its `and`s and `or`s got, which its statement does not. */
-function routeOf({ completed, details }: Observation): unknown {
-  const counts = new Map<number, number>();
-  for (const { line } of details?.compared ?? []) counts.set(line, Math.min(3, 1 + (counts.get(line) ?? 0)));
-  return [completed, [...counts]];
-}
+const routeOf = ({ completed, decided }: Observation): unknown => [completed, decided];

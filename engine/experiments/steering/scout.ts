@@ -2,8 +2,18 @@ import type { RunPlan } from '../../languages/value-plans';
 import { type Contest, isFailure, type Side } from '../checks/contest';
 import type { Trial } from '../plans';
 import { searchBudget } from '../thresholds';
+import type { ConditionGoals } from './conditions';
 import { tryPlans } from './explore';
 import { Explorer } from './explorer';
+
+interface Scouting {
+  targets: number[];
+  base: RunPlan;
+  known: Trial[];
+  /** Given where the targets are ways of conditions. */
+  conditions?: ConditionGoals;
+  deadline: number;
+}
 
 const batchSize = 12;
 const mostFound = 10;
@@ -15,9 +25,9 @@ const mostFound = 10;
 export async function scout(
   contest: Contest,
   side: Side,
-  { targets, base, known, deadline }: { targets: number[]; base: RunPlan; known: Trial[]; deadline: number },
+  { targets, base, known, conditions, deadline }: Scouting,
 ): Promise<RunPlan[]> {
-  const outline = contest.loaded.programs[side];
+  const outline = conditions?.outlineOf(side) ?? contest.loaded.programs[side];
   if (!outline) return [];
   const explorer = new Explorer({ outline, offers: contest.offers, targets, base, callsFunctions: false });
   // A run that fails afterwards shows nothing about a statement, so the search goes on to mend that failure.
@@ -36,6 +46,7 @@ export async function scout(
     if (plans.length === 0) break;
     for (const trial of await tryPlans(contest.runner, plans)) {
       const before = explorer.unreached.length;
+      trial.observation.completed.push(...(conditions?.waysIn(side, trial.observation) ?? []));
       explorer.learn(discounted(trial));
       if (explorer.unreached.length < before) found.push(trial.plan);
     }

@@ -2,13 +2,16 @@ import { Contest, type Finding, type Side } from '../../experiments/checks/conte
 import { offerValues } from '../../experiments/inputs/offers';
 import { plausibleOffers } from '../../experiments/inputs/plausible-offers';
 import { type SearchResult, searchForDifference } from '../../experiments/search';
+import { ConditionGoals, type UndecidedPart } from '../../experiments/steering/conditions';
 import { Obstacles } from '../../experiments/steering/obstacles';
 import { searchBudget } from '../../experiments/thresholds';
 import type { Outline, ProgramSource, Runner } from '../../languages/running';
 import { type RunPlan, withAddedParameters } from '../../languages/value-plans';
 import { NativeCodeProblem } from '../../process/containment';
+import { linesOf as textOf } from '../../workspace/line-edits';
 import type { Workspace } from '../../workspace/workspace';
 import { withConstructed } from './constructed-search';
+import { isFunction, lastName } from './definition-keys';
 import type { EditedFunction } from './find-edits';
 
 export interface Comparison {
@@ -36,6 +39,7 @@ export type Evidence = { notices: string[] } & (
       reachedLines: [number[], number[]];
       /** The current text's lines that any run completed, whether or not its inputs fitted. */
       visitedLines: number[];
+      undecided: UndecidedPart[];
       compilesAlike: boolean;
     })
 );
@@ -78,10 +82,23 @@ async function runBoth(runner: Runner, comparison: Comparison): Promise<Evidence
   const changed = bySide((side) =>
     outlines[side].statements.flatMap(({ line }, index) => (edited.lines[side].includes(line) ? [index] : [])),
   );
-  const words = texts.map((text) => new Set(text.match(/[\p{L}\p{N}_$]+/gu)));
+  const words = texts.map(wordsIn);
+  const ownWords = [edited.old, edited.new].map(({ startLine, endLine }, side) =>
+    wordsIn(textOf(texts[side] ?? '', startLine, endLine)),
+  );
   // A global that only one version has, such as a new cache, is that version's own business.
   const isShared = (name: string) => words.every((each) => each.has(name.split('.')[0] ?? name));
-  const goal = { changed, seed };
+  const reliedOn = new Set(
+    edited.reliesOn
+      .flat()
+      .filter((each) => !isFunction(each))
+      .map(lastName),
+  );
+  const conditions = new ConditionGoals(outlines, changed, {
+    isOneSided: (name) => ownWords.some((each) => !each.has(name)),
+    isEdited: (name) => reliedOn.has(name),
+  });
+  const goal = { changed, conditions, seed };
   // Some lines are out of any present caller's reach: those of an inner function that is only handed on, as a
   // decorator's is, and those that need a new optional parameter.
   const detours: Detour[] = innerCalls(outlines, changed[1]).slice(0, 3);
@@ -96,7 +113,9 @@ async function runBoth(runner: Runner, comparison: Comparison): Promise<Evidence
     ? await withConstructed(direct, own, invented, construction.isConstructorEdited)
     : invented;
   for (const { calls, statements, values } of detours) {
-    if (result.witness || statements.every((index) => result.reached[1].has(index))) continue;
+    const isTried =
+      statements.every((index) => result.reached[1].has(index)) && conditions.undecided(result.reached).length === 0;
+    if (result.witness || isTried) continue;
     const contest = new Contest(runner, loaded, offers, isShared, calls);
     const more = await searchForDifference(contest, { ...goal, values, mostRuns: searchBudget.runsOfDetour });
     result.witness = more.witness;
@@ -121,12 +140,15 @@ async function runBoth(runner: Runner, comparison: Comparison): Promise<Evidence
     kind: 'ran',
     notices,
     parameters: old.parameters,
+    undecided: conditions.undecided(result.reached),
     compilesAlike: Boolean(old.compiled) && old.compiled === now.compiled,
     visitedLines: wholeLines(1, [...result.visited], (index) => result.visited.has(index)),
     lines: bySide((side) => linesOf(side, changed[side])),
     reachedLines: bySide((side) => wholeLines(side, changed[side], (index) => isReached(side, index))),
   };
 }
+
+const wordsIn = (text: string) => new Set(text.match(/[\p{L}\p{N}_$]+/gu));
 
 /** Why a name of the file had to be invented, if the difference is merely between two ways of asking its stand-in. */
 function failedDefinitionUnder({ old, difference }: Finding): string | undefined {

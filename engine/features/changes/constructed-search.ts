@@ -22,7 +22,7 @@ export async function withConstructed(
   const reachedAll = goal.changed.every((indexes, side) => indexes.every((each) => invented.reached[side]?.has(each)));
   const siblings = contest.loaded.programs[1]?.editedBeside ?? [];
   // It does the same in any state, so what another edited method makes of that state is that method's doing.
-  const isAlike = !witness && reachedAll;
+  const isAlike = !witness && reachedAll && !goal.conditions?.undecided(invented.reached).length;
   const narrower = isAlike ? { avoids: siblings, mostRuns: searchBudget.runsOfSecondLook } : {};
   const real = await searchForDifference(contest, { ...goal, ...narrower, constructs: true });
   const runs = invented.runs + real.runs;

@@ -1,11 +1,14 @@
 import { describeWitness } from '../../experiments/checks/describe-witness';
 import { endingOf, unchanged } from '../../experiments/checks/differences';
 import type { Difference, FunctionVerdict, Verdict } from '../../reports/check';
+import { clip } from '../../reports/clip';
 import type { Evidence } from './compare-function';
 import type { EditedFunction } from './find-edits';
 
 export type Judgement = Omit<FunctionVerdict, 'name' | 'location'>;
 type Runs = Extract<Evidence, { kind: 'ran' }>;
+
+const longestPart = 80;
 
 export const worstOf = (verdicts: Verdict[]): Verdict =>
   (['changed', 'inconclusive'] as const).find((each) => verdicts.includes(each)) ?? 'preserved';
@@ -59,7 +62,11 @@ function doubtAbout(edited: EditedFunction, evidence: Runs): string | undefined 
   if (missed.length > 0) return `no run reached changed ${listed(missed)}${late}${wasBlocked ? example : ''}`;
   const lost = lines[0].filter((line) => edited.deletedLines.includes(line) && !reachedLines[0].includes(line));
   if (lost.length > 0) return `no run reached the code that was removed, at ${listed(lost)} of the baseline${late}`;
-  if (evidence.unobserved) return evidence.unobserved;
+  const [part] = evidence.undecided;
+  if (part) {
+    const place = `line ${part.line}${part.side === 0 ? ' of the baseline' : ''}`;
+    return `in no run did \`${clip(part.text, longestPart)}\`, at ${place}, decide the branch by being ${part.value}`;
+  }
   if (edited.isRedecorated) return 'its decorators changed, and runs leave decorators out';
   return undefined;
 }

@@ -133,6 +133,7 @@ class Sampler {
     const [, sign, least, most] = this.take(/^(?:([*+?])|\{(\d+),?(\d*)\})\??/) ?? [];
     if (least) return atom.repeat(Math.min(40, Number((this.choose(2) === 1 && most) || least)));
     if (!sign) return atom;
+    if (sign !== '?' && this.turn >= usualTurns) return atom.repeat(Number(sign === '+') + this.choose(3));
     return atom.repeat(sign === '+' ? 1 + this.choose(2) : this.choose(4) === 1 ? 0 : 1);
   }
 

@@ -43,6 +43,7 @@ const keyOf = (key: string | symbol) => (typeof key === 'string' && key.startsWi
 export class Hooks {
   readonly fragment = fragment;
   readonly limits: Limits;
+  /** Statements and, counted down from -1, the ways that parts of conditions went. */
   readonly completed = new Set<number>();
   readonly answers: unknown[] = [];
   readonly started = new Set<number>();
@@ -89,6 +90,11 @@ export class Hooks {
   done<T>(statement: number, value?: T): T | undefined {
     if (this.world.ending) this.world.stop(this.world.ending);
     this.completed.add(statement);
+    return value;
+  }
+
+  decides<T>(part: number, value: T): T {
+    this.completed.add(-1 - (2 * part + Number(Boolean(value))));
     return value;
   }
 

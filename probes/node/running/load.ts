@@ -129,7 +129,7 @@ export class Loaded {
       (uses ? sourcesOf(uses, statement) : [])
         .flatMap((slot) => typedByHint.get(slot) ?? [slot])
         .map(({ name }) => name);
-    const programs = this.programs.map(({ outline, target }, at) => ({
+    const programs = this.programs.map(({ outline, target, conditions }, at) => ({
       statements: outline.statements.map((each, index) => ({
         ...each,
         slots: namesOf(this.uses[at], index),
@@ -137,6 +137,7 @@ export class Loaded {
       functions: target ? toldApart(outline.functions) : outline.functions,
       target: (target && outline.functionNumbers.get(target)) ?? null,
       parameters: this.signatures[at]?.map(({ key }) => key) ?? [],
+      conditions: conditions.found,
       literals: this.uses[at]?.literals ?? [],
     }));
     return { event: 'loaded', programs, slots, notices: this.notices };

@@ -84,7 +84,8 @@ export class Run {
       if (details?.state) details.state.views = views;
       return {
         ...{ ...ending, details, called: this.called, metMissingName: this.names.metMissingName },
-        completed: [...hooks.completed].sort((a, b) => a - b),
+        completed: [...hooks.completed].filter((each) => each >= 0).sort((a, b) => a - b),
+        decided: [...hooks.completed].flatMap((each) => (each < 0 ? -1 - each : [])).sort((a, b) => a - b),
         failed: [...hooks.started].filter((each) => !hooks.completed.has(each)),
         choices: [...world.choices.values()],
         refused: world.refused,

@@ -130,10 +130,12 @@ function recognise(
 function hintsOf(slots: SlotTable, all: Uses[]): object {
   const optionalKeys = all.flatMap((uses) => [...uses.optionalKeys]);
   const [first = [], second = []] = all.map((uses) => [...uses.assumedKeys]);
-  const hints = [...slots.all.values()].map(({ name, sites, fits, lengths, raises, members, keys, declared, values }) => [
-    name,
-    { sites, fits: [...fits], lengths, raises, members, keys, declared, values },
-  ]);
+  const hints = [...slots.all.values()].map(
+    ({ name, sites, fits, lengths, raises, members, keys, declared, values }) => [
+      name,
+      { sites, fits: [...fits], lengths, raises, members, keys, declared, values },
+    ],
+  );
   return {
     slots: Object.fromEntries(hints),
     optionalKeys,

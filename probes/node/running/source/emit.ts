@@ -31,6 +31,8 @@ export class Emitter {
   constructor(
     private readonly text: string,
     private readonly outline: Outliner,
+    /** The parts of conditions that are to tell how they came out. */
+    private readonly parts: ReadonlyMap<Node, number>,
   ) {}
 
   /** The body of a function that runs these statements, or gives this expression's value. */
@@ -122,6 +124,11 @@ export class Emitter {
   }
 
   private emit(node: Node): string {
+    const part = this.parts.get(node);
+    return part === undefined ? this.rewrite(node) : `($iq.decides(${part}, (${this.rewrite(node)})))`;
+  }
+
+  private rewrite(node: Node): string {
     switch (node.type) {
       case 'BlockStatement':
         return `{${node.directives.map((each) => `${this.copy(each)};`).join('')}${this.list(node.body)}\n}`;

@@ -18,6 +18,7 @@ import {
   startOf,
   walk,
 } from './ast';
+import { Conditions } from './conditions';
 import { Emitter } from './emit';
 import { findFunction, ownName } from './names';
 import { Outliner } from './outline';
@@ -32,6 +33,7 @@ export class Program {
   readonly source: Source;
   readonly units: Units;
   readonly outline: Outliner;
+  readonly conditions: Conditions;
   /** The selected code. With a `target` there is none. */
   readonly fragment: Node[];
   readonly target: FunctionNode | undefined;
@@ -66,7 +68,8 @@ export class Program {
     this.outline = new Outliner((node) => isSelected(node) || (isPartial && this.fragment.includes(node)));
     this.outline.addBlock(this.fragment);
     for (const statement of this.needed) this.outline.addBlock([statement]);
-    const emitter = new Emitter(withoutDecorators(this.source), this.outline);
+    this.conditions = new Conditions(this.source.text, this.target ? this.outline.numbers : new Map());
+    const emitter = new Emitter(withoutDecorators(this.source), this.outline, this.conditions.parts);
     this.labels = emitter.labels;
     this.makeCode = this.compile(emitter);
   }

@@ -55,6 +55,13 @@ class Hooks:
         if not world.muted:
             self.marks[number] = 1
 
+    def decides(self, part: int, is_tested: bool, value: Any) -> Any:
+        """Only a value that the code itself goes on to test is asked for its truth."""
+        first = len(self._world.program.outline.statements) + 2 * part
+        for truth in [bool(value)] if is_tested or type(value) is bool else [False, True]:
+            self.marks[first + truth] |= not self._world.muted
+        return value
+
     def keep(self, number: int, value: Any) -> Any:
         if self._world.is_compared:
             return value

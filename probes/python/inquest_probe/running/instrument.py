@@ -10,6 +10,7 @@ import ast
 from typing import Any
 
 from ..channel import Message
+from .conditions import Conditions
 from .selection import (
     Function,
     Scope,
@@ -41,6 +42,7 @@ class Instrumenter:
         self._in_fragment = False
         self.is_compared = False
         self._comparisons = 0
+        self.conditions = Conditions(_hook)
 
     def fragment(self, body: list[ast.stmt]) -> ast.Module:
         """A function, so that `return`, `yield` and `await` work, whose variables are all global."""
@@ -67,6 +69,8 @@ class Instrumenter:
                 continue
             if node.lineno in self._shared_lines:
                 rewritten.append(_do(node, "start", number))
+            if self.is_compared:
+                self.conditions.instrument(number, own_nodes(node))
             self._rewrite_expressions(node)
             rewritten += self._compound(node, number) if any(blocks_of(node)) else self._simple(node, number)
         return rewritten

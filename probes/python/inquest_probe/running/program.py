@@ -76,6 +76,7 @@ class Program:
         self._flags = __future__.annotations.compiler_flag if postponed else 0
         instrumenter = Instrumenter(outline.statement_numbers, outline.function_numbers, outline.statements)
         instrumenter.is_compared = bool(target)
+        self.conditions = instrumenter.conditions
         self.fragment = self._compile(restore_enclosure(instrumenter.fragment(selection.body), selection.scopes))
         self.definitions: dict[ast.stmt, CodeType] = {}
         for node in definitions:
@@ -85,9 +86,15 @@ class Program:
                 if not selection.body and node in roots:
                     raise
 
+    @property
+    def mark_count(self) -> int:
+        """A run marks each statement, and then each way that a part of a condition can go."""
+        return len(self.outline.statements) + 2 * self.conditions.parts
+
     def describe(self) -> Message:
         functions = [{"name": each["name"], "statement": each["statement"]} for each in self.outline.functions]
         parts: Message = {"statements": self.outline.statements, "functions": functions, "literals": self.literals}
+        parts["conditions"] = self.conditions.found
         own = self.outline.functions[self.target]["name"].rpartition(".")[2] if self.target is not None else ""
         parts["editedBeside"] = [name for name in self._edited if name != own]
         return {**parts, "target": self.target, "parameters": self.parameters, "compiled": self._compiled}

@@ -114,6 +114,8 @@ class Run:
         statements = world.program.outline.statements
         completed = [number for number, mark in enumerate(hooks.marks[: len(statements)]) if mark]
         observation = {**self._ending(), "completed": completed, "failed": sorted(hooks.started.difference(completed))}
+        ways = hooks.marks[len(statements) : world.program.mark_count]
+        observation["decided"] = [way for way, mark in enumerate(ways) if mark]
         observation |= {"answers": hooks.answers, "isHeavy": world.is_heavy}
         observation["metMissingName"] = self._names.met_missing_name
         if world.detailed:

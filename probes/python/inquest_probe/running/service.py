@@ -126,7 +126,7 @@ class _Service:
         self._load_standard_modules()
         for name, slot in self._slots.items():
             imports.standard_value(name, slot.members)
-        self._marks = mmap.mmap(-1, 1 + max(len(program.outline.statements) for program in self._programs))
+        self._marks = mmap.mmap(-1, 1 + max(program.mark_count for program in self._programs))
         self._guard.enter_copy()
         imports.unusable.clear()
         imports.held_back.clear()

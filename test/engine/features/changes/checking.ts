@@ -16,10 +16,17 @@ export async function check(request: CheckRequest): Promise<CheckReport> {
 }
 
 /** As unsaved text, always in one folder, so that one interpreter serves all. */
-export function compare(old: string, now: string, rest: Partial<CheckRequest> = {}): Promise<CheckReport> {
+export function compare(
+  old: string,
+  now: string,
+  rest: Partial<CheckRequest> = {},
+  file = 'module.py',
+): Promise<CheckReport> {
   const cwd = join(checkout, 'examples', 'python-refactoring');
   return check({
-    ...{ cwd, paths: ['module.py'], unsaved: { [join(cwd, 'module.py')]: dedent(now) } },
+    cwd,
+    paths: [file],
+    unsaved: { [join(cwd, file)]: dedent(now) },
     baseline: { kind: 'text', text: dedent(old), label: 'the checkpoint' },
     ...rest,
   });
