@@ -5,6 +5,7 @@ import { makeScratch, removeScratch } from '../../engine/process/scratch';
 import { shippedPath } from '../../engine/workspace/paths';
 import { writeJsonLines } from '../common/json-lines';
 import { digestOf, halves, readCases } from './cases';
+import { measureClasses } from './classes';
 import { askCrossHair } from './crosshair';
 import { numpyInterpreter } from './interpreter';
 import { javascriptCorpus } from './javascript-rewrites';
@@ -22,6 +23,8 @@ interface Options {
   language?: string;
   rewrites?: string;
   regressions?: boolean;
+  classes?: string;
+  packages?: string;
   crosshair?: string;
   sample: string;
   seed: string;
@@ -39,6 +42,8 @@ export const changesCommand = new Command('changes')
   .addOption(new Option('--language <name>', 'take one language (default: all)').choices(Object.keys(corpora)))
   .option('--match <pattern>', 'take only the cases whose id matches, and the rewrites whose method or file does')
   .option('--rewrites <number>', 'how many mechanical rewrites to check (default: 200 without --data, else none)')
+  .option('--classes <number>', 'check this many harmless edits of each kind to real stateful classes, and no rewrites')
+  .option('--packages <folder>', 'take those classes from these installed packages (default: ten from PyPI)')
   .option('--regressions', "also check the npm regressions' faulty functions against their fixes")
   .option('--crosshair <program>', 'also run this CrossHair on a sample of the bug pairs')
   .option('--sample <number>', 'the size of that sample', '20')
@@ -48,7 +53,7 @@ export const changesCommand = new Command('changes')
     const sandbox = await findSandbox();
     if (!sandbox)
       throw new Error('This runs code that nobody has read, so it needs an OS sandbox. Install bubblewrap.');
-    const rewrites = Number(options.rewrites ?? (options.data ? 0 : 200));
+    const rewrites = Number(options.rewrites ?? (options.data || options.classes ? 0 : 200));
     if (
       ![rewrites, Number(options.sample), Number(options.seed)].every((each) => Number.isInteger(each) && each >= 0)
     ) {
@@ -95,6 +100,12 @@ export const changesCommand = new Command('changes')
         rows.push(
           ...rewritten.map(({ result, ...rest }) => ({ ...rest, verdict: result.verdict, functions: [result] })),
         );
+      }
+      if (options.classes) {
+        const packages = options.packages ?? (await pythonCorpus()).folder;
+        const reworked = await measureClasses(checker, packages, folder, Number(options.classes), isWanted);
+        printRewrites(reworked, ['Edits to classes', 'Changed']);
+        rows.push(...reworked);
       }
       const regressions = options.regressions ? await measureRegressions(checker, wanted) : [];
       if (regressions.length > 0) printRewrites(regressions, ['Regressions', 'Changed']);

@@ -2,6 +2,7 @@ import type { Outline, Statement } from '../languages/running';
 import type { RunPlan } from '../languages/value-plans';
 import { confirm } from './checks/confirm';
 import { type Bout, type Contest, type Finding, isFailure, isFinding, type Side, settledPlan } from './checks/contest';
+import { unobservedBetween } from './checks/differences';
 import { Random } from './inputs/random';
 import { Variations } from './inputs/variations';
 import { runPlan, type Trial } from './plans';
@@ -200,6 +201,7 @@ class Search {
     this.inputsSeen.add(inputs);
     result.hasFitted ||= bout.fits;
     result.unobserved ??= observations.find(({ unobserved }) => unobserved)?.unobserved;
+    if (bout.fits) result.unobserved ??= unobservedBetween(bout.old.observation, bout.new.observation);
     const progressOf = (each: Bout | undefined) => each?.new.observation.completed.length ?? 0;
     if (!bout.fits && progressOf(bout) >= progressOf(result.furthestUnfit)) result.furthestUnfit = bout;
     if (!bout.fits && bout.difference) result.setAside++;

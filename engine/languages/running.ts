@@ -93,6 +93,8 @@ const outlineSchema = z.object({
   conditions: z.array(z.object({ statement: z.int(), test: testSchema })).optional(),
   /** Equal for two targets that compile to the same code, apart from the names of their local variables. */
   compiled: z.string().nullish(),
+  /** Where the edit to its decorators is one that calls can show in full: the statements of those decorators. */
+  wrapping: z.array(z.int()).nullish(),
   /** The names of the other methods within its reach that differ from the first program's. */
   editedBeside: z.array(z.string()).optional(),
 });

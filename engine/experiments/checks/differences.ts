@@ -66,6 +66,18 @@ export function firstDifference(old: Observation, now: Observation, isShared: Is
   );
 }
 
+/** Why two runs that look alike may still be of versions that differ. */
+export function unobservedBetween(old: Observation, now: Observation): string | undefined {
+  const [before = {}, after = {}] = [old, now].map(({ details }) => details?.state?.guarded);
+  const moved = Object.keys(before).find((statement) => statement in after && before[statement] !== after[statement]);
+  const [first, second] = [before, after].map(
+    (each) => (moved ? each[moved] : Object.values(each).find(Boolean)) || '',
+  );
+  if (first === second) return undefined;
+  const change = first ? `no longer runs under ${first}` : `now runs under ${second}`;
+  return `${moved ? `\`${moved.split('\n')[0]}\`` : 'it'} ${change}, and calls that come one at a time cannot show what that is for`;
+}
+
 const withoutDigests = (text: string) => text.replace(/…[0-9a-z]{5,8}\b/g, '…');
 
 /** A long call's answer is named by a digest, which tells a reader nothing. The call's arguments do. */

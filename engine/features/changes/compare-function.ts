@@ -41,6 +41,8 @@ export type Evidence = { notices: string[] } & (
       visitedLines: number[];
       undecided: UndecidedPart[];
       compilesAlike: boolean;
+      /** Calls can show all that the edit to its decorators does. */
+      seesDecorators: boolean;
     })
 );
 
@@ -80,7 +82,11 @@ async function runBoth(runner: Runner, comparison: Comparison): Promise<Evidence
   const offers = plausibleOffers(offerValues(loaded, sources), loaded);
   const notices = (await runner.offer(offers)).map((why) => `A stand-in took a module's place: ${why}.`);
   const changed = bySide((side) =>
-    outlines[side].statements.flatMap(({ line }, index) => (edited.lines[side].includes(line) ? [index] : [])),
+    outlines[side].statements.flatMap(({ line }, index) =>
+      edited.lines[side].includes(line) || (edited.isRedecorated && outlines[side].wrapping?.includes(index))
+        ? [index]
+        : [],
+    ),
   );
   const words = texts.map(wordsIn);
   const ownWords = [edited.old, edited.new].map(({ startLine, endLine }, side) =>
@@ -141,6 +147,7 @@ async function runBoth(runner: Runner, comparison: Comparison): Promise<Evidence
     notices,
     parameters: old.parameters,
     undecided: conditions.undecided(result.reached),
+    seesDecorators: Boolean(old.wrapping && now.wrapping),
     compilesAlike: Boolean(old.compiled) && old.compiled === now.compiled,
     visitedLines: wholeLines(1, [...result.visited], (index) => result.visited.has(index)),
     lines: bySide((side) => linesOf(side, changed[side])),

@@ -33,6 +33,7 @@ export async function withConstructed(
     runs,
     reached: [both(0), both(1)],
     hasFitted: invented.hasFitted || real.hasFitted,
+    unobserved: invented.unobserved ?? real.unobserved,
   };
   if (!witness) return joined;
   const [old = [], now = []] = [witness.old, witness.new].map(({ observation }) => fieldsRead(observation, keys));

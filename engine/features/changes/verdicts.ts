@@ -67,7 +67,9 @@ function doubtAbout(edited: EditedFunction, evidence: Runs): string | undefined 
     const place = `line ${part.line}${part.side === 0 ? ' of the baseline' : ''}`;
     return `in no run did \`${clip(part.text, longestPart)}\`, at ${place}, decide the branch by being ${part.value}`;
   }
-  if (edited.isRedecorated) return 'its decorators changed, and runs leave decorators out';
+  if (evidence.unobserved) return evidence.unobserved;
+  if (edited.isRedecorated && !evidence.seesDecorators)
+    return 'its decorators changed, and no call showed what they are for';
   return undefined;
 }
 

@@ -11,7 +11,6 @@ import re
 import sys
 from decimal import Decimal
 from typing import Any
-from uuid import UUID
 
 from ..databases import ROWS, Database, connection_class
 from ..project import is_own_class
@@ -19,7 +18,7 @@ from . import NOT_LOADED, Parts, Use
 
 _MOST_ROWS = 100
 _KINDS: dict[str, Any] = {
-    **{"Boolean": bool, "Integer": int, "Float": float, "Decimal": Decimal, "UUID": UUID, "Binary": bytes},
+    **{"Boolean": bool, "Integer": int, "Float": float, "Decimal": Decimal, "Binary": bytes},
     **{"DateTime": datetime.datetime, "Date": datetime.date, "Time": datetime.time, "Duration": datetime.timedelta},
     **{"JSON": dict[str, int]},
 }
@@ -142,9 +141,10 @@ def _fill(database: Database) -> None:
 def _cell(database: Database, field: Any, row: int) -> Any:
     sort = (field.target_field if field.is_relation else field).get_internal_type()
     kind = next((each for word, each in _KINDS.items() if word in sort), int if "Auto" in sort else str)
+    kind = importlib.import_module("uuid").UUID if "UUID" in sort else kind
     if field.primary_key or field.is_relation:
         number = row if field.unique else database.draws.any_of(f"{field} {row}", (1, 1, 1, 2) if row > 1 else (1,))
-        return UUID(int=number) if kind is UUID else number
+        return kind(int=number) if "UUID" in sort else number
     options = [each for each, _ in field.flatchoices]
     cell = database.cell(field.model._meta.db_table, row, field.name, options or kind, field.null)
     if isinstance(cell, datetime.datetime):

@@ -15,6 +15,7 @@ _ACTS = {
     *"remove rename reset rollback run save schedule send set start stop submit terminate unlink update".split(),
     *"upload write".split(),
 }
+_SETTERS = re.compile(r"set(?!attr$|item$)|seed$|(un)?register|install|(en|dis)able|\w*[cC]onfig|\w*filter|signal$")
 _FIRST_WORD = re.compile(r"[a-z]+")
 
 
@@ -24,6 +25,10 @@ def role_of(slots: Slots, slot: str) -> str:
     verb, result = found[0] if found else "", call_slot(slot)
     is_discarded = result in slots and any(site["discarded"] for site in slots[result].sites)
     return "call" if verb in _ACTS or (is_discarded and verb not in _ASKS) else "query"
+
+
+def may_be_setter(name: str) -> bool:
+    return bool(_SETTERS.match(name))
 
 
 def is_logging(path: str) -> bool:

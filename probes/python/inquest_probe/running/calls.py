@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import sys
+import traceback
 from typing import Any
 
 from ..adapters import adapter_for
@@ -9,6 +11,8 @@ from ..channel import Message
 from .bytecode import CO_COROUTINE, CO_GENERATOR, CO_VARARGS, CO_VARKEYWORDS
 from .classes import partial_instance
 from .construction import Construction
+from .decorators import outermost_wrapper
+from .draws import Draws
 from .hooks import Hooks
 from .paths import question_key
 from .stand_in import make_stand_in
@@ -20,7 +24,7 @@ _TAKE_THE_CLASS = ("__new__", "__init_subclass__", "__class_getitem__")
 
 
 def call_function(world: World, hooks: Hooks, number: int, given: dict[str, Any]) -> Any:
-    """It is called without its decorators. `given` receives the arguments by their keys."""
+    """`given` receives the arguments by their keys."""
     function, outline = hooks.functions[number], world.program.outline
     code, keys = function.__code__, list(outline.functions[number]["parameters"])
     line = outline.statements[outline.functions[number]["statement"]]["line"]
@@ -73,6 +77,9 @@ def call_target(world: World, hooks: Hooks, construction: Construction, given: d
             has_gap = True
             continue
         value = given[key] = world.supply(key, key, None, line)
+        draws = Draws(construction, key, key)
+        if key in program.signs.iterables and type(value) is list and draws.pick("one-shot", (False, True)):
+            value = construction.note(key, iter(value), f"iter({construction.source(value)})")
         construction.latest[key] = value
         name, prefix = program.parameter_names.get(key, key), passing if "*" in passing else ""
         if passing == "**":
@@ -89,12 +96,35 @@ def call_target(world: World, hooks: Hooks, construction: Construction, given: d
             keywords[key] = given[key] = world.supply(key, key, None, line)
             call["arguments"].append({"key": key, "prefix": f"{key}="})
     try:
-        return function(*arguments, **keywords)
+        return _through_decorators(world, hooks, arguments, keywords)
     except TypeError as error:
         # The call itself was refused, which is the signature's doing and not that of the values.
-        if _ADDED in world.decided and error.__traceback__ and not error.__traceback__.tb_next:
+        if _ADDED in world.decided and not _has_started(world, hooks):
             world.invented_errors.append(error)
         raise
+
+
+def _through_decorators(world: World, hooks: Hooks, arguments: list[Any], keywords: dict[str, Any]) -> Any:
+    program, number = world.program, world.program.target or 0
+    function = hooks.functions[number]
+    wrapper = outermost_wrapper(function, hooks.layers[number])
+    try:
+        # A cache shows only in a second call.
+        if program.signs.is_cached_on_one_side:
+            wrapper(*arguments, **keywords)
+        return wrapper(*arguments, **keywords)
+    except (TypeError, AttributeError, RuntimeError) as error:
+        is_refused = wrapper is not function and error is not hooks.deliberate and not _has_started(world, hooks)
+        if not is_refused or program.signs.is_redecorated or program.signs.is_reannotated:
+            raise
+    # The decorator supplies some of the arguments itself, or needs a framework around it.
+    return function(*arguments, **keywords)
+
+
+def _has_started(world: World, hooks: Hooks) -> bool:
+    """Whether the error that is being handled has passed through the function itself."""
+    code = hooks.functions[world.program.target or 0].__code__
+    return any(frame.f_code is code for frame, _ in traceback.walk_tb(sys.exc_info()[2]))
 
 
 def _is_omitted(world: World, key: str) -> bool:

@@ -1,195 +1,157 @@
-"""Files as a run sees them: real ones can be read, missing ones are invented, and changes stay in memory."""
+"""Leads Python's few ways into the file system to a run's own disk. `os.path`, `pathlib` and `shutil` work on those."""
 
 from __future__ import annotations
 
+import contextlib
 import errno
-import io
 import operator
 import os
+import re
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any
 
-from ..channel import Message
-from ..project import is_inside
-from .effects import record
-from .patching import replace
-from .spelling import is_stand_in, spell
-from .state import NO, YES
+from ..project import is_library
+from .disk import FILE, FOLDER, MISSING, Disk
+from .file_effects import FileEffects
+from .patching import replace, when_loaded
 from .world import World
 
-_real_open = io.open
-_NONE: Message = {"kind": "none"}
-_GO_BETWEENS = ("pathlib", "codecs", "os", "collections.abc", "_collections_abc")
-_CONTENTS = {".json": '{"name": "example", "value": 1}', ".csv": "name,value\nfirst,1\nsecond,2\n"}
-_CHANGES = [
-    ("delete", "os", "remove unlink rmdir removedirs"),
-    ("delete", "shutil", "rmtree"),
-    ("write", "os", "mkdir makedirs rename renames replace link symlink chmod chown utime truncate mkfifo mknod"),
-    ("write", "shutil", "copy copy2 copyfile copytree copymode copystat move make_archive unpack_archive"),
-]
-_MOVES, _COPIES = ("rename", "replace", "move"), ("copy", "copy2", "copyfile")
-_QUERIES: dict[str, Message] = {
-    "listdir": {"kind": "literal", "text": "['first.txt', 'second.txt']"},
-    "scandir": {"kind": "object"},
-    "chdir": _NONE,
-    "stat": {"kind": "object"},
-    "path.getsize": {"kind": "int", "value": 120},
-    "path.getmtime": {"kind": "float", "value": 1.7e9},
-    "path.getctime": {"kind": "float", "value": 1.7e9},
+_GO_BETWEENS = ("pathlib", "codecs", "os", "posixpath", "ntpath", "genericpath", "shutil", "glob", "gzip", "tempfile")
+# What each of these takes a missing path to be, and for those that change it, the kind of effect.
+_CALLS: dict[str, tuple[str, str | None]] = {
+    **dict.fromkeys(("stat", "lstat", "access", "readlink", "listxattr"), (FILE, None)),
+    **dict.fromkeys(("listdir", "scandir", "chdir"), (FOLDER, None)),
+    **dict.fromkeys(("remove", "unlink"), (FILE, "delete")),
+    **dict.fromkeys(("rename", "replace", "link", "symlink", "chmod", "chown", "utime", "truncate"), (FILE, "write")),
+    "rmdir": (FOLDER, "delete"),
+    **dict.fromkeys(("mkdir", "mknod", "mkfifo"), (MISSING, "write")),
 }
+_PROBE = __name__.partition(".")[0]
+_TAKE_TWO = ("rename", "replace", "link", "symlink")
+_TESTS = {"exists": FILE, "lexists": FILE, "isfile": FILE, "is_file": FILE, "isdir": FOLDER, "is_dir": FOLDER}
+# By the function that the code called, where that says more than the call that it leads to.
+_MEANT = {
+    **dict.fromkeys(("glob", "rglob", "iglob", "_iglob", "walk", "rmtree"), FOLDER),
+    **dict.fromkeys(("makedirs", "mkdir", "touch", "islink", "is_symlink"), MISSING),
+    **dict.fromkeys(("realpath", "resolve"), None),
+}
+_WHOLE_CALLS = [
+    ("write", "os", "makedirs", MISSING),
+    ("delete", "shutil", "rmtree", FOLDER),
+    ("write", "shutil", "copytree", FOLDER),
+    ("write", "shutil", "copy copy2 copyfile move", FILE),
+]
 
 
 class Files:
-    def __init__(self, is_scratch: Callable[[str], bool]) -> None:
-        self._is_in_scratch = is_scratch
-        self._written: dict[str, _Written | None] = {}
-        self._folders: set[str] = set()
+    def __init__(self, scratch: str, is_scratch: Callable[[str], bool]) -> None:
+        self._disk = Disk(scratch, is_scratch)
+        self._effects = FileEffects(self._disk)
         # An invented number may be used as a descriptor, and must not reach the probe's own channel.
         self._own_descriptors = set(filter(_is_open, range(16)))
         for member in ("read", "write", "close", "dup2"):
             replace("os", member, self._away_from_channel)
-        replace("builtins", "open", lambda _: self._open)
-        replace("io", "open", lambda _: self._open)
-        # Before 3.11, pathlib keeps its own references to these functions, which it takes when it is imported.
-        replace("pathlib", "Path.open", lambda _: lambda path, *given, **named: self._open(path, *given, **named))
-        replace("pathlib", "Path.touch", partial(self._change, "write", "Path.touch", plain=True))
-        for kind, module, members in _CHANGES:
+        for module in ("builtins", "io"):
+            replace(module, "open", lambda real: _Unbound(partial(self._open, real), real))
+        replace("os", "open", lambda real: _Unbound(partial(self._open_descriptor, real), real))
+        for name in _CALLS:
+            replace("os", name, lambda real, name=name: _Unbound(partial(self._call, name, real), real))  # type: ignore[misc]
+        for kind, module, members, usual in _WHOLE_CALLS:
             for member in members.split():
-                replace(module, member, partial(self._change, kind, f"{module}.{member}"))
-        for member, answer in _QUERIES.items():
-            replace("os", member, partial(self._query, f"os.{member}", answer))
-        for member in ("glob", "rglob", "iterdir"):
-            replace("pathlib", f"Path.{member}", _listing)
-        replace("os", "_Environ.__getitem__", _environment)
+                replace(module, member, partial(self._whole_call, kind, f"{module}.{member}", usual))
+        replace("os", "getcwd", lambda real: lambda: (World.current and self._disk.folder) or real())
+        # Windows has native forms of these.
         for member in ("exists", "isfile", "isdir"):
-            replace("os", f"path.{member}", partial(self._existence, member))
-            method = member.replace("is", "is_", 1) if member != "exists" else member
-            replace("pathlib", f"Path.{method}", partial(self._existence, member))
+            replace("os", f"path.{member}", lambda real: getattr(sys.modules["genericpath"], real.__name__, real))
+        when_loaded("shutil", _without_descriptors)
+        when_loaded("pathlib", _with_patched_functions)
 
     def forget(self) -> None:
-        self._written.clear()
-        self._folders.clear()
+        self._disk.forget()
+        self._effects.forget()
 
-    def _open(self, file: Any, mode: str = "r", *given: Any, **named: Any) -> Any:
+    def _open(self, real: Any, file: Any, mode: str = "r", *given: Any, **named: Any) -> Any:
         world = World.current
-        if world and (is_stand_in(file) or (isinstance(file, int) and file in self._own_descriptors)):
-            file = os.fspath(file) if is_stand_in(file) else f"<descriptor {file}>"
-        if world is None or isinstance(file, int) or self._is_scratch(file):
-            return _real_open(file, mode, *given, **named)
-        path = os.path.abspath(os.fsdecode(file))
-        writes = bool(set(mode) & set("wax+"))
+        if world and isinstance(file, int) and file in self._own_descriptors:
+            file = f"<descriptor {file}>"
+        if world is None or isinstance(file, int):
+            return real(file, mode, *given, **named)
+        path, writes = os.fsdecode(file), bool(set(mode) & set("wax+"))
+        place = self._disk.locate(path, _usual(world, path, FILE if "r" in mode else MISSING), writes, "w" not in mode)
+        if not self._disk.holds(place):
+            return real(file if place == path else place, mode, *given, **named)
+        # The plan may make it fail in a way that the code is ready for.
+        if _usual(world, path, FILE):
+            world.part(f"open({self._disk.label(path)!r})", "open()", {"kind": "object"})
+        with _under_its_name(path):
+            stream = real(place, mode, *given, **named)
+        raw = getattr(stream, "buffer", stream)
+        getattr(raw, "raw", raw).name = os.fspath(file)
         if writes:
-            world.event("write", "open", (os.fspath(file) if _is_path(file) else file, mode))
-            world.part(f"open({spell(file)})", "open()", {"kind": "object"})
-        elif path not in self._written and (_is_there(path) or not _asked_by_user(world, 5)):
-            return _real_open(file, mode, *given, **named)
-        stream = _Written(b"" if set(mode) & set("wx") else self._contents(world, file, path, mode), path, writes)
-        if writes:
-            stream.seek(0, io.SEEK_END if "a" in mode else io.SEEK_SET)
-            self._written[path] = stream
-        if "b" in mode:
-            return stream
-        encoding = named.get("encoding") or "utf-8"
-        encoding = encoding if isinstance(encoding, str) and encoding != "locale" else "utf-8"
-        return io.TextIOWrapper(stream, encoding, named.get("errors"), named.get("newline"), write_through=True)
+            self._effects.opened(path, place, mode, stream)
+        return stream
 
-    def _contents(self, world: World, file: Any, path: str, mode: str) -> bytes:
-        if path in self._written:
-            if written := self._written[path]:
-                return written.getvalue()
-            raise FileNotFoundError(2, "No such file or directory", os.fsdecode(file))
-        if _is_there(path):
-            with _real_open(path, "rb") as stream:
-                return stream.read()
-        if "a" in mode:
-            return b""
-        if not world.plan["inject"]:
-            raise FileNotFoundError(2, "No such file or directory", os.fsdecode(file))
-        world.part(f"open({spell(file)})", "open()", {"kind": "object"})
-        usual = _CONTENTS.get(os.path.splitext(path)[1], "first line\nsecond line\n")
-        text = world.supply(f"contents of {os.fsdecode(file)}", "<contents>", {"kind": "str", "value": usual})
-        return text if isinstance(text, bytes) else str(text).encode(errors="replace")
+    def _open_descriptor(self, real: Any, file: Any, flags: int, *given: Any, **named: Any) -> Any:
+        """A descriptor that the code itself opens for writing is left for the guard to refuse."""
+        world, writes = World.current, bool(flags & (os.O_WRONLY | os.O_RDWR | os.O_CREAT))
+        if world is None or named.get("dir_fd") is not None or (writes and not _caller()[0]):
+            return real(file, flags, *given, **named)
+        path = os.fsdecode(file)
+        place = self._disk.locate(path, _usual(world, path, MISSING if writes else FILE), writes)
+        with _under_its_name(path):
+            descriptor = real(place, flags, *given, **named)
+        if writes and self._disk.holds(place):
+            self._effects.opened(path, place, "a", None)
+        return descriptor
 
-    def _change(self, kind: str, label: str, real: Any, plain: bool = False) -> Any:
-        def change(*given: Any, **named: Any) -> Any:
-            paths = [each for each in given[:2] if isinstance(each, (str, bytes, os.PathLike))]
-            in_scratch = paths and all(map(self._is_scratch, paths))
-            if World.current is None or in_scratch or named.get("dir_fd") is not None:
+    def _call(self, name: str, real: Any, *given: Any, **named: Any) -> Any:
+        world, disk, (usual, effect) = World.current, self._disk, _CALLS[name]
+        given = given or ((named.pop("path", "."),) if name in ("listdir", "scandir") or "path" in named else ())
+        by_descriptor = any(key.endswith("dir_fd") and each is not None for key, each in named.items())
+        if world is None or not given or isinstance(given[0], (int, type(None))) or by_descriptor:
+            return real(*given, **named)
+        paths = [os.fsdecode(each) for each in given[: 1 + (name in _TAKE_TWO)]]
+        if effect:
+            world.settle_effects()
+        reads = name not in ("remove", "unlink") and _caller()[0] not in _TESTS
+        places = [
+            disk.locate(path, _usual(world, path, MISSING if at else usual), bool(effect), reads)
+            for at, path in enumerate(paths)
+        ]
+        if name in ("listdir", "scandir", "rmdir", "rename", "replace"):
+            for path in paths:
+                disk.complete(path, is_deep=name in _TAKE_TWO)
+        if name == "chdir" and os.path.isdir(paths[0]):
+            disk.folder = disk.full(paths[0])
+            return None
+        if places == paths:
+            return real(*given, **named)
+        with _under_its_name(*paths):
+            result = real(*places, *given[len(paths) :], **named)
+        if effect and disk.holds(places[-1]):
+            self._effects.changed(effect, name, paths, given[len(paths) :])
+        if name == "scandir":
+            return _Entries(_Entry(each, paths[0]) for each in _listed(world, result, lambda each: each.name))
+        return _listed(world, result, str) if name == "listdir" else result
+
+    def _whole_call(self, kind: str, label: str, usual: str, real: Any) -> Any:
+        def call(*given: Any, **named: Any) -> Any:
+            world, paths = (
+                World.current,
+                [os.fspath(each) for each in given[:2] if isinstance(each, (str, os.PathLike))],
+            )
+            if world is None:
                 return real(*given, **named)
-            record(kind, label, _NONE, tuple(os.fspath(e) if _is_path(e) else e for e in given), named)
-            return self._remember(kind, label, [os.fsdecode(each) for each in paths])
-
-        return change if plain else _Unbound(change, real)
-
-    def _remember(self, kind: str, label: str, paths: list[str]) -> str | None:
-        """Keeps what a change would have done, so that the run finds it afterwards."""
-        action, full = label.rpartition(".")[2], [os.path.abspath(each) for each in paths]
-        if action in ("mkdir", "makedirs") and full:
-            self._folders.add(full[0])
-        elif action in _MOVES + _COPIES and len(full) == 2:
-            target = os.path.join(paths[1], os.path.basename(full[0])) if os.path.isdir(full[1]) else paths[1]
-            if os.path.isfile(full[0]) and World.current:
-                contents = self._contents(World.current, paths[0], full[0], "r")
-                if self._is_scratch(target):
-                    with _real_open(target, "wb") as stream:
-                        stream.write(contents)
-                else:
-                    self._written[os.path.abspath(target)] = _Written(contents, target, False)
-                if action in _MOVES:
-                    self._written[full[0]] = None
-            return target if label.startswith("shutil") else None
-        elif kind == "delete" and full:
-            self._written[full[0]] = None
-            self._folders.discard(full[0])
-        return None
-
-    def _made_in(self, folder: str) -> set[str]:
-        made = [*self._folders, *(path for path, stream in self._written.items() if stream)]
-        return {os.path.relpath(each, folder).split(os.sep)[0] for each in made if is_inside(each, folder)} - {"."}
-
-    def _answer_from_memory(self, label: str, path: Any, real: Any) -> Any:
-        full = os.path.abspath(os.fsdecode(path))
-        if label == "os.path.getsize" and (stream := self._written.get(full)):
-            return len(stream.getvalue())
-        if label == "os.listdir" and (self._written or self._folders):
-            made, there = self._made_in(full), set(real(full) if _is_there(full) else ())
-            kept = {name for name in there if self._written.get(os.path.join(full, name), True)}
-            return sorted(made | kept) if made or kept != there or full in self._folders else None
-        return None
-
-    def _query(self, label: str, answer: Message, real: Any) -> Any:
-        def query(*given: Any, **named: Any) -> Any:
-            world = World.current
-            if world and given and type(given[0]) is str:
-                if (known := self._answer_from_memory(label, given[0], real)) is not None:
-                    return known
-            if not (world and given and _asked_by_user(world, 1)) or type(given[0]) is int or _is_there(given[0]):
+            for at, path in enumerate(paths):
+                self._disk.locate(path, _usual(world, path, MISSING if at else usual))
+            if all(self._disk.is_scratch(self._disk.full(each)) for each in paths):
                 return real(*given, **named)
-            slot = f"{label.rpartition('.')[2]}()"
-            return world.supply(f"{label}({spell(given[0])})", slot, answer)
+            with self._effects.as_one(kind, label, (*paths, *given[len(paths) :]), named):
+                return real(*given, **named)
 
-        return _Unbound(query, real)
-
-    def _existence(self, member: str, real: Any) -> Any:
-        def exists(path: Any, **named: Any) -> Any:
-            world = World.current
-            if world and type(path) is not int:
-                if (full := os.path.abspath(os.fsdecode(path))) in self._written:
-                    return self._written[full] is not None and member != "isdir"
-                if any(is_inside(folder, full) for folder in self._folders):
-                    return member != "isfile"
-                is_invented = is_stand_in(path) or any(path is each for each in world.values.values())
-                # Two versions must also agree on a machine that has what this one lacks.
-                if is_invented or (world.is_compared and not _is_there(path) and _asked_by_user(world, 1)):
-                    states = ("isfile", "isdir", "missing") if is_invented else ("missing", "isfile", "isdir")
-                    kinds: list[Message] = [{"kind": "str", "value": each} for each in states]
-                    found = world.ask(f"{spell(path)}?on disk", f"{member}()?on disk", kinds)
-                    return found != "missing" and member in ("exists", found)
-            return real(path, **named)
-
-        return exists
+        return _Unbound(call, real)
 
     def _away_from_channel(self, real: Any) -> Any:
         def use(descriptor: Any, *given: Any) -> Any:
@@ -199,16 +161,13 @@ class Files:
 
         return _Unbound(use, real)
 
-    def _is_scratch(self, path: Any) -> bool:
-        return self._is_in_scratch(os.path.abspath(os.fsdecode(path)))
-
 
 class _Unbound:
     """Like a native function, it does not become a method when a class keeps it."""
 
     def __init__(self, function: Any, real: Any) -> None:
         self._function = function
-        self.__name__ = real.__name__
+        vars(self).update(getattr(real, "__dict__", {}), __name__=real.__name__)
         for supported in (os.supports_dir_fd, os.supports_fd, os.supports_follow_symlinks):
             if real in supported:
                 supported.add(self)
@@ -216,70 +175,111 @@ class _Unbound:
     def __call__(self, *given: Any, **named: Any) -> Any:
         return self._function(*given, **named)
 
-
-class _Written(io.BytesIO):
-    """Its contents outlast `close`, so that the run can read back what it wrote."""
-
-    def __init__(self, contents: bytes, path: str, writes: bool) -> None:
-        super().__init__(contents)
-        self.name = os.path.basename(path)
-        self._writes = writes
-        self._last = contents
-        self._text = ""
-        self._event: Message | None = None
-
-    def write(self, data: Any) -> int:
-        if not self._writes:
-            raise io.UnsupportedOperation("not writable")
-        if world := World.current:
-            # Writes that follow each other are one event, however the text was cut up.
-            joins = world.events and world.events[-1] is self._event
-            self._text = (self._text if joins else "")[:2000] + bytes(data).decode(errors="replace")
-            del world.events[len(world.events) - bool(joins) :]
-            world.event("write", f"<{self.name}>.write", (self._text,))
-            self._event = world.events[-1] if world.events else None
-        return super().write(data)
-
-    def getvalue(self) -> bytes:
-        return self._last if self.closed else super().getvalue()
-
-    def close(self) -> None:
-        self._last = self.getvalue()
-        super().close()
+    def __inquest_label__(self) -> str:
+        return str(vars(self)["__name__"])
 
 
-def _is_path(value: Any) -> bool:
-    return isinstance(value, os.PathLike) and not is_stand_in(value)
+class _Entry:
+    def __init__(self, real: Any, folder: str) -> None:
+        self._real, self.path = real, os.path.join(folder, real.name)
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._real, name)
+
+    def __fspath__(self) -> str:
+        return self.path
+
+    __inquest_label__ = __fspath__
+
+    def stat(self, **named: Any) -> Any:
+        return os.stat(self.path, **named)
 
 
-def _listing(real: Any) -> Any:
-    """A missing folder holds an entry that fits the pattern, and whose name tells it from other folders."""
+class _Entries(contextlib.AbstractContextManager):  # type: ignore[type-arg]
+    def __init__(self, entries: Iterator[_Entry]) -> None:
+        self._entries = entries
 
-    def entries(folder: Any, *given: Any, **named: Any) -> Any:
+    def __iter__(self) -> Iterator[_Entry]:
+        return self._entries
+
+    def __next__(self) -> _Entry:
+        return next(self._entries)
+
+    def __exit__(self, *_: Any) -> None:
+        pass
+
+    close = __exit__
+
+
+def _listed(world: World, entries: Any, name_of: Callable[[Any], str]) -> list[Any]:
+    """In a fixed order. Where versions are compared it is not the sorted one, which no system promises."""
+    return sorted(entries, key=name_of, reverse=world.is_compared)
+
+
+@contextlib.contextmanager
+def _under_its_name(*paths: str) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        for field, path in zip(("filename", "filename2"), paths):
+            setattr(error, field, path)
+        raise
+
+
+def _caller() -> tuple[str, str]:
+    """The standard function that was called, if any, and the file that called it."""
+    frame: Any = sys._getframe(1)
+    called = ""
+    while frame.f_back and (module := frame.f_globals.get("__name__", "")).partition(".")[0] in (*_GO_BETWEENS, _PROBE):
+        called, frame = called if module.startswith(_PROBE) else frame.f_code.co_name, frame.f_back
+    return called, frame.f_code.co_filename
+
+
+def _usual(world: World, path: str, usual: str) -> str | None:
+    """None for a library that looks for a file of its own, which must hear the truth."""
+    called, file = _caller()
+    given = (each for each in world.values.values() if isinstance(each, (str, os.PathLike)))
+    is_invented = any(os.fspath(each) == path for each in given)
+    is_users = not (is_library(file) or file.startswith("<")) or is_invented or path in world.program.all_words
+    if not (is_users and world.plan["inject"]):
+        return None
+    if called in _TESTS:
+        return _TESTS[called] if is_invented else MISSING
+    return _MEANT.get(called, usual)
+
+
+def _without_descriptors(shutil: Any) -> None:
+    shutil._use_fd_functions = False
+    if hasattr(shutil, "_rmtree_impl"):
+        shutil._rmtree_impl = shutil._rmtree_unsafe
+
+
+def _with_patched_functions(pathlib: Any) -> None:
+    """Some versions keep their own references to these functions."""
+    globbing = getattr(sys.modules.get("glob"), "_StringGlobber", None)
+    for owner in filter(None, (getattr(pathlib, "_NormalAccessor", None), globbing)):
+        for name in (*_CALLS, "open"):
+            if type(getattr(owner, name, None)) is type(len):
+                setattr(owner, name, open if getattr(owner, name).__module__ in ("io", "_io") else getattr(os, name))
+    for name in ("__new__", "__truediv__", "joinpath"):
+        owner = pathlib.Path if name == "__new__" else pathlib.PurePath
+        setattr(owner, name, _minding_form(getattr(owner, name)))
+    # It would give `open` an opener, which looks for the path a second time.
+    pathlib.Path.open = lambda path, mode="r", *given, **named: open(path, mode, *given, **named)
+
+
+def _minding_form(real: Any) -> Any:
+    """`os.path` keeps a text such as `a//` as it is, and `pathlib` tidies it. Nobody means such a path."""
+
+    def call(first: Any, *parts: Any, **named: Any) -> Any:
         world = World.current
-        if not (world and world.is_compared and _asked_by_user(world, 1)) or _is_there(folder):
-            return real(folder, *given, **named)
-        name = f"entry{int(world.chance(str(folder)) * 1000)}"
-        pattern = str(given[0]).replace("**/", "") if given else "*"
-        is_empty = world.ask(f"{folder}?empty", "folder?empty", [NO, YES])
-        return iter([] if is_empty else [folder / pattern.replace("*", name)])
+        for part in parts if world and world.program.signs.has_one_sided_paths else ():
+            is_odd = type(part) is str and (os.path.normpath(part) != part or re.search(r"\.$|\.\.|\0", part))
+            if world and is_odd and any(part is each for each in world.values.values()):
+                world.unreal = f"{part!r} is no usual path"
+        return real(first, *parts, **named)
 
-    return entries
-
-
-def _environment(real: Any) -> Any:
-    """A variable that is not set stays so, unless the plan supplies it."""
-
-    def read(variables: Any, name: Any) -> Any:
-        try:
-            return real(variables, name)
-        except KeyError:
-            world, key = World.current, f"os.environ[{name!r}]"
-            if not (world and _asked_by_user(world, 3) and world.ask(f"{key}?set", f"{key}?set", [NO, YES])):
-                raise
-            return str(world.supply(key, world.slots.part_of(".environ", name), {"kind": "str", "value": "1"}))
-
-    return read
+    return call
 
 
 def _is_open(descriptor: int) -> bool:
@@ -288,21 +288,3 @@ def _is_open(descriptor: int) -> bool:
     except OSError:
         return False
     return True
-
-
-def _is_there(path: Any) -> bool:
-    return os.access(path, os.F_OK)
-
-
-def _asked_by_user(world: World, steps: int) -> bool:
-    """A library that looks for a file of its own must hear the truth."""
-    frame: Any = sys._getframe(1)
-    while frame and "inquest_probe" in frame.f_code.co_filename:
-        frame = frame.f_back
-    for _ in range(steps):
-        if frame is None or frame.f_code.co_filename == world.program.filename:
-            return frame is not None and bool(world.plan["inject"])
-        if not frame.f_globals.get("__name__", "").startswith(_GO_BETWEENS):
-            return False
-        frame = frame.f_back
-    return False

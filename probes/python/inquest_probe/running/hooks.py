@@ -8,6 +8,9 @@ from typing import Any
 
 from ..channel import Message
 from .classes import Parent, as_caught, as_exception, has_missing_base, pattern_class
+from .decorators import Annotations
+from .guards import Guards
+from .outside_state import as_setter
 from .plans import OBJECT
 from .spelling import is_stand_in, state_of
 from .state import State
@@ -26,6 +29,11 @@ class Hooks:
         self.started: set[int] = set()
         self.computed: dict[int, Any] = {}
         self.functions: dict[int, Any] = {}
+        # By function: what each of its decorators gave, the innermost first.
+        self.layers: dict[int, list[Any]] = {}
+        self.annotations = Annotations()
+        self.guards = Guards()
+        self.meets = self.guards.meet
         self.owners: dict[int, type] = {}
         self.last_return: int | None = None
         self.deliberate: BaseException | None = None
@@ -54,6 +62,7 @@ class Hooks:
             world.stop(f"it was still running after {world.plan['steps']:,} steps")
         if not world.muted:
             self.marks[number] = 1
+            self.guards.note(number)
 
     def decides(self, part: int, is_tested: bool, value: Any) -> Any:
         """Only a value that the code itself goes on to test is asked for its truth."""
@@ -108,7 +117,9 @@ class Hooks:
 
     def defines(self, number: int) -> Callable[[Any], Any]:
         def note(function: Any) -> Any:
-            self.functions[number] = function
+            self.functions[number], self.layers[number] = function, []
+            if number == self._world.program.target and self._world.program.signs.is_reannotated:
+                function.__annotations__ = self.annotations = Annotations(function.__annotations__)
             return function
 
         return note
@@ -120,12 +131,26 @@ class Hooks:
 
         return note
 
-    def decorator(self, decorator: Any) -> Any:
+    def setter(self, function: Any, owner: Any = None) -> Any:
+        return function if is_stand_in(function) else as_setter(self._world, owner, function)
+
+    def method_setter(self, owner: Any, name: str) -> Any:
+        function = getattr(owner, name)
+        return self.setter(function, owner) if type(owner) is type(sys) else function
+
+    def decorator(self, decorator: Any, number: int | None) -> Any:
         """A missing decorator leaves its function as it is, unless the code then reads attributes of it."""
+
+        def note(function: Any) -> Any:
+            layer = decorator(function)
+            self.layers[number or 0].append(layer)
+            return layer
+
         if not is_stand_in(decorator):
-            return decorator
+            return note if number is not None and number == self._world.program.target else decorator
 
         def apply(function: Any) -> Any:
+            self.annotations.was_read |= number == self._world.program.target
             name, slots = getattr(function, "__name__", ""), self._world.slots
             members = slots[f"<defined {name}>"].members if f"<defined {name}>" in slots else ()
             result = decorator(function)

@@ -9,6 +9,28 @@ _FIRST_ADDRESS = 0x7F00_0000_0000
 _ALIGNMENT = 16
 
 
+class _Identity(int):
+    """It also equals the true address, which is what imported code gets, as for the keys of `deepcopy`'s memo."""
+
+    address: int
+
+    def __new__(cls, number: int, address: int = 0) -> _Identity:
+        made = super().__new__(cls, number)
+        made.address = address
+        return made
+
+    def __eq__(self, other: object) -> bool:
+        return int.__eq__(self, other) is True or (type(other) is int and other == self.address)
+
+    def __ne__(self, other: object) -> bool:
+        return not self == other
+
+    def __hash__(self) -> int:
+        return hash(self.address)
+
+    __inquest_label__ = int.__repr__
+
+
 class Identities:
     def __init__(self, invented: dict[str, Any]) -> None:
         self._invented = invented
@@ -26,5 +48,5 @@ class Identities:
             while place in self._taken:
                 place += 1
             self._taken.add(place)
-            self._known[id(value)] = (_FIRST_ADDRESS + _ALIGNMENT * place, value)
+            self._known[id(value)] = (_Identity(_FIRST_ADDRESS + _ALIGNMENT * place, id(value)), value)
         return self._known[id(value)][0]

@@ -11,6 +11,7 @@ from typing import Any
 
 from ..channel import Message
 from .conditions import Conditions
+from .call_roles import may_be_setter
 from .selection import (
     Function,
     Scope,
@@ -148,7 +149,9 @@ class Instrumenter:
 
     def _define(self, node: ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef) -> None:
         is_registered = any(getattr(each, "attr", "") == "register" for each in node.decorator_list)
-        node.decorator_list = [_hook(each, "decorator", each) for each in node.decorator_list]
+        node.decorator_list = [
+            _hook(each, "decorator", each, self._functions.get(node)) for each in node.decorator_list
+        ]
         is_function = isinstance(node, Function)
         if isinstance(node, ast.ClassDef):
             node.decorator_list.append(
@@ -180,6 +183,12 @@ class Instrumenter:
             elif isinstance(node, ast.Attribute) and isinstance(call := node.value, ast.Call):
                 if dotted_name(call.func) == "super":
                     node.value = _hook(call, "parent", *([call] if in_method else []))
+            elif isinstance(node, ast.Attribute) and node.attr == "acquire" and self.is_compared:
+                node.value = _hook(node, "meets", node.value)
+            elif isinstance(node, ast.withitem) and self.is_compared:
+                node.context_expr = _hook(node.context_expr, "meets", node.context_expr)
+            elif isinstance(node, ast.Expr) and isinstance(node.value, ast.Call) and self.is_compared:
+                _watch_setter(node.value)
             elif isinstance(node, ast.Compare) and self.is_compared:
                 self._watch(node)
             elif isinstance(node, ast.Call) and self._in_fragment and not self._scopes:
@@ -215,6 +224,14 @@ def _class_patterns(match: Any, number: int) -> list[ast.stmt]:
         lookups.append(_do(match, "prepare_pattern", name, each.cls, len(each.patterns)))
         each.cls = _at(each, ast.Attribute(_at(each, ast.Name(HOOKS, ast.Load())), name, ast.Load()))
     return lookups
+
+
+def _watch_setter(call: ast.Call) -> None:
+    function = call.func
+    if isinstance(function, ast.Name) and may_be_setter(function.id):
+        call.func = _hook(call, "setter", function)
+    elif isinstance(function, ast.Attribute) and may_be_setter(function.attr) and dotted_name(function):
+        call.func = _hook(call, "method_setter", function.value, function.attr)
 
 
 def _as_text(annotation: ast.expr | None) -> Any:

@@ -13,6 +13,7 @@ from typing import Any
 from ..channel import Message
 from .bytecode import digest_of
 from .class_reading import changing_methods, likely_classes, private_fields, renamed_fields
+from .edit_signs import EditSigns, Header, wrapper_statements
 from .enclosure import restore_enclosure
 from .instrument import Instrumenter
 from .outline import Outline
@@ -24,7 +25,7 @@ from .surroundings import Surroundings, find_function
 
 _MOST_LITERALS = 24
 _OFTEN_SHADOWED = {"type", "input", "id", "format", "filter", "dir", "object", "range", "iter", "next", "hash", "map"}
-_SHARED = "shared_literals shared_class_names all_words one_sided_words sources all_text changing_methods".split()
+_SHARED = "shared_literals shared_class_names all_words one_sided_words sources all_text changing_methods signs".split()
 
 
 class NoSuchFunction(Exception):
@@ -69,6 +70,16 @@ class Program:
         self.imports += [("numpy", 0, [])] if "np" in self.words else []
         self._note_bindings(selection, target, first)
         self._note_classes([*selection.body, *definitions])
+        self._header = Header(target[-1]) if target else None
+        self._wrappers = {
+            name: wrapper_statements(self.surroundings.module.get(name, []), outline.statement_numbers)
+            for name in (self._header.decorators if self._header else ())
+        }
+        self.statement_texts = {
+            number: ast.unparse(node)
+            for node, number in outline.statement_numbers.items()
+            if target and isinstance(node, (ast.Assign, ast.AugAssign, ast.Expr, ast.Return, ast.Delete))
+        }
         self._share_with(first or self)
         self.modules = [name for name, _, _ in self.imports]
 
@@ -97,6 +108,7 @@ class Program:
         parts["conditions"] = self.conditions.found
         own = self.outline.functions[self.target]["name"].rpartition(".")[2] if self.target is not None else ""
         parts["editedBeside"] = [name for name in self._edited if name != own]
+        parts["wrapping"] = self._wrapping()
         return {**parts, "target": self.target, "parameters": self.parameters, "compiled": self._compiled}
 
     def _sketch(self, selection: Selection, definitions: list[ast.stmt], target: ast.stmt | None) -> None:
@@ -114,6 +126,14 @@ class Program:
             for each in sketch.block([node])
         ]
         self.members = sketch.expressions.members
+
+    def _wrapping(self) -> list[int] | None:
+        """The statements of the decorators that the edit bears on, if all of those are plain wrappers."""
+        signs = self.signs
+        is_edited = signs.is_redecorated or signs.is_reannotated
+        found = [each for name, each in self._wrappers.items() if name in signs.one_sided_decorators or not is_edited]
+        is_reordered = signs.is_redecorated and not signs.one_sided_decorators
+        return None if is_reordered or None in found else [number for each in found for number in each or ()]
 
     def _note_bindings(self, selection: Selection, target: list[Any], first: Program | None) -> None:
         self._first = first
@@ -136,6 +156,7 @@ class Program:
         self.all_text = "\n".join([*self.sources, *(f"import {name}" for name in self._file_imports)])
         self.changing_methods: set[str] = self._changing | first._changing
         self._edited = [name for name, each in self._defined.items() if first._defined.get(name) != each]
+        self.signs: EditSigns = EditSigns(first._header, self._header, self.all_text)
         # They are those of the first version, as the real module is of the last.
         first.redefined_classes = {name for name, each in first._fields.items() if self._fields.get(name) != each}
         for name in _SHARED:

@@ -63,6 +63,7 @@ class Run:
             with time_limit(world.plan["seconds"], may_wait=False) as clock:
                 self._execute()
                 with contextlib.suppress(Stopped):
+                    world.is_ending = True
                     world.settle_effects()
                     database.end()
             world.stopped = world.stopped or clock.expired
@@ -117,6 +118,8 @@ class Run:
         ways = hooks.marks[len(statements) : world.program.mark_count]
         observation["decided"] = [way for way, mark in enumerate(ways) if mark]
         observation |= {"answers": hooks.answers, "isHeavy": world.is_heavy}
+        if world.program.signs.is_reannotated and hooks.annotations.was_read:
+            observation["unobserved"] = "its annotations changed, and a framework that was not run reads them"
         observation["metMissingName"] = self._names.met_missing_name
         if world.detailed:
             observation["details"] = self._details()
@@ -138,6 +141,9 @@ class Run:
                 "outOfSteps": world.out_of_steps,
                 "outOfTime": not isinstance(error, Stopped),
             }
+        if world.unreal:
+            unreal = {"type": "Unconstructed", "message": world.unreal, "deliberate": False, "origin": "stand-in"}
+            return {"outcome": "raised", "exception": unreal}
         if error is None:
             returned = self._hooks.last_return
             if returned is None and self._called is None:
@@ -194,7 +200,16 @@ class Run:
             state[field] = {key: each for key, each in state[field].items() if not self._is_part(key)}
         state["altered"] |= self._construction.first_seen
         state["invented"] |= {key: snapshot(self._construction.objects[key]) for key in self._construction.first_seen}
+        state["guarded"] = self._guarded()
         return {**state, "callbacks": self._callback_results()}
+
+    def _guarded(self) -> Message:
+        """By its text: what each simple statement that ran was guarded by."""
+        program, hooks = self._world.program, self._hooks
+        if not program.signs.mentions_guards:
+            return {}
+        ran = (number for number in program.statement_texts if hooks.marks[number])
+        return {program.statement_texts[number]: hooks.guards.held.get(number, "") for number in ran}
 
     def _is_part(self, key: str) -> bool:
         return "<" in key and key.partition("<")[0] in self._construction.objects

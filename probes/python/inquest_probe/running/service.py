@@ -26,6 +26,7 @@ from .clock import VirtualTime
 from .effects import contain_effects
 from .files import Files
 from .limits import limit_memory
+from .outside_state import invent_environment
 from .plans import read_literal
 from .program import NoSuchFunction, Program
 from .real_kinds import library_kind
@@ -66,7 +67,8 @@ class _Service:
         importlib.import_module("warnings")
         self._overlay = Overlay()
         self._time = VirtualTime()
-        self._files = Files(self._guard.is_scratch)
+        self._files = Files(scratch, self._guard.is_scratch)
+        invent_environment()
         contain_effects()
 
     def load(self, request: Message) -> None:

@@ -41,6 +41,9 @@ class State:
         self.members: dict[str, Any] = {}
         self.items: dict[str, Any] = {}
         self.taken = 0
+        # How many of its methods have been called for their effect, and the stand-ins that have come out of it.
+        self.commands = 0
+        self.offspring: list[State] = []
         self.classes: dict[type, type] = {}
 
     def attribute(self, name: str) -> Any:
@@ -49,10 +52,17 @@ class State:
         elif self._known(f"has .{name}") is False:
             value = UNKNOWN
         else:
-            value = self._own(self.world.supply(member_key(self.path, name), f".{name}", self._default_of(name)))
+            is_data = f"{name}()" not in self.world.slots and self.path not in ("self", "cls")
+            key = member_key(self.path, name + (self.moment_of(f".{name}") if is_data else ""))
+            value = self._own(self.world.supply(key, f".{name}", self._default_of(name)))
         if value is UNKNOWN:
             raise AttributeError(f"{self.path} has no attribute {name!r}")
         return value
+
+    def moment_of(self, slot: str) -> str:
+        """What is asked after a command may have another answer, which shows a read that has moved across it."""
+        is_open = self.commands and self.world.is_compared and slot in self.world.program.signs.moved_reads
+        return f" after call {self.commands}" if is_open else ""
 
     def _default_of(self, member: str) -> Message | None:
         """Nothing is predicted for what only another file reads, but a method that it calls must be callable."""
@@ -71,7 +81,7 @@ class State:
         return f"{self.path}.{name}" in self.world.values or self.ask(f"has .{name}")
 
     def call(self, arguments: tuple[Any, ...], keywords: dict[str, Any], default: Message | None = None) -> Any:
-        world, self.called = self.world, True
+        world, self.called, moment = self.world, True, ""
         world.count_call()
         if world.is_compared:
             # The missing function would read a generator to its end.
@@ -83,10 +93,18 @@ class State:
             )
         else:
             handed = [self.owner, *(state_of(each) for each in (*arguments, *keywords.values()) if is_stand_in(each))]
+            # As a session saves the rows that it has given out.
+            for each in handed:
+                handed += [part for part in each.offspring if part not in handed] if each else []
             held = {f"{each.path}.{name}": value for each in handed if each for name, value in each.members.items()}
-            world.event(self.effect or role_of(world.slots, self.slot), self.path, arguments, keywords, held)
+            role = self.effect or role_of(world.slots, self.slot)
+            world.event(role, self.path, arguments, keywords, held)
+            if self.owner and role == "call":
+                self.owner.commands += 1
+            elif self.owner and role == "query":
+                moment = self.owner.moment_of(call_slot(self.slot))
         given = spell_arguments(arguments, keywords)
-        key = f"{self.path}({given})"
+        key = f"{self.path}({given}){moment}"
         if self.slot.lstrip(".") in _ADVANCING or self.effect == "input":
             first, key = world.decided.get(shortened(key)), world.numbered(key)
             if first and key.endswith(_LAST_READ) and self.slot.lstrip(".") in _READS:
@@ -304,5 +322,7 @@ class State:
         """What comes out of a connection or a process is as much a part of the outside as it is."""
         if is_stand_in(value):
             state = state_of(value)
+            if state.owner is None:
+                self.offspring.append(state)
             state.effect, state.owner = state.effect or self.effect, state.owner or self
         return value

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import math
+import os
+import re
 import sys
 from decimal import Decimal
 from types import FunctionType, ModuleType
@@ -19,7 +21,8 @@ _LARGEST = 2**53
 
 
 class Watch:
-    def __init__(self, module_name: str) -> None:
+    def __init__(self, module_name: str, words: set[str]) -> None:
+        self._words = words
         self.compared: list[Message] = []
         self.callbacks: dict[str, Any] = {}
         self._module_name = module_name
@@ -69,12 +72,29 @@ class Watch:
             places[name] = snapshot(value)
             if type(value) is ModuleType:
                 places |= {f"{name}.{member}": snapshot(each) for member, each in _state_of(value).items()}
+            for function in _functions_in(value, self._words):
+                places |= _state_behind(function, self._module_name)
             if issubclass(type(value), type) and vars(value).get("__module__") == self._module_name:
                 for member, each in vars(value).items():
                     if type(each) is not FunctionType and not (member.startswith("__") or member.endswith("_")):
                         if type(each).__module__ == "builtins" and not hasattr(type(each), "__get__"):
                             places[f"{name}.{member}"] = snapshot(each)
         return places
+
+
+def _functions_in(value: Any, words: set[str]) -> list[Any]:
+    is_own_module = type(value) is ModuleType and not is_library(vars(value).get("__file__") or os.__file__)
+    found = [each for name, each in vars(value).items() if name in words] if is_own_module else [value]
+    return [each for each in found if type(each) is FunctionType and not is_library(each.__code__.co_filename)]
+
+
+def _state_behind(function: Any, own_module: str) -> dict[str, Any]:
+    """The variables that a function of another of the project's modules works on, as one that registers does."""
+    variables, module = function.__globals__, function.__globals__.get("__name__")
+    names = [] if module in (own_module, "__main__") or "inquest_probe" in str(module) else function.__code__.co_names
+    kept = (name for name in names if name in variables and not re.search("cache|memo|^__", name, re.IGNORECASE))
+    plain = (name for name in kept if not callable(variables[name]) and type(variables[name]) is not ModuleType)
+    return {f"{str(module).rpartition('.')[2]}.{name}": snapshot(variables[name]) for name in plain}
 
 
 def _state_of(module: ModuleType) -> dict[str, Any]:

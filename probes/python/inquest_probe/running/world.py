@@ -49,13 +49,15 @@ class World:
         self.missing_errors: dict[str, Any] = {}
         self.invented_errors: list[BaseException] = []
         self.stopped: str | None = None
-        self.muted = self.is_heavy = False
+        self.muted = self.is_heavy = self.is_ending = False
+        # Why the inputs are not ones that could occur.
+        self.unreal: str | None = None
         # Each notes the effects that have happened since it was last called, and that nothing announces.
         self.pending_effects: list[Callable[[], None]] = []
         # An error may then come of an array's shape, or of a guess at what a column holds.
         self.has_numerical_inputs = self.has_guessed = False
         self.is_compared = program.target is not None
-        self.watch = Watch(program.module_name)
+        self.watch = Watch(program.module_name, program.all_words)
         self.shared = SharedState(program.words, program.changes_objects)
         self.out_of_steps = False
         self._calls_left = min(plan["steps"] // 10, _MOST_CALLS)

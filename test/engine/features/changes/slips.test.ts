@@ -39,7 +39,7 @@ test.each([
     'listing another folder',
     "from pathlib import Path\ndef f():\n return [p.name for p in Path('no-such/a').glob('*.txt')]",
     "from pathlib import Path\ndef f():\n return [p.name for p in Path('no-such/b').glob('*.txt')]",
-    /entry/,
+    /a\.txt/,
   ],
   ['dropping async', 'async def f(n: int):\n return n', 'def f(n: int):\n return n', /given at once/],
   [
