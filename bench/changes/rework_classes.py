@@ -87,7 +87,7 @@ def helper_edits(text: str, owner: ast.ClassDef, words: Counter[str]) -> Iterato
             or helper.args.kwarg
             or uses_of(helper, helper.name)
         ):
-            inlined = [(call, f"({substituted(result, dict(zip(names, call.args)))})") for call in calls]
+            inlined = [(call, f"({substituted(result, dict(zip(names, call.args, strict=True)))})") for call in calls]
             yield "a helper inlined", helper.name, changed(text, [*inlined, (helper, "")])
 
 

@@ -140,7 +140,7 @@ def _fill(database: Database) -> None:
 
 def _cell(database: Database, field: Any, row: int) -> Any:
     sort = (field.target_field if field.is_relation else field).get_internal_type()
-    kind = next((each for word, each in _KINDS.items() if word in sort), int if "Auto" in sort else str)
+    kind: Any = next((each for word, each in _KINDS.items() if word in sort), int if "Auto" in sort else str)
     kind = importlib.import_module("uuid").UUID if "UUID" in sort else kind
     if field.primary_key or field.is_relation:
         number = row if field.unique else database.draws.any_of(f"{field} {row}", (1, 1, 1, 2) if row > 1 else (1,))
