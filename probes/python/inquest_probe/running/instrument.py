@@ -10,8 +10,8 @@ import ast
 from typing import Any
 
 from ..channel import Message
-from .conditions import Conditions
 from .call_roles import may_be_setter
+from .conditions import Conditions
 from .selection import (
     Function,
     Scope,
