@@ -8,6 +8,7 @@ import { trainFaultsCommand } from './faults/train-command';
 import { dialogsCommand } from './model/dialogs';
 import { oracleCheckCommands } from './oracle-checks/commands';
 import { oracleCommands } from './oracles/commands';
+import { regressionEditsCommand } from './regressions/as-edits-command';
 import { mineJavaCommand } from './regressions/java/mine-command';
 import { mineNpmCommand } from './regressions/npm/mine-command';
 import { regressionsCommand } from './regressions/regressions-command';
@@ -24,6 +25,7 @@ const commands: Command[] = [
   faultsCommand,
   trainFaultsCommand,
   regressionsCommand,
+  regressionEditsCommand,
   mineNpmCommand,
   mineJavaCommand,
   trainLiveCommand,

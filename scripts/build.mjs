@@ -41,6 +41,14 @@ const bundles = [
   },
   { ...forNode, entryPoints: { inquest: 'extension/inquest.ts', worker: 'extension/worker/worker-main.ts' } },
   runningProbe,
+  // A draft of a test holds it as text.
+  {
+    entryPoints: { survey: 'probes/node/testing/survey.ts' },
+    format: 'iife',
+    globalName: 'survey',
+    keepNames: false,
+    sourcemap: false,
+  },
   sandbox,
   // It loads the project's own runner, and runs where `require` and stacks are the user's.
   { ...forNode, entryPoints: { 'testing-probe': 'probes/node/testing/main.ts' }, sourcemap: false },

@@ -13,6 +13,7 @@ import { Checker } from './measure';
 import { measureRegressions } from './regression-pairs';
 import { measureRewrites, printRewrites, pythonCorpus } from './rewrites';
 import { type Answer, printBugs, printCommits } from './scores';
+import { measureWitnessTests, readEdits } from './witness-tests';
 
 interface Options {
   data?: string;
@@ -25,6 +26,9 @@ interface Options {
   regressions?: boolean;
   classes?: string;
   packages?: string;
+  tests?: string | true;
+  saves?: string;
+  modules?: string;
   crosshair?: string;
   sample: string;
   seed: string;
@@ -45,6 +49,11 @@ export const changesCommand = new Command('changes')
   .option('--classes <number>', 'check this many harmless edits of each kind to real stateful classes, and no rewrites')
   .option('--packages <folder>', 'take those classes from these installed packages (default: ten from PyPI)')
   .option('--regressions', "also check the npm regressions' faulty functions against their fixes")
+  .option(
+    '--tests [file]',
+    "instead, count the witnesses that become tests, in these edits to small projects (default: Inquest's own)",
+  )
+  .option('--modules <folder>', 'a node_modules for those projects, which holds Vitest and what else they need')
   .option('--crosshair <program>', 'also run this CrossHair on a sample of the bug pairs')
   .option('--sample <number>', 'the size of that sample', '20')
   .option('--seed <number>', 'the seed of the search for inputs', '0')
@@ -53,6 +62,7 @@ export const changesCommand = new Command('changes')
     const sandbox = await findSandbox();
     if (!sandbox)
       throw new Error('This runs code that nobody has read, so it needs an OS sandbox. Install bubblewrap.');
+    if (options.tests) return measureEdits(options);
     const rewrites = Number(options.rewrites ?? (options.data || options.classes ? 0 : 200));
     if (
       ![rewrites, Number(options.sample), Number(options.seed)].every((each) => Number.isInteger(each) && each >= 0)
@@ -116,3 +126,14 @@ export const changesCommand = new Command('changes')
       await removeScratch(folder);
     }
   });
+
+async function measureEdits({ tests, match = '', python, modules, answers }: Options): Promise<void> {
+  const file = typeof tests === 'string' ? tests : shippedPath('bench', 'changes', 'witness-edits.jsonl');
+  const setting = { folder: makeScratch(), python: python && resolve(python), modules };
+  try {
+    const rows = await measureWitnessTests(await readEdits(file, new RegExp(match)), setting);
+    if (answers) writeJsonLines(answers, rows);
+  } finally {
+    await removeScratch(setting.folder);
+  }
+}

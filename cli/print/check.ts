@@ -50,6 +50,7 @@ function formatWitness(witness: Witness): string {
   ];
   const given = inputs.map(({ name, value }) => `${name} = ${value}`);
   return [
+    ...(witness.call ? [row('Call', [witness.call])] : []),
     row('Inputs', given.length > 0 ? given : ['none']),
     ...(witness.source === 'invented' ? [] : [row('From', [originOf(witness)])]),
     ...(witness.assumes.length > 0 ? [row('Assumes', witness.assumes)] : []),

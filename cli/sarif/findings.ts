@@ -8,7 +8,7 @@ export function checkFindings({ functions, files, problem, notices }: CheckRepor
     .filter(({ verdict }) => verdict !== 'preserved')
     .map(({ name, location, line, reason, witness }): Finding => {
       const inputs = witness?.inputs.slice(0, 10).map((input) => `${input.name} = ${input.value}`) ?? [];
-      const given = inputs.length > 0 ? ` Invented inputs: ${inputs.join(', ')}.` : '';
+      const given = inputs.length > 0 ? ` The ${witness?.source} inputs: ${inputs.join(', ')}.` : '';
       return {
         rule: witness ? 'behaviour-changed' : 'behaviour-inconclusive',
         message: `${name} ${witness ? 'behaves differently' : 'is inconclusive'}: ${reason}.${given}`,

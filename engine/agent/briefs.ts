@@ -96,7 +96,8 @@ function describeVerdict({ name, location, line, verdict, reason, witness, signa
   const inputs = witness?.inputs.map((input) => `${input.name} = ${input.value}`) ?? [];
   return [
     `${name} at ${at({ ...location, startLine: line ?? location.startLine })} is ${verdict}: ${reason}`,
-    witness && `   Invented inputs: ${some(inputs, 10, '; ') || 'none'}`,
+    witness &&
+      `   ${witness.call ? `${witness.call}, with` : 'With'} ${witness.source} inputs: ${some(inputs, 10, '; ') || 'none'}`,
     witness && `   Old ${witness.old.summary}; new ${witness.new.summary}`,
     signature && `   Signature: ${signature.old} is now ${signature.new}`,
   ];

@@ -35,6 +35,8 @@ const choiceSchema = z.object({
   value: valuePlanSchema,
   line: z.int(),
   options: z.array(valuePlanSchema).optional(),
+  /** The code got it inside a promise. */
+  isPromised: z.boolean().optional(),
 });
 export type Choice = z.infer<typeof choiceSchema>;
 

@@ -2,7 +2,7 @@ import * as z from 'zod';
 import type { Workspace } from '../workspace/workspace';
 import type { TypeQuestion } from './declared-types';
 import { type Observation, type Span, spanSchema } from './observations';
-import type { TestDraft, TestSubject } from './test-writer';
+import type { WitnessWriter } from './test-writer';
 import { type Offers, plainTypeSchema, type RunPlan, valuePlanSchema } from './value-plans';
 
 /** Running incomplete code, contained, with the values that it lacks built from plans. */
@@ -13,7 +13,7 @@ export interface Running {
   constructs?: boolean;
   /** The name of the value predictor's weights for this language. Default: Python's. */
   valueWeights?: string;
-  draftTest(subject: TestSubject): Promise<TestDraft>;
+  witnessWriter: WitnessWriter;
 }
 
 /** A warm process. It serves one caller at a time, and replaces itself if it dies. */

@@ -1,26 +1,81 @@
+import * as z from 'zod';
 import type { Difference } from '../reports/check';
-import type { Workspace } from '../workspace/workspace';
+import type { Links, Use } from './linking';
 import type { Observation } from './observations';
+import type { LiveCall, Variation } from './recording';
+import type { TestHome } from './test-homes';
+import type { TestInfo } from './testing';
 
-/** What the old version of a function did on inputs that show a change. */
-export interface TestSubject {
-  workspace: Workspace;
-  /** Absolute. */
-  path: string;
+/** The function that a regression test is about, in one version of the project. */
+export interface TestSubject extends TestHome {
   moduleName: string;
   function: string;
+  /** Of its file. */
+  links: Links;
+}
+
+/** What both versions did with invented or constructed inputs. The new one may have asked for more values. */
+export interface InventedWitness {
   old: Observation;
-  /** It may have asked for values that the old one did not. */
   new: Observation;
   difference: Difference;
-  /** The project's test files. */
-  testFiles: string[];
+  /** For something that is no function. */
+  use?: Use;
+}
+
+/** A call that one of the project's tests made, as the old version received it. */
+export interface RecordedWitness {
+  test: TestInfo;
+  /** Its place among the tests that one definition makes, and their number. */
+  variant: { at: number; of: number };
+  call: LiveCall | undefined;
+  /** The call's place among that function's. */
+  ordinal: number;
+  variation?: Variation;
+  /** The modules that import the function by its name. */
+  importers: string[];
 }
 
 /** A witness holds something that no test can write down. */
 export class Unwritable extends Error {}
 
-/** A test that expects the old behaviour. Nobody has run it yet. */
+const factSchema = z.object({
+  expression: z.string(),
+  literal: z.string(),
+  /** The same for two values that an assertion takes for equal. */
+  likeness: z.string(),
+});
+export type Fact = z.infer<typeof factSchema>;
+
+/** All that a test could assert once it has made its call. The plainest facts come first. */
+export const surveySchema = z.object({
+  /** `isAtOnce`: it was thrown by the call, and not by the promise that the call gave. */
+  error: z.object({ type: z.string(), module: z.string().optional(), isAtOnce: z.boolean().optional() }).nullish(),
+  facts: z.array(factSchema),
+});
+export type Survey = z.infer<typeof surveySchema>;
+
+/** What a finished test asserts. */
+export interface Expected extends Pick<Survey, 'error'> {
+  fact?: Fact;
+}
+
+/** One way to bring about a witness's call. It drafts a test that surveys, or one that asserts. */
+export type Staging = (expected: Expected | 'survey') => Promise<TestDraft>;
+
+/** Each gives the ways that it has, the most readable first. It may throw `Unwritable`. */
+export interface WitnessWriter {
+  invented(subject: TestSubject, witness: InventedWitness): Promise<Staging[]>;
+  recorded(subject: TestSubject, witness: RecordedWitness): Promise<Staging[]>;
+  /** The call as a person would write it, given the text of each argument and of the instance. */
+  call(
+    name: string,
+    call: NonNullable<NonNullable<Observation['details']>['call']>,
+    textOf: (key: string) => string,
+  ): string;
+}
+
+/** A test that nobody has run yet. */
 export type TestDraft =
   | {
       outcome: 'drafted';

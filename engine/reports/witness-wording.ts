@@ -18,3 +18,28 @@ export function usesOf({ uses = [] }: FunctionVerdict): string {
 /** With its file, if that is not the one that was asked about. */
 export const placedName = ({ name, location }: FunctionVerdict, asked: string | undefined): string =>
   location.file === asked ? name : `${name} in ${location.file}`;
+
+const longestWhole = 60;
+const context = 24;
+
+/** Two texts around the place where they differ. What they share is cut short, if they are long. */
+export function placeOfDifference(
+  old: string,
+  now: string,
+): { before: string; old: string; new: string; after: string } {
+  const shortest = Math.min(old.length, now.length);
+  let [start, end] = [0, 0];
+  while (start < shortest && old[start] === now[start]) start++;
+  while (end < shortest - start && old.at(-1 - end) === now.at(-1 - end)) end++;
+  // A part of a word or a number would mislead.
+  while (start > 0 && /\w/.test(old[start - 1] ?? '')) start--;
+  while (end > 0 && /\w/.test(old.at(-end) ?? '')) end--;
+  const [before, after] = [old.slice(0, start), old.slice(old.length - end)];
+  const isLong = Math.max(old.length, now.length) > longestWhole;
+  return {
+    before: isLong && start > context ? `…${before.slice(-context)}` : before,
+    old: old.slice(start, old.length - end),
+    new: now.slice(start, now.length - end),
+    after: isLong && end > context ? `${after.slice(0, context)}…` : after,
+  };
+}

@@ -1,6 +1,6 @@
 import { html, nothing, type TemplateResult } from 'lit-html';
 import type { FunctionVerdict, Side, Verdict, Witness } from '../../engine/reports/check';
-import { originOf, usesOf } from '../../engine/reports/witness-wording';
+import { originOf, placeOfDifference, usesOf } from '../../engine/reports/witness-wording';
 import { host } from '../host';
 import { breakable, prose } from '../parts/code';
 import { disclosure } from '../parts/disclosure';
@@ -50,9 +50,13 @@ export function witnessView(witness: Witness, titles?: [string, string]) {
     Output: both(({ output }) => output.trimEnd()),
     Calls: both(({ calls }) => calls.join('\n')),
   };
+  const place = placeOfDifference(difference.old, difference.new);
+  const marked = (own: string) =>
+    place.before || place.after ? html`${place.before}<mark>${own}</mark>${place.after}` : own;
   const shown = Object.entries(rows).filter(([, sides]) => sides.some(Boolean));
   return html`<h4>${headings[source]} ${originTag(source === 'recorded' ? 'observed' : 'predicted')}</h4>
     ${source === 'invented' ? nothing : html`<p class="quiet">From ${breakable(originOf(witness))}.</p>`}
+    ${witness.call ? html`<ul class="values"><li>${witness.call}</li></ul>` : nothing}
     ${given.length > 0 ? html`<ul class="values">${given}</ul>` : html`<p class="quiet">None were needed.</p>`}
     ${assumes.map((each) => html`<p class="quiet">Assumes ${each}.</p>`)}
     <h4>What each did ${originTag('observed')}</h4>
@@ -62,8 +66,8 @@ export function witnessView(witness: Witness, titles?: [string, string]) {
     )}
     <h4>First difference <span class="name">${difference.path}</span></h4>
     <div class="diff" role="group" aria-label="The first difference">
-      <del><span class="sign">−</span><span>${difference.old}</span></del>
-      <ins><span class="sign">+</span><span>${difference.new}</span></ins>
+      <del><span class="sign">−</span><span>${marked(place.old)}</span></del>
+      <ins><span class="sign">+</span><span>${marked(place.new)}</span></ins>
     </div>`;
 }
 

@@ -5,6 +5,7 @@ import type { Testing, TestResult, TestRunner } from '../../languages/testing';
 import { containmentForTests } from '../../process/sandbox';
 import { makeScratch, removeScratch } from '../../process/scratch';
 import type { Workspace } from '../../workspace/workspace';
+import { patience } from '../thresholds';
 
 export type Draft = Extract<TestDraft, { outcome: 'drafted' }>;
 
@@ -18,7 +19,7 @@ export interface DraftRun {
   signal?: AbortSignal;
 }
 
-const testSeconds = 5;
+const { testSeconds } = patience;
 
 /** Runs a test that is not on disk, contained. If its file does not load, the results say why. */
 export async function runDraft(
@@ -36,7 +37,9 @@ export async function runDraft(
     const containment = await containmentForTests(false);
     const session = await runner.open({ files: [file], seed: 0, overlay, containment });
     try {
-      const ids = session.tests.filter(({ titles }) => names.includes(titles.at(-1) ?? '')).map(({ id }) => id);
+      const ids = session.tests
+        .filter(({ titles }) => names.includes(titles.at(-1)?.replace(/(?<=\w)\[.*\]$/s, '') ?? ''))
+        .map(({ id }) => id);
       const results = ids.length > 0 ? await session.run(ids, { record: 'nothing', testSeconds }) : session.loadResults;
       return { results, wasFound: ids.length > 0, loaded: session.loaded };
     } finally {

@@ -1,5 +1,6 @@
 import type { LiveCall, Variation } from '../../languages/recording';
-import type { TestResult } from '../../languages/testing';
+import type { RecordedWitness } from '../../languages/test-writer';
+import type { TestInfo, TestResult } from '../../languages/testing';
 import { disagreements, holdsUnseen, inputDisagreements } from '../checks/compare-calls';
 import {
   comparableCalls,
@@ -24,10 +25,9 @@ export interface Subject {
   lines: [number[], number[]];
 }
 
-export type RecordedFinding = { test: string; variation?: Variation } & (
-  | ({ kind: 'call' } & Dispute)
-  | { kind: 'test'; call: LiveCall | undefined; failed: TestResult }
-);
+export type RecordedFinding = { test: string; variation?: Variation } & Pick<RecordedWitness, 'variant'> & {
+    info: TestInfo;
+  } & (({ kind: 'call' } & Dispute) | { kind: 'test'; call: LiveCall | undefined; failed: TestResult });
 
 export interface RecordedResult {
   finding?: RecordedFinding;
@@ -146,7 +146,7 @@ export class RecordedSearch {
         !disagreement.isHidden &&
         again.some((each) => each.key === key && each.disagreement.path === disagreement.path),
     );
-    const test = old.id;
+    const test = { test: old.id, ...(await this.pair.describe(old.testId)) };
     const order = old.recorded?.calls ?? [];
     const startOf = (watch: number) => order.findIndex((call) => call.watch === watch);
     const direct = ({ faces }: Subject) => confirmed.find((each) => faces.includes(each.old.watch));
@@ -158,9 +158,9 @@ export class RecordedSearch {
         (each) => siblings.includes(each.old.watch) && order.indexOf(each.old) > startOf(watch),
       );
       const dispute = direct(subject) ?? (isExplained ? undefined : later);
-      if (dispute) tally.finding = { kind: 'call', test, variation, ...dispute };
+      if (dispute) tally.finding = { kind: 'call', ...test, variation, ...dispute };
       else if (failsAgain && confirmed.length === 0 && reached.length === 1) {
-        tally.finding = { kind: 'test', test, call: order[startOf(watch)], failed: now };
+        tally.finding = { kind: 'test', ...test, call: order[startOf(watch)], failed: now };
       }
       const own = comparable.filter((each) => faces.includes(each.old.watch));
       const isVague = ({ result, inputs }: LiveCall) => [result, ...inputs.map(([, each]) => each)].some(holdsUnseen);

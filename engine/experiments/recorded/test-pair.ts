@@ -50,6 +50,16 @@ export class TestPair {
     return new Map<string, TestResult>(wasLoaded ? results.map((result) => [result.id, result]) : []);
   }
 
+  /** A test, and its place among those that its definition makes. */
+  async describe(id: string) {
+    const { tests } = await this.session(0);
+    const info = tests.find((each) => each.id === id) ?? { id, file: '', titles: [], leftOut: false };
+    const cases = tests.filter(
+      ({ file, definition }) => file === info.file && definition?.line === info.definition?.line,
+    );
+    return { info, variant: { at: cases.indexOf(info), of: cases.length } };
+  }
+
   async close(): Promise<void> {
     await Promise.all([this.end(0), this.end(1)]);
   }

@@ -1,5 +1,5 @@
 import type { Finding } from '../../experiments/checks/contest';
-import type { RecordedResult } from '../../experiments/recorded/search-recorded';
+import type { RecordedFinding } from '../../experiments/recorded/search-recorded';
 import type { RunnerPool } from '../../experiments/runner-pool';
 import type { Definition } from '../../languages/definitions';
 import type { Use } from '../../languages/linking';
@@ -18,18 +18,23 @@ import { recordedEvidence } from './recorded-evidence';
 import { restsOnStandIns, withRecorded } from './recorded-verdict';
 import { type Judgement, verdictOn } from './verdicts';
 import type { Versions } from './versions';
+import { withCall, withValues } from './witness-call';
 
 /** What a test can be written from. */
 export interface Found {
   invented?: Finding;
   use?: Use;
-  recorded?: RecordedResult;
+  recorded?: RecordedFinding;
 }
 
 export interface FileOptions extends CheckOptions {
   pool: RunnerPool;
   /** Only what has this name is run. */
   only?: string;
+  /** The project's tests are run even where plain values have shown a difference. */
+  wantsRecorded?: boolean;
+  /** In place of that one, the public functions of its file that call it are run. */
+  wantsCallers?: boolean;
 }
 
 /** One file under way, with a runner in hand. */
@@ -74,7 +79,8 @@ export async function judgeFunctions(
   };
   const compared = await pool.spread(runner, (work) => pool.use(running, workspace, signal, work), wanted, compare);
   const open = compared.filter(
-    ({ evidence }) => evidence.kind !== 'ran' || !evidence.witness || restsOnStandIns(evidence.witness),
+    ({ evidence }) =>
+      options.wantsRecorded || evidence.kind !== 'ran' || !evidence.witness || restsOnStandIns(evidence.witness),
   );
   // Tests load the whole file, so the cost of one that had to be narrowed would no longer follow the edit.
   const mayRunTests = open.length > 0 && !wholeTexts && (!request.isAutomatic || (await findSandbox())?.stopsNetwork);
@@ -96,7 +102,9 @@ export async function judgeFunctions(
       const { each, evidence } = invented;
       const result = recorded?.results.get(each);
       const judgement = recorded && result ? withRecorded(each, invented, result, recorded.names) : invented.judgement;
-      return [each, { judgement, found: { invented: witnessOf(evidence), recorded: result } }];
+      const found = { invented: witnessOf(evidence), recorded: result?.finding };
+      const witness = judgement.witness && withCall(judgement.witness, each.new.name, found, running.witnessWriter);
+      return [each, { judgement: { ...judgement, witness }, found }];
     }),
   );
 }
@@ -131,7 +139,7 @@ export async function judgeTrial(
     const judgement = verdictOn(edited, evidence);
     runs += judgement.runs;
     if (judgement.witness) {
-      const witness = { ...judgement.witness, call: use.expression };
+      const witness = { ...judgement.witness, call: withValues(use.expression, judgement.witness) };
       for (const side of [witness.old, witness.new]) side.line = undefined;
       const reason = judgement.reason.replace(/^result\b/, use.expression === name ? name : 'result');
       const changed = { ...judgement, ...lines, reason, runs, witness, line: definition.startLine };

@@ -8,6 +8,7 @@ import { editsOf, originsOf, type Unit, unanswered } from './project/file-edits'
 import { keyOf } from './project/project-change';
 import { trialsOf } from './project/uses';
 import { withoutRuns } from './verdicts';
+import { throughCallers } from './watches';
 
 export interface Entry {
   verdict: FunctionVerdict;
@@ -111,10 +112,11 @@ async function entriesOf(
       verdict: { ...describe(pair), oldFile, ...withoutRuns('preserved', reason) },
       restsOn: cameFrom(pair),
     }));
+  const wanted = unit.edited.filter((each) => isWanted(each.new.name));
   const judged = await judgeFunctions(
     bench,
     unit,
-    unit.edited.filter((each) => isWanted(each.new.name)),
+    bench.options.wantsCallers ? wanted.flatMap((each) => throughCallers(each, unit)) : wanted,
   );
   const edited = [...judged].map(([each, { judgement, found }]) => {
     const foreign = originsOf(each).filter((origin) => origin.path !== path);

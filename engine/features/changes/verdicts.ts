@@ -2,6 +2,7 @@ import { describeWitness } from '../../experiments/checks/describe-witness';
 import { endingOf, unchanged } from '../../experiments/checks/differences';
 import type { Difference, FunctionVerdict, Verdict } from '../../reports/check';
 import { clip } from '../../reports/clip';
+import { placeOfDifference } from '../../reports/witness-wording';
 import type { Evidence } from './compare-function';
 import type { EditedFunction } from './find-edits';
 
@@ -78,10 +79,13 @@ const listed = (lines: number[]) =>
   `line${lines.length > 1 ? 's' : ''} ${lines.slice(0, 8).join(', ')}${lines.length > 8 ? ' and more' : ''}`;
 
 export function sentenceOn({ aspect, path, ...sides }: Difference): string {
-  const [old, now] = [sides.old, sides.new].map((text) => text.replace(/\s*\n\s*/g, ' '));
+  const place = placeOfDifference(sides.old, sides.new);
+  const isEnding = aspect === 'exception' || aspect === 'termination';
+  const texts = isEnding
+    ? [sides.old, sides.new]
+    : [place.old, place.new].map((own) => place.before + own + place.after);
+  const [old, now] = texts.map((text) => text.replace(/\s*\n\s*/g, ' '));
   if (now === unchanged) return `the old version sets ${path} to ${old}, and the new one leaves it alone`;
   if (old === unchanged) return `the old version leaves ${path} alone, and the new one sets it to ${now}`;
-  return aspect === 'exception' || aspect === 'termination'
-    ? `the old version ${old}, and the new one ${now}`
-    : `${path} was ${old}, and is now ${now}`;
+  return isEnding ? `the old version ${old}, and the new one ${now}` : `${path} was ${old}, and is now ${now}`;
 }

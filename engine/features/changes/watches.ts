@@ -2,6 +2,7 @@ import type { Subject } from '../../experiments/recorded/search-recorded';
 import type { Definition } from '../../languages/definitions';
 import { isFunction, lastName, ownerOf } from './definition-keys';
 import type { EditedFunction } from './find-edits';
+import type { Unit } from './project/file-edits';
 
 type Versions = [old: Definition, now: Definition];
 
@@ -35,6 +36,14 @@ export function watchesFor(
     return { watch: at, faces: faces.slice(0, mostAround).flatMap(watch), siblings, lines };
   });
   return { functions, subjects };
+}
+
+/** The unedited public functions that call a private one, each as if that one's edit were its own. */
+export function throughCallers(helper: EditedFunction, { definitions, untouched }: Unit): EditedFunction[] {
+  const callers = publicCallersOf(helper.new, definitions[1].filter(isFunction));
+  return untouched
+    .filter(([, now]) => callers.includes(now) && now !== helper.new)
+    .map(([old, now]) => ({ ...helper, old, new: now, reliesOn: [[helper.old], [helper.new]] }));
 }
 
 function publicCallersOf(helper: Definition, all: Definition[]): Definition[] {

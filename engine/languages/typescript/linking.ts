@@ -15,7 +15,7 @@ export const typescriptLinking = (read: ReadTree): Linking => ({
   read: (text) => read(text, linksOf),
   resolver,
   entries,
-  usesOfSchema: (name, versions) => usesOfSchema(read, name, versions),
+  usesOfSchema,
   useOfImport({ module, name }) {
     const asked = name === '*' ? 'Object.keys(module)' : `typeof module.${name}`;
     return { parameters: '', expression: `import('${module}').then((module) => ${asked})`, isTelling: false };

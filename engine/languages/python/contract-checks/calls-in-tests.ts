@@ -3,7 +3,7 @@ import { firstLine, lastLine, loadGrammar, type SyntaxNode } from '../../../synt
 import { foldersUpFrom } from '../../../workspace/paths';
 import type { CallInTest, TestFile } from '../../contract-checks';
 import { repeatable, standsAlone, withStatementAfter } from '../../test-homes';
-import { assertion } from '../test-writer/contract-test';
+import { assertion } from '../test-writer/style';
 
 export const dottedName = /^[\p{L}_][\p{L}\d_]*(\.[\p{L}_][\p{L}\d_]*)*$/u;
 const acting = ['call', 'await', 'named_expression', 'generator_expression', 'lambda'];

@@ -4,11 +4,11 @@ import { findSandbox } from '../../../process/sandbox';
 import { ProbeRunner, runMessageSchema } from '../../probe-runner';
 import type { Runner, Running } from '../../running';
 import { findRuntime, type PythonRuntime, startProbe, startupProblem } from '../start-probe';
-import { draftPythonTest } from '../test-writer/draft-test';
+import { pythonWitnessWriter } from '../test-writer/witness-test';
 import { inferSlots } from '../uses/infer-slots';
 
 export const pythonRunning: Running = {
-  draftTest: draftPythonTest,
+  witnessWriter: pythonWitnessWriter,
   constructs: true,
   async locate(workspace, signal) {
     const [runtime, sandbox] = await Promise.all([findRuntime(workspace, signal), findSandbox()]);

@@ -1,10 +1,10 @@
 import { existsSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { lastLine, loadGrammar, type SyntaxNode } from '../../../syntax/grammar';
-import { type TestHome, textOf, unusedName } from '../../test-homes';
+import type { LineSpan } from '../../language';
+import { marginOf, type TestHome, textOf, unusedName } from '../../test-homes';
 import type { TestDraft } from '../../test-writer';
-
-export type Framework = 'pytest' | 'unittest';
+import type { Framework } from './style';
 
 export interface PythonTest {
   /** Any words. They become its name. */
@@ -14,6 +14,16 @@ export interface PythonTest {
   imports: string[];
 }
 
+/** A test of the project's own, beside which a new one goes, with the same fixtures. */
+export interface Model extends LineSpan {
+  file: string;
+  decorators: string[];
+  parameters: string;
+  isAsync: boolean;
+}
+
+const standardModules = ['asyncio', 'contextlib', 'inspect', 'io', 'itertools', 'os', 'tempfile', 'warnings'];
+const mockNames = ['AsyncMock', 'MagicMock', 'call', 'patch'];
 const mostFilesRead = 30;
 
 /** Adds a test in the project's framework, at the end of the module's test file. */
@@ -21,13 +31,14 @@ export async function addPythonTest(
   home: TestHome,
   moduleName: string,
   write: (framework: Framework) => PythonTest,
+  model?: Model,
 ): Promise<TestDraft> {
   if (!/^[\p{L}_][\p{L}\d_.]*$/u.test(moduleName)) {
     return { outcome: 'declined', reason: `${basename(home.path)} has a name that Python cannot import.` };
   }
-  const file = testFileFor(home);
+  const file = model?.file ?? testFileFor(home);
   const existing = textOf(home, file);
-  const framework = frameworkOf(home, existing);
+  const framework = model && !model.parameters.startsWith('(self') ? 'pytest' : frameworkOf(home, existing);
   const { title, body, imports: own } = write(framework);
   const stem = `test_${title
     .replace(/[^\p{L}\d]+/gu, '_')
@@ -36,19 +47,23 @@ export async function addPythonTest(
   const name = unusedName(stem, '_', (each) => existing.includes(`def ${each}(`));
   return (await loadGrammar('python')).read(existing, (root): TestDraft => {
     if (root.hasError) return { outcome: 'declined', reason: `${home.workspace.relative(file)} has a syntax error.` };
-    const test = [`def ${name}(${framework === 'unittest' ? 'self' : ''}):`, ...body.map((line) => `    ${line}`)];
+    const fixtures = ['tmp_path', 'monkeypatch'].filter((each) => body.some((line) => line.includes(each)));
+    const header = `${model?.isAsync ? 'async ' : ''}def ${name}${model?.parameters ?? (framework === 'unittest' ? '(self)' : `(${fixtures.join(', ')})`)}:`;
+    const test = [...(model?.decorators ?? []), header, ...body.map((line) => `    ${line}`)];
     const statements = body.filter((line) => !line.startsWith('"""')).join('\n');
     const needs = (pattern: RegExp, line: string) => (pattern.test(statements) ? [line] : []);
     const hasClass = testClassOf(root) !== undefined;
     const imports = [
-      ...['asyncio', 'contextlib', 'io'].flatMap((module) => needs(new RegExp(`\\b${module}\\.`), `import ${module}`)),
-      ...(framework === 'unittest' && !hasClass ? ['import unittest'] : []),
-      ...needs(/\bMagicMock\(/, 'from unittest.mock import MagicMock'),
-      ...needs(/\[call\(/, 'from unittest.mock import call'),
+      ...standardModules.flatMap((module) => needs(new RegExp(`(?<![\\w."'])${module}\\.`), `import ${module}`)),
+      ...(framework === 'unittest' && !hasClass && !model ? ['import unittest'] : []),
+      ...mockNames.flatMap((each) => needs(new RegExp(`(?<![\\w.])${each}[(.]`), `from unittest.mock import ${each}`)),
       ...needs(/\bpytest\./, 'import pytest'),
       ...own,
     ];
-    const { code, text } = insert(root, existing, test, [...new Set(imports)], framework);
+    const wanted = [...new Set(imports)];
+    const { code, text } = model
+      ? insertAfter(model, root, existing, test, wanted)
+      : insert(root, existing, test, wanted, framework);
     const folders = JSON.stringify([dirname(file), home.workspace.project, join(home.workspace.project, 'src')]);
     const portableText = `import sys\nsys.path[:0] = ${folders}\n${text}`;
     return { outcome: 'drafted', name, framework, code, file, text, portableText };
@@ -108,8 +123,22 @@ function insert(root: SyntaxNode, existing: string, test: string[], imports: str
   };
 }
 
+function insertAfter(
+  { startLine, endLine }: Model,
+  root: SyntaxNode,
+  existing: string,
+  test: string[],
+  imports: string[],
+) {
+  const lines = existing.replace(/\n$/, '').split('\n');
+  const margin = marginOf(lines[startLine - 1]);
+  lines.splice(endLine, 0, ...(margin ? [''] : ['', '']), ...test.map((line) => margin + line));
+  const added = addImports(root, lines, imports);
+  return { code: [...added, ...(added.length > 0 ? ['', ''] : []), ...test].join('\n'), text: `${lines.join('\n')}\n` };
+}
+
 /** After the imports that the file starts with, less those that it has. */
-function addImports(root: SyntaxNode, lines: string[], imports: string[]): void {
+function addImports(root: SyntaxNode, lines: string[], imports: string[]): string[] {
   const statements = root.namedChildren.filter(({ type }) => type !== 'comment');
   const headEnd = statements.findIndex(
     (node, at) => !/import/.test(node.type) && !(at === 0 && /^[rR]?["']/.test(node.text)),
@@ -123,7 +152,9 @@ function addImports(root: SyntaxNode, lines: string[], imports: string[]): void 
     );
   };
   const lastImport = head.at(-1);
-  lines.splice(lastImport ? lastLine(lastImport) : 0, 0, ...merged(imports.filter((line) => !hasAlready(line))));
+  const added = merged(imports.filter((line) => !hasAlready(line)));
+  lines.splice(lastImport ? lastLine(lastImport) : 0, 0, ...added);
+  return added;
 }
 
 /** One statement for all the names from a module. */

@@ -2,11 +2,9 @@ import type { Import } from '../../call-inputs';
 import { scriptOf } from '../../call-scripts';
 import type { CheckedFile, ContractTest } from '../../contract-checks';
 import type { TestDraft } from '../../test-writer';
-import { addPythonTest, type Framework } from './add-test';
+import { addPythonTest } from './add-test';
 import { pythonSpelling } from './spelling';
-
-export const assertion = (framework: Framework, condition: string): string =>
-  framework === 'pytest' ? `assert ${condition}` : `self.assertTrue(${condition})`;
+import { assertion, raising, within } from './style';
 
 export function draftPythonContractTest(subject: ContractTest): Promise<TestDraft> {
   const { file, home, callee, expectation, sentence } = subject;
@@ -15,10 +13,9 @@ export function draftPythonContractTest(subject: ContractTest): Promise<TestDraf
   const exception = expectation.kind === 'raises' ? callee.exceptions[expectation.exception] : undefined;
   const imports = [...script.imports, ...(exception?.imports ?? [])].map(importLine);
   return addPythonTest(home, file.moduleName, (framework) => {
-    const raising = `with ${framework === 'pytest' ? 'pytest.raises' : 'self.assertRaises'}(${exception?.source}):`;
     const acts =
       expectation.kind === 'raises'
-        ? [raising, `    ${expectation.late ? `list(${call})` : call}`]
+        ? within([raising(framework, exception?.source ?? 'Exception')], [expectation.late ? `list(${call})` : call])
         : expectation.kind === 'accepts'
           ? [assertion(framework, expectation.condition), call]
           : [`${script.bindings.result} = ${call}`, assertion(framework, expectation.condition)];

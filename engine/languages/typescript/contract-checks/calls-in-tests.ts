@@ -2,7 +2,7 @@ import { firstLine, lastLine, type SyntaxNode } from '../../../syntax/grammar';
 import type { CallInTest, TestFile } from '../../contract-checks';
 import { repeatable, standsAlone, withStatementAfter } from '../../test-homes';
 import { frameworkImports, inStyle } from '../test-writer/add-test';
-import { assertion } from '../test-writer/contract-test';
+import { assertion } from '../test-writer/assertions';
 import { importLines, lineForImports } from '../test-writer/imports';
 import { testStyleOf } from '../test-writer/test-style';
 import { Modules } from './module-names';

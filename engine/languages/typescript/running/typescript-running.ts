@@ -8,12 +8,12 @@ import { ProblemError } from '../../../workspace/problem-error';
 import { ProbeRunner, runMessageSchema } from '../../probe-runner';
 import type { Runner, Running } from '../../running';
 import { findNode, type NodeRuntime } from '../find-node';
-import { draftTypeScriptTest } from '../test-writer/draft-test';
+import { typescriptWitnessWriter } from '../test-writer/witness-test';
 
 const heapMegabytes = 1024;
 
 export const typescriptRunning: Running = {
-  draftTest: draftTypeScriptTest,
+  witnessWriter: typescriptWitnessWriter,
   valueWeights: 'values-javascript',
   async locate(workspace, signal) {
     const [node, sandbox] = await Promise.all([findNode(workspace, signal), findSandbox()]);

@@ -1,5 +1,6 @@
 import { dirname, extname, resolve } from 'node:path';
 import { lastLine, loadGrammar, type SyntaxNode } from '../../../syntax/grammar';
+import type { LineSpan } from '../../language';
 import { indented, marginOf, type TestHome, textOf, unusedName } from '../../test-homes';
 import type { TestDraft } from '../../test-writer';
 import { importLines, lineForImports, type TestImport } from './imports';
@@ -14,6 +15,14 @@ export interface TypeScriptTest {
   isAsync?: boolean;
 }
 
+/** A test of the project's own, beside which a new one goes, under the same hooks. */
+export interface Model extends LineSpan {
+  file: string;
+  /** What is called with the title, such as `it` or `test.each([1])`. */
+  opening: string;
+  parameters: string;
+}
+
 export const grammarFor = (path: string) =>
   loadGrammar(isTypeScript(path) && !path.endsWith('x') ? 'typescript' : 'tsx');
 
@@ -21,23 +30,30 @@ export const grammarFor = (path: string) =>
 export async function addTypeScriptTest(
   home: TestHome,
   write: (style: TestStyle) => TypeScriptTest,
+  model?: Model,
 ): Promise<TestDraft> {
-  const file = testFileFor(home);
+  const file = model?.file ?? testFileFor(home);
   const existing = textOf(home, file);
   const style = testStyleOf(home, file);
   const { title, body, imports, isAsync } = write(style);
   const name = unusedName(title, ' ', (each) =>
     ['"', "'"].some((quote) => existing.includes(`(${quote}${each}${quote}`)),
   );
-  const opening = `${style.keyword}(${JSON.stringify(name)}, ${isAsync ? 'async ' : ''}() => {`;
+  const opening = `${model?.opening ?? style.keyword}(${JSON.stringify(name)}, ${isAsync ? 'async ' : ''}${model?.parameters ?? '()'} => {`;
   const test = [opening, ...body.map((line) => `    ${line}`), '});'].map((line) => inStyle(line, style));
   return (await grammarFor(file)).read(existing, (root): TestDraft => {
     if (root.hasError) return { outcome: 'declined', reason: `${home.workspace.relative(file)} has a syntax error.` };
     const wanted = [...frameworkImports(style, [opening, ...body]), ...imports];
     const lines = existing === '' ? [] : existing.replace(/\n$/, '').split('\n');
     const suite = soleSuite(root);
-    const margin = suite ? marginOf(lines[suite.startPosition.row]) + style.step : '';
-    lines.splice(suite ? lastLine(suite) - 1 : lines.length, 0, '', ...indented(test, margin, style.step));
+    const inSuite = suite ? marginOf(lines[suite.startPosition.row]) + style.step : '';
+    const margin = model ? marginOf(lines[model.startLine - 1]) : inSuite;
+    lines.splice(
+      model?.endLine ?? (suite ? lastLine(suite) - 1 : lines.length),
+      0,
+      '',
+      ...indented(test, margin, style.step),
+    );
     const added = importLines(root, file, wanted, style);
     const text = `${lines.toSpliced(lineForImports(root), 0, ...added).join('\n')}\n`;
     // A new file is tried from another folder, where only absolute paths lead to the project.
@@ -62,9 +78,13 @@ export function inStyle(line: string, { quote, hasSemicolons }: TestStyle): stri
 
 export function frameworkImports({ framework, keyword, hasGlobals }: TestStyle, lines: string[]): TestImport[] {
   const from = { Vitest: 'vitest', Jest: '@jest/globals', Mocha: 'mocha', 'node:test': 'node:test' }[framework];
+  const calls = (pattern: RegExp) => lines.some((line) => pattern.test(line));
   const uses = (name: string) => lines.some((line) => new RegExp(`^\\s*(await )?${name}[.(]`).test(line));
   return [
     ...(uses('assert') ? [{ from: 'node:assert/strict', name: 'assert', isDefault: true }] : []),
+    ...(calls(/\bvi\.(fn|spyOn)\(/) ? [{ from, name: 'vi' }] : []),
+    ...(calls(/\bjest\.(fn|spyOn)\(/) && !hasGlobals ? [{ from, name: 'jest' }] : []),
+    ...(calls(/(?<![\w.])mock\.(fn|method)\(/) ? [{ from: 'node:test', name: 'mock' }] : []),
     ...(hasGlobals ? [] : [keyword, 'expect'].filter(uses).map((name) => ({ from, name }))),
   ];
 }

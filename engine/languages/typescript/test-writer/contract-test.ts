@@ -1,16 +1,13 @@
 import { basename } from 'node:path';
-import type { Import } from '../../call-inputs';
 import { scriptOf } from '../../call-scripts';
 import type { ContractTest } from '../../contract-checks';
 import type { TestDraft } from '../../test-writer';
 import { Modules } from '../contract-checks/module-names';
 import { addTypeScriptTest } from './add-test';
-import type { TestImport } from './imports';
+import { assertion, throwing } from './assertions';
+import { importFor } from './imports';
 import { javascriptSpelling, typescriptSpelling } from './spelling';
-import { isTypeScript, type TestStyle, testFileFor } from './test-style';
-
-export const assertion = ({ hasExpect }: TestStyle, condition: string): string =>
-  hasExpect ? `expect(${condition}).toBe(true);` : `assert.ok(${condition});`;
+import { isTypeScript, testFileFor } from './test-style';
 
 export async function draftScriptContractTest(subject: ContractTest): Promise<TestDraft> {
   const { file, home, callee, expectation, sentence, title, target } = subject;
@@ -40,30 +37,11 @@ export async function draftScriptContractTest(subject: ContractTest): Promise<Te
   return addTypeScriptTest(home, (style) => {
     const acts =
       expectation.kind === 'raises'
-        ? [throwing(style, expectation.late ? `[...${call}]` : call, exception?.source)]
+        ? [throwing(style, expectation.late ? `[...${call}]` : call, exception?.source ?? 'Error')]
         : expectation.kind === 'accepts'
           ? [assertion(style, expectation.condition), `${call};`]
           : [`const ${script.bindings.result} = ${call};`, assertion(style, expectation.condition)];
     const body = [`// ${sentence}`, ...script.setup, ...acts];
     return { title, body, imports: imports.filter((each) => each !== undefined), isAsync: callee.awaits };
   });
-}
-
-function throwing({ hasExpect }: TestStyle, call: string, exception = 'Error'): string {
-  const isAsync = call.startsWith('await ');
-  const action = isAsync ? `async () => ${call.slice('await '.length)}` : `() => ${call}`;
-  if (!hasExpect) return `${isAsync ? 'await assert.rejects' : 'assert.throws'}(${action}, ${exception});`;
-  return isAsync
-    ? `await expect(${action}).rejects.toThrow(${exception});`
-    : `expect(${action}).toThrow(${exception});`;
-}
-
-/** How a test gets at what a module knows by this name. Undefined if it cannot. */
-function importFor({ from, name }: Import, modules: Modules): TestImport | undefined {
-  const { exports, imports } = modules.namesOf(from);
-  const imported = imports.get(name);
-  const source = imported ? (modules.resolve(imported.module, from) ?? imported.module) : from;
-  const exported = imported ? imported.name.replace('*', 'default') : exports.get(name);
-  if (!exported) return undefined;
-  return { from: source, name, isDefault: exported === 'default', ...(exported !== name && { exported }) };
 }

@@ -1,6 +1,8 @@
 import { dirname, extname, isAbsolute } from 'node:path';
 import { lastLine, type SyntaxNode } from '../../../syntax/grammar';
 import { portablePath } from '../../../workspace/paths';
+import type { Import } from '../../call-inputs';
+import type { Modules } from '../contract-checks/module-names';
 import { isTypeScript, type TestStyle } from './test-style';
 
 export interface TestImport {
@@ -9,6 +11,8 @@ export interface TestImport {
   name: string;
   /** `name` is then the local name of the module's default export, or of all that it exports by `module.exports`. */
   isDefault?: boolean;
+  /** `name` is then that of the module itself. */
+  isWhole?: boolean;
   /** The module's own name for it, if that differs. */
   exported?: string;
 }
@@ -29,14 +33,17 @@ export function importLines(root: SyntaxNode, file: string, imports: TestImport[
     const namesOf = (isDefault: boolean) => [
       ...new Set(
         wanted
-          .filter((each) => each.from === from && Boolean(each.isDefault) === isDefault)
+          .filter((each) => each.from === from && !each.isWhole && Boolean(each.isDefault) === isDefault)
           .map(({ name, exported }) =>
             exported && !isDefault ? `${exported}${style.usesRequire ? ':' : ' as'} ${name}` : name,
           ),
       ),
     ];
     const named = namesOf(false).sort();
-    return [...namesOf(true), ...(named.length > 0 ? [`{ ${named.join(', ')} }`] : [])].map(
+    const wholes = wanted
+      .filter((each) => each.from === from && each.isWhole)
+      .map(({ name }) => (style.usesRequire ? name : `* as ${name}`));
+    return [...wholes, ...namesOf(true), ...(named.length > 0 ? [`{ ${named.join(', ')} }`] : [])].map(
       (names) =>
         (style.usesRequire ? `const ${names} = require(${source})` : `import ${names} from ${source}`) +
         (style.hasSemicolons ? ';' : ''),
@@ -60,4 +67,14 @@ function specifierOf(from: string, file: string, { ending, usesRequire }: TestSt
   if (ending === 'source') return path;
   const isNeeded = ending === 'compiled' || /^\.[cm]/.test(extension);
   return path.slice(0, -extension.length) + (isNeeded ? extension.replace(/tsx?$/, 'js') : '');
+}
+
+/** How a test gets at what a module knows by this name. Undefined if it cannot. */
+export function importFor({ from, name }: Import, modules: Modules): TestImport | undefined {
+  const { exports, imports } = modules.namesOf(from);
+  const imported = imports.get(name);
+  const source = imported ? (modules.resolve(imported.module, from) ?? imported.module) : from;
+  const exported = imported ? imported.name.replace('*', 'default') : exports.get(name);
+  if (!exported) return undefined;
+  return { from: source, name, isDefault: exported === 'default', ...(exported !== name && { exported }) };
 }

@@ -4,6 +4,7 @@ import { stripVTControlCharacters } from 'node:util';
 import { clip } from '../../../reports/clip';
 import { isInside } from '../../../workspace/paths';
 import type { Workspace } from '../../../workspace/workspace';
+import { isSurvey } from '../../survey-mark';
 import type { TestFailure } from '../../testing';
 import type { ReadTree } from '../parse';
 import type { Thrown } from './passes';
@@ -57,7 +58,7 @@ export function readFailure(reading: Reading, thrown: Thrown): TestFailure {
     phase,
     stack,
     type: timedOut ? 'Timeout' : name,
-    message: clip(message, maxMessageLength),
+    message: isSurvey(message) ? message : clip(message, maxMessageLength),
     kind: timedOut ? 'timeout' : assertion ? 'assertion' : 'exception',
   };
   if (/new snapshot was not written|was not written\. The update flag/i.test(message)) {

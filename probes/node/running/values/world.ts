@@ -213,7 +213,7 @@ export class World {
     const value = planned ?? draw(this, key, slot, usual);
     // The part of a type that no code mentions only has to be there.
     if (!slot.variants || Object.hasOwn(this.loaded.offers, slot.name))
-      this.record({ key, slot: slot.name, value, line: this.line() });
+      this.record({ key, slot: slot.name, value, line: this.line(), isPromised: slot.isPromised || undefined });
     return value;
   }
 

@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { existsSync, readFileSync, renameSync, statSync, writeFileSync } from 'node:fs';
-import { basename, dirname, join, sep } from 'node:path';
+import { basename, dirname, join, relative, sep } from 'node:path';
 import { threadId } from 'node:worker_threads';
 import { type Pass, send } from '../channel';
 import { instrument } from './instrument';
@@ -80,3 +80,6 @@ function withCounters(pass: Pass, path: string, text: string): string | undefine
   rename(draft, entry);
   return counted;
 }
+
+/** A test file that is only being tried lies outside the project, where no pattern of the runner's would find it. */
+export const isDraft = ({ file, root }: Pass): boolean => relative(root, file).startsWith('..');

@@ -1,3 +1,4 @@
+import { isSurvey } from '../../../../engine/languages/survey-mark';
 import { clip } from '../../../../engine/reports/clip';
 import type { Thrown } from '../channel';
 import { show } from './values';
@@ -26,7 +27,9 @@ export function describeThrown(error: unknown, phase: Thrown['phase'], declared 
   return {
     phase,
     name: assertion ? 'AssertionError' : String(name ?? 'Error'),
-    message: clip([message, typeof detail === 'string' ? detail : ''].join('\n').trim(), maxMessageLength),
+    message: isSurvey(message)
+      ? message
+      : clip([message, typeof detail === 'string' ? detail : ''].join('\n').trim(), maxMessageLength),
     stack: typeof stack === 'string' ? stack.replace(message, '') : declared,
     assertion,
   };

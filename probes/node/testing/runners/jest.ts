@@ -1,9 +1,9 @@
 import { createRequire } from 'node:module';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import type { Thrown } from '../channel';
 import { type Pass, probeInCommonJs, stubModule } from '../channel';
 import { mountCompilerDisk, whileCompiling, whileCompilingAsync } from '../loading/compiler-disk';
-import { isOwnSource, staleFiles, textToRun } from '../loading/sources';
+import { isDraft, isOwnSource, staleFiles, textToRun } from '../loading/sources';
 import { type Attempt, type Entry, Recorder } from '../recording/recorder';
 import { describeThrown } from '../recording/thrown';
 
@@ -58,6 +58,7 @@ export async function runJest(pass: Pass): Promise<undefined> {
   const given = pass.runnerArgs.length > 0 ? parseArguments(pass) : {};
   const argv = {
     ...given,
+    ...(isDraft(pass) && { roots: [process.cwd(), dirname(pass.file)], testMatch: [pass.file.replaceAll('\\', '/')] }),
     _: [pass.file],
     runTestsByPath: true,
     runInBand: true,

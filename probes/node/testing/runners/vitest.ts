@@ -5,7 +5,7 @@ import { pathToFileURL } from 'node:url';
 import { type Pass, probeImport, scratch, stubModule } from '../channel';
 import { refuse } from '../guard';
 import { mountCompilerDisk, whileCompilingAsync } from '../loading/compiler-disk';
-import { isOwnSource, staleFiles, textToRun } from '../loading/sources';
+import { isDraft, isOwnSource, staleFiles, textToRun } from '../loading/sources';
 
 type PluginContainer = Record<'load' | 'transform', (...args: unknown[]) => unknown>;
 interface ViteServer {
@@ -17,6 +17,7 @@ interface ViteServer {
 interface Project {
   config: {
     runner?: string;
+    include: string[];
     globalSetup?: string[];
     includeTaskLocation?: boolean;
     disableConsoleIntercept?: boolean;
@@ -87,6 +88,7 @@ async function startVitest(pass: Pass): Promise<Vitest> {
     const { config } = project;
     config.runner = stubModule(`vitest-runner-${index}.mjs`, runnerSource(pass, config.runner));
     Object.assign(config, { includeTaskLocation: true, disableConsoleIntercept: true });
+    if (index === 0 && isDraft(pass)) config.include = [pass.file.replaceAll('\\', '/')];
     putPluginsOnCompilerDisk(project.vite ?? project.server, () => current ?? pass);
   }
   // A plugin would not reach the projects of a workspace, and all of them read their files here.

@@ -47,6 +47,8 @@ def describe_exception(project: Project, error: BaseException, phase: str) -> Me
         "message": shorten(_framework_message(error), _MAX_MESSAGE) or message_of(error, _MAX_MESSAGE),
         "stack": stack,
     }
+    if type(error).__name__ == "SurveyTaken":
+        failure["message"] = str(error)
     if isinstance(error, SyntaxError) and (file := project.own_path(error.filename or "")):
         failure["syntaxError"] = {"file": file, "line": error.lineno or 1, "message": error.msg}
     if isinstance(error, ModuleNotFoundError) and error.name:

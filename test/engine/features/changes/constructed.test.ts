@@ -38,7 +38,7 @@ test('a slip beside such a rename shows in a later public call, and becomes a te
   });
   expect(await exportWitness({ cwd, overrides, file: 'tally.py', function: 'Tally.add' }, { pool })).toMatchObject({
     outcome: 'offered',
-    code: expect.stringMatching(/instance = Tally\(\d+\).*assertEqual\(instance\.count\(\), /s),
+    code: expect.stringMatching(/tally = Tally\(\d+\).*assertEqual\(tally\.count\(\), /s),
   });
 });
 

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { exportWitness } from '../../../../engine/features/changes/export-witness';
 import { applyEdit } from '../../../../engine/workspace/line-edits';
+import { nodeProject } from '../../../support/node-projects';
 import { type Files, makeProject, pythons, snapshot } from '../../../support/project';
 
 async function exported(old: string, now: string, name: string, files: Files = {}) {
@@ -20,7 +21,7 @@ test("a method's change of state becomes a pytest test in a new file", async () 
     ...{ outcome: 'offered', framework: 'pytest', createsFile: true },
     edit: {
       location: { file: 'test_shop.py' },
-      after: expect.stringMatching(/Cart.__new__.*assert instance.count == /s),
+      after: expect.stringMatching(/cart = Cart.*assert cart.count == /s),
     },
   });
 });
@@ -43,13 +44,85 @@ test('a test goes into the unittest class, after its last method and before the 
 
 test('a call to an argument is checked on a mock', async () => {
   const result = await exported('def f(a):\n a.send(1)', 'def f(a):\n a.send(2)', 'f');
-  expect(result).toMatchObject({ code: expect.stringContaining('assert a.send.call_args_list == [call(1)]') });
+  expect(result).toMatchObject({ code: expect.stringContaining('assert a.mock_calls == [call.send(1)]') });
 });
 
 test.each([
-  ['passes on the new code too', 'def f():\n return 1', 'def f():\n return 1.0'],
+  ['a type that == cannot tell apart', 'def f():\n return 1', 'def f():\n return 1.0', "assert repr(f()) == '1'"],
+  [
+    'a level of logging',
+    'import logging\ndef f():\n logging.info("a")',
+    'import logging\ndef f():\n logging.error("a")',
+    "== [('INFO', 'a')]",
+  ],
+  [
+    'a process',
+    'import subprocess\ndef f():\n subprocess.run(["a"])',
+    'import subprocess\ndef f():\n subprocess.run(["b"])',
+    'with patch("subprocess.run", subprocess_run):',
+  ],
+  [
+    'a result beside a random id',
+    'import uuid\ndef f():\n return [uuid.uuid4().hex, 1]',
+    'import uuid\ndef f():\n return [uuid.uuid4().hex, 2]',
+    'assert f()[1] == 1',
+  ],
+])('%s becomes a test', async (_, old, now, line) => {
+  expect(await exported(old, now, 'f')).toMatchObject({ code: expect.stringContaining(line) });
+});
+
+test('a function that was renamed is called by its new name', async () => {
+  expect(await exported('def f():\n return 1', 'def g():\n return 2', 'g')).toMatchObject({
+    code: expect.stringContaining('assert g() == 1'),
+  });
+});
+
+test('a recorded witness becomes a test beside the one that reached it, with its fixture and the varied input', async () => {
+  const version = (operator: string) =>
+    `def large(db, least):\n return [n for n, in db.execute("select n from t").fetchall() if n ${operator} least]\n`;
+  const tests = `
+    import sqlite3, pytest, shop
+
+    @pytest.fixture
+    def db():
+        db = sqlite3.connect(":memory:")
+        db.executescript("create table t (n int); insert into t values (731)")
+        return db
+
+    def test_large(db):
+        assert shop.large(db, 5) == [731]`;
+  const result = await exported(version('>='), version('>'), 'large', { 'test_shop.py': tests });
+  expect(result).toMatchObject({
+    code: 'def test_large_keeps_its_behaviour(db):\n    assert shop.large(db, 731) == [731]',
+  });
+});
+
+test('a repository that rejects becomes a mock that rejects, in a Jest project with no test yet', async () => {
+  const version = (wait: string) =>
+    `exports.list = async function list(repo) {\n  try {\n    return ${wait}repo.all().then((rows) => rows);\n  } catch {\n    return [];\n  }\n};\n`;
+  const cwd = nodeProject({ devDependencies: { jest: '*' } }, { 'shop.js': version('') });
+  const baseline = { kind: 'text', text: version('await '), label: '' } as const;
+  expect(await exportWitness({ cwd, file: 'shop.js', function: 'list', baseline })).toMatchObject({
+    framework: 'Jest',
+    code: expect.stringMatching(
+      /jest\.fn\(async \(\) => \{ throw .*expect\(await list\(repo\)\)\.toStrictEqual\(\[\]\)/s,
+    ),
+  });
+});
+
+test('what is not exported is tested through its caller', async () => {
+  const version = (count: number) =>
+    `const cut = (name) => name.slice(0, ${count});\nexports.badge = (name) => cut(String(name));\n`;
+  const cwd = makeProject({ 'package.json': '{}', 'shop.js': version(1) });
+  const baseline = { kind: 'text', text: version(2), label: '' } as const;
+  expect(await exportWitness({ cwd, file: 'shop.js', function: 'cut', baseline })).toMatchObject({
+    code: expect.stringContaining('assert.deepStrictEqual(badge('),
+  });
+});
+
+test.each([
   ['even on the old code', 'import absent_package\ndef f():\n return 1', 'import absent_package\ndef f():\n return 2'],
-  ['not among the function', 'def f():\n notify(1)', 'def f():\n notify(2)'],
+  ['no assertion could see the difference', 'def f():\n notify(1)', 'def f():\n notify(2)'],
 ])('no test is offered, and the reason is given: %s', async (reason, old, now) => {
   expect(await exported(old, now, 'f')).toEqual({ outcome: 'declined', reason: expect.stringContaining(reason) });
 });

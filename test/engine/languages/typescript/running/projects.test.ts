@@ -26,7 +26,7 @@ test("the example's witness goes into its Vitest file", async () => {
   const request = { cwd: withCompiler, file: 'retries.ts', function: 'retryLimit', baseline };
   expect(await exportWitness(request, { pool })).toMatchObject({
     ...{ outcome: 'offered', framework: 'Vitest', createsFile: false },
-    code: expect.stringMatching(/expect\(retryLimit\(\{ retries: 0, .*\)\)\.toStrictEqual\(0\)/),
+    code: expect.stringMatching(/expect\(retryLimit\(\{ retries: 0, .*\)\)\.toBe\(0\)/),
   });
 });
 
@@ -81,13 +81,13 @@ test.each([
     'a call',
     'store',
     'exports.store = async (db) => { await db.save(«1¦2»); };',
-    /await store\(db\);\s+assert\.deepStrictEqual\(calls, \[\[1\]\]\)/,
+    /await store\(db\);\s+assert\.deepStrictEqual\(save\.mock\.calls.*, \[\[1\]\]\)/,
   ],
   [
     "a method's state",
     'Cart.add',
     'class Cart { add(n) { this.count += n * «1¦2»; } }\nmodule.exports = { Cart };',
-    /Object\.create\(Cart\.prototype\).*instance\.count/s,
+    /const cart = .*cart\.add\(.*cart\.count/s,
   ],
 ])('a witness of %s becomes a test that was run on both versions', async (_, name, text, written) => {
   const [old, now] = versionsOf(text);

@@ -1,0 +1,19 @@
+export type Framework = 'pytest' | 'unittest';
+
+export const assertion = (framework: Framework, condition: string): string =>
+  framework === 'pytest' ? `assert ${condition}` : `self.assertTrue(${condition})`;
+
+export function equality(framework: Framework, actual: string, expected: string): string {
+  const isSingleton = /^(None|True|False)$/.test(expected);
+  if (framework === 'unittest') return `self.${isSingleton ? 'assertIs' : 'assertEqual'}(${actual}, ${expected})`;
+  if (/ is /.test(actual) && isSingleton)
+    return `assert ${expected === 'True' ? actual : actual.replace(' is ', ' is not ')}`;
+  return `assert ${actual} ${isSingleton ? 'is' : '=='} ${expected}`;
+}
+
+/** For a `with` statement. */
+export const raising = (framework: Framework, type: string): string =>
+  `${framework === 'pytest' ? 'pytest.raises' : 'self.assertRaises'}(${type})`;
+
+export const within = (items: string[], lines: string[]): string[] =>
+  items.length > 0 ? [`with ${items.join(', ')}:`, ...lines.map((line) => `    ${line}`)] : lines;

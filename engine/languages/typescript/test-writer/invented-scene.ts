@@ -1,0 +1,96 @@
+import { isBuiltin } from 'node:module';
+import { type InventedWitness, type TestSubject, Unwritable } from '../../test-writer';
+import { timeZoneKey } from '../../value-plans';
+import { givenKeys, laterCalls, momentOf, sameObjects, WitnessValues } from '../../witness-values';
+import type { Modules } from '../contract-checks/module-names';
+import { spyOn } from './assertions';
+import { importFor, type TestImport } from './imports';
+import { Inputs, type TypedStyle } from './inputs';
+import { importOf, type Scene } from './scene';
+
+/** Writes a witness's inputs as statements: real objects as they were made, and stand-ins as objects with mocks. */
+export function inventedScene(
+  subject: TestSubject,
+  witness: InventedWitness,
+  style: TypedStyle,
+  modules: Modules,
+): Scene {
+  const { old, new: now, difference, use } = witness;
+  const { details } = old;
+  if (!details?.call) throw new Unwritable('it lies in an inner function, which a test cannot call');
+  if (!['returned', 'raised'].includes(old.outcome))
+    throw new Unwritable('the old version does not return on these inputs');
+  const zone = details.injected.find(({ key }) => key === timeZoneKey)?.value;
+  if (zone) throw new Unwritable(`it needs the time zone ${zone}, which one test cannot set for itself`);
+  if (subject.function.includes('#')) throw new Unwritable('it is private, so a test cannot call it');
+  const imports: TestImport[] = [];
+  const mention = (source: string) => {
+    const names =
+      source.replace(/'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"/g, '').match(/(?<![\w$.])[A-Za-z_$][\w$]*(?![\w$:])/g) ?? [];
+    imports.push(...names.flatMap((name) => importFor({ from: subject.path, name }, modules) ?? []));
+    return source;
+  };
+  const values = new WitnessValues(witness);
+  const inputs = new Inputs(values, style, mention, momentOf(difference));
+  const { receiver, form, arguments: parameters } = details.call;
+  const [root = '', ...members] = subject.function.split('.');
+  const imported = subject.function.startsWith('import ') ? undefined : importOf(subject, root);
+  const owner = [imported?.name, ...members.slice(0, -1)].join('.');
+  const instance = receiver && form !== 'constructor' ? inputs.instance(receiver, owner) : undefined;
+  const callee = instance ? `${instance}.${members.at(-1)}` : [imported?.name, ...members].join('.');
+  const isLookedAt = Boolean(use) || difference.aspect === 'state' || sameObjects(difference) !== undefined;
+  const given = parameters.map(({ key, prefix }) => prefix + inputs.argument(key, isLookedAt, Boolean(use))).join(', ');
+  const forms = {
+    plain: `${callee}(${given})`,
+    coroutine: `${callee}(${given})`,
+    generator: `[...${callee}(${given})]`,
+    property: given ? `(${callee} = ${given})` : callee,
+    constructor: `new ${owner}(${given})`,
+  };
+  const isAwaited = [old, now].map((each) => each.details?.state?.awaited === true);
+  const call = use?.expression ?? forms[form];
+  // Whether it has to be awaited may be the very difference.
+  const act = isAwaited[0] ? `await ${call}` : call;
+  const cleanup: string[] = [];
+  const outside = [
+    ...values.outsideCalls(givenKeys(witness)),
+    ...(difference.aspect === 'output' ? consoleMethods(subject) : []),
+  ];
+  for (const name of new Set(outside)) {
+    const place = homeOf(name, subject, imports);
+    if (!place) continue;
+    const [spy, restore] = spyOn(style, place[0], place[1], inputs.cast(inputs.implementation(name)));
+    cleanup.push(`${inputs.declare(`${name} spy`, spy)}.${restore};`);
+  }
+  const place = (key: string) =>
+    /^result\b/.test(key) ? key : form === 'constructor' ? key.replace(/^this/, 'result') : inputs.access(key);
+  const [same, later] = [sameObjects(difference), laterCalls(difference)];
+  const reading = later && place(later.reading.replace(/^\[\.{3}(.*)\]$/, '$1'));
+  const isAnswered = /[()[]/.test(later?.reading ?? '');
+  const [variable = ''] = difference.path.split(/[.[]/);
+  const isExported = difference.aspect === 'state' && subject.links.exports?.has(variable);
+  const subjects = [
+    ...(same?.every(place) ? [same.map(place).join(' === ')] : []),
+    ...(reading ? [isAnswered ? 'answer' : reading] : []),
+    ...inputs.variables(),
+    ...(isExported ? [mention(variable)] : []),
+  ];
+  const after = later?.steps.flatMap((step) => (place(step) ? `${place(mention(step))};` : [])) ?? [];
+  if (reading && isAnswered)
+    after.push(`const answer = ${later.reading.startsWith('[') ? `[...${reading}]` : `await ${mention(reading)}`};`);
+  return { imports: [...(imported ? [imported] : []), ...imports], setup: inputs.setup, act, after, subjects, cleanup };
+}
+
+const consoleMethods = ({ workspace, path }: TestSubject): string[] =>
+  workspace.read(path)?.match(/\bconsole\.\w+/g) ?? [];
+
+/** The object and the method to replace: a global, a member of one, or a function of a module that is imported whole. */
+function homeOf(name: string, { links }: TestSubject, imports: TestImport[]): [string, string] | undefined {
+  const [root = '', ...members] = name.split('.');
+  const method = members.pop();
+  const module = [...links.imports.values()].find((each) => each.module.replace(/^node:/, '') === root)?.module;
+  if (method && module && (isBuiltin(module) || !module.startsWith('.')))
+    imports.push({ from: module, name: root, isDefault: true });
+  else if (!(root in globalThis)) return undefined;
+  return method ? [[root, ...members].join('.'), method] : ['globalThis', root];
+}
