@@ -31,7 +31,7 @@ export function runCommand(): Command {
     .description('run incomplete code, with invented values for whatever it lacks')
     .argument('<file>', 'a source file, or any piece of one')
     .option('--lines <A-B>', 'run only these lines (default: all)', lineRange)
-    .option('--pin <NAME=VALUE>', 'use this literal for a name or an expression; may be repeated', addPin)
+    .option('--pin <NAME=VALUE>', 'use the value of this expression for a name or a call; may be repeated', addPin)
     .addOption(pythonOption())
     .option('--seed <number>', "seeds the choice of values and the code's own randomness (default: 0)", wholeNumber(0));
   return withOutputOptions(withModelOptions(command)).action(run);
@@ -67,6 +67,6 @@ function lineRange(text: string): RunRequest['selection'] {
 function addPin(text: string, pins: Record<string, string> = {}): Record<string, string> {
   const isBalanced = (name: string) => name.split(/[([]/).length === name.split(/[)\]]/).length;
   const at = [...text.matchAll(/=/g)].find(({ index }) => isBalanced(text.slice(0, index)))?.index;
-  if (!at) throw new InvalidArgumentError('Give a name and a literal, such as count=3 or "user.name=\'Ada\'".');
+  if (!at) throw new InvalidArgumentError('Give a name and a value, such as count=3 or "user.name=\'Ada\'".');
   return { ...pins, [text.slice(0, at).trim()]: text.slice(at + 1) };
 }

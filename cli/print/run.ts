@@ -1,4 +1,5 @@
 import type { FragmentRun, RunReport } from '../../engine/reports/run';
+import { valueSources } from '../../engine/reports/view-wording';
 import { indent, plain, styled } from './text';
 
 const mostRunsShown = 5;
@@ -12,7 +13,6 @@ export function formatRun(report: RunReport, text: string): string {
   }
   const tried = `${report.runsTried} ${report.runsTried === 1 ? 'run' : 'runs'}`;
   const hidden = runs.length - mostRunsShown;
-  const sources = report.model ? `the built-in weights and ${report.model}` : 'the built-in weights';
   return [
     styled(
       'bold',
@@ -24,7 +24,7 @@ export function formatRun(report: RunReport, text: string): string {
     ...report.notices.map((notice) => styled('yellow', notice)),
     styled(
       'dim',
-      `Values by ${sources}; seed ${report.seed}; ${report.runtime}; ${report.sandbox ?? 'no OS sandbox'}.`,
+      `Values by ${valueSources(report)}; seed ${report.seed}; ${report.runtime}; ${report.sandbox ?? 'no OS sandbox'}.`,
     ),
   ].join('\n\n');
 }
@@ -46,11 +46,17 @@ function formatOne(run: FragmentRun, index: number): string {
   const section = (title: string, lines: string[]) =>
     lines.length > 0 ? [`  ${styled('dim', title)}`, indent(plain([...new Set(lines)].join('\n')), 4)] : [];
   const at = (line: number | undefined) => (line ? `line ${line}: ` : '');
-  const origins = { predicted: '', model: '  (from the model)', pinned: '  (pinned)' };
+  const origins = {
+    recorded: '',
+    constructed: '  (constructed)',
+    predicted: '',
+    model: '  (from the model)',
+    pinned: '  (pinned)',
+  };
   return [
     styled('bold', `Run ${index + 1}${run.called ? `, calling ${run.called},` : ''} ${ending(run)}`),
     ...section(
-      'Invented',
+      run.test ? `Given by ${plain(run.test)}` : 'Invented',
       run.injected.map((each) => `${at(each.location.startLine)}${each.key} = ${each.value}${origins[each.origin]}`),
     ),
     ...section(

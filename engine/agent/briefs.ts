@@ -59,7 +59,7 @@ function describeRun(run: FragmentRun, index: number): Line[] {
   return [
     `Run ${index + 1}${run.called ? `, calling ${run.called}` : ''}: ${run.outcome} ${ending ?? ''}${run.line ? ` at line ${run.line}` : ''}`,
     row(
-      'Invented',
+      run.test ? `Given by ${run.test}` : 'Invented',
       run.injected.map(({ key, value }) => `${key} = ${value}`),
     ),
     row(

@@ -27,7 +27,7 @@ export const agentTools = {
       file,
       startLine: line.optional().describe('Default: the whole file'),
       endLine: line.optional().describe('Default: startLine'),
-      pins: z.record(z.string(), z.string()).optional().describe('Your own values: a literal for each name'),
+      pins: z.record(z.string(), z.string()).optional().describe('Your own values: an expression for each name'),
     }),
   },
   inquest_check_behaviour: {

@@ -11,6 +11,9 @@ export const recordedBudget = {
   /** Each round runs every test once more, with one variation each. */
   rounds: 24,
   variations: 120,
+  /** Test files that are tried for one that reaches a selection, and the tests of each. */
+  filesTraced: 4,
+  testsTraced: 60,
   /** Differences that are run again to see whether they hold. */
   confirmations: 8,
 };

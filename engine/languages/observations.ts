@@ -158,6 +158,8 @@ export const observationSchema = z.object({
   unobserved: z.string().optional(),
   /** With nothing supplied: the code read a name that does not exist, even if it then caught the error. */
   metMissingName: z.boolean().optional(),
+  /** A pin whose expression failed. */
+  badPin: z.object({ key: z.string(), error: z.string() }).nullish(),
   /** To the plan's `job`, as far as it got. */
   answers: z.array(z.unknown()).optional(),
   /** It worked on frames or a database, which takes as long as several runs. */

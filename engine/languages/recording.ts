@@ -8,6 +8,8 @@ export interface Recording {
   functions: LineSpan[];
   /** The first lines of the statements that runs should be seen to try. */
   changedLines: number[];
+  /** Lines of the first function, whose `steps` its calls are to hold. */
+  traced?: LineSpan;
   /** Seeds the random numbers of each test. */
   seed: number;
 }
@@ -47,6 +49,17 @@ const liveCallSchema = z.object({
   ending: z.enum(['returned', 'raised', 'unfinished']),
   result: snapshotSchema.optional(),
   error: z.object({ type: z.string(), message: z.string(), deliberate: z.boolean() }).optional(),
+  /** A traced statement starts, reads variables, may come to a value that it assigns or returns, and is done. */
+  steps: z
+    .array(
+      z.object({
+        line: z.int(),
+        kind: z.enum(['start', 'read', 'value', 'done']),
+        name: z.string(),
+        value: z.string().optional(),
+      }),
+    )
+    .optional(),
   inputsAfter: namedSchema.default([]),
   /** What it printed, and the databases and module variables that it could have changed. */
   outside: z.record(z.string(), snapshotSchema).default({}),

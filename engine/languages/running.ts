@@ -46,6 +46,10 @@ export interface ProgramSource {
   /** By absolute path: the other files that read differently in this version. Default: none. */
   neighbours?: Record<string, string>;
   selection?: Span;
+  /** The statements above the selection that give it its values run first. They are not `selected`. */
+  withEarlier?: boolean;
+  /** By key: the user's own expressions, which may need other parts of the file. */
+  pins?: Record<string, string>;
   /** Instead of a selection: a function's dotted name, such as `Cart.total`. It becomes the outline's `target`. */
   function?: string;
   /** The line of that function's header, where several have its name. Default: the last of them. */

@@ -60,7 +60,7 @@ export interface RunPlan {
   /** By key. These win over `slots`, which win over the offers. */
   values: Record<string, ValuePlan>;
   slots: Record<string, ValuePlan>;
-  /** Literals, by the text of the expression. Only the user's own may hide a real value. */
+  /** By the text of what they stand for. A model's are literals. The user's are any expression, and may hide a real value. */
   pins: Record<string, { text: string; origin: 'pinned' | 'model' }>;
   /** Functions of the outline to call afterwards, in order, with invented arguments. Default: its `target`. */
   calls: number[];

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { exactTextSchema, locationSchema, problemSchema, schemaVersion } from './common';
 
-/** A value that the code lacked, and that Inquest or the user supplied. It is never an observation. */
+/** A value that the code was given. It is an observation only if it was `recorded`. */
 export const injectedValueSchema = z.object({
   /** Names the place for `pins`. It is the expression as written, such as `user.age`, so it survives edits elsewhere. */
   key: z.string(),
@@ -10,7 +10,7 @@ export const injectedValueSchema = z.object({
   /** As it was when supplied. Where it is a literal, it can be pinned as it stands. */
   value: z.string(),
   /** `predicted`: by the built-in weights and the code's own hints. `model`: by a language model. */
-  origin: z.enum(['predicted', 'model', 'pinned']),
+  origin: z.enum(['recorded', 'constructed', 'predicted', 'model', 'pinned']),
 });
 export type InjectedValue = z.infer<typeof injectedValueSchema>;
 
@@ -67,6 +67,10 @@ export const runOutcomeSchema = z.enum([
 export type RunOutcome = z.infer<typeof runOutcomeSchema>;
 
 export const fragmentRunSchema = z.object({
+  /** Where its values came from. */
+  source: z.enum(['recorded', 'constructed', 'invented']).default('invented'),
+  /** The test in which it was recorded. */
+  test: z.string().optional(),
   outcome: runOutcomeSchema,
   /** The value that was returned or given to `exit`, or why the run was stopped. */
   detail: z.string().optional(),
@@ -96,7 +100,7 @@ export const runReportSchema = z.object({
   problemLocation: locationSchema.optional(),
   /** Each statement's first line, docstrings aside, in the file's own numbering. `executed` is over all runs. */
   coverage: z.object({ executable: z.array(z.int().positive()), executed: z.array(z.int().positive()) }),
-  /** The run that got furthest, then just enough others to account for `coverage.executed`. */
+  /** From the best source, the run that got furthest; then just enough others to account for `coverage.executed`. */
   runs: z.array(fragmentRunSchema),
   /** How many runs were made in all. */
   runsTried: z.int().nonnegative(),

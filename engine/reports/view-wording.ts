@@ -1,4 +1,4 @@
-import type { FragmentRun } from './run';
+import type { FragmentRun, RunReport } from './run';
 
 export const plural = (count: number, noun: string) => `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;
 
@@ -14,4 +14,11 @@ export function failureOf({ outcome, detail, exception }: FragmentRun): string |
     recursion: 'Recursed too deeply',
     crashed: `The interpreter crashed${detail ? `: ${detail}` : ''}`,
   }[outcome];
+}
+
+export function valueSources({ runs, model }: RunReport): string {
+  const isRecorded = runs.map(({ source }) => source === 'recorded');
+  const tests = isRecorded.includes(true) ? ["the project's tests"] : [];
+  const weights = isRecorded.includes(false) ? ['the built-in weights'] : [];
+  return [...tests, ...weights, ...(model ? [model] : [])].join(' and ');
 }

@@ -5,6 +5,8 @@ import type { GutterMark, InlineNote, Mark } from '../view/task';
 
 const longestNote = 80;
 const origins: Record<InjectedValue['origin'], { word: string; meaning: string }> = {
+  recorded: { word: 'given', meaning: "Given by one of the project's tests:" },
+  constructed: { word: 'constructed', meaning: 'Made by its own constructor, from invented values:' },
   predicted: { word: 'invented', meaning: 'Invented by Inquest, because the code lacked it:' },
   model: { word: 'model-invented', meaning: 'Invented by a language model, because the code lacked it:' },
   pinned: { word: 'pinned', meaning: 'Pinned by you:' },
@@ -25,7 +27,7 @@ export function runMarks(report: RunReport, selected: number): Mark[] {
       const elsewhere = coverage.executed.includes(line) ? 'reached-elsewhere' : 'unreached';
       return { kind: run.executed.includes(line) ? 'reached' : elsewhere, file, line };
     });
-  return [...gutter, ...inventedNotes(file, run), ...computedNotes(file, run), ...stop];
+  return [...gutter, ...stop, ...computedNotes(file, run), ...inventedNotes(file, run)];
 }
 
 function stoppedAt(file: string, line: number, why: string): Mark[] {

@@ -85,7 +85,7 @@ async function changePin(
   if (name === 'unpin') return pins.delete(target.key);
   const value = await vscode.window.showInputBox({
     title: 'Pin a Value',
-    prompt: withoutLinks(`A literal for ${target.key}, such as 3, 'text' or [1, 2].`),
+    prompt: withoutLinks(`An expression for ${target.key}, such as 3, 'text' or a call of a constructor.`),
     value: pins.get(target.key) ?? target.value,
     validateInput: (text) => (text.trim() ? undefined : 'Type a value, or press Escape.'),
   });

@@ -5,18 +5,21 @@ import type { GutterMark, InlineNote, Mark } from './task';
 
 const colour = (name: string) => new vscode.ThemeColor(name);
 
-/** What was observed looks like the debugger's inline values. What was invented has a dashed frame and no fill. */
+/**
+ * The notes of one line stand in this order. What was observed looks like the debugger's inline values, and what was
+ * invented has a dashed frame and no fill.
+ */
 const noteStyles: Record<InlineNote['kind'], vscode.ThemableDecorationAttachmentRenderOptions> = {
+  failure: { color: colour('errorForeground'), fontWeight: 'bold' },
+  observed: {
+    color: colour('editor.inlineValuesForeground'),
+    backgroundColor: colour('editor.inlineValuesBackground'),
+  },
   invented: {
     color: colour('descriptionForeground'),
     border: '1px dashed',
     borderColor: colour('editorLineNumber.foreground'),
   },
-  observed: {
-    color: colour('editor.inlineValuesForeground'),
-    backgroundColor: colour('editor.inlineValuesBackground'),
-  },
-  failure: { color: colour('errorForeground'), fontWeight: 'bold' },
 };
 const gutterKinds: GutterMark['kind'][] = ['reached', 'reached-elsewhere', 'unreached', 'stopped'];
 

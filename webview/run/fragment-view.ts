@@ -1,7 +1,7 @@
 import { html, nothing, type TemplateResult } from 'lit-html';
 import type { FragmentRun, RunReport } from '../../engine/reports/run';
 import type { PinnedRunReport } from '../../engine/reports/view-messages';
-import { failureOf } from '../../engine/reports/view-wording';
+import { failureOf, valueSources } from '../../engine/reports/view-wording';
 import { host } from '../host';
 import { codeBlock } from '../parts/code';
 import { section } from '../parts/disclosure';
@@ -67,7 +67,8 @@ function outputView({ output }: FragmentRun) {
   return output ? section('Output', { open: true, aside: originTag('observed') }, codeBlock(output)) : nothing;
 }
 
-function aboutView({ coverage, runs, runsTried, model, runtime, sandbox, seed }: RunReport) {
+function aboutView(report: RunReport) {
+  const { coverage, runs, runsTried, runtime, sandbox, seed } = report;
   const unreached = coverage.executable.filter((line) => !coverage.executed.includes(line));
   const legend = [
     [icon('check', 'good'), 'reached in this run'],
@@ -77,7 +78,7 @@ function aboutView({ coverage, runs, runsTried, model, runtime, sandbox, seed }:
   ].map(([mark, meaning]) => html`<li class="with-icon">${mark}<span>${meaning}</span></li>`);
   const facts = {
     Runs: `${runsTried} tried, ${runs.length} shown`,
-    'Values by': `the built-in weights${model ? ` and ${model}` : ''}, seed ${seed}`,
+    'Values by': `${valueSources(report)}, seed ${seed}`,
     Runtime: runtime,
     Sandbox: sandbox ?? 'none from the OS',
   };

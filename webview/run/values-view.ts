@@ -17,7 +17,7 @@ export function pinsView({ pins }: PinnedRunReport) {
   return rows.length > 0 ? section('Pinned', { open: true }, html`<ul>${rows}</ul>`) : nothing;
 }
 
-export function inventedView({ injected }: FragmentRun) {
+export function inventedView({ injected, test }: FragmentRun) {
   const rows = injected.flatMap(({ key, value, origin, location }, index) => {
     // A loop asks for the same value again and again.
     const isRepeat = injected.findIndex((other) => other.key === key && other.value === value) < index;
@@ -28,6 +28,12 @@ export function inventedView({ injected }: FragmentRun) {
     ]);
   });
   const body = rows.length > 0 ? html`<ul>${rows}</ul>` : html`<p class="quiet">None were needed.</p>`;
+  if (test)
+    return section(
+      'Given values',
+      { open: true, aside: originTag('observed') },
+      html`<p>From <code>${test}</code></p>${body}`,
+    );
   return section('Invented values', { open: true, aside: originTag('predicted') }, body);
 }
 

@@ -17,8 +17,16 @@ export const notRunReport = (
   { seed = 0 }: RunRequest,
   problem: Problem | undefined,
 ): RunReport => ({
-  ...{ schemaVersion, kind: 'run', outcome: 'not-run', location, problem },
-  ...{ coverage: { executable: [], executed: [] }, runs: [], runsTried: 0, seed, notices: [] },
+  schemaVersion,
+  kind: 'run',
+  outcome: 'not-run',
+  location,
+  problem,
+  coverage: { executable: [], executed: [] },
+  runs: [],
+  runsTried: 0,
+  seed,
+  notices: [],
 });
 
 /** `first`, or else the run that got furthest, then whichever adds the most lines, until all are accounted for. */
@@ -87,22 +95,26 @@ function describeRun(outline: Outline, trial: Trial, file: string): FragmentRun 
   const refused = (trial.observation.refused ?? []).map(
     (action): Effect => ({ kind: 'other', text: `refused to ${action}` }),
   );
+  const made = (identity: string) => details?.constructed?.[identity]?.join('; ');
+  const firstSelected = outline.statements.findIndex(({ selected }) => selected);
   return {
+    source: details?.injected.some(({ identity }) => made(identity)) ? 'constructed' : 'invented',
     outcome,
     detail: detail ?? undefined,
     line,
     exception: exception && { ...exception, line },
     called: outline.functions[called ?? -1]?.name,
     executed: selectedLines(outline, trial),
-    injected: (details?.injected ?? []).map(({ key, span, value, origin }) => ({
+    injected: (details?.injected ?? []).map(({ key, identity, span, value, origin }) => ({
       key,
       location: { file, ...span },
-      value,
-      origin,
+      value: made(identity) || value,
+      origin: made(identity) ? 'constructed' : origin,
     })),
     computed: (details?.computed ?? []).flatMap(({ statement, name, value }) => {
       const { selected, line = 0 } = outline.statements[statement] ?? {};
-      return selected ? [{ line, name, value }] : [];
+      // Those before the first lie above the selection, and gave it its values.
+      return selected || statement < firstSelected ? [{ line, name, value }] : [];
     }),
     effects: [...effects.slice(0, mostEffects), ...refused],
     output: details?.output ?? '',

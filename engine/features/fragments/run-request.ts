@@ -18,7 +18,7 @@ export const runRequestSchema = workspaceRequestSchema.extend({
       endColumn: z.int().positive().optional(),
     })
     .optional(),
-  /** The user's own values, as literals of the language, by the `key` of an injected value. */
+  /** The user's own values, as expressions of the language, by the `key` of an injected value. */
   pins: z.record(z.string(), z.string()).optional(),
   seed: z.int().nonnegative().optional(),
 });

@@ -60,6 +60,7 @@ export class Run {
     };
     world.instanceOf = (...given) => this.caller.instanceOf(...given);
     world.handOn = (callback, key) => world.isMuted || this.handedOn.push([key, callback]);
+    world.evaluate = (text) => this.names.evaluate(text);
     world.lookUp = (dotted) => this.names.lookUp(dotted, (name) => this.valueOf(name));
     this.names.self = () => (program.home && usesThis([program.home]) ? this.caller.selfAt(program.home) : undefined);
   }
@@ -91,6 +92,7 @@ export class Run {
         refused: world.refused,
         unobserved: this.react.unobserved,
         answers: hooks.answers,
+        badPin: world.badPin,
       };
     } finally {
       // Whatever is still to come of this run must not go on in the next.

@@ -1,5 +1,6 @@
 import { dirname } from 'node:path';
 import { types } from 'node:util';
+import { compileFunction } from 'node:vm';
 import { type Binding, Hooks } from './hooks';
 import { declaredBy, lineOf, type Node } from './source/ast';
 import type { Import } from './source/units';
@@ -27,19 +28,31 @@ export class Names {
   /** How the variables looked before the run could change them. */
   private readonly before = new Map<string, string>();
   private readonly codes;
+  private readonly scope: object;
+  private isEvaluating = false;
 
   constructor(private readonly world: World) {
     this.hooks = new Hooks(world, this);
-    const scope = new Proxy(Object.create(null), {
+    this.scope = new Proxy(Object.create(null), {
       has: () => true,
       get: (_, name) => (typeof name === 'string' ? this.read(name) : undefined),
       set: (_, name, value) => this.write(String(name), value),
     });
-    this.codes = world.program.instantiate(scope);
+    this.codes = world.program.instantiate(this.scope);
   }
 
   runFragment(self: unknown, given: unknown[]): unknown {
     return this.codes[0]?.call(self, this.hooks, given);
+  }
+
+  /** Only what the code itself lacks is invented for it, so a word without its quotes is an error. */
+  evaluate(text: string): unknown {
+    this.isEvaluating = true;
+    try {
+      return compileFunction(`with ($scope) return (${text}\n)`, ['$scope'])(this.scope);
+    } finally {
+      this.isEvaluating = false;
+    }
   }
 
   bind(name: string, binding: Binding): void {
@@ -150,7 +163,8 @@ export class Names {
       return Reflect.get(globalThis, name);
     }
     this.metMissingName = true;
-    if (!world.plan.inject || world.loaded.isLeftUndefined(name, world.program))
+    const isStray = this.isEvaluating && !world.slots.all.has(name);
+    if (isStray || !world.plan.inject || world.loaded.isLeftUndefined(name, world.program))
       throw new ReferenceError(`${name} is not defined`);
     const value = world.provide(name, world.slots.get(name));
     if (world.isCompared && !(value instanceof Object)) this.before.set(name, JSON.stringify(snapshot(value)));

@@ -42,14 +42,14 @@ export function runSelectionScenarios(session: () => Session): void {
 
     await workbench.tabTo(/^Pin a value for student.points$/);
     await press('Enter');
-    await workbench.answer('A literal for student.points', '0');
+    await workbench.answer('An expression for student.points', '0');
     await expect.poll(gutter).toMatchObject({ 9: 'unreached', 15: 'stopped' });
     expect(await notes()).toMatch(/pinned: student.points = 0[\s\S]+ZeroDivisionError/);
     expect(await workbench.view.locator('.failure').innerText()).toContain('ZeroDivisionError');
 
     await workbench.view.getByRole('button', { name: 'Change student.points' }).click();
-    await workbench.answer('A literal for student.points', 'two');
-    await workbench.view.getByText('is not a literal').waitFor();
+    await workbench.answer('An expression for student.points', 'two');
+    await workbench.view.getByText('could not be worked out').waitFor();
     await workbench.view.getByRole('button', { name: 'Unpin student.points' }).click();
     await expect.poll(() => workbench.headline()).toContain('7 of 8 lines reached');
   });

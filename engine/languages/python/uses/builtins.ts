@@ -44,7 +44,7 @@ export const argumentTypes = tableOf<PlainType[][]>(
   ['range chr hex bin oct random.randint random.randrange np.zeros np.ones np.empty np.arange np.eye', [['int']]],
   ['abs divmod pow time.sleep', [['int', 'float']]],
   ['int float', [['int', 'float', 'str'], ['int']]],
-  ['open os.getenv urlparse urlsplit urljoin Path ord eval exec os.path.* textwrap.*', [['str']]],
+  ['open os.getenv urlparse urlsplit urljoin Path ord eval exec __import__ os.path.* textwrap.*', [['str']]],
   ['round', [['float', 'int'], ['int']]],
   ['math.*', [['float', 'int']]],
   ['base64.* hashlib.*', [['bytes']]],

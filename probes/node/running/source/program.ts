@@ -1,4 +1,5 @@
 import { compileFunction } from 'node:vm';
+import { parseExpression } from '@babel/parser';
 import { transform } from 'sucrase';
 import type { Span } from '../../../../engine/languages/observations';
 import type { ProgramSource } from '../../../../engine/languages/running';
@@ -19,6 +20,7 @@ import {
   walk,
 } from './ast';
 import { Conditions } from './conditions';
+import { earlierStatements } from './earlier';
 import { Emitter } from './emit';
 import { findFunction, ownName } from './names';
 import { Outliner } from './outline';
@@ -48,24 +50,29 @@ export class Program {
 
   constructor(
     readonly number: number,
-    { path, text, selection, function: name, line }: ProgramSource,
+    { path, text, selection, function: name, line, withEarlier, pins = {} }: ProgramSource,
   ) {
     const chosen = name === undefined ? select(path, text, selection) : undefined;
     this.source = chosen?.source ?? parseSource(path, text);
-    this.fragment = chosen?.nodes ?? [];
+    const selected = chosen?.nodes ?? [];
+    this.fragment = [...(withEarlier ? earlierStatements(selected, Object.keys(pins)) : []), ...selected];
     this.target = name === undefined ? undefined : findFunction(this.source, name, line);
     this.home = this.target && [this.target, ...ancestorsOf(this.target)].find(isInBlock);
-    this.units = new Units(this.source.tree, this.home ?? this.fragment[0], this.fragment);
+    this.units = new Units(this.source.tree, this.home ?? selected[0], this.fragment);
     const roots = this.home ? [this.home] : this.fragment;
     const owner = ownerOf(this.target ?? this.fragment[0]);
     const ownerStatements = this.units.byName.get(owner?.split('.')[0] ?? '') ?? [];
-    const { statements, words } = this.units.neededBy([...roots, ...ownerStatements]);
+    const { statements, words } = this.units.neededBy([
+      ...Object.values(pins).flatMap(parsed),
+      ...roots,
+      ...ownerStatements,
+    ]);
     this.needed = [...new Set([...(this.home ? roots : []), ...ownerStatements, ...statements])];
     this.words = words;
     const isSelected = (node: Node) => !!chosen && chosen.start <= startOf(node) && startOf(node) < chosen.end;
     // A selection that starts inside a statement, such as the middle of a long call, still means that statement.
-    const isPartial = !this.fragment.some(isSelected) && !this.fragment.some((each) => holdsSelected(each, isSelected));
-    this.outline = new Outliner((node) => isSelected(node) || (isPartial && this.fragment.includes(node)));
+    const isPartial = !selected.some(isSelected) && !selected.some((each) => holdsSelected(each, isSelected));
+    this.outline = new Outliner((node) => isSelected(node) || (isPartial && selected.includes(node)));
     this.outline.addBlock(this.fragment);
     for (const statement of this.needed) this.outline.addBlock([statement]);
     this.conditions = new Conditions(this.source.text, this.target ? this.outline.numbers : new Map());
@@ -106,6 +113,15 @@ export class Program {
     } catch (error) {
       throw new Rejection((error as Error).message.replace(/ \(\d+:\d+\)$/, ''), null);
     }
+  }
+}
+
+/** A pin that does not parse is reported by the run that needs it. */
+function parsed(text: string): Node[] {
+  try {
+    return [parseExpression(text)];
+  } catch {
+    return [];
   }
 }
 

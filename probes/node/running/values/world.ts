@@ -85,6 +85,7 @@ export class World {
   readonly intended = new Set<unknown>();
   /** The keys of the calls that have thrown. */
   readonly failedCalls = new Set<string>();
+  badPin: Observation['badPin'];
   output = '';
   errorOutput = '';
   /** Why the run was cut short. */
@@ -102,6 +103,7 @@ export class World {
   readonly moves = new Map<string, string>();
   /** These are set by the run. */
   line: () => number = () => 0;
+  evaluate: (text: string) => unknown = readLiteral;
   lookUp: (dotted: string) => unknown = () => undefined;
   textOf: (made: object) => string | undefined = () => undefined;
   handOn: (callback: unknown, key: string) => void = () => {};
@@ -142,7 +144,7 @@ export class World {
     };
     let value: unknown;
     try {
-      value = pin ? readLiteral(pin.text) : this.part(key, slot, usual, name);
+      value = pin ? this.pinned(name ?? key, pin) : this.part(key, slot, usual, name);
     } catch (error) {
       if (!this.intended.has(error)) throw error;
       report(undefined, '<throws Error>');
@@ -374,6 +376,15 @@ export class World {
   noteTiming(text: string): void {
     if (this.isCompared && !this.subscriptions && this.events.length < mostEvents)
       this.events.push({ kind: 'await', target: text, arguments: [], text, line: this.line() });
+  }
+
+  private pinned(key: string, { text, origin }: RunPlan['pins'][string]): unknown {
+    try {
+      return origin === 'pinned' ? this.evaluate(text) : readLiteral(text);
+    } catch (error) {
+      if (!this.ending) this.badPin ??= { key, error: String(error) };
+      throw error;
+    }
   }
 
   private record(choice: Choice): void {

@@ -11,10 +11,12 @@ import {
   startOf,
   withInsertions,
 } from './syntax';
+import { StepTracer } from './trace-steps';
 
 export const recorderName = '__cov_boundaries';
 // A module may be loaded where no test runs, as in a runner's own process.
 const prelude = `\n;function __cov_h(){return globalThis.${recorderName}??new Proxy({},{get:()=>(...a)=>a.length>3?void 0:a.at(-1)})}`;
+const stepper = 'const __cov_s=(...a)=>(__cov_k?.step(...a),a[3]);';
 const runsNothing = /^(FunctionDeclaration|TS.*(Declaration|Function)|TypeAlias|BlockStatement|EmptyStatement)$/;
 const isStatement = ({ type }: Node) => /(Statement|^VariableDeclaration)$/.test(type) && !runsNothing.test(type);
 const descendants = (node: Node): Node[] => [node, ...childrenOf(node).flatMap(descendants)];
@@ -23,7 +25,7 @@ const descendants = (node: Node): Node[] => [node, ...childrenOf(node).flatMap(d
 export function recordCalls(text: string, path: string, recording: Recording): string | undefined {
   const program = parseSource(text, path);
   if (!program) return undefined;
-  const writer = new Writer(recording, program);
+  const writer = new Writer(recording, program, text);
   writer.visit(program, program);
   const hidden = descendants(program).flatMap((node) => {
     const isHidden = 'accessibility' in node && node.accessibility && node.accessibility !== 'public';
@@ -46,6 +48,7 @@ class Writer {
   constructor(
     private readonly recording: Recording,
     program: Node,
+    private readonly text: string,
   ) {
     this.unseen = new Map(recording.functions.entries());
     this.moduleNames = childrenOf(program).flatMap((node) =>
@@ -129,7 +132,12 @@ class Writer {
     if (body.type === 'BlockStatement') {
       const directive = body.directives.at(-1);
       if (opening) this.insertions.push([directive ? endOf(directive) : startOf(body) + 1, opening]);
-      this.visitChildren(body);
+      const { traced } = this.recording;
+      if (opening && traced) {
+        const tracer = new StepTracer(this.text, traced, new Set([...locals, 'this']));
+        tracer.visit(body);
+        this.insertions.push([directive ? endOf(directive) : startOf(body) + 1, stepper], ...tracer.insertions);
+      } else this.visitChildren(body);
       if (opening) this.insertions.push([endOf(body) - 1, closing]);
     } else {
       if (!outer.outermost) this.line = firstLine(body);

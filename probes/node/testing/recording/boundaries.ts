@@ -2,9 +2,11 @@ import { types } from 'node:util';
 import type { Snapshot } from '../../../../engine/languages/observations';
 import type { LiveCall, Recorded, Variation } from '../../../../engine/languages/recording';
 import { liveSnapshot, varied } from './live-values';
+import { show } from './values';
 
 const callsKept = 6;
 const mostYields = 100;
+const mostSteps = 600;
 const comparisonsKept = 40;
 const accidents = /^(Type|Reference|Range|Syntax)Error$/;
 
@@ -24,6 +26,19 @@ class Call {
     isVaried: boolean,
   ) {
     this.record = { watch, isVaried, inputs: this.inputsNow(), ending: 'unfinished', inputsAfter: [], outside: {} };
+  }
+
+  /** For a `read`, the value is a function that gives it. */
+  step(line: number, kind: 'start' | 'read' | 'value' | 'done', name: string, value: unknown): void {
+    this.record.steps ??= [];
+    if (this.record.steps.length >= mostSteps) return;
+    try {
+      const shown =
+        kind === 'read' && typeof value === 'function' ? show(value()) : kind === 'value' ? show(value) : undefined;
+      this.record.steps.push({ line, kind, name, value: shown });
+    } catch {
+      // It has no value yet.
+    }
   }
 
   raise(error: unknown): void {

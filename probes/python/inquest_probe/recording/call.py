@@ -12,11 +12,12 @@ from typing import Any
 from ..channel import Message
 from ..project import is_library
 from ..running.spelling import UNSEEN, live_parts_of, snapshot
-from ..show import message_of
+from ..show import message_of, show
 from .databases import Databases
 from .varying import varied
 
 _MOST_YIELDS = 100
+_MOST_STEPS = 600
 _RAISE = dis.opmap["RAISE_VARARGS"]
 
 
@@ -43,6 +44,9 @@ class Unrecorded:
         return value
 
     yielded = delegated = returned
+
+    def step(self, _line: int, _kind: str, _name: str, value: Any = None) -> Any:
+        return value
 
 
 class Call:
@@ -72,6 +76,15 @@ class Call:
 
     def returned(self, value: Any) -> Any:
         self._result = value
+        return value
+
+    def step(self, line: int, kind: str, name: str, value: Any = None) -> Any:
+        """For a `read`, the value is a function that gives it."""
+        steps = self.record.setdefault("steps", [])
+        with contextlib.suppress(NameError):
+            if len(steps) < _MOST_STEPS:
+                shown = {"value": show(value() if kind == "read" else value)} if kind in ("read", "value") else {}
+                steps.append({"line": line, "kind": kind, "name": name, **shown})
         return value
 
     def yielded(self, value: Any) -> Any:

@@ -6,6 +6,7 @@ import ast
 from typing import Any, Union
 
 from ..channel import Message
+from .tracing import Tracer
 
 HOOKS = "__inquest_recording__"
 _CALL = "__inquest_call__"
@@ -19,7 +20,8 @@ def _call(owner: str, method: str, *given: Any) -> ast.Call:
 
 
 class Instrumenter(ast.NodeTransformer):
-    def __init__(self, watch: dict[int, Message], changed_lines: list[int]) -> None:
+    def __init__(self, watch: dict[int, Message], changed_lines: list[int], traced: Message | None) -> None:
+        self._traced = traced
         self._watch = watch
         self._changed = set(changed_lines)
         # For each thing that a run could show of the changed lines, the line that it belongs to.
@@ -59,6 +61,8 @@ class Instrumenter(ast.NodeTransformer):
         outer = self._in_function, self._is_watched
         self._in_function, self._is_watched = True, number is not None
         start = int(ast.get_docstring(node) is not None)
+        if self._traced and number is not None:
+            node.body[start:] = Tracer(_CALL, self._traced, self._locals).block(node.body[start:])
         body = [each for statement in node.body[start:] for each in self.visit(statement)]
         self._in_function, self._is_watched = outer
         node.body[start:] = body if number is None else [_recorded(node, number, body, mentioned)]

@@ -44,7 +44,11 @@ class BoundaryObserver(Observer):
         self._hear(logging.Logger, "handle", lambda _, record: f"{record.levelname}: {record.getMessage()}")
 
     def _instrument(self, tree: ast.Module) -> ast.Module:
-        instrumenter = Instrumenter(dict(enumerate(self._recording["functions"])), self._recording["changedLines"])
+        instrumenter = Instrumenter(
+            dict(enumerate(self._recording["functions"])),
+            self._recording["changedLines"],
+            self._recording.get("traced"),
+        )
         instrumenter.generic_visit(tree)
         self._goals = instrumenter.goals
         return ast.fix_missing_locations(tree)

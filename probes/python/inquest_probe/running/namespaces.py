@@ -44,7 +44,7 @@ class Namespaces:
         self._world = world
         self._program = program = world.program
         self.notices: list[str] = []
-        self.met_missing_name = False
+        self.met_missing_name = self._is_evaluating = False
         self._started: set[ast.stmt] = set()
         self._invented: set[tuple[int, str]] = set()
         self._identities = Identities(world.values)
@@ -66,6 +66,14 @@ class Namespaces:
         for member in members:
             value = getattr(value, member)
         return value
+
+    def evaluate(self, text: str) -> Any:
+        """Only what the code itself lacks is invented for it, so a word without its quotes is an error."""
+        self._is_evaluating = True
+        try:
+            return eval(compile(text, "<pin>", "eval"), self.fragment)
+        finally:
+            self._is_evaluating = False
 
     def _prepare(self, variables: dict[str, Any], resolve: Callable[[str], Any], hidden: set[str]) -> dict[str, Any]:
         names = _Builtins(vars(builtins), exit=_exit, quit=_exit, __import__=self._import, **{HOOKS: self.hooks})
@@ -109,7 +117,8 @@ class Namespaces:
         return self._world.pins.get(name, {}).get("origin") == "pinned"
 
     def _invent(self, name: str, variables: dict[str, Any]) -> Any:
-        if not self._world.plan["inject"] or (id(variables), name) in self._invented:
+        is_stray = self._is_evaluating and name not in self._world.slots
+        if is_stray or not self._world.plan["inject"] or (id(variables), name) in self._invented:
             self.met_missing_name = True
             # A name that is asked for a second time has been deleted.
             raise KeyError(name)
@@ -140,6 +149,8 @@ class Namespaces:
         return name in variables
 
     def _import(self, name: str, scope: Any = None, _: Any = None, fromlist: Any = (), level: int = 0) -> Any:
+        if type(name) is not str:
+            raise TypeError(f"__import__() argument 1 must be str, not {type(name).__name__}")
         world, members = self._world, fromlist or ()
         is_users = sys._getframe(1).f_code.co_filename == self._program.filename
         # Native code imports through the builtins of whichever frame called it, and passes a list.

@@ -25,6 +25,10 @@ class Outline:
         self._selected = selected
         self._block(block[1:] if block and is_docstring(block[0]) else block, None, "body")
 
+    def unselect(self, block: list[ast.stmt]) -> None:
+        for node in (each for statement in block for each in ast.walk(statement) if each in self.statement_numbers):
+            self.statements[self.statement_numbers[node]]["selected"] = False
+
     def _block(self, block: list[ast.stmt], parent: int | None, role: str) -> None:
         previous = None
         for node in block:
@@ -35,7 +39,7 @@ class Outline:
             last = max(node.lineno, inner[0].lineno - 1) if inner else node.end_lineno
             entry: Message = {"line": node.lineno, "endLine": last, "selected": self._selected, "role": role}
             self.statements.append(entry | {"parent": parent, "previous": previous, "slots": []})
-            self.labels.append(_label(node))
+            self.labels.append(label_of(node))
             if isinstance(node, Scope):
                 self._definition(node, number)
             else:
@@ -58,7 +62,7 @@ class Outline:
         self._scopes.pop()
 
 
-def _label(node: ast.stmt) -> str:
+def label_of(node: ast.stmt) -> str:
     """What the value that a statement computes is called."""
     target = node.targets[0] if isinstance(node, ast.Assign) else getattr(node, "target", None)
     if target is not None:

@@ -5,6 +5,7 @@ import __future__
 
 import ast
 import builtins
+import contextlib
 import copy
 import os
 from types import CodeType
@@ -14,6 +15,7 @@ from ..channel import Message
 from .bytecode import digest_of
 from .class_reading import changing_methods, likely_classes, private_fields, renamed_fields
 from .edit_signs import EditSigns, Header, wrapper_statements
+from .earlier import earlier_statements
 from .enclosure import restore_enclosure
 from .instrument import Instrumenter
 from .outline import Outline
@@ -45,6 +47,9 @@ class Program:
         renamed = renamed_fields(first._private_fields, self._private_fields, first._text) if first else {}
         self._compiled = digest_of(target[-1], renamed) if target and not selection.body else None
         self.lines, self.notices = selection.lines, selection.notices
+        selected = selection.body
+        if source.get("withEarlier") and selection.scopes:
+            selection.body = earlier_statements(selection.scopes[-1], selected, list(source["pins"])) + selected
         self.surroundings = Surroundings(selection)
         self.root_name: str | None = getattr(target[0], "name", None) if target and not selection.body else None
         roots = selection.body or self.surroundings.module.get(self.root_name or "", [])
@@ -53,12 +58,13 @@ class Program:
         classes = [
             node for name in (owner or "", *self._class_names) for node in self.surroundings.module.get(name, [])
         ]
-        needed = self.surroundings.reachable_from(roots + classes) + classes
+        needed = self.surroundings.reachable_from(roots + classes + _pinned_expressions(source)) + classes
         definitions = list(dict.fromkeys(needed if selection.body else roots + needed))
 
         self.parameters = _parameter_keys(target[-1], first) if target else []
         self.outline = outline = Outline({target[-1]: self.parameters} if target else {})
         outline.add(selection.body, selected=True)
+        outline.unselect(selection.body[: len(selection.body) - len(selected)])
         for node in definitions:
             outline.add([node], selected=False)
         self._sketch(selection, definitions, target[-1] if target else None)
@@ -252,6 +258,15 @@ def _select(source: Message) -> tuple[Selection, list[ast.stmt]]:
         target[-1] = copy.deepcopy(target[-1])
         selection.scopes, selection.body = target[:-1], target[-1:]
     return selection, target
+
+
+def _pinned_expressions(source: Message) -> list[ast.stmt]:
+    """One that does not parse is reported by the run that needs it."""
+    found: list[ast.stmt] = []
+    for text in source.get("pins", {}).values():
+        with contextlib.suppress(SyntaxError, ValueError):
+            found += ast.parse(text.strip()).body
+    return found
 
 
 def _parameter_keys(function: Any, first: Program | None) -> list[str]:

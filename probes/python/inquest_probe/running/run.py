@@ -48,6 +48,7 @@ class Run:
         self._error: BaseException | None = None
         self._error_lines: list[int] = []
         self._construction = Construction(world, marks)
+        world.evaluate = self._names.evaluate
         world.look_up, world.build = self._names.look_up, Builder(world, self._construction).build
 
     def observe(self) -> Message:
@@ -116,6 +117,7 @@ class Run:
         completed = [number for number, mark in enumerate(hooks.marks[: len(statements)]) if mark]
         observation = {**self._ending(), "completed": completed, "failed": sorted(hooks.started.difference(completed))}
         ways = hooks.marks[len(statements) : world.program.mark_count]
+        observation["badPin"] = world.bad_pin
         observation["decided"] = [way for way, mark in enumerate(ways) if mark]
         observation |= {"answers": hooks.answers, "isHeavy": world.is_heavy}
         if world.program.signs.is_reannotated and hooks.annotations.was_read:
@@ -175,13 +177,13 @@ class Run:
             if not (is_stand_in(value) and state_of(value).called)
         ]
         details: Message = {"injected": injected, "computed": computed, "events": world.events}
+        details["constructed"] = {**self._construction.sources, **Database.rows_in_use()}
         details["notices"] = self._names.notices
         details["errorOutput"] = without_addresses(self._errors.getvalue())
         details["output"] = without_addresses(self._output.getvalue())
         if world.program.target is not None:
             is_callable = self._called == world.program.target and not world.program.is_nested
             details |= {"state": self._state(), "compared": world.watch.compared}
-            details["constructed"] = {**self._construction.sources, **Database.rows_in_use()}
             details["imports"] = sorted(self._construction.imports)
             details["call"] = self._call if is_callable and self._call else None
         return details

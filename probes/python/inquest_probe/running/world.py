@@ -10,7 +10,7 @@ from types import FrameType
 from typing import Any
 
 from ..channel import Message
-from ..show import show
+from ..show import message_of, show
 from .paths import Key
 from .plans import OBJECT, constant_of, read_literal
 from .program import Program
@@ -61,6 +61,8 @@ class World:
         self.shared = SharedState(program.words, program.changes_objects)
         self.out_of_steps = False
         self._calls_left = min(plan["steps"] // 10, _MOST_CALLS)
+        self.bad_pin: Message | None = None
+        self.evaluate: Callable[[str], Any] = read_literal
         self.look_up: Callable[[str], Any] = lambda name: None
         self.build: Callable[[Message, str, str], Any] = lambda plan, key, slot: None
         self._offers = offers
@@ -78,8 +80,8 @@ class World:
         if site and site["key"] not in self.pins and key in self.pins:
             site = {**site, "key": key}
         pin = site and self.pins.get(site["key"])
-        if pin:
-            value = self.values[key] = read_literal(pin["text"])
+        if pin and site:
+            value = self.values[key] = self._pinned(site["key"], pin)
         else:
             try:
                 value = self.part(key, slot, default, line, site and site["key"])
@@ -89,6 +91,15 @@ class World:
         if site and (pin or not site.get("discarded")):
             self._report(site, key, value, pin["origin"] if pin else "predicted")
         return value
+
+    def _pinned(self, key: str, pin: Message) -> Any:
+        if pin["origin"] != "pinned":
+            return read_literal(pin["text"])
+        try:
+            return self.evaluate(pin["text"].strip())
+        except Exception as error:
+            self.bad_pin = self.bad_pin or {"key": key, "error": f"{type(error).__name__}: {message_of(error, 200)}"}
+            raise
 
     def _report(self, site: Message | None, key: str, value: Any, origin: str, text: str | None = None) -> None:
         if site and self.detailed and not self.muted and len(self.injected) < _MOST_EVENTS:

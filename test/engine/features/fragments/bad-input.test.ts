@@ -85,7 +85,7 @@ test('whatever keeps it from running says what to do', async () => {
     await run('x', { python: '/no/such/python' }),
     await run('# Only a comment.\n'),
     await run('x\n', { selection: lines(5, 6) }),
-    await run('x\n', { pins: { x: 'print(1)' } }),
+    await run('x\n', { pins: { x: 'two' } }),
     await runFile('absent.py'),
     await runFile('notes.txt'),
   ];

@@ -1,0 +1,69 @@
+import { existsSync } from 'node:fs';
+import type { Language, LineSpan } from '../../languages/language';
+import type { LiveCall } from '../../languages/recording';
+import { relatedTestFiles } from '../../languages/related-test-files';
+import { containmentForTests } from '../../process/sandbox';
+import type { Workspace } from '../../workspace/workspace';
+import { importersOf } from '../recorded/importers';
+import { patience, recordedBudget } from '../thresholds';
+
+export interface TraceRequest {
+  workspace: Workspace;
+  language: Language;
+  path: string;
+  lines: LineSpan;
+  seed: number;
+  signal: AbortSignal;
+  onProgress?(message: string): void;
+}
+
+/** A call that a test made of the function around the lines, and that got to them. */
+export interface Trace {
+  test: string;
+  call: LiveCall;
+}
+
+/** Runs the project's tests, contained, until a file of them gets to some lines of one function. */
+export async function traceLines(request: TraceRequest): Promise<Trace[]> {
+  const { workspace, language, path, lines, seed, signal } = request;
+  const { testing } = language;
+  const text = workspace.read(path);
+  if (!testing?.recordsBoundaries || text === undefined || !existsSync(path)) return [];
+  const around = (await language.loadSyntax())
+    .definitions?.(text)
+    .find(
+      ({ kind, startLine, endLine }) => kind === 'function' && startLine <= lines.startLine && lines.endLine <= endLine,
+    );
+  if (!around) return [];
+  const related = relatedTestFiles(workspace, language, [{ path, name: around.name, weight: 1 }], path);
+  const importers = testing.loadsFilesInTurn && related.length > 0 ? importersOf(path, workspace, language) : undefined;
+  const files = related.map((each) => each.path).filter((each) => each !== path && (importers?.has(each) ?? true));
+  if (!files[0]) return [];
+
+  request.onProgress?.('Running the tests that may reach the code');
+  const { startLine, endLine } = around;
+  const recording = { file: path, functions: [{ startLine, endLine }], changedLines: [], traced: lines, seed };
+  const options = { seed, recording, overlay: new Map([[path, text]]), containment: await containmentForTests(false) };
+  const runner = await testing.createRunner(workspace, files[0], signal);
+  try {
+    for (const file of files.slice(0, recordedBudget.filesTraced)) {
+      const session = await runner.open({ ...options, files: [file] });
+      try {
+        const ids = session.tests
+          .flatMap(({ id, leftOut }) => (leftOut ? [] : id))
+          .slice(0, recordedBudget.testsTraced);
+        const limits = { testSeconds: patience.testSeconds, budgetSeconds: patience.discoverySeconds };
+        const results = ids.length > 0 ? await session.run(ids, { record: 'boundaries', ...limits }) : [];
+        const traces = results.flatMap(({ id, recorded }) =>
+          (recorded?.calls ?? []).flatMap((call) => (call.steps?.length ? { test: id, call } : [])),
+        );
+        if (traces.length > 0) return traces;
+      } finally {
+        await session.close();
+      }
+    }
+    return [];
+  } finally {
+    await runner.close?.();
+  }
+}
