@@ -13,7 +13,7 @@ const forbid = (name, from, to) => ({ name, severity: 'error', from, to });
 
 export default {
   forbidden: [
-    { ...forbid('no-import-circle', {}, { circular: true }), severity: 'warn' },
+    forbid('no-import-circle', {}, { circular: true }),
     ...layers.map((layer, index) =>
       forbid('imports-point-down', { path: within(layer) }, { path: within('bench', ...layers.slice(0, index)) }),
     ),

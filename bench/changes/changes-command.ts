@@ -86,9 +86,11 @@ export const changesCommand = new Command('changes')
       const answers: Answer[] = [];
       const rows: object[] = [];
       for (const row of cases) {
-        const measured = await checker.check(join(folder, `module${row.extension}`), row.old, row.new).catch((cause) => {
- throw new Error(`The check of ${row.id} failed: ${cause}`, { cause });
-});
+        const measured = await checker
+          .check(join(folder, `module${row.extension}`), row.old, row.new)
+          .catch((cause) => {
+            throw new Error(`The check of ${row.id} failed: ${cause}`, { cause });
+          });
         const { verdict, functions, problem } = measured.report;
         const milliseconds = measured.milliseconds.reduce((sum, each) => sum + each, 0);
         answers.push({ row, verdict, milliseconds });

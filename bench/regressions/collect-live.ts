@@ -6,7 +6,7 @@ import { Lab } from '../../engine/features/faults/evidence/lab';
 import { liveCaseOf } from '../../engine/features/faults/evidence/leads';
 import { followTrails } from '../../engine/features/faults/evidence/trail';
 import type { ExplainRequest } from '../../engine/features/faults/explain-request';
-import type { LiveCase } from '../../engine/features/faults/ranking/rank-live';
+import type { LiveCase } from '../../engine/features/faults/ranking/live-case';
 import type { TestInfo, TestResult } from '../../engine/languages/testing';
 import { cacheFolder } from './prepared-cases';
 

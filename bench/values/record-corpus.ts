@@ -3,8 +3,7 @@ import { join } from 'node:path';
 import { Option } from 'commander';
 import { defaultWeights } from '../../engine/experiments/inputs/prediction/predict-values';
 import { recordPackages } from './javascript/record-packages';
-
-export type Split = 'training' | 'validation' | 'measured';
+import type { Split } from './split';
 
 /** Each language's recorder, and the weights that are fitted to what it records. */
 export const corpora = {

@@ -1,5 +1,5 @@
 import { type Application, type Import, type Input, inputsIn, type Place } from './call-inputs';
-import type { Call, Callee } from './contract-checks';
+import type { Call, Callee } from './callees';
 import type { Bindings } from './contracts';
 
 export type PlainInput = Exclude<Input, { kind: 'made' | 'same' }>;

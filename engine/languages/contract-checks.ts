@@ -1,9 +1,10 @@
 import * as z from 'zod';
 import type { Workspace } from '../workspace/workspace';
-import { type Input, importSchema, placeSchema, type Recipes } from './call-inputs';
+import type { Recipes } from './call-inputs';
 import type { Spelling } from './call-scripts';
+import { type Call, type Callee, calleeSchema } from './callees';
 import type { Bindings, ContractOutline, DocumentedFunction, Notation } from './contracts';
-import type { LineSpan } from './language';
+import type { LineSpan } from './line-span';
 import type { Condition } from './oracle-tree';
 import type { ProgramSource, Runner } from './running';
 import type { TestHome } from './test-homes';
@@ -61,30 +62,10 @@ export interface Caller extends Describer {
   close(): Promise<void>;
 }
 
-export const calleeSchema = z.object({
-  form: z.enum(['function', 'constructor', 'method', 'property']),
-  /** The source of what is called. For a method or a property, its name alone. */
-  target: z.string(),
-  imports: z.array(importSchema),
-  /** The receiver of a method or a property comes first. */
-  places: z.array(placeSchema),
-  awaits: z.boolean().optional(),
-  /** The runtime refuses a value of another type. */
-  enforcesTypes: z.boolean().optional(),
-  /** The type to give a variable that holds the result, where variables have one. */
-  result: z.string().optional(),
-  /** By the name that the docs use. One that names nothing is missing. */
-  exceptions: z.record(z.string(), z.object({ source: z.string(), imports: z.array(importSchema) })),
-});
-export type Callee = z.infer<typeof calleeSchema>;
-
 /** A refusal is the end of a sentence, such as `it is private to its class`. */
 export const refusalSchema = z.object({ refused: z.string() });
 export const descriptionSchema = z.union([refusalSchema, calleeSchema]);
 export type Description = z.infer<typeof descriptionSchema>;
-
-/** An input for each of the callee's places. Null leaves an optional one out. */
-export type Call = (Input | null)[];
 
 /** What to call, and what to evaluate around each call. */
 export interface CallTrial {

@@ -1,5 +1,5 @@
 import type { Workspace } from '../workspace/workspace';
-import type { LineSpan } from './language';
+import type { LineSpan } from './line-span';
 import type { Condition, Oracle, Term, ValueType } from './oracle-tree';
 
 /** What a language's doc comments promise, and the types that an assertion may use. */

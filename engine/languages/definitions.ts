@@ -1,4 +1,4 @@
-import type { LineSpan } from './language';
+import type { LineSpan } from './line-span';
 
 /** One statement, less any block that it opens. */
 export interface Step {

@@ -3,6 +3,7 @@ import type { Workspace } from '../workspace/workspace';
 import type { ContractChecks } from './contract-checks';
 import type { Contracts } from './contracts';
 import type { Definition } from './definitions';
+import type { LineSpan } from './line-span';
 import type { Linking } from './linking';
 import type { Running } from './running';
 import type { Structure } from './structure';
@@ -58,11 +59,6 @@ export interface Wiring {
   limits: { line: number; most: number }[];
   /** `owner` is the name before the dot. A field is `listed` in a literal, and `declared` in a class. */
   fields: { name: string; line: number; owner: string; use: 'read' | 'set' | 'listed' | 'declared' }[];
-}
-
-export interface LineSpan {
-  startLine: number;
-  endLine: number;
 }
 
 /** Its span takes in decorators and annotations. */

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import type { LineSpan } from './language';
+import type { LineSpan } from './line-span';
 import { snapshotSchema } from './observations';
 
 /** Asks a test session to record what crosses the boundary of some functions of one overlaid file. */

@@ -1,5 +1,5 @@
 import { readFragment } from '../../engine/features/fragments/fragment';
-import type { LineSpan } from '../../engine/languages/language';
+import type { LineSpan } from '../../engine/languages/line-span';
 import { ProblemError } from '../../engine/workspace/problem-error';
 import type { JobRequest } from './protocol';
 

@@ -1,4 +1,5 @@
-import type { FunctionOutline, LineSpan, Syntax } from '../../../engine/languages/language';
+import type { FunctionOutline, Syntax } from '../../../engine/languages/language';
+import type { LineSpan } from '../../../engine/languages/line-span';
 
 /** A longer function is a module in all but name, and anything inside it would count as a hit. */
 const maxLines = 150;

@@ -8,8 +8,8 @@ import { shippedPath } from '../../../engine/workspace/paths';
 import { digestOf } from '../../changes/cases';
 import { writeJsonLines } from '../../common/json-lines';
 import { packageSources } from '../../common/npm-packages';
-import type { Split } from '../record-corpus';
 import { type RecordedSite, readRecordedSites } from '../recorded-sites';
+import type { Split } from '../split';
 
 const cache = shippedPath('.cache', 'values', 'javascript');
 const shares: Split[] = [

@@ -1,4 +1,5 @@
-import type { Call, Caller, CallResult, CallTrial } from '../../languages/contract-checks';
+import type { Call } from '../../languages/callees';
+import type { Caller, CallResult, CallTrial } from '../../languages/contract-checks';
 import type { Condition } from '../../languages/oracle-tree';
 import { shrink, simplerThan, sizeOf } from '../inputs/shrink';
 import { shrinkBudget } from '../thresholds';

@@ -1,8 +1,8 @@
 import type * as z from 'zod';
 import { type Recipes, recipesSchema } from '../../languages/call-inputs';
 import { bindingsOf, type Spelling, scriptOf } from '../../languages/call-scripts';
+import type { Call } from '../../languages/callees';
 import {
-  type Call,
   type Caller,
   type CallResult,
   type CallTrial,

@@ -1,5 +1,5 @@
 import type { Input } from '../../languages/call-inputs';
-import type { Call } from '../../languages/contract-checks';
+import type { Call } from '../../languages/callees';
 import type { Clues } from '../inputs/condition-clues';
 import type { Random } from '../inputs/random';
 import type { Guesses, InputSource } from '../inputs/typed-inputs';

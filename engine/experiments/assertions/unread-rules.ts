@@ -1,4 +1,4 @@
-import type { Callee } from '../../languages/contract-checks';
+import type { Callee } from '../../languages/callees';
 import type { DocumentedFunction } from '../../languages/contracts';
 import type { Condition, Oracle, Term } from '../../languages/oracle-tree';
 import { placesIn } from '../inputs/condition-clues';

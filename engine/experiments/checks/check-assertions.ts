@@ -1,6 +1,7 @@
 import { type Input, type InputType, type Recipes, standInType } from '../../languages/call-inputs';
 import { hasReceiver } from '../../languages/call-scripts';
-import type { Callee, Caller, CheckedFile } from '../../languages/contract-checks';
+import type { Callee } from '../../languages/callees';
+import type { Caller, CheckedFile } from '../../languages/contract-checks';
 import type { DocumentedFunction } from '../../languages/contracts';
 import { type Condition, conditionsOf, type Oracle, type ValueKind } from '../../languages/oracle-tree';
 import { linesOf } from '../../workspace/line-edits';

@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
-import type { Language, LineSpan } from '../../languages/language';
+import type { Language } from '../../languages/language';
+import type { LineSpan } from '../../languages/line-span';
 import type { LiveCall } from '../../languages/recording';
 import { relatedTestFiles } from '../../languages/related-test-files';
 import { containmentForTests } from '../../process/sandbox';

@@ -1,6 +1,6 @@
 import type { Input } from '../../languages/call-inputs';
 import { hasReceiver } from '../../languages/call-scripts';
-import type { Callee } from '../../languages/contract-checks';
+import type { Callee } from '../../languages/callees';
 import { type Condition, partsOf, type Term, type ValueKind } from '../../languages/oracle-tree';
 
 /** What the conditions ask of one place. */

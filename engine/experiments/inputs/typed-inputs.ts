@@ -1,5 +1,5 @@
 import type { Application, Input, InputType, Maker, Place, Recipes } from '../../languages/call-inputs';
-import type { Callee } from '../../languages/contract-checks';
+import type { Callee } from '../../languages/callees';
 import type { ValueKind } from '../../languages/oracle-tree';
 import type { Clues } from './condition-clues';
 import type { Random } from './random';

@@ -13,7 +13,8 @@ import { Lab } from './evidence/lab';
 import { findLeads } from './evidence/leads';
 import { recordValues } from './evidence/rerun';
 import type { ExplainOptions, ExplainRequest } from './explain-request';
-import { buildReport, type CaseState, notRunReport } from './report/build-report';
+import { buildReport, notRunReport } from './report/build-report';
+import type { CaseState } from './report/case-state';
 
 const leadsWatched = 6;
 const otherTestsWatched = 2;

@@ -1,5 +1,6 @@
 import { firstLine, lastLine, type SyntaxNode } from '../../syntax/grammar';
-import type { FunctionOutline, LineSpan } from '../language';
+import type { FunctionOutline } from '../language';
+import type { LineSpan } from '../line-span';
 
 const definitionTypes = ['function_definition', 'class_definition'];
 const literalTypes = ['string_content', 'integer', 'float'];

@@ -1,5 +1,6 @@
 import { firstLine, lastLine, type SyntaxNode } from '../../syntax/grammar';
-import type { FunctionOutline, LineSpan } from '../language';
+import type { FunctionOutline } from '../language';
+import type { LineSpan } from '../line-span';
 
 export const functionTypes = [
   ...['function_declaration', 'generator_function_declaration', 'method_definition'],

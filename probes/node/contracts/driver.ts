@@ -2,7 +2,8 @@
 import { inspect } from 'node:util';
 import type { Import } from '../../../engine/languages/call-inputs';
 import type { Script } from '../../../engine/languages/call-scripts';
-import type { Callee, CallResult } from '../../../engine/languages/contract-checks';
+import type { Callee } from '../../../engine/languages/callees';
+import type { CallResult } from '../../../engine/languages/contract-checks';
 
 interface Request extends Pick<Callee, 'exceptions' | 'awaits' | 'form' | 'target'> {
   scripts: Script[];

@@ -1,4 +1,5 @@
-import type { FunctionOutline, LineSpan, Syntax } from '../../../languages/language';
+import type { FunctionOutline, Syntax } from '../../../languages/language';
+import type { LineSpan } from '../../../languages/line-span';
 import { LimitError } from '../../../workspace/limits';
 import type { ProblemError } from '../../../workspace/problem-error';
 import type { Workspace } from '../../../workspace/workspace';

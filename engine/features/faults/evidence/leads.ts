@@ -1,13 +1,14 @@
 import type { FailedResult } from '../../../experiments/checks/test-results';
 import type { TestResult } from '../../../languages/testing';
 import type { Candidate, CaseFile, FailingTest } from '../case-file';
-import type { CloseLook } from '../ranking/close-features';
+import type { CloseLook, LiveCase } from '../ranking/live-case';
 import { ochiai } from '../ranking/ochiai';
 import type { Signals } from '../ranking/rank-candidates';
-import { type LiveCase, rankLive } from '../ranking/rank-live';
+import { rankLive } from '../ranking/rank-live';
 import type { Dossier } from './dossier';
 import type { Lab } from './lab';
-import { asFailingTest, followTrails, type Trail } from './trail';
+import { asFailingTest, followTrails } from './trail';
+import type { Trail } from './trail-marks';
 
 /** A function's trail, with its place in the ranking. */
 export interface Lead extends Trail {

@@ -1,12 +1,12 @@
 import type { FailedResult } from '../../../experiments/checks/test-results';
 import type { Wiring } from '../../../languages/language';
 import { stemsOf } from '../../../syntax/words';
-import type { LooseEnd } from '../ranking/close-features';
+import type { LooseEnd } from '../ranking/live-case';
 import { addTo } from '../ranking/source-index';
 import { calledName, identifiersOf } from '../ranking/words';
 import type { Unit } from './function-index';
 import type { Lab } from './lab';
-import type { Trail } from './trail';
+import type { Trail } from './trail-marks';
 
 type Found = [Trail, LooseEnd];
 type InTrail<Fact> = Fact & { unit?: Unit; trail?: Trail; ran: boolean };

@@ -1,40 +1,12 @@
 import type { FailedResult } from '../../../experiments/checks/test-results';
-import type { LineSpan } from '../../../languages/language';
-import type { TestResult } from '../../../languages/testing';
-import type { Hunk } from '../../../workspace/line-edits';
+import type { LineSpan } from '../../../languages/line-span';
 import { machineMade } from '../../../workspace/machine-made';
 import type { FailingTest } from '../case-file';
-import type { LooseEnd } from '../ranking/close-features';
 import type { Dossier } from './dossier';
 import type { Unit } from './function-index';
 import type { Lab } from './lab';
 import { markLooseEnds } from './loose-ends';
-
-/** What the runs showed of one function. */
-export interface Trail {
-  unit: Unit;
-  /** The results that reached it. */
-  failed: TestResult[];
-  passed: TestResult[];
-  /** The lines that the asked-about failing tests ran, each with how many failing and passing tests ran it. */
-  lines: Map<number, { failed: number; passed: number }>;
-  /** The same for branches, where the probe tells them apart. */
-  branches: Map<number, { failed: number; passed: number }>;
-  looseEnds?: LooseEnd[];
-  /** How the first failing test to reach it did so. */
-  reach?: {
-    calls: number;
-    depth: number;
-    duringFailure: boolean;
-    onlyInFixtures: boolean;
-    newLines: number[];
-    allNew: boolean;
-    lastStep?: number;
-  };
-  hunks: Hunk[];
-  /** It refused, or dropped, arguments that it was called with. */
-  refusedCall?: boolean;
-}
+import type { Trail } from './trail-marks';
 
 /** The test's own function, and the statement in it that failed. */
 export function locateTest(

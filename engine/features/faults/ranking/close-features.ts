@@ -1,26 +1,10 @@
 import { stemsOf } from '../../../syntax/words';
 import type { Candidate, FailingTest } from '../case-file';
 import { type Column, largest, mean, relative } from './columns';
+import type { CloseLook, LiveCase, LooseEnd } from './live-case';
 import { ochiai } from './ochiai';
-import type { LiveCase } from './rank-live';
 import { splitAtFailure } from './stack-features';
 import { identifiersOf } from './words';
-
-/** A sign that a change was left half done. */
-export interface LooseEnd {
-  /** A declaration that nothing uses, arguments that are dropped, or a field that is never set. */
-  kind: 'unused' | 'dropped' | 'unset';
-  name: string;
-  /** From 0 to 1: how much of the blame falls on this function, where it could fall on several. */
-  share: number;
-}
-
-/** What a closer look at the code and the runs shows, in a language that allows one. */
-export interface CloseLook {
-  passingTests: { id: string; source: string }[];
-  /** One for each candidate, in their order. `lastStep` grows with the time at which it last ran. */
-  functions: { branches: { failed: number; passed: number }[]; lastStep: number; looseEnds: LooseEnd[] }[];
-}
 
 export const closeFeatures = [
   'branchOchiai',

@@ -1,27 +1,7 @@
+import type { LiveCase, Observation } from './live-case';
 import { ochiai } from './ochiai';
 import type { RankedCandidate } from './rank-candidates';
-import type { LiveCase } from './rank-live';
 import { calledName, isConstructor } from './words';
-
-export interface Observation {
-  /** How many failing and passing tests reached the function, and each line of it that the failing test ran. */
-  failed: number;
-  passed: number;
-  lines: { failed: number; passed: number }[];
-  reach?: {
-    calls: number;
-    depth: number;
-    /** It ran during the statement of the test that failed. */
-    duringFailure: boolean;
-    onlyInFixtures: boolean;
-    /** How many of its lines first ran during that statement. The test's earlier checks vouch for the others. */
-    newLines: number;
-    /** It ran during that statement alone. */
-    allNew: boolean;
-  };
-  refusedCall: boolean;
-  changed: boolean;
-}
 
 interface Context extends Observation {
   ranked: RankedCandidate;

@@ -3,22 +3,10 @@ import { type LinearScorer, readScorer, scoreRows } from '../../../learned/linea
 import { parseWeightFile } from '../../../learned/weight-file';
 import storedClose from '../../../learned/weights/faults-close.json';
 import stored from '../../../learned/weights/faults-live.json';
-import type { CaseFile } from '../case-file';
-import { type CloseLook, closeFeatures, describeClosely } from './close-features';
-import { describeLive, liveFeatures, type Observation } from './live-features';
+import { closeFeatures, describeClosely } from './close-features';
+import type { LiveCase } from './live-case';
+import { describeLive, liveFeatures } from './live-features';
 import { type RankedCandidate, rankCandidates } from './rank-candidates';
-
-/** A case with what only a live run can tell: lines, calls, and uncommitted changes. */
-export interface LiveCase {
-  caseFile: CaseFile;
-  /** How many tests failed, neighbours included. */
-  failures: number;
-  /** Whether an assertion failed, as against an exception or a hang. */
-  assertion: boolean;
-  /** One for each candidate, in their order. */
-  observations: Observation[];
-  closeLook?: CloseLook;
-}
 
 export const liveWeightFile = parseWeightFile(stored);
 export const closeWeightFile = parseWeightFile(storedClose);

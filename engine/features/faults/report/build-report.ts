@@ -2,31 +2,15 @@ import type { FailedResult } from '../../../experiments/checks/test-results';
 import { clipStart } from '../../../reports/clip';
 import { type Problem, schemaVersion } from '../../../reports/common';
 import type { ExplainReport, Failure } from '../../../reports/explain';
-import type { Investigation } from '../../../reports/investigation';
 import { canonicalPath, portablePath } from '../../../workspace/paths';
-import type { Experiments } from '../confirmation/experiments';
 import type { Dossier } from '../evidence/dossier';
 import type { Lab } from '../evidence/lab';
-import type { Lead } from '../evidence/leads';
 import type { ExplainRequest } from '../explain-request';
-import type { Findings } from '../investigation/inquiry';
 import { confidenceOf } from '../ranking/confidence';
+import type { CaseState } from './case-state';
 import { finalOrder } from './final-order';
 import { listEvidence, tellingCalls } from './list-evidence';
 import { explanationOf, headlineFailure, hypothesesOf, problemOf } from './tell-story';
-
-/** Where an examination has got to. */
-export interface CaseState {
-  request: ExplainRequest;
-  lab: Lab;
-  dossier: Dossier;
-  stage: ExplainReport['stage'];
-  leads: Lead[];
-  experiments?: Experiments;
-  testLooksWrong?: string;
-  investigation?: Investigation;
-  findings?: Findings;
-}
 
 const maxSuspects = 20;
 const maxOchiaiScores = 300;

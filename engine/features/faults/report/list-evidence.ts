@@ -2,7 +2,7 @@ import type { Evidence, Fix, RecordedCall } from '../../../reports/explain';
 import { lineSuspicion } from '../confirmation/plan-edits';
 import type { Dossier } from '../evidence/dossier';
 import type { Lead } from '../evidence/leads';
-import type { CaseState } from './build-report';
+import type { CaseState } from './case-state';
 import type { Placed } from './final-order';
 import { count, describeCall, describeLooseEnd, describeTally } from './wording';
 

@@ -3,7 +3,7 @@ import { clip } from '../../../reports/clip';
 import type { Problem } from '../../../reports/common';
 import type { Hypothesis } from '../../../reports/explain';
 import type { Dossier } from '../evidence/dossier';
-import type { CaseState } from './build-report';
+import type { CaseState } from './case-state';
 import type { Placed } from './final-order';
 import { focusLine, tellingCalls } from './list-evidence';
 import { count, describeCall, describeFix, describeTally, shortId } from './wording';

@@ -1,6 +1,6 @@
 import { paragraphMark } from '../../../languages/block-comments';
 import type { DocPart } from '../../../languages/contracts';
-import type { LineSpan } from '../../../languages/language';
+import type { LineSpan } from '../../../languages/line-span';
 
 export interface Sentence extends LineSpan {
   /** On one line. */

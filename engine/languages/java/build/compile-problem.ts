@@ -1,7 +1,7 @@
 import { ProblemError } from '../../../workspace/problem-error';
 import type { Workspace } from '../../../workspace/workspace';
 import type { CompileError } from './compiler';
-import type { JavaProject } from './project';
+import type { JavaProject } from './java-project';
 
 const cures = {
   Maven: 'Add the dependency to pom.xml. If the build generates that code, run `mvn test-compile` once.',

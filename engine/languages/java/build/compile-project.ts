@@ -7,7 +7,7 @@ import type { Toolchain } from '../jvm/toolchain';
 import { type ClassIndex, classIndexSchema, compileChanges } from './compile-changes';
 import { compileProblem } from './compile-problem';
 import { Compiler } from './compiler';
-import type { JavaProject } from './project';
+import type { JavaProject } from './java-project';
 import { resourceFolders } from './resources';
 import { filesUnder, readSource, readSources } from './sources';
 

@@ -6,7 +6,7 @@ import { jdkCure, majorOf } from '../jvm/jdk';
 import { compileProbe } from '../jvm/probe-classes';
 import { startJvm } from '../jvm/start-jvm';
 import type { Toolchain } from '../jvm/toolchain';
-import type { JavaProject } from './project';
+import type { JavaProject } from './java-project';
 
 /** `shape` changes when other files may have to be compiled again: with a signature or a constant, not with a body. */
 export const compiledFileSchema = z.object({ shape: z.string(), classes: z.array(z.string()) });

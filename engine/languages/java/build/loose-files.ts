@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { dirname, join, sep } from 'node:path';
 import type { Workspace } from '../../../workspace/workspace';
-import type { JavaProject } from './project';
+import type { JavaProject } from './java-project';
 
 export const packageOf = (text: string): string =>
   /^\s*package\s+([\p{L}\d_$.\s]+);/mu.exec(text.replace(/\/\*.*?\*\//gs, ''))?.[1]?.replace(/\s/g, '') ?? '';

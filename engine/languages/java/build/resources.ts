@@ -4,7 +4,7 @@ import { dirname, join } from 'node:path';
 import ignore from 'ignore';
 import { portablePath } from '../../../workspace/paths';
 import { cachePath, digestOf, fillOnce } from '../jvm/cache';
-import type { JavaProject } from './project';
+import type { JavaProject } from './java-project';
 import { buildPatterns, filesUnder } from './sources';
 
 type Resource = JavaProject['resources'][number];

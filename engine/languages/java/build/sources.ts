@@ -6,7 +6,7 @@ import ignore from 'ignore';
 import { decodeText, normaliseText, utf16Order } from '../../../workspace/decode';
 import { isInside, portablePath } from '../../../workspace/paths';
 import type { Workspace } from '../../../workspace/workspace';
-import type { JavaProject } from './project';
+import type { JavaProject } from './java-project';
 
 /** Every file under a folder. The build compiles ignored and generated files too, so nothing is passed over. */
 export function filesUnder(folder: string): string[] {

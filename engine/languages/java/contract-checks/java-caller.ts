@@ -19,7 +19,8 @@ import {
 } from '../../contract-checks';
 import type { DocumentedFunction } from '../../contracts';
 import { compileProject } from '../build/compile-project';
-import { describeProject, type JavaProject } from '../build/project';
+import type { JavaProject } from '../build/java-project';
+import { describeProject } from '../build/project';
 import { prepareAgent } from '../jvm/agent';
 import { compileProbe } from '../jvm/probe-classes';
 import { startJvm } from '../jvm/start-jvm';

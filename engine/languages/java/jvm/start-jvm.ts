@@ -3,7 +3,7 @@ import type * as z from 'zod';
 import { type Containment, guardOrders } from '../../../process/containment';
 import { Probe } from '../../../process/probe';
 import { makeScratch } from '../../../process/scratch';
-import type { JavaProject } from '../build/project';
+import type { JavaProject } from '../build/java-project';
 import type { Agent } from './agent';
 import { jdkArguments, quickStartFlags } from './launch';
 import type { Toolchain } from './toolchain';

@@ -1,6 +1,6 @@
 import { basename } from 'node:path';
 import { ProblemError } from '../../../workspace/problem-error';
-import type { JavaProject } from '../build/project';
+import type { JavaProject } from '../build/java-project';
 
 export interface JUnit {
   /** As a person would say it: `JUnit 5.11.4`. */

@@ -1,6 +1,6 @@
 import { basename } from 'node:path';
 import { isInside, portablePath } from '../../../workspace/paths';
-import type { JavaProject } from '../build/project';
+import type { JavaProject } from '../build/java-project';
 import { buildPatterns } from '../build/sources';
 
 const testFileName = /^(Test[A-Z_]\w*|\w*(Tests?|TestCase|[a-z\d]IT))\.java$/;

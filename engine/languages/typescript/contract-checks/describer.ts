@@ -1,6 +1,7 @@
 import type * as z from 'zod';
 import { type Import, type InputType, type Maker, type Place, type Recipes, standInType } from '../../call-inputs';
-import type { Callee, CheckedFile, Describer, Description } from '../../contract-checks';
+import type { Callee } from '../../callees';
+import type { CheckedFile, Describer, Description } from '../../contract-checks';
 import type { DocumentedFunction } from '../../contracts';
 import { type MadeType, madeTypeSchema, type SignatureQuestion, signatureSchema } from '../../declared-types';
 import type { Runner } from '../../running';

@@ -1,4 +1,4 @@
-import type { LineSpan } from '../../../../engine/languages/language';
+import type { LineSpan } from '../../../../engine/languages/line-span';
 import { childrenOf, endOf, firstLine, type Node, namesBoundBy, startOf } from './syntax';
 
 type Insertion = [number, string];
@@ -47,7 +47,10 @@ export class StepTracer {
       this.visit(inner);
       this.insertions.push([endOf(inner), '))']);
     }
-    this.visit(node, childrenOf(node).filter((each) => each !== inner));
+    this.visit(
+      node,
+      childrenOf(node).filter((each) => each !== inner),
+    );
     const set = this.setBy(node).map((name) => `${step('value', name, name)};`);
     const late = isEarly || inner ? '' : `;${set.join('')}${step('done')};`;
     this.insertions.push([endOf(node), `${late}${isBare ? '}' : ''}`]);

@@ -14,8 +14,8 @@ from typing import Any
 from ..channel import Message
 from .bytecode import digest_of
 from .class_reading import changing_methods, likely_classes, private_fields, renamed_fields
-from .edit_signs import EditSigns, Header, wrapper_statements
 from .earlier import earlier_statements
+from .edit_signs import EditSigns, Header, wrapper_statements
 from .enclosure import restore_enclosure
 from .instrument import Instrumenter
 from .outline import Outline

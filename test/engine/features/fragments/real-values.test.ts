@@ -58,20 +58,29 @@ const shops = {
   }),
 };
 
-test.each(['python', 'typescript'] as const)('%s: the tests give values, and only what they miss is invented', async (name) => {
-  const { file, ...asking } = shops[name]();
-  const before = snapshot(asking.cwd);
-  const report = await runFile(file, { ...asking, selection: lines(3, 8) });
-  expect(snapshot(asking.cwd)).toEqual(before);
-  expect(missed(report)).toEqual([]);
-  expect(report.runs).toMatchObject([
-    { source: 'recorded', test: expect.stringContaining('small'), outcome: 'returned', line: 8, executed: [3, 4, 6, 8] },
-    { source: 'recorded', outcome: 'raised', exception: { message: 'too much', line: 5 }, executed: [3, 4, 5] },
-    { source: 'invented', executed: [3, 4, 6, 7] },
-  ]);
-  expect(invented(report)).toEqual({ net: '40', rate: '0.25' });
-  expect(computed(report, 1).tax).toMatch(/^4000/);
-});
+test.each(['python', 'typescript'] as const)(
+  '%s: the tests give values, and only what they miss is invented',
+  async (name) => {
+    const { file, ...asking } = shops[name]();
+    const before = snapshot(asking.cwd);
+    const report = await runFile(file, { ...asking, selection: lines(3, 8) });
+    expect(snapshot(asking.cwd)).toEqual(before);
+    expect(missed(report)).toEqual([]);
+    expect(report.runs).toMatchObject([
+      {
+        source: 'recorded',
+        test: expect.stringContaining('small'),
+        outcome: 'returned',
+        line: 8,
+        executed: [3, 4, 6, 8],
+      },
+      { source: 'recorded', outcome: 'raised', exception: { message: 'too much', line: 5 }, executed: [3, 4, 5] },
+      { source: 'invented', executed: [3, 4, 6, 7] },
+    ]);
+    expect(invented(report)).toEqual({ net: '40', rate: '0.25' });
+    expect(computed(report, 1).tax).toMatch(/^4000/);
+  },
+);
 
 const texts = {
   'a.py': `
@@ -101,7 +110,8 @@ const texts = {
 };
 
 describe.each(['a.py', 'a.ts'] as const)('in %s', (file) => {
-  const run = (pins = {}) => runFile(file, { cwd: makeProject({ [file]: texts[file] }), selection: lines(10, 11), pins });
+  const run = (pins = {}) =>
+    runFile(file, { cwd: makeProject({ [file]: texts[file] }), selection: lines(10, 11), pins });
 
   test('a name that is set above the selection gets its value there', async () => {
     const report = await run();

@@ -1,0 +1,1 @@
+export type Split = 'training' | 'validation' | 'measured';

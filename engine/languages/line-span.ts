@@ -1,0 +1,4 @@
+export interface LineSpan {
+  startLine: number;
+  endLine: number;
+}
