@@ -5,8 +5,8 @@ import { findSandbox } from '../../../process/sandbox';
 import { ProblemError } from '../../../workspace/problem-error';
 import { type Application, type Input, type Recipes, recipesSchema } from '../../call-inputs';
 import { bindingsOf, variablesOf } from '../../call-scripts';
+import type { Call } from '../../callees';
 import {
-  type Call,
   type Caller,
   type CallResult,
   type CallTrial,

@@ -1,5 +1,6 @@
 import { firstLine, type Grammar, lastLine, type SyntaxNode } from '../../../syntax/grammar';
-import type { LineSpan, Mutation } from '../../language';
+import type { Mutation } from '../../language';
+import type { LineSpan } from '../../line-span';
 import { mutationRules, type Variable } from './mutation-rules';
 import { functionTypes } from './outline';
 
