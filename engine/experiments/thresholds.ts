@@ -89,3 +89,6 @@ export const shrinkBudget = {
 
 /** The things that happen to a mounted component in one run. */
 export const scenarioSteps = 8;
+
+/** The public calls that a constructed object gets in one run: before the call under test, and after it. */
+export const constructionSteps = { objects: 3, before: 6, ofArgument: 2, after: 4, readers: 10 };

@@ -101,6 +101,8 @@ const outlineSchema = z.object({
   wrapping: z.array(z.int()).nullish(),
   /** The names of the other methods within its reach that differ from the first program's. */
   editedBeside: z.array(z.string()).optional(),
+  /** The members that a keyword makes private, whatever they are named. */
+  privateNames: z.array(z.string()).optional(),
 });
 export type Outline = z.infer<typeof outlineSchema>;
 

@@ -17,7 +17,10 @@ export async function withConstructed(
 ): Promise<SearchResult> {
   const { witness } = invented;
   const keys = await keysOfRealObjects(contest, witness);
-  const isHidden = witness?.difference.path.split(/[^\w#]+/).some((name, at) => at > 0 && isPrivateName(name));
+  const declared = contest.loaded.programs.flatMap(({ privateNames = [] }) => privateNames);
+  const isPrivate = (name: string) => isPrivateName(name) || declared.includes(name);
+  const isPrivateField = ({ path }: Choice) => path?.step.kind === 'member' && isPrivate(path.step.name);
+  const isHidden = witness?.difference.path.split(/[^\w#]+/).some((name, at) => at > 0 && isPrivate(name));
   if (keys.length === 0 && !isHidden) return invented;
   const reachedAll = goal.changed.every((indexes, side) => indexes.every((each) => invented.reached[side]?.has(each)));
   const siblings = contest.loaded.programs[1]?.editedBeside ?? [];
@@ -39,10 +42,13 @@ export async function withConstructed(
   const [old = [], now = []] = [witness.old, witness.new].map(({ observation }) => fieldsRead(observation, keys));
   const oneSided = [...old, ...now].filter(({ key }) => old.some(hasKey(key)) !== now.some(hasKey(key)));
   // Fields that are invented one by one have no one meaning for two constructors, or under two names.
-  const isReworked = isConstructorEdited || oneSided.some(isPrivateField) || (isHidden && siblings.length > 0);
+  const { functions = [], target } = contest.loaded.programs[1] ?? {};
+  const isHelper = keys.length > 0 && isPrivate(functions[target ?? -1]?.name.split('.').at(-1) ?? '');
+  const isShared = (isHidden || isHelper) && siblings.length > 0;
+  const isReworked = isConstructorEdited || oneSided.some(isPrivateField) || isShared;
   const isUnreal = oneSided.length > 0 || standsInFor(witness, keys);
   if (isReworked || (isUnreal && real.hasFitted)) return { ...real, runs };
-  const unobserved = real.hasFitted && doubtOf(witness, Boolean(isHidden), old);
+  const unobserved = real.hasFitted && doubtOf(witness, Boolean(isHidden), old.filter(isPrivateField));
   return unobserved ? { ...real, runs, unobserved } : joined;
 }
 
@@ -58,7 +64,6 @@ async function keysOfRealObjects(contest: Contest, witness: Finding | undefined)
 }
 
 const hasKey = (key: string) => (choice: Choice) => choice.key === key;
-const isPrivateField = ({ path }: Choice) => path?.step.kind === 'member' && isPrivateName(path.step.name);
 
 const fieldsRead = ({ choices }: Observation, keys: string[]): Choice[] =>
   choices.filter(({ path }) => path?.step.kind === 'member' && keys.includes(path.owner));
@@ -75,6 +80,6 @@ const standsInFor = (witness: Finding, keys: string[]): boolean =>
 function doubtOf({ difference }: Finding, isHidden: boolean, fields: Choice[]): string | undefined {
   if (isHidden)
     return `it leaves the private ${difference.path} different, and no public call showed what comes of that`;
-  const assumed = fields.find((each) => isPrivateField(each) && !['int', 'float'].includes(each.value.kind));
+  const assumed = fields.find((each) => !['int', 'float'].includes(each.value.kind));
   return assumed && `it differs for an invented ${assumed.key}, but no public calls led to such a state`;
 }

@@ -1,4 +1,5 @@
 import type { Observation } from '../../../engine/languages/observations';
+import type { Construction } from './construction';
 import type { Callable, Made } from './hooks';
 import { unbound } from './outside/bound-functions';
 import type { Names } from './scope';
@@ -34,6 +35,7 @@ export class Caller {
   constructor(
     private readonly world: World,
     private readonly names: Names,
+    private readonly construction: Construction,
   ) {}
 
   /** What `this` is at a place in the code. */
@@ -52,6 +54,8 @@ export class Caller {
   instanceOf(maker: unknown, key: string, slot: Slot, variant?: Variant): unknown {
     const { world } = this;
     if (!(maker instanceof Object) || standInOf(maker)) return new StandIn(world, key, slot, { variant }).proxy;
+    const constructed = this.construction.make(maker, key);
+    if (constructed) return constructed;
     const isClass = typeof maker === 'function';
     // Only its constructor can give an object the hidden parts that these classes work on.
     const base = isClass ? nativeBases.find((each) => maker.prototype instanceof each) : undefined;
@@ -86,6 +90,15 @@ export class Caller {
   arguments(): unknown[] {
     const { given } = this;
     return this.parameters.flatMap(({ key, isRest }) => (isRest ? listOf(given.get(key)) : [given.get(key)]));
+  }
+
+  /** Makes the target's receiver and arguments, ahead of the call. */
+  prepare(number: number, made: Made): void {
+    const node = this.world.program.outline.functionNodes[number] as FunctionNode;
+    const self = ownerOf(node) !== undefined && !isConstructor(node) ? this.selfAt(node, made.owner) : undefined;
+    if (this.construction.sources.this) this.world.supplied.set('this', { value: self });
+    this.supplyArguments();
+    this.construction.remember(this.given);
   }
 
   callTarget(number: number, made: Made): unknown {
@@ -221,9 +234,12 @@ export class Caller {
   }
 
   private invoke(node: FunctionNode, made: Made, given: unknown[]): unknown {
-    if (made.function && isConstructor(node)) return Reflect.construct(made.function, given);
+    if (made.function && (isConstructor(node) || this.world.loaded.isNewed(node)))
+      return Reflect.construct(made.function, given);
     const needsSelf =
-      made.field !== undefined || (node.type !== 'ArrowFunctionExpression' && usesThis(childrenOf(node)));
+      made.field !== undefined ||
+      made.isDecorated ||
+      (node.type !== 'ArrowFunctionExpression' && usesThis(childrenOf(node)));
     const self = needsSelf ? this.selfAt(node, made.owner) : undefined;
     const member = made.field?.startsWith('#') ? Symbol.for(made.field) : made.field;
     return Reflect.apply(made.function ?? (Reflect.get(Object(self), member ?? '') as Callable), self, given);

@@ -62,7 +62,7 @@ export function failureEnding({ error, line, isUnhandled }: Failure, world: Worl
 const throwingPlaces = new Map<string, boolean>();
 
 /** Imported modules are not instrumented, so the line that made the error has to say whether it was meant. */
-function wasThrownByModule(error: unknown): boolean {
+export function wasThrownByModule(error: unknown): boolean {
   if (!(error instanceof Error) || standInOf(error)) return false;
   if (!/^(Type|Range|Syntax|Reference|URI)Error$|^DOMException$/.test(error.constructor.name))
     return !('code' in error);
@@ -90,6 +90,7 @@ function describe(error: unknown, world: World): { type: string; message: string
   if (!(error instanceof Error)) return { type: typeof error, message: world.show(error) };
   const message = String(error.message)
     .replace(/\(0 , ([\w$]+)\)/g, '$1')
+    .replace(/^.*\$iq\.start.* is not /s, 'the function is not ')
     .replace(/\$iq\.hidden\(\.\.\.\)/g, '#…');
   return { type: String(error.constructor.name || error.name), message: clip(message, longestMessage) };
 }

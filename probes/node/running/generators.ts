@@ -27,6 +27,7 @@ export async function drainLater(world: World, generator: AsyncGenerator): Promi
 /** Whether to read on. A reader that stops early is what tells a `finally` from the statements after a loop. */
 function take(world: World, items: Yielded, { done, value }: IteratorResult<unknown>): boolean {
   if (done) items.returned = value;
+  if (!done && world.isCompared) world.event('yield', 'yield');
   if (done || items.push(value) >= mostYields) return false;
   if (!world.isCompared || items.length > 1 || !world.loaded.words.has('finally')) return true;
   const name = 'the generator';

@@ -1,7 +1,10 @@
 import { jsx } from './adapters/react/jsx';
+import { feeding } from './adapters/zod/values';
 import { Limits } from './limits';
+import { type Decorated, decorate, type Place } from './outside/decorate';
 import { type Element, fragment, isElement } from './outside/elements';
 import { metaOf } from './outside/modules';
+import { keyOf as nameOfMember } from './source/ast';
 import { standInOf } from './values/invented';
 import type { World } from './values/world';
 
@@ -16,6 +19,7 @@ export interface Made {
   field?: string;
   /** The class or the object that it is a member of. */
   owner?: object;
+  isDecorated?: boolean;
 }
 
 export interface Binding {
@@ -50,6 +54,8 @@ export class Hooks {
   readonly computed = new Map<number, string>();
   readonly compared: { line: number; left: number; right: number }[] = [];
   readonly functions = new Map<number, Made>();
+  /** By class, as it was declared. */
+  readonly decorations = new Map<unknown, Decorated>();
   readonly numbers = new WeakMap<object, number>();
   /** By class: the functions that give its fields their first values. */
   readonly fields = new WeakMap<object, Map<string, Field>>();
@@ -159,6 +165,24 @@ export class Hooks {
       const holder = node && 'static' in node && node.static ? owner : owner.prototype;
       this.register(number, { function: this.memberOf(holder, number, key), owner });
     }
+  }
+
+  /** The target is then called as its decorators left it. */
+  decorate(owner: Callable, places: Place[]): Callable {
+    const decorated = decorate(this.world.program.source.path, owner, places);
+    this.decorations.set(owner, decorated);
+    for (const [number, made] of this.functions) {
+      const node = this.world.program.outline.functionNodes[number];
+      const key = node && made.owner === owner && made.function && nameOfMember(node);
+      if (!key || !places.some((place) => place.key === key)) continue;
+      const holder = 'static' in node && node.static ? owner : owner.prototype;
+      this.register(number, { function: this.memberOf(holder, number, key), owner, isDecorated: true });
+    }
+    return decorated.made;
+  }
+
+  parser(value: unknown): unknown {
+    return feeding(value, this.world);
   }
 
   compare(left: unknown, operator: string, right: unknown): boolean | undefined {

@@ -10,6 +10,9 @@ const loadingAllowance = 50;
 const entry = Symbol.for('inquest.entry');
 const guarded = new Script(`globalThis[Symbol.for('${entry.description}')]()`);
 
+const realSetImmediate = setImmediate;
+export const nextTurn = () => new Promise((resolve) => realSetImmediate(resolve));
+
 /** Counts a run's steps, and looks at its time and memory as it goes. */
 export class Limits {
   /** In all. */

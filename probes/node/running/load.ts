@@ -1,11 +1,13 @@
+import { isAbsolute } from 'node:path';
 import type { Loaded as Description, Outline, ProgramSource } from '../../../engine/languages/running';
-import { Resolver } from '../../../engine/languages/typescript/resolver';
+import { isPackageFile, Resolver } from '../../../engine/languages/typescript/resolver';
 import { javascriptDialect } from '../../../engine/languages/typescript/uses/dialect';
 import { classWith } from '../../../engine/languages/typescript/uses/known-members';
 import { inferUses, sourcesOf } from '../../../engine/languages/uses/infer';
 import type { Uses } from '../../../engine/languages/uses/uses';
 import type { Offers } from '../../../engine/languages/value-plans';
 import { type ReactUsage, usageOf } from './adapters/react/usage';
+import { parsedSlots, type SchemaPlace, schemaBehind } from './adapters/zod/declared';
 import { describeSlots } from './slots/describe';
 import { type Slot, Slots } from './slots/slots';
 import { TypedCode } from './slots/typed-code';
@@ -18,22 +20,27 @@ import {
   isClass,
   isFunction,
   type Node,
+  parametersOf,
   parentOf,
+  rootName,
   startOf,
   walk,
 } from './source/ast';
 import { type Constants, constantsIn } from './source/constants';
+import { decoratorsOf } from './source/decorators';
 import { Fields } from './source/fields';
+import { ownName } from './source/names';
 import { parseSource, Rejection, type Source } from './source/parse';
-import { binderOf, Program } from './source/program';
+import { binderOf, ownerOf, Program } from './source/program';
 import { aligned, type Parameter, signatureOf } from './source/signatures';
+import { type Blueprint, Blueprints, type Member } from './types/blueprints';
 import { compilerShapes, findCompiler } from './types/compiler-shapes';
 import { InputTypes } from './types/input-types';
 import type { ShapeReader } from './types/shapes';
 import { declareResults } from './types/standard-results';
 import { TypeNames } from './types/type-names';
 import { WrittenShapes } from './types/written-shapes';
-import { mayBeGlobal } from './values/keys';
+import { isName, mayBeGlobal } from './values/keys';
 
 export interface LoadRequest {
   programs: ProgramSource[];
@@ -64,6 +71,8 @@ export class Loaded {
   readonly resolvers: Resolver[];
   private readonly codes: TypedCode[];
   private readonly uses: Uses[];
+  private readonly blueprints: Blueprints[];
+  private readonly memory = new Map<string, unknown>();
   private readonly notices: string[] = [];
 
   constructor({ programs, overlay }: LoadRequest) {
@@ -107,10 +116,13 @@ export class Loaded {
     this.handlesDates = words.some((word) => word === 'Date' || classWith(word) === 'Date');
     const isInstalled = (name: string) =>
       this.resolvers.at(-1)?.resolve(name, programs.at(-1)?.path ?? '') !== undefined;
+    const parsed = isInstalled('zod') ? this.programs.flatMap(({ target }) => (target ? parsedSlots(target) : [])) : [];
+    for (const name of parsed) this.slots.all.get(name)?.fits.clear();
     this.react = usageOf(this.programs, ['react', 'react-dom'].every(isInstalled));
     this.constants = constantsIn(
       this.programs.flatMap(({ target, needed }) => [...(target ? [target] : []), ...needed]),
     );
+    this.blueprints = this.programs.map((program, at) => this.readClasses(program, readers[at] as ShapeReader));
     this.tellsMissingKeys = this.programs.some((program) =>
       /\bin\b|hasOwn|Object\.(keys|entries|values|assign)|\.\.\./.test(
         textOf(program, program.target ? [program.target] : program.fragment),
@@ -138,6 +150,9 @@ export class Loaded {
       target: (target && outline.functionNumbers.get(target)) ?? null,
       parameters: this.signatures[at]?.map(({ key }) => key) ?? [],
       conditions: conditions.found,
+      wrapping: wrappingOf(this.programs[at] as Program),
+      editedBeside: this.editedBeside(target),
+      privateNames: [...(this.blueprints[at]?.all.values() ?? [])].flatMap(({ hidden }) => [...hidden]),
       literals: this.uses[at]?.literals ?? [],
     }));
     return { event: 'loaded', programs, slots, notices: this.notices };
@@ -147,6 +162,62 @@ export class Loaded {
   slotsOf(node: Node, { number }: Program): Slot[] | undefined {
     const piece = this.codes[number]?.sketch.pieceOf(node);
     return piece && this.uses[number]?.parameters.get(piece)?.map(({ name }) => this.slots.get(name));
+  }
+
+  /** With the members that every version has alike, since both must get the same calls. */
+  blueprintOf(name: string, program: number): Blueprint | undefined {
+    const versions = this.blueprints.map(({ all }) => all.get(name));
+    const [own, first] = [versions[program], versions[0]];
+    if (!own || !first || versions.includes(undefined)) return undefined;
+    const isLike = (one: Member) => (other: Member) =>
+      one.name === other.name && one.kind === other.kind && one.parameters.length === other.parameters.length;
+    const members = first.members.filter((each) => versions.every((version) => version?.members.some(isLike(each))));
+    // A constructor may have gained a parameter.
+    const makers = own.makers.map((each) => first.makers.find(isLike(each)) ?? each);
+    return { ...own, members, makers };
+  }
+
+  readsAlike(path: string): boolean {
+    const isEdited = this.resolvers.some(({ overlay }) => overlay.has(path));
+    return (
+      !isEdited ||
+      this.once(
+        `alike ${path}`,
+        () => new Set(this.resolvers.map((each) => each.overlay.get(path) ?? each.read(path))).size === 1,
+      )
+    );
+  }
+
+  /** Whether an import leads to one of the project's files that no version has edited. */
+  importsOwn(specifier: string): boolean {
+    const path = this.resolvers.at(-1)?.resolve(specifier, this.programs.at(-1)?.source.path ?? '');
+    return path !== undefined && isAbsolute(path) && !isPackageFile(path) && this.readsAlike(path);
+  }
+
+  /** Where the schema lies that an argument or a missing variable is declared to come from. */
+  schemaOf(key: string): SchemaPlace | undefined {
+    const [{ source, target, units }, resolver] = [this.programs[0] as Program, this.resolvers[0] as Resolver];
+    if (!source.isTypeScript || !isName(key)) return undefined;
+    const parameter = target && parametersOf(target)[this.signatures[0]?.findIndex((each) => each.key === key) ?? -1];
+    const node = parameter ?? units.declarations.get(key);
+    return node && this.once(`schema ${key}`, () => schemaBehind(node, source, new TypeNames(resolver)));
+  }
+
+  /** For what runs work out, and both versions must agree on. */
+  once<T>(key: string, work: () => T): T {
+    if (!this.memory.has(key)) this.memory.set(key, work());
+    return this.memory.get(key) as T;
+  }
+
+  /** Whether this is the target, and the first version's file calls it with `new`. */
+  isNewed(node: Node): boolean {
+    const [first] = this.programs;
+    const name = first?.target && this.programs.some(({ target }) => target === node) && ownName(first.target);
+    return (
+      Boolean(name) &&
+      ancestorsOf(node).every((each) => !isClass(each)) &&
+      (first?.source.text.includes(`new ${name}(`) ?? false)
+    );
   }
 
   /** Whether a variable of the file may have moved on from its first value: in every version, functions assign it. */
@@ -204,6 +275,31 @@ export class Loaded {
     return this.programs.map(({ source }, at) => [...edited.flatMap((files) => files[at] ?? []), source]);
   }
 
+  private readClasses({ source, target, words, number }: Program, shapes: ShapeReader): Blueprints {
+    const uses = this.uses[number];
+    const names = new TypeNames(this.resolvers[number] as Resolver);
+    const blueprints = new Blueprints({
+      names,
+      shapes,
+      slots: this.slots,
+      slotsOf: (node) => this.slotsOf(node, this.programs[number] as Program),
+    });
+    if (!target || this.react.isMounted) return blueprints;
+    const owner = ownerOf(target);
+    if (owner) blueprints.add(source, owner);
+    for (const { key } of this.signatures[number] ?? []) blueprints.addWithin(source, this.slots.get(key).shape);
+    for (const word of words) if (/^[A-Z][a-z]/.test(word) && uses?.words.has(word)) blueprints.add(source, word);
+    return blueprints;
+  }
+
+  private editedBeside(target: Node | undefined): string[] {
+    const [old, now] = this.blueprints.map(({ all }) => [...all.values()].flatMap(({ members }) => members));
+    const isKept = ({ name, text }: Member) => old?.some((each) => each.name === name && each.text === text);
+    return (
+      now?.filter((each) => !isKept(each) && each.name !== (target && ownName(target))).map(({ name }) => name) ?? []
+    );
+  }
+
   private isOneSidedState(name: string): boolean {
     const isState = ({ units }: Program) => {
       const declaration = units.declarations.get(name);
@@ -238,6 +334,16 @@ const toldApart = (functions: Outline['functions']): Outline['functions'] =>
     const place = ` (${namesakes.indexOf(each) + 1} of ${namesakes.length})`;
     return namesakes.length > 1 ? { ...each, name: each.name + place } : each;
   });
+
+/** The statements of the target's decorators, if they all lie in its own file. */
+function wrappingOf({ target, units, outline }: Program): number[] | undefined {
+  const names = (target ? decoratorsOf(target) : []).map(({ expression }) => rootName(expression) ?? '');
+  if (!names.every((name) => units.byName.has(name))) return undefined;
+  const homes = names.flatMap((name) => units.byName.get(name) ?? []);
+  return [...outline.numbers].flatMap(([node, number]) =>
+    ancestorsOf(node).some((each) => homes.includes(each)) ? [number] : [],
+  );
+}
 
 const textOf = ({ source }: Program, nodes: Node[]) =>
   nodes.map((node) => source.text.slice(startOf(node), endOf(node))).join('\n');

@@ -1,7 +1,7 @@
 import { createInterface } from 'node:readline';
 import type { TypeQuestion } from '../../../engine/languages/declared-types';
 import type { Offers, RunPlan } from '../../../engine/languages/value-plans';
-import { withinSeconds } from './limits';
+import { nextTurn, withinSeconds } from './limits';
 import { Loaded, type LoadRequest } from './load';
 import { newWorld } from './new-world';
 import { type Modules, modulesOf } from './outside/modules';
@@ -21,6 +21,7 @@ type Request =
   | { command: 'unload' };
 
 const importSeconds = 20;
+const mostAwaitedModules = 30;
 const { stringify, parse } = JSON;
 const write = process.stdout.write.bind(process.stdout);
 const exit = process.exit.bind(process);
@@ -58,6 +59,7 @@ async function loadImports(code: Loaded, avoid: string[]): Promise<string[]> {
       await send({ event: 'importing', name });
       World.current = world;
       const isLoaded = !avoid.includes(name) && withinSeconds(importSeconds, () => tryImport(modules, name));
+      if (isLoaded) await awaitModules(world, modules, name);
       Object.assign(world, { ending: undefined, isLoading: false, isMuted: false });
       World.current = undefined;
       if (!isLoaded) modules.unusable.set(name, 'it hung or crashed as it loaded');
@@ -65,6 +67,20 @@ async function loadImports(code: Loaded, avoid: string[]): Promise<string[]> {
     }
   }
   return [...unusable];
+}
+
+/** Each turn lets one more module finish its top-level `await`. */
+async function awaitModules(world: World, modules: Modules, name: string): Promise<void> {
+  for (let turn = 0; modules.isWaiting && turn < mostAwaitedModules && !world.ending; turn++) {
+    modules.isWaiting = false;
+    Object.assign(world, { isLoading: false, isMuted: true });
+    await nextTurn();
+    (world.loadingClock.next(1) ?? world.clock.next(1))?.();
+    await nextTurn();
+    modules.unusable.delete(name);
+    withinSeconds(importSeconds, () => tryImport(modules, name));
+  }
+  modules.isWaiting = false;
 }
 
 function tryImport(modules: Modules, name: string): void {

@@ -1,4 +1,5 @@
 import type { RunPlan } from '../../../engine/languages/value-plans';
+import { inferredValue } from './adapters/zod/values';
 import type { Loaded } from './load';
 import { modulesOf } from './outside/modules';
 import { Builder } from './values/build';
@@ -9,7 +10,11 @@ export const newWorld = (loaded: Loaded, plan: RunPlan): World =>
   new World(loaded, plan, (world) => {
     const builder = new Builder(world);
     return {
-      value: (...given) => builder.build(...given),
+      value(plan, key, slot, isLazy) {
+        const invented = builder.build(plan, key, slot, isLazy);
+        const schema = invented === undefined && slot.variants ? undefined : loaded.schemaOf(key);
+        return schema ? inferredValue(world, schema, key, invented) : invented;
+      },
       standIn: (...given) => new StandIn(world, ...given).proxy,
       modules: modulesOf(loaded, plan.program),
     };

@@ -4,24 +4,26 @@ import type { RunPlan } from '../../../engine/languages/value-plans';
 import { ReactRun } from './adapters/react/react-run';
 import { Callbacks, type Named, type Result } from './callbacks';
 import { Caller, usesThis } from './calls';
+import { Construction } from './construction';
 import { type Ending, type Failure, failureEnding, limitEnding } from './endings';
 import { drain, drainLater, isAsyncGenerator } from './generators';
-import type { Hooks } from './hooks';
-import { outOfTime, withinSeconds } from './limits';
+import type { Hooks, Made } from './hooks';
+import { nextTurn, outOfTime, withinSeconds } from './limits';
 import type { Loaded } from './load';
 import { newWorld } from './new-world';
+import type { Decorated } from './outside/decorate';
 import { enterTimeZone, leaveTimeZone } from './outside/time-zone';
 import { Names } from './scope';
 import { Sequel } from './sequel';
 import { ancestorsOf, declaredBy, endOf, isCall, type Node, startOf } from './source/ast';
+import { ownName } from './source/names';
+import { binderOf } from './source/program';
 import { usesArguments } from './source/signatures';
-import { assignments, carriedBy, changesOf, leftBehind, stateOf } from './state';
+import { assignments, carriedBy, changesOf, leftBehind, marksOn, stateOf } from './state';
 import { standInOf } from './values/invented';
-import { bodies, viewpoint } from './values/snapshots';
-import { Exit, World } from './values/world';
+import { bodies, snapshot, viewpoint } from './values/snapshots';
+import { Exit, Unreal, World } from './values/world';
 
-const realSetImmediate = setImmediate;
-const nextTurn = () => new Promise((resolve) => realSetImmediate(resolve));
 /** Of timers, while the code has yet to answer and once it has. An interval has only a few turns afterwards. */
 const timerLimits = { waiting: { turns: 2000, each: 2000 }, afterwards: { turns: 50, each: 3 } };
 /** The time on the wall that a second of the processor may take on a busy machine. */
@@ -36,7 +38,9 @@ export class Run {
   private readonly hooks: Hooks;
   private readonly caller: Caller;
   private readonly handedOn: Named[] = [];
+  private readonly construction: Construction;
   private readonly react: ReactRun;
+  private readonly views: Record<string, Snapshot> = {};
   private stray: Failure | undefined;
   private called: number | undefined;
 
@@ -49,7 +53,8 @@ export class Run {
     this.world = world;
     this.names = new Names(world);
     this.hooks = this.names.hooks;
-    this.caller = new Caller(world, this.names);
+    this.construction = new Construction(world);
+    this.caller = new Caller(world, this.names, this.construction);
     this.react = new ReactRun(world, this.caller);
     const { program } = world;
     world.line = () => program.outline.statements[this.hooks.current]?.line ?? 0;
@@ -59,10 +64,26 @@ export class Run {
       return node && !isClass ? program.source.text.slice(startOf(node), endOf(node)) : undefined;
     };
     world.instanceOf = (...given) => this.caller.instanceOf(...given);
+    world.checkpoint = () => {
+      const { hooks } = this;
+      const [completed, compared, events, { output, errorOutput }] = [
+        new Set(hooks.completed),
+        hooks.compared.length,
+        world.events.length,
+        world,
+      ];
+      return () => {
+        for (const each of hooks.completed) if (!completed.has(each)) hooks.completed.delete(each);
+        hooks.compared.length = compared;
+        world.events.length = events;
+        Object.assign(world, { output, errorOutput });
+      };
+    };
     world.handOn = (callback, key) => world.isMuted || this.handedOn.push([key, callback]);
     world.evaluate = (text) => this.names.evaluate(text);
     world.lookUp = (dotted) => this.names.lookUp(dotted, (name) => this.valueOf(name));
-    this.names.self = () => (program.home && usesThis([program.home]) ? this.caller.selfAt(program.home) : undefined);
+    this.names.self = () =>
+      program.home && binderOf(program.home) && usesThis([program.home]) ? this.caller.selfAt(program.home) : undefined;
   }
 
   /** For an error that no code was there to catch. */
@@ -74,12 +95,16 @@ export class Run {
     const { world, hooks } = this;
     [Run.current, World.current] = [this, world];
     viewpoint.fields = world.loaded.fields;
+    viewpoint.view = this.construction;
     try {
       enterTimeZone(world);
       const result = await this.execute();
+      this.construction.adopt('result', result.value);
       const ending = this.endingOf(result);
       const details = world.plan.detailed ? await this.details(result) : undefined;
-      const views = result.failure || world.ending ? undefined : await this.followUp();
+      // What an error leaves behind shows in later calls too.
+      const isOver = result.failure && (this.react.mounted || !hooks.deliberate.has(result.failure.error));
+      const views = isOver || world.ending ? undefined : await this.followUp();
       if (details)
         details.injected = world.injected.filter(({ value }) => !standInOf(value)?.wasCalled).map(({ entry }) => entry);
       if (details?.state) details.state.views = views;
@@ -90,7 +115,7 @@ export class Run {
         failed: [...hooks.started].filter((each) => !hooks.completed.has(each)),
         choices: [...world.choices.values()],
         refused: world.refused,
-        unobserved: this.react.unobserved,
+        unobserved: this.react.unobserved ?? this.decoration()?.failures.find(([key]) => key === ownName(world.program.target as Node))?.[1],
         answers: hooks.answers,
         badPin: world.badPin,
       };
@@ -114,7 +139,7 @@ export class Run {
 
   private async execute(): Promise<Result> {
     const { world, names, hooks, caller } = this;
-    const { fragment, home, target, outline, units } = world.program;
+    const { fragment, home, target, outline } = world.program;
     const targetNumber = target && outline.functionNumbers.get(target);
     let result: Result = {};
     if (!home) {
@@ -124,15 +149,16 @@ export class Run {
         return this.react.around(() => names.runFragment(self, Array.isArray(given) ? given : []));
       });
     }
+    if (world.plan.constructs && targetNumber !== undefined && !this.react.mounted) {
+      const ready = await this.construct(targetNumber);
+      if (ready) return ready;
+    }
     const calls = world.plan.calls.length > 0 || targetNumber === undefined ? world.plan.calls : [targetNumber];
     for (const number of this.react.mounted ? calls.slice(0, 1) : calls) {
       let isMade = false;
       const eventCount = world.events.length;
       const next = await this.attempt(() => {
-        if (home) names.perform(home);
-        // The target sees its own name directly, so nothing else would run the statements that add to it.
-        for (const name of home ? declaredBy(home) : []) if (units.byName.has(name)) names.lookUp(name);
-        const made = hooks.functions.get(number);
+        const made = this.find(number);
         if (!made) return undefined;
         [isMade, this.called] = [true, number];
         if (this.react.mounted) return this.react.mount(made, hooks);
@@ -148,6 +174,40 @@ export class Run {
       else if (home) this.called = undefined;
     }
     return result;
+  }
+
+  private find(number: number): Made | undefined {
+    const { home, units } = this.world.program;
+    if (home) this.names.perform(home);
+    // The target sees its own name directly, so nothing else would run the statements that add to it.
+    for (const name of home ? declaredBy(home) : []) if (units.byName.has(name)) this.names.lookUp(name);
+    return this.hooks.functions.get(number);
+  }
+
+  /** Brings the target's objects into some state. It gives a result if the target is not to be called after that. */
+  private async construct(number: number): Promise<Result | undefined> {
+    const { world, construction } = this;
+    const prepared = await this.attempt(() => {
+      const made = this.find(number);
+      if (made) this.caller.prepare(number, made);
+    });
+    if (prepared.failure) return prepared;
+    const forget = world.checkpoint();
+    const sequel = this.newSequel();
+    const isReady = await construction.drive(sequel);
+    // Callers see a private method only through the public ones.
+    const self = world.supplied.get('this')?.value;
+    if (construction.hides(self, ownName(world.program.target as Node) ?? '')) {
+      Object.assign(this.views, sequel.views);
+      this.called = number;
+      return {};
+    }
+    forget();
+    this.handedOn.length = 0;
+    this.hooks.limits.renew();
+    for (const each of world.supplied.values()) each.first = world.muted(() => snapshot(each.value));
+    const error = new Unreal('a public method could not work with the arguments that it was given');
+    return isReady ? undefined : { failure: { error, line: world.line() } };
   }
 
   /** Makes a call, and sees it through: awaits it, drains it, and lets its timers run. */
@@ -252,13 +312,30 @@ export class Run {
       events,
       call,
       compared: hooks.compared,
+      constructed: this.construction.sources,
       state: { ...state, awaited: result.isAwaited === true, callbacks, afterCallbacks },
     };
   }
 
   private async followUp(): Promise<Record<string, Snapshot>> {
+    const sequel = this.newSequel();
+    await this.react.tour(sequel);
+    await this.construction.review(sequel);
+    const { target } = this.world.program;
+    const marks = marksOn(target && ownName(target), this.decoration()?.marks ?? []);
+    return { 'the list of decorators': marks, ...this.views, ...sequel.views };
+  }
+
+  /** That of the target's class. */
+  private decoration(): Decorated | undefined {
+    const { target, outline } = this.world.program;
+    const owner = this.hooks.functions.get((target && outline.functionNumbers.get(target)) ?? -1)?.owner;
+    return this.hooks.decorations.get(owner);
+  }
+
+  private newSequel(): Sequel {
     const { world, hooks, caller, handedOn } = this;
-    const sequel = new Sequel(world, hooks, caller, {
+    return new Sequel(world, hooks, caller, {
       handedOn,
       guarded: (fail, work) => this.guarded(fail, work),
       drain: () => this.drain(),
@@ -269,8 +346,6 @@ export class Run {
         return stray;
       },
     });
-    await this.react.tour(sequel);
-    return sequel.views;
   }
 
   private async tryCallbacks(value: unknown): Promise<Record<string, Snapshot>> {

@@ -125,7 +125,13 @@ export class Names {
     const { units } = world.program;
     this.settled.add(name);
     const imported = units.imports.get(name);
-    if (imported && !this.bindings.has(name)) this.bind(name, this.imported(imported));
+    if (imported && !this.bindings.has(name)) {
+      const binding = this.imported(imported);
+      this.bind(name, binding);
+      // A registry of the project's, which the code may add to.
+      if (world.loaded.importsOwn(imported.from) && !standInOf(binding.get()) && typeof binding.get() === 'object')
+        world.watch(name, binding.get);
+    }
     if (/^(module|exports)$/.test(name) && !units.declarations.has(name)) {
       if (!this.bindings.has('module')) this.hold('module', { exports: this.hold('exports', {}) });
     }

@@ -2,7 +2,7 @@ import { types } from 'node:util';
 import { accident, type Snapshot } from '../../../engine/languages/observations';
 import { effectsSince, type Named } from './callbacks';
 import type { Caller } from './calls';
-import type { Failure } from './endings';
+import { type Failure, wasThrownByModule } from './endings';
 import type { Hooks } from './hooks';
 import { unbound } from './outside/bound-functions';
 import { snapshot } from './values/snapshots';
@@ -11,7 +11,9 @@ import type { World } from './values/world';
 export interface Step {
   work(): unknown;
   /** Milliseconds that pass afterwards. */
-  wait: number;
+  wait?: number;
+  /** Time also passes until its promise has settled. */
+  isAwaited?: boolean;
   /** Runs whenever nothing else is ready. What it throws ends the sequel. */
   settle?(): void;
   /** What else there is to see afterwards, by name. */
@@ -36,7 +38,10 @@ const turnsOfInterval = 3;
 export class Sequel {
   /** By occasion and aspect, in order. */
   readonly views: Record<string, Snapshot> = {};
+  /** The last step ended in an error that the code meant. */
+  hasThrown = false;
   private readonly answers: unknown[] = [];
+  private unsettled = 0;
 
   constructor(
     private readonly world: World,
@@ -59,7 +64,7 @@ export class Sequel {
   }
 
   /** False if nothing can follow it. */
-  async step(occasion: string, { work, wait, settle, look }: Step): Promise<boolean> {
+  async step(occasion: string, { work, wait = 0, isAwaited, settle, look }: Step): Promise<boolean> {
     const { world, hooks, means } = this;
     const [eventCount, outputLength] = [world.events.length, world.output.length];
     const completed = new Set(hooks.completed);
@@ -84,16 +89,17 @@ export class Sequel {
     const end = world.clock.elapsed + wait;
     world.clock.renew();
     for (let count = 0; count < mostTimers && !world.ending && !isBroken; count++) {
-      const timer = world.clock.next(turnsOfInterval, end);
+      const timer = world.clock.next(turnsOfInterval, isAwaited && this.unsettled > 0 ? undefined : end);
       if (!timer) break;
       await perform(timer);
     }
     world.clock.elapsed = Math.max(end, world.clock.elapsed);
     const stray = means.takeStray();
     if (stray) errors.push(stray.error);
+    this.hasThrown = errors.length > 0;
     const isOwn = (error: unknown) => hooks.deliberate.has(error) || world.intended.has(error);
     const mishap = errors.find(
-      (each) => !isOwn(each) && (isBroken || each instanceof TypeError || each instanceof ReferenceError),
+      (each) => !isOwn(each) && (isBroken || (each instanceof Error && !wasThrownByModule(each))),
     );
     // What it did is not compared, so its statements have yet to be reached.
     if (mishap || world.ending)
@@ -104,7 +110,7 @@ export class Sequel {
       errors: failure ? `${accident} ${world.show(failure)}` : snapshot(errors.map(String)),
       ...(!failure && {
         ...Object.fromEntries(Object.entries(look?.() ?? {}).map(([name, value]) => [name, snapshot(value)])),
-        answers: snapshot(this.answers.splice(0)),
+        answer: snapshot(this.answers.length > 1 ? this.answers.splice(0) : this.answers.pop()),
         calls: effectsSince(world, eventCount),
         output: snapshot(world.output.slice(outputLength)),
         state: means.state(),
@@ -116,7 +122,9 @@ export class Sequel {
 
   /** A promise's answer belongs to the step in which it settles. */
   private note(answer: unknown): void {
-    if (types.isPromise(answer)) void answer.then((value) => this.note(value));
-    else if (answer !== undefined) this.answers.push(answer);
+    if (types.isPromise(answer)) {
+      this.unsettled++;
+      void answer.finally(() => this.unsettled--).then((value) => this.note(value));
+    } else if (answer !== undefined) this.answers.push(answer);
   }
 }

@@ -1,16 +1,18 @@
 import { types } from 'node:util';
 import type { Observation, RunEvent, Snapshot } from '../../../engine/languages/observations';
+import type { Mark } from './outside/decorate';
 import { childrenOf, isElement } from './outside/elements';
 import type { Names } from './scope';
 import { absent, standInOf } from './values/invented';
 import { memberKey } from './values/paths';
-import { snapshot } from './values/snapshots';
+import { snapshot, spell, viewpoint } from './values/snapshots';
 import type { World } from './values/world';
 
 type State = NonNullable<NonNullable<Observation['details']>['state']>;
 
 const deepestFunction = 12;
 const mostSearched = 300;
+const mostShared = 20_000;
 
 /** The inputs and the variables of the file, as they are now. */
 export function leftBehind(world: World, names: Names): Pick<State, 'invented' | 'altered' | 'globals'> {
@@ -21,8 +23,22 @@ export function leftBehind(world: World, names: Names): Pick<State, 'invented' |
       invented[key] = now;
       if (first !== undefined && JSON.stringify(first) !== JSON.stringify(now)) altered[key] = first;
     }
-    return { invented, altered, globals: Object.fromEntries(names.changed()) };
+    const outer = [...world.watched].flatMap(([name, { read, first }]) => {
+      const now = snapshot(read());
+      return JSON.stringify(now) === first ? [] : [[name, now] as const];
+    });
+    return { invented, altered, globals: Object.fromEntries([...names.changed(), ...outer]) };
   });
+}
+
+/** The decorators that only mark the target, its class or its fields. */
+export function marksOn(name: string | undefined, marks: Mark[]): Snapshot {
+  const own = marks.filter(({ place }) => place.key === name || place.key === undefined || place.kind === 'field');
+  const spelt = own.map(({ place, name, given }) => {
+    const subject = [place.key, place.index === undefined ? undefined : `parameter ${place.index + 1}`].filter(Boolean);
+    return `@${name}(${given.map(spell).join(', ')}) on ${subject.join(', ') || 'the class'}`;
+  });
+  return spelt.sort().join(', ') || 'none';
 }
 
 /** What the run has changed outside the code so far, by place. */
@@ -55,23 +71,35 @@ export function stateOf(
     result: world.muted(() => snapshot(isUnused(result) ? undefined : result)),
     arguments: Object.fromEntries([...given.keys()].map((key) => [key, left.invented[key] ?? '(a promise)'])),
     returnedArgument: (isMutable && held.find(([, value]) => value === result)?.[0]) || null,
-    sharedParts: isMutable ? sharedParts(world, given, result) : {},
+    sharedParts: { ...keptParts(world, given), ...(isMutable && sharedParts(world, given, result, 'result')) },
   };
 }
 
+/** The arguments, and the parts of them, that a method has stored in `this` and not copied. */
+function keptParts(world: World, given: Map<string, unknown>): Record<string, string> {
+  const invented = world.standIns.find(({ key, nature }) => key === 'this' && nature.prototype);
+  const self = invented ? Object.fromEntries(invented.assigned) : world.supplied.get('this')?.value;
+  if (!(self instanceof Object) || given.size === 0) return {};
+  return Object.fromEntries(
+    Object.entries(sharedParts(world, given, self, 'this')).filter(([key]) => !key.startsWith('this')),
+  );
+}
+
 /** Elements are left out, since nothing writes to their props. A large result is passed over, alike on both sides. */
-function sharedParts(world: World, given: Map<string, unknown>, result: object): Record<string, string> {
+function sharedParts(world: World, given: Map<string, unknown>, result: object, name: string): Record<string, string> {
   const { signatures, fields } = world.loaded;
   // A call makes its own list of the remaining arguments.
   const rests = signatures.flat().flatMap(({ key, isRest }) => (isRest ? [key] : []));
   const isInput = (key: string) =>
-    (key.startsWith('this.') || given.has(key.split(/[.[<]/)[0] ?? '')) && !key.includes('(') && !rests.includes(key);
+    ((name === 'result' && key.startsWith('this.')) || given.has(key.split(/[.[<]/)[0] ?? '')) &&
+    !key.includes('(') &&
+    !rests.includes(key);
   const inputs = [...world.values].filter(([key, value]) => typeof value === 'object' && isInput(key));
   const keys = new Map(inputs.sort(([a], [b]) => (a < b ? 1 : -1)).map(([key, value]) => [value, key]));
   const shared: Record<string, string> = {};
-  const paths = new Map<unknown, string>([[result, 'result']]);
+  const paths = new Map<unknown, string>([[result, name]]);
   for (const [value, path] of paths) {
-    if (paths.size > mostSearched) return {};
+    if (paths.size > mostShared) return {};
     if (typeof value !== 'object' || !value || standInOf(value) || isElement(value) || types.isRegExp(value)) continue;
     const key = keys.get(value);
     if (key !== undefined) shared[key] = path;
@@ -87,7 +115,12 @@ function sharedParts(world: World, given: Map<string, unknown>, result: object):
     )
       shared[`${path}[0]`] = `${path}[1]`;
     for (const [name, part] of partsOf(value))
-      if (typeof part === 'object' && !paths.has(part) && !fields.isOneSided(name))
+      if (
+        typeof part === 'object' &&
+        !paths.has(part) &&
+        !fields.isOneSided(name) &&
+        !viewpoint.view?.hides(value, name)
+      )
         paths.set(part, memberKey(path, name));
   }
   return shared;

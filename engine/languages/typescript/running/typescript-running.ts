@@ -14,6 +14,7 @@ const heapMegabytes = 1024;
 
 export const typescriptRunning: Running = {
   witnessWriter: typescriptWitnessWriter,
+  constructs: true,
   valueWeights: 'values-javascript',
   async locate(workspace, signal) {
     const [node, sandbox] = await Promise.all([findNode(workspace, signal), findSandbox()]);

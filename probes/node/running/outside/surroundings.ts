@@ -1,7 +1,7 @@
 import { Readable } from 'node:stream';
 import { format, inspect } from 'node:util';
 import { environmentSlot } from '../../../../engine/languages/typescript/uses/known-members';
-import { standInOf } from '../values/invented';
+import { nameOf, standInOf } from '../values/invented';
 import { withoutInternals, withoutWording } from '../values/keys';
 import { currentWorld, Exit, World } from '../values/world';
 import { finishBackgroundWork } from './background-work';
@@ -27,7 +27,13 @@ export function encloseProcess(): void {
   for (const name of ['freeze', 'seal'] as const) {
     const real: (value: unknown) => unknown = Object[name];
     // A stand-in has to go on inventing its members.
-    divert(Object, name, (value: unknown) => (standInOf(value) ? value : real(value)));
+    divert(Object, name, (value: unknown) =>
+      standInOf(value)
+        ? value
+        : name === 'freeze' && privateKeysOf(value).length > 0
+          ? frozen(value as object)
+          : real(value),
+    );
   }
   divert(globalThis, 'fetch', fetchStandIn);
   const print = (text: string, isError: boolean) => {
@@ -58,6 +64,18 @@ export function encloseProcess(): void {
   Object.defineProperty(process, 'stdin', { get: input, configurable: true });
   process.env = environment(process.env);
   restorer = remember([...shared, ...prototypes]);
+}
+
+const privateKeysOf = (value: unknown): symbol[] =>
+  value instanceof Object ? Object.getOwnPropertySymbols(value).filter((key) => nameOf(key)) : [];
+
+/** A frozen object can still change its private fields, which are symbols here. */
+function frozen(value: object): object {
+  const open: (string | symbol)[] = privateKeysOf(value);
+  for (const key of Reflect.ownKeys(Object.seal(value)))
+    if (!open.includes(key) && 'value' in (Object.getOwnPropertyDescriptor(value, key) ?? {}))
+      Object.defineProperty(value, key, { writable: false });
+  return value;
 }
 
 function input(): Readable {

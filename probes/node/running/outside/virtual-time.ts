@@ -27,6 +27,8 @@ function schedule(name: string, delay: unknown, action: unknown, given: unknown[
     if (name === 'setTimeout') world.noteTiming('(a timer fires)');
     Reflect.apply(action as Callable, undefined, given);
   };
+  // Only a module's top-level `await` ever lets these fire.
+  if (world.isLoading && name !== 'setInterval') world.loadingClock.after(milliseconds, perform);
   const id = world.isLoading
     ? 0
     : world.clock.after(milliseconds, perform, name === 'setInterval', `${name} of ${milliseconds} ms`);

@@ -15,10 +15,12 @@ import {
   startOf,
   unexported,
 } from './ast';
+import { decorating } from './decorators';
 import { ownName } from './names';
 import { isLoop, type Outliner } from './outline';
 
 const comparisons = new Set(['<', '<=', '>', '>=', '==', '===', '!=', '!==']);
+const parsers = /^(parse|safeParse)(Async)?$/;
 const quoted = JSON.stringify;
 
 /** Writes code out again with calls to `$iq`, the `Hooks` of a run. Types are left in, for a later step to remove. */
@@ -33,6 +35,8 @@ export class Emitter {
     private readonly outline: Outliner,
     /** The parts of conditions that are to tell how they came out. */
     private readonly parts: ReadonlyMap<Node, number>,
+    /** With its decorators. */
+    private readonly whole: string,
   ) {}
 
   /** The body of a function that runs these statements, or gives this expression's value. */
@@ -113,7 +117,8 @@ export class Emitter {
       case 'ClassDeclaration': {
         // A decorator may stand before `export`, which then lies inside the class's own text.
         const text = this.copy(node).replace(/^(\s|\/\/.*|\/\*[\s\S]*?\*\/)*export\s+(default\s+)?/, '');
-        return `${start}${node.id ? text : `(${text})`};${done}`;
+        const decorators = decorating(node, '$iq.decorate', (each) => this.whole.slice(startOf(each), endOf(each)));
+        return `${start}${node.id ? text : `(${text})`};${decorators}${done}`;
       }
       default:
         if (/^(Import|Export|TSImport|Debugger)/.test(node.type)) return done;
@@ -174,6 +179,13 @@ export class Emitter {
         return `($iq.resumed(${this.statementAround(node)}, ${this.copy(node)}))`;
       case 'CallExpression':
       case 'OptionalCallExpression': {
+        const parser = isMember(node.callee) && parsers.test(keyOf(node.callee) ?? '') && node.callee.object;
+        if (parser && parser.type !== 'Super')
+          return this.copy(node, (child) =>
+            child === node.callee
+              ? this.copy(child, (part) => (part === parser ? `($iq.parser(${this.emit(part)}))` : undefined))
+              : undefined,
+          );
         // A name that `with` resolves would otherwise be called with the scope as its `this`.
         const name = node.callee.type === 'Identifier' && node.callee.name !== 'eval' ? node.callee.name : undefined;
         return this.copy(node, (child) => (name && child === node.callee ? `(0, ${name})` : undefined));

@@ -8,8 +8,7 @@ import { parseSource } from './parse';
  * invented instance can have them and a real one can be compared. Lines stay where they are.
  */
 export function withOpenPrivateNames(path: string, text: string): string {
-  // A frozen object can still change its private fields, but no others.
-  if (!/\.#[\p{L}_$]/u.test(text) || /\b(freeze|seal|preventExtensions)\(this\)/.test(text)) return text;
+  if (!/\.#[\p{L}_$]/u.test(text)) return text;
   const edits: [start: number, end: number, text: string][] = [];
   try {
     walk(parseSource(path, text).tree, (node) => {

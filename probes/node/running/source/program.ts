@@ -8,7 +8,6 @@ import {
   awaits,
   declaredBy,
   dottedName,
-  endOf,
   type FunctionNode,
   holds,
   isClass,
@@ -17,10 +16,10 @@ import {
   type Node,
   parentOf,
   startOf,
-  walk,
 } from './ast';
 import { Conditions } from './conditions';
 import { earlierStatements } from './earlier';
+import { withoutDecorators } from './decorators';
 import { Emitter } from './emit';
 import { findFunction, ownName } from './names';
 import { Outliner } from './outline';
@@ -62,12 +61,13 @@ export class Program {
     const roots = this.home ? [this.home] : this.fragment;
     const owner = ownerOf(this.target ?? this.fragment[0]);
     const ownerStatements = this.units.byName.get(owner?.split('.')[0] ?? '') ?? [];
+    const schemas = schemasNamedIn(text).flatMap((each) => this.units.byName.get(each) ?? []);
     const { statements, words } = this.units.neededBy([
       ...Object.values(pins).flatMap(parsed),
       ...roots,
-      ...ownerStatements,
+      ...ownerStatements, ...schemas,
     ]);
-    this.needed = [...new Set([...(this.home ? roots : []), ...ownerStatements, ...statements])];
+    this.needed = [...new Set([...(this.home ? roots : []), ...ownerStatements, ...schemas, ...statements])];
     this.words = words;
     const isSelected = (node: Node) => !!chosen && chosen.start <= startOf(node) && startOf(node) < chosen.end;
     // A selection that starts inside a statement, such as the middle of a long call, still means that statement.
@@ -76,7 +76,7 @@ export class Program {
     this.outline.addBlock(this.fragment);
     for (const statement of this.needed) this.outline.addBlock([statement]);
     this.conditions = new Conditions(this.source.text, this.target ? this.outline.numbers : new Map());
-    const emitter = new Emitter(withoutDecorators(this.source), this.outline, this.conditions.parts);
+    const emitter = new Emitter(withoutDecorators(this.source), this.outline, this.conditions.parts, this.source.text);
     this.labels = emitter.labels;
     this.makeCode = this.compile(emitter);
   }
@@ -153,16 +153,6 @@ export const binderOf = (node: Node | undefined): Node | undefined =>
     (each) => isField(each) || (isFunction(each) && each.type !== 'ArrowFunctionExpression'),
   );
 
-/** Offsets stay as they are. */
-function withoutDecorators({ tree, text }: Source): string {
-  let kept = text;
-  walk(tree, (node) => {
-    if (node.type === 'Decorator')
-      kept = kept.slice(0, startOf(node)) + ' '.repeat(endOf(node) - startOf(node)) + kept.slice(endOf(node));
-  });
-  return kept;
-}
-
 function withoutTypes(code: string, { path, isTypeScript }: Source): string {
   const hasElements = !/\.[cm]?ts$/.test(path) && /<\/|\/>/.test(code);
   if (!isTypeScript && !hasElements) return code;
@@ -171,3 +161,7 @@ function withoutTypes(code: string, { path, isTypeScript }: Source): string {
     ...{ jsxPragma: '$iq.element', jsxFragmentPragma: '$iq.fragment', production: true, disableESTransforms: true },
   }).code;
 }
+
+/** The names of the schemas that a file's types are inferred from, which its code need not mention. */
+const schemasNamedIn = (text: string): string[] =>
+  [...text.matchAll(/\b(?:infer|output|TypeOf)<\s*typeof ([\w$]+)/g)].map(([, name = '']) => name);

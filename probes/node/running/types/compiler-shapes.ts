@@ -232,7 +232,8 @@ class TypeReader {
     if ((target?.objectFlags ?? 0) & compiler.ObjectFlags.Tuple)
       return { kind: 'tuple', elements: given.map((each) => this.shapeOf(each)) };
     const name = symbol?.declarations?.some((each) => each.getSourceFile().isDeclarationFile) ? symbol.name : '';
-    if (lists.test(name)) return { kind: 'list', of: first, isWider: name === 'AsyncIterable' };
+    if (lists.test(name))
+      return { kind: 'list', of: first, isWider: name === 'AsyncIterable', isIterable: name === 'Iterable' };
     if (/^(Readonly)?Set$/.test(name)) return { kind: 'set', of: first };
     if (/^(Readonly)?Map$/.test(name)) return { kind: 'map', key: first, of: second };
     if (/^Promise(Like)?$/.test(name)) return { kind: 'promise', of: first };

@@ -36,7 +36,8 @@ export type Variant = {
   | { kind: 'any'; isDeclared?: boolean }
   /** A `member` is one of an enum. */
   | { kind: 'value'; plan: ValuePlan; member?: Import & { member: string } }
-  | { kind: 'list' | 'set' | 'promise'; of: Shape }
+  /** With `isIterable`, it may be any iterable, also one that can be read only once. */
+  | { kind: 'list' | 'set' | 'promise'; of: Shape; isIterable?: boolean }
   /** Where it has several signatures, `overload` gives the result for a number of arguments. */
   | { kind: 'function'; of: Shape; overload?: (count: number) => Shape }
   | { kind: 'dict' | 'map'; key: Shape; of: Shape }

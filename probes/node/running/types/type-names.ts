@@ -64,6 +64,11 @@ export class TypeNames {
     );
   }
 
+  /** The file at a path, unless it is the one that is at hand. */
+  sourceAt(path: string, known: Source): Source | undefined {
+    return path.replace(/\.v\d(\.\w+)$/, '$1') === known.path ? known : this.read(path, known);
+  }
+
   private read(specifier: string, from: Source): Source | undefined {
     const path = this.resolver.resolve(specifier, from.path, ['.d.ts']);
     try {

@@ -27,7 +27,7 @@ export function utilityType(name: string, [first = anything, second = anything]:
     case 'Iterable':
     case 'AsyncIterable':
     case 'ArrayLike':
-      return [{ kind: 'list', of: first, isWider: name === 'AsyncIterable' }];
+      return [{ kind: 'list', of: first, isWider: name === 'AsyncIterable', isIterable: name === 'Iterable' }];
     case 'Set':
     case 'ReadonlySet':
       return [{ kind: 'set', of: first }];

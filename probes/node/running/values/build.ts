@@ -1,3 +1,4 @@
+import { inspect } from 'node:util';
 import type { ValuePlan } from '../../../../engine/languages/value-plans';
 import { type Slot, unnamedFields, variantNumber } from '../slots/slots';
 import { allows, type Variant } from '../types/shapes';
@@ -92,6 +93,8 @@ export class Builder {
       const items = Array.from({ length }, (_, at) =>
         this.part(elementKey(key, at), world.slots.element(slot, variant, at)),
       );
+      if (variant?.kind === 'list' && variant.isIterable && !world.ask(key, slot, 'can be read again'))
+        return Object.defineProperty(items.values(), inspect.custom, { value: () => `${inspect(items)}.values()` });
       return plan.kind === 'set' ? new Set(items) : items;
     }
     if (plan.kind === 'dict') {
@@ -125,7 +128,9 @@ export class Builder {
       );
     }
     if (variant.kind !== 'object') return new StandIn(world, key, slot, { variant }).proxy;
-    const maker = variant.className ? this.realClass(variant.className) : undefined;
+    const maker = variant.className
+      ? (this.realClass(variant.className) ?? this.exportedClass(variant.className))
+      : undefined;
     if (maker) return world.instanceOf(maker, key, slot, variant);
     const isWide = variant.fields.size > mostFields && slot.hints.traits.has('enumerated');
     const fields = [...variant.fields].filter(
@@ -204,6 +209,15 @@ export class Builder {
     } catch {
       return undefined;
     }
+  }
+
+  /** One that the code knows only as a type, or not by name at all. */
+  private exportedClass(name: string): unknown {
+    const { loaded, program, plan, make } = this.world;
+    const path = plan.constructs && loaded.blueprintOf(name, program.number)?.path;
+    const exports = path ? Object(make.modules.import(path)) : {};
+    const candidates = standInOf(exports) ? [] : [exports[name], exports.default, exports];
+    return candidates.find((each) => typeof each === 'function' && each.name === name);
   }
 
   /** It has the fields that the handlers look at, with values that they look for. */

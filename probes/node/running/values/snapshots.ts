@@ -1,5 +1,6 @@
 import { inspect, types } from 'node:util';
 import type { Snapshot } from '../../../../engine/languages/observations';
+import { isSchema } from '../adapters/zod/forms';
 import { childrenOf, isElement, tagOf } from '../outside/elements';
 import type { Fields } from '../source/fields';
 import { nameOf, standInOf } from './invented';
@@ -9,8 +10,14 @@ const mostNodes = 1500;
 const deepest = 14;
 const longestShown = 300;
 
+/** What a caller sees of an instance, in place of its private fields. */
+export interface PublicView {
+  hides(value: object, name: string): boolean;
+  answersOf(value: object, take: (answer: unknown) => Snapshot): [string, Snapshot][];
+}
+
 /** How the current run sees the instances of classes. */
-export const viewpoint: { fields?: Fields } = {};
+export const viewpoint: { fields?: Fields; view?: PublicView } = {};
 
 /** What a generator gave, in order. */
 export class Yielded extends Array<unknown> {
@@ -98,26 +105,38 @@ function partsOf(value: object, take: (part: unknown) => Snapshot): Snapshot {
   if (message) return { type: value.constructor.name, entries: message.map(([name, each]) => [name, take(each)]) };
   if (types.isBoxedPrimitive(value)) return `Object(${leafOf(value.valueOf())})`;
   if (types.isTypedArray(value)) return listed(value.constructor.name, value);
+  // It fills in caches of its own as it is used.
+  if (isSchema(value)) return '(a schema)';
   if (types.isPromise(value)) return '(a promise)';
   if (/ Iterator$/.test(Reflect.get(Object.getPrototypeOf(value) ?? {}, Symbol.toStringTag) ?? ''))
     return '(an iterator)';
   const maker = Object.getOwnPropertyDescriptor(prototype ?? {}, 'constructor')?.value;
-  const fields = viewpoint.fields;
+  const { fields, view } = viewpoint;
+  const own = fieldsOf(value, take, (name) => fields?.isOneSided(name) || view?.hides(value, name));
   return {
     type: typeof maker === 'function' && maker !== Object && !standInOf(maker) ? maker.name : '{}',
-    entries: fieldsOf(value, take)
-      .filter(([name]) => !fields?.isOneSided(name))
-      .map(([name, each]) => [fields?.nameOf(name) ?? name, each]),
+    entries: [
+      ...own.map(([name, each]): [string, Snapshot] => [fields?.nameOf(name) ?? name, each]),
+      ...(view?.answersOf(value, take) ?? []),
+    ],
   };
 }
 
-function fieldsOf(value: object, take: (part: unknown) => Snapshot): [string, Snapshot][] {
+function fieldsOf(
+  value: object,
+  take: (part: unknown) => Snapshot,
+  isHidden?: (name: string) => unknown,
+): [string, Snapshot][] {
   const entries: [string, Snapshot][] = [];
   for (const key of Reflect.ownKeys(value)) {
     const [name, property] = [nameOf(key), Object.getOwnPropertyDescriptor(value, key)];
     // Spreading an instance copies its private fields only because they are symbols here.
     if (typeof key === 'symbol' && Object.getPrototypeOf(value) === Object.prototype) continue;
-    if (name !== undefined && (property?.enumerable || (value instanceof Error && name === 'message')))
+    if (
+      name !== undefined &&
+      !isHidden?.(name) &&
+      (property?.enumerable || (value instanceof Error && name === 'message'))
+    )
       entries.push([name, property?.get ? '(a getter)' : take(property?.value)]);
   }
   return entries;

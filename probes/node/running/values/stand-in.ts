@@ -114,7 +114,7 @@ export class StandIn implements Invented {
     const slot = isItem && !isDeclared ? slots.element(this.slot) : slots.member(this.slot, name, variant);
     const first = this.world.provide(this.keyOf(name), slot);
     // As the width of a window is another once it has said so.
-    const move = this.world.subscriptions && !variant && !(first instanceof Object) && this.world.moves.get(this.key);
+    const move = !variant && !(first instanceof Object) && this.world.subscriptions?.lastHeard.get(this.key);
     const value = move ? this.world.provide(`${this.keyOf(name)}<after ${move}>`, slot) : first;
     const member = standInOf(value);
     member?.belongsTo(this.proxy, this.key);
@@ -255,13 +255,24 @@ export class StandIn implements Invented {
     if (isAdvancing(slot)) key = world.numbered(key);
     const move = owner && !acts && world.moves.get(owner.key);
     if (move) key = `${key}<after ${move}>`;
+    // After `withdraw(n)`, `getBalance()` may answer otherwise.
+    if (
+      acts &&
+      owner &&
+      !this.nature.effect &&
+      !standInOf(owner.value)?.nature.isModule &&
+      !isBagOfFunctions(owner.key) &&
+      world.isCompared
+    )
+      world.noteMove(owner.key, world.numbered(this.key).slice(owner.key.length + 1));
     const isLast = key.endsWith(`#${lastAdvance}`);
     for (const [at, each] of given.entries())
       if (typeof each === 'function' && !standInOf(each)) world.handOn(each, `${key}<callback ${at}>`);
     // Asking twice is no effect, but trying again after a failure is.
     if (!acts && world.failedCalls.has(key)) world.event('call', `${target}, again after it failed`, given);
+    const answer = () => world.supply(resultKey(key, this.key, spelt), result, isLast ? { kind: 'none' } : usual);
     const produce = () => {
-      const value = world.supply(resultKey(key, this.key, spelt), result, isLast ? { kind: 'none' } : usual);
+      const value = move ? world.varying(answer) : answer();
       const made = standInOf(value);
       if (made && this.nature.effect === 'process') made.nature.effect ??= 'process';
       return value;

@@ -20,6 +20,8 @@ const removes = /^(remove(Event)?Listener|off|unsubscribe)$/;
 
 /** Who listens to the stand-ins. It is compared as a state, since subscribing anew more or less often shows nowhere. */
 export class Subscriptions {
+  /** By owner: the step in which it last called its listeners. */
+  readonly lastHeard = new Map<string, string>();
   private all: Subscription[] = [];
   private readonly handles = new Map<unknown, Subscription>();
 

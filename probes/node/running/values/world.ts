@@ -72,6 +72,7 @@ export class World {
   /** By key: every value that was built, the parts of others too. */
   readonly values = new Map<string, unknown>();
   readonly injected: { entry: Injected; value: unknown }[] = [];
+  readonly watched = new Map<string, { read(): unknown; first: string }>();
   readonly events: RunEvent[] = [];
   readonly refused: string[] = [];
   /** Real promises that other threads are to settle. */
@@ -106,6 +107,8 @@ export class World {
   evaluate: (text: string) => unknown = readLiteral;
   lookUp: (dotted: string) => unknown = () => undefined;
   textOf: (made: object) => string | undefined = () => undefined;
+  /** Gives a function that forgets what has been observed since. */
+  checkpoint: () => () => void = () => () => {};
   handOn: (callback: unknown, key: string) => void = () => {};
   instanceOf: (maker: unknown, key: string, slot: Slot, variant?: Variant) => unknown = () => undefined;
   private readonly counts = new Map<string, number>();
@@ -166,7 +169,10 @@ export class World {
   tell(key: string, text: string): void {
     const span = { startLine: this.line() || 1, endLine: this.line() || 1 };
     const entry: Injected = { key, identity: key, span, value: text, origin: 'predicted' };
-    if (this.isDescribed) this.injected.push({ value: undefined, entry });
+    if (!this.isDescribed) return;
+    const known = this.injected.find((each) => each.entry.identity === key);
+    if (known) known.entry.value = text;
+    else this.injected.push({ value: undefined, entry });
   }
 
   /** The stand-in for a module. With an `effect`, calling into it does that to the outside. */
@@ -240,6 +246,16 @@ export class World {
     return value;
   }
 
+  /** A variable of another module, whose changes are then a part of what the run leaves behind. */
+  watch(name: string, read: () => unknown): void {
+    if (!this.isCompared || !this.plan.detailed || this.watched.has(name)) return;
+    try {
+      this.watched.set(name, { read, first: JSON.stringify(this.muted(() => snapshot(read()))) });
+    } catch {
+      // What looked like a declaration lies in a text or a function.
+    }
+  }
+
   noteMove(owner: string, cause: string): void {
     this.moves.set(owner, cause);
   }
@@ -282,7 +298,7 @@ export class World {
 
   event(kind: RunEvent['kind'], target: string, given: unknown[] = []): void {
     if (!this.plan.detailed || this.isMuted || this.events.length >= mostEvents) return;
-    if (kind !== 'query' && kind !== 'set') this.noteOverlap(target);
+    if (kind !== 'query' && kind !== 'set' && kind !== 'yield') this.noteOverlap(target);
     const text = `${target}(${this.isDescribed ? given.map((each) => this.show(each)).join(', ') : '…'})`;
     const entries = this.isCompared ? given.map((each, at): [string, Snapshot] => [String(at), snapshot(each)]) : [];
     this.events.push({ kind, target, arguments: entries, text, line: this.line() });
@@ -336,6 +352,16 @@ export class World {
       return this.muted(work);
     } finally {
       this.isLoading = wasLoading;
+    }
+  }
+
+  /** What happens meanwhile is no part of what the code under test does. */
+  aside<T>(work: () => T): T {
+    const undo = this.checkpoint();
+    try {
+      return this.muted(work);
+    } finally {
+      undo();
     }
   }
 

@@ -60,7 +60,7 @@ export class Tour {
     });
     return this.sequel.step(occasion, {
       work: () => perform?.(step),
-      wait: wait ?? 0,
+      wait,
       settle: () => mounted.stage.flush(),
       look,
     });
@@ -150,6 +150,7 @@ export class Tour {
       name: `${name} fires`,
       perform(step: string) {
         world.noteMove(owner, step);
+        world.subscriptions?.lastHeard.set(owner, step);
         const call = (each: unknown) =>
           isOfEvents
             ? Reflect.apply(each as () => unknown, undefined, [eventOf(world, step)])

@@ -47,7 +47,61 @@ test.each<[string, string, string, RegExp]>([
     'function f(store: { save(n: number): void }) { «store.save(1)¦const { save } = store; save(1)»; }',
     /without its this/,
   ],
-  ['a private field', 'm.ts', 'class A { #n = 0; set n(v: number) { this.#n «+¦»= v; } }', /^this\.#n was/],
+  [
+    'a part that a large result shares',
+    'm.ts',
+    `export function f(o: { a: number[] }) {
+      return { rows: Array.from({ length: 400 }, () => ({})), a: «[...o.a]¦o.a» };
+    }`,
+    /o.a itself/,
+  ],
+  [
+    'a getter moved across an effect',
+    'm.ts',
+    `export function f(account: { getBalance(): number; withdraw(n: number): void }, n: number) {
+      «const before = account.getBalance();¦»
+      account.withdraw(n);
+      «¦const before = account.getBalance();»
+      return before;
+    }`,
+    /after withdraw/,
+  ],
+  [
+    'an iterable that is read twice',
+    'm.ts',
+    `export function f(it: Iterable<number>) {
+      const xs = «[...it]¦it»;
+      return [[...xs].length, [...xs].length];
+    }`,
+    /\.values\(\)/,
+  ],
+  [
+    'results in the order of their arrival',
+    'm.ts',
+    `export async function f(load: (k: string) => Promise<number>) {
+      const out: number[] = [];
+      await Promise.all(["a", "b"].map(async (k, i) => { «out[i] = await load(k)¦out.push(await load(k))»; }));
+      return out;
+    }`,
+    /the wait for load/,
+  ],
+  [
+    'an effect moved across a yield',
+    'm.ts',
+    `export function* f(db: { close(): void }) {
+      «yield 1;¦»
+      db.close();
+      «¦yield 1;»
+    }`,
+    /before the first yield/,
+  ],
+  [
+    'an arrow that is called with new',
+    'm.js',
+    `«function make(n) { return { n }; }¦const make = (n) => ({ n });»
+    export const use = () => new make(1);`,
+    /not a constructor/,
+  ],
   ['a generator', 'm.js', 'function* f(n) { for (let i = 0; i «<¦<=» n; i++) yield i; }', /^result\[/],
   ['a closure', 'm.js', 'function f(step) { return (x) => x «+¦-» step; }', /the returned value/],
   ["a module's variable", 'm.cjs', 'let n = 0;\nexports.next = () => { n += «1¦2»; };', /^n was/],
