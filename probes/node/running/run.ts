@@ -115,7 +115,9 @@ export class Run {
         failed: [...hooks.started].filter((each) => !hooks.completed.has(each)),
         choices: [...world.choices.values()],
         refused: world.refused,
-        unobserved: this.react.unobserved ?? this.decoration()?.failures.find(([key]) => key === ownName(world.program.target as Node))?.[1],
+        unobserved:
+          this.react.unobserved ??
+          this.decoration()?.failures.find(([key]) => key === ownName(world.program.target as Node))?.[1],
         answers: hooks.answers,
         badPin: world.badPin,
       };

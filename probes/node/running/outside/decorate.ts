@@ -98,7 +98,8 @@ function applyStandard(decorator: Callable, place: Place, decorated: Decorated):
   const holder = holderOf(place, decorated);
   const part = kind === 'get' || kind === 'set' ? kind : 'value';
   const subject = kind === 'class' ? holder : Object.getOwnPropertyDescriptor(holder, key)?.[part];
-  const addInitializer = () => decorated.failures.push([key, `the initializer that a decorator adds to ${key} was not run`]);
+  const addInitializer = () =>
+    decorated.failures.push([key, `the initializer that a decorator adds to ${key} was not run`]);
   const context = {
     kind: standardKinds[kind],
     name: key,

@@ -18,8 +18,8 @@ import {
   startOf,
 } from './ast';
 import { Conditions } from './conditions';
-import { earlierStatements } from './earlier';
 import { withoutDecorators } from './decorators';
+import { earlierStatements } from './earlier';
 import { Emitter } from './emit';
 import { findFunction, ownName } from './names';
 import { Outliner } from './outline';
@@ -65,7 +65,8 @@ export class Program {
     const { statements, words } = this.units.neededBy([
       ...Object.values(pins).flatMap(parsed),
       ...roots,
-      ...ownerStatements, ...schemas,
+      ...ownerStatements,
+      ...schemas,
     ]);
     this.needed = [...new Set([...(this.home ? roots : []), ...ownerStatements, ...schemas, ...statements])];
     this.words = words;
