@@ -1,5 +1,6 @@
 import { firstLine, lastLine, type SyntaxNode } from '../../../syntax/grammar';
-import type { FunctionOutline, LineSpan } from '../../language';
+import type { FunctionOutline } from '../../language';
+import type { LineSpan } from '../../line-span';
 import { docCommentOf } from './doc-comments';
 
 const methodTypes = ['method_declaration', 'constructor_declaration', 'compact_constructor_declaration'];

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { lastLine, loadGrammar, type SyntaxNode } from '../../../syntax/grammar';
-import type { LineSpan } from '../../language';
+import type { LineSpan } from '../../line-span';
 import { marginOf, type TestHome, textOf, unusedName } from '../../test-homes';
 import type { TestDraft } from '../../test-writer';
 import type { Framework } from './style';

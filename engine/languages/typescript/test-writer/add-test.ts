@@ -1,6 +1,6 @@
 import { dirname, extname, resolve } from 'node:path';
 import { lastLine, loadGrammar, type SyntaxNode } from '../../../syntax/grammar';
-import type { LineSpan } from '../../language';
+import type { LineSpan } from '../../line-span';
 import { indented, marginOf, type TestHome, textOf, unusedName } from '../../test-homes';
 import type { TestDraft } from '../../test-writer';
 import { importLines, lineForImports, type TestImport } from './imports';
