@@ -12,6 +12,7 @@ import { javascriptCorpus } from './javascript-rewrites';
 import { Checker } from './measure';
 import { measureRegressions } from './regression-pairs';
 import { measureRewrites, printRewrites, pythonCorpus } from './rewrites';
+import { measureSaves } from './saves';
 import { type Answer, printBugs, printCommits } from './scores';
 import { measureWitnessTests, readEdits } from './witness-tests';
 
@@ -27,7 +28,7 @@ interface Options {
   classes?: string;
   packages?: string;
   tests?: string | true;
-  saves?: string;
+  saves?: string | true;
   modules?: string;
   crosshair?: string;
   sample: string;
@@ -53,6 +54,7 @@ export const changesCommand = new Command('changes')
     '--tests [file]',
     "instead, count the witnesses that become tests, in these edits to small projects (default: Inquest's own)",
   )
+  .option('--saves [file]', "instead, time the check on a save, for such edits (default: Inquest's own)")
   .option('--modules <folder>', 'a node_modules for those projects, which holds Vitest and what else they need')
   .option('--crosshair <program>', 'also run this CrossHair on a sample of the bug pairs')
   .option('--sample <number>', 'the size of that sample', '20')
@@ -62,7 +64,7 @@ export const changesCommand = new Command('changes')
     const sandbox = await findSandbox();
     if (!sandbox)
       throw new Error('This runs code that nobody has read, so it needs an OS sandbox. Install bubblewrap.');
-    if (options.tests) return measureEdits(options);
+    if (options.tests || options.saves) return measureEdits(options);
     const rewrites = Number(options.rewrites ?? (options.data || options.classes ? 0 : 200));
     if (
       ![rewrites, Number(options.sample), Number(options.seed)].every((each) => Number.isInteger(each) && each >= 0)
@@ -131,11 +133,14 @@ export const changesCommand = new Command('changes')
     }
   });
 
-async function measureEdits({ tests, match = '', python, modules, answers }: Options): Promise<void> {
-  const file = typeof tests === 'string' ? tests : shippedPath('bench', 'changes', 'witness-edits.jsonl');
+async function measureEdits({ tests, saves, match = '', python, modules, answers }: Options): Promise<void> {
+  const [given, own, measure] = tests
+    ? [tests, 'witness-edits.jsonl', measureWitnessTests]
+    : [saves, 'saved-edits.jsonl', measureSaves];
+  const file = typeof given === 'string' ? given : shippedPath('bench', 'changes', own);
   const setting = { folder: makeScratch(), python: python && resolve(python), modules };
   try {
-    const rows = await measureWitnessTests(await readEdits(file, new RegExp(match)), setting);
+    const rows = await measure(await readEdits(file, new RegExp(match)), setting);
     if (answers) writeJsonLines(answers, rows);
   } finally {
     await removeScratch(setting.folder);

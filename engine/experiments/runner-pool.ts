@@ -1,12 +1,14 @@
 import type { Runner, Running } from '../languages/running';
 import { cores } from '../process/on-all-cores';
 import type { Workspace } from '../workspace/workspace';
+import { WarmTests } from './recorded/warm-tests';
 
 /** Starting another runner pays only if this many items still wait. */
 const leastForHelper = 2;
 
 /** Keeps runners warm between requests. Each serves one request at a time, so requests never wait for each other. */
 export class RunnerPool {
+  readonly tests = new WarmTests();
   private idle: { identity: string; runner: Runner }[] = [];
   private busy = 0;
   private closed = false;
@@ -56,7 +58,7 @@ export class RunnerPool {
 
   async close(): Promise<void> {
     this.closed = true;
-    await this.shrinkTo(0);
+    await Promise.all([this.shrinkTo(0), this.tests.close()]);
   }
 
   private async lend<T>(

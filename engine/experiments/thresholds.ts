@@ -20,6 +20,8 @@ export const recordedBudget = {
 
 /** These only end what hangs. */
 export const patience = {
+  /** Test processes are kept this long for the next save. */
+  idleSeconds: 600,
   testSeconds: 10,
   discoverySeconds: 60,
   /** For a test that has hung before. */
@@ -27,7 +29,10 @@ export const patience = {
   /** For one search, whose runs may each be slow without hanging. */
   searchSeconds: 120,
   /** For one run of a search, and for one that is to show whether a loop is long or endless. */
-  run: { steps: 10_000, seconds: 2 },
+  run: {
+    steps: 10_000,
+    seconds: 2,
+  },
   comparedRun: { steps: 10_000, seconds: 0.5 },
   longRun: { steps: 1_000_000, seconds: 2 },
   longSelectionSteps: 3_000_000,

@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { endedWith } from '../process/child';
 import type { Arrival, Probe } from '../process/probe';
+import type { Recording } from './recording';
 import {
   type RunOptions,
   type TestFailure,
@@ -33,6 +34,7 @@ export const testEventSchema = z.discriminatedUnion('event', [
   z.object({ event: z.literal('result'), result: testResultSchema }),
   z.object({ event: z.literal('finished') }),
   z.object({ event: z.literal('done'), loaded: z.array(z.string()), refused: z.array(z.string()) }),
+  z.object({ event: z.literal('renewed'), isRenewed: z.boolean() }),
   z.object({ event: z.literal('trial'), trial: trialSchema }),
 ]);
 export type TestEvent = z.infer<typeof testEventSchema>;
@@ -53,6 +55,7 @@ export class ProbeSession implements TestSession {
   notes: string[] = [];
   loaded = new Set<string>();
   refused: string[] = [];
+  private isCopy = false;
 
   constructor(
     private readonly probe: Probe<TestEvent>,
@@ -86,6 +89,18 @@ export class ProbeSession implements TestSession {
     const { trial } = arrival.message;
     if (trial.status === 'ran' && trial.refused) this.refused = trial.refused;
     return trial;
+  }
+
+  async renew(overlay: ReadonlyMap<string, string>, recording: Recording): Promise<boolean> {
+    // A copy of the loaded process does the runs, and has to end before the original can read again.
+    const leaving = this.isCopy ? [{ command: 'leave' }] : [];
+    for (const request of [...leaving, { command: 'renew', text: overlay.get(recording.file), recording }]) {
+      this.probe.send(request);
+      const arrival = await this.probe.next(backstopSeconds(0));
+      if (arrival.kind !== 'message' || arrival.message.event !== 'renewed') return false;
+      this.isCopy = arrival.message.isRenewed;
+    }
+    return this.isCopy;
   }
 
   async close(): Promise<void> {

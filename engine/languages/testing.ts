@@ -82,6 +82,11 @@ export interface TestSession {
    * It is quick but not exact, so it only screens. It comes before any `run`.
    */
   trial(ids: string[], overlay: ReadonlyMap<string, string>, seconds: number): Promise<Trial>;
+  /**
+   * Makes it as a new session would be whose recorded file had another text, without loading all the rest again.
+   * With false, it is as it was and should be closed.
+   */
+  renew?(overlay: ReadonlyMap<string, string>, recording: Recording): Promise<boolean>;
   close(): Promise<void>;
 }
 

@@ -1,3 +1,6 @@
+/** One save comes as several events, and an automatic one may be followed by more typing. */
+export const pauseMilliseconds = { afterSave: 20, afterAutoSave: 1500 };
+
 /** What each file read before its latest save. Saves that were never judged, as in an auto-save burst, do not count. */
 export class SaveHistory {
   private readonly files = new Map<string, { before: string; latest: string }>();

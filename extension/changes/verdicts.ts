@@ -8,10 +8,9 @@ import type { BaselineStore } from './baseline-store';
 import type { FileBaseline } from './baselines';
 import type { Checked, Checker, CheckOptions } from './checker';
 import { CommitWatcher } from './commit-watcher';
+import { pauseMilliseconds } from './save-history';
 import type { Standing } from './status-wording';
 
-/** A save may be followed by a formatter's, and an automatic one by more typing. */
-const pauseMilliseconds = { afterSave: 200, afterAutoSave: 1500 };
 const runtimeSettings = ['inquest.python', 'python', 'inquest.node', 'vitest.nodeExecutable'];
 
 interface Entry {

@@ -181,7 +181,7 @@ export class RecordedSearch {
   private async rerun({ id, testId }: TestResult, variation: Variation | undefined): Promise<Pair | undefined> {
     if (variation && this.confirmations++ >= recordedBudget.confirmations) return undefined;
     const variations = variation ? { [testId]: variation } : {};
-    const old = (await this.pair.run(0, [testId], { variations })).get(id);
+    const old = (await this.pair.run(0, [testId], { variations, isFresh: true })).get(id);
     const now = (await this.pair.run(1, [testId], { variations })).get(id);
     return old && now && [old, now];
   }

@@ -11,43 +11,65 @@ export interface Version {
   recording: Recording;
 }
 
-/** The same tests, contained, in a process for each of two versions. */
+interface PairOptions extends Pick<RunOptions, 'budgetSeconds'> {
+  variations?: Record<string, Variation>;
+  /** It has to run, even if its result is remembered. */
+  isFresh?: boolean;
+}
+
+/** The same tests, contained, in a process for each of two versions. It can go on to other texts of the recorded file. */
 export class TestPair {
   private readonly sessions: (Promise<TestSession> | undefined)[] = [];
+  private readonly loadedFiles: [string[], string[]] = [[], []];
+  private readonly isStale = [false, false];
+  /** What the old version did, by test and variation. */
+  private readonly remembered = new Map<string, TestResult[]>();
 
   constructor(
     private readonly runner: TestRunner,
-    private readonly files: string[],
-    private readonly versions: [Version, Version],
+    private files: string[],
+    private versions: [Version, Version],
     private readonly containment: Containment,
+    /** Each run loads its file anew, so none depends on those before it. */
+    private readonly runsAfresh = false,
   ) {}
 
+  /** From now on, it acts as a new pair would. The versions may differ from the earlier ones in the recorded file alone. */
+  restart(files: string[], versions = this.versions): void {
+    const keyOf = ([{ overlay, recording }]: [Version, Version]) =>
+      JSON.stringify([overlay.get(recording.file), recording]);
+    if (keyOf(versions) !== keyOf(this.versions)) this.remembered.clear();
+    [this.files, this.versions] = [files, versions];
+    this.isStale.fill(true);
+  }
+
   session(side: Side): Promise<TestSession> {
-    const { files, containment } = this;
-    const { overlay, recording } = this.versions[side];
-    const session =
-      this.sessions[side] ?? this.runner.open({ files, seed: recording.seed, overlay, recording, containment });
-    this.sessions[side] = session;
+    const kept = this.sessions[side];
+    const session = kept && !this.isStale[side] ? kept : this.renewed(side, kept);
+    [this.sessions[side], this.isStale[side]] = [session, false];
     return session;
   }
 
   /** By id. A test with subtests has a result for each. One that the version lacks has none. */
-  async run(
-    side: Side,
-    ids: string[],
-    options: Pick<RunOptions, 'budgetSeconds'> & { variations?: Record<string, Variation> } = {},
-  ) {
+  async run(side: Side, ids: string[], { isFresh, ...options }: PairOptions = {}): Promise<Map<string, TestResult>> {
     const session = await this.session(side);
     const listed = new Set(session.tests.map(({ id }) => id));
-    const wanted = ids.filter((id) => listed.has(id));
+    const keyOf = (id: string) => JSON.stringify([id, options.variations?.[id]]);
+    const known = side === 0 && this.runsAfresh && !isFresh ? this.remembered : new Map<string, TestResult[]>();
+    const wanted = ids.filter((id) => listed.has(id) && !known.has(keyOf(id)));
     const results =
       wanted.length > 0
         ? await session.run(wanted, { record: 'boundaries', testSeconds: patience.testSeconds, ...options })
         : [];
     // A process in which a test hung or crashed is of no more use.
     if (results.some(({ failure }) => failure?.kind === 'timeout' || failure?.kind === 'crash')) await this.end(side);
-    const wasLoaded = session.loaded.has(this.versions[side].recording.file);
-    return new Map<string, TestResult>(wasLoaded ? results.map((result) => [result.id, result]) : []);
+    if (!session.loaded.has(this.versions[side].recording.file)) return new Map();
+    for (const { testId } of results)
+      known.set(
+        keyOf(testId),
+        results.filter((each) => each.testId === testId),
+      );
+    return new Map(ids.flatMap((id) => known.get(keyOf(id)) ?? []).map((result) => [result.id, result]));
   }
 
   /** A test, and its place among those that its definition makes. */
@@ -62,6 +84,24 @@ export class TestPair {
 
   async close(): Promise<void> {
     await Promise.all([this.end(0), this.end(1)]);
+    await this.runner.close?.();
+  }
+
+  private async renewed(side: Side, kept: Promise<TestSession> | undefined): Promise<TestSession> {
+    const { files, containment } = this;
+    const { overlay, recording } = this.versions[side];
+    const earlier = await kept?.catch(() => undefined);
+    const loaded = this.loadedFiles[side];
+    const hasFiles =
+      files.every((file) => loaded.includes(file)) && (this.runsAfresh || loaded.length === files.length);
+    const isWhole = earlier?.loadResults.length === 0 || side === 0;
+    if (hasFiles && isWhole && (await earlier?.renew?.(overlay, recording))) return earlier as TestSession;
+    await earlier?.close();
+    this.loadedFiles[side] = files;
+    const session = await this.runner.open({ files, seed: recording.seed, overlay, recording, containment });
+    // That keeps it as it was loaded, for the next text.
+    await session.renew?.(overlay, recording);
+    return session;
   }
 
   private async end(side: Side): Promise<void> {

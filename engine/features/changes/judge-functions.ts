@@ -83,7 +83,12 @@ export async function judgeFunctions(
       options.wantsRecorded || evidence.kind !== 'ran' || !evidence.witness || restsOnStandIns(evidence.witness),
   );
   // Tests load the whole file, so the cost of one that had to be narrowed would no longer follow the edit.
-  const mayRunTests = open.length > 0 && !wholeTexts && (!request.isAutomatic || (await findSandbox())?.stopsNetwork);
+  const wouldRunTests = open.length > 0 && !wholeTexts;
+  const mayRunTests = wouldRunTests && (!request.isAutomatic || (await findSandbox())?.stopsNetwork);
+  if (wouldRunTests && !mayRunTests)
+    bench.notices.push(
+      'With no OS sandbox that stops connections, a save runs no tests. Ask for the check to take inputs from them.',
+    );
   const recorded = mayRunTests
     ? await recordedEvidence({
         versions,
@@ -91,6 +96,7 @@ export async function judgeFunctions(
         texts,
         wanted: open.map(({ each }) => each),
         isQuick: open.every(({ judgement }) => judgement.verdict === 'preserved'),
+        warm: pool.tests,
         seed: request.seed ?? 0,
         signal,
         onProgress: options.onProgress,

@@ -1,11 +1,11 @@
 import { existsSync } from 'node:fs';
 import { importersOf } from '../../experiments/recorded/importers';
-import { discoverReach, rememberedReach } from '../../experiments/recorded/reaching-tests';
+import { discoverReach, type Reach, rememberedReach } from '../../experiments/recorded/reaching-tests';
 import { type RecordedResult, RecordedSearch } from '../../experiments/recorded/search-recorded';
 import { TestPair, type Version } from '../../experiments/recorded/test-pair';
+import { stampOf, type WarmTests } from '../../experiments/recorded/warm-tests';
 import { recordedBudget } from '../../experiments/thresholds';
 import { relatedTestFiles } from '../../languages/related-test-files';
-import type { TestRunner } from '../../languages/testing';
 import { containmentForTests } from '../../process/sandbox';
 import { linesOf } from '../../workspace/line-edits';
 import { ProblemError } from '../../workspace/problem-error';
@@ -22,6 +22,7 @@ export interface RecordedRequest {
   wanted: EditedFunction[];
   /** Other inputs have found nothing amiss, so fewer variations will do. */
   isQuick: boolean;
+  warm: WarmTests;
   seed: number;
   signal: AbortSignal;
   onProgress?(message: string): void;
@@ -77,36 +78,63 @@ async function runReachingTests(request: RecordedRequest): Promise<RecordedEvide
     },
   });
   const contents = [path, texts[0], ...names, ...candidates.flatMap((file) => [file, workspace.read(file) ?? ''])];
-  let runner: TestRunner | undefined;
-  const withPair = async <T>(files: string[], work: (pair: TestPair) => Promise<T>): Promise<T> => {
-    request.onProgress?.('Running the tests that reach the change');
-    runner ??= await testing.createRunner(workspace, first, signal);
-    const pair = new TestPair(runner, files, [versionOf(0), versionOf(1)], await containmentForTests(false));
-    return work(pair).finally(() => pair.close());
-  };
-  try {
-    const { tests, leftOut } =
-      rememberedReach(contents) ??
-      (await withPair(candidates, (pair) => discoverReach(pair, functions.length, contents)));
-    if (leftOut.length > 0) {
-      const more = leftOut.length > mostNamed ? ` and ${leftOut.length - mostNamed} more` : '';
-      const listed = leftOut.slice(0, mostNamed).join(', ') + more;
-      evidence.notices.push(`These tests gave no inputs, as they fail on the baseline when contained: ${listed}.`);
+  const both: [Version, Version] = [versionOf(0), versionOf(1)];
+  const { loadsFilesInTurn } = testing;
+  const reachKey = JSON.stringify(contents);
+  const remembered = rememberedReach(contents);
+  const choose = ({ tests }: Reach) =>
+    [
+      ...new Map(
+        subjects
+          .flatMap(({ watch }) => spreadOut(tests[watch] ?? [], recordedBudget.testsOfFunction))
+          .map((each) => [each.id, each]),
+      ).values(),
+    ].slice(0, recordedBudget.tests);
+  if (remembered && choose(remembered).length === 0) return evidence;
+  request.onProgress?.('Running the tests that reach the change');
+  const open = async (own: AbortSignal) =>
+    new TestPair(
+      await testing.createRunner(workspace, first, own),
+      candidates,
+      both,
+      await containmentForTests(false),
+      loadsFilesInTurn,
+    );
+  const key = stampOf(workspace, path, [homes, seed, earlier.filter(([file]) => file !== homes[0])]);
+  return request.warm.use(key, signal, open, async ({ pair, reaches }) => {
+    let reach = remembered ?? reaches.get(reachKey);
+    if (!reach) {
+      pair.restart(candidates, both);
+      // The new side can load meanwhile, where loading is all that it has to do.
+      if (!loadsFilesInTurn) pair.session(1).catch(() => undefined);
+      reach = await discoverReach(pair, functions.length, contents);
+      reaches.set(reachKey, reach);
     }
-    const reaching = subjects.flatMap(({ watch }) => spreadOut(tests[watch] ?? [], recordedBudget.testsOfFunction));
-    const chosen = new Map(reaching.map(({ id, file }) => [id, file]));
-    const ids = [...chosen.keys()].slice(0, recordedBudget.tests);
-    if (ids.length === 0) return evidence;
+    evidence.notices.push(...noticesOn(reach));
+    const chosen = choose(reach);
+    if (chosen.length === 0) return evidence;
+    pair.restart(
+      candidates.filter((file) => !loadsFilesInTurn || chosen.some((each) => each.file === file)),
+      both,
+    );
     // A runner that loads the file anew for each round takes far longer over one.
-    const rounds = recordedBudget.rounds / (request.isQuick ? 3 : 1) / (testing.loadsFilesInTurn ? 2 : 1);
-    const clues = await cluesOf(request);
-    const files = candidates.filter((file) => ids.some((id) => chosen.get(id) === file));
-    const results = await withPair(files, (pair) => new RecordedSearch(pair, subjects, clues).run(ids, rounds));
+    const rounds = recordedBudget.rounds / (request.isQuick ? 3 : 1) / (loadsFilesInTurn ? 2 : 1);
+    const search = new RecordedSearch(pair, subjects, await cluesOf(request));
+    const results = await search.run(
+      chosen.map(({ id }) => id),
+      rounds,
+    );
     for (const [at, each] of wanted.entries()) if (results[at]?.runs) evidence.results.set(each, results[at]);
     return evidence;
-  } finally {
-    await runner?.close?.();
-  }
+  });
+}
+
+function noticesOn({ leftOut }: Reach): string[] {
+  const more = leftOut.length > mostNamed ? ` and ${leftOut.length - mostNamed} more` : '';
+  const listed = leftOut.slice(0, mostNamed).join(', ') + more;
+  return leftOut.length > 0
+    ? [`These tests gave no inputs, as they fail on the baseline when contained: ${listed}.`]
+    : [];
 }
 
 /** Neighbouring tests tend to be cases of one another. */

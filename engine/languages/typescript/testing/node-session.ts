@@ -5,6 +5,7 @@ import { makeScratch } from '../../../process/scratch';
 import { clip } from '../../../reports/clip';
 import { portablePath, shippedPath } from '../../../workspace/paths';
 import { ProblemError } from '../../../workspace/problem-error';
+import type { Recording } from '../../recording';
 import type { RunOptions, SessionOptions, TestInfo, TestResult, TestSession, Trial } from '../../testing';
 import type { NodeRuntime } from '../find-node';
 import type { ReadTree } from '../parse';
@@ -41,7 +42,7 @@ export class NodeSession implements TestSession {
     private readonly runtime: NodeRuntime,
     private readonly runner: FoundRunner,
     private readonly readTree: ReadTree,
-    private readonly options: SessionOptions & { signal: AbortSignal },
+    private options: SessionOptions & { signal: AbortSignal },
   ) {
     const { workspace, version, path, foundBy, environment } = runtime;
     const [folder, envFile] = [workspace.relative(runner.cwd) || '.', environment.file];
@@ -114,6 +115,12 @@ export class NodeSession implements TestSession {
       if (failure) break;
     }
     return { status: 'ran', results };
+  }
+
+  /** Each pass loads its file anew, so only the texts have to change. */
+  async renew(overlay: ReadonlyMap<string, string>, recording: Recording): Promise<boolean> {
+    this.options = { ...this.options, overlay, recording };
+    return true;
   }
 
   async close(): Promise<void> {

@@ -25,7 +25,12 @@ const watchedIn = (pass: Pass, path: string) =>
   (pass.watch ?? []).flatMap((target, index) => (target.file === path ? [{ ...target, index }] : []));
 
 const recipeOf = (pass: Pass, path: string) =>
-  JSON.stringify([pass.instrumented, watchedIn(pass, path), pass.overlay[path]]);
+  JSON.stringify([
+    pass.instrumented,
+    watchedIn(pass, path),
+    pass.overlay[path],
+    pass.recording?.file === path && pass.recording,
+  ]);
 
 /** The files that an earlier pass loaded with other text than this one will. */
 export const staleFiles = (pass: Pass): string[] =>

@@ -20,7 +20,10 @@ def _call(owner: str, method: str, *given: Any) -> ast.Call:
 
 
 class Instrumenter(ast.NodeTransformer):
-    def __init__(self, watch: dict[int, Message], changed_lines: list[int], traced: Message | None) -> None:
+    def __init__(
+        self, watch: dict[int, Message], changed_lines: list[int], traced: Message | None, notes_entries: bool
+    ) -> None:
+        self._notes_entries = notes_entries
         self._traced = traced
         self._watch = watch
         self._changed = set(changed_lines)
@@ -65,6 +68,8 @@ class Instrumenter(ast.NodeTransformer):
             node.body[start:] = Tracer(_CALL, self._traced, self._locals).block(node.body[start:])
         body = [each for statement in node.body[start:] for each in self.visit(statement)]
         self._in_function, self._is_watched = outer
+        if self._notes_entries and not self._in_function:
+            body.insert(0, ast.copy_location(ast.Expr(_call(HOOKS, "enter", node.lineno)), node))
         node.body[start:] = body if number is None else [_recorded(node, number, body, mentioned)]
         return node
 

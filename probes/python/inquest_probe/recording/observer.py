@@ -20,6 +20,7 @@ from ..testing.observer import Observer
 from .call import Call, Unrecorded
 from .databases import Databases
 from .instrument import HOOKS, Instrumenter
+from .renewal import LoadedFile
 
 _CALLS_KEPT = 6
 _COMPARISONS_KEPT = 40
@@ -38,6 +39,9 @@ class BoundaryObserver(Observer):
         self._met: set[int] = set()
         self._compared: list[list[float]] = []
         self._variation: Message | None = None
+        self._overlay = overlay
+        self._loaded: LoadedFile | None = None
+        self._entered: set[int] = set()
         overlay.rewrite(recording["file"], self._instrument)
         vars(builtins)[HOOKS] = self
         self._hear(builtins, "print", lambda *given, **_: " ".join(each for each in given if type(each) is str))
@@ -48,10 +52,39 @@ class BoundaryObserver(Observer):
             dict(enumerate(self._recording["functions"])),
             self._recording["changedLines"],
             self._recording.get("traced"),
+            notes_entries=self._loaded is None,
         )
         instrumenter.generic_visit(tree)
         self._goals = instrumenter.goals
         return ast.fix_missing_locations(tree)
+
+    def renewal(self, text: str, recording: Message) -> Callable[[], bool] | None:
+        """What a copy of this process does to become one that has loaded this text, if it can."""
+        path = recording["file"]
+        earlier = self._overlay.text_of(path) or ""
+        if text == earlier and recording == self._recording:
+            return lambda: True
+        self._loaded = loaded = self._loaded or LoadedFile(earlier, path)
+        tree = ast.parse(text, path)
+        if not loaded.may_become(tree, self._entered, (self._recording["changedLines"], recording["changedLines"])):
+            return None
+
+        def renew() -> bool:
+            was_loaded, self._recording = path in self._overlay.loaded, recording
+            self._overlay.add({path: text})
+            if not was_loaded:
+                return True
+            self._overlay.load(path)
+            module = compile(self._instrument(ast.parse(text, path)), path, "exec", dont_inherit=True)
+            swaps = loaded.swaps(tree, module)
+            for function, code in swaps or ():
+                function.__code__ = code
+            return bool(swaps)
+
+        return renew
+
+    def enter(self, line: int) -> None:
+        self._entered.add(line)
 
     def _hear(self, owner: Any, name: str, word: Callable[..., str]) -> None:
         real = getattr(owner, name)

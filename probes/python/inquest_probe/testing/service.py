@@ -6,12 +6,16 @@ import gc
 import importlib.util
 import os
 import sys
+import threading
+import warnings
 
 from ..channel import Channel, Message
 from ..containment.guard import Guard
+from ..forking import CAN_FORK
 from ..overlay import Overlay
 from ..project import Project
 from ..recording.observer import BoundaryObserver
+from ..running.workers import in_copy
 from ..unpatched import time
 from .coverage import CoverageObserver
 from .django_host import run_django
@@ -23,7 +27,7 @@ from .subtests import count_subtests
 from .trials import Trials
 from .unittest_host import load_with_unittest
 from .values import ValueObserver
-from .watchdog import Watchdog, report_exits
+from .watchdog import Watchdog, real_exit, report_exits
 
 
 def serve(channel: Channel, request: Message) -> None:
@@ -82,14 +86,48 @@ class _Service:
         if self._guard:
             self._guard.enter_copy()
         trials = Trials(host, self._recorder, self._overlay, self._guard.refused if self._guard else [])
+        is_used = False
         while (request := self._channel.receive()) is not None:
             if request["command"] == "trial":
                 self._channel.send({"event": "trial", "trial": trials.run(request)})
+            elif request["command"] == "renew":
+                if not is_used:
+                    self._serve_in_copy(host, request)
+                self._channel.send({"event": "renewed", "isRenewed": False})
             else:
+                is_used = True
                 self._run(host, request)
                 self._send_done()
         # pytest ends with several full collections, which take long in a large project.
         gc.freeze()
+
+    def _serve_in_copy(self, host: Host, request: Message) -> None:
+        """Returns once the copy is told to leave, or at once if there can be none. This process stays as loaded."""
+        # A thread that the project started while loading would be missing in a copy.
+        may_fork = CAN_FORK and threading.active_count() == 1
+        renew = may_fork and self._boundaries and self._boundaries.renewal(request["text"], request["recording"])
+        if not renew:
+            return
+
+        def serve() -> str:
+            gc.freeze()
+            report_exits(self._recorder)
+            if not renew():
+                return "spent"
+            if self._guard:
+                self._guard.enter_copy()
+            self._channel.send({"event": "renewed", "isRenewed": True})
+            while (order := self._channel.receive()) is not None and order["command"] == "run":
+                self._run(host, order)
+                self._send_done()
+            return "finished"
+
+        with warnings.catch_warnings():
+            warnings.filterwarnings("ignore", ".*fork", DeprecationWarning)
+            ending = in_copy(serve)
+        if not isinstance(ending, str):
+            # The engine takes the end of this process for that of the running test.
+            real_exit(1)
 
     def _run(self, host: Host, request: Message) -> None:
         recorder = self._recorder

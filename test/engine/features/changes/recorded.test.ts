@@ -138,11 +138,12 @@ describe('Python', () => {
 
   test('with no sandbox, a check that nobody asked for runs no tests', async () => {
     vi.mocked(findSandbox).mockResolvedValue(undefined);
-    const { functions } = await afterEdit(shop(), 'shop.py', ['paid = 1', 'paid = 2'], { isAutomatic: true }).finally(
-      () => vi.mocked(findSandbox).mockRestore(),
-    );
+    const { functions, notices } = await afterEdit(shop(), 'shop.py', ['paid = 1', 'paid = 2'], {
+      isAutomatic: true,
+    }).finally(() => vi.mocked(findSandbox).mockRestore());
     expect(functions).toHaveLength(1);
     expect(functions[0]?.witness?.source).not.toBe('recorded');
+    expect(notices).toEqual([expect.stringContaining('a save runs no tests')]);
   });
 });
 
