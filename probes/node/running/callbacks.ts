@@ -1,28 +1,12 @@
 import { types } from 'node:util';
 import { accident, type Snapshot } from '../../../engine/languages/observations';
-import type { Failure } from './endings';
+import { routesOf } from './adapters/express';
+import type { Driver, Named } from './driver';
 import type { Hooks } from './hooks';
 import { unbound } from './outside/bound-functions';
 import { functionsIn } from './state';
 import { snapshot } from './values/snapshots';
 import type { World } from './values/world';
-
-/** What one call came to. */
-export interface Result {
-  value?: unknown;
-  failure?: Failure;
-  isAwaited?: boolean;
-  isPending?: boolean;
-}
-
-export type Named = [name: string, callback: unknown];
-
-interface Means {
-  /** The functions that the code has handed on, and that nothing has called yet. */
-  handedOn: Named[];
-  attempt(work: () => unknown): Promise<Result>;
-  callBack(name: string, callback: unknown): unknown;
-}
 
 const mostCallbacks = 12;
 
@@ -34,25 +18,28 @@ export class Callbacks {
   constructor(
     private readonly world: World,
     private readonly hooks: Hooks,
-    private readonly means: Means,
+    private readonly driver: Driver,
   ) {}
 
   async tryAll(value: unknown): Promise<void> {
     const { world, hooks, results } = this;
-    const { handedOn } = this.means;
+    const { handedOn } = this.driver;
     const returned = this.ownIn(value, 'the returned value');
-    handedOn.unshift(...returned);
+    const routes = (routesOf(value) ?? []).map(({ name, handler }): Named => [world.numbered(name), handler]);
+    // Where there are more than can be tried, each run takes others.
+    routes.sort(([a], [b]) => world.chance(a) - world.chance(b));
+    handedOn.unshift(...returned, ...routes);
     for (let count = 0; count < mostCallbacks && !world.ending; count++) {
       const [name, callback] = handedOn.shift() ?? [];
       if (name === undefined) break;
       if (!hooks.numbers.has(unbound(callback))) continue;
-      const answer = await this.observe(name, () => this.means.callBack(name, callback), isAnswerUsed(name));
+      const answer = await this.observe(name, () => this.driver.callBack(name, callback), isAnswerUsed(name));
       handedOn.push(...this.ownIn(answer, `${name}()`));
     }
     // What a closure remembers, as a counter or a debounce does, shows only in later calls.
     for (const [name, callback] of returned.filter(([each]) => isAnswerUsed(each))) {
       const twice = () => {
-        const answers = [1, 2].map(() => this.means.callBack(name, callback));
+        const answers = [1, 2].map(() => this.driver.callBack(name, callback));
         return answers.some(types.isPromise) ? Promise.all(answers).then((all) => all.at(-1)) : answers.at(-1);
       };
       if (typeof results[name] === 'object') await this.observe(`${name} (called twice more)`, twice, true);
@@ -83,7 +70,7 @@ export class Callbacks {
     const [eventCount, outputLength] = [world.events.length, world.output.length];
     const completed = new Set(hooks.completed);
     hooks.limits.renew();
-    const { value: answer, failure, isPending } = await this.means.attempt(work);
+    const { value: answer, failure, isPending } = await this.driver.attempt(work);
     if (world.ending || isPending) return undefined;
     if (failure && !hooks.deliberate.has(failure.error) && !world.intended.has(failure.error)) {
       // Nothing that it did is compared, so its statements have yet to be reached.

@@ -237,6 +237,6 @@ export class Construction {
   }
 
   private blueprintOf(name: string | undefined): Blueprint | undefined {
-    return this.world.loaded.blueprintOf(name ?? '', this.world.program.number);
+    return this.world.loaded.classes.blueprintOf(name ?? '', this.world.program.number);
   }
 }

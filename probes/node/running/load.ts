@@ -22,18 +22,17 @@ import {
   type Node,
   parametersOf,
   parentOf,
-  rootName,
   startOf,
   walk,
 } from './source/ast';
 import { type Constants, constantsIn } from './source/constants';
-import { decoratorsOf } from './source/decorators';
 import { Fields } from './source/fields';
 import { ownName } from './source/names';
 import { parseSource, Rejection, type Source } from './source/parse';
-import { binderOf, ownerOf, Program } from './source/program';
+import { binderOf, ownerOf, Program, wrappingOf } from './source/program';
 import { aligned, type Parameter, signatureOf } from './source/signatures';
-import { type Blueprint, Blueprints, type Member } from './types/blueprints';
+import { Blueprints } from './types/blueprints';
+import { Classes } from './types/classes';
 import { compilerShapes, findCompiler } from './types/compiler-shapes';
 import { InputTypes } from './types/input-types';
 import type { ShapeReader } from './types/shapes';
@@ -61,6 +60,7 @@ export class Loaded {
   /** One version keeps something between calls that the other does not, such as a cache. */
   readonly keepsOtherState: boolean;
   readonly handlesDates: boolean;
+  readonly classes: Classes;
   readonly react: ReactUsage;
   readonly constants: Constants;
   /** By key: the slot of a callback's argument, which is the same whichever version asks first. */
@@ -71,7 +71,6 @@ export class Loaded {
   readonly resolvers: Resolver[];
   private readonly codes: TypedCode[];
   private readonly uses: Uses[];
-  private readonly blueprints: Blueprints[];
   private readonly memory = new Map<string, unknown>();
   private readonly notices: string[] = [];
 
@@ -122,7 +121,9 @@ export class Loaded {
     this.constants = constantsIn(
       this.programs.flatMap(({ target, needed }) => [...(target ? [target] : []), ...needed]),
     );
-    this.blueprints = this.programs.map((program, at) => this.readClasses(program, readers[at] as ShapeReader));
+    this.classes = new Classes(
+      this.programs.map((program, at) => this.readClasses(program, readers[at] as ShapeReader)),
+    );
     this.tellsMissingKeys = this.programs.some((program) =>
       /\bin\b|hasOwn|Object\.(keys|entries|values|assign)|\.\.\./.test(
         textOf(program, program.target ? [program.target] : program.fragment),
@@ -151,8 +152,8 @@ export class Loaded {
       parameters: this.signatures[at]?.map(({ key }) => key) ?? [],
       conditions: conditions.found,
       wrapping: wrappingOf(this.programs[at] as Program),
-      editedBeside: this.editedBeside(target),
-      privateNames: [...(this.blueprints[at]?.all.values() ?? [])].flatMap(({ hidden }) => [...hidden]),
+      editedBeside: this.classes.editedBeside(target && ownName(target)),
+      privateNames: this.classes.privateNames(at),
       literals: this.uses[at]?.literals ?? [],
     }));
     return { event: 'loaded', programs, slots, notices: this.notices };
@@ -162,19 +163,6 @@ export class Loaded {
   slotsOf(node: Node, { number }: Program): Slot[] | undefined {
     const piece = this.codes[number]?.sketch.pieceOf(node);
     return piece && this.uses[number]?.parameters.get(piece)?.map(({ name }) => this.slots.get(name));
-  }
-
-  /** With the members that every version has alike, since both must get the same calls. */
-  blueprintOf(name: string, program: number): Blueprint | undefined {
-    const versions = this.blueprints.map(({ all }) => all.get(name));
-    const [own, first] = [versions[program], versions[0]];
-    if (!own || !first || versions.includes(undefined)) return undefined;
-    const isLike = (one: Member) => (other: Member) =>
-      one.name === other.name && one.kind === other.kind && one.parameters.length === other.parameters.length;
-    const members = first.members.filter((each) => versions.every((version) => version?.members.some(isLike(each))));
-    // A constructor may have gained a parameter.
-    const makers = own.makers.map((each) => first.makers.find(isLike(each)) ?? each);
-    return { ...own, members, makers };
   }
 
   readsAlike(path: string): boolean {
@@ -275,29 +263,21 @@ export class Loaded {
     return this.programs.map(({ source }, at) => [...edited.flatMap((files) => files[at] ?? []), source]);
   }
 
-  private readClasses({ source, target, words, number }: Program, shapes: ShapeReader): Blueprints {
-    const uses = this.uses[number];
+  private readClasses(program: Program, shapes: ShapeReader): Blueprints {
+    const { source, target, number } = program;
     const names = new TypeNames(this.resolvers[number] as Resolver);
     const blueprints = new Blueprints({
       names,
       shapes,
       slots: this.slots,
-      slotsOf: (node) => this.slotsOf(node, this.programs[number] as Program),
+      slotsOf: (node) => this.slotsOf(node, program),
     });
     if (!target || this.react.isMounted) return blueprints;
     const owner = ownerOf(target);
     if (owner) blueprints.add(source, owner);
     for (const { key } of this.signatures[number] ?? []) blueprints.addWithin(source, this.slots.get(key).shape);
-    for (const word of words) if (/^[A-Z][a-z]/.test(word) && uses?.words.has(word)) blueprints.add(source, word);
+    for (const word of this.uses[number]?.words ?? []) if (/^[A-Z][a-z]/.test(word)) blueprints.add(source, word);
     return blueprints;
-  }
-
-  private editedBeside(target: Node | undefined): string[] {
-    const [old, now] = this.blueprints.map(({ all }) => [...all.values()].flatMap(({ members }) => members));
-    const isKept = ({ name, text }: Member) => old?.some((each) => each.name === name && each.text === text);
-    return (
-      now?.filter((each) => !isKept(each) && each.name !== (target && ownName(target))).map(({ name }) => name) ?? []
-    );
   }
 
   private isOneSidedState(name: string): boolean {
@@ -334,16 +314,6 @@ const toldApart = (functions: Outline['functions']): Outline['functions'] =>
     const place = ` (${namesakes.indexOf(each) + 1} of ${namesakes.length})`;
     return namesakes.length > 1 ? { ...each, name: each.name + place } : each;
   });
-
-/** The statements of the target's decorators, if they all lie in its own file. */
-function wrappingOf({ target, units, outline }: Program): number[] | undefined {
-  const names = (target ? decoratorsOf(target) : []).map(({ expression }) => rootName(expression) ?? '');
-  if (!names.every((name) => units.byName.has(name))) return undefined;
-  const homes = names.flatMap((name) => units.byName.get(name) ?? []);
-  return [...outline.numbers].flatMap(([node, number]) =>
-    ancestorsOf(node).some((each) => homes.includes(each)) ? [number] : [],
-  );
-}
 
 const textOf = ({ source }: Program, nodes: Node[]) =>
   nodes.map((node) => source.text.slice(startOf(node), endOf(node))).join('\n');

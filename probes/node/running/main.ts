@@ -1,6 +1,7 @@
 import { createInterface } from 'node:readline';
 import type { TypeQuestion } from '../../../engine/languages/declared-types';
 import type { Offers, RunPlan } from '../../../engine/languages/value-plans';
+import { Driver } from './driver';
 import { nextTurn, withinSeconds } from './limits';
 import { Loaded, type LoadRequest } from './load';
 import { newWorld } from './new-world';
@@ -124,8 +125,8 @@ async function serve(request: Request): Promise<unknown> {
 
 async function main(): Promise<void> {
   const requests = createInterface({ input: process.stdin })[Symbol.asyncIterator]();
-  process.on('unhandledRejection', (error) => Run.current?.noteStray(error, true));
-  process.on('uncaughtException', (error) => Run.current?.noteStray(error, false));
+  process.on('unhandledRejection', (error) => Driver.current?.noteStray(error, true));
+  process.on('uncaughtException', (error) => Driver.current?.noteStray(error, false));
   process.on('rejectionHandled', () => {});
   encloseProcess();
   await send({ event: 'hello', version: process.versions.node, reusable: true });

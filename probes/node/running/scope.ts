@@ -1,6 +1,7 @@
 import { dirname } from 'node:path';
 import { types } from 'node:util';
 import { compileFunction } from 'node:vm';
+import { routesOf } from './adapters/express';
 import { type Binding, Hooks } from './hooks';
 import { declaredBy, lineOf, type Node } from './source/ast';
 import type { Import } from './source/units';
@@ -12,7 +13,7 @@ import type { World } from './values/world';
 function fingerprint(value: unknown): ReturnType<typeof snapshot> {
   // A pattern with the flag `g` goes on from where its last match ended.
   if (types.isRegExp(value)) return snapshot({ lastIndex: value.lastIndex });
-  return snapshot(typeof value === 'function' && !standInOf(value) ? { ...value } : value);
+  return snapshot(typeof value === 'function' && !standInOf(value) && !routesOf(value) ? { ...value } : value);
 }
 
 /** The free names of one run. Each gets its real value when it is first read, and an invented one if it has none. */

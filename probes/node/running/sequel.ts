@@ -1,8 +1,8 @@
 import { types } from 'node:util';
 import { accident, type Snapshot } from '../../../engine/languages/observations';
-import { effectsSince, type Named } from './callbacks';
-import type { Caller } from './calls';
-import { type Failure, wasThrownByModule } from './endings';
+import { effectsSince } from './callbacks';
+import type { Driver } from './driver';
+import { wasThrownByModule } from './endings';
 import type { Hooks } from './hooks';
 import { unbound } from './outside/bound-functions';
 import { snapshot } from './values/snapshots';
@@ -20,17 +20,6 @@ export interface Step {
   look?(): Record<string, unknown>;
 }
 
-interface Means {
-  handedOn: Named[];
-  guarded(fail: (error: unknown) => unknown, work: () => unknown): void;
-  /** Lets promises and other threads get as far as they can. */
-  drain(): Promise<void>;
-  /** An error that no code was there to catch, since the last time. */
-  takeStray(): Failure | undefined;
-  /** The state outside the code, as it is now. */
-  state(): Snapshot;
-}
-
 const mostTimers = 200;
 const turnsOfInterval = 3;
 
@@ -46,37 +35,38 @@ export class Sequel {
   constructor(
     private readonly world: World,
     private readonly hooks: Hooks,
-    private readonly caller: Caller,
-    private readonly means: Means,
+    private readonly driver: Driver,
+    /** The state outside the code, as it is now. */
+    private readonly state: () => Snapshot,
   ) {}
 
   /** By where they went: the functions that were handed to the outside. Of each, only the latest that was made. */
   handedOn(): Map<string, unknown[]> {
     const latest = new Map<string, Map<unknown, unknown>>();
-    for (const [name, callback] of this.means.handedOn)
+    for (const [name, callback] of this.driver.handedOn)
       latest.set(name, (latest.get(name) ?? new Map()).set(this.hooks.numbers.get(unbound(callback)), callback));
     return new Map([...latest].map(([name, callbacks]) => [name, [...callbacks.values()]]));
   }
 
   /** With invented arguments. `name` says where the function was found, and `step` which call of it this is. */
   call(name: string, callback: unknown, step: string): unknown {
-    return this.caller.callBack(name, callback, step);
+    return this.driver.callBack(name, callback, step);
   }
 
   /** False if nothing can follow it. */
   async step(occasion: string, { work, wait = 0, isAwaited, settle, look }: Step): Promise<boolean> {
-    const { world, hooks, means } = this;
+    const { world, hooks, driver } = this;
     const [eventCount, outputLength] = [world.events.length, world.output.length];
     const completed = new Set(hooks.completed);
     const errors: unknown[] = [];
     let isBroken = false;
     hooks.limits.renew();
     const perform = async (action: () => unknown) => {
-      means.guarded((error) => errors.push(error), action);
+      driver.guarded((error) => errors.push(error), action);
       for (let steps = -1; steps !== hooks.limits.taken && !world.ending; ) {
-        await means.drain();
+        await driver.drain();
         steps = hooks.limits.taken;
-        means.guarded(
+        driver.guarded(
           (error) => {
             isBroken = true;
             errors.push(error);
@@ -94,8 +84,8 @@ export class Sequel {
       await perform(timer);
     }
     world.clock.elapsed = Math.max(end, world.clock.elapsed);
-    const stray = means.takeStray();
-    if (stray) errors.push(stray.error);
+    if (driver.stray) errors.push(driver.stray.error);
+    driver.stray = undefined;
     this.hasThrown = errors.length > 0;
     const isOwn = (error: unknown) => hooks.deliberate.has(error) || world.intended.has(error);
     const mishap = errors.find(
@@ -113,7 +103,7 @@ export class Sequel {
         answer: snapshot(this.answers.length > 1 ? this.answers.splice(0) : this.answers.pop()),
         calls: effectsSince(world, eventCount),
         output: snapshot(world.output.slice(outputLength)),
-        state: means.state(),
+        state: this.state(),
       }),
     }));
     for (const [aspect, value] of Object.entries(seen)) this.views[`${occasion}, ${aspect}`] = value;

@@ -2,28 +2,22 @@ import { isBuiltin } from 'node:module';
 import { dirname } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { types } from 'node:util';
-import { compileFunction } from 'node:vm';
-import { type Transform, transform } from 'sucrase';
 import { isPackageFile, type Resolver } from '../../../../engine/languages/typescript/resolver';
+import { adapterOf } from '../adapters/adapters';
+import { notingMiddleware } from '../adapters/express';
 import { jsx } from '../adapters/react/jsx';
-import { reactAdapter } from '../adapters/react/library';
 import { packageExports } from '../adapters/react/packages';
 import type { Loaded } from '../load';
-import { withDecoratorsApplied } from '../source/decorators';
-import { exposing } from '../source/module-state';
-import { isTypeScriptPath } from '../source/parse';
-import { withOpenPrivateNames } from '../source/private-names';
-import { moduleKey, ofPages } from '../values/keys';
+import { moduleKey } from '../values/keys';
 import { currentWorld } from '../values/world';
+import { compile, type Factory } from './compile';
 import { decorate, type Place } from './decorate';
 import { builtinModule, effectOfPackage } from './effects';
 import { fragment } from './elements';
 
 type Variables = Record<string, () => unknown>;
 type Module = { exports: unknown; variables?: Variables };
-type Factory = ReturnType<typeof compileFunction>;
 
-const wrapperNames = ['exports', 'require', 'module', '__filename', '__dirname', '__inquest'];
 /** More of the project's modules than this take too long to start afresh for each batch. */
 const mostRestarted = 60;
 const factories = new Map<string, { text: string; factory: Factory }>();
@@ -103,7 +97,10 @@ export class Modules {
     if (path && variables && currentWorld().loaded.readsAlike(path))
       for (const [name, read] of Object.entries(variables))
         currentWorld().watch(`${moduleKey(specifier)}.${name}`, read);
-    return path && isPackageFile(path) && !reactAdapter.files.test(path) ? packageExports(exports) : exports;
+    if (!path || !isPackageFile(path) || adapterOf(path)) return exports;
+    const mayBeMiddleware =
+      typeof exports === 'function' && from === this.file && currentWorld().program.words.has('express');
+    return mayBeMiddleware ? notingMiddleware(exports as () => unknown, specifier) : packageExports(exports);
   }
 
   requireFor(path: string): unknown {
@@ -139,9 +136,12 @@ export class Modules {
         },
       };
       const given = [module.exports, this.requireFor(path), module, path, dirname(path), helpers];
-      const outcome = this.factoryOf(path).apply(module.exports, [...given, ...Object.values(globalsOf(path))]);
+      const outcome = this.factoryOf(path).apply(module.exports, [
+        ...given,
+        ...Object.values(adapterOf(path)?.globals ?? {}),
+      ]);
       if (types.isPromise(outcome?.awaited)) this.await(path, module, outcome.awaited);
-      if (reactAdapter.files.test(path)) reactAdapter.adapt(path, module.exports);
+      adapterOf(path)?.adapt(path, module.exports);
       isLoaded = true;
     } finally {
       if (!isLoaded) table.delete(path);
@@ -175,50 +175,3 @@ export class Modules {
 export const metaOf = (path: string): object => ({
   ...{ url: pathToFileURL(path).href, filename: path, dirname: dirname(path), env: process.env },
 });
-
-const globalsOf = (path: string): object => (reactAdapter.files.test(path) ? reactAdapter.globals : {});
-
-/** The project's modules share the stand-ins that the code itself has for a browser's objects. */
-const page: object = Object.defineProperties(
-  Object.create(null),
-  Object.fromEntries(ofPages.map((name) => [name, { get: () => currentWorld().ofPage(name) }])),
-);
-
-function compile(path: string, text: string): Factory {
-  const isInPage = !isPackageFile(path) && ofPages.some((name) => text.includes(name));
-  const make = (code: string) =>
-    compileFunction(code, [...wrapperNames, ...Object.keys(globalsOf(path))], {
-      filename: path,
-      contextExtensions: isInPage ? [page] : [],
-    });
-  if (path.endsWith('.json')) return make(`module.exports = JSON.parse(${JSON.stringify(text)});`);
-  const plain =
-    (isPackageFile(path)
-      ? text
-      : withOpenPrivateNames(path, withDecoratorsApplied(path, text, '__inquest.decorate'))
-    ).replace(/^#!.*/, '') + (isPackageFile(path) ? '' : exposing(text, '__inquest.expose'));
-  try {
-    if (!isTypeScriptPath(path)) return make(plain);
-  } catch {
-    // It is an ES module, or it holds JSX.
-  }
-  const transforms: Transform[] = ['imports'];
-  if (isTypeScriptPath(path)) transforms.push('typescript');
-  if (!/\.[cm]?ts$/.test(path)) transforms.push('jsx');
-  const { code } = transform(plain, {
-    ...{ transforms, production: true, disableESTransforms: true },
-    ...{ jsxPragma: '__inquest.jsx', jsxFragmentPragma: '__inquest.fragment' },
-  });
-  // A name that is exported may turn out to be a type's.
-  const safe = code
-    .replace(/\bexports\.\s*(['"]module\.exports['"])/g, 'module.exports')
-    .replace(/\b(exports\.\s*[\w$]+ = )([\w$]+);/g, "$1typeof $2 === 'undefined' ? undefined : $2;");
-  // An ES module may declare its own `require` or `__dirname`, which the inner function allows.
-  const body = `() => {${safe.replace(/\bimport\.meta\b/g, '__inquest.meta')}\n}`;
-  try {
-    return make(`(${body})()`);
-  } catch (error) {
-    if (!/\bawait\b/.test(body)) throw error;
-    return make(`return { awaited: (async ${body})() }`);
-  }
-}

@@ -15,10 +15,11 @@ import {
   isFunction,
   type Node,
   parentOf,
+  rootName,
   startOf,
 } from './ast';
 import { Conditions } from './conditions';
-import { withoutDecorators } from './decorators';
+import { decoratorsOf, withoutDecorators } from './decorators';
 import { earlierStatements } from './earlier';
 import { Emitter } from './emit';
 import { findFunction, ownName } from './names';
@@ -166,3 +167,13 @@ function withoutTypes(code: string, { path, isTypeScript }: Source): string {
 /** The names of the schemas that a file's types are inferred from, which its code need not mention. */
 const schemasNamedIn = (text: string): string[] =>
   [...text.matchAll(/\b(?:infer|output|TypeOf)<\s*typeof ([\w$]+)/g)].map(([, name = '']) => name);
+
+/** The statements of the target's decorators, if they all lie in its own file. */
+export function wrappingOf({ target, units, outline }: Program): number[] | undefined {
+  const names = (target ? decoratorsOf(target) : []).map(({ expression }) => rootName(expression) ?? '');
+  if (!names.every((name) => units.byName.has(name))) return undefined;
+  const homes = names.flatMap((name) => units.byName.get(name) ?? []);
+  return [...outline.numbers].flatMap(([node, number]) =>
+    ancestorsOf(node).some((each) => homes.includes(each)) ? [number] : [],
+  );
+}

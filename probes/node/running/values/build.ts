@@ -214,7 +214,7 @@ export class Builder {
   /** One that the code knows only as a type, or not by name at all. */
   private exportedClass(name: string): unknown {
     const { loaded, program, plan, make } = this.world;
-    const path = plan.constructs && loaded.blueprintOf(name, program.number)?.path;
+    const path = plan.constructs && loaded.classes.blueprintOf(name, program.number)?.path;
     const exports = path ? Object(make.modules.import(path)) : {};
     const candidates = standInOf(exports) ? [] : [exports[name], exports.default, exports];
     return candidates.find((each) => typeof each === 'function' && each.name === name);

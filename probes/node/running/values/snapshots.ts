@@ -1,13 +1,15 @@
 import { inspect, types } from 'node:util';
 import type { Snapshot } from '../../../../engine/languages/observations';
+import { type Sight, sequenceOf, structureOf } from '../../structure';
+import { routesOf } from '../adapters/express';
 import { isSchema } from '../adapters/zod/forms';
 import { childrenOf, isElement, tagOf } from '../outside/elements';
 import type { Fields } from '../source/fields';
 import { nameOf, standInOf } from './invented';
 import { digest, quote, withoutInternals, withoutWording } from './keys';
 
-const mostNodes = 1500;
-const deepest = 14;
+/** The real one. During a run, the text of the code's own functions is hidden. */
+const { toString: textOfFunction } = Function.prototype;
 const longestShown = 300;
 
 /** What a caller sees of an instance, in place of its private fields. */
@@ -22,30 +24,27 @@ export const viewpoint: { fields?: Fields; view?: PublicView } = {};
 /** What a generator gave, in order. */
 export class Yielded extends Array<unknown> {
   returned: unknown;
-}
 
-/** A value by its structure. Its leaves are written as literals, and a stand-in as its key between `<` and `>`. */
-export function snapshot(root: unknown): Snapshot {
-  if (typeof root !== 'object' && typeof root !== 'function') return leafOf(root);
-  const open: unknown[] = [];
-  let nodes = 0;
-  const take = (value: unknown): Snapshot => {
-    const standIn = standInOf(value);
-    if (standIn) return `<${standIn.key}>`;
-    if (typeof value !== 'object' || value === null) return leafOf(value);
-    if (open.includes(value)) return `(the value ${open.length - open.indexOf(value)} up)`;
-    if (open.length > deepest || nodes > mostNodes) return '…';
-    open.push(value);
-    const taken = partsOf(value, (part) => (nodes++ > mostNodes ? '…' : take(part)));
-    open.pop();
-    return taken;
-  };
-  try {
-    return take(root);
-  } catch {
-    return '(unreadable)';
+  get [Symbol.toStringTag](): string {
+    return 'Generator';
   }
 }
+
+const sight: Sight = {
+  labelOf: (key) => spell(key),
+  leafOf(value) {
+    const standIn = standInOf(value);
+    if (standIn) return `<${standIn.key}>`;
+    return (typeof value === 'object' && value !== null) || routesOf(value) ? undefined : leafOf(value);
+  },
+  partsOf,
+  cycle: (levelsUp) => `(the value ${levelsUp} up)`,
+  unseen: '…',
+};
+
+/** A value by its structure. Its leaves are written as literals, and a stand-in as its key between `<` and `>`. */
+export const snapshot = (root: unknown): Snapshot =>
+  root instanceof Object || typeof root === 'object' ? structureOf(root, sight) : leafOf(root);
 
 function leafOf(value: unknown): string {
   if (typeof value === 'string')
@@ -61,17 +60,13 @@ function leafOf(value: unknown): string {
 }
 
 function partsOf(value: object, take: (part: unknown) => Snapshot): Snapshot {
-  const listed = (type: string, items: Iterable<unknown>): Snapshot => {
-    const entries: [string, Snapshot][] = [];
-    for (const item of items) if (entries.push([String(entries.length), take(item)]) > mostNodes) break;
-    return { type, shape: 'sequence', entries };
-  };
+  const routes = routesOf(value)?.map(({ name, made }) => (made ? `${name}: ${made}` : name));
+  if (routes) return sequenceOf('Routes', routes, take);
   if (value instanceof Yielded) {
     const entries = Array.from(value, (item, at): [string, Snapshot] => [String(at), take(item)]);
     if (value.returned !== undefined) entries.push(['return', take(value.returned)]);
     return { type: 'Generator', shape: 'sequence', entries };
   }
-  if (Array.isArray(value)) return listed('[]', Array.prototype.values.call(value));
   if (isElement(value)) {
     const { children: _, ...props } = value.props;
     const entries: [string, unknown][] = Object.entries({ key: value.key ?? undefined, ...props }).filter(
@@ -85,18 +80,6 @@ function partsOf(value: object, take: (part: unknown) => Snapshot): Snapshot {
   if (prototype === Object.prototype) return { type: '{}', entries: fieldsOf(value, take) };
   // It lacks `toString` and the like, which is why code asks for one.
   if (prototype === null) return { type: 'Object.create(null)', entries: fieldsOf(value, take) };
-  if (types.isMap(value))
-    return {
-      type: 'Map',
-      shape: 'mapping',
-      entries: [...value].slice(0, mostNodes).map(([key, each]) => [spell(key), take(each)]),
-    };
-  if (types.isSet(value))
-    return {
-      type: 'Set',
-      shape: 'set',
-      entries: [...value].slice(0, mostNodes).map((each) => [spell(each), take(each)]),
-    };
   if (types.isDate(value)) return `new Date(${Number.isNaN(value.getTime()) ? 'NaN' : quote(value.toISOString())})`;
   if (types.isRegExp(value)) return String(value);
   if (value instanceof URL || value instanceof URLSearchParams)
@@ -104,7 +87,7 @@ function partsOf(value: object, take: (part: unknown) => Snapshot): Snapshot {
   const message = partsOfMessage(value);
   if (message) return { type: value.constructor.name, entries: message.map(([name, each]) => [name, take(each)]) };
   if (types.isBoxedPrimitive(value)) return `Object(${leafOf(value.valueOf())})`;
-  if (types.isTypedArray(value)) return listed(value.constructor.name, value);
+  if (types.isTypedArray(value)) return sequenceOf(value.constructor.name, value, take);
   // It fills in caches of its own as it is used.
   if (isSchema(value)) return '(a schema)';
   if (types.isPromise(value)) return '(a promise)';
@@ -118,8 +101,22 @@ function partsOf(value: object, take: (part: unknown) => Snapshot): Snapshot {
     entries: [
       ...own.map(([name, each]): [string, Snapshot] => [fields?.nameOf(name) ?? name, each]),
       ...(view?.answersOf(value, take) ?? []),
+      ...(Reflect.ownKeys(value).length === 0 && typeof maker === 'function' && /\.#\w/.test(textOfFunction.call(maker))
+        ? contentOf(value, take)
+        : []),
     ],
   };
+}
+
+/** A package's `#private` fields cannot be read, but most such classes say what they hold. */
+function contentOf(value: object, take: (part: unknown) => Snapshot): [string, Snapshot][] {
+  const { toJSON, toString: toText } = value as { toJSON?(): unknown; toString(): string };
+  if (standInOf(toJSON) || standInOf(toText)) return [];
+  if (typeof toJSON === 'function') return [['toJSON()', take(toJSON.call(value))]];
+  if (Symbol.iterator in value && !('next' in value)) return [['entries()', take([...(value as Iterable<unknown>)])]];
+  return typeof toText === 'function' && toText !== Object.prototype.toString
+    ? [['toString()', take(toText.call(value))]]
+    : [];
 }
 
 function fieldsOf(

@@ -3,47 +3,36 @@ import { EventEmitter } from 'node:events';
 import { inspect, types } from 'node:util';
 import type { Snapshot } from '../../../../engine/languages/observations';
 import type { Change } from '../../../../engine/languages/recording';
+import { structureOf } from '../../structure';
 
 type Fields = Record<string, unknown>;
 
 const unseen = '(unseen)';
-const mostNodes = 2000;
-const deepest = 12;
 const isPlain = (value: object) => Object.getPrototypeOf(Object.getPrototypeOf(value) ?? Object.prototype) === null;
 const leafOf = (value: unknown) => inspect(value, { maxStringLength: 5000, breakLength: Number.POSITIVE_INFINITY });
 
 /** `hidden` names the fields that the file's classes keep to themselves. */
-export function liveSnapshot(root: unknown, hidden: ReadonlySet<string>): Snapshot {
-  let nodes = 0;
-  const take = (value: unknown, above: unknown[]): Snapshot => {
-    if ((typeof value !== 'object' && typeof value !== 'function') || value === null) return leafOf(value);
-    if (above.includes(value)) return `<cycle ${above.length - above.indexOf(value)} up>`;
-    if (above.length > deepest || nodes > mostNodes) return unseen;
-    const parts = partsOf(value, hidden);
-    if (typeof parts === 'string') return parts;
-    nodes += parts.entries.length;
-    const entries = parts.entries.slice(0, mostNodes);
-    return { ...parts, entries: entries.map(([label, part]) => [label, take(part, [...above, value])]) };
-  };
-  try {
-    return take(root, []);
-  } catch {
-    return unseen;
-  }
-}
+export const liveSnapshot = (root: unknown, hidden: ReadonlySet<string>): Snapshot =>
+  structureOf(root, {
+    labelOf: (key, at, isOfSet) => (isOfSet ? String(at) : leafOf(key)),
+    leafOf: (value) => (Object(value) === value ? undefined : leafOf(value)),
+    partsOf(value, take) {
+      const parts = partsOf(value, hidden);
+      return typeof parts === 'string'
+        ? parts
+        : { ...parts, entries: parts.entries.map(([label, part]) => [label, take(part)]) };
+    },
+    cycle: (levelsUp) => `<cycle ${levelsUp} up>`,
+    unseen,
+  });
 
 type Parts = Omit<Exclude<Snapshot, string>, 'entries'> & { entries: [string, unknown][] };
 
 function partsOf(value: object, hidden: ReadonlySet<string>): string | Parts {
-  const numbered = (items: Iterable<unknown>) => Array.from(items, (item, at): [string, unknown] => [String(at), item]);
   if (typeof value === 'function') {
     const calls: unknown = Reflect.get(value, '_isMockFunction') && Reflect.get(value, 'mock')?.calls;
     return calls ? { type: 'Mock', entries: [['(calls)', calls]] } : unseen;
   }
-  if (Array.isArray(value)) return { type: '[]', shape: 'sequence', entries: numbered(value) };
-  if (types.isMap(value))
-    return { type: 'Map', shape: 'mapping', entries: [...value].map(([key, each]) => [leafOf(key), each]) };
-  if (types.isSet(value)) return { type: 'Set', shape: 'set', entries: numbered(value) };
   if (types.isDate(value) || types.isRegExp(value)) return leafOf(value);
   if (types.isTypedArray(value)) return { type: value.constructor.name, entries: [['(items)', [...value]]] };
   if (/^\[object URL(SearchParams)?\]$/.test(Object.prototype.toString.call(value)))
