@@ -1,4 +1,4 @@
-"""Copies packages and the standard library's modules to a folder, and prints harmless edits to their classes."""
+"""Copies packages and the standard library, without tests, to a folder, and prints harmless edits to their classes."""
 
 from __future__ import annotations
 
@@ -23,10 +23,13 @@ def copy_sources(packages: Path, target: Path) -> None:
     for marker in sorted(packages.glob("*/__init__.py")):
         # Native code does not load from a copy, and installers are of no interest.
         if not any(marker.parent.rglob("*.so")) and not re.match(r"pip|setuptools|pkg_|_distutils", marker.parent.name):
-            shutil.copytree(marker.parent, target / marker.parent.name, ignore=shutil.ignore_patterns("__pycache__"))
+            left_out = shutil.ignore_patterns("__pycache__", "test*", "*_test.py")
+            shutil.copytree(marker.parent, target / marker.parent.name / marker.parent.name, ignore=left_out)
     (target / "standard").mkdir(parents=True)
     for module in Path(ast.__file__).parent.glob("[a-z]*.py"):
         shutil.copyfile(module, target / "standard" / f"own_{module.name}")
+    for project in target.iterdir():
+        (project / "pyproject.toml").touch()
 
 
 def changed(text: str, changes: list[Change]) -> str:

@@ -8,6 +8,8 @@ export interface Flow {
   slots: UsedSlot[];
   /** It is a piece of the text in one of these. */
   within?: UsedSlot[];
+  /** It is that value, as text. */
+  spelled?: Flow;
   /** Its elements may be. */
   elements?: Flow;
   /** The parts of a list or a record that is written out. */

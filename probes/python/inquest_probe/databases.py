@@ -74,7 +74,7 @@ class Database:
     def cell(self, table: str, row: int, column: str, kind: Any, is_nullable: bool) -> Any:
         """The first row holds what the function was given under a column's name, so that a lookup finds something."""
         draws = self.draws.part(f"{table} {row} {column}", column)
-        given = draws.construction.latest.get(column)
+        given = draws.construction.given.get(column, [None])[0]
         if row == 1 and type(given) is kind and draws.pick("matches", (True, False)):
             return given
         draws.is_steered = column in draws.program.all_words or any(

@@ -53,7 +53,8 @@ export const argumentTypes = tableOf<PlainType[][]>(
 
 /** By function or method: texts that it makes something of, and one that it refuses. */
 export const textsFor = tableOf<string[]>(
-  ['int float Decimal', ['3', '0', '-1', 'abc']],
+  ['int float', ['3', '0', '-1', 'abc']],
+  ['Decimal decimal.Decimal', ['3', '0.125', '2.5', '-1', 'abc']],
   ['json.loads ast.literal_eval eval', ['{"key": 1}', '[1, 2]', '{']],
   ['urlparse urlsplit', ['https://example.com/path?key=value']],
   [

@@ -17,9 +17,10 @@ import { goThrough, keysIn, ordinaryCall, visit } from '../../uses/read-pieces';
 import { sequenceMethod } from '../../uses/sequence-methods';
 import { dottedName, has, type Piece } from '../../uses/sketch';
 import type { Call, Uses } from '../../uses/uses';
-import type { PlainType } from '../../value-plans';
+import type { PlainType, ValuePlan } from '../../value-plans';
 import { argumentTypes, does, patternOf, resultTypes, testedFor, textsFor } from './builtins';
 
+const ties = [0.125, 2.5, 0.375, 0.25];
 const matchers = /^(match|fullmatch|search|findall|finditer|split|sub|subn)$/;
 
 /** `typesWith` gives the plain types that have a member, the likeliest first. */
@@ -32,6 +33,10 @@ export function readCall(uses: Uses, call: Call, typesWith: (member: string) => 
   const types = isOwn ? undefined : (argumentTypes.get(name) ?? argumentTypes.get(`${module}*`));
   for (const [at, each] of types ? given.entries() : []) need(each, ...(types?.[at] ?? types?.at(-1) ?? []));
   if (!isOwn) note(first, 'values', ...(textsFor.get(name) ?? []).map(text));
+  // Rounding modes differ only at a tie, whose digit before the 5 is even or odd.
+  const isRounded = /(^|\.)(Decimal|round)$/.test(name) && !isOwn;
+  if (isRounded)
+    note(first.spelled ?? first, 'oddities', ...ties.map((value): ValuePlan => ({ kind: 'float', value })));
   if (module) note(first, 'takenBy', name);
   const builtin = !isOwn && !owner ? builtinCall(uses, call) : undefined;
   if (builtin) return builtin;
@@ -68,7 +73,8 @@ function builtinCall(uses: Uses, { piece, name, given, keywords }: Call): Flow |
     case 'float':
       return { ...ofType(name), of: { as: 'digits', whole: first } };
     case 'str':
-      return ofType('str');
+      // A number that goes through a text on its way to a decimal is still that number.
+      return { ...ofType('str'), spelled: first };
     case 'ord':
       return { ...ofType('int'), of: first.of };
     case 'range':

@@ -5,7 +5,7 @@ import { inferUses, sourcesOf } from '../../uses/infer';
 import { has, type Piece, pieceSchema } from '../../uses/sketch';
 import { extend, SlotTable, UsedSlot } from '../../uses/slots';
 import type { Code, Dialect, Uses } from '../../uses/uses';
-import { type PlainType, plainTypeSchema, valuePlanSchema } from '../../value-plans';
+import { type PlainType, plainTypeSchema, type ValuePlan, valuePlanSchema } from '../../value-plans';
 import { readCall } from './calls';
 import { readOperator } from './operators';
 
@@ -108,6 +108,11 @@ function conclude(slot: UsedSlot, slots: SlotTable): void {
   // An entry that the code names has the type that the annotation gives them all.
   if (slot.declared.length === 0)
     extend(slot.declared, slots.all.get(name.replace(/\['[^']*'\]$/, '[]'))?.declared ?? []);
+  const isAllowed = ({ kind }: ValuePlan) =>
+    slot.declared.length > 0
+      ? slot.declared.some((each) => 'type' in each && each.type === kind)
+      : [...slot.fits].some((type) => type === kind);
+  slot.oddities.splice(0, slot.oddities.length, ...slot.oddities.filter(isAllowed));
   if (!slot.traits.has('converted')) return;
   // A conversion gives something. A test for None on its variable is there for another assignment.
   slot.fits.delete('none');

@@ -6,7 +6,7 @@ import type { Uses } from '../../uses/uses';
 import type { PlainType } from '../../value-plans';
 import { testedFor } from './builtins';
 
-const formatted: Record<string, PlainType[]> = { d: ['int'], i: ['int'], x: ['int'] };
+const formatted: Record<string, PlainType[]> = { d: ['int', 'float'], i: ['int', 'float'], x: ['int'] };
 
 export function readOperator(uses: Uses, piece: Piece): Flow {
   const { name = '', parts } = piece;
@@ -66,9 +66,16 @@ function readFormat(form: Flow, given: Flow): Flow {
     const value = given.type === 'tuple' ? given.parts?.get(String(at)) : letters.length === 1 ? given : undefined;
     const types = formatted[letter] ?? (/[feg]/.test(letter) ? (['float', 'int'] as const) : undefined);
     if (value && types) need(value, ...types);
+    // `%d` cuts a fraction off, and a lone `%s` spreads a tuple. No other way of formatting does either.
+    if (value && /[di]/.test(letter)) note(variablesIn(value), 'oddities', { kind: 'float', value: 2.5 });
+    if (value === given && !given.type && /[sra]/.test(letter))
+      note(variablesIn(given), 'oddities', { kind: 'tuple', length: 1 });
   }
   return ofType(form.type ?? 'str');
 }
+
+/** A caller may pass anything. A field or a result has the one type that its author knows. */
+const variablesIn = ({ slots }: Flow): Flow => ({ slots: slots.filter(({ name }) => /^\w+$/.test(name)) });
 
 function contains(uses: Uses, container: Flow, item: Flow): void {
   const [sought] = item.values ?? [];

@@ -11,7 +11,7 @@ _ROWS = [(3,), (4,), (2,), (6,), (1,)]
 _TABLES = [(3, 3), (2, 2), (3, 2), (3,), (4,)]
 _NEEDS_TABLES = re.compile(
     r"axis|ndim|\.T\b|shape\[-?1|, *\w+ *= *\w+\.shape"
-    r"|dot\(| @ |linalg|transpose|ravel|flatten|diag|trace|\w\[[^][()]*,"
+    r"|linalg\.(?!norm)|matmul|transpose|ravel|flatten|diag|trace|\w\[[^][()]*,"
 )
 
 
@@ -35,7 +35,8 @@ def can_make(kind: type) -> bool:
 def make(_kind: type, draws: Any) -> tuple[Any, str]:
     """It has one dimension unless the code works on two, and is odd or empty only for code that thinks of that."""
     numpy, text = sys.modules["numpy"], draws.program.all_text
-    shapes = _TABLES if _NEEDS_TABLES.search(re.sub(r"(?m)^\s*(async )?def .*", "", text)) else _ROWS
+    is_table = re.match(r"[A-Z]$|mat|grid|image|img", draws.name) or _NEEDS_TABLES.search(re.sub("def .*", "", text))
+    shapes = _TABLES if is_table else _ROWS
     may_be_empty = re.search(r"(?<!\.)\bempty\b|(len\(\w+\)|\.size) *(== *0|> *0|< *1|:)|not len\(", text)
     shape = draws.pick("shape", [*shapes, (0,)] if may_be_empty else shapes)
     numbers = [float(each) for each in draws.program.shared_literals if type(each) is not str][:8]

@@ -95,6 +95,9 @@ def make(kind: type, draws: Any) -> tuple[Any, str]:
     if not made or draws.pick("has more columns", (False, True)):
         name = "value" if is_first else "other_value"
         made.setdefault(name, _column(draws.part(name), Column(name, ()), count))
+    if re.search(r"iterrows|axis=1", text) and not any(each.kind == "str" for each in columns):
+        # A row of numbers alone would turn its whole numbers into fractions.
+        made.setdefault("name", _column(draws.part("name"), Column("name", ()), count))
     source = ", ".join(f"{name!r}: {source}" for name, (_, source) in made.items())
     return pandas.DataFrame({name: cells for name, (cells, _) in made.items()}), f"pd.DataFrame({{{source}}})"
 

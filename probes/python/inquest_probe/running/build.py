@@ -46,7 +46,7 @@ class Builder:
             raise self._world.invented_errors[-1]
         if kind in ("object", "dict", "list") and key not in self._construction.sources:
             kinds = kind_by_use(self._world, slot, self._construction.is_own, may_be_plain=kind != "object")
-            if (real := self._real(kinds, key, slot)) is not None:
+            if kinds not in self._construction.under_way and (real := self._real(kinds, key, slot)) is not None:
                 return real
         if kind == "object" or key in self._open or len(self._open) > _DEEPEST:
             return make_stand_in(self._world, key, slot)
@@ -111,7 +111,12 @@ class Builder:
             made = Draws(construction, key, slot).standard(kind)
             return construction.note(key, made, construction.source(made))
         try:
-            return construction.make(kind, key, slot) if construction.can_make(kind) else None
+            make = (
+                construction.make_part
+                if construction.under_way or key not in world.program.parameters
+                else construction.make
+            )
+            return make(kind, key, slot) if construction.can_make(kind) else None
         except Unconstructed:
             if world.is_compared:
                 raise

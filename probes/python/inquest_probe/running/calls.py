@@ -66,11 +66,6 @@ def call_target(world: World, hooks: Hooks, construction: Construction, given: d
     call |= {"receiver": None, "arguments": [], "form": "property" if isinstance(member, property) else form}
     arguments: list[Any] = []
     keywords: dict[str, Any] = {}
-    if program.receiver:
-        made = _constructed(construction, owner, function, program.receiver)
-        given[program.receiver] = _receiver(world, owner, function, program.receiver) if made is None else made
-        arguments.append(given[program.receiver])
-        call["receiver"] = None if arguments[0] is owner else program.receiver
     has_gap = False
     for key, passing, is_optional in program.signature:
         if (has_gap and passing in ("/", "*")) or (is_optional and _is_omitted(world, key)):
@@ -80,7 +75,7 @@ def call_target(world: World, hooks: Hooks, construction: Construction, given: d
         draws = Draws(construction, key, key)
         if key in program.signs.iterables and type(value) is list and draws.pick("one-shot", (False, True)):
             value = construction.note(key, iter(value), f"iter({construction.source(value)})")
-        construction.latest[key] = value
+        construction.note_argument(key, given[key])
         name, prefix = program.parameter_names.get(key, key), passing if "*" in passing else ""
         if passing == "**":
             keywords = {**{str(label): each for label, each in dict(value).items()}, **keywords}
@@ -91,6 +86,12 @@ def call_target(world: World, hooks: Hooks, construction: Construction, given: d
         else:
             arguments.append(value)
         call["arguments"].append({"key": key, "prefix": prefix})
+    # It comes last, so that the calls that bring it into a state can use the same arguments.
+    if program.receiver:
+        made = _constructed(construction, owner, function, program.receiver)
+        given[program.receiver] = _receiver(world, owner, function, program.receiver) if made is None else made
+        arguments.insert(0, given[program.receiver])
+        call["receiver"] = None if arguments[0] is owner else program.receiver
     if program.added_parameters and _ADDED in world.decided and world.ask(_ADDED, _ADDED, [YES]):
         for key in program.added_parameters:
             keywords[key] = given[key] = world.supply(key, key, None, line)

@@ -35,6 +35,13 @@ def changing_methods(definitions: list[ast.stmt]) -> set[str]:
     return found
 
 
+def answering_methods(definitions: list[ast.stmt]) -> set[str]:
+    methods = [node for each in definitions for node in ast.walk(each) if isinstance(node, Function)]
+    return {
+        each.name for each in methods if any(isinstance(node, ast.Return) and node.value for node in ast.walk(each))
+    }
+
+
 def _alters(node: Any, known: set[str]) -> bool:
     if isinstance(node, ast.Call):
         return (dotted_name(node.func) or getattr(node.func, "attr", "")).rpartition(".")[2] in _CHANGING | known

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import contextlib
+import dataclasses
 import inspect
 import io
+import itertools
 import sys
 from collections.abc import Iterator
 from enum import Enum, EnumMeta
@@ -15,7 +17,9 @@ from ..channel import Message
 from ..project import is_own_class
 from .classes import has_missing_base
 from .draws import Draws, hint_of
+from .plans import SCALARS
 from .spelling import is_stand_in, snapshot
+from .stand_in import make_stand_in
 from .world import World
 
 _STEP_COUNTS = (1, 2, 0, 3, 4, 7)
@@ -36,10 +40,11 @@ class Construction:
         # The statements that those need.
         self.imports: set[str] = set()
         self.objects: dict[str, Any] = {}
+        self.under_way: list[type] = []
         # A library's values, as they were when they were made.
         self.first_seen: Message = {}
-        # The latest value that a call was given under each name, which a later one may want back.
-        self.latest: dict[str, Any] = {}
+        # What calls have been given under each name, the function's own arguments first. Later calls may want those.
+        self.given: dict[str, list[Any]] = {}
 
     def is_own(self, kind: type) -> bool:
         return kind.__module__ == self.world.program.module_name or is_own_class(kind)
@@ -51,13 +56,18 @@ class Construction:
         adapter = adapter_for(kind)
         if (hasattr(adapter, "can_make") and adapter.can_make(kind)) or _is_typed_dict(kind):
             return True
-        is_concrete = not inspect.isabstract(kind) and not getattr(kind, "_is_protocol", False)
+        is_concrete = (
+            kind not in self.under_way[:-1]
+            and not inspect.isabstract(kind)
+            and not getattr(kind, "_is_protocol", False)
+        )
         return bool(self.world.plan.get("constructs") or is_part) and self.is_own(kind) and is_concrete
 
     def make(self, kind: type, key: str, slot: str) -> Any:
         self.sources[key] = []
         adapter, draws = adapter_for(kind), Draws(self, key, slot)
         with self.aside():
+            self.under_way.append(kind)
             try:
                 if hasattr(adapter, "can_make") and adapter.can_make(kind):
                     made, source = adapter.make(kind, draws)
@@ -69,9 +79,21 @@ class Construction:
                     made, source = self.call_class(kind, key)
             except Exception as error:
                 raise Unconstructed(f"{kind.__name__} refused what it was given: {error}") from None
+            finally:
+                self.under_way.pop()
         if self.world.is_compared and "<" not in key and adapter:
             self.first_seen[key] = snapshot(made)
         return self.note(key, made, source)
+
+    def make_part(self, kind: type, key: str, slot: str) -> Any:
+        """A collaborator that is hard to make gives way to a stand-in. A model that refuses its values does not."""
+        try:
+            return self.make(kind, key, slot)
+        except Unconstructed:
+            if hasattr(adapter_for(kind), "make") or dataclasses.is_dataclass(kind):
+                raise
+            del self.sources[key]
+            return make_stand_in(self.world, key, slot)
 
     def call_class(self, kind: type, key: str) -> tuple[Any, str]:
         arguments, keywords, given = self.arguments_for(kind, key)
@@ -89,7 +111,7 @@ class Construction:
     def source(self, value: Any) -> str:
         """An expression that gives the value."""
         kind = type(value)
-        if made := next((self.sources[key] for key, each in self.objects.items() if each is value), None):
+        if made := next((self.sources.get(key) for key, each in self.objects.items() if each is value), None):
             return made[0]
         if kind is dict:
             return f"{{{', '.join(f'{self.source(key)}: {self.source(each)}' for key, each in value.items())}}}"
@@ -130,20 +152,35 @@ class Construction:
         members = self.public_members(kind).items()
         return [name for name, each in members if inspect.isfunction(each) and not _is_generated(each)]
 
-    def arguments_for(self, function: Any, key: str, reuses: bool = False) -> tuple[list[Any], dict[str, Any], str]:
-        """With their text. Where it can, it goes by position, since a parameter may have been renamed."""
+    def note_argument(self, name: str, value: Any) -> None:
+        known = self.given.setdefault(name, [])
+        known += [] if any(each is value or (type(each) in SCALARS and each == value) for each in known) else [value]
+
+    def arguments_for(
+        self, function: Any, key: str, reuses: int | None = None
+    ) -> tuple[list[Any], dict[str, Any], str]:
+        """With their text. It goes by position where it can, since a parameter may have been renamed.
+
+        With `reuses`, each is that one of the values that calls have been given under its name.
+        """
         arguments: list[Any] = []
         keywords: dict[str, Any] = {}
         texts = []
         for at, (name, parameter) in enumerate(_parameters_of(function).items()):
             is_named = parameter.kind is parameter.KEYWORD_ONLY or len(arguments) < at
             label = name if parameter.kind is parameter.KEYWORD_ONLY else f"argument {at}"
-            draws = Draws(self, key, key).part(label, name)
+            draws, earlier = Draws(self, key, key).part(label, name), self.given.get(name, [])
             is_optional = parameter.default is not parameter.empty
-            if parameter.kind in _GATHERING or (is_optional and (reuses or draws.pick("omitted", (False, True)))):
+            if parameter.kind in _GATHERING or (
+                is_optional and (reuses is not None or draws.pick("omitted", (False, True)))
+            ):
                 continue
-            is_reused = name in self.latest and (reuses or ("<step" in key and draws.pick("again", (False, True))))
-            value = self.latest[name] = self.latest[name] if is_reused else self._argument(draws, function, parameter)
+            turn = reuses
+            if turn is None and earlier and not isinstance(function, type):
+                turn = draws.pick("again", (0, None, None, 1) if "<step 0>" in key else (None, None, 0, 1))
+            is_reused = turn is not None and earlier
+            value = earlier[(turn or 0) % len(earlier)] if is_reused else self._argument(draws, function, parameter)
+            self.note_argument(name, value)
             if is_named:
                 keywords[name] = value
             else:
@@ -178,12 +215,19 @@ class Construction:
             del world.events[count:]
 
 
-def _parameters_of(function: Any) -> Any:
+def _parameters_of(function: Any) -> dict[str, inspect.Parameter]:
+    """A constructor's `*args` go to that of its base."""
     try:
-        return inspect.signature(function).parameters
+        found = dict(inspect.signature(function).parameters)
     except ValueError:
         # As for a subclass of `dict` that has no constructor of its own.
         return {}
+    starred = [name for name, each in found.items() if each.kind is each.VAR_POSITIONAL]
+    makers = [base for base in getattr(function, "__mro__", ()) if inspect.isfunction(vars(base).get("__init__"))]
+    if not starred or len(makers) < 2:
+        return found
+    before = dict(itertools.takewhile(lambda each: each[0] != starred[0], found.items()))
+    return before | _parameters_of(makers[1]) | {name: each for name, each in found.items() if name != starred[0]}
 
 
 def _is_generated(function: Any) -> bool:

@@ -113,7 +113,7 @@ class Draws:
             if given and origin.__module__ in ("builtins", "collections.abc") and hasattr(origin, "__iter__"):
                 return self._collection(origin, given, 0 if is_deep else self.pick("length", (2, 1, 3, 0)))
             if not is_deep and self.construction.can_make(origin, is_part=True):
-                return self.construction.make(origin, self.key, self.slot)
+                return self.construction.make_part(origin, self.key, self.slot)
         return self.world.part(self.key, self.slot)
 
     def standard(self, kind: type) -> Any:

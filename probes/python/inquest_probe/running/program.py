@@ -13,7 +13,7 @@ from typing import Any
 
 from ..channel import Message
 from .bytecode import digest_of
-from .class_reading import changing_methods, likely_classes, private_fields, renamed_fields
+from .class_reading import answering_methods, changing_methods, likely_classes, private_fields, renamed_fields
 from .earlier import earlier_statements
 from .edit_signs import EditSigns, Header, wrapper_statements
 from .enclosure import restore_enclosure
@@ -27,7 +27,8 @@ from .surroundings import Surroundings, find_function
 
 _MOST_LITERALS = 24
 _OFTEN_SHADOWED = {"type", "input", "id", "format", "filter", "dir", "object", "range", "iter", "next", "hash", "map"}
-_SHARED = "shared_literals shared_class_names all_words one_sided_words sources all_text changing_methods signs".split()
+_SHARED = "shared_literals shared_class_names all_words one_sided_words sources all_text signs".split()
+_SHARED += ["changing_methods", "answering_methods"]
 
 
 class NoSuchFunction(Exception):
@@ -160,6 +161,7 @@ class Program:
         self.one_sided_words: set[str] = self._defined.keys() ^ first._defined.keys()
         self.sources: tuple[str, ...] = tuple(dict.fromkeys([*first._sources, *self._sources]))
         self.all_text = "\n".join([*self.sources, *(f"import {name}" for name in self._file_imports)])
+        self.answering_methods: set[str] = self._answering | first._answering
         self.changing_methods: set[str] = self._changing | first._changing
         self._edited = [name for name, each in self._defined.items() if first._defined.get(name) != each]
         self.signs: EditSigns = EditSigns(first._header, self._header, self.all_text)
@@ -174,7 +176,7 @@ class Program:
         self._defined: dict[str, list[str]] = {}
         for node in (each for each in nodes if isinstance(each, Function)):
             self._defined.setdefault(node.name, []).append(ast.dump(node))
-        self._changing = changing_methods(statements)
+        self._changing, self._answering = changing_methods(statements), answering_methods(statements)
         self._fields: dict[str, list[str]] = {
             node.name: [ast.dump(each) for each in node.body if not isinstance(each, (*Function, ast.Expr))]
             for node in nodes

@@ -15,8 +15,9 @@ from .spelling import snapshot
 from .world import Stopped
 
 _MOST_READERS = 16
-# Mostly none, since what shows at once makes the better witness.
-_LATER_CALLS = (0, 0, 1, 4)
+# None at first, since what shows at once makes the better witness.
+_LATER_CALLS = (0, 1, 2, 4)
+_MOST_ROUNDS = 4
 _MOST_ITEMS = 100
 
 
@@ -32,27 +33,35 @@ def public_view(construction: Construction, value: Any, key: str) -> Message | s
     readers += [name for name in methods if name not in changing]
     readers = sorted(sorted(readers, key=lambda name: draws.world.chance(name))[:_MOST_READERS], key=readers.index)
     commands = [name for name in methods if name in changing]
+    answering = {*readers, *construction.world.program.answering_methods}
     count = draws.pick("later calls", _LATER_CALLS) if commands else 0
     later = [draws.any_of(f"later {turn}", commands) for turn in range(count)]
-    answers: list[list[Any]] = []
+    # In the end, each method is asked about each value that the object has met.
+    rounds = range(min(_MOST_ROUNDS, max(map(len, construction.given.values()), default=1)) + 1 if later else 0)
+    calls: list[tuple[str, int | None]] = [(name, 0) for name in readers]
+    calls += [(name, None) for name in later]
+    calls += [(name, turn) for turn in rounds for name in (*readers, *commands) if name in answering][:_MOST_READERS]
+    answers: dict[str, Any] = {}
     made: list[str] = []
     # A version that runs out of steps gives fewer answers, and only those that both gave are compared.
     with contextlib.suppress(Stopped):
-        for name in [*readers, *later, *(readers if later else ())]:
-            label, answer = _answer(construction, value, name, f"{key}<then {name}>", name in methods)
-            answers.append([f"{label} after {', '.join(made)}" if made else label, answer])
+        for name, reuses in calls:
+            own = f"{key}<then {name}{'' if reuses is not None else f' {len(made)}'}>"
+            label, answer = _answer(construction, value, name, own if name in methods else None, reuses)
+            answers.setdefault(f"{label} after {', '.join(made)}" if made else label, answer)
             made += [label] if name in commands else []
-    return {**seen, "entries": seen["entries"] + answers}
+    return {**seen, "entries": [*seen["entries"], *map(list, answers.items())]}
 
 
-def _answer(construction: Construction, value: Any, name: str, key: str, is_method: bool) -> tuple[str, Any]:
-    label, world = f"{name}()" if is_method else name, construction.world
+def _answer(construction: Construction, value: Any, name: str, key: str | None, reuses: int | None) -> tuple[str, Any]:
+    """A property has no `key`."""
+    label, world = f"{name}()" if key else name, construction.world
     muted, world.muted = world.muted, False
     try:
         with construction.aside() as effects:
             answer = getattr(value, name)
-            if is_method:
-                arguments, keywords, given = construction.arguments_for(answer, key, True)
+            if key:
+                arguments, keywords, given = construction.arguments_for(answer, key, reuses)
                 label = f"{name}({given})"
                 answer = answer(*arguments, **keywords)
             seen = snapshot(_drained(answer))
@@ -60,9 +69,7 @@ def _answer(construction: Construction, value: Any, name: str, key: str, is_meth
         return label, f"(raises {type(error).__name__})"
     finally:
         world.muted = muted
-    calls = [
-        [f"call {at}", {"type": each["target"], "entries": each["arguments"]}] for at, each in enumerate(effects, 1)
-    ]
+    calls = [[f"call {n}", {"type": each["target"], "entries": each["arguments"]}] for n, each in enumerate(effects, 1)]
     return label, {"type": "outcome", "entries": [["result", seen], *calls]} if calls else seen
 
 
