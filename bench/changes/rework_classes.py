@@ -106,13 +106,18 @@ def edits_in(folder: Path, root: Path) -> Iterator[dict[str, str]]:
     """For each file, the first edit of each kind. A name that anything else in the package mentions is left alone."""
     texts = {path: path.read_text(errors="replace") for path in sorted(folder.rglob("*.py"))}
     everywhere = Counter(word for text in texts.values() for word in re.findall(r"\b_\w+", text))
+    own = {name for text in texts.values() for name in re.findall(r"class (\w+)", text)}
+    # A base from the standard library may use a field of the same name.
+    standard = Counter(word for path in root.glob("standard/*.py") for word in re.findall(r"\b_\w+", path.read_text()))
     for path, text in texts.items():
         if text.count("\n") > _MOST_LINES or "test_" in path.name or "\f" in text:
             continue
         words = Counter(re.findall(r"\b_\w+", text)) if folder.name == "standard" else everywhere
         found: dict[str, dict[str, str]] = {}
         for owner in (each for each in ast.parse(text).body if isinstance(each, ast.ClassDef)):
-            edits = [*field_edits(text, owner, words), *helper_edits(text, owner, words)]
+            is_heir = any(ast.unparse(base).rpartition(".")[2] not in own for base in owner.bases)
+            known = words + standard if is_heir and folder.name != "standard" else words
+            edits = [*field_edits(text, owner, known), *helper_edits(text, owner, known)]
             for method, name, new in () if _INTROSPECTS.search(ast.unparse(owner)) else edits:
                 place = {"file": path.relative_to(root).as_posix(), "what": f"{owner.name}.{name}"}
                 found.setdefault(method, {"method": method, **place, "old": text, "new": new})

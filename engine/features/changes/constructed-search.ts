@@ -26,8 +26,14 @@ export async function withConstructed(
   const siblings = contest.loaded.programs[1]?.editedBeside ?? [];
   // It does the same in any state, so what another edited method makes of that state is that method's doing.
   const isAlike = !witness && reachedAll && !goal.conditions?.undecided(invented.reached).length;
-  const narrower = isAlike ? { avoids: siblings, mostRuns: searchBudget.runsOfSecondLook } : {};
-  const real = await searchForDifference(contest, { ...goal, ...narrower, constructs: true });
+  const [first, second] = contest.loaded.programs.map(({ compiled }) => compiled);
+  const mostRuns = isAlike || (first && first === second) ? searchBudget.runsOfSecondLook : goal.mostRuns;
+  const real = await searchForDifference(contest, {
+    ...goal,
+    mostRuns,
+    avoids: isAlike ? siblings : [],
+    constructs: true,
+  });
   const runs = invented.runs + real.runs;
   if (real.witness) return { ...real, runs };
   const both = (side: 0 | 1) => new Set([...invented.reached[side], ...real.reached[side]]);

@@ -34,6 +34,7 @@ def can_make(kind: type) -> bool:
 
 def make(_kind: type, draws: Any) -> tuple[Any, str]:
     """It has one dimension unless the code works on two, and is odd or empty only for code that thinks of that."""
+    draws.as_sample()
     numpy, text = sys.modules["numpy"], draws.program.all_text
     is_table = re.match(r"[A-Z]$|mat|grid|image|img", draws.name) or _NEEDS_TABLES.search(re.sub("def .*", "", text))
     shapes = _TABLES if is_table else _ROWS

@@ -72,6 +72,7 @@ def can_make(kind: type) -> bool:
 
 def make(kind: type, draws: Any) -> tuple[Any, str]:
     """A frame has the columns that the code reads, and each holds what the code does with it calls for."""
+    draws.as_sample()
     pandas, text = sys.modules["pandas"], draws.program.all_text
     count = draws.pick("rows", (3, 4, 2, 6, 1, 0) if re.search(r"\bempty\b", text) else (3, 4, 2, 6, 1))
     columns = columns_in(text, draws.program.sources)

@@ -144,7 +144,7 @@ def _constructed(construction: Construction, owner: type | None, function: Any, 
         return construction.note(key, owner.__new__(owner), None)  # type: ignore[call-overload]
     made = construction.make(owner, key, key)
     if construction.world.plan.get("constructs") and not hasattr(adapter_for(owner), "make"):
-        construction.drive(key)
+        construction.drive(key, function.__name__)
     return made
 
 

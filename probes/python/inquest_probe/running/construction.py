@@ -78,7 +78,9 @@ class Construction:
                 else:
                     made, source = self.call_class(kind, key)
             except Exception as error:
-                raise Unconstructed(f"{kind.__name__} refused what it was given: {error}") from None
+                # Where it failed tells the search which value to change.
+                refusal = Unconstructed(f"{kind.__name__} refused what it was given: {error}")
+                raise refusal.with_traceback(error.__traceback__) from None
             finally:
                 self.under_way.pop()
         if self.world.is_compared and "<" not in key and adapter:
@@ -125,10 +127,12 @@ class Construction:
             self.name_of(kind)
         return self.world.show(value)
 
-    def drive(self, key: str) -> None:
-        """Takes an object through a few of its public methods."""
+    def drive(self, key: str, target: str) -> None:
+        """Takes an object through a few of its public methods, and perhaps through earlier calls of the `target`."""
         made, draws = self.objects[key], Draws(self, key, key)
         methods = self.public_methods(type(made))
+        is_helper = target in self.world.program.changing_methods - {*methods, *self.world.program.one_sided_words}
+        methods += [target] if is_helper and not target.startswith("__") and hasattr(made, target) else []
         # Most of a class's methods only look, and a state that is worth trying comes from those that do not.
         changing = [name for name in methods if name in self.world.program.changing_methods] or methods
         for step in range(draws.pick("steps", _STEP_COUNTS) if methods else 0):

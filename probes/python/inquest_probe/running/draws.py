@@ -46,6 +46,7 @@ class Draws:
         self.source = construction.source
         # What the code never names is left to the seed.
         self.is_steered = True
+        self._sample: int | None = None
 
     def pick(self, question: str, options: Any) -> Any:
         """The first option is the usual one."""
@@ -55,13 +56,18 @@ class Draws:
 
     def any_of(self, question: str, options: Any) -> Any:
         """For one of many small parts, which the search need not steer one by one."""
-        return options[int(self.world.chance(f"{self.key} {question}") * len(options))]
+        return options[int(self.world.chance(f"{self.key} {question}", self._sample) * len(options))]
+
+    def as_sample(self) -> Draws:
+        """All its small parts then follow from one number, which the search varies."""
+        self._sample = self.part("sample").scalar(int, list(range(100)))
+        return self
 
     def part(self, label: str, name: str = "") -> Draws:
         """It is drawn as the field that it most likely becomes, so that the code's own conditions steer it."""
         known = (each for each in (f".{name}", f"._{name}") if each in self.world.slots)
         part = Draws(self.construction, f"{self.key}<{label}>", next(known, name) if name else self.slot)
-        part.is_steered = self.is_steered
+        part.is_steered, part._sample = self.is_steered, self._sample
         return part
 
     def pool(self, kind: type) -> list[Any]:
@@ -110,7 +116,14 @@ class Draws:
                 return self.scalar(origin)
             if origin.__module__ in ("datetime", "decimal", "uuid"):
                 return self.standard(origin)
-            if given and origin.__module__ in ("builtins", "collections.abc") and hasattr(origin, "__iter__"):
+            # What such a mapping must hold shows only in its use.
+            is_record = given[:1] == (str,) and given[-1] is Any
+            if (
+                given
+                and not is_record
+                and origin.__module__ in ("builtins", "collections.abc")
+                and hasattr(origin, "__iter__")
+            ):
                 return self._collection(origin, given, 0 if is_deep else self.pick("length", (2, 1, 3, 0)))
             if not is_deep and self.construction.can_make(origin, is_part=True):
                 return self.construction.make_part(origin, self.key, self.slot)

@@ -150,8 +150,9 @@ class World:
             if options is not None:
                 choice["options"] = options
 
-    def chance(self, key: str) -> float:
-        digest = blake2b(f"{self.plan['seed']} {key}".encode(errors="replace"), digest_size=6).digest()
+    def chance(self, key: str, sample: int | None = None) -> float:
+        seed = self.plan["seed"] if sample is None else sample
+        digest = blake2b(f"{seed} {key}".encode(errors="replace"), digest_size=6).digest()
         return int.from_bytes(digest, "big") / 2**48
 
     def numbered(self, key: str) -> str:
