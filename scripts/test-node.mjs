@@ -16,6 +16,7 @@ const beyondTheExamples = {
   '@babel/preset-typescript': '7.29.17',
   '@babel/register': '7.29.17',
   '@swc-node/register': '1.12.1',
+  express: '5.3.0',
   pnpm: '9.15.9',
   react: '19.3.1',
   'react-dom': '19.3.1',

@@ -52,6 +52,8 @@ export interface ProgramSource {
   pins?: Record<string, string>;
   /** Instead of a selection: a function's dotted name, such as `Cart.total`. It becomes the outline's `target`. */
   function?: string;
+  /** Callers use that function as a constructor, whatever its form. */
+  isCalledWithNew?: boolean;
   /** The line of that function's header, where several have its name. Default: the last of them. */
   line?: number;
 }

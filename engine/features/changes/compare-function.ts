@@ -23,6 +23,7 @@ export interface Comparison {
   /** Where the old version lay, and what lay around it. */
   baseline?: Pick<ProgramSource, 'path' | 'neighbours'>;
   edited: EditedFunction;
+  isCalledWithNew?: boolean;
   /** Given for a language whose runner can construct objects. */
   construction?: { isConstructorEdited: boolean };
   seed: number;
@@ -68,6 +69,7 @@ async function runBoth(runner: Runner, comparison: Comparison): Promise<Evidence
       text: texts[side] ?? '',
       wholeText: comparison.wholeTexts?.[side],
       function: name,
+      isCalledWithNew: comparison.isCalledWithNew,
       line: steps[0]?.line,
       ...(side === 0 && comparison.baseline),
     }),

@@ -174,6 +174,7 @@ function comparisonOf(
   isConstructorEdited: boolean,
 ): Comparison {
   const { workspace, path, running, neighbours } = versions;
+  const isReformed = edited.old.steps[0]?.form !== edited.new.steps[0]?.form;
   return {
     workspace,
     path,
@@ -181,6 +182,7 @@ function comparisonOf(
     wholeTexts,
     baseline: { path: oldPath, neighbours },
     edited,
+    isCalledWithNew: isReformed && versions.change.isCalledWithNew({ path, name: edited.new.name }),
     construction: running.constructs ? { isConstructorEdited } : undefined,
     seed: request.seed ?? 0,
   };

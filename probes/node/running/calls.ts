@@ -234,7 +234,10 @@ export class Caller {
   }
 
   private invoke(node: FunctionNode, made: Made, given: unknown[]): unknown {
-    if (made.function && (isConstructor(node) || this.world.loaded.isNewed(node)))
+    if (
+      made.function &&
+      (isConstructor(node) || (this.world.loaded.isCalledWithNew && node === this.world.program.target))
+    )
       return Reflect.construct(made.function, given);
     const needsSelf =
       made.field !== undefined ||

@@ -1,10 +1,11 @@
+import { EventEmitter } from 'node:events';
 import { types } from 'node:util';
 import { constructionSteps } from '../../../engine/experiments/thresholds';
 import type { ValuePlan } from '../../../engine/languages/value-plans';
 import { drain, drainLater, isAsyncGenerator } from './generators';
 import type { Callable } from './hooks';
 import type { Sequel } from './sequel';
-import { type Blueprint, isPrivateName, iterator, type Member } from './types/blueprints';
+import { type Blueprint, iterator, type Member } from './types/blueprints';
 import { standInOf } from './values/invented';
 import { numberPlan } from './values/literals';
 import { memberKey } from './values/paths';
@@ -64,6 +65,7 @@ export class Construction {
       throw world.ending ? error : new Unreal(`${source} fails with ${String(error)}`);
     }
     this.sources[key] = [source];
+    overhear(value, key, world);
     this.made.set(value, source);
     if (this.depth === 0) this.subjects.set(value, { key, value, blueprint });
     return value;
@@ -80,7 +82,7 @@ export class Construction {
   /** Its public methods are asked instead. */
   hides(value: unknown, name: string): boolean {
     const blueprint = this.subjects.get(value)?.blueprint ?? this.plainlyRead(value)?.blueprint;
-    return blueprint !== undefined && (isPrivateName(name) || blueprint.hidden.has(name));
+    return blueprint?.hidden.has(name) ?? false;
   }
 
   /** Of any other instance, as in a result: what those of its readers say that take no arguments. */
@@ -132,6 +134,7 @@ export class Construction {
   /** Asks each object what it has to say, changes it some more, and asks again. */
   async review(sequel: Sequel): Promise<void> {
     const done: string[] = [];
+    this.world.isHandling ||= this.subjects.size > 0;
     const observe = (use: Use) => sequel.step(`then ${[...done, use.source].join('; ')}`, { ...use, isAwaited: true });
     for (const subject of [...this.subjects.values()].slice(0, constructionSteps.objects)) {
       const { key } = subject;
@@ -185,7 +188,7 @@ export class Construction {
     const { name, kind } = member;
     if (kind === 'get') return { source: `${key}.${name}`, work: () => Reflect.get(value, name) };
     if (name === iterator) return { source: `[...${key}]`, work: () => [...(value as unknown[])] };
-    const [given, text] = this.argumentsFor(member, (parameter) => `${step}<${name}: ${parameter}>`, true);
+    const [given, text] = this.argumentsFor(member, (parameter) => `${step}.${parameter}`, true);
     if (kind === 'set')
       return { source: `${key}.${name} = ${text}`, work: () => void Reflect.set(value, name, given[0]) };
     const work = () => {
@@ -238,5 +241,23 @@ export class Construction {
 
   private blueprintOf(name: string | undefined): Blueprint | undefined {
     return this.world.loaded.classes.blueprintOf(name ?? '', this.world.program.number);
+  }
+}
+
+/** Whoever holds an emitter or a stream may be listening to it. */
+function overhear(value: object, key: string, world: World): void {
+  const outward =
+    value instanceof EventEmitter ? ['emit', 'push'] : value instanceof EventTarget ? ['dispatchEvent'] : [];
+  for (const name of outward.filter((each) => each in value && Object.isExtensible(value))) {
+    const real: Callable = Reflect.get(value, name);
+    const heard = (...given: unknown[]) => {
+      world.event(
+        'call',
+        `${key}.${name}`,
+        given.map((each) => (each instanceof Event ? [each.type, Reflect.get(each, 'detail')] : each)),
+      );
+      return real.apply(value, given);
+    };
+    Object.defineProperty(value, name, { value: heard, configurable: true, writable: true });
   }
 }

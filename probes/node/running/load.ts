@@ -60,6 +60,7 @@ export class Loaded {
   /** One version keeps something between calls that the other does not, such as a cache. */
   readonly keepsOtherState: boolean;
   readonly handlesDates: boolean;
+  readonly isCalledWithNew: boolean;
   readonly classes: Classes;
   readonly react: ReactUsage;
   readonly constants: Constants;
@@ -112,6 +113,7 @@ export class Loaded {
     const words = this.uses.flatMap((each) => [...each.words]);
     this.words = new Set(words);
     this.keepsOtherState = words.some((word) => this.isOneSidedState(word));
+    this.isCalledWithNew = programs.some((each) => each.isCalledWithNew);
     this.handlesDates = words.some((word) => word === 'Date' || classWith(word) === 'Date');
     const isInstalled = (name: string) =>
       this.resolvers.at(-1)?.resolve(name, programs.at(-1)?.path ?? '') !== undefined;
@@ -195,17 +197,6 @@ export class Loaded {
   once<T>(key: string, work: () => T): T {
     if (!this.memory.has(key)) this.memory.set(key, work());
     return this.memory.get(key) as T;
-  }
-
-  /** Whether this is the target, and the first version's file calls it with `new`. */
-  isNewed(node: Node): boolean {
-    const [first] = this.programs;
-    const name = first?.target && this.programs.some(({ target }) => target === node) && ownName(first.target);
-    return (
-      Boolean(name) &&
-      ancestorsOf(node).every((each) => !isClass(each)) &&
-      (first?.source.text.includes(`new ${name}(`) ?? false)
-    );
   }
 
   /** Whether a variable of the file may have moved on from its first value: in every version, functions assign it. */

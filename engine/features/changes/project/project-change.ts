@@ -141,6 +141,15 @@ export class ProjectChange {
     return isJudged ? { token } : { token: token + formOf(definition), follows: isMethod ? undefined : 'from-the-top' };
   }
 
+  /** Whether some file calls a function with `new`, which not every form of function allows. */
+  isCalledWithNew({ path, name }: Place): boolean {
+    const now = this.versions[1];
+    return [path, ...(this.setting.sources?.() ?? [])].some((each) => {
+      const target = now.files.read(each)?.includes(`new ${name}(`) ? now.find(each, { word: name }) : undefined;
+      return target?.kind === 'own' && target.path === path;
+    });
+  }
+
   private isEdited(path: string): boolean {
     const { definitions } = this.definitionsOf(path);
     return definitions[0] !== definitions[1];

@@ -13,6 +13,7 @@ import {
   isClass,
   isField,
   isFunction,
+  isMember,
   type Node,
   parentOf,
   rootName,
@@ -144,7 +145,9 @@ export function ownerOf(node: Node | undefined): string | undefined {
     parent?.type === 'ObjectProperty' ? parentOf(parent) : parent?.type === 'ObjectExpression' ? parent : binder;
   const place = holder && parentOf(holder);
   return place?.type === 'AssignmentExpression'
-    ? /^(.*)\.prototype\b/.exec(dottedName(place.left) ?? '')?.[1]
+    ? /^(.*)\.prototype\b/.exec(
+        dottedName(place.left) ?? (isMember(place.left) ? dottedName(place.left.object) : '') ?? '',
+      )?.[1]
     : undefined;
 }
 

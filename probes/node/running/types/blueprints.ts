@@ -38,7 +38,7 @@ export interface Blueprint {
   makers: Member[];
   /** The public ones, with those that it inherits from the project's classes. */
   members: Member[];
-  /** Its fields and methods that are private by a keyword. */
+  /** Its private fields and methods. Those of a package's class that it extends are not its own to rework. */
   hidden: Set<string>;
 }
 
@@ -55,7 +55,7 @@ const deepestPart = 4;
 const mostBases = 5;
 const commands = /^(push|pop|shift|unshift|splice|sort|reverse|fill|set|add|delete|clear)$/;
 
-export const isPrivateName = (name: string): boolean => /^[#_]/.test(name);
+const isPrivateName = (name: string): boolean => /^[#_]/.test(name);
 
 /** The classes that one version of some code may need instances of, by name. */
 export class Blueprints {
@@ -99,6 +99,10 @@ export class Blueprints {
     const all: { member: Member; node: t.Function; isPublic: boolean }[] = [];
     let at: ReturnType<Blueprints['find']> = { source: first, node: firstNode };
     for (let depth = 0; at && depth < mostBases; depth++) {
+      walk(at.node, (node) => {
+        const name = isMember(node) || 'key' in node ? keyOf(node) : undefined;
+        if (name && isPrivateName(name)) blueprint.hidden.add(name);
+      });
       for (const each of at.node.body.body) {
         const node = isField(each) ? each.value : each;
         const name =

@@ -129,7 +129,10 @@ export class StandIn implements Invented {
   }
 
   keyOf(name: string): string {
-    return memberKey(this.key, this.nature.prototype ? this.world.loaded.fields.nameOf(name) : name);
+    return memberKey(
+      this.key,
+      this.nature.prototype || this.key === 'this' ? this.world.loaded.fields.nameOf(name) : name,
+    );
   }
 
   private special(key: string | symbol): unknown {

@@ -96,7 +96,7 @@ export class World {
   isLoading = false;
   /** Values that the plan leaves open are drawn by chance, so that they are unlike those before. */
   isVaried = false;
-  /** A mounted component's code is running outside its render. */
+  /** A handler or a later call is running, so a callback that it was given is called for its effect. */
   isHandling = false;
   /** Set where listeners and timers are compared as a state, and not as the calls that made them. */
   subscriptions: Subscriptions | undefined;

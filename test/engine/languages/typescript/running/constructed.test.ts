@@ -61,6 +61,17 @@ test.each<[string, string, string, RegExp]>([
     }`,
     /this = Money.of\(/,
   ],
+  [
+    'an event that an emitter now sends',
+    'm.ts',
+    `import { EventEmitter } from 'node:events';
+    export class Job extends EventEmitter {
+      private state = 'new';
+      start() { this.state = 'running'; }
+      finish() { «if (this.state === 'running') ¦»this.emit('done'); }
+    }`,
+    /this.emit\('done'\)/,
+  ],
 ])('%s is a change', async (_, file, text, said) => {
   expect(await judged(file, text)).toEqual({ verdict: 'changed', said: expect.stringMatching(said) });
 });

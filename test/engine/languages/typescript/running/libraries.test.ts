@@ -135,3 +135,19 @@ test('a package that hands CommonJS its exports from an ES module is loaded', as
   const text = "const one = require('one');\nexports.f = () => «one¦1»;";
   expect((await judgedIn(root, 'm.js', text)).verdict).toBe('preserved');
 });
+
+test.each([
+  ['changed', "app.get('«/a¦/b»', (req, res) => { res.json(1); });"],
+  ['changed', "app.use(express.json({ limit: '«1mb¦2mb»' }));"],
+  ['changed', "app.get('/a', (req, res) => { res.sendStatus(«200¦204»); });"],
+  ['preserved', "«app.get('/api/a', send);¦app.use('/api', express.Router().get('/a', send));»"],
+])('an Express application is %s by %s', async (verdict, statement) => {
+  const text = `const express = require('express');
+    const send = (req, res) => { res.end(); };
+    exports.make = () => {
+      const app = express();
+      ${statement}
+      return app;
+    };`;
+  expect((await judgedIn(projectWith(['express']), 'm.js', text)).verdict).toBe(verdict);
+});
