@@ -51,9 +51,10 @@ const triesForNewInputs = 4;
 export async function searchForDifference(contest: Contest, goal: SearchGoal): Promise<SearchResult> {
   const search = new Search(contest, goal);
   await search.open();
-  for (const side of [1, 0] as const) await search.steer(side, goal.changed[side], goal.mostRuns / 4);
+  for (const side of [1, 0] as const) await search.reach(side);
   await search.vary(goal.mostRuns / 6);
   for (const side of [1, 0] as const) await search.steerConditions(side);
+  await search.tipConditions();
   // A difference shows only if the run goes on to use it, perhaps in a branch far from the change.
   await search.steer(1, ownStatements(contest.loaded.programs[1]), goal.mostRuns / 6);
   for (const side of [1, 0] as const) await search.scout(side);
@@ -113,9 +114,35 @@ class Search {
     if (this.mayGoOn()) await this.play([{ ...base, prefer: 'sturdiest' }, this.variations.ofStandIns(base)], 1);
   }
 
+  /** A long condition on the way is got past one part at a time. */
+  async reach(side: Side): Promise<void> {
+    const { changed, conditions, mostRuns } = this.goal;
+    const open = changed[side].filter((index) => !this.result.reached[side].has(index));
+    await this.steer(side, [...changed[side], ...(conditions?.waysTo(side, open) ?? [])], mostRuns / 4, conditions);
+  }
+
   async steerConditions(side: Side): Promise<void> {
     const targets = this.goal.conditions?.wanted[side].filter((way) => !this.result.reached[side].has(way)) ?? [];
     if (targets.length > 0) await this.steer(side, targets, this.goal.mostRuns / 5, this.goal.conditions);
+  }
+
+  /** A part that compares computed values goes the other way only if the inputs are worked back from those. */
+  async tipConditions(): Promise<void> {
+    for (let round = 0; round < searchBudget.tippingRounds && this.mayGoOn(); round++) {
+      const open = this.goal.conditions?.undecided(this.result.reached) ?? [];
+      const lines = open.map(({ line }) => line);
+      const leads = this.bouts.filter(
+        (bout) =>
+          bout.fits && open.some((part) => part.isWorkedOutIn(bout[part.side === 0 ? 'old' : 'new'].observation)),
+      );
+      // Later runs have got past more.
+      const plans = Array.from({ length: Math.min(searchBudget.tippingRuns, this.budget) }).flatMap(() => {
+        const lead = this.random.pick(leads, (_, at) => (at + 1) ** 2);
+        return (lead && this.variations.towards(lead, lines)) ?? [];
+      });
+      if (plans.length === 0) break;
+      await this.play(plans, round % 2 === 0 ? 0 : 1);
+    }
   }
 
   async steer(side: Side, targets: number[], mostRuns: number, conditions?: ConditionGoals): Promise<void> {

@@ -52,6 +52,9 @@ export const searchBudget = {
   confirmations: 10,
   /** So many proposals in a row that repeat earlier inputs mean that there are no others. */
   repeats: 60,
+  /** Rounds, and the runs of each, that bring inputs to where an undecided comparison tips over. */
+  tippingRounds: 8,
+  tippingRuns: 10,
   /** Runs of one side alone, which look for a way to a line. */
   scoutingRuns: 400,
   /** What a dear run counts for. */

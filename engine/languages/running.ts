@@ -71,6 +71,8 @@ const statementSchema = z.object({
   previous: z.int().nullable(),
   /** Those whose values flow into it, nearest first. */
   slots: z.array(z.string()),
+  /** For a way of a condition, which steering numbers as a statement: the code that has to come out so. */
+  condition: z.string().optional(),
 });
 export type Statement = z.infer<typeof statementSchema>;
 

@@ -15,10 +15,12 @@ export class Boundaries {
   ) {}
 
   /** Moves an input by as much as one side of a comparison fell short of the other, which the code may have computed. */
-  approach(lead: Bout, choices: Choice[], values: RunPlan['values']): boolean {
+  approach(lead: Bout, choices: Choice[], values: RunPlan['values'], lines?: number[]): boolean {
     const { random } = this;
     const compared = [lead.old, lead.new].flatMap(({ observation }, side) =>
-      (observation.details?.compared ?? []).map((each) => ({ ...each, side })),
+      (observation.details?.compared ?? []).flatMap((each) =>
+        lines?.includes(each.line) === false ? [] : { ...each, side },
+      ),
     );
     const isChanged = ({ line, side }: (typeof compared)[number]) =>
       this.changed[side]?.some((each) => each.line <= line && line <= each.endLine);

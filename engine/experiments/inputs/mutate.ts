@@ -42,7 +42,7 @@ function relevance(choice: Choice, tree: ValueTree, { statements }: Obstacle): n
   return statements.slice(0, 8).reduce((best, statement, rank) => {
     const direct = statement.slots.indexOf(subject);
     const bySlot = direct >= 0 ? 1 / (1 + direct / 3) : statement.slots.includes(whole) ? 0.3 : 0;
-    const isHere = statement.line <= line && line <= statement.endLine;
+    const isHere = (options || !statement.condition) && statement.line <= line && line <= statement.endLine;
     const byLine = isHere ? (options ? 2 : 0.3) : 0;
     return Math.max(best, (bySlot + byLine) / (1 + rank) ** 2);
   }, 0);
@@ -58,7 +58,7 @@ function freedom({ slot, options, value }: Choice, { kind }: Obstacle, offers: O
 
 function replacement(
   choice: Choice,
-  { kind }: Obstacle,
+  { kind, statements }: Obstacle,
   wanted: ValuePlan[],
   offers: Offers,
   random: Random,
@@ -75,8 +75,28 @@ function replacement(
   if (repair && random.next() < (kind === 'error' ? 0.65 : 0.2)) return repair;
   const raising = kind === 'handler' ? 20 : kind === 'error' ? 0 : 1;
   // The root evens the weights out, since the usual values have been tried already.
-  return random.pick(candidates, ({ value, weight }) => Math.sqrt(weight) * (value.kind === 'raise' ? raising : 1))
-    ?.value;
+  const appealOf = (value: ValuePlan) =>
+    value.kind === 'raise' ? raising : isNamedIn(statements[0]?.condition, value) ? 12 : 1;
+  return random.pick(candidates, ({ value, weight }) => Math.sqrt(weight) * appealOf(value))?.value;
+}
+
+/** Whether a condition spells the value out, or a number next to it. */
+function isNamedIn(condition: string | undefined, value: ValuePlan): boolean {
+  if (!condition) return false;
+  if (value.kind === 'none') return /\b(None|undefined|null)\b/.test(condition);
+  if (value.kind === 'reference' || value.kind === 'instance')
+    return condition.includes('name' in value ? value.name : value.type);
+  if (value.kind === 'str')
+    return [...condition.matchAll(/(['"`])(.+?)\1/g)].some(([, , text = '']) => value.value.includes(text));
+  const size =
+    'length' in value
+      ? value.length
+      : value.kind === 'int' || value.kind === 'float'
+        ? Math.abs(value.value)
+        : undefined;
+  return (
+    size !== undefined && (condition.match(/\b\d+(\.\d+)?/g) ?? []).some((each) => Math.abs(Number(each) - size) <= 1)
+  );
 }
 
 /** As the probe finds it. */

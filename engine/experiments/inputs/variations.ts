@@ -62,6 +62,17 @@ export class Variations {
     return { ...(random.next() < 0.3 ? anew : plan), values: tree.withoutConclusions(values) };
   }
 
+  /** Moves one input by just as much as a comparison on these lines fell short, or makes it resemble another. */
+  towards(lead: Bout, lines: number[]): RunPlan | undefined {
+    const plan = settledPlan(lead);
+    const [tree, values] = [new ValueTree(choicesOf(lead)), { ...plan.values }];
+    const open = this.openAmong(tree.choices);
+    const isMoved =
+      (this.random.next() < 0.5 && this.boundaries.approach(lead, open, values, lines)) ||
+      this.nudges.apply(open, tree, values, (each) => this.nearness(each));
+    return isMoved ? { ...plan, values } : undefined;
+  }
+
   /** With a stand-in in every slot that may hold one, but for the numbers and texts that real functions insist on. */
   ofStandIns(base: RunPlan): RunPlan {
     const slots = Object.entries(this.contest.offers).filter(

@@ -24,6 +24,8 @@ export interface UndecidedPart {
   text: string;
   /** The value with which it never decided its branch. */
   value: boolean;
+  /** Whether a run of its side worked it out at all. */
+  isWorkedOutIn(run: Observation): boolean;
 }
 
 const negations: [RegExp, string][] = [
@@ -62,17 +64,30 @@ export class ConditionGoals {
     for (const placed of this.parts[side]) {
       const { part } = placed;
       const own = outline.statements[placed.statement] as Statement;
-      const words = wordsOf(part.text);
-      const isNamed = (slot: string) => Number(words.includes(wordsOf(slot).at(-1) ?? ''));
-      const common = { ...own, previous: null, role: 'body' as const };
+      const later = placed.around.flatMap(({ join, at }) => join.of.slice(at + 1).flatMap((each) => partsOf(each, [])));
+      const wayOf = (condition: string, parent: number): Statement => {
+        const named = own.slots.filter((slot) => wordsOf(condition).includes(wordsOf(slot).at(-1) ?? ''));
+        // A variable's own name is no slot, so a part that names none may rest on any.
+        const slots = named.length > 0 ? named : own.slots;
+        return { ...own, previous: null, role: 'body', slots, parent, condition };
+      };
       for (const value of [true, false]) {
         const taken = this.numberOf(side, part, value, 'taken');
-        const slots = own.slots.toSorted((a, b) => isNamed(b) - isNamed(a));
-        statements[taken] = { ...common, slots, parent: this.enablerOf(side, placed) };
-        statements[taken + 1] = { ...common, slots: slots.toReversed(), parent: taken };
+        statements[taken] = wayOf(part.text, this.enablerOf(side, placed));
+        statements[taken + 1] = wayOf(later.map((each) => each.part.text).join(' ') || part.text, taken);
       }
     }
     return { ...outline, statements };
+  }
+
+  /** The ways of the conditions that a run has to get past to come to these statements. */
+  waysTo(side: Side, targets: number[]): number[] {
+    const { statements } = this.outlines[side];
+    const passed = new Set(targets);
+    for (const index of passed) passed.add(statements[index]?.previous ?? statements[index]?.parent ?? index);
+    // A lone part is steered well enough as its statement.
+    const joined = this.parts[side].filter(({ statement, company, key }) => passed.has(statement) && company !== key);
+    return joined.flatMap(({ part }) => [true, false].map((value) => this.numberOf(side, part, value, 'taken')));
   }
 
   /** The ways that a run went. `other` is the same plan's run of the other version. */
@@ -108,7 +123,8 @@ export class ConditionGoals {
           const way = this.numberOf(side, placed.part, value, 'decisive');
           const isOpen = this.wanted[side].includes(way) && !reached[side].has(way) && this.isChanged(side, placed);
           const line = this.outlines[side].statements[placed.statement]?.line ?? 1;
-          return isOpen ? { side, line, text: placed.part.text, value } : [];
+          const isWorkedOutIn = (run: Observation) => valuesOf(placed.part, run).length > 0;
+          return isOpen ? { side, line, text: placed.part.text, value, isWorkedOutIn } : [];
         }),
       ),
     );

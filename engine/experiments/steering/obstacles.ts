@@ -39,7 +39,10 @@ export class Obstacles {
       indexes.flatMap((index) => this.statements[index ?? -1] ?? []);
     const broke = !['completed', 'returned', 'exited'].includes(outcome) && !exception?.deliberate;
     const failed =
-      broke && line ? this.statements.findLastIndex((each) => each.line <= line && line <= each.endLine) : -1;
+      broke && line
+        ? this.statements.findLastIndex((each) => !each.condition && each.line <= line && line <= each.endLine)
+        : -1;
+    if (statement?.condition) return { kind: 'branch', statements: [statement] };
     if (!statement || failed === target) return { kind: 'error', statements: at([target]) };
 
     const inside = before === undefined ? [] : this.descendants(before);

@@ -21,6 +21,8 @@ export interface Flow {
   /** Its value, or one of them, as far as a plan can say it. */
   values?: ValuePlan[];
   type?: PlainType;
+  /** It is worked out from its slots, and is not the value of any. */
+  isComputed?: boolean;
   /** The key under which a run knows it. */
   path?: string;
   pattern?: Pattern;
@@ -112,6 +114,6 @@ export function mayEqual(flow: Flow, other: Flow): void {
   for (const value of other.values ?? [])
     note(flow, value.kind === 'literal' && !other.elements && !other.parts ? 'oddities' : 'values', value);
   suggest(flow, other.type);
-  if (other.path && other.path !== flow.path && !other.values?.length)
+  if (other.path && other.path !== flow.path && !other.values?.length && !flow.isComputed)
     note(flow, 'values', { kind: 'reference', name: other.path });
 }

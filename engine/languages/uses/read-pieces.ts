@@ -1,5 +1,5 @@
 import { plainTypeSchema } from '../value-plans';
-import { lookedUp } from './comparisons';
+import { keysOf, lookedUp } from './comparisons';
 import {
   callable,
   type Flow,
@@ -252,7 +252,10 @@ function readIndex(uses: Uses, piece: Piece, owner: Flow): Flow {
   if (position?.value?.kind === 'str') return uses.dialect.entry(uses, piece, owner, position.value.value);
   const index = uses.read(position);
   const isPosition = isNumeric(index) || /^([ijn]|.*(ndex|idx|pos))$/i.test(dottedName(position) ?? '');
-  if (isPosition) {
+  // A stand-in has every entry, which gets a fragment furthest. Two versions are better compared on a plain collection.
+  if (uses.dialect.isStrictOnEntries && !uses.code.target && !position?.value) {
+    if (owner.type === 'dict') note(index, 'values', ...keysOf(owner));
+  } else if (isPosition) {
     need(owner, 'list', 'str', 'tuple', 'bytes');
     need(index, 'int');
     mark(index, 'whole');

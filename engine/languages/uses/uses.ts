@@ -40,6 +40,8 @@ export interface Call {
 export interface Dialect {
   /** Whether the places of a sequence that is taken apart may hold different types. */
   hasTuples: boolean;
+  /** Whether it is an error to read an entry that a collection lacks. */
+  isStrictOnEntries: boolean;
   /** The code tests a value's truth, or has a default for it. */
   mayBeMissing(flow: Flow, usual?: Flow): void;
   /** Which of the errors that are caught around it a missing value of this kind can raise. */

@@ -78,6 +78,7 @@ function codeOf({ fragment, definitions }: z.infer<typeof sketchesSchema>['progr
 
 const dialectWith = (typesWith: (member: string) => PlainType[]): Dialect => ({
   hasTuples: true,
+  isStrictOnEntries: true,
   mayBeMissing: (flow, usual) => note(flow, 'values', ...(usual?.values ?? [])),
   raisedBy: (kind, caught) => (kind === 'return' ? caught : caught.filter((each) => raisedBy[kind].includes(each))),
   member(uses, piece, owner): Flow {

@@ -57,7 +57,12 @@ function combine(operator: string, first: Flow, second: Flow): Flow {
   else if (isNumber) need(both, 'int', 'float');
   else need(both, operator === '*' ? 'int' : known);
   const type = operator === '+' || isNumber ? known : first.type;
-  return { slots: isNumber || operator !== '*' ? both.slots.slice(0, 4) : [], type, elements: both.elements };
+  return {
+    slots: isNumber || operator !== '*' ? both.slots.slice(0, 4) : [],
+    type,
+    elements: both.elements,
+    isComputed: true,
+  };
 }
 
 function readFormat(form: Flow, given: Flow): Flow {

@@ -7,6 +7,7 @@ import { mayBeNothing, readOperator } from './operators';
 
 export const javascriptDialect: Dialect = {
   hasTuples: false,
+  isStrictOnEntries: false,
   mayBeMissing: mayBeNothing,
   raisedBy: (kind, caught) => (kind === 'return' ? caught : []),
   member: (uses, piece, owner) => readMember(uses, piece, owner, piece.name ?? ''),

@@ -45,7 +45,7 @@ def make(_kind: type, draws: Any) -> tuple[Any, str]:
     elements = [*_ELEMENTS, *_ELEMENTS, *numbers, *odd]
     array = numpy.array([draws.any_of(str(at), elements) for at in range(int(numpy.prod(shape)))]).reshape(shape)
     if "dtype" in draws.program.all_words and not odd:
-        array = array.astype(draws.pick("dtype", (float, int)))
+        array = array.astype(draws.pick("dtype", (float, int, *[bool] * ("bool" in text))))
     draws.construction.imports.add("import numpy as np")
     draws.world.has_numerical_inputs = True
     return array, "np.array({})".format(re.sub(r"nan|inf", r"np.\g<0>", repr(array.tolist())))

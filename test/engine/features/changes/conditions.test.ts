@@ -35,6 +35,7 @@ test.each([
     'a.js',
     "export function f(o) { if (o.kind === 'gift' && o.total > 250 && «¦o.tier !== 'gold' && »o.zone === 'EU' && o.count === 7) return 0; return 5; }",
   ],
+  ['a.py', 'def f(a: int, b: int, c: int):\n return a > 40 and (b == 9« or a + 3 * c == b + 1000¦»)'],
   ['a.py', 'import re\nCODE = re.compile(r"^[A-Z]{2}-\\d{«3,5¦3,6»}$")\ndef f(s):\n return bool(CODE.match(s))'],
   ['a.py', 'import re\ndef f(s):\n return re.sub(r"(?P<a>\\w+)@[a-z«.¦.-»]+", "", s)'],
   ['a.ts', 'export const f = (s: string) => /^v\\d+(\\.\\d+)«*¦?»(-(rc|beta))?$/.test(s);'],
