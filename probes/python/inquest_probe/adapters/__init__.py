@@ -63,5 +63,9 @@ def adapter_for(kind: type) -> Any:
 
 def adapted_parts(value: Any) -> Parts | str | None:
     adapter = adapter_for(type(value))
-    parts: Parts | str | None = adapter.parts(value) if hasattr(adapter, "parts") else None
+    try:
+        parts: Parts | str | None = adapter.parts(value) if hasattr(adapter, "parts") else None
+    except Exception as error:
+        # A lazy query fails only now.
+        return f"(raises {type(error).__name__} when it is read)"
     return parts

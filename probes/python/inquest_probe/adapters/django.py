@@ -164,13 +164,24 @@ def is_registered(kind: Any) -> bool:
     return bool(models and isinstance(kind, type) and issubclass(kind, (models.Model, models.Manager, models.QuerySet)))
 
 
+def _set_of(kind: type) -> tuple[Any, Any] | None:
+    """The model and the manager that a class of managers or of query sets serves."""
+    managers = ((model, each) for model in _models() for each in model._meta.managers) if is_registered(kind) else ()
+    own = (each for each in managers if kind in (*type(each[1]).__mro__, each[1]._queryset_class))
+    return None if kind.__module__.startswith("django.") else next(own, None)
+
+
 def can_make(kind: Any) -> bool:
-    return kind.__name__ == "HttpRequest" or (hasattr(kind, "_base_manager") and not kind._meta.abstract)
+    return kind.__name__ == "HttpRequest" or bool(_set_of(kind)) or (hasattr(kind, "_base_manager") and not kind._meta.abstract)
 
 
 def make(kind: Any, draws: Any) -> tuple[Any, str]:
     if kind.__name__ == "HttpRequest":
         return _request(draws)
+    if served := _set_of(kind):
+        model, manager = served
+        source = f"{draws.construction.name_of(model)}.{manager.name}"
+        return (manager, source) if isinstance(manager, kind) else (manager.all(), f"{source}.all()")
     rows = list(kind._base_manager.order_by("pk"))
     made = next((row for row in rows if row not in draws.construction.objects.values()), rows[0])
     fields = (f"{each.attname}={draws.source(getattr(made, each.attname))}" for each in kind._meta.concrete_fields)

@@ -17,7 +17,7 @@ MODEL_WORDS = {"__tablename__", "__table__", "SQLModel"}
 _SESSION_MEMBERS = {*"add add_all commit delete execute flush get merge query refresh rollback scalar scalars".split()}
 
 
-def parts(value: Any) -> Parts | None:
+def parts(value: Any) -> Parts | str | None:
     """A mapped row, by what it has loaded. Reading any more would send a query."""
     kind = type(value)
     if kind.__name__ == "Row":
@@ -27,8 +27,14 @@ def parts(value: Any) -> Parts | None:
         pending = [len(value.new), len(value.dirty), len(value.deleted)]
         return kind.__name__, [] if Database.current else [("_pending", pending)]
     state = getattr(value, "__dict__", {}).get("_sa_instance_state")
+    if kind.__name__ in ("Query", "AppenderQuery") and Database.current:
+        return "Query", [("(rows)", value.all())]
+    if kind.__name__ in ("Select", "Insert", "Update", "Delete"):
+        compiled = value.compile()
+        return kind.__name__, [("(text)", str(compiled)), ("(values)", list(compiled.params.values()))]
     if state is None:
-        return None
+        # An engine or a maker of sessions leads to all that the library knows.
+        return f"<{kind.__name__}>" if hasattr(kind, "begin") else None
     keys = {column.key for column in state.mapper.columns if column.primary_key or column.foreign_keys}
     labels = {name: f"({name})" if name in keys else name for name in state.mapper.attrs.keys()}
     return kind.__name__, [(label, state.dict.get(name, NOT_LOADED)) for name, label in labels.items()]

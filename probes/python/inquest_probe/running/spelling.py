@@ -139,9 +139,9 @@ def parts_of(value: Any) -> str | Parts:
     if issubclass(kind, dict):
         # Every dict keeps its order.
         name = "dict" if name == "OrderedDict" else name
-        return name, _capped([(spell(key), each) for key, each in islice(dict.items(value), _MOST_ITEMS)], len(value))
+        return name, _capped([(_label(key), each) for key, each in islice(dict.items(value), _MOST_ITEMS)], len(value))
     if issubclass(kind, (set, frozenset)):
-        members = sorted(islice(value, _MOST_NODES), key=spell)[:_MOST_ITEMS]
+        members = sorted(islice(value, _MOST_NODES), key=_label)[:_MOST_ITEMS]
         return name, _capped([(str(at), each) for at, each in enumerate(members)], len(value))
     for base in (list, tuple, deque):
         if issubclass(kind, base):
@@ -182,6 +182,21 @@ def live_parts_of(value: Any) -> str | Parts:
         return parts
     plain = [(f"({name})", each) for name, each in parts[1] if name[0] != "_" and type(each) in SCALARS]
     return parts[0], [*plain, ("_rest", _unseen)]
+
+
+_labels_under_way = 0
+
+
+def _label(key: Any) -> str:
+    """A key may be an object that holds the very collection that it is in."""
+    global _labels_under_way
+    if type(key) not in SCALARS and _labels_under_way > 1:
+        return f"<{type(key).__name__}>"
+    _labels_under_way += 1
+    try:
+        return spell(key)
+    finally:
+        _labels_under_way -= 1
 
 
 def _unseen() -> None:
