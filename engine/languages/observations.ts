@@ -108,6 +108,8 @@ const detailsSchema = z.object({
       callbacks: snapshotsSchema,
       /** What could be seen after each later step, such as a click or a call of a public method, by occasion. */
       views: snapshotsSchema.optional(),
+      /** The first version goes through a collection that keeps no order, so it promises none of its own. */
+      isOrderedByChance: z.boolean().optional(),
       /** By its text: what each statement ran under, such as `a lock`. Empty for nothing. */
       guarded: z.record(z.string(), z.string()).optional(),
       /** Once those have been called. `assigned` holds what was set on stand-ins. */

@@ -1,7 +1,7 @@
 import type { Snapshot } from '../../languages/observations';
 import type { LiveCall } from '../../languages/recording';
 import type { Difference } from '../../reports/check';
-import { firstDivergence, notLoaded, pathTo, showSnapshot, toldApart } from './snapshots';
+import { firstDivergence, type IsWritten, notLoaded, pathTo, reordering, showSnapshot, toldApart } from './snapshots';
 
 /** A place at which two calls differ. A hidden one is no behaviour, but it may lead to some that nothing here saw. */
 export type Disagreement = Difference & { isHidden: boolean };
@@ -18,7 +18,7 @@ export const inputDisagreements = (old: LiveCall, now: LiveCall): Disagreement[]
   old.inputs.flatMap(([name, value], at) => walk('state', `given ${name}`, value, now.inputs[at]?.[1], false));
 
 /** Every place at which the outcomes of two calls differ, the plainest to a caller first. */
-export function disagreements(old: LiveCall, now: LiveCall): Disagreement[] {
+export function disagreements(old: LiveCall, now: LiveCall, isWritten?: IsWritten): Disagreement[] {
   const endings: Disagreement = {
     aspect: 'exception',
     path: 'ending',
@@ -32,8 +32,10 @@ export function disagreements(old: LiveCall, now: LiveCall): Disagreement[] {
   if (old.ending === 'unfinished' || (old.error && !isWorded)) return [];
   const outside = [...new Set([...Object.keys(old.outside), ...Object.keys(now.outside)])];
   return [
-    ...walk('result', 'result', old.result, now.result, false),
-    ...old.inputsAfter.flatMap(([name, value], at) => walk('state', name, value, now.inputsAfter[at]?.[1], false)),
+    ...walk('result', 'result', old.result, now.result, false, isWritten),
+    ...old.inputsAfter.flatMap(([name, value], at) =>
+      walk('state', name, value, now.inputsAfter[at]?.[1], false, isWritten),
+    ),
     ...outside.flatMap((name) => {
       const [before, after] = [old.outside[name], now.outside[name]];
       // A variable that one version does not mention was not looked at there.
@@ -79,6 +81,7 @@ function walk(
   old: Snapshot | undefined,
   now: Snapshot | undefined,
   isHidden: boolean,
+  isWritten?: IsWritten,
 ): Disagreement[] {
   if (old === notLoaded || now === notLoaded) return [];
   if (typeof old !== 'object' || typeof now !== 'object' || old.type !== now.type || old.shape === 'set') {
@@ -90,10 +93,19 @@ function walk(
     return firstDivergence(path, old, now) ? [{ aspect, path, ...shown, isHidden: isHidden || isCut }] : [];
   }
   const [before, after] = [new Map(old.entries), new Map(now.entries)];
-  return [...new Set([...before.keys(), ...after.keys()])].flatMap((label) => {
+  const found = [...new Set([...before.keys(), ...after.keys()])].flatMap((label) => {
     // A field that one side lacks may be a private one of a class in another file.
     const isOneSided = isInstance(old) && before.has(label) !== after.has(label);
     const inner = pathTo(path, old, label);
-    return walk(aspect, inner, before.get(label), after.get(label), isHidden || isOneSided || isHiddenIn(old, label));
+    return walk(
+      aspect,
+      inner,
+      before.get(label),
+      after.get(label),
+      isHidden || isOneSided || isHiddenIn(old, label),
+      isWritten,
+    );
   });
+  const order = found.length === 0 && isWritten && reordering(path, old, now, isWritten);
+  return order ? [{ aspect, ...order, isHidden }] : found;
 }

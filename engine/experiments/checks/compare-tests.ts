@@ -1,6 +1,7 @@
 import type { LiveCall } from '../../languages/recording';
 import type { TestResult } from '../../languages/testing';
 import { type Disagreement, disagreements, haveSameInputs, inputDisagreements } from './compare-calls';
+import type { IsWritten } from './snapshots';
 
 /** The same call in two runs of one test. */
 export interface CallPair {
@@ -34,7 +35,9 @@ export function pairCalls(old: TestResult, now: TestResult): CallPair[] {
 export function noiseBetween(...reruns: [TestResult, TestResult][]): Noise {
   const noise: Noise = new Map();
   for (const { key, old, new: again } of reruns.flatMap(([first, second]) => pairCalls(first, second))) {
-    const places = [...inputDisagreements(old, again), ...disagreements(old, again)].map(({ path }) => path);
+    const places = [...inputDisagreements(old, again), ...disagreements(old, again, () => false)].map(
+      ({ path }) => path,
+    );
     noise.set(key, new Set([...(noise.get(key) ?? []), ...places]));
   }
   return noise;
@@ -54,9 +57,9 @@ export function comparableCalls(old: TestResult, now: TestResult, noise: Noise):
   );
 }
 
-export const disputesIn = (pairs: CallPair[], noise: Noise): Dispute[] =>
+export const disputesIn = (pairs: CallPair[], noise: Noise, isWritten: IsWritten): Dispute[] =>
   pairs.flatMap((pair) =>
-    disagreements(pair.old, pair.new)
+    disagreements(pair.old, pair.new, isWritten)
       .filter(({ path }) => !noise.get(pair.key)?.has(path))
       .map((disagreement) => ({ ...pair, disagreement })),
   );

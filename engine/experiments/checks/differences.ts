@@ -49,14 +49,14 @@ export function firstDifference(old: Observation, now: Observation, isShared: Is
   // The result of a run that raised is what its error carries.
   const isComparable = !old.exception || (isWorded(old) && isWorded(now));
   const result = isComparable
-    ? firstDivergence(old.exception ? 'the error' : 'result', before, after, isShared)
+    ? firstDivergence(old.exception ? 'the error' : 'result', before, after, orderOf(old, isShared))
     : undefined;
   return (
     as('calls', result && differOnlyInDigests(result) ? callDivergence(callsOf(old), callsOf(now)) : undefined) ??
     as('result', result) ??
     as('state', stateDivergence(old, now, isShared)) ??
     as('result', deliveryDivergence(old, now)) ??
-    as('calls', callDivergence(effectsOf(old), effectsOf(now), isShared)) ??
+    as('calls', callDivergence(effectsOf(old), effectsOf(now), orderOf(old, isShared))) ??
     as('calls', momentDivergence(old, now)) ??
     as('result', laterDivergence(old, now, 'views')) ??
     as('calls', laterDivergence(old, now, 'callbacks')) ??
@@ -77,6 +77,9 @@ export function unobservedBetween(old: Observation, now: Observation): string | 
   const change = first ? `no longer runs under ${first}` : `now runs under ${second}`;
   return `${moved ? `\`${moved.split('\n')[0]}\`` : 'it'} ${change}, and calls that come one at a time cannot show what that is for`;
 }
+
+const orderOf = (old: Observation, isWritten: IsWritten) =>
+  old.details?.state?.isOrderedByChance ? undefined : isWritten;
 
 const withoutDigests = (text: string) => text.replace(/…[0-9a-z]{5,8}\b/g, '…');
 
@@ -121,7 +124,7 @@ function stateDivergence(old: Observation, now: Observation, isShared: IsWritten
     if (before.has(path) !== after.has(path) && isAnswer(path) && !given(path, old, now)) continue;
     const first = before.get(path) ?? given(path, old, now) ?? unchanged;
     const second = after.get(path) ?? given(path, now, old) ?? unchanged;
-    const found = firstDivergence(path, first, second, isPrivate(path) ? undefined : isShared);
+    const found = firstDivergence(path, first, second, isPrivate(path) ? undefined : orderOf(old, isShared));
     if (found) return found;
   }
   return undefined;

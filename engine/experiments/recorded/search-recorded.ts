@@ -139,8 +139,9 @@ export class RecordedSearch {
     if (reruns) this.noise.set(old.id, noiseBetween([old, reruns[0]], [now, reruns[1]]));
     const noise = this.noise.get(old.id) ?? new Map();
     const comparable = comparableCalls(old, now, noise);
-    const disputes = disputesIn(comparable, noise);
-    const again = reruns ? disputesIn(comparableCalls(...reruns, noise), noise) : [];
+    const isWritten = (word: string) => this.clues.words.has(word) || this.clues.isSpeltOut(word);
+    const disputes = disputesIn(comparable, noise, isWritten);
+    const again = reruns ? disputesIn(comparableCalls(...reruns, noise), noise, isWritten) : [];
     const confirmed = disputes.filter(
       ({ key, disagreement }) =>
         !disagreement.isHidden &&

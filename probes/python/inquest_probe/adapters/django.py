@@ -172,7 +172,11 @@ def _set_of(kind: type) -> tuple[Any, Any] | None:
 
 
 def can_make(kind: Any) -> bool:
-    return kind.__name__ == "HttpRequest" or bool(_set_of(kind)) or (hasattr(kind, "_base_manager") and not kind._meta.abstract)
+    return (
+        kind.__name__ == "HttpRequest"
+        or bool(_set_of(kind))
+        or (hasattr(kind, "_base_manager") and not kind._meta.abstract)
+    )
 
 
 def make(kind: Any, draws: Any) -> tuple[Any, str]:

@@ -12,13 +12,13 @@ from collections.abc import Callable
 from ..channel import Message
 from ..project import is_inside
 from ..unpatched import os
+from .contents import usual_contents
 from .paths import question_key
 from .world import World
 
 FILE, FOLDER, MISSING = "isfile", "isdir", "missing"
 STAMP = 1_700_000_000
 real_open = io.open
-_CONTENTS = {".json": '{"name": "example", "value": 1}', ".csv": "name,value\nfirst,1\nsecond,2\n"}
 _MOST_ENTRIES = 2000
 _MOST_BYTES = 16 << 20
 
@@ -123,8 +123,7 @@ class Disk:
             os.chmod(place, stat.S_IMODE(status.st_mode) | stat.S_IWUSR)
             times = (status.st_mtime, status.st_mtime)
         else:
-            ending = ".json" if "json" in world.program.all_words else ".csv" * ("csv" in world.program.all_words)
-            usual = _CONTENTS.get(os.path.splitext(full)[1]) or _CONTENTS.get(ending, "first line\nsecond line\n")
+            usual = usual_contents(world, self.label(full))
             text = world.supply(f"contents of {self.label(full)}", "<contents>", {"kind": "str", "value": usual})
             contents = text if isinstance(text, bytes) else str(text).encode(errors="replace")
         with real_open(place, "wb") as stream:

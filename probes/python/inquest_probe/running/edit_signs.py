@@ -20,6 +20,7 @@ class Header:
         self._annotations = {each.arg: each.annotation for each in parameters_of(function.args)}
         self.annotations = [each and ast.unparse(each) for each in (*self._annotations.values(), function.returns)]
         self.text = ast.unparse(function)
+        self.loops_over_set = _loops_over_set(function)
         self.steps = _reads_and_commands(function)
 
     def iterables(self) -> set[str]:
@@ -41,18 +42,33 @@ class EditSigns:
             old and new and bool(_PATH_WORDS.search(old.text)) != bool(_PATH_WORDS.search(new.text))
         )
         self.mentions_guards = bool(old and _GUARD_WORDS.search(text))
+        self.is_ordered_by_chance = bool(old and old.loops_over_set)
         self.iterables = old.iterables() if old else set()
         self.moved_reads = _moved_reads(old.steps, new.steps) if old and new else set()
 
 
+def _loops_over_set(function: Any) -> bool:
+    nodes: list[Any] = list(ast.walk(function))
+    assigned = {getattr(each.targets[0], "id", ""): each.value for each in nodes if isinstance(each, ast.Assign)}
+    looped = (assigned.get(getattr(each.iter, "id", "?"), each.iter) for each in nodes if hasattr(each, "iter"))
+    return any(map(_is_set, looped))
+
+
+def _is_set(node: Any) -> bool:
+    if isinstance(node, ast.BinOp):
+        return isinstance(node.op, (ast.BitAnd, ast.BitOr, ast.BitXor, ast.Sub))
+    return isinstance(node, (ast.Set, ast.SetComp)) or dotted_name(getattr(node, "func", None)) in ("set", "frozenset")
+
+
 def _reads_and_commands(function: Any) -> list[tuple[str, str, bool]]:
     """In the order of the text: each member's owner and name, and whether it is called as a statement."""
-    commands = {getattr(each.value, "func", None) for each in ast.walk(function) if isinstance(each, ast.Expr)}
-    commands |= {getattr(each.value, "func", None) for each in ast.walk(function) if isinstance(each, ast.Await)}
-    members = [
-        each for each in ast.walk(function) if isinstance(each, ast.Attribute) and isinstance(each.ctx, ast.Load)
-    ]
-    members.sort(key=lambda each: (each.lineno, each in commands, each.col_offset))
+    nodes: list[Any] = list(ast.walk(function))
+    values = (each.value for each in nodes if isinstance(each, ast.Expr))
+    calls = (each.value if isinstance(each, ast.Await) else each for each in values)
+    commands: dict[Any, Any] = {each.func: each for each in calls if isinstance(each, ast.Call)}
+    members = [each for each in nodes if isinstance(each, ast.Attribute) and isinstance(each.ctx, ast.Load)]
+    # A command acts once its arguments have been read.
+    members.sort(key=lambda each: (commands.get(each, each).end_lineno, commands.get(each, each).end_col_offset))
     return [(dotted_name(each.value) or "", each.attr, each in commands) for each in members]
 
 

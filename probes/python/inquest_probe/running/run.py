@@ -202,7 +202,7 @@ class Run:
             state[field] = {key: each for key, each in state[field].items() if not self._is_part(key)}
         state["altered"] |= self._construction.first_seen
         state["invented"] |= {key: snapshot(self._construction.objects[key]) for key in self._construction.first_seen}
-        state["guarded"] = self._guarded()
+        state |= {"guarded": self._guarded(), "isOrderedByChance": self._world.program.signs.is_ordered_by_chance}
         return {**state, "callbacks": self._callback_results()}
 
     def _guarded(self) -> Message:
