@@ -27,7 +27,8 @@ export const stepsTo = (name: string): string[] =>
 
 /** What a commit has at a name and on the way to it. A name is absent only if git has read its folder and lacks it. */
 export async function entriesTo(git: Git, commit: string, name: string): Promise<Map<string, Entry | undefined>> {
-  const rows = await git.list(`look for ${name}`, ['ls-tree', '-t', '-z', commit, '--', ...stepsTo(name)]);
+  const listing = await git.recall(`look for ${name}`, ['ls-tree', '-t', '-z', commit, '--', ...stepsTo(name)]);
+  const rows = listing.toString('utf8').split('\0').filter(Boolean);
   return new Map(
     rows.map((row) => {
       const [mode, , id] = row.split(/[ \t]/, 3);
@@ -68,7 +69,7 @@ export async function readBlob(git: Git, id: string, name: string): Promise<Buff
   const saved = savedBytes(join(git.repository, name));
   const hash = createHash(id.length > 40 ? 'sha256' : 'sha1');
   if (saved && hash.update(`blob ${saved.length}\0`).update(saved).digest('hex') === id) return saved;
-  return git.run(`read the earlier text of ${name}`, ['cat-file', 'blob', id]);
+  return git.recall(`read the earlier text of ${name}`, ['cat-file', 'blob', id]);
 }
 
 function savedBytes(path: string): Buffer | undefined {

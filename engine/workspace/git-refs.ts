@@ -10,6 +10,9 @@ export async function resolveRef(git: Git, ref: string): Promise<string> {
   const [, forkedFrom] = /^([^-].*?)\.\.\.(?:HEAD)?$/.exec(ref) ?? [];
   if (forkedFrom) return forkPoint(git, forkedFrom);
   const task = `read ${ref}`;
+  const isKnownId =
+    /^[\da-f]{40}$/.test(ref) && (await git.recall(task, ['cat-file', '-e', ref]).catch(() => undefined));
+  if (isKnownId) return ref;
   const id = ref.startsWith('-') ? undefined : await git.find(task, ['rev-parse', '--verify', '-q', ref]);
   // git hands back a whole id without looking for it.
   if (id && (id !== ref.toLowerCase() || (await hasObject(git, id)))) return id;

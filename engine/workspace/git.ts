@@ -6,6 +6,8 @@ import { ProblemError } from './problem-error';
 const seconds = 20;
 /** A hook is given these for its own repository, and they would mislead git in a submodule. */
 const placeVariables = ['GIT_DIR', 'GIT_WORK_TREE', 'GIT_INDEX_FILE', 'GIT_COMMON_DIR', 'GIT_PREFIX'];
+const [mostAnswers, longestAnswer] = [400, 200_000];
+const answers = new Map<string, Buffer>();
 
 /** Asks git about the repository whose top is this folder. A failure is a `ProblemError`, and never an answer. */
 export class Git {
@@ -19,6 +21,16 @@ export class Git {
     const result = await this.start(args);
     if (result.status !== 0) throw this.failure(task, result);
     return result.stdout;
+  }
+
+  /** For a question about an object by its id, whose answer never changes. Each save would ask it again. */
+  async recall(task: string, args: string[]): Promise<Buffer> {
+    const key = [this.repository, ...args].join('\0');
+    const answer = answers.get(key) ?? (await this.run(task, args));
+    answers.delete(key);
+    if (answer.length <= longestAnswer) answers.set(key, answer);
+    if (answers.size > mostAnswers) answers.delete(answers.keys().next().value ?? '');
+    return answer;
   }
 
   async list(task: string, args: string[]): Promise<string[]> {

@@ -7,6 +7,7 @@ import type { SandboxConsent } from '../workspace/sandbox-consent';
 import type { BaselineStore } from './baseline-store';
 import type { FileBaseline } from './baselines';
 import type { Checked, Checker, CheckOptions } from './checker';
+import { watchClosedFiles } from './closed-files';
 import { CommitWatcher } from './commit-watcher';
 import { pauseMilliseconds } from './save-history';
 import type { Standing } from './status-wording';
@@ -33,6 +34,7 @@ export class Verdicts implements vscode.Disposable {
   private readonly autoSaved = new WeakSet<vscode.TextDocument>();
   private readonly commits = new CommitWatcher(() => void this.followCommits());
   private readonly subscriptions = vscode.Disposable.from(
+    watchClosedFiles(() => this.doubtOthers()),
     this.changes,
     this.baselineMoves,
     this.commits,

@@ -35,6 +35,8 @@ export interface RecordedResult {
   runs: number;
   /** The new side's changed lines that were tried in full. */
   triedLines: number[];
+  /** The inputs that were an instance of some class in every call, and never plain data. */
+  instances: string[];
   /** Every changed line was tried in full, all that the calls did could be seen, and nothing differed. */
   vouches: boolean;
 }
@@ -195,13 +197,21 @@ export class RecordedSearch {
     }
   }
 
-  private resultOf({ lines }: Subject, { finding, runs, met, isInDoubt }: Tally): RecordedResult {
+  private resultOf({ lines, watch }: Subject, { finding, runs, met, isInDoubt }: Tally): RecordedResult {
     const isTried = (side: Side, line: number) =>
       this.goalLines[side].every((each, at) => each !== line || met[side].has(at));
     const hasGoals = ([0, 1] as const).some((side) => lines[side].some((line) => this.goalLines[side].includes(line)));
     const triedAll = ([0, 1] as const).every((side) => lines[side].every((line) => isTried(side, line)));
     const triedLines = lines[1].filter((line) => this.goalLines[1].includes(line) && isTried(1, line));
-    return { finding, runs, triedLines, vouches: !finding && !isInDoubt && hasGoals && triedAll };
+    const given = [...this.plainRuns.values()]
+      .flatMap(({ recorded }) => recorded?.calls ?? [])
+      .flatMap((call) => (call.watch === watch ? call.inputs : []));
+    const isPlain = ([, value]: LiveCall['inputs'][number]) =>
+      typeof value === 'string' || value.shape || value.type === '{}';
+    const instances = given
+      .map(([name]) => name)
+      .filter((name) => !given.some((each) => each[0] === name && isPlain(each)));
+    return { finding, runs, instances, triedLines, vouches: !finding && !isInDoubt && hasGoals && triedAll };
   }
 }
 

@@ -1,6 +1,7 @@
 import { endingOf, showLive } from '../../experiments/checks/compare-calls';
 import type { Finding } from '../../experiments/checks/contest';
 import type { RecordedFinding, RecordedResult } from '../../experiments/recorded/search-recorded';
+import type { Choice } from '../../languages/observations';
 import type { LiveCall, Variation } from '../../languages/recording';
 import type { Side, Witness } from '../../reports/check';
 import { clip } from '../../reports/clip';
@@ -18,7 +19,7 @@ export const restsOnStandIns = ({ old, new: now }: Finding): boolean =>
 export function withRecorded(
   edited: EditedFunction,
   invented: { judgement: Judgement; evidence: Evidence },
-  { finding, runs, triedLines, vouches }: RecordedResult,
+  { finding, runs, triedLines, vouches, instances }: RecordedResult,
   names: string[],
 ): Judgement {
   const { judgement, evidence } = invented;
@@ -34,7 +35,7 @@ export function withRecorded(
     return { verdict: 'changed', reason: sentenceOn(witness.difference), ...counts, witness, line };
   }
   const isSameAround = !edited.isRedecorated && edited.old.steps[0]?.form === edited.new.steps[0]?.form;
-  if (!vouches || !isSameAround || judgement.verdict === 'preserved' || !canBeOverruled(evidence)) {
+  if (!vouches || !isSameAround || judgement.verdict === 'preserved' || !canBeOverruled(evidence, instances)) {
     return judgement.verdict === 'changed' ? judgement : { ...judgement, ...counts };
   }
   const reason = `likely preserved: no difference in ${counted(runs, 'run')} on the real values of the project's tests`;
@@ -42,11 +43,14 @@ export function withRecorded(
 }
 
 /** A difference that only shows with a stand-in for an argument says nothing of the real thing that tests pass. */
-function canBeOverruled(evidence: Evidence): boolean {
+function canBeOverruled(evidence: Evidence, instances: string[]): boolean {
   if (evidence.kind !== 'ran') return true;
   const { witness, parameters, isUnstable } = evidence;
   if (!witness) return !isUnstable;
   const { old, difference } = witness;
+  // Nor does one that shows with a mapping or a list in the place of such a thing.
+  const isContainer = ({ key, value }: Choice) => instances.includes(key) && /^(dict|list|tuple|set)$/.test(value.kind);
+  if (old.observation.choices.some(isContainer) && restsOnStandIns(witness)) return true;
   const standIns = old.observation.choices.filter(
     ({ key, value }) => value.kind === 'object' && parameters.includes(key),
   );

@@ -196,6 +196,47 @@ export function verdictScenarios(session: () => Session): void {
     await expect.poll(() => workbench.warnedLines()).toEqual([]);
   });
 
+  test('a refactoring is judged as a whole, also where the caller was open when it began', async () => {
+    const { workbench, path } = session();
+    const tax = (name: string, rate: string) =>
+      `def ${name}(net: int):\n    return f"The tax on a net amount of {net} euros comes to {net * ${rate}} euros, due at once"\n`;
+    const other = 'def other():\n    return 1\n';
+    const caller = (module: string, name: string) =>
+      `from ${module} import ${name}\n\n\ndef bill(net: int):\n    return ${name}(net)\n`;
+    const write = (name: string, text: string) => writeFileSync(path(`versioned/${name}.py`), text);
+    onTestFinished(() => {
+      for (const name of ['pricing', 'billing', 'duties']) rmSync(path(`versioned/${name}.py`), { force: true });
+    });
+    write('pricing', `${other}\n\n${tax('vat', '2')}`);
+    write('billing', caller('pricing', 'vat'));
+    await clear(workbench);
+    await workbench.open('billing.py');
+    await workbench.command('Inquest: Start Refactoring');
+    await says('Refactoring: unchanged');
+
+    write('duties', tax('duty', '2'));
+    write('pricing', other);
+    await says('Refactoring: behaviour changed');
+    await expect.poll(() => workbench.warnedLines()).toEqual([1]);
+    await saveAs(caller('duties', 'duty'));
+    await says('Refactoring: likely preserved');
+
+    write('duties', tax('duty', '3'));
+    await workbench.open('pricing.py');
+    await says('Refactoring: behaviour changed');
+    await workbench.verdict.click();
+    expect(await workbench.finished()).toBe('pricing.py: Behaviour changed');
+    expect(await workbench.view.locator('.hypothesis').innerText()).toMatch(
+      /duty\(\d+\)[\s\S]+It was called vat[\s\S]+It was in pricing\.py/,
+    );
+    expect(await workbench.view.locator('.diff mark').count()).toBe(2);
+    expect(await workbench.overflowWhenNarrow()).toBe(0);
+    await click('Accept change: duty');
+    await says('Refactoring: likely preserved');
+    await workbench.command('Inquest: Finish Refactoring');
+    await workbench.command('View: Close All Editors');
+  });
+
   test('with no OS sandbox, a save runs nothing until the user agrees from the status item', async () => {
     const { workbench, path, installed } = session();
     const launcher = installed('dist/sandbox.js');
