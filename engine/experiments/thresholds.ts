@@ -46,6 +46,8 @@ export const searchBudget = {
   runsOfDetour: 50,
   /** With real objects, once invented ones have reached every changed line and shown no difference. */
   runsOfSecondLook: 60,
+  /** A private function with more public callers than this is judged by itself. */
+  callersOfHelper: 4,
   /** After a difference on inputs that the old version fails on, this many more runs look for a better one. */
   runsForBetterWitness: 48,
   /** Differences that are examined, of each basis. */

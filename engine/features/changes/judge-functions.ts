@@ -12,6 +12,7 @@ import type { CheckOptions, CheckRequest } from './check-request';
 import { type Comparison, compareFunction, type Evidence } from './compare-function';
 import { isConstructorOf } from './definition-keys';
 import type { EditedFunction } from './find-edits';
+import { asCallersSeeIt } from './private-helpers';
 import type { Unit } from './project/file-edits';
 import type { Trial } from './project/uses';
 import { recordedEvidence } from './recorded-evidence';
@@ -75,7 +76,9 @@ export async function judgeFunctions(
       evidence = await compareFunction(own, comparisonOf(bench, unit.oldPath, texts, each, isConstructorEdited));
     }
     bench.notices.push(...evidence.notices);
-    return { each, evidence, judgement: verdictOn(each, evidence) };
+    return asCallersSeeIt({ each, evidence, judgement: verdictOn(each, evidence) }, unit, versions, (caller) =>
+      compareFunction(own, comparisonOf(bench, unit.oldPath, texts, caller, isConstructorEdited)),
+    );
   };
   const compared = await pool.spread(runner, (work) => pool.use(running, workspace, signal, work), wanted, compare);
   const open = compared.filter(

@@ -8,7 +8,8 @@ type Versions = [old: Definition, now: Definition];
 
 const mostAround = 12;
 
-const isPrivate = (each: Definition) => each.privateSignature !== undefined || /^(_(?!_.*__$)|#)/.test(lastName(each));
+export const isPrivate = (each: Definition): boolean =>
+  each.privateSignature !== undefined || /^(_(?!_.*__$)|#)/.test(lastName(each));
 
 /** The functions to record, so that callers' view of each wanted one is seen, and that view for each. */
 export function watchesFor(
@@ -46,7 +47,7 @@ export function throughCallers(helper: EditedFunction, { definitions, untouched 
     .map(([old, now]) => ({ ...helper, old, new: now, reliesOn: [[helper.old], [helper.new]] }));
 }
 
-function publicCallersOf(helper: Definition, all: Definition[]): Definition[] {
+export function publicCallersOf(helper: Definition, all: Definition[]): Definition[] {
   const found = new Set([helper]);
   for (const callee of found) {
     const callers = isPrivate(callee) ? all : [];

@@ -128,6 +128,7 @@ def logged(function):
         return function(*given)
     return wrapper
 `;
+const last = 'def _last(xs):\n return xs[-1] if xs else None\n';
 const counter = 'import threading\nlock = threading.Lock()\nn = 0\ndef f():\n global n\n with lock:\n  n += 1';
 
 test.each([
@@ -181,6 +182,8 @@ test.each([
     '>=',
     'changed',
   ],
+  ['a guard that no caller needs', `${last}def f(x):\n return _last([1, x])`, ' if xs else None', '', 'preserved'],
+  ['a guard that a caller needs', `${last}def f(xs: list[int]):\n return _last(xs)`, ' if xs else None', '', 'changed'],
 ])('%s', async (_, code, from, to, verdict) => {
   const { functions } = await compare(code, code.replace(from, to));
   expect(functions).toMatchObject([{ verdict }]);
