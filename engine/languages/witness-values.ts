@@ -88,7 +88,7 @@ export function momentOf({ path }: InventedWitness['difference']): [target: stri
 
 /** For a difference that later calls of an object's methods show: those that lead up to it, and the one that does. */
 export function laterCalls({ path }: InventedWitness['difference']): { steps: string[]; reading: string } | undefined {
-  const listed = /\bthen (.+), (?:answers|errors|calls|state|output)\b/.exec(path)?.[1]?.split('; ');
+  const listed = /\bthen (.+), (?:answer|errors|calls|state|output)\b/.exec(path)?.[1]?.split('; ');
   if (listed) return { steps: listed.slice(0, -1), reading: listed.at(-1) ?? '' };
   const [, owner, reader, after = ''] = /^(\w+)\.(\w+(?:\(.*?\))?)(?: after (.*\)))?(?:[.[].*)?$/.exec(path) ?? [];
   if (!owner || !reader) return undefined;

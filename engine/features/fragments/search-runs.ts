@@ -57,8 +57,10 @@ export async function searchRuns(search: Search, loaded: Loaded, outline: Outlin
     notices.push(`The search for values was stopped after ${patience.searchSeconds} s, so another run may differ.`);
   refuseBadPin(explorer.trials, request);
   await waitForLongLoop(runner, explorer, chooseRuns(outline, explorer.trials)[0]);
-  const makesObjects = explorer.trials.some(({ observation }) =>
-    observation.choices.some(({ value }) => value.kind === 'instance'),
+  const makesObjects = explorer.trials.some(
+    ({ observation }) =>
+      observation.choices.some(({ value }) => value.kind === 'instance') ||
+      Object.keys(observation.details?.constructed ?? {}).length > 0,
   );
   const wasBound = outline.statements[0]?.selected === false || (constructs && makesObjects);
   const askedModel = Boolean(model) && !wasBound && explorer.unreached.length > 0;

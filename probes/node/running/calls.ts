@@ -55,6 +55,7 @@ export class Caller {
     const { world } = this;
     if (!(maker instanceof Object) || standInOf(maker)) return new StandIn(world, key, slot, { variant }).proxy;
     const constructed = this.construction.make(maker, key);
+    if (constructed && key === 'this') world.tell(key, world.show(constructed));
     if (constructed) return constructed;
     const isClass = typeof maker === 'function';
     // Only its constructor can give an object the hidden parts that these classes work on.

@@ -47,6 +47,8 @@ export class Construction {
     const { world } = this;
     const blueprint = world.plan.constructs && typeof maker === 'function' ? this.blueprintOf(maker.name) : undefined;
     if (!blueprint || blueprint.makers.length === 0 || this.depth >= deepest) return undefined;
+    // The user's own value for a field is one that only an invented object can have.
+    if (Object.keys(world.plan.pins).some((pin) => pin.startsWith(`${key}.`))) return undefined;
     const { makers, name } = blueprint;
     const member = makers[
       makers.length > 1 ? world.pick(key, world.slots.get(key), 'maker', [...makers.keys()]) : 0
@@ -62,6 +64,7 @@ export class Construction {
         isDirect ? Reflect.construct(maker as Callable, given) : Object(maker)[member.name](...given),
       );
     } catch (error) {
+      if (!world.isCompared && !world.ending) return undefined;
       throw world.ending ? error : new Unreal(`${source} fails with ${String(error)}`);
     }
     this.sources[key] = [source];
@@ -121,11 +124,13 @@ export class Construction {
   /** Takes each object through a few of its public methods. False if one of them could not work with its arguments. */
   async drive(sequel: Sequel): Promise<boolean> {
     for (const subject of [...this.subjects.values()].slice(0, constructionSteps.objects)) {
-      const most = subject.key === 'this' ? constructionSteps.before : constructionSteps.ofArgument;
+      const most =
+        subject.key === 'this' && this.world.isCompared ? constructionSteps.before : constructionSteps.ofArgument;
       for (const use of this.commands(subject, 'step', most)) {
         const occasion = `${subject.key} at ${use.source}`;
         if (!(await sequel.step(occasion, { ...use, isAwaited: true }))) return false;
-        this.sources[subject.key]?.push(sequel.hasThrown ? `try { ${use.source} } catch {}` : use.source);
+        const source = sequel.hasPromised ? `await ${use.source}` : use.source;
+        this.sources[subject.key]?.push(sequel.hasThrown ? `try { ${source} } catch {}` : source);
       }
     }
     return true;

@@ -255,7 +255,7 @@ export class Loaded {
   }
 
   private readClasses(program: Program, shapes: ShapeReader): Blueprints {
-    const { source, target, number } = program;
+    const { source, target, fragment, number } = program;
     const names = new TypeNames(this.resolvers[number] as Resolver);
     const blueprints = new Blueprints({
       names,
@@ -263,10 +263,10 @@ export class Loaded {
       slots: this.slots,
       slotsOf: (node) => this.slotsOf(node, program),
     });
-    if (!target || this.react.isMounted) return blueprints;
-    const owner = ownerOf(target);
+    if (this.react.isMounted) return blueprints;
+    const owner = ownerOf(target ?? fragment[0]);
     if (owner) blueprints.add(source, owner);
-    for (const { key } of this.signatures[number] ?? []) blueprints.addWithin(source, this.slots.get(key).shape);
+    for (const { name, shape } of [...this.slots.all.values()]) if (isName(name)) blueprints.addWithin(source, shape);
     for (const word of this.uses[number]?.words ?? []) if (/^[A-Z][a-z]/.test(word)) blueprints.add(source, word);
     return blueprints;
   }

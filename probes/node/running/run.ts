@@ -15,7 +15,7 @@ import { Names } from './scope';
 import { Sequel } from './sequel';
 import { ancestorsOf, declaredBy, endOf, isCall, type Node, startOf } from './source/ast';
 import { ownName } from './source/names';
-import { binderOf } from './source/program';
+import { binderOf, ownerOf } from './source/program';
 import { usesArguments } from './source/signatures';
 import { changesOf, marksOn } from './state';
 import { standInOf } from './values/invented';
@@ -88,11 +88,11 @@ export class Run {
         : undefined;
       // What an error leaves behind shows in later calls too.
       const isOver = result.failure && (this.react.mounted || !hooks.deliberate.has(result.failure.error));
-      const views = isOver || world.ending ? undefined : await this.followUp();
+      const views = isOver || world.ending || !world.isCompared ? undefined : await this.followUp();
       if (details)
         details.injected = world.injected.filter(({ value }) => !standInOf(value)?.wasCalled).map(({ entry }) => entry);
-      if (details?.state)
-        Object.assign(details, { constructed: this.construction.sources, state: { ...details.state, views } });
+      if (details) details.constructed = this.construction.sources;
+      if (details?.state) details.state.views = views;
       return {
         ...{ ...ending, details, called: this.called, metMissingName: this.names.metMissingName },
         completed: [...hooks.completed].filter((each) => each >= 0).sort((a, b) => a - b),
@@ -129,6 +129,10 @@ export class Run {
     const { fragment, home, target, outline } = world.program;
     const targetNumber = target && outline.functionNumbers.get(target);
     let result: Result = {};
+    if (!home && world.plan.constructs && world.plan.inject && usesThis(fragment) && ownerOf(fragment[0])) {
+      const unready = await this.construct(() => caller.selfAt(fragment[0]));
+      if (unready) return unready;
+    }
     if (!home) {
       result = await this.driver.attempt(() => {
         const given = usesArguments(fragment) ? world.supply('arguments', world.slots.get('arguments')) : [];
@@ -137,7 +141,10 @@ export class Run {
       });
     }
     if (world.plan.constructs && targetNumber !== undefined && !this.react.mounted) {
-      const ready = await this.construct(targetNumber);
+      const ready = await this.construct(() => {
+        const made = this.find(targetNumber);
+        if (made) caller.prepare(targetNumber, made);
+      }, targetNumber);
       if (ready) return ready;
     }
     const calls = world.plan.calls.length > 0 || targetNumber === undefined ? world.plan.calls : [targetNumber];
@@ -172,29 +179,28 @@ export class Run {
   }
 
   /** Brings the target's objects into some state. It gives a result if the target is not to be called after that. */
-  private async construct(number: number): Promise<Result | undefined> {
+  private async construct(make: () => void, number?: number): Promise<Result | undefined> {
     const { world, construction } = this;
-    const prepared = await this.driver.attempt(() => {
-      const made = this.find(number);
-      if (made) this.caller.prepare(number, made);
-    });
+    const prepared = await this.driver.attempt(() => void make());
     if (prepared.failure) return prepared;
     const forget = world.checkpoint();
     const sequel = this.newSequel();
     const isReady = await construction.drive(sequel);
     // Callers see a private method only through the public ones.
     const self = world.supplied.get('this')?.value;
-    if (construction.hides(self, ownName(world.program.target as Node) ?? '')) {
+    const { target } = world.program;
+    if (target && construction.hides(self, ownName(target) ?? '')) {
       Object.assign(this.views, sequel.views);
       this.called = number;
       return {};
     }
     forget();
+    for (const each of [this.hooks.started, this.hooks.computed]) each.clear();
     this.driver.handedOn.length = 0;
     this.hooks.limits.renew();
     for (const each of world.supplied.values()) each.first = world.muted(() => snapshot(each.value));
     const error = new Unreal('a public method could not work with the arguments that it was given');
-    return isReady ? undefined : { failure: { error, line: world.line() } };
+    return isReady || !world.isCompared ? undefined : { failure: { error, line: world.line() } };
   }
 
   private endingOf({ value, failure = this.driver.stray, isPending }: Result): Ending {

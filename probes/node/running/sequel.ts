@@ -29,6 +29,8 @@ export class Sequel {
   readonly views: Record<string, Snapshot> = {};
   /** The last step ended in an error that the code meant. */
   hasThrown = false;
+  /** The last step gave a promise. */
+  hasPromised = false;
   private readonly answers: unknown[] = [];
   private unsettled = 0;
 
@@ -75,7 +77,12 @@ export class Sequel {
         );
       }
     };
-    await perform(() => this.note(work()));
+    this.hasPromised = false;
+    await perform(() => {
+      const answer = work();
+      this.hasPromised = types.isPromise(answer);
+      this.note(answer);
+    });
     const end = world.clock.elapsed + wait;
     world.clock.renew();
     for (let count = 0; count < mostTimers && !world.ending && !isBroken; count++) {

@@ -151,10 +151,9 @@ export class Inputs {
 
   /** A constructor may have been given stand-ins, which are shown by their keys. */
   private withMocks(source: string): string {
-    const keys = this.values.standIns().sort((a, b) => b.length - a.length);
-    const mocked = keys.reduce(
-      (text, key) => (text.includes(`<${key}>`) ? text.replaceAll(`<${key}>`, this.cast(this.standIn(key))) : text),
-      source,
+    // A text is passed over whole. A key may have one level of brackets within it.
+    const mocked = source.replace(/'(?:[^'\\]|\\.)*'|<((?:[^<>]|<[^<>]*>)+)>/g, (whole, key?: string) =>
+      key ? this.cast(this.standIn(key)) : whole,
     );
     return this.mention(mocked);
   }

@@ -8,6 +8,7 @@ import {
   awaits,
   declaredBy,
   dottedName,
+  endOf,
   type FunctionNode,
   holds,
   isClass,
@@ -18,6 +19,7 @@ import {
   parentOf,
   rootName,
   startOf,
+  unexported,
 } from './ast';
 import { Conditions } from './conditions';
 import { decoratorsOf, withoutDecorators } from './decorators';
@@ -63,14 +65,16 @@ export class Program {
     const roots = this.home ? [this.home] : this.fragment;
     const owner = ownerOf(this.target ?? this.fragment[0]);
     const ownerStatements = this.units.byName.get(owner?.split('.')[0] ?? '') ?? [];
-    const schemas = schemasNamedIn(text).flatMap((each) => this.units.byName.get(each) ?? []);
+    const typed = namedByTypes(this.source, roots[0])
+      .flatMap(declaredBy)
+      .flatMap((each) => this.units.byName.get(each) ?? []);
     const { statements, words } = this.units.neededBy([
       ...Object.values(pins).flatMap(parsed),
       ...roots,
       ...ownerStatements,
-      ...schemas,
+      ...typed,
     ]);
-    this.needed = [...new Set([...(this.home ? roots : []), ...ownerStatements, ...schemas, ...statements])];
+    this.needed = [...new Set([...(this.home ? roots : []), ...ownerStatements, ...typed, ...statements])];
     this.words = words;
     const isSelected = (node: Node) => !!chosen && chosen.start <= startOf(node) && startOf(node) < chosen.end;
     // A selection that starts inside a statement, such as the middle of a long call, still means that statement.
@@ -167,9 +171,22 @@ function withoutTypes(code: string, { path, isTypeScript }: Source): string {
   }).code;
 }
 
-/** The names of the schemas that a file's types are inferred from, which its code need not mention. */
-const schemasNamedIn = (text: string): string[] =>
-  [...text.matchAll(/\b(?:infer|output|TypeOf)<\s*typeof ([\w$]+)/g)].map(([, name = '']) => name);
+/** The classes and schemas of the file that the types around some code lead to. The code itself need not name them. */
+function namedByTypes({ tree, text, isTypeScript }: Source, anchor: Node | undefined): Node[] {
+  const wordsOf = (node: Node) => text.slice(startOf(node), endOf(node)).match(/(typeof )?[\w$]+/g) ?? [];
+  const top = isTypeScript && anchor && [anchor, ...ancestorsOf(anchor)].find((each) => parentOf(each) === tree);
+  const found = new Set(top ? [top] : []);
+  for (const each of found) {
+    const words = new Set(wordsOf(each));
+    for (const other of tree.body) {
+      const node = unexported(other);
+      const isType =
+        /^(ClassDeclaration|TS(Interface|TypeAlias)Declaration)$/.test(node.type) && words.has(ownName(node) ?? '');
+      if (isType || declaredBy(other).some((name) => words.has(`typeof ${name}`))) found.add(other);
+    }
+  }
+  return [...found].filter((each) => each !== top);
+}
 
 /** The statements of the target's decorators, if they all lie in its own file. */
 export function wrappingOf({ target, units, outline }: Program): number[] | undefined {

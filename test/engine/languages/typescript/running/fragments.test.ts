@@ -126,3 +126,22 @@ export function Total() {
   const report = await runFile('total.jsx', { cwd, selection: lines(3, 5) });
   expect(report.runs[0]?.computed.map(({ value }) => value)).toEqual(expect.arrayContaining(['3', '6', '<b>6</b>']));
 });
+
+test("a selection's objects come from their constructors and public methods", async () => {
+  const code = `
+    class Line {
+      constructor(readonly price: number) {}
+      gross() { return 2 * this.price; }
+    }
+    class Cart {
+      private readonly lines: Line[] = [];
+      add(line: Line) { this.lines.push(line); }
+      costWith(extra: Line) {
+        const all = [...this.lines, extra];
+        return all.reduce((sum, line) => sum + line.gross(), 0);
+      }
+    }`;
+  const report = await run(code, 'typescript', { selection: lines(9, 10) });
+  expect(report.runs[0]?.source).toBe('constructed');
+  expect(invented(report)).toEqual({ this: expect.stringMatching(/^new Cart\(\)/), extra: 'new Line(2)' });
+});

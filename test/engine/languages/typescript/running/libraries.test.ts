@@ -68,7 +68,7 @@ test.each<[string, string, string, RegExp]>([
       @clamp(«10¦20»)
       f(n: number) { return n + 1; }
     }`,
-    /^result was 10/,
+    /was 10, and is now 11/,
   ],
   [
     'an imported object',
