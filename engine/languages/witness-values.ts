@@ -12,10 +12,16 @@ export class WitnessValues {
   private readonly shown: Map<string, string>;
   private readonly snapshots: Map<string, Snapshot>;
 
-  constructor({ old, new: now }: InventedWitness) {
+  constructor(witness: InventedWitness) {
+    const { old, new: now } = witness;
+    const counts = bearingOn(witness);
     const states = [now, old].map(({ details }) => details?.state);
     this.snapshots = new Map(states.flatMap((state) => Object.entries({ ...state?.invented, ...state?.altered })));
-    this.choices = new Map([...old.choices, ...now.choices, ...old.choices].map((choice) => [choice.key, choice]));
+    this.choices = new Map(
+      [...old.choices, ...now.choices, ...old.choices]
+        .filter(({ key }) => counts(key))
+        .map((choice) => [choice.key, choice]),
+    );
     this.shown = new Map(old.details?.injected.map(({ identity, value }) => [identity, value]));
     this.events = [old, now].flatMap(({ details }) => details?.events ?? []);
     this.constructed = { ...now.details?.constructed, ...old.details?.constructed };
@@ -66,6 +72,15 @@ export class WitnessValues {
     const outside = [...new Set(names)].filter((name) => !given.includes(name.split('.')[0] ?? name));
     return outside.filter((name) => !outside.some((other) => name.startsWith(`${other}.`)));
   }
+}
+
+/** A constructed object is taken through more calls afterwards. What those were told is no part of a difference in this one. */
+export function bearingOn({ old, new: now, difference }: InventedWitness): (key: string) => boolean {
+  const made = Object.values(old.details?.constructed ?? {});
+  const events = [old, now].flatMap(({ details }) => details?.events ?? []);
+  const isOfThisCall =
+    made.length > 0 && made.every(({ length }) => length <= 1) && /^(ending|result|call \d)/.test(difference.path);
+  return (key) => !isOfThisCall || !/^[\w$.]+\(/.test(key) || events.some(({ target }) => key.startsWith(`${target}(`));
 }
 
 /** The keys of a call's instance and arguments. */

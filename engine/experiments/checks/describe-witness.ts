@@ -1,4 +1,5 @@
 import type { Observation } from '../../languages/observations';
+import { bearingOn } from '../../languages/witness-values';
 import type { Side, Witness } from '../../reports/check';
 import type { Finding } from './contest';
 import { effectsOf, endingOf } from './differences';
@@ -14,9 +15,17 @@ export function describeWitness({ old, new: now, difference }: Finding, paramete
     ([key, made]) => !key.includes('<') && made.length > 0,
   );
   for (const [key, statements] of made) inputs.set(key, statements.join('; '));
-  const others = [...inputs].reverse().filter(([name, value]) => !parameters.includes(name) && value !== '<object>');
+  const { receiver } = old.observation.details?.call ?? {};
+  const first = [
+    ...(receiver && made.some(([key]) => key === receiver) && !parameters.includes(receiver) ? [receiver] : []),
+    ...parameters,
+  ];
+  const counts = bearingOn({ old: old.observation, new: now.observation, difference });
+  const others = [...inputs]
+    .reverse()
+    .filter(([name, value]) => !first.includes(name) && value !== '<object>' && counts(name));
   const answered = others.filter(([name]) => name.endsWith(')')).slice(0, mostAssumed);
-  const given = parameters.flatMap((name) => (inputs.has(name) ? [[name, inputs.get(name)]] : []));
+  const given = first.flatMap((name) => (inputs.has(name) ? [[name, inputs.get(name)]] : []));
   return {
     source: old.plan.constructs || made.length > 0 ? 'constructed' : 'invented',
     assumes: answered.map(([call]) => `${call} can answer as shown, as its code was not run`),

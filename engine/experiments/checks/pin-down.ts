@@ -22,10 +22,7 @@ export async function pinDown([old, now]: [Stage, Stage]): Promise<Pinned> {
   const [before, after] = await Promise.all([run(old, 'survey'), run(now, 'survey')]);
   if (typeof before === 'string') return declined(before);
   const earlier = surveyIn(before.result);
-  if (!earlier)
-    return declined(
-      `With real objects in place of the invented ones, the test ${ending(before.result)}, even on the old code.`,
-    );
+  if (!earlier) return declined(`The test ${ending(before.result)}, even on the old code.`);
   if (typeof after === 'string') return declined(after);
   // It may not get as far as its survey on the new code.
   let candidates = differences(earlier, surveyIn(after.result));
@@ -72,8 +69,10 @@ function surveyIn(result: TestResult | undefined): Survey | undefined {
 }
 
 function ending(result: TestResult | undefined): string {
-  const { type, message } = result?.failure ?? {};
-  return type ? `fails with ${type}: ${message?.split('\n')[0]}` : 'does not run';
+  const { type, message, phase } = result?.failure ?? {};
+  return type
+    ? `fails${phase === 'import' ? ' to load' : ''} with ${type}: ${message?.split('\n')[0]}`
+    : 'does not run';
 }
 
 /** What the old version does and the new one does not, the plainest first. */

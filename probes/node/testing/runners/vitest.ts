@@ -112,6 +112,8 @@ function putPluginsOnCompilerDisk(server: ViteServer, pass: () => Pass): void {
       pluginContainer[name] = new Proxy(pluginContainer[name], {
         apply(target, self, args) {
           const file = normalize(String(args[idPosition]));
+          // Vite reads no file outside the project by itself.
+          if (name === 'load' && file === pass().file && isDraft(pass())) return fs.promises.readFile(file, 'utf8');
           const work = () => Reflect.apply(target, self, args);
           return isOwnSource(pass(), file) ? whileCompilingAsync({ pass, file }, work) : work();
         },

@@ -97,18 +97,26 @@ test('a recorded witness becomes a test beside the one that reached it, with its
   });
 });
 
-test('a repository that rejects becomes a mock that rejects, in a Jest project with no test yet', async () => {
-  const version = (wait: string) =>
-    `exports.list = async function list(repo) {\n  try {\n    return ${wait}repo.all().then((rows) => rows);\n  } catch {\n    return [];\n  }\n};\n`;
-  const cwd = nodeProject({ devDependencies: { jest: '*' } }, { 'shop.js': version('') });
-  const baseline = { kind: 'text', text: version('await '), label: '' } as const;
-  expect(await exportWitness({ cwd, file: 'shop.js', function: 'list', baseline })).toMatchObject({
-    framework: 'Jest',
-    code: expect.stringMatching(
-      /jest\.fn\(async \(\) => \{ throw .*expect\(await list\(repo\)\)\.toStrictEqual\(\[\]\)/s,
-    ),
-  });
-});
+test.each([
+  ['jest', 'jest'],
+  ['vitest', 'vi'],
+])(
+  'a repository that rejects becomes a mock that rejects, in a %s project with no test yet',
+  async (runner, mocker) => {
+    const version = (wait: string) =>
+      `${runner === 'jest' ? 'exports.list =' : 'export'} async function list(repo) {\n  try {\n    return ${wait}repo.all().then((rows) => rows);\n  } catch {\n    return [];\n  }\n};\n`;
+    const cwd = nodeProject({ devDependencies: { [runner]: '*' } }, { 'shop.js': version('') });
+    const baseline = { kind: 'text', text: version('await '), label: '' } as const;
+    expect(await exportWitness({ cwd, file: 'shop.js', function: 'list', baseline })).toMatchObject({
+      code: expect.stringMatching(
+        new RegExp(
+          mocker + /\.fn\(async \(\) => \{ throw .*expect\(await list\(repo\)\)\.toStrictEqual\(\[\]\)/.source,
+          's',
+        ),
+      ),
+    });
+  },
+);
 
 test('what is not exported is tested through its caller', async () => {
   const version = (count: number) =>
