@@ -67,6 +67,10 @@ class Database:
             connection.set_trace_callback(self._hear)
             self.draws.world.pending_effects.append(self.note_commits)
 
+    @functools.cached_property
+    def _named_columns(self) -> set[str]:
+        return {part for word in self.draws.program.all_words for part in word.lstrip("-").split("__")}
+
     def _hear(self, statement: str) -> None:
         if not statement.startswith(("select rowid, *", "select null, *")):
             self._statements.append(statement)
@@ -77,9 +81,7 @@ class Database:
         given = draws.construction.given.get(column, [None])[0]
         if row == 1 and type(given) is kind and draws.pick("matches", (True, False)):
             return given
-        draws.is_steered = column in draws.program.all_words or any(
-            word.startswith(f"{column}__") for word in draws.program.all_words
-        )
+        draws.is_steered = column in self._named_columns
         if is_nullable and draws.any_of("null", (False, False, False, True)):
             return None
         return draws.one_of(kind) if isinstance(kind, list) else draws.value(kind)

@@ -41,7 +41,7 @@ class Construction:
         self.imports: set[str] = set()
         self.objects: dict[str, Any] = {}
         self.under_way: list[type] = []
-        # A library's values, as they were when they were made.
+        # Values as they were when they were made.
         self.first_seen: Message = {}
         # What calls have been given under each name, the function's own arguments first. Later calls may want those.
         self.given: dict[str, list[Any]] = {}
@@ -83,7 +83,7 @@ class Construction:
                 raise refusal.with_traceback(error.__traceback__) from None
             finally:
                 self.under_way.pop()
-        if self.world.is_compared and "<" not in key and adapter:
+        if self.world.is_compared and "<" not in key and (adapter or key not in self.world.program.parameters):
             self.first_seen[key] = snapshot(made)
         return self.note(key, made, source)
 

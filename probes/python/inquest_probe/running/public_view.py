@@ -11,7 +11,7 @@ from typing import Any
 from ..channel import Message
 from .construction import Construction
 from .draws import Draws
-from .spelling import snapshot
+from .spelling import is_stand_in, snapshot
 from .world import Stopped
 
 _MOST_READERS = 16
@@ -21,7 +21,31 @@ _MOST_ROUNDS = 4
 _MOST_ITEMS = 100
 
 
-def public_view(construction: Construction, value: Any, key: str) -> Message | str:
+def add_public_views(
+    construction: Construction, state: Message, result: Any, variables: Message, has_failed: bool
+) -> None:
+    program = construction.world.program
+    given = {key: each for key, each in construction.objects.items() if "<" not in key}
+    shared = {name: each for name, each in variables.items() if name in program.words}
+    state["result"] = _public_view(construction, result, "result")
+    for key, each in {**shared, **given}.items():
+        is_built = not (has_failed and construction.sources.get(key) == [])
+        if not is_built or is_stand_in(each) or not construction.is_own(type(each)):
+            continue
+        last, seen = snapshot(each), _public_view(construction, each, key)
+        if not (isinstance(seen, dict) and isinstance(last, dict)):
+            continue
+        if key not in program.parameters:
+            # The other version may never have asked for this one, so only what was done to it counts.
+            first = construction.first_seen.get(key, last)["entries"]
+            altered = [entry for entry in last["entries"] if entry not in first]
+            seen["entries"] = altered + [entry for entry in seen["entries"] if entry[0].endswith(")")]
+        # The engine takes the entries of a snapshot that is named after its key for places of their own.
+        state["arguments"][key] = {**seen, "type": key}
+        state["altered"].pop(key, None)
+
+
+def _public_view(construction: Construction, value: Any, key: str) -> Message | str:
     """It calls the object's methods, which may change it. So nothing else is looked at afterwards."""
     seen = snapshot(value)
     if not (isinstance(seen, dict) and construction.is_own(type(value))):

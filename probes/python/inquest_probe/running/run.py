@@ -21,7 +21,7 @@ from .effects import record
 from .errors import advice_on, origin_of
 from .limits import OutOfTime, time_limit
 from .namespaces import Namespaces
-from .public_view import public_view
+from .public_view import add_public_views
 from .spelling import Privacy, is_stand_in, snapshot, state_of, without_addresses
 from .stand_in import make_stand_in
 from .state import UNKNOWN
@@ -125,8 +125,9 @@ class Run:
         observation["metMissingName"] = self._names.met_missing_name
         if world.detailed:
             observation["details"] = self._details()
-            if world.plan.get("constructs") and "state" in observation["details"]:
-                self._add_public_views(observation["details"]["state"])
+            state = observation["details"].get("state")
+            if state and world.plan.get("constructs") and not isinstance(self._error, (Stopped, OutOfTime)):
+                add_public_views(self._construction, state, self._result, self._names.globals, bool(self._error))
         # Reading a real object afterwards may ask for values, which the other version must be given too.
         return {**observation, "choices": list(world.choices.values()), "called": self._called}
 
@@ -215,21 +216,6 @@ class Run:
 
     def _is_part(self, key: str) -> bool:
         return "<" in key and key.partition("<")[0] in self._construction.objects
-
-    def _add_public_views(self, state: Message) -> None:
-        construction = self._construction
-        if isinstance(self._error, (Stopped, OutOfTime)):
-            return
-        given = {key: each for key, each in construction.objects.items() if "<" not in key}
-        shared = {name: each for name, each in self._names.globals.items() if name in self._world.program.words}
-        state["result"] = public_view(construction, self._result, "result")
-        for key, each in {**shared, **given}.items():
-            is_built = not (self._error and construction.sources.get(key) == [])
-            if is_built and not is_stand_in(each) and construction.is_own(type(each)):
-                if isinstance(seen := public_view(construction, each, key), dict):
-                    # The engine takes the entries of a snapshot that is named after its key for places of their own.
-                    state["arguments"][key] = {**seen, "type": key}
-                    state["altered"].pop(key, None)
 
     def _callback_results(self) -> Message:
         """Nothing here calls a lambda that is handed on. It is tried last, so that it can alter nothing observed."""
