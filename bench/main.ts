@@ -1,5 +1,6 @@
 import { Command } from 'commander';
 import { activationCommand } from './activation';
+import { applicationsCommand } from './changes/applications';
 import { changesCommand } from './changes/changes-command';
 import { cloneAuditCommands } from './clone-audit/commands';
 import { cloneCommands } from './clones/commands';
@@ -21,6 +22,7 @@ import { valuesCommand } from './values/values-command';
 const commands: Command[] = [
   snippetsCommand,
   changesCommand,
+  applicationsCommand,
   activationCommand,
   faultsCommand,
   trainFaultsCommand,

@@ -44,7 +44,8 @@ export function runSelectionScenarios(session: () => Session): void {
     await press('Enter');
     await workbench.answer('An expression for student.points', '0');
     await expect.poll(gutter).toMatchObject({ 9: 'unreached', 15: 'stopped' });
-    expect(await notes()).toMatch(/pinned: student.points = 0[\s\S]+ZeroDivisionError/);
+    expect(await notes()).toMatch(/pinned: student.points = 0/);
+    expect(await notes()).toContain('ZeroDivisionError');
     expect(await workbench.view.locator('.failure').innerText()).toContain('ZeroDivisionError');
 
     await workbench.view.getByRole('button', { name: 'Change student.points' }).click();
@@ -52,6 +53,17 @@ export function runSelectionScenarios(session: () => Session): void {
     await workbench.view.getByText('could not be worked out').waitFor();
     await workbench.view.getByRole('button', { name: 'Unpin student.points' }).click();
     await expect.poll(() => workbench.headline()).toContain('7 of 8 lines reached');
+  });
+
+  test("a tested function shows the test's values, with what it computed first", async () => {
+    const { workbench } = session();
+    await clear(workbench);
+    await workbench.open('quota.py', 2);
+    await press('Shift+End');
+    await runByKeys();
+    expect(await workbench.finished()).toBe('quota.py, line 2: 1 of 1 line reached');
+    await expect.poll(notes).toMatch(/^returned True\ngiven: .*used = 5/);
+    expect(await workbench.section('Given values').innerText()).toContain('test_quota.py::test_some');
   });
 
   test('the marks go when the text changes, and Run again follows the selection', async () => {
