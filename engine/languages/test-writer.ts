@@ -19,6 +19,8 @@ export interface InventedWitness {
   old: Observation;
   new: Observation;
   difference: Difference;
+  /** The keys of the old version's arguments. */
+  parameters: string[];
   /** For something that is no function. */
   use?: Use;
 }
@@ -91,5 +93,7 @@ export type TestDraft =
       portableText?: string;
       /** A test file whose place that text can take, for a runner that looks only among the project's own files. */
       carrier?: string;
+      /** A folder of packages that has to lie beside that text. */
+      packages?: string;
     }
   | { outcome: 'declined'; reason: string };

@@ -46,6 +46,11 @@ export class WitnessValues {
     return [...this.choices.keys()].flatMap((key) => (key.startsWith(prefix) ? [[key.slice(prefix.length), key]] : []));
   }
 
+  /** What the old version's run says of its inputs and steps, as it would show them. */
+  told(): [name: string, text: string][] {
+    return [...this.shown];
+  }
+
   keys(): string[] {
     return [...this.snapshots.keys()];
   }
@@ -75,7 +80,11 @@ export class WitnessValues {
 }
 
 /** A constructed object is taken through more calls afterwards. What those were told is no part of a difference in this one. */
-export function bearingOn({ old, new: now, difference }: InventedWitness): (key: string) => boolean {
+export function bearingOn({
+  old,
+  new: now,
+  difference,
+}: Omit<InventedWitness, 'parameters'>): (key: string) => boolean {
   const made = Object.values(old.details?.constructed ?? {});
   const events = [old, now].flatMap(({ details }) => details?.events ?? []);
   const isOfThisCall =

@@ -1,4 +1,4 @@
-import { existsSync, writeFileSync } from 'node:fs';
+import { existsSync, symlinkSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import type { TestDraft } from '../../languages/test-writer';
 import type { Testing, TestResult, TestRunner } from '../../languages/testing';
@@ -33,6 +33,8 @@ export async function runDraft(
     const copied = existsSync(draft.file) ? undefined : draft.portableText;
     const file = copied ? (draft.carrier ?? join(scratch, basename(draft.file))) : draft.file;
     if (copied && !draft.carrier) writeFileSync(file, copied);
+    if (copied && !draft.carrier && draft.packages)
+      symlinkSync(draft.packages, join(scratch, basename(draft.packages)), 'junction');
     runner = await testing.createRunner(workspace.withUnsaved(file, copied ?? draft.text), file, signal);
     const containment = await containmentForTests(false);
     const session = await runner.open({ files: [file], seed: 0, overlay, containment });

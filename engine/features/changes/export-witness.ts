@@ -114,6 +114,7 @@ function waysFor({ running, change, path }: Versions, { found, verdict }: Entry)
       old: invented.old.observation,
       new: invented.new.observation,
       difference: invented.difference,
+      parameters: invented.parameters,
       use,
     };
     all.push({ ways: (subject) => running.witnessWriter.invented(subject, witness) });

@@ -23,7 +23,7 @@ import { withCall, withValues } from './witness-call';
 
 /** What a test can be written from. */
 export interface Found {
-  invented?: Finding;
+  invented?: Finding & { parameters: string[] };
   use?: Use;
   recorded?: RecordedFinding;
 }
@@ -162,7 +162,8 @@ export async function judgeTrial(
   return { judgement, found: {} };
 }
 
-const witnessOf = (evidence: Evidence) => (evidence.kind === 'ran' ? evidence.witness : undefined);
+const witnessOf = (evidence: Evidence) =>
+  evidence.kind === 'ran' && evidence.witness ? { ...evidence.witness, parameters: evidence.parameters } : undefined;
 
 export const textsOf = ({ change, path }: Versions, oldPath: string): [string, string] => [
   change.versions[0].module(oldPath).text,

@@ -1,5 +1,7 @@
-import { dirname, extname, resolve } from 'node:path';
+import { existsSync } from 'node:fs';
+import { dirname, extname, join, resolve } from 'node:path';
 import { lastLine, loadGrammar, type SyntaxNode } from '../../../syntax/grammar';
+import { foldersUpFrom } from '../../../workspace/paths';
 import type { LineSpan } from '../../line-span';
 import { indented, marginOf, type TestHome, textOf, unusedName } from '../../test-homes';
 import type { TestDraft } from '../../test-writer';
@@ -62,6 +64,9 @@ export async function addTypeScriptTest(
     );
     return {
       ...{ outcome: 'drafted', name, framework: style.framework, file, text, portableText },
+      packages: foldersUpFrom(dirname(file))
+        .map((folder) => join(folder, 'node_modules'))
+        .find((each) => existsSync(each)),
       carrier: home.testFiles.find((each) => extname(each) === extname(file)),
       code: [...added, ...(added.length > 0 ? [''] : []), ...indented(test, '', style.step)].join('\n'),
     };
@@ -82,8 +87,8 @@ export function frameworkImports({ framework, keyword, hasGlobals }: TestStyle, 
   const uses = (name: string) => lines.some((line) => new RegExp(`^\\s*(await )?${name}[.(]`).test(line));
   return [
     ...(uses('assert') ? [{ from: 'node:assert/strict', name: 'assert', isDefault: true }] : []),
-    ...(calls(/\bvi\.(fn|spyOn)\(/) ? [{ from, name: 'vi' }] : []),
-    ...(calls(/\bjest\.(fn|spyOn)\(/) && !hasGlobals ? [{ from, name: 'jest' }] : []),
+    ...(calls(/\bvi\.\w+\(/) ? [{ from, name: 'vi' }] : []),
+    ...(calls(/\bjest\.\w+\(/) && !hasGlobals ? [{ from, name: 'jest' }] : []),
     ...(calls(/(?<![\w.])mock\.(fn|method)\(/) ? [{ from: 'node:test', name: 'mock' }] : []),
     ...(hasGlobals ? [] : [keyword, 'expect'].filter(uses).map((name) => ({ from, name }))),
   ];

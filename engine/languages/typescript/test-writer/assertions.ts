@@ -29,9 +29,12 @@ export function spyOn(
   { framework }: TestStyle,
   owner: string,
   method: string,
-  implementation: string,
+  implementation?: string,
 ): [string, string] {
   return mockers[framework] === 'mock'
     ? [`mock.method(${owner}, "${method}", ${implementation})`, 'mock.restore()']
-    : [`${mockers[framework]}.spyOn(${owner}, "${method}").mockImplementation(${implementation})`, 'mockRestore()'];
+    : [
+        `${mockers[framework]}.spyOn(${owner}, "${method}")${implementation ? `.mockImplementation(${implementation})` : ''}`,
+        'mockRestore()',
+      ];
 }

@@ -6,10 +6,15 @@ import { mockOf } from './assertions';
 import { braced, isName, literalOf, property } from './scene';
 import type { TestStyle } from './test-style';
 
-export type TypedStyle = TestStyle & { isTyped: boolean };
+export type TypedStyle = TestStyle & {
+  isTyped: boolean;
+  /** Promises settle on a clock, as they did in the run. */
+  isTimed?: boolean;
+};
 
+const usualWait = '10 ms';
 const taken =
-  /^(arguments|result|error|raised|given|seen|test|it|expect|assert|mock|vi|jest|delete|new|default|catch|import|export|in|do|for|if)$/;
+  /^(arguments|result|error|raised|given|seen|view|props|act|render|test|it|expect|assert|mock|vi|jest|delete|new|default|catch|import|export|in|do|for|if)$/;
 
 /** Writes the statements that make a witness's values. */
 export class Inputs {
@@ -69,7 +74,14 @@ export class Inputs {
     if (notes) this.setup.push(`const seen${this.style.isTyped ? ': unknown[]' : ''} = [];`);
     const prefix = first?.isPromised ? 'async ' : '';
     const sourceOf = ({ key: own, value }: Choice) => (value.kind === 'raise' ? undefined : this.source(own, false));
-    const sources = answers.map(sourceOf);
+    const inTime = (answer: Choice, source: string | undefined) => {
+      const wait = new Map(this.values.told()).get(`the wait for ${answer.key}`) ?? usualWait;
+      const isLater = source && answer.isPromised && this.style.isTimed;
+      return isLater
+        ? `new Promise((resolve) => setTimeout(resolve, ${Number.parseInt(wait, 10)}, ${source}))`
+        : source;
+    };
+    const sources = answers.map((each) => inTime(each, sourceOf(each)));
     const failure = `throw new Error("${key.split('.').at(-1)} failed");`;
     if (new Set(sources).size > 1) {
       const list = this.declare(
@@ -166,6 +178,7 @@ export class Inputs {
     this.open.add(key);
     const isCalled =
       values.parts(key, 'result').length > 0 ||
+      (this.style.isTimed && this.members(key) === '{}') ||
       values.events.some(({ kind, target }) => !/set$/.test(kind) && target.split(', ')[0] === key);
     const elements = values.parts(key, 'element');
     const members = this.members(key);

@@ -24,12 +24,7 @@ export function inventedScene(
   if (zone) throw new Unwritable(`it needs the time zone ${zone}, which one test cannot set for itself`);
   if (subject.function.includes('#')) throw new Unwritable('it is private, so a test cannot call it');
   const imports: TestImport[] = [];
-  const mention = (source: string) => {
-    const names =
-      source.replace(/'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"/g, '').match(/(?<![\w$.])[A-Za-z_$][\w$]*(?![\w$:])/g) ?? [];
-    imports.push(...names.flatMap((name) => importFor({ from: subject.path, name }, modules) ?? []));
-    return source;
-  };
+  const mention = mentioning(subject, modules, imports);
   const values = new WitnessValues(witness);
   const inputs = new Inputs(values, style, mention, momentOf(difference));
   const { receiver, form, arguments: parameters } = details.call;
@@ -51,17 +46,11 @@ export function inventedScene(
   const call = use?.expression ?? forms[form];
   // Whether it has to be awaited may be the very difference.
   const act = isAwaited[0] ? `await ${call}` : call;
-  const cleanup: string[] = [];
   const outside = [
     ...values.outsideCalls(givenKeys(witness)),
     ...(difference.aspect === 'output' ? consoleMethods(subject) : []),
   ];
-  for (const name of new Set(outside)) {
-    const place = homeOf(name, subject, imports);
-    if (!place) continue;
-    const [spy, restore] = spyOn(style, place[0], place[1], inputs.cast(inputs.implementation(name)));
-    cleanup.push(`${inputs.declare(`${name} spy`, spy)}.${restore};`);
-  }
+  const cleanup = replaceOutside(outside, subject, inputs, style, imports);
   const place = (key: string) =>
     /^result\b/.test(key) ? key : form === 'constructor' ? key.replace(/^this/, 'result') : inputs.access(key);
   const [same, later] = [sameObjects(difference), laterCalls(difference)];
@@ -79,6 +68,34 @@ export function inventedScene(
   if (reading && isAnswered)
     after.push(`const answer = ${later.reading.startsWith('[') ? `[...${reading}]` : `await ${mention(reading)}`};`);
   return { imports: [...(imported ? [imported] : []), ...imports], setup: inputs.setup, act, after, subjects, cleanup };
+}
+
+/** Sees to the imports that a piece of source needs. */
+export function mentioning(subject: TestSubject, modules: Modules, imports: TestImport[]) {
+  return (source: string): string => {
+    const names =
+      source.replace(/'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"/g, '').match(/(?<![\w$.])[A-Za-z_$][\w$]*(?![\w$:])/g) ?? [];
+    imports.push(...names.flatMap((name) => importFor({ from: subject.path, name }, modules) ?? []));
+    return source;
+  };
+}
+
+/** Puts mocks in the place of functions outside the arguments, and gives the statements that put those back. */
+export function replaceOutside(
+  outside: string[],
+  subject: TestSubject,
+  inputs: Inputs,
+  style: TypedStyle,
+  imports: TestImport[],
+): string[] {
+  const cleanup: string[] = [];
+  for (const name of new Set(outside)) {
+    const place = homeOf(name, subject, imports);
+    if (!place) continue;
+    const [spy, restore] = spyOn(style, place[0], place[1], inputs.cast(inputs.implementation(name)));
+    cleanup.push(`${inputs.declare(`${name} spy`, spy)}.${restore};`);
+  }
+  return cleanup;
 }
 
 const consoleMethods = ({ workspace, path }: TestSubject): string[] =>

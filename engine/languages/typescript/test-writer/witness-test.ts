@@ -5,6 +5,7 @@ import { Modules } from '../contract-checks/module-names';
 import { addTypeScriptTest, type Model } from './add-test';
 import { equality, throwing } from './assertions';
 import { inventedScene } from './invented-scene';
+import { mountedScene, wasMounted } from './mounted-scene';
 import { recordedScenes } from './recorded-scenes';
 import type { Scene } from './scene';
 import { isTypeScript, type TestStyle, testFileFor, testStyleOf } from './test-style';
@@ -13,7 +14,17 @@ export const typescriptWitnessWriter: WitnessWriter = {
   async invented(subject, witness) {
     const file = testFileFor(subject);
     const style = { ...testStyleOf(subject, file), isTyped: isTypeScript(file) };
-    return [stagingOf(subject, inventedScene(subject, witness, style, await Modules.of(subject.workspace)))];
+    return [
+      stagingOf(
+        subject,
+        (wasMounted(witness) ? mountedScene : inventedScene)(
+          subject,
+          witness,
+          style,
+          await Modules.of(subject.workspace),
+        ),
+      ),
+    ];
   },
   recorded: async (subject, witness) =>
     (await recordedScenes(subject, witness)).map(({ scene, model }) => stagingOf(subject, scene, model)),
