@@ -27,7 +27,7 @@ export function runMarks(report: RunReport, selected: number): Mark[] {
       const elsewhere = coverage.executed.includes(line) ? 'reached-elsewhere' : 'unreached';
       return { kind: run.executed.includes(line) ? 'reached' : elsewhere, file, line };
     });
-  return [...gutter, ...stop, ...computedNotes(file, run), ...inventedNotes(file, run)];
+  return [...gutter, ...stop, ...computedNotes(file, run), ...givenNotes(file, run)];
 }
 
 function stoppedAt(file: string, line: number, why: string): Mark[] {
@@ -37,7 +37,7 @@ function stoppedAt(file: string, line: number, why: string): Mark[] {
   ];
 }
 
-function inventedNotes(file: string, { injected }: FragmentRun): InlineNote[] {
+function givenNotes(file: string, { injected, source }: FragmentRun): InlineNote[] {
   return byLine(injected, ({ location }) => location.startLine).map(([line, values]) => {
     const groups = Object.entries(origins).flatMap(([origin, wording]) => {
       const own = values.filter((value) => value.origin === origin);
@@ -51,7 +51,13 @@ function inventedNotes(file: string, { injected }: FragmentRun): InlineNote[] {
       };
     });
     const text = groups.map((group) => group.text).join('; ');
-    return { kind: 'invented', file, line, text, hover: groups.map((group) => group.hover).join('\n') };
+    return {
+      kind: source === 'recorded' ? 'observed' : 'invented',
+      file,
+      line,
+      text,
+      hover: groups.map((group) => group.hover).join('\n'),
+    };
   });
 }
 
