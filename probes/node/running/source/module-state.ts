@@ -1,4 +1,4 @@
-const declarations = /^ *(?:export\s+)?(?:let|var|const)\s+([\w$]+)/gm;
+const declarations = /^(?:export\s+)?(?:let|var|const)\s+([\w$]+)/gm;
 const assigning = String.raw`\s*(\+\+|--|([-+*]|\|\||\?\?)?=[^=>])`;
 const changing = String.raw`\.(push|pop|shift|unshift|splice|set|add|delete|clear)\(`;
 

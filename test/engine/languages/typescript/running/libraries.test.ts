@@ -18,7 +18,8 @@ const files = {
     export const twice = double;`,
   'tla_mid.ts': `import { twice } from './tla_dep';
     export const again = await Promise.resolve(twice);`,
-  'state.ts': `export const state = { debug: false };
+  'state.ts': `
+    export const state = { debug: false };
     const handlers = new Map<string, number>();
     export function register(k: string, n: number) { handlers.set(k, n); }`,
 };
