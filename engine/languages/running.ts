@@ -101,6 +101,8 @@ const outlineSchema = z.object({
   conditions: z.array(z.object({ statement: z.int(), test: testSchema })).optional(),
   /** Equal for two targets that compile to the same code, apart from the names of their local variables. */
   compiled: z.string().nullish(),
+  /** The helpers whose code `compiled` has taken in. */
+  inlined: z.array(z.string()).optional(),
   /** Where the edit to its decorators is one that calls can show in full: the statements of those decorators. */
   wrapping: z.array(z.int()).nullish(),
   /** The names of the other methods within its reach that differ from the first program's. */

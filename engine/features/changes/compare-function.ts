@@ -150,7 +150,10 @@ async function runBoth(runner: Runner, comparison: Comparison): Promise<Evidence
     parameters: old.parameters,
     undecided: conditions.undecided(result.reached),
     seesDecorators: Boolean(old.wrapping && now.wrapping),
-    compilesAlike: Boolean(old.compiled) && old.compiled === now.compiled,
+    compilesAlike:
+      Boolean(old.compiled) &&
+      old.compiled === now.compiled &&
+      edited.reliesOn.every((own, side) => own.every((each) => outlines[side]?.inlined?.includes(lastName(each)))),
     visitedLines: wholeLines(1, [...result.visited], (index) => result.visited.has(index)),
     lines: bySide((side) => linesOf(side, changed[side])),
     reachedLines: bySide((side) => wholeLines(side, changed[side], (index) => isReached(side, index))),

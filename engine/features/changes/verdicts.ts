@@ -33,7 +33,7 @@ export function verdictOn(edited: EditedFunction, evidence: Evidence): Judgement
     return { verdict: 'changed', reason, ...counts, witness: describeWitness(witness, evidence.parameters), line };
   }
   const doubt = doubtAbout(edited, evidence);
-  if (doubt && evidence.compilesAlike && edited.reliesOn.flat().length === 0) {
+  if (doubt && evidence.compilesAlike) {
     return { verdict: 'preserved', reason: 'it compiles to the same code, apart from local names', ...counts };
   }
   if (doubt) return { verdict: 'inconclusive', reason: doubt, ...counts };

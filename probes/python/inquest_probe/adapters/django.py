@@ -38,6 +38,9 @@ def parts(value: Any) -> Parts | None:
         return name, [("(rows)", list(value.all()[:_MOST_ROWS]))]
     if hasattr(type(value), "status_code") and isinstance(vars(value).get("_container"), list):
         return name, [("(status)", value.status_code), ("(headers)", dict(value.items())), ("(content)", value.content)]
+    if name == "LazySettings":
+        # Its fields are a cache of what has been read.
+        return name, []
     if name in ("WSGIRequest", "HttpRequest"):
         return name, [("(method)", value.method), ("(session)", dict(getattr(value, "session", {})))]
     return None

@@ -48,7 +48,9 @@ class Namespaces:
         self._started: set[ast.stmt] = set()
         self._invented: set[tuple[int, str]] = set()
         self._identities = Identities(world.values)
-        self._registered = RegisteredClasses(sys.modules.get(program.module_name), program.redefined_classes)
+        self._registered = RegisteredClasses(
+            sys.modules.get(program.module_name), program.redefined_classes, program.root_name
+        )
         self.restore = self._registered.undo.close
         self.hooks = Hooks(world, marks, self._import_all)
         self.module = ModuleType(program.module_name if program.target is not None else "__main__")

@@ -17,6 +17,7 @@ from .class_reading import answering_methods, changing_methods, likely_classes, 
 from .earlier import earlier_statements
 from .edit_signs import EditSigns, Header, wrapper_statements
 from .enclosure import restore_enclosure
+from .inlining import with_helpers_inlined
 from .instrument import Instrumenter
 from .outline import Outline
 from .plans import plan_of
@@ -46,7 +47,10 @@ class Program:
         selection, target = _select(source)
         self._private_fields: list[str] = private_fields(selection.module) if target else []
         renamed = renamed_fields(first._private_fields, self._private_fields, first._text) if first else {}
-        self._compiled = digest_of(target[-1], renamed) if target and not selection.body else None
+        whole, self._inlined = (
+            with_helpers_inlined(target, selection.module) if target and not selection.body else (None, [])
+        )
+        self._compiled = whole and digest_of(whole, renamed)
         self.lines, self.notices = selection.lines, selection.notices
         selected = selection.body
         if source.get("withEarlier") and selection.scopes:
@@ -115,6 +119,7 @@ class Program:
         parts["conditions"] = self.conditions.found
         own = self.outline.functions[self.target]["name"].rpartition(".")[2] if self.target is not None else ""
         parts["editedBeside"] = [name for name in self._edited if name != own]
+        parts["inlined"] = self._inlined
         parts["wrapping"] = self._wrapping()
         return {**parts, "target": self.target, "parameters": self.parameters, "compiled": self._compiled}
 

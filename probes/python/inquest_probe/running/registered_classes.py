@@ -13,12 +13,14 @@ from types import FunctionType, ModuleType
 from typing import Any
 
 from ..adapters import adapter_for
+from .stand_in import make_stand_in
+from .world import World
 
 _METHODS = (FunctionType, property, classmethod, staticmethod, functools.cached_property)
 
 
 class RegisteredClasses:
-    def __init__(self, module: ModuleType | None, redefined: set[str]) -> None:
+    def __init__(self, module: ModuleType | None, redefined: set[str], owner: str | None) -> None:
         """`module` is the real one. Its classes of the names `redefined` have other fields than this version's."""
         own = {name: each for name, each in vars(module).items() if _is_of(each, module)} if module else {}
         is_kept = any(map(_is_registered, own.values()))
@@ -28,12 +30,19 @@ class RegisteredClasses:
             for name, each in own.items()
             if is_kept and name not in redefined and (_is_registered(each) or isinstance(each, EnumMeta))
         }
+        self._owner = owner
         self.undo = contextlib.ExitStack()
 
     def build_class(self, body: Any, name: str, /, *bases: Any, **keywords: Any) -> Any:
         real = self._classes.get(body.__qualname__)
         if real is None:
-            return builtins.__build_class__(body, name, *bases, **keywords)
+            try:
+                return builtins.__build_class__(body, name, *bases, **keywords)
+            except Exception:
+                # A base may refuse it, as a form does without its model. Its own methods are real all the same.
+                if not (bases and name == self._owner and World.current):
+                    raise
+                return builtins.__build_class__(body, name, make_stand_in(World.current, "base", "base"))
         written = builtins.__build_class__(body, name)
         methods = {key: each for key, each in vars(written).items() if _is_method(each)}
         for key, each in list(vars(real).items()):

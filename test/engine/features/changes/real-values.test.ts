@@ -189,6 +189,15 @@ test.each([
   expect(functions).toMatchObject([{ verdict }]);
 });
 
+test.each([
+  ['n * 2', 'preserved'],
+  ['n * 3', 'inconclusive'],
+])('where no run gets to it, a helper that is written out as %s is %s', async (written, verdict) => {
+  const code = (result: string) => `def f(n):\n if hash(str(n)) == 7:\n  return ${result}\n`;
+  const report = await compare(`def _twice(x):\n return x * 2\n${code('_twice(n)')}`, code(written));
+  expect(report.verdict).toBe(verdict);
+});
+
 test('a dropped lock is inconclusive, and the reason says so', async () => {
   const { functions } = await compare(counter, counter.replace(' with lock:\n ', ''));
   expect(functions).toMatchObject([
