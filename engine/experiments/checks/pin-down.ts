@@ -18,11 +18,14 @@ const mostAttempts = 3;
 const declined = (reason: string): Pinned => ({ outcome: 'declined', reason });
 
 /** Makes the call on both versions, asserts the plainest fact in which they differ, and sees that test pass on the old and fail on the new. */
-export async function pinDown([old, now]: [Stage, Stage]): Promise<Pinned> {
+export async function pinDown([old, now]: [Stage, Stage], mayRaise: boolean): Promise<Pinned> {
   const [before, after] = await Promise.all([run(old, 'survey'), run(now, 'survey')]);
   if (typeof before === 'string') return declined(before);
   const earlier = surveyIn(before.result);
   if (!earlier) return declined(`The test ${ending(before.result)}, even on the old code.`);
+  // The test would then hold the old code to an accident of its own set-up.
+  if (earlier.error && !mayRaise)
+    return declined(`With mocks in place of the stand-ins, the old code raises ${earlier.error.type}.`);
   if (typeof after === 'string') return declined(after);
   // It may not get as far as its survey on the new code.
   let candidates = differences(earlier, surveyIn(after.result));

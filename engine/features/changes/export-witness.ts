@@ -71,7 +71,10 @@ async function write(versions: Versions, testing: Testing, entry: Entry, options
           signal: options.signal,
           staging: own,
         });
-        const pinned = await pinDown([stage(0), stage(1, after[at])]);
+        const pinned = await pinDown(
+          [stage(0), stage(1, after[at])],
+          entry.verdict.witness?.old.outcome !== 'returned',
+        );
         if (pinned.outcome === 'declined') reasons.push(pinned.reason);
         else {
           const { name, framework, code, file, text } = pinned.draft;

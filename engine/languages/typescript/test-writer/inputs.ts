@@ -70,6 +70,7 @@ export class Inputs {
   implementation(key: string): string {
     const answers = this.values.parts(key, 'result');
     const [first] = answers;
+    if (key === 'fetch' && !first) return `async () => ${this.response()}`;
     const notes = this.moment?.[0] === key ? `seen.push(${this.moment[1].replace(/^this\b/, 'instance')}); ` : '';
     if (notes) this.setup.push(`const seen${this.style.isTyped ? ': unknown[]' : ''} = [];`);
     const prefix = first?.isPromised ? 'async ' : '';
@@ -141,6 +142,15 @@ export class Inputs {
     const snapshot = values.snapshot(key);
     if (snapshot === undefined) return this.planned(key, choice?.value);
     return literalOf(snapshot, (part, path) => this.partOf(key + path, part, path === ''));
+  }
+
+  /** A run answers `fetch` with a real response, of which only the parts are invented. */
+  private response(): string {
+    const partOf = (ending: string) =>
+      this.values.keys().find((key) => key.startsWith('fetch(') && key.endsWith(ending));
+    const [status, json, text] = [').status', ').json()', ').text()'].map(partOf);
+    const body = json ? `JSON.stringify(${this.source(json, false)})` : text ? this.source(text, false) : 'null';
+    return `new Response(${body}${status ? `, { status: ${this.source(status)} }` : ''})`;
   }
 
   private partOf(key: string, part: Snapshot, isWhole: boolean): string | undefined {

@@ -30,7 +30,9 @@ export const typescriptWitnessWriter: WitnessWriter = {
     (await recordedScenes(subject, witness)).map(({ scene, model }) => stagingOf(subject, scene, model)),
   call(name, { receiver, arguments: given, form }, textOf) {
     const callee = receiver ? `${textOf(receiver)}.${name.split('.').at(-1)}` : name;
-    const list = given.map(({ key, prefix }) => prefix + textOf(key)).join(', ');
+    const list = given
+      .map(({ key, prefix }) => prefix + textOf(key).replace(/^\d{4}-\d\d-\d\dT\S+Z$/, "new Date('$&')"))
+      .join(', ');
     if (form === 'constructor') return `new ${name.replace(/\.constructor$/, '')}(${list})`;
     return form === 'property' ? [callee, list].filter(Boolean).join(' = ') : `${callee}(${list})`;
   },

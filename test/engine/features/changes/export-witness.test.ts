@@ -118,6 +118,30 @@ test.each([
   },
 );
 
+test("a hook's lost cleanup becomes a test that mounts and unmounts it", async () => {
+  const version = (cleanup: string) =>
+    `import { useEffect } from 'react';\nexport function useResize(f) {\n  useEffect(() => {\n    window.addEventListener('resize', f);\n    ${cleanup}\n  }, [f]);\n}\n`;
+  const files = { 'hook.js': version(''), 'vitest.config.mjs': "export default { test: { environment: 'jsdom' } };" };
+  const cwd = nodeProject({ type: 'module', devDependencies: { vitest: '*' } }, files);
+  const baseline = {
+    kind: 'text',
+    text: version("return () => window.removeEventListener('resize', f);"),
+    label: '',
+  } as const;
+  expect(await exportWitness({ cwd, file: 'hook.js', function: 'useResize', baseline })).toMatchObject({
+    code: expect.stringMatching(/renderHook\(.*view\.unmount\(\);\s+expect\(removeEventListener\.mock\.calls/s),
+  });
+});
+
+test('a request is answered with a response', async () => {
+  const version = (path: string) => `exports.status = async () => (await fetch('/${path}')).status;\n`;
+  const cwd = makeProject({ 'package.json': '{}', 'shop.js': version('b') });
+  const baseline = { kind: 'text', text: version('a'), label: '' } as const;
+  expect(await exportWitness({ cwd, file: 'shop.js', function: 'status', baseline })).toMatchObject({
+    code: expect.stringMatching(/new Response\(.*\[\['\/a'\]\]/s),
+  });
+});
+
 test('what is not exported is tested through its caller', async () => {
   const version = (count: number) =>
     `const cut = (name) => name.slice(0, ${count});\nexports.badge = (name) => cut(String(name));\n`;

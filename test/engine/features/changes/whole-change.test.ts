@@ -4,6 +4,7 @@ import { describe, expect, test } from 'vitest';
 import { acceptChange } from '../../../../engine/features/changes/accept-change';
 import type { CheckRequest } from '../../../../engine/features/changes/check-request';
 import type { CheckReport } from '../../../../engine/reports/check';
+import { nodeProject } from '../../../support/node-projects';
 import { commitAll, makeProject, pythons, writeFiles } from '../../../support/project';
 import { check } from './checking';
 
@@ -159,4 +160,18 @@ test('a class that moves with its fields is paired across files', async () => {
   expect(await verdicts(cwd)).toEqual(['b.py Cart.__init__ preserved', 'b.py Cart.add changed']);
   writeFiles(cwd, { 'b.py': cart(1) });
   expect((await check({ cwd, paths: [] })).verdict).toBe('preserved');
+});
+
+test('a zod schema that no function uses is judged by what it takes', async () => {
+  const schema = (number: string) =>
+    `import { z } from 'zod';\nexport const Item = z.object({ count: z.number()${number} });\n`;
+  const cwd = nodeProject({ private: true }, { 'item.ts': schema('.int().min(1)'), '.gitignore': 'node_modules\n' });
+  commitAll(cwd);
+  writeFiles(cwd, { 'item.ts': schema('.positive()') });
+  const { functions } = await check({ cwd, paths: [] });
+  expect(functions).toMatchObject([
+    { name: 'Item', witness: { call: expect.stringMatching(/^Item\.safeParse\(\{ count: \d\.\d/) } },
+  ]);
+  writeFiles(cwd, { 'item.ts': schema('.int().positive()') });
+  expect(await verdicts(cwd)).toEqual(['item.ts Item preserved']);
 });
