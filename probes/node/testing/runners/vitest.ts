@@ -77,7 +77,9 @@ async function startVitest(pass: Pass): Promise<Vitest> {
       ? { fsModuleCache: false }
       : { experimental: { fsModuleCachePath: join(scratch, 'vitest') } }),
   };
-  const started = await api.createVitest('test', options, { cacheDir: join(scratch, 'vite') });
+  // Vite reads no file outside the project by itself.
+  const outside = isDraft(pass) ? { server: { fs: { strict: false } } } : {};
+  const started = await api.createVitest('test', options, { cacheDir: join(scratch, 'vite'), ...outside });
   // It would run in this process, which Vitest needs unguarded.
   const hasGlobalSetup = [started, ...started.projects].some(({ config }) => config.globalSetup?.length);
   if (hasGlobalSetup && pass.containment?.sandboxed === false) refuse("run Vitest's globalSetup with no OS sandbox");
@@ -112,8 +114,6 @@ function putPluginsOnCompilerDisk(server: ViteServer, pass: () => Pass): void {
       pluginContainer[name] = new Proxy(pluginContainer[name], {
         apply(target, self, args) {
           const file = normalize(String(args[idPosition]));
-          // Vite reads no file outside the project by itself.
-          if (name === 'load' && file === pass().file && isDraft(pass())) return fs.promises.readFile(file, 'utf8');
           const work = () => Reflect.apply(target, self, args);
           return isOwnSource(pass(), file) ? whileCompilingAsync({ pass, file }, work) : work();
         },

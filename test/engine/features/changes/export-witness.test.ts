@@ -154,7 +154,7 @@ test('what is not exported is tested through its caller', async () => {
 
 test.each([
   ['even on the old code', 'import absent_package\ndef f():\n return 1', 'import absent_package\ndef f():\n return 2'],
-  ['no assertion could see the difference', 'def f():\n notify(1)', 'def f():\n notify(2)'],
+  ['the old code raises NameError', 'def f():\n notify(1)', 'def f():\n notify(2)'],
 ])('no test is offered, and the reason is given: %s', async (reason, old, now) => {
   expect(await exported(old, now, 'f')).toEqual({ outcome: 'declined', reason: expect.stringContaining(reason) });
 });
