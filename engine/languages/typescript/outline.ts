@@ -70,7 +70,7 @@ export function namingOf(node: SyntaxNode): Naming {
     return { name: `${calleeOf(call)}('${title}')`, whole: isChained ? node : call, anonymous: true, titled: true };
   }
   // `const Row = memo(() => …)` is known as Row, where `const rows = items.map(() => …)` is no function at all.
-  const wrapped = call.childForFieldName('function')?.type === 'identifier' && call.parent;
+  const wrapped = /^(React\.)?[\p{L}\d_$]+$/u.test(call.childForFieldName('function')?.text ?? '') && call.parent;
   const named = wrapped && targetOf(wrapped, call);
   if (wrapped && named && first?.id === value.id) return { name: spelling(named), whole: node };
   return { name: `${calleeOf(call)} callback`, whole: node, anonymous: true };

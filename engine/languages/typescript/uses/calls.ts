@@ -114,6 +114,10 @@ function standardCall(uses: Uses, name: string, given: Flow[]): Flow | undefined
     case 'Object.freeze':
     case 'structuredClone':
       return first;
+    case 'useState':
+    case 'React.useState':
+      // What is asked of the state is asked of its first value.
+      return rowOf(first.function ? visit(uses, first, []) : { ...first, values: undefined }, unknown);
     case 'Buffer.from':
     case 'String':
       note(first, 'suggested', 'str');

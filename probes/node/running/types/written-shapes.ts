@@ -77,9 +77,15 @@ export class WrittenShapes {
     return this.fromContext(node);
   }
 
-  /** A parameter of `const f: Handler = (a) => …` or `const C: FC<Props> = (props) => …`. */
+  /** A parameter of `const f: Handler = (a) => …` or `const C: FC<Props> = (props) => …`, or inside `memo<Props>(…)`. */
   private fromContext(parameter: Node): Shape {
     const [owner, declarator] = ancestorsOf(parameter);
+    const wrapper =
+      declarator?.type === 'CallExpression' && isFunction(owner) && owner.params[0] === parameter && declarator;
+    if (wrapper && /\b(forwardRef|memo)$/.test(dottedName(wrapper.callee) ?? '')) {
+      const given = wrapper.typeParameters?.params ?? [];
+      return this.shapeOf(given[dottedName(wrapper.callee)?.endsWith('memo') ? 0 : 1]);
+    }
     if (!isFunction(owner) || declarator?.type !== 'VariableDeclarator' || !('typeAnnotation' in declarator.id))
       return anything;
     const annotation = declarator.id.typeAnnotation;

@@ -184,6 +184,19 @@ test.each([
       return <div role="dialog">{children}</div>;
     }`,
   ],
+  [
+    'a spread of state that starts as a prop',
+    'm.jsx',
+    `export function List({ first }) {
+      const [all, setAll] = React.useState(first);
+      return <p onClick={() => setAll(«all.concat([1])¦[...all, 1]»)}>{all.length}</p>;
+    }`,
+  ],
+  [
+    'a text for a prop that forwardRef declares',
+    'm.tsx',
+    `export const Name = React.forwardRef<HTMLElement, { name: string }>(({ name }, ref) => <b ref={ref}>{«name¦String(name)»}</b>);`,
+  ],
 ])('%s is no change', async (_, file, text) => {
   expect(await judged(file, text)).toEqual({ verdict: 'preserved', said: expect.stringMatching(/^likely/) });
 });
