@@ -122,7 +122,7 @@ export async function judgeFunctions(
 export async function judgeTrial(
   bench: Bench,
   oldPath: string,
-  { name, definition, uses, doubt }: Trial,
+  { name, definition, uses, doubt, isDoubtTheCause }: Trial,
 ): Promise<Judged> {
   const { syntax } = bench.versions.change.setting;
   await askForConsent(bench);
@@ -150,7 +150,9 @@ export async function judgeTrial(
     if (judgement.witness) {
       const witness = { ...judgement.witness, call: withValues(use.expression, judgement.witness) };
       for (const side of [witness.old, witness.new]) side.line = undefined;
-      const reason = judgement.reason.replace(/^result\b/, use.expression === name ? name : 'result');
+      const reason = isDoubtTheCause
+        ? doubt
+        : judgement.reason.replace(/^result\b/, use.expression === name ? name : 'result');
       const changed = { ...judgement, ...lines, reason, runs, witness, line: definition.startLine };
       return { judgement: changed, found: { invented: witnessOf(evidence), use } };
     }

@@ -14,6 +14,8 @@ export interface Trial {
   isUnedited?: boolean;
   /** Why it is in doubt if its uses show no difference, and cannot tell. */
   doubt: string;
+  /** That also says best why it changed, if it did. */
+  isDoubtTheCause?: boolean;
 }
 
 const computes = /\b(call|lambda|(call|new)_expression|arrow_function|function\w*)\(/;
@@ -71,9 +73,9 @@ function constantTrials(change: ProjectChange, path: string, unread: Definition[
 }
 
 function importTrials(change: ProjectChange, path: string, { dangling }: FileEdits): Trial[] {
-  const { syntax, workspace } = change.setting;
+  const { syntax } = change.setting;
   const { links, definitions, text } = change.versions[1].module(path);
-  return dangling.flatMap(({ local, from }) => {
+  return dangling.flatMap(({ local }) => {
     const imported = links.imports.get(local);
     if (!imported) return [];
     const line = text.slice(0, Math.max(0, text.indexOf(imported.module))).split('\n').length;
@@ -82,7 +84,8 @@ function importTrials(change: ProjectChange, path: string, { dangling }: FileEdi
       name: `import ${local}`,
       definition: definition ?? { startLine: line, endLine: line },
       uses: [syntax.linking.useOfImport(imported, syntax.moduleName(path))],
-      doubt: `${workspace.relative(from)} no longer gives ${imported.name === '*' ? 'anything' : imported.name}`,
+      doubt: `it still asks ${imported.module} for ${local}, which is no longer there`,
+      isDoubtTheCause: true,
     };
   });
 }
