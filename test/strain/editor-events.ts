@@ -32,6 +32,7 @@ export const editor = {
   workspace: {
     ...{ isTrusted: true, textDocuments: [], getWorkspaceFolder: () => undefined },
     getConfiguration: () => ({ get: (_: string, fallback: unknown) => fallback }),
+    createFileSystemWatcher: () => ({ onDidChange: never, onDidCreate: never, onDidDelete: never, dispose() {} }),
     ...{ onDidOpenTextDocument: never, onDidCloseTextDocument: never, onDidChangeTextDocument: never },
     ...{ onWillSaveTextDocument: never, onDidChangeConfiguration: never, onDidSaveTextDocument: saves.event },
   },
