@@ -49,12 +49,12 @@ const liveCallSchema = z.object({
   ending: z.enum(['returned', 'raised', 'unfinished']),
   result: snapshotSchema.optional(),
   error: z.object({ type: z.string(), message: z.string(), deliberate: z.boolean() }).optional(),
-  /** A traced statement starts, reads variables, may come to a value that it assigns or returns, and is done. */
+  /** A traced statement starts, reads variables, may print, may come to a value that it assigns or returns, and is done. */
   steps: z
     .array(
       z.object({
         line: z.int(),
-        kind: z.enum(['start', 'read', 'value', 'done']),
+        kind: z.enum(['start', 'read', 'value', 'output', 'done']),
         name: z.string(),
         value: z.string().optional(),
       }),

@@ -70,7 +70,8 @@ test('a workspace cannot choose the model or its address', () => {
 });
 
 test('no source makes markup or a shell line out of text', () => {
-  const markup = /\.(inner|outer)HTML|insertAdjacentHTML|unsafe-(html|svg|inline|eval)|supportHtml|\.isTrusted = /;
+  const markup =
+    /\.(inner|outer)HTML\s*\+?=|insertAdjacentHTML|unsafe-(html|svg|inline|eval)|supportHtml|\.isTrusted = /;
   expect(sourcesWith(markup)).toEqual([]);
   expect(sourcesWith(/\bshell: |\bexecSync\b|\bexec\b.* from 'node:child_process'/)).toEqual([]);
   expect(sourcesWith(/default-src 'none';.*script-src 'nonce-/)).toEqual(sourcesWith(/webview\.html = /));

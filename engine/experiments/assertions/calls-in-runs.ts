@@ -26,9 +26,11 @@ import { patience } from '../thresholds';
 /** One invented answer puts all the calls of its run in doubt. */
 const callsInOneRun = 45;
 
-/** That a variable still has its first value is no invention, nor is the handle that a write gives back. */
+/** A variable with its first value is no invention, nor is a file that stays missing, or the handle of a write. */
 function isInvented({ key, value, path }: Choice, events: RunEvent[]): boolean {
-  if (path?.step.kind === 'question') return path.step.name !== 'is as declared';
+  const isStillMissing = value.kind === 'str' && value.value === 'missing';
+  if (path?.step.kind === 'question')
+    return path.step.name !== 'is as declared' && !(path.step.name === 'on disk' && isStillMissing);
   return value.kind !== 'object' || !events.some(({ target }) => key.startsWith(`${target}(`) && key.endsWith(')'));
 }
 

@@ -39,7 +39,7 @@ function visitsOf({ test, call: { steps = [], error, ending } }: Trace, lines: n
   return starts.map((start, visit): FragmentRun => {
     const own = steps.slice(start, starts[visit + 1]).filter(({ line }) => lines.includes(line));
     const done = own.filter(({ kind }) => kind === 'done' || kind === 'value');
-    const last = own.at(-1);
+    const last = own.findLast(({ kind }) => kind !== 'output');
     const isRaised =
       visit === starts.length - 1 &&
       ending === 'raised' &&
@@ -64,7 +64,7 @@ function visitsOf({ test, call: { steps = [], error, ending } }: Trace, lines: n
         })),
       computed: [...new Map(values.map((each) => [`${each.line} ${each.name}`, each])).values()],
       effects: [],
-      output: '',
+      output: own.flatMap(({ kind, value = '' }) => (kind === 'output' ? value : [])).join(''),
     };
   });
 }

@@ -1,3 +1,4 @@
+import type { CallExpression } from '@babel/types';
 import type { LineSpan } from '../../../../engine/languages/line-span';
 import { childrenOf, endOf, firstLine, type Node, namesBoundBy, startOf } from './syntax';
 
@@ -23,6 +24,7 @@ export class StepTracer {
       const line = firstLine(node);
       const isOwn = isStatement(node) && !isInHead && parent.type !== 'LabeledStatement';
       if (isOwn && this.span.startLine <= line && line <= this.span.endLine) this.statement(node, !isBlock(parent));
+      else if (this.span.startLine <= line && line <= this.span.endLine && this.isPrint(node)) this.print(node);
       else this.visit(node);
     }
   }
@@ -54,6 +56,18 @@ export class StepTracer {
     const set = this.setBy(node).map((name) => `${step('value', name, name)};`);
     const late = isEarly || inner ? '' : `;${set.join('')}${step('done')};`;
     this.insertions.push([endOf(node), `${late}${isBare ? '}' : ''}`]);
+  }
+
+  private isPrint(node: Node): node is CallExpression {
+    const callee = node.type === 'CallExpression' ? this.text.slice(startOf(node.callee), endOf(node.callee)) : '';
+    return /^console\.(log|info|debug|warn|error)$/.test(callee);
+  }
+
+  private print(call: CallExpression): void {
+    const [first, last] = [call.arguments[0], call.arguments.at(-1)];
+    if (first) this.insertions.push([startOf(first), `...__cov_s(${firstLine(call)},"output","",[`]);
+    this.visit(call, call.arguments);
+    if (last) this.insertions.push([endOf(last), '])']);
   }
 
   private readsOf(statement: Node): string[] {

@@ -1,4 +1,4 @@
-import { types } from 'node:util';
+import { format, types } from 'node:util';
 import type { Snapshot } from '../../../../engine/languages/observations';
 import type { LiveCall, Recorded, Variation } from '../../../../engine/languages/recording';
 import { liveSnapshot, varied } from './live-values';
@@ -29,12 +29,13 @@ class Call {
   }
 
   /** For a `read`, the value is a function that gives it. */
-  step(line: number, kind: 'start' | 'read' | 'value' | 'done', name: string, value: unknown): void {
+  step(line: number, kind: 'start' | 'read' | 'value' | 'output' | 'done', name: string, value: unknown): void {
     this.record.steps ??= [];
     if (this.record.steps.length >= mostSteps) return;
     try {
-      const shown =
-        kind === 'read' && typeof value === 'function' ? show(value()) : kind === 'value' ? show(value) : undefined;
+      const subject = kind === 'read' && typeof value === 'function' ? value() : value;
+      const printed = kind === 'output' && Array.isArray(value) ? `${format(...value)}\n` : undefined;
+      const shown = kind === 'read' || kind === 'value' ? show(subject) : printed;
       this.record.steps.push({ line, kind, name, value: shown });
     } catch {
       // It has no value yet.

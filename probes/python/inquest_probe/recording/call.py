@@ -84,7 +84,9 @@ class Call:
         with contextlib.suppress(NameError):
             if len(steps) < _MOST_STEPS:
                 shown = {"value": show(value() if kind == "read" else value)} if kind in ("read", "value") else {}
-                steps.append({"line": line, "kind": kind, "name": name, **shown})
+                steps.append(
+                    {"line": line, "kind": kind, "name": name, **({"value": value} if kind == "output" else shown)}
+                )
         return value
 
     def yielded(self, value: Any) -> Any:

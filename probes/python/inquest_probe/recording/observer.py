@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ast
 import builtins
+import io
 import logging
 import math
 import numbers
@@ -45,6 +46,8 @@ class BoundaryObserver(Observer):
         overlay.rewrite(recording["file"], self._instrument)
         vars(builtins)[HOOKS] = self
         self._hear(builtins, "print", lambda *given, **_: " ".join(each for each in given if type(each) is str))
+        if recording.get("traced"):
+            builtins.print = self._traced_print(builtins.print)
         self._hear(logging.Logger, "handle", lambda _, record: f"{record.levelname}: {record.getMessage()}")
 
     def _instrument(self, tree: ast.Module) -> ast.Module:
@@ -85,6 +88,18 @@ class BoundaryObserver(Observer):
 
     def enter(self, line: int) -> None:
         self._entered.add(line)
+
+    def _traced_print(self, real: Callable[..., None]) -> Any:
+        def traced(*given: Any, **named: Any) -> None:
+            call = next((each for each in reversed(self._calls) if each.is_open and each.record.get("steps")), None)
+            if call is None or named.get("file") not in (None, sys.stdout, sys.stderr):
+                return real(*given, **named)
+            text = io.StringIO()
+            real(*given, **{**named, "file": text})
+            call.step(call.record["steps"][-1]["line"], "output", "", text.getvalue())
+            return real(text.getvalue(), end="", file=named.get("file"))
+
+        return traced
 
     def _hear(self, owner: Any, name: str, word: Callable[..., str]) -> None:
         real = getattr(owner, name)
