@@ -41,6 +41,8 @@ export interface SearchResult {
   wasCutShort: boolean;
   /** Why the runs may have missed the point of the edit, although they reached it. */
   unobserved?: string;
+  /** Where runs only read a database: whether any found a row. Two queries that find nothing always agree. */
+  foundRows?: boolean;
 }
 
 const batchSizes = { early: 20, late: 50 };
@@ -227,6 +229,7 @@ class Search {
     this.repeats = this.inputsSeen.has(inputs) ? this.repeats + 1 : 0;
     this.inputsSeen.add(inputs);
     result.hasFitted ||= bout.fits;
+    if (bout.fits) result.foundRows ||= bout.old.observation.foundRows ?? result.foundRows;
     result.unobserved ??= observations.find(({ unobserved }) => unobserved)?.unobserved;
     if (bout.fits) result.unobserved ??= unobservedBetween(bout.old.observation, bout.new.observation);
     const progressOf = (each: Bout | undefined) => each?.new.observation.completed.length ?? 0;

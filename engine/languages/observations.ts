@@ -160,6 +160,8 @@ export const observationSchema = z.object({
   unobserved: z.string().optional(),
   /** With nothing supplied: the code read a name that does not exist, even if it then caught the error. */
   metMissingName: z.boolean().optional(),
+  /** For a run that only read a database: whether any query gave a row. */
+  foundRows: z.boolean().nullish(),
   /** A pin whose expression failed. */
   badPin: z.object({ key: z.string(), error: z.string() }).nullish(),
   /** To the plan's `job`, as far as it got. */

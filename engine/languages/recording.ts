@@ -49,7 +49,8 @@ const liveCallSchema = z.object({
   ending: z.enum(['returned', 'raised', 'unfinished']),
   result: snapshotSchema.optional(),
   error: z.object({ type: z.string(), message: z.string(), deliberate: z.boolean() }).optional(),
-  /** A traced statement starts, reads variables, may print, may come to a value that it assigns or returns, and is done. */
+  /** A traced statement starts, reads variables, may print, may come to a value that it assigns or returns, and is done.
+   * The `name` of a start tells the statements of one line apart. */
   steps: z
     .array(
       z.object({

@@ -24,22 +24,25 @@ export interface Trace {
   call: LiveCall;
 }
 
-/** Runs the project's tests, contained, until a file of them gets to some lines of one function. */
-export async function traceLines(request: TraceRequest): Promise<Trace[]> {
+/** Runs the project's tests, contained, until a file of them gets to some lines of one function.
+ * If none does, those that failed are `leftOut`. */
+export async function traceLines(request: TraceRequest): Promise<{ traces: Trace[]; leftOut: string[] }> {
+  const leftOut: string[] = [];
+  const none = { traces: [], leftOut };
   const { workspace, language, path, lines, seed, signal } = request;
   const { testing } = language;
   const text = workspace.read(path);
-  if (!testing?.recordsBoundaries || text === undefined || !existsSync(path)) return [];
+  if (!testing?.recordsBoundaries || text === undefined || !existsSync(path)) return none;
   const around = (await language.loadSyntax())
     .definitions?.(text)
     .find(
       ({ kind, startLine, endLine }) => kind === 'function' && startLine <= lines.startLine && lines.endLine <= endLine,
     );
-  if (!around) return [];
+  if (!around) return none;
   const related = relatedTestFiles(workspace, language, [{ path, name: around.name, weight: 1 }], path);
   const importers = testing.loadsFilesInTurn && related.length > 0 ? importersOf(path, workspace, language) : undefined;
   const files = related.map((each) => each.path).filter((each) => each !== path && (importers?.has(each) ?? true));
-  if (!files[0]) return [];
+  if (!files[0]) return none;
 
   request.onProgress?.('Running the tests that may reach the code');
   const { startLine, endLine } = around;
@@ -50,20 +53,19 @@ export async function traceLines(request: TraceRequest): Promise<Trace[]> {
     for (const file of files.slice(0, recordedBudget.filesTraced)) {
       const session = await runner.open({ ...options, files: [file] });
       try {
-        const ids = session.tests
-          .flatMap(({ id, leftOut }) => (leftOut ? [] : id))
-          .slice(0, recordedBudget.testsTraced);
+        const ids = session.tests.flatMap((test) => (test.leftOut ? [] : test.id)).slice(0, recordedBudget.testsTraced);
         const limits = { testSeconds: patience.testSeconds, budgetSeconds: patience.discoverySeconds };
         const results = ids.length > 0 ? await session.run(ids, { record: 'boundaries', ...limits }) : [];
         const traces = results.flatMap(({ id, recorded }) =>
           (recorded?.calls ?? []).flatMap((call) => (call.steps?.length ? { test: id, call } : [])),
         );
-        if (traces.length > 0) return traces;
+        if (traces.length > 0) return { traces, leftOut: [] };
+        leftOut.push(...[...session.loadResults, ...results].flatMap(({ id, failure }) => (failure ? id : [])));
       } finally {
         await session.close();
       }
     }
-    return [];
+    return none;
   } finally {
     await runner.close?.();
   }

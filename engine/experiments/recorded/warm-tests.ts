@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
-import { statSync } from 'node:fs';
-import { join } from 'node:path';
+import { readdirSync, statSync } from 'node:fs';
+import { dirname, extname, join } from 'node:path';
 import type { Workspace } from '../../workspace/workspace';
 import { patience } from '../thresholds';
 import type { Reach } from './reaching-tests';
@@ -72,7 +72,12 @@ export function stampOf(workspace: Workspace, except: string, more: unknown): st
     ['.env', 'node_modules'].map((name) => join(folder, name)),
   );
   const hash = createHash('sha256').update(JSON.stringify([workspace.project, workspace.settings, more]));
-  for (const path of [...workspace.listFiles(workspace.root, (each) => each !== except), ...hidden]) {
+  const listed = workspace.listFiles(workspace.root, () => true);
+  // Code that git ignores, or that is linked in, gets loaded like any other.
+  const beside = [...new Set(listed.map((path) => dirname(path)))].flatMap((folder) =>
+    readdirSync(folder).flatMap((name) => (extname(name) === extname(except) ? join(folder, name) : [])),
+  );
+  for (const path of new Set([...listed, ...beside, ...hidden].filter((each) => each !== except))) {
     const stats = statSync(path, { throwIfNoEntry: false });
     hash.update(JSON.stringify([path, stats?.size, stats?.mtimeMs]));
   }

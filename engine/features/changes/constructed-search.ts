@@ -43,6 +43,7 @@ export async function withConstructed(
     reached: [both(0), both(1)],
     hasFitted: invented.hasFitted || real.hasFitted,
     unobserved: invented.unobserved ?? real.unobserved,
+    foundRows: invented.foundRows || (real.foundRows ?? invented.foundRows),
   };
   if (!witness) return joined;
   const [old = [], now = []] = [witness.old, witness.new].map(({ observation }) => fieldsRead(observation, keys));

@@ -16,6 +16,8 @@ export interface EditedFunction {
   reliesOn: [Definition[], Definition[]];
   /** Its decorators changed, or what they rest on, or the annotations that they may read. */
   isRedecorated: boolean;
+  /** Statements changed places in a function that refuses some inputs, so another refusal may now come first. */
+  movesExit: boolean;
 }
 
 export interface Edits {
@@ -55,12 +57,16 @@ export function findEdits(before: Definition[], after: Definition[], pairs = pai
     }
     const helpers = (side: 0 | 1) => reliesOn[side].flatMap((each) => (isFunction(each) ? each.steps.slice(1) : []));
     const { gone, come, deleted } = changedSteps(old.steps, now.steps);
+    const isMoved = gone.some((step) =>
+      come.some(({ form, nesting }) => form === step.form && nesting === step.nesting),
+    );
+    const movesExit = isMoved && now.steps.some(({ form }) => /^\W*(raise|throw)\b/.test(form));
     const users = (steps: Step[], side: Surroundings) => steps.filter((step) => side.changesUnder([step]).length > 0);
     const lines: EditedFunction['lines'] = [
       linesOf([...gone, ...users(old.steps, earlier), ...helpers(0)]),
       linesOf([...come, ...users(now.steps, current), ...helpers(1)]),
     ];
-    edits.edited.push({ old, new: now, lines, deletedLines: linesOf(deleted), reliesOn, isRedecorated });
+    edits.edited.push({ old, new: now, lines, deletedLines: linesOf(deleted), reliesOn, isRedecorated, movesExit });
   }
   const judged = new Set(edits.edited.flatMap(({ reliesOn }) => reliesOn.flat()));
   const [lost, gained] = [earlier, current].map(({ changed }) => [...changed].filter((each) => !judged.has(each)));

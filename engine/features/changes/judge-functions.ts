@@ -143,6 +143,7 @@ export async function judgeTrial(
       deletedLines: [],
       reliesOn: [[old], [now]],
       isRedecorated: false,
+      movesExit: false,
     };
     const evidence = await compareFunction(bench.runner, comparisonOf(bench, oldPath, texts, edited, false));
     const judgement = verdictOn(edited, evidence);

@@ -35,7 +35,14 @@ export function withRecorded(
     return { verdict: 'changed', reason: sentenceOn(witness.difference), ...counts, witness, line };
   }
   const isSameAround = !edited.isRedecorated && edited.old.steps[0]?.form === edited.new.steps[0]?.form;
-  if (!vouches || !isSameAround || judgement.verdict === 'preserved' || !canBeOverruled(evidence, instances)) {
+  // One input is varied at a time, and only one that is wrong in two ways shows which check comes first.
+  if (
+    !vouches ||
+    !isSameAround ||
+    edited.movesExit ||
+    judgement.verdict === 'preserved' ||
+    !canBeOverruled(evidence, instances)
+  ) {
     return judgement.verdict === 'changed' ? judgement : { ...judgement, ...counts };
   }
   const reason = `likely preserved: no difference in ${counted(runs, 'run')} on the real values of the project's tests`;

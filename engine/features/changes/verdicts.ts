@@ -69,6 +69,7 @@ function doubtAbout(edited: EditedFunction, evidence: Runs): string | undefined 
     return `in no run did \`${clip(part.text, longestPart)}\`, at ${place}, decide the branch by being ${part.value}`;
   }
   if (evidence.unobserved) return evidence.unobserved;
+  if (evidence.foundRows === false) return 'in no run did its queries find a row';
   if (edited.isRedecorated && !evidence.seesDecorators)
     return 'its decorators changed, and no call showed what they are for';
   return undefined;

@@ -4,6 +4,8 @@ import { ProblemError } from '../../workspace/problem-error';
 import type { Fragment } from './fragment';
 import type { RunOptions } from './run-request';
 
+const mostNamed = 3;
+
 /** What the selected `lines` did when the project's own tests ran them. Each run adds lines to those before it. */
 export async function recordedRuns(
   { workspace, language, source, location }: Fragment,
@@ -17,8 +19,10 @@ export async function recordedRuns(
   if (!selection || before?.trim()) return { runs: [], notices: [] };
   try {
     const span = { startLine: selection.startLine, endLine: selection.endLine };
-    const traces = await traceLines({ workspace, language, path, lines: span, seed, signal, onProgress });
-    return { runs: addingLines(traces.flatMap((trace) => visitsOf(trace, lines, location.file))), notices: [] };
+    const { traces, leftOut } = await traceLines({ workspace, language, path, lines: span, seed, signal, onProgress });
+    const named = leftOut.slice(0, mostNamed).join(', ') + (leftOut.length > mostNamed ? ' and more' : '');
+    const notices = leftOut.length > 0 ? [`These tests gave no values, as they fail when contained: ${named}.`] : [];
+    return { runs: addingLines(traces.flatMap((trace) => visitsOf(trace, lines, location.file))), notices };
   } catch (error) {
     signal.throwIfAborted();
     if (!(error instanceof ProblemError)) throw error;
@@ -35,7 +39,9 @@ export function addingLines(runs: FragmentRun[], covered: number[] = []): Fragme
 
 /** A loop around the lines comes to them several times in one call. */
 function visitsOf({ test, call: { steps = [], error, ending } }: Trace, lines: number[], file: string): FragmentRun[] {
-  const starts = steps.flatMap(({ kind, line }, at) => (kind === 'start' && line === steps[0]?.line ? at : []));
+  const starts = steps.flatMap(({ kind, line, name }, at) =>
+    kind === 'start' && line === steps[0]?.line && name === steps[0].name ? at : [],
+  );
   return starts.map((start, visit): FragmentRun => {
     const own = steps.slice(start, starts[visit + 1]).filter(({ line }) => lines.includes(line));
     const done = own.filter(({ kind }) => kind === 'done' || kind === 'value');

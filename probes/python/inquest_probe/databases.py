@@ -56,6 +56,7 @@ class Database:
         self._connection: Any = None
         self._event: Any = None
         self._rows: dict[str, list[dict[str, Any]]] = {}
+        self._cells: dict[tuple[str, str], list[Any]] = {}
         self._statements: list[str] = []
 
     def open(self, connection: Any, fill: Callable[[Any], None]) -> None:
@@ -63,6 +64,7 @@ class Database:
             self.is_opened = self.draws.world.is_heavy = True
             fill(self.draws)
             self._connection, self._count = connection, connection.total_changes
+            self._first_count = self._count
             self._before = self._committed = tables_of(connection)
             connection.set_trace_callback(self._hear)
             self.draws.world.pending_effects.append(self.note_commits)
@@ -72,7 +74,7 @@ class Database:
         return {part for word in self.draws.program.all_words for part in word.lstrip("-").split("__")}
 
     def _hear(self, statement: str) -> None:
-        if not statement.startswith(("select rowid, *", "select null, *")):
+        if not statement.startswith(("select rowid, *", "select null, *", "select name, sql from")):
             self._statements.append(statement)
 
     def cell(self, table: str, row: int, column: str, kind: Any, is_nullable: bool) -> Any:
@@ -81,6 +83,15 @@ class Database:
         given = draws.construction.given.get(column, [None])[0]
         if row == 1 and type(given) is kind and draws.pick("matches", (True, False)):
             return given
+        # Queries part ways on rows that agree in some columns and not in others, which chance alone seldom makes.
+        arguments = [each[0] for each in draws.construction.given.values() if each and type(each[0]) is kind]
+        alike = self._cells.setdefault((table, column), []) + (arguments if column in self._named_columns else [])
+        is_alike = alike and draws.any_of("is alike", (False, True))
+        cell = draws.any_of("like", alike) if is_alike else self._new_cell(draws, column, kind, is_nullable)
+        self._cells[table, column].append(cell)
+        return cell
+
+    def _new_cell(self, draws: Any, column: str, kind: Any, is_nullable: bool) -> Any:
         draws.is_steered = column in self._named_columns
         if is_nullable and draws.any_of("null", (False, False, False, True)):
             return None
@@ -110,6 +121,15 @@ class Database:
         self._count, self._committed = connection.total_changes, tables_of(connection)
         if changes := changes_between(self._before, self._committed):
             self._event = world.event("database", "commit", (changes,), settles=False)
+
+    def found_rows(self) -> bool | None:
+        """Whether any of the run's queries gives a row. None if it made none, or also wrote."""
+        queries = [each for each in dict.fromkeys(self._statements) if each.lstrip().upper().startswith("SELECT")]
+        if not queries or self._connection.total_changes != self._first_count:
+            return None
+        with contextlib.suppress(Exception):
+            return any(self._connection.execute(each).fetchone() is not None for each in queries)
+        return None
 
     def end(self) -> None:
         """What is still uncommitted is for the caller to commit."""

@@ -36,16 +36,21 @@ export function earlierStatements(selected: Node[], pinned: string[]): Node[] {
     ...heads.flatMap(({ id }) => boundIn(id).map(({ name }) => name)),
   ]);
   const needed = new Set(selected.flatMap(namesIn));
-  const found: Node[] = [];
-  for (const node of before) {
-    const declared = declaredBy(node);
-    if (declared.some((name) => settled.has(name))) continue;
-    if (![...declared, ...changedBy(node, own)].some((name) => needed.has(name) && !settled.has(name))) continue;
-    found.unshift(node);
-    for (const name of declared) settled.add(name);
-    for (const name of namesIn(node)) needed.add(name);
+  // Of two declarations of one name, the nearer hides the other.
+  const hidden = new Set(settled);
+  const open = before.filter((node) => declaredBy(node).every((name) => !hidden.has(name) && hidden.add(name)));
+  const found = new Set<Node>();
+  // A statement that is kept may bring in another name for the same object, so this goes on until none is added.
+  for (let count = -1; count < found.size; ) {
+    count = found.size;
+    for (const node of open.filter((each) => !found.has(each))) {
+      if (![...declaredBy(node), ...changedBy(node, own)].some((name) => needed.has(name) && !settled.has(name)))
+        continue;
+      found.add(node);
+      for (const name of namesIn(node)) needed.add(name);
+    }
   }
-  return found;
+  return open.filter((node) => found.has(node)).reverse();
 }
 
 /** Names, and members of names such as `this.total`. */
@@ -60,15 +65,23 @@ function namesIn(root: Node): string[] {
   return names;
 }
 
-/** Calling a method counts only on the function's own variables, which is how they are filled. */
+/** What it sets, and those of the function's `own` variables that it may change, hand on or give another name. */
 function changedBy(root: Node, own: Set<string>): string[] {
   const names: (string | undefined)[] = [];
   walk(root, (node) => {
     const target = node.type === 'AssignmentExpression' ? node.left : node.type === 'UpdateExpression' && node.argument;
-    const call = node.type === 'ExpressionStatement' && isCall(node.expression) ? node.expression : undefined;
-    const owner = call && isMember(call.callee) ? rootName(call.callee) : undefined;
+    const isCalled = isCall(node) && rootName(node.callee) !== 'console';
+    const given =
+      node.type === 'VariableDeclarator'
+        ? node.init
+        : 'right' in node && 'left' in node && !/(Binary|Logical)/.test(node.type) && node.right;
+    const reached = [
+      ...(isCalled ? [node.callee, ...node.arguments] : []),
+      ...(given ? [given] : []),
+      ...(target ? [target] : []),
+    ];
     if (target) names.push(placeOf(target), ...boundIn(target).map(({ name }) => name));
-    if (owner && own.has(owner)) names.push(owner);
+    names.push(...reached.map(rootName).filter((name) => own.has(name ?? '')));
     return node === root ? node.type !== 'FunctionDeclaration' : !isFunction(node) || !declaredBy(root).length;
   });
   return names.filter((name) => name !== undefined);

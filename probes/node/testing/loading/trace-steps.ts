@@ -41,7 +41,10 @@ export class StepTracer {
     const isEarly = leaves || /^(For|While|DoWhile|Switch|Try|Labeled)/.test(node.type);
     const early = isEarly ? step('done', node.type === 'ThrowStatement' ? 'raise' : '') : '';
     const leaving = node.type === 'ReturnStatement' && !value ? step('value', 'return') : '';
-    this.insertions.push([startOf(node), `${isBare ? '{' : ';'}${step('start')};${reads.join('')}${early}${leaving};`]);
+    this.insertions.push([
+      startOf(node),
+      `${isBare ? '{' : ';'}${step('start', String(startOf(node)))};${reads.join('')}${early}${leaving};`,
+    ]);
     const inner = value ?? test;
     if (inner) {
       const opening = `__cov_s(${line},${value ? '"value","return"' : '"done",""'},(`;

@@ -1,4 +1,5 @@
 import { clearTimeout, setTimeout } from 'node:timers';
+import type { Recorded } from '../../../../engine/languages/recording';
 import { placesIn } from '../../../../engine/languages/typescript/testing/stack-places';
 import { type Listed, type Pass, send, sleep, type Thrown } from '../channel';
 import { guard } from '../guard';
@@ -42,6 +43,8 @@ export class Entry implements Listed {
 export class Attempt extends Stretch {
   readonly started = now();
   seconds?: number;
+  /** Taken when it closes, since a runner may report on it only after others have begun. */
+  recorded?: Recorded;
   id = '';
   testId = '';
 }
@@ -139,6 +142,7 @@ export class Recorder {
   close(attempt: Attempt): void {
     attempt.seconds ??= now() - attempt.started;
     if (this.running !== attempt) return;
+    if (this.pass.record === 'boundaries') attempt.recorded = this.boundaries.take();
     this.running = attempt.outer instanceof Attempt ? attempt.outer : undefined;
     this.coverage.current = this.running ?? this.coverage.outside;
     if (!this.running) stopTimer(this.timer);
@@ -161,7 +165,7 @@ export class Recorder {
           outcome === 'skipped' ? 'it is marked to be, or the configuration or an `only` leaves it out' : undefined,
         reached: record === 'coverage' ? joined(attempt.reached(), shared) : undefined,
         calls: record === 'values' ? this.values.describe() : undefined,
-        recorded: record === 'boundaries' ? this.boundaries.take() : undefined,
+        recorded: attempt.recorded,
       },
     });
   }

@@ -159,7 +159,24 @@ def _cell(database: Database, field: Any, row: int) -> Any:
 
 def kind_by_use(use: Use) -> str | None:
     is_request = use.name == "request" and "django" in use.text and use.members & _REQUEST_MEMBERS
-    return "django.http.HttpRequest" if is_request else None
+    return "django.http.HttpRequest" if is_request else _kind_of_lookup(use)
+
+
+def _kind_of_lookup(use: Use) -> str | None:
+    """A value that a query compares with a column is of that column's type."""
+    is_ready = "django.apps" in sys.modules and sys.modules["django.apps"].apps.ready
+    lookups = re.findall(rf"(\w+)={re.escape(use.name)}[,)]", use.text) if is_ready and use.name else []
+    names = {name for each in lookups for name in re.sub(r"__(exact|[gl]te?)$", "", each).split("__")[-1:]}
+    fields = (
+        (each for model in _models() for each in model._meta.concrete_fields if each.name in names) if names else ()
+    )
+    sorts = [each.get_internal_type() for each in fields]
+    kinds = {**_KINDS, "Char": str, "Text": str, "Slug": str}
+    kind = next(
+        (kind for sort in sorts for word, kind in kinds.items() if word in sort and word not in ("JSON", "Binary")),
+        None,
+    )
+    return kind and f"{kind.__module__}.{kind.__name__}"
 
 
 def is_registered(kind: Any) -> bool:

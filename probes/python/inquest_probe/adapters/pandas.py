@@ -120,7 +120,7 @@ def _column(draws: Any, column: Column, count: int) -> tuple[Any, str]:
     cells = [
         draws.any_of(str(row), [float(each) for each in pool] if kind == "float" else pool) for row in range(count)
     ]
-    if count > 1 and kind != "bool" and not is_label and _MINDS_MISSING.search(draws.program.all_text):
+    if count > 1 and kind != "bool" and not is_label and _MINDS_MISSING.search(draws.program.file_texts):
         cells[-1] = draws.pick("last", (cells[-1], None))
     if kind == "date" and not column.is_parsed:
         return sys.modules["pandas"].to_datetime(cells), f"pd.to_datetime({cells!r})"

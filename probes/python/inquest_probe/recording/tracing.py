@@ -23,7 +23,7 @@ class Tracer:
 
     def _statement(self, node: Any) -> list[ast.stmt]:
         is_shown = self._span["startLine"] <= node.lineno <= self._span["endLine"] and not is_docstring(node)
-        before = [self._do(node, "start"), *self._reads(node)] if is_shown else []
+        before = [self._do(node, "start", str(node.col_offset)), *self._reads(node)] if is_shown else []
         for block in blocks_of(node) if not isinstance(node, ast.ClassDef) else ():
             block[:] = self.block(block)
         if not is_shown or isinstance(node, (ast.Global, ast.Nonlocal)):
@@ -43,8 +43,10 @@ class Tracer:
         if isinstance(node, ast.AugAssign) and isinstance(node.target, ast.Name):
             value = self._step(node, "value", node.target.id, ast.Name(node.target.id, ast.Load()))
             return [*before, node, ast.copy_location(ast.Expr(value), node), done]
-        if isinstance(node, ast.Return) or (isinstance(node, (ast.Assign, ast.AnnAssign)) and node.value):
-            node.value = self._step(node, "value", label_of(node), node.value or ast.Constant(None))
+        if isinstance(node, ast.Return) and not node.value:
+            return [*before, self._do(node, "value", "return"), node]
+        if isinstance(node, (ast.Return, ast.Assign, ast.AnnAssign)) and node.value:
+            node.value = self._step(node, "value", label_of(node), node.value)
         return [*before, node, done]
 
     def _reads(self, node: ast.stmt) -> list[ast.stmt]:

@@ -110,6 +110,9 @@ class Builder:
         if kind.__module__ in ("datetime", "decimal", "uuid"):
             made = Draws(construction, key, slot).standard(kind)
             return construction.note(key, made, construction.source(made))
+        if kind in (str, int, float, bool):
+            made = Draws(construction, key, slot).part("plain").scalar(kind)
+            return construction.note(key, made, construction.source(made))
         try:
             make = (
                 construction.make_part

@@ -64,6 +64,9 @@ class Disk:
         self._settle(full, usual)
         if reads:
             self._fill(full)
+        elif changes:
+            # It is being replaced or removed, so what it held no longer matters.
+            self._unfilled.discard(full)
         return self._place(full)
 
     def complete(self, path: str, is_deep: bool = False) -> None:

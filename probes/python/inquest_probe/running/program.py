@@ -28,7 +28,7 @@ from .surroundings import Surroundings, find_function
 
 _MOST_LITERALS = 24
 _OFTEN_SHADOWED = {"type", "input", "id", "format", "filter", "dir", "object", "range", "iter", "next", "hash", "map"}
-_SHARED = "shared_literals shared_class_names all_words one_sided_words sources all_text signs".split()
+_SHARED = "shared_literals shared_class_names all_words one_sided_words sources all_text file_texts signs".split()
 _SHARED += ["changing_methods", "answering_methods"]
 
 
@@ -165,6 +165,7 @@ class Program:
         self.all_words: set[str] = self.words | first.words
         self.one_sided_words: set[str] = self._defined.keys() ^ first._defined.keys()
         self.sources: tuple[str, ...] = tuple(dict.fromkeys([*first._sources, *self._sources]))
+        self.file_texts = f"{first._text}\n{self._text}"
         self.all_text = "\n".join([*self.sources, *(f"import {name}" for name in self._file_imports)])
         self.answering_methods: set[str] = self._answering | first._answering
         self.changing_methods: set[str] = self._changing | first._changing

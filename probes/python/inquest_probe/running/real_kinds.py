@@ -36,7 +36,7 @@ def kind_by_use(world: World, name: str, is_own: Callable[[type], bool], may_be_
         return min(own, key=lambda each: (word not in each.__name__.lower(), each.__name__.lower() not in word))
     module, _, member = (library_kind(world.slots, world.program, name) or "").rpartition(".")
     # The members of a path or a date are common words, so a stand-in is tried too.
-    if module and ((constructs and not may_be_plain) or not imports.is_standard(module)):
+    if module and ((constructs and not may_be_plain) or not (imports.is_standard(module) and slot.members)):
         world.shared.note_use(module)
         return getattr(imports.load(module), member, None)
     return None

@@ -117,6 +117,7 @@ class Run:
         completed = [number for number, mark in enumerate(hooks.marks[: len(statements)]) if mark]
         observation = {**self._ending(), "completed": completed, "failed": sorted(hooks.started.difference(completed))}
         ways = hooks.marks[len(statements) : world.program.mark_count]
+        observation["foundRows"] = Database.current and Database.current.found_rows()
         observation["badPin"] = world.bad_pin
         observation["decided"] = [way for way, mark in enumerate(ways) if mark]
         observation |= {"answers": hooks.answers, "isHeavy": world.is_heavy}

@@ -107,6 +107,20 @@ class Post(models.Model):
   await expectVerdicts(files, 'blog/models.py', models, [
     ['in_bulk', '', 'for p in Post.objects.all(): p.views = 0; p.save()', reset, 'preserved'],
     ['popular', '', 'return Post.objects.filter(views__gte=9)', 'return Post.objects.filter(views__gt=9)', 'changed'],
+    [
+      'since',
+      'least',
+      'return Post.objects.filter(views__gte=least)',
+      'return Post.objects.filter(views__gt=least)',
+      'changed',
+    ],
+    [
+      'vacuous',
+      '',
+      'return Post.objects.filter(id=70, views=1)',
+      'return Post.objects.filter(id=70, views=2)',
+      'inconclusive',
+    ],
     ['unguarded', '', `with transaction.atomic(): ${reset}`, reset, 'inconclusive'],
   ]);
 });

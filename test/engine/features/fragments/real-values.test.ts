@@ -153,3 +153,39 @@ test('where the statements above cannot run, their names are invented', async ()
   const report = await runFile('a.py', { cwd, selection: lines(3, 3) });
   expect(report.runs).toMatchObject([{ outcome: 'returned', injected: [{ key: 'n' }] }]);
 });
+
+test.each([
+  [
+    'a.py',
+    'def fill(to): to.append(1)\ndef f():\n seen = []\n fill(seen)\n rows = [1]\n alias = rows\n alias.append(4)\n n = len(rows + seen)',
+  ],
+  [
+    'a.js',
+    'function fill(to) { to.push(1); }\nfunction f() {\n const seen = [];\n fill(seen);\n const rows = [1];\n const alias = rows;\n alias.push(4);\n const n = [...rows, ...seen].length; }',
+  ],
+])('%s: what a call or an alias does above the selection counts', async (file, text) => {
+  expect(computed(await runFile(file, { cwd: makeProject({ [file]: text }), selection: lines(8, 8) })).n).toBe('3');
+});
+
+test('a run reads back what it wrote over a real file', async () => {
+  const cwd = makeProject({
+    'note.txt': 'old',
+    'a.py': 'with open("note.txt", "w") as file: file.write("new")\ntext = open("note.txt").read()',
+  });
+  expect(computed(await runFile('a.py', { cwd })).text).toBe("'new'");
+});
+
+test("a call goes with the test that made it, under Node's own runner, and a line may hold two statements", async () => {
+  const cwd = makeProject({
+    'package.json': '{ "scripts": { "test": "node --test" } }',
+    'm.js': 'exports.pick = (k, xs) => {\n  if (k > 5) return xs[0];\n  return 0;\n};',
+    'm.test.js': `
+      const { test } = require('node:test');
+      const { pick } = require('./m');
+      test('first', () => {});
+      test('second', () => { pick(9, [41]); });
+      test('third', () => {});`,
+  });
+  const { runs } = await runFile('m.js', { cwd, selection: lines(2, 2) });
+  expect(runs).toMatchObject([{ test: expect.stringContaining('second'), outcome: 'returned', detail: '41' }]);
+});

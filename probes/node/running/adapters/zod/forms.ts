@@ -27,7 +27,7 @@ export interface Form {
 
 const deepest = 5;
 const longest = 300;
-const texts = ['text', 'Two Words', '', ' a ', '12', 'ann@example.com', 'https://example.com/a', '2024-01-15'];
+const texts = ['text', 'Two Words', '', '  ', ' a ', '12', 'ann@example.com', 'https://example.com/a', '2024-01-15'];
 const formats = [
   '2024-01-15T09:30:00Z',
   '123e4567-e89b-42d3-a456-426614174000',
