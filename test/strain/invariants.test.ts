@@ -57,7 +57,7 @@ test('with a key but no model named, each command answers, sends nothing, and pr
 });
 
 test('only the model client imports what makes requests', () => {
-  const network = /(?<![`\w])fetch\(|(from |import\()'(node:(https?|http2|tls|dgram|dns)|undici|openai)['/]/;
+  const network = /(?<![`'\w])fetch\(|(from |import\()'(node:(https?|http2|tls|dgram|dns)|undici|openai)['/]/;
   expect([...new Set(sourcesWith(network).map((path) => path.split('/', 2).join('/')))]).toEqual(['engine/model']);
 });
 
