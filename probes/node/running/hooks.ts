@@ -1,8 +1,8 @@
+import { type Element, fragment, isElement } from '../elements';
 import { jsx } from './adapters/react/jsx';
 import { feeding } from './adapters/zod/values';
 import { Limits } from './limits';
 import { type Decorated, decorate, type Place } from './outside/decorate';
-import { type Element, fragment, isElement } from './outside/elements';
 import { metaOf } from './outside/modules';
 import { keyOf as nameOfMember } from './source/ast';
 import { standInOf } from './values/invented';

@@ -1,7 +1,7 @@
 import { types } from 'node:util';
 import type { Observation, RunEvent, Snapshot } from '../../../engine/languages/observations';
+import { childrenOf, isElement } from '../elements';
 import type { Mark } from './outside/decorate';
-import { childrenOf, isElement } from './outside/elements';
 import type { Names } from './scope';
 import { absent, standInOf } from './values/invented';
 import { memberKey } from './values/paths';

@@ -3,6 +3,7 @@ import { dirname } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { types } from 'node:util';
 import { isPackageFile, type Resolver } from '../../../../engine/languages/typescript/resolver';
+import { fragment } from '../../elements';
 import { adapterOf } from '../adapters/adapters';
 import { notingMiddleware } from '../adapters/express';
 import { jsx } from '../adapters/react/jsx';
@@ -13,7 +14,6 @@ import { currentWorld } from '../values/world';
 import { compile, type Factory } from './compile';
 import { decorate, type Place } from './decorate';
 import { builtinModule, effectOfPackage } from './effects';
-import { fragment } from './elements';
 
 type Variables = Record<string, () => unknown>;
 type Module = { exports: unknown; variables?: Variables };

@@ -1,9 +1,10 @@
 import { inspect, types } from 'node:util';
 import type { Snapshot } from '../../../../engine/languages/observations';
+import { childrenOf, isElement } from '../../elements';
 import { type Sight, sequenceOf, structureOf } from '../../structure';
 import { routesOf } from '../adapters/express';
 import { isSchema } from '../adapters/zod/forms';
-import { childrenOf, isElement, tagOf } from '../outside/elements';
+import { tagOf } from '../outside/elements';
 import type { Fields } from '../source/fields';
 import { nameOf, standInOf } from './invented';
 import { digest, quote, withoutInternals, withoutWording } from './keys';

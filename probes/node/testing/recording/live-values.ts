@@ -3,6 +3,7 @@ import { EventEmitter } from 'node:events';
 import { inspect, types } from 'node:util';
 import type { Snapshot } from '../../../../engine/languages/observations';
 import type { Change } from '../../../../engine/languages/recording';
+import { childrenOf, isElement } from '../../elements';
 import { structureOf } from '../../structure';
 
 type Fields = Record<string, unknown>;
@@ -42,11 +43,14 @@ function partsOf(value: object, hidden: ReadonlySet<string>): string | Parts {
     field.enumerable || name === 'message' ? [[name, 'value' in field ? field.value : field.get]] : [],
   );
   // React's own fields lead to the whole tree that is being rendered.
-  if ('$$typeof' in value)
+  if ('$$typeof' in value) {
+    const shown = isElement(value) ? { props: { ...value.props, children: childrenOf(value) } } : {};
+    const fields = Object.entries({ ...Object.fromEntries(own), ...shown });
     return {
       type: 'Element',
-      entries: own.filter(([name]) => /^(type|key|props)$/.test(name)).map(([name, each]) => [`(${name})`, each]),
+      entries: fields.filter(([name]) => /^(type|key|props)$/.test(name)).map(([name, each]) => [`(${name})`, each]),
     };
+  }
   if (isPlain(value)) return { type: '{}', entries: own };
   const labelOf = (name: string) => (name.startsWith('_') ? name : hidden.has(name) ? `_${name}` : `(${name})`);
   return { type: value.constructor?.name ?? 'Object', entries: own.map(([name, each]) => [labelOf(name), each]) };

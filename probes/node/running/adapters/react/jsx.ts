@@ -1,4 +1,5 @@
-import { element, fragment, shownAsWritten, tagOf } from '../../outside/elements';
+import { fragment } from '../../../elements';
+import { element, shownAsWritten, tagOf } from '../../outside/elements';
 import { standInOf } from '../../values/invented';
 import { World } from '../../values/world';
 import type { Props } from './host';

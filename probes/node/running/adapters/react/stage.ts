@@ -1,5 +1,6 @@
+import { fragment } from '../../../elements';
 import type { Callable } from '../../hooks';
-import { element, fragment } from '../../outside/elements';
+import { element } from '../../outside/elements';
 import type { World } from '../../values/world';
 import { type HostNode, newContainer, type Props } from './host';
 import { placeholder, type Unrendered } from './jsx';
