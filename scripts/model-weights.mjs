@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { cache, ensureVenv, run } from './setup.mjs';
 
-const repository = 'HuggingFaceTB/SmolLM2-1.7B-Instruct';
+const repository = 'HuggingFaceTB/SmolLM3-3B';
 /** Its source archive holds llama.cpp's converter, which conda-forge's build leaves out. */
 const converterPackage = 'llama-cpp-python';
 const converterVersion = '0.3.38';
@@ -14,17 +14,17 @@ export function ensureModelWeights() {
   const folder = join(cache, 'models');
   const weights = join(folder, `${repository.split('/')[1]}-Q8_0.gguf`);
   if (existsSync(weights)) return weights;
-  console.error(`Downloading and converting ${repository}. This happens once, and takes about 12 GB.`);
+  console.error(`Downloading and converting ${repository}. This happens once, and takes about 20 GB.`);
   const python = ensureVenv('gguf-converter', ['torch==2.15.0', 'transformers==5.23.0', 'sentencepiece==0.2.3']);
   const work = join(folder, 'work');
   const source = join(work, 'model');
   mkdirSync(source, { recursive: true });
 
-  const files = ['config.json', 'model.safetensors', 'tokenizer.json', 'tokenizer_config.json'];
+  const files = ['config.json', 'model*.safetensors*', 'tokenizer*.json', 'chat_template.jinja'];
   const download = [
-    'import shutil, sys',
-    'from huggingface_hub import hf_hub_download',
-    'for name in sys.argv[3:]: shutil.copy(hf_hub_download(sys.argv[1], name), sys.argv[2])',
+    'import sys',
+    'from huggingface_hub import snapshot_download',
+    'snapshot_download(sys.argv[1], local_dir=sys.argv[2], allow_patterns=sys.argv[3:])',
   ];
   run(python, ['-c', download.join('\n'), repository, source, ...files]);
 

@@ -79,6 +79,7 @@ function recordedInquiry({ failingTests, candidates }: CaseFile, dialog: Dialog)
   return {
     test,
     candidates: candidates.toSorted((a, b) => b.ochiai - a.ochiai),
+    sources: { files: () => [], read: () => undefined, screen: async (text) => text },
     linesReached: () => [],
     recordedCalls: async () => [],
     recentDiff: async () => '',

@@ -53,7 +53,7 @@ function jsonCalls(object: string): ToolCall[] {
 const stringOrBrace = /(?<!\\)(?:"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*')|[{}]/gs;
 
 /** The balanced `{"…}` spans of a text. One that the text's end cuts short is included. */
-function outermostObjects(text: string): string[] {
+export function outermostObjects(text: string): string[] {
   const objects: string[] = [];
   let end = 0;
   for (const { index: start } of text.matchAll(/\{\s*["']/g)) {

@@ -6,6 +6,8 @@ export interface ChatModel {
   readonly name: string;
   /** How many tokens a prompt may hold, where that is known. */
   readonly maxPromptTokens?: number;
+  /** Hides a whole text's secrets now. A piece that is cut from it later might no longer be known for one. */
+  screen?(text: string): Promise<string>;
   /** Rejects with a `ModelError`. `onNotice` hears of waits and workarounds that the user should see. */
   complete(request: ChatRequest, signal: AbortSignal, onNotice: (notice: string) => void): Promise<ChatReply>;
 }
@@ -39,7 +41,12 @@ export const chatRequestSchema = z.object({
 });
 export type ChatRequest = z.infer<typeof chatRequestSchema>;
 
-export const chatReplySchema = z.object({ message: assistantMessageSchema, usage: tokenUsageSchema.optional() });
+export const chatReplySchema = z.object({
+  message: assistantMessageSchema,
+  usage: tokenUsageSchema.optional(),
+  /** Whether the reply ended at the request's limit. */
+  isCut: z.boolean().optional(),
+});
 export type ChatReply = z.infer<typeof chatReplySchema>;
 
 export const modelErrorKindSchema = z.enum([

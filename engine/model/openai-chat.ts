@@ -1,10 +1,12 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import { APIError } from 'openai';
 import * as z from 'zod';
+import { type ApiName, parseAddress, responsesAddress, serverName } from './address';
+import { chatCompletionsApi, reasoningWithTools } from './chat-completions-api';
 import { type ChatModel, type ChatReply, type ChatRequest, ModelError } from './chat-model';
-import { type Endpoint, EndpointClient } from './openai-client';
-import { retryDelaySeconds, serverName, toModelError } from './openai-errors';
-import { fromWire, type OptionalParameter, optionalParameters, toWire } from './openai-wire';
+import type { Endpoint } from './endpoint';
+import { EndpointClient, type Patience, post } from './openai-client';
+import { toModelError } from './openai-errors';
+import { responsesApi } from './responses-api';
 import { looksTruncated } from './token-count';
 
 export interface OpenAiChatOptions extends Endpoint {
@@ -13,52 +15,77 @@ export interface OpenAiChatOptions extends Endpoint {
   timeoutSeconds?: number;
 }
 
-const maxRetries = 3;
 const listSeconds = 15;
+const apis = { chat: chatCompletionsApi, responses: responsesApi };
 
-/** A model behind any OpenAI-compatible server. Bad options show as a `ModelError` of the first request. */
+/**
+ * A model behind any OpenAI-compatible server. It learns from refusals which API and parameters the model takes.
+ * Bad options show as a `ModelError` of the first request.
+ */
 export function createOpenAiChat(options: OpenAiChatOptions): ChatModel {
   const { name, timeoutSeconds = 600 } = options;
   const server = serverName(options);
-  const refused = new Set<OptionalParameter>();
+  const refused = new Set<string>();
+  let working: ApiName | undefined;
 
-  async function complete(
-    request: ChatRequest,
-    signal: AbortSignal,
-    onNotice: (notice: string) => void,
-  ): Promise<ChatReply> {
-    for (let retries = 0; ; ) {
-      const body = toWire(name, request, refused);
+  async function sendTo(apiName: ApiName, request: ChatRequest, patience: Patience): Promise<ChatReply> {
+    const api = apis[apiName];
+    const given = parseAddress(options.baseUrl);
+    const address = apiName === 'responses' ? responsesAddress(given) : given;
+    for (;;) {
+      const body = api.write(address.deployment ?? name, request, refused);
       try {
-        const client = new EndpointClient(options, timeoutSeconds);
-        // The package never removes its listener, so each request gets a signal of its own.
-        const answer = await client.chat.completions.create(body, { signal: AbortSignal.any([signal]) });
-        const reply = fromWire(answer, server);
-        if (reply.usage && looksTruncated(request, reply.usage.prompt)) onNotice(truncationNotice(server));
+        const reply = api.read(await post(address, api.path, body, patience), server);
+        working = apiName;
         return reply;
       } catch (error) {
-        signal.throwIfAborted();
-        const failure = toModelError(error, options, timeoutSeconds);
-        const parameter = failure.kind === 'refused' ? refusedParameter(error, body) : undefined;
-        if (parameter) {
-          refused.add(parameter);
-          onNotice(refusalNotice(name, parameter));
-          continue;
-        }
-        const hopeless = failure.kind === 'context-overflow' || failure.kind === 'no-tools' || retries >= maxRetries;
-        const delay = hopeless ? undefined : retryDelaySeconds(error, retries++);
-        if (delay === undefined) throw failure;
-        if (delay > timeoutSeconds) {
-          throw new ModelError('quota', `${server} asks for a wait of ${Math.ceil(delay)} s. Try again after that.`);
-        }
-        onNotice(`${server} is busy. Waiting ${Math.ceil(delay)} s before trying again.`);
-        await sleep(delay * 1000, undefined, { signal }).catch(() => signal.throwIfAborted());
+        const isRefusal = toModelError(error, options, timeoutSeconds).kind === 'refused';
+        const parameter = isRefusal ? refusedParameter(error, body, Object.keys(api.optional)) : undefined;
+        if (!parameter) throw error;
+        refused.add(parameter);
+        patience.onNotice(`${name} refuses ${parameter}, so ${api.optional[parameter]}.`);
       }
     }
   }
 
-  return { name, complete };
+  async function send(request: ChatRequest, patience: Patience): Promise<ChatReply> {
+    const first = working ?? parseAddress(options.baseUrl).api;
+    try {
+      return await sendTo(first, request, patience);
+    } catch (error) {
+      if (!isMissing(error) && !(first === 'chat' && asksForResponses(error))) throw error;
+      return sendTo(first === 'chat' ? 'responses' : 'chat', request, patience).catch((second: unknown) => {
+        if (!isMissing(second)) throw second;
+        // A gateway may pass on the advice to use an API that it does not have.
+        if (!asksForResponses(error) || request.tools.length === 0) throw error;
+        refused.add(reasoningWithTools);
+        patience.onNotice(`${server} has no Responses API, so ${name} calls tools with its reasoning turned off.`);
+        return sendTo('chat', request, patience);
+      });
+    }
+  }
+
+  return {
+    name,
+    async complete(request, signal, onNotice) {
+      try {
+        const reply = await send(request, { endpoint: options, timeoutSeconds, signal, onNotice });
+        if (reply.usage && looksTruncated(request, reply.usage.prompt)) onNotice(truncationNotice(server));
+        return reply;
+      } catch (error) {
+        signal.throwIfAborted();
+        throw toModelError(error, options, timeoutSeconds);
+      }
+    },
+  };
 }
+
+const isMissing = (error: unknown) => error instanceof APIError && [404, 405, 501].includes(error.status ?? 0);
+
+const asksForResponses = (error: unknown) =>
+  error instanceof APIError &&
+  error.status === 400 &&
+  /\/responses|Responses API|reasoning_effort/i.test(error.message);
 
 // Ollama sends null where it has no models.
 const modelListSchema = z.object({ data: z.array(z.object({ id: z.string() })).nullable() });
@@ -66,7 +93,10 @@ const modelListSchema = z.object({ data: z.array(z.object({ id: z.string() })).n
 /** The names of the models that a server offers, sorted. Rejects with a `ModelError`, or the signal's reason. */
 export async function listModels(endpoint: Endpoint, signal?: AbortSignal): Promise<string[]> {
   try {
-    const list = modelListSchema.safeParse(await new EndpointClient(endpoint, listSeconds).get('/models', { signal }));
+    const address = parseAddress(endpoint.baseUrl);
+    if (address.deployment) return [address.deployment];
+    const client = new EndpointClient(endpoint, address, listSeconds);
+    const list = modelListSchema.safeParse(await client.get('/models', { signal }));
     if (list.success) return [...new Set(list.data.data?.map((model) => model.id))].sort();
     const cure = 'Check the base URL; it usually ends in /v1.';
     throw new ModelError('bad-reply', `${serverName(endpoint)} sent no list of models. ${cure}`);
@@ -76,19 +106,12 @@ export async function listModels(endpoint: Endpoint, signal?: AbortSignal): Prom
   }
 }
 
-function refusedParameter(error: unknown, body: object): OptionalParameter | undefined {
+function refusedParameter(error: unknown, body: object, optional: string[]): string | undefined {
   if (!(error instanceof APIError) || (error.status !== 400 && error.status !== 422)) return undefined;
-  const sent = optionalParameters.filter((parameter) => parameter in body);
+  const sent = Object.entries(body).flatMap(([name, value]) =>
+    value !== undefined && optional.includes(name) ? name : [],
+  );
   return sent.find((name) => name === error.param) ?? sent.find((name) => error.message.includes(name));
-}
-
-function refusalNotice(model: string, parameter: OptionalParameter): string {
-  const workaround = {
-    temperature: 'its own default applies',
-    max_tokens: 'max_completion_tokens is sent instead',
-    max_completion_tokens: 'replies have no limit, and the last ones may pass the token cap',
-  }[parameter];
-  return `${model} refuses ${parameter}, so ${workaround}.`;
 }
 
 const truncationNotice = (server: string) =>

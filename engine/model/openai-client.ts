@@ -1,27 +1,21 @@
-import { type APIError, OpenAI } from 'openai';
-import { Agent, request } from 'undici';
-import * as z from 'zod';
-import { limits } from '../workspace/limits';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { OpenAI } from 'openai';
+import { type Address, serverName } from './address';
 import { ModelError } from './chat-model';
+import type { Endpoint } from './endpoint';
+import { retryDelaySeconds } from './openai-errors';
+import { fetchFor } from './transport';
 
-export interface Endpoint {
-  /** Default: OpenAI's own API. */
-  baseUrl?: string;
-  /** Local servers need none. */
-  apiKey?: string;
-}
-
-export const defaultBaseUrl = 'https://api.openai.com/v1';
-
-/** An `openai` client that takes nothing from the environment, logs nothing and leaves retries to its caller. */
+/** An `openai` client that takes no key or header from the environment, and logs nothing. */
 export class EndpointClient extends OpenAI {
-  constructor(endpoint: Endpoint, timeoutSeconds: number) {
+  constructor(endpoint: Endpoint, address: Address, timeoutSeconds: number) {
     const apiKey = endpoint.apiKey?.trim();
     if (apiKey && !/^[\x21-\x7e]+$/.test(apiKey)) {
       throw new ModelError('unauthorized', 'The API key holds a space or an unusual character. Enter it again.');
     }
     super({
-      baseURL: parseBaseUrl(endpoint.baseUrl),
+      baseURL: address.base,
+      defaultQuery: address.query,
       // The package insists on a key. The null header below keeps this placeholder off the wire.
       apiKey: apiKey || 'none',
       adminAPIKey: null,
@@ -29,48 +23,46 @@ export class EndpointClient extends OpenAI {
       project: null,
       webhookSecret: null,
       logLevel: 'off',
+      // The package's own waits can be neither shown nor cancelled.
       maxRetries: 0,
       timeout: Math.ceil(timeoutSeconds * 1000),
-      fetch: patientFetch,
+      fetch: fetchFor(new URL(address.base), endpoint.proxy),
     });
+    // Azure takes a key in a header of its own, and only an Entra token as a bearer.
+    const isAzureKey = (address.deployment || 'api-version' in address.query) && !apiKey?.startsWith('eyJ');
     // Assigning here also discards the headers that the package reads from OPENAI_CUSTOM_HEADERS.
-    this._options.defaultHeaders = apiKey ? {} : { Authorization: null };
-  }
-
-  /** vLLM and FastAPI servers put the message at the top of the body, where the package does not look. */
-  protected override makeStatusError(
-    status: number,
-    body: object,
-    message: string | undefined,
-    headers: Headers,
-  ): APIError {
-    const nested = z.object({ error: z.unknown().refine(Boolean) }).safeParse(body).success;
-    return super.makeStatusError(status, nested ? body : { error: body }, message, headers);
+    this._options.defaultHeaders = apiKey && !isAzureKey ? {} : { Authorization: null, 'api-key': apiKey || null };
   }
 }
 
-function parseBaseUrl(text: string | undefined): string {
-  const address = text?.trim() || defaultBaseUrl;
-  const url = URL.canParse(address) ? new URL(address) : undefined;
-  if (!url || !['http:', 'https:'].includes(url.protocol)) {
-    throw new ModelError('unreachable', 'The base URL is no HTTP address. Give one like http://localhost:11434/v1.');
-  }
-  return url.href.replace(/\/+(chat\/completions\/?)?$/, '');
+export interface Patience {
+  endpoint: Endpoint;
+  /** The deadline of one request, and the longest wait that a server may ask for. */
+  timeoutSeconds: number;
+  signal: AbortSignal;
+  onNotice(notice: string): void;
 }
 
-// Node's fetch gives up after 300 s without headers, which a slow local model can exceed:
-// https://github.com/openai/openai-node/issues/2153
-const dispatcher = new Agent({ headersTimeout: 0, bodyTimeout: 0, maxResponseSize: limits.modelReplyBytes });
+const maxRetries = 3;
 
-/** Reads the whole body, so that the deadline covers it, and follows no redirect, so that code goes to one host. */
-async function patientFetch(url: string | URL | Request, init: RequestInit = {}): Promise<Response> {
-  const reply = await request(String(url), {
-    dispatcher,
-    method: init.method === 'POST' ? 'POST' : 'GET',
-    headers: Object.fromEntries(new Headers(init.headers)),
-    body: typeof init.body === 'string' ? init.body : undefined,
-    signal: init.signal,
-  });
-  const headers = Object.entries(reply.headers).map(([name, value]): [string, string] => [name, String(value)]);
-  return new Response((await reply.body.text()) || null, { status: reply.statusCode, headers });
+/** Sends a request, and sends it again after as long as a busy server asks. Rejects with the package's errors. */
+export async function post(address: Address, path: string, body: object, patience: Patience): Promise<unknown> {
+  const { endpoint, timeoutSeconds, signal, onNotice } = patience;
+  const client = new EndpointClient(endpoint, address, timeoutSeconds);
+  for (let attempt = 0; ; attempt++) {
+    try {
+      // The package never removes its listener, so each request gets a signal of its own.
+      return await client.post(path, { body, signal: AbortSignal.any([signal]) });
+    } catch (error) {
+      signal.throwIfAborted();
+      const delay = attempt < maxRetries ? retryDelaySeconds(error, attempt) : undefined;
+      if (delay === undefined) throw error;
+      const server = serverName(endpoint);
+      if (delay > timeoutSeconds) {
+        throw new ModelError('quota', `${server} asks for a wait of ${Math.ceil(delay)} s. Try again after that.`);
+      }
+      onNotice(`${server} is busy. Waiting ${Math.ceil(delay)} s before trying again.`);
+      await sleep(delay * 1000, undefined, { signal }).catch(() => signal.throwIfAborted());
+    }
+  }
 }

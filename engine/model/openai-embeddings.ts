@@ -1,9 +1,10 @@
 import { APIError } from 'openai';
 import * as z from 'zod';
+import { parseAddress, serverName } from './address';
 import { ModelError } from './chat-model';
-import { type Endpoint, EndpointClient } from './openai-client';
-import { serverName, toModelError } from './openai-errors';
-import { waitToRetry } from './openai-retry';
+import type { Endpoint } from './endpoint';
+import { post } from './openai-client';
+import { toModelError, tooLongWords } from './openai-errors';
 
 export interface EmbeddingModel {
   readonly name: string;
@@ -14,7 +15,6 @@ type Embedding = number[] | undefined;
 
 // Hugging Face's server takes no more by default.
 const batchSize = 32;
-const tooLongWords = /too (large|long)|maximum allowed|must have less than|batch size/i;
 
 const fromBase64 = (text: string): number[] => {
   const bytes = Buffer.from(text, 'base64');
@@ -32,19 +32,16 @@ export function createOpenAiEmbeddings(options: Endpoint & { name: string; timeo
     signal: AbortSignal,
     onNotice: (notice: string) => void,
   ): Promise<Embedding[]> {
-    for (let attempt = 0; ; attempt++) {
-      try {
-        // The package's own call asks for base64 and decodes whatever comes, which garbles a reply in plain numbers.
-        const request = { body: { model: name, input }, signal: AbortSignal.any([signal]) };
-        return vectorsIn(await new EndpointClient(options, timeoutSeconds).post('/embeddings', request), input.length);
-      } catch (error) {
-        signal.throwIfAborted();
-        const failure = toModelError(error, options, timeoutSeconds);
-        if (failure.kind === 'context-overflow' || (error instanceof APIError && tooLongWords.test(error.message)))
-          break;
-        if (!(await waitToRetry(error, attempt, { endpoint: options, timeoutSeconds, signal, onNotice })))
-          throw failure;
-      }
+    try {
+      const patience = { endpoint: options, timeoutSeconds, signal, onNotice };
+      // The package's own call asks for base64 and decodes whatever comes, which garbles a reply in plain numbers.
+      const reply = await post(parseAddress(options.baseUrl), '/embeddings', { model: name, input }, patience);
+      return vectorsIn(reply, input.length);
+    } catch (error) {
+      signal.throwIfAborted();
+      const failure = toModelError(error, options, timeoutSeconds);
+      const isTooLong = error instanceof APIError && tooLongWords.test(error.message);
+      if (failure.kind !== 'context-overflow' && !isTooLong) throw failure;
     }
     if (input.length === 1) {
       onNotice(`A text is too long for ${name}, and has no embedding.`);

@@ -1,12 +1,15 @@
 import { APIConnectionError, APIConnectionTimeoutError, APIError } from 'openai';
 import { errors } from 'undici';
 import { inMegabytes, limits } from '../workspace/limits';
+import { parseAddress, serverName } from './address';
 import { ModelError } from './chat-model';
-import { defaultBaseUrl, type Endpoint } from './openai-client';
+import type { Endpoint } from './endpoint';
+import { proxyFor } from './proxy';
 
 const quotaWords = /insufficient_quota|exceeded your current quota|insufficient (balance|credits)|credit balance/i;
 const overflowWords =
   /context[ _](length|size|window)|maximum context|(prompt|input) is too long|too many (input )?tokens|request too large|exceeds the maximum number of tokens/i;
+export const tooLongWords = /too (large|long)|maximum allowed|must have less than|batch size/i;
 const brokenCallWords = /(failed to parse|error parsing) (tool|input)|tool_use_failed/i;
 const noToolsWords = new RegExp(
   [
@@ -34,16 +37,23 @@ export function toModelError(error: unknown, endpoint: Endpoint, timeoutSeconds:
     return new ModelError('bad-reply', `${what}. Check the base URL, or choose another model.`);
   }
   if (error instanceof APIConnectionError) {
-    return new ModelError('unreachable', `Could not reach ${server} (${said}). Start it, or correct the base URL.`);
+    const proxy = proxyFor(new URL(parseAddress(endpoint.baseUrl).base), endpoint.proxy);
+    const cure = /certificate/i.test(said)
+      ? 'Name the certificate of its authority in NODE_EXTRA_CA_CERTS.'
+      : proxy
+        ? "Check the proxy's address and password, or list the server in NO_PROXY."
+        : 'Start it, or correct the base URL. Behind a proxy, set HTTPS_PROXY.';
+    const route = proxy ? ` through the proxy ${proxy.host}` : '';
+    return new ModelError('unreachable', `Could not reach ${server}${route} (${said}). ${cure}`);
   }
   if (!(error instanceof APIError)) {
     return new ModelError('bad-reply', `The reply of ${server} could not be read (${said}). Check the base URL.`);
   }
   const fail = (kind: ModelError['kind'], what: string, cure: string) =>
     new ModelError(kind, `${server} ${what} (${said}). ${cure}`);
-  const words = `${error.code} ${error.type} ${error.message}`;
+  const words = wordsOf(error);
   const status = error.status ?? 0;
-  if (status === 402 || quotaWords.test(words)) {
+  if (isUsedUp(error)) {
     return fail('quota', 'says that the quota is used up', 'Add credit, or choose another model.');
   }
   if (status === 401 || status === 403) {
@@ -74,18 +84,24 @@ export function retryDelaySeconds(error: unknown, attempt: number): number | und
     // A server may close an idle connection just as it is reused.
     return attempt === 0 && /ECONNRESET|EPIPE|other side closed/.test(describe(error)) ? 0 : undefined;
   }
-  if (!(error instanceof APIError) || quotaWords.test(`${error.code} ${error.type} ${error.message}`)) return undefined;
+  if (!(error instanceof APIError) || isUsedUp(error)) return undefined;
   if (![408, 429, 500, 502, 503, 504, 529].includes(error.status ?? 0)) return undefined;
+  if ([overflowWords, tooLongWords, noToolsWords].some((words) => words.test(wordsOf(error)))) return undefined;
   const header = error.headers?.get('retry-after');
   const milliseconds = Number(error.headers?.get('retry-after-ms') ?? Number.NaN);
   const asked = [milliseconds / 1000, Number(header ?? Number.NaN), (Date.parse(header ?? '') - Date.now()) / 1000];
-  return Math.max(0, asked.find(Number.isFinite) ?? backoff);
+  // Gemini sends no header, and names the wait in the body.
+  const inBody = /(?:"retryDelay":"|retry in )([\d.]+)s/.exec(JSON.stringify(error.error ?? ''))?.[1];
+  return Math.max(0, [...asked, Number(inBody)].find(Number.isFinite) ?? backoff);
 }
 
-/** The host alone, as the rest of an address may hold a secret. */
-export function serverName({ baseUrl }: Endpoint): string {
-  const address = baseUrl?.trim() || defaultBaseUrl;
-  return URL.canParse(address) ? new URL(address).host : 'The server';
+const wordsOf = (error: APIError) => `${error.code} ${error.type} ${error.message}`;
+
+/** Gemini says "exceeded your current quota" of a minute's limit too. Only its details tell that from a day's. */
+function isUsedUp(error: APIError): boolean {
+  const body = JSON.stringify(error.error ?? '');
+  if (/RESOURCE_EXHAUSTED|[Rr]etry(Delay| in )/.test(body)) return /PerDay|limit: 0\b|credits are depleted/.test(body);
+  return error.status === 402 || quotaWords.test(wordsOf(error));
 }
 
 function describe(error: unknown): string {

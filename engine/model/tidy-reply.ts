@@ -1,4 +1,3 @@
-import { randomUUID } from 'node:crypto';
 import { recoverCalls } from './calls-in-text';
 import type { AssistantMessage, ChatRequest } from './chat-model';
 
@@ -13,8 +12,9 @@ export function tidyReply(reply: AssistantMessage, request: ChatRequest): Assist
     reply.toolCalls.length > 0 ? { text: answer, calls: reply.toolCalls } : recoverCalls(answer, offered);
   const usedIds = new Set(request.messages.flatMap((message) => (message.role === 'tool' ? [message.callId] : [])));
   const toolCalls = calls.map((call) => {
+    let { id } = call;
     // Mistral's template accepts only ids of nine letters and digits.
-    const id = call.id && !usedIds.has(call.id) ? call.id : randomUUID().replaceAll('-', '').slice(0, 9);
+    for (let count = usedIds.size; !id || usedIds.has(id); count++) id = `call${String(count).padStart(5, '0')}`;
     usedIds.add(id);
     const words = call.name.split(/\W+/);
     // The name goes back to the server in later turns, and some check its form.

@@ -14,7 +14,9 @@ export function estimateTokens(text: string): number {
 }
 
 export function estimateMessageTokens(message: ChatMessage): number {
-  return messageOverhead + estimateTokens(messageText(message));
+  // Reasoning is often encrypted, and costs far less than its letters would.
+  const reasoning = message.role === 'assistant' ? JSON.stringify(message.providerFields ?? {}).length / 4 : 0;
+  return messageOverhead + estimateTokens(messageText(message)) + Math.floor(reasoning);
 }
 
 export function estimatePromptTokens({ messages, tools }: Prompt): number {
@@ -52,5 +54,5 @@ const wellFormed = (text: string) => text.replace(/\p{Surrogate}/gu, '');
 function messageText(message: ChatMessage): string {
   if (message.role !== 'assistant') return message.text;
   const calls = message.toolCalls.map((call) => JSON.stringify(call));
-  return [message.text, ...calls, message.providerFields ? JSON.stringify(message.providerFields) : ''].join('');
+  return [message.text, ...calls].join('');
 }

@@ -1,4 +1,4 @@
-import { type ParseError, parse } from 'jsonc-parser';
+import { jsonrepair } from 'jsonrepair';
 import * as z from 'zod';
 
 const argumentsSchema = z.record(z.string(), z.unknown());
@@ -13,25 +13,25 @@ export function parseToolArguments(text: string): ToolArguments | undefined {
   if (bare === '' || bare === 'null') return {};
   // A model that is stuck in a loop can nest brackets deeply enough to overflow the parser's stack.
   if (bare.split(/[[{]/).length > 1000) return undefined;
-  for (const attempt of [bare, requote(bare), `${requote(bare)}}`]) {
-    const errors: ParseError[] = [];
-    const value: unknown = parse(attempt, errors, { allowTrailingComma: true });
-    if (errors.length > 0) continue;
+  if (/["']/.test(bare.replace(quoted, ''))) return undefined;
+  try {
+    const value = parseLoosely(bare);
     // Some servers encode the arguments twice.
-    return typeof value === 'string' ? parseToolArguments(value) : argumentsSchema.safeParse(value).data;
+    return typeof value === 'string' && value.startsWith('{')
+      ? parseToolArguments(value)
+      : argumentsSchema.safeParse(value).data;
+  } catch {
+    return undefined;
   }
-  return undefined;
 }
 
-const quoted = /(?<!\\)(?:"((?:[^"\\]|\\.)*)"|'((?:[^'\\]|\\.)*)')/gs;
-
-/** Turns Python's quotes into JSON's, and escapes the line breaks and tabs inside strings. */
-function requote(text: string): string {
-  return text.replace(quoted, (_all, double?: string, single?: string) => {
-    const inner = (double ?? single ?? '').replace(/\\.|["\n\r\t]/gs, (piece) => {
-      if (piece === "\\'") return "'";
-      return piece.length === 2 ? piece : JSON.stringify(piece).slice(1, -1);
-    });
-    return `"${inner}"`;
-  });
+/** The repair guesses where strings end, so sound JSON is kept from it. */
+function parseLoosely(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return JSON.parse(jsonrepair(text));
+  }
 }
+
+const quoted = /(?<!\\)(?:"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*')/gs;

@@ -6,6 +6,7 @@ import {
   type DetectorChoice,
   detectorChoiceSchema,
 } from '../../engine/features/clones/detectors/detector-choice';
+import { type Endpoint, endpointSchema } from '../../engine/model/endpoint';
 import type { ModelChoice } from '../model/model-choice';
 import type { Services } from '../services';
 import type { JobModel } from '../worker/engine-client';
@@ -17,7 +18,7 @@ const userSetting = (name: string): unknown => vscode.workspace.getConfiguration
 
 export interface ConnectedDetector {
   detector: DetectorChoice;
-  endpoint?: { baseUrl: string; apiKey?: string };
+  endpoint?: Endpoint;
   model?: JobModel;
 }
 
@@ -38,7 +39,7 @@ export async function connectDetector(models: ModelChoice): Promise<ConnectedDet
   if (detector.kind === 'model') return { detector, model: await models.connect() };
   if (detector.kind !== 'embeddings') return { detector };
   const server = await models.connect();
-  if (server?.kind === 'server') return { detector, endpoint: { baseUrl: server.baseUrl, apiKey: server.apiKey } };
+  if (server?.kind === 'server') return { detector, endpoint: endpointSchema.parse(server) };
   throw new Error('Embeddings need a server that you allow code to go to. Pick one with "Inquest: Choose Model".');
 }
 

@@ -7,6 +7,7 @@ import {
   importRequestSchema,
   labelRequestSchema,
 } from '../../engine/features/clones/labels/label-requests';
+import { endpointSchema } from '../../engine/model/endpoint';
 import { cloneAuditReportSchema } from '../../engine/reports/clone-audit';
 import { cloneBehaviourSchema } from '../../engine/reports/clone-behaviour';
 import { cloneLabelsReportSchema, labelChangeSchema } from '../../engine/reports/clone-labels';
@@ -14,7 +15,7 @@ import { cloneExplanationSchema, clonesReportSchema } from '../../engine/reports
 import { locationSchema } from '../../engine/reports/common';
 import { workspaceRequestSchema } from '../../engine/workspace/workspace-request';
 
-const endpoint = z.object({ baseUrl: z.string(), apiKey: z.string().optional() }).optional();
+const endpoint = endpointSchema.optional();
 const detector = detectorChoiceSchema.optional();
 
 /** The worker's jobs for clones. */

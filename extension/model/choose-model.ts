@@ -2,6 +2,7 @@ import * as vscode from 'vscode';
 import type { Services } from '../services';
 import { withoutLinks } from '../workspace/documents';
 import { editorModelName } from './editor-chat';
+import { editorProxy } from './editor-proxy';
 import { openAiUrl, parseEndpoint } from './endpoint';
 import type { Choice } from './model-choice';
 
@@ -89,7 +90,7 @@ async function chooseOnServer(services: Services, baseUrl: string): Promise<Choi
 }
 
 async function chooseName({ engine, models }: Services, baseUrl: string): Promise<string | undefined> {
-  const request = { baseUrl, apiKey: await models.key(baseUrl) };
+  const request = { baseUrl, apiKey: await models.key(baseUrl), proxy: editorProxy() };
   const listed = await vscode.window.withProgress(
     { location: vscode.ProgressLocation.Notification, title: 'Asking the server for its models', cancellable: true },
     (_, token) => {

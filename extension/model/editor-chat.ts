@@ -46,7 +46,7 @@ async function exchange(
   token: vscode.CancellationToken,
 ): Promise<ChatReply> {
   const options = {
-    justification: 'Inquest asks the model to investigate a failing test.',
+    justification: 'Inquest asks the model for explanations, inputs and assertions, which it then checks.',
     tools: tools.map(({ name, description, parameters }) => ({ name, description, inputSchema: parameters })),
   };
   const response = await model.sendRequest(messages.map(toEditorMessage), options, token);

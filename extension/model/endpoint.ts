@@ -8,8 +8,9 @@ export function parseEndpoint(text: string): Endpoint {
   if (!url || !['http:', 'https:'].includes(url.protocol)) {
     return { kind: 'invalid', reason: 'The address must start with http:// or https://.' };
   }
-  if (url.username || url.password || url.search) {
+  // An Azure address names the version of its API.
+  if (url.username || url.password || [...url.searchParams.keys()].some((name) => name !== 'api-version')) {
     return { kind: 'invalid', reason: 'Leave passwords and parameters out of the address. A key is asked for next.' };
   }
-  return { kind: 'valid', baseUrl: url.origin + url.pathname.replace(/(\/chat\/completions)?\/*$/, '') };
+  return { kind: 'valid', baseUrl: url.origin + url.pathname.replace(/(\/chat\/completions)?\/*$/, '') + url.search };
 }

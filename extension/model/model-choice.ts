@@ -3,6 +3,7 @@ import * as z from 'zod';
 import { ModelError } from '../../engine/model/chat-model';
 import type { JobModel } from '../worker/engine-client';
 import { editorChat, editorModelName } from './editor-chat';
+import { editorProxy } from './editor-proxy';
 import { openAiUrl, parseEndpoint } from './endpoint';
 
 export type Choice = { provider: 'editor'; name: string } | { provider: 'server'; name: string; baseUrl: string };
@@ -54,7 +55,7 @@ export class ModelChoice {
       return unavailable(name, `inquest.model.baseUrl is not usable. ${endpoint.reason}`);
     const { baseUrl } = endpoint;
     if (!(await this.consent({ ...choice, baseUrl }))) return declined;
-    return { kind: 'server', name, baseUrl, apiKey: await this.key(baseUrl), timeoutSeconds };
+    return { kind: 'server', name, baseUrl, apiKey: await this.key(baseUrl), proxy: editorProxy(), timeoutSeconds };
   }
 
   /** Asks once for each place that code would go to, also when the settings were edited by hand. */
@@ -66,7 +67,8 @@ export class ModelChoice {
     const detail =
       `When you ask for an explanation, Inquest sends the failing test, its error, source code of your workspace, ` +
       `uncommitted changes and recorded values to ${destination}. Run Selection sends the code that it runs, if ` +
-      'lines stay unreached. Ask a Model sends doc comments and the signatures around them. ' +
+      'lines stay unreached. Ask a Model sends doc comments and the signatures around them, or both versions of ' +
+      'a changed function. The model may read any source file that is not ignored. ' +
       'A model that you make the clone detector gets the functions that it judges. ' +
       'Inquest reads no ignored files or .env files for the model.';
     const answer = await vscode.window.showInformationMessage(

@@ -8,6 +8,7 @@ import {
 import { explainRequestSchema } from '../../engine/features/faults/explain-request';
 import { runRequestSchema } from '../../engine/features/fragments/run-request';
 import { chatReplySchema, chatRequestSchema, modelErrorKindSchema } from '../../engine/model/chat-model';
+import { endpointSchema } from '../../engine/model/endpoint';
 import { checkReportSchema, witnessTestSchema } from '../../engine/reports/check';
 import { problemSchema } from '../../engine/reports/common';
 import { doctorReportSchema } from '../../engine/reports/doctor';
@@ -17,8 +18,6 @@ import { workspaceRequestSchema } from '../../engine/workspace/workspace-request
 import { assertionJobs } from '../assertions/jobs';
 import { checkpointSchema } from '../changes/baseline-store';
 import { cloneJobs } from '../clones/jobs';
-
-const endpointSchema = z.object({ baseUrl: z.string(), apiKey: z.string().optional() });
 
 /** What the worker can do. A new job needs a line here and a handler in worker-main.ts. */
 const schemas = {

@@ -1,6 +1,8 @@
-import { createServer, type IncomingHttpHeaders } from 'node:http';
-import { json } from 'node:stream/consumers';
+import type { IncomingHttpHeaders } from 'node:http';
 import * as z from 'zod';
+import { type ScriptedReply, startRawServer } from './raw-server';
+
+export type { ScriptedReply };
 
 export interface ScriptedModelServer {
   /** Ends in `/v1`. */
@@ -31,13 +33,6 @@ export interface ModelRequest {
   headers: IncomingHttpHeaders;
 }
 
-/** An HTTP reply. A string body is sent as it is, and any other as JSON. */
-export interface ScriptedReply {
-  status?: number;
-  headers?: Record<string, string>;
-  body: unknown;
-}
-
 /** Replies in order, of which the last repeats, or a function of the request and its number from 0. */
 export type Script =
   ScriptedReply[] | ((request: ModelRequest, index: number) => ScriptedReply | Promise<ScriptedReply>);
@@ -57,29 +52,14 @@ export async function startScriptedModelServer(
     return script[Math.min(index, script.length - 1)] ?? fails(500, 'The script is empty.');
   }
 
-  const server = createServer(async (incoming, outgoing) => {
-    let reply = fails(404, 'Not found');
-    if (incoming.url === '/v1/models') reply = { body: { object: 'list', data: models.map((id) => ({ id })) } };
-    if (incoming.url === '/v1/chat/completions') {
-      reply = await json(incoming)
-        .then((body) => answer(body, incoming.headers))
-        .catch((error: unknown) => fails(400, String(error)));
-    }
-    const isText = typeof reply.body === 'string';
-    outgoing.writeHead(reply.status ?? 200, {
-      'content-type': isText ? 'text/html' : 'application/json',
-      ...reply.headers,
-    });
-    outgoing.end(isText ? reply.body : JSON.stringify(reply.body));
+  const { origin, close } = await startRawServer(({ url, body, headers }) => {
+    // A request that is meant for a proxy names the server too.
+    const path = url.replace(/^http:\/\/[^/]+/, '');
+    if (path === '/v1/models') return { body: { object: 'list', data: models.map((id) => ({ id })) } };
+    if (path !== '/v1/chat/completions') return fails(404, 'Not found');
+    return answer(body, headers).catch((error: unknown) => fails(400, String(error)));
   });
-  await new Promise<void>((resolve) => server.listen(0, '127.0.0.1', resolve));
-  const { port } = z.object({ port: z.number() }).parse(server.address());
-  const close = () =>
-    new Promise<void>((resolve) => {
-      server.close(() => resolve());
-      server.closeAllConnections();
-    });
-  return { baseUrl: `http://127.0.0.1:${port}/v1`, requests, close };
+  return { baseUrl: `${origin}/v1`, requests, close };
 }
 
 function checkHistory({ body }: ModelRequest): void {

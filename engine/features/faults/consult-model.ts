@@ -1,5 +1,6 @@
 import type { FailedResult } from '../../experiments/checks/test-results';
 import type { ChatModel } from '../../model/chat-model';
+import { shelfOf } from '../../model/source-tools';
 import type { Investigation } from '../../reports/investigation';
 import { unifiedDiff } from '../../workspace/line-edits';
 import type { Experiments } from './confirmation/experiments';
@@ -19,7 +20,7 @@ export interface Consultation {
   experiments: Experiments;
 }
 
-/** Lets a language model investigate. It sees only the functions that the test reached, which are never ignored files. */
+/** Lets a language model investigate. It sees no ignored file. */
 export function consultModel(
   { lab, dossier, failed, leads, experiments }: Consultation,
   model: ChatModel,
@@ -30,6 +31,8 @@ export function consultModel(
     test: asFailingTest(lab, dossier, failed),
     failingLine: locateTest(lab, dossier, failed).line,
     candidates: leads.map(({ candidate }) => candidate),
+    experiments: describeExperiments(experiments),
+    sources: shelfOf(lab.workspace, model),
     linesReached: ({ id }) => [...(byId.get(id)?.lines.keys() ?? [])].sort((a, b) => a - b),
     async recordedCalls({ id }) {
       const unit = byId.get(id)?.unit;
@@ -58,4 +61,11 @@ export function consultModel(
   };
   const { modelRuns: runs, modelTokens: maxTokens } = lab.budgets;
   return investigate(inquiry, { model, runs, maxTokens, signal: lab.signal, onUpdate });
+}
+
+function describeExperiments({ tallies }: Experiments): string | undefined {
+  const lines = [...tallies].map(([{ name }, { tried, fix }]) =>
+    fix ? `${name}: this edit makes the test pass.\n${fix.diff}` : `${name}: none of ${tried} small edits is a fix.`,
+  );
+  return lines.length > 0 ? `Edits that were tried already:\n${lines.join('\n')}` : undefined;
 }

@@ -88,19 +88,16 @@ async function examine(state: CaseState, options: ExplainOptions): Promise<Expla
   await Promise.all([record(), head]);
   update({ experiments, stage: 'experiments' }, 'Trying edits');
 
-  const search = async () => {
-    await searchForFix(lab, dossier, leads, experiments, () => update({}));
-    state.testLooksWrong = await doubtTheTest(lab, dossier, leads, experiments);
-    if (options.model && !state.findings) update({ stage: 'model' }, `Waiting for ${options.model.name}`);
-  };
-  const consult = async () => {
-    if (!options.model || leads.length === 0) return;
+  await searchForFix(lab, dossier, leads, experiments, () => update({}));
+  state.testLooksWrong = await doubtTheTest(lab, dossier, leads, experiments);
+  // The model comes last, so that it starts from what the edits showed, and its own cannot use up their time.
+  if (options.model && leads.length > 0) {
+    update({ stage: 'model' }, `Asking ${options.model.name}`);
     const findings = await consultModel({ lab, dossier, failed, leads, experiments }, options.model, (investigation) =>
       update({ investigation }),
     );
     update({ findings, investigation: findings.investigation });
-  };
-  await Promise.all([search(), consult()]);
+  }
   return buildReport({ ...state, stage: 'done' });
 }
 

@@ -5,6 +5,8 @@ import { Obstacles } from '../../experiments/steering/obstacles';
 import type { Outline, Runner } from '../../languages/running';
 import type { RunPlan } from '../../languages/value-plans';
 import { type ChatModel, ModelError } from '../../model/chat-model';
+import { Conversation } from '../../model/conversation';
+import { ModelSession } from '../../model/session';
 import { clip } from '../../reports/clip';
 import { describeRuns } from './build-report';
 import type { Fragment } from './fragment';
@@ -19,6 +21,7 @@ interface Question {
 }
 
 const mostSuggestions = 8;
+const tokensForValues = 100_000;
 const mostCodeCharacters = 12_000;
 const valuesSchema = z.record(z.string(), z.union([z.string(), z.number().transform(String)]));
 const suggestionsSchema = z.array(z.object({ line: z.int().optional(), values: valuesSchema }));
@@ -30,9 +33,8 @@ export async function askForValues(question: Question): Promise<string[]> {
   let reply: string;
   try {
     const messages = [{ role: 'user' as const, text: await promptFor(question) }];
-    const signal = question.signal ?? new AbortController().signal;
-    const request = { messages, tools: [], maxTokens: 800, temperature: 0 };
-    reply = (await model.complete(request, signal, (notice) => notices.push(notice))).message.text;
+    const session = new ModelSession(model, { signal: question.signal, onNotice: (notice) => notices.push(notice) });
+    reply = (await new Conversation(session, tokensForValues).ask(() => ({ messages, tools: [] }))).text;
   } catch (error) {
     if (error instanceof ModelError) return [...notices, `${model.name} gave no values: ${error.message}`];
     throw error;

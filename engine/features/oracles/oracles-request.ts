@@ -18,7 +18,7 @@ export const oraclesRequestSchema = workspaceRequestSchema.extend({
 export type OraclesRequest = z.infer<typeof oraclesRequestSchema>;
 
 export interface OraclesOptions {
-  /** Chooses the tokens in place of the built-in scorer. */
+  /** Reads the comments in place of the built-in scorer. */
   model?: ChatModel;
   /** Aborting rejects with the signal's reason. */
   signal?: AbortSignal;

@@ -3,6 +3,7 @@ import { dirname } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import { languageOf, languages } from '../../languages/languages';
 import { ModelError } from '../../model/chat-model';
+import { ModelSession } from '../../model/session';
 import { canonicalPath } from '../../workspace/paths';
 import { ProblemError } from '../../workspace/problem-error';
 import { takeShard } from '../../workspace/shard';
@@ -26,6 +27,8 @@ export async function suggestFiles(
   const { model, signal = new AbortController().signal } = options;
   const projects = new Map<string, { workspace: Workspace; types: TypeIndex }>();
   const files: SuggestedFile[] = [];
+  const session =
+    model && new ModelSession(model, { signal, onNotice: (notice) => files.at(-1)?.notices.push(notice) });
   const isNamedAlone = (path: string) => request.paths.every((given) => canonicalPath(given, request.cwd) === path);
   for (const path of takeShard([...sourcesOf(request)], request.shard)) {
     const language = languageOf(path);
@@ -49,13 +52,12 @@ export async function suggestFiles(
       notices: [],
     };
     files.push(file);
-    const onNotice = (notice: string) => void file.notices.push(notice);
-    if (outline instanceof ProblemError) onNotice(`${outline.problem.cause} It was left out.`);
+    if (outline instanceof ProblemError) file.notices.push(`${outline.problem.cause} It was left out.`);
     if (model) options.onProgress?.(`Asking ${model.name} about ${workspace.relative(path)}`);
     await fill(
       file,
       types,
-      model ? new ModelScorer(model, signal, onNotice) : (options.scorer ?? builtInScorer()),
+      session ? new ModelScorer(session, workspace.settings.budgets.modelTokens) : (options.scorer ?? builtInScorer()),
       request.line,
       signal,
     );

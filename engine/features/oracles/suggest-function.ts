@@ -13,6 +13,7 @@ export interface Finding {
   oracle: Oracle;
   sentence: Sentence;
   confidence?: number;
+  reader: Scorer;
 }
 
 const mostWords = 80;
@@ -31,11 +32,13 @@ export function questionsIn(scope: Scope): Question[] {
 /** In the comment's order. Whichever scorer chose the tokens, the grammar builds the oracle from them afresh. */
 export async function findOracles(scope: Scope, scorer: Scorer): Promise<Finding[]> {
   const findings: Finding[] = [];
-  for (const question of questionsIn(scope)) {
-    for (const { tokens, confidence } of await scorer.read(question)) {
+  const questions = questionsIn(scope);
+  await scorer.prepare?.(questions);
+  for (const question of questions) {
+    for (const { tokens, confidence, scorer: reader = scorer } of await scorer.read(question)) {
       const read = draftOf(question, tokens)?.oracle;
       const oracle = read && qualified(read, question.sentence, scope);
-      if (oracle) findings.push({ oracle, sentence: question.sentence, confidence });
+      if (oracle) findings.push({ oracle, sentence: question.sentence, confidence, reader });
     }
   }
   return findings;
@@ -51,7 +54,7 @@ export async function suggestFor(
   const { target, notation } = scope;
   const signature = `${target.qualifiedName}(${target.parameters.map(({ type }) => type.name)})`;
   const suggestions = new Map<string, Suggestion>();
-  for (const { oracle, sentence, confidence } of await findOracles(scope, scorer)) {
+  for (const { oracle, sentence, confidence, reader } of await findOracles(scope, scorer)) {
     const { inherited } = sentence.part;
     const expression = notation.expression(oracle);
     const exception = oracle.kind === 'throws' ? oracle.exception : undefined;
@@ -71,8 +74,8 @@ export async function suggestFor(
         sentenceLocation: workspace.locate(inherited?.path ?? path, sentence.startLine, sentence.endLine),
         inheritedFrom: inherited?.owner,
         assertion: notation.assertion(oracle, target),
-        origin: scorer.origin,
-        scorer: scorer.name,
+        origin: reader.origin,
+        scorer: reader.name,
         confidence: confidence && Number(confidence.toFixed(3)),
         status: 'unchecked',
       },

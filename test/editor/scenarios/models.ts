@@ -87,9 +87,8 @@ export function modelScenarios(session: () => Session): void {
   test('assertions are asked of it once, and only on request', async () => {
     const { workbench } = session();
     const server = await serve(({ body }) => {
-      const isLegal = (token: string) => JSON.stringify(body.tools).includes(`"${token}"`);
-      const isMeant = body.messages.some(({ content }) => content.includes('Sentence: Must not be negative'));
-      return calls('choose', { token: isMeant ? ['yes', 'end', '0', '<', '$total'].find(isLegal) : 'no oracle' });
+      const sentence = /(\d+)\. \[.*\] Must not be negative/.exec(body.messages[1]?.content ?? '')?.[1];
+      return calls('propose_assertions', { assertions: sentence ? [{ sentence, assertion: '$total >= 0' }] : [] });
     });
     await chooseServer(server.baseUrl, undefined);
     await workbench.open('shares.py');

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { chatCompletionsApi } from '../../../engine/model/chat-completions-api';
 import { type ChatRequest, ModelError } from '../../../engine/model/chat-model';
-import { fromWire } from '../../../engine/model/openai-wire';
 import { tidyReply } from '../../../engine/model/tidy-reply';
 import { parseToolArguments } from '../../../engine/model/tool-arguments';
 
@@ -49,7 +49,7 @@ test('any body is a reply, or an error that names the server', () => {
   let read = 0;
   const property = fc.property(loosely(fc.record({ choices, usage: loosely(fc.constant(null)) })), (body) => {
     try {
-      expectUsable(fromWire(body, 'localhost').message);
+      expectUsable(chatCompletionsApi.read(body, 'localhost').message);
       read++;
     } catch (error) {
       if (!(error instanceof ModelError)) throw error;

@@ -1,8 +1,9 @@
 import { extname } from 'node:path';
 import { parse } from 'jsonc-parser';
 import * as z from 'zod';
-import { type ChatModel, type ChatRequest, ModelError } from '../../../model/chat-model';
-import { tidyReply } from '../../../model/tidy-reply';
+import { type ChatModel, ModelError } from '../../../model/chat-model';
+import { Conversation, NoAnswerError, type Prompt } from '../../../model/conversation';
+import { ModelSession } from '../../../model/session';
 import { estimatePromptTokens } from '../../../model/token-count';
 import type { CodeFunction, Detector, FunctionPair, Judgement } from './detector';
 
@@ -27,18 +28,21 @@ const answerSchema = z.object({
 /** Asks a language model about each pair by itself, so that no answer leans on another. */
 export function chatDetector(model: ChatModel, onNotice: (notice: string) => void): Detector {
   async function ask(pair: FunctionPair, signal: AbortSignal): Promise<Judgement | undefined> {
-    const request = requestFor(pair);
-    if (estimatePromptTokens(request) > (model.maxPromptTokens ?? Number.POSITIVE_INFINITY)) {
-      onNotice(`A pair is too long for ${model.name}, and has no answer.`);
-      return undefined;
-    }
+    const prompt = promptFor(pair);
+    const conversation = new Conversation(new ModelSession(model, { signal, onNotice }), Infinity);
+    // Half a function would be judged wrongly, so a pair is never shortened.
+    const whole = (room: number): Prompt => {
+      if (estimatePromptTokens(prompt) > room) throw new ModelError('context-overflow', 'The pair is too long.');
+      return prompt;
+    };
     for (let tries = 0; tries < 2; tries++) {
       try {
-        const reply = tidyReply((await model.complete(request, signal, onNotice)).message, request);
+        const reply = await conversation.ask(whole);
         const judgement = judgementIn(reply.text);
         if (judgement) return judgement;
-        request.messages.push({ ...reply, text: reply.text || '…', toolCalls: [] }, { role: 'user', text: reminder });
+        prompt.messages.push({ ...reply, toolCalls: [] }, { role: 'user', text: reminder });
       } catch (error) {
+        if (error instanceof NoAnswerError) break;
         if (!(error instanceof ModelError) || error.kind !== 'context-overflow') throw error;
         onNotice(`A pair is too long for ${model.name}, and has no answer.`);
         return undefined;
@@ -66,7 +70,7 @@ export function chatDetector(model: ChatModel, onNotice: (notice: string) => voi
   };
 }
 
-function requestFor({ a, b }: FunctionPair): ChatRequest {
+function promptFor({ a, b }: FunctionPair): Prompt {
   const fenced = ({ path, source }: CodeFunction): string => {
     const fence = '`'.repeat(Math.max(2, ...(source.match(/`+/g) ?? []).map(({ length }) => length)) + 1);
     return `${fence}${extname(path).slice(1)}\n${source}\n${fence}`;
@@ -77,9 +81,6 @@ function requestFor({ a, b }: FunctionPair): ChatRequest {
       { role: 'user', text: `First function:\n${fenced(a)}\n\nSecond function:\n${fenced(b)}` },
     ],
     tools: [],
-    // A reasoning model spends most of this before it answers.
-    maxTokens: 2000,
-    temperature: 0,
   };
 }
 

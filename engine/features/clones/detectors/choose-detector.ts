@@ -1,5 +1,5 @@
 import { type ChatModel, ModelError } from '../../../model/chat-model';
-import type { Endpoint } from '../../../model/openai-client';
+import type { Endpoint } from '../../../model/endpoint';
 import { gatherSecrets } from '../../../secrets/gather';
 import { guardChat, guardEmbeddings } from '../../../secrets/guard-models';
 import type { Secrets } from '../../../secrets/secrets';

@@ -13,8 +13,14 @@ const maxRecordedFunctions = 5;
 /**
  * Checks the names, lines and values that an explanation cites against the record. A citation that the record
  * can neither bear out nor cast doubt on gives no claim. The claims are in order and do not overlap.
+ * `seen` is the text of the other files that the model read.
  */
-export async function checkClaims(text: string, culprits: Candidate[], inquiry: Inquiry): Promise<Claim[]> {
+export async function checkClaims(
+  text: string,
+  culprits: Candidate[],
+  inquiry: Inquiry,
+  seen: string[] = [],
+): Promise<Claim[]> {
   const sentences = readSentences(text);
   const words = new Set(identifiersOf(text));
   const cited = [...new Set([...culprits, ...inquiry.candidates.filter((other) => words.has(calledName(other)))])];
@@ -29,7 +35,7 @@ export async function checkClaims(text: string, culprits: Candidate[], inquiry: 
     ...checkValues(sentences, records, inquiry.test),
     ...checkLines(sentences, cited, inquiry),
     ...checkQuotes(sentences, cited, inquiry),
-    ...checkNames(sentences, records, inquiry),
+    ...checkNames(sentences, records, inquiry, seen),
   ]) {
     if (!claims.some(({ start, end }) => start < claim.end && claim.start < end)) claims.push(claim);
   }

@@ -3,14 +3,20 @@ import { identifiersOf, lastSegment } from '../ranking/words';
 import type { CallRecord } from './check-values';
 import type { Inquiry } from './inquiry';
 import { claimsOf, isSupposed, type Sentence } from './sentences';
-import { tools } from './tools';
+import { toolNames } from './tools';
 
 /** A dotted name in backticks, or one that is called. */
 const citedName = /(?<=`)[A-Za-z_][\w.]*(?=(?:\([^`]*\))?`)|(?<![\w.`])[A-Za-z_][\w.]*\w(?=\(\))/g;
 
 /** Marks the names that occur nowhere in the code that ran, the test or its failure. */
-export function checkNames(sentences: Sentence[], records: CallRecord[], { candidates, test }: Inquiry): Claim[] {
+export function checkNames(
+  sentences: Sentence[],
+  records: CallRecord[],
+  { candidates, test }: Inquiry,
+  seen: string[],
+): Claim[] {
   const texts = [
+    ...seen,
     ...candidates.flatMap(({ signature, source, doc, location }) => [signature, source, doc, location.file]),
     ...test.stack.flatMap(({ file, name }) => [file, name]),
     ...[test.name, test.source, test.message, test.location.file, JSON.stringify(records.map(({ calls }) => calls))],
@@ -22,7 +28,7 @@ export function checkNames(sentences: Sentence[], records: CallRecord[], { candi
     const missing = parts.find((part) => !known.has(part));
     if (!missing) return { status: 'holds' };
     const ownMember = containers.has(parts[parts.indexOf(missing) - 1] ?? '');
-    const ownTool = tools.some((tool) => tool.name === name);
+    const ownTool = toolNames.has(name);
     if (isSupposed(sentence, index) || ownTool || !(ownMember || looksHomeMade(missing))) return undefined;
     return { status: 'unsupported', reason: `${missing} is not in the test or in any function that it ran.` };
   });

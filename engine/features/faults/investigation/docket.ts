@@ -1,5 +1,5 @@
-import { type ChatModel, ModelError, type ModelErrorKind } from '../../../model/chat-model';
-import type { TokenUsage } from '../../../reports/common';
+import { ModelError, type ModelErrorKind } from '../../../model/chat-model';
+import { ModelSession } from '../../../model/session';
 import type { Investigation, ToolCallRecord } from '../../../reports/investigation';
 import { tallyVotes } from '../ranking/fuse-votes';
 import type { InvestigationOptions } from './inquiry';
@@ -9,19 +9,26 @@ const fatalKinds: ModelErrorKind[] = ['unauthorized', 'quota', 'unreachable'];
 
 /** What the runs of one investigation share: the live report, and what they have learned of the model. */
 export class Docket {
-  readonly model: ChatModel;
-  /** Fires when the user cancels or the model fails for good. */
-  readonly signal: AbortSignal;
-  readonly limits: { promptTokens: number; replyTokens: number; callsTools: boolean };
+  /** Its signal fires when the user cancels or the model fails for good. */
+  readonly session: ModelSession;
   firstFailure?: string;
   private readonly halt = new AbortController();
   private readonly report: Investigation;
 
   constructor(private readonly options: InvestigationOptions) {
-    this.model = options.model;
-    this.signal = AbortSignal.any([options.signal, this.halt.signal]);
-    const promptTokens = Math.min(options.model.maxPromptTokens ?? Infinity, 16_000);
-    this.limits = { promptTokens, replyTokens: 600, callsTools: true };
+    this.session = new ModelSession(options.model, {
+      signal: AbortSignal.any([options.signal, this.halt.signal]),
+      onNotice: (notice) => {
+        this.report.notices.push(notice);
+        this.publish();
+      },
+      onUsage: (usage, isEstimate) => {
+        if (isEstimate) this.session.notify('The model reports no token counts, so they are estimated.');
+        this.report.tokens.prompt += usage.prompt;
+        this.report.tokens.completion += usage.completion;
+        this.publish();
+      },
+    });
     this.report = {
       model: options.model.name,
       status: 'running',
@@ -34,28 +41,12 @@ export class Docket {
     this.publish();
   }
 
-  get tokensUsed(): number {
-    return this.report.tokens.prompt + this.report.tokens.completion;
-  }
-
   get halted(): boolean {
-    return this.signal.aborted;
-  }
-
-  spend(usage: TokenUsage): void {
-    this.report.tokens.prompt += usage.prompt;
-    this.report.tokens.completion += usage.completion;
-    this.publish();
+    return this.session.signal.aborted;
   }
 
   record(call: ToolCallRecord): void {
     this.report.trail.push(call);
-    this.publish();
-  }
-
-  notify(notice: string): void {
-    if (this.report.notices.includes(notice)) return;
-    this.report.notices.push(notice);
     this.publish();
   }
 

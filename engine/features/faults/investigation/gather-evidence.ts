@@ -7,10 +7,10 @@ const suspectsWithValues = 3;
 const tokensForEach = 900;
 const tokensForAll = 4000;
 
-/** What a model that calls no tools would have needed to look up, the most useful first. */
+/** What any model would look up first, the most useful first. */
 export async function gatherEvidence(inquiry: Inquiry): Promise<string[]> {
   const diff = await inquiry.recentDiff().catch(() => '');
-  const notes: string[] = [];
+  const notes = inquiry.experiments ? [inquiry.experiments] : [];
   for (const [rank, candidate] of inquiry.candidates.slice(0, maxSuspects).entries()) {
     if (estimateTokens(notes.join('')) > tokensForAll) break;
     notes.push(showSource(candidate, inquiry.linesReached(candidate), tokensForEach));

@@ -1,4 +1,5 @@
 import type { ChatModel } from '../../../model/chat-model';
+import type { SourceShelf } from '../../../model/source-tools';
 import type { LineEdit } from '../../../reports/common';
 import type { RecordedCall } from '../../../reports/explain';
 import type { Investigation, ModelExplanation } from '../../../reports/investigation';
@@ -11,6 +12,9 @@ export interface Inquiry {
   failingLine?: number;
   /** Every function that the test reached, in the order of the evidence, best first. */
   candidates: Candidate[];
+  /** What the edits that were tried before have shown. */
+  experiments?: string;
+  sources: SourceShelf;
   /** The lines of a function that the failing test ran. */
   linesReached(candidate: Candidate): number[];
   /** The calls recorded for a function, the nearest to the failure first. It may run the test again to get them. */

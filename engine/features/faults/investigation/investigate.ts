@@ -1,6 +1,7 @@
 import { tallyVotes } from '../ranking/fuse-votes';
 import { checkClaims } from './check-claims';
 import { Docket } from './docket';
+import { gatherEvidence } from './gather-evidence';
 import type { Findings, Inquiry, InvestigationOptions } from './inquiry';
 import { mergeExplanations } from './merge-explanations';
 import { nextWave } from './plan-waves';
@@ -21,9 +22,9 @@ export async function investigate(given: Inquiry, options: InvestigationOptions)
   const checked = await Promise.all(
     results
       .filter(({ culprits, explanation }) => culprits.length > 0 && explanation !== '')
-      .map(async ({ culprits, explanation: text }) => ({
+      .map(async ({ culprits, explanation: text, seen }) => ({
         candidateIds: culprits.map(({ id }) => id),
-        explanation: { text, claims: await checkClaims(text, culprits, inquiry), runs: 1 },
+        explanation: { text, claims: await checkClaims(text, culprits, inquiry, seen), runs: 1 },
       })),
   );
   signal.throwIfAborted();
@@ -35,23 +36,24 @@ export async function investigate(given: Inquiry, options: InvestigationOptions)
 async function runInWaves(inquiry: Inquiry, docket: Docket, options: InvestigationOptions): Promise<RunResult[]> {
   const results: RunResult[] = [];
   const votes = () => results.map((result) => result.culprits.map(({ id }) => id));
-  const smallestRun = smallestRunTokens(inquiry);
+  const briefing = { inquiry, evidence: await gatherEvidence(inquiry) };
+  const smallestRun = smallestRunTokens(briefing);
   for (let started = 0; started < options.runs && !docket.halted; ) {
     const wanted = nextWave(votes(), options.runs - started);
     if (wanted === 0) {
-      docket.notify(`Stopped after ${started} of ${options.runs} runs, because they agree.`);
+      docket.session.notify(`Stopped after ${started} of ${options.runs} runs, because they agree.`);
       break;
     }
     // Each run gets its share of the cap at the start, so that runs cannot starve one another half-way.
-    const left = options.maxTokens - docket.tokensUsed;
+    const left = options.maxTokens - docket.session.tokensUsed;
     const size = Math.min(wanted, Math.max(Math.floor(left / smallestRun), started === 0 ? 1 : 0));
     if (size <= 0) {
-      docket.notify(`Stopped after ${started} of ${options.runs} runs, to stay within budgets.modelTokens.`);
+      docket.session.notify(`Stopped after ${started} of ${options.runs} runs, to stay within budgets.modelTokens.`);
       break;
     }
     const wave = Array.from({ length: size }, async (_, index) => {
       try {
-        results.push(await runOnce(inquiry, docket, started + index + 1, Math.floor(left / size)));
+        results.push(await runOnce(briefing, docket, started + index + 1, Math.floor(left / size)));
         docket.finishRun(votes());
       } catch (error) {
         docket.failRun(error);

@@ -1,8 +1,6 @@
-import { clipToTokens } from '../../../model/token-count';
+import { clipToTokens, estimateTokens } from '../../../model/token-count';
 import type { Candidate } from '../case-file';
 import type { Inquiry } from './inquiry';
-
-export const maxToolCalls = 10;
 
 const role =
   'You find out why a test fails. The fault most likely lies in one of the functions that the test ran. ' +
@@ -13,12 +11,13 @@ const explanationForm =
   'and how that makes the test fail. Put names in backticks. State only what you have seen.';
 
 export const instructionsWithTools =
-  `${role} You have ${maxToolCalls} tool calls. Read the source of the likeliest functions, check your idea ` +
-  `against their recorded values, and test a fix with try_edit if you have one. Then stop calling tools. ${explanationForm}`;
+  `${role} You are given a ranking of suspects, which may be wrong, and the evidence on the first few. ` +
+  'Use the tools to check your idea and to try a fix. Change the code under test, never the test. ' +
+  `Stop calling tools once a fix is confirmed or you have no more ideas. ${explanationForm}`;
 
 export const instructionsWithoutTools = role;
 
-export const askToInvestigate = 'Start by calling a tool.';
+export const askToInvestigate = 'Check your idea with the tools before you explain.';
 
 export const askToExplain = `That is all the evidence there is. ${explanationForm}`;
 
@@ -31,12 +30,23 @@ export function askAgainForCulprits(choices: Candidate[]): string {
   return `That does not pick out a function that the test ran. Reply with one of these, or with "none":\n${names.join('\n')}`;
 }
 
-/** What the model is told of the failure, in about `room` tokens. */
-export function describeFailure(inquiry: Inquiry, room: number): string {
+/** The failure, and as many of the notes as fit in about `room` tokens. */
+export function describeCase(inquiry: Inquiry, notes: string[], room: number): string {
+  const parts = [describeFailure(inquiry, room / 2)];
+  let free = room - estimateTokens(parts.join('')) - 10;
+  for (const note of new Set(notes)) {
+    if (free < 60) break;
+    parts.push(clipToTokens(note, free));
+    free -= estimateTokens(note) + 2;
+  }
+  return parts.join('\n\n');
+}
+
+function describeFailure(inquiry: Inquiry, room: number): string {
   const { test, candidates } = inquiry;
   const part = (share: number) => Math.floor(Math.min(room, 4000) * share);
   const frames = test.stack.map(({ file, line, name }) => `${file}:${line} in ${name}`);
-  // Recursion repeats frames, and the alphabet keeps the evidence's own order from steering the vote.
+  // Recursion repeats frames.
   const stack = [...new Set(frames)].join('\n');
   const shown = candidates.slice(0, Math.max(3, Math.min(20, Math.floor(part(0.2) / 25))));
   const which = shown.length < candidates.length ? `Some of the ${candidates.length} functions` : 'The functions';
@@ -45,7 +55,7 @@ export function describeFailure(inquiry: Inquiry, room: number): string {
     showTest(inquiry, part(0.4)),
     `The error:\n${clipToTokens(test.message, part(0.2))}`,
     stack && `The stack, innermost first:\n${clipToTokens(stack, part(0.15))}`,
-    `${which} that it ran:\n${shown.map(signatureOf).sort().join('\n')}`,
+    `${which} that it ran, the likeliest first:\n${shown.map(signatureOf).join('\n')}`,
   ]
     .filter(Boolean)
     .join('\n\n');

@@ -1,100 +1,93 @@
-import { type ChatMessage, ModelError, type ModelErrorKind } from '../../../model/chat-model';
-import { clipToTokens, estimatePromptTokens } from '../../../model/token-count';
+import type { ChatMessage } from '../../../model/chat-model';
+import { Conversation, type Prompt, reservation, usualReplyTokens } from '../../../model/conversation';
+import { clipToTokens, estimatePromptTokens, estimateTokens } from '../../../model/token-count';
+import { runToolLoop } from '../../../model/tool-loop';
+import { clip } from '../../../reports/clip';
 import type { Candidate } from '../case-file';
-import { Conversation, reservation } from './conversation';
 import type { Docket } from './docket';
-import { gatherEvidence } from './gather-evidence';
 import type { Inquiry } from './inquiry';
-import { askAgainForCulprits, askForCulprits, maxToolCalls } from './prompts';
+import {
+  askAgainForCulprits,
+  askForCulprits,
+  askToExplain,
+  askToInvestigate,
+  describeCase,
+  instructionsWithoutTools,
+  instructionsWithTools,
+} from './prompts';
 import { readCulprits } from './read-culprits';
-import { Toolbox } from './toolbox';
-import { Transcript } from './transcript';
+import { type Examined, toolsFor } from './tools';
+
+/** What every run starts from. */
+export interface Briefing {
+  inquiry: Inquiry;
+  /** The most useful first. */
+  evidence: string[];
+}
 
 export interface RunResult {
   explanation: string;
   culprits: Candidate[];
+  /** The text of the files that it read. */
+  seen: string[];
 }
 
-/** Calls that were broken or repeated. After this many, more turns seldom help. */
-const maxWastedCalls = 3;
+/** High enough for runs to differ, without which their votes would say nothing. */
+const temperature = 0.7;
 const maxExplanationTokens = 1200;
 
-/** The failures that a prompt without tools may get round. Their descriptions alone can fill a tiny window. */
-const reasonsToDropTools: Partial<Record<ModelErrorKind, string>> = {
-  'no-tools': 'cannot use tools',
-  'context-overflow': 'has no room for tools',
-  'bad-reply': 'gave no readable reply with tools',
-};
-
 /** The tokens below which a run would be too cramped to be worth starting. */
-export function smallestRunTokens(inquiry: Inquiry): number {
-  return 5 * reservation(estimatePromptTokens(new Transcript(inquiry).withTools(4000)), 600);
+export function smallestRunTokens({ inquiry, evidence }: Briefing): number {
+  return 5 * reservation(1000 + estimateTokens(describeCase(inquiry, evidence, 4000)), usualReplyTokens);
 }
 
 /** One investigation: the model looks around and explains the failure, and then names the culprits. */
-export async function runOnce(inquiry: Inquiry, docket: Docket, run: number, tokens: number): Promise<RunResult> {
-  const conversation = new Conversation(docket, tokens);
-  const transcript = new Transcript(inquiry);
-  const toolbox = new Toolbox(inquiry, (call) => docket.record({ run, ...call }));
+export async function runOnce(briefing: Briefing, docket: Docket, run: number, tokens: number): Promise<RunResult> {
+  const { inquiry, evidence } = briefing;
+  const conversation = new Conversation(docket.session, tokens, temperature);
+  const examined: Examined = { functions: new Set(), texts: new Set() };
+  const { text, lookups } = await runToolLoop(conversation, {
+    instructions: instructionsWithTools,
+    // The first prompt is paid for again with each turn, so it leaves most of the tokens to those.
+    describe: (room) => `${describeCase(inquiry, evidence, Math.min(room, tokens / 12))}\n\n${askToInvestigate}`,
+    tools: toolsFor(inquiry, examined),
+    requestsAfter: 2,
+    onLookup: ({ call, subject = '', text, ok }) =>
+      docket.record({ run, tool: call.name, subject: subject.slice(0, 200), result: clip(text, 300), ok }),
+  });
 
-  let explanation = await explore(conversation, transcript, toolbox, docket);
-  if (explanation === undefined) {
-    if (toolbox.examined.size === 0) transcript.addNotes(await gatherEvidence(inquiry));
-    explanation = (await conversation.ask((room) => transcript.asNotes(room), 0.55)).text;
-  }
-  explanation = clipToTokens(explanation, maxExplanationTokens);
+  const notes = [...lookups.flatMap(({ ok, text }) => (ok ? text : [])).reverse(), ...evidence];
+  const ask = async (closing: ChatMessage[], share?: number) =>
+    (await conversation.ask((room) => asNotes(inquiry, notes, closing, room), share)).text;
+  const explanation = clipToTokens(text ?? (await ask([], 0.55)), maxExplanationTokens);
+  const seen = [...examined.texts];
 
   const closing: ChatMessage[] = [
     { role: 'assistant', text: explanation, toolCalls: [] },
     { role: 'user', text: askForCulprits },
   ];
-  const answer = (await conversation.ask((room) => transcript.asNotes(room, closing))).text;
-  const { culprits, suggestions } = readCulprits(answer, inquiry.candidates, toolbox.examined);
-  if (culprits.length > 0 || !conversation.affords(1, 1000)) return { explanation, culprits };
+  const answer = await ask(closing);
+  const { culprits, suggestions } = readCulprits(answer, inquiry.candidates, examined.functions);
+  if (culprits.length > 0 || !conversation.affords(1, 1000)) return { explanation, culprits, seen };
 
   closing.push(
     { role: 'assistant', text: clipToTokens(answer, 150), toolCalls: [] },
-    { role: 'user', text: askAgainForCulprits([...suggestions, ...toolbox.examined, ...inquiry.candidates]) },
+    { role: 'user', text: askAgainForCulprits([...suggestions, ...examined.functions, ...inquiry.candidates]) },
   );
-  const secondAnswer = (await conversation.ask((room) => transcript.asNotes(room, closing))).text;
-  return { explanation, culprits: readCulprits(secondAnswer, inquiry.candidates, toolbox.examined).culprits };
+  const second = readCulprits(await ask(closing), inquiry.candidates, examined.functions);
+  return { explanation, culprits: second.culprits, seen };
 }
 
-/** Answers tool calls until the model explains the failure. Gives undefined if it must be asked to. */
-async function explore(
-  conversation: Conversation,
-  transcript: Transcript,
-  toolbox: Toolbox,
-  docket: Docket,
-): Promise<string | undefined> {
-  const { limits } = docket;
-  while (limits.callsTools && toolbox.callsMade < maxToolCalls && toolbox.callsWasted < maxWastedCalls) {
-    const write = (room: number) => transcript.withTools(room);
-    const size = estimatePromptTokens(write(limits.promptTokens));
-    // Two more requests must follow this one: the explanation and the culprits.
-    if (!conversation.affords(3, size)) {
-      docket.notify("The model's use of tools was cut short, to stay within budgets.modelTokens.");
-      return undefined;
-    }
-    const reply = await conversation.ask(write, 0.5).catch((error: unknown) => {
-      const why = error instanceof ModelError ? reasonsToDropTools[error.kind] : undefined;
-      if (!why) throw error;
-      limits.callsTools = false;
-      docket.notify(`The model ${why}, so it was given the evidence in one prompt.`);
-    });
-    if (!reply) return undefined;
-    if (reply.toolCalls.length === 0) {
-      if (toolbox.examined.size > 0) return reply.text;
-      // An explanation by a model that has seen none of the code is a guess.
-      docket.notify('The model looked at no function, so it was given the evidence in one prompt.');
-      return undefined;
-    }
-    const lookups = [];
-    for (const call of reply.toolCalls.slice(0, maxToolCalls - toolbox.callsMade)) {
-      lookups.push(await toolbox.answer(call, Math.min(1500, Math.floor(limits.promptTokens / 3))));
-      docket.signal.throwIfAborted();
-    }
-    transcript.addTurn(reply, lookups);
-  }
-  return undefined;
+/** The evidence as plain text, followed by `closing`. A model that is offered tools tends to call one more. */
+function asNotes(inquiry: Inquiry, notes: string[], closing: ChatMessage[], room: number): Prompt {
+  const rest = closing.map((message) => ({ ...message, text: clipToTokens(message.text, Math.max(150, room / 4)) }));
+  const write = (evidence: string): Prompt => ({
+    tools: [],
+    messages: [
+      { role: 'system', text: instructionsWithoutTools },
+      { role: 'user', text: `${evidence}\n\n${askToExplain}` },
+      ...rest,
+    ],
+  });
+  return write(describeCase(inquiry, notes, room - estimatePromptTokens(write(''))));
 }

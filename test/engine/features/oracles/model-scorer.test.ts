@@ -1,12 +1,11 @@
 import { expect, it, onTestFinished } from 'vitest';
-import * as z from 'zod';
 import { suggestOracles } from '../../../../engine/features/oracles/suggest-oracles';
 import { createOpenAiChat } from '../../../../engine/model/openai-chat';
 import { makeProject } from '../../../support/project';
 import {
   calls,
+  completes,
   fails,
-  type ModelRequest,
   type Script,
   says,
   startScriptedModelServer,
@@ -31,48 +30,71 @@ async function ask(script: Script, text = source) {
   return { report, requests: server.requests };
 }
 
-const choosing = (...tokens: string[]) => tokens.map((token) => calls('choose', { token }));
-const parametersSchema = z.object({ properties: z.object({ token: z.object({ enum: z.array(z.string()) }) }) });
-const offered = (request?: ModelRequest) =>
-  parametersSchema.parse(request?.body.tools?.[0]?.function.parameters).properties.token.enum;
+const proposes = (...texts: string[]) =>
+  calls('propose_assertions', { assertions: texts.map((assertion, at) => ({ sentence: at + 1, assertion })) });
+const withComment = (comment: string, head: string) =>
+  source
+    .replace('@throws IllegalStateException once nobody can get through', comment)
+    .replace('void pass(int people)', head);
 
-it('offers the legal tokens as an enum, with the documentation of members', async () => {
-  const { report, requests } = await ask(choosing('yes', 'this', '.isLocked()', 'end'));
+it('asks once for all the sentences of a function, and shows the members but no body', async () => {
+  const text = source.replace('get through', 'get through\n * @param people at least one');
+  const { report, requests } = await ask([proposes('this .isLocked()', '$people >= 1')], text);
   expect(report.functions[0]?.oracles).toMatchObject([
     { expression: 'this.isLocked()', origin: 'model', scorer: 'scripted' },
+    { expression: 'people >= 1', kind: 'pre' },
   ]);
-  expect(offered(requests[1])).toEqual(expect.arrayContaining(['$people', 'this', 'no oracle']));
-  expect(offered(requests[1])).not.toContain('result');
-  expect(offered(requests[2])).not.toContain('null');
-  expect(offered(requests[2])).not.toContain('<');
-  expect(requests[2]?.body.messages.at(-1)?.content).toContain('.isLocked(): whether the bolt has been shot');
+  expect(requests).toHaveLength(1);
+  expect(requests[0]?.body.messages[1]?.content).toContain('this .isLocked(): whether the bolt has been shot');
+  expect(JSON.stringify(requests)).not.toContain('return true');
 });
 
-it('does not ask when only one token is legal', async () => {
-  const text = source.replace('@throws IllegalStateException', '@return').replace('void pass', 'boolean pass');
-  const tokens = ['yes', 'result', 'true', 'if', '$people', '>', '0', 'else-opposite'];
-  const { report, requests } = await ask(choosing(...tokens), text);
-  expect(report.functions[0]?.oracles[0]?.expression).toBe('people > 0 ? result : !result');
-  expect(requests).toHaveLength(tokens.length);
+it.each([
+  ['result true if $people > 0 else-opposite end', 'people > 0 ? result : !result'],
+  [
+    'result == false if name != null && name.length() > people',
+    'name != null && name.length() > people ? !result : true',
+  ],
+  ["result is True if name.startsWith('Dr') or people == -1", 'name.startsWith("Dr") || people == -1 ? result : true'],
+])('reads %s', async (written, expression) => {
+  const text = withComment('@return true for "Dr" or -1', 'boolean pass(int people, String name)');
+  expect((await ask([proposes(written)], text)).report.functions[0]?.oracles[0]?.expression).toBe(expression);
 });
 
-it('asks once about a sentence that holds nothing', async () => {
-  const { report, requests } = await ask(choosing('no oracle'));
-  expect([report.functions, requests.length]).toEqual([[], 1]);
+it('takes the answer that a sentence holds nothing', async () => {
+  const { report, requests } = await ask([proposes()]);
+  expect([report.functions, report.notices, requests.length]).toEqual([[], [], 1]);
 });
 
-it('refuses a token that the server let through against the enum', async () => {
-  const { report } = await ask(choosing('yes', '$people', 'null', 'end'));
-  expect(report.functions).toEqual([]);
-  expect(report.notices.join()).toContain('not legal');
-});
+it.each(['$people null', '$people < 7', 'this .open()', '$people < 0 and ($people > 1 or this .isLocked())'])(
+  'refuses %s, says what is legal, and takes the correction',
+  async (wrong) => {
+    const { report, requests } = await ask([proposes(wrong), proposes('$people < 0')]);
+    expect(requests[1]?.body.messages.at(-1)?.content).toMatch(/It cannot go on after .* What may stand there: \S/);
+    expect(report.functions[0]?.oracles).toMatchObject([{ expression: 'people < 0', origin: 'model' }]);
+    expect(report.notices).toEqual([]);
+  },
+);
 
-it('lists the tokens in the prompt for a model with no tools', async () => {
-  const { report } = await ask([
-    fails(400, 'scripted does not support tools'),
-    ...['yes', '$people', '<', '0', 'end'].map(says),
-  ]);
+it.each([proposes('$people null'), says('Gates are a fine thing.')])(
+  'lets the built-in scorer read what it got wrong twice: %#',
+  async (reply) => {
+    const text = withComment('@throws IllegalStateException if people is negative', 'void pass(int people)');
+    const { report, requests } = await ask([reply], text);
+    expect(report.functions[0]?.oracles).toMatchObject([{ expression: 'people < 0', origin: 'predicted' }]);
+    expect([requests.length, report.notices]).toEqual([2, [expect.stringContaining('built-in scorer read')]]);
+  },
+);
+
+it('takes JSON from a model with no tools, and lets it correct that too', async () => {
+  const writes = (assertion: string) => says(`Here: {'assertions': [{sentence: 1, assertion: '${assertion}'}]}`);
+  const { report } = await ask([fails(400, 'scripted does not support tools'), writes('x'), writes('$people < 0')]);
   expect(report.functions[0]?.oracles[0]?.expression).toBe('people < 0');
+});
+
+it('does not pass for an answer when the model only thinks', async () => {
+  const { report } = await ask([completes({ content: '', reasoning_content: 'Hmm' })]);
+  expect(report).toMatchObject({ outcome: 'not-run', problem: { cause: expect.stringContaining('reasoning') } });
 });
 
 it('reports a model that cannot be used', async () => {

@@ -1,29 +1,40 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import * as z from 'zod';
 import { compileJava } from '../../../../bench/oracles/compiling/java';
 import { compilePython } from '../../../../bench/oracles/compiling/python';
 import { compileTypeScript } from '../../../../bench/oracles/compiling/typescript';
 import { Random } from '../../../../engine/experiments/inputs/random';
+import { legalTokens, spell } from '../../../../engine/features/oracles/grammar/legal-tokens';
+import { draftOf } from '../../../../engine/features/oracles/grammar/parse-oracle';
+import { readTokens } from '../../../../engine/features/oracles/grammar/read-tokens';
+import type { Scorer } from '../../../../engine/features/oracles/scorers/scorer';
 import { suggestFiles } from '../../../../engine/features/oracles/suggest-files';
 import { suggestOracles } from '../../../../engine/features/oracles/suggest-oracles';
 import { conditionsOf, partsOf } from '../../../../engine/languages/oracle-tree';
-import type { ChatModel } from '../../../../engine/model/chat-model';
 import { oraclesReportSchema } from '../../../../engine/reports/oracles';
 import { makeProject } from '../../../support/project';
 
-const choicesSchema = z.object({ properties: z.object({ token: z.object({ enum: z.array(z.string()) }) }) });
-
-/** Takes any legal token, so that what it builds is whatever the grammar lets through. */
-function wanderer(seed: number): ChatModel {
+/** Takes any legal token, so that what it builds is whatever the grammar lets through, written out and read back. */
+function wanderer(seed: number): Scorer {
   const random = new Random(seed);
-  const weights: Record<string, number> = { 'no oracle': 0, end: 12, result: 6 };
+  const weights: Record<string, number> = { end: 12, result: 6 };
+  const weightOf = (text: string) => weights[text] ?? (/^[-+*/%&|^]$|<<|>>/.test(text) ? 0.2 : 1);
   return {
     name: 'wanderer',
-    async complete({ tools }) {
-      const choices = choicesSchema.parse(tools[0]?.parameters).properties.token.enum;
-      const token = random.pick(choices, (each) => weights[each] ?? (/^[-+*/%&|^]$|<<|>>/.test(each) ? 0.2 : 1));
-      return { message: { role: 'assistant', text: JSON.stringify({ token }), toolCalls: [] } };
+    origin: 'model',
+    read(question) {
+      let draft = draftOf(question, []);
+      while (draft && !draft.oracle && draft.tokens.length < 30) {
+        const legal = legalTokens(question, draft);
+        if (legal.length === 0) return [];
+        const token = random.pick(legal, (each) => weightOf(spell(question.scope, each)));
+        draft = draftOf(question, [...draft.tokens, token]);
+      }
+      if (!draft?.oracle) return [];
+      const text = draft.tokens.map((token) => spell(question.scope, token).replace(/\(_.*/, '(')).join(' ');
+      const written = readTokens(question, text);
+      expect(written, text).toMatchObject({ kind: 'accepted' });
+      return written.kind === 'accepted' ? [written] : [];
     },
   };
 }
@@ -82,7 +93,7 @@ describe('whatever the grammar lets through', () => {
     ['box.py', python, compilePython],
   ])('compiles, in %s', async (name, text, compile) => {
     const cwd = makeProject({ [name]: text });
-    const files = await suggestFiles({ cwd, paths: [name] }, { model: wanderer(1) });
+    const files = await suggestFiles({ cwd, paths: [name] }, { scorer: wanderer(1) });
     const functions = files.flatMap((file) => file.functions);
     expect(functions.flatMap(({ suggestions }) => suggestions).length).toBeGreaterThan(5);
     expect(await compile(files, makeProject({}))).toEqual([]);

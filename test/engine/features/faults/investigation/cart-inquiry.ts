@@ -35,6 +35,8 @@ export const total = candidate('Cart.total', 'self', 30, [
   '        return amount * (1 - bulk_discount(len(self.prices)))',
 ]);
 
+const files: Record<string, string> = { 'shop/rates.py': 'BULK_RATE = 0.1\nsmallest_bulk = 10\n' };
+
 export function cartInquiry(changes: Partial<Inquiry> = {}): Inquiry {
   return {
     test: {
@@ -54,6 +56,7 @@ export function cartInquiry(changes: Partial<Inquiry> = {}): Inquiry {
       ]),
       candidate('Receipt.total', 'self', 50, ['    def total(self):', '        return self.paid']),
     ],
+    sources: { files: () => Object.keys(files), read: (file) => files[file], screen: async (text) => text },
     linesReached: ({ id }) => ({ bulk_discount: [11, 13], 'Cart.total': [31, 32, 33, 34] })[id] ?? [],
     recordedCalls: async (asked) => {
       const returned = (value: string, line: number) => ({ kind: 'returned' as const, value, line });

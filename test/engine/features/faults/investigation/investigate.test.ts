@@ -55,16 +55,34 @@ describe('one run', () => {
     }
   });
 
-  it('allows ten calls, even within one reply, and then asks for the explanation', async () => {
-    const tool_calls = Array.from({ length: 14 }, (_, i) => ({
-      function: { name: 'list_functions', arguments: { module: `m${i}` } },
-    }));
-    const found = await investigateWith(
-      investigator({ steps: [completes({ tool_calls })], explanation, culprits: 'bulk_discount' }),
-    );
-    expect(found.investigation.trail).toHaveLength(10);
-    expect(found.requests.map(({ body }) => Boolean(body.tools))).toEqual([true, false, false]);
-    expect(found.investigation.status).toBe('done');
+  it('starts from the ranking and the evidence, and may answer from those alone', async () => {
+    const inquiry = cartInquiry({ experiments: 'None of 12 small edits is a fix.' });
+    const found = await investigateWith([says(explanation), says('bulk_discount')], {}, inquiry);
+    expect(found.prompts[0]).toContain('likeliest first:\nshop.cart.bulk_discount(count)\nshop.cart.Cart.total');
+    for (const part of ['None of 12', '11*     if count > 10:', 'count = 10', 'Uncommitted'])
+      expect(found.prompts[0]).toContain(part);
+    expect(found.explanations[0]?.explanation.text).toBe(explanation);
+  });
+
+  it('searches and reads code that did not run, and may cite it', async () => {
+    const steps = [
+      calls('search_code', { text: 'SMALLEST' }),
+      calls('read_file', { file: 'rates.py', from_line: null }),
+    ];
+    const found = await investigateWith([...steps, says('It ignores `smallest_bulk`.'), says('bulk_discount')]);
+    expect(found.investigation.trail.map(({ result }) => result)).toEqual([
+      'shop/rates.py:2: smallest_bulk = 10',
+      expect.stringContaining('1  BULK_RATE = 0.1'),
+    ]);
+    expect(found.explanations[0]?.explanation.claims).toMatchObject([{ status: 'holds' }]);
+  });
+
+  it('makes as many calls as the tokens allow, and is then asked for the explanation', async () => {
+    const steps = Array.from({ length: 99 }, (_, i) => calls('search_code', { text: `m${i}` }));
+    const script = investigator({ steps, explanation, culprits: 'bulk_discount' });
+    const { investigation } = await investigateWith(script, { maxTokens: 40_000 });
+    expect(investigation.trail.length).toBeGreaterThan(20);
+    expect(investigation).toMatchObject({ status: 'done', notices: [expect.stringContaining('cut short')] });
   });
 
   it('goes on when a tool fails', async () => {
@@ -175,7 +193,12 @@ describe('budgets', () => {
 
   it.each([1000, 4000])('recovers from overflowing a window of %i tokens', async (window) => {
     const tooLong = fails(400, 'Too long', { code: 'context_length_exceeded' });
-    const found = await investigateWith((request) => (sizeOf(request) > window ? tooLong : reader(request)), {}, big);
+    const counted = (request: ModelRequest) => ({
+      body: Object.assign({}, reader(request).body, {
+        usage: { prompt_tokens: sizeOf(request), completion_tokens: 20 },
+      }),
+    });
+    const found = await investigateWith((request) => (sizeOf(request) > window ? tooLong : counted(request)), {}, big);
     expect(found.culpritsByRun).toEqual([['bulk_discount']]);
     expect(found.investigation.notices.join()).toContain('overflowed');
   });
@@ -185,7 +208,6 @@ describe('fallbacks and failures', () => {
   it.each([
     ['cannot use tools', fails(400, 'tiny does not support tools')],
     ['no readable reply', fails(400, 'Failed to parse tool call arguments as JSON')],
-    ['looked at no function', says('It is probably a rounding error.')],
   ])('gives the evidence in one prompt to a model that %s', async (notice, reply) => {
     const found = await investigateWith((request) => (request.body.tools ? reply : sound(request)));
     for (const part of ['11*     if count > 10:', 'count = 10', 'Uncommitted'])

@@ -1,25 +1,38 @@
 import type { ChatCompletionCreateParamsNonStreaming, ChatCompletionMessageParam } from 'openai/resources';
 import * as z from 'zod';
-import { type ChatMessage, type ChatReply, type ChatRequest, ModelError } from './chat-model';
+import type { ChatMessage, ChatReply, ChatRequest } from './chat-model';
+import { argumentsText, declined, unreadable, type WireApi, withoutLimit, withoutTemperature } from './wire-api';
 
-/** The parameters that some models refuse. */
-export const optionalParameters = ['temperature', 'max_tokens', 'max_completion_tokens'] as const;
-export type OptionalParameter = (typeof optionalParameters)[number];
+export const chatCompletionsApi: WireApi = {
+  path: '/chat/completions',
+  optional: {
+    temperature: withoutTemperature,
+    max_tokens: 'max_completion_tokens is sent instead',
+    max_completion_tokens: withoutLimit,
+  },
+  write,
+  read,
+};
 
-export function toWire(
+/** Stands among the refused parameters once a model has said that it calls tools here only if it does not reason. */
+export const reasoningWithTools = 'reasoning with tools';
+
+function write(
   model: string,
   request: ChatRequest,
-  refused: ReadonlySet<OptionalParameter>,
+  refused: ReadonlySet<string>,
 ): ChatCompletionCreateParamsNonStreaming {
+  const tools = request.tools.map((tool) => ({ type: 'function' as const, function: tool }));
   // Older servers silently ignore the newer name, so the older one goes first.
   const limit = refused.has('max_tokens') ? 'max_completion_tokens' : 'max_tokens';
   return {
     model,
     messages: request.messages.map(messageToWire),
     stream: false,
-    ...(request.tools.length > 0 && { tools: request.tools.map((tool) => ({ type: 'function', function: tool })) }),
-    ...(!refused.has('temperature') && { temperature: request.temperature }),
-    ...(!refused.has(limit) && { [limit]: request.maxTokens }),
+    tools: tools.length > 0 ? tools : undefined,
+    reasoning_effort: tools.length > 0 && refused.has(reasoningWithTools) ? 'none' : undefined,
+    temperature: refused.has('temperature') ? undefined : request.temperature,
+    [limit]: refused.has(limit) ? undefined : request.maxTokens,
   };
 }
 
@@ -28,7 +41,7 @@ const callExtrasSchema = z.array(z.unknown()).catch([]);
 function messageToWire(message: ChatMessage): ChatCompletionMessageParam {
   if (message.role === 'tool') return { role: 'tool', tool_call_id: message.callId, content: message.text };
   if (message.role !== 'assistant') return { role: message.role, content: message.text };
-  const { callExtras, ...reasoning } = message.providerFields ?? {};
+  const { callExtras, reasoningItems: _, ...reasoning } = message.providerFields ?? {};
   const extras = callExtrasSchema.parse(callExtras);
   const calls = message.toolCalls.map(({ id, ...call }, index) => ({
     id,
@@ -53,7 +66,7 @@ const wireMessageSchema = z.looseObject({
 });
 
 const wireReplySchema = z.object({
-  choices: z.tuple([z.object({ message: wireMessageSchema })], z.unknown()),
+  choices: z.tuple([z.object({ message: wireMessageSchema, finish_reason: z.unknown().optional() })], z.unknown()),
   usage: z
     .object({ prompt_tokens: z.number().positive(), completion_tokens: z.number().nonnegative() })
     .optional()
@@ -62,15 +75,12 @@ const wireReplySchema = z.object({
 
 const reasoningFields = ['reasoning_content', 'reasoning', 'reasoning_details'];
 
-export function fromWire(body: unknown, server: string): ChatReply {
+function read(body: unknown, server: string): ChatReply {
   const parsed = wireReplySchema.safeParse(body);
-  if (!parsed.success) {
-    const cure = 'Check that the base URL is that of an OpenAI-compatible API; it usually ends in /v1.';
-    throw new ModelError('bad-reply', `The reply of ${server} is not a chat completion. ${cure}`);
-  }
+  if (!parsed.success) throw unreadable(server, 'a chat completion');
   const { usage, choices } = parsed.data;
-  const { message } = choices[0];
-  if (message.refusal) throw new ModelError('refused', 'The model declined to answer. Choose another model.');
+  const { message, finish_reason: ending } = choices[0];
+  if (message.refusal || ending === 'content_filter') throw declined();
   const calls = message.tool_calls ?? [];
   const providerFields = Object.fromEntries(
     reasoningFields.filter((field) => message[field] != null).map((field) => [field, message[field]]),
@@ -85,10 +95,11 @@ export function fromWire(body: unknown, server: string): ChatReply {
       toolCalls: calls.map(({ id, function: { name, arguments: given } }) => ({
         id: id ?? '',
         name: name ?? '',
-        arguments: typeof given === 'string' ? given : JSON.stringify(given ?? {}),
+        arguments: argumentsText(given),
       })),
       ...(Object.keys(providerFields).length > 0 && { providerFields }),
     },
-    ...(usage && { usage: { prompt: usage.prompt_tokens, completion: usage.completion_tokens } }),
+    usage: usage && { prompt: usage.prompt_tokens, completion: usage.completion_tokens },
+    isCut: ending === 'length' || undefined,
   };
 }
