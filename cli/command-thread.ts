@@ -21,7 +21,7 @@ export function runInThread(script: string): void {
   const thread = new Worker(script, {
     argv,
     env: SHARE_ENV,
-    stdin: argv[0] === 'mcp',
+    stdin: argv[0] === 'mcp' || /(^| )--try[ =]-( |$)/.test(argv.join(' ')),
     stdout: true,
     stderr: true,
     workerData: process.stdout.isTTY === true && process.stdout.hasColors(),

@@ -39,6 +39,9 @@ export function wholeNumber(least: number, most = 2 ** 31): (text: string) => nu
   };
 }
 
+/** For an option that may be repeated. */
+export const collect = (text: string, earlier: string[] = []): string[] => [...earlier, text];
+
 export function printReport<Report>(
   report: Report,
   { json }: OutputOptions,

@@ -11,12 +11,20 @@ import { exitStatus } from '../exit-status';
 import { formatCheck } from '../print/check';
 import { plain } from '../print/text';
 import { checkFindings } from '../sarif/findings';
-import { type OutputOptions, printReport, pythonOption, wholeNumber, withOutputOptions } from '../shared-options';
+import {
+  collect,
+  type OutputOptions,
+  printReport,
+  pythonOption,
+  wholeNumber,
+  withOutputOptions,
+} from '../shared-options';
 
 interface Options extends OutputOptions, CiOptions {
   base?: string;
   old?: string;
   new?: string;
+  input?: string[];
   strict?: boolean;
   emitTest?: boolean;
   python?: string;
@@ -35,6 +43,7 @@ export function checkCommand(): Command {
     )
     .option('--old <file>', 'compare this file with --new, without git')
     .option('--new <file>', 'the edited version of --old')
+    .option('--input <code>', 'a call to try on both versions, beside the search; may be repeated', collect)
     .option('--strict', 'exit with status 1 for an inconclusive verdict too')
     .option('--emit-test', 'turn each witness into a regression test, run it, and print it')
     .addOption(pythonOption())
@@ -47,6 +56,7 @@ async function check(paths: string[], options: Options, command: Command): Promi
     cwd: process.cwd(),
     seed: options.seed,
     shard: options.shard,
+    inputs: options.input,
     overrides: { python: { interpreter: options.python } },
     ...subjectOf(paths, options, command),
   };
@@ -71,8 +81,9 @@ function subjectOf(paths: string[], options: Options, command: Command): Omit<Ch
   return { paths: [now], baseline: { kind: 'text', text, label: old }, includeTests: true };
 }
 
-function statusOf({ verdict, outcome, files }: CheckReport, { strict }: Options): number {
+function statusOf({ verdict, outcome, files, inputs = [] }: CheckReport, { strict }: Options): number {
   if (verdict === 'changed') return exitStatus.finding;
   if (outcome === 'not-run' || files.some(({ problem }) => problem)) return exitStatus.couldNotDoIt;
+  if (inputs.some((each) => each.outcome === 'not-run')) return exitStatus.couldNotDoIt;
   return verdict === 'inconclusive' && strict ? exitStatus.finding : exitStatus.nothingToActOn;
 }

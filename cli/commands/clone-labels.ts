@@ -11,7 +11,7 @@ import { interruption } from '../command-thread';
 import { exitStatus } from '../exit-status';
 import { formatLabelChange, formatLabels } from '../print/clone-labels';
 import { type OutputOptions, printReport, withOutputOptions } from '../shared-options';
-import { parsePlace, placeIn } from './clone-places';
+import { parsePlace, placeIn } from './places';
 
 interface Options extends OutputOptions {
   author?: string;

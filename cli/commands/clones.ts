@@ -17,7 +17,7 @@ import { type OutputOptions, printReport, wholeNumber, withOutputOptions } from 
 import { auditCommand } from './clone-audit';
 import { type DetectorOptions, withChosenDetector, withDetectorOptions } from './clone-detector-options';
 import { labelCommands } from './clone-labels';
-import { parsePlace } from './clone-places';
+import { parsePlace } from './places';
 
 interface ScanOptions extends OutputOptions, DetectorOptions, CiOptions {
   base?: string;

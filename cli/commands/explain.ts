@@ -1,10 +1,16 @@
-import { Command } from 'commander';
+import { text } from 'node:stream/consumers';
+import { Command, Option } from 'commander';
+import { tryAndCompare } from '../../engine/agent/try-and-compare';
 import { explainFailure } from '../../engine/features/faults/explain-failure';
+import { evaluateExpression } from '../../engine/features/faults/trials/evaluate-expression';
 import type { ExplainReport } from '../../engine/reports/explain';
+import { canonicalPath } from '../../engine/workspace/paths';
+import { readText, whyUnread } from '../../engine/workspace/workspace';
 import { interruption } from '../command-thread';
 import { exitStatus } from '../exit-status';
 import { formatExplanation, formatToolCall } from '../print/explain';
 import { plain } from '../print/text';
+import { formatEvaluation, formatPatch } from '../print/trials';
 import {
   chosenModel,
   type ModelOptions,
@@ -16,9 +22,14 @@ import {
   withOutputOptions,
 } from '../shared-options';
 
+import { parsePlace } from './places';
+
 interface Options extends OutputOptions, ModelOptions {
   test?: string;
   line?: number;
+  try?: string;
+  at?: { file: string; line: number };
+  eval?: string;
   python?: string;
   timeout?: number;
   seed?: number;
@@ -30,6 +41,11 @@ const statusOf = {
   passed: exitStatus.nothingToActOn,
   failed: exitStatus.finding,
   flaky: exitStatus.finding,
+  fixes: exitStatus.nothingToActOn,
+  breaks: exitStatus.finding,
+  'still-fails': exitStatus.finding,
+  evaluated: exitStatus.nothingToActOn,
+  'not-reached': exitStatus.finding,
   'not-run': exitStatus.couldNotDoIt,
 };
 
@@ -39,6 +55,14 @@ export function explainCommand(): Command {
     .argument('<file>', 'a test file, a pytest node id, or a source file whose tests should be found')
     .option('--test <name>', "the test's title or full name (default: the failing ones)")
     .option('--line <number>', 'the test at this line', wholeNumber(1))
+    .addOption(
+      new Option(
+        '--try <patch>',
+        'say whether this unified diff fixes the test: a file, or - for standard input',
+      ).conflicts(['at', 'eval']),
+    )
+    .option('--at <FILE:LINE>', 'with --eval: the line before which it is evaluated', parsePlace)
+    .option('--eval <expression>', "print this expression's value each time that the test gets to --at")
     .addOption(pythonOption())
     .option('--timeout <seconds>', 'how long one test may run (default: 30)', wholeNumber(1, 86_400))
     .option('--seed <number>', 'seeds the order of sets and of shuffled tests (default: 0)', wholeNumber(0));
@@ -48,23 +72,38 @@ export function explainCommand(): Command {
     .action(explain);
 }
 
-async function explain(file: string, options: Options): Promise<void> {
+async function explain(file: string, options: Options, command: Command): Promise<void> {
   const { test, line, seed } = options;
   const overrides = {
     python: { interpreter: options.python },
     budgets: { testSeconds: options.timeout, modelRuns: options.runs, modelTokens: options.maxTokens },
   };
-  const report = await explainFailure(
-    { cwd: process.cwd(), file, test, line, seed, overrides },
-    {
-      model: await chosenModel(options),
-      signal: interruption(),
-      onProgress: (message) => console.error(plain(`${message}…`)),
-      onReport: liveUpdates(),
-    },
-  );
+  const request = { cwd: process.cwd(), file, test, line, seed, overrides };
+  const how = { signal: interruption(), onProgress: (message: string) => console.error(plain(`${message}…`)) };
+  if (options.try !== undefined) {
+    const report = await tryAndCompare({ ...request, patch: await readPatch(options.try, command) }, how);
+    printReport(report, options, formatPatch);
+    process.exitCode = statusOf[report.outcome];
+    return;
+  }
+  if (options.at || options.eval !== undefined) {
+    if (!options.at || options.eval === undefined) return command.error('error: give --at and --eval together');
+    const report = await evaluateExpression({ ...request, at: options.at, expression: options.eval }, how);
+    printReport(report, options, formatEvaluation);
+    process.exitCode = statusOf[report.outcome];
+    return;
+  }
+  const report = await explainFailure(request, { ...how, model: await chosenModel(options), onReport: liveUpdates() });
   printReport(report, options, formatExplanation);
   process.exitCode = statusOf[report.outcome];
+}
+
+async function readPatch(given: string, command: Command): Promise<string> {
+  if (given === '-') return text(process.stdin);
+  // No file has such a name, so it is the diff itself.
+  if (/^\+\+\+ /m.test(given)) return given;
+  const path = canonicalPath(given);
+  return readText(path) ?? command.error(plain(`error: ${whyUnread(path, given).message}`));
 }
 
 /** Tells of the first ranking, and of each thing that the model does, once. */

@@ -1,5 +1,5 @@
 import type { CheckedFile, CheckReport, FunctionVerdict, Side, Witness, WitnessTest } from '../../engine/reports/check';
-import { originOf, usesOf } from '../../engine/reports/witness-wording';
+import { inputLine, originOf, usesOf } from '../../engine/reports/witness-wording';
 import { indent, plain, styled } from './text';
 
 const looks = { changed: ['red', '✗'], preserved: ['green', '✓'], inconclusive: ['yellow', '?'] } as const;
@@ -13,7 +13,10 @@ export function formatCheck(report: CheckReport): string {
     ),
   );
   const notices = report.notices.map((notice) => styled('dim', notice));
-  return [...files, ...notices, summaryOf(report)].join('\n\n');
+  const inputs = report.inputs
+    ? [`${styled('bold', 'Given inputs')}\n${indent(plain(report.inputs.map(inputLine).join('\n')), 2)}`]
+    : [];
+  return [...files, ...inputs, ...notices, summaryOf(report)].join('\n\n');
 }
 
 function formatFile({ file, oldFile, reason, problem }: CheckedFile, functions: FunctionVerdict[]): string {
@@ -51,7 +54,7 @@ function formatWitness(witness: Witness): string {
   const given = inputs.map(({ name, value }) => `${name} = ${value}`);
   return [
     ...(witness.call ? [row('Call', [witness.call])] : []),
-    row('Inputs', given.length > 0 ? given : ['none']),
+    ...(witness.isGiven && given.length === 0 ? [] : [row('Inputs', given.length > 0 ? given : ['none'])]),
     ...(witness.source === 'invented' ? [] : [row('From', [originOf(witness)])]),
     ...(witness.assumes.length > 0 ? [row('Assumes', witness.assumes)] : []),
     row('Old', linesOf(old)),

@@ -1,6 +1,7 @@
 import type { Runner, Running } from '../languages/running';
 import { cores } from '../process/on-all-cores';
 import type { Workspace } from '../workspace/workspace';
+import { KeptWarm } from './kept-warm';
 import { WarmTests } from './recorded/warm-tests';
 
 /** Starting another runner pays only if this many items still wait. */
@@ -9,6 +10,8 @@ const leastForHelper = 2;
 /** Keeps runners warm between requests. Each serves one request at a time, so requests never wait for each other. */
 export class RunnerPool {
   readonly tests = new WarmTests();
+  /** The failing test that patches and expressions were last tried on. */
+  readonly cases = new KeptWarm();
   private idle: { identity: string; runner: Runner }[] = [];
   private busy = 0;
   private closed = false;
@@ -58,7 +61,7 @@ export class RunnerPool {
 
   async close(): Promise<void> {
     this.closed = true;
-    await Promise.all([this.shrinkTo(0), this.tests.close()]);
+    await Promise.all([this.shrinkTo(0), this.tests.close(), this.cases.close()]);
   }
 
   private async lend<T>(

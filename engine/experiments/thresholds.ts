@@ -85,6 +85,10 @@ export const patchBudget = {
   neighbours: 300,
   neighbourSeconds: 4,
   otherFailures: 30,
+  /** With more failing tests than this, one new process is quicker than a trial of each. */
+  screenedTests: 6,
+  /** A patch that someone wrote gets this many times `budgets.neighbourSeconds` for the other tests. */
+  patienceWithProposal: 10,
 };
 
 /** The runs that may go into making something easier to read. */

@@ -3,6 +3,7 @@ import type { Workspace } from '../workspace/workspace';
 import type { ContractChecks } from './contract-checks';
 import type { Contracts } from './contracts';
 import type { Definition } from './definitions';
+import type { Reporting } from './evaluating';
 import type { LineSpan } from './line-span';
 import type { Linking } from './linking';
 import type { Running } from './running';
@@ -39,6 +40,8 @@ export interface Syntax {
   topLevel?: TopLevel;
   /** The lines of the innermost statement at this line, less any block that it opens. */
   statementAt(text: string, line: number): LineSpan;
+  /** The text with a statement before this line that tells a test session the expression's value. */
+  reportingAt(text: string, line: number, expression: string): Reporting;
   /** Small edits to the statements within a span, of the kinds that mend common slips. */
   mutations(text: string, span: LineSpan): Mutation[];
   /** The constants written in a piece of code, strings without their quotes. */

@@ -6,6 +6,7 @@ import type { Arrival, Probe } from '../process/probe';
 import { ProblemError } from '../workspace/problem-error';
 import type { Workspace } from '../workspace/workspace';
 import type { TypeQuestion } from './declared-types';
+import { type WriteCaller, withCaller } from './given-calls';
 import { type Observation, observationSchema } from './observations';
 import { type Loaded, type Loading, loadedSchema, type ProgramSource, type Runner, rejectedSchema } from './running';
 import type { Offers, RunPlan } from './value-plans';
@@ -40,6 +41,8 @@ export interface RunningProbe {
   /** It cannot say which run hung or crashed until it is told to be `wary`, which is slower. */
   isHasty?: boolean;
   start(): Probe<Message>;
+  /** For a probe that does not make a program's `call` itself. */
+  writeCaller?: WriteCaller;
   /** For a probe that cannot run the engine's inference itself. The `hints` go back to it with the offers. */
   infer?(loaded: Loaded, sketches: unknown): { loaded: Loaded; hints: object };
   /** More fields for the request to load. */
@@ -69,7 +72,16 @@ export class ProbeRunner implements Runner {
     this.probe = this.start();
   }
 
-  async load(workspace: Workspace, programs: ProgramSource[]): Promise<Loading> {
+  async load(workspace: Workspace, sources: ProgramSource[]): Promise<Loading> {
+    const programs: ProgramSource[] = [];
+    for (const [program, source] of sources.entries()) {
+      const caller = source.call !== undefined && (await this.kind.writeCaller?.(source.call));
+      if (this.kind.writeCaller && caller === undefined) {
+        const message = `it does not parse, or does not end in an expression`;
+        return { event: 'rejected', reason: 'syntax', program, message, line: null };
+      }
+      programs.push(caller ? withCaller(source, caller) : source);
+    }
     const own = new Set(programs.map(({ path }) => path));
     this.avoid = [];
     this.isWary = false;

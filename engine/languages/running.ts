@@ -52,6 +52,11 @@ export interface ProgramSource {
   pins?: Record<string, string>;
   /** Instead of a selection: a function's dotted name, such as `Cart.total`. It becomes the outline's `target`. */
   function?: string;
+  /**
+   * Code to run in the file's scope, in place of a call of that function with invented arguments: an expression, perhaps
+   * after some statements. The run's result is its value. Code that does not compile is `rejected`.
+   */
+  call?: string;
   /** Callers use that function as a constructor, whatever its form. */
   isCalledWithNew?: boolean;
   /** The line of that function's header, where several have its name. Default: the last of them. */

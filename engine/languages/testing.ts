@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import type { Containment } from '../process/containment';
 import { failureSchema, recordedCallSchema } from '../reports/explain';
+import { evaluationSchema } from '../reports/trials';
 import type { Workspace } from '../workspace/workspace';
 import { type Recording, recordedSchema, type Variation } from './recording';
 
@@ -14,6 +15,8 @@ export interface Testing {
   supportsTests(path: string): boolean;
   /** Whether a piece of code looks at the test that is running it, which no true fix does. */
   detectsTests(code: string): boolean;
+  /** Whether a session's overlay can stand for this file, which may not be on the disk yet. */
+  canOverlay(path: string, exists: boolean): boolean;
   /** Its runners load a file only when its turn comes, so a time budget covers loading too. */
   loadsFilesInTurn?: boolean;
   /** Its sessions take a `recording`. */
@@ -38,6 +41,8 @@ export interface SessionOptions {
   containment?: Containment;
   /** What its runs of `boundaries` record. */
   recording?: Recording;
+  /** A trial is `unsupported` wherever it could fail although a new process would pass. Loading takes longer for it. */
+  hasExactTrials?: boolean;
   /** Ends this session alone. Whatever waits for it then rejects. */
   signal?: AbortSignal;
   /** How to observe the loading of the files. */
@@ -161,6 +166,8 @@ export const testResultSchema = z.object({
   /** For each watched function, its recorded calls, the latest first. */
   calls: z.array(z.array(recordedCallSchema)).optional(),
   recorded: recordedSchema.optional(),
+  /** What a reporting statement in an overlay saw, since the result before this one. */
+  evaluations: z.array(evaluationSchema).optional(),
 });
 export type TestResult = z.infer<typeof testResultSchema>;
 

@@ -38,6 +38,8 @@ export const witnessSchema = z.object({
   recorded: z
     .object({ test: z.string(), function: z.string().optional(), variation: z.string().optional() })
     .optional(),
+  /** Its `call` is one of the request's `inputs`, as it was given. */
+  isGiven: z.boolean().optional(),
   /** As a person would write it, such as `cart.total(2)`. It may name some of the inputs. */
   call: z.string().optional(),
   /** The arguments come first, then whatever else the code asked for. */
@@ -65,6 +67,21 @@ export const witnessTestSchema = z.discriminatedUnion('outcome', [
 ]);
 export type WitnessTest = z.infer<typeof witnessTestSchema>;
 
+/** What became of a call that the request gave. */
+export const triedInputSchema = z.object({
+  call: z.string(),
+  /** `not-reached`: it got into no edited function. `not-run`: it could not be made, or its run shows nothing. */
+  outcome: z.enum(['differs', 'same', 'not-reached', 'not-run']),
+  /** The edited function that it got into. */
+  function: z.string().optional(),
+  /** How it ended on each version: `returns 3`. */
+  old: z.string().optional(),
+  new: z.string().optional(),
+  /** The difference, or why the call tells nothing. */
+  reason: z.string().optional(),
+});
+export type TriedInput = z.infer<typeof triedInputSchema>;
+
 export const functionVerdictSchema = z.object({
   /** With the classes around it: `Cart.total`. */
   name: z.string(),
@@ -91,6 +108,8 @@ export const functionVerdictSchema = z.object({
   witness: witnessSchema.optional(),
   /** With `changed`: the line of the current text for a diagnostic. */
   line: z.int().positive().optional(),
+  /** The given calls that were tried for it. */
+  inputs: z.array(triedInputSchema).optional(),
   /** Only from `inquest check --emit-test`. */
   test: witnessTestSchema.optional(),
 });
@@ -132,6 +151,8 @@ export const checkReportSchema = z.object({
   files: z.array(checkedFileSchema),
   /** By file, then by line. */
   functions: z.array(functionVerdictSchema),
+  /** For each call that the request gave, the most that it showed of any function. */
+  inputs: z.array(triedInputSchema).optional(),
   seed: z.int().nonnegative(),
   /** Such as `Python 3.12.1`. */
   runtime: exactTextSchema.optional(),

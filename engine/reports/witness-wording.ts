@@ -1,10 +1,18 @@
-import type { FunctionVerdict, Witness } from './check';
+import type { FunctionVerdict, TriedInput, Witness } from './check';
 
 /** Completes "From", for a witness whose inputs are real. */
-export function originOf({ recorded }: Witness): string {
+export function originOf({ recorded, isGiven }: Witness): string {
+  if (isGiven) return 'an input that was given';
   if (!recorded) return "the classes' own constructors and public methods";
   const call = recorded.function ? `a call of ${recorded.function} in ` : '';
   return `${call}${recorded.test}${recorded.variation ? `, with ${recorded.variation}` : ''}`;
+}
+
+export function inputLine({ call, outcome, old, new: now, reason }: TriedInput): string {
+  if (outcome === 'same') return `${call}: no difference, as each version ${now}`;
+  if (outcome === 'differs') return `${call}: differs, as ${reason}`;
+  const ending = outcome === 'not-reached' && old ? ` (the old code ${old}, and the new ${now})` : '';
+  return `${call}: shows nothing, as ${reason}${ending}`;
 }
 
 const mostUses = 3;

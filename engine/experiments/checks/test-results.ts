@@ -1,4 +1,6 @@
 import type { RunOptions, TestFailure, TestResult, TestSession } from '../../languages/testing';
+import { clip } from '../../reports/clip';
+import type { Workspace } from '../../workspace/workspace';
 import { patience } from '../thresholds';
 
 export type FailedResult = TestResult & { failure: TestFailure };
@@ -12,6 +14,14 @@ export function nowPasses(failed: TestResult, results: TestResult[]): boolean {
   const judged =
     same.length > 0 || failed.id !== failed.testId ? same : results.filter(({ testId }) => testId === failed.testId);
   return judged.length > 0 && judged.every(({ status }) => status === 'passed');
+}
+
+/** How a test that did not pass ended, and where. */
+export function failureLine({ failure }: TestResult, workspace: Workspace): string {
+  if (!failure) return 'It was skipped, or did not run.';
+  const place = failure.syntaxError ?? failure.stack.at(-1);
+  const message = clip(failure.message.trim().split('\n').slice(0, 8).join('\n'), 500);
+  return `${failure.type}${place ? ` at ${workspace.relative(place.file)}:${place.line}` : ''}: ${message}`;
 }
 
 export const idToRerun = ({ id, testId, runsAlone }: TestResult): string => (runsAlone ? id : testId);

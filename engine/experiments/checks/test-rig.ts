@@ -1,5 +1,6 @@
 import type { SessionOptions, TestResult, TestSession, Trial } from '../../languages/testing';
 import { patchBudget } from '../thresholds';
+import { type FilesRun, type Opening, runFiles } from './run-files';
 import { type FailedResult, idToRerun, nowPasses, runListed, secondsFor } from './test-results';
 
 export type Overlay = ReadonlyMap<string, string>;
@@ -13,12 +14,10 @@ export type Control =
 export interface FullRun {
   results: TestResult[];
   loadFailure?: TestResult;
-  /** Whether every edited file was really loaded. */
-  loaded: boolean;
+  /** The edited files that were never loaded. */
+  unloaded: string[];
   refused: string[];
 }
-
-type Opening = Omit<SessionOptions, 'seed'> & { seed?: number };
 
 /** A project's tests. Their owner closes the sessions that stay open. */
 export interface Tests {
@@ -37,6 +36,7 @@ export class TestRig {
   spent = 0;
   private readonly sessions = new Map<string, Promise<TestSession>>();
   private readonly controls = new Map<string, Promise<Control>>();
+  private readonly uneditedRuns = new Map<string, Promise<FilesRun>>();
   private readonly passesUnedited = new Map<string, boolean>();
 
   constructor(
@@ -62,14 +62,23 @@ export class TestRig {
     return this.tests.withSession({ ...options, expected: { ...run, ids: chosen } }, async (session) => {
       const ids = chosen ?? session.tests.filter(({ leftOut }) => !leftOut).map(({ id }) => id);
       const results = await runListed(session, ids, run);
-      const loaded = [...overlay.keys()].every((path) => session.loaded.has(path));
       return {
         results,
-        loaded,
+        unloaded: [...overlay.keys()].filter((path) => !session.loaded.has(path)),
         refused: session.refused,
         loadFailure: session.loadResults.find(({ failure }) => failure),
       };
     });
+  }
+
+  /** Runs whole files in a new process. With no edit, that is done once. */
+  runFiles(overlay: Overlay, files: string[], budgetSeconds: number): Promise<FilesRun> {
+    const opening = { files, overlay, containment: this.containment };
+    const start = () => runFiles(this.tests, opening, { testSeconds: this.testSeconds, budgetSeconds });
+    if (overlay.size > 0) return start();
+    const run = this.uneditedRuns.get(files.join('\0')) ?? start();
+    this.uneditedRuns.set(files.join('\0'), run);
+    return run;
   }
 
   /** Which of these neighbours, all passing outside, also pass in containment with no edit. */

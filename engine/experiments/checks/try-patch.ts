@@ -3,7 +3,7 @@ import { NativeCodeProblem } from '../../process/containment';
 import { clip } from '../../reports/clip';
 import { patchBudget } from '../thresholds';
 import { type FailedResult, hasFailed, idToRerun, nowPasses, secondsFor } from './test-results';
-import type { Overlay, TestRig } from './test-rig';
+import type { FullRun, Overlay, TestRig } from './test-rig';
 
 /** Edited files, and the tests that are to judge them. */
 export interface Patch {
@@ -13,6 +13,8 @@ export interface Patch {
   /** The other tests that run the edited code. */
   failed: TestResult[];
   passed: TestResult[];
+  /** For a patch that someone wrote: no quick trial may turn it down, and the test gets its whole time. */
+  isProposed?: boolean;
 }
 
 export type PatchOutcome =
@@ -24,10 +26,11 @@ export type PatchOutcome =
   | { status: 'still-fails' | 'invalid' | 'not-tried' | 'held-back'; detail: string };
 
 /** Screens a patch by quick trials, where the runner has them. Only a run in a new process can confirm it. */
-export async function tryPatch(rig: TestRig, { overlay, target, failed, passed }: Patch): Promise<PatchOutcome> {
+export async function tryPatch(rig: TestRig, patch: Patch): Promise<PatchOutcome> {
+  const { overlay, target, failed, passed, isProposed } = patch;
   const neighbours = affordable(passed);
   const control = await rig.control(target);
-  if (control.status === 'fails' && control.quick) {
+  if (control.status === 'fails' && control.quick && !isProposed) {
     const { session, seconds } = control.quick;
     rig.spent += patchBudget.costOfTrial;
     const trial = await session.trial([idToRerun(target)], overlay, seconds);
@@ -43,16 +46,16 @@ export async function tryPatch(rig: TestRig, { overlay, target, failed, passed }
 
   // Other failing tests come last, since one of them may hang or end the process.
   const others = failed.filter((each) => each !== target && hasFailed(each)).slice(0, patchBudget.otherFailures);
-  const seconds = Math.max(3, Math.min(secondsFor(target, rig.testSeconds), 3 + 3 * target.seconds));
+  const seconds = isProposed
+    ? rig.testSeconds
+    : Math.max(3, Math.min(secondsFor(target, rig.testSeconds), 3 + 3 * target.seconds));
   const tests = [target, ...neighbours, ...others];
-  const { results, loadFailure, loaded, refused } = await rig.runInFull(overlay, tests, seconds);
+  const run = await rig.runInFull(overlay, tests, seconds);
+  const { results, loadFailure, unloaded, refused } = run;
   if (loadFailure?.failure?.syntaxError) return doesNotCompile(loadFailure.failure.syntaxError.message);
-  const passes = (earlier: TestResult) =>
-    earlier.failure?.phase === 'import'
-      ? !loadFailure && results.length > 0 && !results.some(hasFailed)
-      : nowPasses(earlier, results);
+  const passes = (earlier: TestResult) => passesIn(run, earlier);
   if (!passes(target)) return stillFails(loadFailure ? [loadFailure] : results, refused);
-  if (!loaded)
+  if (unloaded.length === overlay.size)
     return { status: 'not-tried', detail: 'The test did not load the edited file, so its passing shows nothing.' };
   const notPassing = neighbours.filter((neighbour) => !nowPasses(neighbour, results));
   const [broken] = await rig.stillPassing(notPassing);
@@ -65,6 +68,12 @@ export async function tryPatch(rig: TestRig, { overlay, target, failed, passed }
     neighboursUnchecked: notPassing.length || undefined,
   };
 }
+
+/** A file that failed to load has been mended once all its tests pass. */
+export const passesIn = ({ results, loadFailure }: FullRun, earlier: TestResult): boolean =>
+  earlier.failure?.phase === 'import'
+    ? !loadFailure && results.length > 0 && !results.some(hasFailed)
+    : nowPasses(earlier, results);
 
 /** As many of the passing tests as fit in the time, the quickest first, in their own order. */
 function affordable(passed: TestResult[]): TestResult[] {

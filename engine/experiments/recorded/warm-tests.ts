@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { readdirSync, statSync } from 'node:fs';
 import { dirname, extname, join } from 'node:path';
 import type { Workspace } from '../../workspace/workspace';
-import { patience } from '../thresholds';
+import { KeptWarm } from '../kept-warm';
 import type { Reach } from './reaching-tests';
 import type { TestPair } from './test-pair';
 
@@ -12,57 +12,26 @@ export interface WarmPair {
   reaches: Map<string, Reach>;
 }
 
-interface Kept extends WarmPair {
-  key: string;
-  controller: AbortController;
-  timer?: NodeJS.Timeout;
-}
-
 /** Keeps the processes of the latest pair of test sessions, since one file tends to be saved again and again. */
 export class WarmTests {
-  private idle: Kept | undefined;
-  private isClosed = false;
+  private readonly kept = new KeptWarm();
 
   /** `key` holds all that a pair has loaded, but for the recorded file. Aborting ends its processes. */
-  async use<T>(
+  use<T>(
     key: string,
     signal: AbortSignal,
     open: (signal: AbortSignal) => Promise<TestPair>,
     work: (warm: WarmPair) => Promise<T>,
   ): Promise<T> {
-    const found = this.idle?.key === key ? this.take() : undefined;
-    const controller = found?.controller ?? new AbortController();
-    const stop = () => controller.abort(signal.reason);
-    signal.addEventListener('abort', stop);
-    let kept = found;
-    try {
-      signal.throwIfAborted();
-      kept ??= { key, controller, pair: await open(controller.signal), reaches: new Map() };
-      const result = await work(kept);
-      signal.throwIfAborted();
-      const earlier = this.take();
-      const timer = setTimeout(() => void this.take()?.pair.close(), patience.idleSeconds * 1000).unref();
-      this.idle = { ...kept, timer };
-      await Promise.all([earlier?.pair.close(), this.isClosed && this.close()]);
-      return result;
-    } catch (error) {
-      await kept?.pair.close();
-      throw error;
-    } finally {
-      signal.removeEventListener('abort', stop);
-    }
+    const openWarm = async (own: AbortSignal) => {
+      const pair = await open(own);
+      return { pair, reaches: new Map<string, Reach>(), close: () => pair.close() };
+    };
+    return this.kept.use(key, signal, openWarm, work);
   }
 
-  async close(): Promise<void> {
-    this.isClosed = true;
-    await this.take()?.pair.close();
-  }
-
-  private take(): Kept | undefined {
-    const kept = this.idle;
-    clearTimeout(kept?.timer);
-    this.idle = undefined;
-    return kept;
+  close(): Promise<void> {
+    return this.kept.close();
   }
 }
 

@@ -8,6 +8,7 @@ import { ProblemError } from '../../workspace/problem-error';
 import { takeShard } from '../../workspace/shard';
 import { checkFile, type FileCheck } from './check-file';
 import type { CheckOptions, CheckRequest } from './check-request';
+import { gatherInputs } from './given-inputs';
 import { worstOf } from './verdicts';
 import { baselineOf, readVersions, type Versions } from './versions';
 import { asWhole } from './whole-verdicts';
@@ -54,6 +55,7 @@ async function checkFiles(request: CheckRequest, options: CheckOptions): Promise
       return { ...checked, file: { ...checked.file, baselineText } };
     });
     const { files, functions } = asWhole(checks);
+    if (request.inputs?.length) report.inputs = gatherInputs(request.inputs, functions);
     const { runtime, sandbox } = checks.findLast((each) => each.runtime) ?? {};
     const notices = [...new Set([...report.notices, ...checks.flatMap((each) => each.notices)])];
     Object.assign(report, { files: [...report.files, ...files], functions, notices, runtime, sandbox });

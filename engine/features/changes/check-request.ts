@@ -23,6 +23,8 @@ export const checkRequestSchema = workspaceRequestSchema.extend({
   paths: z.array(z.string()),
   /** Default: `HEAD`. Outside a repository that is the problem `no-repository`, and before a first commit `no-commit`. */
   baseline: baselineSchema.optional(),
+  /** Calls in the language of the edited files, each tried on both versions beside the search. */
+  inputs: z.array(z.string()).optional(),
   /** Test files are passed over without this. */
   includeTests: z.boolean().optional(),
   /** Takes only this part of the files. */
@@ -35,7 +37,7 @@ export const checkRequestSchema = workspaceRequestSchema.extend({
 export type CheckRequest = z.infer<typeof checkRequestSchema>;
 
 /** For `exportWitness`, which finds the witness again. Give the `baseline` and `seed` of the check that showed it. */
-export const witnessTestRequestSchema = checkRequestSchema.pick({ baseline: true, seed: true }).extend({
+export const witnessTestRequestSchema = checkRequestSchema.pick({ baseline: true, seed: true, inputs: true }).extend({
   ...workspaceRequestSchema.shape,
   file: z.string(),
   /** As the report names it. */
@@ -44,7 +46,7 @@ export const witnessTestRequestSchema = checkRequestSchema.pick({ baseline: true
 export type WitnessTestRequest = z.infer<typeof witnessTestRequestSchema>;
 
 /** For `acceptChange`, which gives the baseline's texts with one function as it is now, and what that needs. */
-export const acceptRequestSchema = witnessTestRequestSchema.omit({ seed: true });
+export const acceptRequestSchema = witnessTestRequestSchema.omit({ seed: true, inputs: true });
 export type AcceptRequest = z.infer<typeof acceptRequestSchema>;
 
 export interface CheckOptions {

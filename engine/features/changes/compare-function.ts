@@ -61,9 +61,9 @@ export function compareFunction(runner: Runner, comparison: Comparison): Promise
   });
 }
 
-async function runBoth(runner: Runner, comparison: Comparison): Promise<Evidence> {
-  const { workspace, path, texts, edited, seed } = comparison;
-  const sources = [edited.old, edited.new].map(
+export function sourcesOf(comparison: Comparison): ProgramSource[] {
+  const { path, texts, edited } = comparison;
+  return [edited.old, edited.new].map(
     ({ name, steps }, side): ProgramSource => ({
       path,
       text: texts[side] ?? '',
@@ -74,6 +74,11 @@ async function runBoth(runner: Runner, comparison: Comparison): Promise<Evidence
       ...(side === 0 && comparison.baseline),
     }),
   );
+}
+
+async function runBoth(runner: Runner, comparison: Comparison): Promise<Evidence> {
+  const { workspace, texts, edited, seed } = comparison;
+  const sources = sourcesOf(comparison);
   const loaded = await runner.load(workspace, sources);
   if (loaded.event === 'rejected')
     return { kind: 'not-run', reason: `it could not be loaded: ${loaded.message}`, notices: [] };

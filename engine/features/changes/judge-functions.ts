@@ -12,6 +12,7 @@ import type { CheckOptions, CheckRequest } from './check-request';
 import { type Comparison, compareFunction, type Evidence } from './compare-function';
 import { isConstructorOf } from './definition-keys';
 import type { EditedFunction } from './find-edits';
+import { type Given, inputsFor, tryInputs, withGiven } from './given-inputs';
 import { asCallersSeeIt } from './private-helpers';
 import type { Unit } from './project/file-edits';
 import type { Trial } from './project/uses';
@@ -65,6 +66,7 @@ export async function judgeFunctions(
   const { pool, signal = new AbortController().signal } = options;
   const texts = textsOf(versions, unit.oldPath);
   if (wanted.length > 0) await askForConsent(bench);
+  const given = new Map<EditedFunction, Given[]>();
   const compare = async (own: Runner, each: EditedFunction, index: number) => {
     const reason = `it is over ${limits.functionLines} lines long, so it was not run`;
     const isConstructorEdited = unit.edited.some((other) => isConstructorOf(other.new, each.new));
@@ -73,7 +75,9 @@ export async function judgeFunctions(
       options.onProgress?.(
         `Comparing ${each.new.name}${wanted.length > 1 ? ` (${index + 1} of ${wanted.length})` : ''}`,
       );
-      evidence = await compareFunction(own, comparisonOf(bench, unit.oldPath, texts, each, isConstructorEdited));
+      const comparison = comparisonOf(bench, unit.oldPath, texts, each, isConstructorEdited);
+      given.set(each, await tryInputs(own, comparison, inputsFor(each, wanted, request.inputs ?? [])));
+      evidence = await compareFunction(own, comparison);
     }
     bench.notices.push(...evidence.notices);
     return asCallersSeeIt({ each, evidence, judgement: verdictOn(each, evidence) }, unit, versions, (caller) =>
@@ -113,7 +117,7 @@ export async function judgeFunctions(
       const judgement = recorded && result ? withRecorded(each, invented, result, recorded.names) : invented.judgement;
       const found = { invented: witnessOf(evidence), recorded: result?.finding };
       const witness = judgement.witness && withCall(judgement.witness, each.new.name, found, running.witnessWriter);
-      return [each, { judgement: { ...judgement, witness }, found }];
+      return [each, { judgement: withGiven(each, evidence, { ...judgement, witness }, given.get(each) ?? []), found }];
     }),
   );
 }

@@ -12,7 +12,7 @@ import { gatherEvidence } from './evidence/gather-evidence';
 import { Lab } from './evidence/lab';
 import { findLeads } from './evidence/leads';
 import { recordValues } from './evidence/rerun';
-import type { ExplainOptions, ExplainRequest } from './explain-request';
+import { type ExplainOptions, type ExplainRequest, splitTestId } from './explain-request';
 import { buildReport, notRunReport } from './report/build-report';
 import type { CaseState } from './report/case-state';
 
@@ -99,10 +99,4 @@ async function examine(state: CaseState, options: ExplainOptions): Promise<Expla
     update({ findings, investigation: findings.investigation });
   }
   return buildReport({ ...state, stage: 'done' });
-}
-
-/** A pytest node id names a file and a test at once. */
-function splitTestId(request: ExplainRequest): ExplainRequest {
-  const [file = '', ...titles] = request.file.split('::');
-  return titles.length > 0 ? { ...request, file, test: request.test ?? titles.join('::') } : request;
 }

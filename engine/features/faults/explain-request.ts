@@ -25,3 +25,9 @@ export interface ExplainOptions {
   /** Asked before edited code runs on a system with no OS sandbox. Without it, the answer is yes. */
   allowWithoutSandbox?(): Promise<boolean>;
 }
+
+/** A pytest node id names a file and a test at once. */
+export function splitTestId<Request extends ExplainRequest>(request: Request): Request {
+  const [file = '', ...titles] = request.file.split('::');
+  return titles.length > 0 ? { ...request, file, test: request.test ?? titles.join('::') } : request;
+}

@@ -8,6 +8,7 @@ import { pythonContractChecks } from './contract-checks/python-contract-checks';
 import { pythonContracts } from './contracts/python-contracts';
 import { definitionsOf } from './definitions';
 import { diagnosePython } from './diagnose';
+import { reportingAt } from './evaluating';
 import { pythonLinking } from './linking';
 import { mutationsOf } from './mutations';
 import { constantCallsOf, functionsOf, literalsOf, statementAt } from './outline';
@@ -50,6 +51,7 @@ export const python: Language = {
       linking: pythonLinking(grammar),
       topLevel: pythonTopLevel(grammar),
       statementAt: (text, line) => grammar.read(text, (root) => statementAt(root, line)),
+      reportingAt: (text, line, expression) => reportingAt(grammar, text, line, expression),
       mutations: (text, span) => grammar.read(text, (root) => mutationsOf(grammar, root, span)),
       literals: (text) => grammar.read(text, literalsOf),
       constantCalls: (text) => grammar.read(text, constantCallsOf),
@@ -63,6 +65,7 @@ export const python: Language = {
       basename(path) === 'conftest.py' ||
       path.split('/').some((folder) => testFolderName.test(folder)),
     detectsTests: (code) => /\b(pytest|unittest|PYTEST_\w+|_getframe|inspect\.(stack|currentframe))\b/.test(code),
+    canOverlay: (path) => !/\.(pyx|pxd|c|cc|cpp|h|rs)$/.test(path),
     recordsBoundaries: true,
     createRunner: createPythonRunner,
   },

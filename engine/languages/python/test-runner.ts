@@ -53,9 +53,11 @@ export async function startTesting(
     recording: options.recording,
     ...runner,
     testArgs: workspace.settings.python.testArgs ?? [],
-    overlay: Object.fromEntries(
-      [...workspace.unsaved, ...(options.overlay ?? [])].filter(([path]) => path.endsWith('.py')),
-    ),
+    exactTrials: options.hasExactTrials,
+    overlay: Object.fromEntries([
+      ...[...workspace.unsaved].filter(([path]) => path.endsWith('.py')),
+      ...(options.overlay ?? []),
+    ]),
     load: { record: 'nothing', testSeconds: Math.max(workspace.settings.budgets.testSeconds, 10), ...options.load },
   };
   const probe = startProbe(runtime, testEventSchema, { request, containment: options.containment, signal });

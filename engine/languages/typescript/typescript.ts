@@ -5,6 +5,7 @@ import { typescriptContractChecks } from './contract-checks/typescript-contract-
 import { typescriptContracts } from './contracts/typescript-contracts';
 import { definitionsOf } from './definitions';
 import { diagnoseTypeScript } from './diagnose';
+import { reportingAt } from './evaluating';
 import { typescriptLinking } from './linking';
 import { mutationsOf } from './mutations';
 import { constantCallsOf, functionsOf, literalsOf, statementAt } from './outline';
@@ -31,6 +32,7 @@ export const typescript: Language = {
       linking: typescriptLinking(read),
       topLevel: typescriptTopLevel(read),
       statementAt: (text, line) => read(text, (root) => statementAt(root, line)),
+      reportingAt: (text, line, expression) => reportingAt(read, text, line, expression),
       mutations: (text, span) => read(text, (root, grammar) => mutationsOf(grammar, root, span)),
       literals: (text) => read(text, literalsOf),
       constantCalls: (text) => read(text, constantCallsOf),

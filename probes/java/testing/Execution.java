@@ -1,6 +1,7 @@
 package inquest.testing;
 
 import inquest.hooks.Coverage;
+import inquest.hooks.Evaluations;
 import inquest.hooks.Premain;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -140,6 +141,7 @@ abstract class Execution implements TestExecutionListener {
     }
 
     private void report(Map<String, Object> result, Recording recording) {
+        Evaluations.moveTo(result);
         if (!abandoned) onResult(result, recording);
     }
 

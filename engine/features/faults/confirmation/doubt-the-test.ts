@@ -47,12 +47,12 @@ async function changedTest(
     ?.hunks.filter((hunk) => hunk.startLine >= startLine && hunk.endLine <= endLine && hunk.earlierLines.length > 0);
   if (!hunks?.[0] || !(await experiments.canJudge(failed))) return undefined;
   const overlay = new Map([[unit.path, undoHunks(lab.workspace.read(unit.path) ?? '', hunks)]]);
-  const { results, loaded } = await experiments.rig.runInFull(
+  const { results, unloaded } = await experiments.rig.runInFull(
     overlay,
     [failed],
     secondsFor(failed, lab.budgets.testSeconds),
   );
-  if (!loaded || !nowPasses(failed, results)) return undefined;
+  if (unloaded.length > 0 || !nowPasses(failed, results)) return undefined;
   return `It passes when its own uncommitted change at line ${hunks[0].startLine} is undone. Either that change is wrong, or the code has yet to follow it.`;
 }
 

@@ -3,6 +3,7 @@ import { dirname } from 'node:path';
 import type { Language, Syntax } from '../../../languages/language';
 import { languageOf, languages } from '../../../languages/languages';
 import type { SessionOptions, Testing, TestRunner, TestSession } from '../../../languages/testing';
+import type { Containment } from '../../../process/containment';
 import { canonicalPath, portablePath } from '../../../workspace/paths';
 import { ProblemError } from '../../../workspace/problem-error';
 import { Workspace } from '../../../workspace/workspace';
@@ -24,11 +25,14 @@ export class Lab {
     readonly seed: number,
     readonly signal: AbortSignal,
     private readonly runner: TestRunner,
+    /** Holds every session, and not only those that ask for it. */
+    private readonly containment?: Containment,
   ) {
     this.functions = new FunctionIndex(workspace, syntax);
   }
 
-  static async open(request: ExplainRequest, signal: AbortSignal): Promise<Lab> {
+  /** Finds the project of the file that a request names. Nothing is started. */
+  static locate(request: ExplainRequest): Pick<Lab, 'file' | 'workspace' | 'language' | 'testing'> {
     const file = canonicalPath(request.file, request.cwd);
     if (!existsSync(file) || !statSync(file).isFile()) {
       throw new ProblemError('no-file', `${request.file} is not a file.`, 'Give a saved test file, or a source file.');
@@ -46,11 +50,13 @@ export class Lab {
     }
     const workspace = new Workspace(request, language.projectOf(dirname(file)));
     if (workspace.read(file) === undefined) throw workspace.whyUnread(file);
-    const [runner, syntax] = await Promise.all([
-      language.testing.createRunner(workspace, file, signal),
-      language.loadSyntax(),
-    ]);
-    return new Lab(file, workspace, language, language.testing, syntax, request.seed ?? 0, signal, runner);
+    return { file, workspace, language, testing: language.testing };
+  }
+
+  static async open(request: ExplainRequest, signal: AbortSignal, containment?: Containment): Promise<Lab> {
+    const { file, workspace, language, testing } = Lab.locate(request);
+    const [runner, syntax] = await Promise.all([testing.createRunner(workspace, file, signal), language.loadSyntax()]);
+    return new Lab(file, workspace, language, testing, syntax, request.seed ?? 0, signal, runner, containment);
   }
 
   get budgets() {
@@ -58,7 +64,7 @@ export class Lab {
   }
 
   openSession(options: Omit<SessionOptions, 'seed'> & { seed?: number }): Promise<TestSession> {
-    const session = this.runner.open({ seed: this.seed, ...options });
+    const session = this.runner.open({ seed: this.seed, containment: this.containment, ...options });
     this.sessions.push(session);
     return session;
   }
@@ -80,9 +86,13 @@ export class Lab {
     return this.testing.supportsTests(portablePath(this.workspace.project, path));
   }
 
+  async closeSessions(): Promise<void> {
+    await Promise.allSettled(this.sessions.splice(0).map(async (session) => (await session).close()));
+  }
+
   /** Resolves when every process has ended and every scratch folder is gone. */
   async close(): Promise<void> {
-    await Promise.allSettled(this.sessions.map(async (session) => (await session).close()));
+    await this.closeSessions();
     await this.runner.close?.();
   }
 }

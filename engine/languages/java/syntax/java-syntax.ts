@@ -2,6 +2,7 @@ import { loadGrammar } from '../../../syntax/grammar';
 import { readText } from '../../../workspace/workspace';
 import type { Syntax } from '../../language';
 import { packageOf } from '../build/loose-files';
+import { reportingAt } from './evaluating';
 import { mutationsOf } from './mutations';
 import { constantCallsOf, functionsOf, literalsOf, statementAt } from './outline';
 
@@ -11,6 +12,7 @@ export async function loadJavaSyntax(): Promise<Syntax> {
     moduleName: (path) => packageOf(readText(path) ?? ''),
     functions: (text) => grammar.read(text, functionsOf),
     statementAt: (text, line) => grammar.read(text, (root) => statementAt(root, line)),
+    reportingAt: (text, line, expression) => reportingAt(grammar, text, line, expression),
     mutations: (text, span) => grammar.read(text, (root) => mutationsOf(grammar, root, span)),
     literals: (text) => grammar.read(text, literalsOf),
     constantCalls: (text) => grammar.read(text, constantCallsOf),

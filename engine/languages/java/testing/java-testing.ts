@@ -7,5 +7,6 @@ export const javaTesting: Testing = {
   supportsTests,
   holdsExamples: () => false,
   detectsTests: (code) => /\b(junit|surefire|getStackTrace|StackWalker)\b/.test(code),
+  canOverlay: (path) => path.endsWith('.java'),
   createRunner: createJavaRunner,
 };

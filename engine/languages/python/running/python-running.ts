@@ -6,6 +6,7 @@ import type { Runner, Running } from '../../running';
 import { findRuntime, type PythonRuntime, startProbe, startupProblem } from '../start-probe';
 import { pythonWitnessWriter } from '../test-writer/witness-test';
 import { inferSlots } from '../uses/infer-slots';
+import { writeCaller } from './given-call';
 
 export const pythonRunning: Running = {
   witnessWriter: pythonWitnessWriter,
@@ -29,6 +30,7 @@ export function pythonRunner(python: PythonRuntime, sandbox: Sandbox | undefined
     extensions: ['.py'],
     graceSeconds: 20,
     infer: inferSlots,
+    writeCaller,
     start: () => startProbe(python, runMessageSchema, options),
     context: ({ project }) => ({ importFolders: [project, join(project, 'src')] }),
     startupProblem: (ending, output) => startupProblem(python.interpreter, ending, output),

@@ -9,6 +9,7 @@ import { ProbeRunner, runMessageSchema } from '../../probe-runner';
 import type { Runner, Running } from '../../running';
 import { findNode, type NodeRuntime } from '../find-node';
 import { typescriptWitnessWriter } from '../test-writer/witness-test';
+import { writeCaller } from './given-call';
 
 const heapMegabytes = 1024;
 
@@ -32,6 +33,7 @@ export function nodeRunner(node: NodeRuntime, sandbox: Sandbox | undefined): Run
     sandbox: sandbox?.name,
     graceSeconds: 4,
     isHasty: true,
+    writeCaller,
     extensions: ['.ts', '.tsx', '.mts', '.cts', '.js', '.jsx', '.mjs', '.cjs', '.json'],
     start: () => startProbe(node, sandbox),
     startupProblem: (ending, output) => {

@@ -13,6 +13,7 @@ export const typescriptTesting: Testing = {
   holdsExamples: (text) => text.includes('import.meta.vitest'),
   supportsTests,
   detectsTests,
+  canOverlay: (path, exists) => exists && /\.[cm]?[jt]sx?$/.test(path),
   loadsFilesInTurn: true,
   recordsBoundaries: true,
   async createRunner(workspace, file, signal) {

@@ -9,6 +9,7 @@ import { recorderName } from '../loading/record-calls';
 import { isOwnSource, shiftOf } from '../loading/sources';
 import { Boundaries } from './boundaries';
 import { Coverage, joined, Stretch } from './coverage';
+import { Evaluations } from './evaluations';
 import { describeThrown } from './thrown';
 import { show, Values } from './values';
 
@@ -57,6 +58,7 @@ export class Recorder {
   private readonly coverage: Coverage;
   private readonly values: Values;
   private readonly boundaries = new Boundaries(() => this.pass.variations?.[this.running?.testId ?? '']);
+  private readonly evaluations = new Evaluations();
   private readonly wanted?: Set<string>;
   private running?: Attempt;
   private timer?: NodeJS.Timeout;
@@ -87,6 +89,7 @@ export class Recorder {
     const call: Values['call'] = (...args) => (coverage.paused ? undefined : values.call(...args));
     const value = this.pass.record === 'nothing' ? undefined : { enter: coverage.enter.bind(coverage), call };
     Object.defineProperty(realm, hooksName, { value, configurable: true });
+    Object.defineProperty(realm, '__inquest_evaluated__', { value: this.evaluations, configurable: true });
     if (this.pass.recording) Object.defineProperty(realm, recorderName, { value: this.boundaries, configurable: true });
     realm.Error.stackTraceLimit = Math.max(realm.Error.stackTraceLimit, framesKept);
     return this;
@@ -166,6 +169,7 @@ export class Recorder {
         reached: record === 'coverage' ? joined(attempt.reached(), shared) : undefined,
         calls: record === 'values' ? this.values.describe() : undefined,
         recorded: attempt.recorded,
+        evaluations: outcome === 'skipped' ? undefined : this.evaluations.take(),
       },
     });
   }

@@ -34,6 +34,8 @@ class HotSwap:
 
         Only that function is compiled, since a large module takes longer to compile than a test takes to run.
         """
+        if not path.endswith(".py"):
+            return None
         try:
             original = self._original(path)
         except (SyntaxError, ValueError, OSError):
@@ -103,6 +105,10 @@ def _compile_alone(
     source = "\n".join([""] * (start - 1 - len(header)) + header + lines)
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")
+        statements = ast.parse(source).body
+        # Whatever an edit adds after the function's end would be left out.
+        if len(statements) > 1 or (header and len(getattr(statements[0], "body", ())) > 1):
+            return None
         module = compile(source, old.co_filename, "exec", old.co_flags & __future__.annotations.compiler_flag, True)
     return next((code for code in _walk(module) if (code.co_name, code.co_firstlineno) == (node.name, start)), None)
 

@@ -13,6 +13,7 @@ from types import CodeType, FrameType
 from ..channel import Message
 from ..project import Project
 from ..unpatched import time
+from .evaluations import Evaluations
 from .failures import describe_exception, describe_stop
 from .observer import Observer
 
@@ -32,6 +33,7 @@ class Recorder:
         self.timed_out = False
         self.on_phase: Callable[[], None] | None = None
         self._started = 0.0
+        self._evaluations = Evaluations()
         self._failure: Message | None = None
         self._skip_reason: str | None = None
         self._labels: dict[str, int] = {}
@@ -107,6 +109,8 @@ class Recorder:
             "tracing": "displaced" if observer.displaced else "cut-short" if observer.expired else "whole",
             "failure": failure,
             "skipReason": skip_reason,
+            # What is seen while a file loads well goes with the first test.
+            "evaluations": self._evaluations.take() if failure or self.phase != "import" else None,
             **observer.take(),
         }
         self.send({"event": "result", "result": {key: value for key, value in result.items() if value is not None}})

@@ -41,6 +41,9 @@ class _Service:
         self._project = Project(request["root"])
         self._overlay = Overlay()
         self._overlay.add(request["overlay"])
+        if not all(map(os.path.exists, request["overlay"])):
+            self._overlay.replace(request["overlay"])
+        self._ran_at_load: set[tuple[str, int]] | None = None
         self._recorder = Recorder(self._project, channel.send)
         self._load_watchdog = self._watchdog(request["load"])
         self._guard: Guard | None = None
@@ -68,6 +71,9 @@ class _Service:
         count_subtests(recorder)
         report_exits(recorder)
         recorder.observer = self._observer(request["load"])
+        if request.get("exactTrials"):
+            self._ran_at_load = ran = set()
+            sys.settrace(lambda frame, *_: ran.add((frame.f_code.co_filename, frame.f_code.co_firstlineno)))
         self._load_watchdog.__enter__()
         if framework == "pytest":
             from .pytest_host import run_pytest
@@ -80,12 +86,16 @@ class _Service:
 
     def _answer_requests(self, host: Host) -> None:
         self._load_watchdog.__exit__()
+        if self._ran_at_load is not None:
+            sys.settrace(None)
         copies = self._project.installed_copies()
         self._channel.send({"event": "tests", "framework": host.name, "tests": host.tests, "installedCopies": copies})
         self._send_done()
         if self._guard:
             self._guard.enter_copy()
-        trials = Trials(host, self._recorder, self._overlay, self._guard.refused if self._guard else [])
+        trials = Trials(
+            host, self._recorder, self._overlay, self._guard.refused if self._guard else [], self._ran_at_load
+        )
         is_used = False
         while (request := self._channel.receive()) is not None:
             if request["command"] == "trial":

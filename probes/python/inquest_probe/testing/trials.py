@@ -10,6 +10,7 @@ import select
 import signal
 import sys
 import warnings
+from types import CodeType, FunctionType
 from typing import NoReturn
 
 from ..channel import Message
@@ -27,7 +28,16 @@ _WAITING_SECONDS = 3
 
 
 class Trials:
-    def __init__(self, host: Host, recorder: Recorder, overlay: Overlay, refused: list[str]) -> None:
+    def __init__(
+        self,
+        host: Host,
+        recorder: Recorder,
+        overlay: Overlay,
+        refused: list[str],
+        ran_at_load: set[tuple[str, int]] | None,
+    ) -> None:
+        """With `ran_at_load`, it takes on no edit whose effect on the loaded modules a trial would miss."""
+        self._ran_at_load = ran_at_load
         self._refused = refused
         self._host = host
         self._recorder = recorder
@@ -42,7 +52,7 @@ class Trials:
             plans = [self._hot_swap.plan(path, text) for path, text in request["overlay"].items()]
         except (SyntaxError, ValueError):
             return {"status": "invalid"}
-        if None in plans:
+        if None in plans or not self._is_exact([swap for plan in plans for swap in plan or []]):
             return {"status": "unsupported"}
         reader, writer = os.pipe()
         with warnings.catch_warnings():
@@ -69,6 +79,14 @@ class Trials:
             if os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]) == -signal.SIGPROF:
                 return {"status": "timed-out"}
         return answer
+
+    def _is_exact(self, swaps: list[tuple[FunctionType, CodeType]]) -> bool:
+        ran = self._ran_at_load
+        # A doctest was read from its docstring while loading.
+        return ran is None or not any(
+            (new.co_filename, function.__code__.co_firstlineno) in ran or ">>>" in (function.__doc__ or "")
+            for function, new in swaps
+        )
 
     def _run_in_child(self, ids: list[str], writer: int) -> NoReturn:
         # Collecting would touch, and so copy, every page of the parent.

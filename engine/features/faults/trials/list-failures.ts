@@ -1,0 +1,99 @@
+import { dirname } from 'node:path';
+import * as z from 'zod';
+import { runFiles } from '../../../experiments/checks/run-files';
+import { failureLine } from '../../../experiments/checks/test-results';
+import { languageOf } from '../../../languages/languages';
+import { schemaVersion } from '../../../reports/common';
+import { type FailuresReport, failuresReportSchema } from '../../../reports/trials';
+import { withoutSecrets } from '../../../secrets/without-secrets';
+import { canonicalPath, isInside, portablePath } from '../../../workspace/paths';
+import { ProblemError } from '../../../workspace/problem-error';
+import { Workspace } from '../../../workspace/workspace';
+import { workspaceRequestSchema } from '../../../workspace/workspace-request';
+import { Lab } from '../evidence/lab';
+import { containmentFor, type TrialOptions } from './standing-case';
+
+export const failuresRequestSchema = workspaceRequestSchema.extend({
+  /** Test files and folders. With none, the working directory. */
+  paths: z.array(z.string()),
+});
+export type FailuresRequest = z.infer<typeof failuresRequestSchema>;
+
+/** Runs the tests of every project under some folders, contained, and says which fail. */
+export function listFailures(request: FailuresRequest, options: TrialOptions = {}): Promise<FailuresReport> {
+  const subject = { request, paths: request.paths, schema: failuresReportSchema };
+  return withoutSecrets(subject, options, (guarded) => runAll(request, guarded));
+}
+
+async function runAll(request: FailuresRequest, options: TrialOptions): Promise<FailuresReport> {
+  const report: FailuresReport = {
+    schemaVersion,
+    kind: 'failures',
+    outcome: 'not-run',
+    passed: 0,
+    skipped: 0,
+    failed: [],
+    notes: [],
+  };
+  const noteProblem = (error: unknown) => {
+    options.signal?.throwIfAborted();
+    if (!(error instanceof ProblemError)) throw error;
+    report.problem ??= error.problem;
+    report.notes.push(error.message);
+  };
+  try {
+    for (const files of testFilesByProject(request))
+      await runProject(request, files, report, options).catch(noteProblem);
+  } catch (error) {
+    noteProblem(error);
+  }
+  if (report.passed + report.failed.length > 0)
+    return { ...report, problem: undefined, outcome: report.failed.length > 0 ? 'failed' : 'passed' };
+  const none = { code: 'no-tests', cause: 'No test was found and run there.', cure: 'Give a folder that holds tests.' };
+  return { ...report, problem: report.problem ?? none, notes: [] };
+}
+
+/** Each project has a runner of its own. */
+function testFilesByProject(request: FailuresRequest): string[][] {
+  const workspace = new Workspace(request, canonicalPath(request.cwd));
+  const asked = (request.paths.length > 0 ? request.paths : ['.']).map((path) => canonicalPath(path, request.cwd));
+  const projects = new Map<string, string[]>();
+  for (const path of workspace.listFiles(workspace.cwd, (each) => asked.some((folder) => isInside(each, folder)))) {
+    const language = languageOf(path);
+    const project = language?.projectOf(dirname(path));
+    if (!project || !language?.testing?.supportsTests(portablePath(project, path))) continue;
+    if (!language.testing.holdsTests(path, () => workspace.unsaved.get(path) ?? workspace.readSaved(path) ?? ''))
+      continue;
+    const key = `${language.name} ${project}`;
+    projects.set(key, [...(projects.get(key) ?? []), path]);
+  }
+  return [...projects.values()];
+}
+
+async function runProject(request: FailuresRequest, files: string[], report: FailuresReport, options: TrialOptions) {
+  const first = { ...request, file: files[0] ?? '' };
+  const { workspace } = Lab.locate(first);
+  const project = workspace.relative(workspace.project) || '.';
+  options.onProgress?.(`Running the tests of ${project}`);
+  const containment = await containmentFor(workspace, options);
+  const lab = await Lab.open(first, options.signal ?? new AbortController().signal, containment);
+  try {
+    const { testSeconds, searchSeconds: budgetSeconds } = lab.budgets;
+    const run = await runFiles(lab, { files }, { testSeconds, budgetSeconds });
+    const unloadable = [...run.unloadable].map(([file, result]) => ({ file, result }));
+    const ran = run.results.map((result) => ({ file: run.files.get(result.testId) ?? lab.file, result }));
+    for (const { file, result } of [...unloadable, ...ran]) {
+      if (result.status !== 'failed') report[result.status]++;
+      else
+        report.failed.push({ id: result.id, file: workspace.relative(file), failure: failureLine(result, workspace) });
+    }
+    if (run.wasCutShort)
+      report.notes.push(`Not every test of ${project} was run. Give fewer paths, or raise \`budgets.searchSeconds\`.`);
+    if (run.refused[0] && report.failed.length > 0)
+      report.notes.push(
+        `Tests were not allowed to ${[...new Set(run.refused)].slice(0, 3).join(', or to ')}, and may fail for that.`,
+      );
+  } finally {
+    await lab.close();
+  }
+}

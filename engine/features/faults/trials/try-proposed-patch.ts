@@ -1,0 +1,182 @@
+import { existsSync } from 'node:fs';
+import * as z from 'zod';
+import { type Findings, judgePatch } from '../../../experiments/checks/judge-patch';
+import { type FailedResult, failureLine, hasFailed } from '../../../experiments/checks/test-results';
+import type { Overlay } from '../../../experiments/checks/test-rig';
+import { passesIn } from '../../../experiments/checks/try-patch';
+import { importersOf } from '../../../experiments/recorded/importers';
+import { patchBudget } from '../../../experiments/thresholds';
+import { languageOf } from '../../../languages/languages';
+import { relatedTestFiles } from '../../../languages/related-test-files';
+import { NativeCodeProblem } from '../../../process/containment';
+import type { CheckReport } from '../../../reports/check';
+import { schemaVersion } from '../../../reports/common';
+import { type PatchReport, patchReportSchema } from '../../../reports/trials';
+import { withoutSecrets } from '../../../secrets/without-secrets';
+import { hunksBetween } from '../../../workspace/line-edits';
+import { patchedTexts } from '../../../workspace/patches';
+import { ProblemError } from '../../../workspace/problem-error';
+import { flakyProblem } from '../evidence/check-flakiness';
+import { Lab } from '../evidence/lab';
+import { explainRequestSchema, splitTestId } from '../explain-request';
+import { type StandingCase, type TrialOptions, withCase } from './standing-case';
+
+export const patchRequestSchema = explainRequestSchema.extend({
+  /** A unified diff of any number of files. */
+  patch: z.string(),
+  /** The folder that it may not lead out of. Default: the repository, or else the project. */
+  within: z.string().optional(),
+});
+export type PatchRequest = z.infer<typeof patchRequestSchema>;
+
+export interface PatchOptions extends TrialOptions {
+  /** Compares the texts of a patch that passes with those that it replaces, both by absolute path. */
+  compare?(patched: Record<string, string>, replaced: Record<string, string>): Promise<CheckReport | undefined>;
+}
+
+const mostFailuresShown = 20;
+
+/** Says whether a patch mends a failing test, and what it breaks. Whatever the user can mend comes back as `not-run`. */
+export function tryProposedPatch(given: PatchRequest, options: PatchOptions = {}): Promise<PatchReport> {
+  const request = splitTestId(given);
+  const subject = { request, paths: [request.file], schema: patchReportSchema };
+  return withoutSecrets(subject, options, (guarded) => judge(request, guarded));
+}
+
+async function judge(request: PatchRequest, options: PatchOptions): Promise<PatchReport> {
+  const report: PatchReport = {
+    schemaVersion,
+    kind: 'patch',
+    outcome: 'not-run',
+    files: [],
+    testsFixed: [],
+    testsBroken: [],
+    testsStillFailing: [],
+    failures: [],
+    neighboursPassed: 0,
+    notes: [],
+  };
+  try {
+    const { workspace, language, testing } = Lab.locate(request);
+    const overlay = patchedTexts(workspace, request.patch, request.within);
+    report.files = [...overlay.keys()].map((path) => workspace.relative(path));
+    const unfit = [...overlay.keys()].find((path) => !testing.canOverlay(path, existsSync(path)));
+    if (unfit) {
+      const action = `${existsSync(unfit) ? 'edits' : 'creates'} ${workspace.relative(unfit)}`;
+      const cause = `The patch ${action}, which tests in ${language.name} can only read from the disk.`;
+      throw new ProblemError('bad-patch', cause, 'Save that file first, and try the rest of the patch.');
+    }
+    const found = await withCase(request, workspace, options, (standing) => examine(standing, overlay, options));
+    Object.assign(report, found);
+    if (report.outcome !== 'fixes') return report;
+    const replaced = [...overlay.keys()].map((path) => [path, workspace.read(path) ?? '']);
+    return {
+      ...report,
+      comparison: await options.compare?.(Object.fromEntries(overlay), Object.fromEntries(replaced)),
+    };
+  } catch (error) {
+    options.signal?.throwIfAborted();
+    if (error instanceof ProblemError) return { ...report, outcome: 'not-run', problem: error.problem };
+    throw error;
+  }
+}
+
+/** It gives its problems back, since throwing one would end the warm processes. */
+async function examine(standing: StandingCase, overlay: Overlay, options: TrialOptions): Promise<Partial<PatchReport>> {
+  const { lab, dossier, rig, sandbox } = standing;
+  if (dossier.failing.length === 0) {
+    const cause = `All ${dossier.asked.length} tests pass already, so there is nothing to fix.`;
+    return { problem: { code: 'no-failure', cause, cure: 'Name a failing test. `check` says what an edit changes.' } };
+  }
+  options.onProgress?.('Trying the patch');
+  const { settings } = lab.workspace;
+  const judgement = await judgePatch(rig, {
+    overlay,
+    asked: dossier.asked.filter(({ status }) => status !== 'skipped'),
+    neighbours() {
+      options.onProgress?.('Looking for tests that it breaks');
+      return neighbourFiles(standing, overlay);
+    },
+    neighbourSeconds: patchBudget.patienceWithProposal * settings.budgets.neighbourSeconds,
+    isSerial: settings.experiments.allowNetwork,
+  });
+  if (judgement.status === 'invalid') {
+    const cause = `The patched code does not compile: ${judgement.detail}`;
+    return { sandbox, problem: { code: 'syntax-error', cause, cure: 'Correct the patch, and try it again.' } };
+  }
+  const { fixed, broken, stillFailing, neighboursPassed } = judgement;
+  const problem = obstacleTo(judgement) ?? (await doubtAboutFix(standing, fixed));
+  if (problem) return { sandbox, problem };
+  return {
+    outcome: stillFailing.length > 0 ? 'still-fails' : broken.length > 0 ? 'breaks' : 'fixes',
+    testsFixed: fixed,
+    testsBroken: broken.map(({ id }) => id),
+    testsStillFailing: stillFailing.map(({ id }) => id),
+    failures: [...stillFailing, ...broken]
+      .slice(0, mostFailuresShown)
+      .map((each) => ({ id: each.id, failure: failureLine(each, lab.workspace) })),
+    neighboursPassed,
+    sandbox,
+    notes: [...dossier.notes, ...notesOn(lab, overlay, judgement)],
+  };
+}
+
+/** A test that fails on what containment refused says nothing of the patch. */
+function obstacleTo({ stillFailing, refused }: Findings): PatchReport['problem'] {
+  const heldBack = stillFailing.length > 0 && NativeCodeProblem.among(refused);
+  if (heldBack) return heldBack.problem;
+  const action = refused.find((each) => stillFailing.some(({ failure }) => failure?.message.includes(each)));
+  if (!action) return undefined;
+  const cause = `Patched code may write only to temporary folders and cannot reach other services, and the test tries to ${action}.`;
+  const cure = 'If it needs the network or a database, set `experiments.allowNetwork` in inquest.json.';
+  return { code: 'contained', cause, cure };
+}
+
+/** A pass shows something only if the test fails every time without the patch. */
+async function doubtAboutFix({ dossier, rig }: StandingCase, fixed: string[]): Promise<PatchReport['problem']> {
+  const mended: FailedResult[] = dossier.failing.filter(({ id }) => fixed.includes(id));
+  const [first] = mended;
+  if (!first || (mended.length === 1 && (await rig.control(first)).status === 'fails')) return undefined;
+  const again = await rig.runInFull(new Map(), dossier.asked, rig.testSeconds);
+  const flaky = mended.find((each) => hasFailed(each) && passesIn(again, each));
+  return flaky && flakyProblem(flaky.id, 1, 2);
+}
+
+/** The files of the tests that were asked about, and then those that are likeliest to run the patched code. */
+function neighbourFiles({ lab, dossier }: StandingCase, overlay: Overlay): string[] {
+  const { workspace, language, testing, syntax } = lab;
+  const sources = [...overlay].filter(([path]) => languageOf(path) === language);
+  const topics = sources.flatMap(([path, text]) => {
+    const hunks = hunksBetween(workspace.read(path) ?? '', text);
+    const edited = syntax
+      .functions(text)
+      .filter((each) =>
+        hunks.some(({ startLine, endLine }) => startLine <= each.endLine && each.startLine <= endLine + 1),
+      );
+    return [syntax.moduleName(path), ...edited.map(({ name }) => name)].map((name) => ({ path, name, weight: 1 }));
+  });
+  const related = relatedTestFiles(workspace, language, topics, lab.file).map(({ path }) => path);
+  const importers = testing.loadsFilesInTurn ? sources.map(([path]) => importersOf(path, workspace, language)) : [];
+  const importing = related.filter((file) => importers.some((each) => each.has(file)));
+  return [...new Set([...dossier.asked.map((each) => dossier.fileOf(each)), ...importing, ...related])];
+}
+
+function notesOn(lab: Lab, overlay: Overlay, { fixed, unloaded, wasCutShort }: Findings): string[] {
+  const { workspace, testing, language } = lab;
+  const named = (paths: string[]) => paths.map((path) => workspace.relative(path)).join(', ');
+  const tests = [...overlay.keys()].filter((path) => lab.holdsTests(path) || lab.supportsTests(path));
+  const watching = [...overlay.keys()].filter(
+    (path) =>
+      !tests.includes(path) &&
+      testing.detectsTests(overlay.get(path) ?? '') &&
+      !testing.detectsTests(workspace.read(path) ?? ''),
+  );
+  const unused = unloaded.filter((path) => languageOf(path) === language);
+  return [
+    tests.length > 0 && fixed.length > 0 && `The patch edits the tests themselves: ${named(tests)}.`,
+    watching.length > 0 &&
+      `The patch has ${named(watching)} look at whether a test is running, which no true fix does.`,
+    unused.length > 0 && `No test that ran loaded ${named(unused)}.`,
+    wasCutShort && 'Not every other test was run. Raise `budgets.neighbourSeconds` to run more.',
+  ].filter((each) => typeof each === 'string');
+}

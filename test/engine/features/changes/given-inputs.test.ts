@@ -1,0 +1,73 @@
+import { describe, expect, test } from 'vitest';
+import { compare } from './checking';
+
+// No search finds the code whose digest this is.
+const sources = {
+  'module.py': `
+    import hashlib
+
+    def redeem(code, items):
+        if hashlib.md5(code.encode()).hexdigest().startswith("5d41402a"):
+            return sorted(items)
+        return []
+
+    def other():
+        return 1
+  `,
+  'module.ts': `
+    import { createHash } from 'node:crypto';
+
+    export function redeem(code: string, items: number[]) {
+      if (createHash('md5').update(code).digest('hex').startsWith('5d41402a')) {
+        return [...items].sort();
+      }
+      return [];
+    }
+
+    export const other = () => 1;
+  `,
+};
+const edits = {
+  'module.py': {
+    from: 'return sorted(items)',
+    same: 'return sorted(list(items))',
+    inPlace: 'items.sort(); return list(items)',
+  },
+  'module.ts': { from: '[...items].sort()', same: 'items.slice().sort()', inPlace: '[...items.sort()]' },
+};
+
+describe.each(['module.py', 'module.ts'] as const)('%s', (file) => {
+  const check = (to: string, inputs: string[]) =>
+    compare(sources[file], sources[file].replace(edits[file].from, to), { inputs }, file);
+
+  test('a given call settles what the search could not reach', async () => {
+    const useless = await check(edits[file].same, ['redeem("a", [])', 'other()', 'redeem(', 'redeem(nothing, [])']);
+    expect(useless.verdict).toBe('inconclusive');
+    expect(useless.inputs?.map(({ outcome }) => outcome)).toEqual(['same', 'not-reached', 'not-run', 'not-run']);
+    const { functions } = await check(edits[file].same, ['redeem("hello", [2, 1])']);
+    expect(functions).toMatchObject([{ verdict: 'preserved', reason: expect.stringContaining('1 given input') }]);
+  });
+
+  test('what it does to its arguments counts', async () => {
+    const call = 'redeem("hello", [2, 1])';
+    const [verdict] = (await check(edits[file].inPlace, [call])).functions;
+    expect(verdict?.witness).toMatchObject({ call, isGiven: true, difference: { path: 'argument_2[0]', new: '1' } });
+  });
+});
+
+test.each([
+  [
+    'module.py',
+    'class Tally:\n  def __init__(self): self._n = 0\n  def add(self, n): self._n += n\n  def read(self): return self._n\n',
+    't = Tally()',
+  ],
+  [
+    'module.ts',
+    'export class Tally {\n  private _n = 0;\n  add(n: number) { this._n += n; }\n  read() { return this._n; }\n}\n',
+    'const t = new Tally()',
+  ],
+])('in %s, a private field is seen only through later calls', async (file, old, start) => {
+  const now = old.replace('+= n', '-= n').replace(/return (\w+\._n)/, 'return 0 - $1');
+  const report = await compare(old, now, { inputs: [`${start}; t.add(2)`, `${start}; t.add(2); t.read()`] }, file);
+  expect(report.inputs).toMatchObject([{ outcome: 'same' }, { outcome: 'same', new: 'returns 2' }]);
+});

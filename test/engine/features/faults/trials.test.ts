@@ -1,0 +1,159 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { afterAll, describe, expect, test } from 'vitest';
+import { tryAndCompare } from '../../../../engine/agent/try-and-compare';
+import { RunnerPool } from '../../../../engine/experiments/runner-pool';
+import { evaluateExpression } from '../../../../engine/features/faults/trials/evaluate-expression';
+import { listFailures } from '../../../../engine/features/faults/trials/list-failures';
+import { tryProposedPatch } from '../../../../engine/features/faults/trials/try-proposed-patch';
+import { unifiedDiff } from '../../../../engine/workspace/line-edits';
+import { hasJava, looseProject } from '../../../support/java';
+import { nodeProject } from '../../../support/node-projects';
+import { makeProject, pythons, snapshot, writeFiles } from '../../../support/project';
+
+const pool = new RunnerPool();
+afterAll(() => pool.close());
+
+function bench(cwd: string, file: string) {
+  const request = { cwd, file, overrides: { python: { interpreter: pythons.usual } } };
+  return {
+    request,
+    edit(path: string, from: string, to: string) {
+      const text = readFileSync(join(cwd, path), 'utf8');
+      return unifiedDiff(path, text, text.replace(from, to));
+    },
+    attempt: (...patches: string[]) => tryProposedPatch({ ...request, patch: patches.join('') }, { pool }),
+    async evaluate(path: string, line: number, expression: string) {
+      const report = await evaluateExpression({ ...request, at: { file: path, line }, expression }, { pool });
+      return report.problem?.cause ?? report.values.map(({ value, error }) => value ?? error);
+    },
+  };
+}
+
+describe('Python', () => {
+  const files = {
+    'pyproject.toml': '',
+    'rates.json': '{"fee": 1}\n',
+    'shop.py': `
+      import json, pathlib
+
+      def fee():
+          return json.loads(pathlib.Path("rates.json").read_text())["fee"]
+
+      FEE = fee()
+
+      def total(prices):
+          amount = 0
+          for price in prices:
+              amount += price
+          return amount + FEE
+    `,
+    'test_shop.py': 'from shop import total\ndef test_total():\n    assert total([1, 2, 3]) == 8\n',
+    'test_other.py': 'import shop\ndef test_grows():\n    assert shop.total([5]) - shop.total([]) == 5\n',
+  };
+
+  test('a patch fixes, breaks or leaves the test failing, and no file is written', async () => {
+    const root = makeProject(files);
+    const before = snapshot(root);
+    const { request, edit, attempt } = bench(root, 'test_shop.py');
+    expect(await attempt(edit('shop.py', 'amount = 0', 'amount = 5'))).toMatchObject({
+      outcome: 'still-fails',
+      failures: [{ id: 'test_shop.py::test_total', failure: expect.stringContaining('12 == 8') }],
+    });
+    expect(await attempt(edit('shop.py', 'amount + FEE', 'amount * 4 // 3'))).toMatchObject({
+      outcome: 'breaks',
+      testsFixed: ['test_shop.py::test_total'],
+      testsBroken: ['test_other.py::test_grows'],
+    });
+    // A swap in the loaded process would miss this one, as the function has already run.
+    expect((await attempt(edit('shop.py', '["fee"]', '["fee"] * 2'))).outcome).toBe('fixes');
+    expect((await attempt(edit('rates.json', '1', '2'))).outcome).toBe('fixes');
+    expect((await attempt(edit('shop.py', 'amount = 0', 'amount = ('))).problem?.code).toBe('syntax-error');
+
+    const created = '--- /dev/null\n+++ b/extra.py\n@@ -0,0 +1 @@\n+EXTRA = 1\n';
+    const patch = created + edit('shop.py', 'amount = 0', 'from extra import EXTRA as amount');
+    const report = await tryAndCompare({ ...request, patch }, { pool });
+    expect(report).toMatchObject({ outcome: 'fixes', files: ['extra.py', 'shop.py'], neighboursPassed: 1 });
+    expect(report.comparison?.functions).toMatchObject([{ name: 'total', verdict: 'changed' }]);
+    expect(snapshot(root)).toEqual(before);
+  });
+
+  test('a patch cannot write, and a saved file is not answered for from memory', async () => {
+    const root = makeProject(files);
+    const { edit, attempt, evaluate } = bench(root, 'test_shop.py');
+    const writing = await attempt(edit('shop.py', 'amount = 0', 'amount = open("out.txt", "w").write("a")'));
+    expect(writing).toMatchObject({ outcome: 'not-run', problem: { cause: expect.stringContaining('out.txt') } });
+    expect(await evaluate('shop.py', 11, '(price, amount)')).toEqual(['(1, 0)', '(2, 1)', '(3, 3)']);
+    expect(await evaluate('shop.py', 8, 'price')).toEqual([expect.stringMatching(/^UnboundLocalError/)]);
+    expect(await evaluate('shop.py', 4, '1 + 1')).toEqual(['2']);
+    writeFiles(root, { 'rates.json': '{"fee": 10}' });
+    expect(await evaluate('shop.py', 12, 'FEE')).toEqual(['10']);
+    expect(Object.keys(snapshot(root))).toHaveLength(5);
+  });
+
+  test('the failing tests are listed with no file named', async () => {
+    const { request } = bench(makeProject({ ...files, 'test_bad.py': 'import nothing\ndef test_a(): pass\n' }), '');
+    const report = await listFailures({ ...request, paths: [] });
+    expect(report).toMatchObject({ passed: 1, failed: [{ file: 'test_bad.py' }, { id: 'test_shop.py::test_total' }] });
+  });
+});
+
+test('TypeScript', async () => {
+  const root = nodeProject(
+    { devDependencies: { vitest: '*' } },
+    {
+      'fee.ts': 'export const fee = (count: number) => count - 2;\n',
+      'shop.ts': `
+        import { fee } from './fee';
+        export function total(prices: number[]): number {
+          let amount = 0;
+          for (const price of prices) amount += price;
+          return amount + fee(prices.length);
+        }
+      `,
+      'shop.test.ts': `
+        import { expect, test } from 'vitest';
+        import { total } from './shop';
+        test('total', () => expect(total([1, 2, 3])).toBe(9));
+        test('empty', () => expect(total([])).toBeLessThanOrEqual(0));
+      `,
+    },
+  );
+  const { edit, attempt, evaluate } = bench(root, 'shop.test.ts');
+  expect(await evaluate('fee.ts', 1, '{ count }')).toEqual(['{ count: 3 }']);
+  const both = [edit('fee.ts', '- 2', '- 1'), edit('shop.ts', '= 0', '= 1')];
+  expect(await attempt(...both)).toMatchObject({ outcome: 'fixes', neighboursPassed: 1 });
+  expect(await attempt(edit('fee.ts', 'count - 2', '3'))).toMatchObject({ testsBroken: ['shop.test.ts::empty'] });
+  expect((await attempt(edit('fee.ts', '- 2', '- 1'))).outcome).toBe('still-fails');
+});
+
+test.runIf(hasJava)('Java', async () => {
+  const root = await looseProject({
+    'Shop.java': `
+      class Shop {
+          static int total(int... prices) {
+              int amount = 0;
+              for (int price : prices)
+                  amount += price;
+              return amount;
+          }
+      }
+    `,
+    'ShopTest.java': `
+      import static org.junit.jupiter.api.Assertions.*;
+      class ShopTest {
+          @org.junit.jupiter.api.Test void total() { assertEquals(9, Shop.total(1, 2, 3)); }
+          @org.junit.jupiter.api.Test void empty() { assertEquals(0, Shop.total()); }
+      }
+    `,
+  });
+  const { edit, attempt, evaluate } = bench(root, 'ShopTest.java');
+  expect(await evaluate('Shop.java', 5, '6 / amount')).toEqual(['ArithmeticException: / by zero', '6', '2']);
+  expect(await evaluate('Shop.java', 6, 'price')).toMatch(/does not compile.*cannot find symbol/);
+  const fee = '--- /dev/null\n+++ b/Fee.java\n@@ -0,0 +1 @@\n+class Fee { static int each() { return 1; } }\n';
+  expect((await attempt(fee, edit('Shop.java', '+= price', '+= price + Fee.each()'))).outcome).toBe('fixes');
+  expect(await attempt(edit('Shop.java', '= 0', '= 3'))).toMatchObject({
+    outcome: 'breaks',
+    testsBroken: [expect.stringContaining('empty')],
+  });
+});
