@@ -2,7 +2,7 @@ import { spawnSync } from 'node:child_process';
 import { join } from 'node:path';
 import * as z from 'zod';
 import type { Location } from '../../engine/reports/common';
-import { shippedPath } from '../../engine/workspace/paths';
+import { canonicalPath, shippedPath } from '../../engine/workspace/paths';
 
 const caseSchema = z.object({
   id: z.string(),
@@ -42,7 +42,7 @@ export interface RegressionCase {
 export type CaseSource = (manifest: string, wanted: (id: string) => boolean) => Promise<RegressionCase[]>;
 
 export const casesFolder = join(import.meta.dirname, 'cases');
-export const cacheFolder = shippedPath('.cache', 'regressions');
+export const cacheFolder = canonicalPath(shippedPath('.cache', 'regressions'));
 
 /** Lays out the cases of a manifest as projects, downloading their releases on first use. */
 export const prepareCases = (manifest: string, ids: string[] = []): (PythonCase & RegressionCase)[] =>

@@ -231,7 +231,9 @@ def _watch_setter(call: ast.Call) -> None:
     if isinstance(function, ast.Name) and may_be_setter(function.id):
         call.func = _hook(call, "setter", function)
     elif isinstance(function, ast.Attribute) and may_be_setter(function.attr) and dotted_name(function):
-        call.func = _hook(call, "method_setter", function.value, function.attr)
+        # Python renames `__name` inside a class, which it would not do to a string.
+        if not function.attr.startswith("__"):
+            call.func = _hook(call, "method_setter", function.value, function.attr)
 
 
 def _as_text(annotation: ast.expr | None) -> Any:
