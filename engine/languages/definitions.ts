@@ -1,3 +1,4 @@
+import type { SyntaxNode } from '../syntax/grammar';
 import type { LineSpan } from './line-span';
 
 /** One statement, less any block that it opens. */
@@ -9,6 +10,19 @@ export interface Step {
   nesting: string;
   /** Every name in it, those of members too. */
   mentions: string[];
+  /** The variable that it assigns, and whether it works the new value out from the one before. */
+  assigns?: { name: string; isRework: boolean };
+}
+
+/** What a statement assigns, from the two sides of its assignment. */
+export function assignmentOf(
+  target?: SyntaxNode | null,
+  value?: SyntaxNode | null,
+  isAugmented = false,
+): Step['assigns'] {
+  if (target?.type !== 'identifier' || !value) return undefined;
+  const isRead = value.descendantsOfType('identifier').some(({ text }) => text === target.text);
+  return { name: target.text, isRework: isAugmented || isRead };
 }
 
 /** A part of a file outside any function: a function or method with all that is inside it, or a statement. */

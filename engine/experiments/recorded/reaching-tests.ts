@@ -31,7 +31,7 @@ export async function discoverReach(pair: TestPair, functions: number, contents:
   const session = await pair.session(0);
   const listed = session.tests.filter(({ leftOut }) => !leftOut).slice(0, recordedBudget.testsLookedAt);
   const ids = listed.map(({ id }) => id);
-  const results = [...(await pair.run(0, ids, { budgetSeconds: patience.discoverySeconds })).values()];
+  const results = [...(await pair.run(0, ids, { budgetSeconds: patience.discoverySeconds, onlyCalls: true })).values()];
   const failed = [...session.loadResults, ...results].filter(({ status }) => status === 'failed');
   const tests = Array.from({ length: functions }, (_, watch) => {
     const calling = results.filter(

@@ -11,7 +11,7 @@ export interface Version {
   recording: Recording;
 }
 
-interface PairOptions extends Pick<RunOptions, 'budgetSeconds'> {
+interface PairOptions extends Pick<RunOptions, 'budgetSeconds' | 'onlyCalls'> {
   variations?: Record<string, Variation>;
   /** It has to run, even if its result is remembered. */
   isFresh?: boolean;

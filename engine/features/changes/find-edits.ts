@@ -1,5 +1,6 @@
 import { diffArrays } from 'diff';
 import type { Definition, Step } from '../../languages/definitions';
+import { crossedSteps, doubtAboutArgument, doubtAboutRework } from './bearings';
 import { callName, formOf, groupBy, identityOf, isFunction, isImported, lastName, ownerOf } from './definition-keys';
 import { type Pair, pairFunctions } from './pairing';
 import { reordered, unjudgedAmong } from './unjudged';
@@ -18,6 +19,8 @@ export interface EditedFunction {
   isRedecorated: boolean;
   /** Statements changed places in a function that refuses some inputs, so another refusal may now come first. */
   movesExit: boolean;
+  /** Why runs that agree would not settle it. */
+  doubt?: string;
 }
 
 export interface Edits {
@@ -62,11 +65,27 @@ export function findEdits(before: Definition[], after: Definition[], pairs = pai
     );
     const movesExit = isMoved && now.steps.some(({ form }) => /^\W*(raise|throw)\b/.test(form));
     const users = (steps: Step[], side: Surroundings) => steps.filter((step) => side.changesUnder([step]).length > 0);
+    const crossed = crossedSteps([old.steps, now.steps], [gone, come]);
     const lines: EditedFunction['lines'] = [
-      linesOf([...gone, ...users(old.steps, earlier), ...helpers(0)]),
-      linesOf([...come, ...users(now.steps, current), ...helpers(1)]),
+      linesOf([...gone, ...crossed[0], ...users(old.steps, earlier), ...helpers(0)]),
+      linesOf([...come, ...crossed[1], ...users(now.steps, current), ...helpers(1)]),
     ];
-    edits.edited.push({ old, new: now, lines, deletedLines: linesOf(deleted), reliesOn, isRedecorated, movesExit });
+    // The work may have gone to, or come from, something else that changed.
+    const isAlone =
+      reliesOn.flat().length === 0 && pairs.every(([one, other]) => one === old || formOf(one) === formOf(other));
+    const doubt = isAlone
+      ? (doubtAboutRework([old.steps, now.steps], [gone, come]) ?? doubtAboutArgument([gone, come], after))
+      : undefined;
+    edits.edited.push({
+      old,
+      new: now,
+      lines,
+      deletedLines: linesOf(deleted),
+      reliesOn,
+      isRedecorated,
+      movesExit,
+      doubt,
+    });
   }
   const judged = new Set(edits.edited.flatMap(({ reliesOn }) => reliesOn.flat()));
   const [lost, gained] = [earlier, current].map(({ changed }) => [...changed].filter((each) => !judged.has(each)));

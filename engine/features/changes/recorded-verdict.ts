@@ -40,6 +40,7 @@ export function withRecorded(
     !vouches ||
     !isSameAround ||
     edited.movesExit ||
+    edited.doubt ||
     judgement.verdict === 'preserved' ||
     !canBeOverruled(evidence, instances)
   ) {

@@ -72,7 +72,7 @@ function doubtAbout(edited: EditedFunction, evidence: Runs): string | undefined 
   if (evidence.foundRows === false) return 'in no run did its queries find a row';
   if (edited.isRedecorated && !evidence.seesDecorators)
     return 'its decorators changed, and no call showed what they are for';
-  return undefined;
+  return edited.doubt;
 }
 
 export const counted = (count: number, noun: string) => `${count} ${noun}${count === 1 ? '' : 's'}`;

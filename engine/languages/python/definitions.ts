@@ -1,5 +1,5 @@
 import { firstLine, lastLine, type SyntaxNode } from '../../syntax/grammar';
-import type { Definition, Step } from '../definitions';
+import { assignmentOf, type Definition, type Step } from '../definitions';
 
 const layout = new Set(['comment', 'line_continuation', ',', '(', ')', ';', 'block', 'type', '->', ':']);
 const sameAs: Record<string, string> = {
@@ -102,7 +102,13 @@ function stepOf(node: SyntaxNode, nesting: string): Step {
   const mentions = new Set<string>();
   const isHeader = node.type === 'function_definition' && nesting === '';
   const skipped = isHeader ? node.childForFieldName('name') : node.childForFieldName('definition');
-  return { line: firstLine(node), form: spell(node, mentions, skipped?.id), nesting, mentions: [...mentions] };
+  const form = spell(node, mentions, skipped?.id);
+  const own = unwrapped(node);
+  const [target, value] = own.type.endsWith('assignment')
+    ? ['left', 'right'].map((each) => own.childForFieldName(each))
+    : [];
+  const assigns = assignmentOf(target, value, own.type === 'augmented_assignment');
+  return { line: firstLine(node), form, nesting, mentions: [...mentions], assigns };
 }
 
 const formOf = (node: SyntaxNode): string => spell(node, new Set());

@@ -1,5 +1,5 @@
 import { firstLine, type SyntaxNode } from '../../syntax/grammar';
-import type { Step } from '../definitions';
+import { assignmentOf, type Step } from '../definitions';
 import { functionTypes } from './outline';
 
 const layout =
@@ -40,7 +40,17 @@ export function stepsOf(
   const inside = reading.inner.flatMap((each) =>
     stepsOf(each.node, `${nesting}/${node.type} ${each.block}`, skipped, each.clause),
   );
-  return [{ line: firstLine(node), form, nesting, mentions: [...reading.mentions] }, ...inside];
+  return [
+    { line: firstLine(node), form, nesting, mentions: [...reading.mentions], assigns: assignedBy(node) },
+    ...inside,
+  ];
+}
+
+function assignedBy({ firstNamedChild: own }: SyntaxNode): Step['assigns'] {
+  if (!own || !/^variable_declarator$|assignment_expression$/.test(own.type)) return undefined;
+  const fields = own.type === 'variable_declarator' ? ['name', 'value'] : ['left', 'right'];
+  const [target, value] = fields.map((each) => own.childForFieldName(each));
+  return assignmentOf(target, value, own.type.startsWith('augmented'));
 }
 
 /** The first is its header, without its name. */

@@ -32,6 +32,7 @@ class BoundaryObserver(Observer):
         super().__init__()
         self._running_test = running_test
         self.variations: dict[str, Message] = {}
+        self.only_calls = False
         self._recording = recording
         self._goals: list[int] = []
         self._databases = Databases()
@@ -131,11 +132,13 @@ class BoundaryObserver(Observer):
 
     def call(self, number: int, names: tuple[str, ...], values: tuple[Any, ...], mentioned: tuple[str, ...]) -> Any:
         earlier = sum(call.record["watch"] == number for call in self._calls)
-        if earlier >= _CALLS_KEPT:
+        if earlier >= (1 if self.only_calls else _CALLS_KEPT):
             return Unrecorded(values)
         call = Call(number, dict(zip(names, values)), self._databases, self._printed)
         call.surroundings = sys._getframe(1).f_globals, mentioned
         self._calls.append(call)
+        if self.only_calls:
+            return Unrecorded(values)
         if self._variation and (self._variation["watch"], self._variation["call"]) == (number, earlier):
             call.vary(self._variation)
         return call

@@ -160,6 +160,7 @@ class _Service:
     def _observer(self, request: Message) -> Observer:
         if request["record"] == "boundaries" and self._boundaries:
             self._boundaries.variations = request.get("variations", {})
+            self._boundaries.only_calls = request.get("onlyCalls", False)
             return self._boundaries
         if request["record"] == "values":
             return ValueObserver(self._project, request["watch"])

@@ -51,3 +51,36 @@ test.each([
 ])('%s: a condition that is only written otherwise is preserved', async (file, text) => {
   expect((await judge(file, text))?.verdict).toBe('preserved');
 });
+
+const rare = 'hash(str(n)) == 17';
+
+test.each([
+  [
+    'a statement that moved past a branch that no run takes',
+    'a.py',
+    `def f(n: int):\n« n = abs(n)\n¦» if ${rare}:\n  n = -1\n«¦ n = abs(n)\n» return n`,
+    /no run reached/,
+  ],
+  [
+    'a dropped argument that shows in no run',
+    'a.py',
+    `def g(n, cache=True):\n return 1 if cache and ${rare} else 2\ndef f(n: int):\n return g(n«, cache=False¦»)`,
+    /passes `cache` to g/,
+  ],
+  [
+    'a removed statement that reworks a variable',
+    'a.js',
+    "export function f(s) {\n«  s = s.replace(btoa('key'), '');\n¦»  return s.length;\n}",
+    /reworks `s`, at line 2 of the baseline/,
+  ],
+])('%s leaves the verdict open', async (_, file, text, reason) => {
+  expect(await judge(file, text)).toMatchObject({ verdict: 'inconclusive', reason: expect.stringMatching(reason) });
+});
+
+test.each([
+  `def f(n: int):\n« total = 0\n¦» if ${rare}:\n  print(n)\n«¦ total = 0\n» return total + n`,
+  'def g(n, twice=False):\n return 2 * n if twice else n\ndef f(n: int):\n return g(n«, twice=False¦»)',
+  'def f(n: int):\n m = n + 1\n« n = n + 1\n¦» return m',
+])('such an edit is preserved where it can have no bearing: %j', async (text) => {
+  expect((await judge('a.py', text))?.verdict).toBe('preserved');
+});
