@@ -17,6 +17,7 @@ import { trainLiveCommand } from './regressions/train-live-command';
 import { snippetsCommand } from './snippets/snippets-command';
 import { trainValuesCommand } from './values/train-command';
 import { valuesCommand } from './values/values-command';
+import { warmTrialsCommand } from './warm-trials';
 
 /** Each benchmark or trainer adds its own subcommand. */
 const commands: Command[] = [
@@ -24,6 +25,7 @@ const commands: Command[] = [
   changesCommand,
   applicationsCommand,
   activationCommand,
+  warmTrialsCommand,
   faultsCommand,
   trainFaultsCommand,
   regressionsCommand,

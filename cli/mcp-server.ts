@@ -17,9 +17,18 @@ export async function serveTools(workspace: WorkspaceRequest, interrupted: Abort
   const connection = serveStdio(() => {
     const server = new McpServer({ name: 'inquest', version });
     for (const name of toolNameSchema.options) {
-      const { title, description } = agentTools[name];
-      const inputSchema: z.ZodObject = agentTools[name].input;
-      server.registerTool(name, { title, description, inputSchema }, async (input, { mcpReq }) => {
+      const tool = agentTools[name];
+      const [inputSchema, outputSchema]: [z.ZodObject, z.ZodObject] = [tool.input, tool.output];
+      const hasEffects = 'hasEffects' in tool;
+      const annotations = {
+        title: tool.title,
+        readOnlyHint: !hasEffects,
+        destructiveHint: hasEffects,
+        idempotentHint: !hasEffects,
+        openWorldHint: hasEffects,
+      };
+      const about = { title: tool.title, description: tool.description, inputSchema, outputSchema, annotations };
+      server.registerTool(name, about, async (input, { mcpReq }) => {
         const controller = new AbortController();
         mcpReq.signal.addEventListener('abort', () => controller.abort());
         const progressToken = mcpReq._meta?.progressToken;
@@ -31,8 +40,8 @@ export async function serveTools(workspace: WorkspaceRequest, interrupted: Abort
         };
         const call = callTool(name, input, workspace, { pool, signal: controller.signal, onProgress });
         calls.set(call, controller);
-        const { text, isError } = await call.finally(() => calls.delete(call));
-        return { content: [{ type: 'text', text: plain(text) }], isError };
+        const { text, isError, data } = await call.finally(() => calls.delete(call));
+        return { content: [{ type: 'text', text: plain(text) }], structuredContent: data, isError };
       });
     }
     return server;

@@ -8,7 +8,7 @@ import { pythonOption } from '../shared-options';
 export function mcpCommand(): Command {
   return new Command('mcp')
     .description(
-      'serve the five questions to a coding agent, by the Model Context Protocol on standard input and output',
+      'serve the questions and the checks to a coding agent, by the Model Context Protocol on standard input and output',
     )
     .option('--root <folder>', 'the folder that the tools are confined to', '.')
     .addOption(pythonOption())

@@ -1,4 +1,5 @@
-import { Command } from 'commander';
+import { existsSync } from 'node:fs';
+import { Command, Option } from 'commander';
 import { dismissOracle } from '../../engine/features/oracles/dismissals';
 import type { OraclesOptions, OraclesRequest } from '../../engine/features/oracles/oracles-request';
 import { suggestOracles } from '../../engine/features/oracles/suggest-oracles';
@@ -19,8 +20,10 @@ import {
   withModelOptions,
   withOutputOptions,
 } from '../shared-options';
+import { placeIn } from './places';
 
 interface Options extends OutputOptions, ModelOptions, CiOptions {
+  assert?: string;
   verify?: boolean;
   emitTest?: boolean;
   dismiss?: string;
@@ -37,7 +40,13 @@ const statuses = {
 export function oraclesCommand(): Command {
   const command = new Command('oracles')
     .description('suggest assertions from doc comments, and check them by running the code')
-    .argument('<paths...>', 'files and folders')
+    .argument('<paths...>', 'files and folders, or FILE:LINE for one function')
+    .addOption(
+      new Option(
+        '--assert <expression>',
+        'check this assertion alone, over the parameters and `result` of the function at FILE:LINE',
+      ).conflicts(['dismiss', 'sarif', 'shard']),
+    )
     .option('--verify', 'call each function on both sides of its conditions, and report contradictions')
     .option('--emit-test', 'verify, then turn each checked assertion into a test, run it, and print it')
     .option('--dismiss <key>', 'leave the assertion with this key out, now and from now on')
@@ -47,9 +56,17 @@ export function oraclesCommand(): Command {
 }
 
 async function suggest(paths: string[], options: Options, command: Command): Promise<void> {
-  const request: OraclesRequest = { cwd: process.cwd(), paths, overrides: { python: { interpreter: options.python } } };
+  const [first = ''] = paths;
+  const place = paths.length === 1 && !existsSync(first) ? placeIn(first) : undefined;
+  const request: OraclesRequest = {
+    cwd: process.cwd(),
+    paths: place ? [place.file] : paths,
+    line: place?.line,
+    assertion: options.assert,
+    overrides: { python: { interpreter: options.python } },
+  };
   const how: OraclesOptions = {
-    model: await chosenModel(options),
+    model: options.assert === undefined ? await chosenModel(options) : undefined,
     signal: interruption(),
     onProgress: (message) => console.error(plain(`${message}…`)),
   };

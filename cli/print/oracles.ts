@@ -4,6 +4,8 @@ import { indent, plain, styled } from './text';
 export function formatOracles(report: OraclesReport): string {
   const { problem } = report;
   if (problem) return `${styled('red', 'Not run.')} ${plain(`${problem.cause}\n${problem.cure}`)}`;
+  const isGiven = report.functions[0]?.oracles[0]?.origin === 'given';
+  if (isGiven) return report.functions.map(formatFunction).join('');
   const notices = report.notices.map((notice) => styled('dim', notice));
   const summary = [summaryOf(report), ...(report.verified ? [tallyOf(report)] : [])].join('\n');
   return [...report.functions.map(formatFunction), ...notices, summary].join('\n\n');
@@ -18,11 +20,18 @@ function formatOracle(oracle: OracleReport): string {
   const { kind, expression, exception, sentence, inheritedFrom } = oracle;
   const lead = { pre: 'requires', post: 'ensures', throws: `throws ${exception} if` }[kind];
   const source = `"${sentence}"${inheritedFrom ? ` (from ${inheritedFrom})` : ''}`;
-  const details = [styled('dim', source), ...statusLines(oracle), ...testLines(oracle)];
+  const details = [
+    ...(oracle.origin === 'given' ? [] : [styled('dim', source)]),
+    ...statusLines(oracle),
+    ...testLines(oracle),
+  ];
   return `${plain(`${lead} ${expression}`)}\n${indent(details.join('\n'), 4)}`;
 }
 
-function statusLines({ status, calls = 0, reason, input, observed, key }: OracleReport): string[] {
+function statusLines({ status, calls = 0, reason, input, observed, key, origin }: OracleReport): string[] {
+  if (origin === 'given' && status === 'violated')
+    return [`${styled('red', 'violated')}: ${plain(`${input} ${observed}`)}`];
+  if (origin === 'given') return [`${styled('green', status)} in ${counted(calls, 'call')}`];
   if (status === 'holds') return [`${styled('green', 'holds')} in ${counted(calls, 'call')} that met its condition`];
   if (status === 'unchecked') return reason ? [`${styled('yellow', 'unchecked')}: ${plain(reason)}`] : [];
   return [

@@ -1,9 +1,14 @@
-import type { CheckReport, FunctionVerdict } from '../reports/check';
-import type { ClonesReport } from '../reports/clones';
+import type { CheckReport, FunctionVerdict, WitnessTest } from '../reports/check';
+import { clip } from '../reports/clip';
+import { typeWords, valueWords } from '../reports/clone-wording';
+import type { CloneExplanation, ClonesReport } from '../reports/clones';
 import type { Location, Problem } from '../reports/common';
 import type { ExplainReport } from '../reports/explain';
 import type { OraclesReport } from '../reports/oracles';
 import type { FragmentRun, RunReport } from '../reports/run';
+import { headlineOf, valueLines, whereEvaluated } from '../reports/trial-wording';
+import type { EvaluationReport, FailuresReport, PatchReport } from '../reports/trials';
+import { inputLine } from '../reports/witness-wording';
 import type { ToolResult } from './tools';
 
 type Line = string | false | undefined;
@@ -12,13 +17,39 @@ type Line = string | false | undefined;
 const mostCharacters = 6000;
 const longestLine = 300;
 
-export const refusal = (problem: Problem | undefined): ToolResult => ({
-  text: problem ? `${problem.cause} ${problem.cure}`.slice(0, mostCharacters) : 'Nothing ran.',
+export const refusal = ({ cause, cure }: Problem): ToolResult => ({
+  text: `${cause} ${cure}`.slice(0, mostCharacters),
   isError: true,
 });
 
-export function briefExplanation(report: ExplainReport): ToolResult {
-  if (report.outcome === 'not-run') return refusal(report.problem);
+export function briefFailures({ passed, skipped, failed, notes }: FailuresReport): string {
+  return answer([
+    `${failed.length} failed, ${passed} passed and ${skipped} skipped.`,
+    ...notes,
+    ...failed.map(
+      ({ id, file, failure }) => `${id}${id.includes(file) ? '' : ` in ${file}`}\n   ${failure.split('\n')[0]}`,
+    ),
+  ]);
+}
+
+export const briefEvaluation = (report: EvaluationReport): string =>
+  answer([whereEvaluated(report), ...report.notes, ...valueLines(report)]);
+
+export function briefPatch(report: PatchReport): string {
+  const { testsFixed, testsBroken, failures, comparison } = report;
+  const describe = ({ id, failure }: PatchReport['failures'][number]) =>
+    `${testsBroken.includes(id) ? 'Broken' : 'Still fails'}: ${id}\n${failure.replace(/^/gm, '   ')}`;
+  return answer([
+    `Outcome: ${report.outcome}. ${headlineOf(report)} No file was changed.`,
+    ...report.notes,
+    testsFixed.length > 0 && `Fixed: ${some(testsFixed, 3)}`,
+    ...failures.map(describe),
+    comparison && 'A fix changes behaviour, so see whether each difference below is one that you mean.',
+    ...(comparison ? linesOfCheck(comparison) : []),
+  ]);
+}
+
+export function briefExplanation(report: ExplainReport): string {
   const { failure, problem } = report;
   const hypotheses = report.hypotheses.flatMap((hypothesis, index) => {
     const suspect = report.suspects[hypothesis.suspect];
@@ -41,8 +72,7 @@ export function briefExplanation(report: ExplainReport): ToolResult {
   ]);
 }
 
-export function briefRun(report: RunReport): ToolResult {
-  if (report.outcome === 'not-run') return refusal(report.problem);
+export function briefRun(report: RunReport): string {
   const { executable, executed } = report.coverage;
   const missed = executable.filter((line) => !executed.includes(line)).map(String);
   return answer([
@@ -74,14 +104,15 @@ function describeRun(run: FragmentRun, index: number): Line[] {
   ];
 }
 
-export function briefCheck(report: CheckReport): ToolResult {
-  if (report.outcome === 'not-run') return refusal(report.problem);
-  if (report.files.length === 0) {
-    return answer([`No file that can be checked differs from ${report.baseline}.`, ...report.notices]);
-  }
+export const briefCheck = (report: CheckReport): string => answer(linesOfCheck(report));
+
+function linesOfCheck(report: CheckReport): Line[] {
+  if (report.problem) return [`${report.problem.cause} ${report.problem.cure}`];
+  if (report.files.length === 0)
+    return [`No file that can be checked differs from ${report.baseline}.`, ...report.notices];
   const having = (verdict: string) => report.functions.filter((each) => each.verdict === verdict);
   const preserved = having('preserved').map(({ name }) => name);
-  return answer([
+  return [
     `Verdict against ${report.baseline}: ${report.verdict}.`,
     ...report.notices,
     ...[...having('changed'), ...having('inconclusive')].flatMap(describeVerdict),
@@ -89,22 +120,38 @@ export function briefCheck(report: CheckReport): ToolResult {
     ...report.files.map(({ file, reason, problem }) =>
       problem ? `${problem.cause} ${problem.cure}` : reason && `${file}: ${reason}`,
     ),
-  ]);
+    ...(report.inputs ?? []).map((each) => `Your input ${inputLine({ ...each, call: clip(each.call, 80) })}`),
+  ];
+}
+
+/** It is not cut, since a part of a test is of no use. */
+export function briefTest({ framework, createsFile, edit }: Extract<WitnessTest, { outcome: 'offered' }>): string {
+  const { file, startLine } = edit.location;
+  const [before, after] = [createsFile ? [] : edit.before.split('\n'), edit.after.split('\n')];
+  return [
+    `This ${framework} test passes on the old code and fails on the new. No file was changed.`,
+    `--- ${createsFile ? '/dev/null' : `a/${file}`}`,
+    `+++ b/${file}`,
+    `@@ -${createsFile ? 0 : startLine},${before.length} +${startLine},${after.length} @@`,
+    ...before.map((line) => `-${line}`),
+    ...after.map((line) => `+${line}`),
+  ].join('\n');
 }
 
 function describeVerdict({ name, location, line, verdict, reason, witness, signature }: FunctionVerdict): Line[] {
   const inputs = witness?.inputs.map((input) => `${input.name} = ${input.value}`) ?? [];
   return [
     `${name} at ${at({ ...location, startLine: line ?? location.startLine })} is ${verdict}: ${reason}`,
-    witness &&
+    witness?.isGiven && `   On your input ${witness.call}`,
+    witness?.isGiven !== true &&
+      witness &&
       `   ${witness.call ? `${witness.call}, with` : 'With'} ${witness.source} inputs: ${some(inputs, 10, '; ') || 'none'}`,
     witness && `   Old ${witness.old.summary}; new ${witness.new.summary}`,
     signature && `   Signature: ${signature.old} is now ${signature.new}`,
   ];
 }
 
-export function briefOracles(report: OraclesReport): ToolResult {
-  if (report.outcome === 'not-run') return refusal(report.problem);
+export function briefOracles(report: OraclesReport): string {
   const violations = ({ oracles }: OraclesReport['functions'][number]) =>
     oracles.filter(({ status }) => status === 'violated').length;
   const functions = [...report.functions].sort((a, b) => violations(b) - violations(a));
@@ -125,11 +172,41 @@ export function briefOracles(report: OraclesReport): ToolResult {
   ]);
 }
 
-export function briefClones(report: ClonesReport): ToolResult {
-  if (report.outcome === 'not-run') return refusal(report.problem);
-  const groups = report.groups
-    .map((group) => ({ ...group, members: group.members.filter(({ location }) => isWithin(location)) }))
-    .filter(({ members }) => members.length > 1);
+export function briefAssertion({ functions }: OraclesReport): string {
+  return answer(
+    functions.flatMap(({ name, oracles }) =>
+      oracles.map(({ status, expression, calls, input, observed }) =>
+        status === 'holds'
+          ? `Holds: ${expression} was true after each of ${calls} calls of ${name}. That is evidence, and no proof.`
+          : `Violated: ${expression}\n   ${input} ${observed}`,
+      ),
+    ),
+  );
+}
+
+export function briefPair(report: CloneExplanation): string {
+  const { clone, type, score, segments, confounding } = report;
+  const sideLines = (side: 'a' | 'b') => {
+    const own = report[side];
+    const listed = segments
+      .filter((each) => each.side === side)
+      .map(({ value, location, start, end }) => {
+        const code = own?.source.slice(start, end).replace(/\s+/g, ' ') ?? '';
+        return /\w/.test(code) && `   ${location.startLine} ${valueWords[value]}: ${clip(code, 100)}`;
+      });
+    return own ? [`${own.name} at ${at(own.location)}`, ...listed] : [];
+  };
+  return answer([
+    `${clone ? `Clones${type ? `: ${typeWords[type]}` : ''}` : 'Not clones'}. Predicted with score ${score.toFixed(2)}; no code was run.`,
+    confounding?.note,
+    ...sideLines('a'),
+    ...sideLines('b'),
+    ...report.warnings.map(({ cause, cure }) => `${cause} ${cure}`),
+  ]);
+}
+
+export function briefClones(report: ClonesReport): string {
+  const { groups } = report;
   return answer([
     `Clone groups among ${report.scanned.functions} functions${report.base ? `, new since ${report.base}` : ''}: ${groups.length}.`,
     ...groups.flatMap(({ type, score, members }) => [
@@ -146,14 +223,14 @@ export function briefClones(report: ClonesReport): ToolResult {
 const at = ({ file, startLine }: Location) => `${file}:${startLine}`;
 
 /** A test may reach code elsewhere in its repository, which a confined agent is not to see. */
-const isWithin = ({ file }: Location) => !file.startsWith('../');
+export const isWithin = ({ file }: Location) => !file.startsWith('../');
 
 function some(items: string[], most: number, between = ', '): string {
   const rest = items.length > most ? [`and ${items.length - most} more`] : [];
   return [...items.slice(0, most), ...rest].join(between);
 }
 
-function answer(parts: Line[]): ToolResult {
+function answer(parts: Line[]): string {
   const lines = parts
     .flatMap((part) => (part ? part.trimEnd().split('\n') : []))
     .map((line) => (line.length > longestLine ? `${line.slice(0, longestLine)}…` : line));
@@ -164,5 +241,5 @@ function answer(parts: Line[]): ToolResult {
   });
   const left = lines.length - kept.length;
   if (left > 0) kept.push(`${left} more lines are left out. Ask about fewer files to see them.`);
-  return { text: kept.join('\n'), isError: false };
+  return kept.join('\n');
 }

@@ -1,15 +1,39 @@
+import { dirname } from 'node:path';
 import * as z from 'zod';
 import type { RunnerPool } from '../experiments/runner-pool';
 import { checkChanges } from '../features/changes/check-changes';
+import { exportWitness } from '../features/changes/export-witness';
+import { explainClones } from '../features/clones/explain-clones';
 import { findClones } from '../features/clones/find-clones';
 import { explainFailure } from '../features/faults/explain-failure';
+import { evaluateExpression } from '../features/faults/trials/evaluate-expression';
+import { listFailures } from '../features/faults/trials/list-failures';
 import { runFragment } from '../features/fragments/run-fragment';
+import type { RunRequest } from '../features/fragments/run-request';
 import { suggestOracles } from '../features/oracles/suggest-oracles';
+import type { Problem } from '../reports/common';
 import { canonicalPath, isInside } from '../workspace/paths';
 import { ProblemError } from '../workspace/problem-error';
+import { Workspace } from '../workspace/workspace';
 import type { WorkspaceRequest } from '../workspace/workspace-request';
-import { briefCheck, briefClones, briefExplanation, briefOracles, briefRun, refusal } from './briefs';
+import {
+  briefAssertion,
+  briefCheck,
+  briefClones,
+  briefEvaluation,
+  briefExplanation,
+  briefFailures,
+  briefOracles,
+  briefPair,
+  briefPatch,
+  briefRun,
+  briefTest,
+  isWithin,
+  refusal,
+} from './briefs';
+import { structure } from './structured';
 import { agentTools, type ToolInput, type ToolName, type ToolResult } from './tools';
+import { tryAndCompare } from './try-and-compare';
 
 export interface ToolOptions {
   pool?: RunnerPool;
@@ -18,37 +42,83 @@ export interface ToolOptions {
   allowWithoutSandbox?(): Promise<boolean>;
 }
 
+const mostSuspects = 5;
+
+/** The text for a model to read, and the report from which the structured result is taken. */
 type Handler<Name extends ToolName> = (
   input: ToolInput<Name>,
   workspace: WorkspaceRequest,
   options: ToolOptions,
-) => Promise<ToolResult>;
+) => Promise<[text: string, report: object]>;
 
 const handlers: { [Name in ToolName]: Handler<Name> } = {
-  async inquest_explain_failing_test({ file, test }, workspace, options) {
-    confine(workspace, [file.replace(/::.*/s, '')]);
-    return briefExplanation(await explainFailure({ ...workspace, file, test }, options));
-  },
-  async inquest_run_fragment({ file, startLine, endLine, pins }, workspace, options) {
-    confine(workspace, [file]);
-    const selection =
-      startLine || endLine ? { startLine: startLine ?? 1, endLine: endLine ?? startLine ?? 1 } : undefined;
-    if (selection && selection.startLine > selection.endLine) throw badInput('startLine lies after endLine.');
-    return briefRun(await runFragment({ ...workspace, file, selection, pins }, options));
-  },
-  async inquest_check_behaviour({ paths = [], base = 'HEAD' }, workspace, options) {
+  async inquest_list_failing_tests({ paths = [] }, workspace, options) {
     confine(workspace, paths);
-    return briefCheck(await checkChanges({ ...workspace, paths, baseline: { kind: 'ref', ref: base } }, options));
+    const report = answered(await listFailures({ ...workspace, paths }, options));
+    return [briefFailures(report), report];
+  },
+  async inquest_explain_failing_test({ file, test }, workspace, options) {
+    confine(workspace, [withoutTest(file)]);
+    const report = answered(await explainFailure({ ...workspace, file, test }, options));
+    const suspects = report.suspects.filter(({ location }) => isWithin(location)).slice(0, mostSuspects);
+    const stack = report.failure?.stack.filter(({ location }) => isWithin(location));
+    const failure = report.failure && { ...report.failure, stack };
+    const tests = report.tests.filter(({ status }) => status === 'failed');
+    return [briefExplanation(report), { ...report, tests, failure, suspects }];
+  },
+  async inquest_evaluate_expression({ file, test, at, expression }, workspace, options) {
+    confine(workspace, [withoutTest(file)]);
+    const request = { ...workspace, file, test, at: placeAt(workspace, at), expression };
+    const report = answered(await evaluateExpression(request, options));
+    return [briefEvaluation(report), report];
+  },
+  async inquest_try_patch({ file, test, patch }, workspace, options) {
+    confine(workspace, [withoutTest(file)]);
+    const request = { ...workspace, file, test, patch, within: canonicalPath(workspace.cwd) };
+    const report = answered(await tryAndCompare(request, options));
+    return [briefPatch(report), report];
+  },
+  async inquest_run_fragment(input, workspace, options) {
+    confine(workspace, input.file ? [input.file] : []);
+    const report = answered(await runFragment({ ...fragmentOf(input, workspace), pins: input.pins }, options));
+    return [briefRun(report), report];
+  },
+  async inquest_check_behaviour({ paths = [], base = 'HEAD', inputs }, workspace, options) {
+    confine(workspace, paths);
+    const request = { ...workspace, paths, inputs, baseline: { kind: 'ref', ref: base } as const };
+    const report = answered(await checkChanges(request, options));
+    return [briefCheck(report), report];
+  },
+  async inquest_write_witness_test({ base = 'HEAD', ...input }, workspace, options) {
+    confine(workspace, [input.file]);
+    const test = await exportWitness({ ...workspace, ...input, baseline: { kind: 'ref', ref: base } }, options);
+    if (test.outcome === 'declined') throw new ProblemError('no-test', test.reason, 'Other inputs may give a test.');
+    return [briefTest(test), test];
   },
   async inquest_suggest_assertions(input, workspace, options) {
     confine(workspace, input.paths);
-    return briefOracles(await suggestOracles({ ...workspace, ...input }, options));
+    const report = answered(await suggestOracles({ ...workspace, ...input }, options));
+    return [briefOracles(report), report];
+  },
+  async inquest_check_assertion({ at, expression: assertion }, workspace, options) {
+    const { file, line } = placeAt(workspace, at);
+    const report = answered(await suggestOracles({ ...workspace, paths: [file], line, assertion }, options));
+    return [briefAssertion(report), report.functions[0]?.oracles[0] ?? {}];
   },
   async inquest_find_clones({ paths = [], file, line, base }, workspace, options) {
     if ((file === undefined) !== (line === undefined)) throw badInput('file and line go together.');
     confine(workspace, file ? [...paths, file] : paths);
     const of = file && line ? { file, line } : undefined;
-    return briefClones(await findClones({ ...workspace, paths, of, base }, options));
+    const found = answered(await findClones({ ...workspace, paths, of, base }, options));
+    const groups = found.groups
+      .map((group) => ({ ...group, members: group.members.filter(({ location }) => isWithin(location)) }))
+      .filter(({ members }) => members.length > 1);
+    return [briefClones({ ...found, groups }), { ...found, groups }];
+  },
+  async inquest_explain_clones({ a, b }, workspace, options) {
+    const request = { ...workspace, a: placeAt(workspace, a), b: placeAt(workspace, b) };
+    const report = answered(await explainClones(request, options));
+    return [briefPair(report), report];
   },
 };
 
@@ -62,11 +132,49 @@ export async function callTool<Name extends ToolName>(
   try {
     const parsed = agentTools[name].input.safeParse(input ?? {});
     if (!parsed.success) throw badInput(z.prettifyError(parsed.error));
-    return await handlers[name](parsed.data as ToolInput<Name>, workspace, options);
+    const [text, report] = await handlers[name](parsed.data as ToolInput<Name>, workspace, options);
+    return { text, isError: false, data: structure(agentTools[name].output, report) };
   } catch (error) {
     if (error instanceof ProblemError) return refusal(error.problem);
     throw error;
   }
+}
+
+function answered<Report extends { outcome: string; problem?: Problem }>(report: Report): Report {
+  if (report.outcome !== 'not-run') return report;
+  const { code = 'not-run', cause = 'Nothing ran.', cure = '' } = report.problem ?? {};
+  throw new ProblemError(code, cause, cure);
+}
+
+/** Lines of a file, code by itself, or code at the end of a file as if it had been typed there. */
+function fragmentOf(input: ToolInput<'inquest_run_fragment'>, workspace: WorkspaceRequest): RunRequest {
+  const { file, code, language, startLine, endLine } = input;
+  if (code !== undefined && (startLine || endLine)) throw badInput('Give code or lines, not both.');
+  if (!file) {
+    if (!code || !language) throw badInput('Give a file, or code with its language.');
+    return { ...workspace, file: 'the code', untitled: { text: code, language } };
+  }
+  if (code === undefined) {
+    const selection =
+      startLine || endLine ? { startLine: startLine ?? 1, endLine: endLine ?? startLine ?? 1 } : undefined;
+    if (selection && selection.startLine > selection.endLine) throw badInput('startLine lies after endLine.');
+    return { ...workspace, file, selection };
+  }
+  const path = canonicalPath(file, workspace.cwd);
+  const files = new Workspace(workspace, dirname(path));
+  const own = files.read(path)?.trimEnd();
+  if (own === undefined) throw files.whyUnread(path);
+  const text = `${own}\n\n${code.trimEnd()}`;
+  const selection = { startLine: own.split('\n').length + 2, endLine: text.split('\n').length };
+  return { ...workspace, file, selection, unsaved: { ...workspace.unsaved, [path]: text } };
+}
+
+const withoutTest = (file: string) => file.replace(/::.*/s, '');
+
+function placeAt(workspace: WorkspaceRequest, text: string): { file: string; line: number } {
+  const at = text.lastIndexOf(':');
+  confine(workspace, [text.slice(0, at)]);
+  return { file: text.slice(0, at), line: Number(text.slice(at + 1)) };
 }
 
 function confine({ cwd }: WorkspaceRequest, paths: string[]): void {

@@ -87,6 +87,8 @@ export const callResultSchema = z.object({
   after: truthsSchema,
   /** The `after` conditions on the result and on a second copy of the inputs, which the call never saw. */
   untouched: truthsSchema,
+  /** Why one of the `after` conditions could not be evaluated. */
+  afterError: z.string().optional(),
   /** The documented exceptions that the raised one is an instance of. */
   matches: z.array(z.string()).default([]),
   /** The exception speaks of the surroundings or of unsuitable inputs, such as a lack of memory. */

@@ -7,29 +7,53 @@ export const callerName = 'inquest_call';
 /** Says how one language writes that function. Undefined for code that does not parse. */
 export type WriteCaller = (code: string) => Promise<string | undefined>;
 
+/** Code that someone gave as an input: some statements, and then an expression. */
+export interface GivenCall {
+  before: string[];
+  /** Not yet awaited. */
+  expression: string;
+  /** The receiver and the arguments of a last call. Runs are compared by these too, as the call may change them. */
+  parts: { name: string; source: string }[];
+  /** The expression with their names in their place. */
+  withNames: string;
+  awaits: boolean;
+}
+
 /** The same program with its `call` as a function at the end of the file, which becomes its target. */
 export function withCaller(source: ProgramSource, caller: string): ProgramSource {
   const { path, text, wholeText, neighbours } = source;
   return { path, wholeText, neighbours, text: `${wholeText ?? text}\n\n${caller}\n`, function: callerName };
 }
 
-/**
- * A call's text in which its receiver and arguments are also kept in variables of the module. Runs are compared by
- * those too, so what the call does to the objects that it is given counts.
- */
-export function keepingParts(
-  call: SyntaxNode,
-  parts: { receiver?: SyntaxNode | null; given: SyntaxNode[] },
-  assignment: string,
-): { text: string; names: string[] } {
+export function namingParts(
+  expression: SyntaxNode,
+  receiver: SyntaxNode | null | undefined,
+  given: SyntaxNode[],
+): Pick<GivenCall, 'expression' | 'parts' | 'withNames'> {
   const named = [
-    ...(parts.receiver ? [{ name: 'the_object', node: parts.receiver }] : []),
-    ...parts.given.map((node, at) => ({ name: `argument_${at + 1}`, node })),
+    ...(receiver ? [{ name: 'the_object', node: receiver }] : []),
+    ...given.map((node, at) => ({ name: `argument_${at + 1}`, node })),
   ];
-  let text = call.text;
+  let withNames = expression.text;
   for (const { name, node } of named.toReversed()) {
-    const [start, end] = [node.startIndex - call.startIndex, node.endIndex - call.startIndex];
-    text = `${text.slice(0, start)}(${name} ${assignment} (${node.text}))${text.slice(end)}`;
+    const [start, end] = [node.startIndex - expression.startIndex, node.endIndex - expression.startIndex];
+    withNames = withNames.slice(0, start) + name + withNames.slice(end);
   }
-  return { text, names: named.map(({ name }) => name) };
+  return {
+    expression: expression.text,
+    withNames,
+    parts: named.map(({ name, node }) => ({ name, source: node.text })),
+  };
+}
+
+/** As a test makes it. The parts get variables only where the difference lies in one of them. */
+export function staged(
+  { before, expression, parts, withNames }: GivenCall,
+  path: string,
+  declare: (name: string, source: string) => string,
+): { setup: string[]; expression: string; subjects: string[] } {
+  const changed = parts.find(({ name }) => path.split(/[.[]/)[0] === name);
+  if (!changed) return { setup: before, expression, subjects: [] };
+  const declared = parts.map(({ name, source }) => declare(name, source));
+  return { setup: [...before, ...declared], expression: withNames, subjects: [changed.name] };
 }

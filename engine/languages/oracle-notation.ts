@@ -13,7 +13,7 @@ export const atom = (text: string): Code => ({ text, binds: binds.atom });
 export const relation = (text: string): Code => ({ text, binds: binds.comparison });
 export const within = (code: Code, least: number): string => (code.binds < least ? `(${code.text})` : code.text);
 
-export type Test = Exclude<Condition, { node: 'and' | 'or' | 'not' }>;
+export type Test = Exclude<Condition, { node: 'and' | 'or' | 'not' | 'written' }>;
 
 export interface Printer {
   /** Bracketed as the operand of a comparison. */
@@ -102,6 +102,10 @@ class Printing implements Printer {
 
   condition(condition: Condition, negated = false): Code {
     if (condition.node === 'not') return this.condition(condition.operand, !negated);
+    if (condition.node === 'written') {
+      const text = condition.pieces.map((each) => (typeof each === 'string' ? each : this.term(each).text)).join('');
+      return negated ? this.negate({ text, binds: 0 }) : { text, binds: 0 };
+    }
     if (!('operands' in condition)) return this.dialect.test(condition, negated, this);
     // An `and` within an `or` needs no brackets, but reads better with them.
     const operands = condition.operands.map((each) => within(this.condition(each), binds.not));

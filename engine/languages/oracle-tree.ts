@@ -62,6 +62,8 @@ export type Condition =
   | { node: 'instance'; of: Term; type: ValueType }
   /** An element of a collection, a key of a map or a part of a string. */
   | { node: 'contains'; container: Term; item: Term }
+  /** Code as someone wrote it, around the terms that it names. Its `clues` only guide the choice of inputs. */
+  | { node: 'written'; pieces: (string | Term)[]; clues: (Condition | Term)[] }
   /** Over a map's values, unless `keys` is set. */
   | { node: 'any' | 'all'; over: Term; keys?: boolean; body: Condition };
 
@@ -103,6 +105,8 @@ export function childrenOf(part: Condition | Term): (Condition | Term)[] {
       return [part.term];
     case 'contains':
       return [part.container, part.item];
+    case 'written':
+      return [...part.pieces.filter((each) => typeof each !== 'string'), ...part.clues];
     case 'any':
     case 'all':
       return [part.over, part.body];
@@ -118,3 +122,6 @@ export const conditionsOf = (oracle: Oracle): Condition[] =>
   oracle.kind === 'post'
     ? [oracle.guard, oracle.consequent, oracle.alternative].filter((each) => each !== undefined)
     : [oracle.condition];
+
+/** Someone gave it as code, so it is not read in the function's favour as a sentence is. */
+export const isWritten = (oracle: Oracle): boolean => oracle.kind === 'post' && oracle.consequent.node === 'written';

@@ -23,6 +23,8 @@ export interface InventedWitness {
   parameters: string[];
   /** For something that is no function. */
   use?: Use;
+  /** The code of an input that someone gave, which then makes the call. */
+  given?: string;
 }
 
 /** A call that one of the project's tests made, as the old version received it. */

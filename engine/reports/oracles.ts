@@ -16,8 +16,8 @@ export const oracleSchema = z.object({
   inheritedFrom: z.string().optional(),
   /** A statement to paste. */
   assertion: z.string(),
-  /** `predicted` from the built-in scorer, `model` from a language model. */
-  origin: originSchema,
+  /** `predicted` from the built-in scorer, `model` from a language model, `given` with the request. */
+  origin: z.enum([...originSchema.options, 'given']),
   /** `built-in`, or the language model's name. */
   scorer: exactTextSchema,
   /** The built-in scorer's estimate that the assertion says what the sentence says. */

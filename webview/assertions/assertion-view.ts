@@ -18,7 +18,7 @@ export function assertionView(oracle: OracleReport, index: number, test: ShownOr
   }[kind];
   const insert = () => host.act({ name: 'insert', index });
   return html`<li class="assertion ${oracle.status}">
-    <div class="heading"><h3>${heading}</h3>${originTag(origin)}</div>
+    <div class="heading"><h3>${heading}</h3>${origin === 'given' ? nothing : originTag(origin)}</div>
     ${codeBlock(expression)}
     <p class="quiet">
       <q>${prose(sentence)}</q> ${inheritedFrom ? `From ${inheritedFrom},` : nothing} ${locationLink(sentenceLocation)}

@@ -1,5 +1,5 @@
 import { fits, type Input, inputsIn } from '../../languages/call-inputs';
-import { type Condition, conditionsOf, type Oracle, partsOf } from '../../languages/oracle-tree';
+import { type Condition, conditionsOf, isWritten, type Oracle, partsOf } from '../../languages/oracle-tree';
 import { cluesOf, placesIn } from '../inputs/condition-clues';
 import { type CallLog, keyOf, type MadeCall } from './call-log';
 import type { UnreadRule } from './unread-rules';
@@ -23,6 +23,8 @@ type Post = Extract<Oracle, { kind: 'post' }>;
 type Throws = Extract<Oracle, { kind: 'throws' }>;
 
 const errorType = ({ result }: MadeCall) => result.shown.split(':')[0];
+
+export const isMisspelt = ({ result }: MadeCall): boolean => /^(Name|Reference)Error/.test(result.afterError ?? '');
 
 /** Rules on each call of one function. Whatever can be read in the code's favour is. */
 export class Judge {
@@ -106,6 +108,7 @@ export class Judge {
     const promised = side ? consequent : alternative;
     if (!promised) return 'unmet';
     const truth = this.log.truthOf(made, promised, 'after');
+    if (isWritten(oracle)) return this.ruleOnWritten(oracle, made, truth);
     if (truth !== false) return truth ? 'supports' : 'unevaluated';
     const emptyRange = this.emptyRanges.get(oracle);
     if (emptyRange && this.log.truthOf(made, emptyRange, 'before')) return 'unmet';
@@ -118,6 +121,13 @@ export class Judge {
     // A function that takes anything gives back the type that it was given.
     const testsType = partsOf(promised).some(({ node }) => node === 'instance');
     return testsType && this.log.trial.callee.places.some(({ guessed }) => guessed) ? 'types' : 'contradicts';
+  }
+
+  /** As in an `assert`, an error fails it, unless it is the assertion's own: a wrong name, or one that every call meets. */
+  private ruleOnWritten({ consequent }: Post, made: MadeCall, truth: boolean | null): Ruling {
+    if (truth) return 'supports';
+    const works = this.evidence.some((each) => this.log.truthOf(each, consequent, 'after') !== null);
+    return truth === false || (works && !isMisspelt(made)) ? 'contradicts' : 'unevaluated';
   }
 
   /** Another sentence names this very case, and the code does what that one says. */

@@ -3,11 +3,11 @@ import { hasReceiver } from '../../languages/call-scripts';
 import type { Callee } from '../../languages/callees';
 import type { Caller, CheckedFile } from '../../languages/contract-checks';
 import type { DocumentedFunction } from '../../languages/contracts';
-import { type Condition, conditionsOf, type Oracle, type ValueKind } from '../../languages/oracle-tree';
+import { type Condition, conditionsOf, isWritten, type Oracle, type ValueKind } from '../../languages/oracle-tree';
 import { linesOf } from '../../workspace/line-edits';
 import { CallLog, keyOf, type MadeCall, sizeOfCall } from '../assertions/call-log';
 import { emptyRangeOf } from '../assertions/empty-range';
-import { Judge, type Ruling } from '../assertions/judge';
+import { isMisspelt, Judge, type Ruling } from '../assertions/judge';
 import { whyUnchecked } from '../assertions/reasons';
 import { searchCalls } from '../assertions/search-calls';
 import { mayLackGuard, unreadRules } from '../assertions/unread-rules';
@@ -96,7 +96,7 @@ export async function checkFunction(checking: Checking, suggested: Claims): Prom
   const findings: Finding[] = [];
   for (const { oracle, report } of suggested.suggestions) {
     const finding = await findingFor(oracle, calls, judge, log);
-    if (finding.status === 'violated' && mayLackGuard(oracle, report.sentence)) {
+    if (finding.status === 'violated' && !isWritten(oracle) && mayLackGuard(oracle, report.sentence)) {
       findings.push(unchecked('Some calls went against it, but its sentence seems to speak of one case only.'));
     } else findings.push(finding.status === 'unchecked' && lack ? unchecked(lack) : finding);
   }
@@ -111,6 +111,9 @@ async function findingFor(oracle: Oracle, calls: MadeCall[], judge: Judge, log: 
   const rulings = calls.map((made) => judge.rule(oracle, made));
   const ruled = (wanted: Ruling) => calls.filter((_, at) => rulings[at] === wanted);
   const [supporting, against, suspect] = [ruled('supports'), ruled('contradicts'), ruled('stand-in')];
+  const failing = isWritten(oracle) ? ruled('unevaluated') : [];
+  const error = (failing.find(isMisspelt) ?? failing[0])?.result.afterError;
+  if (error && against.length === 0) return unchecked(`It could not be evaluated: ${error.replace(/\.$/, '')}.`);
   if (against.length + suspect.length === 0) {
     // Inputs outside the types may back an assertion, but not while others like them go against it.
     const counted = rulings.includes('excluded') ? supporting.filter((made) => !judge.breaksTypes(made)) : supporting;

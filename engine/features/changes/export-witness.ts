@@ -92,8 +92,19 @@ async function write(versions: Versions, testing: Testing, entry: Entry, options
 
 /** A recorded witness may be a call of another function. */
 function waysFor({ running, change, path }: Versions, { found, verdict }: Entry): { ways: Ways; called?: string }[] {
-  const { invented, recorded, use } = found ?? {};
+  const { invented, recorded, use, given } = found ?? {};
   const all: { ways: Ways; called?: string }[] = [];
+  if (given) {
+    const { old, new: now, difference } = given.finding;
+    const witness = {
+      old: old.observation,
+      new: now.observation,
+      difference,
+      parameters: [],
+      given: given.call.trim(),
+    };
+    all.push({ ways: (subject) => running.witnessWriter.invented(subject, witness) });
+  }
   if (recorded) {
     const called = verdict.witness?.recorded?.function;
     const word = called ?? verdict.name;

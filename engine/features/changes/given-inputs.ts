@@ -1,4 +1,4 @@
-import { type Bout, isFailure, isFinding, type Side } from '../../experiments/checks/contest';
+import { type Bout, type Finding, isFailure, isFinding, type Side } from '../../experiments/checks/contest';
 import { describeWitness } from '../../experiments/checks/describe-witness';
 import { endingOf } from '../../experiments/checks/differences';
 import { type InputOutcome, tryInput } from '../../experiments/checks/try-input';
@@ -94,14 +94,20 @@ function endsInCallOf(code: string, name: string): boolean {
   );
 }
 
+export const findingAmong = (given: Given[]): { call: string; finding: Finding; ran: Ran } | undefined =>
+  given.flatMap(({ tried, ran }) =>
+    ran && isFinding(ran.bout) ? { call: tried.call, finding: ran.bout, ran } : [],
+  )[0];
+
 /** A given call that differs is the witness. One that does not may have tried what the search could not. */
 export function withGiven(edited: EditedFunction, evidence: Evidence, judgement: Judgement, given: Given[]): Judgement {
   if (given.length === 0) return judgement;
   const runs = judgement.runs + given.filter(({ ran }) => ran).length;
   const own = { ...judgement, runs, inputs: given.map(({ tried }) => tried) };
-  for (const { tried, ran } of given) {
-    if (!ran || !isFinding(ran.bout)) continue;
-    const witness = { ...describeWitness(ran.bout, []), call: tried.call, isGiven: true };
+  const differing = findingAmong(given);
+  if (differing) {
+    const { call, finding, ran } = differing;
+    const witness = { ...describeWitness(finding, []), call, isGiven: true };
     // A run that ends normally ends in the code that made the call, which is on no line of the file.
     for (const [side, { endLine }] of [[witness.old, edited.old] as const, [witness.new, edited.new] as const])
       if (side.outcome === 'returned' || (side.line ?? 0) > endLine) side.line = undefined;

@@ -12,7 +12,7 @@ import type { CheckOptions, CheckRequest } from './check-request';
 import { type Comparison, compareFunction, type Evidence } from './compare-function';
 import { isConstructorOf } from './definition-keys';
 import type { EditedFunction } from './find-edits';
-import { type Given, inputsFor, tryInputs, withGiven } from './given-inputs';
+import { findingAmong, type Given, inputsFor, tryInputs, withGiven } from './given-inputs';
 import { asCallersSeeIt } from './private-helpers';
 import type { Unit } from './project/file-edits';
 import type { Trial } from './project/uses';
@@ -26,6 +26,8 @@ import { withCall, withValues } from './witness-call';
 export interface Found {
   invented?: Finding & { parameters: string[] };
   use?: Use;
+  /** A call of the request's that differs. */
+  given?: { call: string; finding: Finding };
   recorded?: RecordedFinding;
 }
 
@@ -115,7 +117,11 @@ export async function judgeFunctions(
       const { each, evidence } = invented;
       const result = recorded?.results.get(each);
       const judgement = recorded && result ? withRecorded(each, invented, result, recorded.names) : invented.judgement;
-      const found = { invented: witnessOf(evidence), recorded: result?.finding };
+      const found = {
+        invented: witnessOf(evidence),
+        recorded: result?.finding,
+        given: findingAmong(given.get(each) ?? []),
+      };
       const witness = judgement.witness && withCall(judgement.witness, each.new.name, found, running.witnessWriter);
       return [each, { judgement: withGiven(each, evidence, { ...judgement, witness }, given.get(each) ?? []), found }];
     }),

@@ -9,6 +9,7 @@ import {
 import { RunnerPool } from '../../experiments/runner-pool';
 import { callText } from '../../languages/call-scripts';
 import type { Caller, CheckedFile, ContractChecks } from '../../languages/contract-checks';
+import { isWritten, type Oracle } from '../../languages/oracle-tree';
 import { NativeCodeProblem } from '../../process/containment';
 import { cores } from '../../process/on-all-cores';
 import { findSandbox } from '../../process/sandbox';
@@ -17,7 +18,7 @@ import { ProblemError } from '../../workspace/problem-error';
 import type { OraclesOptions } from './oracles-request';
 import type { SuggestedFile } from './suggestion';
 
-export type CheckerOptions = Omit<OraclesOptions, 'model'> & { seed?: number; pool?: RunnerPool };
+export type CheckerOptions = Omit<OraclesOptions, 'model'> & { seed?: number };
 
 /** Checks assertions by calling their functions. It keeps its processes from one file to the next, so close it. */
 export class Checker {
@@ -38,16 +39,23 @@ export class Checker {
     const spelling = file.language.contractChecks?.spelling;
     const functions = file.functions.map((suggested, at) => {
       const { findings = [], log } = checked[at] ?? {};
-      const statusOf = (finding: Finding): Partial<OracleReport> => {
+      const statusOf = (finding: Finding, oracle: Oracle): Partial<OracleReport> => {
         if (finding.status === 'unchecked') return finding;
         if (finding.status === 'holds') return { status: 'holds', calls: finding.examples.length };
         const { call, result } = finding.witness;
         const input = spelling && log && callText(spelling, log.trial.callee, call);
-        return { status: 'violated', calls: finding.calls, input, observed: `${result.ending} ${result.shown}` };
+        const error =
+          isWritten(oracle) && result.afterError ? `, and the assertion failed with ${result.afterError}` : '';
+        return {
+          status: 'violated',
+          calls: finding.calls,
+          input,
+          observed: `${result.ending} ${result.shown}${error}`,
+        };
       };
       const suggestions = suggested.suggestions.map(({ oracle, report }, index) => ({
         oracle,
-        report: { ...report, ...(findings[index] && statusOf(findings[index])) },
+        report: { ...report, ...(findings[index] && statusOf(findings[index], oracle)) },
       }));
       return { ...suggested, suggestions };
     });

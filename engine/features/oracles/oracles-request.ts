@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import type { RunnerPool } from '../../experiments/runner-pool';
 import type { ChatModel } from '../../model/chat-model';
 import { shardSchema } from '../../workspace/shard';
 import { workspaceRequestSchema } from '../../workspace/workspace-request';
@@ -8,6 +9,8 @@ export const oraclesRequestSchema = workspaceRequestSchema.extend({
   paths: z.array(z.string()).min(1),
   /** Only the function at this line, counted from 1. */
   line: z.int().positive().optional(),
+  /** With `line`: an expression over the parameters and `result`, which alone is checked and reported. */
+  assertion: z.string().optional(),
   /** Whether to check each assertion by calling its function. Without it nothing runs. */
   verify: z.boolean().optional(),
   /** Whether to check, and also to write each checked assertion as a test. */
@@ -20,6 +23,8 @@ export type OraclesRequest = z.infer<typeof oraclesRequestSchema>;
 export interface OraclesOptions {
   /** Reads the comments in place of the built-in scorer. */
   model?: ChatModel;
+  /** Keeps the interpreter warm for the next request. Its owner closes it. */
+  pool?: RunnerPool;
   /** Aborting rejects with the signal's reason. */
   signal?: AbortSignal;
   /** Hears what is being done now, in a few words. */

@@ -5,6 +5,7 @@ import { ProblemError } from '../../workspace/problem-error';
 import { buildReport } from './build-report';
 import { Checker } from './checker';
 import { withoutDismissed } from './dismissals';
+import { onlyGiven, withGiven } from './given-assertion';
 import { draftOracleTest } from './insert/draft-oracle-test';
 import type { OraclesOptions, OraclesRequest } from './oracles-request';
 import { suggestFiles } from './suggest-files';
@@ -20,6 +21,8 @@ async function suggest(request: OraclesRequest, options: OraclesOptions): Promis
   const how = { model: options.model?.name, verified: request.verify || request.withTests };
   try {
     const files = await suggestFiles(request, options);
+    if (request.assertion !== undefined)
+      return onlyGiven(await verifiedReport([withGiven(files, request.line, request.assertion)], request, options));
     return how.verified ? await verifiedReport(files, request, options) : buildReport(files.map(withoutDismissed), how);
   } catch (error) {
     if (error instanceof ProblemError) return { ...buildReport([], how), outcome: 'not-run', problem: error.problem };
@@ -35,7 +38,9 @@ async function verifiedReport(files: SuggestedFile[], request: OraclesRequest, o
     const wanted = { ...file, functions: file.functions.filter(({ target }) => kept.has(target)) };
     const checked = withoutDismissed(await checker.verify(wanted));
     for (const { report } of request.withTests ? checked.functions.flatMap((each) => each.suggestions) : []) {
-      if (report.status !== 'unchecked') report.test = await draftOracleTest(file, report.key, { ...options, checker });
+      const isAsked = request.assertion === undefined || report.origin === 'given';
+      if (report.status !== 'unchecked' && isAsked)
+        report.test = await draftOracleTest(file, report.key, { ...options, checker });
     }
     return checked;
   };

@@ -80,7 +80,7 @@ final class Calls {
         } catch (Throwable error) {
             return Json.object("ending", "unbuilt", "shown", shown(error));
         }
-        List<Boolean> before = truths(conditions.before, untouched.built);
+        List<Boolean> before = truths(conditions.before, untouched.built, new ArrayList<>());
         Map<String, Object> outcome = outcome(values.built, untouched.built);
         outcome.put("before", before);
         outcome.put("invented", values.standInAnswered || untouched.standInAnswered);
@@ -104,21 +104,26 @@ final class Calls {
         }
         values.add(result);
         untouched.add(result);
-        return Json.object(
+        List<String> errors = new ArrayList<>();
+        Map<String, Object> outcome = Json.object(
                 "ending", "returned",
-                "after", truths(conditions.after, values),
-                "untouched", truths(conditions.after, untouched),
+                "after", truths(conditions.after, values, errors),
+                "untouched", truths(conditions.after, untouched, new ArrayList<>()),
                 "unfinished", LAZY.stream().anyMatch(type -> type.isInstance(result)),
                 "shown", target.resultType() == null ? "normally" : shown(result));
+        if (conditions.after.contains(null)) errors.add(0, conditions.compileError);
+        if (!errors.isEmpty()) outcome.put("afterError", errors.get(0));
+        return outcome;
     }
 
-    private static List<Boolean> truths(List<Method> conditions, List<Object> arguments) {
+    private static List<Boolean> truths(List<Method> conditions, List<Object> arguments, List<String> errors) {
         List<Boolean> truths = new ArrayList<>();
         for (Method condition : conditions) {
             try {
                 truths.add(condition == null ? null : (Boolean) condition.invoke(null, arguments.toArray()));
             } catch (Throwable failed) {
                 truths.add(null);
+                errors.add(shown(failed));
             }
         }
         return truths;

@@ -10,6 +10,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Collectors;
 import javax.tools.Diagnostic;
@@ -27,11 +28,14 @@ final class Conditions {
     static final class Compiled {
         final List<Method> before = new ArrayList<>();
         final List<Method> after = new ArrayList<>();
+        String compileError;
     }
 
     private final JavaCompiler compiler = ToolProvider.getSystemJavaCompiler();
     private final StandardJavaFileManager files = compiler.getStandardFileManager(null, null, null);
     private final Map<Object, String> classNames = new HashMap<>();
+    /** By the name of a class: the last error that compiling it met. */
+    private final Map<String, String> errors = new HashMap<>();
     private List<String> classpath;
     private int count;
 
@@ -58,6 +62,7 @@ final class Conditions {
             byName.put(each.getName(), each);
         }
         Compiled compiled = new Compiled();
+        compiled.compileError = errors.getOrDefault(classNames.get(key), "it does not compile");
         for (int at = 0; at < methods.size(); at++) {
             (at < before.size() ? compiled.before : compiled.after).add(byName.get("condition" + at));
         }
@@ -101,6 +106,10 @@ final class Conditions {
         DiagnosticCollector<JavaFileObject> found = new DiagnosticCollector<>();
         List<String> flags = List.of("-proc:none", "-nowarn", "-XDstringConcat=inline");
         compiler.getTask(Writer.nullWriter(), files, found, flags, null, List.of(source)).call();
+        for (Diagnostic<?> each : found.getDiagnostics()) {
+            if (each.getKind() != Diagnostic.Kind.ERROR) continue;
+            errors.put(name, each.getMessage(Locale.ROOT).replaceAll("\\s*location: .*", "").replaceAll("\\s+", " "));
+        }
         return found.getDiagnostics().stream()
                 .filter(each -> each.getKind() == Diagnostic.Kind.ERROR)
                 .map(each -> (int) each.getLineNumber() - 2)

@@ -61,12 +61,19 @@ class Call {
     try {
       const given = evaluate(this.script.call);
       const result = this.request.awaits ? await given : given;
-      const [after, pristine] = [evaluate, untouched].map((each) =>
-        this.request.after.map((condition) => truthOf(each, condition, result)),
-      );
+      const errors: string[] = [];
+      const after = this.request.after.map((condition) => truthOf(evaluate, condition, result, errors));
+      const pristine = this.request.after.map((condition) => truthOf(untouched, condition, result));
       const shown = shorten(inspect(result, { breakLength: Infinity, depth: 1 }));
       late = true;
-      return { ending: 'returned', shown, after, untouched: pristine, unfinished: !readToItsEnd(result) };
+      return {
+        ending: 'returned',
+        shown,
+        after,
+        untouched: pristine,
+        afterError: errors[0],
+        unfinished: !readToItsEnd(result),
+      };
     } catch (error) {
       const isA = (source: string) => truthOf(evaluate, `${this.request.result} instanceof ${source}`, error);
       const matches = Object.entries(this.request.exceptions).flatMap(([name, { source }]) =>
@@ -120,12 +127,14 @@ function importedBy({ from, name }: Import): unknown {
   return module[name] ?? module.default ?? module;
 }
 
-function truthOf(evaluate: Evaluate, condition: string, result?: unknown): boolean | null {
+function truthOf(evaluate: Evaluate, condition: string, result?: unknown, errors: string[] = []): boolean | null {
   try {
     const value = evaluate(condition, result);
     // A method that was not called is true whatever it would answer.
-    return typeof value === 'function' ? null : Boolean(value);
-  } catch {
+    if (typeof value === 'function') throw new TypeError('it is a function, which was not called');
+    return Boolean(value);
+  } catch (error) {
+    errors.push(shownError(error));
     return null;
   }
 }

@@ -40,6 +40,8 @@ export function inWords(part: Condition | Term): string {
         'item',
         `${part.node === 'any' ? 'some' : 'every'} item of ${inWords(part.over)}`,
       );
+    case 'written':
+      return 'keeps its promise';
     case 'parameter':
     case 'constant':
       return part.name;

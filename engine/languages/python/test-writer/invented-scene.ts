@@ -1,3 +1,4 @@
+import { type GivenCall, staged } from '../../given-calls';
 import { type InventedWitness, type TestSubject, Unwritable } from '../../test-writer';
 import { givenKeys, laterCalls, momentOf, sameObjects, WitnessValues } from '../../witness-values';
 import { Inputs } from './inputs';
@@ -71,6 +72,15 @@ export function inventedScene(subject: TestSubject, witness: InventedWitness): S
     after: later?.steps.flatMap((step) => place(literals.source(step)) ?? []) ?? [],
     subjects,
   };
+}
+
+export function givenScene(subject: TestSubject, { old, difference }: InventedWitness, call: GivenCall): Scene {
+  const literals = new Literals(subject);
+  const { setup, expression, subjects } = staged(call, difference.path, (name, source) => `${name} = ${source}`);
+  for (const code of [...setup, expression]) literals.source(code);
+  const isAwaited = call.awaits || old.details?.state?.awaited;
+  const act = isAwaited ? `asyncio.run(${expression})` : expression;
+  return { imports: literals.imports, setup, needsFolder: false, patches: [], act, after: [], subjects };
 }
 
 /** Where the module under test looks a function up. */

@@ -1,12 +1,16 @@
 import type { Expected, Staging, TestSubject, WitnessWriter } from '../../test-writer';
+import { readCall } from '../running/given-call';
 import { addPythonTest, type Model } from './add-test';
-import { inventedScene } from './invented-scene';
+import { givenScene, inventedScene } from './invented-scene';
 import { recordedScenes } from './recorded-scenes';
 import type { Scene } from './scene';
 import { equality, type Framework, raising, within } from './style';
 
 export const pythonWitnessWriter: WitnessWriter = {
-  invented: async (subject, witness) => [stagingOf(subject, inventedScene(subject, witness))],
+  async invented(subject, witness) {
+    const given = witness.given === undefined ? undefined : await readCall(witness.given);
+    return [stagingOf(subject, given ? givenScene(subject, witness, given) : inventedScene(subject, witness))];
+  },
   recorded: async (subject, witness) =>
     (await recordedScenes(subject, witness)).map(({ scene, model }) => stagingOf(subject, scene, model)),
   call(name, { receiver, arguments: given, form }, textOf) {

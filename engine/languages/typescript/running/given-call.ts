@@ -1,25 +1,35 @@
-import type { SyntaxNode } from '../../../syntax/grammar';
-import { callerName, keepingParts, type WriteCaller } from '../../given-calls';
+import { callerName, type GivenCall, namingParts, type WriteCaller } from '../../given-calls';
 import { loadReader } from '../parse';
 
-export const writeCaller: WriteCaller = async (code) =>
+export const readCall = async (code: string): Promise<GivenCall | undefined> =>
   (await loadReader())(code, (root) => {
-    const last = root.namedChildren.findLast(({ type }) => type !== 'comment');
-    const value = last?.type === 'expression_statement' ? last.firstNamedChild : undefined;
-    if (root.hasError || !last || !value) return undefined;
-    const call = value.type === 'await_expression' ? value.firstNamedChild : value;
-    const isCall = call?.type === 'call_expression' || call?.type === 'new_expression';
-    const { text, names } = isCall ? keepingParts(call, partsOf(call), '=') : { text: value.text, names: [] };
-    const head = `${root.descendantsOfType('await_expression').length > 0 ? 'async ' : ''}function ${callerName}() {`;
-    const variables = names.map((name) => `let ${name};`);
-    return [';', ...variables, head, `${code.slice(0, last.startIndex)};`, `return (${text});`, '}'].join('\n');
+    const statements = root.namedChildren.filter(({ type }) => type !== 'comment');
+    const last = statements.pop();
+    const value = last?.type === 'expression_statement' && last.firstNamedChild;
+    if (root.hasError || !value) return undefined;
+    const made = (value.type === 'await_expression' && value.firstNamedChild) || value;
+    const list = /^(call|new)_expression$/.test(made.type) ? made.childForFieldName('arguments') : undefined;
+    const given = (list?.type === 'arguments' ? list.namedChildren : []).filter(
+      ({ type }) => type !== 'spread_element' && type !== 'comment',
+    );
+    return {
+      ...namingParts(made, list && made.childForFieldName('function')?.childForFieldName('object'), given),
+      before: statements.map(({ text }) => text.replace(/;?$/, ';')),
+      awaits: made !== value,
+    };
   });
 
-function partsOf(call: SyntaxNode) {
-  const list = call.childForFieldName('arguments');
-  const given = list?.type === 'arguments' ? list.namedChildren : [];
-  return {
-    receiver: call.childForFieldName('function')?.childForFieldName('object'),
-    given: given.filter(({ type }) => type !== 'spread_element' && type !== 'comment'),
-  };
-}
+export const writeCaller: WriteCaller = async (code) => {
+  const call = await readCall(code);
+  if (!call) return undefined;
+  const { before, parts, withNames } = call;
+  return [
+    ';',
+    ...parts.map(({ name }) => `let ${name};`),
+    `${/\bawait\b/.test(code) ? 'async ' : ''}function ${callerName}() {`,
+    ...before,
+    ...parts.map(({ name, source }) => `${name} = ${source};`),
+    `return (${withNames});`,
+    '}',
+  ].join('\n');
+};

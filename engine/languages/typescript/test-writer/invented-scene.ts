@@ -1,4 +1,5 @@
 import { isBuiltin } from 'node:module';
+import { type GivenCall, staged } from '../../given-calls';
 import { type InventedWitness, type TestSubject, Unwritable } from '../../test-writer';
 import { timeZoneKey } from '../../value-plans';
 import { givenKeys, laterCalls, momentOf, sameObjects, WitnessValues } from '../../witness-values';
@@ -68,6 +69,15 @@ export function inventedScene(
   if (reading && isAnswered)
     after.push(`const answer = ${later.reading.startsWith('[') ? `[...${reading}]` : `await ${mention(reading)}`};`);
   return { imports: [...(imported ? [imported] : []), ...imports], setup: inputs.setup, act, after, subjects, cleanup };
+}
+
+export function givenScene(subject: TestSubject, witness: InventedWitness, call: GivenCall, modules: Modules): Scene {
+  const imports: TestImport[] = [];
+  const declare = (name: string, source: string) => `const ${name} = ${source};`;
+  const { setup, expression, subjects } = staged(call, witness.difference.path, declare);
+  mentioning(subject, modules, imports)([...setup, expression].join('\n'));
+  const act = witness.old.details?.state?.awaited ? `await ${expression}` : expression;
+  return { imports, setup, act, after: [], subjects, cleanup: [] };
 }
 
 /** Sees to the imports that a piece of source needs. */

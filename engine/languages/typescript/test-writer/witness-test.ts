@@ -2,9 +2,10 @@ import { readFileSync } from 'node:fs';
 import { shippedPath } from '../../../workspace/paths';
 import type { Expected, Staging, TestSubject, WitnessWriter } from '../../test-writer';
 import { Modules } from '../contract-checks/module-names';
+import { readCall } from '../running/given-call';
 import { addTypeScriptTest, type Model } from './add-test';
 import { equality, throwing } from './assertions';
-import { inventedScene } from './invented-scene';
+import { givenScene, inventedScene } from './invented-scene';
 import { mountedScene, wasMounted } from './mounted-scene';
 import { recordedScenes } from './recorded-scenes';
 import type { Scene } from './scene';
@@ -14,6 +15,8 @@ export const typescriptWitnessWriter: WitnessWriter = {
   async invented(subject, witness) {
     const file = testFileFor(subject);
     const style = { ...testStyleOf(subject, file), isTyped: isTypeScript(file) };
+    const given = witness.given === undefined ? undefined : await readCall(witness.given);
+    if (given) return [stagingOf(subject, givenScene(subject, witness, given, await Modules.of(subject.workspace)))];
     return [
       stagingOf(
         subject,

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import builtins
-import contextlib
 import inspect
 from collections.abc import Iterator
 from functools import cache
@@ -53,14 +52,17 @@ class Caller:
             result = import_module("asyncio").run(result) if inspect.iscoroutine(result) else result
             shown = shorten(show(result), _LONGEST_TEXT)
             name = self._request["result"]
-            after = [_truth(each, {**variables, name: result}) for each in self._request["after"]]
+            errors: list[str] = []
+            after = [_truth(each, {**variables, name: result}, errors) for each in self._request["after"]]
             pristine = [_truth(each, {**untouched, name: result}) for each in self._request["after"]]
+            truths: Message = {"shown": shown, "after": after, "untouched": pristine}
+            truths |= {"afterError": errors[0]} if errors else {}
             is_lazy = isinstance(result, Iterator) and not hasattr(result, "read")
             if is_lazy or inspect.isasyncgen(result):
-                return {**self._drained(result), "shown": shown, "after": after, "untouched": pristine}
+                return {**self._drained(result), **truths}
         except (Exception, SystemExit) as error:
             return self._raised(error)
-        return {"ending": "returned", "shown": shown, "after": after, "untouched": pristine}
+        return {"ending": "returned", **truths}
 
     def _drained(self, result: Any) -> Message:
         """A generator checks its arguments only once it is read."""
@@ -89,12 +91,17 @@ def _compiled(source: str, mode: str) -> CodeType:
     return compile(source, "<check>", mode, dont_inherit=True)
 
 
-def _truth(condition: str, variables: dict[str, Any]) -> bool | None:
-    with contextlib.suppress(Exception):
+def _truth(condition: str, variables: dict[str, Any], errors: list[str] | None = None) -> bool | None:
+    try:
         value = eval(_compiled(condition, "eval"), variables)
-        # A method that was not called is true whatever it would answer.
-        return None if callable(value) else bool(value)
-    return None
+        if callable(value):
+            # A method that was not called is true whatever it would answer.
+            raise TypeError("it is a function, which was not called")
+        return bool(value)
+    except Exception as error:
+        if errors is not None:
+            errors.append(_shown(error))
+        return None
 
 
 def _shown(error: BaseException) -> str:

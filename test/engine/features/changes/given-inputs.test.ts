@@ -1,5 +1,8 @@
 import { describe, expect, test } from 'vitest';
-import { compare } from './checking';
+import { exportWitness } from '../../../../engine/features/changes/export-witness';
+import { withRunners } from '../../../support/node-projects';
+import { commitAll, makeProject, writeFiles } from '../../../support/project';
+import { compare, overrides, pool } from './checking';
 
 // No search finds the code whose digest this is.
 const sources = {
@@ -52,6 +55,15 @@ describe.each(['module.py', 'module.ts'] as const)('%s', (file) => {
     const call = 'redeem("hello", [2, 1])';
     const [verdict] = (await check(edits[file].inPlace, [call])).functions;
     expect(verdict?.witness).toMatchObject({ call, isGiven: true, difference: { path: 'argument_2[0]', new: '1' } });
+  });
+
+  test('it is written as a test', async () => {
+    const cwd = makeProject({ [file]: sources[file], 'package.json': '{ "devDependencies": { "vitest": "*" } }' });
+    commitAll(withRunners(cwd));
+    writeFiles(cwd, { [file]: sources[file].replace(edits[file].from, edits[file].inPlace) });
+    const inputs = ['redeem("hello", [2, 1])'];
+    const written = await exportWitness({ cwd, overrides, file, function: 'redeem', inputs }, { pool });
+    expect(written).toMatchObject({ outcome: 'offered', code: expect.stringContaining('argument_2 = [2, 1]') });
   });
 });
 
