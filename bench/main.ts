@@ -6,6 +6,7 @@ import { cloneAuditCommands } from './clone-audit/commands';
 import { cloneCommands } from './clones/commands';
 import { faultsCommand } from './faults/faults-command';
 import { trainFaultsCommand } from './faults/train-command';
+import { badModelsCommand } from './model/bad-models-command';
 import { dialogsCommand } from './model/dialogs';
 import { oracleCheckCommands } from './oracle-checks/commands';
 import { oracleCommands } from './oracles/commands';
@@ -33,6 +34,7 @@ const commands: Command[] = [
   mineNpmCommand,
   mineJavaCommand,
   trainLiveCommand,
+  badModelsCommand,
   dialogsCommand,
   valuesCommand,
   trainValuesCommand,

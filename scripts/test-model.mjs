@@ -1,4 +1,4 @@
-// Explains the examples' failures with a real model behind llama.cpp's server. See docs/models.md.
+// Tries each feature with a real model behind llama.cpp's server. See docs/models.md.
 import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync, openSync } from 'node:fs';

@@ -83,6 +83,8 @@ function recordedInquiry({ failingTests, candidates }: CaseFile, dialog: Dialog)
     linesReached: () => [],
     recordedCalls: async () => [],
     recentDiff: async () => '',
+    tryPatch: async () => ({ status: 'not-tried', detail: 'A recorded bug cannot be run.' }),
+    evaluate: async () => ({ ok: false, text: 'A recorded bug cannot be run.' }),
     tryEdit: async () => ({ status: 'not-tried', detail: 'A recorded bug cannot be run.' }),
   };
 }

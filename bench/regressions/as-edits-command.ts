@@ -7,12 +7,13 @@ import { languageOf } from '../../engine/languages/languages';
 import { typescript } from '../../engine/languages/typescript/typescript';
 import { findSandbox } from '../../engine/process/sandbox';
 import { makeScratch, removeScratch } from '../../engine/process/scratch';
-import type { Verdict } from '../../engine/reports/check';
+import type { TriedInput, Verdict } from '../../engine/reports/check';
 import { Workspace } from '../../engine/workspace/workspace';
 import { medianSeconds, share } from '../changes/scores';
 import { commitAll } from '../changes/witness-tests';
 import { readJsonLines, writeJsonLines } from '../common/json-lines';
 import { printTable } from '../common/table';
+import { type BadModel, badModels } from '../model/bad-models';
 import { npmCaseSchema } from './npm/npm-cases';
 import { layOut, releaseOf } from './npm/releases';
 import { revert } from './npm/reverting';
@@ -24,6 +25,7 @@ interface Options {
   language?: string;
   only?: string;
   answers?: string;
+  badModel?: BadModel;
 }
 
 /** A copy of the fixed release, and the edit that puts the fault back. */
@@ -41,6 +43,7 @@ interface Answer {
   verdict: Verdict;
   reason?: string;
   source?: string;
+  inputs?: TriedInput[];
   notices: string[];
   milliseconds: number;
 }
@@ -64,15 +67,16 @@ export const regressionEditsCommand = new Command('regression-edits')
   .option('--data <manifest>', "a manifest of one language's cases (default: those that ship)")
   .addOption(new Option('--language <name>', "only this language's cases").choices(Object.keys(layers)))
   .option('--only <pattern>', 'only the cases whose id matches')
+  .addOption(new Option('--bad-model <kind>', 'ask a scripted model that is no good').choices(Object.keys(badModels)))
   .option('--answers <file>', "write each case's verdict and reason")
-  .action(async ({ data, language, only = '', answers }: Options) => {
+  .action(async ({ data, language, only = '', answers, badModel }: Options) => {
     if (!(await findSandbox()))
       throw new Error('This runs code that nobody has read, so it needs an OS sandbox. Install bubblewrap.');
     const all: Answer[] = [];
     for (const manifest of data ? [data] : Object.keys(layers).map((name) => join(casesFolder, `${name}.jsonl`))) {
       for await (const row of readJsonLines(manifest, rowSchema)) {
         if ((language ?? row.language) !== row.language || !new RegExp(only).test(row.id)) continue;
-        const answer = await measure(row, manifest).catch(
+        const answer = await measure(row, manifest, badModel).catch(
           (error: Error) => void console.error(`${row.id} was left out: ${error.message}`),
         );
         if (!answer) continue;
@@ -105,7 +109,7 @@ export const regressionEditsCommand = new Command('regression-edits')
     );
   });
 
-async function measure(row: Row, manifest: string): Promise<Answer> {
+async function measure(row: Row, manifest: string, badModel?: BadModel): Promise<Answer> {
   const layer = layers[row.language];
   if (!layer) throw new Error(`Edits in ${row.language} cannot be checked.`);
   const scratch = makeScratch();
@@ -116,7 +120,11 @@ async function measure(row: Row, manifest: string): Promise<Answer> {
     commitAll(cwd);
     writeFileSync(join(cwd, file), faulty);
     const started = performance.now();
-    const report = await checkChanges({ cwd, paths: [file], overrides: { python: { interpreter: python } } });
+    const model = badModel && badModels[badModel](() => undefined);
+    const report = await checkChanges(
+      { cwd, paths: [file], overrides: { python: { interpreter: python } } },
+      { model },
+    );
     const { verdict, notices } = report;
     const worst = report.functions.find((each) => each.verdict === verdict);
     const reason = worst?.reason ?? report.problem?.cause ?? report.files[0]?.reason;
@@ -126,6 +134,7 @@ async function measure(row: Row, manifest: string): Promise<Answer> {
       verdict,
       reason,
       source: worst?.witness?.source,
+      inputs: worst?.inputs,
       notices,
       milliseconds: performance.now() - started,
     };

@@ -12,15 +12,18 @@ import { formatCheck } from '../print/check';
 import { plain } from '../print/text';
 import { checkFindings } from '../sarif/findings';
 import {
+  chosenModel,
   collect,
+  type ModelOptions,
   type OutputOptions,
   printReport,
   pythonOption,
   wholeNumber,
+  withModelOptions,
   withOutputOptions,
 } from '../shared-options';
 
-interface Options extends OutputOptions, CiOptions {
+interface Options extends OutputOptions, ModelOptions, CiOptions {
   base?: string;
   old?: string;
   new?: string;
@@ -48,7 +51,7 @@ export function checkCommand(): Command {
     .option('--emit-test', 'turn each witness into a regression test, run it, and print it')
     .addOption(pythonOption())
     .option('--seed <number>', "seeds the choice of values and the code's own randomness (default: 0)", wholeNumber(0));
-  return withOutputOptions(withCiOptions(command)).action(check);
+  return withOutputOptions(withCiOptions(withModelOptions(command))).action(check);
 }
 
 async function check(paths: string[], options: Options, command: Command): Promise<void> {
@@ -61,9 +64,10 @@ async function check(paths: string[], options: Options, command: Command): Promi
     ...subjectOf(paths, options, command),
   };
   const how: CheckOptions = { signal: interruption(), onProgress: (message) => console.error(plain(`${message}…`)) };
-  const report = await checkChanges(request, how);
+  const report = await checkChanges(request, { ...how, model: await chosenModel(options) });
   for (const each of options.emitTest ? report.functions.filter(({ witness }) => witness) : []) {
-    each.test = await exportWitness({ ...request, file: each.location.file, function: each.name }, how);
+    const inputs = each.witness?.model && each.witness.call ? [each.witness.call] : request.inputs;
+    each.test = await exportWitness({ ...request, inputs, file: each.location.file, function: each.name }, how);
   }
   printReport(report, options, formatCheck);
   process.exitCode = statusOf(report, options);

@@ -1,5 +1,5 @@
 import type { CheckedFile, CheckReport, FunctionVerdict, Side, Witness, WitnessTest } from '../../engine/reports/check';
-import { inputLine, originOf, usesOf } from '../../engine/reports/witness-wording';
+import { announcementLine, inputLine, modelInputsOf, originOf, usesOf } from '../../engine/reports/witness-wording';
 import { indent, plain, styled } from './text';
 
 const looks = { changed: ['red', '✗'], preserved: ['green', '✓'], inconclusive: ['yellow', '?'] } as const;
@@ -36,6 +36,8 @@ function formatFunction(each: FunctionVerdict): string {
     each.uses && plain(`Uses       ${usesOf(each)}`),
     witness && formatWitness(witness),
     !witness && changedLines.length > 0 && `Reached ${reachedLines.length} of ${changedLines.length} changed lines.`,
+    ...modelInputsOf(each).map((input) => plain(`From the model ${input.model}: ${inputLine(input)}`)),
+    each.announcement && plain(announcementLine(each.announcement)),
     test && formatTest(test),
   ];
   const heading = `${styled(colour, `${mark} ${title}`)}  ${plain(words)}`;
@@ -55,7 +57,7 @@ function formatWitness(witness: Witness): string {
   return [
     ...(witness.call ? [row('Call', [witness.call])] : []),
     ...(witness.isGiven && given.length === 0 ? [] : [row('Inputs', given.length > 0 ? given : ['none'])]),
-    ...(witness.source === 'invented' ? [] : [row('From', [originOf(witness)])]),
+    ...(witness.source === 'invented' && !witness.model ? [] : [row('From', [originOf(witness)])]),
     ...(witness.assumes.length > 0 ? [row('Assumes', witness.assumes)] : []),
     row('Old', linesOf(old)),
     row('New', linesOf(now)),

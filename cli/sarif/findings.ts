@@ -1,17 +1,20 @@
 import type { CheckReport } from '../../engine/reports/check';
 import type { ClonesReport } from '../../engine/reports/clones';
 import type { OraclesReport } from '../../engine/reports/oracles';
+import { announcementLine } from '../../engine/reports/witness-wording';
 import type { Finding, Findings } from './sarif-log';
 
 export function checkFindings({ functions, files, problem, notices }: CheckReport): Findings {
   const findings = functions
     .filter(({ verdict }) => verdict !== 'preserved')
-    .map(({ name, location, line, reason, witness }): Finding => {
+    .map(({ name, location, line, reason, witness, announcement }): Finding => {
       const inputs = witness?.inputs.slice(0, 10).map((input) => `${input.name} = ${input.value}`) ?? [];
       const given = inputs.length > 0 ? ` The ${witness?.source} inputs: ${inputs.join(', ')}.` : '';
+      const call = witness?.model ? ` The model ${witness.model} wrote the call: ${witness.call}.` : '';
+      const mark = announcement ? ` ${announcementLine(announcement)}` : '';
       return {
         rule: witness ? 'behaviour-changed' : 'behaviour-inconclusive',
-        message: `${name} ${witness ? 'behaves differently' : 'is inconclusive'}: ${reason}.${given}`,
+        message: `${name} ${witness ? 'behaves differently' : 'is inconclusive'}: ${reason}.${given}${call}${mark}`,
         location: line ? { file: location.file, startLine: line, endLine: line } : location,
         identity: name,
       };

@@ -40,6 +40,8 @@ export const witnessSchema = z.object({
     .optional(),
   /** Its `call` is one of the request's `inputs`, as it was given. */
   isGiven: z.boolean().optional(),
+  /** The language model that wrote that call. What the call did was observed. */
+  model: exactTextSchema.optional(),
   /** As a person would write it, such as `cart.total(2)`. It may name some of the inputs. */
   call: z.string().optional(),
   /** The arguments come first, then whatever else the code asked for. */
@@ -79,8 +81,20 @@ export const triedInputSchema = z.object({
   new: z.string().optional(),
   /** The difference, or why the call tells nothing. */
   reason: z.string().optional(),
+  /** The language model that wrote it. */
+  model: exactTextSchema.optional(),
 });
 export type TriedInput = z.infer<typeof triedInputSchema>;
+
+/** A language model's reading of the commit messages since the baseline. No verdict or exit status rests on it. */
+export const announcementSchema = z.object({
+  status: z.enum(['announced', 'unannounced']),
+  model: exactTextSchema,
+  /** With `announced`: the words that it takes to announce the change. That commit's message holds them. */
+  quote: z.string().optional(),
+  commit: exactTextSchema.optional(),
+});
+export type Announcement = z.infer<typeof announcementSchema>;
 
 export const functionVerdictSchema = z.object({
   /** With the classes around it: `Cart.total`. */
@@ -110,6 +124,8 @@ export const functionVerdictSchema = z.object({
   line: z.int().positive().optional(),
   /** The given calls that were tried for it. */
   inputs: z.array(triedInputSchema).optional(),
+  /** With `changed`, if a model was named and there are commits since the baseline. */
+  announcement: announcementSchema.optional(),
   /** Only from `inquest check --emit-test`. */
   test: witnessTestSchema.optional(),
 });

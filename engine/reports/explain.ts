@@ -29,6 +29,8 @@ export const fixSchema = z.object({
   source: z.enum(['mutation', 'undo', 'model']),
   description: z.string(),
   edit: lineEditSchema,
+  /** For a model's patch of several files: one edit for each of the others. `diff` has them all. */
+  otherEdits: z.array(lineEditSchema).optional(),
   diff: z.string(),
   testsFixed: z.array(z.string()),
   neighboursPassed: z.int(),

@@ -24,7 +24,7 @@ export function whereEvaluated({ test, location, times, expression }: Evaluation
 }
 
 /** A line for each value, or for each stretch of equal ones. */
-export function valueLines({ values }: EvaluationReport): string[] {
+export function valueLines({ values }: Pick<EvaluationReport, 'values'>): string[] {
   const stretches: { first: number; last: number; text: string }[] = [];
   for (const { time, value, error } of values) {
     const text = value ?? `raises ${error}`;

@@ -1,7 +1,8 @@
-import type { FunctionVerdict, TriedInput, Witness } from './check';
+import type { Announcement, FunctionVerdict, TriedInput, Witness } from './check';
 
 /** Completes "From", for a witness whose inputs are real. */
-export function originOf({ recorded, isGiven }: Witness): string {
+export function originOf({ recorded, isGiven, model }: Witness): string {
+  if (model) return `an input that the model ${model} wrote`;
   if (isGiven) return 'an input that was given';
   if (!recorded) return "the classes' own constructors and public methods";
   const call = recorded.function ? `a call of ${recorded.function} in ` : '';
@@ -51,3 +52,13 @@ export function placeOfDifference(
     after: isLong && end > context ? `${after.slice(0, context)}…` : after,
   };
 }
+
+export function announcementLine({ status, model, quote, commit = '' }: Announcement): string {
+  return status === 'announced'
+    ? `Announced, says the model ${model}: "${quote}" in ${commit.slice(0, 7)}.`
+    : `Not announced in any commit message, says the model ${model}.`;
+}
+
+/** The calls that a language model wrote for a function, but for its witness. */
+export const modelInputsOf = ({ inputs = [], witness }: FunctionVerdict): TriedInput[] =>
+  inputs.filter(({ model, call }) => model && call !== witness?.call);

@@ -14,7 +14,7 @@ export interface Survey {
   envFiles: string[];
   /** Each with the outermost ignored folder that holds it, if there is one. */
   ignored: { path: string; folder?: string }[];
-  /** The source that is not ignored. */
+  /** The source that is not ignored. A link is none, as it may lead to a file that is. */
   sources: string[];
   /** The folders that have settings of their own, which may name an env file. */
   configured: string[];
@@ -53,7 +53,7 @@ export async function survey(root: string, projects: string[], signal?: AbortSig
         else if (isEnvFile(path)) found.envFiles.push(path);
         else if (!holdsNoSettings(path) && rules.ignores(path)) {
           if (!isCompiled(path)) found.ignored.push({ path, folder: ignoredFolder });
-        } else if (languageOf(path)) found.sources.push(path);
+        } else if (languageOf(path) && entry.isFile()) found.sources.push(path);
         if (++seen % entriesBetweenPauses === 0) await pause(signal);
       }
     }

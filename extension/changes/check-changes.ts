@@ -39,7 +39,7 @@ class CheckTask implements Task<ShownCheckReport> {
   constructor(
     private readonly services: Services,
     private readonly uri: vscode.Uri,
-    private step?: Step,
+    private step?: Step | { name: 'ask-model' },
   ) {
     this.title = basename(pathOf(uri));
     this.cwd = folderOf(uri);
@@ -56,7 +56,9 @@ class CheckTask implements Task<ShownCheckReport> {
       const outcome = await this.accept(step, options);
       if (outcome.kind !== 'done') return outcome;
     }
-    const outcome = await verdicts.checkNow(document, { ...options, skipsCache: this.shown !== undefined });
+    const model = step?.name === 'ask-model' ? await this.services.models.connect() : undefined;
+    const skipsCache = this.shown !== undefined || model !== undefined;
+    const outcome = await verdicts.checkNow(document, { ...options, model, skipsCache });
     if (outcome.kind !== 'done') return outcome;
     this.shown = { ...outcome.report, document, refactoring: verdicts.refactoring };
     const location = { file: this.file, startLine: 1, endLine: 1 };
@@ -92,7 +94,7 @@ class CheckTask implements Task<ShownCheckReport> {
   }
 
   act: Task<ShownCheckReport>['act'] = async ({ name, index }, { functions, files, baseline }) => {
-    const { presenter, baselineDocuments } = this.services;
+    const { presenter, baselineDocuments, models } = this.services;
     const verdict = functions[index];
     const textOf = (file?: string) => files.find((each) => each.file === file)?.baselineText;
     const text = textOf(verdict?.oldFile) ?? textOf(verdict?.location.file) ?? files[0]?.baselineText;
@@ -100,6 +102,9 @@ class CheckTask implements Task<ShownCheckReport> {
       const line = verdict?.line ?? verdict?.location.startLine ?? 1;
       const uri = verdict ? vscode.Uri.file(resolve(this.cwd, verdict.location.file)) : this.uri;
       await baselineDocuments.openDiff(uri, { text, label: baseline }, line);
+    } else if (name === 'ask-model') {
+      if (!models.current()) await vscode.commands.executeCommand('inquest.chooseModel');
+      if (models.current()) await presenter.show(new CheckTask(this.services, this.uri, { name }));
     } else if ((name === 'accept' || name === 'save-test') && verdict && this.shown) {
       await presenter.show(new CheckTask(this.services, this.uri, { name, verdict, of: this.shown }));
     }
@@ -130,7 +135,7 @@ class CheckTask implements Task<ShownCheckReport> {
   }
 
   private async saveTest(
-    { name, location }: FunctionVerdict,
+    { name, location, witness }: FunctionVerdict,
     { against: { baseline }, report: { seed } }: Checked,
     options: CheckOptions,
   ): Promise<Outcome<ShownCheckReport['savedTest']>> {
@@ -145,6 +150,7 @@ class CheckTask implements Task<ShownCheckReport> {
       function: name,
       baseline,
       seed,
+      inputs: witness?.isGiven && witness.call ? [witness.call] : undefined,
     };
     const outcome = await engine.run('witnessTest', request, {
       ...options,

@@ -72,7 +72,7 @@ export class Verdicts implements vscode.Disposable {
   /** For a check that the user asked for. It joins one that is under way, whose text is the same. */
   async checkNow(document: vscode.TextDocument, options: CheckOptions): Promise<Outcome<Checked>> {
     const running = this.entries.get(document)?.running;
-    if (running) {
+    if (running && !options.model) {
       options.signal?.addEventListener('abort', () => running.controller.abort());
       const outcome = await running.outcome;
       if (this.standingOf(document).kind !== 'needs-consent') return outcome;

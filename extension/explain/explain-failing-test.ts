@@ -2,7 +2,7 @@ import { basename } from 'node:path';
 import * as vscode from 'vscode';
 import * as z from 'zod';
 import { hiddenMark } from '../../engine/reports/common';
-import type { ExplainReport } from '../../engine/reports/explain';
+import type { ExplainReport, Suspect } from '../../engine/reports/explain';
 import { portablePath } from '../../engine/workspace/paths';
 import type { Services } from '../services';
 import { folderOf, pathOf, warn } from '../workspace/documents';
@@ -29,7 +29,7 @@ export async function explainFailingTest(services: Services, argument: unknown):
     async run(options) {
       edits = new OfferedEdits(cwd);
       const keepFixes = ({ suspects }: ExplainReport) => {
-        for (const { fix } of suspects) if (fix) edits.keep(fix.edit);
+        for (const edit of suspects.flatMap(editsOf)) edits.keep(edit);
       };
       const request = { ...(await workspaceRequest(cwd, target.uri)), file, test, line };
       const outcome = await engine.run('explain', request, {
@@ -50,11 +50,13 @@ export async function explainFailingTest(services: Services, argument: unknown):
     },
     marks: recordedValues,
     async act({ index }, report) {
-      const fix = report.suspects[index]?.fix;
-      if (fix) await edits.apply(fix.edit);
+      for (const edit of editsOf(report.suspects[index])) if (!(await edits.apply(edit))) return;
     },
   });
 }
+
+/** The suspect's own file comes last, so that it stays in sight. */
+const editsOf = (suspect?: Suspect) => (suspect?.fix ? [...(suspect.fix.otherEdits ?? []), suspect.fix.edit] : []);
 
 /** The palette passes nothing and the editor's menu only the file, so the cursor supplies the rest. */
 function chosenTarget(argument: unknown): TestTarget<vscode.Uri> | undefined {

@@ -9,6 +9,7 @@ import { factsView, notesView } from '../parts/facts';
 import { link } from '../parts/links';
 import { callout, icon } from '../parts/marks';
 import { problemView } from '../parts/problem';
+import { button } from '../parts/toolkit';
 import type { ReportView } from '../report-view';
 import { functionView, verdictIcon } from './function-view';
 
@@ -30,6 +31,9 @@ export function checkView(report: ShownCheckReport): ReportView {
     : link('Start refactoring', () => host.run('inquest.startRefactoring'));
   const choose = link(baseline, () => host.run('inquest.chooseBaseline'), 'Choose another baseline');
   const against = html`<p>Compared with ${choose}${file?.oldFile && `, where it is ${file.oldFile}`}. ${mode}</p>`;
+  const askModel = html`<div class="actions">
+    ${button('Ask a model for inputs', () => host.act({ name: 'ask-model', index: 0 }))}
+  </div>`;
   const facts = { Runtime: runtime, Sandbox: sandbox ?? 'none from the OS', Seed: String(seed) };
   return {
     verdict: verdict(report),
@@ -37,6 +41,7 @@ export function checkView(report: ShownCheckReport): ReportView {
         ${problem?.code === 'unsupported-language' ? nothing : against}
         ${problem ? problemView(problem, file?.state === 'rejected' ? 'warning' : 'bad') : nothing}
         ${file?.reason ? html`<p>${prose(file.reason)}</p>` : nothing} ${savedTestView(report)}
+        ${report.functions.some(({ verdict, runs }) => verdict === 'inconclusive' && runs > 0) ? askModel : nothing}
       </div>
       ${worstFirst.length > 0 ? section('Functions', { open: true, aside: tally(report) }, cards) : nothing}
       ${notesView(report.notices)} ${runtime ? section('This check', { open: true }, factsView(facts)) : nothing}`,

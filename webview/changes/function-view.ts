@@ -1,6 +1,13 @@
 import { html, nothing, type TemplateResult } from 'lit-html';
 import type { FunctionVerdict, Side, Verdict, Witness } from '../../engine/reports/check';
-import { originOf, placeOfDifference, usesOf } from '../../engine/reports/witness-wording';
+import {
+  announcementLine,
+  inputLine,
+  modelInputsOf,
+  originOf,
+  placeOfDifference,
+  usesOf,
+} from '../../engine/reports/witness-wording';
 import { host } from '../host';
 import { breakable, prose } from '../parts/code';
 import { disclosure } from '../parts/disclosure';
@@ -33,12 +40,19 @@ export function functionView(
       ${each.oldFile ? html`<p>It was in <code>${each.oldFile}</code>.</p>` : nothing}
       ${each.uses ? html`<p>It uses ${breakable(usesOf(each))}.</p>` : nothing}
       ${signature ? html`<h4>Signature</h4>${sideBySide([[signature.old, signature.new]])}` : nothing}
+      ${modelView(each)}
       <p><span class="quiet">${reach(each)}</span> ${locationLink(location, undefined, line)}</p>
       <div class="actions">
         ${act('Open diff', 'diff')} ${verdict === 'preserved' ? nothing : act('Accept change', 'accept')}
         ${witness ? act('Save as test', 'save-test') : nothing}
       </div>`,
   );
+}
+
+function modelView(each: FunctionVerdict) {
+  const inputs = modelInputsOf(each).map((input) => html`<li>${inputLine(input)}</li>`);
+  return html`${inputs.length > 0 ? html`<h4>Calls that were tried ${originTag('model')}</h4><ul class="values">${inputs}</ul>` : nothing}
+    ${each.announcement ? html`<p>${announcementLine(each.announcement)} ${originTag('model')}</p>` : nothing}`;
 }
 
 export function witnessView(witness: Witness, titles?: [string, string]) {
@@ -54,8 +68,8 @@ export function witnessView(witness: Witness, titles?: [string, string]) {
   const marked = (own: string) =>
     place.before || place.after ? html`${place.before}<mark>${own}</mark>${place.after}` : own;
   const shown = Object.entries(rows).filter(([, sides]) => sides.some(Boolean));
-  return html`<h4>${headings[source]} ${originTag(source === 'recorded' ? 'observed' : 'predicted')}</h4>
-    ${source === 'invented' ? nothing : html`<p class="quiet">From ${breakable(originOf(witness))}.</p>`}
+  return html`<h4>${headings[source]} ${originTag(witness.model ? 'model' : source === 'recorded' ? 'observed' : 'predicted')}</h4>
+    ${source === 'invented' && !witness.model ? nothing : html`<p class="quiet">From ${breakable(originOf(witness))}.</p>`}
     ${witness.call ? html`<ul class="values"><li>${witness.call}</li></ul>` : nothing}
     ${given.length > 0 ? html`<ul class="values">${given}</ul>` : html`<p class="quiet">None were needed.</p>`}
     ${assumes.map((each) => html`<p class="quiet">Assumes ${each}.</p>`)}

@@ -6,9 +6,11 @@ import { withoutSecrets } from '../../secrets/without-secrets';
 import { canonicalPath, portablePath } from '../../workspace/paths';
 import { ProblemError } from '../../workspace/problem-error';
 import { takeShard } from '../../workspace/shard';
+import { Adviser } from './adviser';
 import { checkFile, type FileCheck } from './check-file';
 import type { CheckOptions, CheckRequest } from './check-request';
 import { gatherInputs } from './given-inputs';
+import { markAnnounced } from './mark-announced';
 import { worstOf } from './verdicts';
 import { baselineOf, readVersions, type Versions } from './versions';
 import { asWhole } from './whole-verdicts';
@@ -36,6 +38,7 @@ async function checkFiles(request: CheckRequest, options: CheckOptions): Promise
   let consent: Promise<boolean> | undefined;
   const ask = options.allowWithoutSandbox;
   const allowWithoutSandbox = ask && (() => (consent ??= ask()));
+  const adviser = options.model && !request.isAutomatic ? new Adviser(options.model, options) : undefined;
   const passedOver = new Set<string>();
   try {
     const all = await readVersions(request, options.signal, {
@@ -48,7 +51,7 @@ async function checkFiles(request: CheckRequest, options: CheckOptions): Promise
       (name) => `Judging refactorings is not offered for ${name}, so its files were passed over.`,
     );
     const checks = await onAllCores(takeShard(all, request.shard), async (versions) => {
-      const checked = await checkFile(versions, request, { ...options, pool, allowWithoutSandbox }).catch(
+      const checked = await checkFile(versions, request, { ...options, pool, allowWithoutSandbox, adviser }).catch(
         (error: unknown) => notRun(versions, error),
       );
       const baselineText = request.withBaselineText ? versions.earlier?.text : undefined;
@@ -56,6 +59,8 @@ async function checkFiles(request: CheckRequest, options: CheckOptions): Promise
     });
     const { files, functions } = asWhole(checks);
     if (request.inputs?.length) report.inputs = gatherInputs(request.inputs, functions);
+    if (adviser) await markAnnounced(functions, all, request, adviser);
+    report.notices.push(...(adviser?.notices ?? []));
     const { runtime, sandbox } = checks.findLast((each) => each.runtime) ?? {};
     const notices = [...new Set([...report.notices, ...checks.flatMap((each) => each.notices)])];
     Object.assign(report, { files: [...report.files, ...files], functions, notices, runtime, sandbox });

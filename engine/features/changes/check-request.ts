@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import type { RunnerPool } from '../../experiments/runner-pool';
+import type { ChatModel } from '../../model/chat-model';
 import { shardSchema } from '../../workspace/shard';
 import { workspaceRequestSchema } from '../../workspace/workspace-request';
 
@@ -50,6 +51,8 @@ export const acceptRequestSchema = witnessTestRequestSchema.omit({ seed: true, i
 export type AcceptRequest = z.infer<typeof acceptRequestSchema>;
 
 export interface CheckOptions {
+  /** Proposes inputs where the search could not decide, and reads the commit messages. Never on a save. */
+  model?: ChatModel;
   /** Keeps the interpreter warm for the next request. Its owner closes it. */
   pool?: RunnerPool;
   /** Aborting ends every process that was started, and rejects with the signal's reason. */

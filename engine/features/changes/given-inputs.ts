@@ -28,7 +28,7 @@ export function inputsFor(each: EditedFunction, all: EditedFunction[], inputs: s
   return inputs.filter((call) => names(call, each) || !all.some((other) => names(call, other)));
 }
 
-const calledAs = (definition: EditedFunction['old']) =>
+export const calledAs = (definition: EditedFunction['old']) =>
   /^(__init__|constructor)$/.test(lastName(definition))
     ? (definition.name.split('.').at(-2) ?? '')
     : lastName(definition);
@@ -85,7 +85,7 @@ function doneIn({ bout, outlines }: Ran, side: Side): number[] {
 const trialOf = (bout: Bout, side: Side) => (side === 0 ? bout.old : bout.new);
 
 /** Only then is what the function did seen in full, and not through whatever the code goes on to do with it. */
-function endsInCallOf(code: string, name: string): boolean {
+export function endsInCallOf(code: string, name: string): boolean {
   let rest = code.replace(/(['"`])(\\.|(?!\1).)*\1/gs, '').replace(/[;\s]+$/, '');
   while (/\([^()]*\)/.test(rest)) rest = rest.replace(/\([^()]*\)/g, '\0');
   const last = rest.split(/[;\n]/).at(-1) ?? '';

@@ -8,6 +8,7 @@ import { sandboxCure } from '../../process/containment';
 import { findSandbox } from '../../process/sandbox';
 import { isTooLong, limits } from '../../workspace/limits';
 import { ProblemError } from '../../workspace/problem-error';
+import type { Adviser } from './adviser';
 import type { CheckOptions, CheckRequest } from './check-request';
 import { type Comparison, compareFunction, type Evidence } from './compare-function';
 import { isConstructorOf } from './definition-keys';
@@ -16,6 +17,7 @@ import { findingAmong, type Given, inputsFor, tryInputs, withGiven } from './giv
 import { asCallersSeeIt } from './private-helpers';
 import type { Unit } from './project/file-edits';
 import type { Trial } from './project/uses';
+import { withProposedInputs } from './propose-inputs';
 import { recordedEvidence } from './recorded-evidence';
 import { restsOnStandIns, withRecorded } from './recorded-verdict';
 import { type Judgement, verdictOn } from './verdicts';
@@ -33,6 +35,7 @@ export interface Found {
 
 export interface FileOptions extends CheckOptions {
   pool: RunnerPool;
+  adviser?: Adviser;
   /** Only what has this name is run. */
   only?: string;
   /** The project's tests are run even where plain values have shown a difference. */
@@ -112,7 +115,7 @@ export async function judgeFunctions(
       })
     : undefined;
   bench.notices.push(...(recorded?.notices ?? []));
-  return new Map(
+  const judged = new Map<EditedFunction, Judged>(
     compared.map((invented) => {
       const { each, evidence } = invented;
       const result = recorded?.results.get(each);
@@ -126,6 +129,15 @@ export async function judgeFunctions(
       return [each, { judgement: withGiven(each, evidence, { ...judgement, witness }, given.get(each) ?? []), found }];
     }),
   );
+  for (const { each, evidence } of compared) {
+    const own = judged.get(each);
+    if (!options.adviser || !own) continue;
+    const isConstructorEdited = unit.edited.some((other) => isConstructorOf(other.new, each.new));
+    const comparison = comparisonOf(bench, unit.oldPath, texts, each, isConstructorEdited);
+    const open = { runner, versions, comparison, evidence, judgement: own.judgement };
+    own.judgement = await withProposedInputs(open, options.adviser);
+  }
+  return judged;
 }
 
 /** Runs what a caller would do with something that is no function, as a function at the end of each version. */

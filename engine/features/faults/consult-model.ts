@@ -1,15 +1,20 @@
 import type { FailedResult } from '../../experiments/checks/test-results';
+import { languageOf } from '../../languages/languages';
 import type { ChatModel } from '../../model/chat-model';
 import { shelfOf } from '../../model/source-tools';
 import type { Investigation } from '../../reports/investigation';
+import { refusalOfModelCode } from '../../secrets/model-code';
 import { unifiedDiff } from '../../workspace/line-edits';
+import { canonicalPath } from '../../workspace/paths';
+import { evaluateForModel } from './confirmation/evaluate-for-model';
 import type { Experiments } from './confirmation/experiments';
+import { tryModelPatch } from './confirmation/try-model-patch';
 import type { Dossier } from './evidence/dossier';
 import type { Lab } from './evidence/lab';
 import type { Lead } from './evidence/leads';
 import { recordValues } from './evidence/rerun';
 import { asFailingTest, locateTest } from './evidence/trail';
-import type { Findings, Inquiry } from './investigation/inquiry';
+import type { EditVerdict, Findings, Inquiry } from './investigation/inquiry';
 import { investigate } from './investigation/investigate';
 
 export interface Consultation {
@@ -22,17 +27,34 @@ export interface Consultation {
 
 /** Lets a language model investigate. It sees no ignored file. */
 export function consultModel(
-  { lab, dossier, failed, leads, experiments }: Consultation,
+  consultation: Consultation,
   model: ChatModel,
   onUpdate: (investigation: Investigation) => void,
 ): Promise<Findings> {
+  const { lab, dossier, failed, leads, experiments } = consultation;
+  const { workspace } = lab;
+  const sources = shelfOf(workspace, model);
+  const description = `Apply the patch that ${model.name} wrote`;
+  const pathOf = (file: string) => canonicalPath(file, workspace.cwd);
+  const holdsSecret = async (text: string) => (await sources.screen(text)) !== text;
+
+  /** An edit can turn a secret into something that is no longer known for one, and have the test fail with that. */
+  async function tryCode(code: string, replaced: string, run: () => Promise<EditVerdict>): Promise<EditVerdict> {
+    const refusal = refusalOfModelCode(code, replaced);
+    if (refusal) return { status: 'invalid', detail: refusal };
+    const verdict = await run();
+    if (verdict.status !== 'still-fails') return verdict;
+    const seen = `${failed.failure.message}\n${JSON.stringify([...dossier.calls.values()])}`;
+    return (await holdsSecret(seen)) ? { status: 'still-fails', detail: 'The test still fails.' } : verdict;
+  }
+
   const byId = new Map(leads.map((lead) => [lead.candidate.id, lead]));
   const inquiry: Inquiry = {
     test: asFailingTest(lab, dossier, failed),
     failingLine: locateTest(lab, dossier, failed).line,
     candidates: leads.map(({ candidate }) => candidate),
     experiments: describeExperiments(experiments),
-    sources: shelfOf(lab.workspace, model),
+    sources,
     linesReached: ({ id }) => [...(byId.get(id)?.lines.keys() ?? [])].sort((a, b) => a - b),
     async recordedCalls({ id }) {
       const unit = byId.get(id)?.unit;
@@ -51,12 +73,24 @@ export function consultModel(
     async tryEdit({ id }, edit) {
       const lead = byId.get(id);
       if (!lead) return { status: 'invalid', detail: 'The test did not reach that function.' };
-      return experiments.tryEdit({
-        lead,
-        source: 'model',
-        description: `Apply the patch that ${model.name} wrote`,
-        edit: () => edit,
-      });
+      return tryCode(edit.after, edit.before, () =>
+        experiments.tryEdit({ lead, source: 'model', description, edit: () => edit }),
+      );
+    },
+    tryPatch(texts) {
+      const overlay = new Map(Object.entries(texts).map(([file, text]) => [pathOf(file), text]));
+      const replaced = [...overlay.keys()].map((path) => workspace.read(path));
+      return tryCode(Object.values(texts).join('\n'), replaced.join('\n'), () =>
+        experiments.inTurn(() => tryModelPatch(consultation, overlay, description)),
+      );
+    },
+    async evaluate(file, line, expression) {
+      const path = pathOf(file);
+      if (languageOf(path) !== lab.language) return { ok: false, text: `${file} is no ${lab.language.name} code.` };
+      if (!(await experiments.canJudge(failed)))
+        return { ok: false, text: experiments.obstacle ?? 'The test does not fail alone.' };
+      const question = { syntax: lab.syntax, path, text: workspace.read(path) ?? '', line, expression, test: failed };
+      return experiments.inTurn(() => evaluateForModel(experiments.rig, question, holdsSecret));
     },
   };
   const { modelRuns: runs, modelTokens: maxTokens } = lab.budgets;

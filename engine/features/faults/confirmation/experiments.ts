@@ -92,9 +92,20 @@ export class Experiments {
   }
 
   tryEdit(proposal: Proposal): Promise<EditVerdict> {
-    const verdict = this.queue.then(() => this.judge(proposal));
-    this.queue = verdict.catch(() => {});
-    return verdict;
+    return this.inTurn(() => this.judge(proposal));
+  }
+
+  /** The rig serves one experiment at a time. */
+  inTurn<Result>(experiment: () => Promise<Result>): Promise<Result> {
+    const result = this.queue.then(experiment);
+    this.queue = result.catch(() => {});
+    return result;
+  }
+
+  tallyOf(unit: Unit): Tally {
+    const tally = this.tallies.get(unit) ?? { tried: 0, tradeOffs: [] };
+    this.tallies.set(unit, tally);
+    return tally;
   }
 
   private async judge({ lead, source, description, edit: makeEdit }: Proposal): Promise<EditVerdict> {
@@ -116,11 +127,11 @@ export class Experiments {
         : undefined;
     if (trick) return { status: 'special-case', detail: `That is no fix: ${trick}.` };
 
-    const tally = this.tallies.get(lead.unit) ?? { tried: 0, tradeOffs: [] };
-    this.tallies.set(lead.unit, tally);
+    const tally = this.tallyOf(lead.unit);
     tally.tried++;
     const overlay = new Map([[lead.unit.path, edited]]);
-    const outcome = await tryPatch(this.rig, { overlay, target, failed: lead.failed, passed: lead.passed });
+    const isProposed = source === 'model';
+    const outcome = await tryPatch(this.rig, { overlay, target, failed: lead.failed, passed: lead.passed, isProposed });
     switch (outcome.status) {
       case 'breaks':
         tally.tradeOffs.push({ description, broke: outcome.broke });

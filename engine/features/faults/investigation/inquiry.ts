@@ -1,5 +1,6 @@
 import type { ChatModel } from '../../../model/chat-model';
 import type { SourceShelf } from '../../../model/source-tools';
+import type { ToolAnswer } from '../../../model/tool';
 import type { LineEdit } from '../../../reports/common';
 import type { RecordedCall } from '../../../reports/explain';
 import type { Investigation, ModelExplanation } from '../../../reports/investigation';
@@ -23,6 +24,10 @@ export interface Inquiry {
   recentDiff(): Promise<string>;
   /** Runs the test and its neighbours with an edit, out of the user's sight. */
   tryEdit(candidate: Candidate, edit: LineEdit): Promise<EditVerdict>;
+  /** The same for the new texts of any of the `sources`, by file. */
+  tryPatch(texts: Record<string, string>): Promise<EditVerdict>;
+  /** Runs the test again, to see an expression's values at a line of one of the `sources`. */
+  evaluate(file: string, line: number, expression: string): Promise<ToolAnswer>;
 }
 
 export interface EditVerdict {

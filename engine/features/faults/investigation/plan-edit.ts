@@ -1,5 +1,11 @@
 import { hiddenMark, type LineEdit } from '../../../reports/common';
-import type { Candidate } from '../case-file';
+
+/** A function, or a whole file. */
+interface Editable {
+  name: string;
+  source: string;
+  location: { file: string; startLine: number };
+}
 
 export type EditPlan = { kind: 'planned'; edit: LineEdit } | { kind: 'rejected'; reason: string };
 
@@ -7,7 +13,7 @@ export type EditPlan = { kind: 'planned'; edit: LineEdit } | { kind: 'rejected';
  * Turns "replace this text with that" into an edit of whole lines. Models copy code loosely, so spacing, code fences
  * and the line numbers that they were shown are forgiven.
  */
-export function planEdit(candidate: Candidate, oldText: string, newText: string): EditPlan {
+export function planEdit(candidate: Editable, oldText: string, newText: string): EditPlan {
   const source = candidate.source.replaceAll('\r\n', '\n');
   const reject = (reason: string): EditPlan => ({ kind: 'rejected', reason });
   if (oldText.trim() === '') return reject('old_text is empty. Copy the line to change into it.');
@@ -32,7 +38,7 @@ export function planEdit(candidate: Candidate, oldText: string, newText: string)
     const location = { file: candidate.location.file, startLine: lineAt(from), endLine: lineAt(to) };
     return { kind: 'planned', edit: { location, before, after: after.trim() === '' ? '' : after } };
   }
-  return reject(`old_text does not occur in ${candidate.name}. Copy it from what read_source shows.`);
+  return reject(`old_text does not occur in ${candidate.name}. Copy it from the source that you were shown.`);
 }
 
 const readings: ((text: string) => string)[] = [

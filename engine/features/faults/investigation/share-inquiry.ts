@@ -21,6 +21,8 @@ export function shareInquiry(inquiry: Inquiry, signal: AbortSignal): Inquiry {
     linesReached: (candidate) => inquiry.linesReached(candidate),
     recordedCalls: shared(inquiry.recordedCalls.bind(inquiry)),
     recentDiff: shared(inquiry.recentDiff.bind(inquiry)),
+    tryPatch: shared(inquiry.tryPatch.bind(inquiry)),
+    evaluate: shared(inquiry.evaluate.bind(inquiry)),
     tryEdit: shared(inquiry.tryEdit.bind(inquiry)),
   };
 }

@@ -3,6 +3,7 @@ import { sourceTools } from '../../../model/source-tools';
 import { defineTool, type Tool, type ToolAnswer } from '../../../model/tool';
 import type { Candidate } from '../case-file';
 import { matchName } from '../ranking/match-name';
+import { experimentTools } from './experiment-tools';
 import { findContainers, namesTest } from './find-by-name';
 import type { Inquiry } from './inquiry';
 import { planEdit } from './plan-edit';
@@ -18,12 +19,6 @@ export interface Examined {
 
 const functionSchema = z.object({ function: z.string() });
 const functionExample = { function: 'Class.method' };
-
-export const toolNames = new Set(
-  'list_modules list_functions read_source read_comments recorded_values recent_diff try_edit try_patch evaluate read_file search_code'.split(
-    ' ',
-  ),
-);
 
 export function toolsFor(inquiry: Inquiry, examined: Examined): Tool[] {
   const onFunction = functionResolver(inquiry, examined.functions);
@@ -100,6 +95,7 @@ export function toolsFor(inquiry: Inquiry, examined: Examined): Tool[] {
         return { ok: status !== 'invalid' && status !== 'not-tried', text: `${status}: ${detail}\n${tried}` };
       }),
     }),
+    ...experimentTools(inquiry),
   ];
 }
 

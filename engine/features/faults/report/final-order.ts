@@ -16,7 +16,10 @@ export interface Placed {
 const confirmationMargin = 2;
 const uncheckedMargin = 0.5;
 
-/** Weighs in a model's votes, then puts confirmed functions first: those whose fix mends more tests before others. */
+/**
+ * Weighs in a model's votes, then puts confirmed functions first: those whose fix mends more tests before others.
+ * Votes alone can bring a function level with the first, but only an experiment takes it past.
+ */
 export function finalOrder(leads: Lead[], culpritsByRun: string[][], fixOf: (lead: Lead) => Fix | undefined): Placed[] {
   const byId = new Map(leads.map((lead) => [lead.unit.id, lead]));
   const fused = fuseVotes(
@@ -26,6 +29,9 @@ export function finalOrder(leads: Lead[], culpritsByRun: string[][], fixOf: (lea
     const lead = byId.get(id);
     return lead ? [{ lead, logit, share, fix: fixOf(lead) }] : [];
   });
+  const first = fused.findIndex(({ lead }) => lead === leads[0]);
+  for (const placed of fused) placed.logit = Math.min(placed.logit, fused[first]?.logit ?? Infinity);
+  fused.unshift(...fused.splice(Math.max(0, first), 1));
   const mended = ({ fix }: { fix?: Fix }) => fix?.testsFixed.length ?? 0;
   const ordered = fused.toSorted((a, b) => mended(b) - mended(a));
   for (let i = ordered.length - 2; i >= 0; i--) {

@@ -143,7 +143,7 @@ async function doubtAboutFix({ dossier, rig }: StandingCase, fixed: string[]): P
 }
 
 /** The files of the tests that were asked about, and then those that are likeliest to run the patched code. */
-function neighbourFiles({ lab, dossier }: StandingCase, overlay: Overlay): string[] {
+export function neighbourFiles({ lab, dossier }: Pick<StandingCase, 'lab' | 'dossier'>, overlay: Overlay): string[] {
   const { workspace, language, testing, syntax } = lab;
   const sources = [...overlay].filter(([path]) => languageOf(path) === language);
   const topics = sources.flatMap(([path, text]) => {

@@ -71,6 +71,8 @@ export function cartInquiry(changes: Partial<Inquiry> = {}): Inquiry {
       status: after === '    if count >= 10:' ? 'confirmed' : 'still-fails',
       detail: 'The test was run.',
     }),
+    tryPatch: async () => ({ status: 'not-tried', detail: 'There is no project.' }),
+    evaluate: async () => ({ ok: false, text: 'There is no project.' }),
     ...changes,
   };
 }
