@@ -1,5 +1,7 @@
 import { setImmediate } from 'node:timers/promises';
 import * as z from 'zod';
+import { IgnoreRules } from '../workspace/ignore-rules';
+import { privatePatterns } from '../workspace/private-ignores';
 import type { Workspace } from '../workspace/workspace';
 import type { ChatModel } from './chat-model';
 import { clipToTokens, estimateTokens } from './token-count';
@@ -20,14 +22,13 @@ const sourceName =
 /** Only what a listing finds can be read, so no path leads to an ignored file, through a link or out of the project. */
 export function shelfOf(workspace: Workspace, model: ChatModel): SourceShelf {
   let listed: Map<string, string> | undefined;
-  const paths = () => {
-    listed ??= new Map(
-      workspace
-        .listFiles(workspace.root, (path) => sourceName.test(path))
-        .map((path) => [workspace.relative(path), path]),
-    );
-    return listed;
+  const list = () => {
+    const { root } = workspace;
+    const privateRules = new IgnoreRules(root, undefined, privatePatterns(root));
+    const found = workspace.listFiles(root, (path) => sourceName.test(path) && !privateRules.ignores(path));
+    return new Map(found.map((path) => [workspace.relative(path), path]));
   };
+  const paths = () => (listed ??= list());
   return {
     files: () => [...paths().keys()],
     read(file) {

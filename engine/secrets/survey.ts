@@ -1,12 +1,11 @@
 import { type Dirent, existsSync, readdirSync } from 'node:fs';
-import { homedir } from 'node:os';
-import { join, resolve } from 'node:path';
+import { join } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import { languageOf } from '../languages/languages';
 import { IgnoreRules } from '../workspace/ignore-rules';
 import { foldersUpFrom } from '../workspace/paths';
+import { privatePatterns } from '../workspace/private-ignores';
 import { settingsFileName } from '../workspace/settings-schema';
-import { readText } from '../workspace/workspace';
 import { holdsNoSettings, isEnvFile } from './file-values';
 
 /** A project's files by what they mean for secrets, the shallowest first. */
@@ -70,23 +69,6 @@ const isCompiled = (path: string): boolean =>
 export async function pause(signal?: AbortSignal): Promise<void> {
   await setImmediate();
   signal?.throwIfAborted();
-}
-
-/** What git ignores for this user alone. Git itself is not asked, since a repository can make it start programs. */
-function privatePatterns(root: string): string[] {
-  const own = join(process.env.XDG_CONFIG_HOME || join(homedir(), '.config'), 'git');
-  const git = gitFolderOf(root);
-  const named = [join(git, 'config'), join(homedir(), '.gitconfig'), join(own, 'config')]
-    .map((file) => /^\s*excludesfile\s*=\s*"?(.*?)"?\s*$/im.exec(readText(file) ?? '')?.[1])
-    .find(Boolean);
-  const files = [named?.replace(/^~/, homedir()) ?? join(own, 'ignore'), join(git, 'info', 'exclude')];
-  return files.map((file) => readText(file) ?? '');
-}
-
-/** In a worktree or a submodule `.git` is a file that names the folder, and a worktree's folder names the shared one. */
-function gitFolderOf(root: string): string {
-  const own = resolve(root, /^gitdir: (.+)/.exec(readText(join(root, '.git')) ?? '')?.[1] ?? '.git');
-  return resolve(own, readText(join(own, 'commondir'))?.trim() ?? '.');
 }
 
 function entriesOf(folder: string): Dirent[] {

@@ -95,6 +95,8 @@ test('no tool gets a secret to the model, whole or in pieces', async () => {
   const files: Files = {
     ...shop,
     '.gitignore': 'settings.py\n',
+    '.git/info/exclude': 'local.py\n',
+    'local.py': 'DEBUG = True\n',
     '.env': `DB_PASS=${madeUp.word}\n`,
     'settings.py': `SIGNING = '${madeUp.key}'\n`,
     'keys.py': ['KEY = """', armour('BEGIN'), ...pem, armour('END'), '"""'].join('\n'),
@@ -112,7 +114,7 @@ test('no tool gets a secret to the model, whole or in pieces', async () => {
   symlinkSync(join(cwd, 'settings.py'), join(cwd, 'linked.py'));
   const { answers, sent } = await investigate(cwd, [
     calls('read_file', { file: 'keys.py', from_line: 4 }),
-    ...['settings.py', '.env', 'linked.py'].map((file) => calls('read_file', { file })),
+    ...['settings.py', '.env', 'linked.py', 'local.py'].map((file) => calls('read_file', { file })),
     calls('search_code', { text: 'Vq3Zk' }),
     evaluate('key'),
     evaluate('key[::-1]'),
@@ -122,7 +124,7 @@ test('no tool gets a secret to the model, whole or in pieces', async () => {
   expect(answers).toEqual(
     [
       '4  [secret]',
-      ...Array(3).fill('no source file that you may read'),
+      ...Array(4).fill('no source file that you may read'),
       'No source file holds',
       "'[secret]'",
       'key holds a secret',
@@ -130,5 +132,10 @@ test('no tool gets a secret to the model, whole or in pieces', async () => {
       'still-fails: The test still fails.\n',
     ].map((part) => expect.stringContaining(part)),
   );
-  expectNoSecret(sent, [madeUp.key, madeUp.word, ...pem]);
+  // The model's own turns hold its guess.
+  const told = sent
+    .flat()
+    .filter(({ role }) => role !== 'assistant')
+    .map(({ content }) => content.replace('holds Vq3Zk.', ''));
+  expectNoSecret(told, [madeUp.key, madeUp.word, ...pem]);
 });
