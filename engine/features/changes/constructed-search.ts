@@ -54,7 +54,8 @@ export async function withConstructed(
   const isShared = (isHidden || isHelper) && siblings.length > 0;
   const isReworked = isConstructorEdited || oneSided.some(isPrivateField) || isShared;
   const isUnreal = oneSided.length > 0 || standsInFor(witness, keys);
-  if (isReworked || (isUnreal && real.hasFitted)) return { ...real, runs };
+  if (isReworked) return { ...real, runs };
+  if (isUnreal && real.hasFitted) return { ...real, runs, unobserved: real.unobserved ?? doubtOfArgument(witness) };
   const unobserved = real.hasFitted && doubtOf(witness, Boolean(isHidden), old.filter(isPrivateField));
   return unobserved ? { ...real, runs, unobserved } : joined;
 }
@@ -89,4 +90,13 @@ function doubtOf({ difference }: Finding, isHidden: boolean, fields: Choice[]): 
     return `it leaves the private ${difference.path} different, and no public call showed what comes of that`;
   const assumed = fields.find((each) => !['int', 'float'].includes(each.value.kind));
   return assumed && `it differs for an invented ${assumed.key}, but no public calls led to such a state`;
+}
+
+/** Another constant in the same call is no accident of a stand-in. The real object may keep it out of sight for now. */
+function doubtOfArgument({ difference: { path, old, new: now } }: Finding): string | undefined {
+  const callee = /^call \d+, (.*): arguments\[\w+\]$/.exec(path)?.[1];
+  const areConstants = [old, now].every((each) => /^(-?[\d.]+|'[^'<]*'|true|false)$/i.test(each));
+  return callee && areConstants
+    ? `it hands ${now} to ${callee} in place of ${old}, and no public call showed what comes of that`
+    : undefined;
 }

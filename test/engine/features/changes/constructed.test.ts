@@ -111,3 +111,18 @@ test('two ways of asking a stand-in for a class of the file say nothing', async 
   const { functions } = await compare(code, code.replace(', b', ').filter(b'));
   expect(functions).toMatchObject([{ verdict: 'inconclusive', reason: expect.stringContaining('ZeroDivisionError') }]);
 });
+
+test('another constant that a real object keeps to itself leaves the verdict open', async () => {
+  const code = `
+    class Hooks:
+        def __init__(self):
+            self._ranks = {}
+        def register(self, name: str, rank: int):
+            self._ranks[name] = rank
+    def extend(hooks):
+        hooks.register('quotes', 6)`;
+  const { functions } = await compare(code, code.replace('6', '2'));
+  expect(functions).toMatchObject([
+    { verdict: 'inconclusive', reason: expect.stringMatching(/hands 2 to hooks.register/) },
+  ]);
+});
