@@ -46,6 +46,9 @@ export function firstDivergence(
   return isWritten && reordering(path, old, now, isWritten);
 }
 
+/** Whether a shown value is a number, a text or a truth value, and owes nothing to a stand-in. */
+export const isConstant = (shown: string): boolean => /^(-?[\d.]+|'[^'<]*'|true|false)$/i.test(shown);
+
 /** What a later call of a public method gave. Where only one side made that call, there is nothing to compare. */
 export const isAnswer = (label: string): boolean => /^[\w.]+(\(| after ).*\)$/s.test(label);
 

@@ -10,6 +10,7 @@ import {
   noiseBetween,
   pairCalls,
 } from '../checks/compare-tests';
+import { isConstant } from '../checks/snapshots';
 import { recordedBudget } from '../thresholds';
 import type { Side, TestPair } from './test-pair';
 import { type Clues, variationsOf } from './variations';
@@ -39,6 +40,8 @@ export interface RecordedResult {
   instances: string[];
   /** Every changed line was tried in full, all that the calls did could be seen, and nothing differed. */
   vouches: boolean;
+  /** A private place in an argument that the versions leave with different plain values. */
+  hiddenPlace?: string;
 }
 
 interface Tally {
@@ -47,6 +50,7 @@ interface Tally {
   /** On each side, by the goal's place. */
   met: [Set<number>, Set<number>];
   isInDoubt: boolean;
+  hiddenPlace?: string;
 }
 
 type Variations = Record<string, Variation>;
@@ -144,11 +148,10 @@ export class RecordedSearch {
     const isWritten = (word: string) => this.clues.words.has(word) || this.clues.isSpeltOut(word);
     const disputes = disputesIn(comparable, noise, isWritten);
     const again = reruns ? disputesIn(comparableCalls(...reruns, noise), noise, isWritten) : [];
-    const confirmed = disputes.filter(
-      ({ key, disagreement }) =>
-        !disagreement.isHidden &&
-        again.some((each) => each.key === key && each.disagreement.path === disagreement.path),
+    const repeated = disputes.filter(({ key, disagreement }) =>
+      again.some((each) => each.key === key && each.disagreement.path === disagreement.path),
     );
+    const confirmed = repeated.filter(({ disagreement }) => !disagreement.isHidden);
     const test = { test: old.id, ...(await this.pair.describe(old.testId)) };
     const order = old.recorded?.calls ?? [];
     const startOf = (watch: number) => order.findIndex((call) => call.watch === watch);
@@ -168,6 +171,9 @@ export class RecordedSearch {
       const own = comparable.filter((each) => faces.includes(each.old.watch));
       const isVague = ({ result, inputs }: LiveCall) => [result, ...inputs.map(([, each]) => each)].some(holdsUnseen);
       tally.runs++;
+      tally.hiddenPlace ??= repeated.find(
+        (each) => faces.includes(each.old.watch) && isInArgument(each),
+      )?.disagreement.path;
       tally.isInDoubt ||=
         (!variation && now.status !== 'passed' && !isExplained) ||
         disputes.some((each) => faces.includes(each.old.watch)) ||
@@ -197,7 +203,7 @@ export class RecordedSearch {
     }
   }
 
-  private resultOf({ lines, watch }: Subject, { finding, runs, met, isInDoubt }: Tally): RecordedResult {
+  private resultOf({ lines, watch }: Subject, { finding, runs, met, isInDoubt, hiddenPlace }: Tally): RecordedResult {
     const isTried = (side: Side, line: number) =>
       this.goalLines[side].every((each, at) => each !== line || met[side].has(at));
     const hasGoals = ([0, 1] as const).some((side) => lines[side].some((line) => this.goalLines[side].includes(line)));
@@ -211,11 +217,25 @@ export class RecordedSearch {
     const instances = given
       .map(([name]) => name)
       .filter((name) => !given.some((each) => each[0] === name && isPlain(each)));
-    return { finding, runs, instances, triedLines, vouches: !finding && !isInDoubt && hasGoals && triedAll };
+    return {
+      finding,
+      runs,
+      instances,
+      triedLines,
+      hiddenPlace,
+      vouches: !finding && !isInDoubt && hasGoals && triedAll,
+    };
   }
 }
 
 const calls = (made: LiveCall[] | undefined, watch: number) => made?.some((call) => call.watch === watch) ?? false;
+
+/** A class may keep its own fields in another form. What it leaves in the fields of others is part of what it does. */
+function isInArgument({ old: call, disagreement: { path, old, new: now } }: Dispute): boolean {
+  const root = /^[\w$]+/.exec(path)?.[0] ?? '';
+  const isArgument = !/^(self|cls|this)$/.test(root) && call.inputs.some(([name]) => name === root);
+  return isArgument && isConstant(old) && isConstant(now);
+}
 
 /** A test that stumbles in its own code may only have reached for something private. */
 function breaksBehaviour({ failure, recorded }: TestResult): boolean {

@@ -1,9 +1,10 @@
 import { type Contest, choicesOf, type Finding, settledPlan } from '../../experiments/checks/contest';
-import { isPrivateName } from '../../experiments/checks/snapshots';
+import { isConstant, isPrivateName } from '../../experiments/checks/snapshots';
 import { runPlan } from '../../experiments/plans';
 import { type SearchGoal, type SearchResult, searchForDifference } from '../../experiments/search';
 import { searchBudget } from '../../experiments/thresholds';
 import type { Choice, Observation } from '../../languages/observations';
+import { doubtAboutPrivate } from './verdicts';
 
 /**
  * Searches again with the project's own objects made by their constructors, and seen through their public methods.
@@ -86,8 +87,7 @@ const standsInFor = (witness: Finding, keys: string[]): boolean =>
 
 /** Any number may be reached by enough calls. Other private state may be one that the class never lets arise. */
 function doubtOf({ difference }: Finding, isHidden: boolean, fields: Choice[]): string | undefined {
-  if (isHidden)
-    return `it leaves the private ${difference.path} different, and no public call showed what comes of that`;
+  if (isHidden) return doubtAboutPrivate(difference.path);
   const assumed = fields.find((each) => !['int', 'float'].includes(each.value.kind));
   return assumed && `it differs for an invented ${assumed.key}, but no public calls led to such a state`;
 }
@@ -95,8 +95,7 @@ function doubtOf({ difference }: Finding, isHidden: boolean, fields: Choice[]): 
 /** Another constant in the same call is no accident of a stand-in. The real object may keep it out of sight for now. */
 function doubtOfArgument({ difference: { path, old, new: now } }: Finding): string | undefined {
   const callee = /^call \d+, (.*): arguments\[\w+\]$/.exec(path)?.[1];
-  const areConstants = [old, now].every((each) => /^(-?[\d.]+|'[^'<]*'|true|false)$/i.test(each));
-  return callee && areConstants
+  return callee && isConstant(old) && isConstant(now)
     ? `it hands ${now} to ${callee} in place of ${old}, and no public call showed what comes of that`
     : undefined;
 }

@@ -7,7 +7,7 @@ import type { Side, Witness } from '../../reports/check';
 import { clip } from '../../reports/clip';
 import type { Evidence } from './compare-function';
 import type { EditedFunction } from './find-edits';
-import { counted, type Judgement, sentenceOn } from './verdicts';
+import { counted, doubtAboutPrivate, type Judgement, sentenceOn } from './verdicts';
 
 const longestShown = 400;
 
@@ -19,7 +19,7 @@ export const restsOnStandIns = ({ old, new: now }: Finding): boolean =>
 export function withRecorded(
   edited: EditedFunction,
   invented: { judgement: Judgement; evidence: Evidence },
-  { finding, runs, triedLines, vouches, instances }: RecordedResult,
+  { finding, runs, triedLines, vouches, instances, hiddenPlace }: RecordedResult,
   names: string[],
 ): Judgement {
   const { judgement, evidence } = invented;
@@ -34,6 +34,8 @@ export function withRecorded(
     const line = edited.lines[1].find(isOwn) ?? edited.new.steps[0]?.line;
     return { verdict: 'changed', reason: sentenceOn(witness.difference), ...counts, witness, line };
   }
+  if (hiddenPlace && judgement.verdict === 'preserved')
+    return { verdict: 'inconclusive', reason: doubtAboutPrivate(hiddenPlace), ...counts };
   const isSameAround = !edited.isRedecorated && edited.old.steps[0]?.form === edited.new.steps[0]?.form;
   // One input is varied at a time, and only one that is wrong in two ways shows which check comes first.
   if (

@@ -83,6 +83,27 @@ describe('Python', () => {
     expect(functions[0]?.witness).toMatchObject({ source: 'recorded', recorded: { variation: 'used set to 48213' } });
   });
 
+  test('what an edit leaves in the private fields of an argument keeps the verdict open', async () => {
+    const cwd = makeProject({
+      'hooks.py': `
+        class Hooks:
+            def __init__(self):
+                self._rank = 0
+            def register(self, rank):
+                self._rank = rank if getattr(Hooks, 'is_open', False) else 0`,
+      'plugin.py': 'from hooks import Hooks\ndef install(hooks: Hooks):\n    Hooks.register(hooks, 6)\n',
+      'test_plugin.py': `
+        from plugin import Hooks, install
+        def test_install():
+            Hooks.is_open = True
+            install(Hooks())`,
+    });
+    const { functions } = await afterEdit(cwd, 'plugin.py', ['6', '2']);
+    expect(functions).toMatchObject([
+      { verdict: 'inconclusive', reason: expect.stringContaining('private hooks._rank') },
+    ]);
+  });
+
   const job = () =>
     makeProject({
       'job.py':
