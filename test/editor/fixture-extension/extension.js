@@ -85,7 +85,9 @@ const modelProvider = {
     const say = (text) => progress.report(new vscode.LanguageModelTextPart(text));
     // In capitals and backwards, so that Inquest cannot hide it on the way back.
     const password = /password (\S+)\./.exec(parts.map(({ value }) => value).join())?.[1];
-    if (!tools?.length) say('bulk_rate');
+    if (tools?.some(({ name }) => name === 'try_inputs'))
+      progress.report(new vscode.LanguageModelToolCallPart('first', 'try_inputs', { calls: ['gift("hello")'] }));
+    else if (!tools?.length) say('bulk_rate');
     else if (result && password) say(`The password read ${[...password.toUpperCase()].reverse().join('')}.`);
     else if (result) say(`The source ${result.content[0].value.includes('> 10') ? 'had' : 'lacked'} the comparison.`);
     else progress.report(new vscode.LanguageModelToolCallPart('first', 'read_source', { function: 'bulk_rate' }));

@@ -137,6 +137,25 @@ export function modelScenarios(session: () => Session): void {
     await workbench.command('View: Close All Editors');
   });
 
+  test('the editor’s model proposes inputs for a verdict when it is asked to, and not on a save', async () => {
+    const { workbench, path } = session();
+    // No search finds the code whose digest this is.
+    const gift = (count: number) =>
+      `import hashlib\ndef gift(code: str):\n    if hashlib.md5(code.encode()).hexdigest()[:8] == "5d41402a":\n        return ${count}\n`;
+    writeFileSync(path('unversioned/gift.py'), gift(1));
+    onTestFinished(() => rmSync(path('unversioned/gift.py')));
+    await workbench.open('gift.py');
+    await workbench.rewrite(gift(2));
+    await workbench.save();
+    await expect.poll(() => workbench.verdict.innerText()).toContain('Inconclusive');
+    await workbench.verdict.click();
+    await workbench.view.getByRole('button', { name: 'Ask a model for inputs' }).click();
+    await expect.poll(() => workbench.headline()).toBe('gift.py: Behaviour changed');
+    const card = await workbench.view.locator('.hypothesis').innerText();
+    expect(card).toMatch(/model-written[\s\S]+Fixture Echo wrote[\s\S]+gift\("hello"\)/);
+    await workbench.command('View: Close All Editors');
+  });
+
   test('“No model” turns it off', async () => {
     const { workbench } = session();
     await clear(workbench);
