@@ -43,12 +43,12 @@ export class Conversation {
 
   /** What one tool's answer may take. It is paid for again with each later request. */
   get answerTokens(): number {
-    return Math.floor(Math.min(this.session.limits.promptTokens / 3, Math.max(800, this.tokensLeft / 20)));
+    return Math.floor(Math.min(this.session.limits.promptTokens / 3, Math.max(800, this.tokensLeft / 40)));
   }
 
-  /** Whether this many requests of this size could still be paid for. */
-  affords(requests: number, promptTokens: number): boolean {
-    return requests * reservation(promptTokens * this.rate, this.longestReply) <= this.tokensLeft;
+  /** Whether a request of this size could be paid for, and still leave `spare` tokens. */
+  affords(promptTokens: number, spare = 0): boolean {
+    return reservation(promptTokens * this.rate, this.longestReply) + spare <= this.tokensLeft;
   }
 
   /** Sends a prompt, spending at most `share` of the tokens left. The reply has text or tool calls. */

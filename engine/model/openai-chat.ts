@@ -8,6 +8,7 @@ import { EndpointClient, type Patience, post } from './openai-client';
 import { toModelError } from './openai-errors';
 import { responsesApi } from './responses-api';
 import { looksTruncated } from './token-count';
+import type { WireApi } from './wire-api';
 
 export interface OpenAiChatOptions extends Endpoint {
   name: string;
@@ -40,7 +41,7 @@ export function createOpenAiChat(options: OpenAiChatOptions): ChatModel {
         return reply;
       } catch (error) {
         const isRefusal = toModelError(error, options, timeoutSeconds).kind === 'refused';
-        const parameter = isRefusal ? refusedParameter(error, body, Object.keys(api.optional)) : undefined;
+        const parameter = isRefusal ? refusedParameter(error, body, api) : undefined;
         if (!parameter) throw error;
         refused.add(parameter);
         patience.onNotice(`${name} refuses ${parameter}, so ${api.optional[parameter]}.`);
@@ -106,11 +107,11 @@ export async function listModels(endpoint: Endpoint, signal?: AbortSignal): Prom
   }
 }
 
-function refusedParameter(error: unknown, body: object, optional: string[]): string | undefined {
-  if (!(error instanceof APIError) || (error.status !== 400 && error.status !== 422)) return undefined;
-  const sent = Object.entries(body).flatMap(([name, value]) =>
-    value !== undefined && optional.includes(name) ? name : [],
-  );
+function refusedParameter(error: unknown, body: object, { optional, complaints }: WireApi): string | undefined {
+  if (!(error instanceof APIError)) return undefined;
+  const sent = Object.entries(body).flatMap(([name, value]) => (value !== undefined && name in optional ? name : []));
+  const blamed = sent.find((name) => complaints?.[name]?.test(error.message));
+  if (blamed || (error.status !== 400 && error.status !== 422)) return blamed;
   return sent.find((name) => name === error.param) ?? sent.find((name) => error.message.includes(name));
 }
 

@@ -25,8 +25,8 @@ export function proxyFor(server: URL, settings: ProxySettings = {}, environment 
   if (!given || exceptions.some((exception) => covers(exception.toLowerCase(), server))) return undefined;
   const address = given.includes('://') ? given : `http://${given}`;
   if (URL.canParse(address) && /^https?:/i.test(address)) return new URL(address);
-  const where = settings.url ? 'http.proxy' : 'HTTPS_PROXY';
-  throw new ModelError('unreachable', `The proxy is no HTTP address. Set ${where} to one like http://proxy:3128.`);
+  const cure = `Set ${settings.url ? 'http.proxy' : 'HTTPS_PROXY'} to one like http://proxy:3128`;
+  throw new ModelError('unreachable', `The proxy is no HTTP address. ${cure}, or list the server in NO_PROXY.`);
 }
 
 /** As curl reads NO_PROXY: a name covers the names beneath it, and an address may be a range. */

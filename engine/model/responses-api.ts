@@ -10,6 +10,8 @@ export const responsesApi: WireApi = {
     max_output_tokens: withoutLimit,
     include: 'its reasoning is not carried from one turn to the next',
   },
+  // Azure and some gateways look a reasoning item up, though it is sent whole: https://github.com/vercel/ai/pull/12941
+  complaints: { include: /\brs_\w+|encrypted.content|of type 'reasoning'/i },
   write,
   read,
 };
@@ -19,7 +21,7 @@ function write(model: string, request: ChatRequest, refused: ReadonlySet<string>
   const tools = request.tools.map((tool) => ({ type: 'function' as const, strict: false, ...tool }));
   return {
     model,
-    input: request.messages.flatMap(itemsOf),
+    input: request.messages.flatMap(itemsOf).filter(({ type }) => type !== 'reasoning' || !refused.has('include')),
     // The provider would otherwise keep the user's code. Reasoning then has to travel with each request.
     store: false,
     include: refused.has('include') ? undefined : ['reasoning.encrypted_content'],

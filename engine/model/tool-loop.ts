@@ -17,8 +17,8 @@ export interface Task {
    * arguments as JSON instead. Without one, the task ends with the model's first reply in words.
    */
   handIn?: { tool: Tool; tries: number };
-  /** How many requests of the same size the caller will make afterwards. */
-  requestsAfter?: number;
+  /** The tokens to leave for the requests that the caller makes afterwards. */
+  tokensAfter?: number;
   onLookup?(lookup: Lookup): void;
 }
 
@@ -42,7 +42,7 @@ const reasonsToDropTools: Partial<Record<ModelErrorKind, string>> = {
 /** Answers a model's tool calls until the task is done or the tokens run low. Rejects with a `ModelError`. */
 export async function runToolLoop(conversation: Conversation, task: Task): Promise<LoopResult> {
   const { session } = conversation;
-  const { handIn, requestsAfter = 0 } = task;
+  const { handIn, tokensAfter = 0 } = task;
   const tools = [...(handIn ? [handIn.tool] : []), ...(task.tools ?? [])];
   const dialog = new Dialog();
   const toolbox = new Toolbox(tools, session.signal);
@@ -62,13 +62,13 @@ export async function runToolLoop(conversation: Conversation, task: Task): Promi
 
   function affordsAnother(): boolean {
     // A lone request is shortened to fit.
-    if (requestsAfter === 0 && !described) return true;
-    return conversation.affords(1 + requestsAfter, estimatePromptTokens(write(session.limits.promptTokens)));
+    if (tokensAfter === 0 && !described) return true;
+    return conversation.affords(estimatePromptTokens(write(session.limits.promptTokens)), tokensAfter);
   }
 
   async function nextReply(): Promise<AssistantMessage | undefined> {
     const hadTools = session.limits.callsTools;
-    return conversation.ask(write, requestsAfter > 0 ? 0.5 : 1).catch((error: unknown) => {
+    return conversation.ask(write, tokensAfter > 0 ? 0.6 : 1).catch((error: unknown) => {
       const why = hadTools && error instanceof ModelError ? reasonsToDropTools[error.kind] : undefined;
       // A model that thinks until its limit would do so without tools too.
       if (!why || error instanceof NoAnswerError) throw error;

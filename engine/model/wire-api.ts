@@ -5,6 +5,8 @@ export interface WireApi {
   path: string;
   /** What some models refuse, each with what happens then. */
   optional: Record<string, string>;
+  /** Complaints that do not name the parameter that is to blame. */
+  complaints?: Record<string, RegExp>;
   write(model: string, request: ChatRequest, refused: ReadonlySet<string>): object;
   /** Throws a `ModelError` for a body that is no reply. */
   read(body: unknown, server: string): ChatReply;

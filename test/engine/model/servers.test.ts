@@ -66,6 +66,18 @@ describe('the Responses API', () => {
     });
   });
 
+  it('goes on without the reasoning where the server cannot take it back', async () => {
+    const reasoningItems = [{ type: 'reasoning', id: 'rs_1', summary: [], encrypted_content: 'sealed' }];
+    const earlier = { role: 'assistant' as const, text: 'Hi', toolCalls: [], providerFields: { reasoningItems } };
+    const { ask, notices } = await serve(
+      ({ body }) =>
+        JSON.stringify(body).includes('rs_1') ? fails(404, "Item with id 'rs_1' not found.") : responds([said('Done')]),
+      '/v1/responses',
+    );
+    expect((await ask({ ...hello, messages: [earlier, ...hello.messages] })).message.text).toBe('Done');
+    expect(notices).toEqual([expect.stringContaining('reasoning is not carried')]);
+  });
+
   it('gives way to tools without reasoning behind a gateway that lacks it', async () => {
     const { ask, notices } = await serve(({ url, body }) => {
       if (url === '/v1/responses') return fails(404, 'Not found');

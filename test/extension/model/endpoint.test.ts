@@ -10,3 +10,11 @@ test.each(['', 'localhost:11434', 'file:///v1', 'http://me:secret@localhost/v1',
   '%j is refused',
   (text) => expect(parseEndpoint(text).kind).toBe('invalid'),
 );
+
+test("an Azure deployment's address keeps its version", () => {
+  const deployment = 'https://shop.openai.azure.com/openai/deployments/gpt';
+  expect(parseEndpoint(`${deployment}/chat/completions?api-version=2024-10-21`)).toEqual({
+    kind: 'valid',
+    baseUrl: `${deployment}?api-version=2024-10-21`,
+  });
+});

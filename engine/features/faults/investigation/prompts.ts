@@ -12,7 +12,7 @@ const explanationForm =
 
 export const instructionsWithTools =
   `${role} You are given a ranking of suspects, which may be wrong, and the evidence on the first few. ` +
-  'Use the tools to check your idea and to try a fix. Change the code under test, never the test. ' +
+  'Use the tools to check your idea and to try a fix, several at a time if you can. Change the code under test, never the test. ' +
   `Stop calling tools once a fix is confirmed or you have no more ideas. ${explanationForm}`;
 
 export const instructionsWithoutTools = role;

@@ -35,6 +35,8 @@ export interface RunResult {
 /** High enough for runs to differ, without which their votes would say nothing. */
 const temperature = 0.7;
 const maxExplanationTokens = 1200;
+/** Enough to name the culprits of an explanation that has been given. */
+const closingTokens = 2500;
 
 /** The tokens below which a run would be too cramped to be worth starting. */
 export function smallestRunTokens({ inquiry, evidence }: Briefing): number {
@@ -49,17 +51,18 @@ export async function runOnce(briefing: Briefing, docket: Docket, run: number, t
   const { text, lookups } = await runToolLoop(conversation, {
     instructions: instructionsWithTools,
     // The first prompt is paid for again with each turn, so it leaves most of the tokens to those.
-    describe: (room) => `${describeCase(inquiry, evidence, Math.min(room, tokens / 12))}\n\n${askToInvestigate}`,
+    describe: (room) => `${describeCase(inquiry, evidence, Math.min(room, tokens / 20))}\n\n${askToInvestigate}`,
     tools: toolsFor(inquiry, examined),
-    requestsAfter: 2,
+    tokensAfter: 2 * reservation(closingTokens, usualReplyTokens),
     onLookup: ({ call, subject = '', text, ok }) =>
       docket.record({ run, tool: call.name, subject: subject.slice(0, 200), result: clip(text, 300), ok }),
   });
 
   const notes = [...lookups.flatMap(({ ok, text }) => (ok ? text : [])).reverse(), ...evidence];
-  const ask = async (closing: ChatMessage[], share?: number) =>
-    (await conversation.ask((room) => asNotes(inquiry, notes, closing, room), share)).text;
-  const explanation = clipToTokens(text ?? (await ask([], 0.55)), maxExplanationTokens);
+  const explain = async () => (await conversation.ask((room) => asNotes(inquiry, notes, [], room), 0.55)).text;
+  const ask = async (closing: ChatMessage[]) =>
+    (await conversation.ask((room) => asNotes(inquiry, notes, closing, Math.min(room, closingTokens)))).text;
+  const explanation = clipToTokens(text ?? (await explain()), maxExplanationTokens);
   const seen = [...examined.texts];
 
   const closing: ChatMessage[] = [
@@ -68,7 +71,7 @@ export async function runOnce(briefing: Briefing, docket: Docket, run: number, t
   ];
   const answer = await ask(closing);
   const { culprits, suggestions } = readCulprits(answer, inquiry.candidates, examined.functions);
-  if (culprits.length > 0 || !conversation.affords(1, 1000)) return { explanation, culprits, seen };
+  if (culprits.length > 0 || !conversation.affords(1000)) return { explanation, culprits, seen };
 
   closing.push(
     { role: 'assistant', text: clipToTokens(answer, 150), toolCalls: [] },
@@ -80,7 +83,7 @@ export async function runOnce(briefing: Briefing, docket: Docket, run: number, t
 
 /** The evidence as plain text, followed by `closing`. A model that is offered tools tends to call one more. */
 function asNotes(inquiry: Inquiry, notes: string[], closing: ChatMessage[], room: number): Prompt {
-  const rest = closing.map((message) => ({ ...message, text: clipToTokens(message.text, Math.max(150, room / 4)) }));
+  const rest = closing.map((message) => ({ ...message, text: clipToTokens(message.text, Math.max(150, room / 3)) }));
   const write = (evidence: string): Prompt => ({
     tools: [],
     messages: [
