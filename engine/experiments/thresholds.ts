@@ -8,6 +8,8 @@ export const recordedBudget = {
   /** Tests that are then run for each edited function, and in all. */
   testsOfFunction: 6,
   tests: 16,
+  /** More of them, which are looked through for a changed statement or condition that those left untried. */
+  testsInReserve: 60,
   /** Each round runs every test once more, with one variation each. */
   rounds: 24,
   variations: 120,

@@ -60,7 +60,7 @@ export interface RunOptions {
   record: 'nothing' | 'coverage' | 'values' | 'boundaries';
   /** For `boundaries`, by test. */
   variations?: Record<string, Variation>;
-  /** For `boundaries`: only which functions are called is wanted, so a runner may leave their values out. */
+  /** For `boundaries`: only the calls and the goals are wanted, so a runner may leave the values out. */
   onlyCalls?: boolean;
   /** For `values`: the functions to record, with how often each is expected to be called. */
   watch?: { file: string; name: string; startLine: number; endLine: number; calls: number }[];

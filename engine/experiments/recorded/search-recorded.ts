@@ -74,8 +74,10 @@ export class RecordedSearch {
     this.tallies = new Map(subjects.map((subject) => [subject, fresh()]));
   }
 
-  async run(tests: string[], rounds: number): Promise<RecordedResult[]> {
+  /** The `reserve` are more tests that call the functions, which are looked through if the first leave something untried. */
+  async run(tests: string[], rounds: number, reserve: string[] = []): Promise<RecordedResult[]> {
     await this.play(tests, {});
+    for (const side of [0, 1] as const) await this.play(await this.testsThatGoFurther(side, reserve), {});
     let left = recordedBudget.variations;
     for (let round = 0; round < rounds && left > 0; round++) {
       const variations = this.propose();
@@ -85,6 +87,19 @@ export class RecordedSearch {
       await this.play(ids, variations);
     }
     return [...this.tallies].map(([subject, tally]) => this.resultOf(subject, tally));
+  }
+
+  private async testsThatGoFurther(side: Side, reserve: string[]): Promise<string[]> {
+    const unmet = [...this.tallies].flatMap(([{ lines }, { finding, met }]) =>
+      this.goalLines[side].flatMap((line, at) =>
+        !finding && lines[side].includes(line) && !met[side].has(at) ? at : [],
+      ),
+    );
+    const ids = reserve.filter((id) => !this.plainRuns.has(id));
+    if (unmet.length === 0 || ids.length === 0) return [];
+    const results = [...(await this.pair.run(side, ids, { onlyCalls: true })).values()];
+    const found = unmet.flatMap((at) => results.find(({ recorded }) => recorded?.goals[at]?.isMet)?.testId ?? []);
+    return [...new Set(found)].slice(0, recordedBudget.testsOfFunction);
   }
 
   private propose(): Variations {
@@ -111,6 +126,7 @@ export class RecordedSearch {
   }
 
   private async play(ids: string[], variations: Variations): Promise<void> {
+    if (ids.length === 0) return;
     const [before, after] = await Promise.all([
       this.pair.run(0, ids, { variations }),
       this.pair.run(1, ids, { variations }),

@@ -119,10 +119,12 @@ async function runReachingTests(request: RecordedRequest): Promise<RecordedEvide
     );
     // A runner that loads the file anew for each round takes far longer over one.
     const rounds = recordedBudget.rounds / (request.isQuick ? 3 : 1) / (loadsFilesInTurn ? 2 : 1);
+    const calling = new Set(subjects.flatMap(({ watch }) => (reach.tests[watch] ?? []).map(({ id }) => id)));
     const search = new RecordedSearch(pair, subjects, await cluesOf(request));
     const results = await search.run(
       chosen.map(({ id }) => id),
       rounds,
+      request.isQuick ? [] : spreadOut([...calling], recordedBudget.testsInReserve),
     );
     for (const [at, each] of wanted.entries()) if (results[at]?.runs) evidence.results.set(each, results[at]);
     return evidence;

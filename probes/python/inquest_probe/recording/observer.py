@@ -128,7 +128,7 @@ class BoundaryObserver(Observer):
         return {"recorded": recorded}
 
     def _is_inside(self) -> bool:
-        return any(call.is_open for call in self._calls)
+        return self.only_calls or any(call.is_open for call in self._calls)
 
     def call(self, number: int, names: tuple[str, ...], values: tuple[Any, ...], mentioned: tuple[str, ...]) -> Any:
         earlier = sum(call.record["watch"] == number for call in self._calls)

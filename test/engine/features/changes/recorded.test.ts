@@ -104,6 +104,25 @@ describe('Python', () => {
     ]);
   });
 
+  test('of many tests that call a function, the one that gets to the change is found', async () => {
+    const cwd = makeProject({
+      'keys.py': `
+        import zlib
+        def rank(key):
+            if zlib.crc32(key.encode()) == 39442024:
+                return 1
+            return 0`,
+      'test_keys.py': `
+        import pytest
+        from keys import rank
+        @pytest.mark.parametrize('key', 'abcdefghijklmnopqrst')
+        def test_rank(key):
+            rank(key + '-key')`,
+    });
+    const { functions } = await afterEdit(cwd, 'keys.py', ['return 1', 'return 2']);
+    expect(functions[0]?.witness?.recorded?.test).toBe('test_keys.py::test_rank[b]');
+  });
+
   const job = () =>
     makeProject({
       'job.py':
