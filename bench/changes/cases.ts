@@ -15,7 +15,7 @@ const rowSchema = z
     new: z.string().optional(),
     label: z.string().nullish(),
     changeguard: z.string().nullish(),
-    disputed: z.boolean().optional(),
+    disputed: z.union([z.boolean(), z.string()]).nullish(),
   })
   .refine((row) => (row.old !== undefined && row.new !== undefined) || /^\w[\w.-]*$/.test(row.id), {
     path: ['id'],

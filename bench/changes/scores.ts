@@ -27,6 +27,7 @@ export function printCommits(answers: Answer[]): void {
     const found = flagged.filter(isChanging).length;
     return [
       ...[name, share(found, flagged.length), share(found, some.filter(isChanging).length)],
+      share(some.filter((each) => each.verdict === 'preserved' && !isChanging(each)).length, some.filter((each) => !isChanging(each)).length),
       share(some.filter(({ verdict }) => verdict === 'inconclusive').length, some.length),
       medianSeconds(isTimed ? some.map(({ milliseconds }) => milliseconds) : []),
     ];
@@ -36,7 +37,7 @@ export function printCommits(answers: Answer[]): void {
       each.row.changeguard ? [{ ...each, verdict: peerVerdicts[each.row.changeguard] ?? 'inconclusive' }] : [],
     );
   printTable(
-    ['Commits', 'Precision', 'Recall', 'Inconclusive', 'Median time'],
+    ['Commits', 'Precision', 'Recall', 'Others preserved', 'Inconclusive', 'Median time'],
     [
       cells('Inquest', undisputed),
       ...halves.map((half) =>

@@ -7,6 +7,7 @@ import { Random } from './inputs/random';
 import { Variations } from './inputs/variations';
 import { runPlan, type Trial } from './plans';
 import type { ConditionGoals } from './steering/conditions';
+import { Distances } from './steering/distances';
 import { Explorer } from './steering/explorer';
 import { Leads } from './steering/leads';
 import { scout } from './steering/scout';
@@ -56,6 +57,7 @@ export async function searchForDifference(contest: Contest, goal: SearchGoal): P
   for (const side of [1, 0] as const) await search.reach(side);
   await search.vary(goal.mostRuns / 6);
   for (const side of [1, 0] as const) await search.steerConditions(side);
+  await search.closeGaps(goal.mostRuns / 3);
   await search.tipConditions();
   // A difference shows only if the run goes on to use it, perhaps in a branch far from the change.
   await search.steer(1, ownStatements(contest.loaded.programs[1]), goal.mostRuns / 6);
@@ -71,6 +73,8 @@ class Search {
   };
   private readonly bouts: Bout[] = [];
   private readonly leads: Leads;
+  private readonly distances = new Distances();
+  private readonly approaches: [Statement[], Statement[]];
   private readonly inputsSeen = new Set<string>();
   private readonly dismissals = new Map<string, number>();
   private readonly random: Random;
@@ -106,7 +110,8 @@ class Search {
     this.leads = new Leads(contest, approaches, this.random);
     const statementsOf = (side: Side): Statement[] =>
       approaches[side].flatMap((index) => contest.loaded.programs[side]?.statements[index] ?? []);
-    this.variations = new Variations(contest, [statementsOf(0), statementsOf(1)], this.random);
+    this.approaches = [statementsOf(0), statementsOf(1)];
+    this.variations = new Variations(contest, this.approaches, this.random);
   }
 
   /** The likeliest values make the most natural witness, and the sturdiest get furthest. */
@@ -126,6 +131,21 @@ class Search {
   async steerConditions(side: Side): Promise<void> {
     const targets = this.goal.conditions?.wanted[side].filter((way) => !this.result.reached[side].has(way)) ?? [];
     if (targets.length > 0) await this.steer(side, targets, this.goal.mostRuns / 5, this.goal.conditions);
+  }
+
+  /** The comparisons around the change are brought to their bounds, and so are all others while a part of it is untried. */
+  async closeGaps(mostRuns: number): Promise<void> {
+    const { goal, result } = this;
+    for (const last = result.runs + mostRuns; result.runs < last && this.mayGoOn(); ) {
+      const isUntried =
+        goal.changed.some((own, side) => own.some((index) => !result.reached[side]?.has(index))) ||
+        Boolean(goal.conditions?.undecided(result.reached).length);
+      const gap = this.distances.next(({ side, line }) =>
+        this.approaches[side].some((each) => each.line <= line && line <= each.endLine) ? 3 : Number(isUntried),
+      );
+      if (!gap) break;
+      await this.distances.pursue(gap, async (plans) => (this.mayGoOn() ? this.play(plans, gap.side) : []));
+    }
   }
 
   /** A part that compares computed values goes the other way only if the inputs are worked back from those. */
@@ -237,6 +257,7 @@ class Search {
     if (!bout.fits && bout.difference) result.setAside++;
     this.noteReach(bout);
     this.leads.add(bout);
+    this.distances.learn(bout);
   }
 
   private noteReach(bout: Bout): void {

@@ -59,6 +59,10 @@ export const searchBudget = {
   /** Rounds, and the runs of each, that bring inputs to where an undecided comparison tips over. */
   tippingRounds: 8,
   tippingRuns: 10,
+  /** Following one comparison to where it tips: the times that it is taken up, the inputs tried, and the steps with each. */
+  pursuitsOfGap: 2,
+  numbersProbed: 4,
+  secantSteps: 8,
   /** Runs of one side alone, which look for a way to a line. */
   scoutingRuns: 400,
   /** What a dear run counts for. */

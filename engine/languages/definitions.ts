@@ -35,6 +35,8 @@ export interface Definition extends LineSpan {
   steps: Step[];
   /** For a function that only its own file can call: the number and kinds of its parameters. */
   privateSignature?: string;
+  /** The compiler keeps every other file from using it. */
+  isSealed?: boolean;
   /** The form of a function's or a class's decorators. */
   decorators: string;
   /** For a function with a decorator that may read them. */

@@ -72,10 +72,14 @@ const detailsSchema = z.object({
   errorOutput: z.string(),
   /** Real definitions that failed, so that their names were invented. */
   notices: z.array(z.string()).optional(),
-  /** For a program that is a function: the numbers that met in a comparison. */
-  compared: z.array(z.object({ line: z.int(), left: z.number(), right: z.number() })).optional(),
+  /** For a program that is a function: the numbers that met in a comparison. A `site` is listed once, where they came closest. */
+  compared: z
+    .array(z.object({ line: z.int(), site: z.int().optional(), left: z.number(), right: z.number() }))
+    .optional(),
   /** By key: the source that makes each real object, and then the calls that it was taken through. */
   constructed: z.record(z.string(), z.array(z.string())).optional(),
+  /** For a language that needs them: the types of those keys, and of the `result`. */
+  declared: z.record(z.string(), z.string()).optional(),
   /** The statements that those sources need, such as `import pandas as pd`. */
   imports: z.array(z.string()).optional(),
   /** How that function was called, if code outside it could do the same. A `prefix` is such as `limit=` or `*`. */
@@ -84,6 +88,8 @@ const detailsSchema = z.object({
       /** The key of the instance whose method it is. */
       receiver: z.string().nullable(),
       arguments: z.array(z.object({ key: z.string(), prefix: z.string() })),
+      /** What stands before the brackets, less the instance. */
+      name: z.string().optional(),
       form: z.enum(['plain', 'property', 'generator', 'coroutine', 'constructor']),
     })
     .nullish(),
@@ -108,6 +114,8 @@ const detailsSchema = z.object({
       callbacks: snapshotsSchema,
       /** What could be seen after each later step, such as a click or a call of a public method, by occasion. */
       views: snapshotsSchema.optional(),
+      /** The edited classes' objects with their private fields. `isShared`: another edited method helped to make them. */
+      inside: z.object({ before: snapshotsSchema, after: snapshotsSchema, isShared: z.boolean() }).optional(),
       /** The first version goes through a collection that keeps no order, so it promises none of its own. */
       isOrderedByChance: z.boolean().optional(),
       /** By its text: what each statement ran under, such as `a lock`. Empty for nothing. */

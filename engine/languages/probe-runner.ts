@@ -23,7 +23,9 @@ export const runMessageSchema = z.discriminatedUnion('event', [
   z.object({ event: z.literal('types'), answer: z.unknown() }),
   /** After a `spent` run, the rest of its batch has to be asked for again. */
   z.object({ event: z.literal('observed'), observation: observationSchema, spent: z.boolean() }),
-  observationSchema.pick({ outcome: true, detail: true, completed: true }).extend({ event: z.literal('lost') }),
+  observationSchema
+    .pick({ outcome: true, detail: true, completed: true })
+    .extend({ event: z.literal('lost'), isLast: z.boolean().optional() }),
 ]);
 type Message = z.infer<typeof runMessageSchema>;
 
@@ -97,7 +99,7 @@ export class ProbeRunner implements Runner {
     return (await this.tryToLoad()) ?? (await this.tryToLoad()) ?? this.giveUp('reading the code');
   }
 
-  async findSyntaxError(text: string, path?: string) {
+  async findSyntaxError(_: Workspace, { text, path }: ProgramSource) {
     this.loadRequest = { command: 'compile', text, path };
     const answer = (await this.tryToLoad()) ?? (await this.tryToLoad()) ?? this.giveUp('reading the code');
     return answer.event === 'rejected' ? answer : undefined;
@@ -144,7 +146,7 @@ export class ProbeRunner implements Runner {
           choices: [],
         });
       }
-      if (!asked && !this.reusable) await this.discard();
+      if ((!asked && !this.reusable) || (message?.event === 'lost' && message.isLast)) await this.discard();
     }
     const heldBack = NativeCodeProblem.among(observations.flatMap(({ refused = [] }) => refused));
     if (heldBack) throw heldBack;

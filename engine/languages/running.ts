@@ -11,6 +11,8 @@ export interface Running {
   locate(workspace: Workspace, signal?: AbortSignal): Promise<{ identity: string; start(): Promise<Runner> }>;
   /** Whether its runner heeds a plan's `constructs`. */
   constructs?: boolean;
+  /** Starting a second runner would cost more than it saves. */
+  isSlowToStart?: boolean;
   /** The name of the value predictor's weights for this language. Default: Python's. */
   valueWeights?: string;
   witnessWriter: WitnessWriter;
@@ -24,7 +26,10 @@ export interface Runner {
   /** Takes the place of whatever was loaded before. Several programs are versions of one, and share their slots. */
   load(workspace: Workspace, programs: ProgramSource[]): Promise<Loading>;
   /** By the language's own compiler. It also drops whatever was loaded. */
-  findSyntaxError(text: string, path?: string): Promise<{ message: string; line: number | null } | undefined>;
+  findSyntaxError(
+    workspace: Workspace,
+    source: ProgramSource,
+  ): Promise<{ message: string; line: number | null } | undefined>;
   /** Says which values may go in the loaded slots, and loads the imports. Returns why any of those were unusable. */
   offer(offers: Offers): Promise<string[]>;
   /** No run sees anything that another did, unless that one was `batched`. May reject with a `NativeCodeProblem`. */

@@ -5,7 +5,9 @@ import type { Difference } from '../../reports/check';
 import { typesPointedTo } from '../inputs/plausible-offers';
 import { isDerived, subjectOf, ValueTree } from '../inputs/value-tree';
 import type { Trial } from '../plans';
+import { patience } from '../thresholds';
 import { finished, firstDifference } from './differences';
+import { startsApart } from './inner-state';
 import { tryPairs } from './pairs';
 
 export type Side = 0 | 1;
@@ -69,8 +71,16 @@ export class Contest {
   private judge(old: Trial, now: Trial): Bout {
     const [before, after] = [old.observation, now.observation];
     const difference = finished(before) || finished(after) ? this.difference(before, after) : undefined;
-    const fits = this.fits(before, after) && !(difference && this.isSymbolic(before, after));
+    const fits = this.fits(before, after) && !(difference && this.isUnreal(difference, before, after));
     return { old, new: now, fits, difference };
+  }
+
+  private isUnreal({ aspect }: Difference, old: Observation, now: Observation): boolean {
+    // A loop that counts up to a huge number is long, not endless.
+    const isHuge = ({ value }: Choice) =>
+      (value.kind === 'int' || value.kind === 'float') && Math.abs(value.value) > patience.longRun.steps;
+    if ((aspect === 'termination' && old.choices.some(isHuge)) || startsApart(old, now)) return true;
+    return this.isSymbolic(old, now);
   }
 
   private fits(old: Observation, now: Observation): boolean {

@@ -1,5 +1,6 @@
 import { accident, type Observation, type RunEvent, type Snapshot } from '../../languages/observations';
 import type { Difference } from '../../reports/check';
+import { endsAlike, leftApart } from './inner-state';
 import {
   absent,
   type Divergence,
@@ -58,7 +59,7 @@ export function firstDifference(old: Observation, now: Observation, isShared: Is
     as('result', deliveryDivergence(old, now)) ??
     as('calls', callDivergence(effectsOf(old), effectsOf(now), orderOf(old, isShared))) ??
     as('calls', momentDivergence(old, now)) ??
-    as('result', laterDivergence(old, now, 'views')) ??
+    as('result', endsAlike(old, now) ? undefined : laterDivergence(old, now, 'views')) ??
     as('calls', laterDivergence(old, now, 'callbacks')) ??
     as('calls', laterStateDivergence(old, now, isShared)) ??
     as('output', outputDivergence(old.details?.output ?? '', now.details?.output ?? '')) ??
@@ -68,6 +69,8 @@ export function firstDifference(old: Observation, now: Observation, isShared: Is
 
 /** Why two runs that look alike may still be of versions that differ. */
 export function unobservedBetween(old: Observation, now: Observation): string | undefined {
+  const hidden = leftApart(old, now);
+  if (hidden) return `it leaves the private ${hidden} different, and no public call showed what comes of that`;
   const [before = {}, after = {}] = [old, now].map(({ details }) => details?.state?.guarded);
   const moved = Object.keys(before).find((statement) => statement in after && before[statement] !== after[statement]);
   const [first, second] = [before, after].map(

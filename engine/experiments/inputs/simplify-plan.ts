@@ -17,11 +17,13 @@ export function simplerValues(
 ): Simplification<() => RunPlan>[] {
   return tree.choices.flatMap((choice) => {
     const { slot, offer } = placeOf(choice.slot);
-    // A step of a scenario may be left out.
-    if (choice.options?.[0]?.kind === 'none' && choice.value.kind !== 'none')
-      return [
-        { name: choice.key, to: () => ({ ...plan, values: { ...plan.values, [choice.key]: { kind: 'none' } } }) },
-      ];
+    // A step of a scenario may be left out, and an object may be made in the usual way.
+    const [first] = choice.options ?? [];
+    if (
+      (first?.kind === 'none' || first?.kind === 'instance') &&
+      JSON.stringify(first) !== JSON.stringify(choice.value)
+    )
+      return [{ name: choice.key, to: () => ({ ...plan, values: { ...plan.values, [choice.key]: first } }) }];
     if (choice.options || isDerived(choice) || isEnumerated(slot)) return [];
     const whole = [...everydayFor(choice, slot, offer), ...(isUsual(choice, offer) ? [] : simplerScalars(choice))];
     const changes = [...whole.map((value): Values => ({ [choice.key]: value })), ...withFewerParts(choice, tree)];

@@ -25,7 +25,7 @@ type Option = [change: Change, promise: number];
 
 const itemsVaried = 2;
 const deepest = 6;
-const numberPattern = /^(?:Decimal\(')?(-?\d+(?:\.\d+)?)(?:'\))?$/;
+const numberPattern = /^(?:\w*Decimal\(['"])?(-?\d+(?:\.\d+)?)(?:['"]\))?$/;
 const textPattern = /^(['"])([^\\]*)\1$/;
 const set = (value: number | string | boolean, promise: number): Option => [{ kind: 'set', value }, promise];
 

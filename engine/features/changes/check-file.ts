@@ -44,8 +44,8 @@ export async function checkFile(versions: Versions, request: CheckRequest, optio
   );
   return options.pool.use(versions.running, workspace, options.signal, async (runner) => {
     // An error is reported only from the whole text, so that it is never one that leaving statements out has made.
-    const texts = narrowed === whole || (await findSyntaxError(runner, narrowed, path)) ? whole : narrowed;
-    const error = texts === whole && (await findSyntaxError(runner, whole, path));
+    const texts = narrowed === whole || (await findSyntaxError(runner, narrowed, versions)) ? whole : narrowed;
+    const error = texts === whole && (await findSyntaxError(runner, whole, versions));
     if (error) {
       const { isCurrent } = error;
       const cause = `Line ${error.line ?? 1} of ${names.file} has a syntax error${isCurrent ? '' : ' in the baseline'}: ${error.message}.`;
@@ -68,8 +68,9 @@ export async function checkFile(versions: Versions, request: CheckRequest, optio
   });
 }
 
-async function findSyntaxError(runner: Runner, [old, now]: Texts, path: string) {
-  const current = await runner.findSyntaxError(now, path);
-  const error = current ?? (await runner.findSyntaxError(old, path));
+async function findSyntaxError(runner: Runner, [old, now]: Texts, { workspace, path, earlier, neighbours }: Versions) {
+  const current = await runner.findSyntaxError(workspace, { path, text: now });
+  const error =
+    current ?? (await runner.findSyntaxError(workspace, { path: earlier?.path ?? path, text: old, neighbours }));
   return error && { ...error, isCurrent: current !== undefined };
 }

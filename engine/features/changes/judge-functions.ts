@@ -11,7 +11,7 @@ import { ProblemError } from '../../workspace/problem-error';
 import type { Adviser } from './adviser';
 import type { CheckOptions, CheckRequest } from './check-request';
 import { type Comparison, compareFunction, type Evidence } from './compare-function';
-import { isConstructorOf } from './definition-keys';
+import { isConstructorOf, lastName } from './definition-keys';
 import type { EditedFunction } from './find-edits';
 import { findingAmong, type Given, inputsFor, tryInputs, withGiven } from './given-inputs';
 import { asCallersSeeIt } from './private-helpers';
@@ -89,7 +89,10 @@ export async function judgeFunctions(
       compareFunction(own, comparisonOf(bench, unit.oldPath, texts, caller, isConstructorEdited)),
     );
   };
-  const compared = await pool.spread(runner, (work) => pool.use(running, workspace, signal, work), wanted, compare);
+  const borrow = async (work: (own: Runner) => Promise<void>) => {
+    if (!running.isSlowToStart) await pool.use(running, workspace, signal, work);
+  };
+  const compared = await pool.spread(runner, borrow, wanted, compare);
   const open = compared.filter(
     ({ evidence }) =>
       options.wantsRecorded || evidence.kind !== 'ran' || !evidence.witness || restsOnStandIns(evidence.witness),
@@ -155,7 +158,7 @@ export async function judgeTrial(
     const source = `\n\n${syntax.linking.functionFor(useName, use)}\n`;
     const [before, after] = textsOf(bench.versions, oldPath);
     const texts: [string, string] = [before + source, after + source];
-    const [old, now] = texts.map((text) => syntax.definitions(text).findLast((each) => each.name === useName));
+    const [old, now] = texts.map((text) => syntax.definitions(text).findLast((each) => lastName(each) === useName));
     if (!old || !now) return { judgement: { verdict: 'inconclusive', reason: doubt, runs, ...lines }, found: {} };
     const bodyOf = ({ steps }: Definition) => steps.slice(1).map(({ line }) => line);
     const edited: EditedFunction = {

@@ -16,6 +16,8 @@ export function pairFunctions(before: Definition[], after: Definition[]): Pair[]
   };
   const isUsed = (target: Definition, all: Definition[]) =>
     all.some((each) => each !== target && each.steps.some(({ mentions }) => mentions.includes(lastName(target))));
+  // Overloads differ in their headers.
+  pairBy(({ name, decorators, steps }) => `${name}\n${decorators}\n${steps[0]?.form}`);
   pairBy(({ name, decorators }) => `${name}\n${decorators}`);
   pairBy(({ name }) => name);
   pairBy(formOf);

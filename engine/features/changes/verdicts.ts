@@ -70,8 +70,10 @@ function doubtAbout(edited: EditedFunction, evidence: Runs): string | undefined 
   }
   if (evidence.unobserved) return evidence.unobserved;
   if (evidence.foundRows === false) return 'in no run did its queries find a row';
-  if (edited.isRedecorated && !evidence.seesDecorators)
-    return 'its decorators changed, and no call showed what they are for';
+  if (edited.isRedecorated && !evidence.seesDecorators) {
+    const word = (edited.old.decorators || edited.new.decorators).startsWith('@') ? 'annotations' : 'decorators';
+    return `its ${word} changed, and no call showed what they are for`;
+  }
   return edited.doubt;
 }
 

@@ -9,7 +9,7 @@ type Versions = [old: Definition, now: Definition];
 const mostAround = 12;
 
 export const isPrivate = (each: Definition): boolean =>
-  each.privateSignature !== undefined || /^(_(?!_.*__$)|#)/.test(lastName(each));
+  each.privateSignature !== undefined || Boolean(each.isSealed) || /^(_(?!_.*__$)|#)/.test(lastName(each));
 
 /** The functions to record, so that callers' view of each wanted one is seen, and that view for each. */
 export function watchesFor(

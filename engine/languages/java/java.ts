@@ -5,6 +5,7 @@ import { buildMarkers, isGradleModule } from './build/find-build';
 import { javaContractChecks } from './contract-checks/java-contract-checks';
 import { javaContracts } from './contracts/java-contracts';
 import { diagnoseJava } from './diagnose';
+import { javaRunning } from './running/java-running';
 import { javaStructure } from './structure/java-structure';
 import { loadJavaSyntax } from './syntax/java-syntax';
 import { javaTesting } from './testing/java-testing';
@@ -20,6 +21,7 @@ export const java: Language = {
   diagnose: diagnoseJava,
   loadSyntax: loadJavaSyntax,
   testing: javaTesting,
+  running: javaRunning,
   contracts: javaContracts,
   contractChecks: javaContractChecks,
   structure: javaStructure,

@@ -67,6 +67,14 @@ public final class Agent implements Instrumenter, ClassFileTransformer {
     }
 
     @Override
+    public byte[] steady(byte[] bytes) {
+        return rewrite(bytes, (owner, method) -> {
+            Steadying.apply(method);
+            LineProbes.addPolls(method);
+        });
+    }
+
+    @Override
     public int firstLine(String className, String name, String descriptor) {
         return firstLines.getOrDefault(className + "." + name + descriptor, 0);
     }

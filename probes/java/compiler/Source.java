@@ -26,6 +26,12 @@ final class Source extends SimpleJavaFileObject {
         return file instanceof Source ? ((Source) file).path : "";
     }
 
+    /** Two versions of a class that are compared may lie in files of any name. */
+    @Override
+    public boolean isNameCompatible(String simpleName, Kind kind) {
+        return (text != null && !simpleName.endsWith("-info")) || super.isNameCompatible(simpleName, kind);
+    }
+
     @Override
     public CharSequence getCharContent(boolean ignoreEncodingErrors) throws IOException {
         if (text != null) return text;

@@ -91,7 +91,7 @@ final class Calls {
         Object result;
         try {
             Object[] arguments = values.subList(target.hasReceiver ? 1 : 0, values.size()).toArray();
-            result = Values.invoke(target.executable, target.hasReceiver ? values.get(0) : null, arguments);
+            result = Members.invoke(target.executable, target.hasReceiver ? values.get(0) : null, arguments);
         } catch (InvocationTargetException wrapped) {
             Throwable error = wrapped.getCause();
             List<String> matches = target.exceptions.keySet().stream()

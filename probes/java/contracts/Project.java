@@ -10,21 +10,32 @@ import java.nio.file.Paths;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** The project's classes, in a loader of their own. A new one starts with none of the static state of the last. */
-final class Project {
+public final class Project {
     /** Compiled conditions share the loader, or they could not see what is private to a package. */
     static final Path GENERATED = Paths.get(System.getProperty("java.io.tmpdir"), "conditions");
 
-    /** The first entry is the folder of the project's own classes. */
     final List<String> classpath;
+    private final List<String> ownFolders;
     final ClassLoader loader;
     private List<Class<?>> ownClasses;
 
+    /** For folders of the project's own classes that a loader already serves. */
+    public Project(List<String> folders, ClassLoader loader) {
+        this.classpath = folders;
+        this.ownFolders = folders;
+        this.loader = loader;
+    }
+
+    /** The first entry is the folder of the project's own classes. */
     Project(List<String> classpath) throws IOException {
         this.classpath = classpath;
+        this.ownFolders = classpath.subList(0, 1);
         List<URL> places = new ArrayList<>();
         places.add(Files.createDirectories(GENERATED).toUri().toURL());
         for (String entry : classpath) places.add(new File(entry).toURI().toURL());
@@ -32,7 +43,7 @@ final class Project {
     }
 
     /** By its binary name or its name in source. Null if there is none. It is not initialised. */
-    Class<?> find(String name) {
+    public Class<?> find(String name) {
         if (name.endsWith("[]")) {
             Class<?> component = find(name.substring(0, name.length() - 2));
             return component == null ? null : java.lang.reflect.Array.newInstance(component, 0).getClass();
@@ -50,15 +61,18 @@ final class Project {
 
     List<Class<?>> ownClasses() throws IOException {
         if (ownClasses != null) return ownClasses;
-        Path root = Paths.get(classpath.get(0));
-        try (Stream<Path> files = Files.walk(root)) {
-            ownClasses = files.map(file -> root.relativize(file).toString().replace(File.separatorChar, '.'))
-                    .filter(name -> name.endsWith(".class") && !name.matches(".*(\\$\\d|-).*"))
-                    .sorted()
-                    .map(name -> find(name.substring(0, name.length() - ".class".length())))
-                    .filter(Objects::nonNull)
-                    .collect(Collectors.toList());
+        Set<String> names = new TreeSet<>();
+        for (String folder : ownFolders) {
+            Path root = Paths.get(folder);
+            try (Stream<Path> files = Files.walk(root)) {
+                files.forEach(file -> names.add(root.relativize(file).toString().replace(File.separatorChar, '.')));
+            }
         }
+        ownClasses = names.stream()
+                .filter(name -> name.endsWith(".class") && !name.matches(".*(\\$\\d|-).*"))
+                .map(name -> find(name.substring(0, name.length() - ".class".length())))
+                .filter(Objects::nonNull)
+                .collect(Collectors.toList());
         return ownClasses;
     }
 }

@@ -17,17 +17,17 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Finds the ways to get an instance of a type: constructors, factories and constants, its own or a subclass's. */
-final class Recipes {
+public final class Recipes {
     private static final int MOST_MAKERS = 8;
     private static final int MOST_CONSTANTS = 3;
     private static final int MOST_STEPS = 10;
-    private static final String GROWS = "(add|put|push|append|insert|offer|enqueue)";
+    public static final String GROWS = "(add|put|push|append|insert|offer|enqueue)";
     private static final String WAITS = "(wait|notify|run|start|join|sleep|await|take|acquire|lock|print|write).*";
 
     private final Project project;
     private final Scope scope;
 
-    Recipes(Project project, Scope scope) {
+    public Recipes(Project project, Scope scope) {
         this.project = project;
         this.scope = scope;
     }
@@ -56,7 +56,7 @@ final class Recipes {
         return Json.object("id", id, "open", source, "close", "", "parameters", List.of(), "imports", List.of());
     }
 
-    private List<Member> makersOf(Class<?> type, Executable method) throws Exception {
+    public List<Member> makersOf(Class<?> type, Executable method) throws Exception {
         List<Member> found = new ArrayList<>();
         if (isStandard(type) && !type.isEnum()) {
             for (String id : StandardTypes.makersOf(type, project)) found.add(Members.find(project, id));

@@ -6,22 +6,22 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** The package and the imports of the file under check, which decide what a name means and what a test can reach. */
-final class Scope {
+public final class Scope {
     final String packageName;
     /** As they stand after the word `import`. */
     final List<String> imports;
 
-    Scope(String packageName, List<String> imports) {
+    public Scope(String packageName, List<String> imports) {
         this.packageName = packageName;
         this.imports = imports;
     }
 
-    String qualified(String name) {
+    public String qualified(String name) {
         return packageName.isEmpty() ? name : packageName + "." + name;
     }
 
     /** What a type's name may stand for within a class, in the order in which the compiler would look. */
-    List<String> meaningsOf(String name, Class<?> within) {
+    public List<String> meaningsOf(String name, Class<?> within) {
         List<String> meanings = new ArrayList<>();
         for (Class<?> each = within; each != null; each = each.getEnclosingClass()) {
             meanings.add(each.getName() + "$" + name);
@@ -46,7 +46,7 @@ final class Scope {
         return isInReach && admits(type.getModifiers(), type);
     }
 
-    boolean reaches(Member member) {
+    public boolean reaches(Member member) {
         return admits(member.getModifiers(), member.getDeclaringClass());
     }
 

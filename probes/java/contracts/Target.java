@@ -16,7 +16,7 @@ import java.util.List;
 import java.util.Map;
 
 /** The method or constructor under check. */
-final class Target {
+public final class Target {
     final Class<?> owner;
     final Executable executable;
     final boolean hasReceiver;
@@ -29,15 +29,9 @@ final class Target {
         if (owner == null) throw new Refusal("its class is not among those that the build compiles");
         if (!scope.reaches(owner)) throw new Refusal("its class is private");
         parameterNames = Json.get(request, "names");
-        String name = Json.get(request, "name");
-        boolean isConstructor = Json.<Boolean>get(request, "isConstructor");
-        List<String> written = Json.get(request, "types");
-        Executable[] declared = isConstructor ? owner.getDeclaredConstructors() : owner.getDeclaredMethods();
-        executable = Arrays.stream(declared)
-                .filter(each -> !each.isSynthetic() && (isConstructor || each.getName().equals(name)))
-                .filter(each -> writtenTypes(each).equals(written))
-                .findFirst()
-                .orElseThrow(() -> new Refusal("no compiled method has its signature"));
+        executable = find(owner, request);
+        if (executable == null) throw new Refusal("no compiled method has its signature");
+        boolean isConstructor = executable instanceof Constructor;
         if (isConstructor && Modifier.isAbstract(owner.getModifiers())) throw new Refusal("its class is abstract");
         executable.setAccessible(true);
         hasReceiver = !isConstructor && !Modifier.isStatic(executable.getModifiers());
@@ -48,6 +42,17 @@ final class Target {
                     .findFirst()
                     .ifPresent(found -> exceptions.put(documented, found));
         }
+    }
+
+    /** By its name and its types as they are written. Null if there is none. */
+    public static Executable find(Class<?> owner, Map<String, Object> request) {
+        boolean isConstructor = Json.<Boolean>get(request, "isConstructor");
+        Executable[] declared = isConstructor ? owner.getDeclaredConstructors() : owner.getDeclaredMethods();
+        return Arrays.stream(declared)
+                .filter(each -> !each.isSynthetic() && (isConstructor || each.getName().equals(request.get("name"))))
+                .filter(each -> writtenTypes(each).equals(request.get("types")))
+                .findFirst()
+                .orElse(null);
     }
 
     Map<String, Object> describe() {

@@ -9,6 +9,7 @@ import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.Type;
 import java.lang.reflect.TypeVariable;
 import java.lang.reflect.WildcardType;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -27,13 +28,14 @@ import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
 
 /** Java's types as the engine's input types, and as source. A type variable is always given the same class. */
-final class Types {
+public final class Types {
     static final Map<Class<?>, Class<?>> PRIMITIVES = Map.of(
             Boolean.class, boolean.class, Character.class, char.class, Byte.class, byte.class,
             Short.class, short.class, Integer.class, int.class, Long.class, long.class,
             Float.class, float.class, Double.class, double.class);
-    private static final List<Class<?>> CONTAINERS = List.of(
+    public static final List<Class<?>> CONTAINERS = List.of(
             ArrayList.class, HashSet.class, LinkedHashSet.class, TreeSet.class, LinkedList.class, Vector.class,
+            ArrayDeque.class,
             HashMap.class, LinkedHashMap.class, TreeMap.class);
 
     static Map<String, Object> inputType(Type type) {
@@ -82,7 +84,7 @@ final class Types {
         return places;
     }
 
-    static Class<?> classOf(Type type) {
+    public static Class<?> classOf(Type type) {
         if (type instanceof Class) return (Class<?>) type;
         if (type instanceof ParameterizedType) return classOf(((ParameterizedType) type).getRawType());
         if (type instanceof WildcardType) return classOf(boundOf((WildcardType) type));

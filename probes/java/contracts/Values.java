@@ -3,10 +3,8 @@ package inquest.contracts;
 import inquest.common.Json;
 import java.lang.reflect.AccessibleObject;
 import java.lang.reflect.Array;
-import java.lang.reflect.Constructor;
 import java.lang.reflect.Field;
 import java.lang.reflect.Member;
-import java.lang.reflect.Method;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -65,12 +63,7 @@ final class Values {
         Member member = Members.find(project, id);
         ((AccessibleObject) member).trySetAccessible();
         if (member instanceof Field) return ((Field) member).get(null);
-        return invoke(member, receiver, all(Json.get(application, "arguments")).toArray());
-    }
-
-    static Object invoke(Member member, Object receiver, Object[] arguments) throws ReflectiveOperationException {
-        if (member instanceof Constructor) return ((Constructor<?>) member).newInstance(arguments);
-        return ((Method) member).invoke(receiver, arguments);
+        return Members.invoke(member, receiver, all(Json.get(application, "arguments")).toArray());
     }
 
     private List<Object> all(List<Map<String, Object>> inputs) throws ReflectiveOperationException {

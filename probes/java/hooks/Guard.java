@@ -33,6 +33,10 @@ public final class Guard {
         }
     }
 
+    public static void forget() {
+        refused.clear();
+    }
+
     /** Takes a File, a Path or a name. */
     public static void write(Object target) {
         if (target == null) return;

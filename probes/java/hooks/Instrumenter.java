@@ -15,6 +15,9 @@ public interface Instrumenter {
     /** A class that does nothing more than before, except that `Coverage.stopping` can stop it. */
     byte[] stoppable(byte[] bytes);
 
+    /** As `stoppable`, and with the clock, chance and loggers of `Steady`. */
+    byte[] steady(byte[] bytes);
+
     /** The first line of a method of an observed class that has loaded, or 0. */
     int firstLine(String className, String name, String descriptor);
 

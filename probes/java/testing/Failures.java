@@ -119,6 +119,8 @@ final class Failures {
 
     private static String messageOf(Throwable error) {
         try {
+            // A survey has to arrive whole.
+            if (String.valueOf(error.getMessage()).startsWith("Inquest saw ")) return error.getMessage();
             return error.getMessage() == null ? "" : Show.shorten(error.getMessage().trim(), LONGEST_MESSAGE);
         } catch (RuntimeException | Error unreadable) {
             return "";

@@ -50,7 +50,7 @@ public final class Main {
             if (command.get("command").equals("trial")) {
                 channel.send(Json.object("event", "trial", "trial", trials.run(command)));
             } else {
-                new Run(channel, catalogue, sources, command).carryOut();
+                new Run(channel, catalogue, sources, command).carryOut(trials.loaderFor(Json.get(command, "recording")));
                 sendDone();
             }
         }

@@ -23,6 +23,8 @@ final class Run extends Execution {
     private volatile long latestEvent = since;
     private volatile boolean interrupted;
     private boolean hung;
+    /** Null unless they are recorded. */
+    private final Boundaries boundaries;
 
     Run(Channel channel, Catalogue catalogue, Sources sources, Map<String, Object> command) {
         super(catalogue, sources);
@@ -30,16 +32,16 @@ final class Run extends Execution {
         this.command = command;
         this.record = Json.get(command, "record");
         this.budget = Json.get(command, "budgetSeconds");
+        this.boundaries = record.equals("boundaries") ? new Boundaries(command) : null;
     }
 
-    void carryOut() throws Exception {
+    void carryOut(ClassLoader loader) throws Exception {
         Premain.instrumenter.watch(watches());
         Coverage.drain(unit -> {});
         Coverage.recording = record.equals("coverage");
         double limit = Json.<Double>get(command, "testSeconds");
         List<String> ids = Json.get(command, "ids");
-        Thread worker = startWorker(
-                ClassLoader.getSystemClassLoader(), () -> execute(ids, budget == null ? 0 : BATCH_UNDER_BUDGET));
+        Thread worker = startWorker(loader, () -> execute(ids, budget == null ? 0 : BATCH_UNDER_BUDGET));
         for (worker.join(20); worker.isAlive(); worker.join(20)) {
             double overrun = secondsSince(latestEvent) - limit;
             if (overrun > 0 && !interrupted && !isWarmingUp(overrun)) {
@@ -81,6 +83,7 @@ final class Run extends Execution {
         latestEvent = System.nanoTime();
         interrupted = false;
         channel.markOutput();
+        if (boundaries != null) boundaries.start(testId);
         channel.send(Json.object("event", "started", "id", testId));
     }
 
@@ -91,6 +94,8 @@ final class Run extends Execution {
         interrupted = false;
         if (recording != null && record.equals("coverage")) result.put("reached", recording.describeCoverage());
         if (record.equals("values")) result.put("calls", Recording.takeCalls());
+        Map<String, Object> recorded = boundaries == null ? null : boundaries.take();
+        if (recorded != null) result.put("recorded", recorded);
         channel.send(Json.object("event", "result", "result", result));
         channel.send(Json.object("event", "finished"));
     }

@@ -14,10 +14,20 @@ final class Trials {
     private final Catalogue catalogue;
     private final Sources sources;
     private final Map<String, byte[]> unedited = new ConcurrentHashMap<>();
+    private Object loading;
+    private ClassLoader recorded;
 
     Trials(Catalogue catalogue, Sources sources) {
         this.catalogue = catalogue;
         this.sources = sources;
+    }
+
+    /** A recorded file comes in a loading of its own, so the JVM stays warm when its text changes. */
+    ClassLoader loaderFor(Map<String, Object> recording) {
+        if (recording == null) return ClassLoader.getSystemClassLoader();
+        if (!recording.get("loading").equals(loading)) recorded = new TrialLoader(sources, unedited, Json.get(recording, "classes"));
+        loading = recording.get("loading");
+        return recorded;
     }
 
     Map<String, Object> run(Map<String, Object> command) throws InterruptedException {

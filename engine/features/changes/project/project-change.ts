@@ -115,6 +115,7 @@ export class ProjectChange {
       seen.add(keyOf(each));
       if (each.kind === 'missing') tokens.set(`missing ${each.name}`, { path, name: each.name, kind: 'import' });
       for (const definition of each.kind === 'own' ? (version.module(each.path).byName.get(each.name) ?? []) : []) {
+        if (definition.isSealed && this.setting.isAsked(path)) continue;
         const { token, follows } = this.tokenOf(definition, path);
         tokens.set(token, { path, name: definition.name, kind: definition.kind });
         const isFollowed = follows === 'always' || (follows === 'from-the-top' && each === target);

@@ -17,6 +17,15 @@ export const gistOf = ({ message }: CompileError): string =>
     .replace(/\s*\n\s*/g, '; ')
     .replace(/ +/g, ' ');
 
+export class CompileProblem extends ProblemError {
+  constructor(
+    readonly errors: CompileError[],
+    ...problem: [code: string, cause: string, cure: string]
+  ) {
+    super(...problem);
+  }
+}
+
 export function compileProblem(workspace: Workspace, { tool }: JavaProject, errors: CompileError[]): ProblemError {
   const missing = errors.find(({ code }) => code === 'compiler.err.doesnt.exist');
   const error = missing ?? errors[0] ?? { file: '', line: 0, code: '', message: 'no reason was given' };
@@ -24,6 +33,6 @@ export function compileProblem(workspace: Workspace, { tool }: JavaProject, erro
   const more = errors.length > 1 ? ` (and ${errors.length - 1} more)` : '';
   const cause = `There is a compile error${place}: ${gistOf(error)}${more}.`;
   return missing
-    ? new ProblemError('missing-module', cause, cures[tool])
-    : new ProblemError('syntax-error', cause, 'Correct it, then try again.');
+    ? new CompileProblem(errors, 'missing-module', cause, cures[tool])
+    : new CompileProblem(errors, 'syntax-error', cause, 'Correct it, then try again.');
 }

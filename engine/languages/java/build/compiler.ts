@@ -32,7 +32,7 @@ export interface CompileJob {
 }
 
 const compileSeconds = 900;
-const keptFlags = /^(-parameters$|-A|--enable-preview$|--add-(modules|exports|opens)=|-proc:)/;
+const keptFlags = /^(-parameters$|-A|--enable-preview$|--add-(modules|exports|opens)=|-proc:|-XDstringConcat)/;
 
 /** The JDK's compiler in a process that stays warm. It starts at first use, and again after `rest`. */
 export class Compiler {

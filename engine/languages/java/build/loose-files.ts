@@ -1,10 +1,8 @@
 import { existsSync } from 'node:fs';
 import { dirname, join, sep } from 'node:path';
 import type { Workspace } from '../../../workspace/workspace';
+import { packageOf } from '../syntax/header';
 import type { JavaProject } from './java-project';
-
-export const packageOf = (text: string): string =>
-  /^\s*package\s+([\p{L}\d_$.\s]+);/mu.exec(text.replace(/\/\*.*?\*\//gs, ''))?.[1]?.replace(/\s/g, '') ?? '';
 
 /** Code with no build: its package says where its sources start, and the jars in `lib` are its libraries. */
 export function describeLooseFiles(workspace: Workspace, file: string): Omit<JavaProject, 'tool' | 'key'> {

@@ -3,9 +3,8 @@ import { firstLine, lastLine, loadGrammar, type SyntaxNode } from '../../../synt
 import { foldersUpFrom } from '../../../workspace/paths';
 import type { CallInTest, TestFile } from '../../contract-checks';
 import { repeatable, standsAlone, withStatementAfter } from '../../test-homes';
-import { packageOf } from '../build/loose-files';
-import { importsOf } from './java-caller';
-import { addImports, junitOf, lackingImports } from './test-file';
+import { importsOf, packageOf } from '../syntax/header';
+import { addImports, junitOf, lackingImports } from '../test-writer/test-file';
 
 const acting = [
   ...['method_invocation', 'object_creation_expression', 'lambda_expression', 'method_reference'],

@@ -2,7 +2,6 @@ import * as z from 'zod';
 import { NativeCodeProblem } from '../../../process/containment';
 import type { Probe } from '../../../process/probe';
 import { findSandbox } from '../../../process/sandbox';
-import { ProblemError } from '../../../workspace/problem-error';
 import { type Application, type Input, type Recipes, recipesSchema } from '../../call-inputs';
 import { bindingsOf, variablesOf } from '../../call-scripts';
 import type { Call } from '../../callees';
@@ -21,10 +20,11 @@ import type { DocumentedFunction } from '../../contracts';
 import { compileProject } from '../build/compile-project';
 import type { JavaProject } from '../build/java-project';
 import { describeProject } from '../build/project';
-import { prepareAgent } from '../jvm/agent';
+import { agentWherePossible } from '../jvm/agent';
 import { compileProbe } from '../jvm/probe-classes';
-import { startJvm } from '../jvm/start-jvm';
+import { forInventedInputs, startJvm } from '../jvm/start-jvm';
 import type { Toolchain } from '../jvm/toolchain';
+import { importsOf } from '../syntax/header';
 
 const answerSeconds = 120;
 const resultsSchema = z.object({ results: z.array(callResultSchema) });
@@ -113,26 +113,15 @@ export class JavaCaller implements Caller {
     const { toolchain } = this;
     const sandbox = await findSandbox();
     const driver = await compileProbe(toolchain, ['common', 'contracts']);
-    const agent = await prepareAgent(toolchain).catch((error: unknown) => {
-      // The guards need a library, which may be out of reach. An OS sandbox contains the code without them.
-      if (sandbox?.stopsNetwork && error instanceof ProblemError) return undefined;
-      throw error;
-    });
-    // An `assert` on invented inputs is no part of what callers meet, and a small heap ends a runaway call early.
-    const jvmFlags = ['-Xmx512m', ...project.jvmFlags.filter((flag) => flag !== '-ea')];
     return startJvm(toolchain, z.unknown(), {
       mainClass: 'inquest.contracts.Main',
       classpath: [driver],
-      project: { ...project, jvmFlags },
-      agent,
+      project: forInventedInputs(project),
+      agent: await agentWherePossible(toolchain, sandbox),
       containment: { sandbox, allowNetwork: false },
     });
   }
 }
-
-/** As they stand after the word `import`. */
-export const importsOf = (text: string): string[] =>
-  [...text.matchAll(/^import\s+((?:static\s+)?[\p{L}\d_$.*]+)\s*;/gmu)].flatMap((match) => match[1] ?? []);
 
 const targetOf = ({ owner, name, role, parameters }: DocumentedFunction, exceptions: string[]) => ({
   owner: owner?.text ?? '',

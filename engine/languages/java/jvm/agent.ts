@@ -1,6 +1,8 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { strToU8, zipSync } from 'fflate';
+import type { Sandbox } from '../../../process/containment';
+import { ProblemError } from '../../../workspace/problem-error';
 import { fetchLibraries } from '../build/libraries';
 import { cachePath, digestOf, fillOnce } from './cache';
 import { compileProbe } from './probe-classes';
@@ -27,4 +29,12 @@ export async function prepareAgent(toolchain: Toolchain): Promise<Agent> {
     writeFileSync(join(draft, 'agent.jar'), zipSync({ 'META-INF/MANIFEST.MF': strToU8(manifest) })),
   );
   return { jar: join(folder, 'agent.jar'), hooks, classpath: [classes, ...libraries] };
+}
+
+/** The guards need a library, which may be out of reach. An OS sandbox contains the code without them. */
+export function agentWherePossible(toolchain: Toolchain, sandbox: Sandbox | undefined): Promise<Agent | undefined> {
+  return prepareAgent(toolchain).catch((error: unknown) => {
+    if (sandbox?.stopsNetwork && error instanceof ProblemError) return undefined;
+    throw error;
+  });
 }

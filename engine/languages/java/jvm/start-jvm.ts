@@ -49,6 +49,12 @@ export function startJvm<Message>(toolchain: Toolchain, schema: z.ZodType<Messag
   return new Probe({ command: jdk.java, args, cwd, env, signal, scratch, containment }, schema);
 }
 
+/** An `assert` on invented inputs is no part of what callers meet, and a small heap ends a runaway call early. */
+export const forInventedInputs = (project: JavaProject): JavaProject => ({
+  ...project,
+  jvmFlags: ['-Xmx512m', ...project.jvmFlags.filter((flag) => flag !== '-ea')],
+});
+
 /** Mockito would start a process to attach its agent, which is slow, and which contained code may not do. */
 function mockingAgents(classpath: string[], ownFlags: string[]): string[] {
   if (ownFlags.some((flag) => /^-javaagent:.*(mockito|byte-buddy)/.test(flag))) return [];

@@ -1,8 +1,10 @@
 import { loadGrammar } from '../../../syntax/grammar';
 import { readText } from '../../../workspace/workspace';
 import type { Syntax } from '../../language';
-import { packageOf } from '../build/loose-files';
+import { definitionsOf } from './definitions';
 import { reportingAt } from './evaluating';
+import { packageOf } from './header';
+import { javaLinking } from './linking';
 import { mutationsOf } from './mutations';
 import { constantCallsOf, functionsOf, literalsOf, statementAt } from './outline';
 
@@ -11,6 +13,8 @@ export async function loadJavaSyntax(): Promise<Syntax> {
   return {
     moduleName: (path) => packageOf(readText(path) ?? ''),
     functions: (text) => grammar.read(text, functionsOf),
+    definitions: (text) => grammar.read(text, definitionsOf),
+    linking: javaLinking(grammar),
     statementAt: (text, line) => grammar.read(text, (root) => statementAt(root, line)),
     reportingAt: (text, line, expression) => reportingAt(grammar, text, line, expression),
     mutations: (text, span) => grammar.read(text, (root) => mutationsOf(grammar, root, span)),

@@ -1,7 +1,9 @@
 import type { ProbeSession } from '../../probe-session';
+import type { Recording } from '../../recording';
 import type { RunOptions, TestFailure, TestResult, TestSession, Trial } from '../../testing';
 import { gistOf } from '../build/compile-problem';
 import type { CompileError } from '../build/compiler';
+import { type RecordedVersion, recordedVersion } from './boundaries';
 import type { Layers } from './layers';
 
 /** A JVM that runs tests. Edits reach it as compiled classes. */
@@ -14,6 +16,7 @@ export class JavaSession implements TestSession {
     private readonly layers: Layers,
     private readonly isInFunction: (file: string, line: number) => boolean,
     readonly notes: string[],
+    private recorded?: RecordedVersion,
   ) {}
 
   get environment() {
@@ -26,7 +29,7 @@ export class JavaSession implements TestSession {
     return this.jvm.loadResults;
   }
   get loaded() {
-    return this.jvm.loaded;
+    return this.recorded ? new Set([this.recorded.file]) : this.jvm.loaded;
   }
   get refused() {
     return this.jvm.refused;
@@ -37,7 +40,8 @@ export class JavaSession implements TestSession {
   }
 
   run(ids: string[], options: RunOptions, onResult?: (result: TestResult) => void): Promise<TestResult[]> {
-    return this.jvm.run(ids, options, (result) => {
+    const request = { ...options, recording: this.recorded?.request };
+    return this.jvm.run(ids, request, (result) => {
       // What the compiler made up, such as a default constructor or a record's accessor, has no source to suspect.
       for (const piece of (result.failure && result.reached) || []) {
         piece.topLevel ||= !this.isInFunction(piece.file, piece.line);
@@ -55,6 +59,12 @@ export class JavaSession implements TestSession {
     await this.jvm.close();
     this.jvm = await this.restart();
     return { status: 'crashed' };
+  }
+
+  async renew(overlay: ReadonlyMap<string, string>, recording: Recording): Promise<boolean> {
+    const recorded = await recordedVersion(this.layers, overlay, recording);
+    if (recorded.errors.length === 0) this.recorded = recorded;
+    return recorded.errors.length === 0;
   }
 
   close(): Promise<void> {

@@ -8,5 +8,6 @@ export const javaTesting: Testing = {
   holdsExamples: () => false,
   detectsTests: (code) => /\b(junit|surefire|getStackTrace|StackWalker)\b/.test(code),
   canOverlay: (path) => path.endsWith('.java'),
+  recordsBoundaries: true,
   createRunner: createJavaRunner,
 };

@@ -14,6 +14,7 @@ import { compileProbe } from '../jvm/probe-classes';
 import { startJvm } from '../jvm/start-jvm';
 import { findToolchain, type Toolchain } from '../jvm/toolchain';
 import { loadJavaSyntax } from '../syntax/java-syntax';
+import { recordedVersion } from './boundaries';
 import { JavaSession, uncompiledSession } from './java-session';
 import { findJUnit, type JUnit } from './junit';
 import { type Layer, Layers } from './layers';
@@ -37,8 +38,10 @@ interface Parts {
 
 export async function createJavaRunner(workspace: Workspace, file: string, signal: AbortSignal): Promise<JavaRunner> {
   const toolchain = findToolchain(workspace, signal);
-  const project = await describeProject(toolchain, file);
-  const junit = findJUnit(project);
+  const built = await describeProject(toolchain, file);
+  const junit = findJUnit(built);
+  // Recorded code and drafted tests call the probe.
+  const project = { ...built, compileOnly: [...built.compileOnly, await compileProbe(toolchain, ['hooks'])] };
   const compiler = new Compiler(toolchain, project);
   const isLoose = project.tool === 'no build';
   if (!isLoose && ![...project.sourceRoots, ...project.testRoots].some((root) => isInside(file, root))) {
@@ -89,16 +92,20 @@ export class JavaRunner implements TestRunner {
   }
 
   async open(options: SessionOptions): Promise<TestSession> {
-    if (options.containment) this.layers.warmUp();
-    const layer = options.overlay?.size ? await this.layers.of(options.overlay) : undefined;
-    if (layer?.errors[0]) return uncompiledSession(this.environment(), layer.errors[0]);
-    const start = () => this.start(options, layer);
+    const { overlay = new Map(), recording } = options;
+    if (options.containment && !recording) this.layers.warmUp();
+    const recorded = recording && (await recordedVersion(this.layers, overlay, recording));
+    const layer = overlay.size > 0 && !recording ? await this.layers.of(overlay) : undefined;
+    const [error] = (recorded ?? layer)?.errors ?? [];
+    if (error) return uncompiledSession(this.environment(), error);
+    const start = () => this.start(recorded ? { ...options, overlay: undefined } : options, layer);
     return new JavaSession(
       await start(),
       start,
       this.layers,
       (file, line) => this.isInFunction(file, line),
       this.notes(),
+      recorded,
     );
   }
 

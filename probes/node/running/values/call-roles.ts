@@ -1,19 +1,10 @@
+import { isEffectByName } from '../../../../engine/languages/call-roles';
 import type { Slot } from '../slots/slots';
-
-const asks = /^(get|is|has|can|should|count|find|lookup|exists|contains|to|as)$/;
-const acts = new RegExp(
-  '^(add|append|cancel|clear|close|commit|connect|create|delete|destroy|disconnect|dispatch|drop|emit|enqueue|exec|' +
-    'execute|fire|flush|insert|install|kill|log|mkdir|notify|on|once|pop|post|publish|push|put|register|remove|' +
-    'rename|reset|rollback|run|save|schedule|send|set|start|stop|submit|subscribe|terminate|unlink|update|' +
-    'upload|write)$',
-);
 
 /** A call is an effect if its name is a command, or if either version makes it and throws its result away. */
 export function isEffect(callee: Slot, result: Slot, isAnswerLost = false): boolean {
-  const verb = /[a-z]+/.exec(callee.hints.name.replace(/^.*:/, ''))?.[0] ?? '';
-  return (
-    acts.test(verb) || ((isAnswerLost || result.hints.sites.some(({ discarded }) => discarded)) && !asks.test(verb))
-  );
+  const isDiscarded = isAnswerLost || result.hints.sites.some(({ discarded }) => discarded);
+  return isEffectByName(callee.hints.name.replace(/^.*:/, ''), isDiscarded);
 }
 
 /** These give the next thing each time, so that a loop over them can end. */

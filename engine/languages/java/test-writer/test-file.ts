@@ -2,8 +2,7 @@ import { basename, dirname, join, sep } from 'node:path';
 import { lastLine, type SyntaxNode } from '../../../syntax/grammar';
 import { foldersUpFrom } from '../../../workspace/paths';
 import { type TestHome, textOf } from '../../test-homes';
-import { packageOf } from '../build/loose-files';
-import { importsOf } from './java-caller';
+import { importsOf, packageOf } from '../syntax/header';
 
 export interface JUnit {
   name: 'JUnit 4' | 'JUnit 5';
