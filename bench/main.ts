@@ -15,6 +15,7 @@ import { mineJavaCommand } from './regressions/java/mine-command';
 import { mineNpmCommand } from './regressions/npm/mine-command';
 import { regressionsCommand } from './regressions/regressions-command';
 import { trainLiveCommand } from './regressions/train-live-command';
+import { javaBodiesCommand } from './snippets/java-bodies-command';
 import { snippetsCommand } from './snippets/snippets-command';
 import { trainValuesCommand } from './values/train-command';
 import { valuesCommand } from './values/values-command';
@@ -23,6 +24,7 @@ import { warmTrialsCommand } from './warm-trials';
 /** Each benchmark or trainer adds its own subcommand. */
 const commands: Command[] = [
   snippetsCommand,
+  javaBodiesCommand,
   changesCommand,
   applicationsCommand,
   activationCommand,

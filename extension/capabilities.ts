@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import type * as vscode from 'vscode';
 import * as z from 'zod';
 
-const languageSchema = z.object({ id: z.string(), name: z.string(), runs: z.boolean(), hasContracts: z.boolean() });
+const languageSchema = z.object({ id: z.string(), name: z.string(), hasContracts: z.boolean() });
 
 /** What the engine can do with each of the editor's languages. The build writes it beside this bundle. */
 export const capabilities = z
@@ -13,4 +13,4 @@ export const capabilities = z
 export const capabilitiesOf = (languageId: string) => capabilities.find(({ id }) => id === languageId);
 
 export const getsVerdict = ({ uri, languageId }: vscode.TextDocument): boolean =>
-  uri.scheme === 'file' && capabilitiesOf(languageId)?.runs === true;
+  uri.scheme === 'file' && capabilitiesOf(languageId) !== undefined;

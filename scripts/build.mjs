@@ -80,8 +80,8 @@ async function writeSettingsSchema() {
 async function writeLanguages() {
   const { require } = await import('tsx/cjs/api');
   const { languages } = require('../engine/languages/languages.ts', import.meta.url);
-  const rows = languages.flatMap(({ name, editorIds, running, contracts }) =>
-    Object.keys(editorIds).map((id) => ({ id, name, runs: Boolean(running), hasContracts: Boolean(contracts) })),
+  const rows = languages.flatMap(({ name, editorIds, contracts }) =>
+    Object.keys(editorIds).map((id) => ({ id, name, hasContracts: Boolean(contracts) })),
   );
   writeFileSync(join(root, 'dist', 'languages.json'), JSON.stringify(rows));
 }

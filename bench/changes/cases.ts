@@ -33,14 +33,12 @@ export type Case = z.infer<typeof rowSchema> & {
 export const halves = ['development', 'held-out'];
 export const digestOf = (id: string): number => createHash('sha256').update(`half of ${id}`).digest().readUInt32BE();
 
-/** Rows in a language that Inquest cannot run are left out. */
+/** Rows in an unknown language are left out. */
 export async function readCases(data: string, code: string): Promise<Case[]> {
   const cases: Case[] = [];
   let lacking = 0;
   for await (const row of readJsonLines(data, rowSchema)) {
-    const extension = languages.find(({ running, editorIds }) => running && editorIds[row.language])?.editorIds[
-      row.language
-    ];
+    const extension = languages.find(({ editorIds }) => editorIds[row.language])?.editorIds[row.language];
     if (!extension) continue;
     const [old, now] = (['old', 'new'] as const).map(
       (side) => row[side] ?? readText(join(code, row.id, side + extension)),

@@ -44,7 +44,9 @@ export const changesCommand = new Command('changes')
   .option('--code <folder>', "the commits' functions, as ID/old.py and ID/new.py (default: .cache/changes)")
   .option('--answers <file>', "write each case's verdict, reason and witness")
   .addOption(new Option('--half <name>', 'take one fixed half of the data').choices(halves))
-  .addOption(new Option('--language <name>', 'take one language (default: all)').choices([...Object.keys(corpora), 'java']))
+  .addOption(
+    new Option('--language <name>', 'take one language (default: all)').choices([...Object.keys(corpora), 'java']),
+  )
   .option('--match <pattern>', 'take only the cases whose id matches, and the rewrites whose method or file does')
   .option('--rewrites <number>', 'how many mechanical rewrites to check (default: 200 without --data, else none)')
   .option('--classes <number>', 'check this many harmless edits of each kind to real stateful classes, and no rewrites')

@@ -27,7 +27,10 @@ export function printCommits(answers: Answer[]): void {
     const found = flagged.filter(isChanging).length;
     return [
       ...[name, share(found, flagged.length), share(found, some.filter(isChanging).length)],
-      share(some.filter((each) => each.verdict === 'preserved' && !isChanging(each)).length, some.filter((each) => !isChanging(each)).length),
+      share(
+        some.filter((each) => each.verdict === 'preserved' && !isChanging(each)).length,
+        some.filter((each) => !isChanging(each)).length,
+      ),
       share(some.filter(({ verdict }) => verdict === 'inconclusive').length, some.length),
       medianSeconds(isTimed ? some.map(({ milliseconds }) => milliseconds) : []),
     ];

@@ -14,6 +14,8 @@ import { commitAll } from '../changes/witness-tests';
 import { readJsonLines, writeJsonLines } from '../common/json-lines';
 import { printTable } from '../common/table';
 import { type BadModel, badModels } from '../model/bad-models';
+import { javaCaseSchema, textsOf } from './java/java-cases';
+import { layOut as layOutJava } from './java/releases';
 import { npmCaseSchema } from './npm/npm-cases';
 import { layOut, releaseOf } from './npm/releases';
 import { revert } from './npm/reverting';
@@ -31,7 +33,7 @@ interface Options {
 /** A copy of the fixed release, and the edit that puts the fault back. */
 interface Edit {
   file: string;
-  faulty: string;
+  faulty: string | Buffer;
   /** The folder of the release before the fix. */
   earlier: string;
   python?: string;
@@ -51,7 +53,7 @@ interface Answer {
 const rowSchema = z.looseObject({
   id: z.string(),
   language: z.string(),
-  package: z.string(),
+  package: z.string().optional(),
   oldVersion: z.string(),
   newVersion: z.string(),
 });
@@ -60,6 +62,7 @@ type Row = z.infer<typeof rowSchema>;
 const layers: Record<string, (row: Row, root: string, manifest: string) => Promise<Edit>> = {
   python: pythonEdit,
   typescript: npmEdit,
+  java: javaEdit,
 };
 
 export const regressionEditsCommand = new Command('regression-edits')
@@ -130,7 +133,7 @@ async function measure(row: Row, manifest: string, badModel?: BadModel): Promise
     const reason = worst?.reason ?? report.problem?.cause ?? report.files[0]?.reason;
     return {
       id: row.id,
-      package: row.package,
+      package: row.package ?? row.id.replace(/-\d.*/, ''),
       verdict,
       reason,
       source: worst?.witness?.source,
@@ -184,4 +187,12 @@ async function npmEdit(given: Row, root: string): Promise<Edit> {
   const { text } = revert(await typescript.loadSyntax(), textIn(row.oldVersion), textIn(row.newVersion), row.function);
   layOut(root, subject, row.newVersion, row.requirements);
   return { file: row.file, faulty: text, earlier: releaseOf(subject.name, row.oldVersion) };
+}
+
+async function javaEdit(given: Row, root: string): Promise<Edit> {
+  const row = javaCaseSchema.parse(given);
+  const { artifact, file } = row;
+  cpSync(await layOutJava({ artifact, version: row.newVersion }), root, { recursive: true });
+  const { faulty } = await textsOf(row);
+  return { file, faulty: Buffer.from(faulty, 'latin1'), earlier: await layOutJava({ artifact, version: row.oldVersion }) };
 }

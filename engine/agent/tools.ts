@@ -71,7 +71,7 @@ export const agentTools = {
   inquest_run_fragment: {
     title: 'Run Fragment',
     description:
-      'Runs some lines of a Python, TypeScript or JavaScript file by themselves, inventing whatever values they lack. ' +
+      'Runs some lines of a Python, TypeScript, JavaScript or Java file by themselves, inventing whatever values they lack. ' +
       'Writes, processes and requests are recorded and not performed. Call it to see what code does without setting ' +
       'up its surroundings. Give code to run lines of your own: with file, after its last line and with all its names.',
     input: z.strictObject({
@@ -90,7 +90,7 @@ export const agentTools = {
   inquest_check_behaviour: {
     title: 'Check Behaviour',
     description:
-      'Says whether edits to Python, TypeScript or JavaScript functions changed their behaviour, by running the old ' +
+      'Says whether edits to Python, TypeScript, JavaScript or Java functions changed their behaviour, by running the old ' +
       'and the new version on the same inputs. A change comes with the input that shows it. Call it after every ' +
       'refactoring. If it is inconclusive, call it again with inputs that reach the lines that it names. It needs a ' +
       'git repository, and no tests.',

@@ -8,7 +8,7 @@ import type { PatchReport } from '../reports/trials';
 export function tryAndCompare(request: PatchRequest, options: TrialOptions): Promise<PatchReport> {
   const { cwd, overrides, fallbacks, seed } = request;
   const compare = async (patched: Record<string, string>, replaced: Record<string, string>) => {
-    const paths = Object.keys(patched).filter((path) => languageOf(path)?.running && replaced[path]);
+    const paths = Object.keys(patched).filter((path) => languageOf(path) && replaced[path]);
     if (paths.length === 0) return undefined;
     const baseline = { kind: 'project', texts: replaced, label: 'the code without the patch' } as const;
     const unsaved = { ...request.unsaved, ...patched };

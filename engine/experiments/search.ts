@@ -7,9 +7,10 @@ import { Random } from './inputs/random';
 import { Variations } from './inputs/variations';
 import { runPlan, type Trial } from './plans';
 import type { ConditionGoals } from './steering/conditions';
-import { Distances } from './steering/distances';
+import { Distances, type Gap } from './steering/distances';
 import { Explorer } from './steering/explorer';
 import { Leads } from './steering/leads';
+import { Obstacles } from './steering/obstacles';
 import { scout } from './steering/scout';
 import { patience, searchBudget } from './thresholds';
 
@@ -20,6 +21,8 @@ export interface SearchGoal {
   conditions?: ConditionGoals;
   seed: number;
   mostRuns: number;
+  /** How often it may have as many again, while a changed line or condition is untried. */
+  spareRounds?: number;
   /** What the first plans start from. */
   values?: RunPlan['values'];
   constructs?: boolean;
@@ -57,12 +60,18 @@ export async function searchForDifference(contest: Contest, goal: SearchGoal): P
   for (const side of [1, 0] as const) await search.reach(side);
   await search.vary(goal.mostRuns / 6);
   for (const side of [1, 0] as const) await search.steerConditions(side);
-  await search.closeGaps(goal.mostRuns / 3);
   await search.tipConditions();
+  await search.closeGapsToUntried(goal.mostRuns / 4);
+  await search.closeGaps(goal.mostRuns / 6);
   // A difference shows only if the run goes on to use it, perhaps in a branch far from the change.
   await search.steer(1, ownStatements(contest.loaded.programs[1]), goal.mostRuns / 6);
   for (const side of [1, 0] as const) await search.scout(side);
   await search.vary(goal.mostRuns);
+  for (let round = 0; round < (goal.spareRounds ?? 0) && search.renew(); round++) {
+    await search.closeGapsToUntried(goal.mostRuns / 2);
+    await search.tipConditions();
+    await search.vary(goal.mostRuns);
+  }
   return search.result;
 }
 
@@ -73,7 +82,6 @@ class Search {
   };
   private readonly bouts: Bout[] = [];
   private readonly leads: Leads;
-  private readonly distances = new Distances();
   private readonly approaches: [Statement[], Statement[]];
   private readonly inputsSeen = new Set<string>();
   private readonly dismissals = new Map<string, number>();
@@ -133,19 +141,81 @@ class Search {
     if (targets.length > 0) await this.steer(side, targets, this.goal.mostRuns / 5, this.goal.conditions);
   }
 
-  /** The comparisons around the change are brought to their bounds, and so are all others while a part of it is untried. */
+  /** Brings the comparisons in and around the changed lines to their bounds. */
   async closeGaps(mostRuns: number): Promise<void> {
-    const { goal, result } = this;
-    for (const last = result.runs + mostRuns; result.runs < last && this.mayGoOn(); ) {
-      const isUntried =
-        goal.changed.some((own, side) => own.some((index) => !result.reached[side]?.has(index))) ||
-        Boolean(goal.conditions?.undecided(result.reached).length);
-      const gap = this.distances.next(({ side, line }) =>
-        this.approaches[side].some((each) => each.line <= line && line <= each.endLine) ? 3 : Number(isUntried),
-      );
-      if (!gap) break;
-      await this.distances.pursue(gap, async (plans) => (this.mayGoOn() ? this.play(plans, gap.side) : []));
+    const isNear = ({ side, line }: Gap) =>
+      this.approaches[side].some((each) => each.line <= line && line <= each.endLine);
+    await this.pursue(
+      () => true,
+      (gap) => Number(isNear(gap)),
+      mostRuns,
+    );
+  }
+
+  /** Tips the comparisons of the runs that came nearest to what is still untried, which may lie in a narrow range. */
+  async closeGapsToUntried(mostRuns: number): Promise<void> {
+    const { goal, result, contest } = this;
+    const runOf = (bout: Bout, side: Side) => bout[side === 0 ? 'old' : 'new'].observation;
+    const last = result.runs + mostRuns;
+    for (const side of [1, 0] as const) {
+      const outline = contest.loaded.programs[side];
+      for (const target of outline ? goal.changed[side] : []) {
+        const nearest = () => {
+          let at: number | undefined = target;
+          while (outline && at !== undefined && !result.reached[side].has(at)) at = new Obstacles(outline).before(at);
+          return at;
+        };
+        // Each way past one condition leads up to the next.
+        for (
+          let from = nearest(), tried: number | undefined = -1;
+          from !== target && from !== tried;
+          [tried, from] = [from, nearest()]
+        ) {
+          const start = from;
+          await this.pursue(
+            (bout) => start === undefined || runOf(bout, side).completed.includes(start),
+            (gap) => Number(gap.side === side && nearest() === start),
+            last - result.runs,
+          );
+        }
+      }
     }
+    for (const part of goal.conditions?.undecided(result.reached) ?? []) {
+      const isOpen = () =>
+        goal.conditions
+          ?.undecided(result.reached)
+          .some(({ side, line, text }) => side === part.side && line === part.line && text === part.text);
+      await this.pursue(
+        (bout) => part.isWorkedOutIn(runOf(bout, part.side)),
+        ({ side, line }) => (side === part.side && isOpen() ? (line === part.line ? 3 : 1) : 0),
+        (last - result.runs) / 2,
+      );
+    }
+  }
+
+  private async pursue(counts: (bout: Bout) => boolean, weigh: (gap: Gap) => number, mostRuns: number): Promise<void> {
+    const distances = new Distances();
+    const learn = (bouts: Bout[]) => {
+      for (const bout of bouts.filter(counts)) distances.learn(bout);
+      return bouts;
+    };
+    learn(this.bouts);
+    for (const last = this.result.runs + mostRuns; this.result.runs < last && this.mayGoOn(); ) {
+      const gap = distances.next(weigh);
+      if (!gap) break;
+      await distances.pursue(gap, async (plans) => (this.mayGoOn() ? learn(await this.play(plans, gap.side)) : []));
+    }
+  }
+
+  /** Where runs are cheap, a search that has left something untried gets more of them. */
+  renew(): boolean {
+    const { goal, result } = this;
+    const isUntried =
+      goal.changed.some((own, side) => own.some((index) => !result.reached[side]?.has(index))) ||
+      goal.conditions?.undecided(result.reached).length;
+    if (!isUntried || result.witness || this.repeats >= searchBudget.repeats || !result.hasFitted) return false;
+    this.budget = goal.mostRuns;
+    return true;
   }
 
   /** A part that compares computed values goes the other way only if the inputs are worked back from those. */
@@ -257,7 +327,6 @@ class Search {
     if (!bout.fits && bout.difference) result.setAside++;
     this.noteReach(bout);
     this.leads.add(bout);
-    this.distances.learn(bout);
   }
 
   private noteReach(bout: Bout): void {

@@ -21,7 +21,7 @@ export interface Language {
   projectOf(folder: string): string;
   loadSyntax(): Promise<Syntax>;
   testing?: Testing;
-  running?: Running;
+  running: Running;
   contracts?: Contracts;
   contractChecks?: ContractChecks;
   structure?: Structure;
@@ -33,9 +33,9 @@ export interface Syntax {
   moduleName(path: string): string;
   /** In the order of the text, so an outer function comes before those inside it. */
   functions(text: string): FunctionOutline[];
-  /** All that lies outside any function, in the order of the text. Only a language with `running` has it. */
-  definitions?(text: string): Definition[];
-  linking?: Linking;
+  /** All that lies outside any function, in the order of the text. */
+  definitions(text: string): Definition[];
+  linking: Linking;
   /** Without it, a large file is compared whole. */
   topLevel?: TopLevel;
   /** The lines of the innermost statement at this line, less any block that it opens. */

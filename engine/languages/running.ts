@@ -13,6 +13,8 @@ export interface Running {
   constructs?: boolean;
   /** Starting a second runner would cost more than it saves. */
   isSlowToStart?: boolean;
+  /** For a language whose runs are cheap: how often a search that leaves something untried may go on. */
+  spareRounds?: number;
   /** The name of the value predictor's weights for this language. Default: Python's. */
   valueWeights?: string;
   witnessWriter: WitnessWriter;

@@ -5,7 +5,6 @@ import { placedName } from '../../engine/reports/witness-wording';
 /** Where the check of one file stands. */
 export type Standing =
   | { kind: 'unchecked' | 'checking' | 'needs-consent' }
-  | { kind: 'not-offered'; language: string }
   | { kind: 'stopped'; problem: Problem }
   | { kind: 'done'; report: CheckReport };
 
@@ -38,12 +37,6 @@ function plainStatus(standing: Standing): Status | undefined {
       return { icon: 'sync~spin', text: 'Checking', detail: 'The old and the new code are running side by side.' };
     case 'needs-consent':
       return { icon: 'shield', text: 'Allow checks?', detail: 'There is no OS sandbox here. Click to decide.' };
-    case 'not-offered':
-      return {
-        icon: 'circle-slash',
-        text: `No verdict for ${standing.language}`,
-        detail: `Run Selection and verdicts on changes are not offered for ${standing.language} yet.`,
-      };
     case 'stopped':
       return notRun(standing.problem);
     case 'done':

@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import type { FunctionVerdict } from '../../engine/reports/check';
 import { placedName } from '../../engine/reports/witness-wording';
-import { capabilitiesOf } from '../capabilities';
+import { getsVerdict } from '../capabilities';
 import { type Standing, statusOf } from './status-wording';
 import type { Verdicts } from './verdicts';
 
@@ -14,12 +14,7 @@ export function displayVerdicts(verdicts: Verdicts): vscode.Disposable {
 
   const drawItem = () => {
     const document = vscode.window.activeTextEditor?.document;
-    const language = document?.uri.scheme === 'file' && capabilitiesOf(document.languageId);
-    if (!document || !language) return item.hide();
-    const standing: Standing = language.runs
-      ? verdicts.standingOf(document)
-      : { kind: 'not-offered', language: language.name };
-    const status = statusOf(standing, verdicts.refactoring);
+    const status = document && getsVerdict(document) && statusOf(verdicts.standingOf(document), verdicts.refactoring);
     if (!status) return item.hide();
     item.text = `$(${status.warns ? 'warning' : status.icon}) ${status.text}`;
     item.tooltip = new vscode.MarkdownString().appendText(`Inquest\n${status.detail}`);

@@ -12,7 +12,7 @@ import { CommitWatcher } from './commit-watcher';
 import { pauseMilliseconds } from './save-history';
 import type { Standing } from './status-wording';
 
-const runtimeSettings = ['inquest.python', 'python', 'inquest.node', 'vitest.nodeExecutable'];
+const runtimeSettings = ['inquest.python', 'python', 'inquest.node', 'vitest.nodeExecutable', 'inquest.java'];
 
 interface Entry {
   standing: Standing;

@@ -10,7 +10,7 @@ const mostFiles = 2000;
 /** The saved state of these folders. It takes in files that are not open, since a coding assistant may edit any. */
 export async function takeCheckpoint(folders: string[]): Promise<Checkpoint> {
   const checkpoint: Checkpoint = { commits: {}, texts: {} };
-  const canRun = (path: string) => languageOf(path)?.running !== undefined;
+  const canRun = (path: string) => languageOf(path) !== undefined;
   for (const cwd of folders) {
     const root = canonicalPath(cwd);
     const workspace = new Workspace({ cwd }, root);

@@ -7,10 +7,7 @@ export function editorProblem(problem: Problem, feature: string, languageId: str
   if (problem.code === 'no-sandbox') {
     return { ...problem, cure: `${sandboxCure} Or run "Inquest: Reset Permissions" to be asked again.` };
   }
-  if (problem.code !== 'unsupported-language') return problem;
-  const language = capabilitiesOf(languageId);
-  if (language?.runs) return problem;
-  if (language) return { ...problem, cause: `${feature} is not offered for ${language.name} yet.` };
+  if (problem.code !== 'unsupported-language' || capabilitiesOf(languageId)) return problem;
   return {
     ...problem,
     cause: `${feature} is not offered for this text, which the editor takes for “${languageId}”.`,

@@ -6,6 +6,7 @@ import Ajv from 'ajv-draft-04';
 import addFormats from 'ajv-formats';
 import type { Log } from 'sarif';
 import { expect, test } from 'vitest';
+import { hasJava } from '../support/java';
 import { checkout, commitAll, copyExample, makeProject, pythons, writeFiles } from '../support/project';
 
 const validate = addFormats(new Ajv({ unicodeRegExp: false, strict: false })).compile<Log>(schema);
@@ -58,13 +59,11 @@ test('a job that could not be done is no clean log', () => {
   expect(run?.invocations?.[0]?.toolExecutionNotifications?.[0]?.message.text).toContain('not in a git repository');
 });
 
-test('a log names what was passed over', () => {
-  const root = makeProject({ 'A.java': 'class A { int f() { return 1; } }' });
+test.runIf(hasJava)('a change to a Java method is a finding at its line', () => {
+  const root = makeProject({ 'A.java': 'class A {\n  int f() { return 1; }\n}\n' });
   commitAll(root);
-  writeFiles(root, { 'A.java': 'class A { int f() { return 2; } }' });
-  expect(inquest(root, 'check').run?.invocations?.[0]?.toolExecutionNotifications).toEqual([
-    { level: 'warning', message: { text: expect.stringContaining('not offered for Java') } },
-  ]);
+  writeFiles(root, { 'A.java': 'class A {\n  int f() { return 2; }\n}\n' });
+  expect(inquest(root, 'check')).toMatchObject({ status: 1, places: [expect.stringMatching(/ A\.java:2$/)] });
 });
 
 test('a contradicted doc comment is a finding, in the shard that has its file', () => {

@@ -68,16 +68,14 @@ describe.each(smallProjects.filter(({ language }) => hasJava || language !== 'Ja
         expect.objectContaining({ value: 2, location: expect.objectContaining({ file: twin, startLine: line }) }),
       ]),
     });
-    if (language !== 'Java') {
-      const selection = { startLine: line, endLine: line + 3 };
-      const { runs } = await runFragment({ cwd, overrides, file: source, selection });
-      // The value comes from the project's test, where that can run.
-      const recorded = !refusals[`${language} ${form} explain`];
-      expect(runs[0]?.output).toMatch(recorded ? /^résultat -1\n$/ : /^résultat -?\d\n$/);
-      expectOf('check', await checkChanges({ cwd, overrides, paths: [] }), {
-        functions: [{ changedLines: [line], reason: expect.stringMatching(/Error: négatif, .* returns 0$/) }],
-      });
-    }
+    const selection = { startLine: line, endLine: line + 3 };
+    const { runs } = await runFragment({ cwd, overrides, file: source, selection });
+    // The value comes from the project's test, where that can run.
+    const recorded = !refusals[`${language} ${form} explain`];
+    expect(runs[0]?.output).toMatch(recorded ? /^résultat -1\n$/ : /^résultat -?\d\n$/);
+    expectOf('check', await checkChanges({ cwd, overrides, paths: [] }), {
+      functions: [{ changedLines: [line], reason: expect.stringMatching(/(Error|Exception): négatif, .* returns 0$/) }],
+    });
     expect(snapshot(cwd)).toEqual(before);
   });
 });

@@ -38,9 +38,14 @@ export const pythonVersions = (['old', 'usual', 'new'] as const).filter((name) =
 export type Files = Record<string, string | Buffer>;
 
 /** Writes a project into a folder that goes when the test ends. Text loses its common indentation. */
-export function makeProject(files: Files, name = 'project'): string {
+/** With `afterAll` as its `ending`, it serves a whole file of tests. */
+export function makeProject(
+  files: Files,
+  name = 'project',
+  ending: (remove: () => void) => void = onTestFinished,
+): string {
   const parent = realpathSync(mkdtempSync(join(tmpdir(), 'test-')));
-  onTestFinished(() => rmSync(parent, { recursive: true, force: true }));
+  ending(() => rmSync(parent, { recursive: true, force: true }));
   mkdirSync(join(parent, name));
   writeFiles(join(parent, name), files);
   return join(parent, name);

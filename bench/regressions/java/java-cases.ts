@@ -39,10 +39,9 @@ export const javaCases: CaseSource = async (manifest, wanted) => {
 
 const built = new Set<string>();
 
-/** The cases of a release share its folder, as the edits of a developer would. */
-async function prepare(row: JavaCase): Promise<RegressionCase> {
-  const { id, artifact, file, testFile } = row;
-  const root = await layOut({ artifact, version: row.newVersion });
+/** The fixed file, and the same with its method as it was before. */
+export async function textsOf(row: JavaCase) {
+  const { id, artifact, file } = row;
   // Latin-1 keeps every byte as it is, whatever the file's encoding.
   const textIn = async (version: string) => (await mainFilesOf({ artifact, version })).get(file)?.toString('latin1');
   const [oldText = '', text = ''] = [await textIn(row.oldVersion), await textIn(row.newVersion)];
@@ -50,6 +49,14 @@ async function prepare(row: JavaCase): Promise<RegressionCase> {
     ({ signature }) => signature === row.function,
   );
   if (!change) throw new Error(`${id}: ${row.function} is the same in both releases.`);
+  return { text, change, faulty: revert(text, [change]) };
+}
+
+/** The cases of a release share its folder, as the edits of a developer would. */
+async function prepare(row: JavaCase): Promise<RegressionCase> {
+  const { id, artifact, file, testFile } = row;
+  const root = await layOut({ artifact, version: row.newVersion });
+  const { text, faulty, change } = await textsOf(row);
   const write = (content: string) => writeFileSync(join(root, file), content, 'latin1');
   const plainRun = [...maven, ...levels, ...compileGoals, 'surefire:test', `-Dtest=${basename(testFile, '.java')}`];
   const { startLine } = change.now;
@@ -62,7 +69,7 @@ async function prepare(row: JavaCase): Promise<RegressionCase> {
       if (!built.has(root)) await buildOnce(root, testFile, timePlainRun ? plainRun : []);
       built.add(root);
       // The comment keeps Inquest from finding this very text compiled by an earlier run.
-      write(`${revert(text, [change])}\n// ${Date.now()}\n`);
+      write(`${faulty}\n// ${Date.now()}\n`);
       return () => write(text);
     },
   };

@@ -34,7 +34,7 @@ export async function traceLines(request: TraceRequest): Promise<{ traces: Trace
   const text = workspace.read(path);
   if (!testing?.recordsBoundaries || text === undefined || !existsSync(path)) return none;
   const around = (await language.loadSyntax())
-    .definitions?.(text)
+    .definitions(text)
     .find(
       ({ kind, startLine, endLine }) => kind === 'function' && startLine <= lines.startLine && lines.endLine <= endLine,
     );

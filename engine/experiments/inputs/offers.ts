@@ -26,7 +26,7 @@ export function offerValues(loaded: Loaded, sources: ProgramSource[], predict: P
       slot.fits.length > 0 && !slot.discarded && slot.site && valueSite(slot.site, lines[slot.site.program] ?? []);
     return site ? [{ slot, site }] : [];
   });
-  const weights = languageOf(sources[0]?.path ?? '')?.running?.valueWeights;
+  const weights = languageOf(sources[0]?.path ?? '')?.running.valueWeights;
   const predictions = predict(
     open.map(({ site }) => site),
     weights,

@@ -115,6 +115,13 @@ export class Variations {
     if (!edge) return;
     edge.tries++;
     values[choice.key] = edge.value;
+    // A sum overflows, and two boxes come apart, only if both numbers are large.
+    const isExtreme =
+      edge.value.kind === 'int' &&
+      this.contest.slot(choice.slot)?.oddities?.some((each) => JSON.stringify(each) === edge.text);
+    const peers =
+      isExtreme && edge.tries % 2 === 1 ? choices.filter((each) => !each.options && each.value.kind === 'int') : [];
+    for (const { key } of peers) values[key] = edge.value;
   }
 
   private edgesOf(choice: Choice): Edge[] {

@@ -39,17 +39,12 @@ async function checkFiles(request: CheckRequest, options: CheckOptions): Promise
   const ask = options.allowWithoutSandbox;
   const allowWithoutSandbox = ask && (() => (consent ??= ask()));
   const adviser = options.model && !request.isAutomatic ? new Adviser(options.model, options) : undefined;
-  const passedOver = new Set<string>();
   try {
     const all = await readVersions(request, options.signal, {
-      onPassedOver: ({ name }) => passedOver.add(name),
       onUnread(path, { problem }) {
         report.files.push({ file: portablePath(canonicalPath(request.cwd), path) || '.', state: 'not-run', problem });
       },
     });
-    report.notices = [...passedOver].map(
-      (name) => `Judging refactorings is not offered for ${name}, so its files were passed over.`,
-    );
     const checks = await onAllCores(takeShard(all, request.shard), async (versions) => {
       const checked = await checkFile(versions, request, { ...options, pool, allowWithoutSandbox, adviser }).catch(
         (error: unknown) => notRun(versions, error),
@@ -60,9 +55,8 @@ async function checkFiles(request: CheckRequest, options: CheckOptions): Promise
     const { files, functions } = asWhole(checks);
     if (request.inputs?.length) report.inputs = gatherInputs(request.inputs, functions);
     if (adviser) await markAnnounced(functions, all, request, adviser);
-    report.notices.push(...(adviser?.notices ?? []));
     const { runtime, sandbox } = checks.findLast((each) => each.runtime) ?? {};
-    const notices = [...new Set([...report.notices, ...checks.flatMap((each) => each.notices)])];
+    const notices = [...new Set([...(adviser?.notices ?? []), ...checks.flatMap((each) => each.notices)])];
     Object.assign(report, { files: [...report.files, ...files], functions, notices, runtime, sandbox });
   } catch (error) {
     if (error instanceof ProblemError) return { ...report, outcome: 'not-run', problem: error.problem };
@@ -73,8 +67,7 @@ async function checkFiles(request: CheckRequest, options: CheckOptions): Promise
   const failed = report.files.filter(({ problem }) => problem);
   const verdicts = report.files.flatMap(({ verdict }) => verdict ?? []);
   if (failed.length > 0 && verdicts.length === 0) return { ...report, outcome: 'not-run', problem: failed[0]?.problem };
-  const isUnjudged =
-    verdicts.length === 0 && (passedOver.size > 0 || report.files.some(({ state }) => state === 'new'));
+  const isUnjudged = verdicts.length === 0 && report.files.some(({ state }) => state === 'new');
   return { ...report, verdict: worstOf(failed.length > 0 || isUnjudged ? [...verdicts, 'inconclusive'] : verdicts) };
 }
 

@@ -5,6 +5,7 @@ import { type SearchResult, searchForDifference } from '../../experiments/search
 import { ConditionGoals, type UndecidedPart } from '../../experiments/steering/conditions';
 import { Obstacles } from '../../experiments/steering/obstacles';
 import { searchBudget } from '../../experiments/thresholds';
+import { languageOf } from '../../languages/languages';
 import type { Outline, ProgramSource, Runner } from '../../languages/running';
 import { type RunPlan, withAddedParameters } from '../../languages/value-plans';
 import { NativeCodeProblem } from '../../process/containment';
@@ -120,7 +121,10 @@ async function runBoth(runner: Runner, comparison: Comparison): Promise<Evidence
   }
   const own = { ...goal, mostRuns: searchBudget.runs - detours.length * searchBudget.runsOfDetour };
   const direct = new Contest(runner, loaded, offers, isShared);
-  const invented = await searchForDifference(direct, own);
+  const invented = await searchForDifference(direct, {
+    ...own,
+    spareRounds: languageOf(comparison.path)?.running.spareRounds,
+  });
   const { construction } = comparison;
   const result = construction
     ? await withConstructed(direct, own, invented, construction.isConstructorEdited)

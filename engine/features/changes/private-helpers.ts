@@ -30,12 +30,19 @@ export async function asCallersSeeIt(
   const faces = publicCallersOf(helper.new, unit.definitions[1].filter(isFunction));
   const pairs = [...unit.untouched, ...unit.edited.map((each) => [each.old, each.new] as const)];
   const callers = pairs.filter(([, now]) => faces.includes(now));
-  const through = ([old, now]: (typeof callers)[number]) => compare({ ...helper, old, new: now, reliesOn: [[helper.old], [helper.new]] });
+  const through = ([old, now]: (typeof callers)[number]) =>
+    compare({ ...helper, old, new: now, reliesOn: [[helper.old], [helper.new]] });
   const reason = `likely preserved: it is private, and no difference showed in ${faces.map(({ name }) => name).join(', ')}`;
   if (helper.new.isSealed && helper.old.isSealed && callers.length > 0) {
     // Without a difference of its own, an edited caller's may be that caller's doing.
-    const blames = (at: number) => Boolean(direct.judgement.witness) || unit.untouched.some(([, now]) => now === callers[at]?.[1]);
-    return byCallersAlone(direct, callers.map((each) => () => through(each)), blames, reason);
+    const blames = (at: number) =>
+      Boolean(direct.judgement.witness) || unit.untouched.some(([, now]) => now === callers[at]?.[1]);
+    return byCallersAlone(
+      direct,
+      callers.map((each) => () => through(each)),
+      blames,
+      reason,
+    );
   }
   if (evidence.kind !== 'ran' || !evidence.witness) return direct;
   const isKnown = callers.length === faces.length && callers.length <= searchBudget.callersOfHelper;
@@ -56,7 +63,12 @@ export async function asCallersSeeIt(
 }
 
 /** The compiler lets nothing else call it, so a witness of its own may be one that cannot occur. */
-async function byCallersAlone(direct: Compared, callers: (() => Promise<Evidence>)[], blames: (caller: number) => boolean, reason: string): Promise<Compared> {
+async function byCallersAlone(
+  direct: Compared,
+  callers: (() => Promise<Evidence>)[],
+  blames: (caller: number) => boolean,
+  reason: string,
+): Promise<Compared> {
   const { each: helper } = direct;
   const seen: Compared[] = [];
   for (const [at, compare] of callers.slice(0, 2 * searchBudget.callersOfHelper).entries()) {
@@ -66,8 +78,10 @@ async function byCallersAlone(direct: Compared, callers: (() => Promise<Evidence
     seen.push({ each: helper, evidence, judgement });
   }
   const runs = seen.reduce((sum, { judgement }) => sum + judgement.runs, direct.judgement.runs);
-  const isUntried = ({ evidence }: Compared) => evidence.kind !== 'ran' || !evidence.hasFitted || evidence.isUnstable || evidence.unobserved;
-  const best = seen.find(isUntried) ?? seen.find(({ judgement }) => judgement.verdict === 'preserved') ?? seen[0] ?? direct;
+  const isUntried = ({ evidence }: Compared) =>
+    evidence.kind !== 'ran' || !evidence.hasFitted || evidence.isUnstable || evidence.unobserved;
+  const best =
+    seen.find(isUntried) ?? seen.find(({ judgement }) => judgement.verdict === 'preserved') ?? seen[0] ?? direct;
   if (best.judgement.verdict !== 'preserved') return { ...best, judgement: { ...best.judgement, runs } };
   if (seen.length === callers.length) return { ...best, judgement: { ...best.judgement, runs, reason } };
   const doubt = `it is private, and only ${seen.length} of its ${callers.length} callers were run`;

@@ -1,7 +1,7 @@
 import { existsSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { Language } from '../../languages/language';
-import { languageOf, notRunnable } from '../../languages/languages';
+import { languageOf, unknownLanguage } from '../../languages/languages';
 import type { Running } from '../../languages/running';
 import { normaliseText } from '../../workspace/decode';
 import { canonicalPath, isInside, portablePath } from '../../workspace/paths';
@@ -40,7 +40,6 @@ export const baselineOf = ({ baseline }: Pick<CheckRequest, 'baseline'>): Baseli
 
 /** What `readVersions` could not take in. */
 export interface Omissions {
-  onPassedOver?(language: Language): void;
   /** A file or a submodule whose baseline git cannot read. Without this, that is thrown. */
   onUnread?(path: string, error: ProblemError): void;
 }
@@ -50,7 +49,6 @@ export async function readVersions(
   request: CheckRequest,
   signal?: AbortSignal,
   {
-    onPassedOver,
     onUnread = (_, error) => {
       throw error;
     },
@@ -67,7 +65,7 @@ export async function readVersions(
       throw new ProblemError('no-file', `There is no file or folder ${given}.`, 'Check its path.');
     }
     const isFolder = existsSync(path) && statSync(path).isDirectory();
-    if (!isFolder && !languageOf(path)?.running) throw notRunnable('Judging refactorings', given);
+    if (!isFolder && !languageOf(path)) throw unknownLanguage(given);
     if (baseline.kind === 'text') {
       if (isFolder || request.paths.length > 1) {
         throw new ProblemError(
@@ -96,7 +94,6 @@ export async function readVersions(
       ? changesUnder(path, group.earlier.changes, request)
       : { touched: [path], unread: [] };
     for (const each of unread) onUnread(each.path, each.error);
-    for (const language of touched.map(languageOf)) if (language && !language.running) onPassedOver?.(language);
     for (const file of touched.flatMap((each) => currentVersion(each, request))) {
       if (isFolder && !file.workspace.owns(file.path)) continue;
       try {
@@ -120,7 +117,7 @@ export async function readVersions(
     for (const language of new Set([...files.keys(), ...touched].map(languageOf))) {
       const own = present.filter((each) => each.language === language);
       const folder = own[0]?.workspace.project ?? folders[0];
-      if (!language?.running || !folder) continue;
+      if (!language || !folder) continue;
       const workspace = own[0]?.workspace ?? new Workspace(request, folder);
       found.push(
         ...(await withTheRest(own, { request, language, workspace, earlier, isAsked, isWide: folders.length > 0 })),
@@ -145,19 +142,12 @@ async function openBaseline(
   return EarlierFiles.open(revision, baseline.kind === 'project' ? baseline.texts : {}, new Workspace(request, folder));
 }
 
-async function syntaxOf(language: Language) {
-  const syntax = await language.loadSyntax();
-  const { definitions, linking } = syntax;
-  if (!definitions || !linking) throw new Error(`${language.name} can be run, but not read.`);
-  return { ...syntax, definitions, linking };
-}
-
 /** Every other file is as it is now in both versions. */
 async function againstText(file: SourceFile, text: string): Promise<Versions> {
   const { path, workspace, language } = file;
   const touched: TouchedFile[] = [{ path, oldPath: path, texts: [text, file.text] }];
   const change = new ProjectChange({
-    syntax: await syntaxOf(language),
+    syntax: await language.loadSyntax(),
     workspace,
     touched,
     isAsked: (each) => each === path,
@@ -188,7 +178,7 @@ async function withTheRest(files: SourceFile[], surroundings: Surroundings): Pro
     return listed;
   };
   const change = new ProjectChange({
-    syntax: await syntaxOf(language),
+    syntax: await language.loadSyntax(),
     workspace,
     touched,
     isAsked,
@@ -220,10 +210,10 @@ function changesUnder(folder: string, { touched, unread, submodules }: Changes, 
   };
 }
 
-/** None for a file in a language that cannot be run. */
+/** None for a file in no known language. */
 function currentVersion(path: string, request: CheckRequest): SourceFile[] {
   const language = languageOf(path);
-  if (!language?.running) return [];
+  if (!language) return [];
   const workspace = new Workspace(request, language.projectOf(dirname(path)));
   // A deleted file is one whose functions have all been removed.
   const text = workspace.read(path) ?? (existsSync(path) ? undefined : '');

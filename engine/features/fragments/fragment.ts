@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { Language } from '../../languages/language';
-import { languageOf, languages, notRunnable } from '../../languages/languages';
+import { languageOf, languages, unknownLanguage } from '../../languages/languages';
 import type { ProgramSource, Running } from '../../languages/running';
 import type { Location } from '../../reports/common';
 import { normaliseText } from '../../workspace/decode';
@@ -23,7 +23,7 @@ export function readFragment(request: RunRequest): Fragment {
   const { file, untitled } = request;
   const editorId = untitled?.language.toLowerCase() ?? '';
   const language = untitled ? languages.find(({ editorIds }) => Object.hasOwn(editorIds, editorId)) : languageOf(file);
-  if (!language?.running) throw notRunnable('Running fragments', file, language);
+  if (!language) throw unknownLanguage(file);
   const path = untitled
     ? join(canonicalPath(request.cwd), `untitled${language.editorIds[editorId]}`)
     : canonicalPath(file, request.cwd);

@@ -69,7 +69,7 @@ async function examine(
   }
 
   const isPinned = Object.keys(pins).length > 0;
-  const { runs, notices } = isPinned
+  const { runs, notices } = isPinned || options.method?.records === false
     ? { runs: [], notices: [] }
     : await recordedRuns(fragment, executable, seed, options);
   const recordedCount = runs.length;

@@ -36,5 +36,5 @@ export interface RunOptions {
   /** Asked before the code runs on a system with no OS sandbox. Without it, the answer is yes. */
   allowWithoutSandbox?(): Promise<boolean>;
   /** Swaps or leaves out parts of the method, so that a benchmark can measure what each adds. */
-  method?: { offer?: Offering; inject?: boolean; callsFunctions?: boolean; mostRuns?: number };
+  method?: { offer?: Offering; inject?: boolean; records?: boolean; callsFunctions?: boolean; mostRuns?: number };
 }

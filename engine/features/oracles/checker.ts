@@ -93,7 +93,7 @@ export class Checker {
     const subject = await checkedFileOf(file);
     return this.withCaller(file, async (caller) => {
       await caller.load(subject);
-      return work({ caller, file: subject, seed, signal, valueWeights: file.language.running?.valueWeights });
+      return work({ caller, file: subject, seed, signal, valueWeights: file.language.running.valueWeights });
     });
   }
 

@@ -149,6 +149,13 @@ public final class Trace {
         return value;
     }
 
+    public static boolean noting(String kind, String name, boolean value) { return noting(kind, name, (Boolean) value); }
+    public static char noting(String kind, String name, char value) { return noting(kind, name, (Character) value); }
+    public static int noting(String kind, String name, int value) { return noting(kind, name, (Integer) value); }
+    public static long noting(String kind, String name, long value) { return noting(kind, name, (Long) value); }
+    public static float noting(String kind, String name, float value) { return noting(kind, name, (Float) value); }
+    public static double noting(String kind, String name, double value) { return noting(kind, name, (Double) value); }
+
     /** A `return` has worked out its value, for which other statements may have run. */
     public static void left(int statement) {
         if (current.isListening) current.latest = statement;

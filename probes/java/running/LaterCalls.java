@@ -5,6 +5,7 @@ import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.lang.reflect.Parameter;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
@@ -34,7 +35,7 @@ final class LaterCalls {
         List<Method> methods = run.classes.methodsOf(type).stream()
                 .filter(each -> Modifier.isStatic(each.getModifiers()) == (owner == null))
                 .filter(each -> hasState ? !each.getName().startsWith("set") : run.program.isReader(each))
-                .sorted((a, b) -> Boolean.compare(run.program.isReader(b), run.program.isReader(a)))
+                .sorted(Comparator.comparing((Method each) -> run.program.isReader(each) ? 0 : each.getReturnType() == void.class ? 2 : 1))
                 .limit(2 * MOST_METHODS)
                 .collect(Collectors.toList());
         String earlier = "";
@@ -47,9 +48,11 @@ final class LaterCalls {
             List<Made> given = argumentsFor(method, kind);
             if (given == null) continue;
             String call = source + "." + method.getName() + Instances.listed(given);
-            Object before = run.program.isReader(method) ? null : state.get();
+            // The names have to agree on both sides, so a command counts as a change even where it made none.
+            boolean isCommand = method.getReturnType() == void.class;
+            Object before = isCommand || run.program.isReader(method) ? null : state.get();
             views.put(earlier + call, new Views(run).answerOf(method, owner, given.stream().map(each -> each.value).toArray()));
-            if (before == null || before.equals(state.get())) continue;
+            if (!isCommand && (before == null || before.equals(state.get()))) continue;
             earlier += call + "; ";
             // What has answered before may now answer otherwise.
             if (isFirstTime && changes++ < MOST_CHANGES) at = -1;

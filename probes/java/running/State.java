@@ -99,7 +99,10 @@ final class State {
 
     private void makeLaterCalls(Object value, Class<?> owner, Map<String, Object> later) {
         Object instance = run.receiver == null ? null : run.given.get(run.receiver).value;
-        if (instance != null) run.later.make(run.receiver, instance, Kind.own(owner), () -> inside(value), later);
+        run.given.forEach((name, made) -> {
+            if (made.value == null || made.value instanceof Enum || !run.classes.isEdited(made.value.getClass()) && made.value != instance) return;
+            run.later.make(name, made.value, Kind.own(made.value == instance ? owner : made.value.getClass()), () -> inside(value), later);
+        });
         if (value != null && value != instance && run.classes.isEdited(value.getClass()) && !(value instanceof Enum)) {
             run.later.make("result", value, Kind.own(value.getClass()), () -> inside(value), later);
         }

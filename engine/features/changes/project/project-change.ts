@@ -1,9 +1,10 @@
 import type { Definition } from '../../../languages/definitions';
+import type { Syntax } from '../../../languages/language';
 import type { Workspace } from '../../../workspace/workspace';
 import { callName, formOf, isFunction, lastName, type Origin, rootName } from '../definition-keys';
 import { isLarge } from '../narrowing/narrow-to-edit';
 import { type Counterparts, type FileDefinitions, pairAcross } from './moves';
-import { type LinkingSyntax, type Place, ProjectVersion, type Target } from './project-version';
+import { type Place, ProjectVersion, type Target } from './project-version';
 
 /** A file that the baseline has differently. A text is undefined where its version lacks the file. */
 export interface TouchedFile {
@@ -13,7 +14,7 @@ export interface TouchedFile {
 }
 
 export interface ChangeSetting {
-  syntax: LinkingSyntax;
+  syntax: Syntax;
   workspace: Workspace;
   touched: TouchedFile[];
   /** Whether a file was asked about. What was edited in any other is judged through the code that uses it. */

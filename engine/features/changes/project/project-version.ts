@@ -33,8 +33,6 @@ export interface Module {
   isOpaque?: boolean;
 }
 
-export type LinkingSyntax = Syntax & Required<Pick<Syntax, 'definitions' | 'linking'>>;
-
 const mostHops = 8;
 const mostRemembered = 500;
 const remembered = new Map<string, Module>();
@@ -47,7 +45,7 @@ export class ProjectVersion {
   private readonly linking: Linking;
 
   constructor(
-    private readonly syntax: LinkingSyntax,
+    private readonly syntax: Syntax,
     readonly files: ProjectFiles,
     /** A file that is read however large it is. */
     private readonly subject?: string,

@@ -6,8 +6,7 @@ import { plausibleOffers } from '../../../experiments/inputs/plausible-offers';
 import { RunnerPool } from '../../../experiments/runner-pool';
 import { type SearchResult, searchForDifference } from '../../../experiments/search';
 import { searchBudget } from '../../../experiments/thresholds';
-import type { Language } from '../../../languages/language';
-import { languageOf, languages } from '../../../languages/languages';
+import { languageOf } from '../../../languages/languages';
 import type { Outline, ProgramSource, Runner } from '../../../languages/running';
 import { sandboxCure } from '../../../process/containment';
 import type { Difference } from '../../../reports/check';
@@ -47,15 +46,19 @@ async function placeAndCompare(request: ExplainClonesRequest, options: Behaviour
     const workspace = openWorkspace(request, request.a.file);
     const pair: Pair = [await placeFunction(workspace, request.a), await placeFunction(workspace, request.b)];
     const [language, other] = pair.map(({ path }) => languageOf(path));
-    if (!language?.running || language !== other)
-      return { ...report, outcome: 'not-covered', reason: whyNotCovered(language, other) };
+    if (!language || language !== other)
+      return {
+        ...report,
+        outcome: 'not-covered',
+        reason: 'Nothing ran: the two are in different languages, so they cannot be given the same inputs.',
+      };
     const syntax = await language.loadSyntax();
     const sources = pair.map(({ path, fileText: text, name, start, source }): ProgramSource => {
       const [first = 1, last = 1] = [start, start + source.length].map(
         (offset) => text.slice(0, offset).split('\n').length,
       );
       const own = syntax
-        .definitions?.(text)
+        .definitions(text)
         .find((each) => each.name === name && each.startLine <= last && first <= each.endLine);
       return { path, text, function: name, line: own?.steps[0]?.line };
     });
@@ -81,13 +84,6 @@ async function placeAndCompare(request: ExplainClonesRequest, options: Behaviour
   } finally {
     if (!options.pool) await pool.close();
   }
-}
-
-function whyNotCovered(language: Language | undefined, other: Language | undefined): string {
-  const uncovered = [language, other].find((each) => !each?.running);
-  if (!uncovered) return 'Nothing ran: the two are in different languages, so they cannot be given the same inputs.';
-  const covered = languages.filter(({ running }) => running).map(({ name }) => name);
-  return `Nothing ran: this is not offered for ${uncovered.name} yet. Inquest runs pairs in ${covered.join(', ')}.`;
 }
 
 async function race(runner: Runner, workspace: Workspace, sources: ProgramSource[], seed: number): Promise<Finding> {

@@ -126,7 +126,10 @@ function constantIn(node: SyntaxNode | undefined): ValuePlan | undefined {
   return Number.isFinite(value) ? { kind: bare.type.includes('integer') ? 'int' : 'float', value } : undefined;
 }
 
-function testsIn(node: SyntaxNode, constantOf: (node: SyntaxNode | undefined) => ValuePlan | undefined): Clues['tests'] {
+function testsIn(
+  node: SyntaxNode,
+  constantOf: (node: SyntaxNode | undefined) => ValuePlan | undefined,
+): Clues['tests'] {
   const isCall = node.type === 'method_invocation';
   if (
     isCall

@@ -27,6 +27,7 @@ import { Versions } from './versions';
 export const javaRunning: Running = {
   witnessWriter: javaWitnessWriter,
   isSlowToStart: true,
+  spareRounds: 3,
   async locate(workspace, signal) {
     const toolchain = findToolchain(workspace, signal);
     const project = await describeProject(toolchain, join(workspace.project, 'src', 'main', 'java', 'Any.java'));
@@ -154,8 +155,7 @@ class JavaRunner implements Runner {
 
   async run(plans: RunPlan[]): Promise<Observation[]> {
     const observations = await this.probe.run(plans.map(withModelValues));
-    for (const { details } of observations)
-      if (details && this.placing) details.injected = this.placing(details.injected);
+    for (const { details } of observations) if (details && this.placing) details.injected = this.placing(details);
     return observations;
   }
 

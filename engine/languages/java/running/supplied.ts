@@ -4,8 +4,8 @@ import { field, isRead, nameOf } from '../syntax/pieces';
 import { spanOf } from './clues';
 import type { Program } from './programs';
 
-type Injected = NonNullable<Observation['details']>['injected'];
-export type Placing = (injected: Injected) => Injected;
+type Details = NonNullable<Observation['details']>;
+export type Placing = (details: Details) => Details['injected'];
 
 /** Puts each value of a selection at the place that first asks for it, and leaves out those that nothing does. */
 export function placingIn(root: SyntaxNode, { marked, source }: Program): Placing {
@@ -28,14 +28,14 @@ export function placingIn(root: SyntaxNode, { marked, source }: Program): Placin
     }));
   const firstSelected = marked.statements.find(({ selected }) => selected)?.line ?? 1;
   const receivers = marked.functions.map(({ receiver }) => receiver);
-  return (injected) =>
+  return ({ injected, constructed = {} }) =>
     injected.flatMap((each) => {
-      const { key, origin, span, value } = each;
+      const { key, origin, span } = each;
       if (origin !== 'pinned' && Object.hasOwn(source.pins ?? {}, key)) return [];
       const asking = places.filter((place) => place.key === key || place.call === key);
       const place = asking.find((other) => other.call && other.span.startLine >= span.startLine) ?? asking[0];
       if (place) return { ...each, key: place.key, span: place.span };
-      const isInstance = receivers.includes(key) && !/^new \w+\(\)$/.test(value);
+      const isInstance = receivers.includes(key) && !/^new \w+\(\)$/.test(constructed[key]?.join('; ') ?? '');
       return isInstance || origin === 'pinned'
         ? { ...each, key: isInstance ? 'this' : key, span: { startLine: firstSelected, endLine: firstSelected } }
         : [];

@@ -2,6 +2,7 @@ import { afterAll, expect, test } from 'vitest';
 import { RunnerPool } from '../../../../engine/experiments/runner-pool';
 import { compareBehaviour } from '../../../../engine/features/clones/behaviour/compare-behaviour';
 import { cloneBehaviourSchema } from '../../../../engine/reports/clone-behaviour';
+import { hasJava } from '../../../support/java';
 import { makeProject, pythons, snapshot } from '../../../support/project';
 
 const pool = new RunnerPool();
@@ -59,11 +60,16 @@ test('says when the two cannot be called alike', async () => {
   expect(report).toMatchObject({ outcome: 'different', notices: [expect.stringContaining('numbers of arguments')] });
 });
 
-test('says plainly what it does not cover', async () => {
-  const java = 'class A {\n  int f(int x) { return x; }\n  int g(int x) { return -x; }\n}\n';
-  expect(await compare({ 'A.java': java }, [2, 3])).toMatchObject({
+test.runIf(hasJava)('compares two Java methods', async () => {
+  const java = 'class A {\n  int f(int x) { return x; }\n  int g(int y) { return -y; }\n}\n';
+  expect(await compare({ 'A.java': java }, [2, 3])).toMatchObject({ outcome: 'different' });
+});
+
+test('says plainly that two languages cannot be compared', async () => {
+  const files = { 'A.java': 'class A {\n  int f(int x) { return x; }\n}\n', 'b.py': 'def g(x):\n    return x\n' };
+  expect(await compare(files, [2, 1])).toMatchObject({
     outcome: 'not-covered',
     runs: 0,
-    reason: expect.stringContaining('not offered for Java'),
+    reason: expect.stringContaining('different languages'),
   });
 });

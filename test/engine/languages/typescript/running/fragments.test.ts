@@ -91,9 +91,8 @@ test.each([
   expect((await run('console.log(1 + 1)')).runs[0]?.output).toBe('2\n');
 });
 
-test('a syntax error points to its line, and Java is refused in so many words', async () => {
+test('a syntax error points to its line', async () => {
   expect((await run('let a = 1;\nlet b = ;')).problemLocation?.startLine).toBe(2);
-  expect((await run('int a;', 'java')).problem?.cause).toBe('Running fragments is not offered for Java.');
 });
 
 test('with no OS sandbox, Node itself refuses a write, and what takes no steps is still ended', async () => {

@@ -65,14 +65,9 @@ test('each version runs with the other files as it had them, and Java is passed 
   writeFiles(cwd, {
     'price.js': "\uFEFFconst { next } = require('./new é');\r\nexports.total = (n) => next(n);\r\n",
     'new é.js': 'export function next(value) {\n  return value + 1;\n}\n',
-    'A.java': 'class A {}\n',
   });
   const report = await check({ cwd, paths: [] });
   expect(report.functions.find(({ name }) => name === 'total')?.verdict).toBe('preserved');
-  expect(report.notices).toEqual(['Judging refactorings is not offered for Java, so its files were passed over.']);
-  expect((await check({ cwd, paths: ['A.java'] })).problem?.cause).toBe(
-    'Judging refactorings is not offered for Java.',
-  );
 });
 
 test.each([
