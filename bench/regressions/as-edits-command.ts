@@ -194,5 +194,9 @@ async function javaEdit(given: Row, root: string): Promise<Edit> {
   const { artifact, file } = row;
   cpSync(await layOutJava({ artifact, version: row.newVersion }), root, { recursive: true });
   const { faulty } = await textsOf(row);
-  return { file, faulty: Buffer.from(faulty, 'latin1'), earlier: await layOutJava({ artifact, version: row.oldVersion }) };
+  return {
+    file,
+    faulty: Buffer.from(faulty, 'latin1'),
+    earlier: await layOutJava({ artifact, version: row.oldVersion }),
+  };
 }

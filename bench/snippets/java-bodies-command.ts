@@ -23,7 +23,11 @@ const leastStatements = 3;
 
 export const javaBodiesCommand = new Command('java-bodies')
   .description("Run the bodies of a Java library's methods as selections, with no help from its tests.")
-  .option('--release <id>', 'as group:name:version; it must publish its sources and tests', 'org.apache.commons:commons-text:1.14.0')
+  .option(
+    '--release <id>',
+    'as group:name:version; it must publish its sources and tests',
+    'org.apache.commons:commons-text:1.14.0',
+  )
   .option('--sample <number>', 'how many methods', '60')
   .option('--pasted', 'take each body by itself, with nothing around it')
   .option('--answers <file>', "write each method's lines and last outcome")
@@ -36,10 +40,18 @@ export const javaBodiesCommand = new Command('java-bodies')
       .filter(([file]) => file.endsWith('.java'))
       .flatMap(([file, bytes]) => {
         const text = decodeText(bytes);
-        const methods = syntax.definitions(text).filter(({ kind, steps }) => kind === 'function' && steps.length > leastStatements);
+        const methods = syntax
+          .definitions(text)
+          .filter(({ kind, steps }) => kind === 'function' && steps.length > leastStatements);
         return methods.map(({ name, steps, endLine }) => {
           const lines = [...new Set(steps.slice(1).map(({ line }) => line))];
-          return { id: `${name}:${endLine}`, file, text, lines, selection: { startLine: lines[0] ?? endLine, endLine: endLine - 1 } };
+          return {
+            id: `${name}:${endLine}`,
+            file,
+            text,
+            lines,
+            selection: { startLine: lines[0] ?? endLine, endLine: endLine - 1 },
+          };
         });
       })
       .sort((a, b) => digestOf(a.id) - digestOf(b.id))
@@ -53,7 +65,13 @@ export const javaBodiesCommand = new Command('java-bodies')
         const request = pasted ? { cwd, file: 'pasted', untitled } : { cwd, file, selection };
         const { coverage, problem, runs } = await runFragment(request, { pool, method: { records: false } });
         const ending = problem?.cause ?? runs[0]?.exception?.message ?? runs[0]?.outcome;
-        rows.push({ id, lines: lines.length, ran: coverage.executed.length, ending, milliseconds: performance.now() - started });
+        rows.push({
+          id,
+          lines: lines.length,
+          ran: coverage.executed.length,
+          ending,
+          milliseconds: performance.now() - started,
+        });
       }
     } finally {
       await pool.close();

@@ -69,9 +69,10 @@ async function examine(
   }
 
   const isPinned = Object.keys(pins).length > 0;
-  const { runs, notices } = isPinned || options.method?.records === false
-    ? { runs: [], notices: [] }
-    : await recordedRuns(fragment, executable, seed, options);
+  const { runs, notices } =
+    isPinned || options.method?.records === false
+      ? { runs: [], notices: [] }
+      : await recordedRuns(fragment, executable, seed, options);
   const recordedCount = runs.length;
   const covered = () => sorted(runs.flatMap(({ executed }) => executed));
   const isOpen = () => covered().length < executable.length;
