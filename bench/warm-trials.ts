@@ -12,8 +12,15 @@ import { makeScratch, removeScratch } from '../engine/process/scratch';
 import { unifiedDiff } from '../engine/workspace/line-edits';
 import { shippedPath } from '../engine/workspace/paths';
 import { writeJsonLines } from './common/json-lines';
+import { processorMilliseconds } from './common/processor-time';
 import { median } from './common/statistics';
 import { printTable } from './common/table';
+
+/** In seconds. */
+interface Time {
+  clock: number;
+  processor: number;
+}
 
 const examples = [
   'python-pytest',
@@ -40,21 +47,26 @@ export const warmTrialsCommand = new Command('warm-trials')
       const scratch = makeScratch();
       cpSync(shippedPath('examples', example), join(scratch, example), { recursive: true });
       symlinkSync(shippedPath('.cache', 'node-runners', 'node_modules'), join(scratch, 'node_modules'), 'junction');
-      const seconds = await measure(join(scratch, example)).finally(() => removeScratch(scratch));
-      rows.push({ example, seconds, load: loadavg()[0] ?? 0 });
+      const measured = await measure(join(scratch, example)).finally(() => removeScratch(scratch));
+      rows.push({ example, ...measured, load: loadavg()[0] ?? 0 });
     }
     if (answers) writeJsonLines(answers, rows);
+    const shown = ({ clock, processor }: Time) => `${clock.toFixed(2)} s (${processor.toFixed(2)})`;
     printTable(
       ['Example', 'The test', 'First call', 'Expression', 'Patch that fails', 'Patch that fixes', 'Load'],
-      rows.map(({ example, seconds, load }) => [
+      rows.map(({ example, own, times, load }) => [
         example,
-        ...seconds.map((each) => `${each.toFixed(2)} s`),
+        `${own.toFixed(2)} s`,
+        ...times.map(shown),
         load.toFixed(1),
       ]),
     );
+    console.log(
+      'In brackets: the processor time of the server and all that it started, which holds on a busy machine.',
+    );
   });
 
-async function measure(root: string): Promise<number[]> {
+async function measure(root: string): Promise<{ own: number; times: Time[] }> {
   const client = new Client({ name: 'bench', version: '1' });
   const args = [shippedPath('dist', 'cli.js'), 'mcp', '--root', root, '--python', python];
   await client.connect(new StdioClientTransport({ command: process.execPath, args }));
@@ -64,10 +76,10 @@ async function measure(root: string): Promise<number[]> {
     return answer.structuredContent;
   };
   const timed = async (name: string, input: Record<string, unknown>, expected: string) => {
-    const started = performance.now();
+    const [used, started] = [processorMilliseconds(), performance.now()];
     const { outcome }: { outcome?: string } = Object(await ask(name, input));
     if (outcome !== expected) throw new Error(`${name} gave ${outcome} in ${root}, and not ${expected}.`);
-    return (performance.now() - started) / 1000;
+    return { clock: (performance.now() - started) / 1000, processor: (processorMilliseconds() - used) / 1000 };
   };
   try {
     const [failed] = structured.failures.parse(await ask('list_failing_tests', {})).failed;
@@ -85,17 +97,22 @@ async function measure(root: string): Promise<number[]> {
       return timed('try_patch', { ...test, patch: unifiedDiff(file, text, edited.join('\n')) }, 'still-fails');
     };
     const first = await evaluate(0);
-    const [evaluations, attempts]: [number[], number[]] = [[], []];
+    const [evaluations, attempts]: [Time[], Time[]] = [[], []];
     for (let count = 1; count <= warmCalls; count++) {
       evaluations.push(await evaluate(count));
       attempts.push(await attempt(count));
     }
     const fixing = await timed('try_patch', { ...test, patch: fix.diff }, 'fixes');
-    return [await ownSeconds(root, test), first, median(evaluations), median(attempts), fixing];
+    return { own: await ownSeconds(root, test), times: [first, medianOf(evaluations), medianOf(attempts), fixing] };
   } finally {
     await client.close();
   }
 }
+
+const medianOf = (times: Time[]): Time => ({
+  clock: median(times.map(({ clock }) => clock)),
+  processor: median(times.map(({ processor }) => processor)),
+});
 
 /** As its runner counts it, in a new process with no tracing. */
 function ownSeconds(cwd: string, test: { file: string; test?: string }): Promise<number> {

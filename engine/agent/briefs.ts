@@ -45,7 +45,7 @@ export function briefPatch(report: PatchReport): string {
     testsFixed.length > 0 && `Fixed: ${some(testsFixed, 3)}`,
     ...failures.map(describe),
     comparison && 'A fix changes behaviour, so see whether each difference below is one that you mean.',
-    ...(comparison ? linesOfCheck(comparison) : []),
+    ...(comparison ? linesOfCheck({ ...comparison, notices: [] }) : []),
   ]);
 }
 
@@ -147,6 +147,7 @@ function describeVerdict({ name, location, line, verdict, reason, witness, signa
       witness &&
       `   ${witness.call ? `${witness.call}, with` : 'With'} ${witness.source} inputs: ${some(inputs, 10, '; ') || 'none'}`,
     witness && `   Old ${witness.old.summary}; new ${witness.new.summary}`,
+    ...(witness?.assumes ?? []).map((assumption) => `   Assumes: ${assumption}`),
     signature && `   Signature: ${signature.old} is now ${signature.new}`,
   ];
 }

@@ -10,7 +10,12 @@ export function tryAndCompare(request: PatchRequest, options: TrialOptions): Pro
   const compare = async (patched: Record<string, string>, replaced: Record<string, string>) => {
     const paths = Object.keys(patched).filter((path) => languageOf(path) && replaced[path]);
     if (paths.length === 0) return undefined;
-    const baseline = { kind: 'project', texts: replaced, label: 'the code without the patch' } as const;
+    const baseline = {
+      kind: 'project',
+      texts: replaced,
+      isRestAsNow: true,
+      label: 'the code without the patch',
+    } as const;
     const unsaved = { ...request.unsaved, ...patched };
     return checkChanges({ cwd, overrides, fallbacks, seed, unsaved, paths, baseline }, options);
   };

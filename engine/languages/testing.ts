@@ -16,7 +16,7 @@ export interface Testing {
   /** Whether a piece of code looks at the test that is running it, which no true fix does. */
   detectsTests(code: string): boolean;
   /** Whether a session's overlay can stand for this file, which may not be on the disk yet. */
-  canOverlay(path: string, exists: boolean): boolean;
+  canOverlay(path: string): boolean;
   /** Its runners load a file only when its turn comes, so a time budget covers loading too. */
   loadsFilesInTurn?: boolean;
   /** Its sessions take a `recording`. */
@@ -38,6 +38,8 @@ export interface SessionOptions {
   seed: number;
   /** Text to run in place of files on disk, on top of the editor's unsaved text. */
   overlay?: ReadonlyMap<string, string>;
+  /** The overlay may hold any file that `canOverlay` accepts, even one that the runner has to find on the disk. */
+  stagesFiles?: boolean;
   containment?: Containment;
   /** What its runs of `boundaries` record. */
   recording?: Recording;

@@ -55,7 +55,13 @@ export class TestRig {
   runInFull(overlay: Overlay, tests: TestResult[], testSeconds: number): Promise<FullRun> {
     this.spent += patchBudget.costOfProcess;
     const files = [...new Set(tests.map((test) => this.tests.fileOf(test)))];
-    const options = { files, overlay, containment: this.containment, load: { testSeconds: Math.max(10, testSeconds) } };
+    const options = {
+      files,
+      overlay,
+      stagesFiles: true,
+      containment: this.containment,
+      load: { testSeconds: Math.max(10, testSeconds) },
+    };
     const wholeFiles = tests.some(({ failure }) => failure?.phase === 'import');
     const chosen = wholeFiles ? undefined : [...new Set(tests.map(({ testId }) => testId))];
     const run = { record: 'nothing', testSeconds } as const;
@@ -73,7 +79,7 @@ export class TestRig {
 
   /** Runs whole files in a new process. With no edit, that is done once. */
   runFiles(overlay: Overlay, files: string[], budgetSeconds: number): Promise<FilesRun> {
-    const opening = { files, overlay, containment: this.containment };
+    const opening = { files, overlay, stagesFiles: true, containment: this.containment };
     const start = () => runFiles(this.tests, opening, { testSeconds: this.testSeconds, budgetSeconds });
     if (overlay.size > 0) return start();
     const run = this.uneditedRuns.get(files.join('\0')) ?? start();

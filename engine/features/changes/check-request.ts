@@ -11,6 +11,8 @@ export const baselineSchema = z.discriminatedUnion('kind', [
     kind: z.literal('project'),
     ref: z.string().optional(),
     texts: z.record(z.string(), z.string()),
+    /** In place of a commit: every other file was as it is now. */
+    isRestAsNow: z.boolean().optional(),
     label: z.string(),
   }),
   /** For one file. `label` names it in the report: `the last save`, `the checkpoint`. */

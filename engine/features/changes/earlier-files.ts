@@ -9,12 +9,20 @@ import type { TouchedFile } from './project/project-change';
 const mostRenameCandidates = 50;
 const mostNeighbours = 300;
 
+type Source = Pick<Revision, 'changes' | 'read'>;
+
+/** Stands for a commit in which every file is as it is now. */
+export const presentState = (workspace: Workspace): Source => ({
+  changes: async () => ({ touched: [], unread: [], submodules: new Map() }),
+  read: async (path) => workspace.read(path),
+});
+
 /** Finds what a baseline has for the files of today: a kept text, or else what its commit has. */
 export class EarlierFiles {
   private readonly texts: Map<string, Promise<string | undefined>>;
 
   private constructor(
-    private readonly revision: Revision | undefined,
+    private readonly revision: Source | undefined,
     readonly changes: Changes,
     kept: Map<string, string>,
   ) {
@@ -22,7 +30,7 @@ export class EarlierFiles {
   }
 
   /** With no commit, the kept texts are all that there was. */
-  static async open(revision: Revision | undefined, texts: Record<string, string>, workspace: Workspace) {
+  static async open(revision: Source | undefined, texts: Record<string, string>, workspace: Workspace) {
     const kept = new Map(Object.entries(texts).map(([path, text]) => [canonicalPath(path), normaliseText(text)]));
     const extensions = new Set([...kept.keys()].map((path) => extname(path)));
     const isNew = (path: string) => extensions.has(extname(path)) && !kept.has(path);

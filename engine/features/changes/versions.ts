@@ -9,7 +9,7 @@ import { ProblemError } from '../../workspace/problem-error';
 import { type Changes, Revision } from '../../workspace/revision';
 import { repositoryOf, Workspace } from '../../workspace/workspace';
 import type { Baseline, CheckRequest } from './check-request';
-import { EarlierFiles } from './earlier-files';
+import { EarlierFiles, presentState } from './earlier-files';
 import { concernedFiles } from './project/concerned-files';
 import { ProjectChange, type TouchedFile } from './project/project-change';
 
@@ -139,7 +139,9 @@ async function openBaseline(
     repository && ref !== undefined
       ? await Revision.seenFrom(canonicalPath(request.cwd), repository, ref, signal)
       : undefined;
-  return EarlierFiles.open(revision, baseline.kind === 'project' ? baseline.texts : {}, new Workspace(request, folder));
+  const workspace = new Workspace(request, folder);
+  if (baseline.kind !== 'project') return EarlierFiles.open(revision, {}, workspace);
+  return EarlierFiles.open(baseline.isRestAsNow ? presentState(workspace) : revision, baseline.texts, workspace);
 }
 
 /** Every other file is as it is now in both versions. */

@@ -81,7 +81,7 @@ export async function tryModelPatch(given: Case, overlay: Overlay, description: 
 function refusalOf(lab: Lab, paths: string[]): string | undefined {
   const test = paths.find((path) => lab.holdsTests(path) || lab.supportsTests(path));
   if (test) return `${lab.workspace.relative(test)} belongs to the tests. Change the code under test.`;
-  const unfit = paths.find((path) => languageOf(path) !== lab.language || !lab.testing.canOverlay(path, true));
+  const unfit = paths.find((path) => languageOf(path) !== lab.language || !lab.testing.canOverlay(path));
   return unfit && `An edit of ${lab.workspace.relative(unfit)} cannot be tried, as it is no ${lab.language.name} code.`;
 }
 

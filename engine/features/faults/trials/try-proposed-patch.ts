@@ -60,7 +60,7 @@ async function judge(request: PatchRequest, options: PatchOptions): Promise<Patc
     const { workspace, language, testing } = Lab.locate(request);
     const overlay = patchedTexts(workspace, request.patch, request.within);
     report.files = [...overlay.keys()].map((path) => workspace.relative(path));
-    const unfit = [...overlay.keys()].find((path) => !testing.canOverlay(path, existsSync(path)));
+    const unfit = [...overlay.keys()].find((path) => !testing.canOverlay(path));
     if (unfit) {
       const action = `${existsSync(unfit) ? 'edits' : 'creates'} ${workspace.relative(unfit)}`;
       const cause = `The patch ${action}, which tests in ${language.name} can only read from the disk.`;
@@ -171,7 +171,7 @@ function notesOn(lab: Lab, overlay: Overlay, { fixed, unloaded, wasCutShort }: F
       testing.detectsTests(overlay.get(path) ?? '') &&
       !testing.detectsTests(workspace.read(path) ?? ''),
   );
-  const unused = unloaded.filter((path) => languageOf(path) === language);
+  const unused = unloaded.filter((path) => languageOf(path) === language && existsSync(path));
   return [
     tests.length > 0 && fixed.length > 0 && `The patch edits the tests themselves: ${named(tests)}.`,
     watching.length > 0 &&

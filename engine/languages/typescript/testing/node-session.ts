@@ -13,6 +13,7 @@ import { type FoundRunner, installCommand } from './find-runner';
 import { type Pass, type PassEvent, passEventSchema } from './passes';
 import { isPath, missingModuleIn, ownFrames, type Reading, readFailure } from './read-failure';
 import { type PassRecord, readPass } from './read-pass';
+import { needsStaging } from './staged-files';
 
 type Order = RunOptions &
   Pick<Pass, 'ids' | 'name' | 'mayReuse'> & { edits?: ReadonlyMap<string, string>; isTrial?: boolean };
@@ -102,6 +103,7 @@ export class NodeSession implements TestSession {
   }
 
   async trial(ids: string[], edits: ReadonlyMap<string, string>, seconds: number): Promise<Trial> {
+    if ([...edits.keys()].some(needsStaging)) return { status: 'unsupported' };
     const results: TestResult[] = [];
     for (const file of this.filesOf(ids)) {
       // The limit may come from a run in a used process, and a new one has yet to load what the tests ask for.

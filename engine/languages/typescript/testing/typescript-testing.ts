@@ -6,6 +6,7 @@ import { loadReader } from '../parse';
 import { findRunner, installCommand } from './find-runner';
 import { NodeSession } from './node-session';
 import { isPath } from './read-failure';
+import { canOverlay, StagedFiles } from './staged-files';
 import { detectsTests, holdsTests, supportsTests } from './test-files';
 
 export const typescriptTesting: Testing = {
@@ -13,19 +14,22 @@ export const typescriptTesting: Testing = {
   holdsExamples: (text) => text.includes('import.meta.vitest'),
   supportsTests,
   detectsTests,
-  canOverlay: (path, exists) => exists && /\.[cm]?[jt]sx?$/.test(path),
+  canOverlay,
   loadsFilesInTurn: true,
   recordsBoundaries: true,
   async createRunner(workspace, file, signal) {
     const [runtime, readTree] = await Promise.all([findNode(workspace, signal), loadReader()]);
     const isTestFile = holdsTests(file, () => workspace.read(file) ?? '');
     const own = isTestFile ? findRunner(workspace, file) : undefined;
+    const staged = new StagedFiles(workspace);
     return {
+      close: () => staged.close(),
       async open(options) {
         // A source file has no runner of its own, so the tests that may reach it decide.
         const runner = own ?? findRunner(workspace, options.files[0]);
         const ending = AbortSignal.any([signal, options.signal ?? signal]);
-        const session = new NodeSession(runtime, runner, readTree, { ...options, signal: ending });
+        const overlay = options.overlay && options.stagesFiles ? staged.stage(options.overlay) : options.overlay;
+        const session = new NodeSession(runtime, runner, readTree, { ...options, overlay, signal: ending });
         try {
           await session.load();
           const failure = session.loadResults[0]?.failure;

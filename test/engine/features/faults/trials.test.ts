@@ -18,7 +18,7 @@ function bench(cwd: string, file: string) {
   const request = { cwd, file, overrides: { python: { interpreter: pythons.usual } } };
   return {
     request,
-    edit(path: string, from: string, to: string) {
+    edit(path: string, from: string | RegExp, to: string) {
       const text = readFileSync(join(cwd, path), 'utf8');
       return unifiedDiff(path, text, text.replace(from, to));
     },
@@ -35,7 +35,7 @@ describe('Python', () => {
     'pyproject.toml': '',
     'rates.json': '{"fee": 1}\n',
     'shop.py': `
-      import json, pathlib
+      import json, pathlib, words
 
       def fee():
           return json.loads(pathlib.Path("rates.json").read_text())["fee"]
@@ -47,7 +47,11 @@ describe('Python', () => {
           for price in prices:
               amount += price
           return amount + FEE
+
+      def title():
+          return words.shout("shop")
     `,
+    'words.py': 'def shout(text):\n    return text.upper()\n',
     'test_shop.py': 'from shop import total\ndef test_total():\n    assert total([1, 2, 3]) == 8\n',
     'test_other.py': 'import shop\ndef test_grows():\n    assert shop.total([5]) - shop.total([]) == 5\n',
   };
@@ -88,7 +92,7 @@ describe('Python', () => {
     expect(await evaluate('shop.py', 4, '1 + 1')).toEqual(['2']);
     writeFiles(root, { 'rates.json': '{"fee": 10}' });
     expect(await evaluate('shop.py', 12, 'FEE')).toEqual(['10']);
-    expect(Object.keys(snapshot(root))).toHaveLength(5);
+    expect(Object.keys(snapshot(root))).toHaveLength(6);
   });
 
   test('the failing tests are listed with no file named', async () => {
@@ -121,7 +125,10 @@ test('TypeScript', async () => {
   );
   const { edit, attempt, evaluate } = bench(root, 'shop.test.ts');
   expect(await evaluate('fee.ts', 1, '{ count }')).toEqual(['{ count: 3 }']);
-  const both = [edit('fee.ts', '- 2', '- 1'), edit('shop.ts', '= 0', '= 1')];
+  const created =
+    "--- /dev/null\n+++ b/lib/start.ts\n@@ -0,0 +1,2 @@\n+import { fee } from '../fee';\n+export const start = fee(2);\n";
+  const importing = edit('shop.ts', /^(.*)= 0/s, "import { start } from './lib/start';\n$1= start");
+  const both = [edit('fee.ts', '- 2', '- 1'), created, importing];
   expect(await attempt(...both)).toMatchObject({ outcome: 'fixes', neighboursPassed: 1 });
   expect(await attempt(edit('fee.ts', 'count - 2', '3'))).toMatchObject({ testsBroken: ['shop.test.ts::empty'] });
   expect((await attempt(edit('fee.ts', '- 2', '- 1'))).outcome).toBe('still-fails');
