@@ -51,6 +51,11 @@ test('a model hears what its calls did, and the one that reaches the line settle
   expect(report.functions).toMatchObject([{ verdict: 'preserved', inputs: [{ model: 'scripted' }, {}] }]);
 });
 
+test('a call that reaches the line with nothing to work on does not make a change pass for preserved', async () => {
+  const { report } = await check(coupons('sorted(items, reverse=True)'), [tries('redeem("hello", [])')]);
+  expect(report.functions).toMatchObject([{ verdict: 'inconclusive', reason: expect.stringContaining('[2, 3, 1]') }]);
+});
+
 test('calls that no caller could make decide nothing', async () => {
   const unfit = [
     'redeem("hello", 3)',

@@ -122,6 +122,8 @@ export function withGiven(edited: EditedFunction, evidence: Evidence, judgement:
   );
   if (judgement.verdict !== 'inconclusive' || evidence.kind !== 'ran' || evidence.witness || telling.length === 0)
     return own;
+  // A doubt that the project's tests raised is none that more calls could settle.
+  if (verdictOn(edited, evidence).verdict !== 'inconclusive') return own;
   const reachedOn = (side: Side) =>
     evidence.lines[side].filter(
       (line) => evidence.reachedLines[side].includes(line) || telling.some((ran) => hasTried(ran, side, line)),

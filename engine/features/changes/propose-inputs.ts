@@ -14,6 +14,7 @@ import { refusalOfModelCode } from '../../secrets/model-code';
 import type { Adviser } from './adviser';
 import type { Comparison, Evidence } from './compare-function';
 import { calledAs, endsInCallOf, type Given, tryInputs, withGiven } from './given-inputs';
+import { variationsOf } from './vary-call';
 import type { Judgement } from './verdicts';
 import type { Versions } from './versions';
 
@@ -26,7 +27,7 @@ export interface OpenCase {
   judgement: Judgement;
 }
 
-const [tries, callsInTry] = [3, 8];
+const [tries, callsInTry, mostVariations] = [3, 8, 24];
 /** One function must not use up the tokens of the others, nor those for the commit messages. */
 const [shareOfOne, shareOfAll, fewestTokens] = [0.25, 0.85, 3000];
 
@@ -65,6 +66,11 @@ export async function withProposedInputs(open: OpenCase, adviser: Adviser): Prom
       const before = given.length;
       for (const call of fresh.slice(0, callsInTry)) given.push(await tryCall(call));
       judgement = withGiven(edited, evidence, open.judgement, given);
+      const nearby = judgement.verdict === 'preserved' ? await differingNearby(open, given) : undefined;
+      if (nearby) {
+        const reason = `the versions differ on \`${clip(nearby, 200)}\`, which may be no input that it is meant for`;
+        judgement = { ...judgement, verdict: 'inconclusive', reason };
+      }
       const lines = given.slice(before).map(({ tried }) => inputLine(tried));
       const isFinal = calls.length === 0 || judgement.verdict !== 'inconclusive';
       return { ok: true, text: [...lines, `It is ${judgement.verdict}: ${judgement.reason}.`].join('\n'), isFinal };
@@ -89,6 +95,20 @@ export async function withProposedInputs(open: OpenCase, adviser: Adviser): Prom
   if (given.length === 0) return open.judgement;
   const inputs = [...(open.judgement.inputs ?? []), ...given.map(({ tried }) => tried)];
   return { ...judgement, inputs, witness: judgement.witness && { ...judgement.witness, model } };
+}
+
+/**
+ * A call can reach a line with values on which the edit makes no difference. A variation of it that differs may be of
+ * the wrong type, so it is no witness, but the function is then not `preserved`.
+ */
+async function differingNearby({ runner, comparison }: OpenCase, given: Given[]): Promise<string | undefined> {
+  const calls = given.flatMap(({ tried }) => (tried.outcome === 'same' ? tried.call : []));
+  const variations = calls.flatMap((call) => variationsOf(call).slice(0, Math.ceil(mostVariations / calls.length)));
+  for (const call of new Set(variations)) {
+    const [varied] = await tryInputs(runner, comparison, [call]);
+    if (varied?.tried.outcome === 'differs' && !unfitness(varied)) return call;
+  }
+  return undefined;
 }
 
 /** A user vouches for an input, and a model cannot. So its call must be one that any caller could make. */
