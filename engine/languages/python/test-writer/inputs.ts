@@ -113,7 +113,7 @@ export class Inputs {
       (text, key) => (text.includes(`<${key}>`) ? text.replaceAll(`<${key}>`, this.source(key)) : text),
       source,
     );
-    return this.literals.source(mocked);
+    return this.literals.shown(mocked);
   }
 
   private instance(key: string, type: string): string {

@@ -1,4 +1,5 @@
 import { type GivenCall, staged } from '../../given-calls';
+import type { RunEvent } from '../../observations';
 import { type InventedWitness, type TestSubject, Unwritable } from '../../test-writer';
 import { givenKeys, laterCalls, momentOf, sameObjects, WitnessValues } from '../../witness-values';
 import { Inputs } from './inputs';
@@ -48,9 +49,12 @@ export function inventedScene(subject: TestSubject, witness: InventedWitness): S
   const isGlobal = difference.aspect === 'state' && !givenKeys(witness).includes(root) && /^\w+$/.test(root);
   const module = subject.moduleName.split('.').at(-1);
   const files = inputs.files();
-  const written = [
-    ...new Set(values.events.flatMap(({ kind, text }) => (kind === 'write' && /'[^'/][^']*'/.exec(text)?.[0]) || [])),
-  ];
+  const written = [...new Set(values.events.flatMap((event) => pathWrittenBy(event) ?? []))];
+  // The runs found every folder in place, but for those that the code made.
+  const makesFolders = values.events.some(({ target }) => target === 'os.mkdir');
+  const folders = written
+    .filter((name) => name.includes('/') && !makesFolders)
+    .map((name) => `${literals.imported('Path')}(${name}).parent.mkdir(parents=True, exist_ok=True)`);
   const subjects = [
     ...written.map((name) => `${literals.imported('Path')}(${name})`),
     ...(effect && held ? ['seen'] : []),
@@ -65,7 +69,7 @@ export function inventedScene(subject: TestSubject, witness: InventedWitness): S
   const moduleImport = root === 'os' ? 'import os' : owner ? `from ${owner} import ${module}` : `import ${module}`;
   return {
     imports: [...(old.details?.imports ?? []), ...literals.imports, ...(isGlobal ? [moduleImport] : [])],
-    setup: [...inputs.setup, ...files],
+    setup: [...inputs.setup, ...folders, ...files],
     needsFolder: files.length > 0 || written.length > 0,
     patches: [...patches, ...inputs.environment()],
     act: forms[call.form] ?? made,
@@ -81,6 +85,13 @@ export function givenScene(subject: TestSubject, { old, difference }: InventedWi
   const isAwaited = call.awaits || old.details?.state?.awaited;
   const act = isAwaited ? `asyncio.run(${expression})` : expression;
   return { imports: literals.imports, setup, needsFolder: false, patches: [], act, after: [], subjects };
+}
+
+/** As a literal. Only a relative path can lie in the test's own folder. */
+function pathWrittenBy({ kind, target, text }: RunEvent): string | undefined {
+  const file = /^<(.+)>\.write$/.exec(target)?.[1];
+  const name = file ? JSON.stringify(file) : /'[^']+'/.exec(text)?.[0];
+  return kind === 'write' && name && name[1] !== '/' ? name : undefined;
 }
 
 /** Where the module under test looks a function up. */

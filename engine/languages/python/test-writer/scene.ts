@@ -57,6 +57,16 @@ export class Literals {
     return text;
   }
 
+  /** Source with parts that `repr` wrote. `datetime` is always the class here, as one name cannot also be its module. */
+  shown(text: string): string {
+    const dated = /\bdatetime\.(datetime|date|timedelta|timezone|time)\b/g;
+    this.source(text.replace(dated, ''));
+    return text.replace(dated, (_, name: string) => {
+      this.imports.push(`from datetime import ${name}`);
+      return name;
+    });
+  }
+
   /** `special` may spell any part first, by its label under the whole. */
   of(
     snapshot: Snapshot,
@@ -82,11 +92,7 @@ export class Literals {
   private leaf(text: string): string {
     if (/^-?(nan|inf)$/.test(text)) return `float('${text}')`;
     if (plain.test(text)) return text;
-    if (text.startsWith('datetime.')) {
-      const names = [...text.matchAll(/\bdatetime\.(\w+)/g)].map(([, name]) => `from datetime import ${name}`);
-      this.imports.push(...names);
-      return text.replace(/\bdatetime\.(?=\w)/g, '');
-    }
+    if (text.startsWith('datetime.')) return this.shown(text);
     if (!/^[A-Za-z_][\w.]*(\(.*\))?$/s.test(text)) throw new Unwritable(`${text} cannot be written as a literal`);
     return this.source(text.replace(/^(Posix|Windows)Path\(/, 'Path('));
   }

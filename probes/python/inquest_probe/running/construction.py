@@ -121,9 +121,7 @@ class Construction:
             return ("[{}]" if kind is list else "({})").format(", ".join(map(self.source, value)))
         if issubclass(kind, Enum):
             return f"{self.name_of(kind)}.{value.name}"
-        if kind.__module__ == "datetime":
-            self.imports.add("import datetime")
-        elif kind.__module__ in ("decimal", "uuid"):
+        if kind.__module__ in ("decimal", "uuid"):
             self.name_of(kind)
         return self.world.show(value)
 

@@ -67,6 +67,18 @@ test.each([
     'import uuid\ndef f():\n return [uuid.uuid4().hex, 2]',
     'assert f()[1] == 1',
   ],
+  [
+    'a date, where the module imports its class',
+    'from datetime import datetime\ndef f(at: datetime):\n return at.hour',
+    'from datetime import datetime\ndef f(at: datetime):\n return at.hour + 1',
+    'assert f(datetime(',
+  ],
+  [
+    'what is written to a file in a folder',
+    'from pathlib import Path\ndef f(path: Path):\n path.write_text("a")',
+    'from pathlib import Path\ndef f(path: Path):\n path.write_text("b")',
+    ".read_text() == 'a'",
+  ],
 ])('%s becomes a test', async (_, old, now, line) => {
   expect(await exported(old, now, 'f')).toMatchObject({ code: expect.stringContaining(line) });
 });
