@@ -72,9 +72,9 @@ const handlers: { [Name in ToolName]: Handler<Name> } = {
     const report = answered(await evaluateExpression(request, options));
     return [briefEvaluation(report), report];
   },
-  async inquest_try_patch({ file, test, patch }, workspace, options) {
+  async inquest_try_patch({ file, test, patch, inputs }, workspace, options) {
     confine(workspace, [withoutTest(file)]);
-    const request = { ...workspace, file, test, patch, within: canonicalPath(workspace.cwd) };
+    const request = { ...workspace, file, test, patch, inputs, within: canonicalPath(workspace.cwd) };
     const report = answered(await tryAndCompare(request, options));
     return [briefPatch(report), report];
   },

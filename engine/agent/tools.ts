@@ -65,6 +65,7 @@ export const agentTools = {
         .string()
         .min(1)
         .describe('A unified diff of any number of files. Its lines must match the files; its line numbers need not'),
+      inputs,
     }),
     output: structured.patch,
   },

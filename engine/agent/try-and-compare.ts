@@ -1,12 +1,16 @@
 import { checkChanges } from '../features/changes/check-changes';
+import type { CheckRequest } from '../features/changes/check-request';
 import type { TrialOptions } from '../features/faults/trials/standing-case';
 import { type PatchRequest, tryProposedPatch } from '../features/faults/trials/try-proposed-patch';
 import { languageOf } from '../languages/languages';
 import type { PatchReport } from '../reports/trials';
 
 /** Tries a patch on the tests. One that passes is also compared with the code as it is, to show what else it changes. */
-export function tryAndCompare(request: PatchRequest, options: TrialOptions): Promise<PatchReport> {
-  const { cwd, overrides, fallbacks, seed } = request;
+export function tryAndCompare(
+  request: PatchRequest & Pick<CheckRequest, 'inputs'>,
+  options: TrialOptions,
+): Promise<PatchReport> {
+  const { cwd, overrides, fallbacks, seed, inputs } = request;
   const compare = async (patched: Record<string, string>, replaced: Record<string, string>) => {
     const paths = Object.keys(patched).filter((path) => languageOf(path) && replaced[path]);
     if (paths.length === 0) return undefined;
@@ -17,7 +21,10 @@ export function tryAndCompare(request: PatchRequest, options: TrialOptions): Pro
       label: 'the code without the patch',
     } as const;
     const unsaved = { ...request.unsaved, ...patched };
-    return checkChanges({ cwd, overrides, fallbacks, seed, unsaved, paths, baseline }, options);
+    return checkChanges(
+      { cwd, overrides, fallbacks, seed, unsaved, paths, baseline, inputs, isComplete: true },
+      options,
+    );
   };
   return tryProposedPatch(request, { ...options, compare });
 }

@@ -21,8 +21,8 @@ export interface GivenCall {
 
 /** The same program with its `call` as a function at the end of the file, which becomes its target. */
 export function withCaller(source: ProgramSource, caller: string): ProgramSource {
-  const { path, text, wholeText, neighbours } = source;
-  return { path, wholeText, neighbours, text: `${wholeText ?? text}\n\n${caller}\n`, function: callerName };
+  const { path, text, wholeText, neighbours, isComplete } = source;
+  return { path, wholeText, neighbours, isComplete, text: `${wholeText ?? text}\n\n${caller}\n`, function: callerName };
 }
 
 export function namingParts(

@@ -64,6 +64,8 @@ export interface ProgramSource {
    * after some statements. The run's result is its value. Code that does not compile is `rejected`.
    */
   call?: string;
+  /** Its tests have run, so a name that its module lacks is an error and no value to invent. A runner may invent it all the same. */
+  isComplete?: boolean;
   /** Callers use that function as a constructor, whatever its form. */
   isCalledWithNew?: boolean;
   /** The line of that function's header, where several have its name. Default: the last of them. */

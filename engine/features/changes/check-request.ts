@@ -28,6 +28,8 @@ export const checkRequestSchema = workspaceRequestSchema.extend({
   baseline: baselineSchema.optional(),
   /** Calls in the language of the edited files, each tried on both versions beside the search. */
   inputs: z.array(z.string()).optional(),
+  /** The code is known to run as it stands, so an undefined name is a fault in it. */
+  isComplete: z.boolean().optional(),
   /** Test files are passed over without this. */
   includeTests: z.boolean().optional(),
   /** Takes only this part of the files. */

@@ -25,6 +25,7 @@ export interface Comparison {
   baseline?: Pick<ProgramSource, 'path' | 'neighbours'>;
   edited: EditedFunction;
   isCalledWithNew?: boolean;
+  isComplete?: boolean;
   /** Given for a language whose runner can construct objects. */
   construction?: { isConstructorEdited: boolean };
   seed: number;
@@ -71,6 +72,7 @@ export function sourcesOf(comparison: Comparison): ProgramSource[] {
       wholeText: comparison.wholeTexts?.[side],
       function: name,
       isCalledWithNew: comparison.isCalledWithNew,
+      isComplete: comparison.isComplete && !comparison.wholeTexts,
       line: steps[0]?.line,
       ...(side === 0 && comparison.baseline),
     }),

@@ -214,6 +214,7 @@ function comparisonOf(
     wholeTexts,
     baseline: { path: oldPath, neighbours },
     edited,
+    isComplete: request.isComplete,
     isCalledWithNew: isReformed && versions.change.isCalledWithNew({ path, name: edited.new.name }),
     construction: running.constructs ? { isConstructorEdited } : undefined,
     seed: request.seed ?? 0,

@@ -43,6 +43,7 @@ class Program:
         self.number = number
         self._text: str = source["text"]
         self.filename: str = source["path"]
+        self._is_complete = bool(source.get("isComplete"))
         self.folder, self.module_name, self.package = _place_of(self.filename)
         selection, target = _select(source)
         self._private_fields: list[str] = private_fields(selection.module) if target else []
@@ -193,8 +194,10 @@ class Program:
     def has_lost(self, name: str) -> bool:
         """Whether an edit left this name undefined. Inventing it would hide the NameError that the edit brought."""
         first = self._first
-        if first is None or name in self.surroundings.module or self.surroundings.star_imports:
+        if name in self.surroundings.module or self.surroundings.star_imports:
             return False
+        if self._is_complete or first is None:
+            return self._is_complete
         return name in first._bound or (self._is_whole_module and name not in first.words)
 
     def _note_callers(self, function: Any, first: Program | None) -> None:

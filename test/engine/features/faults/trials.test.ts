@@ -95,6 +95,17 @@ describe('Python', () => {
     expect(Object.keys(snapshot(root))).toHaveLength(6);
   });
 
+  test('a name that the old code lacks is an error there, and is not invented', async () => {
+    const root = makeProject({
+      'low.py': 'import os\ndef low(n: float):\n    return floor(n)\n',
+      'test_low.py': 'from low import low\ndef test_low():\n    assert low(1.5) == 1\n',
+    });
+    const { request, edit } = bench(root, 'test_low.py');
+    const patch = edit('low.py', 'import os', 'from math import floor');
+    const { comparison } = await tryAndCompare({ ...request, patch, inputs: ['low(2.5)'] }, { pool });
+    expect(comparison?.inputs).toMatchObject([{ old: expect.stringContaining('raises NameError'), new: 'returns 2' }]);
+  });
+
   test('the failing tests are listed with no file named', async () => {
     const { request } = bench(makeProject({ ...files, 'test_bad.py': 'import nothing\ndef test_a(): pass\n' }), '');
     const report = await listFailures({ ...request, paths: [] });
