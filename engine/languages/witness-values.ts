@@ -1,6 +1,6 @@
 import type { Choice, RunEvent, Snapshot } from './observations';
 import type { InventedWitness } from './test-writer';
-import type { Step } from './value-paths';
+import { questionKey, type Step } from './value-paths';
 
 type Part<Kind> = Choice & { step: Extract<Step, { kind: Kind }> };
 
@@ -37,7 +37,7 @@ export class WitnessValues {
 
   /** The text of an input that was made to fit a schema, where the code had a stand-in. */
   fed(key: string): string | undefined {
-    return this.choices.has(`the flaw in ${key}`) ? this.shown.get(key) : undefined;
+    return this.choices.has(questionKey(`the flaw in ${key}`, 'is')) ? this.shown.get(key) : undefined;
   }
 
   /** By name: the keys of what the files that were read held. */

@@ -1,3 +1,4 @@
+import fs from 'node:fs';
 import { isBuiltin } from 'node:module';
 import { type GivenCall, staged } from '../../given-calls';
 import { type InventedWitness, type TestSubject, Unwritable } from '../../test-writer';
@@ -52,6 +53,15 @@ export function inventedScene(
     ...(difference.aspect === 'output' ? consoleMethods(subject) : []),
   ];
   const cleanup = replaceOutside(outside, subject, inputs, style, imports);
+  // A run notes what an emitter sends, though the emitter is real.
+  if (
+    instance &&
+    values.constructed[receiver ?? '']?.length &&
+    values.events.some(({ target }) => target === `${receiver}.emit`)
+  ) {
+    const [spy, restore] = spyOn(style, instance, 'emit', '() => true');
+    cleanup.push(`${inputs.declare('emit spy', spy)}.${restore};`);
+  }
   const place = (key: string) =>
     /^result\b/.test(key) ? key : form === 'constructor' ? key.replace(/^this/, 'result') : inputs.access(key);
   const [same, later] = [sameObjects(difference), laterCalls(difference)];
@@ -100,12 +110,20 @@ export function replaceOutside(
 ): string[] {
   const cleanup: string[] = [];
   for (const name of new Set(outside)) {
-    const place = homeOf(name, subject, imports);
+    const place = homeOf(asCalled(name, subject), subject, imports);
     if (!place) continue;
     const [spy, restore] = spyOn(style, place[0], place[1], inputs.cast(inputs.implementation(name)));
     cleanup.push(`${inputs.declare(`${name} spy`, spy)}.${restore};`);
   }
   return cleanup;
+}
+
+/** A run knows `fs.writeFileSync` as `fs.writeFile`, since either does the same. */
+function asCalled(name: string, { workspace, path }: TestSubject): string {
+  const [root, method] = name.split('.');
+  const text = workspace.read(path) ?? '';
+  const isSync = root === 'fs' && `${method}Sync` in fs && /Sync\(/.test(text) && !text.includes(`.${method}(`);
+  return isSync ? `${name}Sync` : name;
 }
 
 const consoleMethods = ({ workspace, path }: TestSubject): string[] =>

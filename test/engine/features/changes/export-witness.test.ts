@@ -154,6 +154,36 @@ test('a request is answered with a response', async () => {
   });
 });
 
+test.each([
+  [
+    'an input for a schema',
+    'Item',
+    "const { z } = require('zod');\nconst Item = z.object({ name: z.string().min(«1¦2») });",
+    /const input = \{ name: /,
+  ],
+  [
+    'a synchronous write',
+    'Item',
+    "const fs = require('node:fs');\nconst Item = (file) => fs.«append¦write»FileSync(file, 'a');",
+    /'appendFileSync'/,
+  ],
+  [
+    'an event',
+    'Item.add',
+    "const { EventEmitter } = require('node:events');\nclass Item extends EventEmitter {\n  add() { this.emit('added', «1¦2»); }\n}",
+    /\[\['added', 1\]\]/,
+  ],
+])('%s is written into the test', async (_, name, source, code) => {
+  const [text = '', now = ''] = ['$1', '$2'].map(
+    (side) => `${source.replace(/«(.*?)¦(.*?)»/, side)}\nmodule.exports = { Item };\n`,
+  );
+  const cwd = nodeProject({}, { 'shop.js': now });
+  const baseline = { kind: 'text', text, label: '' } as const;
+  expect(await exportWitness({ cwd, file: 'shop.js', function: name, baseline })).toMatchObject({
+    code: expect.stringMatching(code),
+  });
+});
+
 test('what is not exported is tested through its caller', async () => {
   const version = (count: number) =>
     `const cut = (name) => name.slice(0, ${count});\nexports.badge = (name) => cut(String(name));\n`;
