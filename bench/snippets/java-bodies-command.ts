@@ -72,11 +72,11 @@ export const javaBodiesCommand = new Command('java-bodies')
           ending,
           milliseconds: performance.now() - started,
         });
+        if (answers) writeJsonLines(answers, rows);
       }
     } finally {
       await pool.close();
     }
-    if (answers) writeJsonLines(answers, rows);
     const sum = (counts: number[]) => counts.reduce((total, each) => total + each, 0);
     const mean = sum(rows.map(({ ran, lines }) => ran / lines)) / rows.length;
     printTable(

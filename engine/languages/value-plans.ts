@@ -70,6 +70,8 @@ export interface RunPlan {
   constructs?: boolean;
   /** The methods that are then not called. */
   avoids?: string[];
+  /** A probe that tells what is `inside` its objects may leave out the later calls that would show it. */
+  skipsLaterCalls?: boolean;
   /** Asks for `details`, which take time to collect. */
   detailed: boolean;
   /** Leaves out of `details` what is only for people to read. */

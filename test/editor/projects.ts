@@ -135,7 +135,7 @@ export const projects: Record<string, Project> = {
     'inquest.json': settings({ neighbourSeconds: 30, experimentSeconds: 30 }),
   },
   fragments: 'examples/python-fragments',
-  pasted: { 'grade.py': grade, 'Grade.java': 'class Grade {}\n' },
+  pasted: { 'grade.py': grade },
   versioned: {
     'quota.py': quota,
     'test_quota.py': quotaTest,

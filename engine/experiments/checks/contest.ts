@@ -7,7 +7,7 @@ import { isDerived, subjectOf, ValueTree } from '../inputs/value-tree';
 import type { Trial } from '../plans';
 import { patience } from '../thresholds';
 import { finished, firstDifference } from './differences';
-import { startsApart } from './inner-state';
+import { mayEndApart, startsApart } from './inner-state';
 import { tryPairs } from './pairs';
 
 export type Side = 0 | 1;
@@ -24,6 +24,8 @@ export interface Bout {
 /** Two loaded versions of a function, the old one first, and the rules by which their runs are judged. */
 export class Contest {
   private readonly slots: Map<string, Slot>;
+  /** Later calls are dear, and show nothing for as long as the versions leave the same private state. */
+  private hasEndedApart = false;
 
   constructor(
     readonly runner: Runner,
@@ -50,8 +52,12 @@ export class Contest {
   /** The leader settles the values that the plans leave open. */
   async run(plans: RunPlan[], leader: Side = 0): Promise<Bout[]> {
     // Each side's batch starts clean and makes the same runs, so whatever lingers is alike on both.
-    const batch = plans.map((plan) => ({ ...plan, batched: true }));
+    const batch = plans.map((plan) => ({ ...plan, batched: true, skipsLaterCalls: !this.hasEndedApart }));
     const pairs = await tryPairs(this.runner, batch, [leader, 1 - leader], this.calls);
+    if (!this.hasEndedApart && pairs.some(([first, second]) => mayEndApart(first.observation, second.observation))) {
+      this.hasEndedApart = true;
+      return this.run(plans, leader);
+    }
     return pairs.map(([first, second]) => (leader === 0 ? this.judge(first, second) : this.judge(second, first)));
   }
 

@@ -40,6 +40,9 @@ export function endsAlike(old: Observation, now: Observation): boolean {
   return end !== undefined && !end.isReshaped && end.differing.length === 0;
 }
 
+export const mayEndApart = (old: Observation, now: Observation): boolean =>
+  at('after', old, now) !== undefined && !endsAlike(old, now);
+
 /** A place that the call found alike and left different. */
 export function leftApart(old: Observation, now: Observation): string | undefined {
   const start = at('before', old, now);

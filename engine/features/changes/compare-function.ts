@@ -26,6 +26,8 @@ export interface Comparison {
   edited: EditedFunction;
   isCalledWithNew?: boolean;
   isComplete?: boolean;
+  /** It is one of several callers of what was edited, and may well have no way to all of that. */
+  isThroughCaller?: boolean;
   /** Given for a language whose runner can construct objects. */
   construction?: { isConstructorEdited: boolean };
   seed: number;
@@ -125,7 +127,7 @@ async function runBoth(runner: Runner, comparison: Comparison): Promise<Evidence
   const direct = new Contest(runner, loaded, offers, isShared);
   const invented = await searchForDifference(direct, {
     ...own,
-    spareRounds: languageOf(comparison.path)?.running.spareRounds,
+    spareRounds: comparison.isThroughCaller ? 0 : languageOf(comparison.path)?.running.spareRounds,
   });
   const { construction } = comparison;
   const result = construction

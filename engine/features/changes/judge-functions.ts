@@ -86,7 +86,10 @@ export async function judgeFunctions(
     }
     bench.notices.push(...evidence.notices);
     return asCallersSeeIt({ each, evidence, judgement: verdictOn(each, evidence) }, unit, versions, (caller) =>
-      compareFunction(own, comparisonOf(bench, unit.oldPath, texts, caller, isConstructorEdited)),
+      compareFunction(own, {
+        ...comparisonOf(bench, unit.oldPath, texts, caller, isConstructorEdited),
+        isThroughCaller: true,
+      }),
     );
   };
   const borrow = async (work: (own: Runner) => Promise<void>) => {

@@ -5,6 +5,7 @@ import inquest.contracts.Project;
 import inquest.contracts.Recipes;
 import inquest.hooks.Fields;
 import java.io.IOException;
+import java.lang.reflect.Executable;
 import java.lang.reflect.Field;
 import java.lang.reflect.Member;
 import java.lang.reflect.Method;
@@ -21,6 +22,9 @@ import java.util.Objects;
 /** One loading of a version's classes. It serves later runs for as long as its static state is as it began. */
 final class Classes extends ClassLoader {
     private static final String NEVER_CALLED = "main|wait|notify.*|finalize|clone|equals|hashCode|canEqual|toBuilder";
+    /** Making one of these opens nothing and starts nothing. */
+    private static final String PLAIN_JDK_CLASSES =
+            "java\\.(text\\.\\w+|time\\.\\w+|math\\.\\w+|util\\.(?!Timer|Scanner)\\w+|util\\.concurrent\\.(atomic\\.|Concurrent|CopyOnWrite)\\w+|net\\.URI)";
 
     final Project project;
     private final Program program;
@@ -76,9 +80,15 @@ final class Classes extends ClassLoader {
         return Fields.of(type).stream().anyMatch(Statics::mayChange);
     }
 
+    /** A public class keeps to itself what it does not make public. Any other is used through all that is not private. */
+    static boolean isExposed(Field field) {
+        int modifiers = field.getModifiers();
+        return Modifier.isPublic(modifiers) || (!Modifier.isPrivate(modifiers) && !Modifier.isPublic(field.getDeclaringClass().getModifiers()));
+    }
+
     /** A field that the code reads, and that a caller can set. */
     boolean isOpen(Field field) {
-        boolean isSettable = !Modifier.isFinal(field.getModifiers()) && program.scope.reaches(field);
+        boolean isSettable = !Modifier.isFinal(field.getModifiers()) && isExposed(field) && program.scope.reaches(field);
         return isSettable && program.words.contains(field.getName()) && program.isInEveryVersion(field);
     }
 
@@ -121,6 +131,15 @@ final class Classes extends ClassLoader {
         }
     }
 
+    /** The constructors and factories that take only numbers and texts. */
+    private static List<Executable> plainMakersOf(Class<?> type) {
+        List<Executable> all = new ArrayList<>(Modifier.isAbstract(type.getModifiers()) ? List.of() : List.of(type.getConstructors()));
+        for (Method each : type.getMethods()) if (Modifier.isStatic(each.getModifiers()) && each.getReturnType() == type) all.add(each);
+        all.removeIf(each -> each.getName().equals("now") || Arrays.stream(each.getParameterTypes()).anyMatch(given -> !given.isPrimitive() && given != String.class));
+        all.sort(Comparator.comparing(Executable::getParameterCount).thenComparing(Members::idOf));
+        return all.subList(0, Math.min(3, all.size()));
+    }
+
     private List<String> findMakers(String typeName, String key) throws Exception {
         Class<?> type = project.find(typeName);
         Method method = key.contains("#") ? (Method) Members.find(project, key) : null;
@@ -130,6 +149,11 @@ final class Classes extends ClassLoader {
         for (Method each : type.getDeclaredMethods()) {
             boolean isBuilder = each.getName().equals("builder") && each.getParameterCount() == 0 && Modifier.isStatic(each.getModifiers());
             if (isBuilder && isOwn(type) && !Modifier.isAbstract(type.getModifiers())) ids.add(Members.idOf(each));
+        }
+        if (found.isEmpty() && type.getName().matches(PLAIN_JDK_CLASSES)) found.addAll(plainMakersOf(type));
+        for (Class<?> nested : ids.isEmpty() && found.isEmpty() ? type.getDeclaredClasses() : new Class<?>[0]) {
+            boolean builds = Arrays.stream(nested.getMethods()).anyMatch(each -> each.getName().equals("build") && each.getReturnType() == type);
+            if (builds) found.addAll(new Recipes(project, program.scope).makersOf(nested, null));
         }
         // An object that is made whole shows more than a blank one.
         found.sort(Comparator.comparing(each -> isOwn(type) && Members.idOf(each).endsWith("()")));

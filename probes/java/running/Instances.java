@@ -26,6 +26,7 @@ final class Instances {
     private static final int MOST_OBJECTS = 150;
     private static final int STEPS_OF_RECEIVER = 4;
     private static final int STEPS_OF_ARGUMENT = 2;
+    private static final int MOST_METHODS = 12;
     private static final int MOST_SETTERS = 10;
     private static final String INJECTS = "Autowired|Inject|Resource|Value|PersistenceContext";
     private static final List<Map<String, Object>> SET_OR_NOT = List.of(option("set"), option("left alone"));
@@ -55,7 +56,7 @@ final class Instances {
         List<Member> makers = run.classes.makersOf(kind.raw, method);
         boolean mayStandIn = method == null && kind.raw.isInterface();
         if (makers.isEmpty() && !mayStandIn) {
-            if (place.depth > 1) return Made.NULL;
+            if (place.depth > 1 || (method == null && run.isSelection())) return Made.NULL;
             throw new Made.Unconstructed("no constructor or factory within reach makes " + Show.nameOf(kind.raw));
         }
         List<Map<String, Object>> options = makers.stream().map(each -> option(Members.idOf(each))).collect(Collectors.toList());
@@ -100,14 +101,21 @@ final class Instances {
     private Made built(Made builder, Kind kind, Place place) {
         StringBuilder source = new StringBuilder(builder.source);
         Method last = null;
+        boolean isLeftAlone = run.chooser.option(place.about("settings"), SET_OR_NOT, 1) == 1;
         for (Method each : run.classes.methodsOf(builder.value.getClass())) {
-            if (each.getName().equals("build")) last = each;
-            if (each.getParameterCount() != 1 || !each.getReturnType().isInstance(builder.value)) continue;
-            Made given = run.values.build(Kind.of(each.getGenericParameterTypes()[0], kind.variables()), place.member(each.getName(), each.getName()));
-            call(each, builder.value, List.of(given));
-            source.append('.').append(each.getName()).append(listed(List.of(given)));
+            if (each.getParameterCount() == 0 && each.getReturnType() == kind.raw) last = each;
+            if (isLeftAlone || each.getParameterCount() != 1 || !each.getReturnType().isInstance(builder.value)) continue;
+            try {
+                String property = Fields.propertyOf(each);
+                Made given = run.values.build(Kind.of(each.getGenericParameterTypes()[0], kind.variables()), place.member(property, property));
+                call(each, builder.value, List.of(given));
+                source.append('.').append(each.getName()).append(listed(List.of(given)));
+            } catch (Made.Unconstructed refused) {
+                // A caller would leave it as it is.
+            }
         }
-        return new Made(call(last, builder.value, List.of()), source + ".build()");
+        if (last == null) throw new Made.Unconstructed(builder.source + " cannot build it");
+        return new Made(call(last, builder.value, List.of()), source + "." + last.getName() + "()");
     }
 
     private Made prepared(Kind kind, Place place, Made made, boolean isReceiver) {
@@ -167,7 +175,7 @@ final class Instances {
         if (!open.isEmpty() && run.chooser.option(place.about("fields"), List.of(Chooser.NONE, option("set")), 1) == 1) {
             for (Field each : open) steps.add("." + each.getName() + " = " + set(each, null, Kind.own(type), place).source);
         }
-        if (Statics.of(type).stream().anyMatch(each -> Modifier.isPrivate(each.getModifiers()))) takeSteps(null, Kind.own(type), place, STEPS_OF_ARGUMENT, steps);
+        if (Statics.of(type).stream().anyMatch(each -> !Classes.isExposed(each))) takeSteps(null, Kind.own(type), place, STEPS_OF_ARGUMENT, steps);
         String owner = Kind.nameOf(type, run.script.imports);
         if (!steps.isEmpty()) run.script.constructed.put("beforehand", steps.stream().map(each -> owner + each).collect(Collectors.toList()));
     }
@@ -177,6 +185,7 @@ final class Instances {
         if (owner != null && !run.classes.hasState(type)) return;
         List<Method> methods = run.classes.methodsOf(type).stream()
                 .filter(each -> Modifier.isStatic(each.getModifiers()) == (owner == null) && !run.program.isReader(each) && !isSetter(each))
+                .limit(MOST_METHODS)
                 .collect(Collectors.toList());
         List<Map<String, Object>> options = new ArrayList<>(List.of(Chooser.NONE));
         for (Method each : methods) options.add(option(Members.idOf(each).replaceFirst(".*#", "")));

@@ -89,7 +89,7 @@ final class Run implements Trace.Inventor {
         return observation;
     }
 
-    private boolean isSelection() {
+    boolean isSelection() {
         return Json.<Boolean>get(program.facts, "isSelection");
     }
 
@@ -99,7 +99,7 @@ final class Run implements Trace.Inventor {
         state.open(target.getDeclaringClass());
         Steady.restart(Json.<Double>get(plan, "seed").longValue());
         Object[] arguments = prepare(target, function);
-        state.noteStart();
+        if (!isSelection() && Json.<Boolean>get(plan, "detailed")) state.noteStart();
         allowSteps();
         console.clear();
         Guard.forget();
@@ -123,7 +123,7 @@ final class Run implements Trace.Inventor {
         int chosen = chooser.made.size();
         int supplied = script.injected.size();
         allowSteps();
-        details.put("state", state.describe(result, target.getDeclaringClass()));
+        details.put("state", state.describe(result, target.getDeclaringClass(), !Boolean.TRUE.equals(plan.get("skipsLaterCalls"))));
         chooser.keep(chosen);
         script.injected.subList(supplied, script.injected.size()).clear();
     }

@@ -7,7 +7,6 @@ import inquest.hooks.Trace;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.lang.reflect.Field;
-import java.lang.reflect.Modifier;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -29,6 +28,7 @@ final class State {
     /** Null until the classes are open. */
     private Map<String, Object> pristine;
     private Map<String, Object> before;
+    private Map<String, Object> staticsBefore;
     private Object result = "nothing";
 
     State(Run run) {
@@ -44,6 +44,7 @@ final class State {
 
     void noteStart() {
         before = inside(null);
+        staticsBefore = statics(false);
     }
 
     /** `Run.class` stands for none. Reading a stream is still a part of the call. */
@@ -54,7 +55,7 @@ final class State {
         result = views.of(value);
     }
 
-    Map<String, Object> describe(Object value, Class<?> owner) {
+    Map<String, Object> describe(Object value, Class<?> owner, boolean makesLaterCalls) {
         Map<String, Object> after = inside(value);
         Map<String, Object> arguments = new LinkedHashMap<>();
         Map<String, Object> globals = new LinkedHashMap<>();
@@ -68,9 +69,9 @@ final class State {
                 if (Files.isRegularFile(file)) arguments.put("the file " + file.getFileName(), Snapshots.plain(textOf(file)));
             }
             statics(false).forEach((name, held) -> {
-                if (!held.equals(before.get(name))) globals.put(name, held);
+                if (!held.equals(staticsBefore.get(name))) globals.put(name, held);
             });
-            makeLaterCalls(value, owner, later);
+            if (makesLaterCalls) makeLaterCalls(value, owner, later);
         } catch (Error error) {
             // A later call that hangs or fills the heap is another method's affair.
             if (!Run.isStop(error) && !(error instanceof VirtualMachineError) && !(error instanceof LinkageError)) throw error;
@@ -88,7 +89,7 @@ final class State {
 
     private void addOpenFields(String name, Object owner, Map<String, Object> arguments) {
         for (Field field : Fields.of(owner.getClass())) {
-            boolean isOpen = !Modifier.isPrivate(field.getModifiers()) && run.program.isInEveryVersion(field);
+            boolean isOpen = Classes.isExposed(field) && run.program.isInEveryVersion(field);
             if (isOpen) arguments.put(name + "." + field.getName(), views.of(Fields.read(field, owner)));
         }
     }
@@ -125,8 +126,11 @@ final class State {
 
     /** Private fields too. */
     private Map<String, Object> inside(Object value) {
-        Map<String, Object> inside = statics(true);
+        Map<String, Object> inside = new LinkedHashMap<>();
         Views all = new Views.Inside(run);
+        run.classes.statics().forEach((name, field) -> {
+            if (run.classes.isEdited(field.getDeclaringClass())) inside.put(name, all.of(Fields.read(field, null)));
+        });
         run.given.forEach((name, made) -> {
             if (made.value != null && run.classes.isEdited(made.value.getClass())) inside.put(name, all.of(made.value));
         });
@@ -138,7 +142,7 @@ final class State {
         Map<String, Object> held = new LinkedHashMap<>();
         run.classes.statics().forEach((name, field) -> {
             // What is private to an unedited class is the same code's doing on both sides, and shows what was asked of it.
-            boolean isHidden = Modifier.isPrivate(field.getModifiers()) && run.classes.isEdited(field.getDeclaringClass());
+            boolean isHidden = !Classes.isExposed(field) && run.classes.isEdited(field.getDeclaringClass());
             try {
                 if (withPrivate || !isHidden) held.put(name, new Views.Inside(run).of(Fields.read(field, null)));
                 run.program.stateful.add(field.getDeclaringClass().getName());

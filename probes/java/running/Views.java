@@ -53,7 +53,7 @@ class Views extends Snapshots {
         boolean isEdited = mayRunCode() && run.classes.isEdited(value.getClass());
         List<List<Object>> entries = new ArrayList<>();
         for (Field field : Fields.of(value.getClass())) {
-            boolean isHidden = isEdited && Modifier.isPrivate(field.getModifiers());
+            boolean isHidden = isEdited && !Classes.isExposed(field);
             if (isHidden || Modifier.isTransient(field.getModifiers())) continue;
             Object part = Fields.read(field, value);
             // A library's machinery, such as a client, is large, and holds nothing that the edit made.

@@ -1,4 +1,5 @@
-import { expect, test } from 'vitest';
+import { readFileSync, writeFileSync } from 'node:fs';
+import { expect, onTestFinished, test } from 'vitest';
 import { hasJava } from '../../support/java';
 import type { Session } from '../harness/session';
 import { clear, explain } from './explain-steps';
@@ -19,13 +20,40 @@ export function javaScenarios(session: () => Session): void {
     await workbench.revert();
   });
 
-  test('the menu and the status bar say that running and verdicts are not offered', async () => {
+  test.runIf(hasJava)('Run Selection shows the values of a JUnit test', async () => {
     const { workbench } = session();
     await clear(workbench);
-    await workbench.open('Grade.java');
-    await workbench.contextMenu(workbench.line('class Grade'), 'Run Selection');
-    await workbench.view.getByText('Run Selection is not offered for Java yet.').waitFor();
-    await workbench.verdict.getByText('No verdict for Java').click();
-    await workbench.view.getByText('Check Changes is not offered for Java yet.').waitFor();
+    await workbench.open('Pricing.java', 21);
+    await workbench.page.keyboard.press('Shift+ArrowDown');
+    await workbench.page.keyboard.press('Shift+End');
+    await workbench.command('Inquest: Run Selection');
+    expect(await workbench.finished()).toBe('Pricing.java, lines 21–22: 2 of 2 lines reached');
+    await expect.poll(async () => (await workbench.inlineNotes()).join('\n')).toMatch(/^full = \d+.*unitPrice = \d+/m);
+    if (process.env.SHOT) await workbench.page.screenshot({ path: '/tmp/java-run.png' });
+  });
+
+  test.runIf(hasJava)('a save gets a verdict, and its witness becomes a JUnit test', async () => {
+    const { workbench, path } = session();
+    const file = path('maven/src/main/java/shop/Pricing.java');
+    const text = readFileSync(file, 'utf8');
+    onTestFinished(() => writeFileSync(file, text));
+    const saved = async (edited: string, status: string) => {
+      await workbench.rewrite(edited);
+      await workbench.save();
+      await workbench.verdict.getByText(status).waitFor();
+    };
+    await clear(workbench);
+    await workbench.open('Pricing.java');
+    await saved(text.replace('full - saving', '-saving + full'), 'Likely preserved');
+    await saved(text.replace('full - saving', '"none"'), 'Waiting');
+    await saved(text.replace('>= FREE', '> FREE'), 'Behaviour changed');
+    await workbench.verdict.click();
+    expect(await workbench.finished()).toBe('Pricing.java: Behaviour changed');
+    expect(await workbench.view.locator('.hypothesis').innerText()).toContain('Pricing.shipping(5000)');
+    if (process.env.SHOT) await workbench.page.screenshot({ path: '/tmp/java-verdict.png' });
+    await workbench.view.getByRole('button', { name: 'Save as test: Pricing.shipping' }).click();
+    await workbench.line('assertEquals(0, Pricing.shipping(subtotal));').waitFor({ timeout: 180_000 });
+    if (process.env.SHOT) await workbench.page.screenshot({ path: '/tmp/java-test.png' });
+    await workbench.discardEdits();
   });
 }

@@ -44,10 +44,15 @@ export function withSelection(root: SyntaxNode, text: string, span: Span | undef
     );
   const startOf = ({ node, parent }: Piece) => (parent ? node : (field(node, 'name') ?? node)).startIndex;
   const inside = pieces.filter((each) => start <= startOf(each) && startOf(each) < end);
-  const first =
-    inside[0] ?? pieces.findLast(({ node, parent }) => parent && node.startIndex <= start && end <= node.endIndex + 1);
+  const holder = pieces.findLast(({ node, parent }) => parent && node.startIndex <= start && end <= node.endIndex + 1);
+  let first = inside[0] ?? holder;
+  // A span that starts inside a block and goes on past it takes in that block's statement.
+  const reach = inside.at(-1)?.node.startIndex ?? 0;
+  while (first?.parent && ((first.node.parent?.endIndex ?? 0) <= reach || !pieces.includes(first)))
+    first = first.parent;
   if (!first) return text;
-  const last = inside.findLast(({ parent, block }) => parent === first.parent && block === first.block) ?? first;
+  const { parent: around, block: own } = first;
+  const last = inside.findLast(({ parent, block }) => parent === around && block === own) ?? first;
   const edits = new Insertions(text);
   edits.wrap({ startIndex: first.node.startIndex, endIndex: last.node.endIndex }, opening, closing);
   const chosen = text.slice(start, end).trim();

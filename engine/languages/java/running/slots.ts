@@ -23,6 +23,7 @@ const types: Record<string, { plain: PlainType; written: RegExp; oddities: Value
   Map: { plain: 'dict', written: /Map$/, oddities: [] },
 };
 const mostSlots = 150;
+const mostJoined = 5;
 const mostValues = 10;
 
 /** A slot is named by a type and a name, as in `int count`. `int value` serves every `int` that the code does not name. */
@@ -95,6 +96,11 @@ export class Slots {
       if (value.kind !== 'int' && value.kind !== 'float') return value.kind === plain ? [value] : [];
       return plain === 'float' ? fractions(value.value) : plain === 'int' ? whole(Math.round(value.value)) : [];
     });
+    // Code that scans a text wants its constants one after another.
+    const pieces = type === 'String' ? values.flatMap((each) => (each.kind === 'str' ? each.value : [])) : [];
+    const joined = pieces
+      .slice(1, mostJoined)
+      .flatMap((_, at) => [`${pieces.slice(0, at + 2).join('')}1`, `a${pieces[0]}1${pieces[at + 1]}b`]);
     const isBoxed = (each: Clues) =>
       each.variables.every((other) => other.name !== own || !/^[a-z]+$/.test(other.type));
     const mayBeNull = this.nullable.includes(own) && this.clues.every(isBoxed);
@@ -106,7 +112,11 @@ export class Slots {
       suggested: [plain],
       tested: [],
       declared: [{ type: plain }],
-      values: [...values.slice(0, mostValues), ...(mayBeNull && isTested ? [{ kind: 'none' } as const] : [])],
+      values: [
+        ...values.slice(0, mostValues),
+        ...joined.map((value): ValuePlan => ({ kind: 'str', value })),
+        ...(mayBeNull && isTested ? [{ kind: 'none' } as const] : []),
+      ],
       oddities: [...oddities, ...(mayBeNull && !isTested ? [{ kind: 'none' } as const] : [])],
       keys: given('key').filter(({ kind }) => kind === 'str'),
       lengths: given('length').flatMap((each) =>
