@@ -160,7 +160,8 @@ class Program:
 
     def _share_with(self, first: Program) -> None:
         """What both versions go by as they construct a value, so that both get the same."""
-        literals = [each["value"] for each in (*first.literals, *self.literals)]
+        # A very large integer is planned as text, and would fit in no array or column.
+        literals = [each["value"] for each in (*first.literals, *self.literals) if "value" in each]
         self.shared_literals: list[Any] = list(dict.fromkeys(literals))
         self.shared_class_names: list[str] = [name for name in first._class_names if name in self._class_names]
         self.all_words: set[str] = self.words | first.words

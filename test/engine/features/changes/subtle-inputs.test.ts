@@ -36,6 +36,7 @@ test.each([
     'a.py',
     "def f(text: str):\n depth = 0\n for c in text:\n  depth += 1 if c == '(' else «-(ord(c) * 2 == 82)¦0»\n return depth",
   ],
+  ['a constant beyond 53 bits', 'a.py', 'def f(a):\n return a * 14695981039346656037« + 1¦»'],
 ])('a difference is found that needs %s', async (_, file, text) => {
   expect((await compareIn(cwd, file, ...versionsOf(text))).verdict).toBe('changed');
 });
