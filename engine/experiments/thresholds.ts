@@ -95,6 +95,10 @@ export const patchBudget = {
   screenedTests: 6,
   /** A patch that someone wrote gets this many times `budgets.neighbourSeconds` for the other tests. */
   patienceWithProposal: 10,
+  /** The test files of the first process that runs them. Each later one gets four times as many. */
+  filesAtFirst: 12,
+  /** A test that times out with a patch is broken only if it is this many times slower than without. */
+  slowdown: 5,
 };
 
 /** The runs that may go into making something easier to read. */

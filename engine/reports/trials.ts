@@ -20,7 +20,7 @@ export const patchReportSchema = z.object({
   testsBroken: z.array(z.string()),
   /** Those asked about that fail with it too. */
   testsStillFailing: z.array(z.string()),
-  /** How the last two kinds fail with it. */
+  /** How the first few of the last two kinds fail with it. */
   failures: z.array(failingTestSchema),
   /** How many other tests pass with it and without it. They are run only once it has fixed a test. */
   neighboursPassed: z.int(),

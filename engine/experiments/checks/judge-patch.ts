@@ -54,11 +54,15 @@ export async function judgePatch(rig: TestRig, patch: ProposedPatch): Promise<Pa
   if (patch.isSerial) await unedited;
   const [before, after] = await Promise.all([unedited, rig.runFiles(overlay, files, patch.neighbourSeconds)]);
   const isAsked = new Set(asked.map(({ id }) => id));
-  const others = before.results.filter(({ id }) => !isAsked.has(id));
+  const tooSlow = nearTheLimit(before.results, after.results, rig.testSeconds);
+  const others = before.results.filter(({ id, testId }) => !isAsked.has(id) && !tooSlow.has(testId));
   const passing = (all: TestResult[]) => all.filter(({ status }) => status === 'passed');
   const byTest = new Map<string, TestResult[]>();
-  for (const each of after.results) byTest.set(each.testId, [...(byTest.get(each.testId) ?? []), each]);
-  const stillPasses = (each: TestResult) => nowPasses(each, byTest.get(each.testId) ?? []);
+  for (const { testId } of after.results) byTest.set(testId, []);
+  for (const each of after.results) byTest.get(each.testId)?.push(each);
+  // One test may have thousands of subtests.
+  const byId = new Map(after.results.map((each) => [each.id, [each]]));
+  const stillPasses = (each: TestResult) => nowPasses(each, byId.get(each.id) ?? byTest.get(each.testId) ?? []);
   const brokenOthers = passing(others).flatMap((each) => {
     const own = byTest.get(each.testId);
     if (own) return stillPasses(each) ? [] : endIn({ results: own }, each);
@@ -72,8 +76,19 @@ export async function judgePatch(rig: TestRig, patch: ProposedPatch): Promise<Pa
     broken: [...brokenAsked, ...brokenOthers],
     neighboursPassed: passing(asked).length - brokenAsked.length + passing(others).filter(stillPasses).length,
     unloaded: run.unloaded.filter((path) => after.unloaded.includes(path)),
-    wasCutShort: before.wasCutShort || after.wasCutShort,
+    wasCutShort: before.wasCutShort || after.wasCutShort || tooSlow.size > 0,
   };
+}
+
+/** The tests that ran out of time on one side, and took long on the other too. A busy machine may be all that differs. */
+function nearTheLimit(before: TestResult[], after: TestResult[], limit: number): Set<string> {
+  const among = (results: TestResult[], others: TestResult[]) => {
+    const slow = new Set(
+      others.flatMap(({ testId, seconds }) => (seconds * patchBudget.slowdown > limit ? testId : [])),
+    );
+    return results.flatMap(({ testId, failure }) => (failure?.kind === 'timeout' && slow.has(testId) ? testId : []));
+  };
+  return new Set([...among(before, after), ...among(after, before)]);
 }
 
 /** An answer in milliseconds, if quick trials show that every test fails as before or in a new way. */

@@ -1,4 +1,5 @@
 import type { RunOptions, SessionOptions, TestResult, TestSession } from '../../languages/testing';
+import { patchBudget } from '../thresholds';
 
 export type Opening = Omit<SessionOptions, 'seed'> & { seed?: number };
 
@@ -15,41 +16,64 @@ export interface FilesRun {
   wasCutShort: boolean;
 }
 
-/** Runs all the tests of some files in a new process, the earlier files first, for as long as the budget lasts. */
-export function runFiles(
-  tests: { withSession<T>(options: Opening, use: (session: TestSession) => Promise<T>): Promise<T> },
-  opening: Opening,
-  limits: Required<Pick<RunOptions, 'testSeconds' | 'budgetSeconds'>>,
-): Promise<FilesRun> {
-  const run = { record: 'nothing', ...limits } as const;
-  const started = performance.now();
-  return tests.withSession({ ...opening, expected: run }, async (session) => {
-    const places = new Map(opening.files.map((file, at) => [file, at]));
-    const listed = session.tests
-      .filter(({ leftOut }) => !leftOut)
-      .toSorted((a, b) => (places.get(a.file) ?? 0) - (places.get(b.file) ?? 0));
-    const results =
-      listed.length > 0
-        ? await session.run(
-            listed.map(({ id }) => id),
-            run,
-          )
-        : [];
-    const ran = new Set(results.map(({ testId }) => testId));
-    const unloadable = session.loadResults.flatMap((result): [string, TestResult][] => {
-      const file = opening.files.find((path) => path.replaceAll('\\', '/').endsWith(result.id));
-      return result.failure ? [[file ?? result.id, result]] : [];
-    });
+interface Sessions {
+  withSession<T>(options: Opening, use: (session: TestSession) => Promise<T>): Promise<T>;
+}
+type Limits = Required<Pick<RunOptions, 'testSeconds' | 'budgetSeconds'>>;
+
+/**
+ * Runs all the tests of some files, the earlier files first, for as long as the budget lasts. They go in growing
+ * batches, each in a new process, since merely loading a large suite can take minutes.
+ */
+export async function runFiles(tests: Sessions, opening: Opening, limits: Limits): Promise<FilesRun> {
+  const unloaded = [...(opening.overlay?.keys() ?? [])];
+  const whole: FilesRun = {
+    results: [],
+    files: new Map(),
+    unloadable: new Map(),
+    unloaded,
+    refused: [],
+    wasCutShort: false,
+  };
+  const deadline = performance.now() + limits.budgetSeconds * 1000;
+  for (let done = 0, size = patchBudget.filesAtFirst; done < opening.files.length; done += size, size *= 4) {
+    const left = Math.max(0, deadline - performance.now());
+    if (done > 0 && left === 0) return { ...whole, wasCutShort: true };
+    // The first batch holds the tests that matter most, so its load is waited for.
+    const loading = new AbortController();
+    const timer = done > 0 ? setTimeout(() => loading.abort(), left) : undefined;
+    const files = opening.files.slice(done, done + size);
+    const run = { record: 'nothing', testSeconds: limits.testSeconds, budgetSeconds: left / 1000 } as const;
+    try {
+      await tests.withSession({ ...opening, files, expected: run, signal: loading.signal }, (session) => {
+        clearTimeout(timer);
+        return runBatch(session, files, run, whole);
+      });
+    } catch (error) {
+      if (error !== loading.signal.reason) throw error;
+      return { ...whole, wasCutShort: true };
+    } finally {
+      clearTimeout(timer);
+    }
     // A runner that loads its files in turn never lists the tests of those that it had no time for.
-    const seen = new Set([...session.tests.map(({ file }) => file), ...unloadable.map(([file]) => file)]);
-    const isLate = performance.now() - started > limits.budgetSeconds * 1000;
-    return {
-      results,
-      files: new Map(listed.map(({ id, file }) => [id, file])),
-      unloadable: new Map(unloadable),
-      unloaded: [...(opening.overlay?.keys() ?? [])].filter((path) => !session.loaded.has(path)),
-      refused: session.refused,
-      wasCutShort: listed.some(({ id }) => !ran.has(id)) || (isLate && opening.files.some((file) => !seen.has(file))),
-    };
-  });
+    const seen = new Set([...whole.files.values(), ...whole.unloadable.keys()]);
+    whole.wasCutShort ||= performance.now() > deadline && files.some((file) => !seen.has(file));
+  }
+  return whole;
+}
+
+async function runBatch(session: TestSession, files: string[], run: RunOptions, whole: FilesRun): Promise<void> {
+  const listed = session.tests
+    .filter(({ leftOut }) => !leftOut)
+    .toSorted((a, b) => files.indexOf(a.file) - files.indexOf(b.file));
+  const ids = listed.map(({ id }) => id);
+  const results = ids.length > 0 ? await session.run(ids, run) : [];
+  const ran = new Set(results.map(({ testId }) => testId));
+  for (const { id, file } of listed) whole.files.set(id, file);
+  for (const result of session.loadResults.filter(({ failure }) => failure))
+    whole.unloadable.set(files.find((path) => path.replaceAll('\\', '/').endsWith(result.id)) ?? result.id, result);
+  whole.results = whole.results.concat(results);
+  whole.unloaded = whole.unloaded.filter((path) => !session.loaded.has(path));
+  whole.refused.push(...session.refused);
+  whole.wasCutShort ||= ids.some((id) => !ran.has(id));
 }

@@ -8,6 +8,7 @@ import { importersOf } from '../../../experiments/recorded/importers';
 import { patchBudget } from '../../../experiments/thresholds';
 import { languageOf } from '../../../languages/languages';
 import { relatedTestFiles } from '../../../languages/related-test-files';
+import type { TestResult } from '../../../languages/testing';
 import { NativeCodeProblem } from '../../../process/containment';
 import type { CheckReport } from '../../../reports/check';
 import { schemaVersion } from '../../../reports/common';
@@ -112,13 +113,23 @@ async function examine(standing: StandingCase, overlay: Overlay, options: TrialO
     testsFixed: fixed,
     testsBroken: broken.map(({ id }) => id),
     testsStillFailing: stillFailing.map(({ id }) => id),
-    failures: [...stillFailing, ...broken]
-      .slice(0, mostFailuresShown)
-      .map((each) => ({ id: each.id, failure: failureLine(each, lab.workspace) })),
+    failures: someOfEach([...stillFailing, ...broken]).map((each) => ({
+      id: each.id,
+      failure: failureLine(each, lab.workspace),
+    })),
     neighboursPassed,
     sandbox,
     notes: [...dossier.notes, ...notesOn(lab, overlay, judgement)],
   };
+}
+
+/** The subtests of one test tend to fail alike, and must not crowd out the other tests. */
+function someOfEach(failed: TestResult[]): TestResult[] {
+  const shown: TestResult[] = [];
+  for (const each of failed)
+    if (shown.length < mostFailuresShown && shown.filter(({ testId }) => testId === each.testId).length < 2)
+      shown.push(each);
+  return shown;
 }
 
 /** A test that fails on what containment refused says nothing of the patch. */

@@ -106,6 +106,23 @@ describe('Python', () => {
     expect(comparison?.inputs).toMatchObject([{ old: expect.stringContaining('raises NameError'), new: 'returns 2' }]);
   });
 
+  test('a test in a later batch of files is seen to break', async () => {
+    const fillers = Array.from({ length: 14 }, (_, at) => [
+      `test_a${at}.py`,
+      'import shop\ndef test_total(): shop.total\n',
+    ]);
+    const { 'test_other.py': other, ...rest } = files;
+    const root = makeProject({
+      ...rest,
+      ...Object.fromEntries(fillers),
+      'checks.py': other,
+      'test_z.py': 'from checks import *\n',
+    });
+    const { edit, attempt } = bench(root, 'test_shop.py');
+    const report = await attempt(edit('shop.py', 'amount + FEE', 'amount * 4 // 3'));
+    expect(report).toMatchObject({ testsBroken: ['test_z.py::test_grows'], neighboursPassed: 14, notes: [] });
+  });
+
   test('the failing tests are listed with no file named', async () => {
     const { request } = bench(makeProject({ ...files, 'test_bad.py': 'import nothing\ndef test_a(): pass\n' }), '');
     const report = await listFailures({ ...request, paths: [] });
