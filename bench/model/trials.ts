@@ -31,29 +31,13 @@ def price(cents: int, day: str) -> int:
 export const trials: Record<string, (model: ChatModel, interpreter: string) => Promise<void>> = {
   async oracles(model, interpreter) {
     const cwd = join(examples, 'assertions', 'python');
-    const request = { cwd, paths: ['loans.py'], verify: true, overrides: { python: { interpreter } } };
+    const request = { cwd, paths: ['loans.py'], line: 22, verify: true, overrides: { python: { interpreter } } };
     const { problem, functions, notices } = await suggestOracles(request, { model });
     assert.equal(problem, undefined);
     for (const { name, oracles } of functions)
       for (const { kind, expression, origin, status } of oracles)
         console.log(`${name}: ${kind} ${expression} (${origin}, ${status})`);
     printNotices(notices);
-  },
-
-  async explain(model, interpreter) {
-    const overrides = { python: { interpreter }, budgets: { modelRuns: 1, modelTokens: 40_000 } };
-    const request = { cwd: join(examples, 'python-pytest'), file: 'tests/test_cart.py', overrides };
-    const { investigation, suspects, hypotheses } = await explainFailure(request, { model });
-    assert.ok(investigation && investigation.runsFinished > 0, `No run finished. ${investigation?.failure}`);
-    assert.ok(investigation.tokens.prompt + investigation.tokens.completion <= overrides.budgets.modelTokens);
-    console.log(`First suspect: ${suspects[0]?.name}${suspects[0]?.confirmed ? ', confirmed' : ''}`);
-    for (const { suspect, modelExplanation } of hypotheses) {
-      if (!modelExplanation) continue;
-      console.log(`The model blames ${suspects[suspect]?.name}, and cites:`);
-      for (const { start, end, status, reason = '' } of modelExplanation.claims)
-        console.log(`  ${JSON.stringify(modelExplanation.text.slice(start, end))} ${status} ${reason}`);
-    }
-    printNotices(investigation.notices);
   },
 
   async check(model, interpreter) {
@@ -74,6 +58,22 @@ export const trials: Record<string, (model: ChatModel, interpreter: string) => P
     } finally {
       await removeScratch(cwd);
     }
+  },
+
+  async explain(model, interpreter) {
+    const overrides = { python: { interpreter }, budgets: { modelRuns: 1, modelTokens: 20_000 } };
+    const request = { cwd: join(examples, 'python-pytest'), file: 'tests/test_cart.py', overrides };
+    const { investigation, suspects, hypotheses } = await explainFailure(request, { model });
+    assert.ok(investigation && investigation.runsFinished > 0, `No run finished. ${investigation?.failure}`);
+    assert.ok(investigation.tokens.prompt + investigation.tokens.completion <= overrides.budgets.modelTokens);
+    console.log(`First suspect: ${suspects[0]?.name}${suspects[0]?.confirmed ? ', confirmed' : ''}`);
+    for (const { suspect, modelExplanation } of hypotheses) {
+      if (!modelExplanation) continue;
+      console.log(`The model blames ${suspects[suspect]?.name}, and cites:`);
+      for (const { start, end, status, reason = '' } of modelExplanation.claims)
+        console.log(`  ${JSON.stringify(modelExplanation.text.slice(start, end))} ${status} ${reason}`);
+    }
+    printNotices(investigation.notices);
   },
 };
 

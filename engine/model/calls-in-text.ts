@@ -31,6 +31,8 @@ const plainCallSchema = z.object({
   name: z.string(),
   arguments: z.unknown().optional(),
   parameters: z.unknown().optional(),
+  /** Small models copy out a tool's definition before they call it. */
+  description: z.never().optional(),
 });
 const callSchema = z.union([
   plainCallSchema,

@@ -37,10 +37,12 @@ describe('tidyReply', () => {
     expect(reply.toolCalls.map((call) => [call.name, JSON.parse(call.arguments)])).toEqual([['look', { at: 'a}' }]]);
   });
 
-  it.each(['{"name": "shell", "arguments": {}}', '<function=shell>{}</function>', 'It got {"name": "Ada"} back.'])(
-    'leaves %j as text',
-    (text) => expect(tidy(text)).toMatchObject({ text, toolCalls: [] }),
-  );
+  it.each([
+    '{"name": "shell", "arguments": {}}',
+    '<function=shell>{}</function>',
+    'It got {"name": "Ada"} back.',
+    '{"name": "look", "description": "Looks.", "parameters": {}}',
+  ])('leaves %j as text', (text) => expect(tidy(text)).toMatchObject({ text, toolCalls: [] }));
 
   it('gives each call an id of its own, and keeps a good one', () => {
     const { toolCalls } = tidy(

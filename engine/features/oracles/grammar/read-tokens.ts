@@ -83,7 +83,7 @@ const idioms: [RegExp, string][] = [
   [/\|\|/g, ' or '],
   [/\blen\(([\w$.]+)\)/g, '$1 .size'],
   [/\.(?:length|size)\b(?:\(\))?/g, ' .size'],
-  [/`/g, ''],
+  [/`|[.;]\s*$/g, ''],
 ];
 
 function plainly(text: string): string {

@@ -39,7 +39,7 @@ const withComment = (comment: string, head: string) =>
 
 it('asks once for all the sentences of a function, and shows the members but no body', async () => {
   const text = source.replace('get through', 'get through\n * @param people at least one');
-  const { report, requests } = await ask([proposes('this .isLocked()', '$people >= 1')], text);
+  const { report, requests } = await ask([proposes('this .isLocked()', '$people >= 1.')], text);
   expect(report.functions[0]?.oracles).toMatchObject([
     { expression: 'this.isLocked()', origin: 'model', scorer: 'scripted' },
     { expression: 'people >= 1', kind: 'pre' },
