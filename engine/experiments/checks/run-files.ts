@@ -1,4 +1,5 @@
 import type { RunOptions, SessionOptions, TestResult, TestSession } from '../../languages/testing';
+import { ProblemError } from '../../workspace/problem-error';
 import { patchBudget } from '../thresholds';
 
 export type Opening = Omit<SessionOptions, 'seed'> & { seed?: number };
@@ -14,6 +15,8 @@ export interface FilesRun {
   refused: string[];
   /** Some tests had no turn, as time ran out or the process ended. */
   wasCutShort: boolean;
+  /** Why a batch did not start, which ended the run. */
+  problem?: ProblemError;
 }
 
 interface Sessions {
@@ -50,8 +53,9 @@ export async function runFiles(tests: Sessions, opening: Opening, limits: Limits
         return runBatch(session, files, run, whole);
       });
     } catch (error) {
-      if (error !== loading.signal.reason) throw error;
-      return { ...whole, wasCutShort: true };
+      const problem = error instanceof ProblemError ? error : undefined;
+      if (!problem && error !== loading.signal.reason) throw error;
+      return { ...whole, wasCutShort: true, problem };
     } finally {
       clearTimeout(timer);
     }

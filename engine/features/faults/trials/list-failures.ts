@@ -87,6 +87,7 @@ async function runProject(request: FailuresRequest, files: string[], report: Fai
       else
         report.failed.push({ id: result.id, file: workspace.relative(file), failure: failureLine(result, workspace) });
     }
+    if (run.problem) throw run.problem;
     if (run.wasCutShort)
       report.notes.push(`Not every test of ${project} was run. Give fewer paths, or raise \`budgets.searchSeconds\`.`);
     if (run.refused[0] && report.failed.length > 0)
