@@ -4,7 +4,7 @@ import { runPlan } from '../../experiments/plans';
 import { type SearchGoal, type SearchResult, searchForDifference } from '../../experiments/search';
 import { searchBudget } from '../../experiments/thresholds';
 import type { Choice, Observation } from '../../languages/observations';
-import { doubtAboutPrivate } from './verdicts';
+import { doubtAboutPrivate } from './bearings';
 
 /**
  * Searches again with the project's own objects made by their constructors, and seen through their public methods.

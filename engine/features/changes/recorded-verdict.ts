@@ -5,9 +5,10 @@ import type { Choice } from '../../languages/observations';
 import type { LiveCall, Variation } from '../../languages/recording';
 import type { Side, Witness } from '../../reports/check';
 import { clip } from '../../reports/clip';
+import { doubtAboutPrivate } from './bearings';
 import type { Evidence } from './compare-function';
 import type { EditedFunction } from './find-edits';
-import { counted, doubtAboutPrivate, type Judgement, sentenceOn } from './verdicts';
+import { counted, type Judgement, sentenceOn } from './verdicts';
 
 const longestShown = 400;
 

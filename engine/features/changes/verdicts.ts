@@ -77,9 +77,6 @@ function doubtAbout(edited: EditedFunction, evidence: Runs): string | undefined 
   return edited.doubt;
 }
 
-export const doubtAboutPrivate = (place: string): string =>
-  `it leaves the private ${place} different, and no public call showed what comes of that`;
-
 export const counted = (count: number, noun: string) => `${count} ${noun}${count === 1 ? '' : 's'}`;
 const listed = (lines: number[]) =>
   `line${lines.length > 1 ? 's' : ''} ${lines.slice(0, 8).join(', ')}${lines.length > 8 ? ' and more' : ''}`;
