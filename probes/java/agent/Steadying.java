@@ -14,9 +14,14 @@ final class Steadying implements Opcodes {
     private static final String CLOCK = "Ljava/time/Clock;";
     private static final String ZONE = "(Ljava/time/ZoneId;)";
     private static final Set<String> REPLACED = Set.of(
-            "java/lang/System.currentTimeMillis()", "java/lang/System.nanoTime()", "java/lang/Math.random()",
-            "java/lang/Thread.sleep(J)", "java/util/UUID.randomUUID()", "java/time/Clock.systemUTC()",
-            "java/time/Clock.systemDefaultZone()", "java/time/Clock.system" + ZONE);
+            "java/lang/System.currentTimeMillis()",
+            "java/lang/System.nanoTime()",
+            "java/lang/Math.random()",
+            "java/lang/Thread.sleep(J)",
+            "java/util/UUID.randomUUID()",
+            "java/time/Clock.systemUTC()",
+            "java/time/Clock.systemDefaultZone()",
+            "java/time/Clock.system" + ZONE);
 
     static void apply(MethodNode method) {
         for (AbstractInsnNode node : method.instructions.toArray()) {
@@ -37,8 +42,11 @@ final class Steadying implements Opcodes {
         } else if (called.matches("java/util/(Random|Date)\\.<init>\\(\\)")) {
             code.insertBefore(call, Code.hook("Steady", called.contains("Date") ? "currentTimeMillis" : "seed", "()J"));
             call.desc = "(J)V";
-        } else if (call.getOpcode() == INVOKESTATIC && call.name.matches("getLog(ger)?") && result.getSort() == Type.OBJECT) {
-            InsnList after = Code.hook("Steady", "logger", "(Ljava/lang/Object;Ljava/lang/Class;)Ljava/lang/Object;", result);
+        } else if (call.getOpcode() == INVOKESTATIC
+                && call.name.matches("getLog(ger)?")
+                && result.getSort() == Type.OBJECT) {
+            InsnList after =
+                    Code.hook("Steady", "logger", "(Ljava/lang/Object;Ljava/lang/Class;)Ljava/lang/Object;", result);
             after.add(new TypeInsnNode(CHECKCAST, result.getInternalName()));
             code.insert(call, after);
         }

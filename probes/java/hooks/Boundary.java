@@ -44,6 +44,7 @@ public final class Boundary {
     private final Map<String, Object> inputs = new LinkedHashMap<>();
     /** Null for a call that is not recorded. */
     private Map<String, Object> call;
+
     private Class<?> home;
     private boolean isToVary;
     private List<Object> mocks;
@@ -58,7 +59,8 @@ public final class Boundary {
             if (ordinal >= CALLS_KEPT) return boundary;
             boundary.home = home;
             boundary.isToVary = log.number("watch") == watch && log.number("call") == ordinal;
-            boundary.call = new HashMap<>(Map.of("watch", watch, "isVaried", false, "inputs", List.of(), "ending", "unfinished"));
+            boundary.call = new HashMap<>(
+                    Map.of("watch", watch, "isVaried", false, "inputs", List.of(), "ending", "unfinished"));
             log.calls.add(boundary.call);
         }
         return boundary;
@@ -70,10 +72,12 @@ public final class Boundary {
         if (call == null) return value;
         Object taken = value;
         if (isToVary && owner.number("input") == inputs.size()) {
-            Variation variation = new Variation((List<String>) owner.variation.get("path"), (Map<String, Object>) owner.variation.get("change"));
+            Variation variation = new Variation(
+                    (List<String>) owner.variation.get("path"), (Map<String, Object>) owner.variation.get("change"));
             try {
                 Object varied = variation.apply(value, 0);
-                boolean fits = type != null && MethodType.methodType(type).wrap().returnType().isInstance(varied);
+                boolean fits = type != null
+                        && MethodType.methodType(type).wrap().returnType().isInstance(varied);
                 if (fits) taken = varied;
                 call.put("isVaried", fits || varied == value);
             } catch (ReflectiveOperationException | RuntimeException impossible) {
@@ -101,7 +105,15 @@ public final class Boundary {
     public void raised(Throwable error) {
         if (call == null || error instanceof Coverage.Stopped) return;
         String message = error.getMessage() == null ? "" : error.getMessage();
-        call.put("error", Map.of("type", Show.nameOf(error.getClass()), "message", message, "deliberate", Trace.current.isDeliberate(error)));
+        call.put(
+                "error",
+                Map.of(
+                        "type",
+                        Show.nameOf(error.getClass()),
+                        "message",
+                        message,
+                        "deliberate",
+                        Trace.current.isDeliberate(error)));
     }
 
     public void leave() {
@@ -115,8 +127,10 @@ public final class Boundary {
         for (Field field : home.getDeclaredFields()) {
             if (!Modifier.isStatic(field.getModifiers()) || field.isSynthetic() || !field.trySetAccessible()) continue;
             Object value = Fields.read(field, null);
-            boolean isConstant = Modifier.isFinal(field.getModifiers()) && (Snapshots.plain(value) != null || !Fields.isOfJdk(value.getClass()));
-            String name = (Modifier.isPrivate(field.getModifiers()) ? "_" : "") + home.getSimpleName() + "." + field.getName();
+            boolean isConstant = Modifier.isFinal(field.getModifiers())
+                    && (Snapshots.plain(value) != null || !Fields.isOfJdk(value.getClass()));
+            String name = (Modifier.isPrivate(field.getModifiers()) ? "_" : "") + home.getSimpleName() + "."
+                    + field.getName();
             if (!isConstant) outside.put(name, new Snapshots().of(value));
         }
         call.put("outside", outside);

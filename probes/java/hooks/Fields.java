@@ -51,10 +51,12 @@ public final class Fields {
     public static boolean isReader(Method method) {
         int modifiers = method.getModifiers();
         boolean answers = method.getParameterCount() == 0 && method.getReturnType() != void.class;
-        if (!answers || Modifier.isPrivate(modifiers) || Modifier.isStatic(modifiers) || method.isSynthetic()) return false;
+        if (!answers || Modifier.isPrivate(modifiers) || Modifier.isStatic(modifiers) || method.isSynthetic())
+            return false;
         String name = method.getName();
         if (name.matches("(get|is|has)(?!And|OrCreate)[A-Z].*|size|length|toString")) return !name.equals("getClass");
-        return of(method.getDeclaringClass()).stream().anyMatch(field -> field.getName().equals(name));
+        return of(method.getDeclaringClass()).stream()
+                .anyMatch(field -> field.getName().equals(name));
     }
 
     /** `total` for `getTotal`. */

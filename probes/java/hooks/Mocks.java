@@ -71,7 +71,8 @@ public final class Mocks {
 
     private static Method method(String owner, String name, Class<?>... types) {
         try {
-            return Class.forName(owner, false, ClassLoader.getSystemClassLoader()).getMethod(name, types);
+            return Class.forName(owner, false, ClassLoader.getSystemClassLoader())
+                    .getMethod(name, types);
         } catch (ReflectiveOperationException noMockito) {
             return null;
         }

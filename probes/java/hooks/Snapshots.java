@@ -25,6 +25,7 @@ public class Snapshots {
 
     /** It met a collection that keeps no order. */
     public boolean metUnordered;
+
     private final List<Object> holders = new ArrayList<>();
     private int parts;
 
@@ -50,10 +51,12 @@ public class Snapshots {
     public static String plain(Object value) {
         if (value == null || value instanceof Boolean) return String.valueOf(value);
         if (value instanceof Character) return quoted(value.toString(), '\'');
-        if (value instanceof Enum) return ((Enum<?>) value).getDeclaringClass().getSimpleName() + "." + ((Enum<?>) value).name();
+        if (value instanceof Enum)
+            return ((Enum<?>) value).getDeclaringClass().getSimpleName() + "." + ((Enum<?>) value).name();
         if (!Fields.isOfJdk(value.getClass())) return null;
         if (value instanceof BigDecimal) return "BigDecimal(\"" + value + "\")";
-        if (value instanceof Number) return value.toString().replaceFirst("E(?=\\d)", "e+").replace("E-", "e-");
+        if (value instanceof Number)
+            return value.toString().replaceFirst("E(?=\\d)", "e+").replace("E-", "e-");
         if (!(value instanceof String)) return null;
         String text = (String) value;
         if (text.length() <= LONGEST_TEXT) return quoted(text, '"');
@@ -90,7 +93,11 @@ public class Snapshots {
         if (value instanceof Optional) return holding("Optional", ((Optional<?>) value).orElse(null));
         if (value instanceof AtomicReference) return holding(name, ((AtomicReference<?>) value).get());
         if (value instanceof CompletableFuture) {
-            return holding("Future", ((CompletableFuture<?>) value).handle((got, error) -> error == null ? got : error).getNow(null));
+            return holding(
+                    "Future",
+                    ((CompletableFuture<?>) value)
+                            .handle((got, error) -> error == null ? got : error)
+                            .getNow(null));
         }
         if (value instanceof Map.Entry) {
             Map.Entry<?, ?> entry = (Map.Entry<?, ?>) value;
@@ -120,7 +127,8 @@ public class Snapshots {
             else digest = 31 * digest + of(item).hashCode();
             if (++count >= MOST_PARTS) break;
         }
-        if (size > MOST_ITEMS) entries.add(List.of("(rest)", size - MOST_ITEMS + " more, …" + Integer.toHexString(digest)));
+        if (size > MOST_ITEMS)
+            entries.add(List.of("(rest)", size - MOST_ITEMS + " more, …" + Integer.toHexString(digest)));
         return tree(type, "sequence", entries);
     }
 

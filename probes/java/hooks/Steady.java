@@ -14,6 +14,7 @@ public final class Steady {
     public static final Instant START = Instant.parse("2024-01-15T12:00:00Z");
     /** Hears the kind and the text of each sleep and log record. */
     public static volatile BiConsumer<String, String> listener = (kind, text) -> {};
+
     private static Random chance = new Random(0);
     private static long slept;
 

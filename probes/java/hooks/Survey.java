@@ -64,14 +64,18 @@ public final class Survey {
         if (literal != null || depth > DEEPEST || facts.size() > MOST_FACTS) return;
         Class<?> type = value.getClass();
         // What a test has gathered is known to the compiler only as an object.
-        String own = expression.matches("calls\\.get\\(\\d+\\)\\.get\\(\\d+\\)") ? "((" + visibleName(value) + ") " + expression + ")" : expression;
+        String own = expression.matches("calls\\.get\\(\\d+\\)\\.get\\(\\d+\\)")
+                ? "((" + visibleName(value) + ") " + expression + ")"
+                : expression;
         if (type.isArray()) {
             add(own + ".length", Array.getLength(value), depth);
-            for (int at = 0; at < Math.min(MOST_ITEMS, Array.getLength(value)); at++) add(own + "[" + at + "]", Array.get(value, at), depth + 1);
+            for (int at = 0; at < Math.min(MOST_ITEMS, Array.getLength(value)); at++)
+                add(own + "[" + at + "]", Array.get(value, at), depth + 1);
         } else if (value instanceof List) {
             List<?> items = (List<?>) value;
             add(own + ".size()", items.size(), depth);
-            for (int at = 0; at < Math.min(MOST_ITEMS, items.size()); at++) add(own + ".get(" + at + ")", items.get(at), depth + 1);
+            for (int at = 0; at < Math.min(MOST_ITEMS, items.size()); at++)
+                add(own + ".get(" + at + ")", items.get(at), depth + 1);
         } else if (value instanceof Map) {
             add(own + ".size()", ((Map<?, ?>) value).size(), depth);
             ((Map<?, ?>) value).forEach((key, each) -> {
@@ -83,7 +87,8 @@ public final class Survey {
             ((Optional<?>) value).ifPresent(each -> add(own + ".get()", each, depth + 1));
         } else if (value instanceof BaseStream) {
             List<Object> items = new ArrayList<>();
-            for (var each = ((BaseStream<?, ?>) value).iterator(); each.hasNext() && items.size() < MOST_FACTS; ) items.add(each.next());
+            for (var each = ((BaseStream<?, ?>) value).iterator(); each.hasNext() && items.size() < MOST_FACTS; )
+                items.add(each.next());
             add(own + ".toArray()", items.toArray(), depth);
         } else if (Fields.isOfJdk(type)) {
             if (!value.toString().contains("@")) add(own + ".toString()", value.toString(), depth);
@@ -94,42 +99,54 @@ public final class Survey {
 
     private void addMembers(String expression, Object value, int depth) {
         for (Field field : Fields.of(value.getClass())) {
-            if (!Modifier.isPrivate(field.getModifiers())) add(expression + "." + field.getName(), Fields.read(field, value), depth + 1);
+            if (!Modifier.isPrivate(field.getModifiers()))
+                add(expression + "." + field.getName(), Fields.read(field, value), depth + 1);
         }
         Method[] methods = value.getClass().getDeclaredMethods();
-        Arrays.sort(methods, Comparator.comparing((Method each) -> each.getName().equals("toString")).thenComparing(Method::getName));
+        Arrays.sort(
+                methods,
+                Comparator.comparing((Method each) -> each.getName().equals("toString"))
+                        .thenComparing(Method::getName));
         for (Method method : methods) {
             if (!Fields.isReader(method) || !method.trySetAccessible()) continue;
             try {
                 add(expression + "." + method.getName() + "()", method.invoke(value), depth + 1);
             } catch (ReflectiveOperationException thrown) {
-                fact(expression + "." + method.getName() + "()", "raises " + thrown.getCause().getClass().getCanonicalName());
+                fact(
+                        expression + "." + method.getName() + "()",
+                        "raises " + thrown.getCause().getClass().getCanonicalName());
             }
         }
     }
 
     private static String visibleName(Object value) {
-        if (value instanceof List || value instanceof Map) return value instanceof List ? "java.util.List<?>" : "java.util.Map<?, ?>";
+        if (value instanceof List || value instanceof Map)
+            return value instanceof List ? "java.util.List<?>" : "java.util.Map<?, ?>";
         return value instanceof Collection ? "Object" : value.getClass().getCanonicalName();
     }
 
     /** Null for a value that has no literal. */
     public static String literalOf(Object value) {
-        if (value instanceof Enum) return ((Enum<?>) value).getDeclaringClass().getCanonicalName() + "." + ((Enum<?>) value).name();
-        if (value instanceof BigDecimal || value instanceof BigInteger) return "new " + value.getClass().getName() + "(\"" + value + "\")";
+        if (value instanceof Enum)
+            return ((Enum<?>) value).getDeclaringClass().getCanonicalName() + "." + ((Enum<?>) value).name();
+        if (value instanceof BigDecimal || value instanceof BigInteger)
+            return "new " + value.getClass().getName() + "(\"" + value + "\")";
         if (value instanceof Double || value instanceof Float) {
             double number = ((Number) value).doubleValue();
             if (Double.isFinite(number)) return value + (value instanceof Float ? "f" : "");
-            return value.getClass().getSimpleName() + (number > 0 ? ".POSITIVE_INFINITY" : number < 0 ? ".NEGATIVE_INFINITY" : ".NaN");
+            return value.getClass().getSimpleName()
+                    + (number > 0 ? ".POSITIVE_INFINITY" : number < 0 ? ".NEGATIVE_INFINITY" : ".NaN");
         }
         if (value instanceof Long) return value + "L";
-        if (value instanceof Short || value instanceof Byte) return (value instanceof Short ? "(short) " : "(byte) ") + value;
+        if (value instanceof Short || value instanceof Byte)
+            return (value instanceof Short ? "(short) " : "(byte) ") + value;
         if (value instanceof String) return Snapshots.quoted((String) value, '"');
         return value instanceof Number && !(value instanceof Integer) ? null : Snapshots.plain(value);
     }
 
     private void fact(String expression, String literal) {
-        facts.add("{\"expression\":" + json(expression) + ",\"literal\":" + json(literal) + ",\"likeness\":" + json(literal) + "}");
+        facts.add("{\"expression\":" + json(expression) + ",\"literal\":" + json(literal) + ",\"likeness\":"
+                + json(literal) + "}");
     }
 
     private static String json(String text) {

@@ -12,6 +12,7 @@ import java.util.TreeMap;
 public final class Trace {
     /** The one that hears the marks. */
     public static volatile Trace current = new Trace(new Layout("", List.of()));
+
     private static final int MOST_NOTES = 2000;
 
     /** Where a file's statements lie. */
@@ -29,11 +30,13 @@ public final class Trace {
         }
 
         public boolean is(int statement, String quality) {
-            return statement >= 0 && Boolean.TRUE.equals(statements.get(statement).get(quality));
+            return statement >= 0
+                    && Boolean.TRUE.equals(statements.get(statement).get(quality));
         }
 
         boolean holds(int statement, int line) {
-            return lineOf(statement) <= line && line <= ((Number) statements.get(statement).get("endLine")).intValue();
+            return lineOf(statement) <= line
+                    && line <= ((Number) statements.get(statement).get("endLine")).intValue();
         }
     }
 
@@ -78,15 +81,19 @@ public final class Trace {
     public Inventor inventor;
     /** While it is false, marks only count steps. */
     public boolean isListening = true;
+
     public long stepsLeft = Long.MAX_VALUE;
     /** The selection is over. */
     public boolean isOver;
+
     public int latest = -1;
     /** Null unless they are wanted. */
     public List<Note> notes;
+
     public final BitSet decided = new BitSet();
     /** By site: the two sides where they came closest. */
     public final Map<Integer, double[]> closest = new TreeMap<>();
+
     private final int[] finishes;
     private final long[] startedAt;
     private final Map<Integer, Integer> unmatched = new TreeMap<>();
@@ -149,12 +156,29 @@ public final class Trace {
         return value;
     }
 
-    public static boolean noting(String kind, String name, boolean value) { return noting(kind, name, (Boolean) value); }
-    public static char noting(String kind, String name, char value) { return noting(kind, name, (Character) value); }
-    public static int noting(String kind, String name, int value) { return noting(kind, name, (Integer) value); }
-    public static long noting(String kind, String name, long value) { return noting(kind, name, (Long) value); }
-    public static float noting(String kind, String name, float value) { return noting(kind, name, (Float) value); }
-    public static double noting(String kind, String name, double value) { return noting(kind, name, (Double) value); }
+    public static boolean noting(String kind, String name, boolean value) {
+        return noting(kind, name, (Boolean) value);
+    }
+
+    public static char noting(String kind, String name, char value) {
+        return noting(kind, name, (Character) value);
+    }
+
+    public static int noting(String kind, String name, int value) {
+        return noting(kind, name, (Integer) value);
+    }
+
+    public static long noting(String kind, String name, long value) {
+        return noting(kind, name, (Long) value);
+    }
+
+    public static float noting(String kind, String name, float value) {
+        return noting(kind, name, (Float) value);
+    }
+
+    public static double noting(String kind, String name, double value) {
+        return noting(kind, name, (Double) value);
+    }
 
     /** A `return` has worked out its value, for which other statements may have run. */
     public static void left(int statement) {
@@ -182,14 +206,45 @@ public final class Trace {
 
     // Each gives its value back with its own type, so that the code around it means what it meant.
     // An even place is the left side of a comparison, the next one its right side, and a negative one a statement.
-    public static boolean see(int place, boolean value) { saw(place, Double.NaN); return value; }
-    public static byte see(int place, byte value) { saw(place, value); return value; }
-    public static short see(int place, short value) { saw(place, value); return value; }
-    public static char see(int place, char value) { saw(place, value); return value; }
-    public static int see(int place, int value) { saw(place, value); return value; }
-    public static long see(int place, long value) { saw(place, value); return value; }
-    public static float see(int place, float value) { saw(place, value); return value; }
-    public static double see(int place, double value) { saw(place, value); return value; }
+    public static boolean see(int place, boolean value) {
+        saw(place, Double.NaN);
+        return value;
+    }
+
+    public static byte see(int place, byte value) {
+        saw(place, value);
+        return value;
+    }
+
+    public static short see(int place, short value) {
+        saw(place, value);
+        return value;
+    }
+
+    public static char see(int place, char value) {
+        saw(place, value);
+        return value;
+    }
+
+    public static int see(int place, int value) {
+        saw(place, value);
+        return value;
+    }
+
+    public static long see(int place, long value) {
+        saw(place, value);
+        return value;
+    }
+
+    public static float see(int place, float value) {
+        saw(place, value);
+        return value;
+    }
+
+    public static double see(int place, double value) {
+        saw(place, value);
+        return value;
+    }
 
     public static <T> T see(int place, T value) {
         boolean isNumber = value instanceof Number && value.getClass().getClassLoader() == null;
@@ -264,8 +319,10 @@ public final class Trace {
         if (stack.length == 0) return true;
         if (stack[0].getMethodName().matches("orElseThrow|requireNonNull")) return true;
         if (stack[0].getModuleName() != null || error instanceof LinkageError) return false;
-        boolean mayBeImplicit = error.getClass().getName().matches(
-                "java\\.lang\\.(NullPointer|Arithmetic|ArrayIndexOutOfBounds|ClassCast|NegativeArraySize|ArrayStore).*");
+        boolean mayBeImplicit = error.getClass()
+                .getName()
+                .matches(
+                        "java\\.lang\\.(NullPointer|Arithmetic|ArrayIndexOutOfBounds|ClassCast|NegativeArraySize|ArrayStore).*");
         return !mayBeImplicit || (layout.fileName.equals(stack[0].getFileName()) && layout.is(latest, "throws"));
     }
 }

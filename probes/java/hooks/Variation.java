@@ -19,6 +19,7 @@ import java.util.Set;
 final class Variation {
     /** Puts back what was changed in place, since a fixture may serve later tests. */
     final List<Runnable> undoing = new ArrayList<>();
+
     private final List<String> path;
     private final Map<String, Object> change;
 
@@ -32,7 +33,8 @@ final class Variation {
         if (depth == path.size()) return changed(value);
         String label = path.get(depth);
         boolean drops = depth == path.size() - 1 && change.get("kind").equals("drop");
-        if (value instanceof Optional) return drops ? Optional.empty() : Optional.of(apply(((Optional<?>) value).get(), depth + 1));
+        if (value instanceof Optional)
+            return drops ? Optional.empty() : Optional.of(apply(((Optional<?>) value).get(), depth + 1));
         if (value instanceof Map) {
             Map<Object, Object> copy = new LinkedHashMap<>((Map<?, ?>) value);
             for (Map.Entry<Object, Object> entry : copy.entrySet()) {
@@ -83,15 +85,21 @@ final class Variation {
     /** Through the field itself, its setter or a constructor that takes every field, so the class's checks still hold. */
     private Object withField(Object owner, String label, int depth) throws ReflectiveOperationException {
         List<Field> fields = Fields.of(owner.getClass());
-        Field field = fields.stream().filter(each -> each.getName().equals(label)).findFirst().orElseThrow();
+        Field field = fields.stream()
+                .filter(each -> each.getName().equals(label))
+                .findFirst()
+                .orElseThrow();
         Object before = field.get(owner);
         Object after = apply(before, depth + 1);
         if (after == before) return owner;
         if ((field.getModifiers() & (Modifier.FINAL | Modifier.PRIVATE)) == 0) field.set(owner, after);
         else if (!callSetter(owner, label, after)) {
-            Constructor<?> maker = owner.getClass().getDeclaredConstructor(fields.stream().map(Field::getType).toArray(Class[]::new));
+            Constructor<?> maker = owner.getClass()
+                    .getDeclaredConstructor(fields.stream().map(Field::getType).toArray(Class[]::new));
             maker.setAccessible(true);
-            return maker.newInstance(fields.stream().map(each -> each == field ? after : Fields.read(each, owner)).toArray());
+            return maker.newInstance(fields.stream()
+                    .map(each -> each == field ? after : Fields.read(each, owner))
+                    .toArray());
         }
         undoing.add(() -> {
             try {

@@ -17,6 +17,7 @@ final class Chooser {
     final Map<String, Map<String, Object>> made = new LinkedHashMap<>();
     /** Above 0, what the plan leaves open is drawn anew, since a constructor has refused it. */
     int attempt;
+
     private final Map<String, Object> plan;
     private final Map<String, Map<String, Object>> offers;
 
@@ -32,9 +33,13 @@ final class Chooser {
         Map<String, Object> chosen = planned(place, slot, fits);
         Map<String, Object> offer = offers.get(slot);
         if (chosen == null && isDrawn(place)) {
-            List<Map<String, Object>> candidates = new ArrayList<>(Json.<List<Map<String, Object>>>get(offer, "candidates"));
+            List<Map<String, Object>> candidates =
+                    new ArrayList<>(Json.<List<Map<String, Object>>>get(offer, "candidates"));
             candidates.removeIf(each -> !fits.test(Json.get(each, "value")));
-            double left = chance(place) * candidates.stream().mapToDouble(each -> (Double) each.get("weight")).sum();
+            double left = chance(place)
+                    * candidates.stream()
+                            .mapToDouble(each -> (Double) each.get("weight"))
+                            .sum();
             for (Map<String, Object> each : candidates) {
                 if (chosen == null && (left -= (Double) each.get("weight")) < 0) chosen = Json.get(each, "value");
             }
@@ -53,13 +58,15 @@ final class Chooser {
         Map<String, Object> planned = planned(place, slot, options::contains);
         int chosen = planned == null ? -1 : options.indexOf(planned);
         if (chosen < 0 && isDrawn(place)) {
-            boolean endsInNone = options.size() > 1 && options.get(options.size() - 1).equals(NONE);
+            boolean endsInNone =
+                    options.size() > 1 && options.get(options.size() - 1).equals(NONE);
             double chance = chance(place);
             int count = options.size() - (endsInNone ? 1 : 0);
             chosen = endsInNone && chance < CHANCE_OF_LAST_NONE && attempt == 0 ? count : (int) (chance * count);
         }
         if (chosen < 0) chosen = plan.get("prefer").equals("sturdiest") ? Math.min(sturdiest, options.size() - 1) : 0;
-        if (options.size() > 1 || options.get(0).get("kind").equals("object")) note(place, slot, options.get(chosen), options);
+        if (options.size() > 1 || options.get(0).get("kind").equals("object"))
+            note(place, slot, options.get(chosen), options);
         return chosen;
     }
 
@@ -69,13 +76,15 @@ final class Chooser {
     }
 
     boolean isFromModel(String key) {
-        Map<String, Object> pin = Json.<Map<String, Map<String, Object>>>get(plan, "pins").get(key);
+        Map<String, Object> pin =
+                Json.<Map<String, Map<String, Object>>>get(plan, "pins").get(key);
         return pin != null && pin.get("origin").equals("model");
     }
 
     private Map<String, Object> planned(Place place, String slot, Predicate<Map<String, Object>> fits) {
         for (String[] source : new String[][] {{"values", place.key}, {"slots", slot}}) {
-            Map<String, Object> value = Json.<Map<String, Map<String, Object>>>get(plan, source[0]).get(source[1]);
+            Map<String, Object> value =
+                    Json.<Map<String, Map<String, Object>>>get(plan, source[0]).get(source[1]);
             if (value != null && fits.test(value)) return value;
         }
         return null;
@@ -92,7 +101,21 @@ final class Chooser {
 
     private Map<String, Object> note(Place place, String slot, Map<String, Object> value, Object options) {
         int line = Trace.current.layout.lineOf(Trace.current.latest);
-        made.put(place.key, Json.object("key", place.key, "path", place.path, "slot", slot, "value", value, "line", line, "options", options));
+        made.put(
+                place.key,
+                Json.object(
+                        "key",
+                        place.key,
+                        "path",
+                        place.path,
+                        "slot",
+                        slot,
+                        "value",
+                        value,
+                        "line",
+                        line,
+                        "options",
+                        options));
         return value;
     }
 }

@@ -83,18 +83,25 @@ final class Classes extends ClassLoader {
     /** A public class keeps to itself what it does not make public. Any other is used through all that is not private. */
     static boolean isExposed(Field field) {
         int modifiers = field.getModifiers();
-        return Modifier.isPublic(modifiers) || (!Modifier.isPrivate(modifiers) && !Modifier.isPublic(field.getDeclaringClass().getModifiers()));
+        return Modifier.isPublic(modifiers)
+                || (!Modifier.isPrivate(modifiers)
+                        && !Modifier.isPublic(field.getDeclaringClass().getModifiers()));
     }
 
     /** A field that the code reads, and that a caller can set. */
     boolean isOpen(Field field) {
-        boolean isSettable = !Modifier.isFinal(field.getModifiers()) && isExposed(field) && program.scope.reaches(field);
+        boolean isSettable =
+                !Modifier.isFinal(field.getModifiers()) && isExposed(field) && program.scope.reaches(field);
         return isSettable && program.words.contains(field.getName()) && program.isInEveryVersion(field);
     }
 
     /** What a simple name means in the file. Null if it means nothing. */
     Class<?> named(String name) {
-        return program.scope.meaningsOf(name, null).stream().map(project::find).filter(Objects::nonNull).findFirst().orElse(null);
+        return program.scope.meaningsOf(name, null).stream()
+                .map(project::find)
+                .filter(Objects::nonNull)
+                .findFirst()
+                .orElse(null);
     }
 
     /** Those that a caller of any version can call, the ones that add something first. */
@@ -103,7 +110,9 @@ final class Classes extends ClassLoader {
         Map<String, Method> found = new HashMap<>();
         for (Class<?> each = type; each != null && isOwn(each); each = each.getSuperclass()) {
             for (Method method : each.getDeclaredMethods()) {
-                boolean isFit = !method.isSynthetic() && method.getParameterCount() <= 4 && !method.getName().matches(NEVER_CALLED);
+                boolean isFit = !method.isSynthetic()
+                        && method.getParameterCount() <= 4
+                        && !method.getName().matches(NEVER_CALLED);
                 if (isFit && program.scope.reaches(method) && program.isInEveryVersion(method)) {
                     found.putIfAbsent(method.getName() + Arrays.toString(method.getParameterTypes()), method);
                 }
@@ -122,7 +131,8 @@ final class Classes extends ClassLoader {
     List<Member> makersOf(Class<?> type, Method method) {
         String key = method == null ? type.getName() : Members.idOf(method);
         try {
-            if (!program.makers.containsKey(key)) program.makers.put(key, program.catalogue().findMakers(type.getName(), key));
+            if (!program.makers.containsKey(key))
+                program.makers.put(key, program.catalogue().findMakers(type.getName(), key));
             List<Member> makers = new ArrayList<>();
             for (String id : program.makers.get(key)) makers.add(Members.find(project, id));
             return makers;
@@ -133,9 +143,13 @@ final class Classes extends ClassLoader {
 
     /** The constructors and factories that take only numbers and texts. */
     private static List<Executable> plainMakersOf(Class<?> type) {
-        List<Executable> all = new ArrayList<>(Modifier.isAbstract(type.getModifiers()) ? List.of() : List.of(type.getConstructors()));
-        for (Method each : type.getMethods()) if (Modifier.isStatic(each.getModifiers()) && each.getReturnType() == type) all.add(each);
-        all.removeIf(each -> each.getName().equals("now") || Arrays.stream(each.getParameterTypes()).anyMatch(given -> !given.isPrimitive() && given != String.class));
+        List<Executable> all =
+                new ArrayList<>(Modifier.isAbstract(type.getModifiers()) ? List.of() : List.of(type.getConstructors()));
+        for (Method each : type.getMethods())
+            if (Modifier.isStatic(each.getModifiers()) && each.getReturnType() == type) all.add(each);
+        all.removeIf(each -> each.getName().equals("now")
+                || Arrays.stream(each.getParameterTypes())
+                        .anyMatch(given -> !given.isPrimitive() && given != String.class));
         all.sort(Comparator.comparing(Executable::getParameterCount).thenComparing(Members::idOf));
         return all.subList(0, Math.min(3, all.size()));
     }
@@ -143,20 +157,25 @@ final class Classes extends ClassLoader {
     private List<String> findMakers(String typeName, String key) throws Exception {
         Class<?> type = project.find(typeName);
         Method method = key.contains("#") ? (Method) Members.find(project, key) : null;
-        List<Member> found = type.isEnum() ? new ArrayList<>() : new Recipes(project, program.scope).makersOf(type, method);
+        List<Member> found =
+                type.isEnum() ? new ArrayList<>() : new Recipes(project, program.scope).makersOf(type, method);
         List<String> ids = new ArrayList<>();
         for (Field each : type.getDeclaredFields()) if (each.isEnumConstant()) ids.add(Members.idOf(each));
         for (Method each : type.getDeclaredMethods()) {
-            boolean isBuilder = each.getName().equals("builder") && each.getParameterCount() == 0 && Modifier.isStatic(each.getModifiers());
+            boolean isBuilder = each.getName().equals("builder")
+                    && each.getParameterCount() == 0
+                    && Modifier.isStatic(each.getModifiers());
             if (isBuilder && isOwn(type) && !Modifier.isAbstract(type.getModifiers())) ids.add(Members.idOf(each));
         }
         if (found.isEmpty() && type.getName().matches(PLAIN_JDK_CLASSES)) found.addAll(plainMakersOf(type));
         for (Class<?> nested : ids.isEmpty() && found.isEmpty() ? type.getDeclaredClasses() : new Class<?>[0]) {
-            boolean builds = Arrays.stream(nested.getMethods()).anyMatch(each -> each.getName().equals("build") && each.getReturnType() == type);
+            boolean builds = Arrays.stream(nested.getMethods())
+                    .anyMatch(each -> each.getName().equals("build") && each.getReturnType() == type);
             if (builds) found.addAll(new Recipes(project, program.scope).makersOf(nested, null));
         }
         // An object that is made whole shows more than a blank one.
-        found.sort(Comparator.comparing(each -> isOwn(type) && Members.idOf(each).endsWith("()")));
+        found.sort(
+                Comparator.comparing(each -> isOwn(type) && Members.idOf(each).endsWith("()")));
         for (Member each : found) if (program.isInEveryVersion(each)) ids.add(Members.idOf(each));
         if (ids.isEmpty()) for (Member each : found) ids.add(Members.idOf(each));
         return ids;

@@ -58,17 +58,22 @@ final class Console {
 
     /** A printed stack names lines, which move with every edit. */
     private static String withoutStacks(ByteArrayOutputStream printed) {
-        return printed.toString(StandardCharsets.UTF_8).replaceAll("(?m)^\\t+(at |\\.\\.\\. ).*\\R?", "").replace("\r\n", "\n");
+        return printed.toString(StandardCharsets.UTF_8)
+                .replaceAll("(?m)^\\t+(at |\\.\\.\\. ).*\\R?", "")
+                .replace("\r\n", "\n");
     }
 
     private PrintStream stream(boolean isError) {
-        return new PrintStream(new OutputStream() {
-            @Override
-            public void write(int value) {
-                if (!isOpen || all.size() >= MOST_BYTES) return;
-                all.write(value);
-                if (isError) errors.write(value);
-            }
-        }, true, StandardCharsets.UTF_8);
+        return new PrintStream(
+                new OutputStream() {
+                    @Override
+                    public void write(int value) {
+                        if (!isOpen || all.size() >= MOST_BYTES) return;
+                        all.write(value);
+                        if (isError) errors.write(value);
+                    }
+                },
+                true,
+                StandardCharsets.UTF_8);
     }
 }

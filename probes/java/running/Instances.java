@@ -33,6 +33,7 @@ final class Instances {
 
     /** An edited method or constructor, other than the one under test, had a hand in the inputs. */
     boolean metEdited;
+
     private final Run run;
     private final List<Class<?>> underWay = new ArrayList<>();
     private int count;
@@ -59,9 +60,11 @@ final class Instances {
             if (place.depth > 1 || (method == null && run.isSelection())) return Made.NULL;
             throw new Made.Unconstructed("no constructor or factory within reach makes " + Show.nameOf(kind.raw));
         }
-        List<Map<String, Object>> options = makers.stream().map(each -> option(Members.idOf(each))).collect(Collectors.toList());
+        List<Map<String, Object>> options =
+                makers.stream().map(each -> option(Members.idOf(each))).collect(Collectors.toList());
         if (makers.isEmpty()) options.add(Json.object("kind", "object"));
-        if (method == null && (nesting > 0 || run.values.mayBeNull(kind, place))) options.add(nesting > 1 ? 0 : options.size(), Chooser.NONE);
+        if (method == null && (nesting > 0 || run.values.mayBeNull(kind, place)))
+            options.add(nesting > 1 ? 0 : options.size(), Chooser.NONE);
         int[] marks = {run.chooser.made.size(), run.script.injected.size(), run.chooser.attempt};
         underWay.add(kind.raw);
         try {
@@ -71,13 +74,17 @@ final class Instances {
                 if (makers.isEmpty()) return StandIn.make(run, kind, place);
                 count++;
                 try {
-                    Member maker = makers.get(options.indexOf(chosen) - (options.get(0).equals(Chooser.NONE) ? 1 : 0));
+                    Member maker =
+                            makers.get(options.indexOf(chosen) - (options.get(0).equals(Chooser.NONE) ? 1 : 0));
                     return prepared(kind, place, made(maker, kind, place), method != null);
                 } catch (Made.Unconstructed refusal) {
                     if (attempt == ATTEMPTS && mayStandIn) return StandIn.make(run, kind, place);
                     if (attempt == ATTEMPTS) throw refusal;
                     run.chooser.keep(marks[0]);
-                    run.script.injected.subList(marks[1], run.script.injected.size()).clear();
+                    run.script
+                            .injected
+                            .subList(marks[1], run.script.injected.size())
+                            .clear();
                     run.chooser.attempt = marks[2] + attempt;
                 }
             }
@@ -92,7 +99,9 @@ final class Instances {
         String owner = Kind.nameOf(home, run.script.imports);
         if (maker instanceof Field) return new Made(call(maker, null, List.of()), owner + "." + maker.getName());
         List<Made> given = arguments((Executable) maker, kind.variables(), place, "");
-        String opening = maker instanceof Constructor ? "new " + owner + (home.getTypeParameters().length > 0 ? "<>" : "") : owner + "." + maker.getName();
+        String opening = maker instanceof Constructor
+                ? "new " + owner + (home.getTypeParameters().length > 0 ? "<>" : "")
+                : owner + "." + maker.getName();
         Made made = new Made(call(maker, null, given), opening + listed(given));
         if (made.value == null) throw new Made.Unconstructed(made.source + " gives null");
         return kind.raw.isInstance(made.value) ? made : built(made, kind, place);
@@ -104,10 +113,14 @@ final class Instances {
         boolean isLeftAlone = run.chooser.option(place.about("settings"), SET_OR_NOT, 1) == 1;
         for (Method each : run.classes.methodsOf(builder.value.getClass())) {
             if (each.getParameterCount() == 0 && each.getReturnType() == kind.raw) last = each;
-            if (isLeftAlone || each.getParameterCount() != 1 || !each.getReturnType().isInstance(builder.value)) continue;
+            if (isLeftAlone
+                    || each.getParameterCount() != 1
+                    || !each.getReturnType().isInstance(builder.value)) continue;
             try {
                 String property = Fields.propertyOf(each);
-                Made given = run.values.build(Kind.of(each.getGenericParameterTypes()[0], kind.variables()), place.member(property, property));
+                Made given = run.values.build(
+                        Kind.of(each.getGenericParameterTypes()[0], kind.variables()),
+                        place.member(property, property));
                 call(each, builder.value, List.of(given));
                 source.append('.').append(each.getName()).append(listed(List.of(given)));
             } catch (Made.Unconstructed refused) {
@@ -123,12 +136,15 @@ final class Instances {
         List<String> steps = new ArrayList<>();
         if (run.classes.isOwn(type) && !(made.value instanceof Enum)) {
             fill(made.value, kind, place, steps);
-            if (place.depth == 0) takeSteps(made.value, kind, place, isReceiver ? STEPS_OF_RECEIVER : STEPS_OF_ARGUMENT, steps);
+            if (place.depth == 0)
+                takeSteps(made.value, kind, place, isReceiver ? STEPS_OF_RECEIVER : STEPS_OF_ARGUMENT, steps);
         }
         if (steps.isEmpty() && (place.depth > 0 || made.value instanceof Enum)) return made;
-        String variable = run.script.variable(place, isReceiver || steps.isEmpty() || type == kind.raw ? kind : Kind.own(type));
+        String variable =
+                run.script.variable(place, isReceiver || steps.isEmpty() || type == kind.raw ? kind : Kind.own(type));
         List<String> statements = new ArrayList<>(List.of(made.source));
-        for (String step : steps) statements.add(step.startsWith(".") ? variable + step : "inject(" + variable + ", " + step + ")");
+        for (String step : steps)
+            statements.add(step.startsWith(".") ? variable + step : "inject(" + variable + ", " + step + ")");
         run.script.constructed.put(variable, statements);
         return new Made(made.value, variable);
     }
@@ -137,16 +153,21 @@ final class Instances {
     private void fill(Object owner, Kind kind, Place place, List<String> steps) {
         List<Member> members = new ArrayList<>();
         for (Field field : Fields.of(owner.getClass())) {
-            boolean isInjected = Arrays.stream(field.getAnnotations()).anyMatch(each -> each.annotationType().getSimpleName().matches(INJECTS));
-            if (isInjected && Fields.read(field, owner) == null || isInjected && field.getType().isPrimitive()) {
+            boolean isInjected = Arrays.stream(field.getAnnotations())
+                    .anyMatch(each -> each.annotationType().getSimpleName().matches(INJECTS));
+            if (isInjected && Fields.read(field, owner) == null
+                    || isInjected && field.getType().isPrimitive()) {
                 steps.add('"' + field.getName() + "\", " + set(field, owner, kind, place).source);
             } else if (run.classes.isOpen(field)) {
                 members.add(field);
             }
         }
-        List<Method> setters = run.classes.methodsOf(owner.getClass()).stream().filter(Instances::isSetter).collect(Collectors.toList());
+        List<Method> setters = run.classes.methodsOf(owner.getClass()).stream()
+                .filter(Instances::isSetter)
+                .collect(Collectors.toList());
         for (Method each : setters) {
-            if (setters.size() <= MOST_SETTERS || run.program.words.contains(Fields.propertyOf(each))) members.add(each);
+            if (setters.size() <= MOST_SETTERS || run.program.words.contains(Fields.propertyOf(each)))
+                members.add(each);
         }
         if (members.isEmpty() || run.chooser.option(place.about("properties"), SET_OR_NOT, 0) == 1) return;
         for (Member each : members) {
@@ -156,7 +177,9 @@ final class Instances {
                     continue;
                 }
                 String property = Fields.propertyOf((Method) each);
-                Made given = run.values.build(Kind.of(((Method) each).getGenericParameterTypes()[0], kind.variables()), place.member(property, property));
+                Made given = run.values.build(
+                        Kind.of(((Method) each).getGenericParameterTypes()[0], kind.variables()),
+                        place.member(property, property));
                 call(each, owner, List.of(given));
                 steps.add("." + each.getName() + listed(List.of(given)));
             } catch (Made.Unconstructed refused) {
@@ -170,21 +193,29 @@ final class Instances {
         Place place = new Place(type.getSimpleName(), type.getSimpleName());
         List<String> steps = new ArrayList<>();
         List<Field> open = Arrays.stream(type.getDeclaredFields())
-                .filter(each -> Modifier.isStatic(each.getModifiers()) && run.classes.isOpen(each) && each.trySetAccessible())
+                .filter(each ->
+                        Modifier.isStatic(each.getModifiers()) && run.classes.isOpen(each) && each.trySetAccessible())
                 .collect(Collectors.toList());
-        if (!open.isEmpty() && run.chooser.option(place.about("fields"), List.of(Chooser.NONE, option("set")), 1) == 1) {
-            for (Field each : open) steps.add("." + each.getName() + " = " + set(each, null, Kind.own(type), place).source);
+        if (!open.isEmpty()
+                && run.chooser.option(place.about("fields"), List.of(Chooser.NONE, option("set")), 1) == 1) {
+            for (Field each : open)
+                steps.add("." + each.getName() + " = " + set(each, null, Kind.own(type), place).source);
         }
-        if (Statics.of(type).stream().anyMatch(each -> !Classes.isExposed(each))) takeSteps(null, Kind.own(type), place, STEPS_OF_ARGUMENT, steps);
+        if (Statics.of(type).stream().anyMatch(each -> !Classes.isExposed(each)))
+            takeSteps(null, Kind.own(type), place, STEPS_OF_ARGUMENT, steps);
         String owner = Kind.nameOf(type, run.script.imports);
-        if (!steps.isEmpty()) run.script.constructed.put("beforehand", steps.stream().map(each -> owner + each).collect(Collectors.toList()));
+        if (!steps.isEmpty())
+            run.script.constructed.put(
+                    "beforehand", steps.stream().map(each -> owner + each).collect(Collectors.toList()));
     }
 
     private void takeSteps(Object owner, Kind kind, Place place, int most, List<String> steps) {
         Class<?> type = owner == null ? kind.raw : owner.getClass();
         if (owner != null && !run.classes.hasState(type)) return;
         List<Method> methods = run.classes.methodsOf(type).stream()
-                .filter(each -> Modifier.isStatic(each.getModifiers()) == (owner == null) && !run.program.isReader(each) && !isSetter(each))
+                .filter(each -> Modifier.isStatic(each.getModifiers()) == (owner == null)
+                        && !run.program.isReader(each)
+                        && !isSetter(each))
                 .limit(MOST_METHODS)
                 .collect(Collectors.toList());
         List<Map<String, Object>> options = new ArrayList<>(List.of(Chooser.NONE));
@@ -209,16 +240,21 @@ final class Instances {
         List<Made> given = new ArrayList<>();
         for (var parameter : called.getParameters()) {
             String name = names.get(given.size());
-            Made made = run.values.build(Kind.of(parameter.getParameterizedType(), new HashMap<>(known)), owner.member(prefix + name, name));
+            Made made = run.values.build(
+                    Kind.of(parameter.getParameterizedType(), new HashMap<>(known)), owner.member(prefix + name, name));
             run.later.remember(name, made);
             // Among overloads, a bare null may mean any.
-            given.add(made.value == null ? new Made(null, "(" + Kind.nameOf(parameter.getType(), run.script.imports) + ") null") : made);
+            given.add(
+                    made.value == null
+                            ? new Made(null, "(" + Kind.nameOf(parameter.getType(), run.script.imports) + ") null")
+                            : made);
         }
         return given;
     }
 
     private Made set(Field field, Object owner, Kind kind, Place place) {
-        Made made = run.values.build(Kind.of(field.getGenericType(), kind.variables()), place.member(field.getName(), field.getName()));
+        Made made = run.values.build(
+                Kind.of(field.getGenericType(), kind.variables()), place.member(field.getName(), field.getName()));
         try {
             field.set(owner, made.value);
         } catch (IllegalAccessException error) {
@@ -232,17 +268,21 @@ final class Instances {
         try {
             ((AccessibleObject) member).trySetAccessible();
             if (member instanceof Field) return ((Field) member).get(null);
-            return Members.invoke(member, owner, given.stream().map(each -> each.value).toArray());
+            return Members.invoke(
+                    member, owner, given.stream().map(each -> each.value).toArray());
         } catch (ReflectiveOperationException | IllegalArgumentException | LinkageError failure) {
             Throwable error = failure instanceof InvocationTargetException ? failure.getCause() : failure;
             if (Run.isStop(error)) throw (Error) error;
-            String name = member instanceof Constructor ? "new " + Show.nameOf(member.getDeclaringClass()) : member.getName();
+            String name =
+                    member instanceof Constructor ? "new " + Show.nameOf(member.getDeclaringClass()) : member.getName();
             throw new Made.Unconstructed(name + listed(given) + " raises " + Show.of(error));
         }
     }
 
     private static boolean isSetter(Method method) {
-        return method.getName().matches("set[A-Z].*") && method.getParameterCount() == 1 && !Modifier.isStatic(method.getModifiers());
+        return method.getName().matches("set[A-Z].*")
+                && method.getParameterCount() == 1
+                && !Modifier.isStatic(method.getModifiers());
     }
 
     static String listed(List<Made> given) {

@@ -80,7 +80,8 @@ final class Kind {
 
     static String nameOf(Class<?> type, Set<String> imports) {
         if (type.isArray()) return nameOf(type.getComponentType(), imports) + "[]";
-        if (type.getEnclosingClass() != null) return nameOf(type.getEnclosingClass(), imports) + "." + type.getSimpleName();
+        if (type.getEnclosingClass() != null)
+            return nameOf(type.getEnclosingClass(), imports) + "." + type.getSimpleName();
         if (!type.isPrimitive() && !type.getPackageName().matches("java\\.lang|")) imports.add(type.getName());
         return type.getSimpleName();
     }

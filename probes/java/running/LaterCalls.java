@@ -31,11 +31,14 @@ final class LaterCalls {
     /** Each view is named by the statements that lead to it. With no `owner`, the calls are the class's static ones. */
     void make(String source, Object owner, Kind kind, Supplier<Object> state, Map<String, Object> views) {
         Class<?> type = owner == null ? kind.raw : owner.getClass();
-        boolean hasState = owner == null ? !Statics.of(type).isEmpty() : run.classes.hasState(type) || !Statics.of(type).isEmpty();
+        boolean hasState = owner == null
+                ? !Statics.of(type).isEmpty()
+                : run.classes.hasState(type) || !Statics.of(type).isEmpty();
         List<Method> methods = run.classes.methodsOf(type).stream()
                 .filter(each -> Modifier.isStatic(each.getModifiers()) == (owner == null))
                 .filter(each -> hasState ? !each.getName().startsWith("set") : run.program.isReader(each))
-                .sorted(Comparator.comparing((Method each) -> run.program.isReader(each) ? 0 : each.getReturnType() == void.class ? 2 : 1))
+                .sorted(Comparator.comparing(
+                        (Method each) -> run.program.isReader(each) ? 0 : each.getReturnType() == void.class ? 2 : 1))
                 .limit(2 * MOST_METHODS)
                 .collect(Collectors.toList());
         String earlier = "";
@@ -51,7 +54,13 @@ final class LaterCalls {
             // The names have to agree on both sides, so a command counts as a change even where it made none.
             boolean isCommand = method.getReturnType() == void.class;
             Object before = isCommand || run.program.isReader(method) ? null : state.get();
-            views.put(earlier + call, new Views(run).answerOf(method, owner, given.stream().map(each -> each.value).toArray()));
+            views.put(
+                    earlier + call,
+                    new Views(run)
+                            .answerOf(
+                                    method,
+                                    owner,
+                                    given.stream().map(each -> each.value).toArray()));
             if (!isCommand && (before == null || before.equals(state.get()))) continue;
             earlier += call + "; ";
             // What has answered before may now answer otherwise.
@@ -68,10 +77,18 @@ final class LaterCalls {
             Class<?> type = MethodType.methodType(wanted.raw).wrap().returnType();
             // A collection may hold elements of another type.
             boolean mayReuse = type.getTypeParameters().length == 0;
-            List<Map.Entry<String, Made>> fitting = known.stream().filter(each -> mayReuse && type.isInstance(each.getValue().value)).collect(Collectors.toList());
-            Map.Entry<String, Made> found = fitting.stream().filter(each -> each.getKey().equals(name)).findFirst().orElse(fitting.isEmpty() ? null : fitting.get(0));
+            List<Map.Entry<String, Made>> fitting = known.stream()
+                    .filter(each -> mayReuse && type.isInstance(each.getValue().value))
+                    .collect(Collectors.toList());
+            Map.Entry<String, Made> found = fitting.stream()
+                    .filter(each -> each.getKey().equals(name))
+                    .findFirst()
+                    .orElse(fitting.isEmpty() ? null : fitting.get(0));
             try {
-                given.add(found != null ? found.getValue() : run.values.build(wanted, new Place("later", "later").member(name, name)));
+                given.add(
+                        found != null
+                                ? found.getValue()
+                                : run.values.build(wanted, new Place("later", "later").member(name, name)));
             } catch (Made.Unconstructed unmade) {
                 return null;
             }

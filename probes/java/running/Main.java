@@ -18,6 +18,7 @@ public final class Main {
     private static final int TICK_MILLIS = 25;
     /** Ticks for which a run may wait, may go on once it was told to stop, and may spend on loading classes. */
     private static final int MOST_IDLE_TICKS = 60;
+
     private static final int MOST_TICKS_TO_STOP = 60;
     private static final int MOST_LOADING_TICKS = 600;
 
@@ -43,7 +44,8 @@ public final class Main {
             switch (Json.<String>get(request, "command")) {
                 case "load":
                     load(request);
-                    channel.send(Json.object("event", "loaded", "programs", List.of(), "slots", List.of(), "notices", List.of()));
+                    channel.send(Json.object(
+                            "event", "loaded", "programs", List.of(), "slots", List.of(), "notices", List.of()));
                     break;
                 case "offer":
                     offers = Json.get(request, "slots");
@@ -79,7 +81,8 @@ public final class Main {
         worker.start();
         while (worker.isAlive()) {
             int at = done;
-            if (at < plans.size() && !endsInTime(worker, at, Json.<Double>get(plans.get(at), "seconds"))) stop(worker, at);
+            if (at < plans.size() && !endsInTime(worker, at, Json.<Double>get(plans.get(at), "seconds")))
+                stop(worker, at);
         }
     }
 
@@ -90,10 +93,26 @@ public final class Main {
         console.clear();
         console.settle();
         try {
-            channel.send(Json.object("event", "observed", "observation", new Run(program, plan, offers).carryOut(console), "spent", false));
+            channel.send(Json.object(
+                    "event",
+                    "observed",
+                    "observation",
+                    new Run(program, plan, offers).carryOut(console),
+                    "spent",
+                    false));
         } catch (Throwable error) {
             String outcome = error instanceof OutOfMemoryError ? "out-of-memory" : "crashed";
-            Object lost = Json.object("outcome", outcome, "detail", error.toString(), "completed", List.of(), "failed", List.of(), "choices", List.of());
+            Object lost = Json.object(
+                    "outcome",
+                    outcome,
+                    "detail",
+                    error.toString(),
+                    "completed",
+                    List.of(),
+                    "failed",
+                    List.of(),
+                    "choices",
+                    List.of());
             channel.send(Json.object("event", "observed", "observation", lost, "spent", false));
         }
         done++;
@@ -124,8 +143,17 @@ public final class Main {
         for (int tick = 0; tick < MOST_TICKS_TO_STOP && done == at; tick++) worker.join(TICK_MILLIS);
         if (done != at) return;
         // It is stuck in code that has no marks.
-        channel.send(Json.object("event", "lost", "outcome", "timed-out", "detail", "it was still running when its time was up",
-                "completed", Trace.current.statements(true), "isLast", true));
+        channel.send(Json.object(
+                "event",
+                "lost",
+                "outcome",
+                "timed-out",
+                "detail",
+                "it was still running when its time was up",
+                "completed",
+                Trace.current.statements(true),
+                "isLast",
+                true));
         Runtime.getRuntime().halt(0);
     }
 }

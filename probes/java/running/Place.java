@@ -10,6 +10,7 @@ final class Place {
     final String name;
     /** Null for an argument. */
     final Map<String, Object> path;
+
     final int depth;
     /** Its neighbour has had the likeliest value. */
     final boolean isLater;
@@ -31,15 +32,21 @@ final class Place {
     }
 
     Place element(int index) {
-        return below("[" + index + "]", name + "[]", isLater || index > 0, Json.object("kind", "element", "index", index));
+        return below(
+                "[" + index + "]", name + "[]", isLater || index > 0, Json.object("kind", "element", "index", index));
     }
 
     Place key(int index) {
-        return below("<key " + index + ">", name + "<key>", isLater || index > 0, Json.object("kind", "key", "index", index));
+        return below(
+                "<key " + index + ">",
+                name + "<key>",
+                isLater || index > 0,
+                Json.object("kind", "key", "index", index));
     }
 
     Place entry(String label, int index) {
-        return below("[" + label + "]", name + "[]", isLater || index > 0, Json.object("kind", "entry", "label", label));
+        return below(
+                "[" + label + "]", name + "[]", isLater || index > 0, Json.object("kind", "entry", "label", label));
     }
 
     /** A decision about the value. It has no owner, so that it stands when another decision changes. */

@@ -37,11 +37,13 @@ final class Program {
     final Set<String> editedClasses;
     /** By the name of a call: the exceptions that the code around it catches. */
     final Map<String, List<String>> caught;
+
     final Map<String, List<String>> makers = new HashMap<>();
     /** Those with static state that runs have come to. They are initialized before a run, so that its changes show. */
     final Set<String> stateful = new LinkedHashSet<>();
     /** The loading that the next run may use. */
     Classes clean;
+
     private final List<Program> versions;
     private final Set<String> editedBeside;
     private final Map<String, byte[]> bytes = new ConcurrentHashMap<>();

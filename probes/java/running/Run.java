@@ -26,6 +26,7 @@ import java.util.stream.Collectors;
 final class Run implements Trace.Inventor {
     /** Java takes a step in a small part of the time that the plan's limit was made for. */
     private static final int STEPS_FOR_ONE = 30;
+
     private static final int MOST_EVENTS = 200;
 
     final Program program;
@@ -40,10 +41,12 @@ final class Run implements Trace.Inventor {
     final Map<String, Made> answers = new HashMap<>();
     /** The arguments by name, after the instance. */
     final Map<String, Made> given = new LinkedHashMap<>();
+
     Class<?> receiverType;
     String receiver;
     /** What a stand-in was told to throw. */
     Throwable intended;
+
     private final Map<String, Object> plan;
     private final Trace trace;
     private final List<Object> events = new ArrayList<>();
@@ -109,7 +112,8 @@ final class Run implements Trace.Inventor {
             result = Members.invoke(target, receiver == null ? null : given.get(receiver).value, arguments);
             boolean isVoid = target instanceof Method && ((Method) target).getReturnType() == void.class;
             String shown = isVoid ? null : Show.of(result);
-            boolean hasReturned = !isSelection() || (trace.layout.is(trace.latest, "returns") && trace.layout.is(trace.latest, "selected"));
+            boolean hasReturned = !isSelection()
+                    || (trace.layout.is(trace.latest, "returns") && trace.layout.is(trace.latest, "selected"));
             if (hasReturned) observation.putAll(Json.object("outcome", "returned", "detail", shown));
             if (hasReturned && isSelection()) observation.put("line", trace.layout.lineOf(trace.latest));
             if (hasReturned && !isVoid) Trace.note(trace.latest, "value", "return", result);
@@ -119,11 +123,15 @@ final class Run implements Trace.Inventor {
         }
         trace.isListening = false;
         console.settle();
-        if (isSelection() || !Json.<Boolean>get(plan, "detailed") || !observation.get("outcome").toString().matches("returned|raised|exited")) return;
+        if (isSelection()
+                || !Json.<Boolean>get(plan, "detailed")
+                || !observation.get("outcome").toString().matches("returned|raised|exited")) return;
         int chosen = chooser.made.size();
         int supplied = script.injected.size();
         allowSteps();
-        details.put("state", state.describe(result, target.getDeclaringClass(), !Boolean.TRUE.equals(plan.get("skipsLaterCalls"))));
+        details.put(
+                "state",
+                state.describe(result, target.getDeclaringClass(), !Boolean.TRUE.equals(plan.get("skipsLaterCalls"))));
         chooser.keep(chosen);
         script.injected.subList(supplied, script.injected.size()).clear();
     }
@@ -148,7 +156,8 @@ final class Run implements Trace.Inventor {
         List<Object> arguments = new ArrayList<>();
         List<Object> keys = new ArrayList<>();
         if (names.size() != target.getParameterCount()) {
-            throw new NoSuchMethodException("it now takes " + target.getParameterCount() + " arguments, so a call with " + names.size() + " does not compile");
+            throw new NoSuchMethodException("it now takes " + target.getParameterCount() + " arguments, so a call with "
+                    + names.size() + " does not compile");
         }
         for (var parameter : target.getParameters()) {
             String name = names.get(arguments.size());
@@ -163,8 +172,13 @@ final class Run implements Trace.Inventor {
         String ownName = Kind.nameOf(owner, script.imports);
         Type result = target instanceof Method ? ((Method) target).getGenericReturnType() : null;
         script.declared.put("result", (result == null ? own : Kind.of(result, own.variables())).source(script.imports));
-        Map<String, Object> call = Json.object("arguments", keys, "form", target instanceof Constructor ? "constructor" : "plain",
-                "name", target instanceof Constructor ? ownName : (receiver == null ? ownName + "." : "") + target.getName());
+        Map<String, Object> call = Json.object(
+                "arguments",
+                keys,
+                "form",
+                target instanceof Constructor ? "constructor" : "plain",
+                "name",
+                target instanceof Constructor ? ownName : (receiver == null ? ownName + "." : "") + target.getName());
         call.put("receiver", receiver);
         details.put("call", Modifier.isPrivate(target.getModifiers()) ? null : call);
         return arguments.toArray();
@@ -173,7 +187,8 @@ final class Run implements Trace.Inventor {
     private void supply(String name, Kind kind, Made made) {
         if (script.declared.getOrDefault(name, "").isEmpty()) script.declared.put(name, kind.source(script.imports));
         if (made.value != null && StandIn.of(made.value) != null) return;
-        boolean holdsObjects = made.source.matches("(?s).*\\bnew (?!(ArrayList|HashMap|HashSet|BigDecimal|BigInteger)\\b)\\w+[(<.].*");
+        boolean holdsObjects =
+                made.source.matches("(?s).*\\bnew (?!(ArrayList|HashMap|HashSet|BigDecimal|BigInteger)\\b)\\w+[(<.].*");
         if (holdsObjects) script.constructed.putIfAbsent(name, List.of(made.source));
         script.supply(name, name, made.source, chooser.isFromModel(name) ? "model" : "predicted", 0);
     }
@@ -202,7 +217,8 @@ final class Run implements Trace.Inventor {
     synchronized void happened(String kind, String target, List<Object> arguments, String text) {
         if (events.size() >= MOST_EVENTS) return;
         int line = trace.layout.lineOf(trace.latest);
-        events.add(Json.object("kind", kind, "target", target, "arguments", arguments, "text", Show.shorten(text, 200), "line", line));
+        events.add(Json.object(
+                "kind", kind, "target", target, "arguments", arguments, "text", Show.shorten(text, 200), "line", line));
     }
 
     private void end(Throwable error) {
@@ -213,26 +229,51 @@ final class Run implements Trace.Inventor {
         observation.put("line", line);
         if (isStop(error) || error instanceof InterruptedException) {
             boolean isLate = Coverage.stopping;
-            observation.putAll(Json.object("outcome", "timed-out", isLate ? "outOfTime" : "outOfSteps", true,
-                    "detail", isLate ? "it was still running when its time was up" : "it was still looping when it was stopped"));
+            observation.putAll(Json.object(
+                    "outcome",
+                    "timed-out",
+                    isLate ? "outOfTime" : "outOfSteps",
+                    true,
+                    "detail",
+                    isLate ? "it was still running when its time was up" : "it was still looping when it was stopped"));
         } else if (error instanceof Guard.Exit) {
-            observation.putAll(Json.object("outcome", "exited", "detail", error.getMessage().replaceAll(".* ", "status ")));
+            observation.putAll(Json.object(
+                    "outcome", "exited", "detail", error.getMessage().replaceAll(".* ", "status ")));
         } else if (error instanceof StackOverflowError || error instanceof OutOfMemoryError) {
             observation.put("outcome", error instanceof StackOverflowError ? "recursion" : "out-of-memory");
             trace.spoil(error, path.size());
         } else {
             trace.spoil(error, path.size());
-            boolean isUnreal = error instanceof Made.Unconstructed || (!trace.isListening && !(error instanceof NoSuchMethodException));
-            boolean hasNull = chooser.made.values().stream().anyMatch(each -> each.get("value").equals(Chooser.NONE) && !each.get("key").toString().contains("?"));
-            boolean isDeliberate = !isUnreal && trace.isListening && error != intended && !(error instanceof SecurityException) && trace.isDeliberate(error);
-            boolean isMisfit = !isDeliberate && (error instanceof ClassCastException || (error instanceof NullPointerException && hasNull));
-            Throwable shown = error instanceof ExceptionInInitializerError && error.getCause() != null ? error.getCause() : error;
-            if (isUnreal && !(error instanceof Made.Unconstructed)) shown = new Made.Unconstructed("setting it up raises " + Show.of(shown));
+            boolean isUnreal = error instanceof Made.Unconstructed
+                    || (!trace.isListening && !(error instanceof NoSuchMethodException));
+            boolean hasNull = chooser.made.values().stream()
+                    .anyMatch(each -> each.get("value").equals(Chooser.NONE)
+                            && !each.get("key").toString().contains("?"));
+            boolean isDeliberate = !isUnreal
+                    && trace.isListening
+                    && error != intended
+                    && !(error instanceof SecurityException)
+                    && trace.isDeliberate(error);
+            boolean isMisfit = !isDeliberate
+                    && (error instanceof ClassCastException || (error instanceof NullPointerException && hasNull));
+            Throwable shown =
+                    error instanceof ExceptionInInitializerError && error.getCause() != null ? error.getCause() : error;
+            if (isUnreal && !(error instanceof Made.Unconstructed))
+                shown = new Made.Unconstructed("setting it up raises " + Show.of(shown));
             observation.put("outcome", "raised");
-            observation.put("exception", Json.object(
-                    "type", Show.nameOf(shown.getClass()), "message", Show.shorten(shown.getMessage() == null ? "" : shown.getMessage(), 2000), "deliberate", isDeliberate,
-                    "origin", isUnreal ? "stand-in" : error == intended ? "intended" : isMisfit ? "misfit" : null,
-                    "callingLines", path.stream().map(trace.layout::lineOf).collect(Collectors.toList())));
+            observation.put(
+                    "exception",
+                    Json.object(
+                            "type",
+                            Show.nameOf(shown.getClass()),
+                            "message",
+                            Show.shorten(shown.getMessage() == null ? "" : shown.getMessage(), 2000),
+                            "deliberate",
+                            isDeliberate,
+                            "origin",
+                            isUnreal ? "stand-in" : error == intended ? "intended" : isMisfit ? "misfit" : null,
+                            "callingLines",
+                            path.stream().map(trace.layout::lineOf).collect(Collectors.toList())));
             if (isMisfit) observation.put("advice", Json.object("blamed", List.of("none"), "wanted", List.of()));
         }
     }
@@ -240,26 +281,60 @@ final class Run implements Trace.Inventor {
     private void describe(Console console) {
         List<Integer> completed = trace.statements(true);
         // Methods are there to be called, though none has been.
-        for (int each = 0; isSelection() && each < Json.<List<Object>>get(program.facts, "statements").size(); each++) {
+        for (int each = 0;
+                isSelection()
+                        && each
+                                < Json.<List<Object>>get(program.facts, "statements")
+                                        .size();
+                each++) {
             if (trace.layout.is(each, "isHeader") && !completed.contains(each)) completed.add(each);
         }
-        observation.putAll(Json.object("completed", completed, "failed", trace.statements(false), "decided", trace.ways(), "choices", chooser.made.values()));
+        observation.putAll(Json.object(
+                "completed",
+                completed,
+                "failed",
+                trace.statements(false),
+                "decided",
+                trace.ways(),
+                "choices",
+                chooser.made.values()));
         List<String> refused = Guard.refused();
         if (!refused.isEmpty()) {
-            observation.putAll(Json.object("refused", refused, "unobserved", "it tries to " + refused.get(0) + ", which is refused"));
+            observation.putAll(Json.object(
+                    "refused", refused, "unobserved", "it tries to " + refused.get(0) + ", which is refused"));
         }
         if (!Json.<Boolean>get(plan, "detailed")) return;
         List<Object> compared = new ArrayList<>();
         List<Double> siteLines = Json.get(program.facts, "siteLines");
-        trace.closest.forEach((site, sides) -> compared.add(Json.object("line", siteLines.get(site), "site", site, "left", sides[0], "right", sides[1])));
+        trace.closest.forEach((site, sides) -> compared.add(
+                Json.object("line", siteLines.get(site), "site", site, "left", sides[0], "right", sides[1])));
         Map<String, Object> computed = new LinkedHashMap<>();
         for (Trace.Note note : trace.notes == null ? List.<Trace.Note>of() : trace.notes) {
-            if (note.kind.equals("value")) computed.put(note.statement + note.name, Json.object("statement", note.statement, "name", note.name, "value", note.value));
+            if (note.kind.equals("value"))
+                computed.put(
+                        note.statement + note.name,
+                        Json.object("statement", note.statement, "name", note.name, "value", note.value));
             if (note.kind.equals("pinned")) script.supply(note.name, note.name, note.value, "pinned", 0);
         }
-        details.putAll(Json.object("injected", script.injected, "computed", computed.values(), "events", events, "compared", compared,
-                "output", console.output(), "errorOutput", console.errorOutput(),
-                "constructed", script.constructed, "declared", script.declared, "imports", script.imports));
+        details.putAll(Json.object(
+                "injected",
+                script.injected,
+                "computed",
+                computed.values(),
+                "events",
+                events,
+                "compared",
+                compared,
+                "output",
+                console.output(),
+                "errorOutput",
+                console.errorOutput(),
+                "constructed",
+                script.constructed,
+                "declared",
+                script.declared,
+                "imports",
+                script.imports));
         observation.put("details", details);
     }
 }

@@ -13,6 +13,7 @@ final class Script {
     final Set<String> imports = new TreeSet<>();
     /** By variable: its first value, then the statements that it was taken through. */
     final Map<String, List<String>> constructed = new LinkedHashMap<>();
+
     final Map<String, String> declared = new LinkedHashMap<>();
     final List<Object> injected = new ArrayList<>();
 

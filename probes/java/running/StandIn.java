@@ -52,7 +52,8 @@ final class StandIn implements InvocationHandler {
         }
         Object[] given = arguments == null ? new Object[0] : arguments;
         if (method.isDefault() && Runtime.version().feature() >= 16) {
-            Method real = InvocationHandler.class.getMethod("invokeDefault", Object.class, Method.class, Object[].class);
+            Method real =
+                    InvocationHandler.class.getMethod("invokeDefault", Object.class, Method.class, Object[].class);
             try {
                 return real.invoke(null, proxy, method, given);
             } catch (java.lang.reflect.InvocationTargetException thrown) {
@@ -61,9 +62,12 @@ final class StandIn implements InvocationHandler {
         }
         Type result = method.getGenericReturnType();
         // What saves a thing gives it back.
-        boolean givesBack = given.length == 1 && result.equals(method.getGenericParameterTypes()[0])
-                && run.program.commands.contains(method.getName()) && Snapshots.plain(given[0]) == null;
-        Object answer = ask(run, name + "." + method.getName(), Kind.of(givesBack ? void.class : result, variables), given);
+        boolean givesBack = given.length == 1
+                && result.equals(method.getGenericParameterTypes()[0])
+                && run.program.commands.contains(method.getName())
+                && Snapshots.plain(given[0]) == null;
+        Object answer =
+                ask(run, name + "." + method.getName(), Kind.of(givesBack ? void.class : result, variables), given);
         return givesBack ? given[0] : answer;
     }
 
@@ -85,8 +89,17 @@ final class StandIn implements InvocationHandler {
             boolean isEffect = isVoid || run.program.commands.contains(name);
             String text = target + "(" + String.join(", ", shown) + ")";
             if (wasListening) run.happened(isEffect ? "call" : "query", target, snapshots, text);
-            String key = text.length() <= 80 ? text : text.substring(0, 70) + "…" + Integer.toHexString(text.hashCode()) + ")";
-            Place place = new Place(key, name.replaceFirst("^get(?=[A-Z])", "").replaceFirst("^.", "" + Character.toLowerCase(name.replaceFirst("^get(?=[A-Z])", "").charAt(0))));
+            String key = text.length() <= 80
+                    ? text
+                    : text.substring(0, 70) + "…" + Integer.toHexString(text.hashCode()) + ")";
+            Place place = new Place(
+                    key,
+                    name.replaceFirst("^get(?=[A-Z])", "")
+                            .replaceFirst(
+                                    "^.",
+                                    ""
+                                            + Character.toLowerCase(name.replaceFirst("^get(?=[A-Z])", "")
+                                                    .charAt(0))));
             if (wasListening) mayThrow(run, name, place);
             if (isVoid) return null;
             if (!run.answers.containsKey(key)) {
@@ -109,13 +122,21 @@ final class StandIn implements InvocationHandler {
         if (type == null) return;
         for (Class<?>[] parameters : new Class<?>[][] {{String.class}, {}}) {
             try {
-                Constructor<?> maker = (type.isAssignableFrom(RuntimeException.class) ? RuntimeException.class : type).getConstructor(parameters);
-                run.intended = (Throwable) maker.newInstance(parameters.length == 0 ? new Object[0] : new Object[] {name + " failed"});
+                Constructor<?> maker = (type.isAssignableFrom(RuntimeException.class) ? RuntimeException.class : type)
+                        .getConstructor(parameters);
+                run.intended = (Throwable)
+                        maker.newInstance(parameters.length == 0 ? new Object[0] : new Object[] {name + " failed"});
             } catch (ReflectiveOperationException unmade) {
                 continue;
             }
-            String source = "new " + Kind.nameOf(run.intended.getClass(), run.script.imports) + (parameters.length == 0 ? "()" : "(\"" + name + " failed\")");
-            run.script.supply(place.key, name + "()", "throw " + source, "predicted", Trace.current.layout.lineOf(Trace.current.latest));
+            String source = "new " + Kind.nameOf(run.intended.getClass(), run.script.imports)
+                    + (parameters.length == 0 ? "()" : "(\"" + name + " failed\")");
+            run.script.supply(
+                    place.key,
+                    name + "()",
+                    "throw " + source,
+                    "predicted",
+                    Trace.current.layout.lineOf(Trace.current.latest));
             throw Trace.<RuntimeException>rethrow(run.intended);
         }
     }

@@ -27,6 +27,7 @@ final class State {
     private final Views views;
     /** Null until the classes are open. */
     private Map<String, Object> pristine;
+
     private Map<String, Object> before;
     private Map<String, Object> staticsBefore;
     private Object result = "nothing";
@@ -63,10 +64,12 @@ final class State {
         try {
             run.given.forEach((name, made) -> {
                 if (name.equals(run.receiver)) addOpenFields(name, made.value, arguments);
-                else if (Snapshots.plain(made.value) == null && !isUsedUp(made.value)) arguments.put(name, views.of(made.value));
+                else if (Snapshots.plain(made.value) == null && !isUsedUp(made.value))
+                    arguments.put(name, views.of(made.value));
             });
             for (Path file : files()) {
-                if (Files.isRegularFile(file)) arguments.put("the file " + file.getFileName(), Snapshots.plain(textOf(file)));
+                if (Files.isRegularFile(file))
+                    arguments.put("the file " + file.getFileName(), Snapshots.plain(textOf(file)));
             }
             statics(false).forEach((name, held) -> {
                 if (!held.equals(staticsBefore.get(name))) globals.put(name, held);
@@ -74,15 +77,34 @@ final class State {
             if (makesLaterCalls) makeLaterCalls(value, owner, later);
         } catch (Error error) {
             // A later call that hangs or fills the heap is another method's affair.
-            if (!Run.isStop(error) && !(error instanceof VirtualMachineError) && !(error instanceof LinkageError)) throw error;
+            if (!Run.isStop(error) && !(error instanceof VirtualMachineError) && !(error instanceof LinkageError))
+                throw error;
         }
         Map<String, Object> altered = new LinkedHashMap<>();
         for (String name : arguments.keySet()) altered.put(name, AS_GIVEN);
         Map<String, Object> state = Json.object(
-                "result", result, "awaited", false, "arguments", arguments, "globals", globals, "invented", Map.of(),
-                "altered", altered, "callbacks", Map.of(), "views", later, "isOrderedByChance", views.metUnordered,
-                "guarded", run.program.facts.get("guarded"),
-                "inside", Json.object("before", before, "after", after, "isShared", run.instances.metEdited));
+                "result",
+                result,
+                "awaited",
+                false,
+                "arguments",
+                arguments,
+                "globals",
+                globals,
+                "invented",
+                Map.of(),
+                "altered",
+                altered,
+                "callbacks",
+                Map.of(),
+                "views",
+                later,
+                "isOrderedByChance",
+                views.metUnordered,
+                "guarded",
+                run.program.facts.get("guarded"),
+                "inside",
+                Json.object("before", before, "after", after, "isShared", run.instances.metEdited));
         state.put("returnedArgument", ownerOf(value));
         return state;
     }
@@ -101,8 +123,15 @@ final class State {
     private void makeLaterCalls(Object value, Class<?> owner, Map<String, Object> later) {
         Object instance = run.receiver == null ? null : run.given.get(run.receiver).value;
         run.given.forEach((name, made) -> {
-            if (made.value == null || made.value instanceof Enum || !run.classes.isEdited(made.value.getClass()) && made.value != instance) return;
-            run.later.make(name, made.value, Kind.own(made.value == instance ? owner : made.value.getClass()), () -> inside(value), later);
+            if (made.value == null
+                    || made.value instanceof Enum
+                    || !run.classes.isEdited(made.value.getClass()) && made.value != instance) return;
+            run.later.make(
+                    name,
+                    made.value,
+                    Kind.own(made.value == instance ? owner : made.value.getClass()),
+                    () -> inside(value),
+                    later);
         });
         if (value != null && value != instance && run.classes.isEdited(value.getClass()) && !(value instanceof Enum)) {
             run.later.make("result", value, Kind.own(value.getClass()), () -> inside(value), later);
@@ -112,7 +141,9 @@ final class State {
 
     /** A caller that changes a collection which it was given back may change an argument, or the instance. */
     private String ownerOf(Object value) {
-        boolean isContainer = value instanceof Collection || value instanceof Map || (value != null && value.getClass().isArray());
+        boolean isContainer = value instanceof Collection
+                || value instanceof Map
+                || (value != null && value.getClass().isArray());
         if (!isContainer || value.getClass().getName().matches(".*(Immutable|Unmodifiable|Empty).*")) return null;
         for (Map.Entry<String, Made> each : run.given.entrySet()) {
             if (each.getValue().value == value) return each.getKey();
@@ -141,7 +172,8 @@ final class State {
     private Map<String, Object> statics(boolean withPrivate) {
         Map<String, Object> held = new LinkedHashMap<>();
         run.classes.statics().forEach((name, field) -> {
-            // What is private to an unedited class is the same code's doing on both sides, and shows what was asked of it.
+            // What is private to an unedited class is the same code's doing on both sides, and shows what was asked of
+            // it.
             boolean isHidden = !Classes.isExposed(field) && run.classes.isEdited(field.getDeclaringClass());
             try {
                 if (withPrivate || !isHidden) held.put(name, new Views.Inside(run).of(Fields.read(field, null)));
@@ -161,7 +193,9 @@ final class State {
             Collections.reverse(files);
             for (Path each : files) Files.delete(each);
             // What lies in an opaque object, such as a Random, may have changed unseen.
-            boolean isClean = pristine != null && pristine.equals(statics(true)) && !pristine.toString().matches("(?s).*(<[A-Z]|\\(unseen\\)).*");
+            boolean isClean = pristine != null
+                    && pristine.equals(statics(true))
+                    && !pristine.toString().matches("(?s).*(<[A-Z]|\\(unseen\\)).*");
             if (isClean) run.program.clean = run.classes;
         } catch (IOException | Trace.Stop | inquest.hooks.Coverage.Stopped error) {
             run.program.clean = null;

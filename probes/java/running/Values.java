@@ -35,8 +35,26 @@ final class Values {
     private static final int DEEPEST = 5;
     private static final int LONGEST_LIST = 200;
     private static final Map<Class<?>, String> SLOT_TYPES = Map.of(
-            Boolean.class, "boolean", Character.class, "char", Byte.class, "int", Short.class, "int", Integer.class, "int",
-            Long.class, "long", BigInteger.class, "long", Float.class, "double", Double.class, "double", BigDecimal.class, "BigDecimal");
+            Boolean.class,
+            "boolean",
+            Character.class,
+            "char",
+            Byte.class,
+            "int",
+            Short.class,
+            "int",
+            Integer.class,
+            "int",
+            Long.class,
+            "long",
+            BigInteger.class,
+            "long",
+            Float.class,
+            "double",
+            Double.class,
+            "double",
+            BigDecimal.class,
+            "BigDecimal");
     private static final Set<Class<?>> MOMENTS =
             Set.of(LocalDate.class, LocalDateTime.class, Instant.class, ZonedDateTime.class, OffsetDateTime.class);
 
@@ -52,7 +70,8 @@ final class Values {
         if (SLOT_TYPES.containsKey(kind.boxed()) || raw.isAssignableFrom(String.class)) return scalar(kind, place);
         if (MOMENTS.contains(raw)) return moment(raw, place);
         if (raw == Clock.class) {
-            String source = name(Clock.class) + ".fixed(" + name(Instant.class) + ".parse(\"" + Steady.START + "\"), " + name(ZoneOffset.class) + ".UTC)";
+            String source = name(Clock.class) + ".fixed(" + name(Instant.class) + ".parse(\"" + Steady.START + "\"), "
+                    + name(ZoneOffset.class) + ".UTC)";
             return new Made(Clock.fixed(Steady.START, ZoneOffset.UTC), source);
         }
         if (raw == Class.class) {
@@ -61,10 +80,13 @@ final class Values {
         }
         if (raw == Path.class || raw == File.class) return file(raw, place);
         if (raw == Optional.class || raw == CompletableFuture.class) return holder(kind, place);
-        if (raw.isArray() || raw == Iterator.class || raw == Stream.class) return sequence(kind, ArrayList.class, place);
+        if (raw.isArray() || raw == Iterator.class || raw == Stream.class)
+            return sequence(kind, ArrayList.class, place);
         for (Class<?> container : inquest.contracts.Types.CONTAINERS) {
             if (!raw.isAssignableFrom(container) || raw == Cloneable.class) continue;
-            return Map.class.isAssignableFrom(container) ? mapping(kind, container, place) : sequence(kind, container, place);
+            return Map.class.isAssignableFrom(container)
+                    ? mapping(kind, container, place)
+                    : sequence(kind, container, place);
         }
         return run.instances.build(kind, place, null);
     }
@@ -75,7 +97,10 @@ final class Values {
 
     private Map<String, Object> choose(Kind kind, Place place, String type, String... kinds) {
         List<String> allowed = List.of(kinds);
-        return run.chooser.value(place, type, plan -> plan.equals(Chooser.NONE) ? mayBeNull(kind, place) : allowed.contains(plan.get("kind")));
+        return run.chooser.value(
+                place,
+                type,
+                plan -> plan.equals(Chooser.NONE) ? mayBeNull(kind, place) : allowed.contains(plan.get("kind")));
     }
 
     private Kind anyOf(Class<?> raw, Place place) {
@@ -83,24 +108,36 @@ final class Values {
         if (raw == Number.class) types.remove(0);
         // The argument of `equals` is mostly of the class itself.
         else if (place.depth == 0 && run.receiverType != null) types.add(0, run.receiverType);
-        List<Map<String, Object>> options = types.stream().map(each -> Instances.option(each.getSimpleName())).collect(Collectors.toList());
+        List<Map<String, Object>> options = types.stream()
+                .map(each -> Instances.option(each.getSimpleName()))
+                .collect(Collectors.toList());
         Class<?> chosen = types.get(run.chooser.option(place.about("type"), options, 0));
         return Kind.own(chosen);
     }
 
     private Made scalar(Kind kind, Place place) {
         String type = SLOT_TYPES.getOrDefault(kind.boxed(), "String");
-        Map<String, Object> plan = type.equals("boolean") ? choose(kind, place, type, "bool")
-                : type.matches("char|String") ? choose(kind, place, type, "str")
-                : type.matches("int|long") ? choose(kind, place, type, "int") : choose(kind, place, type, "float", "int");
+        Map<String, Object> plan = type.equals("boolean")
+                ? choose(kind, place, type, "bool")
+                : type.matches("char|String")
+                        ? choose(kind, place, type, "str")
+                        : type.matches("int|long")
+                                ? choose(kind, place, type, "int")
+                                : choose(kind, place, type, "float", "int");
         Object given = plan.get("value");
         if (given == null) return Made.NULL;
-        Object value = given instanceof Double ? number(kind.boxed(), (Double) given, place)
-                : type.equals("char") ? (Object) (given + "a").charAt(0)
-                // A test that is written from this call has literals, and equal literals are one object.
-                : given instanceof String ? ((String) given).intern() : given;
+        Object value = given instanceof Double
+                ? number(kind.boxed(), (Double) given, place)
+                : type.equals("char")
+                        ? (Object) (given + "a").charAt(0)
+                        // A test that is written from this call has literals, and equal literals are one object.
+                        : given instanceof String ? ((String) given).intern() : given;
         String literal = Survey.literalOf(value);
-        return new Made(value, value instanceof BigDecimal || value instanceof BigInteger ? literal.replace(value.getClass().getName(), name(value.getClass())) : literal);
+        return new Made(
+                value,
+                value instanceof BigDecimal || value instanceof BigInteger
+                        ? literal.replace(value.getClass().getName(), name(value.getClass()))
+                        : literal);
     }
 
     private Object number(Class<?> type, double value, Place place) {
@@ -112,7 +149,8 @@ final class Values {
         if (type == Double.class) return value;
         if (type == BigInteger.class) return BigDecimal.valueOf(value).toBigInteger();
         BigDecimal plain = BigDecimal.valueOf(value).stripTrailingZeros();
-        List<Map<String, Object>> scales = List.of(Chooser.NONE, Instances.option("2 places"), Instances.option("3 places"));
+        List<Map<String, Object>> scales =
+                List.of(Chooser.NONE, Instances.option("2 places"), Instances.option("3 places"));
         int places = run.chooser.option(place.about("scale"), scales, 1);
         return plain.setScale(Math.max(plain.scale(), places == 0 ? 0 : places + 1));
     }
@@ -122,14 +160,21 @@ final class Values {
         Object days = choose(Kind.own(type), place, "int", "int").get("value");
         if (days == null) return Made.NULL;
         ZonedDateTime moment = Steady.START.atZone(ZoneOffset.UTC).minusDays(((Double) days).longValue() % 40_000);
-        Object value = type == LocalDate.class ? moment.toLocalDate() : type == LocalDateTime.class ? moment.toLocalDateTime()
-                : type == Instant.class ? moment.toInstant() : type == OffsetDateTime.class ? moment.toOffsetDateTime() : moment;
+        Object value = type == LocalDate.class
+                ? moment.toLocalDate()
+                : type == LocalDateTime.class
+                        ? moment.toLocalDateTime()
+                        : type == Instant.class
+                                ? moment.toInstant()
+                                : type == OffsetDateTime.class ? moment.toOffsetDateTime() : moment;
         return new Made(value, name(type) + ".parse(\"" + value + "\")");
     }
 
     private Made file(Class<?> type, Place place) {
         Path path = run.folder.resolve(place.key.replaceAll("\\W+", "_") + ".txt");
-        boolean exists = run.chooser.option(place.about("exists"), List.of(Instances.option("a file"), Instances.option("no file")), 0) == 0;
+        boolean exists = run.chooser.option(
+                        place.about("exists"), List.of(Instances.option("a file"), Instances.option("no file")), 0)
+                == 0;
         Made text = exists ? scalar(Kind.own(String.class), place.member("text", "text")) : Made.NULL;
         try {
             Files.createDirectories(run.folder);
@@ -145,9 +190,16 @@ final class Values {
         boolean isOptional = kind.raw == Optional.class;
         List<Map<String, Object>> options = List.of(Instances.option("present"), Instances.option("empty"));
         boolean isEmpty = isOptional && run.chooser.option(place.about("present"), options, 0) == 1;
-        Made content = isEmpty || kind.argument(0).raw == Void.class ? Made.NULL : build(kind.argument(0), place.member("get()", place.name + "[]"));
-        if (!isOptional) return new Made(CompletableFuture.completedFuture(content.value), name(kind.raw) + ".completedFuture(" + content.source + ")");
-        return new Made(Optional.ofNullable(content.value), name(kind.raw) + (content.value == null ? ".empty()" : ".of(" + content.source + ")"));
+        Made content = isEmpty || kind.argument(0).raw == Void.class
+                ? Made.NULL
+                : build(kind.argument(0), place.member("get()", place.name + "[]"));
+        if (!isOptional)
+            return new Made(
+                    CompletableFuture.completedFuture(content.value),
+                    name(kind.raw) + ".completedFuture(" + content.source + ")");
+        return new Made(
+                Optional.ofNullable(content.value),
+                name(kind.raw) + (content.value == null ? ".empty()" : ".of(" + content.source + ")"));
     }
 
     private Made sequence(Kind kind, Class<?> container, Place place) {
@@ -169,7 +221,10 @@ final class Values {
         }
         // `asList` would spread a lone array, and take a lone null for one.
         boolean isLone = sources.size() == 1 && (kind.argument(0).raw.isArray() || listed.equals("null"));
-        String list = (isLone ? name(java.util.Collections.class) + ".singletonList(" : name(java.util.Arrays.class) + ".asList(") + listed + ")";
+        String list = (isLone
+                        ? name(java.util.Collections.class) + ".singletonList("
+                        : name(java.util.Arrays.class) + ".asList(")
+                + listed + ")";
         if (kind.raw == Iterator.class) return new Made(values.iterator(), list + ".iterator()");
         if (kind.raw == Stream.class) return new Made(values.stream(), list + ".stream()");
         return new Made(values, "new " + name(container) + "<>(" + (sources.isEmpty() ? "" : list) + ")");
@@ -182,7 +237,8 @@ final class Values {
         int more = place.depth >= DEEPEST ? 0 : ((Double) plan.getOrDefault("moreKeys", 0.0)).intValue();
         for (Map<String, Object> named : Json.<List<Map<String, Object>>>get(plan, "keys")) {
             Object key = named.get("value");
-            if (key instanceof String && kind.argument(0).raw.isInstance(key)) keys.add(new Made(key, Snapshots.plain(key)));
+            if (key instanceof String && kind.argument(0).raw.isInstance(key))
+                keys.add(new Made(key, Snapshots.plain(key)));
             else more++;
         }
         for (int at = 0; at < more; at++) keys.add(build(kind.argument(0), place.key(at)));
@@ -194,8 +250,12 @@ final class Values {
             map.put(key.value, value.value);
             sources.add(key.source + ", " + value.source);
         }
-        String maker = sources.size() == 1 ? name(java.util.Collections.class) + ".singletonMap(" : name(Map.class) + ".of(";
-        return new Made(map, "new " + name(container) + "<>(" + (sources.isEmpty() ? "" : maker + String.join(", ", sources) + ")") + ")");
+        String maker =
+                sources.size() == 1 ? name(java.util.Collections.class) + ".singletonMap(" : name(Map.class) + ".of(";
+        return new Made(
+                map,
+                "new " + name(container) + "<>(" + (sources.isEmpty() ? "" : maker + String.join(", ", sources) + ")")
+                        + ")");
     }
 
     @SuppressWarnings("unchecked")

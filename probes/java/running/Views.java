@@ -27,8 +27,11 @@ class Views extends Snapshots {
     @Override
     protected Object whole(Object value) throws ReflectiveOperationException {
         if (StandIn.of(value) != null) return StandIn.of(value).name;
-        boolean isLazy = value instanceof BaseStream || value instanceof Iterator
-                || (value instanceof Iterable && !Fields.isOfJdk(value.getClass()) && !run.classes.isOwn(value.getClass()));
+        boolean isLazy = value instanceof BaseStream
+                || value instanceof Iterator
+                || (value instanceof Iterable
+                        && !Fields.isOfJdk(value.getClass())
+                        && !run.classes.isOwn(value.getClass()));
         return isLazy && mayRunCode() ? drained(value) : super.whole(value);
     }
 
@@ -39,7 +42,8 @@ class Views extends Snapshots {
     private Object drained(Object value) {
         List<Object> items = new ArrayList<>();
         try {
-            Iterator<?> each = value instanceof BaseStream ? ((BaseStream<?, ?>) value).iterator()
+            Iterator<?> each = value instanceof BaseStream
+                    ? ((BaseStream<?, ?>) value).iterator()
                     : value instanceof Iterable ? ((Iterable<?>) value).iterator() : (Iterator<?>) value;
             while (items.size() < MOST_DRAINED && each.hasNext()) items.add(each.next());
         } catch (RuntimeException error) {
@@ -57,14 +61,20 @@ class Views extends Snapshots {
             if (isHidden || Modifier.isTransient(field.getModifiers())) continue;
             Object part = Fields.read(field, value);
             // A library's machinery, such as a client, is large, and holds nothing that the edit made.
-            boolean isMachinery = part != null && plain(part) == null && !run.classes.isOwn(value.getClass()) && !Fields.isOfJdk(part.getClass()) && !Fields.isVisible(field);
+            boolean isMachinery = part != null
+                    && plain(part) == null
+                    && !run.classes.isOwn(value.getClass())
+                    && !Fields.isOfJdk(part.getClass())
+                    && !Fields.isVisible(field);
             entries.add(List.of(field.getName(), isMachinery ? "<" + Show.nameOf(part.getClass()) + ">" : of(part)));
         }
         if (!isEdited || readings >= DEEPEST_READING) return entries;
         readings++;
         for (Method method : run.classes.methodsOf(value.getClass())) {
-            boolean reads = run.program.isReader(method) || (method.getName().equals("iterator") && value instanceof Iterable);
-            if (reads && !run.program.isEditedBeside(method)) entries.add(List.of(method.getName() + "()", answerOf(method, value)));
+            boolean reads =
+                    run.program.isReader(method) || (method.getName().equals("iterator") && value instanceof Iterable);
+            if (reads && !run.program.isEditedBeside(method))
+                entries.add(List.of(method.getName() + "()", answerOf(method, value)));
         }
         readings--;
         return entries;

@@ -24,7 +24,10 @@ final class Boundaries {
     void start(String id) {
         if (Boundary.log != null) Boundary.log.close();
         Trace.current = new Trace(layout);
-        Boundary.log = new Boundary.Log(variations.get(id), new HashSet<>(Json.<List<String>>get(facts, "commands")), Json.get(facts, "isTraced"));
+        Boundary.log = new Boundary.Log(
+                variations.get(id),
+                new HashSet<>(Json.<List<String>>get(facts, "commands")),
+                Json.get(facts, "isTraced"));
     }
 
     /** Null if no test has started since last time. */
@@ -39,7 +42,9 @@ final class Boundaries {
         List<Object> goals = new ArrayList<>();
         for (Map<String, Object> goal : Json.<List<Map<String, Object>>>get(facts, "goals")) {
             double[] sides = trace.closest.get(number(goal, "site"));
-            boolean isMet = completed.contains(number(goal, "statement")) || ways.contains(number(goal, "way")) || (sides != null && sides[0] == sides[1]);
+            boolean isMet = completed.contains(number(goal, "statement"))
+                    || ways.contains(number(goal, "way"))
+                    || (sides != null && sides[0] == sides[1]);
             goals.add(Json.object("line", goal.get("line"), "isMet", isMet));
         }
         List<Object> compared = new ArrayList<>();
@@ -73,8 +78,10 @@ final class Boundaries {
             steps.add(step(note.statement, note.kind, starts ? String.valueOf(note.statement) : note.name, note.value));
         }
         boolean hasReturned = call.get("ending").equals("returned");
-        if (hasReturned && layout.is(last, "returns")) steps.add(step(last, "value", "return", (String) call.get("shown")));
-        else if (open >= 0 && (hasReturned || layout.is(open, "throws"))) steps.add(step(open, "done", hasReturned ? "" : "raise", null));
+        if (hasReturned && layout.is(last, "returns"))
+            steps.add(step(last, "value", "return", (String) call.get("shown")));
+        else if (open >= 0 && (hasReturned || layout.is(open, "throws")))
+            steps.add(step(open, "done", hasReturned ? "" : "raise", null));
         return steps;
     }
 

@@ -29,7 +29,6 @@ export function javaScenarios(session: () => Session): void {
     await workbench.command('Inquest: Run Selection');
     expect(await workbench.finished()).toBe('Pricing.java, lines 21–22: 2 of 2 lines reached');
     await expect.poll(async () => (await workbench.inlineNotes()).join('\n')).toMatch(/^full = \d+.*unitPrice = \d+/m);
-    if (process.env.SHOT) await workbench.page.screenshot({ path: '/tmp/java-run.png' });
   });
 
   test.runIf(hasJava)('a save gets a verdict, and its witness becomes a JUnit test', async () => {
@@ -50,10 +49,8 @@ export function javaScenarios(session: () => Session): void {
     await workbench.verdict.click();
     expect(await workbench.finished()).toBe('Pricing.java: Behaviour changed');
     expect(await workbench.view.locator('.hypothesis').innerText()).toContain('Pricing.shipping(5000)');
-    if (process.env.SHOT) await workbench.page.screenshot({ path: '/tmp/java-verdict.png' });
     await workbench.view.getByRole('button', { name: 'Save as test: Pricing.shipping' }).click();
     await workbench.line('assertEquals(0, Pricing.shipping(subtotal));').waitFor({ timeout: 180_000 });
-    if (process.env.SHOT) await workbench.page.screenshot({ path: '/tmp/java-test.png' });
     await workbench.discardEdits();
   });
 }
