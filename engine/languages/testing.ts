@@ -22,7 +22,12 @@ export interface Testing {
   /** Its sessions take a `recording`. */
   recordsBoundaries?: boolean;
   /** Rejects with a `ProblemError` when there is nothing to run the tests of this file with. */
-  createRunner(workspace: Workspace, file: string, signal: AbortSignal): Promise<TestRunner>;
+  createRunner(workspace: Workspace, file: string, signal: AbortSignal, options?: RunnerOptions): Promise<TestRunner>;
+}
+
+export interface RunnerOptions {
+  /** Test files that do not compile are left out, where they would otherwise keep all the others from running. */
+  passesOverBroken?: boolean;
 }
 
 export interface TestRunner {

@@ -48,7 +48,7 @@ export async function traceLines(request: TraceRequest): Promise<{ traces: Trace
   const { startLine, endLine } = around;
   const recording = { file: path, functions: [{ startLine, endLine }], changedLines: [], traced: lines, seed };
   const options = { seed, recording, overlay: new Map([[path, text]]), containment: await containmentForTests(false) };
-  const runner = await testing.createRunner(workspace, files[0], signal);
+  const runner = await testing.createRunner(workspace, files[0], signal, { passesOverBroken: true });
   try {
     for (const file of files.slice(0, recordedBudget.filesTraced)) {
       const session = await runner.open({ ...options, files: [file] });

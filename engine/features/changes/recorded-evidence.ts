@@ -94,7 +94,7 @@ async function runReachingTests(request: RecordedRequest): Promise<RecordedEvide
   request.onProgress?.('Running the tests that reach the change');
   const open = async (own: AbortSignal) =>
     new TestPair(
-      await testing.createRunner(workspace, first, own),
+      await testing.createRunner(workspace, first, own, { passesOverBroken: true }),
       candidates,
       both,
       await containmentForTests(false),

@@ -53,6 +53,7 @@ final class Run implements Trace.Inventor {
     private final Map<String, Object> details = new LinkedHashMap<>();
     private final Map<String, Object> observation = Json.object("outcome", "completed");
     private State state;
+    private int headerLine;
 
     Run(Program program, Map<String, Object> plan, Map<String, Map<String, Object>> offers) {
         this.program = program;
@@ -99,6 +100,7 @@ final class Run implements Trace.Inventor {
     private void call(Map<String, Object> function, Console console) throws ReflectiveOperationException {
         allowSteps();
         Executable target = program.find(classes, function);
+        headerLine = Json.<Double>get(function, "line").intValue();
         state.open(target.getDeclaringClass());
         Steady.restart(Json.<Double>get(plan, "seed").longValue());
         Object[] arguments = prepare(target, function);
@@ -226,7 +228,7 @@ final class Run implements Trace.Inventor {
         List<Integer> path = trace.pathOf(error);
         int line = trace.layout.lineOf(path.isEmpty() ? trace.latest : path.get(0));
         observation.remove("detail");
-        observation.put("line", line);
+        observation.put("line", line == 0 ? headerLine : line);
         if (isStop(error) || error instanceof InterruptedException) {
             boolean isLate = Coverage.stopping;
             observation.putAll(Json.object(
@@ -244,8 +246,9 @@ final class Run implements Trace.Inventor {
             trace.spoil(error, path.size());
         } else {
             trace.spoil(error, path.size());
-            boolean isUnreal = error instanceof Made.Unconstructed
-                    || (!trace.isListening && !(error instanceof NoSuchMethodException));
+            // Every caller would meet a class that no longer loads, or a method that takes other arguments.
+            boolean isBroken = error instanceof LinkageError || error instanceof NoSuchMethodException;
+            boolean isUnreal = error instanceof Made.Unconstructed || (!trace.isListening && !isBroken);
             boolean hasNull = chooser.made.values().stream()
                     .anyMatch(each -> each.get("value").equals(Chooser.NONE)
                             && !each.get("key").toString().contains("?"));

@@ -39,7 +39,9 @@ final class State {
 
     void open(Class<?> owner) throws ClassNotFoundException {
         for (String name : run.program.stateful) Class.forName(name, false, run.classes);
-        Class.forName(owner.getName(), true, run.classes);
+        for (Class<?> each = owner; each != null; each = each.getEnclosingClass()) {
+            Class.forName(each.getName(), true, run.classes);
+        }
         pristine = statics(true);
     }
 

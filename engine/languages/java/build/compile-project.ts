@@ -24,6 +24,8 @@ export interface CompileOptions {
   /** In code with no build, only these and what they need are compiled. */
   files: string[];
   tests: boolean;
+  /** Sources of a build that are left out. */
+  omitted?: string[];
   /** The caller's own, if it will compile more. */
   compiler?: Compiler;
 }
@@ -61,9 +63,10 @@ export async function compileProject(toolchain: Toolchain, project: JavaProject,
 const homeOf = ({ jdk }: Toolchain, { testPatterns, ...project }: JavaProject, variant: unknown) =>
   cachePath('projects', project.key, digestOf([jdk.version, project, variant]));
 
-async function compileBuilt(toolchain: Toolchain, project: JavaProject, { tests }: CompileOptions, compiler: Compiler) {
+async function compileBuilt(toolchain: Toolchain, project: JavaProject, { tests, omitted = [] }: CompileOptions, compiler: Compiler) {
   const roots = [...project.sourceRoots, ...(tests ? project.testRoots : [])];
   const sources = readSources(toolchain.workspace, roots, project);
+  for (const path of omitted) sources.delete(path);
   const digests = new Map([...sources].map(([path, text]) => [path, digestOf(text)]));
   const home = homeOf(toolchain, project, tests);
   const folder = await fillOnce(join(home, digestOf([...digests])), async (draft) => {

@@ -3,7 +3,8 @@ import { ProblemError } from '../../../workspace/problem-error';
 import type { Workspace } from '../../../workspace/workspace';
 import type { FunctionOutline, Syntax } from '../../language';
 import { ProbeSession, testEventSchema } from '../../probe-session';
-import type { SessionOptions, TestFailure, TestRunner, TestSession } from '../../testing';
+import type { RunnerOptions, SessionOptions, TestFailure, TestRunner, TestSession } from '../../testing';
+import { CompileProblem } from '../build/compile-problem';
 import { type CompiledProject, compileProject } from '../build/compile-project';
 import { Compiler } from '../build/compiler';
 import type { JavaProject } from '../build/java-project';
@@ -21,6 +22,7 @@ import { type Layer, Layers } from './layers';
 import { holdsTests, isRunByBuild } from './test-files';
 
 const startupSeconds = 60;
+const mostOmitted = 30;
 const mostLooseTests = 200;
 
 interface Parts {
@@ -36,7 +38,7 @@ interface Parts {
   probe: string[];
 }
 
-export async function createJavaRunner(workspace: Workspace, file: string, signal: AbortSignal): Promise<JavaRunner> {
+export async function createJavaRunner(workspace: Workspace, file: string, signal: AbortSignal, { passesOverBroken }: RunnerOptions = {}): Promise<JavaRunner> {
   const toolchain = findToolchain(workspace, signal);
   const built = await describeProject(toolchain, file);
   const junit = findJUnit(built);
@@ -50,7 +52,7 @@ export async function createJavaRunner(workspace: Workspace, file: string, signa
     throw new ProblemError('no-tests', cause, `Move it into ${folders}, or add its folder to the build.`);
   }
   const [compiled, tools, syntax] = await Promise.all([
-    compileWithTests(toolchain, project, file, compiler),
+    passesOverBroken && !isLoose ? compileSoundTests(toolchain, project, file, compiler) : compileWithTests(toolchain, project, file, compiler),
     prepareProbe(toolchain, project, junit),
     loadJavaSyntax(),
   ]).catch(async (error: unknown) => {
@@ -68,6 +70,20 @@ function compileWithTests(toolchain: Toolchain, project: JavaProject, file: stri
   const isTest = (path: string) => path.endsWith('.java') && holdsTests(path, () => workspace.readSaved(path) ?? '');
   const all = new Set([file, ...workspace.listFiles(workspace.project, isTest).slice(0, mostLooseTests)]);
   return all.size > 1 ? compile([...all]).catch(() => compile([file])) : compile([file]);
+}
+
+/** In the middle of a refactoring, some tests have yet to follow. A drafted test has to compile. */
+async function compileSoundTests(toolchain: Toolchain, project: JavaProject, file: string, compiler: Compiler) {
+  const mayGo = (path: string) => project.testRoots.some((root) => isInside(path, root)) && !(path === file && toolchain.workspace.unsaved.has(path));
+  for (const omitted: string[] = []; ; ) {
+    try {
+      return await compileProject(toolchain, project, { files: [file], tests: true, compiler, omitted });
+    } catch (error) {
+      const broken = error instanceof CompileProblem ? [...new Set(error.errors.map((each) => each.file))] : [];
+      if (broken.length === 0 || !broken.every(mayGo) || omitted.length > mostOmitted) throw error;
+      omitted.push(...broken);
+    }
+  }
 }
 
 async function prepareProbe(toolchain: Toolchain, project: JavaProject, { missing }: JUnit) {

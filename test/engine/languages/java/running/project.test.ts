@@ -56,6 +56,7 @@ public class Reminders {
     return fee;
   }
 }`,
+  'src/test/java/shop/LateTest.java': 'package shop;\nclass LateTest { @org.junit.jupiter.api.Test void late() { new Reminders(); } }',
   'src/test/java/shop/RemindersTest.java': `package shop;
 import org.junit.jupiter.api.*;
 class RemindersTest {
@@ -74,7 +75,7 @@ const edited = (name, old, now) => {
 };
 const check = async (...edit) => (await checkChanges({ ...edited(...edit), paths: [] }, { pool })).functions;
 
-describe.runIf(hasJava)('a Maven project with Lombok and Mockito', () => {
+describe.runIf(hasJava)('a Maven project with Lombok, Mockito and a test that does not compile', () => {
   test('a service is constructed around a stand-in for its repository', async () => {
     expect(await check('Payments.java', '"paid {}", order', '"paid " + order')).toMatchObject([
       { verdict: 'preserved' },
