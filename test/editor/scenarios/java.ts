@@ -28,7 +28,7 @@ export function javaScenarios(session: () => Session): void {
     await workbench.page.keyboard.press('Shift+End');
     await workbench.command('Inquest: Run Selection');
     expect(await workbench.finished()).toBe('Pricing.java, lines 21–22: 2 of 2 lines reached');
-    await expect.poll(async () => (await workbench.inlineNotes()).join('\n')).toMatch(/^full = \d+.*unitPrice = \d+/m);
+    await expect.poll(async () => (await workbench.inlineNotes()).join('\n')).toMatch(/^full = \d+\ngiven: unitPrice = \d+/);
   });
 
   test.runIf(hasJava)('a save gets a verdict, and its witness becomes a JUnit test', async () => {
@@ -48,7 +48,7 @@ export function javaScenarios(session: () => Session): void {
     await saved(text.replace('>= FREE', '> FREE'), 'Behaviour changed');
     await workbench.verdict.click();
     expect(await workbench.finished()).toBe('Pricing.java: Behaviour changed');
-    expect(await workbench.view.locator('.hypothesis').innerText()).toContain('Pricing.shipping(5000)');
+    expect(await workbench.view.locator('.hypothesis').first().innerText()).toContain('Pricing.shipping(5000)');
     await workbench.view.getByRole('button', { name: 'Save as test: Pricing.shipping' }).click();
     await workbench.line('assertEquals(0, Pricing.shipping(subtotal));').waitFor({ timeout: 180_000 });
     await workbench.discardEdits();
