@@ -35,7 +35,9 @@ export async function runDraft(
     if (copied && !draft.carrier) writeFileSync(file, copied);
     if (copied && !draft.carrier && draft.packages)
       symlinkSync(draft.packages, join(scratch, basename(draft.packages)), 'junction');
-    runner = await testing.createRunner(workspace.withUnsaved(file, copied ?? draft.text), file, signal, { passesOverBroken: true });
+    runner = await testing.createRunner(workspace.withUnsaved(file, copied ?? draft.text), file, signal, {
+      passesOverBroken: true,
+    });
     const containment = await containmentForTests(false);
     const session = await runner.open({ files: [file], seed: 0, overlay, containment });
     try {

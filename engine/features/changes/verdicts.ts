@@ -50,7 +50,8 @@ function doubtAbout(edited: EditedFunction, evidence: Runs): string | undefined 
   if (evidence.isUnstable) return 'it behaves differently from one run to the next, even with the same inputs';
   const stopped = furthestUnfit?.new.observation;
   const refusal = stopped?.exception?.type === 'Unconstructed' ? `: ${stopped.exception.message}` : '';
-  const example = stopped?.line && !refusal ? `; the furthest got to line ${stopped.line}, where it ${endingOf(stopped)}` : refusal;
+  const example =
+    stopped?.line && !refusal ? `; the furthest got to line ${stopped.line}, where it ${endingOf(stopped)}` : refusal;
   if (!evidence.hasFitted && stopped?.outcome === 'completed') return `it ${endingOf(stopped)}`;
   if (!evidence.hasFitted && evidence.unobserved) return evidence.unobserved;
   if (!evidence.hasFitted) return `none of ${counted(runs, 'run')} had inputs that it could work with${example}`;

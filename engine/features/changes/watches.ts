@@ -20,9 +20,13 @@ export function watchesFor(
   const functions = wanted.map((each): Versions => [each.old, each.new]);
   const watch = (now: Definition): number[] => {
     const known = functions.findIndex((pair) => pair[1] === now);
+    const namesakes = before.filter(
+      (each) => each.name === now.name && each.decorators === now.decorators && isFunction(each),
+    );
     const old =
       edited.find((each) => each.new === now)?.old ??
-      before.find((each) => each.name === now.name && each.decorators === now.decorators && isFunction(each));
+      namesakes.find(({ steps }) => steps[0]?.form === now.steps[0]?.form) ??
+      namesakes[0];
     return known >= 0 ? [known] : old ? [functions.push([old, now]) - 1] : [];
   };
   const all = after.filter(isFunction);

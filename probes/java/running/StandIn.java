@@ -1,7 +1,6 @@
 package inquest.running;
 
 import inquest.common.Json;
-import inquest.hooks.Fields;
 import inquest.hooks.Show;
 import inquest.hooks.Snapshots;
 import inquest.hooks.Trace;
@@ -29,8 +28,7 @@ final class StandIn implements InvocationHandler {
     static Made make(Run run, Kind kind, Place place) {
         StandIn standIn = new StandIn(run, run.script.variable(place, kind), kind.variables());
         try {
-            ClassLoader loader = Fields.isOfJdk(kind.raw) ? null : kind.raw.getClassLoader();
-            Object proxy = Proxy.newProxyInstance(loader, new Class<?>[] {kind.raw}, standIn);
+            Object proxy = Proxy.newProxyInstance(run.classes, new Class<?>[] {kind.raw}, standIn);
             run.script.supply(standIn.name, place.name, "<object>", "predicted", 0);
             return new Made(proxy, standIn.name);
         } catch (IllegalArgumentException sealed) {

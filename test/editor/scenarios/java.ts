@@ -28,7 +28,9 @@ export function javaScenarios(session: () => Session): void {
     await workbench.page.keyboard.press('Shift+End');
     await workbench.command('Inquest: Run Selection');
     expect(await workbench.finished()).toBe('Pricing.java, lines 21–22: 2 of 2 lines reached');
-    await expect.poll(async () => (await workbench.inlineNotes()).join('\n')).toMatch(/^full = \d+\ngiven: unitPrice = \d+/);
+    await expect
+      .poll(async () => (await workbench.inlineNotes()).join('\n'))
+      .toMatch(/^full = \d+\ngiven: unitPrice = \d+/);
   });
 
   test.runIf(hasJava)('a save gets a verdict, and its witness becomes a JUnit test', async () => {

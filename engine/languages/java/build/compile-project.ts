@@ -63,7 +63,12 @@ export async function compileProject(toolchain: Toolchain, project: JavaProject,
 const homeOf = ({ jdk }: Toolchain, { testPatterns, ...project }: JavaProject, variant: unknown) =>
   cachePath('projects', project.key, digestOf([jdk.version, project, variant]));
 
-async function compileBuilt(toolchain: Toolchain, project: JavaProject, { tests, omitted = [] }: CompileOptions, compiler: Compiler) {
+async function compileBuilt(
+  toolchain: Toolchain,
+  project: JavaProject,
+  { tests, omitted = [] }: CompileOptions,
+  compiler: Compiler,
+) {
   const roots = [...project.sourceRoots, ...(tests ? project.testRoots : [])];
   const sources = readSources(toolchain.workspace, roots, project);
   for (const path of omitted) sources.delete(path);

@@ -44,8 +44,8 @@ function forRecording(grammar: Grammar, text: string, recording: Recording): { t
       (each) => isMethod(each) && each.node.type !== 'compact_constructor_declaration',
     );
     for (const [watch, { startLine }] of recording.functions.entries()) {
-      const method = methods.find(({ node }) => firstLine(node) === startLine);
-      if (method) addBoundary(edits, method, watch);
+      const at = methods.findIndex(({ node }) => firstLine(node) === startLine);
+      for (const method of at < 0 ? [] : methods.splice(at, 1)) addBoundary(edits, method, watch);
     }
   });
   const statements = marked.statements.map(({ words: _, ...rest }) => rest);
@@ -103,7 +103,9 @@ function addBoundary(edits: Insertions, method: Member, watch: number): void {
     first?.type === 'explicit_constructor_invocation' ? first.endIndex : body.startIndex + 1,
     [start, ...receiver, ...inputs, 'call$.begin(); try { '].join(' '),
   );
-  const result = field(node, 'type')?.text.replace(/\s+/g, ' ');
+  const result = [field(node, 'type'), field(node, 'dimensions')]
+    .map((each) => each?.text.replace(/\s+/g, ' ') ?? '')
+    .join('');
   for (const statement of body.descendantsOfType('return_statement')) {
     if (!statement.namedChildren.some(isCode) || functionAround(statement)?.id !== node.id || !statement.firstChild)
       continue;

@@ -38,7 +38,12 @@ interface Parts {
   probe: string[];
 }
 
-export async function createJavaRunner(workspace: Workspace, file: string, signal: AbortSignal, { passesOverBroken }: RunnerOptions = {}): Promise<JavaRunner> {
+export async function createJavaRunner(
+  workspace: Workspace,
+  file: string,
+  signal: AbortSignal,
+  { passesOverBroken }: RunnerOptions = {},
+): Promise<JavaRunner> {
   const toolchain = findToolchain(workspace, signal);
   const built = await describeProject(toolchain, file);
   const junit = findJUnit(built);
@@ -52,7 +57,9 @@ export async function createJavaRunner(workspace: Workspace, file: string, signa
     throw new ProblemError('no-tests', cause, `Move it into ${folders}, or add its folder to the build.`);
   }
   const [compiled, tools, syntax] = await Promise.all([
-    passesOverBroken && !isLoose ? compileSoundTests(toolchain, project, file, compiler) : compileWithTests(toolchain, project, file, compiler),
+    passesOverBroken && !isLoose
+      ? compileSoundTests(toolchain, project, file, compiler)
+      : compileWithTests(toolchain, project, file, compiler),
     prepareProbe(toolchain, project, junit),
     loadJavaSyntax(),
   ]).catch(async (error: unknown) => {
@@ -74,7 +81,8 @@ function compileWithTests(toolchain: Toolchain, project: JavaProject, file: stri
 
 /** In the middle of a refactoring, some tests have yet to follow. A drafted test has to compile. */
 async function compileSoundTests(toolchain: Toolchain, project: JavaProject, file: string, compiler: Compiler) {
-  const mayGo = (path: string) => project.testRoots.some((root) => isInside(path, root)) && !(path === file && toolchain.workspace.unsaved.has(path));
+  const mayGo = (path: string) =>
+    project.testRoots.some((root) => isInside(path, root)) && !(path === file && toolchain.workspace.unsaved.has(path));
   for (const omitted: string[] = []; ; ) {
     try {
       return await compileProject(toolchain, project, { files: [file], tests: true, compiler, omitted });

@@ -56,7 +56,8 @@ public class Reminders {
     return fee;
   }
 }`,
-  'src/test/java/shop/LateTest.java': 'package shop;\nclass LateTest { @org.junit.jupiter.api.Test void late() { new Reminders(); } }',
+  'src/test/java/shop/LateTest.java':
+    'package shop;\nclass LateTest { @org.junit.jupiter.api.Test void late() { new Reminders(); } }',
   'src/test/java/shop/RemindersTest.java': `package shop;
 import org.junit.jupiter.api.*;
 class RemindersTest {
