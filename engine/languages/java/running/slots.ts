@@ -3,6 +3,7 @@ import type { PlainType, ValuePlan } from '../../value-plans';
 import { type Clues, propertyOf } from './clues';
 
 const whole = (...values: number[]): ValuePlan[] => values.map((value) => ({ kind: 'int', value }));
+const texts = (...values: string[]): ValuePlan[] => values.map((value) => ({ kind: 'str', value }));
 const fractions = (...values: number[]): ValuePlan[] => values.map((value) => ({ kind: 'float', value }));
 
 /** The types for which the probe asks the plan, each with the values at which Java's own rules start to show. */
@@ -18,7 +19,8 @@ const types: Record<string, { plain: PlainType; written: RegExp; oddities: Value
   double: { plain: 'float', written: /^(double|float)$/i, oddities: fractions(0.1, 1000) },
   BigDecimal: { plain: 'float', written: /^BigDecimal$/, oddities: fractions(0.125, 19.99, 100, 2.675) },
   char: { plain: 'str', written: /^(char|Character)$/, oddities: [] },
-  String: { plain: 'str', written: /^(String|CharSequence|Object|[A-Z])$/, oddities: [{ kind: 'str', value: ' ' }] },
+  // A letter may take two `char`s.
+  String: { plain: 'str', written: /^(String|CharSequence|Object|[A-Z])$/, oddities: texts(' ', '😀 é') },
   List: { plain: 'list', written: /(List|Set|Collection|Iterable|Iterator|Stream|Queue|Deque)$|^\[$/, oddities: [] },
   Map: { plain: 'dict', written: /Map$/, oddities: [] },
 };
@@ -114,7 +116,7 @@ export class Slots {
       declared: [{ type: plain }],
       values: [
         ...values.slice(0, mostValues),
-        ...joined.map((value): ValuePlan => ({ kind: 'str', value })),
+        ...texts(...joined),
         ...(mayBeNull && isTested ? [{ kind: 'none' } as const] : []),
       ],
       oddities: [...oddities, ...(mayBeNull && !isTested ? [{ kind: 'none' } as const] : [])],
