@@ -1,6 +1,6 @@
 import { accident, type Observation, type RunEvent, type Snapshot } from '../../languages/observations';
 import type { Difference } from '../../reports/check';
-import { endsAlike, leftApart } from './inner-state';
+import { doubtAboutPrivate, endsAlike, leftApart } from './inner-state';
 import {
   absent,
   type Divergence,
@@ -70,7 +70,7 @@ export function firstDifference(old: Observation, now: Observation, isShared: Is
 /** Why two runs that look alike may still be of versions that differ. */
 export function unobservedBetween(old: Observation, now: Observation): string | undefined {
   const hidden = leftApart(old, now);
-  if (hidden) return `it leaves the private ${hidden} different, and no public call showed what comes of that`;
+  if (hidden) return doubtAboutPrivate(hidden);
   const [before = {}, after = {}] = [old, now].map(({ details }) => details?.state?.guarded);
   const moved = Object.keys(before).find((statement) => statement in after && before[statement] !== after[statement]);
   const [first, second] = [before, after].map(

@@ -43,6 +43,9 @@ export function endsAlike(old: Observation, now: Observation): boolean {
 export const mayEndApart = (old: Observation, now: Observation): boolean =>
   at('after', old, now) !== undefined && !endsAlike(old, now);
 
+export const doubtAboutPrivate = (place: string): string =>
+  `it leaves the private ${place} different, and no public call showed what comes of that`;
+
 /** A place that the call found alike and left different. */
 export function leftApart(old: Observation, now: Observation): string | undefined {
   const start = at('before', old, now);

@@ -56,6 +56,3 @@ export function doubtAboutRework(steps: Sides<Step[]>, [gone, come]: Sides<Step[
   const place = `line ${step?.line}${gone.length > 0 ? ' of the baseline' : ''}`;
   return step && `only one version reworks \`${step.assigns?.name}\`, at ${place}, and no run showed what that is for`;
 }
-
-export const doubtAboutPrivate = (place: string): string =>
-  `it leaves the private ${place} different, and no public call showed what comes of that`;

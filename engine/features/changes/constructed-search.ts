@@ -1,10 +1,10 @@
 import { type Contest, choicesOf, type Finding, settledPlan } from '../../experiments/checks/contest';
+import { doubtAboutPrivate } from '../../experiments/checks/inner-state';
 import { isConstant, isPrivateName } from '../../experiments/checks/snapshots';
 import { runPlan } from '../../experiments/plans';
 import { type SearchGoal, type SearchResult, searchForDifference } from '../../experiments/search';
 import { searchBudget } from '../../experiments/thresholds';
 import type { Choice, Observation } from '../../languages/observations';
-import { doubtAboutPrivate } from './bearings';
 
 /**
  * Searches again with the project's own objects made by their constructors, and seen through their public methods.

@@ -1,11 +1,11 @@
 import { endingOf, showLive } from '../../experiments/checks/compare-calls';
 import type { Finding } from '../../experiments/checks/contest';
+import { doubtAboutPrivate } from '../../experiments/checks/inner-state';
 import type { RecordedFinding, RecordedResult } from '../../experiments/recorded/search-recorded';
 import type { Choice } from '../../languages/observations';
 import type { LiveCall, Variation } from '../../languages/recording';
 import type { Side, Witness } from '../../reports/check';
 import { clip } from '../../reports/clip';
-import { doubtAboutPrivate } from './bearings';
 import type { Evidence } from './compare-function';
 import type { EditedFunction } from './find-edits';
 import { counted, type Judgement, sentenceOn } from './verdicts';

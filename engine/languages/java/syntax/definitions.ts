@@ -1,5 +1,5 @@
 import { firstLine, lastLine, type SyntaxNode } from '../../../syntax/grammar';
-import type { Definition, Step } from '../../definitions';
+import { assignmentOf, type Definition, type Step } from '../../definitions';
 import {
   dottedName,
   field,
@@ -49,9 +49,19 @@ function stepsOf(piece: Piece, nesting = ''): Step[] {
   const blocks = [...new Set(piece.inner.map(({ block }) => block))];
   const line = piece.parent ? firstLine(piece.node) : headerLine(piece.node);
   return [
-    { line, form: piece.form, nesting, mentions: wordsOf(piece) },
+    { line, form: piece.form, nesting, mentions: wordsOf(piece), assigns: assignedIn(piece) },
     ...piece.inner.flatMap((each) => stepsOf(each, `${nesting}/${piece.node.type} ${blocks.indexOf(each.block)}`)),
   ];
+}
+
+function assignedIn({ node }: Piece): Step['assigns'] {
+  const own = node.type === 'expression_statement' ? node.firstNamedChild : field(node, 'declarator');
+  const isAugmented = (field(own, 'operator')?.text ?? '=') !== '=';
+  return assignmentOf(
+    field(own, 'left') ?? field(own, 'name'),
+    field(own, 'right') ?? field(own, 'value'),
+    isAugmented,
+  );
 }
 
 function annotationsOf(node: SyntaxNode): string {
