@@ -2,6 +2,7 @@ import { offerValues } from '../../experiments/inputs/offers';
 import { runPlan, type Trial } from '../../experiments/plans';
 import { explore, tryPlans } from '../../experiments/steering/explore';
 import { Explorer } from '../../experiments/steering/explorer';
+import { wander } from '../../experiments/steering/wander';
 import { patience, steeringBudget } from '../../experiments/thresholds';
 import type { Loaded, Outline, Runner } from '../../languages/running';
 import type { RunPlan } from '../../languages/value-plans';
@@ -55,6 +56,7 @@ export async function searchRuns(search: Search, loaded: Loaded, outline: Outlin
   const explorer = new Explorer({ outline, offers, targets, base, callsFunctions: method.callsFunctions ?? true });
   if (!(await explore(runner, explorer, method.mostRuns ?? steeringBudget.runs)))
     notices.push(`The search for values was stopped after ${patience.searchSeconds} s, so another run may differ.`);
+  await wander(runner, explorer, outline, (fragment.running.spareRounds ?? 0) * steeringBudget.runs);
   refuseBadPin(explorer.trials, request);
   await waitForLongLoop(runner, explorer, chooseRuns(outline, explorer.trials)[0]);
   const makesObjects = explorer.trials.some(

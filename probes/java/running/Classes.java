@@ -5,6 +5,7 @@ import inquest.contracts.Project;
 import inquest.contracts.Recipes;
 import inquest.hooks.Fields;
 import java.io.IOException;
+import java.lang.reflect.Constructor;
 import java.lang.reflect.Executable;
 import java.lang.reflect.Field;
 import java.lang.reflect.Member;
@@ -172,6 +173,14 @@ final class Classes extends ClassLoader {
             boolean builds = Arrays.stream(nested.getMethods())
                     .anyMatch(each -> each.getName().equals("build") && each.getReturnType() == type);
             if (builds) found.addAll(new Recipes(project, program.scope).makersOf(nested, null));
+        }
+        if (ids.isEmpty() && found.isEmpty() && isOwn(type) && !Modifier.isAbstract(type.getModifiers())) {
+            // A witness has to be a call that another class could make. A selection only has to run.
+            for (Constructor<?> each : type.getDeclaredConstructors()) {
+                boolean isInReach = !Modifier.isPrivate(type.getModifiers()) && program.scope.reaches(each);
+                if (!each.isSynthetic() && (program.isSelection || isInReach)) found.add(each);
+            }
+            found.sort(Comparator.comparing(Members::idOf));
         }
         // An object that is made whole shows more than a blank one.
         found.sort(

@@ -103,6 +103,11 @@ final class Instances {
                 ? "new " + owner + (home.getTypeParameters().length > 0 ? "<>" : "")
                 : owner + "." + maker.getName();
         Made made = new Made(call(maker, null, given), opening + listed(given));
+        if (maker instanceof Constructor && home.isMemberClass() && !Modifier.isStatic(home.getModifiers())) {
+            made = new Made(
+                    made.value,
+                    given.get(0).source + ".new " + home.getSimpleName() + listed(given.subList(1, given.size())));
+        }
         if (made.value == null) throw new Made.Unconstructed(made.source + " gives null");
         return kind.raw.isInstance(made.value) ? made : built(made, kind, place);
     }

@@ -27,6 +27,7 @@ import java.util.concurrent.ConcurrentHashMap;
 /** One compiled version, and what the engine has read in its source. See engine/languages/java/running/programs.ts. */
 final class Program {
     final Map<String, Object> facts;
+    final boolean isSelection;
     final List<String> folders;
     final ClassLoader libraries;
     final Scope scope;
@@ -55,6 +56,7 @@ final class Program {
         this.facts = facts;
         this.libraries = libraries;
         this.versions = versions;
+        isSelection = Json.get(facts, "isSelection");
         folders = Json.get(facts, "folders");
         scope = new Scope(Json.get(facts, "package"), Json.get(facts, "imports"));
         layout = new Trace.Layout(Json.get(facts, "fileName"), Json.get(facts, "statements"));

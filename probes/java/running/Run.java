@@ -28,6 +28,14 @@ final class Run implements Trace.Inventor {
     private static final int STEPS_FOR_ONE = 30;
 
     private static final int MOST_EVENTS = 200;
+    /** What may keep an index within bounds. */
+    private static final Map<String, Object> LONGER = Json.object(
+            "blamed",
+            List.of("list", "str"),
+            "wanted",
+            List.of(
+                    Json.object("kind", "list", "length", 16), Json.object("kind", "list", "length", 64),
+                    Json.object("kind", "str", "value", "abcdefghijklmnop"), Json.object("kind", "int", "value", 0)));
 
     final Program program;
     final Classes classes;
@@ -94,7 +102,7 @@ final class Run implements Trace.Inventor {
     }
 
     boolean isSelection() {
-        return Json.<Boolean>get(program.facts, "isSelection");
+        return program.isSelection;
     }
 
     private void call(Map<String, Object> function, Console console) throws ReflectiveOperationException {
@@ -277,6 +285,7 @@ final class Run implements Trace.Inventor {
                             isUnreal ? "stand-in" : error == intended ? "intended" : isMisfit ? "misfit" : null,
                             "callingLines",
                             path.stream().map(trace.layout::lineOf).collect(Collectors.toList())));
+            if (error instanceof IndexOutOfBoundsException) observation.put("advice", LONGER);
             if (isMisfit) observation.put("advice", Json.object("blamed", List.of("none"), "wanted", List.of()));
         }
     }

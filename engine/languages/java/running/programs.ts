@@ -84,11 +84,12 @@ export class Programs {
       this.grammar.read(text, (root) => change(root, text));
     const isBare = rewrite(source.text, isPasted);
     let text = rewrite(source.text, (root, own) => (isBare ? inClass : withSelection)(root, own, selection));
+    let isGuessed = false;
     for (let round = 0; isBare && round < roundsOfGuessing; round++) {
       const { errors } = await this.compile(workspace, source, text);
       const declared = rewrite(text, (root, own) => withMissing(root, own, errors));
       if (!declared) break;
-      text = declared;
+      [text, isGuessed] = [declared, true];
     }
     if (!withEarlier && !isBare) text = rewrite(text, withoutTheRest);
     const prepare = async (own: string): Promise<Program> => {
@@ -102,7 +103,16 @@ export class Programs {
       return { source, marked, clues, target, version: await this.compile(workspace, source, marked.text) };
     };
     const plain = await prepare(text);
-    if (plain.version.errors.length > 0 || Object.keys(pins).length === 0) return plain;
+    const [misfit] = plain.version.errors;
+    if (misfit && isGuessed) {
+      const cause = `Line ${misfit.line} does not compile with the types that were guessed for what the fragment lacks: ${gistOf(misfit)}.`;
+      throw new ProblemError(
+        'syntax-error',
+        cause,
+        'Declare those variables above it, or select the code in its own file.',
+      );
+    }
+    if (misfit || Object.keys(pins).length === 0) return plain;
     const pinned = await prepare(rewrite(text, (root, own) => withPins(root, own, pins)));
     const [error] = pinned.version.errors;
     if (!error) return pinned;
