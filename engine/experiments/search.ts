@@ -194,7 +194,7 @@ class Search {
   }
 
   private async pursue(counts: (bout: Bout) => boolean, weigh: (gap: Gap) => number, mostRuns: number): Promise<void> {
-    const distances = new Distances();
+    const distances = new Distances(this.goal.spareRounds !== undefined);
     const learn = (bouts: Bout[]) => {
       for (const bout of bouts.filter(counts)) distances.learn(bout);
       return bouts;

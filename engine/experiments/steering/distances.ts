@@ -19,10 +19,14 @@ type Point = { at: number; distance: number };
 
 /** A probe that does not number its comparisons lists every turn of a loop. */
 const mostOnLine = 3;
+const longStep = 1000;
 
 /** Steers by the distance between the two sides of a comparison, which finds a range too narrow to be hit by chance. */
 export class Distances {
   private readonly gaps = new Map<string, Gap>();
+
+  /** `isThorough`: runs are cheap, so every number is tried, and with a long step too. */
+  constructor(private readonly isThorough = false) {}
 
   learn(bout: Bout): void {
     for (const [key, { side, line, distance }] of distancesIn(bout)) {
@@ -50,11 +54,8 @@ export class Distances {
     const all = choicesOf(bout).filter(
       ({ value, options }) => !options && (value.kind === 'int' || value.kind === 'float'),
     );
-    const first = gap.pursuits++ * searchBudget.numbersProbed;
-    const numbers = [...all.slice(first % (all.length || 1)), ...all].slice(
-      0,
-      Math.min(all.length, searchBudget.numbersProbed),
-    );
+    const count = Math.min(all.length, searchBudget.numbersProbed * (this.isThorough ? 4 : 1));
+    const numbers = [...all.slice((gap.pursuits++ * count) % (all.length || 1)), ...all].slice(0, count);
     const measure = async (tries: [Choice, number][]): Promise<(Point | undefined)[]> => {
       const plans = tries.map(([{ key, value }, at]) => ({
         ...plan,
@@ -70,9 +71,11 @@ export class Distances {
       });
     };
     const direction = gap.pursuits % 2 === 1 ? 1 : -1;
-    const probed = await measure(
-      numbers.map((each) => [each, amountOf(each) + direction * stepOf(each, amountOf(each))]),
-    );
+    const probe = (steps: number) =>
+      measure(numbers.map((each) => [each, amountOf(each) + direction * steps * stepOf(each, amountOf(each))]));
+    let probed = await probe(1);
+    // Rounding or division may hide a short step, as whole years hide a day.
+    if (this.isThorough && probed.every((each) => !each || each.distance === distance)) probed = await probe(longStep);
     for (const [index, choice] of numbers.entries()) {
       const moved = probed[index];
       if (!moved || moved.distance === distance || gap.signs.size === 3) continue;

@@ -127,7 +127,7 @@ async function runBoth(runner: Runner, comparison: Comparison): Promise<Evidence
   const direct = new Contest(runner, loaded, offers, isShared);
   const invented = await searchForDifference(direct, {
     ...own,
-    spareRounds: comparison.isThroughCaller ? 0 : languageOf(comparison.path)?.running.spareRounds,
+    spareRounds: comparison.isThroughCaller ? undefined : languageOf(comparison.path)?.running.spareRounds,
   });
   const { construction } = comparison;
   const result = construction

@@ -12,6 +12,7 @@ import java.util.function.Predicate;
 /** Looks up what a run's plan says of each value. See `RunPlan` in engine/languages/value-plans.ts. */
 final class Chooser {
     static final Map<String, Object> NONE = Json.object("kind", "none");
+    private static final double CHANCE_OF_LIKE_FIRST = 0.7;
     private static final double CHANCE_OF_LAST_NONE = 0.04;
 
     final Map<String, Map<String, Object>> made = new LinkedHashMap<>();
@@ -57,6 +58,11 @@ final class Chooser {
         String slot = "choice " + place.key;
         Map<String, Object> planned = planned(place, slot, options::contains);
         int chosen = planned == null ? -1 : options.indexOf(planned);
+        // Elements that are alike get past the same filter, and only then does their order show.
+        Map<String, Object> first = place.isLater ? made.get(place.key.replaceAll("\\[\\d+]", "[0]")) : null;
+        if (chosen < 0 && first != null && attempt == 0 && chance(place.about("alike")) < CHANCE_OF_LIKE_FIRST) {
+            chosen = options.indexOf(first.get("value"));
+        }
         if (chosen < 0 && isDrawn(place)) {
             boolean endsInNone =
                     options.size() > 1 && options.get(options.size() - 1).equals(NONE);

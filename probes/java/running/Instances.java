@@ -140,7 +140,7 @@ final class Instances {
         Class<?> type = made.value.getClass();
         List<String> steps = new ArrayList<>();
         if (run.classes.isOwn(type) && !(made.value instanceof Enum)) {
-            fill(made.value, kind, place, steps);
+            if (!made.source.endsWith(".build()")) fill(made.value, kind, place, steps);
             if (place.depth == 0)
                 takeSteps(made.value, kind, place, isReceiver ? STEPS_OF_RECEIVER : STEPS_OF_ARGUMENT, steps);
         }

@@ -19,11 +19,19 @@ final class Script {
 
     /** An argument keeps its own name. */
     String variable(Place place, Kind kind) {
-        String stem = place.key.equals(place.name) ? place.name : place.name.replaceAll("\\W", "");
+        String stem = place.key.equals(place.name) ? place.name : stemOf(place, kind);
         String name = stem;
         for (int count = 2; !place.key.equals(place.name) && declared.containsKey(name); count++) name = stem + count;
         declared.put(name, kind.source(imports));
         return name;
+    }
+
+    /** What a stand-in answers, or a collection holds, has no name of its own. */
+    private static String stemOf(Place place, Kind kind) {
+        String type = kind.raw.getSimpleName();
+        boolean isNamed = place.path != null && place.name.matches("\\w+");
+        String stem = isNamed ? place.name : Character.toLowerCase(type.charAt(0)) + type.substring(1);
+        return javax.lang.model.SourceVersion.isName(stem) ? stem : stem + "Value";
     }
 
     /** The engine puts in the place at which the code asks for it. */

@@ -1,6 +1,7 @@
 import { firstLine, lastLine, type SyntaxNode } from '../../../syntax/grammar';
 import { isEffectByName } from '../../call-roles';
 import type { Span } from '../../observations';
+import { textsMatching } from '../../uses/matching-texts';
 import type { ValuePlan } from '../../value-plans';
 import { dottedName, field, isMethod, type Member, membersOf, nameOf, typeDeclarations } from '../syntax/pieces';
 import { declaringTypes, parametersOf, variableOf } from '../syntax/variables';
@@ -110,6 +111,8 @@ function literalsIn(node: SyntaxNode): ValuePlan[] {
 
 function constantIn(node: SyntaxNode | undefined): ValuePlan | undefined {
   if (!node) return undefined;
+  if (node.text.startsWith('Pattern.compile('))
+    return constantIn(field(node, 'arguments')?.firstNamedChild ?? undefined);
   const amount = /^(?:new BigDecimal|BigDecimal\.valueOf)\("?(-?[\d.]+)L?"?\)$/.exec(node.text)?.[1];
   if (amount) return { kind: 'float', value: Number(amount) };
   const bare = node.type === 'unary_expression' && node.text.startsWith('-') ? node.lastNamedChild : node;
@@ -119,7 +122,7 @@ function constantIn(node: SyntaxNode | undefined): ValuePlan | undefined {
     const value = bare.text
       .slice(1, -1)
       .replace(/\\(.)/g, (_, letter: string) => ({ n: '\n', t: '\t', r: '\r' })[letter] ?? letter);
-    return value.length <= 40 ? { kind: 'str', value } : undefined;
+    return value.length <= 80 ? { kind: 'str', value } : undefined;
   }
   const value =
     Number(bare.text.replace(bare.type.startsWith('hex') ? /_|l$/gi : /_|[ldf]$/gi, '')) * (bare === node ? 1 : -1);
@@ -131,6 +134,15 @@ function testsIn(
   constantOf: (node: SyntaxNode | undefined) => ValuePlan | undefined,
 ): Clues['tests'] {
   const isCall = node.type === 'method_invocation';
+  if (isCall && /^match(es|er)$/.test(nameOf(node))) {
+    const [object, given] = [field(node, 'object'), field(node, 'arguments')];
+    const [pattern, subject] =
+      nameOf(node) === 'matcher'
+        ? [constantOf(object), given]
+        : [constantOf(given?.firstNamedChild ?? undefined), object];
+    const texts = pattern?.kind === 'str' ? textsMatching({ source: `^(?:${pattern.value})$`, flags: '' }) : [];
+    return texts.map((value) => ({ words: namesIn(subject), value: { kind: 'str', value }, use: 'value' }));
+  }
   if (
     isCall
       ? !testingCalls.test(nameOf(node))

@@ -60,7 +60,10 @@ export class Guesses {
     const elements = this.variables
       .filter(({ type }) => type.includes(`<${name}>`))
       .flatMap((each) => this.elementsOf(this.usesOf(each.name)));
-    this.declare(name, [...instances, ...elements], this.usesOf(name));
+    const referred = this.root
+      .descendantsOfType('method_reference')
+      .flatMap((each) => (each.firstChild?.text === name ? each.firstChild : []));
+    this.declare(name, [...instances, ...elements, ...referred], this.usesOf(name));
   }
 
   private usesOf(name: string): SyntaxNode[] {
@@ -107,7 +110,9 @@ export class Guesses {
       const added = members.flatMap((each) =>
         /^(add|put)$/.test(nameOf(each)) ? (this.typeAt(field(each, 'arguments')?.lastNamedChild) ?? []) : [],
       );
-      return known.replace('#', () => boxed(added[0] ?? this.typeOf(this.elementsOf(uses), `${name}Item`)));
+      return known.replace('#', () =>
+        boxed(added[0] ?? referredIn(uses) ?? this.typeOf(this.elementsOf(uses), `${name}Item`)),
+      );
     }
     return this.declare(`${name.charAt(0).toUpperCase()}${name.slice(1)}$`, uses, [], name);
   }
@@ -117,7 +122,7 @@ export class Guesses {
     this.classes.add(type);
     const members = [instances, statics].flatMap((uses, isStatic) => {
       const used = membersUsed(uses);
-      const ownName = (each: SyntaxNode) => nameOf(each) || (field(each, 'field')?.text ?? '');
+      const ownName = (each: SyntaxNode) => nameOf(each) || (each.lastChild?.text ?? '');
       return [...new Set(used.map(ownName))].map((name) => {
         const own = used.filter((each) => ownName(each) === name);
         const result = own[0]?.type === 'field_access' && this.typeOf(own, name);
@@ -174,5 +179,16 @@ export class Guesses {
   }
 }
 
+/** The class of a method reference in the first call of a chain that takes one, such as `Order` in `map(Order::total)`. */
+function referredIn(uses: SyntaxNode[]): string | undefined {
+  for (let at = uses[0]; at?.parent && field(at.parent, 'object')?.id === at.id; at = at.parent) {
+    const [reference] = field(at.parent, 'arguments')?.descendantsOfType('method_reference') ?? [];
+    if (reference) return /^(?!Objects|Math)\p{Lu}\w*$/u.exec(reference.firstChild?.text ?? '')?.[0];
+  }
+  return undefined;
+}
+
 const membersUsed = (uses: SyntaxNode[]): SyntaxNode[] =>
-  uses.flatMap(({ parent, id }) => (parent && field(parent, 'object')?.id === id ? parent : []));
+  uses.flatMap(({ parent, id }) =>
+    parent && (field(parent, 'object')?.id === id || parent.type === 'method_reference') ? parent : [],
+  );

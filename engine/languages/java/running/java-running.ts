@@ -20,6 +20,7 @@ import { forInventedInputs, startJvm } from '../jvm/start-jvm';
 import { findToolchain, type Toolchain } from '../jvm/toolchain';
 import { javaWitnessWriter } from '../test-writer/witness-test';
 import { outlineOf, type Program, Programs, requestFor } from './programs';
+import { cluesOfRelated } from './related';
 import { Slots } from './slots';
 import { type Placing, placingIn } from './supplied';
 import { Versions } from './versions';
@@ -126,7 +127,9 @@ class JavaRunner implements Runner {
       programs.push(program);
     }
     const [first] = programs;
-    const slots = new Slots(programs.map(({ clues }) => clues));
+    const last = programs.at(-1);
+    const related = last ? cluesOfRelated(this.grammar, workspace, last.source.path, last.source.text, last.clues) : [];
+    const slots = new Slots([...programs.map(({ clues }) => clues), ...related]);
     this.request = requestFor(programs, slots);
     this.placing =
       first && !first.source.function

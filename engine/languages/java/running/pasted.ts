@@ -60,13 +60,18 @@ function isInner(node: SyntaxNode): boolean {
 }
 
 /** Declares what the compiler could not find, with the types that its uses point to. Undefined if that is not what it lacks. */
-export function withMissing(root: SyntaxNode, text: string, errors: CompileError[]): string | undefined {
+export function withMissing(
+  root: SyntaxNode,
+  text: string,
+  errors: CompileError[],
+  importOf: (name: string) => string | undefined,
+): string | undefined {
   const missing = errors.flatMap(({ message }) => {
     const [, kind = 'variable', name] =
       /symbol:\s+(variable|class|method) ([\p{L}\d_$]+)/u.exec(message) ??
       /package ()(\p{Ll}[\p{L}\d_$]*) does not/u.exec(message) ??
       [];
-    return name && !/location: (variable|interface|class (?!Fragment))/.test(message)
+    return name && !/method reference|location: (variable|interface|class (?!Fragment))/.test(message)
       ? [[name, kind || 'variable'] as const]
       : [];
   });
@@ -78,8 +83,11 @@ export function withMissing(root: SyntaxNode, text: string, errors: CompileError
   const guesses = new Guesses(root);
   const edits = new Insertions(text);
   for (const [name, kind] of new Map(missing)) {
+    const isClass = kind === 'class' || (kind === 'variable' && /^\p{Lu}.*\p{Ll}/u.test(name));
+    const imported = isClass && !text.includes(`.${name}; `) && importOf(name);
     if (kind === 'method') guesses.addFunction(name);
-    else if (kind === 'class' || /^\p{Lu}.*\p{Ll}/u.test(name)) guesses.addClass(name);
+    else if (imported) edits.insert(0, imported);
+    else if (isClass) guesses.addClass(name);
     else {
       const type = guesses.typeOfVariable(name);
       const declaration = guesses.isGuessed(type) ? `${type} ${name} = new ${type}(); ` : invented({ name, type });

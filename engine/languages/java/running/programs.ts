@@ -11,6 +11,7 @@ import { type Clues, cluesOf } from './clues';
 import { callerName, withCaller } from './given-call';
 import { type Marked, mark } from './mark';
 import { inClass, isPasted, withMissing } from './pasted';
+import { importFor } from './related';
 import { markingFor, withoutTheRest, withPins, withSelection } from './selection';
 import type { Slots } from './slots';
 import type { Version, Versions } from './versions';
@@ -87,7 +88,9 @@ export class Programs {
     let isGuessed = false;
     for (let round = 0; isBare && round < roundsOfGuessing; round++) {
       const { errors } = await this.compile(workspace, source, text);
-      const declared = rewrite(text, (root, own) => withMissing(root, own, errors));
+      const declared = rewrite(text, (root, own) =>
+        withMissing(root, own, errors, (name) => importFor(workspace, name)),
+      );
       if (!declared) break;
       [text, isGuessed] = [declared, true];
     }

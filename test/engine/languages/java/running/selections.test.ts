@@ -93,6 +93,13 @@ return total;`);
     expect(coverage).toEqual({ executable: [1, 2, 3, 5, 6, 7], executed: [1, 2, 3, 5, 6, 7] });
   });
 
+  test('guesses the elements of a collection from a method reference', async () => {
+    const { coverage, problem } = await paste(
+      'List<String> plates = bookings.stream().map(Booking::getPlate).toList();',
+    );
+    expect({ problem, executed: coverage.executed }).toEqual({ problem: undefined, executed: [1] });
+  });
+
   test('runs a pasted method', async () => {
     const { runs } = await paste('int twice(List<Integer> all) {\n  return 2 * all.size();\n}', {
       pins: { all: 'List.of(1, 2, 3)' },

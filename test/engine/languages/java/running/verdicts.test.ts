@@ -50,6 +50,16 @@ describe.runIf(hasJava)('a lone Java file', () => {
       /new A\.P\(7|f\(all\)/,
     ],
     [
+      'a date at a bound',
+      'static boolean f(LocalDate born, LocalDate on) { return «Period.between(born, on).getYears()¦on.getYear() - born.getYear()» < 25; }',
+      /LocalDate\.parse/,
+    ],
+    [
+      'a text of a strict form',
+      'record M(int n, String code) { M { if (!code.matches("[A-Z]{3}")) throw new IllegalArgumentException(); } }\nstatic int f(M m) { return m.n() «/ 2¦>> 1»; }',
+      /"[A-Z]{3}"/,
+    ],
+    [
       'a generic method',
       'static <T extends Comparable<T>> T f(List<T> all) { return Collections.«max¦min»(all); }',
       /f\(/,
