@@ -37,6 +37,8 @@ export interface Definition extends LineSpan {
   privateSignature?: string;
   /** The compiler keeps every other file from using it. */
   isSealed?: boolean;
+  /** Adding it changes its class though nothing names it, as an override or an enum's constant does. */
+  isImplicit?: boolean;
   /** The form of a function's or a class's decorators. */
   decorators: string;
   /** For a function with a decorator that may read them. */

@@ -98,17 +98,16 @@ test("an agent's own code, assertion and input are run, and a witness comes back
 });
 
 test('a fragment runs, a change is found and a contradiction is shown', async () => {
-  const root = makeProject({ 'half.py': half, 'A.java': 'class A {}' });
+  const root = makeProject({ 'half.py': half });
   commitAll(root);
   const { call } = await connect(root);
   const run = await call('run_fragment', { file: join(root, 'half.py'), startLine: 9, pins: { n: '8' } });
   expect(run.text).toMatch(/1 of 1 lines.*returned 4/s);
   const checked = await call('suggest_assertions', { paths: ['half.py'], verify: true });
   expect(checked.text).toMatch(/throws ValueError if n < 0\n +VIOLATED: half\(-1\) returned -1/);
-  writeFiles(root, { 'A.java': 'class A { int n; }' });
-  expect((await call('check_behaviour', {})).text).toMatch(/^No file that can be checked differs.*offered for Java/s);
+  expect((await call('check_behaviour', {})).text).toMatch(/^No file that can be checked differs/);
   writeFiles(root, { 'half.py': half.replace('n < -1', 'n < 0') });
-  expect((await call('check_behaviour', {})).text).toMatch(/offered for Java.*half at half.py:\d+ is changed.*n = -1/s);
+  expect((await call('check_behaviour', {})).text).toMatch(/half at half.py:\d+ is changed.*n = -1/s);
 });
 
 test('clones are listed, and a long answer is cut short', async () => {

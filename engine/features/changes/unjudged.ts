@@ -6,7 +6,9 @@ export function unjudgedAmong(lost: Definition[], gained: Definition[], before: 
   const among = (all: Definition[], name: string) => all.some((each) => each.name === name);
   const matters = (each: Definition) => {
     // The language calls such a method by itself, so adding one changes what the class's objects do.
-    if (isFunction(each)) return /^__\w+__$/.test(lastName(each)) && among(before, ownerOf(each).slice(0, -1));
+    const isImplicit = each.isImplicit || (isFunction(each) && /^__\w+__$/.test(lastName(each)));
+    if (isImplicit && among(before, ownerOf(each).slice(0, -1))) return true;
+    if (isFunction(each)) return false;
     return each.kind === 'code' || among(each.kind === 'import' ? lost : before, each.name);
   };
   const wasInUse = (each: Definition) =>

@@ -72,12 +72,22 @@ function annotationsOf(node: SyntaxNode): string {
     .join();
 }
 
+function isImplicit({ node, owners }: Member): boolean {
+  if (methodTypes.includes(node.type)) {
+    const isOverride = modifiersOf(node)?.namedChildren.some(({ text }) => text === '@Override');
+    return isOverride || /^(equals|hashCode|toString|compareTo)$/.test(nameOf(node));
+  }
+  // Lombok, JPA and their like go through all the fields of an annotated class.
+  const isOwnField = node.type === 'field_declaration' && !hasModifier(node, 'static');
+  return node.type === 'enum_constant' || (isOwnField && owners.slice(-1).some(annotationsOf));
+}
+
 function definitionsIn(member: Member): Definition[] {
   const { node, owners } = member;
   const prefix = owners.map(nameOf).join('.');
   const decorators = annotationsOf(node);
   const isSealed = [node, ...owners].some((each) => hasModifier(each, 'private')) || undefined;
-  const common = { ...linesOf(node), decorators, isSealed };
+  const common = { ...linesOf(node), decorators, isSealed, isImplicit: isImplicit(member) || undefined };
   const modifiers = modifiersOf(node)?.children.filter(({ type }) => type !== 'static') ?? [];
   if (isMethod(member)) {
     const types = parametersOf(member).map(({ type }) => simpleType(type));

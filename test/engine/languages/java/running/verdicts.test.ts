@@ -155,6 +155,15 @@ describe.runIf(hasJava)('a lone Java file', () => {
     ]);
   });
 
+  test.each([
+    ['«¦public int hashCode() { return 1; }»', 'inconclusive'],
+    ['enum Size { S«¦, M» }', 'inconclusive'],
+    ['@interface Data {}\n@Data static class B {\n«¦int n;»\n}', 'inconclusive'],
+    ['«¦private int n;\nint one() { return 1; }»', 'preserved'],
+  ])('adding %j is %s', async (members, verdict) => {
+    expect((await check(members)).verdict).toBe(verdict);
+  });
+
   test('a harmless edit is not blamed for a harmful one beside it', async () => {
     const { functions } = await check(
       'private int n;\nvoid add(int k) { n += «k¦2 * k»; }\nint get() { return «n¦0 + n»; }',
