@@ -11,6 +11,7 @@ interface FilePatch {
   /** Undefined for one that it deletes. */
   to?: string;
   hunks: StructuredPatchHunk[];
+  isFromGit: boolean;
 }
 
 const form =
@@ -25,11 +26,13 @@ export function patchedTexts(workspace: Workspace, diff: string, within = worksp
   const texts = new Map<string, string>();
   const files = readDiff(normaliseText(diff));
   if (files.length === 0) throw badPatch('The patch names no file.');
-  for (const { from, to, hunks } of files) {
+  for (const { from, to, hunks, isFromGit } of files) {
     if (to === undefined) throw cannotTry(`deletes ${from}`);
-    const path = resolve(workspace, to, within);
+    // git counts paths from the repository. Other tools count them from the working directory.
+    const folders = [...(isFromGit ? [workspace.repository ?? workspace.root] : []), workspace.cwd, workspace.root];
+    const path = resolve(workspace, to, folders, within);
     const name = workspace.relative(path);
-    const source = from === undefined ? undefined : resolve(workspace, from, within);
+    const source = from === undefined ? undefined : resolve(workspace, from, folders, within);
     // `diff -u cart.py.orig cart.py` names a copy, which is no move.
     if (source && source !== path && !existsSync(path)) throw cannotTry(`moves ${workspace.relative(source)}`);
     const present = texts.get(path) ?? workspace.read(path);
@@ -46,15 +49,23 @@ export function patchedTexts(workspace: Workspace, diff: string, within = worksp
 const cannotTry = (action: string) =>
   badPatch(`The patch ${action}, which cannot be tried without writing.`, 'Leave that part out, or apply it first.');
 
+const isOldName = (line: string) => line.startsWith('--- ');
+
 function readDiff(diff: string): FilePatch[] {
   const files: FilePatch[] = [];
   const lines = diff.trimEnd().split('\n');
   let hunk: StructuredPatchHunk | undefined;
+  const isFromGit = lines.some((line) => line.startsWith('diff --git '));
   for (const [at, line] of lines.entries()) {
     const next = lines[at + 1] ?? '';
     if (line.startsWith('--- ') && next.startsWith('+++ ')) {
-      files.push({ from: nameIn(line), to: nameIn(next), hunks: [] });
+      files.push({ from: nameIn(line), to: nameIn(next), hunks: [], isFromGit });
       hunk = undefined;
+    } else if (/^(new|deleted) file mode /.test(line) && !lines.slice(at + 1, at + 3).some(isOldName)) {
+      // An empty file has no hunk, and is named only in the line above, twice.
+      const both = lines[at - 1]?.slice('diff --git '.length) ?? '';
+      const name = nameIn(`+++ ${both.slice(Math.ceil(both.length / 2))}`);
+      files.push({ [line.startsWith('new') ? 'to' : 'from']: name, hunks: [], isFromGit });
     } else if (line.startsWith('@@')) {
       // 0 stands for a header with no numbers.
       const start = Number(/^@@ -(\d+)/.exec(line)?.[1] ?? 0) + Number(/^@@ -\d+,0 /.test(line));
@@ -83,11 +94,10 @@ function nameIn(header: string): string | undefined {
   return written.trim() === '/dev/null' ? undefined : (name ?? written.trim());
 }
 
-/** git counts paths from the repository, behind a prefix. Other tools count them from the working directory. */
-function resolve(workspace: Workspace, name: string, within: string): string {
+function resolve(workspace: Workspace, name: string, folders: string[], within: string): string {
   if (name.includes('\0')) throw badPatch('A file name in the patch holds a null character.');
   const names = [name.replace(/^[abciw]\//, ''), name];
-  const paths = names.flatMap((each) => [workspace.cwd, workspace.root].map((folder) => canonicalPath(each, folder)));
+  const paths = names.flatMap((each) => folders.map((folder) => canonicalPath(each, folder)));
   const path = paths.find((each) => existsSync(each) || workspace.unsaved.has(each)) ?? paths[0] ?? '';
   if (isInside(path, within) && workspace.owns(path)) return path;
   const cause = `The patch edits ${names[0]}, which is ignored or lies outside the project.`;

@@ -22,13 +22,15 @@ export interface Findings extends Pick<FullRun, 'unloaded' | 'refused'> {
   stillFailing: TestResult[];
   broken: TestResult[];
   neighboursPassed: number;
+  /** The neighbours that fail with and without the patch, in a run where containment refused something. */
+  hindered: string[];
   /** Not every neighbour had its turn. */
   wasCutShort: boolean;
 }
 
 export type PatchJudgement = ({ status: 'ran' } & Findings) | { status: 'invalid'; detail: string };
 
-const nothingElse = { fixed: [], broken: [], neighboursPassed: 0, unloaded: [], wasCutShort: false };
+const nothingElse = { fixed: [], broken: [], neighboursPassed: 0, hindered: [], unloaded: [], wasCutShort: false };
 
 /**
  * Says which tests a patch fixes and which it breaks. Unlike an edit of the search, it is never turned down for being
@@ -69,12 +71,14 @@ export async function judgePatch(rig: TestRig, patch: ProposedPatch): Promise<Pa
     const failure = after.unloadable.get(before.files.get(each.testId) ?? '')?.failure;
     return failure ? { ...each, status: 'failed' as const, failure } : [];
   });
+  const failingAnyway = others.filter((each) => hasFailed(each) && !stillPasses(each));
   const brokenAsked = passing(asked).flatMap((each) => (nowPasses(each, results) ? [] : endIn(run, each)));
   return {
     ...own,
     fixed: [...fixed, ...others.filter((each) => hasFailed(each) && stillPasses(each)).map(({ id }) => id)],
     broken: [...brokenAsked, ...brokenOthers],
     neighboursPassed: passing(asked).length - brokenAsked.length + passing(others).filter(stillPasses).length,
+    hindered: before.refused.length > 0 ? failingAnyway.map(({ id }) => id) : [],
     unloaded: run.unloaded.filter((path) => after.unloaded.includes(path)),
     wasCutShort: before.wasCutShort || after.wasCutShort || tooSlow.size > 0,
   };

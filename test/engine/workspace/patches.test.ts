@@ -1,3 +1,4 @@
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { patchedTexts } from '../../../engine/workspace/patches';
 import { Workspace } from '../../../engine/workspace/workspace';
@@ -28,7 +29,20 @@ test('a diff is read as git prints it, and as a model miscounts it', () => {
   expect(patched(others)).toEqual({ 'é.py': 'y\n', 'c.py': 'z\n' });
 });
 
+test('git names files from the repository, and an empty one in its first line alone', () => {
+  const root = makeProject({ 'a.py': 'x\n', 'sub/a.py': 'x\n' });
+  const workspace = new Workspace({ cwd: join(root, 'sub') }, root);
+  const edit = `${header}@@ -1 +1 @@\n-x\n+y\n`;
+  const empty = 'diff --git a/new one.py b/new one.py\nnew file mode 100644\nindex 0000000..e69de29\n';
+  expect([...patchedTexts(workspace, edit).keys()]).toEqual([join(root, 'sub/a.py')]);
+  expect([...patchedTexts(workspace, `${empty}diff --git a/a.py b/a.py\n${edit}`)]).toEqual([
+    [join(root, 'new one.py'), ''],
+    [join(root, 'a.py'), 'y\n'],
+  ]);
+});
+
 test.each([
+  ['diff --git a/a.py b/a.py\ndeleted file mode 100644\nindex e69de29..0000000\n', /deletes b\/a.py/],
   ['no diff', /names no file/],
   [`${header}@@\n-same\n+new`, /fits in several places/],
   [`${header}@@ -1 +1 @@\n-  one\n+new`, /has no line " {2}one"/],

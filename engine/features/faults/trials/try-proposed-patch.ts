@@ -11,6 +11,7 @@ import { relatedTestFiles } from '../../../languages/related-test-files';
 import type { TestResult } from '../../../languages/testing';
 import { NativeCodeProblem } from '../../../process/containment';
 import type { CheckReport } from '../../../reports/check';
+import { clip } from '../../../reports/clip';
 import { schemaVersion } from '../../../reports/common';
 import { type PatchReport, patchReportSchema } from '../../../reports/trials';
 import { withoutSecrets } from '../../../secrets/without-secrets';
@@ -67,14 +68,17 @@ async function judge(request: PatchRequest, options: PatchOptions): Promise<Patc
       const cause = `The patch ${action}, which tests in ${language.name} can only read from the disk.`;
       throw new ProblemError('bad-patch', cause, 'Save that file first, and try the rest of the patch.');
     }
-    const found = await withCase(request, workspace, options, (standing) => examine(standing, overlay, options));
+    const { unloaded = [], ...found } = await withCase(request, workspace, options, (standing) =>
+      examine(standing, overlay, options),
+    );
     Object.assign(report, found);
     if (report.outcome !== 'fixes') return report;
     const replaced = [...overlay.keys()].map((path) => [path, workspace.read(path) ?? '']);
-    return {
-      ...report,
-      comparison: await options.compare?.(Object.fromEntries(overlay), Object.fromEntries(replaced)),
-    };
+    const comparison = await options.compare?.(Object.fromEntries(overlay), Object.fromEntries(replaced));
+    // The tests cannot notice a syntax error in a file that they never load.
+    const unseen = unloaded.map((path) => workspace.relative(path));
+    const problem = comparison?.files.find(({ state, file }) => state === 'rejected' && unseen.includes(file))?.problem;
+    return problem ? { ...report, outcome: 'not-run', problem } : { ...report, comparison };
   } catch (error) {
     options.signal?.throwIfAborted();
     if (error instanceof ProblemError) return { ...report, outcome: 'not-run', problem: error.problem };
@@ -83,7 +87,11 @@ async function judge(request: PatchRequest, options: PatchOptions): Promise<Patc
 }
 
 /** It gives its problems back, since throwing one would end the warm processes. */
-async function examine(standing: StandingCase, overlay: Overlay, options: TrialOptions): Promise<Partial<PatchReport>> {
+async function examine(
+  standing: StandingCase,
+  overlay: Overlay,
+  options: TrialOptions,
+): Promise<Partial<PatchReport & Pick<Findings, 'unloaded'>>> {
   const { lab, dossier, rig, sandbox } = standing;
   if (dossier.failing.length === 0) {
     const cause = `All ${dossier.asked.length} tests pass already, so there is nothing to fix.`;
@@ -118,6 +126,7 @@ async function examine(standing: StandingCase, overlay: Overlay, options: TrialO
       failure: failureLine(each, lab.workspace),
     })),
     neighboursPassed,
+    unloaded: judgement.unloaded,
     sandbox,
     notes: [...dossier.notes, ...notesOn(lab, overlay, judgement)],
   };
@@ -172,7 +181,7 @@ export function neighbourFiles({ lab, dossier }: Pick<StandingCase, 'lab' | 'dos
   return [...new Set([...dossier.asked.map((each) => dossier.fileOf(each)), ...importing, ...related])];
 }
 
-function notesOn(lab: Lab, overlay: Overlay, { fixed, unloaded, wasCutShort }: Findings): string[] {
+function notesOn(lab: Lab, overlay: Overlay, { fixed, hindered, unloaded, wasCutShort }: Findings): string[] {
   const { workspace, testing, language } = lab;
   const named = (paths: string[]) => paths.map((path) => workspace.relative(path)).join(', ');
   const tests = [...overlay.keys()].filter((path) => lab.holdsTests(path) || lab.supportsTests(path));
@@ -188,6 +197,8 @@ function notesOn(lab: Lab, overlay: Overlay, { fixed, unloaded, wasCutShort }: F
     watching.length > 0 &&
       `The patch has ${named(watching)} look at whether a test is running, which no true fix does.`,
     unused.length > 0 && `No test that ran loaded ${named(unused)}.`,
+    hindered.length > 0 &&
+      `These tests say nothing of the patch, as they fail without it too, perhaps because they may not write or connect here: ${clip(hindered.join(', '), 400)}. Run them once it is applied.`,
     wasCutShort && 'Not every other test was run. Raise `budgets.neighbourSeconds` to run more.',
   ].filter((each) => typeof each === 'string');
 }

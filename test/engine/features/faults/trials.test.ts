@@ -95,6 +95,18 @@ describe('Python', () => {
     expect(Object.keys(snapshot(root))).toHaveLength(6);
   });
 
+  test('what the tests cannot see of a patch is not passed over', async () => {
+    const writer = 'import shop\ndef test_saves():\n    open("out.txt", "w").write(str(shop.total([])))\n';
+    const root = makeProject({ ...files, 'test_saves.py': writer, 'tool.py': 'def one():\n    return 1\n' });
+    const { request, edit, attempt } = bench(root, 'test_shop.py');
+    const fix = edit('rates.json', '1', '2');
+    expect((await attempt(edit('shop.py', 'amount = 0', 'amount = 1'))).notes).toEqual([
+      expect.stringMatching(/say nothing of the patch.*test_saves/),
+    ]);
+    const report = await tryAndCompare({ ...request, patch: fix + edit('tool.py', '1', '(') }, { pool });
+    expect(report).toMatchObject({ outcome: 'not-run', problem: { cause: expect.stringContaining('tool.py') } });
+  });
+
   test('a name that the old code lacks is an error there, and is not invented', async () => {
     const root = makeProject({
       'low.py': 'import os\ndef low(n: float):\n    return floor(n)\n',
