@@ -39,6 +39,10 @@ export function shelfOf(workspace: Workspace, model: ChatModel): SourceShelf {
   };
 }
 
+/** Whether anything of a file, given by its absolute path, may be sent to a model. */
+export const isOnShelf = (shelf: SourceShelf, workspace: Workspace, path: string): boolean =>
+  shelf.read(workspace.relative(path)) !== undefined;
+
 /** The file that a model means. The end of a path is enough. Throws with advice if that fits none, or several. */
 export function findFile(shelf: SourceShelf, given: string): { file: string; text: string } {
   const name = given.trim().replaceAll('\\', '/').replace(/^\.\//, '');

@@ -76,6 +76,16 @@ test.each([
   expect(report.notices).toContainEqual(expect.stringContaining(notice));
 });
 
+test('an ignored file is checked when it is named, but no model sees it', async () => {
+  const { baseUrl, requests } = await serve([tries()]);
+  const cwd = edited(harmless);
+  writeFiles(cwd, { 'inquest.json': '{"ignore": ["coupons.py"]}' });
+  const request = { cwd, paths: ['coupons.py'], overrides: { python: { interpreter: pythons.bare } } };
+  const { notices } = await checkChanges(request, { model: createOpenAiChat({ name: 'scripted', baseUrl }) });
+  expect(notices).toContainEqual(expect.stringContaining('coupons.py, which is ignored'));
+  expect(requests).toEqual([]);
+});
+
 test('a save asks no model', async () => {
   expect((await check(harmless, [tries()], true)).requests).toEqual([]);
 });

@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { Conversation } from '../../model/conversation';
 import type { ModelSession } from '../../model/session';
+import { isOnShelf, shelfOf } from '../../model/source-tools';
 import { clipToTokens } from '../../model/token-count';
 import { defineTool } from '../../model/tool';
 import { runToolLoop } from '../../model/tool-loop';
@@ -44,11 +45,15 @@ export async function markAnnounced(
 ): Promise<void> {
   const baseline = baselineOf(request);
   const ref = baseline.kind === 'text' ? undefined : baseline.ref;
-  const changed = functions.filter(({ verdict }) => verdict === 'changed');
   const workspace = files[0]?.workspace;
   const repository = workspace && (repositoryOf(workspace.cwd) ?? workspace.repository);
-  if (!ref || !repository || changed.length === 0) return;
+  if (!ref || !repository) return;
   const { session } = adviser;
+  const changed = functions.filter(({ verdict, location }) => {
+    const own = verdict === 'changed' && files.find(({ path }) => path === workspace.pathOf(location));
+    return own && isOnShelf(shelfOf(own.workspace, session.model), own.workspace, own.path);
+  });
+  if (changed.length === 0) return;
   const commits = await commitMessagesSince(repository, ref, session.signal).catch((error: unknown) => {
     if (!(error instanceof ProblemError)) throw error;
     session.notify(`No change was marked as announced or not. ${error.message}`);

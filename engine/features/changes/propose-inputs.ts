@@ -4,7 +4,7 @@ import type { Definition } from '../../languages/definitions';
 import type { Runner } from '../../languages/running';
 import { wordsIn } from '../../languages/top-level';
 import { Conversation } from '../../model/conversation';
-import { shelfOf, sourceTools } from '../../model/source-tools';
+import { isOnShelf, shelfOf, sourceTools } from '../../model/source-tools';
 import { clipToTokens } from '../../model/token-count';
 import { defineTool } from '../../model/tool';
 import { runToolLoop } from '../../model/tool-loop';
@@ -83,6 +83,8 @@ export async function withProposedInputs(open: OpenCase, adviser: Adviser): Prom
     if (tokens < fewestTokens)
       return session.notify(`${model} was not asked about every function, to stay within budgets.modelTokens.`);
     const shelf = shelfOf(workspace, session.model);
+    if (!isOnShelf(shelf, workspace, comparison.path))
+      return session.notify(`${model} was not asked about ${workspace.relative(comparison.path)}, which is ignored.`);
     const texts = await Promise.all(comparison.texts.map(shelf.screen));
     await runToolLoop(new Conversation(session, tokens), {
       instructions,

@@ -1,7 +1,7 @@
 import type { FailedResult } from '../../experiments/checks/test-results';
 import { languageOf } from '../../languages/languages';
 import type { ChatModel } from '../../model/chat-model';
-import { shelfOf } from '../../model/source-tools';
+import { isOnShelf, shelfOf } from '../../model/source-tools';
 import type { Investigation } from '../../reports/investigation';
 import { refusalOfModelCode } from '../../secrets/model-code';
 import { unifiedDiff } from '../../workspace/line-edits';
@@ -26,14 +26,20 @@ export interface Consultation {
 }
 
 /** Lets a language model investigate. It sees no ignored file. */
-export function consultModel(
+export async function consultModel(
   consultation: Consultation,
   model: ChatModel,
   onUpdate: (investigation: Investigation) => void,
-): Promise<Findings> {
-  const { lab, dossier, failed, leads, experiments } = consultation;
+): Promise<Findings | undefined> {
+  const { lab, dossier, failed, experiments } = consultation;
   const { workspace } = lab;
   const sources = shelfOf(workspace, model);
+  const isShown = (path: string) => isOnShelf(sources, workspace, path);
+  const leads = consultation.leads.filter(({ unit }) => isShown(unit.path));
+  if (leads.length === 0 || !isShown(dossier.fileOf(failed))) {
+    dossier.notes.add(`${model.name} was not asked, as the test or the code that it runs is in an ignored file.`);
+    return undefined;
+  }
   const description = `Apply the patch that ${model.name} wrote`;
   const pathOf = (file: string) => canonicalPath(file, workspace.cwd);
   const holdsSecret = async (text: string) => (await sources.screen(text)) !== text;
@@ -53,7 +59,7 @@ export function consultModel(
     test: asFailingTest(lab, dossier, failed),
     failingLine: locateTest(lab, dossier, failed).line,
     candidates: leads.map(({ candidate }) => candidate),
-    experiments: describeExperiments(experiments),
+    experiments: describeExperiments(experiments, isShown),
     sources,
     linesReached: ({ id }) => [...(byId.get(id)?.lines.keys() ?? [])].sort((a, b) => a - b),
     async recordedCalls({ id }) {
@@ -97,9 +103,11 @@ export function consultModel(
   return investigate(inquiry, { model, runs, maxTokens, signal: lab.signal, onUpdate });
 }
 
-function describeExperiments({ tallies }: Experiments): string | undefined {
-  const lines = [...tallies].map(([{ name }, { tried, fix }]) =>
-    fix ? `${name}: this edit makes the test pass.\n${fix.diff}` : `${name}: none of ${tried} small edits is a fix.`,
-  );
+function describeExperiments({ tallies }: Experiments, isShown: (path: string) => boolean): string | undefined {
+  const lines = [...tallies]
+    .filter(([{ path }]) => isShown(path))
+    .map(([{ name }, { tried, fix }]) =>
+      fix ? `${name}: this edit makes the test pass.\n${fix.diff}` : `${name}: none of ${tried} small edits is a fix.`,
+    );
   return lines.length > 0 ? `Edits that were tried already:\n${lines.join('\n')}` : undefined;
 }

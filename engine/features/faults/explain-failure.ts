@@ -96,7 +96,7 @@ async function examine(state: CaseState, options: ExplainOptions): Promise<Expla
     const findings = await consultModel({ lab, dossier, failed, leads, experiments }, options.model, (investigation) =>
       update({ investigation }),
     );
-    update({ findings, investigation: findings.investigation });
+    update({ findings, investigation: findings?.investigation });
   }
   return buildReport({ ...state, stage: 'done' });
 }

@@ -89,6 +89,20 @@ test('votes that no experiment bears out do not displace the first suspect', asy
   expect(orders[1]).toEqual(orders[0]);
 });
 
+test('a suspect in a file that only this clone ignores stays from the model', async () => {
+  const cwd = makeProject({
+    ...shop,
+    '.git/info/exclude': 'local.py\n',
+    'local.py': 'def confidential(grams):\n    return grams // 1000\n',
+    'label.py':
+      'import local\namount = str\ndef label(grams):\n    return next(iter(vars(local)[name](grams) for name in dir(local)[-1:]))\n',
+  });
+  const { report, sent } = await investigate(cwd, []);
+  expect(namesOf(report)).toContain('confidential');
+  expect(JSON.stringify(sent)).toContain('label.py');
+  expect(JSON.stringify(sent)).not.toContain('confidential');
+});
+
 test('no tool gets a secret to the model, whole or in pieces', async () => {
   const pem = ['MIIEzQKXZvJqW8'.padEnd(64, 'zQ9xK'), 'Vq3Zk'.padEnd(64, 'Jx8Wz'), 'Kz5Qj'.padEnd(64, 'Xv2Zq')];
   const armour = (word: string) => `-----${word} RSA ${'PRIVATE'} KEY-----`;
