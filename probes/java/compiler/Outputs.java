@@ -44,6 +44,8 @@ final class Outputs extends ForwardingJavaFileManager<StandardJavaFileManager> i
         if (location != StandardLocation.SOURCE_PATH) return listed;
         List<JavaFileObject> sources = new ArrayList<>();
         for (JavaFileObject file : listed) {
+            // javac lists every file, and one such as java.json would hide the package of that name.
+            if (file.getKind() != JavaFileObject.Kind.SOURCE) continue;
             String path = new File(file.toUri()).getPath();
             Source source = new Source(path, unsaved.get(path));
             namesOnSourcePath.put(source, super.inferBinaryName(location, file));
