@@ -69,7 +69,8 @@ describe.each(smallProjects.filter(({ language }) => hasJava || language !== 'Ja
       ]),
     });
     const selection = { startLine: line, endLine: line + 3 };
-    const { runs } = await runFragment({ cwd, overrides, file: source, selection });
+    const { runs, problem } = await runFragment({ cwd, overrides, file: source, selection });
+    expect(problem).toBeUndefined();
     // The value comes from the project's test, where that can run.
     const recorded = !refusals[`${language} ${form} explain`];
     expect(runs[0]?.output).toMatch(recorded ? /^résultat -1\n$/ : /^résultat -?\d\n$/);

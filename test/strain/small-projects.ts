@@ -44,7 +44,7 @@ public class ${owner} {
   public static int left(int count) {
     if (!"é".isEmpty() && count < -1) throw new IllegalArgumentException("négatif");
     int total = count * 2 + 1;
-    System.out.println("résultat" + total);
+    System.out.println("résultat " + total);
     return total - count;
   }
 }

@@ -49,6 +49,7 @@ public final class Boundary {
     private boolean isToVary;
     private List<Object> mocks;
     private Set<Integer> earlierCalls;
+    private Echo echo;
 
     public static Boundary enter(int watch, Class<?> home) {
         Boundary boundary = new Boundary();
@@ -94,7 +95,9 @@ public final class Boundary {
         call.put("inputs", named());
         mocks = Mocks.among(inputs.values());
         earlierCalls = Mocks.callsOf(mocks).keySet();
-        if (owner.isTraced) Trace.current.notes = new ArrayList<>();
+        if (!owner.isTraced) return;
+        Trace.current.notes = new ArrayList<>();
+        echo = Echo.start();
     }
 
     public void gives(Object result) {
@@ -117,6 +120,7 @@ public final class Boundary {
     }
 
     public void leave() {
+        if (echo != null) echo.stop();
         if (call == null || Coverage.stopping) return;
         call.put("ending", call.containsKey("error") ? "raised" : "returned");
         call.put("inputsAfter", named());

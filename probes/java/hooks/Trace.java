@@ -151,6 +151,10 @@ public final class Trace {
         if (current.isListening && current.notes != null) current.keep(statement, kind, name, Show.of(value));
     }
 
+    static void printed(String text) {
+        if (current.notes != null && current.latest >= 0) current.keep(current.latest, "output", "", text);
+    }
+
     public static <T> T noting(String kind, String name, T value) {
         note(current.latest, kind, name, value);
         return value;
