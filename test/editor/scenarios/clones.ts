@@ -146,7 +146,7 @@ export function cloneScenarios(session: () => Session): void {
     await hintAfter(workbench, 'isValid').waitFor();
 
     const pallet = readFileSync(path('clones/warehouse/Pallet.java'), 'utf8');
-    await workbench.rewrite(pallet.replace('13', '18'));
+    await workbench.rewrite(pallet.replace('!= 13', '> 13'));
     await workbench.save();
     await workbench.editor.locator('.squiggly-info').waitFor();
     await workbench.open('Pallet.java', 4);
