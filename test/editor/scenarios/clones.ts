@@ -153,7 +153,7 @@ export function cloneScenarios(session: () => Session): void {
     await workbench.quickFix('Compare with its twin Parcel.isValid');
     await expect.poll(() => workbench.headline()).toMatch(/^Pallet.isValid and Parcel.isValid: Clones/);
     await button(workbench, 'Do they behave the same?').click();
-    await workbench.view.getByText(/^They differ in result/).waitFor();
+    await workbench.view.getByText(/^No\. They differ in result/).waitFor();
     writeFileSync(path('clones/warehouse/Pallet.java'), pallet);
     await workbench.editor.locator('.squiggly-info').waitFor({ state: 'detached' });
   });
