@@ -77,8 +77,15 @@ export async function searchForDifference(contest: Contest, goal: SearchGoal): P
 
 class Search {
   readonly result: SearchResult = {
-    ...{ witness: undefined, runs: 0, reached: [new Set(), new Set()], setAside: 0 },
-    ...{ furthestUnfit: undefined, visited: new Set(), hasFitted: false, isUnstable: false, wasCutShort: false },
+    witness: undefined,
+    runs: 0,
+    reached: [new Set(), new Set()],
+    setAside: 0,
+    furthestUnfit: undefined,
+    visited: new Set(),
+    hasFitted: false,
+    isUnstable: false,
+    wasCutShort: false,
   };
   private readonly bouts: Bout[] = [];
   private readonly leads: Leads;

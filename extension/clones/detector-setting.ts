@@ -58,7 +58,8 @@ export async function chooseDetector({ models }: Services): Promise<void> {
     vscode.workspace.getConfiguration(section).update(name, setting, vscode.ConfigurationTarget.Global);
   if (value === 'embeddings') {
     const name = await vscode.window.showInputBox({
-      ...{ title, prompt: 'The name of the embedding model on the server.' },
+      title,
+      prompt: 'The name of the embedding model on the server.',
       value: z.string().catch('').parse(userSetting('embeddingsModel')),
       validateInput: (text) => (text.trim() ? undefined : 'Type a name, or press Escape.'),
     });
@@ -67,7 +68,8 @@ export async function chooseDetector({ models }: Services): Promise<void> {
   } else if (value === 'command') {
     const earlier = userSetting('command');
     const line = await vscode.window.showInputBox({
-      ...{ title, prompt: 'The program and its arguments, such as python3 judge.py. No shell reads them.' },
+      title,
+      prompt: 'The program and its arguments, such as python3 judge.py. No shell reads them.',
       value: earlier ? JSON.stringify(earlier) : '',
       validateInput: (text) => (commandWords(text) ? undefined : commandForms),
     });

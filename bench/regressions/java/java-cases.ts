@@ -61,7 +61,12 @@ async function prepare(row: JavaCase): Promise<RegressionCase> {
   const plainRun = [...maven, ...levels, ...compileGoals, 'surefire:test', `-Dtest=${basename(testFile, '.java')}`];
   const { startLine } = change.now;
   return {
-    ...{ id, package: nameOf(artifact), root, file, startLine, plainRun },
+    id,
+    package: nameOf(artifact),
+    root,
+    file,
+    startLine,
+    plainRun,
     endLine: startLine + change.old.endLine - change.old.startLine,
     explainArgs: [testFile, '--test', row.test],
     async enter(timePlainRun) {

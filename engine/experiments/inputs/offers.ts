@@ -13,8 +13,16 @@ export type Offering = (loaded: Loaded, sources: ProgramSource[]) => Offers;
 const everyType = plainTypeSchema.options;
 const objectClasses: ValueClass[] = ['object', 'callable', 'resource'];
 const anySlot: Slot = {
-  ...{ name: 'item', discarded: false, fits: everyType, suggested: [], tested: [], declared: [] },
-  ...{ values: [], keys: [], lengths: [], raises: [] },
+  name: 'item',
+  discarded: false,
+  fits: everyType,
+  suggested: [],
+  tested: [],
+  declared: [],
+  values: [],
+  keys: [],
+  lengths: [],
+  raises: [],
 };
 
 /** Weighs the values for each slot: the predictor says what is usual there, and the code says what can work. */

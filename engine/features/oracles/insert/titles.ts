@@ -1,8 +1,12 @@
 import type { Arithmetic, Comparison, Condition, Term } from '../../../languages/oracle-tree';
 
 const comparisons: Record<Comparison, string> = {
-  ...{ '==': 'is', '!=': 'is not', '<': 'is less than' },
-  ...{ '<=': 'is at most', '>': 'is more than', '>=': 'is at least' },
+  '==': 'is',
+  '!=': 'is not',
+  '<': 'is less than',
+  '<=': 'is at most',
+  '>': 'is more than',
+  '>=': 'is at least',
 };
 const operations: Partial<Record<Arithmetic, string>> = { '+': 'plus', '-': 'minus', '*': 'times', '%': 'modulo' };
 const longestTitle = 80;

@@ -34,7 +34,9 @@ export async function javaCallsIn(test: TestFile): Promise<CallInTest[]> {
       const given = call.childForFieldName('arguments')?.namedChildren.filter((each) => !/comment/.test(each.type));
       return [
         {
-          ...{ startLine: firstLine(statement), endLine: lastLine(statement), isAwaited: false },
+          startLine: firstLine(statement),
+          endLine: lastLine(statement),
+          isAwaited: false,
           origins: originsOf([type ?? receiver, name].filter(Boolean).join('.'), test),
           arguments: (given ?? []).map((each) => ({ text: repeatable(each, acting), typeName: typeOf(each.text) })),
           bindings: { result: node.childForFieldName('name')?.text, ...(type && { receiver }) },

@@ -87,7 +87,11 @@ export function uncompiledSession(environment: TestSession['environment'], error
     syntaxError,
   };
   return {
-    ...{ environment, tests: [], notes: [], loaded: new Set(), refused: [] },
+    environment,
+    tests: [],
+    notes: [],
+    loaded: new Set(),
+    refused: [],
     loadResults: [{ id: file, testId: file, status: 'failed', seconds: 0, tracing: 'whole', failure }],
     output: () => '',
     run: async () => [],

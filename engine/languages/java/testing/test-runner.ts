@@ -146,7 +146,9 @@ export class JavaRunner implements TestRunner {
     const index = Object.entries({ ...this.compiled.index, ...layer?.index }).filter(([source]) => source);
     const files = options.files.filter((file) => file === this.parts.file || isRunByBuild(project, file));
     probe.send({
-      ...{ files, framework: junit.name, excludedTags: project.excludedTags },
+      files,
+      framework: junit.name,
+      excludedTags: project.excludedTags,
       ...{
         layer: layer?.folder,
         recompiled: Object.keys(layer?.index ?? {}),

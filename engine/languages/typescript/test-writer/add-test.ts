@@ -63,7 +63,12 @@ export async function addTypeScriptTest(
       resolve(dirname(file), path).replaceAll('\\', '/'),
     );
     return {
-      ...{ outcome: 'drafted', name, framework: style.framework, file, text, portableText },
+      outcome: 'drafted',
+      name,
+      framework: style.framework,
+      file,
+      text,
+      portableText,
       packages: foldersUpFrom(dirname(file))
         .map((folder) => join(folder, 'node_modules'))
         .find((each) => existsSync(each)),
