@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
+import { cloneBlocksCommand } from './blocks-command';
 import { clonesCommand } from './clones-command';
 import { trainClonesCommand } from './train-command';
 
-export const cloneCommands: Command[] = [clonesCommand, trainClonesCommand];
+export const cloneCommands: Command[] = [clonesCommand, cloneBlocksCommand, trainClonesCommand];

@@ -32,7 +32,7 @@ interface ExplainOptions extends OutputOptions, DetectorOptions {
 
 export function clonesCommand(): Command {
   const command = new Command('clones')
-    .description('find functions that are copies of each other, or do the same job')
+    .description('find functions, blocks and classes that are copies of each other, or do the same job')
     .argument('[paths...]', 'files and folders (default: this folder)')
     .addOption(
       new Option('--base <ref>', 'report only clones that are new since this commit, with status 1').conflicts('of'),
@@ -41,7 +41,7 @@ export function clonesCommand(): Command {
     .option('--all', 'print every group and member');
   const explainCommand = new Command('explain')
     .description('show which parts make two functions clones, and whether the decision rests on them')
-    .argument('<file:line>', 'any line of one function', parsePlace)
+    .argument('<file:line>', 'any line of one function, or the lines of a block, as in a.py:4-12', parsePlace)
     .argument('<other:line>', 'any line of the other', parsePlace)
     .option('--behaviour', 'also run both on the same invented inputs, with status 1 if they differ')
     .option('--seed <number>', 'seeds the Shapley values and the invented inputs (default: 0)', wholeNumber(0));

@@ -2,8 +2,10 @@ import { InvalidArgumentError } from 'commander';
 import type { Place } from '../../engine/features/clones/clone-requests';
 
 export function placeIn(text: string): Place | undefined {
-  const [, file, line] = /^(.+?):(\d+)(?:[-:]\d+)?$/.exec(text) ?? [];
-  return file && Number(line) ? { file, line: Number(line) } : undefined;
+  const [, file, line, end] = /^(.+?):(\d+)(?:-(\d+)|:\d+)?$/.exec(text) ?? [];
+  return file && Number(line)
+    ? { file, line: Number(line), ...(Number(end) ? { endLine: Number(end) } : {}) }
+    : undefined;
 }
 
 export function parsePlace(text: string): Place {

@@ -1,4 +1,4 @@
-import { passedOverWords, typeWords } from '../../engine/reports/clone-wording';
+import { passedOverWords, typeWords, unitWords } from '../../engine/reports/clone-wording';
 import type { CloneGroup, CloneMember, ClonesReport, PassedOver } from '../../engine/reports/clones';
 import type { Problem } from '../../engine/reports/common';
 import { percent, plain, styled } from './text';
@@ -34,13 +34,20 @@ const formatMember = (member: CloneMember): string =>
 const formatLead = ({ type, score, members }: CloneGroup): string =>
   `${percent(score).padStart(4)}  ${type.padEnd(9)}  ${members.slice(1).map(formatMember).join(', ')}`;
 
-function formatGroup({ type, score, members }: CloneGroup, showAll: boolean, { detector }: ClonesReport): string {
+function formatGroup(
+  { id, unit, type, score, members, parts = [] }: CloneGroup,
+  showAll: boolean,
+  { detector }: ClonesReport,
+): string {
   const tie = detector ? `${detector.name} scores ${score.toFixed(2)}` : `${percent(score)} alike`;
   const shown = members.filter((member, index) => showAll || index < most.members || member.isNew);
   return [
-    styled('bold', `${counted(members.length, 'function')}, ${typeWords[type]} (${tie})`),
+    `${styled('bold', `${members.length.toLocaleString('en')} ${unitWords[unit]}, ${typeWords[type]} (${tie})`)}  ${styled('dim', id)}`,
     ...shown.map((member) => `  ${formatMember(member)}`),
     ...(shown.length < members.length ? [`  … and ${members.length - shown.length} more`] : []),
+    ...(showAll
+      ? parts.map((part) => `    ${styled('dim', part.id)}  ${part.members.slice(0, 2).map(formatMember).join(', ')}`)
+      : []),
   ].join('\n');
 }
 
@@ -52,9 +59,12 @@ function formatSummary({ groups, subject, base, scanned, passedOver, dismissed }
   const skipped = (Object.keys(passedOverWords) as (keyof PassedOver)[])
     .filter((reason) => passedOver[reason] > 0)
     .map((reason) => counted(passedOver[reason], passedOverWords[reason]));
-  const quoted = (member: CloneMember) =>
-    /^[\w./:-]+$/.test(placeOf(member)) ? placeOf(member) : `"${placeOf(member)}"`;
-  const example = groups[0]?.members.slice(0, 2).map(quoted).join(' ');
+  const first = groups[0]?.parts?.[0] ?? groups[0];
+  const quoted = (member: CloneMember) => {
+    const place = placeOf(member) + (first?.unit === 'block' ? `-${member.location.endLine}` : '');
+    return /^[\w./:-]+$/.test(place) ? place : `"${place}"`;
+  };
+  const example = first?.members.slice(0, 2).map(quoted).join(' ');
   return [
     styled('bold', `${found} among ${counted(scanned.functions, 'function')} in ${counted(scanned.files, 'file')}.`),
     dismissed > 0 ? `${counted(dismissed, 'dismissed group')} left out.` : '',

@@ -54,14 +54,15 @@ const mostRelated = 20;
 
 /** With a base, each new member is a finding. Without one, each group is. */
 export function cloneFindings({ groups, base, problem, warnings }: ClonesReport): Findings {
-  const findings = groups.flatMap(({ type, score, members }) =>
+  const findings = groups.flatMap(({ unit, type, score, members }) =>
     (base === undefined ? members.slice(0, 1) : members.filter(({ isNew }) => isNew)).map((member): Finding => {
       const others = members.filter((each) => each !== member);
       const more = others.length > 1 ? ` and ${others.length - 1} more` : '';
+      const part = unit === 'block' ? 'A block of ' : '';
       const twin = `${others[0]?.name} in ${others[0]?.location.file}${more}`;
       return {
         rule: 'clone',
-        message: `${member.name} is a clone of ${twin} (${type}, score ${score.toFixed(2)}).`,
+        message: `${part}${member.name} is a clone of ${part.toLowerCase()}${twin} (${type}, score ${score.toFixed(2)}).`,
         location: member.location,
         identity: `${member.name} ${member.shape}`,
         related: others.slice(0, mostRelated).map(({ name, location }) => ({ message: name, location })),

@@ -1,6 +1,6 @@
 import type { CheckReport, FunctionVerdict, WitnessTest } from '../reports/check';
 import { clip } from '../reports/clip';
-import { typeWords, valueWords } from '../reports/clone-wording';
+import { typeWords, unitWords, valueWords } from '../reports/clone-wording';
 import type { CloneExplanation, ClonesReport } from '../reports/clones';
 import type { Location, Problem } from '../reports/common';
 import type { ExplainReport } from '../reports/explain';
@@ -210,11 +210,13 @@ export function briefClones(report: ClonesReport): string {
   const { groups } = report;
   return answer([
     `Clone groups among ${report.scanned.functions} functions${report.base ? `, new since ${report.base}` : ''}: ${groups.length}.`,
-    ...groups.flatMap(({ type, score, members }) => [
-      `${type}, score ${score.toFixed(2)}:`,
+    ...groups.flatMap(({ id, unit, type, score, members }) => [
+      `${type} ${unitWords[unit]}, score ${score.toFixed(2)}, group ${id}:`,
       ...members
         .slice(0, 6)
-        .map(({ name, location, isNew }) => `   ${name} at ${at(location)}${isNew ? ' (new)' : ''}`),
+        .map(
+          ({ name, location, isNew }) => `   ${name} at ${at(location)}-${location.endLine}${isNew ? ' (new)' : ''}`,
+        ),
       members.length > 6 && `   and ${members.length - 6} more`,
     ]),
     ...report.warnings.map(({ cause, cure }) => `${cause} ${cure}`),

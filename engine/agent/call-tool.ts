@@ -111,12 +111,16 @@ const handlers: { [Name in ToolName]: Handler<Name> } = {
     const of = file && line ? { file, line } : undefined;
     const found = answered(await findClones({ ...workspace, paths, of, base }, options));
     const groups = found.groups
-      .map((group) => ({ ...group, members: group.members.filter(({ location }) => isWithin(location)) }))
+      .map((group) => ({
+        ...group,
+        members: group.members.filter(({ location }) => isWithin(location)),
+        parts: group.parts?.filter(({ members }) => members.every(({ location }) => isWithin(location))),
+      }))
       .filter(({ members }) => members.length > 1);
     return [briefClones({ ...found, groups }), { ...found, groups }];
   },
   async inquest_explain_clones({ a, b }, workspace, options) {
-    const request = { ...workspace, a: placeAt(workspace, a), b: placeAt(workspace, b) };
+    const request = { ...workspace, a: rangeAt(workspace, a), b: rangeAt(workspace, b) };
     const report = answered(await explainClones(request, options));
     return [briefPair(report), report];
   },
@@ -175,6 +179,11 @@ function placeAt(workspace: WorkspaceRequest, text: string): { file: string; lin
   const at = text.lastIndexOf(':');
   confine(workspace, [text.slice(0, at)]);
   return { file: text.slice(0, at), line: Number(text.slice(at + 1)) };
+}
+
+function rangeAt(workspace: WorkspaceRequest, text: string): { file: string; line: number; endLine?: number } {
+  const [, place = text, end] = /^(.*:\d+)-(\d+)$/.exec(text) ?? [];
+  return { ...placeAt(workspace, place), endLine: Number(end) || undefined };
 }
 
 function confine({ cwd }: WorkspaceRequest, paths: string[]): void {

@@ -8,6 +8,7 @@ const place = z
   .string()
   .regex(/^.+:[1-9]\d*$/)
   .describe('A file and a line, as in src/cart.py:12');
+const range = z.string().regex(/^.+:[1-9]\d*(-[1-9]\d*)?$/);
 const failing = {
   file: file.describe('The test file, or a source file whose failing tests should be found'),
   test: z.string().optional().describe("The test's title or full name. Default: those that fail"),
@@ -143,7 +144,7 @@ export const agentTools = {
   inquest_find_clones: {
     title: 'Find Clones',
     description:
-      'Finds functions (Python, TypeScript, JavaScript or Java) that are copies of each other or do the same job. ' +
+      'Finds functions, blocks and classes (Python, TypeScript, JavaScript or Java) that are copies of each other or do the same job. ' +
       'Give file and line for the clones of one function, such as one that you have just written or fixed.',
     input: z.strictObject({
       paths: paths.optional().describe('Where to look. Default: the whole workspace'),
@@ -159,8 +160,10 @@ export const agentTools = {
       'Says whether two functions are clones, which of their lines are alike, and where they differ. Call it before ' +
       'you merge two functions, or carry a fix from one to the other. It runs no code.',
     input: z.strictObject({
-      a: place.describe('Any line of one function, as in src/cart.py:12'),
-      b: place.describe('Any line of the other'),
+      a: range.describe(
+        'Any line of one function, as in src/cart.py:12, or the lines of a block, as in src/cart.py:12-20',
+      ),
+      b: range.describe('The same for the other'),
     }),
     output: structured.pair,
   },

@@ -6,8 +6,11 @@ export interface Structure {
 
 export interface StructureReader {
   /** A file's functions, outer ones first. `damaged` counts those left out because they do not parse. */
-  functions(text: string): { functions: FoundFunction[]; damaged: number; hasError: boolean };
-  /** Reads the source of one function or method, standing alone. Undefined if it is not one, or does not parse. */
+  functions(text: string): FileStructure;
+  /**
+   * Reads the source of one function or method, standing alone, or an indented run of statements as the body of one.
+   * Undefined if it is neither, or does not parse.
+   */
   read(source: string): FunctionTokens | undefined;
   /** As `read`, with the statements and what depends on what. */
   analyse(source: string): FunctionStructure | undefined;
@@ -16,6 +19,28 @@ export interface StructureReader {
    * A block whose header goes hands its remaining statements to the block around it.
    */
   remove(source: string, marked: readonly Span[]): Removal;
+}
+
+export interface FileStructure {
+  functions: FoundFunction[];
+  damaged: number;
+  hasError: boolean;
+  outline(): FileOutline;
+}
+
+/** Offsets in a text, and the tokens from `from` up to, but not including, `to`. */
+export interface Stretch extends Span {
+  from: number;
+  to: number;
+}
+
+export interface FileOutline {
+  /** A run of statements is read without its function, so any name that looks like a variable is `local`. */
+  tokens: Token[];
+  /** The statements within functions, in the order of the text. Each names others by index, or by -1. */
+  steps: (Stretch & { parent: number; previous: number })[];
+  /** The tokens of each are those of its body. */
+  classes: (Stretch & { name: string })[];
 }
 
 /** Offsets in a text, in UTF-16 units. `end` is exclusive. */

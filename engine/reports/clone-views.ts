@@ -29,6 +29,8 @@ export const removalsOf = ({ smallestFlip, counterfactuals }: ShownPair) => [
 
 /** Each pair that the list offers to compare. An action names one by its index. */
 export const comparisonsOf = ({ groups, drifts }: ShownClones) => [
-  ...groups.flatMap(({ members: [first, ...others] }) => others.flatMap((b) => (first ? { a: first, b } : []))),
+  ...groups
+    .flatMap((group) => group.parts ?? [group])
+    .flatMap(({ members: [first, ...others] }) => others.flatMap((b) => (first ? { a: first, b } : []))),
   ...drifts.flatMap(({ edited, twins }) => twins.map((b) => ({ a: edited, b }))),
 ];

@@ -1,6 +1,6 @@
 import type { CloneAuditReport, RankedMeasure } from './clone-audit';
 import type { CloneBehaviour } from './clone-behaviour';
-import type { CloneType, PassedOver, SegmentValue } from './clones';
+import type { CloneType, CloneUnit, PassedOver, SegmentValue } from './clones';
 
 // The terminal, the source and the side view say these in the same words.
 
@@ -10,6 +10,8 @@ export const typeWords: Record<CloneType, string> = {
   'near-miss': 'near-miss copies',
   semantic: 'the same job in other code',
 };
+
+export const unitWords: Record<CloneUnit, string> = { function: 'functions', block: 'blocks', class: 'classes' };
 
 export const segmentValues = [2, 1, -1, -2] as const;
 

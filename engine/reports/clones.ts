@@ -13,9 +13,14 @@ import {
 export const cloneTypeSchema = z.enum(['exact', 'renamed', 'near-miss', 'semantic']);
 export type CloneType = z.infer<typeof cloneTypeSchema>;
 
+/** A `block` is a run of statements inside a function. */
+export const cloneUnitSchema = z.enum(['function', 'block', 'class']);
+export type CloneUnit = z.infer<typeof cloneUnitSchema>;
+
 const detectorSchema = z.object({ name: z.string(), origin: originSchema });
 
 const memberSchema = z.object({
+  /** A block goes by the name of its function. Its location is its own lines. */
   name: z.string(),
   location: locationSchema,
   /** A hash of its body's tokens. It stays when the function moves, or its name, comments or layout change. */
@@ -27,9 +32,10 @@ const memberSchema = z.object({
 });
 export type CloneMember = z.infer<typeof memberSchema>;
 
-const groupSchema = z.object({
+const plainGroupSchema = z.object({
   /** From its members' fingerprints. */
   id: exactTextSchema,
+  unit: cloneUnitSchema.default('function'),
   /** The loosest tie between its first member and another. */
   type: cloneTypeSchema,
   /** From 0 to 1: how much code its first member shares with the least alike one. */
@@ -37,10 +43,17 @@ const groupSchema = z.object({
   /** The one that the others were compared with comes first. */
   members: z.array(memberSchema),
 });
+/** `parts` are the groups of methods and blocks that a group of classes stands for. */
+const groupSchema = plainGroupSchema.extend({ parts: z.array(plainGroupSchema).optional() });
 export type CloneGroup = z.infer<typeof groupSchema>;
 
 /** One member of a group was edited, and its twins were not. */
-const driftSchema = z.object({ edited: memberSchema, twins: z.array(memberSchema), note: z.string() });
+const driftSchema = z.object({
+  unit: cloneUnitSchema.default('function'),
+  edited: memberSchema,
+  twins: z.array(memberSchema),
+  note: z.string(),
+});
 export type CloneDrift = z.infer<typeof driftSchema>;
 
 /** Files, apart from `trivial` and `damaged`, which count functions, and `links`. */
@@ -68,7 +81,7 @@ export const clonesReportSchema = z.object({
   subject: memberSchema.optional(),
   /** With a base, only the groups that have a new member are given. */
   base: z.string().optional(),
-  /** Those that repeat the most code come first. */
+  /** Those whose merging would save the most code come first. */
   groups: z.array(groupSchema),
   drifts: z.array(driftSchema),
   /** The number of groups left out because someone dismissed them. */

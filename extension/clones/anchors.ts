@@ -9,16 +9,15 @@ export class Anchors {
 
   constructor(private readonly cwd: string) {}
 
-  follow({ file, line }: Place): Place {
+  follow(place: Place): Place {
+    const { file, line, endLine } = place;
     const path = resolve(this.cwd, file);
     const document = openFiles().find(({ uri }) => pathOf(uri) === path);
-    if (!document) return { file, line };
+    if (!document) return place;
     const now = document.getText();
     const before = this.texts.get(path) ?? savedText(document) ?? now;
     this.texts.set(path, before);
-    return {
-      file,
-      line: before === now ? line : followSpan({ startLine: line, endLine: line }, before, now).startLine,
-    };
+    const moved = (at: number) => followSpan({ startLine: at, endLine: at }, before, now).startLine;
+    return before === now ? place : { file, line: moved(line), endLine: endLine && moved(endLine) };
   }
 }

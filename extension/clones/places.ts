@@ -18,6 +18,7 @@ export const isSource = ({ uri, languageId }: vscode.TextDocument): boolean =>
 export const placeOf = ({ location }: { location: Location }): Place => ({
   file: location.file,
   line: location.startLine,
+  endLine: location.endLine,
 });
 
 export const rangeOf = ({ startLine, startColumn = 1, endLine, endColumn = 1 }: Location): vscode.Range =>

@@ -40,17 +40,25 @@ const isIn = (document: vscode.TextDocument, { cwd }: Indexed) => {
 function hintsIn(document: vscode.TextDocument, range: vscode.Range, indexed: Indexed | undefined): vscode.InlayHint[] {
   if (!indexed) return [];
   const isHere = isIn(document, indexed);
-  return indexed.report.groups.flatMap((group) =>
-    group.members.filter(isHere).flatMap((member) => {
-      const a = indexed.anchors.follow(placeOf(member));
-      if (a.line > document.lineCount) return [];
-      const { end } = document.lineAt(a.line - 1).range;
-      return range.contains(end) ? hint(end, group, member, { cwd: indexed.cwd, a }) : [];
-    }),
-  );
+  return indexed.report.groups
+    .flatMap((group) => [group, ...(group.parts ?? [])])
+    .flatMap((group) =>
+      group.members.filter(isHere).flatMap((member) => {
+        const a = indexed.anchors.follow(placeOf(member));
+        if (a.line > document.lineCount) return [];
+        const { end } = document.lineAt(a.line - 1).range;
+        return range.contains(end) ? hint(end, group, member, { cwd: indexed.cwd, a }, indexed.anchors) : [];
+      }),
+    );
 }
 
-function hint(position: vscode.Position, group: CloneGroup, member: CloneMember, target: Target): vscode.InlayHint {
+function hint(
+  position: vscode.Position,
+  group: CloneGroup,
+  member: CloneMember,
+  target: Target,
+  anchors: Indexed['anchors'],
+): vscode.InlayHint {
   const others = group.members.filter((each) => each !== member);
   const label = new vscode.InlayHintLabelPart(`${others.length} clone${others.length === 1 ? '' : 's'}`);
   const named = others
@@ -58,11 +66,21 @@ function hint(position: vscode.Position, group: CloneGroup, member: CloneMember,
     .map(({ name, location }) => `${name} (${location.file}:${location.startLine})`);
   const rest = others.length > mostNamed ? ` and ${others.length - mostNamed} more` : '';
   label.tooltip = `In a group of ${typeWords[group.type]}, with ${named.join(', ')}${rest}.`;
-  label.command = {
-    title: 'Find Clones of This Function',
-    command: 'inquest.findClonesOfFunction',
-    arguments: [target],
-  };
+  const [twin] = others;
+  if (group.unit === 'class') label.command = { title: 'Find Clones in Workspace', command: 'inquest.findClones' };
+  else if (group.unit === 'block' && twin) {
+    label.value += ` of the next ${member.location.endLine - member.location.startLine + 1} lines`;
+    label.command = {
+      title: 'Compare',
+      command: 'inquest.compareFunctions',
+      arguments: [{ ...target, b: anchors.follow(placeOf(twin)) }],
+    };
+  } else
+    label.command = {
+      title: 'Find Clones of This Function',
+      command: 'inquest.findClonesOfFunction',
+      arguments: [target],
+    };
   return Object.assign(new vscode.InlayHint(position, [label]), { paddingLeft: true });
 }
 

@@ -1,6 +1,6 @@
 import { html, nothing, type TemplateResult } from 'lit-html';
 import { comparisonsOf, type ShownClones } from '../../engine/reports/clone-views';
-import { passedOverWords, typeWords } from '../../engine/reports/clone-wording';
+import { passedOverWords, typeWords, unitWords } from '../../engine/reports/clone-wording';
 import type { CloneMember, PassedOver } from '../../engine/reports/clones';
 import { host } from '../host';
 import { breakable } from '../parts/code';
@@ -35,8 +35,8 @@ export function groupsView(report: ShownClones): ReportView {
       <ul>${row(edited)}${twins.map((twin) => row(twin, edited))}</ul>`,
   );
   // Another detector's score is its belief, and no share of code.
-  const tie = ({ type, score }: Group) =>
-    `${typeWords[type]}, ${report.detector ? `score ${score.toFixed(2)}` : `${percent(score)} alike`}`;
+  const tie = ({ unit, type, score }: Group) =>
+    `${unit === 'function' ? '' : `${unitWords[unit]}, `}${typeWords[type]}, ${report.detector ? `score ${score.toFixed(2)}` : `${percent(score)} alike`}`;
   const list = subject
     ? leadsView(groups, row, tie)
     : groups.map((group, index) => groupView(group, index, row, tie(group)));
@@ -66,14 +66,17 @@ export const notRunView = (problem: NonNullable<ShownClones['problem']>): Report
 const dismissButton = (index: number, name: string) =>
   button('Dismiss', () => host.act({ name: 'dismiss', index }), { description: `Dismiss the clones of ${name}` });
 
-function groupView({ id, size, members: [first, ...others] }: Group, index: number, row: Row, tie: string) {
+function groupView({ id, size, parts, members: [first, ...others] }: Group, index: number, row: Row, tie: string) {
   if (!first) return nothing;
   const summary = html`<h3><span class="name">${breakable(first.name)}</span></h3><span class="standing quiet">×${size}</span>`;
+  const partView = ({ members }: NonNullable<Group['parts']>[number]) =>
+    html`<ul>${members.map((member, at) => row(member, at > 0 ? members[0] : undefined))}</ul>`;
   const unlisted = size - others.length - 1;
   return disclosure(
     { key: `clones ${id}`, summary, open: index < 3, kind: 'hypothesis' },
     html`<p class="quiet">${tie}</p>
-      <ul>${row(first)}${others.map((member) => row(member, first))}</ul>
+      <ul>${row(first)}${others.map((member) => row(member, parts ? undefined : first))}</ul>
+      ${parts ? disclosure({ key: `parts ${id}`, summary: plural(parts.length, 'repeated part') }, parts.map(partView)) : nothing}
       ${unlisted > 0 ? html`<p class="quiet">And ${unlisted} more.</p>` : nothing}
       <div class="actions">${dismissButton(index, first.name)}</div>`,
   );

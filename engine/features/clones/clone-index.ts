@@ -3,19 +3,22 @@ import type { Problem } from '../../reports/common';
 import { committedTexts } from '../../workspace/committed-texts';
 import { canonicalPath, isInside } from '../../workspace/paths';
 import { ProblemError } from '../../workspace/problem-error';
+import { groupBlocks } from './blocks/block-groups';
+import { newBlocks } from './blocks/edited-blocks';
 import type { CloneOptions, ClonesRequest } from './clone-requests';
 import { countedReport, Reporter } from './indexing/build-report';
-import type { Member } from './indexing/clone-graph';
+import { foldClasses } from './indexing/class-groups';
+import { encloses, type Member, type Placed } from './indexing/clone-graph';
 import { Drifts } from './indexing/drifts';
 import type { FileRecord } from './indexing/file-record';
-import { formGroups } from './indexing/form-groups';
+import { bySaving, formGroups, type Group } from './indexing/form-groups';
 import { IndexedFiles } from './indexing/indexed-files';
 import { screen, stampOf } from './indexing/read-source';
 import { cacheFileFor, readCache, writeCache } from './indexing/record-cache';
 import { Scope } from './indexing/scope';
 import { searchClones } from './indexing/search-clones';
 import { newMembers, readBase } from './indexing/since-base';
-import { honourDecisions } from './labels/peoples-labels';
+import { Decisions } from './labels/peoples-labels';
 import { isFolder } from './open-workspace';
 
 /** What is known of one set of scanned paths. */
@@ -69,7 +72,7 @@ export class CloneIndex {
     const answer = this.queue.then(async (): Promise<ClonesReport> => {
       try {
         const scope = await Scope.open(request);
-        return await honourDecisions(scope.workspace, await report(request, scope, await refresh(scope), options));
+        return await report(request, scope, await refresh(scope), options);
       } catch (error) {
         if (error instanceof ProblemError)
           return { ...countedReport([], 0), outcome: 'not-run', problem: error.problem };
@@ -89,7 +92,7 @@ export class CloneIndex {
     const listed = new Set(present);
     const absent = [...index.files.keys()].filter((path) => !listed.has(path));
     const earlier = await index.refresh(scope, { present, absent }, cached, options);
-    const drifts = known?.drifts ?? new Drifts(index.graph, index.membersOf);
+    const drifts = known?.drifts ?? new Drifts(index);
     // A new index has seen no edits, so it starts from those that are not committed yet.
     const committed =
       known || !isTrusted
@@ -125,31 +128,52 @@ async function report(
 ): Promise<ClonesReport> {
   const { index } = state;
   const reporter = new Reporter(scope.workspace);
+  const decisions = await Decisions.read(scope.workspace);
   const result = {
     ...countedReport(index.files.values(), state.links),
-    warnings: [...index.warnings, ...state.gitProblems],
+    warnings: [...index.warnings, ...state.gitProblems, ...decisions.warnings],
   };
-  let { drifts } = state;
   if (request.of) {
     const { subject, groups } = await searchClones(scope, index.graph, request.of);
-    return {
-      ...result,
-      subject: subject && reporter.member(subject),
-      groups: groups.map((group) => reporter.group(group)),
-    };
+    const kept = decisions.sift(groups).map((group) => reporter.group(group));
+    return { ...result, subject: subject && reporter.member(subject), groups: kept, dismissed: decisions.dismissed };
   }
-  const groups = formGroups(index.graph);
-  if (request.base === undefined) result.groups = groups.map((group) => reporter.group(group));
-  else {
+  const functions = formGroups(index.graph);
+  const blocks = groupBlocks(index.blocks.pairs, functions);
+  let groups: Group<Placed>[] = [...functions, ...blocks];
+  let { drifts } = state;
+  if (request.base !== undefined) {
     const { touched, texts } = await readBase(scope, request.base, options.signal);
     const earlier = await membersIn(texts, scope, index, options);
-    result.base = request.base;
-    result.groups = groups.flatMap((group) => {
-      const gained = newMembers(group, touched, earlier, index.membersOf);
-      return gained.length > 0 ? [reporter.group(group, new Set(gained))] : [];
-    });
-    drifts = new Drifts(index.graph, index.membersOf);
+    groups = [
+      ...functions.map((group) => ({
+        ...group,
+        gained: new Set(newMembers(group, touched, earlier, index.membersOf)),
+      })),
+      ...blocks.map((group) => ({ ...group, gained: new Set(newBlocks(group, touched, earlier)) })),
+    ].filter(({ gained }) => gained.size > 0);
+    drifts = new Drifts(index);
     drifts.noteEdits(earlier);
   }
-  return { ...result, drifts: drifts.current().map((drift) => reporter.drift(drift)) };
+  // What people said of methods counts before their classes are put together.
+  const folded = foldClasses(decisions.sift(groups), index.files);
+  const whole = decisions.sift(request.base === undefined ? folded : folded.flatMap(withGains));
+  return {
+    ...result,
+    base: request.base,
+    groups: bySaving(whole).map((group) => reporter.group(group)),
+    drifts: drifts
+      .current()
+      .filter((drift) => decisions.allows(drift))
+      .map((drift) => reporter.drift(drift)),
+    dismissed: decisions.dismissed,
+  };
+}
+
+/** A class is new if a part of it is. */
+function withGains(group: Group<Placed>): Group<Placed>[] {
+  if (!group.parts) return [group];
+  const parts = group.parts.flatMap(({ gained = [] }) => [...gained]);
+  const gained = new Set(group.members.filter((member) => parts.some((part) => encloses(member, part))));
+  return gained.size > 0 ? [{ ...group, gained }] : [];
 }

@@ -2,8 +2,8 @@ import * as z from 'zod';
 import { workspaceRequestSchema } from '../../workspace/workspace-request';
 import type { CodeFunction, Detector } from './detectors/detector';
 
-/** Any line of a function. The innermost function there is meant. */
-const placeSchema = z.object({ file: z.string(), line: z.int().positive() });
+/** Any line of a function, of which the innermost is meant. With `endLine`, statements that take up just those lines. */
+const placeSchema = z.object({ file: z.string(), line: z.int().positive(), endLine: z.int().positive().optional() });
 export type Place = z.infer<typeof placeSchema>;
 
 export const clonesRequestSchema = workspaceRequestSchema.extend({
@@ -37,8 +37,9 @@ export interface ExplainClonesOptions extends CloneOptions {
   detector?: Detector;
 }
 
-/** A function with its place in a file. `path` is canonical, and `start` is the offset of `source` in `fileText`. */
+/** A function or a block with its place in a file. `path` is canonical, and `start` is the offset of `source` in `fileText`. */
 export interface PlacedFunction extends CodeFunction {
+  unit: 'function' | 'block';
   name: string;
   fileText: string;
   start: number;

@@ -15,6 +15,7 @@ export interface Traits {
   kind: TokenKind | undefined;
   isUnseen: boolean;
   isFunction: boolean;
+  isClass: boolean;
   isLoop: boolean;
   isIdentifier: boolean;
   isLiteral: boolean;
@@ -47,6 +48,7 @@ function traitsOf(type: string, named: boolean, rules: StructureRules): Traits {
     kind: !named ? kindOfWord(type) : is(rules.literals) ? 'literal' : type.includes('identifier') ? 'name' : undefined,
     isUnseen: unseen.has(type),
     isFunction: is(rules.functions),
+    isClass: is(rules.classes),
     isLoop: (named && rules.roles[type] === 'loop') || is(rules.comprehensions),
     isIdentifier: named && type.endsWith('identifier') && !/^(scoped|nested)/.test(type),
     isLiteral: is(rules.literals),

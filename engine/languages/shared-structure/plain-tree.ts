@@ -23,6 +23,7 @@ export interface PlainTree {
   tokens: (Token & { binds: boolean })[];
   /** Those that parse and have a body, outer ones first. */
   functions: PlainNode[];
+  classes: PlainNode[];
   loops: PlainNode[];
   damaged: number;
   hasError: boolean;
@@ -35,15 +36,23 @@ const identifier = /[A-Za-z_$][\w$]*(?![\w$\\\u0080-\uffff])/y;
 
 /** Each question to the parser is dear, so a `listing` asks for no more than finding and comparing functions needs. */
 export function copyTree(root: SyntaxNode, text: string, rules: StructureRules, listing = false): PlainTree {
-  const tree: PlainTree = { text, tokens: [], functions: [], loops: [], damaged: 0, hasError: root.hasError };
+  const tree: PlainTree = {
+    text,
+    tokens: [],
+    functions: [],
+    classes: [],
+    loops: [],
+    damaged: 0,
+    hasError: root.hasError,
+  };
   const { tokens } = tree;
   const traitsById = traitsIn(root.tree.language, rules);
-  let [position, openFunctions] = [0, 0];
+  let [position, openScopes] = [0, 0];
 
   function copy(cursor: TreeCursor, parent: PlainNode | undefined, wantsField: boolean): PlainNode | undefined {
     const traits = traitsById(cursor.nodeTypeId);
     const { type, named } = traits;
-    const isAside = listing && openFunctions === 0 && traits.isStatement && !rules.functionSign.test(textAt(cursor));
+    const isAside = listing && openScopes === 0 && traits.isStatement && !rules.functionSign.test(textAt(cursor));
     if (traits.isUnseen || isAside) {
       position = cursor.endIndex;
       return undefined;
@@ -52,17 +61,18 @@ export function copyTree(root: SyntaxNode, text: string, rules: StructureRules, 
     const node: PlainNode = { type, field, named, parent, children: [], start: 0, end: 0, from: tokens.length, to: 0 };
     if (traits.isFunction && tree.hasError && cursor.currentNode.hasError) tree.damaged++;
     else if (traits.isFunction) tree.functions.push(node);
+    if (traits.isClass) tree.classes.push(node);
     if (traits.isLoop) tree.loops.push(node);
 
     const isAtom = traits.isIdentifier || (traits.isLiteral && !rules.interpolated?.test(textAt(cursor)));
     if (named && !isAtom && cursor.gotoFirstChild()) {
-      openFunctions += Number(traits.isFunction);
+      openScopes += Number(traits.isFunction || traits.isClass);
       do {
         const child = copy(cursor, node, !(listing && traits.hasInnerFields));
         if (child) adopt(node, child);
       } while (cursor.gotoNextSibling());
       cursor.gotoParent();
-      openFunctions -= Number(traits.isFunction);
+      openScopes -= Number(traits.isFunction || traits.isClass);
       node.start = node.children[0]?.start ?? cursor.startIndex;
       node.end = node.children.at(-1)?.end ?? node.start;
     } else {

@@ -1,5 +1,6 @@
 import { type Grammar, loadGrammar } from '../../syntax/grammar';
 import type {
+  FileStructure,
   FoundFunction,
   FunctionStructure,
   FunctionTokens,
@@ -11,6 +12,7 @@ import type {
 import { applyRemoval } from './apply-removal';
 import { dependenceOf } from './dependence';
 import { bodyOf, extentOf, loopsOf, qualifiedName, tokensOf } from './functions';
+import { looksLikeVariable, outlineOf } from './outline';
 import { partsOf } from './parts';
 import { copyTree, type PlainNode, type PlainTree } from './plain-tree';
 import { planRemoval } from './plan-removal';
@@ -35,6 +37,8 @@ interface Lone {
   tree: PlainTree;
   node: PlainNode;
   shift: number;
+  /** The source is the body alone, and the function around it is made up. */
+  isBlock?: boolean;
 }
 
 const mostRemembered = 16;
@@ -48,7 +52,7 @@ class TableReader implements StructureReader {
     private readonly rules: StructureRules,
   ) {}
 
-  functions(text: string): { functions: FoundFunction[]; damaged: number; hasError: boolean } {
+  functions(text: string): FileStructure {
     const cut = this.rules.functionsEnd?.(text) ?? text.length;
     // A wrong guess cuts a string or a bracket, and so does not parse.
     const head = cut < text.length / 2 ? this.parse(text.slice(0, cut + 1), true) : undefined;
@@ -76,7 +80,7 @@ class TableReader implements StructureReader {
         statementCount: countStatements(node, this.rules),
       };
     });
-    return { functions, damaged: tree.damaged, hasError: tree.hasError };
+    return { functions, damaged: tree.damaged, hasError: tree.hasError, outline: () => outlineOf(tree, this.rules) };
   }
 
   read(source: string): FunctionTokens | undefined {
@@ -85,7 +89,10 @@ class TableReader implements StructureReader {
     const { tree, node, shift } = lone;
     const bodyStart = bodyOf(node).from - extentOf(node).from;
     const loops = loopsOf(tree, node).map((loop) => moved(loop, -shift));
-    return { name: qualifiedName(tree, node, this.rules), tokens: tokensOf(tree, node, shift), bodyStart, loops };
+    const tokens = tokensOf(tree, node, shift);
+    if (!lone.isBlock) return { name: qualifiedName(tree, node, this.rules), tokens, bodyStart, loops };
+    for (const [at, token] of tokens.entries()) if (looksLikeVariable(token, tokens[at + 1])) token.kind = 'local';
+    return { name: '(block)', tokens, bodyStart, loops };
   }
 
   analyse(source: string): FunctionStructure | undefined {
@@ -93,7 +100,10 @@ class TableReader implements StructureReader {
     if (!lone || !read) return undefined;
     const { tree, node, shift } = lone;
     const nodes = statementsOf(node, this.rules);
-    const dependence = dependenceOf(tree, node, read.tokens, nodes, this.rules);
+    // The code after a block may use whatever it sets.
+    const dependence = dependenceOf(tree, node, read.tokens, nodes, this.rules).map((each) =>
+      lone.isBlock ? { ...each, core: !each.isLogging } : each,
+    );
     const statements = nodes.map((statement, index) => ({
       ...moved(statement.node, -shift),
       role: statement.role,
@@ -115,19 +125,45 @@ class TableReader implements StructureReader {
     // The parser has the last word: a plan that it refuses gives way to a more careful one.
     for (const plan of [whole, { ...whole, parts: [] }, { ...whole, parts: [], unwrapped: new Set<never>() }]) {
       const { text, removed } = applyRemoval(tree, root, plan, this.rules);
-      const mutant = source.slice(0, root.start - shift) + text + source.slice(root.end - shift);
+      const mutant = lone.isBlock
+        ? this.unwrap(tree.text.slice(0, root.start) + text + tree.text.slice(root.end))
+        : source.slice(0, root.start - shift) + text + source.slice(root.end - shift);
       if (this.lone(mutant)) return { source: mutant, removed: removed.map((span) => moved(span, -shift)) };
     }
     return { source, removed: [] };
   }
 
   private lone(source: string): Lone | undefined {
-    const lone = this.remembered.has(source) ? this.remembered.get(source) : this.parseLone(source);
+    const lone = this.remembered.has(source)
+      ? this.remembered.get(source)
+      : (this.parseBlock(source) ?? this.parseLone(source));
     this.remembered.delete(source);
     this.remembered.set(source, lone);
     const [oldest = ''] = this.remembered.keys();
     if (this.remembered.size > mostRemembered) this.remembered.delete(oldest);
     return lone;
+  }
+
+  private parseBlock(source: string): Lone | undefined {
+    if (!/^[ \t]/.test(source)) return undefined;
+    const [before, after] = this.rules.blockWrapper;
+    const tree = this.parse(before + source + after);
+    const [node, inner] = tree.functions;
+    if (!node || tree.hasError || (tree.tokens.at(-1)?.start ?? 0) > Math.max(node.end, before.length) + after.length)
+      return undefined;
+    const statements = bodyOf(node).children.filter(({ named }) => named);
+    const isOneFunction =
+      inner && statements.length === 1 && [extentOf(inner), extentOf(inner).parent].includes(statements[0]);
+    return isOneFunction ? undefined : { tree, node, shift: before.length, isBlock: true };
+  }
+
+  private unwrap(wrapped: string): string {
+    const [before, after] = this.rules.blockWrapper.map((text) => text.trim());
+    const body = wrapped.slice(before?.length, wrapped.trimEnd().length - (after?.length ?? 0));
+    return body
+      .replace(/^\s*\n/, '')
+      .trimEnd()
+      .replace(/^(?![ \t])/, ' ');
   }
 
   private parseLone(source: string): Lone | undefined {

@@ -52,6 +52,8 @@ export interface StructureRules {
   emptyBlock?: string;
   /** The text before and after a method's source that makes a file of it. */
   wrappers: readonly (readonly [string, string])[];
+  /** The same for a run of statements. */
+  blockWrapper: readonly [string, string];
 }
 
 export const setOf = (words: string): ReadonlySet<string> => new Set(words.trim().split(/\s+/));

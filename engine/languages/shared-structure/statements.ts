@@ -48,7 +48,7 @@ export function countStatements(functionNode: PlainNode, rules: StructureRules):
   return within(body) + Number(!rules.blocks.has(body.type));
 }
 
-function isStatement({ type, named, parent, field }: PlainNode, rules: StructureRules): boolean {
+export function isStatement({ type, named, parent, field }: PlainNode, rules: StructureRules): boolean {
   if (!named || !parent || type === 'empty_statement') return false;
   if (rules.clauses.has(type) || rules.blocks.has(parent.type)) return true;
   const isCompound = rules.clauses.has(parent.type) || parent.type in rules.roles;

@@ -44,18 +44,39 @@ export const likeness = (first: Int32Array, second: Int32Array): number =>
 
 /** The length of the longest common subsequence, by Hyyrö's bit-parallel method: 30 cells of the table a step. */
 export function commonLength(first: Int32Array, second: Int32Array): number {
+  // Copies mostly start and end alike, and those parts need no table.
+  const shorter = Math.min(first.length, second.length);
+  let [head, tail] = [0, 0];
+  while (head < shorter && first[head] === second[head]) head++;
+  while (head + tail < shorter && first[first.length - 1 - tail] === second[second.length - 1 - tail]) tail++;
+  if (head + tail === shorter) return shorter;
+  return head + tail + byTable(first.subarray(head, first.length - tail), second.subarray(head, second.length - tail));
+}
+
+/** An open-addressed table from a symbol to its places among 30, which is several times quicker than a `Map`. */
+const [keys, masks] = [new Int32Array(128), new Int32Array(128)];
+
+function slotOf(symbol: number): number {
+  let slot = Math.imul(symbol, 0x9e3779b1) >>> 25;
+  while (masks[slot] !== 0 && keys[slot] !== symbol) slot = (slot + 1) & 127;
+  return slot;
+}
+
+function byTable(first: Int32Array, second: Int32Array): number {
   const full = 2 ** 30 - 1;
   const carries = new Uint8Array(second.length);
-  const masks = new Map<number, number>();
   let length = 0;
   for (let from = 0; from < first.length; from += 30) {
-    masks.clear();
-    first.subarray(from, from + 30).forEach((symbol, bit) => {
-      masks.set(symbol, (masks.get(symbol) ?? 0) | (1 << bit));
-    });
+    masks.fill(0);
+    for (let bit = 0; bit < 30 && from + bit < first.length; bit++) {
+      const symbol = first[from + bit] ?? 0;
+      const slot = slotOf(symbol);
+      keys[slot] = symbol;
+      masks[slot] = (masks[slot] ?? 0) | (1 << bit);
+    }
     let row = full;
     for (let j = 0; j < second.length; j++) {
-      const matches = row & (masks.get(second[j] ?? 0) ?? 0);
+      const matches = row & (masks[slotOf(second[j] ?? 0)] ?? 0);
       const sum = row + matches + (carries[j] ?? 0);
       carries[j] = sum >>> 30;
       row = (sum | (row - matches)) & full;

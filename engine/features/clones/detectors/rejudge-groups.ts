@@ -1,9 +1,10 @@
 import type { CloneGroup, CloneMember, ClonesReport } from '../../../reports/clones';
+import { linesOf } from '../../../workspace/line-edits';
 import { ProblemError } from '../../../workspace/problem-error';
 import type { CloneOptions, ClonesRequest } from '../clone-requests';
 import { FunctionFinder } from '../labels/function-finder';
 import { openWorkspace } from '../open-workspace';
-import type { Detector, FunctionPair, Judgement } from './detector';
+import type { CodeFunction, Detector, FunctionPair, Judgement } from './detector';
 
 const batchSize = 50;
 
@@ -20,10 +21,21 @@ export async function rejudgeGroups(
   if (report.problem) return report;
   const workspace = openWorkspace(request, request.paths?.[0]);
   const finder = new FunctionFinder(workspace);
-  const functionOf = async ({ name, location }: CloneMember) =>
-    (await finder.functionsIn(workspace.pathOf(location))).find(
-      (each) => each.name === name && each.startLine === location.startLine,
-    );
+  const functionOf = async (
+    { unit, parts }: CloneGroup,
+    { name, location }: CloneMember,
+  ): Promise<CodeFunction | undefined> => {
+    const { file, startLine, endLine } = location;
+    const path = workspace.pathOf(location);
+    if (unit === 'block') return { path, source: linesOf(workspace.read(path) ?? '', startLine, endLine) };
+    if (unit === 'function') {
+      return (await finder.functionsIn(path)).find((each) => each.name === name && each.startLine === startLine);
+    }
+    // Detectors know functions, so a class is judged by its first part.
+    const [part] = parts ?? [];
+    const own = part?.members.find((each) => each.location.file === file && each.name.startsWith(`${name}.`));
+    return part && own && functionOf(part, own);
+  };
   // A thousand exact copies are one question.
   const keyOf = ({ members: [first] }: CloneGroup, member: CloneMember) =>
     `${first?.fingerprint} ${member.fingerprint}`;
@@ -31,7 +43,7 @@ export async function rejudgeGroups(
   for (const group of report.groups) {
     const [first, ...others] = group.members;
     for (const member of others.filter((each) => !questions.has(keyOf(group, each)))) {
-      const [a, b] = [first && (await functionOf(first)), await functionOf(member)];
+      const [a, b] = [first && (await functionOf(group, first)), await functionOf(group, member)];
       if (a && b) questions.set(keyOf(group, member), { a, b });
     }
   }

@@ -2,7 +2,7 @@ import type { CloneDrift, CloneGroup, CloneMember, ClonesReport } from '../../..
 import { schemaVersion } from '../../../reports/common';
 import type { Workspace } from '../../../workspace/workspace';
 import { groupId } from '../comparing/identity';
-import type { Member } from './clone-graph';
+import type { Placed } from './clone-graph';
 import type { Drift } from './drifts';
 import type { Group } from './form-groups';
 import type { IndexedFile } from './indexed-files';
@@ -51,27 +51,29 @@ export class Reporter {
 
   constructor(private readonly workspace: Workspace) {}
 
-  member({ path, record: { name, startLine, endLine, fingerprint, shape } }: Member): CloneMember {
+  member({ path, record: { name, startLine, endLine, fingerprint, shape } }: Placed): CloneMember {
     const file = this.names.get(path) ?? this.workspace.relative(path);
     this.names.set(path, file);
     return { name, location: { file, startLine, endLine }, fingerprint, shape };
   }
 
-  group({ type, score, members }: Group, gained?: ReadonlySet<Member>): CloneGroup {
+  group({ unit, type, score, members, parts, gained }: Group<Placed>): CloneGroup {
     return {
       id: groupId(members.map(({ record }) => record)),
+      unit,
       type,
       score: Math.round(score * 1000) / 1000,
       members: members.map((each) => (gained ? { ...this.member(each), isNew: gained.has(each) } : this.member(each))),
+      parts: parts?.map((part) => this.group(part)),
     };
   }
 
-  drift({ edited, twins }: Drift): CloneDrift {
+  drift({ unit, edited, twins }: Drift): CloneDrift {
     const [first] = twins.map((twin) => this.member(twin));
-    const named = `${first?.name} (${first?.location.file}:${first?.location.startLine})`;
+    const named = `${unit === 'block' ? 'in ' : ''}${first?.name} (${first?.location.file}:${first?.location.startLine})`;
     const others = twins.length === 2 ? 'one other' : `${twins.length - 1} others`;
     const rest = twins.length === 1 ? `its twin ${named} was not` : `its twins ${named} and ${others} were not`;
-    const note = `${edited.record.name} was edited, and ${rest}.`;
-    return { edited: this.member(edited), twins: twins.map((twin) => this.member(twin)), note };
+    const note = `${unit === 'block' ? 'A block of ' : ''}${edited.record.name} was edited, and ${rest}.`;
+    return { unit, edited: this.member(edited), twins: twins.map((twin) => this.member(twin)), note };
   }
 }

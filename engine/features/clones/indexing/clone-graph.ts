@@ -1,3 +1,4 @@
+import type { Outline } from '../blocks/outline';
 import { nameSymbol, ownName } from '../comparing/profile';
 import { bars, relate, type Tie } from '../comparing/relate';
 import type { FunctionRecord } from './file-record';
@@ -11,6 +12,16 @@ export interface Origin {
 
 export interface Member extends Origin {
   record: FunctionRecord;
+  /** The version of its file that it was read from. */
+  file: { text: string; outline: Outline };
+}
+
+/** A function, a block or a class. */
+export interface Placed extends Omit<Origin, 'language'> {
+  record: Pick<
+    FunctionRecord,
+    'name' | 'start' | 'end' | 'startLine' | 'endLine' | 'fingerprint' | 'form' | 'shape' | 'sequence'
+  >;
 }
 
 /** The functions that differ in layout and local names alone. They are compared with others once, as one. */
@@ -108,7 +119,7 @@ export class CloneGraph {
 
 const keyOf = ({ language, record }: Member): string => `${language} ${record.form}`;
 
-export const encloses = (outer: Member, inner: Member): boolean =>
+export const encloses = (outer: Placed, inner: Placed): boolean =>
   outer.record.start <= inner.record.start && inner.record.end <= outer.record.end && outer.path === inner.path;
 
 export function tieOf(family: Family, other: Family): Tie | undefined {
@@ -136,5 +147,5 @@ function shareState(a: Member, b: Member): boolean {
   return a.path === b.path && first !== '' && first === second && (a.record.usesState || b.record.usesState);
 }
 
-export const byPlace = (a: Member, b: Member): number =>
+export const byPlace = (a: Placed, b: Placed): number =>
   a.path === b.path ? a.record.start - b.record.start : a.path < b.path ? -1 : 1;

@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import type { FoundFunction, Token } from '../../../languages/structure';
 import { LimitError } from '../../../workspace/limits';
+import { emptyOutline, outlineSchema, recordOutline } from '../blocks/outline';
 import { identityOf } from '../comparing/identity';
 import { profileOf, profileSchema } from '../comparing/profile';
 import { readerFor } from '../readers';
@@ -16,6 +17,8 @@ const functionRecordSchema = profileSchema.extend({
   form: z.string(),
   shape: z.string(),
   usesState: z.boolean(),
+  /** The primitive types that it names. Code for one cannot serve another, so such copies have to stay. */
+  primitives: z.string(),
   bands: profileSchema.shape.sequence,
 });
 export type FunctionRecord = z.infer<typeof functionRecordSchema>;
@@ -27,22 +30,33 @@ export const fileRecordSchema = z.object({
   trivial: z.int(),
   damaged: z.int(),
   functions: z.array(functionRecordSchema),
+  outline: outlineSchema,
 });
 export type FileRecord = z.infer<typeof fileRecordSchema>;
 
 export const passedOverRecord = (passedOver: FileRecord['passedOver']): FileRecord => ({
-  ...{ passedOver, lines: 0, trivial: 0, damaged: 0 },
+  passedOver,
+  lines: 0,
+  trivial: 0,
+  damaged: 0,
   functions: [],
+  outline: emptyOutline,
 });
 
 export async function recordFile(path: string, text: string): Promise<FileRecord> {
   const reader = await readerFor(path);
   try {
-    const { functions, damaged, hasError } = reader.functions(text);
+    const { functions, damaged, hasError, outline } = reader.functions(text);
     if (hasError && functions.length === 0) return passedOverRecord('unparsable');
     const kept = functions.filter((each) => !isTrivial(each)).map(recordFunction);
     const lines = text.split('\n').length - Number(text.endsWith('\n'));
-    return { lines, trivial: functions.length - kept.length, damaged, functions: kept };
+    return {
+      lines,
+      trivial: functions.length - kept.length,
+      damaged,
+      functions: kept,
+      outline: kept.length > 0 ? recordOutline(outline(), text) : emptyOutline,
+    };
   } catch (error) {
     if (error instanceof LimitError) return passedOverRecord('unparsable');
     throw error;
@@ -54,7 +68,25 @@ export function recordFunction(found: FoundFunction): FunctionRecord {
   const profile = profileOf(found);
   const identity = identityOf(found);
   const bands = bandsOf(profile);
-  return { name, startLine, endLine, start, end, ...identity, ...profile, usesState: usesState(found), bands };
+  return {
+    name,
+    startLine,
+    endLine,
+    start,
+    end,
+    ...identity,
+    ...profile,
+    usesState: usesState(found),
+    primitives: primitivesIn(found),
+    bands,
+  };
+}
+
+const primitives = new Set(['byte', 'char', 'short', 'int', 'long', 'float', 'double']);
+
+function primitivesIn({ tokens }: FoundFunction): string {
+  const named = tokens.filter(({ kind, text }) => kind === 'keyword' && primitives.has(text));
+  return [...new Set(named.map(({ text }) => text))].sort().join();
 }
 
 /** Whether it reads its object, or what looks like a variable of the scope around it. */

@@ -1,12 +1,22 @@
+import type { CloneUnit } from '../../../reports/clones';
 import { looserType, type Tie } from '../comparing/relate';
-import { byPlace, type CloneGraph, encloses, type Family, type Member, tieOf } from './clone-graph';
+import { byPlace, type CloneGraph, encloses, type Family, type Member, type Placed, tieOf } from './clone-graph';
 
 /** Its first member is the one that the others were compared with. */
-export interface Group extends Tie {
-  members: Member[];
+export interface Group<Unit extends Placed = Member> extends Tie {
+  unit: CloneUnit;
+  members: Unit[];
+  /** How many members would be left after a merge, if more than one. */
+  staying?: number;
+  /** Of classes: the groups of their methods and blocks. */
+  parts?: Group<Placed>[];
+  /** With a base: the members that are new. */
+  gained?: ReadonlySet<Placed>;
 }
 
 const longestTest = 200;
+/** In symbols: a call, or the head of a new function. */
+const callCost = 8;
 
 /** A family whose members are in order. */
 interface Centre {
@@ -34,8 +44,12 @@ export function formGroups(graph: CloneGraph): Group[] {
     if ([...family.ties.values()].some(isSemantic)) leaders.set(family, { family, members: members.slice(0, 1) });
   }
   for (const centre of leaders.values()) groups.push(gather(centre, leaders, isSemantic));
-  const ranked = groups.filter(({ members }) => members.length > 1).map((group) => ({ group, worth: worthOf(group) }));
-  return withoutInner(ranked.sort((a, b) => b.worth - a.worth).map(({ group }) => group));
+  return withoutInner(bySaving(groups.filter(({ members }) => members.length > 1)));
+}
+
+export function bySaving<Each extends Group<Placed>>(groups: Each[]): Each[] {
+  const ranked = groups.map((group) => ({ group, saving: savingOf(group) }));
+  return ranked.sort((a, b) => b.saving - a.saving).map(({ group }) => group);
 }
 
 const isSemantic = ({ type }: Tie): boolean => type === 'semantic';
@@ -50,7 +64,7 @@ function strengthOf({ members, ties }: Family): number {
 function gather({ family, members }: Centre, free: Map<Family, Centre>, wanted: (tie: Tie) => boolean): Group {
   free.delete(family);
   const isExact = members.every(({ record }) => record.fingerprint === members[0]?.record.fingerprint);
-  const group: Group = { type: isExact ? 'exact' : 'renamed', score: 1, members };
+  const group: Group = { unit: 'function', type: isExact ? 'exact' : 'renamed', score: 1, members };
   const others: Member[] = [];
   const seen = new Set([family]);
   const joined = [family];
@@ -70,15 +84,21 @@ function gather({ family, members }: Centre, free: Map<Family, Centre>, wanted: 
       group.score = Math.min(group.score, tie.score);
     }
   }
-  return { ...group, members: members.concat(others.sort(byPlace)) };
+  const all = members.concat(others.sort(byPlace));
+  return { ...group, members: all, staying: new Set(all.map(({ record }) => record.primitives)).size };
 }
 
-/** How much code the group repeats. A loose copy is harder to merge, and a repeated test does less harm. */
-function worthOf({ members, score }: Group): number {
+/**
+ * The symbols that merging would save: all copies but one, less the calls in their place, and less what differs, which
+ * has to be handed in. A repeated test does less harm.
+ */
+function savingOf({ members, score, staying = 1 }: Group<Placed>): number {
   const length = members[0]?.record.sequence.length ?? 0;
   // A suite is a function too, and a very long one.
   const weight = members.every(({ isTest }) => isTest) ? 0.2 * Math.min(length, longestTest) : length;
-  return score ** 3 * (members.length - 1) * weight;
+  // Copies that have to stay are still worth knowing of.
+  const going = members.length - staying + 0.05 * (staying - 1);
+  return going * (score ** 6 * weight - 2 * callCost);
 }
 
 /** A function that is little more than the one inside it looks like its clone. */

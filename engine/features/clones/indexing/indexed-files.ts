@@ -1,6 +1,7 @@
 import { setImmediate } from 'node:timers/promises';
 import { languageOf } from '../../../languages/languages';
 import type { Problem } from '../../../reports/common';
+import { BlockIndex } from '../blocks/block-index';
 import type { CloneOptions } from '../clone-requests';
 import { CloneGraph, type Member } from './clone-graph';
 import { type FileRecord, type FunctionRecord, passedOverRecord } from './file-record';
@@ -25,6 +26,7 @@ const filesBetweenBreaks = 200;
 export class IndexedFiles {
   readonly files = new Map<string, IndexedFile>();
   readonly graph = new CloneGraph();
+  readonly blocks = new BlockIndex();
   readonly warnings: Problem[] = [];
 
   readonly membersOf = (path: string): readonly Member[] => this.files.get(path)?.members ?? [];
@@ -59,8 +61,13 @@ export class IndexedFiles {
       for (const member of now?.members ?? []) this.graph.add(member);
       for (const member of old?.members ?? []) this.graph.remove(member);
       earlier.push(...(old?.members ?? []));
-      if (now) this.files.set(path, { ...now, stamp: stamps.get(path) });
-      else this.files.delete(path);
+      if (now) {
+        this.files.set(path, { ...now, stamp: stamps.get(path) });
+        this.blocks.add(path, now.record.outline, now.members);
+      } else {
+        this.files.delete(path);
+        this.blocks.remove(path);
+      }
     }
     return earlier;
   }
@@ -74,12 +81,12 @@ export class IndexedFiles {
   ): Promise<Map<string, Omit<IndexedFile, 'stamp'>>> {
     const jobs = new Map<string, Job>();
     const plans = [...sources].map(([path, source]) => {
-      if ('passedOver' in source) return { path, key: undefined, known: passedOverRecord(source.passedOver) };
+      if ('passedOver' in source) return { path, text: '', key: undefined, known: passedOverRecord(source.passedOver) };
       const key = contentKey(path, source.text);
       const held = this.files.get(path);
       const known = held?.key === key ? held.record : cached.get(key);
       if (!known && !jobs.has(key)) jobs.set(key, { path, text: source.text });
-      return { path, key, known };
+      return { path, text: source.text, key, known };
     });
     if (jobs.size > filesBetweenBreaks) onProgress?.(`Reading ${jobs.size} files`);
     const { records, workerError } = await recordFiles([...jobs.values()], signal);
@@ -88,17 +95,22 @@ export class IndexedFiles {
       this.warnings.push({ code: 'no-worker', cause, cure: 'If this goes on, install Inquest again.' });
     }
     return new Map(
-      plans.map(({ path, key, known }) => {
+      plans.map(({ path, text, key, known }) => {
         const job = jobs.get(key ?? '');
         const record = known ?? (job && records.get(job)) ?? passedOverRecord('unreadable');
-        const members = membersFrom(scope, path, record.functions);
+        const members = membersFrom(scope, path, record.functions, { text, outline: record.outline });
         return [path, { key, record, members, wasCached: key !== undefined && known !== undefined }];
       }),
     );
   }
 }
 
-export function membersFrom(scope: Scope, path: string, records: readonly FunctionRecord[]): Member[] {
+export function membersFrom(
+  scope: Scope,
+  path: string,
+  records: readonly FunctionRecord[],
+  file: Member['file'],
+): Member[] {
   const origin = { path, language: languageOf(path)?.name ?? '', isTest: scope.isTest(path) };
-  return records.map((record) => ({ ...origin, record }));
+  return records.map((record) => ({ ...origin, record, file }));
 }

@@ -9,7 +9,7 @@ import { digest } from '../comparing/identity';
 import { type FileRecord, fileRecordSchema } from './file-record';
 
 /** Raise it when a file would be recorded differently. */
-const formatVersion = 6;
+const formatVersion = 7;
 const storedSchema = z.object({
   formatVersion: z.literal(formatVersion),
   records: z.map(z.string(), fileRecordSchema),

@@ -1,3 +1,4 @@
+import { emptyOutline } from '../blocks/outline';
 import type { Place } from '../clone-requests';
 import { bars } from '../comparing/relate';
 import { placeFunction } from '../place-function';
@@ -14,9 +15,9 @@ export async function searchClones(
   graph: CloneGraph,
   place: Place,
 ): Promise<{ subject: Member | undefined; groups: Group[] }> {
-  const { path, fileText, start } = await placeFunction(scope.workspace, place);
+  const { path, fileText, start } = await placeFunction(scope.workspace, { file: place.file, line: place.line });
   const found = (await readerFor(path)).functions(fileText).functions.filter((each) => each.start === start);
-  const [subject] = membersFrom(scope, path, found.map(recordFunction));
+  const [subject] = membersFrom(scope, path, found.map(recordFunction), { text: fileText, outline: emptyOutline });
   if (!subject) return { subject, groups: [] };
   const groups = [...graph.families.values()]
     .filter(({ sample }) => tieBetween(subject, sample, bars.search))
@@ -25,7 +26,7 @@ export async function searchClones(
     .sort(byPlace)
     .flatMap((member) => {
       const tie = tieBetween(subject, member, bars.search);
-      return tie ? [{ ...tie, members: [subject, member] }] : [];
+      return tie ? [{ ...tie, unit: 'function' as const, members: [subject, member] }] : [];
     });
   return {
     subject,

@@ -1,4 +1,5 @@
 import type { LabelChange } from '../../../reports/clone-labels';
+import type { CloneMember, CloneUnit } from '../../../reports/clones';
 import { portablePath } from '../../../workspace/paths';
 import { ProblemError } from '../../../workspace/problem-error';
 import { ProjectStore } from '../../../workspace/project-store';
@@ -7,8 +8,8 @@ import type { CloneOptions, Place } from '../clone-requests';
 import { groupId } from '../comparing/identity';
 import { findClones } from '../find-clones';
 import { openWorkspace } from '../open-workspace';
-import { placeFunction } from '../place-function';
-import { covers, type Dismissal, type DismissedMember, dismissalFormat, storedMember } from './dismissals';
+import { placeClass, placeFunction } from '../place-function';
+import { covers, type Dismissal, type DismissedMember, dismissalFormat } from './dismissals';
 import { authorOf, reportChange } from './label-change';
 import type { DismissRequest } from './label-requests';
 
@@ -17,8 +18,9 @@ export function dismissClones(request: DismissRequest, options: CloneOptions = {
   return reportChange(async () => {
     const workspace = openWorkspace(request, request.members?.[0]?.file ?? request.paths?.[0]);
     const store = new ProjectStore(workspace, dismissalFormat);
-    const named = await membersAt(workspace, request.members ?? []);
-    const isMeant = (each: Dismissal) => each.id === request.id || (named.length > 0 && covers(each, named));
+    const { unit, members: named } = await membersAt(workspace, request.members ?? []);
+    const isMeant = (each: Dismissal) =>
+      each.id === request.id || (named.length > 0 && covers(each, { unit, members: named }));
     const earlier = store.read().dismissed.filter(isMeant);
     const done = (changed: boolean, summary: string) => ({ changed, summary, file: store.shownAs });
     if (request.undo) {
@@ -34,7 +36,7 @@ export function dismissClones(request: DismissRequest, options: CloneOptions = {
     }
     const group =
       named.length > 1
-        ? { id: groupId(named), members: named }
+        ? { id: groupId(named), unit, members: named }
         : await findGroup(request, workspace, named[0], options);
     if (earlier[0] && (!group || named.length > 1))
       return done(false, `Already dismissed: ${namesOf(earlier[0].members)}.`);
@@ -48,7 +50,7 @@ export function dismissClones(request: DismissRequest, options: CloneOptions = {
     }
     const fresh: Dismissal = { ...group, author: await authorOf(request, workspace), reason: request.reason };
     await store.update(({ dismissed }) => {
-      const outgrown = dismissed.filter(({ members }) => covers(fresh, members));
+      const outgrown = dismissed.filter((each) => each.unit === fresh.unit && covers(fresh, each));
       const reason = fresh.reason ?? outgrown.find((each) => each.reason)?.reason;
       return { dismissed: [...dismissed.filter((each) => !outgrown.includes(each)), { ...fresh, reason }] };
     });
@@ -56,14 +58,27 @@ export function dismissClones(request: DismissRequest, options: CloneOptions = {
   });
 }
 
-async function membersAt(workspace: Workspace, places: Place[]): Promise<DismissedMember[]> {
+async function membersAt(workspace: Workspace, places: Place[]): Promise<Pick<Dismissal, 'unit' | 'members'>> {
+  const units = new Set<CloneUnit>();
   const members = new Map<string, DismissedMember>();
   for (const place of places) {
-    const { path, start, name, fingerprint, shape } = await placeFunction(workspace, place);
+    const { unit, path, start, name, fingerprint, shape } =
+      (await placeClass(workspace, place)) ?? (await placeFunction(workspace, place));
+    units.add(unit);
     members.set(`${path}:${start}`, { file: portablePath(workspace.root, path), name, fingerprint, shape });
   }
-  return [...members.values()];
+  const [unit = 'function', other] = units;
+  if (other) {
+    throw new ProblemError(
+      'mixed-units',
+      `The places are of a ${unit} and of a ${other}.`,
+      'Give each member as the scan lists it.',
+    );
+  }
+  return { unit: storedUnit(unit), members: [...members.values()] };
 }
+
+const storedUnit = (unit: CloneUnit) => (unit === 'function' ? undefined : unit);
 
 async function findGroup(
   request: DismissRequest,
@@ -74,10 +89,17 @@ async function findGroup(
   const { cwd, unsaved, overrides, fallbacks, paths } = request;
   const { groups, problem } = await findClones({ cwd, unsaved, overrides, fallbacks, paths }, options);
   if (problem) throw new ProblemError(problem.code, problem.cause, problem.cure);
+  const stored = ({ name, location, fingerprint, shape }: CloneMember): DismissedMember => ({
+    file: portablePath(workspace.root, workspace.pathOf(location)),
+    name,
+    fingerprint,
+    shape,
+  });
   const isNamed = ({ file, name, fingerprint }: DismissedMember) =>
     file === member?.file && name === member.name && fingerprint === member.fingerprint;
   return groups
-    .map(({ id, members }) => ({ id, members: members.map(storedMember(workspace)) }))
+    .flatMap((group) => [group, ...(group.parts ?? [])])
+    .map(({ id, unit, members }) => ({ id, unit: storedUnit(unit), members: members.map(stored) }))
     .find(({ id, members }) => id === request.id || members.some(isNamed));
 }
 

@@ -1,14 +1,14 @@
 import * as z from 'zod';
-import type { CloneMember } from '../../../reports/clones';
-import { portablePath } from '../../../workspace/paths';
+import { cloneUnitSchema } from '../../../reports/clones';
 import type { StoreFormat } from '../../../workspace/project-store';
-import type { Workspace } from '../../../workspace/workspace';
 
 const memberSchema = z.strictObject({ file: z.string(), name: z.string(), fingerprint: z.string(), shape: z.string() });
 export type DismissedMember = z.infer<typeof memberSchema>;
 
 const dismissalSchema = z.strictObject({
   id: z.string(),
+  /** Functions, unless given. */
+  unit: cloneUnitSchema.optional(),
   author: z.string().min(1),
   reason: z.string().optional(),
   members: z.array(memberSchema).min(2),
@@ -22,16 +22,6 @@ export const dismissalFormat: StoreFormat<{ dismissed: Dismissal[] }> = {
   empty: { dismissed: [] },
 };
 
-/** It remembers each file's stored name, since a scan has thousands of members. */
-export function storedMember(workspace: Workspace): (member: CloneMember) => DismissedMember {
-  const files = new Map<string, string>();
-  return ({ name, location, fingerprint, shape }) => {
-    const file = files.get(location.file) ?? portablePath(workspace.root, workspace.pathOf(location));
-    files.set(location.file, file);
-    return { file, name, fingerprint, shape };
-  };
-}
-
 /** A function that stayed is known by its place, and one that moved by its code, or by its code's shape. */
 const identities: ((member: DismissedMember) => string)[] = [
   ({ file, name }) => `${file} ${name}`,
@@ -40,8 +30,17 @@ const identities: ((member: DismissedMember) => string)[] = [
 ];
 
 /** Each dismissed member answers for one function, so a group comes back when it gains a copy. */
-export function covers(dismissal: Dismissal, members: readonly DismissedMember[]): boolean {
+export function covers(
+  dismissal: Dismissal,
+  { unit = 'function', members }: Pick<Dismissal, 'unit' | 'members'>,
+): boolean {
   if (members.length > dismissal.members.length) return false;
+  const own = dismissal.unit ?? 'function';
+  // Dismissed functions that have grown apart must not come back as the block that they still share.
+  if (own !== unit && !(own === 'function' && unit === 'block')) return false;
+  // The same functions may share another block, so their names alone do not tell.
+  if (own === 'block' && !members.some(({ shape }) => dismissal.members.some((each) => each.shape === shape)))
+    return false;
   let [unexplained, unused] = [members, dismissal.members];
   for (const identity of identities) {
     const spare = new Map<string, DismissedMember[]>(unused.map((each) => [identity(each), []]));

@@ -1,7 +1,10 @@
 import { languageOf } from '../../../languages/languages';
-import type { Token } from '../../../languages/structure';
+import type { Span, Token } from '../../../languages/structure';
 import { canonicalPath, portablePath } from '../../../workspace/paths';
 import type { Workspace } from '../../../workspace/workspace';
+import { type Outline, recordOutline } from '../blocks/outline';
+import { closestRun, extentOf } from '../blocks/run';
+import { symbolsOf } from '../comparing/profile';
 import type { CodeFunction } from '../detectors/detector';
 import { readerFor } from '../readers';
 import type { Version } from './carry-spans';
@@ -11,6 +14,7 @@ import type { Snapshot } from './label-store';
 export interface KnownFunction extends CodeFunction, Version {
   name: string;
   nth: number;
+  unit?: 'block';
   /** The offset of `source` in the file. */
   start?: number;
   startLine?: number;
@@ -27,6 +31,8 @@ const needed = { inPlace: 0.3, sameName: 0.5, sameLastName: 0.65, otherName: 0.8
 /** Finds labelled functions again after they have been edited, renamed or moved. */
 export class FunctionFinder {
   private readonly functions = new Map<string, Promise<KnownFunction[]>>();
+  private readonly blocks = new Map<string, KnownFunction>();
+  private readonly outlines = new Map<string, Outline>();
   private files: string[] | undefined;
 
   constructor(private readonly workspace: Workspace) {}
@@ -37,13 +43,24 @@ export class FunctionFinder {
     return known;
   }
 
-  snapshotOf({ path, name, nth, source }: KnownFunction): Snapshot {
-    return { file: portablePath(this.workspace.root, path), name, nth: nth || undefined, source };
+  /** The same lines always give the same object. */
+  async blockAt(path: string, name: string, { start, end }: Span): Promise<KnownFunction> {
+    const text = this.workspace.read(path) ?? '';
+    const [key, source] = [`${path} ${start} ${end}`, text.slice(start, end)];
+    const tokens = await tokensIn(path, source);
+    const startLine = text.slice(0, start).split('\n').length;
+    const block = this.blocks.get(key) ?? { unit: 'block', path, name, nth: 0, start, startLine, source, tokens };
+    this.blocks.set(key, block);
+    return block;
   }
 
-  async recall({ file, name, nth = 0, source }: Snapshot): Promise<KnownFunction> {
+  snapshotOf({ path, name, nth, unit, source }: KnownFunction): Snapshot {
+    return { file: portablePath(this.workspace.root, path), name, nth: nth || undefined, unit, source };
+  }
+
+  async recall({ file, name, nth = 0, unit, source }: Snapshot): Promise<KnownFunction> {
     const path = canonicalPath(file, this.workspace.root);
-    return { path, name, nth, source, tokens: (await readerFor(path)).read(source)?.tokens ?? [] };
+    return { path, name, nth, unit, source, tokens: await tokensIn(path, source) };
   }
 
   /** The two are alike by nature, so the surer match is settled first and cannot pass for the other. */
@@ -57,15 +74,29 @@ export class FunctionFinder {
 
   private async find(stored: KnownFunction, taken?: KnownFunction): Promise<Match | undefined> {
     const bestIn = async (paths: string[], wanted: (found: KnownFunction) => boolean): Promise<Match | undefined> => {
-      const candidates = (await Promise.all(paths.map((path) => this.functionsIn(path)))).flat();
+      const functions = (await Promise.all(paths.map((path) => this.functionsIn(path)))).flat().filter(wanted);
+      const candidates = stored.unit ? await this.blocksLike(stored, functions) : functions;
       return candidates
-        .filter((found) => found !== taken && wanted(found))
+        .filter((found) => found !== taken)
         .map((found) => ({ found, merit: meritOf(stored, found) }))
         .filter(({ merit }) => merit > 0)
         .sort((first, second) => second.merit - first.merit)[0];
     };
     const inPlace = await bestIn([stored.path], ({ name }) => name === stored.name);
     return inPlace ?? bestIn([stored.path, ...this.filesThatMayHold(stored)], () => true);
+  }
+
+  /** The closest run of statements in each function. */
+  private async blocksLike({ tokens }: KnownFunction, functions: KnownFunction[]): Promise<KnownFunction[]> {
+    const blocks: KnownFunction[] = [];
+    for (const { path, name, start = 0, source } of functions) {
+      const text = this.workspace.read(path) ?? '';
+      const outline = this.outlines.get(path) ?? recordOutline((await readerFor(path)).functions(text).outline(), text);
+      this.outlines.set(path, outline);
+      const run = closestRun(symbolsOf(tokens), outline, { start, end: start + source.length });
+      if (run) blocks.push(await this.blockAt(path, name, extentOf(run)));
+    }
+    return blocks;
   }
 
   /** Reading text is far cheaper than parsing it. */
@@ -91,11 +122,16 @@ export class FunctionFinder {
   }
 }
 
+/** Without those of the function that is made up around a block. */
+const tokensIn = async (path: string, source: string): Promise<Token[]> =>
+  (await readerFor(path)).read(source)?.tokens.filter(({ start, end }) => start >= 0 && end <= source.length) ?? [];
+
 /** Whether it is worth finding out where the stored function is now. */
 export const mayBe = (stored: KnownFunction, found: KnownFunction): boolean => meritOf(stored, found) > 0;
 
 /** 0 if the function cannot be the stored one. */
 function meritOf(stored: KnownFunction, found: KnownFunction): number {
+  if (stored.unit !== found.unit) return 0;
   const alike = stored.source === found.source ? 1 : likeness(stored.tokens, found.tokens);
   const isHome = stored.path === found.path;
   if (isHome && stored.name === found.name) {

@@ -110,7 +110,8 @@ export class LabelBook {
 }
 
 export async function knownPair({ finder }: LabelBook, a: PlacedFunction, b: PlacedFunction): Promise<KnownPair> {
-  const known = async ({ path, start, name }: PlacedFunction): Promise<KnownFunction> => {
+  const known = async ({ unit, path, start, name, source }: PlacedFunction): Promise<KnownFunction> => {
+    if (unit === 'block') return finder.blockAt(path, name, { start, end: start + source.length });
     const found = (await finder.functionsIn(path)).find((each) => each.start === start);
     if (!found) throw new Error(`${name} was placed where no function starts.`);
     return found;

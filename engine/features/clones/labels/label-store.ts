@@ -10,6 +10,8 @@ const snapshotSchema = z.strictObject({
   name: z.string(),
   /** How many functions of this name come before it in the file, if any do. */
   nth: z.int().positive().optional(),
+  /** For a run of statements, whose `name` is that of its function. */
+  unit: z.literal('block').optional(),
   source: z.string().min(1),
 });
 export type Snapshot = z.infer<typeof snapshotSchema>;

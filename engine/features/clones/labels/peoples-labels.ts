@@ -1,44 +1,85 @@
-import type { CloneGroup, CloneMember, ClonesReport } from '../../../reports/clones';
+import type { CloneUnit } from '../../../reports/clones';
 import type { Problem } from '../../../reports/common';
+import { portablePath } from '../../../workspace/paths';
 import { ProblemError } from '../../../workspace/problem-error';
 import { ProjectStore } from '../../../workspace/project-store';
 import type { Workspace } from '../../../workspace/workspace';
 import type { PlacedFunction } from '../clone-requests';
-import { groupId } from '../comparing/identity';
 import { overlaps, overrideSegments, type Segment } from '../explaining/segment';
-import { covers, dismissalFormat, storedMember } from './dismissals';
+import type { Placed } from '../indexing/clone-graph';
+import type { Drift } from '../indexing/drifts';
+import type { Group } from '../indexing/form-groups';
+import { covers, type Dismissal, type DismissedMember, dismissalFormat } from './dismissals';
 import type { KnownFunction } from './function-finder';
 import { knownPair, LabelBook } from './label-book';
 import { mergeLabels, nearestValue, standingOf, verdictOf } from './merge-labels';
 
-/** A scan, less the groups that people have dismissed and the members that they say are no clones. */
-export async function honourDecisions(workspace: Workspace, report: ClonesReport): Promise<ClonesReport> {
-  const warnings = [...report.warnings];
-  const dismissals = orWarn(warnings, () => new ProjectStore(workspace, dismissalFormat).read().dismissed) ?? [];
-  const book = orWarn(warnings, () => new LabelBook(workspace));
-  const stored = storedMember(workspace);
-  const isDismissed = (members: CloneMember[]) => dismissals.some((each) => covers(each, members.map(stored)));
-  const denials = await deniedPairs(book);
-  const placeOf = ({ name, location }: CloneMember) => `${location.file}:${location.startLine} ${name}`;
-  const undenied = (first: CloneMember | undefined, others: CloneMember[]) =>
-    others.filter((other) => !first || !denials.has([placeOf(first), placeOf(other)].sort().join('\n')));
-  const groups = report.groups.flatMap((group): CloneGroup[] => {
-    const members = denials.size > 0 ? undenied(group.members[0], group.members) : group.members;
-    if (members.length === group.members.length) return [group];
-    const isWanted = members.length > 1 && (report.base === undefined || members.some(({ isNew }) => isNew));
-    return isWanted ? [{ ...group, members, id: groupId(members) }] : [];
-  });
-  const kept = groups.filter(({ members }) => !isDismissed(members));
-  const drifts = report.drifts.filter(
-    ({ edited, twins }) => undenied(edited, twins).length > 0 && !isDismissed([edited, ...twins]),
-  );
-  return { ...report, groups: kept, drifts, dismissed: groups.length - kept.length, warnings };
+/** What people have dismissed, and the pairs that they say are no clones. */
+export class Decisions {
+  /** How many groups `sift` has left out as dismissed. */
+  dismissed = 0;
+  private readonly files = new Map<string, string>();
+
+  private constructor(
+    private readonly workspace: Workspace,
+    private readonly dismissals: readonly Dismissal[],
+    private readonly denials: ReadonlySet<string>,
+    readonly warnings: Problem[],
+  ) {}
+
+  static async read(workspace: Workspace): Promise<Decisions> {
+    const warnings: Problem[] = [];
+    const dismissals = orWarn(warnings, () => new ProjectStore(workspace, dismissalFormat).read().dismissed) ?? [];
+    const denials = await deniedPairs(orWarn(warnings, () => new LabelBook(workspace)));
+    return new Decisions(workspace, dismissals, denials, warnings);
+  }
+
+  sift(groups: readonly Group<Placed>[]): Group<Placed>[] {
+    const undenied = groups.flatMap((group) => {
+      const members = this.undenied(group.members[0], group.members);
+      const isWanted = members.length > 1 && members.some((member) => group.gained?.has(member) ?? true);
+      return isWanted ? [{ ...group, members }] : [];
+    });
+    const kept = undenied.filter(({ unit, members }) => !this.isDismissed(unit, members));
+    this.dismissed += undenied.length - kept.length;
+    return kept;
+  }
+
+  allows({ unit, edited, twins }: Drift): boolean {
+    const all = [edited, ...twins];
+    const isOf = (name: string, file: string) => (member: DismissedMember) =>
+      member.file === file && member.name.startsWith(`${name}.`);
+    const isInClasses = ({ unit, members }: Dismissal) =>
+      unit === 'class' && all.every((each) => members.some(({ name, file }) => isOf(name, file)(this.stored(each))));
+    return (
+      this.undenied(edited, twins).length > 0 && !this.isDismissed(unit, all) && !this.dismissals.some(isInClasses)
+    );
+  }
+
+  private undenied(first: Placed | undefined, others: Placed[]): Placed[] {
+    if (!first || this.denials.size === 0) return others;
+    const placeOf = ({ path, record }: Placed) => `${path}:${record.startLine} ${record.name}`;
+    return others.filter((other) => !this.denials.has([placeOf(first), placeOf(other)].sort().join('\n')));
+  }
+
+  private isDismissed(unit: CloneUnit, members: readonly Placed[]): boolean {
+    if (this.dismissals.length === 0) return false;
+    const stored = members.map((member) => this.stored(member));
+    return this.dismissals.some((each) => covers(each, { unit, members: stored }));
+  }
+
+  /** It remembers each file's stored name, since a scan has thousands of members. */
+  private stored({ path, record: { name, fingerprint, shape } }: Placed): DismissedMember {
+    const file = this.files.get(path) ?? portablePath(this.workspace.root, path);
+    this.files.set(path, file);
+    return { file, name, fingerprint, shape };
+  }
 }
 
 async function deniedPairs(book: LabelBook | undefined): Promise<Set<string>> {
   if (!book?.hasDenials) return new Set();
   const denied = (await book.pairs()).filter(({ votes }) => verdictOf(votes) === false);
-  const placeOf = ({ path, startLine, name }: KnownFunction) => `${book.workspace.relative(path)}:${startLine} ${name}`;
+  const placeOf = ({ path, startLine, name }: KnownFunction) => `${path}:${startLine} ${name}`;
   return new Set(denied.map(({ a, b }) => [placeOf(a), placeOf(b)].sort().join('\n')));
 }
 

@@ -42,6 +42,7 @@ const rules: StructureRules = {
   }),
   nothing: 'null',
   truth: 'true',
+  blockWrapper: ['class Wrapper { void block() {\n', '\n} }'],
   wrappers: [['class Wrapper {\n', '\n}']],
 };
 

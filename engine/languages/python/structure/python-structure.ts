@@ -48,6 +48,7 @@ const rules: StructureRules = {
   nothing: 'None',
   truth: 'True',
   emptyBlock: 'pass',
+  blockWrapper: ['def block():\n', '\n'],
   wrappers: [['', '\n']],
 };
 

@@ -48,6 +48,7 @@ const rules: StructureRules = {
   }),
   nothing: 'null',
   truth: 'true',
+  blockWrapper: ['async function* block() {\n', '\n}'],
   wrappers: [
     ['', '\n'],
     ['class Wrapper {\n', '\n}'],

@@ -1,0 +1,128 @@
+/** In each, two functions do different jobs and share one renamed block. */
+export const blockProjects = {
+  python: {
+    'a.py': `def summary(rows, title):
+    heading = (title or "Summary").strip().upper().center(40, "=")
+    footer = ", ".join(sorted(set(heading.split()))).ljust(12, ".")
+    values = []
+    for row in rows:
+        if row is not None and row > 0:
+            values.append(round(row * 100) / 100)
+    low = min(values, default=0) - len(values) % 2
+    high = max(values, default=0) + len(values) // 2
+    spread = abs(high - low) / max(1, len(values))
+    return f"{heading} {spread:.1f} {footer}"
+`,
+    'b.py': `def chart(entries, width):
+    assert isinstance(width, int) and 0 <= width < 200, "bad width"
+    kept = []
+    for entry in entries:
+        if entry is not None and entry > 0:
+            kept.append(round(entry * 100) / 100)
+    low = min(kept, default=0) - len(kept) % 2
+    top = max(kept, default=0) + len(kept) // 2
+    step = abs(top - low) / max(1, len(kept))
+    return ["#" * (int(step) % (column + 1)) for column in range(width) if column % 3 != 1]
+`,
+  },
+  typescript: {
+    'a.ts': `export function summary(rows: number[], title: string): string {
+  const heading = (title || 'Summary').trim().toUpperCase().padEnd(40, '=').replace('a', 'b').slice(1, 30);
+  const values: number[] = [];
+  for (const row of rows) {
+    if (Number.isFinite(row) && row > 0) values.push(Math.round(row * 100) / 100);
+  }
+  const low = Math.min(0, ...values) - (values.length % 2);
+  const high = Math.max(0, ...values) + values.length / 2;
+  const range = Math.abs(high - low);
+  const spread = range / Math.max(1, values.length);
+  return [heading, spread.toFixed(1), heading.split(' ').sort().reverse().join(', ')].join('|');
+}
+`,
+    'b.ts': `export function chart(entries: number[], width: number): string[] {
+  const kept: number[] = [];
+  for (const entry of entries) {
+    if (Number.isFinite(entry) && entry > 0) kept.push(Math.round(entry * 100) / 100);
+  }
+  const low = Math.min(0, ...kept) - (kept.length % 2);
+  const top = Math.max(0, ...kept) + kept.length / 2;
+  const range = Math.abs(top - low);
+  const step = range / Math.max(1, kept.length);
+  return Array.from({ length: width % 20 }, (_, column) => (column % 3 === 1 ? '' : '#'.repeat(step % (column + 1))));
+}
+`,
+  },
+  java: {
+    'Reports.java': `public class Reports {
+    public static String summary(int[] rows, String title) {
+        String heading = (title.isEmpty() ? "Summary" : title).trim().toUpperCase().replace('A', 'B').concat("=");
+        int low = 0;
+        int high = 0;
+        for (int row : rows) {
+            low = Math.min(low, row % 100);
+            high = Math.max(high, row / 100);
+        }
+        int range = Math.abs(high - low) + rows.length % 2;
+        int spread = range / Math.max(1, rows.length);
+        return String.join("|", heading, Integer.toHexString(spread), heading.toLowerCase().substring(1));
+    }
+
+    public static boolean fits(int[] entries, int width) {
+        if (width < 0 || width > 200) throw new IllegalArgumentException("bad width: " + width);
+        int low = 0;
+        int top = 0;
+        for (int entry : entries) {
+            low = Math.min(low, entry % 100);
+            top = Math.max(top, entry / 100);
+        }
+        int range = Math.abs(top - low) + entries.length % 2;
+        int step = range / Math.max(1, entries.length);
+        return (step & 7) != 3 && Long.bitCount(step ^ width) <= width >> 1;
+    }
+}
+`,
+  },
+};
+
+export const cartClass = (name: string): string => `class ${name}:
+    def total(self, rate):
+        amount = 0
+        for item in self.items:
+            amount += item.price * item.count
+        if amount > self.limit:
+            amount -= self.discount
+        return round(amount * (1 + rate), 2)
+
+    def describe(self, separator):
+        names = sorted(item.name.title() for item in self.items if item.count)
+        if not names:
+            return "empty"
+        text = separator.join(names)
+        return text[:77] + "..." if len(text) > 80 else text
+
+    def restock(self, store):
+        while self.missing:
+            code = self.missing.pop()
+            try:
+                self.items.append(store.fetch(code))
+            except KeyError:
+                self.lost.add(code)
+`;
+
+/** Its files for `Cart` and `Basket`, byte for byte: `total` is dismissed, and `describe` is labelled as no clone. */
+export const storedByFirstRelease = {
+  '.inquest/clone-labels.json': String.raw`{
+  "version": 1,
+  "labels": [
+    {"author":"a","clone":false,"segments":[{"side":"a","start":39,"end":109,"value":-2}],"a":{"file":"a.py","name":"Cart.describe","source":"def describe(self, separator):\n        names = sorted(item.name.title() for item in self.items if item.count)\n        if not names:\n            return \"empty\"\n        text = separator.join(names)\n        return text[:77] + \"...\" if len(text) > 80 else text"},"b":{"file":"b.py","name":"Basket.describe","source":"def describe(self, separator):\n        names = sorted(item.name.title() for item in self.items if item.count)\n        if not names:\n            return \"empty\"\n        text = separator.join(names)\n        return text[:77] + \"...\" if len(text) > 80 else text"}}
+  ]
+}
+`,
+  '.inquest/dismissed-clones.json': `{
+  "version": 1,
+  "dismissed": [
+    {"id":"62742dd0a19e058b","author":"a","members":[{"file":"a.py","name":"Cart.total","fingerprint":"ac86808cde52ed8c","shape":"ce769768061ce02f"},{"file":"b.py","name":"Basket.total","fingerprint":"ac86808cde52ed8c","shape":"ce769768061ce02f"}]}
+  ]
+}
+`,
+};
