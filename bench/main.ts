@@ -17,6 +17,7 @@ import { regressionsCommand } from './regressions/regressions-command';
 import { trainLiveCommand } from './regressions/train-live-command';
 import { javaBodiesCommand } from './snippets/java-bodies-command';
 import { snippetsCommand } from './snippets/snippets-command';
+import { suitesCommand } from './suites/suites-command';
 import { trainValuesCommand } from './values/train-command';
 import { valuesCommand } from './values/values-command';
 import { warmTrialsCommand } from './warm-trials';
@@ -33,6 +34,7 @@ const commands: Command[] = [
   trainFaultsCommand,
   regressionsCommand,
   regressionEditsCommand,
+  suitesCommand,
   mineNpmCommand,
   mineJavaCommand,
   trainLiveCommand,

@@ -16,7 +16,7 @@ import { cloneCommands } from './clones/commands';
 import { LiveIndex } from './clones/live-index';
 import { displayClones } from './clones/quiet-marks';
 import { showDoctor } from './doctor/show-doctor';
-import { explainFailingTest } from './explain/explain-failing-test';
+import { explainFailingTest, explainSuite } from './explain/explain-failing-test';
 import { chooseModel } from './model/choose-model';
 import { ModelChoice } from './model/model-choice';
 import { runSelection } from './run/run-selection';
@@ -38,6 +38,7 @@ export interface Inquest {
 
 const commands: Record<string, (services: Services, argument: unknown) => Promise<void> | void> = {
   'inquest.explainFailingTest': explainFailingTest,
+  'inquest.explainSuite': explainSuite,
   'inquest.runSelection': runSelection,
   'inquest.checkChanges': checkChanges,
   'inquest.chooseBaseline': chooseBaseline,

@@ -7,6 +7,7 @@ import { groupsView } from './clones/groups-view';
 import { pairView } from './clones/pair-view';
 import { doctorView } from './doctor-view';
 import { explainView } from './explain/explain-view';
+import { suiteView } from './explain/suite-view';
 import { host } from './host';
 import { callout, icon } from './parts/marks';
 import { problemView } from './parts/problem';
@@ -45,7 +46,7 @@ export function taskView({ title, status, report, selected, staleFiles }: TaskSt
 function reportView(report: ViewReport, running: boolean, selected: number): ReportView {
   switch (report.kind) {
     case 'explain':
-      return explainView(report, running);
+      return report.causes ? suiteView(report, running, selected) : explainView(report, running);
     case 'run':
       return fragmentView(report, selected);
     case 'check':

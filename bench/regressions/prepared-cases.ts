@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import * as z from 'zod';
 import type { Location } from '../../engine/reports/common';
 import { canonicalPath, shippedPath } from '../../engine/workspace/paths';
+import { readJsonLines } from '../common/json-lines';
 
 const caseSchema = z.object({
   id: z.string(),
@@ -16,6 +17,7 @@ const caseSchema = z.object({
   startLine: z.int(),
   endLine: z.int(),
   exception: z.string(),
+  fixedSource: z.string(),
 });
 export type PythonCase = z.infer<typeof caseSchema>;
 
@@ -28,6 +30,8 @@ export interface RegressionCase {
   file: string;
   startLine: number;
   endLine: number;
+  /** What stands in place of those lines when the test passes, in Latin-1, which keeps every byte. */
+  fixedLines: string[];
   /** What follows `inquest explain`. */
   explainArgs: string[];
   /** The command line that runs the test's file without Inquest. */
@@ -48,12 +52,16 @@ export const cacheFolder = canonicalPath(shippedPath('.cache', 'regressions'));
 export const prepareCases = (manifest: string, ids: string[] = []): (PythonCase & RegressionCase)[] =>
   runScript('prepare.py', manifest, ids, caseSchema).map((row) => ({
     ...row,
+    fixedLines: Buffer.from(row.fixedSource).toString('latin1').replace(/\n$/, '').split('\n'),
     explainArgs: [row.test, '--python', row.interpreter],
     plainRun: [row.interpreter, '-m', 'pytest', '-q', '-p', 'no:cacheprovider', row.testFile],
   }));
 
-export const pythonCases: CaseSource = async (manifest, wanted) =>
-  prepareCases(manifest).filter(({ id }) => wanted(id));
+export const pythonCases: CaseSource = async (manifest, wanted) => {
+  const ids: string[] = [];
+  for await (const { id } of readJsonLines(manifest, z.object({ id: z.string() }))) if (wanted(id)) ids.push(id);
+  return ids.length > 0 ? prepareCases(manifest, ids) : [];
+};
 
 export function runScript<Row>(script: string, manifest: string, ids: string[], schema: z.ZodType<Row>): Row[] {
   const args = [join(import.meta.dirname, 'mining', script), manifest, cacheFolder, ...ids];
@@ -70,6 +78,12 @@ export function runScript<Row>(script: string, manifest: string, ids: string[], 
     .trim()
     .split('\n')
     .map((line) => schema.parse(JSON.parse(line)));
+}
+
+/** The lines of a fixed file that take the place of a span of the faulty one. The two differ nowhere else. */
+export function linesInPlaceOf(faulty: string, fixed: string, span: { startLine: number; endLine: number }): string[] {
+  const lines = fixed.split('\n');
+  return lines.slice(span.startLine - 1, span.endLine + lines.length - faulty.split('\n').length);
 }
 
 /** A function inside the faulty one counts as that one. `location` is relative to the case's root. */

@@ -10,7 +10,9 @@ import { writeJsonLines } from '../common/json-lines';
 import { mean, median, spearman, sum } from '../common/statistics';
 import { printTable } from '../common/table';
 import { caseSources } from './case-sources';
+import { giveHistory } from './give-history';
 import { casesFolder, runScript } from './prepared-cases';
+import { printTrust } from './print-trust';
 import { type Measurement, measureCase } from './run-case';
 
 interface Options {
@@ -19,6 +21,8 @@ interface Options {
   answers?: string;
   only?: string;
   budgets?: string;
+  history?: boolean;
+  every?: string;
   timing: boolean;
   peer: boolean;
 }
@@ -26,12 +30,14 @@ interface Options {
 const peerSchema = z.object({ top1: z.number(), top3: z.number(), seconds: z.number(), error: z.string().optional() });
 
 export const regressionsCommand = new Command('regressions')
-  .description('Explain real regressions live, with no model and no git history.')
+  .description('Explain real regressions live, with no model.')
   .option('--data <manifest>', "a manifest of one language's cases (default: those that ship)")
   .addOption(new Option('--language <name>', "only this language's cases").choices(Object.keys(caseSources)))
   .option('--answers <file>', "write each case's measurements and report")
   .option('--only <pattern>', 'only the cases whose id matches')
   .option('--budgets <json>', 'time budgets as in inquest.json, for a machine too busy for the defaults')
+  .option('--history', 'commit each fault some commits back, among other changes (default: no git history)')
+  .option('--every <number>', 'only every nth case, for a quick sample')
   .option('--no-timing', "leave out the plain runs of the tests' files")
   .option('--no-peer', 'leave out FauxPy')
   .action(async (options: Options) => {
@@ -43,10 +49,14 @@ export const regressionsCommand = new Command('regressions')
     for (const [language, source] of Object.entries(caseSources).filter(([name]) => !chosen || name === chosen)) {
       const manifest = data ?? join(casesFolder, `${language}.jsonl`);
       const first = all.length;
-      for (const regression of await source(manifest, (id) => new RegExp(only).test(id))) {
+      let [matches, commitsNamed] = [0, 0];
+      const wanted = (id: string) => new RegExp(only).test(id) && matches++ % Number(options.every ?? 1) === 0;
+      for (const regression of await source(manifest, wanted)) {
         const leave = await regression.enter?.(timing);
+        const history = options.history ? await giveHistory(regression) : undefined;
         if (budgets) writeFileSync(join(regression.root, settingsFileName), `{"budgets": ${budgets}}`);
-        const result = await measureCase(regression, timing).finally(leave);
+        const result = await measureCase(regression, timing).finally(history?.remove).finally(leave);
+        if (history && result.report.introducedBy === history.culprit) commitsNamed++;
         if (budgets) rmSync(join(regression.root, settingsFileName));
         all.push(result);
         console.error(
@@ -62,6 +72,8 @@ export const regressionsCommand = new Command('regressions')
       );
       if (fitted.length > 0) console.log(`These are not results: the weights were fitted to ${fitted.join(', ')}.\n`);
       printAccuracy(measured);
+      if (options.history) console.log(`The commit was named in ${share(commitsNamed, measured.length)} cases.`);
+      printTrust(measured);
       printSpeed(measured, timing);
       if (peer && language === 'python') printPeer(manifest, measured);
     }
@@ -149,6 +161,10 @@ function printSpeed(measured: Measurement[], timing: boolean): void {
   const ratio = median(measured.map(({ firstSeconds, plainSeconds }) => firstSeconds / plainSeconds));
   console.log(
     `A plain run of the test's file takes ${seconds((each) => each.plainSeconds)}, and the first ranking ${ratio.toFixed(2)} times that.`,
+  );
+  const finished = measured.filter((each) => each.seconds <= 2 * each.plainSeconds + 3).length;
+  console.log(
+    `The report was finished within twice the plain run plus 3 s in ${share(finished, measured.length)} cases.`,
   );
   console.log(`The first ranking came within twice the plain run plus 1 s in ${share(inTime, measured.length)} cases.`);
 }

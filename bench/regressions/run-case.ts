@@ -14,6 +14,7 @@ export interface Measurement {
   /** By Ochiai alone on the same runs: how many functions score higher, and how many the same, itself included. */
   ochiai: { above: number; tied: number };
   confirmed: 'rightly' | 'wrongly' | 'no';
+  confirmedSuspects: { right: number; wrong: number };
   report: ExplainReport;
   plainSeconds: number;
   firstSeconds: number;
@@ -55,12 +56,13 @@ export async function measureCase(regression: RegressionCase, timePlainRun: bool
   const report = explainReportSchema.parse(JSON.parse(json));
   const place = report.suspects.findIndex(({ location }) => isFaulty(regression, location));
   const confirmed = report.suspects.filter((suspect) => suspect.confirmed);
-  const wrongly = confirmed.some(({ location }) => !isFaulty(regression, location));
+  const wrong = confirmed.filter(({ location }) => !isFaulty(regression, location)).length;
   return {
     ...{ id: regression.id, package: regression.package, assertion: report.failure?.kind === 'assertion', report },
     rank: place < 0 ? Number.POSITIVE_INFINITY : place + 1,
     ochiai: ochiaiPlace(regression, report),
-    confirmed: wrongly ? 'wrongly' : confirmed.length > 0 ? 'rightly' : 'no',
+    confirmedSuspects: { right: confirmed.length - wrong, wrong },
+    confirmed: wrong > 0 ? 'wrongly' : confirmed.length > 0 ? 'rightly' : 'no',
     ...{ plainSeconds, firstSeconds, seconds: elapsed(), megabytes },
     processorSeconds: secondsUsedByChildren() - usedBefore,
   };

@@ -1,7 +1,7 @@
 import { text } from 'node:stream/consumers';
 import { Command, Option } from 'commander';
 import { tryAndCompare } from '../../engine/agent/try-and-compare';
-import { explainFailure } from '../../engine/features/faults/explain-failure';
+import { explainPath } from '../../engine/features/faults/explain-path';
 import { evaluateExpression } from '../../engine/features/faults/trials/evaluate-expression';
 import type { ExplainReport } from '../../engine/reports/explain';
 import { canonicalPath } from '../../engine/workspace/paths';
@@ -27,6 +27,7 @@ import { parsePlace } from './places';
 interface Options extends OutputOptions, ModelOptions {
   test?: string;
   line?: number;
+  base?: string;
   try?: string;
   at?: { file: string; line: number };
   eval?: string;
@@ -51,10 +52,20 @@ const statusOf = {
 
 export function explainCommand(): Command {
   const command = new Command('explain')
-    .description('find the function that makes a test fail, and show why')
-    .argument('<file>', 'a test file, a pytest node id, or a source file whose tests should be found')
+    .description('find what makes a test fail, and show why')
+    .argument(
+      '[path]',
+      'a test file, a pytest node id, a source file whose tests should be found, or a folder of tests',
+      '.',
+    )
     .option('--test <name>', "the test's title or full name (default: the failing ones)")
     .option('--line <number>', 'the test at this line', wholeNumber(1))
+    .addOption(
+      new Option(
+        '--base <ref>',
+        'find the commit since this one that broke the test (default: try recent ones)',
+      ).conflicts(['try', 'at', 'eval']),
+    )
     .addOption(
       new Option(
         '--try <patch>',
@@ -93,7 +104,10 @@ async function explain(file: string, options: Options, command: Command): Promis
     process.exitCode = statusOf[report.outcome];
     return;
   }
-  const report = await explainFailure(request, { ...how, model: await chosenModel(options), onReport: liveUpdates() });
+  const report = await explainPath(
+    { ...request, base: options.base },
+    { ...how, model: await chosenModel(options), onReport: liveUpdates() },
+  );
   printReport(report, options, formatExplanation);
   process.exitCode = statusOf[report.outcome];
 }

@@ -3,7 +3,8 @@ import { clip } from '../reports/clip';
 import { typeWords, unitWords, valueWords } from '../reports/clone-wording';
 import type { CloneExplanation, ClonesReport } from '../reports/clones';
 import type { Location, Problem } from '../reports/common';
-import type { ExplainReport } from '../reports/explain';
+import type { Cause, ExplainReport } from '../reports/explain';
+import { partingLine, suiteHeadline, whatBrokeIt } from '../reports/explain-wording';
 import type { OraclesReport } from '../reports/oracles';
 import type { FragmentRun, RunReport } from '../reports/run';
 import { headlineOf, valueLines, whereEvaluated } from '../reports/trial-wording';
@@ -50,7 +51,19 @@ export function briefPatch(report: PatchReport): string {
 }
 
 export function briefExplanation(report: ExplainReport): string {
-  const { failure, problem } = report;
+  if (!report.causes) return answer(linesOfCause(report));
+  const causes = report.causes.flatMap((cause, index) => [
+    `Cause ${index + 1}, of ${cause.tests.length} of them:`,
+    ...linesOfCause({ ...cause, hypotheses: cause.hypotheses.slice(0, 1) }),
+  ]);
+  return answer([`${suiteHeadline(report)}.`, ...report.notes, ...causes]);
+}
+
+export const isHistoryWithin = ({ hunks, parting }: NonNullable<Cause['history']>): boolean =>
+  hunks.every(isWithin) && (!parting || isWithin(parting.location));
+
+function linesOfCause(report: Cause): Line[] {
+  const { failure, problem, history } = report;
   const hypotheses = report.hypotheses.flatMap((hypothesis, index) => {
     const suspect = report.suspects[hypothesis.suspect];
     if (!suspect || !isWithin(suspect.location)) return [];
@@ -63,13 +76,15 @@ export function briefExplanation(report: ExplainReport): string {
     ];
   });
   const failed = report.tests.filter(({ status }) => status === 'failed').map(({ id }) => id);
-  return answer([
+  return [
     `Outcome: ${report.outcome}.${failed.length > 0 ? ` ${some(failed, 3)}` : ''}`,
     failure && `${failure.type}: ${failure.message.split('\n').slice(0, 4).join('\n')}`,
     problem && `${problem.cause} ${problem.cure}`,
     report.testLooksWrong && `The test itself looks wrong: ${report.testLooksWrong}`,
+    whatBrokeIt(report),
+    history?.parting && isHistoryWithin(history) && partingLine(history.parting),
     ...hypotheses,
-  ]);
+  ];
 }
 
 export function briefRun(report: RunReport): string {

@@ -5,13 +5,14 @@ import { checkChanges } from '../features/changes/check-changes';
 import { exportWitness } from '../features/changes/export-witness';
 import { explainClones } from '../features/clones/explain-clones';
 import { findClones } from '../features/clones/find-clones';
-import { explainFailure } from '../features/faults/explain-failure';
+import { explainPath } from '../features/faults/explain-path';
 import { evaluateExpression } from '../features/faults/trials/evaluate-expression';
 import { listFailures } from '../features/faults/trials/list-failures';
 import { runFragment } from '../features/fragments/run-fragment';
 import type { RunRequest } from '../features/fragments/run-request';
 import { suggestOracles } from '../features/oracles/suggest-oracles';
 import type { Problem } from '../reports/common';
+import type { Cause } from '../reports/explain';
 import { canonicalPath, isInside } from '../workspace/paths';
 import { ProblemError } from '../workspace/problem-error';
 import { Workspace } from '../workspace/workspace';
@@ -28,6 +29,7 @@ import {
   briefPatch,
   briefRun,
   briefTest,
+  isHistoryWithin,
   isWithin,
   refusal,
 } from './briefs';
@@ -57,14 +59,10 @@ const handlers: { [Name in ToolName]: Handler<Name> } = {
     const report = answered(await listFailures({ ...workspace, paths }, options));
     return [briefFailures(report), report];
   },
-  async inquest_explain_failing_test({ file, test }, workspace, options) {
+  async inquest_explain_failing_test({ file = '.', test, base }, workspace, options) {
     confine(workspace, [withoutTest(file)]);
-    const report = answered(await explainFailure({ ...workspace, file, test }, options));
-    const suspects = report.suspects.filter(({ location }) => isWithin(location)).slice(0, mostSuspects);
-    const stack = report.failure?.stack.filter(({ location }) => isWithin(location));
-    const failure = report.failure && { ...report.failure, stack };
-    const tests = report.tests.filter(({ status }) => status === 'failed');
-    return [briefExplanation(report), { ...report, tests, failure, suspects }];
+    const report = answered(await explainPath({ ...workspace, file, test, base }, options));
+    return [briefExplanation(report), { ...report, ...withinRoot(report), causes: report.causes?.map(withinRoot) }];
   },
   async inquest_evaluate_expression({ file, test, at, expression }, workspace, options) {
     confine(workspace, [withoutTest(file)]);
@@ -142,6 +140,18 @@ export async function callTool<Name extends ToolName>(
     if (error instanceof ProblemError) return refusal(error.problem);
     throw error;
   }
+}
+
+/** The findings on a failure, less what lies outside the workspace. */
+function withinRoot(cause: Cause): Cause {
+  const { failure, history } = cause;
+  return {
+    ...cause,
+    tests: cause.tests.filter(({ status }) => status === 'failed'),
+    suspects: cause.suspects.filter(({ location }) => isWithin(location)).slice(0, mostSuspects),
+    failure: failure && { ...failure, stack: failure.stack.filter(({ location }) => isWithin(location)) },
+    history: history && isHistoryWithin(history) ? history : undefined,
+  };
 }
 
 function answered<Report extends { outcome: string; problem?: Problem }>(report: Report): Report {

@@ -14,14 +14,14 @@ const header = { schemaVersion: true, kind: true, problem: true } as const;
 const verdicts = checkReportSchema
   .pick({ verdict: true, baseline: true, inputs: true, notices: true })
   .extend({ functions: z.array(functionVerdictSchema.omit({ inputs: true, test: true })) });
+const findings = explainReportSchema
+  .pick({ outcome: true, tests: true, failure: true, testLooksWrong: true, introducedBy: true, history: true })
+  .extend({ suspects: z.array(suspectSchema.omit({ evidence: true, calls: true })) });
 const assertion = oracleSchema.omit({ key: true, sentenceLocation: true, scorer: true, test: true });
 
 export const structured = {
   failures: failuresReportSchema.omit(header).extend(cut),
-  explanation: explainReportSchema.pick({ outcome: true, tests: true, failure: true, testLooksWrong: true }).extend({
-    suspects: z.array(suspectSchema.omit({ evidence: true, calls: true })),
-    ...cut,
-  }),
+  explanation: findings.extend({ causes: z.array(findings.extend({ explanation: z.string() })).optional(), ...cut }),
   evaluation: evaluationReportSchema.omit(header).extend(cut),
   patch: patchReportSchema.omit(header).extend({ comparison: verdicts.optional(), ...cut }),
   run: runReportSchema.pick({ coverage: true, runs: true, notices: true }).extend(cut),

@@ -33,10 +33,19 @@ export const agentTools = {
   inquest_explain_failing_test: {
     title: 'Explain Failing Test',
     description:
-      'Runs a failing test (Python, TypeScript, JavaScript or Java) and names the function most likely at fault, with ' +
-      'its recorded values and, if one was found, an edit that was seen to make the test pass. Call it before you ' +
+      'Runs a failing test (Python, TypeScript, JavaScript or Java) and names the code or data most likely at fault, with ' +
+      'its recorded values, the commit that broke it and, if one was found, an edit that was seen to make the test ' +
+      'pass. With a folder or no file, it runs the whole suite and groups the failures by cause. Call it before you ' +
       'guess at the cause of a failure. It changes no file.',
-    input: z.strictObject(failing),
+    input: z.strictObject({
+      ...failing,
+      file: file
+        .optional()
+        .describe(
+          'The test file, a source file whose failing tests should be found, or a folder. Default: the whole workspace',
+        ),
+      base: z.string().optional().describe('A git commit at which the test passed. Default: recent commits are tried'),
+    }),
     output: structured.explanation,
     // The test first runs as it would from a terminal.
     hasEffects: true,

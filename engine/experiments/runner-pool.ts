@@ -12,6 +12,8 @@ export class RunnerPool {
   readonly tests = new WarmTests();
   /** The failing test that patches and expressions were last tried on. */
   readonly cases = new KeptWarm();
+  /** The project whose failure was last explained. */
+  readonly labs = new KeptWarm();
   private idle: { identity: string; runner: Runner }[] = [];
   private busy = 0;
   private closed = false;
@@ -61,7 +63,7 @@ export class RunnerPool {
 
   async close(): Promise<void> {
     this.closed = true;
-    await Promise.all([this.shrinkTo(0), this.tests.close(), this.cases.close()]);
+    await Promise.all([this.shrinkTo(0), this.tests.close(), this.cases.close(), this.labs.close()]);
   }
 
   private async lend<T>(

@@ -87,7 +87,9 @@ export const patchBudget = {
   costOfTrial: 0.025,
   costOfProcess: 0.5,
   /** Slow tests are cut short when they have taken this many times their cost. */
-  overrun: 3,
+  overrun: 2,
+  /** Of the budget, what the unlikely edits may use up. */
+  shareForUnlikely: 0.2,
   neighbours: 300,
   neighbourSeconds: 4,
   otherFailures: 30,
@@ -99,6 +101,19 @@ export const patchBudget = {
   filesAtFirst: 12,
   /** A test that times out with a patch is broken only if it is this many times slower than without. */
   slowdown: 5,
+};
+
+/** What the search for the change that broke a test may spend, beside `budgets.historySeconds`. */
+export const historyBudget = {
+  commits: 60,
+  commitsToBase: 2000,
+  /** Slow tests are cut short when they have taken this many times their cost. */
+  overrun: 5,
+  /** The changed functions and files that are each taken back alone, when the test fails without all of them too. */
+  uncommittedAlone: 12,
+  runsToNarrow: 40,
+  /** The separate causes that are looked for among one report's failures. */
+  regressions: 3,
 };
 
 /** The runs that may go into making something easier to read. */

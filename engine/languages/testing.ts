@@ -19,6 +19,10 @@ export interface Testing {
   canOverlay(path: string): boolean;
   /** Its runners load a file only when its turn comes, so a time budget covers loading too. */
   loadsFilesInTurn?: boolean;
+  /** A trial loads the project's code anew, and so sees an edit to any part of a file. */
+  reloadsInTrials?: boolean;
+  /** Whether the project runs its test files side by side. `configuration` is the text of the files that could say so. */
+  runsInParallel(configuration: string, workspace: Workspace): boolean;
   /** Its sessions take a `recording`. */
   recordsBoundaries?: boolean;
   /** Rejects with a `ProblemError` when there is nothing to run the tests of this file with. */

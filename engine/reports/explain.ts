@@ -24,12 +24,12 @@ export const recordedCallSchema = z.object({
 });
 export type RecordedCall = z.infer<typeof recordedCallSchema>;
 
-/** An edit that was seen to make the test pass while its passing neighbours still passed. */
+/** An edit that was seen to make the test pass while its passing neighbours still passed. It need not confirm its suspect. */
 export const fixSchema = z.object({
   source: z.enum(['mutation', 'undo', 'model']),
   description: z.string(),
   edit: lineEditSchema,
-  /** For a model's patch of several files: one edit for each of the others. `diff` has them all. */
+  /** For a patch of several files: one edit for each of the others. `diff` has them all. */
   otherEdits: z.array(lineEditSchema).optional(),
   diff: z.string(),
   testsFixed: z.array(z.string()),
@@ -39,11 +39,34 @@ export const fixSchema = z.object({
 });
 export type Fix = z.infer<typeof fixSchema>;
 
+/** The first difference between the failing run and one that passes, in a call that both begin with the same arguments. */
+export const partingSchema = z.object({
+  function: z.string(),
+  location: locationSchema,
+  now: z.string(),
+  before: z.string(),
+});
+export type Parting = z.infer<typeof partingSchema>;
+
+/** The changes that broke the test. */
+export const historySchema = z.object({
+  /** The commit that they were taken back to, or `HEAD` for uncommitted changes. */
+  passedAt: exactTextSchema,
+  /** The first line of the message of `introducedBy`. */
+  subject: z.string().optional(),
+  /** The fewest that have to be taken back, in the present text. */
+  hunks: z.array(locationSchema),
+  parting: partingSchema.optional(),
+});
+
 export const suspectSchema = z.object({
   name: z.string(),
+  /** A `value` is a constant, a field or another statement outside any function, and `data` a line of any other file. */
+  kind: z.enum(['function', 'fixture', 'value', 'data']).optional(),
   location: locationSchema,
   /** From 0 to 1, falling down the list. */
   score: z.number(),
+  /** Taking back its change restores what passed before, or tests that check it single out its `fix`. */
   confirmed: z.boolean(),
   evidence: z.array(evidenceSchema),
   /** Calls recorded in the failing test, the most telling first. Only leading suspects have them. */
@@ -83,7 +106,7 @@ export const testResultSchema = z.object({
   location: locationSchema.optional(),
 });
 
-export const explainReportSchema = z.object({
+const findingsSchema = z.object({
   schemaVersion: z.literal(schemaVersion),
   kind: z.literal('explain'),
   /** The work still going on. Only reports sent as progress have another stage than `done`. */
@@ -104,6 +127,9 @@ export const explainReportSchema = z.object({
   explanation: z.string(),
   /** Present when the evidence points at the test rather than at the code. */
   testLooksWrong: z.string().optional(),
+  /** The first commit at which the test fails. */
+  introducedBy: exactTextSchema.optional(),
+  history: historySchema.optional(),
   /** `ranker`, then the language model's name if one took part. */
   producedBy: z.array(exactTextSchema),
   investigation: investigationSchema.optional(),
@@ -132,5 +158,21 @@ export const explainReportSchema = z.object({
   seed: z.int(),
   /** The arguments of `inquest` that give this report again. */
   rerun: z.array(exactTextSchema),
+});
+
+/** Failures of a suite that have one cause, with a report's findings on them. Each of its suspects is reached by all. */
+export const causeSchema = findingsSchema.omit({
+  schemaVersion: true,
+  kind: true,
+  stage: true,
+  environment: true,
+  notes: true,
+  seed: true,
+});
+export type Cause = z.infer<typeof causeSchema>;
+
+export const explainReportSchema = findingsSchema.extend({
+  /** For a whole suite, the largest first. The report's own findings are then those of the first. */
+  causes: z.array(causeSchema).optional(),
 });
 export type ExplainReport = z.infer<typeof explainReportSchema>;

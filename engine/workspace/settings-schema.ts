@@ -47,6 +47,10 @@ const budgetsSchema = z.strictObject({
   searchSeconds: seconds.positive().describe('Time for finding the tests that reach a source file.'),
   neighbourSeconds: seconds.describe('Time for running neighbouring tests. 0 runs none.'),
   experimentSeconds: seconds.describe('How many edits are tried, in the seconds that quick tests need. 0 tries none.'),
+  historySeconds: seconds.describe(
+    'How many earlier commits are tried, in the seconds that quick tests need. 0 tries none.',
+  ),
+  suiteSeconds: seconds.positive().describe('Time for running a whole suite, before its failures are explained.'),
   modelRuns: z.int().min(1).max(20).describe('How many times a language model investigates one failure.'),
   modelTokens: z.int().positive().describe('The most tokens that all those runs may use together.'),
 });
@@ -90,6 +94,8 @@ export const defaultSettings: Settings = {
     searchSeconds: 60,
     neighbourSeconds: 3,
     experimentSeconds: 5,
+    historySeconds: 8,
+    suiteSeconds: 600,
     modelRuns: 5,
     modelTokens: 200_000,
   },

@@ -3,6 +3,7 @@ import * as vscode from 'vscode';
 import * as z from 'zod';
 import { hiddenMark } from '../../engine/reports/common';
 import type { ExplainReport, Suspect } from '../../engine/reports/explain';
+import { shownCause } from '../../engine/reports/explain-wording';
 import { portablePath } from '../../engine/workspace/paths';
 import type { Services } from '../services';
 import { folderOf, pathOf, warn } from '../workspace/documents';
@@ -15,8 +16,24 @@ export async function explainFailingTest(services: Services, argument: unknown):
   const target = chosenTarget(argument);
   if (!target) return warn('Open a test file, or a file that the tests reach, and run Explain Failing Test there.');
   if (target.uri.scheme !== 'file') return warn('Inquest runs tests from files on disk. Save this one first.');
+  await explain(services, target);
+}
 
-  const { engine, presenter, models, sandbox } = services;
+/** Runs every test of a folder: the one that was clicked, or else the workspace's. */
+export async function explainSuite(services: Services, argument: unknown): Promise<void> {
+  const { workspaceFolders = [] } = vscode.workspace;
+  const chosen = () => (workspaceFolders.length > 1 ? vscode.window.showWorkspaceFolderPick() : workspaceFolders[0]);
+  if (!(argument instanceof vscode.Uri) && workspaceFolders.length === 0)
+    return warn('Open a folder that holds tests, and run Explain All Failing Tests there.');
+  const uri = argument instanceof vscode.Uri ? argument : (await chosen())?.uri;
+  if (uri && uri.scheme !== 'file') return warn('Inquest runs tests from files on disk. Open a local folder.');
+  if (uri) await explain(services, { uri, label: `Tests of ${basename(pathOf(uri))}` });
+}
+
+async function explain(
+  { engine, presenter, models, sandbox }: Services,
+  target: TestTarget<vscode.Uri>,
+): Promise<void> {
   const cwd = folderOf(target.uri);
   const file = portablePath(cwd, pathOf(target.uri)) || '.';
   const { line } = target;
@@ -28,7 +45,8 @@ export async function explainFailingTest(services: Services, argument: unknown):
     runsCode: true,
     async run(options) {
       edits = new OfferedEdits(cwd);
-      const keepFixes = ({ suspects }: ExplainReport) => {
+      const keepFixes = (report: ExplainReport) => {
+        const suspects = (report.causes ?? [report]).flatMap((cause) => cause.suspects);
         for (const edit of suspects.flatMap(editsOf)) edits.keep(edit);
       };
       const request = { ...(await workspaceRequest(cwd, target.uri)), file, test, line };
@@ -48,9 +66,9 @@ export async function explainFailingTest(services: Services, argument: unknown):
         test ??= only.id;
       return outcome;
     },
-    marks: recordedValues,
-    async act({ index }, report) {
-      for (const edit of editsOf(report.suspects[index])) if (!(await edits.apply(edit))) return;
+    marks: (report, selected) => recordedValues(shownCause(report, selected)),
+    async act({ index }, report, selected) {
+      for (const edit of editsOf(shownCause(report, selected).suspects[index])) if (!(await edits.apply(edit))) return;
     },
   });
 }

@@ -4,7 +4,7 @@ import { acceptChange } from '../../engine/features/changes/accept-change';
 import { checkChanges } from '../../engine/features/changes/check-changes';
 import { exportWitness } from '../../engine/features/changes/export-witness';
 import { diagnose } from '../../engine/features/doctor/diagnose';
-import { explainFailure } from '../../engine/features/faults/explain-failure';
+import { explainPath } from '../../engine/features/faults/explain-path';
 import { runFragment } from '../../engine/features/fragments/run-fragment';
 import { createOpenAiChat, listModels } from '../../engine/model/openai-chat';
 import { assertionHandlers } from './assertion-handlers';
@@ -20,7 +20,7 @@ const pool = new RunnerPool();
 
 serve(
   {
-    explain: explainFailure,
+    explain: (request, context) => explainPath(request, { ...context, pool }),
     run: async (request, context) =>
       runFragment(
         { ...request, selection: request.selection ?? (await selectionAtCursor(request)) },

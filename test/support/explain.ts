@@ -1,5 +1,5 @@
 import { expect } from 'vitest';
-import { explainFailure } from '../../engine/features/faults/explain-failure';
+import { explainPath } from '../../engine/features/faults/explain-path';
 import type { ExplainOptions, ExplainRequest } from '../../engine/features/faults/explain-request';
 import { type ExplainReport, explainReportSchema } from '../../engine/reports/explain';
 import type { SettingsLayer } from '../../engine/workspace/settings-schema';
@@ -13,20 +13,20 @@ export interface Asking extends Partial<ExplainRequest>, ExplainOptions {
 }
 
 /** Budgets that no machine is too slow for, so that results do not depend on speed. */
-const ampleBudgets = { neighbourSeconds: 60, experimentSeconds: 120 };
+const ampleBudgets = { neighbourSeconds: 60, experimentSeconds: 120, historySeconds: 120 };
 
 export const noExperiments = { experimentSeconds: 0 };
 
 /** Explains a failure, and checks what holds of every report: it fits its schema, and no file changed. */
 export async function explain(cwd: string, file: string, asking: Asking = {}): Promise<ExplainReport> {
-  const { python = pythons.usual, budgets, writes, test, line, seed, unsaved, overrides } = asking;
+  const { python = pythons.usual, budgets, writes, test, line, base, seed, unsaved, overrides } = asking;
   const before = snapshot(cwd);
   const layer = {
     ...overrides,
     python: { interpreter: python, ...overrides?.python },
     budgets: { ...ampleBudgets, ...budgets },
   };
-  const report = await explainFailure({ cwd, file, test, line, seed, unsaved, overrides: layer }, asking);
+  const report = await explainPath({ cwd, file, test, line, base, seed, unsaved, overrides: layer }, asking);
   if (!writes) expect(snapshot(cwd)).toEqual(before);
   return explainReportSchema.parse(report);
 }

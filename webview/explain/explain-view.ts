@@ -6,6 +6,7 @@ import { callout, icon } from '../parts/marks';
 import { problemView } from '../parts/problem';
 import type { ReportView } from '../report-view';
 import { failureView } from './failure-view';
+import { historyView } from './history-view';
 import { hypothesesView } from './hypotheses-view';
 import { investigationView } from './investigation-view';
 import { rankingView } from './ranking-view';
@@ -28,7 +29,7 @@ export function explainView(report: ExplainReport, running: boolean): ReportView
       testLooksWrong ? callout('warning', wrongTest) : nothing,
       investigation?.failure ? callout('warning', noModel) : nothing,
     ]}</div>
-      ${failureView(report)} ${hypothesesView(report)} ${rankingView(report)}
+      ${failureView(report)} ${historyView(report)} ${hypothesesView(report)} ${rankingView(report)}
       ${investigation ? investigationView(investigation, running) : nothing} ${notesView(report.notes)} ${runView(report)}`,
   };
 }

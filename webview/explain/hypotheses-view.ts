@@ -12,7 +12,7 @@ import { standing, suspectKey } from './ranking-view';
 import { callsView } from './values-view';
 
 export function hypothesesView({ hypotheses, suspects }: ExplainReport) {
-  const shown = hypotheses.slice(0, 3).flatMap((hypothesis) => {
+  const shown = hypotheses.flatMap((hypothesis) => {
     const suspect = suspects[hypothesis.suspect];
     return suspect ? [{ hypothesis, suspect }] : [];
   });
@@ -27,7 +27,7 @@ export function hypothesesView({ hypotheses, suspects }: ExplainReport) {
 
 function hypothesisView(hypothesis: Hypothesis, suspect: Suspect, place: number) {
   const { what, where, code, confirmation, modelExplanation } = hypothesis;
-  const summary = html`<h3>${place + 1}. <span class="name">${breakable(suspect.name)}</span></h3>${standing(suspect)}`;
+  const summary = html`<h3>${hypothesis.suspect + 1}. <span class="name">${breakable(suspect.name)}</span></h3>${standing(suspect)}`;
   return disclosure(
     { key: `hypothesis ${suspectKey(suspect)}`, summary, open: place === 0, kind: 'hypothesis' },
     html`<h4>What happened ${originTag('observed')}</h4>
@@ -35,7 +35,7 @@ function hypothesisView(hypothesis: Hypothesis, suspect: Suspect, place: number)
       <h4>Where ${locationLink(where)}</h4>
       ${code ? codeBlock(code.trim()) : nothing}
       ${suspect.calls.length > 0 ? html`<h4>With which values ${originTag('observed')}</h4>${callsView(suspect)}` : nothing}
-      <h4>What confirms it ${suspect.confirmed ? originTag('observed') : nothing}</h4>
+      <h4>${suspect.fix && !suspect.confirmed ? 'An edit that makes the test pass' : 'What confirms it'} ${suspect.confirmed || suspect.fix ? originTag('observed') : nothing}</h4>
       <p>${prose(confirmation)}</p>
       ${suspect.fix ? fixView(suspect.fix, suspect.name, hypothesis.suspect) : nothing}
       ${modelExplanation ? modelTextView(modelExplanation) : nothing}`,

@@ -18,7 +18,7 @@ export function rankingView({ suspects, confidence }: ExplainReport) {
     'Ranking',
     { open: true, aside: originTag('predicted') },
     html`<p><strong>Confidence ${percent(confidence)}</strong>
-        <span class="quiet">that the first function is at fault</span></p>
+        <span class="quiet">that the first suspect is at fault</span></p>
       ${rows(0, leadersShown)}
       ${rest > 0 ? disclosure({ key: 'more suspects', summary: `${rest} more`, kind: 'rest' }, rows(leadersShown)) : nothing}`,
   );

@@ -5,7 +5,7 @@ import { java } from '../../../engine/languages/java/java';
 import { runProgram } from '../../../engine/process/run-program';
 import { Workspace } from '../../../engine/workspace/workspace';
 import { readJsonLines } from '../../common/json-lines';
-import type { CaseSource, RegressionCase } from '../prepared-cases';
+import { type CaseSource, linesInPlaceOf, type RegressionCase } from '../prepared-cases';
 import { changedMethods, revert } from './methods';
 import { layOut, mainFilesOf, nameOf } from './releases';
 
@@ -60,6 +60,7 @@ async function prepare(row: JavaCase): Promise<RegressionCase> {
   const write = (content: string) => writeFileSync(join(root, file), content, 'latin1');
   const plainRun = [...maven, ...levels, ...compileGoals, 'surefire:test', `-Dtest=${basename(testFile, '.java')}`];
   const { startLine } = change.now;
+  const endLine = startLine + change.old.endLine - change.old.startLine;
   return {
     id,
     package: nameOf(artifact),
@@ -67,7 +68,8 @@ async function prepare(row: JavaCase): Promise<RegressionCase> {
     file,
     startLine,
     plainRun,
-    endLine: startLine + change.old.endLine - change.old.startLine,
+    endLine,
+    fixedLines: linesInPlaceOf(faulty, text, { startLine, endLine }),
     explainArgs: [testFile, '--test', row.test],
     async enter(timePlainRun) {
       write(text);

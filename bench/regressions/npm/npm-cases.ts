@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import * as z from 'zod';
 import { typescript } from '../../../engine/languages/typescript/typescript';
 import { readJsonLines } from '../../common/json-lines';
-import type { CaseSource, RegressionCase } from '../prepared-cases';
+import { type CaseSource, linesInPlaceOf, type RegressionCase } from '../prepared-cases';
 import { plainRun } from './plain-runs';
 import { layOut, npmFolder, releaseOf } from './releases';
 import { revert } from './reverting';
@@ -39,6 +39,7 @@ export const npmCases: CaseSource = async (manifest, wanted) => {
     writeFileSync(join(root, file), text);
     cases.push({
       ...{ id, package: row.package, root, file, ...span },
+      fixedLines: linesInPlaceOf(text, Buffer.from(textIn(row.newVersion)).toString('latin1'), span),
       explainArgs: [testFile, `--test=${row.test}`],
       plainRun: plainRun(subject.runner, testFile),
       // It goes with the rest of the folder, so every measurement starts cold.

@@ -22,7 +22,11 @@ export interface FilesRun {
 interface Sessions {
   withSession<T>(options: Opening, use: (session: TestSession) => Promise<T>): Promise<T>;
 }
-type Limits = Required<Pick<RunOptions, 'testSeconds' | 'budgetSeconds'>>;
+interface Limits extends Required<Pick<RunOptions, 'testSeconds' | 'budgetSeconds'>> {
+  record?: RunOptions['record'];
+  /** The size of the first batch. */
+  filesAtFirst?: number;
+}
 
 /**
  * Runs all the tests of some files, the earlier files first, for as long as the budget lasts. They go in growing
@@ -39,14 +43,15 @@ export async function runFiles(tests: Sessions, opening: Opening, limits: Limits
     wasCutShort: false,
   };
   const deadline = performance.now() + limits.budgetSeconds * 1000;
-  for (let done = 0, size = patchBudget.filesAtFirst; done < opening.files.length; done += size, size *= 4) {
+  const { record = 'nothing', filesAtFirst = patchBudget.filesAtFirst } = limits;
+  for (let done = 0, size = filesAtFirst; done < opening.files.length; done += size, size *= 4) {
     const left = Math.max(0, deadline - performance.now());
     if (done > 0 && left === 0) return { ...whole, wasCutShort: true };
     // The first batch holds the tests that matter most, so its load is waited for.
     const loading = new AbortController();
     const timer = done > 0 ? setTimeout(() => loading.abort(), left) : undefined;
     const files = opening.files.slice(done, done + size);
-    const run = { record: 'nothing', testSeconds: limits.testSeconds, budgetSeconds: left / 1000 } as const;
+    const run = { record, testSeconds: limits.testSeconds, budgetSeconds: left / 1000 } as const;
     try {
       await tests.withSession({ ...opening, files, expected: run, signal: loading.signal }, (session) => {
         clearTimeout(timer);

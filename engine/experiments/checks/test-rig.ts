@@ -77,6 +77,11 @@ export class TestRig {
     });
   }
 
+  /** A new contained process, for runs that record more than whether tests pass. */
+  inSession<T>(opening: Opening, use: (session: TestSession) => Promise<T>): Promise<T> {
+    return this.tests.withSession({ ...opening, stagesFiles: true, containment: this.containment }, use);
+  }
+
   /** Runs whole files in a new process. With no edit, that is done once. */
   runFiles(overlay: Overlay, files: string[], budgetSeconds: number): Promise<FilesRun> {
     const opening = { files, overlay, stagesFiles: true, containment: this.containment };

@@ -15,13 +15,15 @@ export interface Patch {
   passed: TestResult[];
   /** For a patch that someone wrote: no quick trial may turn it down, and the test gets its whole time. */
   isProposed?: boolean;
+  /** It may edit files that are read and not loaded, which no session reports. */
+  mayBeData?: boolean;
 }
 
 export type PatchOutcome =
   | { status: 'fixes'; testsFixed: string[]; neighboursPassed: number; neighboursUnchecked?: number }
-  | { status: 'breaks'; broke: string }
+  | { status: 'breaks'; broke: string; testsFixed?: string[] }
   /** The test passes, but none of the passing tests can run in containment. */
-  | { status: 'unchecked' }
+  | { status: 'unchecked'; testsFixed: string[] }
   /** `held-back`: the test may still fail only for want of a sandbox. */
   | { status: 'still-fails' | 'invalid' | 'not-tried' | 'held-back'; detail: string };
 
@@ -55,15 +57,16 @@ export async function tryPatch(rig: TestRig, patch: Patch): Promise<PatchOutcome
   if (loadFailure?.failure?.syntaxError) return doesNotCompile(loadFailure.failure.syntaxError.message);
   const passes = (earlier: TestResult) => passesIn(run, earlier);
   if (!passes(target)) return stillFails(loadFailure ? [loadFailure] : results, refused);
-  if (unloaded.length === overlay.size)
+  if (unloaded.length === overlay.size && !patch.mayBeData)
     return { status: 'not-tried', detail: 'The test did not load the edited file, so its passing shows nothing.' };
   const notPassing = neighbours.filter((neighbour) => !nowPasses(neighbour, results));
   const [broken] = await rig.stillPassing(notPassing);
-  if (broken) return { status: 'breaks', broke: broken.id };
-  if (notPassing.length > 0 && notPassing.length === neighbours.length) return { status: 'unchecked' };
+  const testsFixed = [target, ...others].filter(passes).map(({ id }) => id);
+  if (broken) return { status: 'breaks', broke: broken.id, testsFixed };
+  if (notPassing.length > 0 && notPassing.length === neighbours.length) return { status: 'unchecked', testsFixed };
   return {
     status: 'fixes',
-    testsFixed: [target, ...others].filter(passes).map(({ id }) => id),
+    testsFixed,
     neighboursPassed: neighbours.length - notPassing.length,
     neighboursUnchecked: notPassing.length || undefined,
   };
@@ -76,7 +79,7 @@ export const passesIn = ({ results, loadFailure }: FullRun, earlier: TestResult)
     : nowPasses(earlier, results);
 
 /** As many of the passing tests as fit in the time, the quickest first, in their own order. */
-function affordable(passed: TestResult[]): TestResult[] {
+export function affordable(passed: TestResult[]): TestResult[] {
   let seconds = 0;
   const quickest = passed
     .toSorted((a, b) => a.seconds - b.seconds)

@@ -80,7 +80,7 @@ export async function consultModel(
       const lead = byId.get(id);
       if (!lead) return { status: 'invalid', detail: 'The test did not reach that function.' };
       return tryCode(edit.after, edit.before, () =>
-        experiments.tryEdit({ lead, source: 'model', description, edit: () => edit }),
+        experiments.tryEdit({ lead, source: 'model', description, likelihood: 1, edit: () => edit }),
       );
     },
     tryPatch(texts) {

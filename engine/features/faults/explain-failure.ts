@@ -1,10 +1,14 @@
+import { dirname, extname, join } from 'node:path';
 import type { FailedResult } from '../../experiments/checks/test-results';
+import { KeptWarm } from '../../experiments/kept-warm';
+import { stampOf } from '../../experiments/recorded/warm-tests';
 import { type ExplainReport, explainReportSchema } from '../../reports/explain';
 import { withoutSecrets } from '../../secrets/without-secrets';
 import { ProblemError } from '../../workspace/problem-error';
 import { doubtTheTest } from './confirmation/doubt-the-test';
 import { Experiments } from './confirmation/experiments';
 import { searchForFix } from './confirmation/search-for-fix';
+import { singleOut } from './confirmation/single-out';
 import { consultModel } from './consult-model';
 import { recheckFailure } from './evidence/check-flakiness';
 import { Dossier } from './evidence/dossier';
@@ -13,6 +17,8 @@ import { Lab } from './evidence/lab';
 import { findLeads } from './evidence/leads';
 import { recordValues } from './evidence/rerun';
 import { type ExplainOptions, type ExplainRequest, splitTestId } from './explain-request';
+import { resolveBase } from './history/find-culprits';
+import { searchHistory } from './history/search-history';
 import { buildReport, notRunReport } from './report/build-report';
 import type { CaseState } from './report/case-state';
 
@@ -30,43 +36,69 @@ async function openCase(given: ExplainRequest, options: ExplainOptions): Promise
   const stop = new AbortController();
   const signal = AbortSignal.any([stop.signal, ...(options.signal ? [options.signal] : [])]);
   const dossier = new Dossier();
-  let lab: Lab | undefined;
+  const warm = options.pool?.labs ?? new KeptWarm();
   try {
     options.onProgress?.('Running the test');
-    lab = await Lab.open(request, signal);
-    const refusal = lab.functions.refusalOf(lab.file);
-    if (refusal) throw refusal;
-    return await examine({ request, lab, dossier, leads: [], stage: 'neighbours' }, options);
+    const { file, workspace } = Lab.locate(request);
+    // No file is left out of the stamp: this name only says which extension the code has.
+    const key = options.pool
+      ? stampOf(workspace, join(dirname(file), `*${extname(file)}`), [request.cwd, file, request.seed])
+      : '';
+    const open = (own: AbortSignal) => Lab.open(request, own);
+    return await warm.use(key, signal, open, async (lab) => {
+      try {
+        const refusal = lab.functions.refusalOf(lab.file);
+        if (refusal) throw refusal;
+        const base = await resolveBase(lab, request.base);
+        const report = await examine({ request, lab, dossier, base, leads: [], stage: 'neighbours' }, options);
+        if (options.pool) await lab.closeSessions();
+        return report;
+      } catch (error) {
+        // Work that runs beside the step that failed has no one left to wait for it.
+        stop.abort();
+        throw error;
+      }
+    });
   } catch (error) {
-    // Work that runs beside the step that failed has no one left to wait for it.
-    stop.abort();
     options.signal?.throwIfAborted();
     if (error instanceof ProblemError) return notRunReport(request, dossier, error.problem);
     throw error;
   } finally {
-    await lab?.close();
+    if (!options.pool) await warm.close();
   }
 }
 
-async function examine(state: CaseState, options: ExplainOptions): Promise<ExplainReport> {
-  const { request, lab, dossier } = state;
-  const update = (change: Partial<CaseState>, progress?: string) => {
+/** Moves a case on, and tells whoever listens. */
+const updater =
+  (state: CaseState, options: ExplainOptions) =>
+  (change: Partial<CaseState>, progress?: string): void => {
     Object.assign(state, change);
-    if (lab.signal.aborted) return;
+    if (state.lab.signal.aborted) return;
     if (progress) options.onProgress?.(progress);
     options.onReport?.(buildReport(state));
   };
 
+async function examine(state: CaseState, options: ExplainOptions): Promise<ExplainReport> {
+  const { request, lab, dossier } = state;
+  const update = updater(state, options);
   await gatherEvidence(lab, dossier, request, (leads) => update({ leads }, 'Running neighbouring tests'));
+  await findCause(state, options);
+  return buildReport({ ...state, stage: 'done' });
+}
+
+/** Ranks what the dossier's failures reached, records values, and then searches the history and tries edits. */
+export async function findCause(state: CaseState, options: ExplainOptions): Promise<void> {
+  const { lab, dossier } = state;
+  const update = updater(state, options);
   const [failed] = dossier.failing;
-  if (!failed) return buildReport({ ...state, stage: 'done' });
+  if (!failed) return;
 
   const leads = findLeads(lab, dossier);
   update({ leads, stage: 'values' }, 'Recording values');
   const experiments = await Experiments.prepare(
     lab,
     dossier,
-    leads.length > 0 ? options.allowWithoutSandbox : async () => false,
+    leads.length > 0 || lab.workspace.repository ? options.allowWithoutSandbox : async () => false,
   );
   // Each suspect's values come from the first failing test that reaches it.
   const watched = (test: FailedResult) =>
@@ -88,15 +120,17 @@ async function examine(state: CaseState, options: ExplainOptions): Promise<Expla
   await Promise.all([record(), head]);
   update({ experiments, stage: 'experiments' }, 'Trying edits');
 
-  await searchForFix(lab, dossier, leads, experiments, () => update({}));
-  state.testLooksWrong = await doubtTheTest(lab, dossier, leads, experiments);
+  await searchHistory(state, experiments, () => update({}));
+  await searchForFix(state, experiments, () => update({}));
+  await singleOut(state, experiments);
+  state.testLooksWrong = await doubtTheTest(lab, dossier, experiments);
   // The model comes last, so that it starts from what the edits showed, and its own cannot use up their time.
   if (options.model && leads.length > 0) {
     update({ stage: 'model' }, `Asking ${options.model.name}`);
     const findings = await consultModel({ lab, dossier, failed, leads, experiments }, options.model, (investigation) =>
       update({ investigation }),
     );
+    await singleOut(state, experiments);
     update({ findings, investigation: findings?.investigation });
   }
-  return buildReport({ ...state, stage: 'done' });
 }

@@ -1,21 +1,26 @@
 import * as z from 'zod';
+import type { RunnerPool } from '../../experiments/runner-pool';
 import type { ChatModel } from '../../model/chat-model';
 import type { ExplainReport } from '../../reports/explain';
 import { workspaceRequestSchema } from '../../workspace/workspace-request';
 
 export const explainRequestSchema = workspaceRequestSchema.extend({
-  /** A test file, a pytest node id, or a source file, in which case the tests that reach it are found and run. */
+  /** A test file, a pytest node id, or a source file, in which case the tests that reach it are found and run. `explainPath` takes a folder too. */
   file: z.string(),
   /** The test's own title, or its full name joined by spaces, ` > ` or `::`. */
   test: z.string().optional(),
   /** Picks the test at this line when no name is given. Outside any test, the file's failing tests are explained. */
   line: z.int().positive().optional(),
+  /** A git ref at which the tests are thought to pass. Without it, recent commits are tried within a budget. */
+  base: z.string().optional(),
   seed: z.int().nonnegative().optional(),
 });
 export type ExplainRequest = z.infer<typeof explainRequestSchema>;
 
 export interface ExplainOptions {
   model?: ChatModel;
+  /** Keeps the runner, and the tests that are loaded for edits, until a file changes. Its owner closes it. */
+  pool?: RunnerPool;
   /** Aborting ends every process that was started, and rejects with the signal's reason. */
   signal?: AbortSignal;
   /** Hears what is being done now, in a few words. */

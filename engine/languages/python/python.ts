@@ -66,6 +66,10 @@ export const python: Language = {
       path.split('/').some((folder) => testFolderName.test(folder)),
     detectsTests: (code) => /\b(pytest|unittest|PYTEST_\w+|_getframe|inspect\.(stack|currentframe))\b/.test(code),
     canOverlay: (path) => !/\.(pyx|pxd|c|cc|cpp|h|rs)$/.test(path),
+    runsInParallel: (configuration, { settings }) =>
+      /(^|[\s"'])(-n|--numprocesses|--parallel)["', =]*(auto|logical|[2-9]|[1-9]\d)/.test(
+        `${configuration} ${settings.python.testArgs?.join(' ')}`,
+      ),
     recordsBoundaries: true,
     createRunner: createPythonRunner,
   },

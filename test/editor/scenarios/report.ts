@@ -49,6 +49,21 @@ export function reportScenarios(session: () => Session): void {
     await expect.poll(() => workbench.position()).toBe('prices.py:3');
   });
 
+  test('explains a whole suite by cause, and shows the chosen cause in full', async () => {
+    const { workbench } = session();
+    await clear(workbench);
+    await workbench.command('Inquest: Explain All Failing Tests');
+    await workbench.page.locator('.quick-input-list').getByText('shop', { exact: true }).first().click();
+    expect(await workbench.finished()).toBe('Tests of shop: 3 failures, 2 causes');
+    expect(await workbench.section('Causes').innerText()).toMatch(
+      /1\. label[\s\S]+2 failing tests[\s\S]+2\. bulk_rate\s+confirmed/,
+    );
+    await workbench.view.getByRole('link', { name: '2. bulk_rate' }).click();
+    await expect.poll(() => workbench.section('Failure').innerText()).toContain('assert 20.0 == 18.0');
+    expect(await workbench.view.locator('.hypothesis ins').first().innerText()).toContain('if quantity >= 10:');
+    expect(await workbench.overflowWhenNarrow()).toBe(0);
+  });
+
   test('fits the narrowest side bar', async () => {
     const { workbench } = session();
     await showReport(workbench);

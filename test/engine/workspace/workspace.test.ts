@@ -19,6 +19,8 @@ const version1 = {
     searchSeconds: 2,
     neighbourSeconds: 3,
     experimentSeconds: 4,
+    historySeconds: 8,
+    suiteSeconds: 600,
     modelRuns: 5,
     modelTokens: 6,
   },

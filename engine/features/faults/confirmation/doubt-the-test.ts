@@ -1,26 +1,20 @@
 import { type FailedResult, nowPasses, secondsFor } from '../../../experiments/checks/test-results';
 import { undoHunks } from '../../../workspace/line-edits';
 import type { Dossier } from '../evidence/dossier';
+import { ownName, type Unit } from '../evidence/function-index';
 import type { Lab } from '../evidence/lab';
-import type { Lead } from '../evidence/leads';
 import { locateTest } from '../evidence/trail';
 import type { Experiments } from './experiments';
 
-/** The reason to think that the test is at fault rather than the code, if there is one. */
-export async function doubtTheTest(
-  lab: Lab,
-  dossier: Dossier,
-  leads: Lead[],
-  experiments: Experiments,
-): Promise<string | undefined> {
+/** Direct evidence that the test is at fault rather than the code, if there is any. */
+export async function doubtTheTest(lab: Lab, dossier: Dossier, experiments: Experiments): Promise<string | undefined> {
   const [failed] = dossier.failing;
-  if (!failed || dossier.flaky || leads.some(({ unit }) => experiments.tallies.get(unit)?.fix?.source === 'undo'))
+  if (!failed || dossier.flaky || [...experiments.tallies.values()].some(({ regression }) => regression))
     return undefined;
   return (
     ownMistake(lab, dossier, failed) ??
     (await changedTest(lab, dossier, failed, experiments)) ??
-    contradiction(lab, dossier, failed) ??
-    outvoted(dossier, failed, leads, experiments)
+    contradiction(lab, dossier, failed)
   );
 }
 
@@ -56,7 +50,7 @@ async function changedTest(
   return `It passes when its own uncommitted change at line ${hunks[0].startLine} is undone. Either that change is wrong, or the code has yet to follow it.`;
 }
 
-/** A passing test that makes the same check of the same call, with another expected value. */
+/** A passing test that makes the same check of the same call after the same steps, with another expected value. */
 function contradiction(lab: Lab, dossier: Dossier, failed: FailedResult): string | undefined {
   const { unit, statement } = locateTest(lab, dossier, failed);
   if (!unit || !statement || failed.failure.kind !== 'assertion') return undefined;
@@ -68,41 +62,19 @@ function contradiction(lab: Lab, dossier: Dossier, failed: FailedResult): string
     shapeOf(line) === shapeOf(check) &&
     squeezed(line) !== squeezed(check) &&
     calls.every((call) => squeezed(line).includes(call));
+  // Another suite, fixture or earlier step may be why the same call gives something else.
+  const leadUpTo = ({ name, signature, source }: Unit, row: number) =>
+    [name.slice(0, -ownName(name).length), signature.replace(/^[^(]*/, ''), ...source.split('\n').slice(1, row)]
+      .map(squeezed)
+      .join();
   if (calls.length === 0) return undefined;
   for (const { id, testId } of dossier.all.filter(({ status }) => status === 'passed')) {
     const { definition } = dossier.tests.get(testId) ?? {};
     const other = definition && lab.functions.functionAt(definition.file, definition.line);
-    const rival = other === unit ? undefined : other?.source.split('\n').find(isRival);
-    if (rival) return `It expects \`${check}\`, but ${id} passes with \`${rival.trim()}\`.`;
+    const lines = !other || other === unit ? [] : other.source.split('\n');
+    const at = lines.findIndex(isRival);
+    if (other && at >= 0 && leadUpTo(other, at) === leadUpTo(unit, statement.startLine - unit.location.startLine))
+      return `It expects \`${check}\`, but ${id} passes with \`${lines[at]?.trim()}\`.`;
   }
   return undefined;
-}
-
-const leastWitnesses = 2;
-
-/** Every way of pleasing the test upsets others, which take the same path through unchanged code and pass. */
-function outvoted(dossier: Dossier, failed: FailedResult, leads: Lead[], experiments: Experiments): string | undefined {
-  const tallies = [...experiments.tallies.values()];
-  const [tradeOff] = tallies.flatMap(({ tradeOffs }) => tradeOffs);
-  const alone = dossier.all.filter(({ status }) => status === 'failed').length === 1;
-  if (
-    !tradeOff ||
-    !alone ||
-    failed.failure.kind !== 'assertion' ||
-    tallies.some(({ fix }) => fix) ||
-    leads.some(({ hunks }) => hunks.length > 0)
-  )
-    return undefined;
-  const pathOf = ({ reached }: { reached?: { file: string; lines: number[] }[] }) =>
-    (reached ?? [])
-      .flatMap(({ file, lines }) => lines.map((line) => `${file}:${line}`))
-      .sort()
-      .join();
-  const path = pathOf(failed);
-  const witnesses = leads[0]?.passed.filter((passed) => pathOf(passed) === path) ?? [];
-  if (witnesses.length < leastWitnesses || !witnesses.some(({ id }) => id === tradeOff.broke)) return undefined;
-  return (
-    `${witnesses.length} passing tests run exactly the same lines, ` +
-    `and each edit that made this one pass broke another, such as ${tradeOff.broke}. Check its expected value.`
-  );
 }

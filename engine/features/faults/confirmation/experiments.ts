@@ -11,6 +11,7 @@ import type { Dossier } from '../evidence/dossier';
 import type { Unit } from '../evidence/function-index';
 import type { Lab } from '../evidence/lab';
 import { asFailingTest } from '../evidence/trail';
+import type { Regression } from '../history/search-history';
 import type { EditVerdict } from '../investigation/inquiry';
 import type { Proposal } from './plan-edits';
 import { specialCaseIn } from './special-case';
@@ -19,6 +20,17 @@ import { specialCaseIn } from './special-case';
 export interface Tally {
   tried: number;
   fix?: Fix;
+  /** How often an edit of the fix's kind is the true one. */
+  likelihood?: number;
+  /** The changes that broke a test, if it is among them. */
+  regression?: Regression;
+  /** Passing tests were seen to notice a wrong edit here. */
+  isPinned?: boolean;
+  /** The share of passing tests in which the fix changes what the function does. */
+  sideEffects?: number;
+  /** Why the fix confirms nothing. */
+  doubt?: string;
+  isSingledOut?: boolean;
   /** An edit that made the test pass, although none of the function's passing tests could check it. */
   uncheckable?: string;
   /** Why a test that still failed may have done so for want of a sandbox. */
@@ -48,7 +60,7 @@ export class Experiments {
       {
         seed: lab.seed + 2,
         fileOf: (result) => dossier.fileOf(result),
-        openSession: (options) => lab.openSession(options),
+        openSession: (options) => lab.sessionForTrials(options),
         withSession: (options, use) => lab.withSession(options, use),
       },
       lab.budgets.testSeconds,
@@ -108,7 +120,7 @@ export class Experiments {
     return tally;
   }
 
-  private async judge({ lead, source, description, edit: makeEdit }: Proposal): Promise<EditVerdict> {
+  private async judge({ lead, source, description, likelihood, edit: makeEdit }: Proposal): Promise<EditVerdict> {
     const { lab, dossier } = this;
     const fixed = new Set([...this.tallies.values()].flatMap(({ fix }) => fix?.testsFixed ?? []));
     const reaching = dossier.failing.filter((failed) => lead.failed.includes(failed));
@@ -150,7 +162,10 @@ export class Experiments {
         return { status: 'not-tried', detail: outcome.detail };
       case 'fixes': {
         const { status: _, ...counts } = outcome;
-        if (counts.testsFixed.length > (tally.fix?.testsFixed.length ?? 0)) {
+        // A small edit says more than taking back changes of which the history could not single one out.
+        const isRough = tally.fix?.source === 'undo' && !tally.regression?.singledOut.includes(lead.unit);
+        if (counts.testsFixed.length + Number(isRough) > (tally.fix?.testsFixed.length ?? 0)) {
+          tally.likelihood = likelihood;
           const diff = unifiedDiff(edit.location.file, text, edited);
           tally.fix = { source, description, edit: { ...edit, basis: basisOf(text) }, diff, ...counts };
         }

@@ -1,9 +1,11 @@
+import type { Mutation } from '../../../languages/language';
 import type { LineEdit } from '../../../reports/common';
 import type { Fix } from '../../../reports/explain';
 import { isTooLong } from '../../../workspace/limits';
-import { editBetween, type Hunk, undoHunks } from '../../../workspace/line-edits';
+import { editBetween } from '../../../workspace/line-edits';
 import type { Lab } from '../evidence/lab';
 import type { Lead } from '../evidence/leads';
+import { valueEdits } from './value-edits';
 
 export interface Proposal {
   lead: Lead;
@@ -11,6 +13,13 @@ export interface Proposal {
   description: string;
   /** Made on demand, since most proposals are never reached. */
   edit(): LineEdit;
+  /** How often an edit of its kind is the true fix. */
+  likelihood: number;
+}
+
+export interface PlannedEdit extends Proposal {
+  line: number;
+  priority: number;
 }
 
 const leadsMutated = 5;
@@ -18,57 +27,44 @@ const leadsMutated = 5;
 const leastProbability = 0.02;
 /** Below 1, so that a runner-up's likely edits come before the leader's far-fetched ones. */
 const rankingTrust = 0.3;
-const maxUndos = 12;
+const editsOfValue = 6;
 
-/** The edits worth trying, the likeliest first: taking back uncommitted changes, then small mutations. */
-export function planEdits(lab: Lab, leads: Lead[]): Proposal[] {
-  const undos = leads.flatMap((lead) => undosOf(lab, lead)).slice(0, maxUndos);
+/** The small edits worth trying, the likeliest first. `known` are the literals of the failing test. */
+export function planEdits(lab: Lab, leads: Lead[], values: Lead[], known: string[]): PlannedEdit[] {
   const likely = leads
     .slice(0, leadsMutated)
     .filter(({ probability }, place) => place < 2 || probability >= leastProbability);
-  const mutations = likely.flatMap((lead) => mutationsOf(lab, lead)).sort((a, b) => b.priority - a.priority);
-  return [...undos, ...mutations];
+  const byPriority = (a: PlannedEdit, b: PlannedEdit) => b.priority - a.priority;
+  const mending = (lead: Lead) => editsOf(lab, lead, known).filter(({ likelihood }) => likelihood > 0);
+  return [
+    ...likely.flatMap(mending),
+    ...values.flatMap((lead) => mending(lead).sort(byPriority).slice(0, editsOfValue)),
+  ].sort(byPriority);
 }
 
-function undosOf(lab: Lab, lead: Lead): Proposal[] {
-  const { path, location } = lead.unit;
-  const text = lab.workspace.read(path) ?? '';
-  const undo = (hunks: Hunk[], description: string): Proposal => ({
-    lead,
-    source: 'undo',
-    description,
-    edit: () => editBetween(location.file, text, undoHunks(text, hunks)),
-  });
-  const each = lead.hunks.map((hunk) =>
-    undo([hunk], `Undo the uncommitted change at line ${Math.max(1, hunk.startLine)}`),
-  );
-  return each.length > 1
-    ? [...each, undo(lead.hunks, `Undo all ${each.length} uncommitted changes to ${lead.unit.name}`)]
-    : each;
-}
-
-function mutationsOf(lab: Lab, lead: Lead): (Proposal & { priority: number })[] {
-  const { path, location } = lead.unit;
+export function editsOf(lab: Lab, lead: Lead, known: string[]): PlannedEdit[] {
+  const { unit, readBy } = lead;
+  const { path, location } = unit;
   const text = lab.workspace.read(path) ?? '';
   const firstOffset = text.split('\n', location.startLine - 1).reduce((sum, line) => sum + line.length + 1, 0);
-  if (isTooLong(location) || (lead.lines.size === 0 && !lead.unit.topLevel)) return [];
+  if (isTooLong(location) || (lead.lines.size === 0 && !unit.topLevel)) return [];
   const firstLineRun = Math.min(...lead.lines.keys());
-  return lab.syntax.mutations(text, location).flatMap(({ start, end, text: replacement, description, likelihood }) => {
+  const mutations: Mutation[] =
+    unit.topLevel && lead.lines.size === 0
+      ? valueEdits(unit, firstOffset, known)
+      : lab.syntax.mutations(text, location);
+  // A value is as suspect as the line that reads it.
+  const chance = (readBy?.reader.probability ?? lead.probability) || 1;
+  return mutations.flatMap(({ start, end, text: replacement, description, likelihood }) => {
     const line = location.startLine + text.slice(firstOffset, start).split('\n').length - 1;
     // Weakening a check makes any test pass.
     if (/\bassert/i.test(lab.functions.textAt(path, line))) return [];
     // A line that did not run cannot matter, but a default value above the body can.
-    if (!lead.unit.topLevel && !lead.lines.has(line) && line >= firstLineRun) return [];
+    if (!unit.topLevel && !lead.lines.has(line) && line >= firstLineRun) return [];
     const edit = () => editBetween(location.file, text, text.slice(0, start) + replacement + text.slice(end));
-    return [
-      {
-        lead,
-        source: 'mutation' as const,
-        description,
-        edit,
-        priority: lead.probability ** rankingTrust * likelihood * lineSuspicion(lead, line),
-      },
-    ];
+    const suspicion = readBy ? lineSuspicion(readBy.reader, readBy.line) : lineSuspicion(lead, line);
+    const priority = chance ** rankingTrust * likelihood * suspicion;
+    return { lead, source: 'mutation', description, edit, likelihood, line, priority };
   });
 }
 

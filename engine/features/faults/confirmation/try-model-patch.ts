@@ -9,6 +9,7 @@ import type { Dossier } from '../evidence/dossier';
 import type { Unit } from '../evidence/function-index';
 import type { Lab } from '../evidence/lab';
 import type { Lead } from '../evidence/leads';
+import { leadFor } from '../evidence/other-suspects';
 import { asFailingTest } from '../evidence/trail';
 import type { EditVerdict } from '../investigation/inquiry';
 import { neighbourFiles } from '../trials/try-proposed-patch';
@@ -19,7 +20,7 @@ interface Case {
   lab: Lab;
   dossier: Dossier;
   experiments: Experiments;
-  /** A confirmed patch of code that was no suspect, such as a constant, adds that code. */
+  /** A working patch of code that was no suspect, such as a constant, adds that code. */
   leads: Lead[];
 }
 
@@ -98,28 +99,11 @@ function editedUnits(lab: Lab, path: string, before: string, after: string) {
   });
 }
 
-function keep({ dossier, experiments, leads }: Case, unit: Unit, fix: Fix): void {
+function keep(given: Case, unit: Unit, fix: Fix): void {
+  const { dossier, experiments, leads } = given;
   const tally = experiments.tallyOf(unit);
   tally.tried ||= 1;
   if (fix.testsFixed.length > (tally.fix?.testsFixed.length ?? 0)) tally.fix = fix;
-  if (leads.some((lead) => lead.unit === unit)) return;
-  const { path: _, topLevel: __, ...candidate } = unit;
-  leads.push({
-    unit,
-    candidate: { ...candidate, ochiai: 0 },
-    failed: dossier.failing.filter(({ id }) => fix.testsFixed.includes(id)),
-    passed: [],
-    lines: new Map(),
-    branches: new Map(),
-    hunks: [],
-    logit: Math.min(...leads.map(({ logit }) => logit)),
-    probability: 0,
-    signals: {
-      namedByFailingLine: false,
-      namedByTest: false,
-      namedByMessage: false,
-      testNameWords: [],
-      messageWords: [],
-    },
-  });
+  const mended = dossier.failing.filter(({ id }) => fix.testsFixed.includes(id));
+  if (!leads.some((lead) => lead.unit === unit)) leads.push(leadFor(given, unit, mended));
 }

@@ -18,11 +18,11 @@ export class Dossier {
   /** The results of the tests that the user asked about. */
   asked: TestResult[] = [];
   readonly neighbours: TestResult[] = [];
-  readonly tests = new Map<string, TestInfo>();
+  tests = new Map<string, TestInfo>();
   /** By path, the files with uncommitted changes. */
   changes = new Map<string, Change>();
   readonly calls = new Map<Unit, RecordedCall[]>();
-  readonly notes = new Set<string>();
+  notes = new Set<string>();
   environment?: TestSession['environment'];
   /** How long the test runner took to start and load the first file. */
   startupSeconds = 0;
@@ -38,6 +38,15 @@ export class Dossier {
 
   get all(): TestResult[] {
     return [...this.asked, ...this.neighbours];
+  }
+
+  /** A dossier on some of its failures, with all its passing tests for neighbours. */
+  about(failures: FailedResult[]): Dossier {
+    const { tests, changes, notes, environment, gathered } = this;
+    const part = Object.assign(new Dossier(), { tests, changes, notes, environment, gathered });
+    part.asked = [...failures];
+    for (const result of this.all) if (result.status === 'passed') part.neighbours.push(result);
+    return part;
   }
 
   learnFrom(session: TestSession): void {

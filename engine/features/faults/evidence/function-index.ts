@@ -1,3 +1,5 @@
+import { basename } from 'node:path';
+import type { Definition } from '../../../languages/definitions';
 import type { FunctionOutline, Syntax } from '../../../languages/language';
 import type { LineSpan } from '../../../languages/line-span';
 import { LimitError } from '../../../workspace/limits';
@@ -5,7 +7,7 @@ import type { ProblemError } from '../../../workspace/problem-error';
 import type { Workspace } from '../../../workspace/workspace';
 import type { Candidate } from '../case-file';
 
-/** A function, or a statement outside any function. */
+/** A function, a statement outside any function, or a line of a file that holds no code. */
 export interface Unit extends Omit<Candidate, 'ochiai'> {
   path: string;
   topLevel: boolean;
@@ -21,6 +23,7 @@ interface FileIndex {
   lines: string[];
   moduleName: string;
   outlines: FunctionOutline[];
+  values?: Definition[];
 }
 
 /** Finds the function at a line. Each file is parsed once, and each function is always the same object. */
@@ -33,6 +36,8 @@ export class FunctionIndex {
   constructor(
     private readonly workspace: Workspace,
     private readonly syntax: Syntax,
+    /** Whether a file is in the syntax's language. */
+    readonly isCode: (path: string) => boolean,
   ) {}
 
   /** The innermost function that holds the line. */
@@ -49,11 +54,18 @@ export class FunctionIndex {
     return this.functionAt(path, line) ?? this.unitOf(path, this.statementAt(path, line));
   }
 
+  /** The constants and fields of a file. */
+  valuesIn(path: string, wanted: (name: string) => boolean): Unit[] {
+    const values = this.valuesOf(path).filter(({ name }) => wanted(name));
+    return values.map(({ startLine }) => this.unitAt(path, startLine)).filter(({ topLevel }) => topLevel);
+  }
+
   functionNames(path: string): string[] {
     return this.indexOf(path).outlines.map(({ name }) => name);
   }
 
   statementAt(path: string, line: number): LineSpan {
+    if (!this.isCode(path)) return { startLine: line, endLine: line };
     const place = `${line}:${path}`;
     const span = this.statements.get(place) ?? this.syntax.statementAt(this.indexOf(path).text, line);
     this.statements.set(place, span);
@@ -78,7 +90,7 @@ export class FunctionIndex {
     if (known) return known;
     const { moduleName } = this.indexOf(path);
     const source = this.textAt(path, startLine, endLine);
-    const name = outline?.name ?? assignment.exec(source)?.[1] ?? '(top level)';
+    const name = outline?.name ?? this.nameAt(path, startLine, source);
     const qualified = moduleName ? `${moduleName}.${name}` : name;
     const container = qualified.slice(0, qualified.lastIndexOf('.'));
     const signature = qualified + (outline?.parameters ?? '');
@@ -97,6 +109,18 @@ export class FunctionIndex {
     return unit;
   }
 
+  private nameAt(path: string, line: number, source: string): string {
+    if (!this.isCode(path)) return basename(path);
+    const value = this.valuesOf(path).findLast(({ startLine, endLine }) => startLine <= line && line <= endLine);
+    return value?.name || assignment.exec(source)?.[1] || '(top level)';
+  }
+
+  private valuesOf(path: string): Definition[] {
+    const index = this.indexOf(path);
+    index.values ??= this.syntax.definitions(index.text).filter(({ kind }) => kind === 'value');
+    return index.values;
+  }
+
   private indexOf(path: string): FileIndex {
     const index = this.files.get(path) ?? this.read(path);
     this.files.set(path, index);
@@ -111,7 +135,12 @@ export class FunctionIndex {
       return refusal instanceof LimitError ? { ...empty, refusal } : empty;
     }
     try {
-      return { ...empty, text, lines: text.split('\n'), outlines: this.syntax.functions(text) };
+      return {
+        ...empty,
+        text,
+        lines: text.split('\n'),
+        outlines: this.isCode(path) ? this.syntax.functions(text) : [],
+      };
     } catch (error) {
       if (error instanceof LimitError) return { ...empty, refusal: error.about(this.workspace.relative(path)) };
       throw error;

@@ -20,14 +20,7 @@ export async function gatherEvidence(
   request: ExplainRequest,
   onFirstRanking: (leads: Lead[]) => void,
 ): Promise<void> {
-  const { workspace } = lab;
-  const committed = await committedTexts(workspace, (path) => languageOf(path) === lab.language, lab.signal);
-  const [problem] = committed.problems;
-  if (problem)
-    dossier.notes.add(`Some uncommitted changes could not be used as evidence. ${problem.cause} ${problem.cure}`);
-  for (const [path, text] of committed.texts) {
-    dossier.changes.set(path, { committed: text, hunks: hunksBetween(text, workspace.read(path) ?? '') });
-  }
+  await noteChanges(lab, dossier);
 
   let leads: Lead[] | undefined;
   const rankOnce = () => {
@@ -70,4 +63,16 @@ export async function gatherEvidence(
   if (session) await checkNeedForCompany(lab, dossier, primary, session);
   dossier.gathered = true;
   void session?.close();
+}
+
+/** Notes the uncommitted changes to the code, which the ranking weighs. */
+export async function noteChanges(lab: Lab, dossier: Dossier): Promise<void> {
+  const { workspace } = lab;
+  const committed = await committedTexts(workspace, (path) => languageOf(path) === lab.language, lab.signal);
+  const [problem] = committed.problems;
+  if (problem)
+    dossier.notes.add(`Some uncommitted changes could not be used as evidence. ${problem.cause} ${problem.cure}`);
+  for (const [path, text] of committed.texts) {
+    dossier.changes.set(path, { committed: text, hunks: hunksBetween(text, workspace.read(path) ?? '') });
+  }
 }

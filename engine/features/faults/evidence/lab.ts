@@ -14,6 +14,7 @@ import { FunctionIndex } from './function-index';
 export class Lab {
   readonly functions: FunctionIndex;
   private readonly sessions: Promise<TestSession>[] = [];
+  private readonly kept = new Map<string, Promise<TestSession>>();
 
   private constructor(
     /** The file that the user asked about. */
@@ -28,7 +29,7 @@ export class Lab {
     /** Holds every session, and not only those that ask for it. */
     private readonly containment?: Containment,
   ) {
-    this.functions = new FunctionIndex(workspace, syntax);
+    this.functions = new FunctionIndex(workspace, syntax, (path) => languageOf(path) === language);
   }
 
   /** Finds the project of the file that a request names. Nothing is started. */
@@ -69,6 +70,14 @@ export class Lab {
     return session;
   }
 
+  /** A session that serves only trials stays as it was loaded, so it lasts until `close` and serves every examination. */
+  sessionForTrials(options: Parameters<Lab['openSession']>[0]): Promise<TestSession> {
+    const key = JSON.stringify([options.files, options.seed]);
+    const session = this.kept.get(key) ?? this.runner.open({ seed: this.seed, ...options });
+    this.kept.set(key, session);
+    return session;
+  }
+
   /** Uses a session once. It closes in the background, since nothing need wait for that but `close`. */
   async withSession<T>(
     options: Parameters<Lab['openSession']>[0],
@@ -92,6 +101,8 @@ export class Lab {
 
   /** Resolves when every process has ended and every scratch folder is gone. */
   async close(): Promise<void> {
+    this.sessions.push(...this.kept.values());
+    this.kept.clear();
     await this.closeSessions();
     await this.runner.close?.();
   }

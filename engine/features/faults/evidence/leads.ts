@@ -16,6 +16,8 @@ export interface Lead extends Trail {
   logit: number;
   probability: number;
   signals: Signals;
+  /** For a constant or a field: the likeliest function that reads it, and where. */
+  readBy?: { reader: Lead; line: number };
 }
 
 const maxFailingTests = 10;

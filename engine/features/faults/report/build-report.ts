@@ -1,25 +1,29 @@
 import type { FailedResult } from '../../../experiments/checks/test-results';
 import { clipStart } from '../../../reports/clip';
 import { type Problem, schemaVersion } from '../../../reports/common';
-import type { ExplainReport, Failure } from '../../../reports/explain';
+import type { ExplainReport, Failure, Suspect } from '../../../reports/explain';
 import { canonicalPath, portablePath } from '../../../workspace/paths';
 import type { Dossier } from '../evidence/dossier';
+import type { Unit } from '../evidence/function-index';
 import type { Lab } from '../evidence/lab';
 import type { ExplainRequest } from '../explain-request';
+import type { Regression } from '../history/search-history';
 import { confidenceOf } from '../ranking/confidence';
 import type { CaseState } from './case-state';
-import { finalOrder } from './final-order';
+import { finalOrder, type Placed } from './final-order';
 import { listEvidence, tellingCalls } from './list-evidence';
-import { explanationOf, headlineFailure, hypothesesOf, problemOf } from './tell-story';
+import { explanationOf, headlineFailure, hypothesesOf, maxSuspects, problemOf } from './tell-story';
 
-const maxSuspects = 20;
 const maxOchiaiScores = 300;
 const maxOutputLength = 2000;
 const rounded = (share: number) => Math.round(share * 10_000) / 10_000;
 
+export const orderOf = ({ leads, findings, experiments }: CaseState): Placed[] =>
+  finalOrder(leads, findings?.culpritsByRun ?? [], ({ unit }) => experiments?.tallies.get(unit));
+
 export function buildReport(state: CaseState): ExplainReport {
   const { request, lab, dossier, leads, experiments, findings } = state;
-  const order = finalOrder(leads, findings?.culpritsByRun ?? [], ({ unit }) => experiments?.tallies.get(unit)?.fix);
+  const order = orderOf(state);
   const failed = headlineFailure(dossier, order);
   const hypotheses = hypothesesOf(state, order);
   const asked =
@@ -29,8 +33,8 @@ export function buildReport(state: CaseState): ExplainReport {
   const total = (status: string) => dossier.all.filter((result) => result.status === status).length;
   const modelTookPart = findings?.investigation.status === 'done' || order.some(({ fix }) => fix?.source === 'model');
   // The ranking assumes that one of the functions is at fault, which is then in doubt.
-  const fitsTestAlone = order[0]?.fix?.source === 'mutation' && order[0].fix.neighboursPassed === 0;
-  const discount = state.testLooksWrong || dossier.flaky ? 0.5 : fitsTestAlone ? 0.8 : 1;
+  const discount = state.testLooksWrong || dossier.flaky ? 0.5 : 1;
+  const regression = order[0]?.regression;
   const ochiai = leads
     .map(({ unit, candidate }) => ({ location: unit.location, score: rounded(candidate.ochiai ?? 0) }))
     .sort((a, b) => b.score - a.score)
@@ -49,9 +53,10 @@ export function buildReport(state: CaseState): ExplainReport {
     confidence: rounded(confidenceOf(order) * discount),
     suspects: order.slice(0, maxSuspects).map((placed) => ({
       name: placed.lead.unit.name,
+      kind: kindOf(lab, placed.lead.unit),
       location: placed.lead.unit.location,
       score: rounded(placed.probability),
-      confirmed: placed.fix !== undefined,
+      confirmed: placed.confirmed,
       evidence: listEvidence(state, placed),
       calls: tellingCalls(dossier, placed.lead, placed.fix),
       fix: placed.fix,
@@ -59,6 +64,8 @@ export function buildReport(state: CaseState): ExplainReport {
     hypotheses,
     explanation: explanationOf(state, order, hypotheses),
     testLooksWrong: state.testLooksWrong,
+    introducedBy: regression?.commit?.id,
+    history: regression && describeHistory(lab, regression),
     producedBy: ['ranker', ...(modelTookPart && state.investigation ? [state.investigation.model] : [])],
     investigation: state.investigation,
     spectrum: failed && { passed: total('passed'), failed: total('failed'), functions: leads.length, ochiai },
@@ -81,7 +88,7 @@ export function notRunReport(request: ExplainRequest, dossier: Dossier, problem:
   };
 }
 
-function reportFrame({ cwd, file, test, line, seed = 0, overrides }: ExplainRequest, dossier: Dossier) {
+function reportFrame({ cwd, file, test, line, base, seed = 0, overrides }: ExplainRequest, dossier: Dossier) {
   const option = (name: string, value: string | number | undefined) =>
     value === undefined ? [] : [`--${name}`, String(value)];
   const { environment } = dossier;
@@ -90,12 +97,28 @@ function reportFrame({ cwd, file, test, line, seed = 0, overrides }: ExplainRequ
     overrides?.python?.interpreter ?? (environment?.foundBy === 'a setting' ? environment.path : undefined);
   const rerun = [
     'explain',
-    portablePath(canonicalPath(cwd), canonicalPath(file, cwd)),
+    portablePath(canonicalPath(cwd), canonicalPath(file, cwd)) || '.',
     ...option('test', test),
     ...option('line', line),
+    ...option('base', base),
   ];
   rerun.push(...option('python', interpreter), ...option('seed', seed || undefined));
   return { schemaVersion, kind: 'explain' as const, environment, notes: [...dossier.notes], seed, rerun };
+}
+
+function kindOf(lab: Lab, { path, topLevel }: Unit): Suspect['kind'] {
+  if (!lab.functions.isCode(path)) return 'data';
+  return topLevel ? 'value' : lab.supportsTests(path) ? 'fixture' : 'function';
+}
+
+function describeHistory(
+  { workspace }: Lab,
+  { changes, commit, passedAt, parting }: Regression,
+): ExplainReport['history'] {
+  const hunks = changes.map(({ path, hunk }) =>
+    workspace.locate(path, Math.max(1, hunk.startLine), Math.max(1, hunk.endLine)),
+  );
+  return { passedAt, subject: commit?.subject, hunks, parting };
 }
 
 function describeFailure({ workspace, functions }: Lab, { failure }: FailedResult): Failure {

@@ -14,6 +14,8 @@ export interface CaseState {
   dossier: Dossier;
   stage: ExplainReport['stage'];
   leads: Lead[];
+  /** The commit that the request's `base` names. */
+  base?: string;
   experiments?: Experiments;
   testLooksWrong?: string;
   investigation?: Investigation;

@@ -1,6 +1,8 @@
 import { softmax } from '../../../learned/inference';
 import type { Fix } from '../../../reports/explain';
+import type { Tally } from '../confirmation/experiments';
 import type { Lead } from '../evidence/leads';
+import type { Regression } from '../history/search-history';
 import { fuseVotes } from '../ranking/fuse-votes';
 
 export interface Placed {
@@ -10,35 +12,49 @@ export interface Placed {
   /** Its share of a model's votes. */
   share: number;
   fix?: Fix;
+  regression?: Regression;
+  confirmed: boolean;
 }
 
-/** How far a confirmed function stands above the best unconfirmed one, in logits. */
-const confirmationMargin = 2;
-const uncheckedMargin = 0.5;
+/** How far a suspect stands above the best of those with less evidence, in logits. */
+const margins = { history: 4, edit: 2 };
 
 /**
- * Weighs in a model's votes, then puts confirmed functions first: those whose fix mends more tests before others.
- * Votes alone can bring a function level with the first, but only an experiment takes it past.
+ * Weighs in a model's votes, then puts confirmed suspects first, and after them the others among the changes that broke
+ * the test. Votes can bring a function level with the first, and an edit that only makes the test pass moves nothing.
  */
-export function finalOrder(leads: Lead[], culpritsByRun: string[][], fixOf: (lead: Lead) => Fix | undefined): Placed[] {
+export function finalOrder(
+  leads: Lead[],
+  culpritsByRun: string[][],
+  tallyOf: (lead: Lead) => Tally | undefined,
+): Placed[] {
   const byId = new Map(leads.map((lead) => [lead.unit.id, lead]));
   const fused = fuseVotes(
     leads.map(({ unit, logit }) => ({ id: unit.id, logit })),
     culpritsByRun,
   ).flatMap(({ id, logit, share }) => {
     const lead = byId.get(id);
-    return lead ? [{ lead, logit, share, fix: fixOf(lead) }] : [];
+    if (!lead) return [];
+    const { fix, regression, isSingledOut } = tallyOf(lead) ?? {};
+    const confirmed = Boolean(isSingledOut || regression?.singledOut.includes(lead.unit));
+    return { lead, logit, share, fix, regression, confirmed };
   });
   const first = fused.findIndex(({ lead }) => lead === leads[0]);
   for (const placed of fused) placed.logit = Math.min(placed.logit, fused[first]?.logit ?? Infinity);
   fused.unshift(...fused.splice(Math.max(0, first), 1));
-  const mended = ({ fix }: { fix?: Fix }) => fix?.testsFixed.length ?? 0;
-  const ordered = fused.toSorted((a, b) => mended(b) - mended(a));
+
+  type Unscored = Omit<Placed, 'probability'>;
+  const standing = ({ confirmed, regression }: Unscored) => (confirmed ? 2 : regression ? 1 : 0);
+  const mended = ({ confirmed, regression, fix }: Unscored) =>
+    ((regression ?? (confirmed ? fix : undefined))?.testsFixed ?? []).length;
+  const ordered = fused.toSorted((a, b) => standing(b) - standing(a) || mended(b) - mended(a));
   for (let i = ordered.length - 2; i >= 0; i--) {
     const [upper, lower] = [ordered[i], ordered[i + 1]];
-    // An edit that no passing test has checked may only fit the test, and says less.
-    const margin = upper?.fix?.neighboursPassed || upper?.fix?.source === 'undo' ? confirmationMargin : uncheckedMargin;
-    if (upper?.fix && lower) upper.logit = Math.max(upper.logit + margin, lower.logit + (lower.fix ? 0 : margin));
+    if (!upper || !lower || standing(upper) === 0) continue;
+    const margin = upper.regression && !lower.regression ? margins.history : margins.edit;
+    const below = ordered.find((each) => standing(each) < standing(upper));
+    const gain = below ? Math.max(0, below.logit - upper.logit) + margin : 0;
+    upper.logit = Math.max(upper.logit + gain, lower.logit);
   }
   const probabilities = softmax(ordered.map(({ logit }) => logit));
   return ordered.map((placed, i) => ({ ...placed, probability: probabilities[i] ?? 0 }));

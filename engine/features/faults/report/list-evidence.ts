@@ -2,16 +2,17 @@ import type { Evidence, Fix, RecordedCall } from '../../../reports/explain';
 import { lineSuspicion } from '../confirmation/plan-edits';
 import type { Dossier } from '../evidence/dossier';
 import type { Lead } from '../evidence/leads';
+import type { Regression } from '../history/search-history';
 import type { CaseState } from './case-state';
 import type { Placed } from './final-order';
-import { count, describeCall, describeLooseEnd, describeTally } from './wording';
+import { count, describeCall, describeLooseEnd, describeRegression, describeTally } from './wording';
 
 const leastShareListed = 0.25;
 
 /** The reasons for suspecting a function, the weightiest first. */
 export function listEvidence(
   { lab, dossier, experiments, findings }: CaseState,
-  { lead, share, fix }: Placed,
+  { lead, share, fix, regression }: Placed,
 ): Evidence[] {
   const { unit, signals, reach, hunks } = lead;
   const evidence: Evidence[] = [];
@@ -25,7 +26,15 @@ export function listEvidence(
 
   const tally = describeTally(experiments?.tallies.get(unit), dossier.failing.length > 1);
   if (tally && fix) observed('experiment', tally, fix.edit.location.startLine);
-  if (hunks[0]) observed('change', 'It has an uncommitted change.', hunks[0].startLine);
+  if (regression) {
+    const [line] = changedLines(regression, lead);
+    observed(
+      'change',
+      `${describeRegression(regression)} ${line ? 'This is among what it changed.' : 'It brought this code.'}`,
+      line,
+    );
+  } else if (hunks[0]) observed('change', 'It has an uncommitted change.', hunks[0].startLine);
+  if (lead.readBy) observed('call', `\`${lead.readBy.reader.unit.name}\` reads it, on a line that the test ran.`);
   if (lead.refusedCall)
     observed('call', 'It does not take the arguments that it was called with.', unit.location.startLine);
   for (const end of (lead.looseEnds ?? []).filter(({ share }) => share >= leastShareListed).slice(0, 2)) {
@@ -73,6 +82,7 @@ export function listEvidence(
       text: `${findings.investigation.model} gave it ${Math.round(share * 100)}% of its votes.`,
     });
   }
+  if (lead.probability === 0) return evidence;
   evidence.push({
     kind: 'ranker',
     origin: 'predicted',
@@ -89,14 +99,18 @@ export function tellingCalls(dossier: Dossier, lead: Lead, fix: Fix | undefined)
   return (dossier.calls.get(lead.unit) ?? []).toSorted((a, b) => interest(b) - interest(a));
 }
 
+const changedLines = ({ changes }: Regression, { unit }: Lead) =>
+  changes.flatMap(({ units, hunk }) => (units.includes(unit) ? Math.max(unit.location.startLine, hunk.startLine) : []));
+
 /** The line of a function that the user should look at first. */
-export function focusLine({ dossier }: CaseState, { lead, fix }: Placed): number {
+export function focusLine({ dossier }: CaseState, { lead, fix, regression }: Placed): number {
   const { startLine } = lead.unit.location;
   const exitLine = tellingCalls(dossier, lead, fix)[0]?.exit.line;
   const weight = (line: number) => lineSuspicion(lead, line) + (line === exitLine ? 0.01 : 0);
   const [mostSuspect] = [...lead.lines.keys()].sort((a, b) => weight(b) - weight(a) || b - a);
   const changed = lead.hunks[0] && Math.max(startLine, lead.hunks[0].startLine);
   return (
+    (regression && fix?.source !== 'mutation' ? changedLines(regression, lead)[0] : undefined) ??
     fix?.edit.location.startLine ??
     changed ??
     (lead.refusedCall ? startLine : undefined) ??

@@ -6,24 +6,26 @@ import type { Dossier } from '../evidence/dossier';
 import type { CaseState } from './case-state';
 import type { Placed } from './final-order';
 import { focusLine, tellingCalls } from './list-evidence';
-import { count, describeCall, describeFix, describeTally, shortId } from './wording';
+import { count, describeCall, describeRegression, describeTally, shortId } from './wording';
 
+export const maxSuspects = 20;
 const maxHypotheses = 3;
 /** A rival this much less likely than the leader would only distract. */
 const leastRelativeChance = 0.03;
 
 export function hypothesesOf(state: CaseState, order: Placed[]): Hypothesis[] {
   const { lab, dossier, experiments, findings, stage } = state;
-  const worthShowing = ({ probability, fix, share }: Placed) =>
-    fix || share > 0 || probability >= leastRelativeChance * (order[0]?.probability ?? 0);
+  const worthShowing = ({ probability, fix, share, regression }: Placed) =>
+    fix || regression || share > 0 || probability >= leastRelativeChance * (order[0]?.probability ?? 0);
   // One that blames several functions is shown under the first of them only.
   const untold = [...(findings?.explanations ?? [])];
   const explanationFor = (id: string) => {
     const index = untold.findIndex(({ candidateIds }) => candidateIds.includes(id));
     return index < 0 ? undefined : untold.splice(index, 1)[0]?.explanation;
   };
-  return order.slice(0, maxHypotheses).flatMap((placed, suspect) => {
-    if (!worthShowing(placed)) return [];
+  return order.flatMap((placed, suspect) => {
+    // An edit that makes the test pass is shown wherever its suspect stands.
+    if (suspect >= maxSuspects || !(suspect < maxHypotheses ? worthShowing(placed) : placed.fix)) return [];
     const { unit } = placed.lead;
     const line = focusLine(state, placed);
     const [call] = tellingCalls(dossier, placed.lead, placed.fix);
@@ -32,7 +34,9 @@ export function hypothesesOf(state: CaseState, order: Placed[]): Hypothesis[] {
     const obstacle = experiments?.obstacle && `No edit was tried. ${experiments.obstacle}`;
     const ran = placed.lead.signals.stack
       ? `was at line ${placed.lead.signals.stack.line} when the test failed`
-      : 'ran before the test failed';
+      : unit.topLevel && (placed.fix || placed.regression)
+        ? 'was read before the test failed'
+        : 'ran before the test failed';
     return {
       suspect,
       what: placed.lead.refusedCall
@@ -55,7 +59,7 @@ const nothingTraced =
 /** Of several failures, the first that the leading suspect accounts for. */
 export function headlineFailure({ failing }: Dossier, [leader]: Placed[]): FailedResult | undefined {
   const accounted = (failed: FailedResult) =>
-    leader?.fix?.testsFixed.includes(failed.id) ?? leader?.lead.failed.includes(failed);
+    (leader?.regression ?? leader?.fix)?.testsFixed.includes(failed.id) ?? leader?.lead.failed.includes(failed);
   return failing.find(accounted) ?? failing[0];
 }
 
@@ -71,19 +75,24 @@ export function explanationOf(state: CaseState, order: Placed[], [first]: Hypoth
   }
   const problem = problemOf(state);
   const sentences = [problem ? `${problem.cause} ${problem.cure}` : describeFailure(failed)];
-  if (others.length > 0)
-    sentences.push(`${count(others.length, 'more test')} ${others.length === 1 ? 'fails' : 'fail'}.`);
-  if (testLooksWrong) sentences.push(`The test itself looks wrong. ${testLooksWrong}`);
   const [leader] = order;
+  const mended = leader?.confirmed ? (leader.regression ?? leader.fix)?.testsFixed : undefined;
+  const isOneCause = others.every(({ id }) => mended?.includes(id));
+  if (others.length > 0)
+    sentences.push(
+      `${count(others.length, 'more test')} ${others.length === 1 ? 'fails' : 'fail'}${isOneCause ? ', for the same cause' : ''}.`,
+    );
+  if (testLooksWrong) sentences.push(`The test itself looks wrong. ${testLooksWrong}`);
   if (!leader || !first) return [...sentences, ...(testLooksWrong ? [] : [nothingTraced])].join(' ');
   const place = `\`${leader.lead.unit.name}\` (${first.where.file}:${first.where.startLine})`;
   sentences.push(
-    leader.fix
+    leader.confirmed
       ? `An experiment points to ${place}.`
       : `The likeliest cause in the code is ${place}, which no experiment has confirmed.`,
   );
   if (dossier.calls.get(leader.lead.unit)?.length) sentences.push(first.what);
-  if (leader.fix) sentences.push(describeFix(leader.fix, others.length > 0));
+  if (leader.regression) sentences.push(describeRegression(leader.regression));
+  if (leader.fix || leader.regression) sentences.push(first.confirmation);
   return sentences.join(' ');
 }
 

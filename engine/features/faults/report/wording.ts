@@ -1,6 +1,7 @@
 import { clip } from '../../../reports/clip';
 import type { Fix, RecordedCall } from '../../../reports/explain';
 import type { Tally } from '../confirmation/experiments';
+import type { Regression } from '../history/search-history';
 import type { LooseEnd } from '../ranking/live-case';
 
 export const count = (number: number, noun: string): string => `${number} ${noun}${number === 1 ? '' : 's'}`;
@@ -34,17 +35,29 @@ export function describeFix(
   const mended = testsFixed.length > 1 ? `${testsFixed.length} failing tests pass` : one;
   const others =
     neighboursPassed === 0
-      ? 'No passing test runs this code, so nothing else checked the edit.'
-      : `The ${neighboursPassed === 1 ? 'passing test that runs this code still passes' : `${neighboursPassed} passing tests that run this code still pass`}.`;
+      ? ''
+      : ` The ${neighboursPassed === 1 ? 'passing test that runs this code still passes' : `${neighboursPassed} passing tests that run this code still pass`}.`;
   const unchecked = neighboursUnchecked ? ` ${neighboursUnchecked} more could not run in containment.` : '';
   const place = /\bline \d/.test(description) ? '' : ` on line ${edit.location.startLine}`;
-  return `${description}${place}, and ${mended}. ${others}${unchecked}`;
+  return `${description}${place}, and ${mended}.${others}${unchecked}`;
 }
 
-/** What the experiments on a function showed. Undefined if there were none. */
+export function describeRegression({ commit, isCommitted, passedAt }: Regression): string {
+  if (commit) return `Commit ${commit.id.slice(0, 7)} ("${clip(commit.subject, 72)}") broke the test.`;
+  return isCommitted
+    ? `The test passes with the code of ${passedAt.slice(0, 7)}.`
+    : 'An uncommitted change broke the test.';
+}
+
+/** What the experiments on a suspect showed. Undefined if there were none. */
 export function describeTally(tally: Tally | undefined, named: boolean): string | undefined {
   if (!tally) return undefined;
-  if (tally.fix) return describeFix(tally.fix, named);
+  const { fix, doubt, regression } = tally;
+  if (fix) return [describeFix(fix, named), doubt && `That does not confirm it. ${doubt}`].filter(Boolean).join(' ');
+  if (regression) {
+    const broke = regression.broke ? `, but ${shortId(regression.broke)} needs that change` : '';
+    return `The test passes with ${count(regression.changes.length, 'hunk')} taken back${broke}.`;
+  }
   if (tally.uncheckable) {
     return `${tally.uncheckable}, and the test passes. That confirms nothing, as the passing tests that run this code cannot run in containment.`;
   }

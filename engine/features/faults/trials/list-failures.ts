@@ -1,16 +1,13 @@
-import { dirname } from 'node:path';
 import * as z from 'zod';
 import { runFiles } from '../../../experiments/checks/run-files';
 import { failureLine } from '../../../experiments/checks/test-results';
-import { languageOf } from '../../../languages/languages';
 import { schemaVersion } from '../../../reports/common';
 import { type FailuresReport, failuresReportSchema } from '../../../reports/trials';
 import { withoutSecrets } from '../../../secrets/without-secrets';
-import { canonicalPath, isInside, portablePath } from '../../../workspace/paths';
 import { ProblemError } from '../../../workspace/problem-error';
-import { Workspace } from '../../../workspace/workspace';
 import { workspaceRequestSchema } from '../../../workspace/workspace-request';
 import { Lab } from '../evidence/lab';
+import { testFilesByProject } from '../suite/test-files';
 import { containmentFor, type TrialOptions } from './standing-case';
 
 export const failuresRequestSchema = workspaceRequestSchema.extend({
@@ -42,7 +39,7 @@ async function runAll(request: FailuresRequest, options: TrialOptions): Promise<
     report.notes.push(error.message);
   };
   try {
-    for (const files of testFilesByProject(request))
+    for (const files of testFilesByProject(request, request.paths))
       await runProject(request, files, report, options).catch(noteProblem);
   } catch (error) {
     noteProblem(error);
@@ -51,23 +48,6 @@ async function runAll(request: FailuresRequest, options: TrialOptions): Promise<
     return { ...report, problem: undefined, outcome: report.failed.length > 0 ? 'failed' : 'passed' };
   const none = { code: 'no-tests', cause: 'No test was found and run there.', cure: 'Give a folder that holds tests.' };
   return { ...report, problem: report.problem ?? none, notes: [] };
-}
-
-/** Each project has a runner of its own. */
-function testFilesByProject(request: FailuresRequest): string[][] {
-  const workspace = new Workspace(request, canonicalPath(request.cwd));
-  const asked = (request.paths.length > 0 ? request.paths : ['.']).map((path) => canonicalPath(path, request.cwd));
-  const projects = new Map<string, string[]>();
-  for (const path of workspace.listFiles(workspace.cwd, (each) => asked.some((folder) => isInside(each, folder)))) {
-    const language = languageOf(path);
-    const project = language?.projectOf(dirname(path));
-    if (!project || !language?.testing?.supportsTests(portablePath(project, path))) continue;
-    if (!language.testing.holdsTests(path, () => workspace.unsaved.get(path) ?? workspace.readSaved(path) ?? ''))
-      continue;
-    const key = `${language.name} ${project}`;
-    projects.set(key, [...(projects.get(key) ?? []), path]);
-  }
-  return [...projects.values()];
 }
 
 async function runProject(request: FailuresRequest, files: string[], report: FailuresReport, options: TrialOptions) {

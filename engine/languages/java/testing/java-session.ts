@@ -4,7 +4,7 @@ import type { RunOptions, TestFailure, TestResult, TestSession, Trial } from '..
 import { gistOf } from '../build/compile-problem';
 import type { CompileError } from '../build/compiler';
 import { type RecordedVersion, recordedVersion } from './boundaries';
-import type { Layers } from './layers';
+import { type Layers, resourceName } from './layers';
 
 /** A JVM that runs tests. Edits reach it as compiled classes. */
 export class JavaSession implements TestSession {
@@ -51,6 +51,8 @@ export class JavaSession implements TestSession {
   }
 
   async trial(ids: string[], overlay: ReadonlyMap<string, string>, seconds: number): Promise<Trial> {
+    // A trial's loader defines classes anew, but finds resources where the JVM started with them.
+    if ([...overlay.keys()].some(resourceName)) return { status: 'unsupported' };
     const layer = overlay.size > 0 ? await this.layers.of(overlay) : undefined;
     if (layer?.errors[0]) return { status: 'invalid', compileError: gistOf(layer.errors[0]) };
     const trial = await this.jvm.trial(ids, new Map(layer && [['classes', layer.folder]]), seconds);

@@ -1,12 +1,16 @@
-import { mkdirSync } from 'node:fs';
-import { join } from 'node:path';
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { makeScratch, removeScratch } from '../../../process/scratch';
 import { type ClassIndex, compileChanges } from '../build/compile-changes';
 import type { CompiledProject } from '../build/compile-project';
 import type { CompileError, Compiler } from '../build/compiler';
 import { digestOf } from '../jvm/cache';
 
-/** The classes of edited sources, in a folder that goes before the project's own on the classpath. */
+/** The name by which the classpath gives a file in one of the usual folders of resources. */
+export const resourceName = (path: string): string | undefined =>
+  /\/src\/[^/]+\/resources\/(.+)$/.exec(path.replaceAll('\\', '/'))?.[1];
+
+/** The classes of edited sources and the edited resources, in a folder that goes before the project's own on the classpath. */
 export interface Layer {
   folder: string;
   index: ClassIndex;
@@ -48,7 +52,15 @@ export class Layers {
     this.scratch ??= makeScratch();
     const folder = join(this.scratch, key);
     mkdirSync(folder);
-    const changes = { sources: new Map([...sources, ...overlay]), changed: [...overlay.keys()], before };
+    const edited = new Map([...overlay].filter(([path]) => resourceName(path) === undefined));
+    for (const [path, text] of overlay) {
+      const name = resourceName(path);
+      if (name === undefined) continue;
+      mkdirSync(dirname(join(folder, name)), { recursive: true });
+      writeFileSync(join(folder, name), text);
+    }
+    if (edited.size === 0) return { folder, index: {}, errors: [] };
+    const changes = { sources: new Map([...sources, ...edited]), changed: [...edited.keys()], before };
     return { folder, ...(await compileChanges(this.compiler, { ...changes, classes: [classes], output: folder })) };
   }
 }

@@ -13,7 +13,7 @@ const specifier = /(\b(?:from|import|require|(?:do|un)?[mM]ock|(?:import|require
 
 /** Tools read their own configuration, by no import. */
 export const canOverlay = (path: string): boolean =>
-  source.test(path) || (extname(path) === '.json' && !/^(package|[jt]sconfig|\.)/.test(basename(path)));
+  source.test(path) || !/^(package|[jt]sconfig|\.|(yarn|pnpm|bun)\W)/.test(basename(path));
 
 /** No runner's loader can be given the text of a file that is not on the disk, nor that of JSON. */
 export const needsStaging = (path: string): boolean => !source.test(path) || !existsSync(path);
@@ -41,7 +41,7 @@ export class StagedFiles {
         const isOwn = target && (moved.includes(target) || (existsSync(target) && !isPackageFile(target)));
         if (!isOwn || (!moved.includes(path) && !moved.includes(target))) return whole;
         imported.add(target);
-        const ending = source.test(name) || extname(target) === '.json' ? extname(name) : '';
+        const ending = source.test(name) || !source.test(target) ? extname(name) : '';
         const stem = relative(dirname(placeOf(path)), placeOf(target)).slice(0, -extname(target).length);
         return `${lead}./${stem.replaceAll('\\', '/')}${ending}`;
       });
@@ -56,7 +56,10 @@ export class StagedFiles {
       if (moved.includes(path)) this.write(path, edited, mirrorOf);
       else if (overlay.has(path) || edited !== text) staged.set(path, edited);
     }
-    const unread = moved.find((path) => !source.test(path) && !imported.has(path));
+    const data = moved.filter((path) => !source.test(path));
+    // The probe hands these to whatever reads them as files.
+    for (const path of data.filter((each) => existsSync(each))) staged.set(path, overlay.get(path) ?? '');
+    const unread = data.find((path) => !staged.has(path) && !imported.has(path));
     if (!unread) return staged;
     const cause = `Nothing imports ${workspace.relative(unread)}, so tests can only read it from the disk.`;
     throw new ProblemError('bad-patch', cause, 'Save that file first, and try the rest of the patch.');

@@ -16,6 +16,13 @@ export const typescriptTesting: Testing = {
   detectsTests,
   canOverlay,
   loadsFilesInTurn: true,
+  reloadsInTrials: true,
+  runsInParallel(configuration, { settings }) {
+    const text = `${configuration} ${settings.node.testArgs?.join(' ')}`;
+    const serial =
+      /runInBand|jest[^"\n]* -i\b|single(Thread|Fork)|globalSetup|file-?parallelism|(workers|concurrency)\W+1\b/i;
+    return /\bmocha\b/.test(text) ? /\bparallel\b/.test(text) : !serial.test(text);
+  },
   recordsBoundaries: true,
   async createRunner(workspace, file, signal) {
     const [runtime, readTree] = await Promise.all([findNode(workspace, signal), loadReader()]);

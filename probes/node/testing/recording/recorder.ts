@@ -4,6 +4,7 @@ import { placesIn } from '../../../../engine/languages/typescript/testing/stack-
 import { type Listed, type Pass, send, sleep, type Thrown } from '../channel';
 import { guard } from '../guard';
 import { mountCompilerDisk } from '../loading/compiler-disk';
+import { showEditedData } from '../loading/edited-data';
 import { hooksName } from '../loading/instrument';
 import { recorderName } from '../loading/record-calls';
 import { isOwnSource, shiftOf } from '../loading/sources';
@@ -78,6 +79,7 @@ export class Recorder {
       this.coverage.paused = false;
       return text;
     });
+    showEditedData(pass);
     guard(pass);
     // The guard must see where a compiler's write really goes.
     if (pass.containment) mountCompilerDisk();

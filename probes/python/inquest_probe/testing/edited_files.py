@@ -29,6 +29,9 @@ class _Redirect:
             mode = args[1] if len(args) > 1 else options.get("mode", "r")
             if os.path.basename(path) in self._names and mode in ("r", "rb", "rt"):
                 args = (self._copies.get(os.path.realpath(path), args[0]), *args[1:])
+                # Until Python 3.10, pathlib hands over an opener that goes back to its own path.
+                if type(getattr(options.get("opener"), "__self__", None)).__module__ == "pathlib":
+                    del options["opener"]
         return self.__wrapped__(*args, **options)
 
 

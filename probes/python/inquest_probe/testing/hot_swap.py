@@ -5,11 +5,12 @@ import __future__
 
 import ast
 import gc
+import sys
 import tokenize
 import warnings
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from types import CodeType, FunctionType
+from types import CodeType, FunctionType, ModuleType
 
 from ..overlay import Overlay
 from ..project import Project
@@ -65,6 +66,39 @@ class HotSwap:
             (each, inner.get((each.__code__.co_firstlineno, each.__code__.co_name))) for each in original.functions
         ]
         return [(each, new) for each, new in swaps if new and new.co_freevars == each.__code__.co_freevars]
+
+    def plan_constant(self, path: str, text: str) -> Callable[[], None] | None:
+        """What gives a module's constant its edited value, there and wherever it was imported by name.
+
+        None unless the edit is to one literal assignment. Whatever the load has worked out from it stays as it was.
+        """
+        try:
+            old = self._original(path).tree.body if path.endswith(".py") else []
+        except (SyntaxError, ValueError, OSError):
+            return None
+        new = ast.parse(text).body if old else []
+        edited = [b for a, b in zip(old, new) if ast.dump(a) != ast.dump(b)]
+        node = edited[0] if len(edited) == 1 and len(old) == len(new) else None
+        if not isinstance(node, (ast.Assign, ast.AnnAssign)) or node.value is None:
+            return None
+        target = node.targets[0] if isinstance(node, ast.Assign) else node.target
+        try:
+            value = ast.literal_eval(node.value)
+        except (ValueError, TypeError):
+            return None
+        scopes = [vars(module) for module in list(sys.modules.values()) if type(module) is ModuleType]
+        files = [(scope, self._project.own_path(scope.get("__file__") or "")) for scope in scopes]
+        home = next((scope for scope, file in files if file == path), {})
+        if not isinstance(target, ast.Name) or target.id not in home:
+            return None
+        name = target.id
+        holders = [scope for scope, file in files if file and name in scope and scope[name] is home[name]]
+
+        def rebind() -> None:
+            for scope in holders:
+                scope[name] = value
+
+        return rebind
 
     def _original(self, path: str) -> _Original:
         if self._functions is None:

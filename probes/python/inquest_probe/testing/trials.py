@@ -50,9 +50,11 @@ class Trials:
             return {"status": "unsupported"}
         try:
             plans = [self._hot_swap.plan(path, text) for path, text in request["overlay"].items()]
+            others = [edit for edit, plan in zip(request["overlay"].items(), plans) if plan is None]
+            constants = [self._ran_at_load is None and self._hot_swap.plan_constant(*edit) for edit in others]
         except (SyntaxError, ValueError):
             return {"status": "invalid"}
-        if None in plans or not self._is_exact([swap for plan in plans for swap in plan or []]):
+        if not all(constants) or not self._is_exact([swap for plan in plans for swap in plan or []]):
             return {"status": "unsupported"}
         reader, writer = os.pipe()
         with warnings.catch_warnings():
@@ -63,6 +65,8 @@ class Trials:
                 os.close(reader)
                 for function, code in (swap for plan in plans for swap in plan or []):
                     function.__code__ = code
+                for rebind in filter(None, constants):
+                    rebind()
                 # A module that is imported only during the test gets the edit by the usual way.
                 self._overlay.add(request["overlay"])
                 signal.signal(signal.SIGPROF, signal.SIG_DFL)

@@ -75,7 +75,7 @@ test('an endless loop is located, and mended by experiment', async () => {
   });
   expect(report).toMatchObject({ outcome: 'failed', failure: { kind: 'timeout' }, problem: { code: 'timeout' } });
   expect(report.problem?.cause).toMatch(/work\.py:[45]/);
-  expect(report.suspects[0]).toMatchObject({ name: 'work', confirmed: true });
+  expect(report.suspects[0]).toMatchObject({ name: 'work', fix: { source: 'mutation' } });
 });
 
 test.each([

@@ -61,7 +61,7 @@ test('a test that trips over itself looks wrong', async () => {
   expect((await explain(root, 'test_limits.py')).testLooksWrong).toContain("NameError: name 'expectd'");
 });
 
-test('a test that its peers outvote looks wrong', async () => {
+test('a test that its peers outvote is not called wrong for that alone', async () => {
   const checks = ['add(1, 2) == 3', 'add(5, 7) == 12', 'add(2, 3) == 6'].map(
     (check, index) => `def test_${index}():\n    assert ${check}\n`,
   );
@@ -70,11 +70,57 @@ test('a test that its peers outvote looks wrong', async () => {
     'test_sums.py': `from sums import add\n${checks.join('')}`,
   });
   const report = await explain(root, 'test_sums.py');
-  expect(report.testLooksWrong).toContain('2 passing tests run exactly the same lines');
+  expect(report.testLooksWrong).toBeUndefined();
   expect(report.suspects[0]?.confirmed).toBe(false);
 });
 
-test('two separate faults are each confirmed', async () => {
+test('a wrong constant is found with no history, where passing tests pin it', async () => {
+  const root = makeProject({
+    'config.py': 'BULK = 14\n',
+    'price.py': 'from config import BULK\n\ndef is_bulk(quantity):\n    return quantity >= BULK\n',
+    'test_price.py': `from price import is_bulk\n${['is_bulk(10)', 'is_bulk(20)', 'not is_bulk(9)'].map((check, at) => `def test_${at}():\n    assert ${check}\n`).join('')}`,
+  });
+  const { suspects } = await explain(root, 'test_price.py');
+  expect(suspects[0]).toMatchObject({
+    name: 'BULK',
+    kind: 'value',
+    confirmed: true,
+    fix: { edit: { after: 'BULK = 10' } },
+  });
+});
+
+test.each([
+  ['no passing test runs it', '', 'No passing test runs this code'],
+  ['the passing test checks nothing', 'def test_runs():\n    area(2, 2)\n', 'hardly check it'],
+])('an edit that makes the test pass confirms nothing if %s', async (_, other, doubt) => {
+  const root = makeProject({
+    'shape.py': 'def area(w, h):\n    return w + h\n',
+    'test_shape.py': `from shape import area\n\ndef test_area():\n    assert area(3, 4) == 12\n\n${other}`,
+  });
+  const report = await explain(root, 'test_shape.py');
+  expect(report.suspects[0]).toMatchObject({ confirmed: false, fix: { edit: { after: '    return w * h' } } });
+  expect(report.hypotheses[0]?.confirmation).toContain(doubt);
+});
+
+test('an edit confirms nothing if one elsewhere does as well', async () => {
+  const root = makeProject({
+    'gate.py': `
+      def old_enough(age):
+          return age > 18
+
+      def is_member(age):
+          return age > 18
+
+      def may_enter(age):
+          return [old_enough(age), is_member(age)].count(True) > 0`,
+    'test_gate.py': `from gate import may_enter\n${['may_enter(18)', 'may_enter(30)', 'not may_enter(9)'].map((check, at) => `def test_${at}():\n    assert ${check}\n`).join('')}`,
+  });
+  const report = await explain(root, 'test_gate.py');
+  expect(report.suspects.filter(({ fix }) => fix).map(({ confirmed }) => confirmed)).toEqual([false, false]);
+  expect(report.hypotheses.map(({ confirmation }) => confirmation).join()).toContain('does as well');
+});
+
+test('two separate faults each get their edit', async () => {
   const root = makeProject({
     'pair.py': 'def low(a, b):\n    return max(a, b)\n\ndef area(w, h):\n    return w + h\n',
     'test_pair.py':

@@ -32,7 +32,11 @@ const shop = {
         assert label(2000) == 'Weight: 2 kg'
 
     def test_amount():
-        assert amount(3000) == '3'`,
+        assert amount(3000) == '3'
+
+    def test_unit():
+        from units import UNIT
+        assert len(UNIT) == 2`,
 };
 
 async function investigate(cwd: string, steps: ScriptedReply[], culprits = 'label') {

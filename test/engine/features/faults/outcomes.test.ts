@@ -109,7 +109,7 @@ describe.each(['pytest', 'unittest'] as const)('under %s', (framework) => {
             self.assertEqual(config.port("host:80"), 80)`;
   const port = 'def port(address):\n    return int(address.split(":")[2])\n';
 
-  test('a failure at import has suspects, and can be confirmed', async () => {
+  test('a failure at import has suspects, and can be mended', async () => {
     const root = makeProject({
       'config.py': `${port}\nDEFAULT = port("local:1")\n`,
       'test_config.py': testCase('pass'),
@@ -119,7 +119,7 @@ describe.each(['pytest', 'unittest'] as const)('under %s', (framework) => {
     expect(report.explanation).toContain('fails at import');
     expect(report.suspects[0]).toMatchObject({
       name: 'port',
-      confirmed: true,
+      fix: { edit: { after: expect.stringContaining('[1]') } },
       calls: [{ arguments: [{ value: "'local:1'" }] }],
     });
   });

@@ -82,7 +82,7 @@ test('with separate failures, the story keeps each test with its own suspect and
   const root = makeProject({
     'both.py': 'def name(user):\n    return user["nam"]\n\ndef area(w, h):\n    return w + h\n',
     'test_both.py':
-      'from both import *\n\ndef test_name():\n    assert name({"name": "a"})\n\ndef test_area():\n    assert area(3, 4) == 12\n',
+      'from both import *\n\ndef test_name():\n    assert name({"name": "a"})\n\ndef test_area():\n    assert area(3, 4) == 12\n\ndef test_square():\n    assert area(2, 2) == 4\n',
   });
   const report = await explain(root, 'test_both.py');
   expect(report.explanation).toMatch(/^test_area fails.*points to `area`.*and test_area passes/);
@@ -121,7 +121,7 @@ test('a source file is not taken for tests because of a name, and its doctests c
   });
   expect(await explain(root, 'calc.py')).toMatchObject({
     failure: { message: 'double(5) gave 7, not 10' },
-    suspects: [{ name: 'double', confirmed: true }],
+    suspects: [{ name: 'double', fix: { edit: { after: '    return n * 2' } } }],
   });
   expect(namesOf(await explain(root, 'net.py', { budgets }))).toEqual(['test_connection']);
 });
@@ -161,7 +161,7 @@ test("a misspelt import within the project is a failure at import, and an untrac
   const root = makeProject({
     'pkg/__init__.py': 'from .utlis import x\n',
     'test_a.py': 'import pkg\n',
-    'data.py': 'PORT = 81\n',
+    'data.py': 'PORT = len(dir())\n',
     'test_b.py': 'import data\n\ndef test_it():\n    assert data.PORT == 80\n',
   });
   expect(await explain(root, 'test_a.py', { budgets })).toMatchObject({

@@ -20,5 +20,5 @@ it.runIf(hasJava)("the build's own classes are neither run nor replaced", async 
   writeFiles(root, { [source]: age('>') });
   // `explain` checks that no file changes.
   const { suspects } = await explain(root, 'src/test/java/AgeTest.java');
-  expect(suspects[0]).toMatchObject({ name: 'Age.isAdult', confirmed: true });
+  expect(suspects[0]).toMatchObject({ name: 'Age.isAdult', fix: { edit: { after: '    return age >= 18;' } } });
 });

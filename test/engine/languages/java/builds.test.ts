@@ -105,7 +105,7 @@ describe.runIf(hasJava && posix)('a Maven build', () => {
     expect(report.suspects[0]).toMatchObject({
       name: 'Names.greet',
       location: { file: source, startLine: 4 },
-      confirmed: true,
+      fix: { source: 'model' },
     });
     expect(JSON.stringify(server.requests.at(-1)?.body.messages)).toMatch(/place ?= ?\\"Café\\"/);
 

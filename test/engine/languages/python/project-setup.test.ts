@@ -31,7 +31,7 @@ test('pytest-asyncio runs async tests', async () => {
   const { suspects } = await explain(root, 'test_jobs.py', { python });
   expect(suspects[0]).toMatchObject({
     name: 'total',
-    confirmed: true,
+    fix: { edit: { after: '    return a + b' } },
     calls: [{ exit: { kind: 'returned', value: '2' } }],
   });
 });

@@ -154,7 +154,11 @@ it.each(rows)('the cache of $name neither hides our text nor keeps it', async ({
   // Vite itself makes this folder in any run.
   mkdirSync(join(root, 'node_modules/.vite-temp'), { recursive: true });
   const testFile = Object.keys(files).find((name) => name.startsWith('age.test')) ?? '';
-  const traced = { name: 'isAdult', confirmed: true, calls: [{ arguments: [{ value: '18' }] }] };
+  const traced = {
+    name: 'isAdult',
+    fix: { edit: { after: expect.stringContaining('>= 18') } },
+    calls: [{ arguments: [{ value: '18' }] }],
+  };
   // First with no cache and no sandbox, then with the cache of the user's run. `explain` checks that no file changes.
   vi.mocked(containmentForTests).mockResolvedValueOnce({ sandbox: undefined, allowNetwork: false });
   for (const round of ['cold', 'warm']) {
