@@ -3,6 +3,7 @@ import type { Cause, ExplainReport, Hypothesis, Suspect } from '../../engine/rep
 import { causeName, partingLine, suiteHeadline, whatBrokeIt } from '../../engine/reports/explain-wording';
 import type { Investigation, ModelExplanation, ToolCallRecord } from '../../engine/reports/investigation';
 import { plural } from '../../engine/reports/view-wording';
+import { formatChain, formatWarnings } from './chain';
 import { indent, percent, plain, styled } from './text';
 
 const suspectsListed = 5;
@@ -56,6 +57,8 @@ function formatFindings(report: Cause): string[] {
       ),
     );
   }
+  if (report.warnings) sections.push(section('Warnings (observed)', formatWarnings(report.warnings)));
+  if (report.chain) sections.push(section('Chain of cause (observed)', formatChain(report.chain)));
   for (const hypothesis of hypotheses) {
     const suspect = suspects[hypothesis.suspect];
     if (suspect) sections.push(formatHypothesis(hypothesis.suspect + 1, hypothesis, suspect));

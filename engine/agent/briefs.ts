@@ -1,3 +1,4 @@
+import { type Chain, describeBridge, describeTurn } from '../reports/chain';
 import type { CheckReport, FunctionVerdict, WitnessTest } from '../reports/check';
 import { clip } from '../reports/clip';
 import { typeWords, unitWords, valueWords } from '../reports/clone-wording';
@@ -84,6 +85,21 @@ function linesOfCause(report: Cause): Line[] {
     whatBrokeIt(report),
     history?.parting && isHistoryWithin(history) && partingLine(history.parting),
     ...hypotheses,
+    ...(report.warnings ?? []).map(({ text, location }) => `Warning${location ? ` at ${at(location)}` : ''}: ${text}`),
+    ...(report.chain ? linesOfChain(report.chain) : []),
+  ];
+}
+
+function linesOfChain({ steps, turn, differences = [] }: Chain): Line[] {
+  return [
+    'Chain of cause, observed, from the failure back:',
+    turn && describeTurn(turn),
+    ...differences,
+    ...steps.flatMap((step) => [
+      `- ${at(step.location)}: ${step.text}${describeBridge(step) && ` (${describeBridge(step)})`}`,
+      step.inputs.length > 0 && `   ${step.inputs.map(({ name, value }) => `${name} = ${value}`).join('; ')}`,
+      ...(step.sql ?? []).map((each) => `   SQL: ${each}`),
+    ]),
   ];
 }
 

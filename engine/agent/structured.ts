@@ -15,7 +15,16 @@ const verdicts = checkReportSchema
   .pick({ verdict: true, baseline: true, inputs: true, notices: true })
   .extend({ functions: z.array(functionVerdictSchema.omit({ inputs: true, test: true })) });
 const findings = explainReportSchema
-  .pick({ outcome: true, tests: true, failure: true, testLooksWrong: true, introducedBy: true, history: true })
+  .pick({
+    outcome: true,
+    tests: true,
+    failure: true,
+    chain: true,
+    warnings: true,
+    testLooksWrong: true,
+    introducedBy: true,
+    history: true,
+  })
   .extend({ suspects: z.array(suspectSchema.omit({ evidence: true, calls: true })) });
 const assertion = oracleSchema.omit({ key: true, sentenceLocation: true, scorer: true, test: true });
 

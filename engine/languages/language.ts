@@ -4,6 +4,7 @@ import type { ContractChecks } from './contract-checks';
 import type { Contracts } from './contracts';
 import type { Definition } from './definitions';
 import type { Reporting } from './evaluating';
+import type { Flow } from './flow/flow';
 import type { LineSpan } from './line-span';
 import type { Linking } from './linking';
 import type { Running } from './running';
@@ -48,6 +49,8 @@ export interface Syntax {
   literals(text: string): string[];
   /** The calls in a piece of code whose arguments are all written out, without their white space. */
   constantCalls(text: string): string[];
+  /** What each statement reads and writes. */
+  flow(text: string): Flow;
   /** For a language that runs code whose parts do not fit together, where another would refuse it. */
   wiring?(text: string): Wiring;
 }

@@ -4,6 +4,7 @@ import { failureSchema, recordedCallSchema } from '../reports/explain';
 import { evaluationSchema } from '../reports/trials';
 import type { Workspace } from '../workspace/workspace';
 import { type Recording, recordedSchema, type Variation } from './recording';
+import { type StepWindow, stepRecordSchema } from './step-record';
 
 /** A language's way of finding and running tests. All paths here are absolute. */
 export interface Testing {
@@ -68,7 +69,9 @@ export interface SessionOptions {
 }
 
 export interface RunOptions {
-  record: 'nothing' | 'coverage' | 'values' | 'boundaries';
+  record: 'nothing' | 'coverage' | 'values' | 'steps' | 'boundaries';
+  /** For `steps`. */
+  window?: StepWindow;
   /** For `boundaries`, by test. */
   variations?: Record<string, Variation>;
   /** For `boundaries`: only the calls and the goals are wanted, so a runner may leave the values out. */
@@ -178,6 +181,7 @@ export const testResultSchema = z.object({
   reached: z.array(reachedSchema).optional(),
   /** For each watched function, its recorded calls, the latest first. */
   calls: z.array(z.array(recordedCallSchema)).optional(),
+  steps: stepRecordSchema.optional(),
   recorded: recordedSchema.optional(),
   /** What a reporting statement in an overlay saw, since the result before this one. */
   evaluations: z.array(evaluationSchema).optional(),

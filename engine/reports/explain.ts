@@ -1,9 +1,22 @@
 import * as z from 'zod';
+import { chainSchema, runWarningSchema } from './chain';
 import { exactTextSchema, lineEditSchema, locationSchema, originSchema, problemSchema, schemaVersion } from './common';
 import { investigationSchema, modelExplanationSchema } from './investigation';
 
 export const evidenceSchema = z.object({
-  kind: z.enum(['stack', 'spectrum', 'call', 'name', 'change', 'wiring', 'values', 'experiment', 'votes', 'ranker']),
+  kind: z.enum([
+    'stack',
+    'spectrum',
+    'call',
+    'name',
+    'change',
+    'wiring',
+    'chain',
+    'values',
+    'experiment',
+    'votes',
+    'ranker',
+  ]),
   origin: originSchema,
   text: z.string(),
   location: locationSchema.optional(),
@@ -117,6 +130,9 @@ const findingsSchema = z.object({
   /** The tests asked about. The first one that failed is the one that `failure` and the values describe. */
   tests: z.array(testResultSchema),
   failure: failureSchema.optional(),
+  /** How that failure came about, and what its run warned of. */
+  chain: chainSchema.optional(),
+  warnings: z.array(runWarningSchema).optional(),
   /** The end of what that test printed. */
   output: z.string().optional(),
   /** The estimated chance that the first suspect is at fault. */

@@ -5,6 +5,7 @@ import { notesView } from '../parts/facts';
 import { callout, icon } from '../parts/marks';
 import { problemView } from '../parts/problem';
 import type { ReportView } from '../report-view';
+import { chainView, warningsView } from './chain-view';
 import { failureView } from './failure-view';
 import { historyView } from './history-view';
 import { hypothesesView } from './hypotheses-view';
@@ -29,7 +30,7 @@ export function explainView(report: ExplainReport, running: boolean): ReportView
       testLooksWrong ? callout('warning', wrongTest) : nothing,
       investigation?.failure ? callout('warning', noModel) : nothing,
     ]}</div>
-      ${failureView(report)} ${historyView(report)} ${hypothesesView(report)} ${rankingView(report)}
+      ${failureView(report)} ${warningsView(report)} ${historyView(report)} ${hypothesesView(report)} ${chainView(report)} ${rankingView(report)}
       ${investigation ? investigationView(investigation, running) : nothing} ${notesView(report.notes)} ${runView(report)}`,
   };
 }

@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { loadGrammar } from '../../syntax/grammar';
 import { foldersUpFrom } from '../../workspace/paths';
+import { readFlow } from '../flow/read-flow';
 import type { Language } from '../language';
 import { markedFolder } from '../project-folder';
 import { pythonContractChecks } from './contract-checks/python-contract-checks';
@@ -9,6 +10,7 @@ import { pythonContracts } from './contracts/python-contracts';
 import { definitionsOf } from './definitions';
 import { diagnosePython } from './diagnose';
 import { reportingAt } from './evaluating';
+import { pythonFlow } from './flow-rules';
 import { pythonLinking } from './linking';
 import { mutationsOf } from './mutations';
 import { constantCallsOf, functionsOf, literalsOf, statementAt } from './outline';
@@ -53,6 +55,7 @@ export const python: Language = {
       statementAt: (text, line) => grammar.read(text, (root) => statementAt(root, line)),
       reportingAt: (text, line, expression) => reportingAt(grammar, text, line, expression),
       mutations: (text, span) => grammar.read(text, (root) => mutationsOf(grammar, root, span)),
+      flow: (text) => grammar.read(text, (root) => readFlow(root, pythonFlow)),
       literals: (text) => grammar.read(text, literalsOf),
       constantCalls: (text) => grammar.read(text, constantCallsOf),
     };

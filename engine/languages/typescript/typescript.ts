@@ -1,4 +1,5 @@
 import { basename, dirname, extname } from 'node:path';
+import { readFlow } from '../flow/read-flow';
 import type { Language } from '../language';
 import { markedFolder } from '../project-folder';
 import { typescriptContractChecks } from './contract-checks/typescript-contract-checks';
@@ -6,6 +7,7 @@ import { typescriptContracts } from './contracts/typescript-contracts';
 import { definitionsOf } from './definitions';
 import { diagnoseTypeScript } from './diagnose';
 import { reportingAt } from './evaluating';
+import { typescriptFlow } from './flow-rules';
 import { typescriptLinking } from './linking';
 import { mutationsOf } from './mutations';
 import { constantCallsOf, functionsOf, literalsOf, statementAt } from './outline';
@@ -34,6 +36,7 @@ export const typescript: Language = {
       statementAt: (text, line) => read(text, (root) => statementAt(root, line)),
       reportingAt: (text, line, expression) => reportingAt(read, text, line, expression),
       mutations: (text, span) => read(text, (root, grammar) => mutationsOf(grammar, root, span)),
+      flow: (text) => read(text, (root) => readFlow(root, typescriptFlow)),
       literals: (text) => read(text, literalsOf),
       constantCalls: (text) => read(text, constantCallsOf),
       wiring: (text) => read(text, wiringOf),

@@ -31,6 +31,7 @@ public final class Agent implements Instrumenter, ClassFileTransformer {
     private final Map<String, Integer> firstLines = new ConcurrentHashMap<>();
     private final Map<String, URL> origins = new ConcurrentHashMap<>();
     private volatile Map<String, String> sources = Map.of();
+    private volatile boolean recordsSteps;
     private volatile long latestLoad = System.nanoTime();
 
     public Agent(Instrumentation instrumentation) throws Exception {
@@ -52,6 +53,17 @@ public final class Agent implements Instrumenter, ClassFileTransformer {
         for (Watch watch : Values.watches) files.add(watch.file);
         for (Watch watch : watches) files.add(watch.file);
         Values.watches = watches;
+        retransform(files);
+    }
+
+    @Override
+    public void recordSteps(boolean wanted) throws Exception {
+        if (wanted == recordsSteps) return;
+        recordsSteps = wanted;
+        retransform(new HashSet<>(sources.values()));
+    }
+
+    private void retransform(Set<String> files) throws Exception {
         if (files.isEmpty()) return;
         List<Class<?>> classes = new ArrayList<>();
         for (Class<?> each : instrumentation.getAllLoadedClasses()) {
@@ -113,6 +125,9 @@ public final class Agent implements Instrumenter, ClassFileTransformer {
         firstLines.put(key, line);
         int id = unitIds.computeIfAbsent(key,
                 absent -> Coverage.register(new Unit(file, owner.name.replace('/', '.'), method.name, line, lines)));
+        if (recordsSteps && !method.name.equals("<clinit>")) {
+            new ValueProbes(owner, method, true).addSteps(file, lambda ? "" : method.name, line, sources.keySet());
+        }
         List<Watch> watches = Values.watches;
         for (int index = 0; index < watches.size(); index++) {
             Watch watch = watches.get(index);

@@ -12,6 +12,9 @@ public interface Instrumenter {
     /** Makes the functions of these watches, and no others, report to `Values`. */
     void watch(List<Watch> watches) throws Exception;
 
+    /** Makes every observed class report to `Steps`, or stop doing so. */
+    void recordSteps(boolean wanted) throws Exception;
+
     /** A class that does nothing more than before, except that `Coverage.stopping` can stop it. */
     byte[] stoppable(byte[] bytes);
 

@@ -45,16 +45,24 @@ public final class Mocks {
     static Object effectsAmong(Collection<Object> calls, Set<String> commands) {
         List<List<Object>> entries = new ArrayList<>();
         for (Object each : calls) {
-            Method method = (Method) ask(each, "invocation.Invocation", "getMethod");
+            Method method = methodOf(each);
             if (method.getReturnType() != void.class && !commands.contains(method.getName())) continue;
             List<List<Object>> given = new ArrayList<>();
-            for (Object argument : (Object[]) ask(each, "invocation.Invocation", "getArguments")) {
+            for (Object argument : argumentsOf(each)) {
                 given.add(List.of(String.valueOf(given.size()), new Snapshots().of(argument)));
             }
             String name = method.getDeclaringClass().getSimpleName() + "." + method.getName();
             entries.add(List.of(String.valueOf(entries.size()), Snapshots.tree(name, "sequence", given)));
         }
         return Snapshots.tree("list", "sequence", entries);
+    }
+
+    static Method methodOf(Object call) {
+        return (Method) ask(call, "invocation.Invocation", "getMethod");
+    }
+
+    static Object[] argumentsOf(Object call) {
+        return (Object[]) ask(call, "invocation.Invocation", "getArguments");
     }
 
     private static Object ask(Object owner, String type, String name) {

@@ -3,8 +3,10 @@ package inquest.hooks;
 import java.lang.reflect.Array;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -18,6 +20,7 @@ public final class Show {
     private static final int LONGEST = 200;
     private static final int MOST_SORTED = 50;
     private static final int MOST_ITEMS = 12;
+    private static final int MOST_CALLS = 5;
     private static final int DEEPEST = 3;
     private static final ThreadLocal<Boolean> showing = new ThreadLocal<>();
 
@@ -60,6 +63,7 @@ public final class Show {
         else if (value instanceof Class) out.append(((Class<?>) value).getSimpleName()).append(".class");
         else if (depth > DEEPEST || out.length() > LONGEST) out.append('…');
         else if (type.isArray()) addArray(value, depth);
+        else if (!fromJdk && Mocks.isMock(value)) addCalls(value, depth);
         else if (!fromJdk) addFields(value, depth);
         else if (value instanceof Collection) addItems("[]", inFixedOrder(value, depth), depth);
         else if (value instanceof Map) addItems("{}", inFixedOrder(value, depth), depth);
@@ -118,6 +122,19 @@ public final class Show {
             add(item, depth + 1);
         }
         out.append(brackets.charAt(1));
+    }
+
+    /** A mock is its latest calls. */
+    private void addCalls(Object mock, int depth) throws ReflectiveOperationException {
+        List<Object> calls = new ArrayList<>(Mocks.callsOf(List.of(mock)).values());
+        out.append(calls.isEmpty() ? "Mock(never called" : "Mock(calls: ");
+        int first = Math.max(0, calls.size() - MOST_CALLS);
+        if (first > 0) out.append("… ").append(first).append(" more");
+        for (int i = first; i < calls.size(); i++) {
+            out.append(i > 0 ? ", " : "").append(Mocks.methodOf(calls.get(i)).getName());
+            addItems("()", Arrays.asList(Mocks.argumentsOf(calls.get(i))), depth);
+        }
+        out.append(')');
     }
 
     private void addFields(Object value, int depth) throws ReflectiveOperationException {

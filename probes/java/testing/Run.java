@@ -4,6 +4,7 @@ import inquest.common.Channel;
 import inquest.common.Json;
 import inquest.hooks.Coverage;
 import inquest.hooks.Premain;
+import inquest.hooks.Steps;
 import inquest.hooks.Watch;
 import java.util.ArrayList;
 import java.util.List;
@@ -37,6 +38,7 @@ final class Run extends Execution {
 
     void carryOut(ClassLoader loader) throws Exception {
         Premain.instrumenter.watch(watches());
+        Premain.instrumenter.recordSteps(record.equals("steps"));
         Coverage.drain(unit -> {});
         Coverage.recording = record.equals("coverage");
         double limit = Json.<Double>get(command, "testSeconds");
@@ -83,6 +85,8 @@ final class Run extends Execution {
         latestEvent = System.nanoTime();
         interrupted = false;
         channel.markOutput();
+        Map<String, Object> window = Json.get(command, "window");
+        if (window != null) Steps.begin(whole(window, "skip"), whole(window, "most"));
         if (boundaries != null) boundaries.start(testId);
         channel.send(Json.object("event", "started", "id", testId));
     }
@@ -94,6 +98,7 @@ final class Run extends Execution {
         interrupted = false;
         if (recording != null && record.equals("coverage")) result.put("reached", recording.describeCoverage());
         if (record.equals("values")) result.put("calls", Recording.takeCalls());
+        if (record.equals("steps") && result.containsKey("failure")) result.put("steps", Steps.describe());
         Map<String, Object> recorded = boundaries == null ? null : boundaries.take();
         if (recorded != null) result.put("recorded", recorded);
         channel.send(Json.object("event", "result", "result", result));

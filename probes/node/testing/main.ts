@@ -5,6 +5,7 @@ import { hookModuleLoading, hookThread } from './loading/module-hooks';
 import { hookMocha } from './runners/mocha';
 
 export { load, resolve } from './loading/module-hooks';
+export { loadInChild, traceThisChild } from './recording/children';
 export { runJestFile } from './runners/jest';
 export { hearNodeTest, nodeTestApi, runNodeTestFile, serveNodeTestFiles } from './runners/node-test';
 export { extendVitestRunner } from './runners/vitest-worker';

@@ -8,7 +8,11 @@ import re
 import signal
 from collections.abc import Callable
 from itertools import islice
-from typing import Any
+from typing import Any, Optional
+
+from .adapters import Sight
+
+SightOf = Callable[[Any], Optional[Sight]]
 
 MAX_LENGTH = 200
 _MAX_ITEMS = 10
@@ -24,9 +28,10 @@ class _TooSlow(BaseException):
     pass
 
 
-def show(value: object) -> str:
+def show(value: object, sight_of: SightOf | None = None) -> str:
+    """`sight_of` is asked first about every object in the value."""
     try:
-        return shorten(_show(value, 0), MAX_LENGTH)
+        return shorten(_show(value, 0, sight_of), MAX_LENGTH)
     except Exception:
         # Another thread may change a container while it is read, and the stack may be nearly full.
         return f"<{type(value).__name__}>"
@@ -43,7 +48,7 @@ def shorten(text: str, limit: int) -> str:
     return kept if len(text) <= limit * 2 and len(kept) <= limit else kept[: limit - 1] + "…"
 
 
-def _show(value: Any, depth: int) -> str:
+def _show(value: Any, depth: int, sight_of: SightOf | None) -> str:
     kind: Any = type(value)
     if kind in (str, bytes, bytearray):
         return repr(value[: MAX_LENGTH + 1])
@@ -52,15 +57,17 @@ def _show(value: Any, depth: int) -> str:
     if value is None or kind in (int, float, bool, complex):
         return repr(value)
     if kind is dict or kind in _BRACKETS:
-        return _show_container(value, depth)
+        return _show_container(value, depth, sight_of)
+    if sight := sight_of and sight_of(value):
+        return sight.text or _show_parts(kind.__name__, dict(sight.parts), depth, sight_of)
     if kind.__repr__ is not object.__repr__ and kind not in _untrusted_types:
         text = _call_guarded(repr, value)
         if text is not None:
             return text[: MAX_LENGTH * 3]
-    return _show_fields(value, depth)
+    return _show_fields(value, depth, sight_of)
 
 
-def _show_container(value: Any, depth: int) -> str:
+def _show_container(value: Any, depth: int, sight_of: SightOf | None) -> str:
     kind = type(value)
     if not value:
         return repr(value)
@@ -68,9 +75,12 @@ def _show_container(value: Any, depth: int) -> str:
     if depth >= _MAX_DEPTH:
         return f"{opening}…{closing}"
     if kind is dict:
-        items = [f"{_show(k, depth + 1)}: {_show(v, depth + 1)}" for k, v in islice(value.items(), _MAX_ITEMS)]
+        items = [
+            f"{_show(k, depth + 1, sight_of)}: {_show(v, depth + 1, sight_of)}"
+            for k, v in islice(value.items(), _MAX_ITEMS)
+        ]
     else:
-        items = [_show(item, depth + 1) for item in islice(value, _MAX_ITEMS)]
+        items = [_show(item, depth + 1, sight_of) for item in islice(value, _MAX_ITEMS)]
     if kind in (set, frozenset):
         items.sort()
     if len(value) > _MAX_ITEMS:
@@ -78,7 +88,7 @@ def _show_container(value: Any, depth: int) -> str:
     return opening + ", ".join(items) + ("," if kind is tuple and len(value) == 1 else "") + closing
 
 
-def _show_fields(value: object, depth: int) -> str:
+def _show_fields(value: object, depth: int, sight_of: SightOf | None) -> str:
     name = type(value).__name__
     fields: dict[str, object] = {}
     with contextlib.suppress(AttributeError, TypeError):
@@ -86,9 +96,13 @@ def _show_fields(value: object, depth: int) -> str:
     if fields.pop("_sa_instance_state", None):
         # A mapped row loads its fields in no fixed order.
         fields = dict(sorted(fields.items()))
+    return _show_parts(name, fields, depth, sight_of)
+
+
+def _show_parts(name: str, fields: dict[str, object], depth: int, sight_of: SightOf | None) -> str:
     if not fields or depth >= _MAX_DEPTH - 1:
         return f"<{name}>"
-    return f"{name}({', '.join(f'{key}={_show(field, depth + 1)}' for key, field in fields.items())})"
+    return f"{name}({', '.join(f'{key}={_show(field, depth + 1, sight_of)}' for key, field in fields.items())})"
 
 
 def _stop(*_: object) -> None:

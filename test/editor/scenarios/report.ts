@@ -32,6 +32,16 @@ export function reportScenarios(session: () => Session): void {
     await expect.poll(() => workbench.inlineNotes()).toEqual([]);
   });
 
+  test('shows the chain of cause, whose steps lead to their lines', async () => {
+    const { workbench } = session();
+    await showReport(workbench);
+    const chain = workbench.section('Chain of cause');
+    expect(await chain.innerText()).toMatch(/The failure arises here[\s\S]+quantity > 10 is false/);
+    await workbench.open('test_prices.py', 1);
+    await chain.getByRole('link', { name: 'prices.py:3', exact: true }).click();
+    await expect.poll(() => workbench.position()).toBe('prices.py:3');
+  });
+
   test('works by keyboard', async () => {
     const { workbench } = session();
     const { keyboard } = workbench.page;

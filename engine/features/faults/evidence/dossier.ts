@@ -1,8 +1,10 @@
 import { type FailedResult, hasFailed } from '../../../experiments/checks/test-results';
+import type { StepRecord } from '../../../languages/step-record';
 import type { TestInfo, TestResult, TestSession } from '../../../languages/testing';
 import type { Problem } from '../../../reports/common';
 import type { RecordedCall } from '../../../reports/explain';
 import type { Hunk } from '../../../workspace/line-edits';
+import type { Slice } from '../chain/slice';
 import type { Unit } from './function-index';
 
 /** A runner that loads a file anew for each run may fail to, although it has listed the file's tests. */
@@ -22,6 +24,9 @@ export class Dossier {
   /** By path, the files with uncommitted changes. */
   changes = new Map<string, Change>();
   readonly calls = new Map<Unit, RecordedCall[]>();
+  /** What the first few failures were seen to depend on, and what their runs warned of. */
+  readonly slices = new Map<TestResult, Slice>();
+  readonly warnings = new Map<TestResult, StepRecord['warnings']>();
   notes = new Set<string>();
   environment?: TestSession['environment'];
   /** How long the test runner took to start and load the first file. */

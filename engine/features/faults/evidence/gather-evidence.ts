@@ -1,6 +1,7 @@
 import { languageOf } from '../../../languages/languages';
 import { committedTexts } from '../../../workspace/committed-texts';
 import { hunksBetween } from '../../../workspace/line-edits';
+import { recordSlices } from '../chain/record-slices';
 import type { ExplainRequest } from '../explain-request';
 import { checkNeedForCompany, recheckPass } from './check-flakiness';
 import type { Dossier } from './dossier';
@@ -58,6 +59,7 @@ export async function gatherEvidence(
   const hadCompany = lab.holdsTests(lab.file) ? dossier.asked[0]?.testId !== primary.testId : dossier.all.length > 1;
   await Promise.all([
     runNeighbours(lab, dossier, session, topics),
+    recordSlices(lab, dossier),
     hadCompany && retrace(lab, dossier.failing, (failed) => dossier.fileOf(failed)),
   ]);
   if (session) await checkNeedForCompany(lab, dossier, primary, session);

@@ -69,12 +69,17 @@ export function liveCaseOf(lab: Lab, dossier: Dossier, trails: Trail[]): LiveCas
       ochiai: ochiai(failed.length, passed.length, failures),
     })),
   };
-  const observations = trails.map(({ failed, passed, lines, reach, hunks, refusedCall = false }) => ({
+  const observations = trails.map(({ failed, passed, lines, reach, hunks, refusedCall = false, inSlice, warning }) => ({
     failed: failed.length,
     passed: passed.length,
     lines: [...lines.values()],
     reach: reach && { ...reach, newLines: reach.newLines.length },
     refusedCall,
+    inSlice: inSlice && {
+      computes: inSlice.computes,
+      makesVoid: inSlice.voidLine !== undefined,
+    },
+    warned: warning !== undefined,
     changed: hunks.length > 0,
   }));
   const assertion = dossier.failing[0]?.failure.kind === 'assertion';

@@ -1,5 +1,6 @@
 import { basename, extname } from 'node:path';
 import type { TestResult } from '../../../languages/testing';
+import { valueOrigins } from '../chain/origins';
 import type { Dossier } from './dossier';
 import { ownName, type Unit } from './function-index';
 import type { Lab } from './lab';
@@ -96,14 +97,20 @@ export function valuesRead(evidence: Evidence): Lead[] {
     .flatMap((path) => functions.valuesIn(path, (name) => words.has(ownName(name))))
     .filter(({ location }) => location.endLine - location.startLine < longestValue);
   const failures = dossier.all.filter(({ status }) => status === 'failed');
-  return values
+  // The slice also knows of those that only another value names, or that a function far down the ranking reads.
+  const origins = valueOrigins(lab, dossier)
+    .filter(({ kind, path }) => kind !== 'default' && !lab.supportsTests(path))
+    .map(({ path, startLine }) => functions.unitAt(path, startLine))
+    .filter(({ topLevel, location }) => topLevel && location.endLine - location.startLine < longestValue);
+  return [...new Set([...values, ...origins])]
     .filter((unit) => !leads.some((lead) => lead.unit === unit))
     .map((unit) => ({ unit, at: readings.findIndex(({ text }) => wordsIn(text).has(ownName(unit.name))) }))
-    .sort((a, b) => a.at - b.at)
+    .sort((a, b) => Number(a.at < 0) - Number(b.at < 0) || a.at - b.at)
     .slice(0, mostValues)
     .map(({ unit, at }) => {
       const { reader, line = 0 } = readings[at] ?? {};
       const failed = failures.filter((result) => reader?.failed.includes(result) || reads(lab, dossier, result, unit));
+      if (failed.length === 0) failed.push(...dossier.failing);
       return { ...leadFor(evidence, unit, failed), readBy: reader && { reader, line } };
     });
 }

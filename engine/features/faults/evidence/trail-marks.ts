@@ -24,6 +24,16 @@ export interface Trail {
     allNew: boolean;
     lastStep?: number;
   };
+  /** Its part in what the failures were seen to depend on. */
+  inSlice?: {
+    lines: Set<number>;
+    /** It does more there than hand on what others made. */
+    computes: boolean;
+    /** Where a NaN or a missing value that reaches the failure first arose. */
+    voidLine?: number;
+  };
+  /** The run warned that one of its lines had no effect. */
+  warning?: { text: string; line: number };
   hunks: Hunk[];
   /** It refused, or dropped, arguments that it was called with. */
   refusedCall?: boolean;

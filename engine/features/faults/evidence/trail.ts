@@ -2,6 +2,7 @@ import type { FailedResult } from '../../../experiments/checks/test-results';
 import type { LineSpan } from '../../../languages/line-span';
 import { machineMade } from '../../../workspace/machine-made';
 import type { FailingTest } from '../case-file';
+import { markCauses } from '../chain/mark-causes';
 import type { Dossier } from './dossier';
 import type { Unit } from './function-index';
 import type { Lab } from './lab';
@@ -128,6 +129,7 @@ export function followTrails(lab: Lab, dossier: Dossier): Trail[] {
   const suspects = withoutMachineMade(lab, withoutTestCode(lab, dossier, [...trails.values()]));
   // It takes another parse of each file, which the first ranking does not wait for.
   if (dossier.gathered && dossier.failing[0]) markLooseEnds(lab, suspects, dossier.failing[0]);
+  markCauses(lab, dossier, suspects);
   return suspects;
 }
 

@@ -29,6 +29,10 @@ export interface Observation {
     allNew: boolean;
   };
   refusedCall: boolean;
+  /** Its part in what the failures were seen to depend on. */
+  inSlice?: { computes: boolean; makesVoid: boolean };
+  /** The run warned that one of its lines had no effect. */
+  warned?: boolean;
   changed: boolean;
 }
 

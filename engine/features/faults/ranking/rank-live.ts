@@ -7,6 +7,7 @@ import { closeFeatures, describeClosely } from './close-features';
 import type { LiveCase } from './live-case';
 import { describeLive, liveFeatures } from './live-features';
 import { type RankedCandidate, rankCandidates } from './rank-candidates';
+import { sliceCorrection } from './slice-correction';
 
 export const liveWeightFile = parseWeightFile(stored);
 export const closeWeightFile = parseWeightFile(storedClose);
@@ -25,7 +26,8 @@ export function rankLive(live: LiveCase, scorer: LinearScorer = readScorer(liveW
   );
   const closer = closeCorrections(live);
   const logits = described.map(
-    ({ ranked }, i) => ranked.logit + (corrections[i] ?? 0) + (closer.get(ranked.candidate.id) ?? 0),
+    ({ ranked, observation }, i) =>
+      ranked.logit + sliceCorrection(observation) + (corrections[i] ?? 0) + (closer.get(ranked.candidate.id) ?? 0),
   );
   const changed = described.map(({ observation }) => observation.changed);
   const amongChanged = softmax(logits.map((logit, i) => (changed[i] ? logit : Number.NEGATIVE_INFINITY)));

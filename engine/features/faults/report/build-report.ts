@@ -3,6 +3,8 @@ import { clipStart } from '../../../reports/clip';
 import { type Problem, schemaVersion } from '../../../reports/common';
 import type { ExplainReport, Failure, Suspect } from '../../../reports/explain';
 import { canonicalPath, portablePath } from '../../../workspace/paths';
+import { destinationOf } from '../chain/destination';
+import { tellChain, tellWarnings } from '../chain/tell-chain';
 import type { Dossier } from '../evidence/dossier';
 import type { Unit } from '../evidence/function-index';
 import type { Lab } from '../evidence/lab';
@@ -49,6 +51,8 @@ export function buildReport(state: CaseState): ExplainReport {
       return { id, status, location: definition && lab.workspace.locate(definition.file, definition.line) };
     }),
     failure: failed && describeFailure(lab, failed),
+    chain: failed && tellChain(lab, dossier, failed, order[0] && destinationOf(order[0])),
+    warnings: failed && tellWarnings(lab, dossier, failed),
     output: clipStart((failed && dossier.outputs.get(failed)) ?? '', maxOutputLength) || undefined,
     confidence: rounded(confidenceOf(order) * discount),
     suspects: order.slice(0, maxSuspects).map((placed) => ({

@@ -40,6 +40,15 @@ export function listEvidence(
   for (const end of (lead.looseEnds ?? []).filter(({ share }) => share >= leastShareListed).slice(0, 2)) {
     if (end.kind !== 'dropped' || !lead.refusedCall) observed('wiring', describeLooseEnd(end));
   }
+  if (lead.warning) observed('chain', `The run warned of it: ${lead.warning.text}`, lead.warning.line);
+  const { voidLine, computes } = lead.inSlice ?? {};
+  if (voidLine)
+    observed(
+      'chain',
+      `The null, missing value or NaN that reaches the failure first arises at line ${voidLine}.`,
+      voidLine,
+    );
+  else if (computes && !signals.stack) observed('chain', 'The failure depends on what it computed or decided.');
   if (signals.stack) {
     const { position, line } = signals.stack;
     observed(
@@ -106,13 +115,16 @@ const changedLines = ({ changes }: Regression, { unit }: Lead) =>
 export function focusLine({ dossier }: CaseState, { lead, fix, regression }: Placed): number {
   const { startLine } = lead.unit.location;
   const exitLine = tellingCalls(dossier, lead, fix)[0]?.exit.line;
-  const weight = (line: number) => lineSuspicion(lead, line) + (line === exitLine ? 0.01 : 0);
+  const weight = (line: number) =>
+    lineSuspicion(lead, line) + (lead.inSlice?.lines.has(line) ? 0.02 : 0) + (line === exitLine ? 0.01 : 0);
   const [mostSuspect] = [...lead.lines.keys()].sort((a, b) => weight(b) - weight(a) || b - a);
   const changed = lead.hunks[0] && Math.max(startLine, lead.hunks[0].startLine);
   return (
     (regression && fix?.source !== 'mutation' ? changedLines(regression, lead)[0] : undefined) ??
     fix?.edit.location.startLine ??
     changed ??
+    lead.warning?.line ??
+    lead.inSlice?.voidLine ??
     (lead.refusedCall ? startLine : undefined) ??
     lead.signals.stack?.line ??
     mostSuspect ??

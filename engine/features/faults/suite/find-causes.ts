@@ -3,6 +3,7 @@ import type { Overlay } from '../../../experiments/checks/test-rig';
 import { passesIn } from '../../../experiments/checks/try-patch';
 import type { Cause } from '../../../reports/explain';
 import { applyEdit } from '../../../workspace/line-edits';
+import { recordSlices } from '../chain/record-slices';
 import type { Dossier } from '../evidence/dossier';
 import type { Lab } from '../evidence/lab';
 import { findLeads } from '../evidence/leads';
@@ -41,8 +42,10 @@ export async function findCauses(
     const dossier = whole.about(group);
     const state: CaseState = { request: suite.request, lab, dossier, base, leads: [], stage: 'values' };
     const onProgress = (step: string) => options.onProgress?.(`Cause ${round + 1}: ${step.toLowerCase()}`);
-    if (round < groupsExamined) await findCause(state, { ...options, onProgress, onReport: undefined });
-    else {
+    if (round < groupsExamined) {
+      await recordSlices(lab, dossier);
+      await findCause(state, { ...options, onProgress, onReport: undefined });
+    } else {
       state.leads = findLeads(lab, dossier);
       whole.notes.add(
         `No edits were tried beyond the first ${groupsExamined} causes. Give a test's file to examine it.`,

@@ -1,8 +1,10 @@
 import { loadGrammar } from '../../../syntax/grammar';
 import { readText } from '../../../workspace/workspace';
+import { readFlow } from '../../flow/read-flow';
 import type { Syntax } from '../../language';
 import { definitionsOf } from './definitions';
 import { reportingAt } from './evaluating';
+import { javaFlow } from './flow-rules';
 import { packageOf } from './header';
 import { javaLinking } from './linking';
 import { mutationsOf } from './mutations';
@@ -18,6 +20,7 @@ export async function loadJavaSyntax(): Promise<Syntax> {
     statementAt: (text, line) => grammar.read(text, (root) => statementAt(root, line)),
     reportingAt: (text, line, expression) => reportingAt(grammar, text, line, expression),
     mutations: (text, span) => grammar.read(text, (root) => mutationsOf(grammar, root, span)),
+    flow: (text) => grammar.read(text, (root) => readFlow(root, javaFlow)),
     literals: (text) => grammar.read(text, literalsOf),
     constantCalls: (text) => grammar.read(text, constantCallsOf),
   };

@@ -4,11 +4,13 @@ import {
   type FunctionNode,
   firstLine,
   isFunction,
+  isSuperCall,
   lastLine,
   lastOwnLine,
   type Node,
   namesBoundBy,
   parseSource,
+  runsNothing,
   startOf,
   withInsertions,
 } from './syntax';
@@ -16,8 +18,7 @@ import {
 /** Jest lets the factory of a mock use outside names that start like this. */
 export const hooksName = '__cov_inquest';
 // A function may be turned to text and run elsewhere, so it must do without the hooks.
-const hooks = `globalThis.${hooksName}?`;
-const runsNothing = /^(FunctionDeclaration|TS.*(Declaration|Function)|(Opaque|Declare).*|TypeAlias|BlockStatement)$/;
+export const hooks = `globalThis.${hooksName}?`;
 const leavesBlock = /^(Return|Throw|Break|Continue)Statement$/;
 const maxVariables = 20;
 
@@ -181,8 +182,3 @@ function boundInHead(node: Node): string[] {
   const head = node.type === 'ForStatement' ? node.init : 'left' in node ? node.left : undefined;
   return head?.type === 'VariableDeclaration' ? namesBoundBy(head) : [];
 }
-
-const isSuperCall = (node: Node) =>
-  node.type === 'ExpressionStatement' &&
-  node.expression.type === 'CallExpression' &&
-  node.expression.callee.type === 'Super';

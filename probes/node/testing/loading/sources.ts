@@ -5,6 +5,7 @@ import { threadId } from 'node:worker_threads';
 import { type Pass, send } from '../channel';
 import { instrument } from './instrument';
 import { recordCalls } from './record-calls';
+import { recordSteps } from './record-steps';
 
 // Tests replace these.
 const [exists, read, rename, write] = [existsSync, readFileSync, renameSync, writeFileSync];
@@ -14,7 +15,7 @@ const maxCharacters = 1_000_000;
 const utf16Mark = '\uFFFD\uFFFD';
 const prepared = new Map<string, { recipe: string; text: string; shift: number }>();
 
-export const isOwnSource = ({ root }: Pass, path: string): boolean =>
+export const isOwnSource = ({ root }: Pick<Pass, 'root'>, path: string): boolean =>
   /\.[cm]?[jt]sx?$/.test(path) &&
   path.startsWith(root + sep) &&
   !path.slice(root.length).includes(`${sep}node_modules${sep}`) &&
@@ -27,6 +28,7 @@ const watchedIn = (pass: Pass, path: string) =>
 const recipeOf = (pass: Pass, path: string) =>
   JSON.stringify([
     pass.instrumented,
+    pass.record === 'steps',
     watchedIn(pass, path),
     pass.overlay[path],
     pass.recording?.file === path && pass.recording,
@@ -69,6 +71,7 @@ const digest = (text: string) => createHash('sha256').update(text).digest('hex')
 /** Mocha and node:test start many processes, so the first does this work for the others. A file has one entry. */
 function withCounters(pass: Pass, path: string, text: string): string | undefined {
   if (pass.recording) return pass.recording.file === path ? recordCalls(text, path, pass.recording) : text;
+  if (pass.record === 'steps') return recordSteps(text, path);
   const watched = watchedIn(pass, path);
   if (pass.framework === 'jest' || pass.framework === 'vitest' || watched.length > 0) {
     return instrument(text, path, watched);

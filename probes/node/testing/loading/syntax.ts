@@ -83,3 +83,11 @@ export function withInsertions(text: string, insertions: [offset: number, text: 
   }
   return result + text.slice(from);
 }
+
+export const runsNothing =
+  /^(FunctionDeclaration|TS.*(Declaration|Function)|(Opaque|Declare).*|TypeAlias|BlockStatement)$/;
+
+export const isSuperCall = (node: Node) =>
+  node.type === 'ExpressionStatement' &&
+  node.expression.type === 'CallExpression' &&
+  node.expression.callee.type === 'Super';

@@ -1,5 +1,7 @@
 import { clearTimeout, setTimeout } from 'node:timers';
 import type { Recorded } from '../../../../engine/languages/recording';
+import type { StepRecord } from '../../../../engine/languages/step-record';
+import type { Reached } from '../../../../engine/languages/testing';
 import { placesIn } from '../../../../engine/languages/typescript/testing/stack-places';
 import { type Listed, type Pass, send, sleep, type Thrown } from '../channel';
 import { guard } from '../guard';
@@ -9,10 +11,13 @@ import { hooksName } from '../loading/instrument';
 import { recorderName } from '../loading/record-calls';
 import { isOwnSource, shiftOf } from '../loading/sources';
 import { Boundaries } from './boundaries';
+import { Children } from './children';
 import { Coverage, joined, Stretch } from './coverage';
 import { Evaluations } from './evaluations';
+import { Steps } from './steps';
 import { describeThrown } from './thrown';
 import { show, Values } from './values';
+import { Warnings } from './warnings';
 
 // Fake timers replace these.
 const [clock, startTimer, stopTimer] = [process.hrtime.bigint, setTimeout, clearTimeout];
@@ -47,6 +52,8 @@ export class Attempt extends Stretch {
   seconds?: number;
   /** Taken when it closes, since a runner may report on it only after others have begun. */
   recorded?: Recorded;
+  steps?: StepRecord;
+  inChildren: Reached[] = [];
   id = '';
   testId = '';
 }
@@ -61,6 +68,10 @@ export class Recorder {
   private readonly boundaries = new Boundaries(() => this.pass.variations?.[this.running?.testId ?? '']);
   private readonly evaluations = new Evaluations();
   private readonly wanted?: Set<string>;
+  private readonly children?: Children;
+  private realm: object = globalThis;
+  private steps?: Steps;
+  private warnings?: Warnings;
   private running?: Attempt;
   private timer?: NodeJS.Timeout;
   private firstStart?: number;
@@ -80,6 +91,7 @@ export class Recorder {
       return text;
     });
     showEditedData(pass);
+    if (pass.record === 'coverage') this.children = new Children(pass.root);
     guard(pass);
     // The guard must see where a compiler's write really goes.
     if (pass.containment) mountCompilerDisk();
@@ -89,7 +101,9 @@ export class Recorder {
   install(realm: { Error: ErrorConstructor }): this {
     const { coverage, values } = this;
     const call: Values['call'] = (...args) => (coverage.paused ? undefined : values.call(...args));
-    const value = this.pass.record === 'nothing' ? undefined : { enter: coverage.enter.bind(coverage), call };
+    const step: Steps['step'] = (...args) => this.steps?.step(...args);
+    const value = this.pass.record === 'nothing' ? undefined : { enter: coverage.enter.bind(coverage), call, step };
+    this.realm = realm;
     Object.defineProperty(realm, hooksName, { value, configurable: true });
     Object.defineProperty(realm, '__inquest_evaluated__', { value: this.evaluations, configurable: true });
     if (this.pass.recording) Object.defineProperty(realm, recorderName, { value: this.boundaries, configurable: true });
@@ -125,6 +139,12 @@ export class Recorder {
     this.coverage.current = this.running;
     this.values.countAfresh();
     this.boundaries.take();
+    if (!outer) this.children?.follow(this.environments());
+    if (this.pass.window && !outer) {
+      this.steps = new Steps(this.pass.window, () => this.checkTime());
+      this.warnings?.stop();
+      this.warnings = new Warnings(this.realm);
+    }
     return this.running;
   }
 
@@ -148,6 +168,9 @@ export class Recorder {
     attempt.seconds ??= now() - attempt.started;
     if (this.running !== attempt) return;
     if (this.pass.record === 'boundaries') attempt.recorded = this.boundaries.take();
+    if (!attempt.outer)
+      attempt.inChildren = this.children?.take(this.environments(), attempt.declaration?.line ?? 0) ?? [];
+    attempt.steps = this.steps?.describe(this.warnings?.all ?? []);
     this.running = attempt.outer instanceof Attempt ? attempt.outer : undefined;
     this.coverage.current = this.running ?? this.coverage.outside;
     if (!this.running) stopTimer(this.timer);
@@ -168,9 +191,10 @@ export class Recorder {
         ...{ id, testId, seconds, status: typeof outcome === 'string' ? outcome : 'failed', tracing: 'whole' },
         skipReason:
           outcome === 'skipped' ? 'it is marked to be, or the configuration or an `only` leaves it out' : undefined,
-        reached: record === 'coverage' ? joined(attempt.reached(), shared) : undefined,
+        reached: record === 'coverage' ? joined(joined(attempt.reached(), attempt.inChildren), shared) : undefined,
         calls: record === 'values' ? this.values.describe() : undefined,
         recorded: attempt.recorded,
+        steps: thrown && attempt.steps,
         evaluations: outcome === 'skipped' ? undefined : this.evaluations.take(),
       },
     });
@@ -184,6 +208,11 @@ export class Recorder {
   failToLoad(error: unknown): void {
     this.hasLoaded = true;
     this.report(this.file, describeThrown(error, 'import'));
+  }
+
+  private environments(): NodeJS.ProcessEnv[] {
+    const { process: seen = process }: { process?: NodeJS.Process } = this.realm;
+    return [...new Set([process.env, seen.env])];
   }
 
   private checkTime(): void {

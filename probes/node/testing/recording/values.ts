@@ -1,6 +1,8 @@
 import { inspect, types } from 'node:util';
 import { clip } from '../../../../engine/reports/clip';
 import type { RecordedCall } from '../../../../engine/reports/explain';
+import { sightOf } from '../adapters/adapters';
+import { isPlain, ownFields } from '../adapters/sight';
 import type { Pass } from '../channel';
 
 type Variables = Record<string, unknown>;
@@ -10,6 +12,7 @@ const callsKept = 5;
 // Counts, not clocks, bound the work, so that the same run records the same calls.
 const callsRecordedInFull = 150;
 const maxLength = 200;
+const mostAdapted = 20;
 const layout = { breakLength: Number.POSITIVE_INFINITY, compact: true, maxArrayLength: 20, maxStringLength: maxLength };
 
 function inspectTo(value: unknown, depth: number): string {
@@ -18,8 +21,25 @@ function inspectTo(value: unknown, depth: number): string {
   return types.isPromise(value) ? text.replace(/, \[?Symbol\(async_id_symbol\).*/, ' }') : text;
 }
 
-export function show(value: unknown): string {
+/** The value with its adapters' texts in place of what they know, in lists and plain objects too. */
+function adapted(value: unknown, depth: number): unknown {
+  const sight = sightOf(value);
+  if (sight) return { [inspect.custom]: () => sight.text };
+  if (depth === 0 || typeof value !== 'object' || value === null || types.isProxy(value)) return value;
+  if (!Array.isArray(value) && !isPlain(value)) return value;
+  const fields = Array.isArray(value) ? Object.entries(value.slice(0, mostAdapted)) : ownFields(value, mostAdapted);
+  const changed = fields.flatMap(([key, field]) => {
+    const shown = adapted(field, depth - 1);
+    return Object.is(shown, field) ? [] : [[key, { value: shown, enumerable: true }]];
+  });
+  if (changed.length === 0) return value;
+  const descriptors = { ...Object.getOwnPropertyDescriptors(value), ...Object.fromEntries(changed) };
+  return Object.defineProperties(Array.isArray(value) ? [] : {}, descriptors);
+}
+
+export function show(given: unknown): string {
   try {
+    const value = adapted(given, 2);
     if (types.isNativeError(value)) return clip(`${value.name}: ${value.message}`, maxLength);
     const shallow = inspectTo(value, 0);
     const text = shallow.length < maxLength ? inspectTo(value, 2) : shallow;

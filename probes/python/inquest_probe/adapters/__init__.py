@@ -4,6 +4,8 @@ Each of its functions is optional.
 `parts(value)` gives a type's name and its labelled parts, or None for a value that it has nothing to say of.
 A part whose label is in round brackets is compared, but never varied. One in square brackets is not shown either.
 `with_part(value, label, part)` gives a copy with that part, or raises if none can exist.
+`sight(value)` says how a person should see a value. It must run nothing that a test could notice, such as a query.
+`listen_for_sql(hear)` has each statement that the library sends told to `hear`, and gives what undoes that.
 `settings(module)` gives what the library keeps for the whole process.
 `can_make(kind)` and `make(kind, draws)` go together. `make` gives a value, and an expression for it.
 `kind_by_use(use)` gives the dotted name of the class that a value must be of, where no annotation says so.
@@ -16,6 +18,8 @@ from __future__ import annotations
 
 import importlib
 import pkgutil
+import sys
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 Parts = tuple[str, list[tuple[str, Any]]]
@@ -29,6 +33,26 @@ class Use(NamedTuple):
     item_members: set[str]
     text: str
     sources: tuple[str, ...]
+
+
+class Sight(NamedTuple):
+    """With no text, it is shown by its parts. A part labelled `row 0` is that row of a table, as text."""
+
+    text: str | None
+    parts: Sequence[tuple[str, Any]] = ()
+
+
+def request_sight(method: str, target: str, body: object) -> Sight:
+    return Sight(f"Request({method} {target}{_body_text(body)})", [("method", method)])
+
+
+def response_sight(status: int, body: object, asked: str | None = None) -> Sight:
+    return Sight(f"Response({status}{f' to {asked}' if asked else ''}{_body_text(body)})", [("status_code", status)])
+
+
+def _body_text(body: object) -> str:
+    text = body[:1000].decode(errors="replace") if isinstance(body, bytes) else body
+    return f": {' '.join(text[:1000].split())}" if isinstance(text, str) and text else ""
 
 
 class _NotLoaded:
@@ -69,3 +93,18 @@ def adapted_parts(value: Any) -> Parts | str | None:
         # A lazy query fails only now.
         return f"(raises {type(error).__name__} when it is read)"
     return parts
+
+
+def adapted_sight(value: Any) -> Sight | None:
+    adapter = adapter_for(type(value))
+    try:
+        sight: Sight | None = adapter.sight(value) if hasattr(adapter, "sight") else None
+    except Exception:
+        # An object that is still being built lacks what its adapter reads.
+        return Sight(f"<{type(value).__name__}>")
+    return sight
+
+
+def listen_for_sql(hear: Callable[[str], None]) -> list[Callable[[], None]]:
+    loaded = (adapter_named(package) for package in sorted(_PACKAGES) if package in sys.modules)
+    return [adapter.listen_for_sql(hear) for adapter in loaded if hasattr(adapter, "listen_for_sql")]

@@ -9,12 +9,14 @@ import importlib
 import os
 import re
 import sys
+from collections.abc import Callable
 from decimal import Decimal
 from typing import Any
 
 from ..databases import ROWS, Database, connection_class
 from ..project import is_own_class
-from . import NOT_LOADED, Parts, Use
+from ..show import show
+from . import NOT_LOADED, Parts, Sight, Use, request_sight, response_sight
 
 _MOST_ROWS = 100
 _KINDS: dict[str, Any] = {
@@ -44,6 +46,38 @@ def parts(value: Any) -> Parts | None:
     if name in ("WSGIRequest", "HttpRequest"):
         return name, [("(method)", value.method), ("(session)", dict(getattr(value, "session", {})))]
     return None
+
+
+def sight(value: Any) -> Sight | None:
+    # `isinstance` would wake a lazy object, and `repr` would send a query.
+    names, fields = {kind.__name__ for kind in type(value).__mro__}, object.__getattribute__(value, "__dict__")
+    if "Model" in names:
+        columns = [each.attname for each in value._meta.concrete_fields]
+        return Sight(None, [(name, fields[name]) for name in columns if name in fields])
+    if "QuerySet" in names:
+        rows = fields["_result_cache"]
+        unread = Sight(f"QuerySet(of {value.model.__name__}, not yet read)")
+        return unread if rows is None else Sight(None, [(str(i), row) for i, row in enumerate(rows[:_MOST_ROWS])])
+    if "HttpResponseBase" in names:
+        return response_sight(value.status_code, b"".join(fields.get("_container", ())))
+    if "HttpRequest" in names:
+        return request_sight(value.method, value.get_full_path(), fields.get("_body"))
+    if "BaseForm" in names and fields.get("_errors"):
+        reasons = (f"{name}: {' '.join(errors)}" for name, errors in fields["_errors"].items())
+        return Sight(f"{type(value).__name__}(errors: {'; '.join(reasons)})")
+    return Sight(f"<{type(value).__name__}>") if "LazyObject" in names else None
+
+
+def listen_for_sql(hear: Callable[[str], None]) -> Callable[[], None]:
+    cursor = importlib.import_module("django.db.backends.utils").CursorWrapper
+    execute = cursor._execute
+
+    def listen(self: Any, statement: str, given: Any, *rest: Any) -> Any:
+        hear(f"{statement} with {show(given)}" if given else str(statement))
+        return execute(self, statement, given, *rest)
+
+    cursor._execute = listen
+    return functools.partial(setattr, cursor, "_execute", execute)
 
 
 def prepare(file: str, modules: set[str]) -> None:

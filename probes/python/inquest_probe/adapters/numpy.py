@@ -4,7 +4,7 @@ import re
 import sys
 from typing import Any
 
-from . import Parts
+from . import Parts, Sight
 
 _ELEMENTS = (1.0, 2.0, 3.0, 0.0, -1.0, 0.5, 5.0, 1.0)
 _ROWS = [(3,), (4,), (2,), (6,), (1,)]
@@ -22,6 +22,14 @@ def parts(value: Any) -> Parts | str | None:
     if type(value).__name__ != "ndarray" and type(value.tolist()) in (bool, int, float, str):
         return repr(value.tolist())
     return type(value).__name__, [("[dtype]", str(value.dtype) if value.size else "any"), ("values", value.tolist())]
+
+
+def sight(value: Any) -> Sight | None:
+    numpy = sys.modules["numpy"]
+    if type(value) is not numpy.ndarray:
+        return None
+    cells = numpy.array2string(value, threshold=24, edgeitems=3, separator=", ")
+    return Sight(f"array({' × '.join(map(str, value.shape)) or 'one'} {value.dtype}: {' '.join(cells.split())})")
 
 
 def with_part(value: Any, _label: str, part: Any) -> Any:

@@ -1,13 +1,16 @@
 from __future__ import annotations
 
+import itertools
 import re
 import sys
 from typing import Any
 
-from . import Parts, Use
+from . import Parts, Sight, Use
 from .pandas_columns import Column, columns_in
 
 _MOST_ROWS = 2000
+_ROWS_SEEN = 30
+_LONGEST_SIGHT = 170
 _FRAME_SIGNS = {*"iterrows itertuples groupby drop_duplicates pivot_table set_index assign select_dtypes".split()}
 _SERIES_SIGNS = {*"dt value_counts nunique between idxmax idxmin pct_change isin rolling".split()}
 _SIGNS = {*_FRAME_SIGNS, *_SERIES_SIGNS, *"loc iloc fillna dropna isna notna isnull sort_values reset_index".split()}
@@ -30,6 +33,30 @@ def parts(value: Any) -> Parts | None:
         return name, [("(values)", value[:_MOST_ROWS].tolist())]
     is_scalar = pandas.api.types.is_scalar(value)
     return (name, [("(value)", str(value))]) if is_scalar else None
+
+
+def sight(value: Any) -> Sight | None:
+    """Its shape and its columns, and then as many whole rows as fit."""
+    pandas = sys.modules["pandas"]
+    if isinstance(value, pandas.Series):
+        head = value.head(_ROWS_SEEN)
+        rows = [f"{label}: {_cell_text(cell)}" for label, cell in zip(head.index, head.tolist())]
+        heading = f"Series({len(value)} rows" + ("" if value.name is None else f" of {value.name}")
+    elif isinstance(value, pandas.DataFrame):
+        cells = value.head(_ROWS_SEEN).to_numpy(dtype=object).tolist()
+        rows = [f"({', '.join(map(_cell_text, row))})" for row in cells]
+        labels = ", ".join(map(str, value.columns[:12])) + (", …" if value.shape[1] > 12 else "")
+        heading = f"DataFrame({value.shape[0]} rows × {value.shape[1]} columns [{labels}]"
+    else:
+        return None
+    lengths = itertools.accumulate(len(row) + 2 for row in rows)
+    shown = [row for row, length in zip(rows, lengths) if len(heading) + length <= _LONGEST_SIGHT]
+    listed = ", ".join(shown + [f"… {len(value) - len(shown)} more"] * (len(shown) < len(value)))
+    return Sight(f"{heading}{': ' if listed else ''}{listed})", [(f"row {i}", row) for i, row in enumerate(rows)])
+
+
+def _cell_text(cell: Any) -> str:
+    return repr(cell[:60]) if isinstance(cell, str) else str(cell)[:60].removesuffix(" 00:00:00")
 
 
 def with_part(value: Any, label: str, part: Any) -> Any:

@@ -4,7 +4,7 @@ import datetime
 from collections.abc import Callable
 from typing import Any
 
-from . import Parts
+from . import Parts, Sight
 
 # A field of such a class, as `NaiveDatetime` or `HttpUrl`, is given a plain value.
 _MARKERS: dict[str, Callable[[Any], Any]] = {
@@ -23,6 +23,10 @@ def parts(value: Any) -> Parts | None:
     hidden = getattr(value, "__pydantic_private__", None) or {}
     extra = getattr(value, "__pydantic_extra__", None) or {}
     return type(value).__name__, list({**vars(value), **extra, **hidden}.items())
+
+
+def sight(value: Any) -> Sight | None:
+    return Sight(None, list(vars(value).items())) if hasattr(type(value), "__pydantic_fields_set__") else None
 
 
 def with_part(value: Any, label: str, part: Any) -> Any:

@@ -7,11 +7,13 @@ import functools
 import importlib
 import re
 import sys
+from collections.abc import Callable
 from typing import Any
 
 from ..databases import ROWS, Database, connection_class
 from ..project import own_modules
-from . import NOT_LOADED, Parts, Use
+from ..show import show
+from . import NOT_LOADED, Parts, Sight, Use
 
 MODEL_WORDS = {"__tablename__", "__table__", "SQLModel"}
 _SESSION_MEMBERS = {*"add add_all commit delete execute flush get merge query refresh rollback scalar scalars".split()}
@@ -38,6 +40,31 @@ def parts(value: Any) -> Parts | str | None:
     keys = {column.key for column in state.mapper.columns if column.primary_key or column.foreign_keys}
     labels = {name: f"({name})" if name in keys else name for name in state.mapper.attrs.keys()}
     return kind.__name__, [(label, state.dict.get(name, NOT_LOADED)) for name, label in labels.items()]
+
+
+def sight(value: Any) -> Sight | None:
+    """A row is its loaded columns, and then what it has loaded of its relations."""
+    kind = type(value)
+    if kind.__name__ == "Row":
+        return Sight(None, list(zip(value._fields, value)))
+    if kind.__name__ in ("Select", "Insert", "Update", "Delete"):
+        return Sight(" ".join(re.sub(r"^SELECT [^()]{40,}?\sFROM", "SELECT … FROM", str(value)).split()))
+    if hasattr(kind, "__mapper__"):
+        state = vars(value)["_sa_instance_state"]
+        names = [*state.mapper.column_attrs.keys(), *state.mapper.relationships.keys()]
+        return Sight(None, [(name, state.dict[name]) for name in names if name in state.dict])
+    return Sight(f"<{kind.__name__}>") if hasattr(kind, "begin") or hasattr(kind, "scalars") else None
+
+
+def listen_for_sql(hear: Callable[[str], None]) -> Callable[[], None]:
+    library = sys.modules["sqlalchemy"]
+    events, engines = importlib.import_module("sqlalchemy.event"), library.engine.Engine
+
+    def listen(_connection: Any, _cursor: Any, statement: str, given: Any, *_: Any) -> None:
+        hear(f"{statement} with {show(given)}" if given else statement)
+
+    events.listen(engines, "before_cursor_execute", listen)
+    return functools.partial(events.remove, engines, "before_cursor_execute", listen)
 
 
 def kind_by_use(use: Use) -> str | None:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import builtins
 from collections.abc import Callable
 
+from ..adapters import adapted_sight
 from ..channel import Message
 from ..show import message_of, show
 
@@ -26,7 +27,7 @@ class Evaluations:
         return isinstance(error, Exception)
 
     def note(self, value: object) -> None:
-        self._keep("value", show(value))
+        self._keep("value", show(value, adapted_sight))
 
     def call(self, expression: Callable[[], object]) -> None:
         with self:

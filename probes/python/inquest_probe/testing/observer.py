@@ -41,6 +41,9 @@ class Observer:
     def begin_subtest(self) -> None:
         """What was seen up to here belongs to every subtest."""
 
+    def end_fork(self) -> None:
+        """This process is a fork that the test made, and is about to end."""
+
     def take(self) -> Message:
         """The fields that this observer adds to a result. What follows belongs to the next result."""
         return {}

@@ -17,12 +17,13 @@ from ..project import Project
 from ..recording.observer import BoundaryObserver
 from ..running.workers import in_copy
 from ..unpatched import time
-from .coverage import CoverageObserver
+from .children import FamilyObserver
 from .django_host import run_django
 from .edited_files import show_as_saved
 from .host import Host
 from .observer import Observer
 from .recorder import Recorder
+from .steps import StepObserver
 from .subtests import count_subtests
 from .trials import Trials
 from .unittest_host import load_with_unittest
@@ -164,8 +165,11 @@ class _Service:
             return self._boundaries
         if request["record"] == "values":
             return ValueObserver(self._project, request["watch"])
+        if request["record"] == "steps":
+            return StepObserver(self._project, request["window"])
         if request["record"] == "coverage":
-            return CoverageObserver(self._project, patience=2000 if request.get("budgetSeconds") is None else 100)
+            patience = 2000 if request.get("budgetSeconds") is None else 100
+            return FamilyObserver(self._project, patience, self._request["scratch"])
         return Observer()
 
     def _watchdog(self, request: Message) -> Watchdog:

@@ -9,6 +9,7 @@ from sys import settrace
 from types import CodeType, FrameType
 from typing import Any
 
+from ..adapters import adapted_sight
 from ..channel import Message
 from ..project import Project
 from ..show import message_of, show
@@ -22,6 +23,21 @@ _CALLS_RECORDED_IN_FULL = 150
 _RETURNS = {dis.opmap[name] for name in ("RETURN_VALUE", "RETURN_CONST") if name in dis.opmap}
 _RERAISES = {dis.opmap["RERAISE"], dis.opmap["RAISE_VARARGS"]}
 _RESUMABLE = inspect.CO_GENERATOR | inspect.CO_COROUTINE | inspect.CO_ASYNC_GENERATOR
+
+
+def parameters_of(code: CodeType) -> list[str]:
+    count = code.co_argcount + code.co_kwonlyargcount
+    count += bool(code.co_flags & inspect.CO_VARARGS) + bool(code.co_flags & inspect.CO_VARKEYWORDS)
+    return list(code.co_varnames[:count])
+
+
+def way_out(frame: FrameType, value: object, is_unwinding: bool) -> str:
+    """A tracer hears `return` however a frame is left."""
+    opcode = frame.f_code.co_code[frame.f_lasti]
+    if opcode in _RETURNS:
+        return "returned"
+    is_paused = value is not None or (not is_unwinding and opcode not in _RERAISES)
+    return "yielded" if frame.f_code.co_flags & _RESUMABLE and is_paused else "raised"
 
 
 class _Watch:
@@ -40,13 +56,11 @@ class _Watch:
 class _Call:
     def __init__(self, frame: FrameType) -> None:
         code = frame.f_code
-        count = code.co_argcount + code.co_kwonlyargcount
-        count += bool(code.co_flags & inspect.CO_VARARGS) + bool(code.co_flags & inspect.CO_VARKEYWORDS)
         variables = frame.f_locals
-        names = [name for name in code.co_varnames[:count] if name in variables]
+        names = [name for name in parameters_of(code) if name in variables]
         self.frame: FrameType | None = frame
         self._line = code.co_firstlineno
-        self._arguments = {name: show(variables[name]) for name in names}
+        self._arguments = {name: show(variables[name], adapted_sight) for name in names}
         # Ids are kept, never objects, which would outlive their last use and change what a test sees.
         self._assigned = {name: (id(value), self._line) for name, value in variables.items()}
         self._followed = 0
@@ -77,14 +91,13 @@ class _Call:
         return self.trace
 
     def _leave(self, frame: FrameType, value: object) -> None:
-        opcode = frame.f_code.co_code[frame.f_lasti]
-        resumable = bool(frame.f_code.co_flags & _RESUMABLE)
+        how = way_out(frame, value, self._unwinding)
         if self._raised[0].startswith("GeneratorExit") and self._exit:
             pass  # A generator that is thrown away has no more to tell than its last yield.
-        elif opcode in _RETURNS:
-            self._snapshot(frame, "returned", show(value))
-        elif resumable and (value is not None or (not self._unwinding and opcode not in _RERAISES)):
-            self._snapshot(frame, "yielded", show(value))
+        elif how == "returned":
+            self._snapshot(frame, "returned", show(value, adapted_sight))
+        elif how == "yielded":
+            self._snapshot(frame, "yielded", show(value, adapted_sight))
             return
         else:
             self._snapshot(frame, "raised", self._raised[0])
@@ -96,7 +109,7 @@ class _Call:
         self._locals = []
         for name, variable in list(frame.f_locals.items()):
             if len(self._locals) < _MAX_VARIABLES and name.isidentifier() and not name.startswith("__"):
-                text = show(variable)
+                text = show(variable, adapted_sight)
                 if self._arguments.get(name) != text and not (name in self._hidden and callable(variable)):
                     line = self._assigned.get(name, (0, self._line))[1]
                     # An argument that was changed in place has its new value only by the end.

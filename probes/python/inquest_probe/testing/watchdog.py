@@ -27,6 +27,8 @@ def report_exits(recorder: Recorder) -> None:
         if os.getpid() == owner:
             recorder.stop_at(sys._getframe(1), "crash", f"os._exit({status}) ended the process")
             recorder.end()
+        elif recorder.test_id is not None:
+            recorder.observer.end_fork()
         real_exit(status)
 
     os._exit = exit_and_report

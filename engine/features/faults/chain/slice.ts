@@ -1,0 +1,99 @@
+import type { FailedResult } from '../../../experiments/checks/test-results';
+import type { StepRecord } from '../../../languages/step-record';
+import type { Cause, Link } from './cause';
+import type { Flows } from './flows';
+import { Replay, type Step } from './replay';
+import { Slicer } from './slicer';
+
+/** All that one failure was seen to depend on. */
+export interface Slice {
+  run: Replay;
+  root: Cause;
+  /** Every cause, with the fewest links that lead to it from the root. */
+  distances: Map<Cause, number>;
+  /** False for a long test, of which only the end was recorded. */
+  isFromStart: boolean;
+  /** The values that come from nothing and spoil what is made from them, as far as this failure goes. */
+  isVoid(cause: Cause): boolean;
+}
+
+const mostQuoted = 3;
+const shortestQuoted = 3;
+const commonWords = /^(true|false|null|none|undefined|nothing)$/i;
+
+/** Undefined if the statement that failed is not in the record. */
+export function sliceOf(
+  failed: FailedResult,
+  record: StepRecord,
+  flows: Flows,
+  isFromStart: boolean,
+): Slice | undefined {
+  const run = new Replay(record.events, flows);
+  const step = failingStep(run, failed);
+  if (!step) return undefined;
+  const slicer = new Slicer(run, flows);
+  const root = slicer.failure(step);
+  slicer.expand();
+  const { kind, message } = failed.failure;
+  // A check of a screen or of printed text reads none of the project's values itself.
+  if (![...distancesFrom(root).keys()].some(({ path, step: each }) => each && path !== root.path)) {
+    root.links.push(
+      ...quotedResults(run, step, message).map((exit): Link => ({ to: slicer.result(exit, []), how: 'quoted' })),
+    );
+    slicer.expand();
+  }
+  const blamesNull =
+    kind === 'exception' && /\b(None(Type)?|null|undefined)\b|NullPointer/.test(`${failed.failure.type} ${message}`);
+  const voids = blamesNull ? /^(undefined|null|None)$|\b(NaN|nan|undefined)\b/ : /\b(NaN|nan|undefined)\b/;
+  const isVoid = ({ value }: Cause) => typeof value === 'string' && voids.test(value);
+  return { run, root, distances: distancesFrom(root), isFromStart, isVoid };
+}
+
+function failingStep({ steps }: Replay, { failure }: FailedResult): Step | undefined {
+  for (const { file, line } of failure.stack.toReversed()) {
+    const there = steps.filter(
+      ({ frame, site }) => frame.path === file && site && site.startLine <= line && line <= site.endLine,
+    );
+    const step = there.findLast(({ frame }) => frame.ending === 'raised') ?? there.at(-1);
+    if (step) return step;
+  }
+  // A runner may give the test's header for a stack. If the error was the last thing to happen, the record has its place.
+  const last = steps.at(-1);
+  const outermost = steps.findLast(({ frame }) => frame.ending === 'raised' && !frame.caller);
+  return outermost && last && last.start <= outermost.end ? outermost : undefined;
+}
+
+/** The latest results of other files' functions that the message holds, and the failing statement does not. */
+function quotedResults({ frames }: Replay, failing: Step, message: string) {
+  const written = failing.site?.terms.map(({ text }) => text).join(' ') ?? '';
+  const exits = [...frames.values()].flatMap(({ path, exits }) => (path === failing.frame.path ? [] : exits));
+  const latest = new Map(
+    exits.map((exit) => [typeof exit.value === 'string' ? exit.value.replace(/^(['"`])(.*)\1$/s, '$2') : '', exit]),
+  );
+  const quoted = [...latest.keys()].filter(
+    (text) =>
+      text.length >= shortestQuoted && !commonWords.test(text) && message.includes(text) && !written.includes(text),
+  );
+  const fullest = quoted.filter((text) => !quoted.some((other) => other !== text && other.includes(text)));
+  return fullest.slice(-mostQuoted).flatMap((text) => latest.get(text) ?? []);
+}
+
+function distancesFrom(root: Cause): Map<Cause, number> {
+  const distances = new Map([[root, 0]]);
+  for (const [cause, distance] of distances) {
+    for (const { to } of cause.links) if (!distances.has(to)) distances.set(to, distance + 1);
+  }
+  return distances;
+}
+
+/** Where the void values that reach the failure first arose. */
+export function voidSources({ root, isVoid }: Slice): Cause[] {
+  const next = ({ links }: Cause) => links.flatMap(({ to, how }) => (how !== 'decision' && isVoid(to) ? to : []));
+  const reached = new Set(next(root));
+  for (const cause of reached) for (const each of next(cause)) reached.add(each);
+  return [...reached].filter((cause) => next(cause).length === 0);
+}
+
+/** Whether a cause only hands on a value that another made. */
+export const handsOn = ({ value, links }: Cause): boolean =>
+  value !== undefined && links.some(({ to, how }) => how !== 'decision' && to.value === value);
