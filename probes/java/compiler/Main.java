@@ -33,13 +33,15 @@ public final class Main {
 
     private Map<String, Object> compile(Map<String, Object> job) throws IOException {
         Map<String, String> texts = Json.get(job, "sources");
-        List<String> output = List.of(Json.<String>get(job, "output"));
+        String output = Json.get(job, "output");
         locate(StandardLocation.CLASS_PATH, Json.get(job, "classpath"));
         locate(StandardLocation.SOURCE_PATH, Json.get(job, "sourcePath"));
-        locate(StandardLocation.CLASS_OUTPUT, output);
-        locate(StandardLocation.SOURCE_OUTPUT, output);
+        if (output != null) {
+            locate(StandardLocation.CLASS_OUTPUT, List.of(output));
+            locate(StandardLocation.SOURCE_OUTPUT, List.of(output));
+        }
 
-        Outputs outputs = new Outputs(standard, Json.get(job, "unsaved"));
+        Outputs outputs = new Outputs(standard, Json.get(job, "unsaved"), output == null);
         List<JavaFileObject> sources = new ArrayList<>();
         texts.forEach((path, text) -> sources.add(new Source(path, text)));
         DiagnosticCollector<JavaFileObject> diagnostics = new DiagnosticCollector<>();
@@ -55,7 +57,7 @@ public final class Main {
             errors.add(Json.object("file", Source.pathOf(each.getSource()), "line", each.getLineNumber(),
                     "code", String.valueOf(each.getCode()), "message", each.getMessage(Locale.ROOT)));
         }
-        return Json.object("errors", errors, "files", outputs.describe(texts.keySet()));
+        return Json.object("errors", errors, "files", outputs.describe(texts.keySet()), "kept", outputs.keptClasses());
     }
 
     private void locate(StandardLocation location, List<String> paths) throws IOException {

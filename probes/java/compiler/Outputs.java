@@ -7,6 +7,7 @@ import java.io.File;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
+import java.util.Base64;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -32,8 +33,12 @@ final class Outputs extends ForwardingJavaFileManager<StandardJavaFileManager> i
     private final Map<String, Set<String>> classes = new HashMap<>();
     private final Map<String, Set<String>> shapes = new HashMap<>();
 
-    Outputs(StandardJavaFileManager standard, Map<String, String> unsaved) {
+    private final boolean isInMemory;
+    private final Map<String, Kept> keptClasses = new TreeMap<>();
+
+    Outputs(StandardJavaFileManager standard, Map<String, String> unsaved, boolean isInMemory) {
         super(standard);
+        this.isInMemory = isInMemory;
         this.unsaved = unsaved;
     }
 
@@ -68,12 +73,34 @@ final class Outputs extends ForwardingJavaFileManager<StandardJavaFileManager> i
     public JavaFileObject getJavaFileForOutput(
             Location location, String name, JavaFileObject.Kind kind, FileObject from)
             throws IOException {
+        boolean isClass = kind == JavaFileObject.Kind.CLASS;
+        String path = name.replace('.', '/');
+        if (isClass) classes.computeIfAbsent(Source.pathOf(from), key -> new TreeSet<>()).add(path);
+        if (isInMemory) {
+            Kept kept = new Kept(path + kind.extension, kind);
+            if (isClass) keptClasses.put(name, kept);
+            return kept;
+        }
         JavaFileObject file = super.getJavaFileForOutput(location, name, kind, null);
-        if (kind != JavaFileObject.Kind.CLASS) return file;
-        classes.computeIfAbsent(Source.pathOf(from), path -> new TreeSet<>()).add(name.replace('.', '/'));
         // It may be a hard link that an earlier compilation shares.
-        file.delete();
+        if (isClass) file.delete();
         return file;
+    }
+
+    @Override
+    public FileObject getFileForOutput(Location location, String packageName, String name, FileObject from)
+            throws IOException {
+        if (!isInMemory) return super.getFileForOutput(location, packageName, name, null);
+        return new Kept(packageName.replace('.', '/') + "/" + name, JavaFileObject.Kind.OTHER);
+    }
+
+    /** By binary name, in Base64. */
+    Map<String, Object> keptClasses() throws IOException {
+        Map<String, Object> encoded = new TreeMap<>();
+        for (Map.Entry<String, Kept> each : keptClasses.entrySet()) {
+            encoded.put(each.getKey(), Base64.getEncoder().encodeToString(each.getValue().bytes()));
+        }
+        return encoded;
     }
 
     @Override

@@ -25,8 +25,11 @@ public final class Project {
     final ClassLoader loader;
     private List<Class<?>> ownClasses;
 
-    /** For folders of the project's own classes that a loader already serves. */
-    public Project(List<String> folders, ClassLoader loader) {
+    private Set<String> inMemory = Set.of();
+
+    /** For the project's own classes, by name and by folder, which a loader already serves. */
+    public Project(Set<String> inMemory, List<String> folders, ClassLoader loader) {
+        this.inMemory = inMemory;
         this.classpath = folders;
         this.ownFolders = folders;
         this.loader = loader;
@@ -62,6 +65,7 @@ public final class Project {
     List<Class<?>> ownClasses() throws IOException {
         if (ownClasses != null) return ownClasses;
         Set<String> names = new TreeSet<>();
+        for (String name : inMemory) names.add(name + ".class");
         for (String folder : ownFolders) {
             Path root = Paths.get(folder);
             try (Stream<Path> files = Files.walk(root)) {

@@ -35,7 +35,7 @@ final class Classes extends ClassLoader {
     Classes(Program program) {
         super(program.libraries);
         this.program = program;
-        project = new Project(program.folders, this);
+        project = new Project(program.classes.keySet(), program.folders, this);
     }
 
     @Override

@@ -16,6 +16,7 @@ import java.lang.reflect.Parameter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Base64;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
@@ -28,6 +29,9 @@ import java.util.concurrent.ConcurrentHashMap;
 final class Program {
     final Map<String, Object> facts;
     final boolean isSelection;
+    /** Those that were compiled for this version, in Base64. They come before those in the folders. */
+    final Map<String, String> classes;
+
     final List<String> folders;
     final ClassLoader libraries;
     final Scope scope;
@@ -57,6 +61,7 @@ final class Program {
         this.libraries = libraries;
         this.versions = versions;
         isSelection = Json.get(facts, "isSelection");
+        classes = Json.get(facts, "classes");
         folders = Json.get(facts, "folders");
         scope = new Scope(Json.get(facts, "package"), Json.get(facts, "imports"));
         layout = new Trace.Layout(Json.get(facts, "fileName"), Json.get(facts, "statements"));
@@ -81,14 +86,18 @@ final class Program {
     /** Null for a class that is not the project's. */
     byte[] bytesOf(String name) throws IOException {
         if (name.startsWith("java.") || bytes.containsKey(name)) return bytes.get(name);
+        byte[] plain = compiled(name);
+        if (plain != null) bytes.put(name, Premain.instrumenter == null ? plain : Premain.instrumenter.steady(plain));
+        return bytes.get(name);
+    }
+
+    private byte[] compiled(String name) throws IOException {
+        if (classes.containsKey(name)) return Base64.getDecoder().decode(classes.get(name));
         for (String folder : folders) {
             Path path = Path.of(folder, name.replace('.', '/') + ".class");
-            if (!Files.isRegularFile(path)) continue;
-            byte[] plain = Files.readAllBytes(path);
-            bytes.put(name, Premain.instrumenter == null ? plain : Premain.instrumenter.steady(plain));
-            break;
+            if (Files.isRegularFile(path)) return Files.readAllBytes(path);
         }
-        return bytes.get(name);
+        return null;
     }
 
     Map<String, Object> function(int index) {

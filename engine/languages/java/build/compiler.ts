@@ -15,6 +15,8 @@ const compilationSchema = z.object({
   errors: z.array(z.object({ file: z.string(), line: z.int(), code: z.string(), message: z.string() })),
   /** By source. What annotation processors wrote is under the empty name. */
   files: z.record(z.string(), compiledFileSchema),
+  /** For a job with no `output`: the classes by their binary names, in Base64. */
+  kept: z.record(z.string(), z.string()),
 });
 export type Compilation = z.infer<typeof compilationSchema>;
 export type CompileError = Compilation['errors'][number];
@@ -24,7 +26,8 @@ export interface CompileJob {
   sources: Record<string, string>;
   /** Folders of classes that are compiled already. */
   classes: string[];
-  output: string;
+  /** A folder. Default: the classes stay in memory. */
+  output?: string;
   /** Where to look for sources that those need, in code with no build. */
   sourcePath?: string[];
   /** Text that stands in for files found there. */

@@ -165,6 +165,7 @@ export function requestFor(programs: Program[], slots: Slots): object {
     ],
     editedBeside: editedBeside(programs),
     versions: programs.map(({ source, marked, target, version }) => ({
+      classes: version.classes,
       folders: version.folders,
       fileName: basename(source.path),
       package: packageOf(source.text),

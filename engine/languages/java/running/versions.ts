@@ -1,6 +1,3 @@
-import { mkdirSync } from 'node:fs';
-import { join } from 'node:path';
-import { makeScratch, removeScratch } from '../../../process/scratch';
 import { isInside } from '../../../workspace/paths';
 import type { Workspace } from '../../../workspace/workspace';
 import { compileChanges } from '../build/compile-changes';
@@ -15,7 +12,9 @@ import type { Toolchain } from '../jvm/toolchain';
 
 /** One version of a project, compiled. */
 export interface Version {
-  /** Of the project's own classes, those that go first before the rest. */
+  /** What was compiled for it, in memory: by binary name, in Base64. */
+  classes: Record<string, string>;
+  /** The rest of the project's own classes. */
   folders: string[];
   libraries: string[];
   errors: CompileError[];
@@ -38,10 +37,10 @@ const mostEdited = 8;
 export class Versions {
   private readonly compiler: Compiler;
   private readonly made = new Map<string, Version>();
-  private readonly scratch = makeScratch();
   private readonly sourcesRead = new WeakMap<Workspace, Map<string, string>>();
   private base: (CompiledProject & { hasTests: boolean }) | undefined;
-  private count = 0;
+  /** By file: the other sources that it has needed. */
+  private readonly needs = new Map<string, string[]>();
 
   constructor(
     private readonly toolchain: Toolchain,
@@ -78,25 +77,24 @@ export class Versions {
     const { base } = this;
     const own = [...overlay].filter(([file]) => file === path || roots.some((root) => isInside(file, root)));
     const texts = new Map([...editedSince(base), ...own]);
-    return this.once([base.classes, [...texts]], async (output) => {
-      const changes = { changed: [...texts.keys()], before: base.index, classes: [base.classes], output };
-      let { errors } = await compileChanges(this.compiler, {
+    return this.once([base.classes, [...texts]], async () => {
+      const changes = { changed: [...texts.keys()], before: base.index, classes: [base.classes] };
+      let { errors, kept } = await compileChanges(this.compiler, {
         ...changes,
         sources: new Map([...base.sources, ...texts]),
       });
       if (request.isBaseline && errors.length > 0)
-        ({ errors } = await compileChanges(this.compiler, {
+        ({ errors, kept } = await compileChanges(this.compiler, {
           ...changes,
           changed: own.map(([file]) => file),
           sources: new Map(own),
         }));
-      return { folders: [output, base.classes], libraries: base.classpath.slice(1), errors };
+      return { classes: kept, folders: [base.classes], libraries: base.classpath.slice(1), errors };
     });
   }
 
-  async close(): Promise<void> {
-    await this.compiler.rest();
-    await removeScratch(this.scratch);
+  close(): Promise<void> {
+    return this.compiler.rest();
   }
 
   /** The compiler itself picks the other sources that the file needs. */
@@ -105,11 +103,10 @@ export class Versions {
       [...workspace.unsaved, ...overlay].filter(([file]) => file.endsWith('.java') && file !== path),
     );
     const text = overlay.get(path) ?? '';
-    const compile = async (output: string) => {
-      const { errors, files } = await this.compiler.compile({
+    const compile = async () => {
+      const { errors, files, kept } = await this.compiler.compile({
         sources: { [path]: text },
         classes: [],
-        output,
         sourcePath,
         unsaved,
       });
@@ -117,30 +114,19 @@ export class Versions {
         path,
         [...new Set([...(this.needs.get(path) ?? []), ...Object.keys(files)])].filter((file) => file && file !== path),
       );
-      return { folders: [output], libraries: this.project.libraries.map((each) => each.path), errors };
+      return { classes: kept, folders: [], libraries: this.project.libraries.map((each) => each.path), errors };
     };
     const others = this.needs.get(path)?.map((file) => workspace.read(file)) ?? [];
     return this.once([path, text, unsaved, others], compile);
   }
 
-  /** By file: the other sources that it has needed. */
-  private readonly needs = new Map<string, string[]>();
-
-  private async once(inputs: unknown, compile: (output: string) => Promise<Version>): Promise<Version> {
+  private async once(inputs: unknown, compile: () => Promise<Version>): Promise<Version> {
     const key = digestOf(inputs);
-    let version = this.made.get(key);
-    if (!version) {
-      const output = join(this.scratch, String(this.count++));
-      mkdirSync(output);
-      version = await compile(output);
-    }
+    const version = this.made.get(key) ?? (await compile());
     this.made.delete(key);
     // A missing file may be there next time.
     if (version.errors.length === 0) this.made.set(key, version);
-    for (const [oldest, { folders }] of [...this.made].slice(0, -mostKept)) {
-      this.made.delete(oldest);
-      await removeScratch(folders[0] ?? '');
-    }
+    for (const oldest of [...this.made.keys()].slice(0, -mostKept)) this.made.delete(oldest);
     return version;
   }
 }
