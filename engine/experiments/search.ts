@@ -384,7 +384,7 @@ function withWays(side: Side, bout: Bout, conditions: ConditionGoals | undefined
 const spelt = ({ values }: RunPlan) => JSON.stringify(Object.entries(values).sort(([a], [b]) => (a < b ? -1 : 1)));
 
 /** The statements of the target itself. */
-function ownStatements(outline: Outline | undefined): number[] {
+export function ownStatements(outline: Outline | undefined): number[] {
   const root = outline?.functions[outline.target ?? -1]?.statement;
   const inside = new Set([root]);
   for (const [index, { parent }] of outline?.statements.entries() ?? [])

@@ -38,7 +38,27 @@ export const patience = {
   comparedRun: { steps: 10_000, seconds: 0.5 },
   longRun: { steps: 1_000_000, seconds: 2 },
   longSelectionSteps: 3_000_000,
-  calls: { steps: 2_000_000, seconds: 2 },
+  givenCall: { steps: 2_000_000, seconds: 2 },
+  /** For the first calls that check an assertion, and for one that is made again, perhaps after importing its module. */
+  call: { steps: 200_000, seconds: 1 },
+  replayedCall: { steps: 2_000_000, seconds: 10 },
+};
+
+/** What checking one function's assertions may spend, in calls. */
+export const assertionBudget = {
+  /** Batches that look for a call which returns. */
+  openingRuns: [1, 8, 24, 40],
+  /** The values that are tried in one place while the others stay, with a condition that names it and without. */
+  valuesOfNamedPlace: 40,
+  valuesOfPlace: 8,
+  batch: 20,
+  /** Rounds of steering and varying. Later ones are only for conditions that have not come out both ways. */
+  rounds: 2,
+  runsOfRound: 120,
+  /** Calls that hang, after which no more are made of a kind. */
+  losses: 2,
+  /** Calls that went against an assertion, which are shrunk and made again. */
+  replays: 3,
 };
 
 /** What comparing two functions may spend, in runs of both. */
@@ -121,8 +141,8 @@ export const shrinkBudget = {
   witness: 120,
   hangingWitness: 15,
   /** Calls are cheap, and are made many at a time. */
-  violation: 480,
-  violationBatch: 40,
+  violation: 240,
+  violationBatch: 12,
   selection: 7,
 };
 

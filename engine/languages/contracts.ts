@@ -86,6 +86,8 @@ export interface Parameter {
   type: ValueType;
   /** The source of its default value. */
   defaultValue?: string;
+  /** Callers need not give it, though it has no default value. */
+  mayBeLeftOut?: boolean;
   passing?: 'rest' | 'keyword' | 'keyword-rest';
 }
 

@@ -133,6 +133,31 @@ const detailsSchema = z.object({
     .optional(),
 });
 
+/** Null where evaluating the condition failed, or where a stand-in gave the answer. */
+const truthsSchema = z.array(z.boolean().nullable());
+
+const assertedSchema = z.object({
+  /** How many of the choices had been made when the call began. */
+  inputs: z.int(),
+  before: truthsSchema,
+  after: truthsSchema,
+  /** The `after` conditions on the result and on a copy of the inputs, which the call never saw. */
+  untouched: truthsSchema,
+  /** Why one of the `after` conditions could not be evaluated. */
+  afterError: z.string().optional(),
+  /** The class of the exception and its bases, under each name that they have. `home` is where a test imports one from. */
+  lineage: z.array(z.object({ name: z.string(), home: z.string().optional() })),
+  /** The exception speaks of the surroundings or of unsuitable inputs, such as a lack of memory. */
+  misfit: z.boolean().optional(),
+  /** It came only when the result was read, as a generator's does. */
+  late: z.boolean().optional(),
+  /** The result is lazy, and was not read to its end. */
+  unfinished: z.boolean().optional(),
+  /** An input may be none that a caller could have, as where its type could not be resolved. */
+  isUnsure: z.boolean().optional(),
+});
+export type Asserted = z.infer<typeof assertedSchema>;
+
 export const observationSchema = z.object({
   outcome: runOutcomeSchema,
   detail: z.string().nullish(),
@@ -172,8 +197,8 @@ export const observationSchema = z.object({
   foundRows: z.boolean().nullish(),
   /** A pin whose expression failed. */
   badPin: z.object({ key: z.string(), error: z.string() }).nullish(),
-  /** To the plan's `job`, as far as it got. */
-  answers: z.array(z.unknown()).optional(),
+  /** For a program with `asserts`, once its function has been called. */
+  asserted: assertedSchema.optional(),
   /** It worked on frames or a database, which takes as long as several runs. */
   isHeavy: z.boolean().optional(),
   /** The last of the plan's `calls` that could be made. */

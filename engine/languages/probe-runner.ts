@@ -5,7 +5,6 @@ import { NativeCodeProblem } from '../process/containment';
 import type { Arrival, Probe } from '../process/probe';
 import { ProblemError } from '../workspace/problem-error';
 import type { Workspace } from '../workspace/workspace';
-import type { TypeQuestion } from './declared-types';
 import { type WriteCaller, withCaller } from './given-calls';
 import { type Observation, observationSchema } from './observations';
 import { type Loaded, type Loading, loadedSchema, type ProgramSource, type Runner, rejectedSchema } from './running';
@@ -20,7 +19,6 @@ export const runMessageSchema = z.discriminatedUnion('event', [
   z.object({ event: z.literal('ready'), unusable: z.array(z.string()) }),
   z.object({ event: z.literal('unloaded') }),
   z.object({ event: z.literal('checked'), valid: z.array(z.boolean()) }),
-  z.object({ event: z.literal('types'), answer: z.unknown() }),
   /** After a `spent` run, the rest of its batch has to be asked for again. */
   z.object({ event: z.literal('observed'), observation: observationSchema, spent: z.boolean() }),
   observationSchema
@@ -84,7 +82,8 @@ export class ProbeRunner implements Runner {
       }
       programs.push(caller ? withCaller(source, caller) : source);
     }
-    const own = new Set(programs.map(({ path }) => path));
+    // A file whose assertions are checked may be imported as well.
+    const own = new Set(programs.flatMap(({ path, asserts }) => (asserts ? [] : path)));
     this.avoid = [];
     this.isWary = false;
     this.loadRequest = {
@@ -159,13 +158,6 @@ export class ProbeRunner implements Runner {
     this.probe?.send({ command: 'check', texts });
     const message = await this.receive(answerSeconds);
     return message?.event === 'checked' ? message.valid : texts.map(() => false);
-  }
-
-  async askTypes<T>(question: TypeQuestion, schema: z.ZodType<T>): Promise<T> {
-    if (!this.serving) await this.offer(this.offers);
-    this.probe?.send({ command: 'types', question });
-    const message = await this.receive(answerSeconds);
-    return message?.event === 'types' ? schema.parse(message.answer) : this.giveUp('reading the declared types');
   }
 
   async close(): Promise<void> {

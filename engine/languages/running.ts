@@ -1,6 +1,5 @@
 import * as z from 'zod';
 import type { Workspace } from '../workspace/workspace';
-import type { TypeQuestion } from './declared-types';
 import { type Observation, type Span, spanSchema } from './observations';
 import type { WitnessWriter } from './test-writer';
 import { type Offers, plainTypeSchema, type RunPlan, valuePlanSchema } from './value-plans';
@@ -37,8 +36,6 @@ export interface Runner {
   /** No run sees anything that another did, unless that one was `batched`. May reject with a `NativeCodeProblem`. */
   run(plans: RunPlan[]): Promise<Observation[]>;
   areLiterals(texts: string[]): Promise<boolean[]>;
-  /** For a language whose types are gone at run time: what the loaded file, or one that it imports, declares. */
-  askTypes<T>(question: TypeQuestion, schema: z.ZodType<T>): Promise<T>;
   /** Ends the process at once, and for good. */
   close(): Promise<void>;
 }
@@ -70,7 +67,25 @@ export interface ProgramSource {
   isCalledWithNew?: boolean;
   /** The line of that function's header, where several have its name. Default: the last of them. */
   line?: number;
+  /** For each function of the file whose assertions are being checked, so that one compilation serves them all. */
+  asserts?: Asserts[];
 }
+
+/** Conditions in the file's language, which each run evaluates around its call of one function. */
+export interface Asserts {
+  function: string;
+  line: number;
+  /** What they call its parameters, in order, and its result. The instance is `self` or `this`. */
+  variables: string[];
+  result: string;
+  before: string[];
+  after: string[];
+  /** The parameters that take what a plan says, with their elements, even where their types exclude it. */
+  lax: string[];
+}
+
+export const ownAsserts = ({ asserts, function: name, line }: ProgramSource): Asserts | undefined =>
+  asserts?.find((each) => each.function === name && each.line === line);
 
 const statementSchema = z.object({
   line: z.int(),
@@ -147,6 +162,8 @@ const slotSchema = z.object({
   tested: z.array(plainTypeSchema),
   /** By annotations. */
   declared: z.array(z.union([z.object({ type: plainTypeSchema }), z.object({ value: valuePlanSchema })])),
+  /** Those come from the docs or from an assertion instead, and exclude nothing. */
+  isGuessed: z.boolean().optional(),
   /** What it is compared with or matched against. */
   values: z.array(valuePlanSchema),
   /** Rare values that the code's operators treat in a way of their own, such as `null` or `NaN`. */

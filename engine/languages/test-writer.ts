@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import type { Difference } from '../reports/check';
+import type { Bindings } from './contracts';
 import type { Links, Use } from './linking';
 import type { Observation } from './observations';
 import type { LiveCall, Variation } from './recording';
@@ -25,6 +26,42 @@ export interface InventedWitness {
   use?: Use;
   /** The code of an input that someone gave, which then makes the call. */
   given?: string;
+  /** The keys of the arguments that the test needs variables for. */
+  named?: string[];
+}
+
+/** A test of one assertion, on a call that was really made. */
+export interface AssertionTest {
+  observation: Observation;
+  /** What the test shows, in plain words: `raises ValueError when n is less than 0`. */
+  title: string;
+  /** The documentation's own words. */
+  sentence: string;
+  expectation:
+    | { kind: 'raises'; exception: string; home?: string; late: boolean }
+    /** `keys` are those of the parameters that it names, by their names. `names` are its constants and types. */
+    | { kind: 'ensures'; keys: Record<string, string>; names: string[]; condition(bindings: Bindings): string };
+}
+
+/** The call of such a test, as the witness of no difference. */
+export const witnessOf = ({ observation, expectation }: AssertionTest): InventedWitness => ({
+  old: observation,
+  new: observation,
+  difference: { aspect: 'result', path: 'result', old: '', new: '' },
+  parameters: [],
+  named: expectation.kind === 'ensures' ? Object.values(expectation.keys) : [],
+});
+
+/** The condition of such a test, given the variable that its set-up has for a key. */
+export function conditionIn(
+  { observation, expectation }: AssertionTest,
+  variableOf: (key: string) => string | undefined,
+  result = 'result',
+): string {
+  if (expectation.kind !== 'ensures') return '';
+  const parameters = Object.entries(expectation.keys).map(([name, key]) => [name, variableOf(key) ?? key]);
+  const receiver = variableOf(observation.details?.call?.receiver ?? '');
+  return expectation.condition({ result, receiver, parameters: Object.fromEntries(parameters) });
 }
 
 /** A call that one of the project's tests made, as the old version received it. */
@@ -71,6 +108,7 @@ export type Staging = (expected: Expected | 'survey') => Promise<TestDraft>;
 export interface WitnessWriter {
   invented(subject: TestSubject, witness: InventedWitness): Promise<Staging[]>;
   recorded(subject: TestSubject, witness: RecordedWitness): Promise<Staging[]>;
+  assertion(subject: TestSubject, test: AssertionTest): Promise<TestDraft>;
   /** The call as a person would write it, given the text of each argument and of the instance. */
   call(
     name: string,

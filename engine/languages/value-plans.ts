@@ -78,8 +78,8 @@ export interface RunPlan {
   terse?: boolean;
   /** The next run of its batch may see what it did to imported modules, which saves a new process for each. */
   batched?: boolean;
-  /** For a program that makes calls for the engine: what it is to do. It replies in the observation's `answers`. */
-  job?: object;
+  /** A runner that puts a module together from the statements that it needs imports the whole of it instead, if it can. */
+  asImported?: boolean;
   steps: number;
   /** Of processor time. */
   seconds: number;

@@ -1,83 +1,109 @@
-import type { Call } from '../../languages/callees';
-import type { Caller, CallResult, CallTrial } from '../../languages/contract-checks';
 import type { Condition } from '../../languages/oracle-tree';
-import { shrink, simplerThan, sizeOf } from '../inputs/shrink';
-import { shrinkBudget } from '../thresholds';
+import type { Loaded, Runner, Slot } from '../../languages/running';
+import { questionKey } from '../../languages/value-paths';
+import type { Offers, RunPlan } from '../../languages/value-plans';
+import { offerOf } from '../inputs/mutate';
+import { shrink, sizeOf } from '../inputs/shrink';
+import { simplerValues } from '../inputs/simplify-plan';
+import { ValueTree } from '../inputs/value-tree';
+import { replayOf } from '../plans';
+import { tryPlans } from '../steering/explore';
+import { patience, shrinkBudget } from '../thresholds';
+import { placesIn } from './condition-clues';
+import { type MadeCall, madeCall, spelt } from './made-call';
+import type { Watch } from './watch';
 
-export interface MadeCall {
-  call: Call;
-  result: CallResult;
+/** By place: the key of each parameter's argument. One that is taken apart in its header has no name of its own. */
+export function keysOf({ target }: Watch, { programs: [outline] }: Loaded): Map<string, string> {
+  const keys = outline?.parameters ?? [];
+  return new Map(target.parameters.map(({ name }, at) => [name, keys.includes(name) ? name : (keys[at] ?? name)]));
 }
 
-const mostLosses = 2;
+export const sizeOfCall = ({ inputs }: MadeCall): number =>
+  [...inputs.values()].flat().reduce((sum, { value, options }) => sum + (options ? 1 : 2 + sizeOf(value)), 0);
 
-/** JSON has no NaN. */
-export const keyOf = (value: unknown): string =>
-  JSON.stringify(value, (_, each) =>
-    typeof each === 'number' ? String(each) : each?.open === undefined ? each : each.id,
-  );
-
-export const sizeOfCall = (call: Call): number => call.reduce((sum, input) => sum + sizeOf(input), 0);
-
-/** Makes each call of one function once, and gives up on a function that keeps hanging. */
+/** Makes the calls of one loaded function, and keeps one of each. */
 export class CallLog {
-  private readonly results = new Map<string, CallResult>();
-  private losses = 0;
+  readonly keys: Map<string, string>;
+  /** The keys of the optional parameters that no condition names. Another value might turn the documented behaviour off. */
+  readonly leftOut = new Set<string>();
+  /** What holds in every call. */
+  readonly fixed: RunPlan['values'] = {};
+  private readonly made = new Map<string, MadeCall>();
+  private readonly slots: Map<string, Slot>;
 
   constructor(
-    private readonly caller: Caller,
-    readonly trial: CallTrial,
+    readonly runner: Runner,
+    readonly loaded: Loaded,
+    readonly offers: Offers,
+    readonly watch: Watch,
     private readonly signal?: AbortSignal,
-  ) {}
-
-  /** Leaves out repeats, and the calls that were never reached. */
-  async make(calls: Call[]): Promise<MadeCall[]> {
-    const wanted = [...new Map(calls.map((call) => [keyOf(call), call]))];
-    let pending = wanted.filter(([key]) => !this.results.has(key));
-    while (pending.length > 0 && this.losses < mostLosses) {
-      this.signal?.throwIfAborted();
-      const results = await this.caller.call(
-        this.trial,
-        pending.map(([, call]) => call),
-      );
-      if (results.length === 0) break;
-      for (const [at, result] of results.entries()) this.results.set(pending[at]?.[0] ?? '', result);
-      this.losses += results.filter(({ ending }) => ending === 'lost').length;
-      pending = pending.slice(results.length);
+  ) {
+    this.keys = keysOf(watch, loaded);
+    this.slots = new Map(loaded.slots.map((slot) => [slot.name, slot]));
+    const named = placesIn(watch.conditions);
+    for (const { name, defaultValue, passing, mayBeLeftOut } of watch.target.parameters) {
+      const key = this.keys.get(name) ?? name;
+      const isOptional = defaultValue !== undefined || mayBeLeftOut === true;
+      if (isOptional) this.fixed[questionKey(key, 'omitted')] = { kind: 'bool', value: !named.has(name) };
+      if (named.has(name) || !(isOptional || passing === 'keyword-rest')) continue;
+      this.leftOut.add(key);
+      this.fixed[key] = isOptional ? { kind: 'none' } : { kind: 'dict', keys: [] };
     }
-    return wanted.flatMap(([key, call]) => {
-      const result = this.results.get(key);
-      return result ? [{ call, result }] : [];
-    });
+  }
+
+  get calls(): MadeCall[] {
+    return [...this.made.values()];
+  }
+
+  slot(name: string): Slot | undefined {
+    return this.slots.get(name);
+  }
+
+  async make(plans: RunPlan[]): Promise<MadeCall[]> {
+    const calls = await this.run(plans.map((plan) => ({ ...plan, terse: true, batched: true })));
+    for (const call of calls) {
+      const key = [spelt(call), call.ending, call.isInvented && call.observation.completed].join();
+      if (!this.made.has(key)) this.made.set(key, call);
+    }
+    return calls;
   }
 
   /** The simplest call that still shows the same. Only `places` change. */
-  shrink(start: MadeCall, places: number[], shows: (made: MadeCall) => boolean): Promise<MadeCall> {
-    // A contradiction is worth shrinking even if other calls have hung.
-    this.losses = Math.min(this.losses, mostLosses - 1);
+  shrink(start: MadeCall, places: string[], shows: (made: MadeCall) => boolean): Promise<MadeCall> {
+    const placeOf = (slot: string) => ({ slot: this.slot(slot), offer: offerOf(slot, this.offers) });
     return shrink(start, {
-      simplify: ({ call }) =>
-        places
-          .flatMap((at) => simplerThan(call[at] ?? null).map((input) => call.with(at, input)))
-          .sort((a, b) => sizeOfCall(a) - sizeOfCall(b))
-          .map((to) => ({ name: keyOf(to), to })),
-      attempt: async (calls) => {
-        const showing = (await this.make(calls)).filter(shows);
-        return calls.map((call) => showing.find((made) => made.call === call));
+      simplify: (best) =>
+        simplerValues(replayOf(best), new ValueTree(places.flatMap((place) => best.inputs.get(place) ?? [])), placeOf),
+      attempt: async (candidates) => {
+        const calls = await this.make(candidates.map((planned) => planned()));
+        return calls.map((made) => (shows(made) ? made : undefined));
       },
       mostRuns: shrinkBudget.violation,
       batch: shrinkBudget.violationBatch,
     });
   }
 
-  /** With nothing left over from other calls. */
-  async replay(call: Call): Promise<MadeCall | undefined> {
-    const [result] = await this.caller.call(this.trial, [call], true);
-    return result && { call, result };
+  /** With nothing left over from other calls, on the module as its callers get it, and with its values in words. */
+  async replay(made: MadeCall): Promise<MadeCall | undefined> {
+    const plan = { ...replayOf(made), ...patience.replayedCall, terse: false, batched: false, asImported: true };
+    return (await this.run([plan]))[0];
   }
 
   /** Null if the condition could not be evaluated. */
-  truthOf({ result }: MadeCall, condition: Condition, when: 'before' | 'after' | 'untouched'): boolean | null {
-    return result[when][this.trial[when === 'before' ? when : 'after'].indexOf(condition)] ?? null;
+  truthOf({ asserted }: MadeCall, condition: Condition, when: 'before' | 'after' | 'untouched'): boolean | null {
+    return asserted[when][this.watch[when === 'before' ? when : 'after'].indexOf(condition)] ?? null;
+  }
+
+  private async run(plans: RunPlan[]): Promise<MadeCall[]> {
+    this.signal?.throwIfAborted();
+    const whole = plans.map((plan) => ({
+      ...plan,
+      values: { ...plan.values, ...this.fixed },
+      constructs: true,
+      detailed: true,
+      skipsLaterCalls: true,
+    }));
+    return (await tryPlans(this.runner, whole)).map((trial) => madeCall(trial, this.keys));
   }
 }

@@ -1,8 +1,9 @@
-import type { MadeCall } from './call-log';
 import type { Doubt, Ruling } from './judge';
+import type { MadeCall } from './made-call';
 
 /** Those that came nearest to a ruling first. */
 const wordings: [Doubt, (shown: string) => string][] = [
+  ['stand-in', () => 'The calls that went against it rested on stand-ins for objects, files or services.'],
   ['excluded', () => 'Only inputs that the declared types exclude met its condition.'],
   ['unread', () => 'The calls that went against it may break a documented rule that has no assertion.'],
   ['other-promise', () => 'Another documented case applied to every call that met its condition.'],
@@ -16,13 +17,12 @@ const wordings: [Doubt, (shown: string) => string][] = [
 export function whyUnchecked(calls: MadeCall[], rulings: Ruling[]): string {
   for (const [doubt, wording] of wordings) {
     const made = calls[rulings.indexOf(doubt)];
-    if (made) return wording(made.result.shown.replace(/\.$/, ''));
+    if (made) return wording(made.shown.replace(/\.$/, ''));
   }
-  const firstThat = (ending: string) =>
-    calls.find(({ result }) => result.ending === ending)?.result.shown.replace(/\.$/, '');
+  const firstThat = (ending: string) => calls.find((made) => made.ending === ending)?.shown.replace(/\.$/, '');
   const [lost, raised, unbuilt] = ['lost', 'raised', 'unbuilt'].map(firstThat);
   if (lost) return `A call did not finish: ${lost}.`;
-  const ran = calls.filter(({ result }) => result.ending !== 'unbuilt');
+  const ran = calls.filter(({ ending }) => ending !== 'unbuilt');
   if (ran.length === 0) return `Its inputs could not be made${unbuilt ? `: ${unbuilt}` : ''}.`;
   if (rulings.includes('unmet')) return `None of ${ran.length} calls met its condition and returned.`;
   if (rulings.includes('unevaluated')) return 'Its condition could not be evaluated on these inputs.';

@@ -1,11 +1,10 @@
-import type { Callee } from '../../languages/callees';
 import type { DocumentedFunction } from '../../languages/contracts';
 import type { Condition, Oracle, Term } from '../../languages/oracle-tree';
-import { placesIn } from '../inputs/condition-clues';
+import { placesIn } from './condition-clues';
 
 /** A requirement on a parameter that the docs state, and that no assertion captures. */
 export interface UnreadRule {
-  place: number;
+  place: string;
   /** It names a bound or another parameter, so even an ordinary value may break it. */
   isNarrow: boolean;
 }
@@ -15,14 +14,13 @@ const limiting = /\b(non-?(negative|empty|zero)|positive|sorted|between|range|at
 const aboutNull = /\b(must|should) (not be|be non-?) ?`?(null|None|undefined)\b/gi;
 
 /** These words only ever withhold a verdict, so they err on the side of finding a rule. */
-export function unreadRules({ doc }: DocumentedFunction, callee: Callee, oracles: Oracle[]): UnreadRule[] {
+export function unreadRules({ doc, parameters }: DocumentedFunction, oracles: Oracle[]): UnreadRule[] {
   const ruled = placesIn(
     oracles.flatMap((oracle) => (oracle.kind === 'post' ? [] : oracle.condition)).filter((each) => !isNullTest(each)),
-    callee,
   );
-  const names = callee.places.map(({ name }) => name);
+  const names = parameters.map(({ name }) => name);
   const wordsOf = (text: string) => text.split(/[^\p{L}\d_$]+/u);
-  return names.flatMap((name, place) => {
+  return names.flatMap((name) => {
     const own = doc.filter((part) => part.slot === 'param' && part.name === name).map(({ text }) => text);
     const described = doc
       .filter(({ slot }) => slot === 'description')
@@ -31,9 +29,9 @@ export function unreadRules({ doc }: DocumentedFunction, callee: Callee, oracles
     const text = [...own, ...described]
       .filter((each) => obliging.test(each.replace(aboutNull, '')) || limiting.test(each))
       .join(' ');
-    if (ruled.has(place) || text === '') return [];
+    if (ruled.has(name) || text === '') return [];
     const isBound = (word: string) => Number(word) > 1 || (word !== name && word !== 'a' && names.includes(word));
-    return [{ place, isNarrow: wordsOf(text).some(isBound) }];
+    return [{ place: name, isNarrow: wordsOf(text).some(isBound) }];
   });
 }
 

@@ -34,7 +34,7 @@ export async function tryInput(runner: Runner, input: ProposedInput): Promise<In
   const offers = plausibleOffers(offerValues(loaded, sources), loaded);
   await runner.offer(offers);
   const contest = new Contest(runner, loaded, offers, isShared);
-  const [bout] = await contest.run([runPlan({ seed, constructs, ...patience.calls })]);
+  const [bout] = await contest.run([runPlan({ seed, constructs, ...patience.givenCall })]);
   if (!bout) return { status: 'not-run', detail: 'the run gave no answer' };
   const [before, after] = [bout.old.observation, bout.new.observation];
   const stray = strayName(before, sources[0]?.text ?? '');

@@ -1,8 +1,7 @@
-import type { InputType } from '../../languages/call-inputs';
 import type { Slot } from '../../languages/running';
 import type { PlainType, ValuePlan } from '../../languages/value-plans';
 import type { ValueClass } from './prediction/value-classes';
-import { around, lengthsNear, planOf, scalarsOf } from './scalars';
+import { around, everydayScalars, lengthsNear } from './scalars';
 
 export const standIn: ValuePlan = { kind: 'object' };
 
@@ -28,10 +27,7 @@ export function examplesOf(type: PlainType, slot: Pick<Slot, 'name' | 'keys' | '
       return [[{ kind: type, value: true }], [{ kind: type, value: false }]];
     case 'int':
     case 'float': {
-      const all = scalarsFor(
-        type === 'int' ? { kind: 'integer', form: 'long' } : { kind: 'real', form: 'float' },
-        slot,
-      );
+      const all = everydayScalars(type, slot.name);
       const signed = (sign: number) => all.filter((each) => 'value' in each && Math.sign(Number(each.value)) === sign);
       return type === 'int'
         ? [signed(1).slice(0, 6), signed(0), signed(-1)]
@@ -39,7 +35,7 @@ export function examplesOf(type: PlainType, slot: Pick<Slot, 'name' | 'keys' | '
     }
     case 'str':
     case 'bytes':
-      return [scalarsFor({ kind: type === 'str' ? 'text' : type }, slot).slice(0, 3), [{ kind: type, value: '' }]];
+      return [everydayScalars(type, slot.name).slice(0, 3), [{ kind: type, value: '' }]];
     case 'dict':
       return [mappings(slot.keys), [{ kind: type, keys: [] }]];
     default: {
@@ -49,9 +45,6 @@ export function examplesOf(type: PlainType, slot: Pick<Slot, 'name' | 'keys' | '
     }
   }
 }
-
-const scalarsFor = (type: InputType, { name }: Pick<Slot, 'name'>): ValuePlan[] =>
-  scalarsOf(type, { name, numbers: [], texts: [], lengths: [] }).flatMap((each) => planOf(each) ?? []);
 
 /** With every key that the code looks up, and then without each of them. */
 function mappings(wanted: ValuePlan[]): ValuePlan[] {

@@ -12,7 +12,7 @@ export type Offering = (loaded: Loaded, sources: ProgramSource[]) => Offers;
 
 const everyType = plainTypeSchema.options;
 const objectClasses: ValueClass[] = ['object', 'callable', 'resource'];
-const anySlot: Slot = {
+export const anySlot: Slot = {
   name: 'item',
   discarded: false,
   fits: everyType,

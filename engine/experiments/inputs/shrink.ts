@@ -1,4 +1,4 @@
-import { type Application, fits, type Input } from '../../languages/call-inputs';
+import type { ValuePlan } from '../../languages/value-plans';
 
 /** One step towards something that is easier to read. */
 export interface Simplification<T> {
@@ -39,88 +39,44 @@ export async function shrink<State, Candidate>(start: State, shrinking: Shrinkin
 /** A reader takes 0 and empty text for the cause of what they see, so these stay only where they are. */
 const sizeOfBlank = 4;
 
-/** Orders inputs by how much there is to read, and to wonder at, in them. */
-export function sizeOf(input: Input | null): number {
-  switch (input?.kind) {
-    case 'integer':
-    case 'real': {
-      const { value } = input;
-      if (value === 0 || !Number.isFinite(value)) return sizeOfBlank;
-      return Math.log2(1 + Math.abs(value)) + (value < 0 ? sizeOfBlank : 0) + (value % 1 ? 1 : 0);
-    }
-    case 'text':
-    case 'bytes':
-      return input.value ? input.value.length + input.value.replaceAll('a', '').length / 100 : sizeOfBlank;
-    case 'sequence':
-      return sum(input.items.map((item) => 2 + sizeOf(item)));
-    case 'mapping':
-      return sum(input.entries.flat().map((item) => 2 + sizeOf(item)));
-    case 'made':
-      return sum([input, ...input.steps].map((each) => 4 + sum(each.arguments.map((item) => 1 + sizeOf(item)))));
-    default:
-      return 0;
+/** Orders numbers and texts by how much there is to read, and to wonder at, in them. */
+export function sizeOf(plan: ValuePlan): number {
+  if (plan.kind === 'str' || plan.kind === 'bytes')
+    return plan.value ? plan.value.length + plan.value.replaceAll('a', '').length / 100 : sizeOfBlank;
+  if (plan.kind !== 'int' && plan.kind !== 'float') return 0;
+  const { value } = plan;
+  return value === 0
+    ? sizeOfBlank
+    : Math.log2(1 + Math.abs(value)) + (value < 0 ? sizeOfBlank : 0) + (value % 1 ? 1 : 0);
+}
+
+/** The numbers or texts that are one step simpler, the simplest first. */
+export const simplerThan = (plan: ValuePlan): ValuePlan[] => smallerAmong(neighboursOf(plan), plan, sizeOf);
+
+/** The ways to keep fewer of a collection's parts, by their places, the boldest first. */
+export function fewerThan(count: number): number[][] {
+  const places = Array.from({ length: count }, (_, at) => at);
+  return smallerAmong(shortened(places), places, ({ length }) => length);
+}
+
+function smallerAmong<T>(candidates: T[], than: T, size: (each: T) => number): T[] {
+  const distinct = new Map(candidates.map((each) => [JSON.stringify(each), each]));
+  return [...distinct.values()].filter((each) => size(each) < size(than)).sort((a, b) => size(a) - size(b));
+}
+
+function neighboursOf(plan: ValuePlan): ValuePlan[] {
+  if (plan.kind === 'int' || plan.kind === 'float') {
+    const { value } = plan;
+    const values = [1, 2, 0, -1, Math.abs(value), Math.trunc(value / 2), Math.trunc(value), value - Math.sign(value)];
+    return values.map((each) => ({ ...plan, value: each || 0 }));
   }
+  if (plan.kind !== 'str' && plan.kind !== 'bytes') return [];
+  const shorter = shortened([...plan.value]).map((letters) => letters.join(''));
+  return ['a', ...shorter.filter(Boolean)].map((value) => ({ ...plan, value }));
 }
-
-/** The inputs that are one step simpler, the simplest first. */
-export function simplerThan(input: Input | null): Input[] {
-  const size = sizeOf(input);
-  const sized = neighboursOf(input).map((each) => ({ each, size: sizeOf(each) }));
-  const distinct = new Map(sized.map((entry) => [JSON.stringify(entry.each), entry]));
-  return [...distinct.values()]
-    .filter((entry) => entry.size < size)
-    .sort((a, b) => a.size - b.size)
-    .map(({ each }) => each);
-}
-
-function neighboursOf(input: Input | null): Input[] {
-  switch (input?.kind) {
-    case 'integer':
-    case 'real': {
-      const { value } = input;
-      const values = [1, 2, 0, -1, Math.abs(value), Math.trunc(value / 2), Math.trunc(value), value - Math.sign(value)];
-      return Number.isFinite(value) ? values.map((each) => ({ ...input, value: each || 0 })) : [];
-    }
-    case 'text':
-    case 'bytes': {
-      const shorter = shortened([...input.value]).map((letters) => letters.join(''));
-      return ['a', ...shorter.filter(Boolean)].map((value) => ({ ...input, value }));
-    }
-    case 'sequence': {
-      const isFixed = /\d$/.test(input.form);
-      const lists = [...(isFixed ? [] : shortened(input.items)), ...withOneSimpler(input.items)];
-      return lists.map((items) => ({ ...input, items }));
-    }
-    case 'mapping':
-      return shortened(input.entries).map((entries) => ({ ...input, entries }));
-    case 'made':
-      return [
-        ...shortened(input.steps).map((steps) => ({ ...input, steps })),
-        ...simplerCalls(input).map((each) => ({ ...input, ...each })),
-        ...input.steps.flatMap((step, at) =>
-          simplerCalls(step).map((each) => ({ ...input, steps: input.steps.with(at, each) })),
-        ),
-      ];
-    default:
-      return [];
-  }
-}
-
-/** An argument stays within its type, which may be a constant or a list of constants. */
-const simplerCalls = ({ maker, arguments: inputs }: Application): Application[] =>
-  inputs.flatMap((input, at) =>
-    simplerThan(input)
-      .filter((each) => fits(each, maker.parameters[at]?.type ?? { kind: 'any' }))
-      .map((each) => ({ maker, arguments: inputs.with(at, each) })),
-  );
-
-const withOneSimpler = (items: Input[]): Input[][] =>
-  items.slice(0, 4).flatMap((item, at) => simplerThan(item).map((each) => items.with(at, each)));
 
 function shortened<T>(items: T[]): T[][] {
   const half = Math.floor(items.length / 2);
   const dropped = items.slice(0, 12).map((_, at) => items.toSpliced(at, 1));
   return items.length === 0 ? [] : [[], items.slice(0, half), items.slice(half), items.slice(0, -1), ...dropped];
 }
-
-const sum = (values: number[]) => values.reduce((total, value) => total + value, 0);

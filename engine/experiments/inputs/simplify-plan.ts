@@ -1,10 +1,8 @@
-import type { Input } from '../../languages/call-inputs';
 import type { Choice } from '../../languages/observations';
 import type { Slot } from '../../languages/running';
 import type { Offer, RunPlan, ValuePlan } from '../../languages/value-plans';
 import { isEnumerated } from './plausible-offers';
-import { inputOf, planOf } from './scalars';
-import { type Simplification, simplerThan } from './shrink';
+import { fewerThan, type Simplification, simplerThan } from './shrink';
 import { isDerived, type ValueTree } from './value-tree';
 
 type Values = RunPlan['values'];
@@ -25,7 +23,7 @@ export function simplerValues(
     )
       return [{ name: choice.key, to: () => ({ ...plan, values: { ...plan.values, [choice.key]: first } }) }];
     if (choice.options || isDerived(choice) || isEnumerated(slot)) return [];
-    const whole = [...everydayFor(choice, slot, offer), ...(isUsual(choice, offer) ? [] : simplerScalars(choice))];
+    const whole = [...everydayFor(choice, slot, offer), ...(isUsual(choice, offer) ? [] : simplerThan(choice.value))];
     const changes = [...whole.map((value): Values => ({ [choice.key]: value })), ...withFewerParts(choice, tree)];
     return changes.map((change) => ({
       name: JSON.stringify([choice.value, change]),
@@ -56,7 +54,7 @@ function everydayFor(choice: Choice, slot: Slot | undefined, offer: Offer | unde
   if (value.kind === 'raise') return usual;
   if (value.kind === 'literal')
     return value.text === 'null' ? [{ kind: 'none' }] : [1, 0].map((each) => ({ kind: 'int', value: each }));
-  if (inputOf(value)) return usual.filter(({ kind }) => kind === value.kind);
+  if (['int', 'float', 'str', 'bytes'].includes(value.kind)) return usual.filter(({ kind }) => kind === value.kind);
   // Where no type is declared, 0 or empty text is the likelier way for a value to be falsy.
   const isEmpty = 'length' in value && value.length === 0 && !slot?.suggested.length;
   const isBlank = isEmpty || value.kind === 'none' || (value.kind === 'bool' && !value.value);
@@ -65,16 +63,11 @@ function everydayFor(choice: Choice, slot: Slot | undefined, offer: Offer | unde
   return [likelier.kind === 'int' ? { kind: 'int', value: 0 } : { kind: 'str', value: '' }];
 }
 
-const simplerScalars = ({ value }: Choice): ValuePlan[] =>
-  simplerThan(inputOf(value) ?? null).flatMap((each) => planOf(each) ?? []);
-
-/** The shrinker sees each part as a pointer to its place, since the parts are simplified in turns of their own. */
+/** The parts themselves are simplified in turns of their own. */
 function withFewerParts({ key, value }: Choice, tree: ValueTree): Values[] {
   const named = value.kind === 'dict' ? value.keys : [];
   const count = 'length' in value ? value.length : value.kind === 'dict' ? named.length + (value.moreKeys ?? 0) : 0;
-  const items = Array.from({ length: count }, (_, place): Input => ({ kind: 'same', place }));
-  return simplerThan({ kind: 'sequence', form: 'list', items }).map((fewer) => {
-    const places = fewer.kind === 'sequence' ? fewer.items.flatMap((each) => ('place' in each ? each.place : [])) : [];
+  return fewerThan(count).map((places) => {
     if ('length' in value) {
       const moved = value.kind === 'tuple' ? {} : tree.elementsAs(key, key, places);
       return { ...moved, [key]: { ...value, length: places.length } };

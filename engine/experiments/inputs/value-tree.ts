@@ -47,6 +47,11 @@ export class ValueTree {
     return [...found];
   }
 
+  /** A value with all that it is made of, also the arguments and the calls that made an object of it. */
+  within(key: string): Choice[] {
+    return this.choices.filter((each) => each.key.startsWith(key) && !/^[\p{L}\d_$]/u.test(each.key.slice(key.length)));
+  }
+
   /** The outermost collection that holds a value, or the stand-in that an answer is about. */
   wholeOf(choice: Choice): Choice {
     const owner = (isContent(choice) || choice.path?.step.kind === 'question') && this.ownerOf(choice);

@@ -1,14 +1,11 @@
-import { CallsInRuns } from '../../experiments/assertions/calls-in-runs';
+import { callText } from '../../experiments/assertions/call-text';
 import {
+  AssertionCheck,
   allUnchecked,
   type CheckedFunction,
-  type Checking,
-  checkFunction,
   type Finding,
 } from '../../experiments/checks/check-assertions';
 import { RunnerPool } from '../../experiments/runner-pool';
-import { callText } from '../../languages/call-scripts';
-import type { Caller, CheckedFile, ContractChecks } from '../../languages/contract-checks';
 import { isWritten, type Oracle } from '../../languages/oracle-tree';
 import { NativeCodeProblem } from '../../process/containment';
 import { cores } from '../../process/on-all-cores';
@@ -25,7 +22,7 @@ export class Checker {
   /** What stood in the way of a whole file, by its path. */
   readonly problems = new Map<string, ProblemError>();
   private readonly pool: RunnerPool;
-  private own: { project: string; checks: ContractChecks; caller: Promise<Caller> } | undefined;
+  /** Files share a runner that is slow to start, and take turns. */
   private turn: Promise<unknown> = Promise.resolve();
   private consent: Promise<boolean> | undefined;
 
@@ -36,21 +33,20 @@ export class Checker {
   /** The same file, with the status of each assertion in its report. */
   async verify(file: SuggestedFile): Promise<SuggestedFile> {
     const checked = await this.check(file);
-    const spelling = file.language.contractChecks?.spelling;
     const functions = file.functions.map((suggested, at) => {
       const { findings = [], log } = checked[at] ?? {};
       const statusOf = (finding: Finding, oracle: Oracle): Partial<OracleReport> => {
         if (finding.status === 'unchecked') return finding;
         if (finding.status === 'holds') return { status: 'holds', calls: finding.examples.length };
-        const { call, result } = finding.witness;
-        const input = spelling && log && callText(spelling, log.trial.callee, call);
+        const { ending, shown, asserted } = finding.witness;
+        const input = log && callText(finding.witness, log, file.language.running.witnessWriter);
         const error =
-          isWritten(oracle) && result.afterError ? `, and the assertion failed with ${result.afterError}` : '';
+          isWritten(oracle) && asserted.afterError ? `, and the assertion failed with ${asserted.afterError}` : '';
         return {
           status: 'violated',
           calls: finding.calls,
           input,
-          observed: `${result.ending} ${result.shown}${error}`,
+          observed: `${ending} ${shown}${error}`,
         };
       };
       const suggestions = suggested.suggestions.map(({ oracle, report }, index) => ({
@@ -75,7 +71,7 @@ export class Checker {
             if (error instanceof NativeCodeProblem) return allUnchecked(suggested, error.message);
             throw error;
           };
-          checked.push(await checkFunction(checking, suggested).catch(withoutAnswer));
+          checked.push(await checking.check(suggested).catch(withoutAnswer));
         }
       });
       return checked;
@@ -88,62 +84,27 @@ export class Checker {
   }
 
   /** Rejects with a `ProblemError` if the file's code cannot be run. */
-  async withLoaded<T>(file: SuggestedFile, work: (checking: Checking) => Promise<T>): Promise<T> {
-    const { seed = 0, signal } = this.options;
-    const subject = await checkedFileOf(file);
-    return this.withCaller(file, async (caller) => {
-      await caller.load(subject);
-      return work({ caller, file: subject, seed, signal, valueWeights: file.language.running.valueWeights });
-    });
-  }
-
-  async close(): Promise<void> {
-    await this.closeOwn();
-    if (!this.options.pool) await this.pool.close();
-  }
-
-  private async withCaller<T>({ language, workspace }: SuggestedFile, work: (caller: Caller) => Promise<T>) {
-    const { contractChecks: checks, running } = language;
-    const { signal, allowWithoutSandbox } = this.options;
+  async withLoaded<T>(file: SuggestedFile, work: (checking: AssertionCheck) => Promise<T>): Promise<T> {
+    const { seed = 0, signal, allowWithoutSandbox } = this.options;
+    const { running } = file.language;
     this.consent ??= findSandbox().then((sandbox) => sandbox !== undefined || (allowWithoutSandbox?.() ?? true));
-    if (!(await this.consent)) {
+    if (!(await this.consent))
       throw new ProblemError(
         'no-sandbox',
         'This system has no sandbox, so nothing was run.',
         'Allow running without one.',
       );
-    }
-    const calling = checks?.calling;
-    if (checks && calling?.kind === 'own') {
-      // A process of the language's own is large, so all files share one and take turns.
-      const result = this.turn.then(async () => {
-        if (this.own?.checks !== checks || this.own.project !== workspace.project) {
-          await this.closeOwn();
-          this.own = { project: workspace.project, checks, caller: calling.open(workspace, signal) };
-        }
-        return work(await this.own.caller);
-      });
-      this.turn = result.catch(() => {});
-      return result;
-    }
-    if (!checks || calling?.kind !== 'hosted' || !running) throw unsupported(language.name);
-    return this.pool.use(running, workspace, signal, (runner) =>
-      work(new CallsInRuns(runner, calling, checks.spelling)),
-    );
+    const use = () =>
+      this.pool.use(running, file.workspace, signal, async (runner) =>
+        work(await AssertionCheck.of(runner, file, seed, signal)),
+      );
+    if (!running.isSlowToStart) return use();
+    const result = this.turn.then(use);
+    this.turn = result.catch(() => {});
+    return result;
   }
 
-  private async closeOwn(): Promise<void> {
-    const caller = await this.own?.caller.catch(() => undefined);
-    this.own = undefined;
-    await caller?.close();
+  async close(): Promise<void> {
+    if (!this.options.pool) await this.pool.close();
   }
 }
-
-async function checkedFileOf({ workspace, path, language, outline }: SuggestedFile): Promise<CheckedFile> {
-  if (!language.contracts) throw unsupported(language.name);
-  const moduleName = outline.packageName ?? (await language.loadSyntax()).moduleName(path);
-  return { workspace, path, outline, moduleName, notation: language.contracts.notation(path) };
-}
-
-const unsupported = (language: string) =>
-  new ProblemError('unsupported', `Inquest cannot call ${language} code.`, 'Check the assertion by hand.');

@@ -1,8 +1,5 @@
 package inquest.running;
 
-import inquest.contracts.Members;
-import inquest.contracts.Project;
-import inquest.contracts.Recipes;
 import inquest.hooks.Fields;
 import java.io.IOException;
 import java.lang.reflect.Constructor;

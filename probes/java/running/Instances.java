@@ -1,7 +1,6 @@
 package inquest.running;
 
 import inquest.common.Json;
-import inquest.contracts.Members;
 import inquest.hooks.Fields;
 import inquest.hooks.Show;
 import java.lang.reflect.AccessibleObject;

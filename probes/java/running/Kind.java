@@ -1,6 +1,5 @@
 package inquest.running;
 
-import inquest.contracts.Types;
 import java.lang.invoke.MethodType;
 import java.lang.reflect.Array;
 import java.lang.reflect.GenericArrayType;

@@ -1,9 +1,6 @@
 package inquest.running;
 
 import inquest.common.Json;
-import inquest.contracts.Members;
-import inquest.contracts.Scope;
-import inquest.contracts.Target;
 import inquest.hooks.Fields;
 import inquest.hooks.Premain;
 import inquest.hooks.Trace;

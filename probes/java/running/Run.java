@@ -1,7 +1,6 @@
 package inquest.running;
 
 import inquest.common.Json;
-import inquest.contracts.Members;
 import inquest.hooks.Coverage;
 import inquest.hooks.Guard;
 import inquest.hooks.Show;
@@ -56,6 +55,7 @@ final class Run implements Trace.Inventor {
     Throwable intended;
 
     private final Map<String, Object> plan;
+    private final Map<String, Map<String, Object>> offers;
     private final Trace trace;
     private final List<Object> events = new ArrayList<>();
     private final Map<String, Object> details = new LinkedHashMap<>();
@@ -64,10 +64,15 @@ final class Run implements Trace.Inventor {
     private int headerLine;
 
     Run(Program program, Map<String, Object> plan, Map<String, Map<String, Object>> offers) {
+        this(program, plan, offers, program.clean == null ? new Classes(program) : program.clean);
+        program.clean = null;
+    }
+
+    private Run(Program program, Map<String, Object> plan, Map<String, Map<String, Object>> offers, Classes classes) {
         this.program = program;
         this.plan = plan;
-        classes = program.clean == null ? new Classes(program) : program.clean;
-        program.clean = null;
+        this.offers = offers;
+        this.classes = classes;
         chooser = new Chooser(plan, offers);
         trace = new Trace(program.layout);
     }
@@ -110,8 +115,11 @@ final class Run implements Trace.Inventor {
         Executable target = program.find(classes, function);
         headerLine = Json.<Double>get(function, "line").intValue();
         state.open(target.getDeclaringClass());
+        for (String each : namesOf(function)) script.declared.put(each, "");
         Steady.restart(Json.<Double>get(plan, "seed").longValue());
+        if (!target.getName().endsWith("$")) instances.prepareClass(target.getDeclaringClass());
         Object[] arguments = prepare(target, function);
+        Assertions assertions = assertionsFor(target, function, arguments);
         if (!isSelection() && Json.<Boolean>get(plan, "detailed")) state.noteStart();
         allowSteps();
         console.clear();
@@ -119,7 +127,7 @@ final class Run implements Trace.Inventor {
         trace.isListening = true;
         Object result = null;
         try {
-            result = Members.invoke(target, receiver == null ? null : given.get(receiver).value, arguments);
+            result = Members.invoke(target, instance(), arguments);
             boolean isVoid = target instanceof Method && ((Method) target).getReturnType() == void.class;
             String shown = isVoid ? null : Show.of(result);
             boolean hasReturned = !isSelection()
@@ -130,9 +138,11 @@ final class Run implements Trace.Inventor {
             if (!isSelection()) state.noteResult(isVoid ? Run.class : result);
         } catch (InvocationTargetException thrown) {
             end(thrown.getCause());
+            if (assertions != null) assertions.noteError(thrown.getCause());
         }
         trace.isListening = false;
         console.settle();
+        if (assertions != null && observation.get("outcome").equals("returned")) assertions.noteResult(result);
         if (isSelection()
                 || !Json.<Boolean>get(plan, "detailed")
                 || !observation.get("outcome").toString().matches("returned|raised|exited")) return;
@@ -146,6 +156,31 @@ final class Run implements Trace.Inventor {
         script.injected.subList(supplied, script.injected.size()).clear();
     }
 
+    private List<String> namesOf(Map<String, Object> function) {
+        return Json.get(isSelection() ? function : program.firstTarget(), "names");
+    }
+
+    private Object instance() {
+        return receiver == null ? null : given.get(receiver).value;
+    }
+
+    /** Null for a program that has none. The same plan makes a second copy of the inputs. */
+    private Assertions assertionsFor(Executable target, Map<String, Object> function, Object[] arguments)
+            throws NoSuchMethodException {
+        Map<String, Object> conditions = Json.get(program.facts, "conditions");
+        if (conditions == null) return null;
+        Run twin = new Run(program, plan, offers, classes);
+        for (String each : namesOf(function)) twin.script.declared.put(each, "");
+        allowSteps();
+        Object[] copies = twin.prepare(target, function);
+        Assertions.Inputs untouched = new Assertions.Inputs(twin.instance(), copies);
+        Assertions made =
+                new Assertions(conditions, target, chooser, new Assertions.Inputs(instance(), arguments), untouched);
+        made.report.put("isUnsure", !twin.answers.isEmpty());
+        observation.put("asserted", made.report);
+        return made;
+    }
+
     private void allowSteps() {
         trace.stepsLeft = STEPS_FOR_ONE * Json.<Double>get(plan, "steps").longValue();
     }
@@ -153,10 +188,8 @@ final class Run implements Trace.Inventor {
     private Object[] prepare(Executable target, Map<String, Object> function) throws NoSuchMethodException {
         Class<?> owner = target.getDeclaringClass();
         Map<String, Object> model = isSelection() ? function : program.firstTarget();
-        List<String> names = Json.get(model, "names");
-        for (String each : names) script.declared.put(each, "");
+        List<String> names = namesOf(function);
         Kind own = Kind.own(owner);
-        if (!target.getName().endsWith("$")) instances.prepareClass(owner);
         if (target instanceof Method && !Modifier.isStatic(target.getModifiers())) {
             receiverType = owner;
             receiver = Json.get(model, "receiver");
@@ -190,7 +223,9 @@ final class Run implements Trace.Inventor {
                 "name",
                 target instanceof Constructor ? ownName : (receiver == null ? ownName + "." : "") + target.getName());
         call.put("receiver", receiver);
-        details.put("call", Modifier.isPrivate(target.getModifiers()) ? null : call);
+        details.put(
+                "call",
+                Modifier.isPrivate(target.getModifiers()) && program.facts.get("conditions") == null ? null : call);
         return arguments.toArray();
     }
 

@@ -82,7 +82,7 @@ final class Values {
         if (raw == Optional.class || raw == CompletableFuture.class) return holder(kind, place);
         if (raw.isArray() || raw == Iterator.class || raw == Stream.class)
             return sequence(kind, ArrayList.class, place);
-        for (Class<?> container : inquest.contracts.Types.CONTAINERS) {
+        for (Class<?> container : Types.CONTAINERS) {
             if (!raw.isAssignableFrom(container) || raw == Cloneable.class) continue;
             return Map.class.isAssignableFrom(container)
                     ? mapping(kind, container, place)

@@ -28,6 +28,8 @@ export class Caller {
   /** The target's arguments, by key. */
   readonly given = new Map<string, unknown>();
   call: Call | undefined;
+  /** The target's receiver, once that has been prepared. */
+  self: unknown;
   private readonly receivers = new Map<unknown, unknown>();
   private parameters: Parameter[] = [];
   private callAgain: (() => unknown) | undefined;
@@ -96,8 +98,8 @@ export class Caller {
   /** Makes the target's receiver and arguments, ahead of the call. */
   prepare(number: number, made: Made): void {
     const node = this.world.program.outline.functionNodes[number] as FunctionNode;
-    const self = ownerOf(node) !== undefined && !isConstructor(node) ? this.selfAt(node, made.owner) : undefined;
-    if (this.construction.sources.this) this.world.supplied.set('this', { value: self });
+    this.self = ownerOf(node) !== undefined && !isConstructor(node) ? this.selfAt(node, made.owner) : undefined;
+    if (this.construction.sources.this) this.world.supplied.set('this', { value: this.self });
     this.supplyArguments();
     this.construction.remember(this.given);
   }

@@ -121,6 +121,20 @@ export class Construction {
     this.earlier.push(...given);
   }
 
+  /** Notes the sources of the arguments that their values do not show: an enum's member, or a container of instances. */
+  spell(given: Map<string, unknown>): void {
+    const { world, sources } = this;
+    for (const [key, value] of given) {
+      const [member] = (world.slots.get(key).variants ?? []).flatMap((each) =>
+        each.kind === 'value' && 'value' in each.plan && each.plan.value === value ? (each.member ?? []) : [],
+      );
+      const [name = ''] = member?.split('.') ?? [];
+      if (member && new RegExp(`\\b${name}\\b`).test(world.program.source.text)) sources[key] = [member];
+      else if (Object.keys(sources).some((each) => each.startsWith(`${key}[`) || each.startsWith(`${key}.`)))
+        sources[key] ??= [world.muted(() => sourceOf(value, (each) => this.made.get(each)))];
+    }
+  }
+
   /** Takes each object through a few of its public methods. False if one of them could not work with its arguments. */
   async drive(sequel: Sequel): Promise<boolean> {
     for (const subject of [...this.subjects.values()].slice(0, constructionSteps.objects)) {

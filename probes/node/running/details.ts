@@ -48,7 +48,7 @@ export async function detailsOf(
       ? { ...caller.call, ...(result.isAwaited && caller.call.form === 'plain' && { form: 'coroutine' as const }) }
       : null;
   const callbacks =
-    result.failure || world.ending || world.loaded.react.isMounted
+    result.failure || world.ending || world.loaded.react.isMounted || world.program.asserts
       ? {}
       : await tryCallbacks(result.value, { world, names, caller, driver });
   const hasRunMore = Object.keys(callbacks).length > 0 && !world.ending && !world.loaded.keepsOtherState;

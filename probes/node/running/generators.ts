@@ -3,7 +3,7 @@ import { sentSlot } from '../../../engine/languages/typescript/uses/known-member
 import { Yielded } from './values/snapshots';
 import type { World } from './values/world';
 
-const mostYields = 100;
+export const mostYields = 100;
 
 export const isAsyncGenerator = (value: unknown): value is AsyncGenerator =>
   types.isGeneratorObject(value) && Symbol.asyncIterator in value;

@@ -49,7 +49,6 @@ export class Hooks {
   readonly limits: Limits;
   /** Statements and, counted down from -1, the ways that parts of conditions went. */
   readonly completed = new Set<number>();
-  readonly answers: unknown[] = [];
   readonly started = new Set<number>();
   readonly computed = new Map<number, string>();
   readonly compared: { line: number; left: number; right: number }[] = [];
@@ -76,15 +75,6 @@ export class Hooks {
 
   get meta(): object {
     return metaOf(this.world.program.source.path);
-  }
-
-  get job(): object | undefined {
-    return this.world.plan.job;
-  }
-
-  answer(message: unknown): void {
-    if (this.world.ending) this.world.stop(this.world.ending);
-    this.answers.push(message);
   }
 
   start(statement: number): void {

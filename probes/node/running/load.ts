@@ -34,7 +34,6 @@ import { aligned, type Parameter, signatureOf } from './source/signatures';
 import { Blueprints } from './types/blueprints';
 import { Classes } from './types/classes';
 import { compilerShapes, findCompiler } from './types/compiler-shapes';
-import { InputTypes } from './types/input-types';
 import type { ShapeReader } from './types/shapes';
 import { declareResults } from './types/standard-results';
 import { TypeNames } from './types/type-names';
@@ -66,8 +65,6 @@ export class Loaded {
   readonly constants: Constants;
   /** By key: the slot of a callback's argument, which is the same whichever version asks first. */
   readonly argumentSlots = new Map<string, Slot>();
-  /** For checked calls into the first program. */
-  readonly inputTypes: InputTypes;
   offers: Offers = {};
   readonly resolvers: Resolver[];
   private readonly codes: TypedCode[];
@@ -101,7 +98,6 @@ export class Loaded {
     const keysOf = (each: Parameter[] = []) =>
       each.map(({ key, isRest }) => (isRest && gathersNamed(each) ? `...${key}` : key));
     const readers = this.readTypes(new Map(Object.entries(overlay)));
-    this.inputTypes = new InputTypes(readers[0] as ShapeReader, this.resolvers[0] as Resolver);
     this.codes = this.programs.map((program, at) => {
       const shapes = readers[at] as ShapeReader;
       const owner = classAround(program);
@@ -293,7 +289,7 @@ export class Loaded {
     }
     return sources.map((source, at) => {
       const names = new TypeNames(this.resolvers[at] as Resolver);
-      return (node, within) => new WrittenShapes(within?.source ?? source, names, within?.given).declaredAt(node);
+      return (node, within) => new WrittenShapes(within ?? source, names).declaredAt(node);
     });
   }
 }

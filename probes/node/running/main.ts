@@ -1,5 +1,4 @@
 import { createInterface } from 'node:readline';
-import type { TypeQuestion } from '../../../engine/languages/declared-types';
 import type { Offers, RunPlan } from '../../../engine/languages/value-plans';
 import { Driver } from './driver';
 import { nextTurn, withinSeconds } from './limits';
@@ -18,7 +17,6 @@ type Request =
   | { command: 'offer'; slots: Offers; avoid: string[] }
   | { command: 'run'; plans: RunPlan[]; wary: boolean }
   | { command: 'check'; texts: string[] }
-  | { command: 'types'; question: TypeQuestion }
   | { command: 'unload' };
 
 const importSeconds = 20;
@@ -117,7 +115,6 @@ async function serve(request: Request): Promise<unknown> {
   if (request.command === 'check') return send({ event: 'checked', valid: request.texts.map(isLiteral) });
   if (request.command === 'unload') return send({ event: 'unloaded' });
   if (!loaded) throw new Error(`Nothing is loaded, so there is nothing to ${request.command}.`);
-  if (request.command === 'types') return send({ event: 'types', answer: loaded.inputTypes.answer(request.question) });
   if (request.command === 'run') return runAll(loaded, request.plans, request.wary);
   loaded.offers = request.slots;
   return send({ event: 'ready', unusable: await loadImports(loaded, request.avoid) });

@@ -1,6 +1,7 @@
 import type { Observation, Snapshot } from '../../../engine/languages/observations';
 import type { RunPlan } from '../../../engine/languages/value-plans';
 import { ReactRun } from './adapters/react/react-run';
+import { Assertions } from './assertions';
 import { Caller, usesThis } from './calls';
 import { Construction } from './construction';
 import { detailsOf } from './details';
@@ -31,6 +32,7 @@ export class Run {
   private readonly driver: Driver;
   private readonly construction: Construction;
   private readonly react: ReactRun;
+  private readonly assertions: Assertions | undefined;
   private readonly views: Record<string, Snapshot> = {};
   private called: number | undefined;
 
@@ -44,6 +46,7 @@ export class Run {
     this.driver = new Driver(world, isWary, (...given) => this.caller.callBack(...given));
     this.react = new ReactRun(world, this.caller);
     const { program } = world;
+    this.assertions = program.asserts && new Assertions(world, this.names, program.asserts);
     world.line = () => program.outline.statements[this.hooks.current]?.line ?? 0;
     world.textOf = (made) => {
       const node = program.outline.functionNodes[this.hooks.numbers.get(made) ?? -1];
@@ -81,6 +84,7 @@ export class Run {
     try {
       enterTimeZone(world);
       const result = await this.execute();
+      const asserted = this.assertions?.close({ ...result, failure: result.failure ?? driver.stray });
       this.construction.adopt('result', result.value);
       const ending = this.endingOf(result);
       const details = world.plan.detailed
@@ -88,13 +92,16 @@ export class Run {
         : undefined;
       // What an error leaves behind shows in later calls too.
       const isOver = result.failure && (this.react.mounted || !hooks.deliberate.has(result.failure.error));
-      const views = isOver || world.ending || !world.isCompared ? undefined : await this.followUp();
+      const views = isOver || world.ending || !world.isCompared || this.assertions ? undefined : await this.followUp();
       if (details)
         details.injected = world.injected.filter(({ value }) => !standInOf(value)?.wasCalled).map(({ entry }) => entry);
       if (details) details.constructed = this.construction.sources;
       if (details?.state) details.state.views = views;
       return {
-        ...{ ...ending, details, called: this.called, metMissingName: this.names.metMissingName },
+        ...ending,
+        details,
+        called: this.called,
+        metMissingName: this.names.metMissingName,
         completed: [...hooks.completed].filter((each) => each >= 0).sort((a, b) => a - b),
         decided: [...hooks.completed].flatMap((each) => (each < 0 ? -1 - each : [])).sort((a, b) => a - b),
         failed: [...hooks.started].filter((each) => !hooks.completed.has(each)),
@@ -103,7 +110,7 @@ export class Run {
         unobserved:
           this.react.unobserved ??
           this.decoration()?.failures.find(([key]) => key === ownName(world.program.target as Node))?.[1],
-        answers: hooks.answers,
+        asserted,
         badPin: world.badPin,
       };
     } finally {
@@ -157,7 +164,7 @@ export class Run {
         [isMade, this.called] = [true, number];
         if (this.react.mounted) return this.react.mount(made, hooks);
         return this.react.around(() =>
-          number === targetNumber ? caller.callTarget(number, made) : caller.callOther(number, made),
+          number === targetNumber ? this.callTarget(number, made) : caller.callOther(number, made),
         );
       });
       // In `if (error) return done(error)`, the `return` only leaves.
@@ -168,6 +175,13 @@ export class Run {
       else if (home) this.called = undefined;
     }
     return result;
+  }
+
+  private callTarget(number: number, made: Made): unknown {
+    const { assertions, caller } = this;
+    const call = () => caller.callTarget(number, made);
+    if (assertions && this.world.isDescribed) this.construction.spell(caller.given);
+    return assertions ? assertions.around(caller.self, [...caller.given.values()], call) : call();
   }
 
   private find(number: number): Made | undefined {
@@ -189,7 +203,7 @@ export class Run {
     // Callers see a private method only through the public ones.
     const self = world.supplied.get('this')?.value;
     const { target } = world.program;
-    if (target && construction.hides(self, ownName(target) ?? '')) {
+    if (target && !this.assertions && construction.hides(self, ownName(target) ?? '')) {
       Object.assign(this.views, sequel.views);
       this.called = number;
       return {};

@@ -47,10 +47,11 @@ export class Names {
   }
 
   /** Only what the code itself lacks is invented for it, so a word without its quotes is an error. */
-  evaluate(text: string): unknown {
+  evaluate(text: string, variables: Record<string, unknown> = {}, self?: unknown): unknown {
     this.isEvaluating = true;
     try {
-      return compileFunction(`with ($scope) return (${text}\n)`, ['$scope'])(this.scope);
+      const code = `with ($scope) return function (${Object.keys(variables).join()}) { return (${text}\n); }`;
+      return compileFunction(code, ['$scope'])(this.scope).apply(self, Object.values(variables));
     } finally {
       this.isEvaluating = false;
     }

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
-import { checkFunction } from '../../../experiments/checks/check-assertions';
 import { type Draft, runDraft } from '../../../experiments/checks/run-draft';
+import { type TestSubject, Unwritable } from '../../../languages/test-writer';
 import type { OracleTest } from '../../../reports/oracle-tests';
 import { editBetween } from '../../../workspace/line-edits';
 import { ProblemError } from '../../../workspace/problem-error';
@@ -31,7 +31,10 @@ export async function draftOracleTest(
     if ('objection' in verdict) return declined(verdict.objection);
     const { workspace } = file;
     return {
-      ...{ outcome: 'offered', name: first.name, framework: first.framework, createsFile: !existsSync(last.file) },
+      outcome: 'offered',
+      name: first.name,
+      framework: first.framework,
+      createsFile: !existsSync(last.file),
       code: drafts.map(({ code }) => code.trim()).join('\n\n'),
       edit: editBetween(workspace.relative(last.file), workspace.read(last.file) ?? '', last.text),
       run: verdict.run,
@@ -39,6 +42,7 @@ export async function draftOracleTest(
     };
   } catch (error) {
     if (error instanceof ProblemError) return declined(error.message);
+    if (error instanceof Unwritable) return declined(`Its call cannot be written as a test: ${error.message}.`);
     throw error;
   } finally {
     if (!options.checker) await checker.close();
@@ -53,30 +57,45 @@ async function writeDrafts(
   { onProgress }: CheckerOptions,
 ): Promise<Written> {
   const { workspace, path, language } = file;
-  const checks = language.contractChecks;
+  const notation = language.contracts?.notation(path);
   const suggested = file.functions.find(({ suggestions }) => suggestions.some(({ report }) => report.key === key));
   const at = suggested?.suggestions.findIndex(({ report }) => report.key === key) ?? -1;
   const suggestion = suggested?.suggestions[at];
-  if (!checks || !suggested || !suggestion) return { reason: 'The documentation no longer gives this assertion.' };
+  if (!notation || !suggested || !suggestion) return { reason: 'The documentation no longer gives this assertion.' };
+  const { oracle } = suggestion;
+  const { name, owner, visibility } = suggested.target;
+  if (oracle.kind === 'pre')
+    return { reason: 'The docs do not say what breaking a precondition does, so no test can fail on it.' };
+  if (owner && visibility === 'private' && !name.startsWith('_')) return { reason: `${name} is private.` };
   onProgress?.(`Calling ${suggested.target.qualifiedName}`);
   return checker.withLoaded(file, async (checking): Promise<Written> => {
-    const { findings, log } = await checkFunction(checking, suggested);
+    const { findings, log } = await checking.check(suggested);
     const finding = findings[at];
     if (!log || !finding || finding.status === 'unchecked') {
       return { reason: `There is no call to make a test of. ${finding?.status === 'unchecked' ? finding.reason : ''}` };
     }
     const calls = finding.status === 'holds' ? finding.examples : [finding.witness];
-    const cases = await testCasesFor(suggestion.oracle, calls, { ...checking, log, spelling: checks.spelling });
-    const home = { workspace, path, testFiles: testFilesOf(file), drafts: new Map<string, string>() };
+    const cases = await testCasesFor(oracle, calls, log, notation);
+    const syntax = await language.loadSyntax();
+    const written = new Map<string, string>();
+    const subject: TestSubject = {
+      workspace,
+      path,
+      testFiles: testFilesOf(file),
+      drafts: written,
+      moduleName: syntax.moduleName(path),
+      function: log.watch.asserts.function,
+      links: syntax.linking.read(workspace.read(path) ?? ''),
+    };
     const sentence = suggestion.report.sentence.replace(/\s+/g, ' ');
     const drafts: Draft[] = [];
     for (const each of cases) {
-      const draft = await checks.draftTest({ ...each, file: checking.file, home, sentence });
+      const draft = await language.running.witnessWriter.assertion(subject, { ...each, sentence });
       if (draft.outcome === 'declined') return { reason: draft.reason };
-      home.drafts.set(draft.file, draft.text);
+      written.set(draft.file, draft.text);
       drafts.push(draft);
     }
-    const effect = finding.status === 'violated' ? finding.witness.result.effects?.split('\n')[0] : undefined;
+    const effect = finding.status === 'violated' ? finding.witness.effects[0] : undefined;
     return { drafts, isViolated: finding.status === 'violated', effect };
   });
 }

@@ -1,11 +1,15 @@
-import type { CallLog, MadeCall } from '../../../experiments/assertions/call-log';
-import { type Checking, casesOf } from '../../../experiments/checks/check-assertions';
-import { bindingsOf, type Spelling, scriptOf } from '../../../languages/call-scripts';
-import type { ContractTest } from '../../../languages/contract-checks';
+import type { CallLog } from '../../../experiments/assertions/call-log';
+import { withoutLeftOut } from '../../../experiments/assertions/call-text';
+import { placesIn } from '../../../experiments/assertions/condition-clues';
+import { classCalled } from '../../../experiments/assertions/judge';
+import { hasEnded, type MadeCall } from '../../../experiments/assertions/made-call';
+import { casesOf } from '../../../experiments/assertions/watch';
+import type { Notation } from '../../../languages/contracts';
 import { type Condition, type Oracle, partsOf } from '../../../languages/oracle-tree';
+import type { AssertionTest } from '../../../languages/test-writer';
 import { inWords, titleOf } from './titles';
 
-export type TestCase = Pick<ContractTest, 'target' | 'callee' | 'title' | 'call' | 'expectation' | 'names'>;
+export type TestCase = Omit<AssertionTest, 'sentence'>;
 
 const mostCases = 4;
 const mostTried = 5;
@@ -18,40 +22,40 @@ export const namesIn = (conditions: Condition[]): string[] =>
 
 /** One of the calls for each alternative of the condition, and for each side of a guard. */
 export async function testCasesFor(
-  oracle: Oracle,
+  oracle: Exclude<Oracle, { kind: 'pre' }>,
   calls: MadeCall[],
-  { log, spelling, caller, file }: Checking & { log: CallLog; spelling: Spelling },
+  log: CallLog,
+  notation: Notation,
 ): Promise<TestCase[]> {
-  const { target, callee } = log.trial;
+  const { target } = log.watch;
   const name = target.role === 'constructor' ? `new ${target.owner?.name}` : target.name;
-  const source = (condition: Condition) => file.notation.condition(condition, bindingsOf(callee));
   const guard = oracle.kind === 'post' ? oracle.guard : oracle.condition;
   const alternatives = guard ? casesOf(guard) : [];
   const metBy = (made: MadeCall) => alternatives.filter((each) => log.truthOf(made, each, 'before'));
 
   const caseOf = (made: MadeCall, met: Condition | undefined): TestCase => {
-    const shared = { target, callee, call: made.call };
+    const { details } = made.observation;
+    const call = details?.call && withoutLeftOut(details.call, log);
+    const observation = { ...made.observation, details: details && { ...details, call } };
     const when = met ? `when ${inWords(met)}` : '';
     if (oracle.kind === 'throws') {
-      const expectation = { kind: 'raises', exception: oracle.exception, late: made.result.late ?? false } as const;
-      return { ...shared, expectation, names: [], title: titleOf(name, 'throws', oracle.exception, when) };
-    }
-    if (oracle.kind === 'pre') {
-      const expectation = { kind: 'accepts', condition: source(oracle.condition) } as const;
-      return { ...shared, expectation, names: namesIn([oracle.condition]), title: titleOf(name, 'works', when) };
+      const { exception } = oracle;
+      const [home, late] = [classCalled(exception, made)?.home, made.asserted.late ?? false];
+      const title = titleOf(name, 'throws', exception, when);
+      return { observation, title, expectation: { kind: 'raises', exception, home, late } };
     }
     const promised = guard && !met ? (oracle.alternative ?? oracle.consequent) : oracle.consequent;
-    const title = titleOf(name, inWords(promised), guard && !met ? 'otherwise' : when);
+    const named = placesIn([promised]);
     return {
-      ...shared,
-      expectation: { kind: 'ensures', condition: source(promised) },
-      names: namesIn([promised]),
-      title,
+      observation,
+      title: titleOf(name, inWords(promised), guard && !met ? 'otherwise' : when),
+      expectation: {
+        kind: 'ensures',
+        keys: Object.fromEntries([...log.keys].filter(([place]) => named.has(place))),
+        names: namesIn([promised]),
+        condition: (bindings) => notation.condition(promised, bindings),
+      },
     };
-  };
-  const compiles = async ({ call }: MadeCall) => {
-    const script = scriptOf(spelling, callee, call);
-    return caller.compiles?.([...script.setup, script.call + spelling.terminator]) ?? true;
   };
 
   const cases: TestCase[] = [];
@@ -59,11 +63,12 @@ export async function testCasesFor(
   for (const met of [...alternatives.slice(0, mostCases - 1), undefined]) {
     const fitting = calls
       .filter((made) => !used.has(made) && (met ? metBy(made).includes(met) : metBy(made).length === 0))
-      .toSorted((a, b) => metBy(a).length - metBy(b).length || Number(a.result.invented) - Number(b.result.invented));
+      .toSorted((a, b) => metBy(a).length - metBy(b).length || Number(a.isInvented) - Number(b.isInvented));
     for (const made of fitting.slice(0, mostTried)) {
-      if (!(await compiles(made))) continue;
+      const replayed = await log.replay(made);
+      if (!replayed || !hasEnded(replayed)) continue;
       used.add(made);
-      cases.push(caseOf(made, met));
+      cases.push(caseOf(replayed, met));
       break;
     }
   }

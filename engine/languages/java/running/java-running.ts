@@ -43,7 +43,7 @@ export const javaRunning: Running = {
 async function startRunner(asking: Toolchain, project: JavaProject, sandbox: Sandbox | undefined): Promise<Runner> {
   const hooks = await compileProbe(asking, ['hooks']);
   const [driver, agent, grammar] = await Promise.all([
-    compileProbe(asking, ['common', 'contracts', 'running'], [hooks]),
+    compileProbe(asking, ['common', 'running'], [hooks]),
     agentWherePossible(asking, sandbox),
     loadGrammar('java'),
   ]);
@@ -165,8 +165,6 @@ class JavaRunner implements Runner {
   areLiterals(texts: string[]): Promise<boolean[]> {
     return Promise.resolve(texts.map((text) => literalIn(text) !== undefined));
   }
-
-  askTypes: Runner['askTypes'] = (question, schema) => this.probe.askTypes(question, schema);
 
   async close(): Promise<void> {
     await Promise.all([this.probe.close(), this.versions.close()]);

@@ -2,12 +2,14 @@ import { basename } from 'node:path';
 import type { Grammar } from '../../../syntax/grammar';
 import { ProblemError } from '../../../workspace/problem-error';
 import type { Workspace } from '../../../workspace/workspace';
-import type { Outline, ProgramSource } from '../../running';
+import { type Asserts, type Outline, ownAsserts, type ProgramSource } from '../../running';
 import { gistOf } from '../build/compile-problem';
+import { digestOf } from '../jvm/cache';
 import { headerLine } from '../syntax/definitions';
 import { importsOf, packageOf } from '../syntax/header';
 import { dottedName, type Member } from '../syntax/pieces';
 import { type Clues, cluesOf } from './clues';
+import { ConditionMethods } from './conditions';
 import { callerName, withCaller } from './given-call';
 import { type Marked, mark } from './mark';
 import { inClass, isPasted, withMissing } from './pasted';
@@ -24,6 +26,8 @@ export interface Program {
   target: number | undefined;
   clues: Clues;
   version: Version;
+  /** The methods that hold the conditions of its `asserts`. */
+  conditions?: object;
 }
 
 const mostRemembered = 8;
@@ -33,6 +37,7 @@ const roundsOfGuessing = 3;
 /** Turns sources into what the probe can run. */
 export class Programs {
   private readonly markedTexts = new Map<string, Marked>();
+  private lastConditions: { key: string; methods: ConditionMethods } | undefined;
 
   constructor(
     private readonly grammar: Grammar,
@@ -59,6 +64,8 @@ export class Programs {
   }
 
   async ofFunction(workspace: Workspace, source: ProgramSource): Promise<Program> {
+    const asserts = ownAsserts(source);
+    if (asserts) return this.withConditions(workspace, source, asserts);
     if (source.call === undefined) return this.ofTarget(workspace, source);
     const [giving = '', silent = ''] = withCaller(this.grammar, source.text, source.call);
     const attempt = async (text: string) => {
@@ -67,6 +74,28 @@ export class Programs {
     };
     const program = await attempt(giving);
     return program.version.errors.some(({ message }) => message.includes('void')) ? attempt(silent) : program;
+  }
+
+  private async withConditions(workspace: Workspace, source: ProgramSource, asserts: Asserts): Promise<Program> {
+    const key = digestOf([source.text, source.asserts]);
+    if (this.lastConditions?.key !== key) {
+      const methods = this.grammar.read(
+        source.text,
+        (root) => new ConditionMethods(root, source.text, source.asserts ?? []),
+      );
+      this.lastConditions = { key, methods };
+    }
+    const { methods } = this.lastConditions;
+    for (;;) {
+      const program = await this.ofTarget(workspace, {
+        ...source,
+        text: methods.text,
+        line: methods.moved(asserts.line),
+      });
+      if (methods.drop(program.version.errors.filter(({ file }) => file === source.path))) continue;
+      const nullable = [...program.clues.nullable, ...asserts.lax.flatMap((name) => [name, `${name}[]`])];
+      return { ...program, clues: { ...program.clues, nullable }, conditions: methods.describe(asserts) };
+    }
   }
 
   private async ofTarget(workspace: Workspace, source: ProgramSource): Promise<Program> {
@@ -164,7 +193,8 @@ export function requestFor(programs: Program[], slots: Slots): object {
       ...neighbours.map(([file, text]) => qualified(text, basename(file, '.java'))),
     ],
     editedBeside: editedBeside(programs),
-    versions: programs.map(({ source, marked, target, version }) => ({
+    versions: programs.map(({ source, marked, target, version, conditions }) => ({
+      conditions,
       classes: version.classes,
       folders: version.folders,
       fileName: basename(source.path),

@@ -2,7 +2,6 @@ import { basename } from 'node:path';
 import { lastLine, loadGrammar } from '../../../syntax/grammar';
 import { indented, marginOf, type TestHome, textOf, unusedName } from '../../test-homes';
 import type { TestDraft } from '../../test-writer';
-import { replaceQualified } from '../contract-checks/spelling';
 import { importsOf } from '../syntax/header';
 import { helpersFor } from './helpers';
 import { addImports, type JUnit, junitOf, lackingImports, testFileFor } from './test-file';
@@ -80,6 +79,13 @@ function withShortNames(lines: string[], ownPackage: string, existing: string) {
   };
   return { lines: lines.map((line) => replaceQualified(line, shorten)), types };
 }
+
+/** Rewrites each type that is written with its package, outside strings and comments. */
+const replaceQualified = (source: string, replace: (packageName: string, name: string) => string): string =>
+  source.replace(
+    /"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)'|\/\/.*|(?<![\w.])((?:[a-z]\w*\.)+)([A-Z]\w*)/g,
+    (whole, prefix?: string, name?: string) => (prefix && name ? replace(prefix.slice(0, -1), name) : whole),
+  );
 
 const camelCase = (title: string): string =>
   title

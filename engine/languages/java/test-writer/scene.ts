@@ -10,6 +10,14 @@ export interface Scene {
   seen: string[];
 }
 
+/** Of the types that a run named, those that a test in this package has to import. */
+export function neededBy({ setup, call }: Scene, types: string[], packageName: string): string[] {
+  const text = [...setup, call].join('\n');
+  return types.filter(
+    (type) => type.replace(/\.[^.]+$/, '') !== packageName && text.includes(type.replace(/^.*\./, '')),
+  );
+}
+
 export function statementsFor(scene: Scene, expected: Expected | 'survey', junit: JUnit): string[] {
   const { setup, call, isVoid, seen } = scene;
   if (expected === 'survey') {

@@ -7,7 +7,7 @@ import { Literals, type Scene } from './scene';
 
 /** Writes a witness's inputs as statements: real objects as they were made, and stand-ins as mocks. */
 export function inventedScene(subject: TestSubject, witness: InventedWitness): Scene {
-  const { old, difference, use } = witness;
+  const { old, difference, use, named = [] } = witness;
   const call = old.details?.call;
   if (!call) throw new Unwritable('it lies in an inner function, which a test cannot call');
   if (!['returned', 'raised', 'exited'].includes(old.outcome))
@@ -26,7 +26,8 @@ export function inventedScene(subject: TestSubject, witness: InventedWitness): S
   const isLookedAt = difference.aspect === 'state' || sameObjects(difference) !== undefined;
   const given = call.arguments.map(
     ({ key, prefix }) =>
-      prefix + (use || (isLookedAt && inputs.isMutable(key)) ? inputs.named(key) : inputs.source(key)),
+      prefix +
+      (use || named.includes(key) || (isLookedAt && inputs.isMutable(key)) ? inputs.named(key) : inputs.source(key)),
   );
   const callee = receiver
     ? `${receiver}.${members.at(-1)}`
@@ -75,6 +76,7 @@ export function inventedScene(subject: TestSubject, witness: InventedWitness): S
     act: forms[call.form] ?? made,
     after: later?.steps.flatMap((step) => place(literals.source(step)) ?? []) ?? [],
     subjects,
+    variableOf: (key) => inputs.access(key),
   };
 }
 

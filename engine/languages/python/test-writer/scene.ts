@@ -14,6 +14,8 @@ export interface Scene {
   after: string[];
   /** What to look at afterwards, beside the result. */
   subjects: string[];
+  /** The variable that holds an input, if it has one. */
+  variableOf?(key: string): string | undefined;
 }
 
 const plain = /^(None|True|False|-?\d[\d.e+-]*|b?'.*'|b?".*")$/s;

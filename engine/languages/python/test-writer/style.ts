@@ -17,3 +17,17 @@ export const raising = (framework: Framework, type: string): string =>
 
 export const within = (items: string[], lines: string[]): string[] =>
   items.length > 0 ? [`with ${items.join(', ')}:`, ...lines.map((line) => `    ${line}`)] : lines;
+
+/** The statements that give a test a working directory of its own. */
+export const inFolder = {
+  pytest: ['monkeypatch.chdir(tmp_path)'],
+  unittest: [
+    'folder = tempfile.TemporaryDirectory()',
+    'self.addCleanup(folder.cleanup)',
+    'self.addCleanup(os.chdir, os.getcwd())',
+    'os.chdir(folder.name)',
+  ],
+};
+
+/** A package offers what its private modules define. */
+export const publicHomeOf = (module: string): string => module.replace(/\._\w+$/, '');

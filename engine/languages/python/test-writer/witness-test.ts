@@ -1,10 +1,11 @@
 import type { Expected, Staging, TestSubject, WitnessWriter } from '../../test-writer';
 import { readCall } from '../running/given-call';
 import { addPythonTest, type Model } from './add-test';
+import { draftAssertionTest } from './assertion-test';
 import { givenScene, inventedScene } from './invented-scene';
 import { recordedScenes } from './recorded-scenes';
 import type { Scene } from './scene';
-import { equality, type Framework, raising, within } from './style';
+import { equality, type Framework, inFolder, publicHomeOf, raising, within } from './style';
 
 export const pythonWitnessWriter: WitnessWriter = {
   async invented(subject, witness) {
@@ -13,6 +14,7 @@ export const pythonWitnessWriter: WitnessWriter = {
   },
   recorded: async (subject, witness) =>
     (await recordedScenes(subject, witness)).map(({ scene, model }) => stagingOf(subject, scene, model)),
+  assertion: draftAssertionTest,
   call(name, { receiver, arguments: given, form }, textOf) {
     const callee = receiver ? `${textOf(receiver)}.${name.split('.').at(-1)}` : name;
     const list = `(${given.map(({ key, prefix }) => prefix + textOf(key)).join(', ')})`;
@@ -22,15 +24,6 @@ export const pythonWitnessWriter: WitnessWriter = {
 };
 
 const printing = 'contextlib.redirect_stdout(io.StringIO()) as output';
-const inFolder = {
-  pytest: ['monkeypatch.chdir(tmp_path)'],
-  unittest: [
-    'folder = tempfile.TemporaryDirectory()',
-    'self.addCleanup(folder.cleanup)',
-    'self.addCleanup(os.chdir, os.getcwd())',
-    'os.chdir(folder.name)',
-  ],
-};
 const logging = ['patch("logging.Logger.isEnabledFor")', 'patch("logging.Logger.handle") as logged'];
 const logs = '[(each.args[0].levelname, each.args[0].getMessage()) for each in logged.call_args_list]';
 const warning = 'warnings.catch_warnings(record=True) as warned';
@@ -113,6 +106,3 @@ function asserting({ setup, patches, act, after }: Scene, { error, fact }: Expec
     imports: isBuiltIn ? [] : [`from ${publicHomeOf(error.module ?? '')} import ${error.type.split('.')[0]}`],
   };
 }
-
-/** A package offers what its private modules define. */
-const publicHomeOf = (module: string) => module.replace(/\._\w+$/, '');

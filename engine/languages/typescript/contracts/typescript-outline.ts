@@ -178,6 +178,7 @@ function parametersOf(node: SyntaxNode, doc: TypedDocPart[], path: string): Para
         isRest && !isTyped(path) ? `Array<${part?.type?.replace(/^\.\.\.|\[\]$/, '') ?? '*'}>` : part?.type;
       const type = declaredType(each, path, written);
       const optional = type.optional || (part?.optional && !isTyped(path));
-      return { name, type: { ...type, optional }, defaultValue, passing: isRest ? 'rest' : undefined };
+      const mayBeLeftOut = keywordsOf(each).includes('?') || (part?.optional && !isTyped(path)) || undefined;
+      return { name, type: { ...type, optional }, defaultValue, mayBeLeftOut, passing: isRest ? 'rest' : undefined };
     });
 }

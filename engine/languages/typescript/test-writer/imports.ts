@@ -1,7 +1,6 @@
 import { dirname, extname, isAbsolute } from 'node:path';
 import { lastLine, type SyntaxNode } from '../../../syntax/grammar';
 import { portablePath } from '../../../workspace/paths';
-import type { Import } from '../../call-inputs';
 import type { Modules } from '../contract-checks/module-names';
 import { isTypeScript, type TestStyle } from './test-style';
 
@@ -70,7 +69,7 @@ function specifierOf(from: string, file: string, { ending, usesRequire }: TestSt
 }
 
 /** How a test gets at what a module knows by this name. Undefined if it cannot. */
-export function importFor({ from, name }: Import, modules: Modules): TestImport | undefined {
+export function importFor({ from, name }: Pick<TestImport, 'from' | 'name'>, modules: Modules): TestImport | undefined {
   const { exports, imports } = modules.namesOf(from);
   const imported = imports.get(name);
   const source = imported ? (modules.resolve(imported.module, from) ?? imported.module) : from;

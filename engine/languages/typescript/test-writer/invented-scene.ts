@@ -17,7 +17,7 @@ export function inventedScene(
   style: TypedStyle,
   modules: Modules,
 ): Scene {
-  const { old, new: now, difference, use } = witness;
+  const { old, new: now, difference, use, named = [] } = witness;
   const { details } = old;
   if (!details?.call) throw new Unwritable('it lies in an inner function, which a test cannot call');
   if (!['returned', 'raised'].includes(old.outcome))
@@ -36,7 +36,9 @@ export function inventedScene(
   const instance = receiver && form !== 'constructor' ? inputs.instance(receiver, owner) : undefined;
   const callee = instance ? `${instance}.${members.at(-1)}` : [imported?.name, ...members].join('.');
   const isLookedAt = Boolean(use) || difference.aspect === 'state' || sameObjects(difference) !== undefined;
-  const given = parameters.map(({ key, prefix }) => prefix + inputs.argument(key, isLookedAt, Boolean(use))).join(', ');
+  const given = parameters
+    .map(({ key, prefix }) => prefix + inputs.argument(key, isLookedAt, Boolean(use) || named.includes(key)))
+    .join(', ');
   const forms = {
     plain: `${callee}(${given})`,
     coroutine: `${callee}(${given})`,
@@ -78,7 +80,15 @@ export function inventedScene(
   const after = later?.steps.flatMap((step) => (place(step) ? `${place(mention(step))};` : [])) ?? [];
   if (reading && isAnswered)
     after.push(`const answer = ${later.reading.startsWith('[') ? `[...${reading}]` : `await ${mention(reading)}`};`);
-  return { imports: [...(imported ? [imported] : []), ...imports], setup: inputs.setup, act, after, subjects, cleanup };
+  return {
+    imports: [...(imported ? [imported] : []), ...imports],
+    setup: inputs.setup,
+    act,
+    after,
+    subjects,
+    cleanup,
+    variableOf: (key) => inputs.access(key),
+  };
 }
 
 export function givenScene(subject: TestSubject, witness: InventedWitness, call: GivenCall, modules: Modules): Scene {

@@ -14,6 +14,17 @@ export interface Scene {
   subjects: string[];
   /** What puts back the functions that the set-up replaced. */
   cleanup: string[];
+  /** The variable that holds an input, if it has one. */
+  variableOf?(key: string): string | undefined;
+}
+
+/** The set-up and then these statements, after which all is put back. */
+export function bodyOf({ setup, cleanup }: Scene, acts: string[]): string[] {
+  const indent = (lines: string[]) => lines.map((line) => `    ${line}`);
+  return [
+    ...setup,
+    ...(cleanup.length > 0 ? ['try {', ...indent(acts), '} finally {', ...indent(cleanup), '}'] : acts),
+  ];
 }
 
 const plain =

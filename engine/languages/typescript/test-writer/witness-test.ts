@@ -4,11 +4,12 @@ import type { Expected, Staging, TestSubject, WitnessWriter } from '../../test-w
 import { Modules } from '../contract-checks/module-names';
 import { readCall } from '../running/given-call';
 import { addTypeScriptTest, type Model } from './add-test';
+import { draftAssertionTest } from './assertion-test';
 import { equality, throwing } from './assertions';
 import { givenScene, inventedScene } from './invented-scene';
 import { mountedScene, wasMounted } from './mounted-scene';
 import { recordedScenes } from './recorded-scenes';
-import type { Scene } from './scene';
+import { bodyOf, type Scene } from './scene';
 import { isTypeScript, type TestStyle, testFileFor, testStyleOf } from './test-style';
 
 export const typescriptWitnessWriter: WitnessWriter = {
@@ -31,6 +32,7 @@ export const typescriptWitnessWriter: WitnessWriter = {
   },
   recorded: async (subject, witness) =>
     (await recordedScenes(subject, witness)).map(({ scene, model }) => stagingOf(subject, scene, model)),
+  assertion: draftAssertionTest,
   call(name, { receiver, arguments: given, form }, textOf) {
     const callee = receiver ? `${textOf(receiver)}.${name.split('.').at(-1)}` : name;
     const list = given
@@ -47,10 +49,7 @@ function stagingOf(subject: TestSubject, scene: Scene, model?: Model): Staging {
       subject,
       (style) => {
         const acts = expected === 'survey' ? surveying(scene) : asserting(scene, expected, style);
-        const indent = (lines: string[]) => lines.map((line) => `    ${line}`);
-        const guarded =
-          scene.cleanup.length > 0 ? ['try {', ...indent(acts), '} finally {', ...indent(scene.cleanup), '}'] : acts;
-        const body = [...scene.setup, ...guarded];
+        const body = bodyOf(scene, acts);
         const title = `${subject.function} keeps its behaviour`;
         return { title, body, imports: scene.imports, isAsync: body.some((line) => /\bawait\b/.test(line)) };
       },

@@ -10,6 +10,8 @@ export const unnamedFields = 3;
 export class Slot extends UsedSlot {
   shape: Shape | undefined;
   hints: Slot = this;
+  /** The open types of the parts that it also serves. */
+  readonly served = new Map<string, Shape>();
   private known: { shape?: Shape; variants?: Variant[] } = {};
 
   get variants(): Variant[] | undefined {
@@ -18,6 +20,13 @@ export class Slot extends UsedSlot {
       this.known = { shape: this.shape, variants: all?.length && !isOpen(all) ? all : undefined };
     }
     return this.known.variants;
+  }
+
+  /** Whether its type may exclude some of the values that are made for it. Within an object, a type variable may be bound. */
+  isUnsure(isWithinObject: boolean): boolean {
+    return [...(this.shape ? [this.shape] : []), ...this.served.values()]
+      .flatMap((shape) => shape())
+      .some((each) => each.isWider || (each.kind === 'any' && (each.isVariable ? isWithinObject : !each.isDeclared)));
   }
 
   get isPromised(): boolean {
@@ -114,6 +123,7 @@ export class Slots extends SlotTable<Slot> {
     hint: string,
     shape: Shape | undefined,
   ): Slot {
+    if (shape && isOpen(shape())) this.get(hint).served.set(owner.name + suffix, shape);
     if (!shape || !variant || isOpen(shape())) return this.get(hint);
     const index =
       owner.variants

@@ -2,7 +2,7 @@ import { compileFunction } from 'node:vm';
 import { parseExpression } from '@babel/parser';
 import { transform } from 'sucrase';
 import type { Span } from '../../../../engine/languages/observations';
-import type { ProgramSource } from '../../../../engine/languages/running';
+import { type Asserts, ownAsserts, type ProgramSource } from '../../../../engine/languages/running';
 import {
   ancestorsOf,
   awaits,
@@ -48,13 +48,16 @@ export class Program {
   readonly needed: Node[];
   readonly words: Set<string>;
   readonly labels: Map<number, string>;
+  readonly asserts: Asserts | undefined;
   private lines: string[] | undefined;
   private readonly makeCode: (scope: object) => Code[];
 
   constructor(
     readonly number: number,
-    { path, text, selection, function: name, line, withEarlier, pins = {} }: ProgramSource,
+    given: ProgramSource,
   ) {
+    const { path, text, selection, function: name, line, withEarlier, pins = {} } = given;
+    this.asserts = ownAsserts(given);
     const chosen = name === undefined ? select(path, text, selection) : undefined;
     this.source = chosen?.source ?? parseSource(path, text);
     const selected = chosen?.nodes ?? [];
@@ -69,7 +72,7 @@ export class Program {
       .flatMap(declaredBy)
       .flatMap((each) => this.units.byName.get(each) ?? []);
     const { statements, words } = this.units.neededBy([
-      ...Object.values(pins).flatMap(parsed),
+      ...[...Object.values(pins), ...(this.asserts?.before ?? []), ...(this.asserts?.after ?? [])].flatMap(parsed),
       ...roots,
       ...ownerStatements,
       ...typed,

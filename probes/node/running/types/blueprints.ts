@@ -150,7 +150,7 @@ export class Blueprints {
       if (!parameter) return [];
       const fields = ['', '_', '#'].flatMap((mark) => slots.all.get(`.${mark}${name}`) ?? []);
       const hints = slotsOf(node)?.[at] ?? fields[0];
-      const declared = shapes(parameter, { source, given: new Map() });
+      const declared = shapes(parameter, source);
       // A leading digit ranks it behind the code's own inputs.
       const slot = slots.get(`0:${owner}(${at})`);
       if (isOpen(declared())) return [{ name, isRest, slot: hints ?? slot }];

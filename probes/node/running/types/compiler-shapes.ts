@@ -11,11 +11,11 @@ import {
   builtinTypes,
   declaredAnything,
   type Field,
-  type Given,
   type Origin,
   once,
   type Shape,
   type ShapeReader,
+  typeVariable,
   type Variant,
   valueVariant,
   widened,
@@ -45,11 +45,9 @@ export function compilerShapes(compiler: Compiler, sources: Source[], overlay: M
   const texts = new Map([...overlay, ...sources.map(({ text }, at) => [paths[at] ?? '', text] as const)]);
   const program = programOf(compiler, paths, texts);
   const checker = program.getTypeChecker();
-  const readers = new Map<Given | undefined, TypeReader>();
+  const types = new TypeReader(compiler, checker);
   return paths.map((path) => (node, within) => {
-    const file = program.getSourceFile(within?.source.path ?? path);
-    const types = readers.get(within?.given) ?? new TypeReader(compiler, checker, within?.given);
-    readers.set(within?.given, types);
+    const file = program.getSourceFile(within?.path ?? path);
     return file ? types.declaredAt(file, node) : anything;
   });
 }
@@ -110,7 +108,6 @@ class TypeReader {
   constructor(
     private readonly compiler: Compiler,
     private readonly checker: ts.TypeChecker,
-    private readonly given?: Given,
   ) {}
 
   declaredAt(file: ts.SourceFile, node: Node): Shape {
@@ -159,8 +156,6 @@ class TypeReader {
     // A name that cannot be resolved is an `any` too, but not the compiler's own.
     if (flags & is.Any) return Reflect.get(type, 'intrinsicName') === 'any' ? declaredAnything() : anything();
     if (flags & is.Unknown) return declaredAnything();
-    const given = flags & is.TypeParameter ? this.given?.get(type.symbol?.name) : undefined;
-    if (given) return given();
     if (flags & is.Boolean) return [{ kind: 'bool' }];
     if (type.isUnion()) return type.types.slice(0, mostVariants).flatMap((each) => this.shapeOf(each)());
     if (flags & (is.Undefined | is.Void)) return [{ kind: 'none' }];
@@ -177,7 +172,7 @@ class TypeReader {
     if (flags & is.NonPrimitive) return anyObject;
     if (flags & is.Instantiable) {
       const constraint = checker.getBaseConstraintOfType(type);
-      if (!constraint || constraint === type) return anything();
+      if (!constraint || constraint === type) return flags & is.TypeParameter ? typeVariable() : anything();
       // What `keyof T` allows depends on another input.
       const written = flags & is.TypeParameter ? type.symbol?.declarations?.[0]?.getText() : undefined;
       const isExact = written !== undefined && !/\bkeyof\b/.test(written);
@@ -187,25 +182,16 @@ class TypeReader {
     return branded ? widened(this.shapeOf(branded)()) : [this.objectOf(type)];
   }
 
-  private memberOf({ symbol }: ts.LiteralType) {
+  private memberOf({ symbol }: ts.LiteralType): string | undefined {
     const declaration = (symbol as ts.Symbol | undefined)?.valueDeclaration;
-    if (!declaration || !this.compiler.isEnumMember(declaration)) return undefined;
-    const from = resolve(declaration.getSourceFile().fileName);
-    return { from, name: declaration.parent.name.text, member: symbol.name };
+    const isMember = declaration && this.compiler.isEnumMember(declaration);
+    return isMember ? `${declaration.parent.name.text}.${symbol.name}` : undefined;
   }
 
-  private originOf(type: ts.Type, types: readonly ts.Type[]): Origin | undefined {
+  private originOf(type: ts.Type): Origin | undefined {
     const declaration = type.symbol.valueDeclaration;
     if (!declaration || !this.compiler.isClassDeclaration(declaration) || !declaration.name) return undefined;
-    const declared = this.checker.getDeclaredTypeOfSymbol(type.symbol) as ts.InterfaceType;
-    const parameters = declared.typeParameters ?? [];
-    const given = parameters.map((_, at) => this.shapeOf(types[at]));
-    const bound = new Map(parameters.map(({ symbol }, at) => [symbol.name, given[at] ?? anything]));
-    const [base] = this.checker.getBaseTypes(declared);
-    return {
-      ...{ from: resolve(declaration.getSourceFile().fileName), name: declaration.name.text, given },
-      base: base && new TypeReader(this.compiler, this.checker, bound).shapeOf(base),
-    };
+    return { from: resolve(declaration.getSourceFile().fileName), name: declaration.name.text };
   }
 
   private functionOf(signatures: ts.Signature[]): Variant {
@@ -257,7 +243,7 @@ class TypeReader {
         isMethod: (each.flags & compiler.SymbolFlags.Method) !== 0,
       },
     ]);
-    const origin = className ? this.originOf(type, given) : undefined;
+    const origin = className ? this.originOf(type) : undefined;
     return { kind: 'object', fields: new Map(fields), className, origin };
   }
 }

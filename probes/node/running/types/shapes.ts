@@ -1,5 +1,4 @@
 import type * as t from '@babel/types';
-import type { Import } from '../../../../engine/languages/call-inputs';
 import type { ValuePlan } from '../../../../engine/languages/value-plans';
 import type { Node } from '../source/ast';
 import type { Source } from '../source/parse';
@@ -14,10 +13,10 @@ export interface Field {
   isMethod?: boolean;
 }
 
-/** Where a class is declared, with its type arguments and the class that it extends. */
-export interface Origin extends Import {
-  given: Shape[];
-  base?: Shape;
+/** The file that declares a class, and its name there. */
+export interface Origin {
+  from: string;
+  name: string;
 }
 
 export interface ObjectVariant {
@@ -33,9 +32,9 @@ export type Variant = {
 } & (
   | { kind: 'none' | 'bool' | 'number' | 'str' }
   /** Unless it `isDeclared`, the type is missing or could not be worked out. */
-  | { kind: 'any'; isDeclared?: boolean }
-  /** A `member` is one of an enum. */
-  | { kind: 'value'; plan: ValuePlan; member?: Import & { member: string } }
+  | { kind: 'any'; isDeclared?: boolean; isVariable?: boolean }
+  /** A `member` is one of an enum, as in `Tier.Gold`. */
+  | { kind: 'value'; plan: ValuePlan; member?: string }
   /** With `isIterable`, it may be any iterable, also one that can be read only once. */
   | { kind: 'list' | 'set' | 'promise'; of: Shape; isIterable?: boolean }
   /** Where it has several signatures, `overload` gives the result for a number of arguments. */
@@ -53,10 +52,11 @@ export type Given = ReadonlyMap<string, Shape>;
  * Says what is declared for a parameter, a variable's name, a class or a declared function. Without `within`, the node
  * lies in the loaded file.
  */
-export type ShapeReader = (node: Node, within?: { source: Source; given: Given }) => Shape;
+export type ShapeReader = (node: Node, within?: Source) => Shape;
 
 export const anything: Shape = () => [{ kind: 'any' }];
 export const declaredAnything: Shape = () => [{ kind: 'any', isDeclared: true }];
+export const typeVariable: Shape = () => [{ kind: 'any', isDeclared: true, isVariable: true }];
 export const anyObject: Variant[] = [{ kind: 'dict', key: () => [{ kind: 'str' }], of: declaredAnything }];
 export const widened = (variants: Variant[]): Variant[] => variants.map((each) => ({ ...each, isWider: true }));
 export const typedArrays = /^((Ui|I)nt(8|16|32)|Float(32|64))Array$/;

@@ -30,6 +30,7 @@ import {
   once,
   type Shape,
   typeParametersOf,
+  typeVariable,
   type Variant,
   valueVariant,
   widened,
@@ -179,9 +180,10 @@ export class WrittenShapes {
       .flatMap(typeParametersOf)
       .find((each) => each.name === name);
     if (parameter) {
+      if (!parameter.constraint) return typeVariable();
       const limit = this.shapeOf(parameter.constraint)();
       // What `keyof T` allows depends on another input.
-      return parameter.constraint?.type === 'TSTypeOperator' && parameter.constraint.operator === 'keyof'
+      return parameter.constraint.type === 'TSTypeOperator' && parameter.constraint.operator === 'keyof'
         ? widened(limit)
         : limit;
     }
@@ -217,7 +219,7 @@ export class WrittenShapes {
       const [variant = valueVariant(next)] = initializer ? literalOf(initializer) : [];
       next = variant.kind === 'value' && variant.plan.kind === 'int' ? variant.plan.value + 1 : next + 1;
       const name = dottedName(id);
-      const member = name ? { from: this.source.path, name: node.id.name, member: name } : undefined;
+      const member = name && `${node.id.name}.${name}`;
       return { name, variant: variant.kind === 'value' ? { ...variant, member } : variant };
     });
     const one = members.filter(({ name }) => name === lastName);
@@ -263,8 +265,7 @@ export class WrittenShapes {
       });
     }
     const name = ownName(node);
-    const given = typeParametersOf(node).map((each) => once(() => this.named(each.name, [], each)));
-    const origin = name ? { from: this.source.path, name, given, base } : undefined;
+    const origin = name ? { from: this.source.path, name } : undefined;
     return { kind: 'object', fields, className: name, origin };
   }
 
@@ -312,7 +313,7 @@ function intersect(first: Variant[], second: Variant[]): Variant[] {
         return { ...one, fields: joinFields(one.fields, other.fields), origin: undefined };
       const [kept, lost] =
         one.kind === 'any' || (one.kind === 'object' && other.kind !== 'any') ? [other, one] : [one, other];
-      return { ...kept, isWider: kept.isWider || lost.kind !== 'any' || !lost.isDeclared };
+      return { ...kept, isWider: kept.isWider || lost.kind !== 'any' || !lost.isDeclared || lost.isVariable };
     }),
   );
 }

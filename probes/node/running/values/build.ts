@@ -93,7 +93,12 @@ export class Builder {
       const items = Array.from({ length }, (_, at) =>
         this.part(elementKey(key, at), world.slots.element(slot, variant, at)),
       );
-      if (variant?.kind === 'list' && variant.isIterable && !world.ask(key, slot, 'can be read again'))
+      if (
+        variant?.kind === 'list' &&
+        variant.isIterable &&
+        !world.program.asserts &&
+        !world.ask(key, slot, 'can be read again')
+      )
         return Object.defineProperty(items.values(), inspect.custom, { value: () => `${inspect(items)}.values()` });
       return plan.kind === 'set' ? new Set(items) : items;
     }

@@ -94,6 +94,8 @@ export class World {
   /** What happens meanwhile, as a module loads or a value is shown, is no part of the run. */
   isMuted = false;
   isLoading = false;
+  /** Its type may exclude one of the values that were built. */
+  isUnsure = false;
   /** Values that the plan leaves open are drawn by chance, so that they are unlike those before. */
   isVaried = false;
   /** A handler or a later call is running, so a callback that it was given is called for its effect. */
@@ -216,8 +218,10 @@ export class World {
     const made = this.choices.get(key);
     if (made) return made.value;
     const planned = [own(this.plan.values, key), own(this.plan.slots, slot.name)].find(
-      (each) => each && slot.admits(each),
+      (each) => each && (slot.admits(each) || this.isLax(key)),
     );
+    if (this.program.asserts && this.program.source.isTypeScript)
+      this.isUnsure ||= slot.isUnsure(/^(?!this\b).*[.<]/.test(key));
     const value = planned ?? draw(this, key, slot, usual);
     // The part of a type that no code mentions only has to be there.
     if (!slot.variants || Object.hasOwn(this.loaded.offers, slot.name))
@@ -382,6 +386,10 @@ export class World {
   stop(ending: Limit | Exit): never {
     this.ending ??= ending;
     throw new Stopped();
+  }
+
+  private isLax(key: string): boolean {
+    return this.program.asserts?.lax.some((name) => key === name || key.startsWith(`${name}[`)) ?? false;
   }
 
   /** So that requests which overlap settle in either order. */

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import sys
 import traceback
+from collections.abc import Callable
 from typing import Any
 
 from ..adapters import adapter_for
@@ -56,8 +57,18 @@ def call_function(world: World, hooks: Hooks, number: int, given: dict[str, Any]
     return function(*arguments, **keywords)
 
 
-def call_target(world: World, hooks: Hooks, construction: Construction, given: dict[str, Any], call: Message) -> Any:
-    """Calls it as the callers of its first version would: by position where they can. `call` receives how."""
+def call_target(
+    world: World,
+    hooks: Hooks,
+    construction: Construction,
+    given: dict[str, Any],
+    call: Message,
+    before: Callable[[dict[str, Any]], None] | None,
+) -> Any:
+    """Calls it as the callers of its first version would: by position where they can. `call` receives how.
+
+    `before` is shown the inputs. It may go through them, so none is then one that can be read only once.
+    """
     program, number = world.program, world.program.target or 0
     function, owner = hooks.functions[number], hooks.owners.get(number)
     line = program.outline.statements[program.outline.functions[number]["statement"]]["line"]
@@ -73,7 +84,12 @@ def call_target(world: World, hooks: Hooks, construction: Construction, given: d
             continue
         value = given[key] = world.supply(key, key, None, line)
         draws = Draws(construction, key, key)
-        if key in program.signs.iterables and type(value) is list and draws.pick("one-shot", (False, True)):
+        if (
+            key in program.signs.iterables
+            and type(value) is list
+            and not before
+            and draws.pick("one-shot", (False, True))
+        ):
             value = construction.note(key, iter(value), f"iter({construction.source(value)})")
         construction.note_argument(key, given[key])
         name, prefix = program.parameter_names.get(key, key), passing if "*" in passing else ""
@@ -96,6 +112,8 @@ def call_target(world: World, hooks: Hooks, construction: Construction, given: d
         for key in program.added_parameters:
             keywords[key] = given[key] = world.supply(key, key, None, line)
             call["arguments"].append({"key": key, "prefix": f"{key}="})
+    if before:
+        before(given)
     try:
         return _through_decorators(world, hooks, arguments, keywords)
     except TypeError as error:

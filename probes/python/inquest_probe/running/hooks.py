@@ -6,7 +6,6 @@ import sys
 from collections.abc import Callable
 from typing import Any
 
-from ..channel import Message
 from .classes import Parent, as_caught, as_exception, has_missing_base, pattern_class
 from .decorators import Annotations
 from .guards import Guards
@@ -38,18 +37,11 @@ class Hooks:
         self.last_return: int | None = None
         self.deliberate: BaseException | None = None
         self.left, self.right = world.watch.left, world.watch.right
-        self.job: Message | None = world.plan.get("job")
-        self.answers: list[Message] = []
         self.module_variables: Any = None
         self._world = world
         self._import_all = import_all
         self._steps: int = world.plan["steps"]
         self._kept: dict[int, int] = {}
-
-    def answer(self, message: Message) -> None:
-        if self._world.stopped:
-            self._world.stop(self._world.stopped)
-        self.answers.append(message)
 
     def start(self, number: int) -> None:
         self.started.add(number)

@@ -69,11 +69,11 @@ class Namespaces:
             value = getattr(value, member)
         return value
 
-    def evaluate(self, text: str) -> Any:
+    def evaluate(self, text: str, variables: dict[str, Any] | None = None) -> Any:
         """Only what the code itself lacks is invented for it, so a word without its quotes is an error."""
         self._is_evaluating = True
         try:
-            return eval(compile(text, "<pin>", "eval"), self.fragment)
+            return eval(compile(text, "<pin>", "eval"), self.fragment | variables if variables else self.fragment)
         finally:
             self._is_evaluating = False
 

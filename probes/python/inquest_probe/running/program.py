@@ -44,6 +44,7 @@ class Program:
         self._text: str = source["text"]
         self.filename: str = source["path"]
         self._is_complete = bool(source.get("isComplete"))
+        self.asserts = _own_asserts(source)
         self.folder, self.module_name, self.package = _place_of(self.filename)
         selection, target = _select(source)
         self._private_fields: list[str] = private_fields(selection.module) if target else []
@@ -272,10 +273,16 @@ def _select(source: Message) -> tuple[Selection, list[ast.stmt]]:
     return selection, target
 
 
+def _own_asserts(source: Message) -> Message | None:
+    place = (source.get("function"), source.get("line"))
+    return next((each for each in source.get("asserts", ()) if (each["function"], each["line"]) == place), None)
+
+
 def _pinned_expressions(source: Message) -> list[ast.stmt]:
     """One that does not parse is reported by the run that needs it."""
     found: list[ast.stmt] = []
-    for text in source.get("pins", {}).values():
+    asserts = _own_asserts(source) or {"before": [], "after": []}
+    for text in [*source.get("pins", {}).values(), *asserts["before"], *asserts["after"]]:
         with contextlib.suppress(SyntaxError, ValueError):
             found += ast.parse(text.strip()).body
     return found

@@ -13,6 +13,8 @@ from ..channel import Message
 from ..databases import Database
 from ..show import message_of
 from . import imports
+from .as_imported import use_imported_module
+from .assertions import Assertions
 from .build import Builder
 from .calls import call_function, call_target
 from .construction import Construction
@@ -48,6 +50,8 @@ class Run:
         self._error: BaseException | None = None
         self._error_lines: list[int] = []
         self._construction = Construction(world, marks)
+        asserts = world.program.asserts
+        self._assertions = Assertions(world, self._names, self._construction, asserts) if asserts else None
         world.evaluate = self._names.evaluate
         world.look_up, world.build = self._names.look_up, Builder(world, self._construction).build
 
@@ -56,7 +60,7 @@ class Run:
         streams, module = (sys.stdin, sys.stdout, sys.stderr), sys.modules.get(name)
         sys.stdin, sys.stdout, sys.stderr = _Input(), self._output, self._errors
         # Dataclasses and pickle look a class's module up by name.
-        sys.modules[name] = self._names.module
+        sys.modules.update({} if world.plan.get("asImported") else {name: self._names.module})
         World.current = world
         Database.current = database = Database(Draws(self._construction, "the database", "database"))
         Privacy.applies_to = self._construction.is_own if world.plan.get("constructs") else lambda _: False
@@ -83,6 +87,9 @@ class Run:
     def _execute(self) -> None:
         world, names = self._world, self._names
         with self._noting_errors():
+            if world.plan.get("asImported"):
+                with self._construction.aside():
+                    use_imported_module(world, names)
             exec(world.program.fragment, names.fragment)
             self._result = _finish(names.fragment.pop("__fragment__")(), world)
             if world.program.root_name:
@@ -92,11 +99,31 @@ class Run:
                 self._called = number
                 with self._noting_errors():
                     if number == world.program.target:
-                        result = call_target(world, self._hooks, self._construction, self._arguments, self._call)
+                        self._call_target()
                     else:
-                        result = call_function(world, self._hooks, number, self._arguments)
-                    self._awaited = isinstance(result, (CoroutineType, AsyncGeneratorType))
-                    self._result = _finish(result, world)
+                        self._finish(call_function(world, self._hooks, number, self._arguments))
+
+    def _call_target(self) -> None:
+        world, assertions, result = self._world, self._assertions, None
+        before = assertions.open if assertions else None
+        try:
+            result = call_target(world, self._hooks, self._construction, self._arguments, self._call, before)
+            self._finish(result)
+        except Exception as error:
+            if assertions and assertions.report:
+                assertions.note_error(error, is_late=result is not None and not self._awaited)
+            raise
+        if assertions:
+            is_drained, receiver = type(self._result) is _Yielded, world.program.receiver
+            is_constructor = self._hooks.functions[world.program.target or 0].__name__ == "__init__"
+            assertions.note_result(
+                self._arguments[receiver] if is_constructor and receiver else self._result, is_drained
+            )
+            assertions.report["unfinished"] |= is_drained and len(self._result) >= _MOST_YIELDS
+
+    def _finish(self, result: Any) -> None:
+        self._awaited = isinstance(result, (CoroutineType, AsyncGeneratorType))
+        self._result = _finish(result, self._world)
 
     @contextlib.contextmanager
     def _noting_errors(self) -> Any:
@@ -120,14 +147,16 @@ class Run:
         observation["foundRows"] = Database.current and Database.current.found_rows()
         observation["badPin"] = world.bad_pin
         observation["decided"] = [way for way, mark in enumerate(ways) if mark]
-        observation |= {"answers": hooks.answers, "isHeavy": world.is_heavy}
+        observation["isHeavy"] = world.is_heavy
+        observation |= {"asserted": self._assertions.report} if self._assertions and self._assertions.report else {}
         if world.program.signs.is_reannotated and hooks.annotations.was_read:
             observation["unobserved"] = "its annotations changed, and a framework that was not run reads them"
         observation["metMissingName"] = self._names.met_missing_name
         if world.detailed:
             observation["details"] = self._details()
             state = observation["details"].get("state")
-            if state and world.plan.get("constructs") and not isinstance(self._error, (Stopped, OutOfTime)):
+            is_reviewed = world.plan.get("constructs") and not self._assertions
+            if state and is_reviewed and not isinstance(self._error, (Stopped, OutOfTime)):
                 add_public_views(self._construction, state, self._result, self._names.globals, bool(self._error))
         # Reading a real object afterwards may ask for values, which the other version must be given too.
         return {**observation, "choices": list(world.choices.values()), "called": self._called}
@@ -205,7 +234,7 @@ class Run:
         state["altered"] |= self._construction.first_seen
         state["invented"] |= {key: snapshot(self._construction.objects[key]) for key in self._construction.first_seen}
         state |= {"guarded": self._guarded(), "isOrderedByChance": self._world.program.signs.is_ordered_by_chance}
-        return {**state, "callbacks": self._callback_results()}
+        return {**state, "callbacks": {} if self._assertions else self._callback_results()}
 
     def _guarded(self) -> Message:
         """By its text: what each simple statement that ran was guarded by."""

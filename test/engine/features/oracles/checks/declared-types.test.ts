@@ -24,7 +24,7 @@ const files = {
     export const pages = (job: Job): number => job['page-count'] * job.level;
     export const tax = (amount: Cents): number => amount / 10;
     export const strangers = (names: Names): number => names.items.filter((each) => typeof each !== 'string').length;
-    export const lengthOf = (id: Id): number => (typeof id === 'string' ? 1 : -1);
+    export const lengthOf = (id: Id): number => (typeof id === 'symbol' ? 1 : -1);
     export const sum = (pair: Doubled<{ a: string; b: number }>): number => pair.a + pair.b - 1;
   `,
 };
@@ -47,7 +47,7 @@ describe('the types that guide checked calls', () => {
     }
     expect(await statusesOf(await withOracles(root, 'jobs.ts', oracles))).toEqual({
       'pages#0': expect.stringMatching(
-        /^violated: pages\({ kind: "print", level: [37], trays: \[], "page-count": -1 }\)/,
+        /^violated: pages\({ kind: 'print', level: [37], trays: \[], 'page-count': -1 }\)/,
       ),
       ...{ 'tax#0': unsure, 'lengthOf#0': unsure, 'strangers#0': 'holds', 'sum#0': sum },
     });

@@ -60,7 +60,7 @@ describe('checking TypeScript and JavaScript assertions', () => {
       ...{ 'Queue.size#0': 'holds', 'total#0': 'holds', 'reserve#0': 'holds', 'half#0': 'holds', 'half#1': 'holds' },
       'Queue.shift#0': 'violated: new Queue().shift() returned undefined',
       'total#1': expect.stringMatching(
-        /^violated: total\(\[{ name: "a", count: -?\d, unit: "\w+" }], Tier\.\w+\) returned -1/,
+        /^violated: total\(\[ { name: 'name', count: -?\d, unit: '\w+' } ], Tier\.\w+\) returned -1/,
       ),
       'greet#0': 'unchecked: Only inputs that the declared types exclude met its condition.',
     });
@@ -135,9 +135,7 @@ describe('inserting TypeScript and JavaScript tests', () => {
 
         it('total throws OrderError when lines is empty', () => {
           // As documented.
-          const lines: Parameters<typeof total>[0] = [];
-          const tier = Tier.Basic;
-          expect(() => total(lines, tier)).toThrow(OrderError);
+          expect(() => total([], Tier.Basic)).toThrow(OrderError);
         });
       `),
     );
@@ -152,7 +150,7 @@ describe('inserting TypeScript and JavaScript tests', () => {
     const test = await draftOracleTest(await withOracles(root, 'rates.js', { reserve: [badCount] }), 'reserve#0');
     expect(test).toMatchObject({ framework: 'Jest', createsFile: false, run: 'failed' });
     expect(insert(root, test)).toContain(
-      '    const count = 11\n    await expect(async () => reserve(count)).rejects.toThrow(RangeError)\n  })\n})\n',
+      '    await expect(async () => reserve(11)).rejects.toThrow(RangeError)\n  })\n})\n',
     );
   });
 

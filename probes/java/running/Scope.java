@@ -1,4 +1,4 @@
-package inquest.contracts;
+package inquest.running;
 
 import java.lang.reflect.Member;
 import java.lang.reflect.Modifier;
@@ -6,22 +6,22 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** The package and the imports of the file under check, which decide what a name means and what a test can reach. */
-public final class Scope {
+final class Scope {
     final String packageName;
     /** As they stand after the word `import`. */
     final List<String> imports;
 
-    public Scope(String packageName, List<String> imports) {
+    Scope(String packageName, List<String> imports) {
         this.packageName = packageName;
         this.imports = imports;
     }
 
-    public String qualified(String name) {
+    String qualified(String name) {
         return packageName.isEmpty() ? name : packageName + "." + name;
     }
 
     /** What a type's name may stand for within a class, in the order in which the compiler would look. */
-    public List<String> meaningsOf(String name, Class<?> within) {
+    List<String> meaningsOf(String name, Class<?> within) {
         List<String> meanings = new ArrayList<>();
         for (Class<?> each = within; each != null; each = each.getEnclosingClass()) {
             meanings.add(each.getName() + "$" + name);
@@ -46,7 +46,7 @@ public final class Scope {
         return isInReach && admits(type.getModifiers(), type);
     }
 
-    public boolean reaches(Member member) {
+    boolean reaches(Member member) {
         return admits(member.getModifiers(), member.getDeclaringClass());
     }
 

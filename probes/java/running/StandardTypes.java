@@ -1,4 +1,4 @@
-package inquest.contracts;
+package inquest.running;
 
 import java.util.ArrayList;
 import java.util.List;

@@ -1,4 +1,4 @@
-package inquest.contracts;
+package inquest.running;
 
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Executable;
@@ -9,8 +9,8 @@ import java.util.Arrays;
 import java.util.stream.Collectors;
 
 /** Names for members that outlast a class loader: `a.B#CONSTANT`, `a.B#new(int)`, `a.B#of(int,java.lang.String)`. */
-public final class Members {
-    public static String idOf(Member member) {
+final class Members {
+    static String idOf(Member member) {
         String own = member instanceof Constructor ? "new" : member.getName();
         String name = member.getDeclaringClass().getName() + "#" + own;
         if (!(member instanceof Executable)) return name;
@@ -24,12 +24,12 @@ public final class Members {
         return member instanceof Method ? ((Method) member).getReturnType() : member.getDeclaringClass();
     }
 
-    public static Object invoke(Member member, Object receiver, Object[] arguments) throws ReflectiveOperationException {
+    static Object invoke(Member member, Object receiver, Object[] arguments) throws ReflectiveOperationException {
         if (member instanceof Constructor) return ((Constructor<?>) member).newInstance(arguments);
         return ((Method) member).invoke(receiver, arguments);
     }
 
-    public static Member find(Project project, String id) throws ReflectiveOperationException {
+    static Member find(Project project, String id) throws ReflectiveOperationException {
         String[] parts = id.split("[#(,)]");
         Class<?> owner = project.find(parts[0]);
         if (!id.endsWith(")")) return owner.getDeclaredField(parts[1]);

@@ -1,0 +1,80 @@
+import type { Asserted, Choice, Observation, RunEvent } from '../../languages/observations';
+import { finished } from '../checks/differences';
+import { ValueTree } from '../inputs/value-tree';
+import type { Trial } from '../plans';
+import { receiverPlace } from './condition-clues';
+
+/** One run of a function whose assertions were evaluated around it. */
+export interface MadeCall extends Trial {
+  /** `unbuilt`: making an input failed. `lost`: it hung, or ended the process. */
+  ending: 'returned' | 'raised' | 'unbuilt' | 'lost';
+  /** The result, or the exception as `Type: message`. */
+  shown: string;
+  asserted: Asserted;
+  /** By place: the choices that its input was made of, its own first. */
+  inputs: Map<string, Choice[]>;
+  /** Something that was made up had a say in it. */
+  isInvented: boolean;
+  /** What was recorded and not performed, with its arguments. */
+  effects: string[];
+}
+
+const longestText = 160;
+const nothingAsserted: Asserted = { inputs: 0, before: [], after: [], untouched: [], lineage: [] };
+
+/** `keys` are those of the parameters' arguments. */
+export function madeCall(trial: Trial, keys: Map<string, string>): MadeCall {
+  const { observation } = trial;
+  const { asserted = nothingAsserted, choices, details, refused = [] } = observation;
+  const tree = new ValueTree(choices.slice(0, asserted.inputs));
+  const receiver = details?.call?.receiver;
+  const places = [...(receiver ? [[receiverPlace, receiver] as const] : []), ...keys];
+  const events = details?.events.filter(({ kind }) => kind !== 'log' && kind !== 'yield') ?? [];
+  // A real value is whole before the call. A stand-in is asked as it is used, also by a constructor.
+  const isAsked = (choice: Choice, at: number) =>
+    at >= asserted.inputs ||
+    (tree.ownerOf(choice)?.value.kind === 'object' && !details?.constructed?.[choice.path?.owner ?? '']);
+  return {
+    ...trial,
+    ending: endingOf(observation),
+    shown: shownEnding(observation),
+    asserted,
+    inputs: new Map(places.map(([place, key]) => [place, tree.within(key)])),
+    isInvented:
+      Boolean(asserted.isUnsure || refused.length > 0 || details?.notices?.length) ||
+      choices.some((each, at) => isAsked(each, at) && isInvention(each, events)) ||
+      !events.every(givesNoAnswer),
+    effects: events.map(({ text }) => text),
+  };
+}
+
+function endingOf(observation: Observation): MadeCall['ending'] {
+  const { outcome, asserted, exception } = observation;
+  if (!finished(observation) || outcome === 'exited') return 'lost';
+  if (!asserted || exception?.origin === 'stand-in') return 'unbuilt';
+  return exception ? 'raised' : 'returned';
+}
+
+function shownEnding({ outcome, exception, detail, asserted }: Observation): string {
+  if (outcome === 'exited') return 'it ends the process';
+  if (outcome === 'returned' && !asserted) return 'it is not called as a plain function';
+  const thrown = exception && [exception.type, exception.message.split('\n')[0]].filter(Boolean).join(': ');
+  const text = thrown ?? detail ?? (outcome === 'returned' ? 'normally' : outcome);
+  return text.length > longestText ? `${text.slice(0, longestText - 1)}…` : text;
+}
+
+/** A variable with its first value is no invention, nor is a file that stays missing, or the handle of a write. */
+function isInvention({ key, value, path }: Choice, events: RunEvent[]): boolean {
+  const isStillMissing = value.kind === 'str' && value.value === 'missing';
+  if (path?.step.kind === 'question')
+    return path.step.name !== 'is as declared' && !(path.step.name === 'on disk' && isStillMissing);
+  return value.kind !== 'object' || !(key.endsWith(')') && events.some(givesNoAnswer));
+}
+
+const givesNoAnswer = ({ kind, target }: RunEvent) => /^(write|delete|sleep)$/.test(kind) || target === 'clearTimeout';
+
+/** Equal for two calls that had the same inputs in these places. */
+export const spelt = ({ inputs }: MadeCall, places = [...inputs.keys()]): string =>
+  JSON.stringify(places.map((place) => inputs.get(place)?.map(({ key, value }) => [key, value])));
+
+export const hasEnded = ({ ending }: MadeCall): boolean => ending === 'returned' || ending === 'raised';

@@ -1,0 +1,103 @@
+import type { SyntaxNode } from '../../../syntax/grammar';
+import type { Asserts } from '../../running';
+import { gistOf } from '../build/compile-problem';
+import type { CompileError } from '../build/compiler';
+import { headerLine } from '../syntax/definitions';
+import { dottedName, field, hasModifier, isMethod, type Member, membersOf, nameOf } from '../syntax/pieces';
+import { parametersOf } from '../syntax/variables';
+
+/** A condition as a method beside the one that it is about, so that it means just what it would mean there. */
+interface ConditionMethod {
+  method: string;
+  asserts: Asserts;
+  moment: 'before' | 'after';
+  source: string;
+  /** The end of its class's body. */
+  at: number;
+  /** Why it does not compile. It is then left out. */
+  error?: string;
+}
+
+/** The conditions of a file's methods. */
+export class ConditionMethods {
+  private readonly methods: ConditionMethod[];
+
+  constructor(
+    root: SyntaxNode,
+    private readonly original: string,
+    all: Asserts[],
+  ) {
+    const members = membersOf(root).filter(isMethod);
+    this.methods = all.flatMap((asserts, number) => {
+      const member = members.find(
+        (each) => dottedName(each) === asserts.function && headerLine(each.node) === asserts.line,
+      );
+      const at = (field(member?.owners.at(-1), 'body')?.endIndex ?? 1) - 1;
+      return (['before', 'after'] as const).flatMap((moment) =>
+        asserts[moment].flatMap((condition, index) => {
+          const method = `${moment}$${number}$${index}`;
+          const source = member && `${headerOf(member, method, asserts, moment)} { return ${condition}; }`;
+          return source ? { method, asserts, moment, source, at } : [];
+        }),
+      );
+    });
+  }
+
+  /** The file with those that may compile, each on a line of its own. What lies before them keeps its lines. */
+  get text(): string {
+    const kept = this.methods.filter(({ error }) => !error);
+    const ends = [...new Set(kept.map(({ at }) => at))].sort((a, b) => b - a);
+    return ends.reduce((text, end) => {
+      const added = kept.filter(({ at }) => at === end).map(({ source }) => `\n${source.replace(/\s*\n\s*/g, ' ')}`);
+      // An enum's constants may have no semicolon after them.
+      return `${text.slice(0, end)};${added.join('')}\n${text.slice(end)}`;
+    }, this.original);
+  }
+
+  /** A line of the original, in `text`. */
+  moved(line: number): number {
+    const start = this.original.split('\n', line - 1).join('\n').length;
+    const earlier = this.methods.filter(({ at, error }) => !error && at < start);
+    return line + earlier.length + new Set(earlier.map(({ at }) => at)).size;
+  }
+
+  /** Leaves out those that a compilation of `text` refused. False if it refused none. */
+  drop(errors: CompileError[]): boolean {
+    const lines = this.text.split('\n');
+    const refused = errors.flatMap((error) => {
+      const own = this.methods.find(({ method }) => lines[error.line - 1]?.includes(` ${method}(`));
+      return own ? [{ own, error }] : [];
+    });
+    for (const { own, error } of refused) own.error ??= gistOf(error);
+    return refused.length > 0;
+  }
+
+  /** What probes/java/running/Assertions.java reads. */
+  describe({ function: name, line }: Asserts): object {
+    const own = this.methods.filter(({ asserts }) => asserts.function === name && asserts.line === line);
+    const at = (wanted: string) =>
+      own.filter(({ moment }) => moment === wanted).map(({ method, error }) => ({ method, error }));
+    return { before: at('before'), after: at('after') };
+  }
+}
+
+function headerOf(member: Member, method: string, { variables, result }: Asserts, moment: string): string {
+  const { node, owners } = member;
+  const owner = owners.at(-1);
+  const isConstructor = node.type !== 'method_declaration';
+  const declared = (each: SyntaxNode | undefined) => field(each, 'type_parameters')?.namedChildren ?? [];
+  const generics = [...(isConstructor ? declared(owner) : []), ...declared(node)].map(({ text }) => text);
+  const own = declared(owner).map((each) => each.namedChildren.find(({ type }) => type === 'type_identifier')?.text);
+  const resultType = isConstructor
+    ? nameOf(owner) + (own.length > 0 ? `<${own.join(', ')}>` : '')
+    : `${field(node, 'type')?.text}${field(node, 'dimensions')?.text ?? ''}`;
+  const parameters = [
+    ...parametersOf(member).map(({ type, name }, at) => `${type} ${variables[at] ?? name}`),
+    ...(moment === 'after' && resultType !== 'void' ? [`${resultType} ${result}`] : []),
+  ];
+  const isStatic = isConstructor || hasModifier(node, 'static');
+  const modifiers =
+    owner?.type === 'interface_declaration' ? (isStatic ? 'static' : 'default') : `private${isStatic ? ' static' : ''}`;
+  const header = `${modifiers} ${generics.length > 0 ? `<${generics.join(', ')}> ` : ''}boolean ${method}`;
+  return `${header}(${parameters.join(', ')}) throws Throwable`;
+}
