@@ -3,7 +3,7 @@ import { defineConfig } from 'vitest/config';
 export default defineConfig({
   test: {
     include: ['test/editor/editor.suite.ts'],
-    reporters: ['verbose'],
+    reporters: ['verbose', './scripts/failure-list.mjs'],
     // These limits only stop a hang.
     testTimeout: 360_000,
     hookTimeout: 300_000,

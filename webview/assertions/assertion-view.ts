@@ -25,7 +25,7 @@ export function assertionView(oracle: OracleReport, index: number, test: ShownOr
     </p>
     ${statusView(oracle)}
     <div class="actions">
-      ${button('Insert as test', insert, { description: `Insert as test: ${expression}` })}
+      ${kind === 'pre' ? nothing : button('Insert as test', insert, { description: `Insert as test: ${expression}` })}
       <span class="tools">
         ${iconButton(icon('copy'), `Copy ${expression}`, () => host.copy(assertion))}
         ${iconButton(icon('close'), `Dismiss ${expression}`, () => host.act({ name: 'dismiss', index }))}

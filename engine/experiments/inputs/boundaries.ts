@@ -45,8 +45,7 @@ export class Boundaries {
       values[choice.key] = { kind: 'float', value: moved };
     else if (value.kind === 'int' && Number.isSafeInteger(size)) values[choice.key] = { kind: 'int', value: size };
     else if (size < 0 || size > 130) return false;
-    else if (value.kind === 'str')
-      values[choice.key] = { kind: 'str', value: value.value.padEnd(size, 'a').slice(0, size) };
+    else if (value.kind === 'str') values[choice.key] = { kind: 'str', value: resized(value.value, size) };
     else if ('length' in value) values[choice.key] = { ...value, length: size };
     return true;
   }
@@ -94,5 +93,8 @@ function betweenThresholds({ old, new: now }: Bout): { left: number; right: numb
     }),
   );
 }
+
+/** Digits stay digits, as a code with a checksum has to. */
+const resized = (text: string, size: number) => text.padEnd(size, /^\d+$/.test(text) ? text : 'a').slice(0, size);
 
 const lengthOf = (value: ValuePlan) => (value.kind === 'str' ? value.value.length : undefined);

@@ -39,7 +39,7 @@ async function verifiedReport(files: SuggestedFile[], request: OraclesRequest, o
     const checked = withoutDismissed(await checker.verify(wanted));
     for (const { report } of request.withTests ? checked.functions.flatMap((each) => each.suggestions) : []) {
       const isAsked = request.assertion === undefined || report.origin === 'given';
-      if (report.status !== 'unchecked' && isAsked)
+      if (report.status !== 'unchecked' && report.kind !== 'pre' && isAsked)
         report.test = await draftOracleTest(file, report.key, { ...options, checker });
     }
     return checked;

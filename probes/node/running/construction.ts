@@ -177,7 +177,8 @@ export class Construction {
   /** Each is decided only once the one before has been made. */
   private *commands(subject: Subject, noun: string, most: number): Generator<Use> {
     const { world } = this;
-    const members = this.membersOf(subject);
+    // Docs speak of an object that its methods keep in order, and a setter may not.
+    const members = this.membersOf(subject).filter(({ kind }) => kind !== 'set' || !world.program.asserts);
     const labelOf = ({ name, kind }: Member) => (kind === 'set' ? `${name} =` : name);
     const methods = members.filter(({ kind }) => kind !== 'get').map(labelOf);
     const commands = members.filter(({ isCommand }) => isCommand).map(labelOf);

@@ -48,6 +48,8 @@ class Namespaces:
         self._started: set[ast.stmt] = set()
         self._invented: set[tuple[int, str]] = set()
         self._identities = Identities(world.values)
+        real = sys.modules.get(program.module_name)
+        self._imported: dict[str, Any] = vars(real) if getattr(real, "__file__", None) == program.filename else {}
         self._registered = RegisteredClasses(
             sys.modules.get(program.module_name), program.redefined_classes, program.root_name
         )
@@ -139,9 +141,7 @@ class Namespaces:
                 try:
                     exec(self._program.definitions[node], variables)
                 except Exception as error:
-                    cause = f"{type(error).__name__}: {message_of(error, 100)}"
-                    self.notices.append(f"{name} is invented, because line {node.lineno} raised {cause}.")
-                    variables.pop(name, None)
+                    self._replace_failed(name, variables, node, error)
                 finally:
                     variables.update(kept)
                 if self._world.is_compared:
@@ -149,6 +149,15 @@ class Namespaces:
                     del self._world.events[events:]
                     self._world.watch.note_globals(variables, variables.keys() - kept.keys())
         return name in variables
+
+    def _replace_failed(self, name: str, variables: dict[str, Any], node: ast.stmt, error: Exception) -> None:
+        """A statement may work only once, as one that registers a name does. Two versions cannot share its outcome."""
+        if self._program.asserts and variables is self.globals and name in self._imported:
+            variables[name] = self._imported[name]
+            return
+        cause = f"{type(error).__name__}: {message_of(error, 100)}"
+        self.notices.append(f"{name} is invented, because line {node.lineno} raised {cause}.")
+        variables.pop(name, None)
 
     def _import(self, name: str, scope: Any = None, _: Any = None, fromlist: Any = (), level: int = 0) -> Any:
         if type(name) is not str:

@@ -2,18 +2,7 @@ import { spawnSync } from 'node:child_process';
 import { describe, expect, it } from 'vitest';
 import { draftOracleTest } from '../../../../../engine/features/oracles/insert/draft-oracle-test';
 import { dedent, makeProject, pythons, snapshot } from '../../../../support/project';
-import {
-  asks,
-  compare,
-  either,
-  ensures,
-  insert,
-  is,
-  requires,
-  statusesOf,
-  throws,
-  withOracles,
-} from './checking';
+import { asks, compare, either, ensures, insert, is, requires, statusesOf, throws, withOracles } from './checking';
 
 const stack = `
   class Stack:
