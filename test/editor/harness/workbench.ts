@@ -340,7 +340,10 @@ export class Workbench {
         await this.quickInput.locator('.quick-input-box input').fill(query, { timeout: 4000 });
         // Until the search answers, a path also matches the walkthrough's copy of that file, among the recent ones.
         const isOwnPath = query.startsWith('/') && !query.includes('globalStorage');
-        return await this.row(label, isOwnPath ? 'globalStorage' : undefined)[step]({ timeout: 4000 });
+        const row = this.row(label, isOwnPath ? 'globalStorage' : undefined);
+        await row.waitFor({ timeout: 4000 });
+        // On a busy machine, a click that is given up early may land all the same, and its command would run twice.
+        return step === 'click' ? await row.click({ timeout: 20_000 }) : undefined;
       } catch (error) {
         if (triesLeft === 0) throw error;
         await this.page.keyboard.press('Escape');
