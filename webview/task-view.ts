@@ -3,6 +3,7 @@ import type { TaskState, ViewReport } from '../engine/reports/view-messages';
 import { assertionsView } from './assertions/assertions-view';
 import { checkView } from './changes/check-view';
 import { auditView } from './clones/audit-view';
+import { editView } from './clones/edit-view';
 import { groupsView } from './clones/groups-view';
 import { pairView } from './clones/pair-view';
 import { doctorView } from './doctor-view';
@@ -59,6 +60,8 @@ function reportView(report: ViewReport, running: boolean, selected: number): Rep
       return groupsView(report);
     case 'clones-explain':
       return pairView(report);
+    case 'clones-edit':
+      return editView(report);
     case 'clones-audit':
       return auditView(report);
   }

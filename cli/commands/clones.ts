@@ -1,5 +1,6 @@
 import { Command, Option } from 'commander';
 import { compareBehaviour } from '../../engine/features/clones/behaviour/compare-behaviour';
+import { addSameJobs, usualPairs } from '../../engine/features/clones/behaviour/same-jobs';
 import type { CloneOptions, Place } from '../../engine/features/clones/clone-requests';
 import { rejudgeGroups } from '../../engine/features/clones/detectors/rejudge-groups';
 import { explainClones } from '../../engine/features/clones/explain-clones';
@@ -16,6 +17,7 @@ import { cloneFindings } from '../sarif/findings';
 import { type OutputOptions, printReport, wholeNumber, withOutputOptions } from '../shared-options';
 import { auditCommand } from './clone-audit';
 import { type DetectorOptions, withChosenDetector, withDetectorOptions } from './clone-detector-options';
+import { editCommands } from './clone-edits';
 import { labelCommands } from './clone-labels';
 import { parsePlace } from './places';
 
@@ -23,6 +25,8 @@ interface ScanOptions extends OutputOptions, DetectorOptions, CiOptions {
   base?: string;
   of?: Place;
   all?: boolean;
+  behaviour?: boolean;
+  pairs?: number;
 }
 
 interface ExplainOptions extends OutputOptions, DetectorOptions {
@@ -38,6 +42,14 @@ export function clonesCommand(): Command {
       new Option('--base <ref>', 'report only clones that are new since this commit, with status 1').conflicts('of'),
     )
     .option('--of <file:line>', 'list the clones of one function', parsePlace)
+    .addOption(
+      new Option('--behaviour', 'also run likely pairs on the same inputs, and group those that agree').conflicts([
+        'of',
+        'base',
+        'shard',
+      ]),
+    )
+    .option('--pairs <number>', `with --behaviour: how many pairs to run (default: ${usualPairs})`, wholeNumber(1))
     .option('--all', 'print every group and member');
   const explainCommand = new Command('explain')
     .description('show which parts make two functions clones, and whether the decision rests on them')
@@ -46,7 +58,7 @@ export function clonesCommand(): Command {
     .option('--behaviour', 'also run both on the same invented inputs, with status 1 if they differ')
     .option('--seed <number>', 'seeds the Shapley values and the invented inputs (default: 0)', wholeNumber(0));
   withOutputOptions(withDetectorOptions(explainCommand)).action(explain);
-  for (const subcommand of [explainCommand, auditCommand(), ...labelCommands()]) {
+  for (const subcommand of [explainCommand, ...editCommands(), auditCommand(), ...labelCommands()]) {
     command.addCommand(subcommand.exitOverride().showHelpAfterError('Run it with --help for the options.'));
   }
   return withOutputOptions(withDetectorOptions(withCiOptions(command))).action(scan);
@@ -58,12 +70,16 @@ const asItGoes = (): CloneOptions => ({
 });
 
 async function scan(paths: string[], options: ScanOptions): Promise<void> {
-  const [request, running] = [{ cwd: process.cwd(), paths, base: options.base, of: options.of }, asItGoes()];
+  const [request, running] = [
+    { cwd: process.cwd(), paths, base: options.base, of: options.of, pairs: options.pairs },
+    asItGoes(),
+  ];
   const all = await findClones(request, running);
   const found = { ...all, groups: takeShard(all.groups, options.shard) };
-  const report = await withChosenDetector(options, paths, async (detector) =>
+  const judged = await withChosenDetector(options, paths, async (detector) =>
     detector ? rejudgeGroups(request, found, detector, running) : found,
   );
+  const report = options.behaviour ? await addSameJobs(request, judged, running) : judged;
   printReport(report, options, () => formatClones(report, options.all));
   if (report.outcome === 'not-run') process.exitCode = exitStatus.couldNotDoIt;
   else if (report.base !== undefined && report.groups.length > 0) process.exitCode = exitStatus.finding;

@@ -1,7 +1,8 @@
 import { type Chain, describeBridge, describeTurn } from '../reports/chain';
 import type { CheckReport, FunctionVerdict, WitnessTest } from '../reports/check';
 import { clip } from '../reports/clip';
-import { typeWords, unitWords, valueWords } from '../reports/clone-wording';
+import type { CloneEdit } from '../reports/clone-edits';
+import { agreedLine, editHeadline, ranLine, typeWords, unitWords, valueWords } from '../reports/clone-wording';
 import type { CloneExplanation, ClonesReport } from '../reports/clones';
 import type { Location, Problem } from '../reports/common';
 import type { Cause, ExplainReport } from '../reports/explain';
@@ -237,11 +238,18 @@ export function briefPair(report: CloneExplanation): string {
   ]);
 }
 
+export function briefCloneEdit(report: CloneEdit): string {
+  const { problem, summary, notes, diff, comparison } = report;
+  const told = answer([`${editHeadline(report)}.`, problem ? `${problem.cause} ${problem.cure}` : summary, ...notes]);
+  // A diff that is cut short would not apply.
+  return [told, diff, comparison && !comparison.problem && briefCheck(comparison)].filter(Boolean).join('\n');
+}
+
 export function briefClones(report: ClonesReport): string {
   const { groups } = report;
   return answer([
     `Clone groups among ${report.scanned.functions} functions${report.base ? `, new since ${report.base}` : ''}: ${groups.length}.`,
-    ...groups.flatMap(({ id, unit, type, score, members }) => [
+    ...groups.flatMap(({ id, unit, type, score, members, agreement }) => [
       `${type} ${unitWords[unit]}, score ${score.toFixed(2)}, group ${id}:`,
       ...members
         .slice(0, 6)
@@ -249,7 +257,10 @@ export function briefClones(report: ClonesReport): string {
           ({ name, location, isNew }) => `   ${name} at ${at(location)}-${location.endLine}${isNew ? ' (new)' : ''}`,
         ),
       members.length > 6 && `   and ${members.length - 6} more`,
+      ...(agreement?.examples.map((example) => `   observed: ${agreedLine(example)}`) ?? []),
     ]),
+    report.ran && ranLine(report.ran),
+    ...report.drifts.map(({ edited, note }) => `${at(edited.location)}: ${note}`),
     ...report.warnings.map(({ cause, cure }) => `${cause} ${cure}`),
   ]);
 }

@@ -3,6 +3,7 @@ import * as z from 'zod';
 import type { RunnerPool } from '../experiments/runner-pool';
 import { checkChanges } from '../features/changes/check-changes';
 import { exportWitness } from '../features/changes/export-witness';
+import { addSameJobs } from '../features/clones/behaviour/same-jobs';
 import { explainClones } from '../features/clones/explain-clones';
 import { findClones } from '../features/clones/find-clones';
 import { explainPath } from '../features/faults/explain-path';
@@ -20,6 +21,7 @@ import type { WorkspaceRequest } from '../workspace/workspace-request';
 import {
   briefAssertion,
   briefCheck,
+  briefCloneEdit,
   briefClones,
   briefEvaluation,
   briefExplanation,
@@ -33,6 +35,7 @@ import {
   isWithin,
   refusal,
 } from './briefs';
+import { editAndCompare } from './edit-and-compare';
 import { structure } from './structured';
 import { agentTools, type ToolInput, type ToolName, type ToolResult } from './tools';
 import { tryAndCompare } from './try-and-compare';
@@ -103,11 +106,14 @@ const handlers: { [Name in ToolName]: Handler<Name> } = {
     const report = answered(await suggestOracles({ ...workspace, paths: [file], line, assertion }, options));
     return [briefAssertion(report), report.functions[0]?.oracles[0] ?? {}];
   },
-  async inquest_find_clones({ paths = [], file, line, base }, workspace, options) {
+  async inquest_find_clones({ paths = [], file, line, base, behaviour }, workspace, options) {
     if ((file === undefined) !== (line === undefined)) throw badInput('file and line go together.');
     confine(workspace, file ? [...paths, file] : paths);
     const of = file && line ? { file, line } : undefined;
-    const found = answered(await findClones({ ...workspace, paths, of, base }, options));
+    if (behaviour && (of || base)) throw badInput('behaviour goes with paths alone.');
+    const request = { ...workspace, paths, of, base };
+    const scan = answered(await findClones(request, options));
+    const found = behaviour ? await addSameJobs(request, scan, options) : scan;
     const groups = found.groups
       .map((group) => ({
         ...group,
@@ -121,6 +127,25 @@ const handlers: { [Name in ToolName]: Handler<Name> } = {
     const request = { ...workspace, a: rangeAt(workspace, a), b: rangeAt(workspace, b) };
     const report = answered(await explainClones(request, options));
     return [briefPair(report), report];
+  },
+  async inquest_merge_clones({ group: id, members = [], name, paths = [] }, workspace, options) {
+    if ((id === undefined) === (members.length === 0)) throw badInput('Give either group or members.');
+    confine(workspace, paths);
+    const request = {
+      ...workspace,
+      action: 'merge' as const,
+      id,
+      name,
+      paths,
+      members: members.map((each) => rangeAt(workspace, each)),
+    };
+    const report = answered(await editAndCompare(request, options));
+    return [briefCloneEdit(report), report];
+  },
+  async inquest_edit_twins({ at, base }, workspace, options) {
+    const request = { ...workspace, action: 'follow' as const, members: [placeAt(workspace, at)], base };
+    const report = answered(await editAndCompare(request, options));
+    return [briefCloneEdit(report), report];
   },
 };
 

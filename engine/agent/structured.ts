@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { checkReportSchema, functionVerdictSchema, witnessTestSchema } from '../reports/check';
+import { cloneEditSchema } from '../reports/clone-edits';
 import { cloneExplanationSchema, clonesReportSchema } from '../reports/clones';
 import { explainReportSchema, suspectSchema } from '../reports/explain';
 import { functionOraclesSchema, oracleSchema, oraclesReportSchema } from '../reports/oracles';
@@ -41,7 +42,10 @@ export const structured = {
     ...cut,
   }),
   assertion,
-  clones: clonesReportSchema.pick({ base: true, groups: true, warnings: true }).extend(cut),
+  clones: clonesReportSchema.pick({ base: true, groups: true, drifts: true, ran: true, warnings: true }).extend(cut),
+  cloneEdit: cloneEditSchema
+    .omit({ schemaVersion: true, kind: true, edits: true })
+    .extend({ comparison: verdicts.optional(), ...cut }),
   pair: cloneExplanationSchema
     .pick({ clone: true, score: true, type: true, segments: true, confounding: true })
     .extend(cut),

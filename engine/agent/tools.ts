@@ -160,6 +160,10 @@ export const agentTools = {
       file: file.optional().describe('With line: the function whose clones are wanted'),
       line: line.optional().describe('Any line of that function'),
       base: z.string().optional().describe('Only clones that are new since this git commit'),
+      behaviour: z
+        .boolean()
+        .optional()
+        .describe('Also run likely pairs, in containment, to find the same job in other code'),
     }),
     output: structured.clones,
   },
@@ -175,6 +179,36 @@ export const agentTools = {
       b: range.describe('The same for the other'),
     }),
     output: structured.pair,
+  },
+  inquest_merge_clones: {
+    title: 'Merge Clones',
+    description:
+      'Works out a diff that leaves one copy of repeated code, with its differences as parameters, and runs the callers ' +
+      'before and after it. It says why where a merge would not be safe. Call it for a group that inquest_find_clones ' +
+      'lists. It changes no file, so apply the diff yourself.',
+    input: z.strictObject({
+      group: z.string().min(4).optional().describe("The group's id"),
+      members: z
+        .array(range)
+        .max(200)
+        .optional()
+        .describe('In place of group: the copies to merge, as in src/cart.py:12-20'),
+      name: z
+        .string()
+        .regex(/^[A-Za-z_$][\w$]*$/)
+        .optional()
+        .describe('The name of the new function'),
+      paths: paths.optional().describe('Where the group was found. Default: the whole workspace'),
+    }),
+    output: structured.cloneEdit,
+  },
+  inquest_edit_twins: {
+    title: 'Edit Twins',
+    description:
+      'Works out a diff that gives the copies of a function or block the edit that it alone has had, in their own ' +
+      'names, and says how their behaviour changes. Call it after you fix code that has clones. It changes no file.',
+    input: z.strictObject({ at: place.describe('Any line of the edited code, as in src/cart.py:12'), base }),
+    output: structured.cloneEdit,
   },
 };
 

@@ -7,6 +7,7 @@ import type { Reporting } from './evaluating';
 import type { Flow } from './flow/flow';
 import type { LineSpan } from './line-span';
 import type { Linking } from './linking';
+import type { Merging } from './merging';
 import type { Running } from './running';
 import type { Structure } from './structure';
 import type { Testing } from './testing';
@@ -26,6 +27,7 @@ export interface Language {
   contracts?: Contracts;
   contractChecks?: ContractChecks;
   structure?: Structure;
+  merging?: Merging;
   diagnose(workspace: Workspace, signal?: AbortSignal): Promise<DoctorCheck[]>;
 }
 

@@ -2,6 +2,13 @@ import * as z from 'zod';
 import { witnessSchema } from './check';
 import { problemSchema, schemaVersion } from './common';
 
+/** A run in which two functions did the same. `ending` is such as `returns 3`. */
+export const agreedRunSchema = z.object({
+  inputs: z.array(z.object({ name: z.string(), value: z.string() })),
+  ending: z.string(),
+});
+export type AgreedRun = z.infer<typeof agreedRunSchema>;
+
 export const cloneBehaviourSchema = z.object({
   schemaVersion: z.literal(schemaVersion),
   kind: z.literal('clones-behaviour'),
@@ -14,6 +21,8 @@ export const cloneBehaviourSchema = z.object({
   runs: z.int().nonnegative(),
   /** Present exactly when they are `different`. Its `old` is the first function, and its `new` the second. */
   witness: witnessSchema.optional(),
+  /** With `alike`: a few runs, each with another ending. */
+  examples: z.array(agreedRunSchema).optional(),
   seed: z.int().nonnegative(),
   runtime: z.string().optional(),
   sandbox: z.string().optional(),

@@ -1,6 +1,7 @@
 import type { CloneAuditReport, RankedMeasure } from './clone-audit';
-import type { CloneBehaviour } from './clone-behaviour';
-import type { CloneType, CloneUnit, PassedOver, SegmentValue } from './clones';
+import type { AgreedRun, CloneBehaviour } from './clone-behaviour';
+import type { CloneEdit } from './clone-edits';
+import type { ClonesReport, CloneType, CloneUnit, PassedOver, SegmentValue } from './clones';
 
 // The terminal, the source and the side view say these in the same words.
 
@@ -71,3 +72,22 @@ export const auditNotices = ({ detectors, notices }: CloneAuditReport): string[]
   ),
   ...notices,
 ];
+
+/** What became of an edit, in a few words. */
+export function editHeadline({ action, outcome, verdict }: CloneEdit): string {
+  if (outcome !== 'offered') return outcome === 'refused' ? 'No edit is offered' : 'Not run';
+  if (verdict === 'changed') return 'Offered: it changes behaviour, as shown';
+  if (verdict === 'preserved')
+    return action === 'merge' ? 'Offered: behaviour is likely preserved' : 'Offered: no run showed a difference';
+  return 'Offered, but the runs were inconclusive: review it and run your tests';
+}
+
+/** Whether it is worth asking for a merge. */
+export const isMergeable = ({ unit, type }: { unit: CloneUnit; type: CloneType }): boolean =>
+  unit !== 'class' && (type === 'exact' || type === 'renamed');
+
+export const agreedLine = ({ inputs, ending }: AgreedRun): string =>
+  `${inputs.map(({ name, value }) => `${name} = ${value}`).join(', ')}: each ${ending}`;
+
+export const ranLine = ({ candidates, pairs, undecided }: NonNullable<ClonesReport['ran']>): string =>
+  `Ran ${pairs} of ${candidates} likely pairs${undecided > 0 ? `, of which ${undecided} could not be told` : ''}. Agreement is no proof.`;

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { cloneBehaviourSchema } from './clone-behaviour';
+import { agreedRunSchema, cloneBehaviourSchema } from './clone-behaviour';
 import {
   exactTextSchema,
   locationSchema,
@@ -42,6 +42,8 @@ const plainGroupSchema = z.object({
   score: z.number(),
   /** The one that the others were compared with comes first. */
   members: z.array(memberSchema),
+  /** Only if they were run: each agreed with the first in at least `runs` runs, such as these. That is no proof. */
+  agreement: z.object({ runs: z.int(), examples: z.array(agreedRunSchema) }).optional(),
 });
 /** `parts` are the groups of methods and blocks that a group of classes stands for. */
 const groupSchema = plainGroupSchema.extend({ parts: z.array(plainGroupSchema).optional() });
@@ -87,6 +89,8 @@ export const clonesReportSchema = z.object({
   /** The number of groups left out because someone dismissed them. */
   dismissed: z.int(),
   scanned: z.object({ files: z.int(), cachedFiles: z.int(), functions: z.int(), lines: z.int() }),
+  /** If functions were run: the pairs that looked likely, how many of them ran, and how many of those could not be told. */
+  ran: z.object({ candidates: z.int(), pairs: z.int(), undecided: z.int() }).optional(),
   passedOver: passedOverSchema,
   /** What went wrong without stopping the scan. */
   warnings: z.array(problemSchema),

@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { checkReportSchema } from './check';
 import { cloneAuditReportSchema } from './clone-audit';
+import { cloneEditSchema } from './clone-edits';
 import { shownClonesSchema, shownPairSchema } from './clone-views';
 import { locationSchema, problemSchema } from './common';
 import { doctorReportSchema } from './doctor';
@@ -37,6 +38,7 @@ export const viewReportSchema = z.discriminatedUnion('kind', [
   doctorReportSchema,
   shownClonesSchema,
   shownPairSchema,
+  cloneEditSchema,
   cloneAuditReportSchema,
 ]);
 export type ViewReport = z.infer<typeof viewReportSchema>;
@@ -78,6 +80,7 @@ export const reportActionSchema = z.object({
     'accept',
     'save-test',
     'compare',
+    'merge',
     'strike',
     'toggle',
     'behaviour',

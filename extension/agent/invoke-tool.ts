@@ -10,7 +10,15 @@ import { workspaceRequest } from '../workspace/workspace-request';
 
 /** The little that the editor must know of a call. The engine checks the rest. */
 const callSchema = z
-  .object({ file: z.string(), at: z.string(), a: z.string(), paths: z.array(z.string()), verify: z.boolean() })
+  .object({
+    file: z.string(),
+    at: z.string(),
+    a: z.string(),
+    members: z.array(z.string()),
+    paths: z.array(z.string()),
+    verify: z.boolean(),
+    behaviour: z.boolean(),
+  })
   .partial()
   .catch({});
 
@@ -22,15 +30,15 @@ export async function invokeTool(
   token: vscode.CancellationToken,
 ): Promise<vscode.LanguageModelToolResult> {
   const name = toolNameSchema.parse(toolName);
-  const { file, at, a, paths, verify } = callSchema.parse(input);
+  const { file, at, a, members, paths, verify, behaviour } = callSchema.parse(input);
   const onlyReads =
-    name === 'inquest_find_clones' ||
+    (name === 'inquest_find_clones' && !behaviour) ||
     name === 'inquest_explain_clones' ||
     (name === 'inquest_suggest_assertions' && !verify);
   if (!onlyReads && !vscode.workspace.isTrusted) {
     throw new Error('This workspace is not trusted, so Inquest runs none of its code. Ask the user to trust it.');
   }
-  const folder = folderFor(file ?? (at ?? a)?.replace(/:\d+$/, '') ?? paths?.[0]);
+  const folder = folderFor(file ?? (at ?? a ?? members?.[0])?.replace(/:\d+(-\d+)?$/, '') ?? paths?.[0]);
   if (!folder) throw new Error('No folder is open, and the tools work only inside one. Ask the user to open a folder.');
   const controller = new AbortController();
   const listener = token.onCancellationRequested(() => controller.abort());

@@ -2,13 +2,17 @@ import { auditDetectors } from './audit-detectors';
 import { compareFunctions } from './compare-functions';
 import { chooseDetector } from './detector-setting';
 import { restoreDismissed } from './dismiss';
-import { findClones, findClonesOfFunction } from './find-clones';
+import { editClones } from './edit-clones';
+import { findClones, findClonesByRunning, findClonesOfFunction } from './find-clones';
 import { importLabels, labelSelection, labelVerdict } from './label-commands';
 
 export const cloneCommands = {
   'inquest.findClones': findClones,
+  'inquest.findClonesByRunning': findClonesByRunning,
   'inquest.findClonesOfFunction': findClonesOfFunction,
   'inquest.compareFunctions': compareFunctions,
+  'inquest.mergeClones': editClones('merge'),
+  'inquest.editTwins': editClones('follow'),
   'inquest.restoreDismissedClones': restoreDismissed,
   'inquest.chooseCloneDetector': chooseDetector,
   'inquest.auditCloneDetectors': auditDetectors,

@@ -8,6 +8,7 @@ import { workspaceRequest } from '../workspace/workspace-request';
 import { Anchors } from './anchors';
 import { connectDetector, detectorRunsCode } from './detector-setting';
 import { dismissGroup, restoreGroup } from './dismiss';
+import { showEdit } from './edit-clones';
 import { examinePair } from './pair-task';
 import { chooseFolder, placeOf, scannedPaths, targetOf } from './places';
 
@@ -18,12 +19,22 @@ export async function findClones(services: Services): Promise<void> {
   if (cwd) await showClones(services, cwd, undefined);
 }
 
+export async function findClonesByRunning(services: Services): Promise<void> {
+  const cwd = await chooseFolder();
+  if (cwd) await showClones(services, cwd, undefined, true);
+}
+
 export async function findClonesOfFunction(services: Services, argument: unknown): Promise<void> {
   const target = targetOf(argument);
   if (target) await showClones(services, target.cwd, target.a);
 }
 
-async function showClones(services: Services, cwd: string, subject: Place | undefined): Promise<void> {
+async function showClones(
+  services: Services,
+  cwd: string,
+  subject: Place | undefined,
+  behaviour = false,
+): Promise<void> {
   const { presenter, models, clones } = services;
   const asked = new Anchors(cwd);
   let [anchors, groups]: [Anchors, CloneGroup[]] = [asked, []];
@@ -31,7 +42,7 @@ async function showClones(services: Services, cwd: string, subject: Place | unde
     title: `Clones in ${basename(cwd)}`,
     cwd,
     get runsCode() {
-      return detectorRunsCode();
+      return behaviour || detectorRunsCode();
     },
     async run(options) {
       const { model, ...detector } = await connectDetector(models);
@@ -40,7 +51,7 @@ async function showClones(services: Services, cwd: string, subject: Place | unde
       const of = subject && asked.follow(subject);
       const outcome = await clones.engine.run(
         'clones',
-        { ...request, of, isTrusted: vscode.workspace.isTrusted },
+        { ...request, of, behaviour, isTrusted: vscode.workspace.isTrusted },
         { ...options, onReport: undefined, model },
       );
       if (outcome.kind !== 'done') return outcome;
@@ -53,6 +64,9 @@ async function showClones(services: Services, cwd: string, subject: Place | unde
       if (name === 'compare') {
         const pair = comparisonsOf(report)[index];
         if (pair) await examinePair(services, cwd, follow(pair.a), follow(pair.b));
+      } else if (name === 'merge') {
+        const id = report.groups[index]?.id;
+        if (id) await showEdit(services, { cwd, action: 'merge', id });
       } else if (name === 'restore') {
         if (await restoreGroup(services, cwd)) await presenter.runAgain();
       } else if (name === 'dismiss') {

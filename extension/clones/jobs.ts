@@ -1,6 +1,10 @@
 import * as z from 'zod';
 import { auditRequestSchema } from '../../engine/features/clones/audit/audit-request';
-import { clonesRequestSchema, explainClonesRequestSchema } from '../../engine/features/clones/clone-requests';
+import {
+  cloneEditRequestSchema,
+  clonesRequestSchema,
+  explainClonesRequestSchema,
+} from '../../engine/features/clones/clone-requests';
 import { detectorChoiceSchema } from '../../engine/features/clones/detectors/detector-choice';
 import {
   dismissRequestSchema,
@@ -10,6 +14,7 @@ import {
 import { endpointSchema } from '../../engine/model/endpoint';
 import { cloneAuditReportSchema } from '../../engine/reports/clone-audit';
 import { cloneBehaviourSchema } from '../../engine/reports/clone-behaviour';
+import { cloneEditSchema } from '../../engine/reports/clone-edits';
 import { cloneLabelsReportSchema, labelChangeSchema } from '../../engine/reports/clone-labels';
 import { cloneExplanationSchema, clonesReportSchema } from '../../engine/reports/clones';
 import { locationSchema } from '../../engine/reports/common';
@@ -22,7 +27,12 @@ const detector = detectorChoiceSchema.optional();
 export const cloneJobs = {
   /** With `changed`, only those files are looked at again. */
   clones: {
-    request: clonesRequestSchema.extend({ changed: z.array(z.string()).optional(), detector, endpoint }),
+    request: clonesRequestSchema.extend({
+      changed: z.array(z.string()).optional(),
+      behaviour: z.boolean().optional(),
+      detector,
+      endpoint,
+    }),
     report: clonesReportSchema,
   },
   listFunctions: {
@@ -31,6 +41,7 @@ export const cloneJobs = {
   },
   explainClones: { request: explainClonesRequestSchema.extend({ detector, endpoint }), report: cloneExplanationSchema },
   cloneBehaviour: { request: explainClonesRequestSchema, report: cloneBehaviourSchema },
+  editClones: { request: cloneEditRequestSchema, report: cloneEditSchema },
   auditClones: { request: auditRequestSchema.extend({ endpoint }), report: cloneAuditReportSchema },
   labelClones: { request: labelRequestSchema, report: labelChangeSchema },
   importCloneLabels: { request: importRequestSchema, report: labelChangeSchema },

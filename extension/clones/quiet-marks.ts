@@ -1,9 +1,10 @@
 import * as vscode from 'vscode';
-import { typeWords } from '../../engine/reports/clone-wording';
+import { isMergeable, typeWords } from '../../engine/reports/clone-wording';
 import type { CloneGroup, CloneMember } from '../../engine/reports/clones';
 import { portablePath } from '../../engine/workspace/paths';
 import { capabilities } from '../capabilities';
 import { fileUri, folderOf, pathOf } from '../workspace/documents';
+import type { EditTarget } from './edit-clones';
 import type { Indexed, LiveIndex } from './live-index';
 import { placeOf, type Target } from './places';
 
@@ -26,8 +27,13 @@ export function displayClones(index: LiveIndex): vscode.Disposable {
     }),
     vscode.languages.registerCodeActionsProvider(
       selector,
-      { provideCodeActions: (document, range) => comparisonsAt(document, range, indexedFor(document)) },
-      { providedCodeActionKinds: [vscode.CodeActionKind.QuickFix] },
+      {
+        provideCodeActions: (document, range) => [
+          ...comparisonsAt(document, range, indexedFor(document)),
+          ...mergesAt(document, range, indexedFor(document)),
+        ],
+      },
+      { providedCodeActionKinds: [vscode.CodeActionKind.QuickFix, vscode.CodeActionKind.RefactorExtract] },
     ),
   );
 }
@@ -106,12 +112,41 @@ function comparisonsAt(document: vscode.TextDocument, range: vscode.Range, index
   return report.drifts.flatMap(({ edited, twins }) => {
     const a = isHere(edited) ? anchors.follow(placeOf(edited)) : undefined;
     if (a?.line !== range.start.line + 1) return [];
-    return twins.slice(0, mostNamed).map((twin) => {
+    const follow = editAction(
+      `Make the same edit in ${twins.length === 1 ? twins[0]?.name : `its ${twins.length} twins`}…`,
+      vscode.CodeActionKind.QuickFix,
+      { cwd, action: 'follow', members: [a] },
+    );
+    const comparisons = twins.slice(0, mostNamed).map((twin) => {
       const title = `Compare with its twin ${twin.name} in ${twin.location.file}`;
       const target: Target = { cwd, a, b: anchors.follow(placeOf(twin)) };
       const action = new vscode.CodeAction(title, vscode.CodeActionKind.QuickFix);
       action.command = { title, command: 'inquest.compareFunctions', arguments: [target] };
       return action;
     });
+    return [...comparisons, follow];
   });
+}
+
+function mergesAt(
+  document: vscode.TextDocument,
+  range: vscode.Range,
+  indexed: Indexed | undefined,
+): vscode.CodeAction[] {
+  if (!indexed) return [];
+  const { cwd, anchors, report } = indexed;
+  const groups = report.groups.flatMap((group) => group.parts ?? [group]).filter(isMergeable);
+  return groups.flatMap(({ members }) => {
+    const places = members.filter(isIn(document, indexed)).map((member) => anchors.follow(placeOf(member)));
+    const own = places.find(({ line, endLine = line }) => line <= range.start.line + 1 && range.start.line < endLine);
+    const title = `Merge with its ${members.length === 2 ? 'clone' : `${members.length - 1} clones`}…`;
+    return own
+      ? [editAction(title, vscode.CodeActionKind.RefactorExtract, { cwd, action: 'merge', members: [own] })]
+      : [];
+  });
+}
+
+function editAction(title: string, kind: vscode.CodeActionKind, target: EditTarget): vscode.CodeAction {
+  const command = target.action === 'merge' ? 'inquest.mergeClones' : 'inquest.editTwins';
+  return Object.assign(new vscode.CodeAction(title, kind), { command: { title, command, arguments: [target] } });
 }

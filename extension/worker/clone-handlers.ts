@@ -1,6 +1,8 @@
+import { editAndCompare } from '../../engine/agent/edit-and-compare';
 import type { RunnerPool } from '../../engine/experiments/runner-pool';
 import { auditClones } from '../../engine/features/clones/audit/audit-clones';
 import { compareBehaviour } from '../../engine/features/clones/behaviour/compare-behaviour';
+import { addSameJobs } from '../../engine/features/clones/behaviour/same-jobs';
 import { CloneIndex } from '../../engine/features/clones/clone-index';
 import { withDetector } from '../../engine/features/clones/detectors/choose-detector';
 import { rejudgeGroups } from '../../engine/features/clones/detectors/rejudge-groups';
@@ -17,16 +19,24 @@ import type { Handlers } from './serve';
 
 export function cloneHandlers(pool: RunnerPool): Pick<Handlers, keyof typeof cloneJobs> {
   const indices = new Map<string, CloneIndex>();
+  const indexFor = ({ cwd, paths }: { cwd: string; paths?: string[] }) => {
+    const key = JSON.stringify([cwd, paths]);
+    const index = indices.get(key) ?? new CloneIndex();
+    indices.set(key, index);
+    return index;
+  };
   return {
-    async clones({ changed, detector: choice, endpoint, ...request }, context) {
-      const key = JSON.stringify([request.cwd, request.paths]);
-      const index = indices.get(key) ?? new CloneIndex();
-      indices.set(key, index);
+    editClones: (request, context) => editAndCompare(request, { ...context, pool, index: indexFor(request) }),
+    async clones({ changed, behaviour, detector: choice, endpoint, ...request }, context) {
+      const index = indexFor(request);
       const report = await (changed ? index.update(request, changed, context) : index.scan(request, context));
-      if (!choice || choice.kind === 'built-in') return report;
-      return withDetector(choice, request, { ...context, endpoint }, (detector) =>
-        rejudgeGroups(request, report, detector, context),
-      );
+      const judged =
+        !choice || choice.kind === 'built-in'
+          ? report
+          : await withDetector(choice, request, { ...context, endpoint }, (detector) =>
+              rejudgeGroups(request, report, detector, context),
+            );
+      return behaviour ? addSameJobs(request, judged, { ...context, pool }) : judged;
     },
     explainClones: ({ detector: choice = { kind: 'built-in' }, endpoint, ...request }, context) =>
       withDetector(

@@ -52,6 +52,26 @@ export class OfferedEdits {
     placeCursor(editor, start);
     return true;
   }
+
+  /** Makes edits to several files that exist, all or none, as one step to undo. */
+  async applyAll(edits: readonly LineEdit[]): Promise<boolean> {
+    const change = new vscode.WorkspaceEdit();
+    for (const edit of edits.toReversed()) {
+      const { document } = (await showFile(this.cwd, edit.location.file)) ?? {};
+      if (!document) return false;
+      const plan = planEdit(document.getText(), edit, this.originals.get(edit.basis));
+      if (plan.kind === 'refused') return refuse(plan.reason);
+      change.replace(
+        document.uri,
+        new vscode.Range(document.positionAt(plan.start), document.positionAt(plan.end)),
+        plan.text,
+      );
+    }
+    return (
+      (await vscode.workspace.applyEdit(change)) ||
+      refuse('The editor did not accept the edit. Check that no file is read-only.')
+    );
+  }
 }
 
 function openTexts(): Map<string, string> {

@@ -2,6 +2,7 @@ import { spawnSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { cloneEditSchema } from '../../engine/reports/clone-edits';
 import { cloneExplanationSchema, clonesReportSchema } from '../../engine/reports/clones';
 import { checkout, commitAll, copyExample, makeProject, snapshot, writeFiles } from '../support/project';
 
@@ -49,4 +50,20 @@ test.each([
 ])('%j is status 2', (args, words) => {
   const { status, stdout, stderr } = inquest(makeProject({ 'a.py': '' }), ...args);
   expect([status, stdout + stderr]).toEqual([2, expect.stringContaining(words)]);
+});
+
+test('a merge prints a diff that git applies, and a refusal is status 1', () => {
+  const cwd = copyExample('clones');
+  commitAll(cwd);
+  const [, id = ''] = /clones merge (\w+)/.exec(inquest(cwd, 'web').stdout) ?? [];
+  const offered = inquest(cwd, 'merge', id, '--json');
+  const { diff, verdict, edits } = cloneEditSchema.parse(JSON.parse(offered.stdout));
+  expect([offered.status, verdict === 'changed', edits]).toEqual([0, false, undefined]);
+  expect(spawnSync('git', ['apply'], { cwd, input: diff }).status).toBe(0);
+  expect(readFileSync(join(cwd, 'web/orders.ts'), 'utf8')).toContain('return fetchCustomers(url, attempts);');
+  const refused = inquest(cwd, 'merge', 'billing/invoices.py:8');
+  expect([refused.status, refused.stdout]).toEqual([
+    1,
+    expect.stringContaining('differ in more than names and constants'),
+  ]);
 });

@@ -119,6 +119,10 @@ test('clones are listed, and a long answer is cut short', async () => {
       .groups[0]?.members.map(({ location }) => `${location.file}:${location.startLine}`) ?? [];
   expect((await call('explain_clones', { a, b })).text).toMatch(/^Clones.*\d+ core similarity: /s);
   expect((await call('find_clones', {})).text).toMatch(/at billing\/invoices.py:\d+/);
+  expect(await ask('merge_clones', { members: ['web/orders.ts:1', 'web/customers.ts:1'] })).toMatchObject({
+    outcome: 'offered',
+    diff: expect.stringContaining('+import'),
+  });
   const many = Array.from({ length: 400 }, (_, at) => half.replace('half', `half${at}`)).join('');
   const large = await connect(makeProject({ 'a.py': many }));
   const { text } = await large.call('suggest_assertions', { paths: ['.'] });
@@ -143,6 +147,8 @@ test('no path leads out of the root, by dots or by a link', async () => {
       try_patch: { file: path, patch: 'x' },
       write_witness_test: { file: path, function: 'half' },
       check_assertion: { at: `${path}:1`, expression: 'True' },
+      merge_clones: { members: ['a.py:1', `${path}:1-3`] },
+      edit_twins: { at: `${path}:1` },
       explain_clones: { a: 'a.py:1', b: `${path}:1` },
     })) {
       expect(await call(name, input)).toEqual({ text: expect.stringContaining('leads out'), isError: true });

@@ -1,9 +1,16 @@
 import { html, nothing, type TemplateResult } from 'lit-html';
 import { comparisonsOf, type ShownClones } from '../../engine/reports/clone-views';
-import { passedOverWords, typeWords, unitWords } from '../../engine/reports/clone-wording';
+import {
+  agreedLine,
+  isMergeable,
+  passedOverWords,
+  ranLine,
+  typeWords,
+  unitWords,
+} from '../../engine/reports/clone-wording';
 import type { CloneMember, PassedOver } from '../../engine/reports/clones';
 import { host } from '../host';
-import { breakable } from '../parts/code';
+import { breakable, codeBlock } from '../parts/code';
 import { disclosure, section } from '../parts/disclosure';
 import { factsView } from '../parts/facts';
 import { link, locationLink } from '../parts/links';
@@ -35,8 +42,10 @@ export function groupsView(report: ShownClones): ReportView {
       <ul>${row(edited)}${twins.map((twin) => row(twin, edited))}</ul>`,
   );
   // Another detector's score is its belief, and no share of code.
-  const tie = ({ unit, type, score }: Group) =>
-    `${unit === 'function' ? '' : `${unitWords[unit]}, `}${typeWords[type]}, ${report.detector ? `score ${score.toFixed(2)}` : `${percent(score)} alike`}`;
+  const tie = ({ unit, type, score, agreement }: Group) =>
+    agreement
+      ? `${typeWords[type]}: they agreed in ${agreement.runs} runs`
+      : `${unit === 'function' ? '' : `${unitWords[unit]}, `}${typeWords[type]}, ${report.detector ? `score ${score.toFixed(2)}` : `${percent(score)} alike`}`;
   const list = subject
     ? leadsView(groups, row, tie)
     : groups.map((group, index) => groupView(group, index, row, tie(group)));
@@ -50,6 +59,7 @@ export function groupsView(report: ShownClones): ReportView {
     verdict: groupCount > 0 ? html`${icon('copy')}<span>${found}</span>` : html`${icon('check')}<span>No clones</span>`,
     body: html`<div class="lead">
         ${report.warnings.map((warning) => problemView(warning, 'warning'))}
+        ${report.ran ? html`<p class="quiet">${ranLine(report.ran)}</p>` : nothing}
         ${dismissed > 0 ? html`<p>${plural(dismissed, 'dismissed group')} left out. ${restore}</p>` : nothing}
       </div>
       ${drifts.length > 0 ? section('Edited alone', { open: true }, edited) : nothing}
@@ -63,10 +73,18 @@ export const notRunView = (problem: NonNullable<ShownClones['problem']>): Report
   body: html`<div class="lead">${problemView(problem, 'bad')}</div>`,
 });
 
+const mergeButton = (index: number, name: string) =>
+  button('Merge…', () => host.act({ name: 'merge', index }), { description: `Merge the clones of ${name}` });
+
 const dismissButton = (index: number, name: string) =>
   button('Dismiss', () => host.act({ name: 'dismiss', index }), { description: `Dismiss the clones of ${name}` });
 
-function groupView({ id, size, parts, members: [first, ...others] }: Group, index: number, row: Row, tie: string) {
+function groupView(
+  { id, unit, type, size, parts, agreement, members: [first, ...others] }: Group,
+  index: number,
+  row: Row,
+  tie: string,
+) {
   if (!first) return nothing;
   const summary = html`<h3><span class="name">${breakable(first.name)}</span></h3><span class="standing quiet">×${size}</span>`;
   const partView = ({ members }: NonNullable<Group['parts']>[number]) =>
@@ -76,9 +94,10 @@ function groupView({ id, size, parts, members: [first, ...others] }: Group, inde
     { key: `clones ${id}`, summary, open: index < 3, kind: 'hypothesis' },
     html`<p class="quiet">${tie}</p>
       <ul>${row(first)}${others.map((member) => row(member, parts ? undefined : first))}</ul>
+      ${agreement ? html`${originTag('observed')}${codeBlock(agreement.examples.map(agreedLine).join('\n'))}` : nothing}
       ${parts ? disclosure({ key: `parts ${id}`, summary: plural(parts.length, 'repeated part') }, parts.map(partView)) : nothing}
       ${unlisted > 0 ? html`<p class="quiet">And ${unlisted} more.</p>` : nothing}
-      <div class="actions">${dismissButton(index, first.name)}</div>`,
+      <div class="actions">${isMergeable({ unit, type }) ? mergeButton(index, first.name) : nothing}${dismissButton(index, first.name)}</div>`,
   );
 }
 

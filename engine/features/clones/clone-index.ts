@@ -9,7 +9,7 @@ import type { CloneOptions, ClonesRequest } from './clone-requests';
 import { countedReport, Reporter } from './indexing/build-report';
 import { foldClasses } from './indexing/class-groups';
 import { encloses, type Member, type Placed } from './indexing/clone-graph';
-import { Drifts } from './indexing/drifts';
+import { type Drift, Drifts } from './indexing/drifts';
 import type { FileRecord } from './indexing/file-record';
 import { bySaving, formGroups, type Group } from './indexing/form-groups';
 import { IndexedFiles } from './indexing/indexed-files';
@@ -26,6 +26,7 @@ interface State {
   cacheFile: string;
   index: IndexedFiles;
   drifts: Drifts;
+  reported?: Drift[];
   links: number;
   /** Why some uncommitted edits could not be looked at for drift. */
   gitProblems: Problem[];
@@ -62,6 +63,11 @@ export class CloneIndex {
       state.drifts.noteEdits(await state.index.refresh(scope, { present, absent }, new Map(), options));
       return state;
     });
+  }
+
+  /** The edits that twins have not followed, as of the last answer. */
+  get drifts(): Drift[] {
+    return this.state?.reported ?? [];
   }
 
   private answer(
@@ -158,14 +164,12 @@ async function report(
   // What people said of methods counts before their classes are put together.
   const folded = foldClasses(decisions.sift(groups), index.files);
   const whole = decisions.sift(request.base === undefined ? folded : folded.flatMap(withGains));
+  state.reported = drifts.current().filter((drift) => decisions.allows(drift));
   return {
     ...result,
     base: request.base,
     groups: bySaving(whole).map((group) => reporter.group(group)),
-    drifts: drifts
-      .current()
-      .filter((drift) => decisions.allows(drift))
-      .map((drift) => reporter.drift(drift)),
+    drifts: state.reported.map((drift) => reporter.drift(drift)),
     dismissed: decisions.dismissed,
   };
 }

@@ -13,6 +13,9 @@ export const clonesRequestSchema = workspaceRequestSchema.extend({
   base: z.string().optional(),
   /** Asks for the clones of this function alone. */
   of: placeSchema.optional(),
+  /** For `addSameJobs`: how many pairs to run, and the seed of their inputs. */
+  pairs: z.int().positive().optional(),
+  seed: z.int().nonnegative().optional(),
   /** If false, git is not asked about uncommitted edits, since a repository can make it start programs. */
   isTrusted: z.boolean().optional(),
 });
@@ -26,6 +29,21 @@ export const explainClonesRequestSchema = workspaceRequestSchema.extend({
   toggled: z.array(z.int()).optional(),
 });
 export type ExplainClonesRequest = z.infer<typeof explainClonesRequestSchema>;
+
+export const cloneEditRequestSchema = clonesRequestSchema.omit({ of: true, pairs: true }).extend({
+  /** `merge` joins a group's members. `follow` gives the twins of an edited function or block the same edit. */
+  action: z.enum(['merge', 'follow']),
+  /** A group's id, or its first characters. */
+  id: z.string().min(4).optional(),
+  /** In place of `id`: one member of the group, or just those to merge. For `follow`, a line of the edited code. */
+  members: z.array(placeSchema).optional(),
+  /** For the new function. */
+  name: z
+    .string()
+    .regex(/^[\p{L}_$][\p{L}\p{N}_$]*$/u)
+    .optional(),
+});
+export type CloneEditRequest = z.infer<typeof cloneEditRequestSchema>;
 
 export interface CloneOptions {
   signal?: AbortSignal;

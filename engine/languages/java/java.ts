@@ -6,6 +6,7 @@ import { javaContractChecks } from './contract-checks/java-contract-checks';
 import { javaContracts } from './contracts/java-contracts';
 import { diagnoseJava } from './diagnose';
 import { javaRunning } from './running/java-running';
+import { javaMerging } from './structure/java-merging';
 import { javaStructure } from './structure/java-structure';
 import { loadJavaSyntax } from './syntax/java-syntax';
 import { javaTesting } from './testing/java-testing';
@@ -25,6 +26,7 @@ export const java: Language = {
   contracts: javaContracts,
   contractChecks: javaContractChecks,
   structure: javaStructure,
+  merging: javaMerging,
 };
 
 /** With no build and no repository, the usual layout still shows where a project starts. */

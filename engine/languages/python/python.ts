@@ -15,6 +15,7 @@ import { pythonLinking } from './linking';
 import { mutationsOf } from './mutations';
 import { constantCallsOf, functionsOf, literalsOf, statementAt } from './outline';
 import { pythonRunning } from './running/python-running';
+import { pythonMerging } from './structure/python-merging';
 import { pythonStructure } from './structure/python-structure';
 import { holdsTests, testFileName } from './test-files';
 import { createPythonRunner } from './test-runner';
@@ -44,6 +45,7 @@ export const python: Language = {
   contracts: pythonContracts,
   contractChecks: pythonContractChecks,
   structure: pythonStructure,
+  merging: pythonMerging,
   async loadSyntax() {
     const grammar = await loadGrammar('python');
     return {

@@ -20,6 +20,7 @@ export interface PlainNode extends Span {
 /** No token is `local` yet, since that depends on which function is being read. */
 export interface PlainTree {
   text: string;
+  root?: PlainNode;
   tokens: (Token & { binds: boolean })[];
   /** Those that parse and have a body, outer ones first. */
   functions: PlainNode[];
@@ -134,7 +135,7 @@ export function copyTree(root: SyntaxNode, text: string, rules: StructureRules, 
 
   const cursor = root.walk();
   try {
-    copy(cursor, undefined, false);
+    tree.root = copy(cursor, undefined, false);
   } finally {
     cursor.delete();
   }

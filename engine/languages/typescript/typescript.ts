@@ -13,6 +13,7 @@ import { mutationsOf } from './mutations';
 import { constantCallsOf, functionsOf, literalsOf, statementAt } from './outline';
 import { loadReader } from './parse';
 import { typescriptRunning } from './running/typescript-running';
+import { typescriptMerging } from './structure/typescript-merging';
 import { typescriptStructure } from './structure/typescript-structure';
 import { typescriptTesting } from './testing/typescript-testing';
 import { typescriptTopLevel } from './top-level';
@@ -46,6 +47,7 @@ export const typescript: Language = {
   contracts: typescriptContracts,
   contractChecks: typescriptContractChecks,
   structure: typescriptStructure,
+  merging: typescriptMerging,
 };
 
 /** A folder's index file is imported by the folder's name. */

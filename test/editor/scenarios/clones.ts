@@ -1,5 +1,6 @@
 import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { afterAll, expect, onTestFinished, test } from 'vitest';
+import { blockProjects, sameJobs } from '../../engine/features/clones/block-projects';
 import type { Session } from '../harness/session';
 import type { Workbench } from '../harness/workbench';
 import { clear } from './explain-steps';
@@ -131,6 +132,32 @@ export function cloneScenarios(session: () => Session): void {
     expect(await workbench.overflowWhenNarrow()).toBe(0);
   });
 
+  test('a merge is shown with its verdict, and one undo takes it back in both files', async () => {
+    const { workbench, path } = session();
+    const { page } = workbench;
+    for (const [file, text] of Object.entries(blockProjects.python)) writeFileSync(path(`clones/${file}`), text);
+    onTestFinished(() => {
+      for (const file of Object.keys(blockProjects.python)) rmSync(path(`clones/${file}`));
+    });
+    await workbench.command('View: Close All Editor Groups');
+    await workbench.open(path('clones/b.py'), 4);
+    await workbench
+      .line('kept = []')
+      .getByText(/1\sclone\sof\sthe\snext\s7\slines/)
+      .waitFor();
+    await workbench.quickFix('Merge with its clone');
+    await workbench.section('Edit').getByText('def compute_spread').waitFor();
+    expect(await workbench.finished()).toContain('likely preserved');
+    await button(workbench, 'Apply this edit to all its files').click();
+    await workbench.line('spread = compute_spread(rows)').waitFor();
+    const unsaved = page.locator('.tab.dirty');
+    await expect.poll(() => unsaved.count()).toBe(2);
+    await workbench.line('spread = compute_spread(rows)').click();
+    await page.keyboard.press('ControlOrMeta+z');
+    await expect.poll(() => unsaved.count()).toBe(0);
+    await workbench.command('View: Close All Editor Groups');
+  });
+
   test('a group can be dismissed and restored, and a twin that is left behind is noted', async () => {
     const { workbench, path } = session();
     await workbench.command('View: Close All Editor Groups');
@@ -154,7 +181,24 @@ export function cloneScenarios(session: () => Session): void {
     await expect.poll(() => workbench.headline()).toMatch(/^Pallet.isValid and Parcel.isValid: Clones/);
     await button(workbench, 'Do they behave the same?').click();
     await workbench.view.getByText(/^No\. They differ in result/).waitFor();
+    await workbench.open('Pallet.java', 4);
+    await workbench.command('Inquest: Make the Same Edit in Twins…');
+    await workbench.section('Edit').getByText('> 13').waitFor();
+    expect(await workbench.finished()).toContain('it changes behaviour');
+    await workbench.page.screenshot({ path: '/tmp/c-w/follow.png' });
     writeFileSync(path('clones/warehouse/Pallet.java'), pallet);
     await workbench.editor.locator('.squiggly-info').waitFor({ state: 'detached' });
+  });
+
+  test('functions that do one job are run, and listed with the inputs on which they agreed', async () => {
+    const { workbench, path } = session();
+    writeFileSync(path('clones/jobs.py'), sameJobs['jobs.py']);
+    onTestFinished(() => rmSync(path('clones/jobs.py')));
+    await workbench.open(path('clones/jobs.py'), 1);
+    await workbench.command('Inquest: Find Clones by Running Them');
+    await workbench.view.getByRole('heading', { name: 'total_price' }).waitFor();
+    expect(await workbench.section('Clones').textContent()).toMatch(/agreed in \d+ runs.*prices = /s);
+    await workbench.view.getByRole('heading', { name: 'total_price' }).click();
+    await workbench.page.screenshot({ path: '/tmp/c-w/jobs.png' });
   });
 }

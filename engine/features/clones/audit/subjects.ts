@@ -2,7 +2,7 @@ import { ProblemError } from '../../../workspace/problem-error';
 import type { WorkspaceRequest } from '../../../workspace/workspace-request';
 import { autoSegments } from '../explaining/auto-segments';
 import { overlaps } from '../explaining/segment';
-import type { LabelledPair } from '../labelled-pairs';
+import type { LabelledPair, ValuedSpan } from '../labelled-pairs';
 import { LabelBook } from '../labels/label-book';
 import { mergeLabels, outside, verdictOf } from '../labels/merge-labels';
 import { openWorkspace } from '../open-workspace';
@@ -27,7 +27,7 @@ export async function subjectsOf(pairs: LabelledPair[], notices: string[]): Prom
   return withNotice(subjects, notices);
 }
 
-/** People's labels lie over the automatic ones, as they do in an explanation. */
+/** Automatic similarities or differences stand in only where people marked none of that kind, so neither gets the other's credit. */
 export async function storedSubjects(request: WorkspaceRequest, notices: string[]): Promise<Subject[]> {
   const book = new LabelBook(openWorkspace(request));
   const subjects: Subject[] = [];
@@ -36,7 +36,8 @@ export async function storedSubjects(request: WorkspaceRequest, notices: string[
     const clone = verdictOf(votes);
     if (clone === undefined) continue;
     const people = mergeLabels({ a, b }, labels);
-    const rest = (await autoSegments({ a, b })).flatMap((segment) =>
+    const isOpen = ({ value }: ValuedSpan) => !people.some((each) => each.value * value > 0);
+    const rest = (await autoSegments({ a, b })).filter(isOpen).flatMap((segment) =>
       outside(
         segment,
         people.filter((each) => each.side === segment.side && overlaps(each, segment)),
@@ -45,7 +46,14 @@ export async function storedSubjects(request: WorkspaceRequest, notices: string[
     const id = [a, b]
       .map(({ path, name, startLine }) => `${book.workspace.relative(path)}:${startLine ?? name}`)
       .join(' ');
-    subjects.push({ id, a, b, clone, segments: [...people, ...rest], hasPeoplesSegments: people.length > 0 });
+    subjects.push({
+      id,
+      a,
+      b,
+      clone,
+      segments: [...people, ...rest],
+      hasPeoplesSegments: people.some(({ value }) => value > 0),
+    });
   }
   if (subjects.length === 0) {
     const cure = 'Label some with `inquest clones label A B --clone` or `--not-clone`, or give a file of pairs.';
@@ -60,7 +68,7 @@ function withNotice(subjects: Subject[], notices: string[]): Subject[] {
   const automatic = subjects.filter(({ hasPeoplesSegments }) => !hasPeoplesSegments).length;
   if (automatic > 0) {
     const upshot = 'Those use the automatic ones, and do not count towards alignment.';
-    notices.push(`Nobody marked segments in ${automatic} of ${subjects.length} pairs. ${upshot}`);
+    notices.push(`Nobody marked similarities in ${automatic} of ${subjects.length} pairs. ${upshot}`);
   }
   return subjects;
 }

@@ -1,4 +1,3 @@
-import { Contest } from '../../../experiments/checks/contest';
 import { describeWitness } from '../../../experiments/checks/describe-witness';
 import { endingOf } from '../../../experiments/checks/differences';
 import { offerValues } from '../../../experiments/inputs/offers';
@@ -18,12 +17,15 @@ import type { Workspace } from '../../../workspace/workspace';
 import type { CloneOptions, ExplainClonesRequest, PlacedFunction } from '../clone-requests';
 import { openWorkspace } from '../open-workspace';
 import { placeFunction } from '../place-function';
+import { TwinContest } from './twin-contest';
 
 export interface BehaviourOptions extends CloneOptions {
   /** Keeps the runtime warm for the next request. Its owner closes it. */
   pool?: RunnerPool;
   /** Asked before the code runs on a system with no OS sandbox. Without it, the answer is yes. */
   allowWithoutSandbox?(): Promise<boolean>;
+  /** Errors of one type count as the same, whatever their messages say. */
+  excusesWording?: boolean;
 }
 
 type Pair = [PlacedFunction, PlacedFunction];
@@ -38,7 +40,10 @@ export function compareBehaviour(
   return withoutSecrets(subject, options, (guarded) => placeAndCompare(request, guarded));
 }
 
-async function placeAndCompare(request: ExplainClonesRequest, options: BehaviourOptions): Promise<CloneBehaviour> {
+export async function placeAndCompare(
+  request: ExplainClonesRequest,
+  options: BehaviourOptions,
+): Promise<CloneBehaviour> {
   const seed = Math.abs(request.seed ?? 0);
   const report = { schemaVersion, kind: 'clones-behaviour' as const, runs: 0, seed, notices: [] };
   const pool = options.pool ?? new RunnerPool();
@@ -73,7 +78,7 @@ async function placeAndCompare(request: ExplainClonesRequest, options: Behaviour
       options.onProgress?.(`Running ${pair[0].name} against ${pair[1].name}`);
       return {
         ...report,
-        ...(await race(runner, workspace, sources, seed)),
+        ...(await race(runner, workspace, sources, seed, options)),
         runtime: runner.runtime,
         sandbox: runner.sandbox,
       };
@@ -86,7 +91,13 @@ async function placeAndCompare(request: ExplainClonesRequest, options: Behaviour
   }
 }
 
-async function race(runner: Runner, workspace: Workspace, sources: ProgramSource[], seed: number): Promise<Finding> {
+async function race(
+  runner: Runner,
+  workspace: Workspace,
+  sources: ProgramSource[],
+  seed: number,
+  { excusesWording = false }: BehaviourOptions,
+): Promise<Finding> {
   const loaded = await runner.load(workspace, sources);
   if (loaded.event === 'rejected') {
     return {
@@ -103,7 +114,8 @@ async function race(runner: Runner, workspace: Workspace, sources: ProgramSource
   }
   const mentions = (name: string, { text }: ProgramSource) =>
     text.split(/[^\p{L}\p{N}_$]+/u).includes(name.split('.')[0] ?? name);
-  const contest = new Contest(runner, loaded, offers, (name) => sources.every((source) => mentions(name, source)));
+  const contest = new TwinContest(runner, loaded, offers, (name) => sources.every((source) => mentions(name, source)));
+  contest.excusesWording = excusesWording;
   const changed: [number[], number[]] = [bodyOf(first), bodyOf(second)];
   const result = await searchForDifference(contest, { changed, seed, mostRuns: searchBudget.runs });
   const { runs, witness } = result;
@@ -127,7 +139,8 @@ async function race(runner: Runner, workspace: Workspace, sources: ProgramSource
   const aside =
     result.setAside > 0 ? ` ${result.setAside} that differed were set aside, as unfit inputs or unconfirmed.` : '';
   const alike = `No difference in ${runs} runs, which reached every statement of both. That is no proof.${aside}`;
-  return { outcome: doubt ? 'inconclusive' : 'alike', reason: doubt ?? alike, runs, notices };
+  if (doubt) return { outcome: 'inconclusive', reason: doubt, runs, notices };
+  return { outcome: 'alike', reason: alike, runs, notices, examples: await contest.examples(first.parameters) };
 }
 
 /** The statements that a call of the target may run. */

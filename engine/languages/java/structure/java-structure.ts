@@ -2,7 +2,7 @@ import { structureFrom } from '../../shared-structure/read-structure';
 import { byType, type StructureRules, setOf } from '../../shared-structure/rules';
 import type { Structure } from '../../structure';
 
-const rules: StructureRules = {
+export const rules: StructureRules = {
   functions: setOf('method_declaration constructor_declaration compact_constructor_declaration'),
   functionSign: /\{/,
   classes: setOf('class_declaration interface_declaration enum_declaration record_declaration'),

@@ -9,7 +9,7 @@ function functionsEnd(text: string): number {
   return unindented.exec(text)?.index ?? text.length;
 }
 
-const rules: StructureRules = {
+export const rules: StructureRules = {
   functions: setOf('function_definition'),
   functionSign: /\bdef\b/,
   functionsEnd,

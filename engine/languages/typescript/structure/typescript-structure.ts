@@ -2,7 +2,7 @@ import { structureFrom } from '../../shared-structure/read-structure';
 import { byType, type StructureRules, setOf } from '../../shared-structure/rules';
 import type { Structure } from '../../structure';
 
-const rules: StructureRules = {
+export const rules: StructureRules = {
   functions: setOf(`function_declaration generator_function_declaration function_expression generator_function
     arrow_function method_definition`),
   functionSign: /\(|=>/,
@@ -56,7 +56,7 @@ const rules: StructureRules = {
   ],
 };
 
-function grammarOf(path: string): string {
+export function grammarOf(path: string): string {
   if (/\.[cm]?ts$/i.test(path)) return 'typescript';
   return /\.tsx$/i.test(path) ? 'tsx' : 'javascript';
 }

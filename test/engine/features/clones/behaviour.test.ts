@@ -1,9 +1,12 @@
 import { afterAll, expect, test } from 'vitest';
 import { RunnerPool } from '../../../../engine/experiments/runner-pool';
 import { compareBehaviour } from '../../../../engine/features/clones/behaviour/compare-behaviour';
+import { addSameJobs } from '../../../../engine/features/clones/behaviour/same-jobs';
+import { findClones } from '../../../../engine/features/clones/find-clones';
 import { cloneBehaviourSchema } from '../../../../engine/reports/clone-behaviour';
 import { hasJava } from '../../../support/java';
 import { makeProject, pythons, snapshot } from '../../../support/project';
+import { sameJobs } from './block-projects';
 
 const pool = new RunnerPool();
 afterAll(() => pool.close());
@@ -72,4 +75,18 @@ test('says plainly that two languages cannot be compared', async () => {
     runs: 0,
     reason: expect.stringContaining('different languages'),
   });
+});
+
+test('on request, functions that agree when they are run make a group, with inputs as evidence', async () => {
+  const request = { cwd: makeProject(sameJobs), overrides: { python: { interpreter: pythons.bare } } };
+  const scan = await findClones(request);
+  expect(scan.groups).toEqual([]);
+  const { groups } = await addSameJobs(request, scan, { pool });
+  expect(groups.map(({ members }) => members.map(({ name }) => name).join(' ')).sort()).toEqual([
+    'Jobs.countSpaces Jobs.spacesIn',
+    'priceLabel formatMoney',
+    'total_price sum_prices',
+  ]);
+  for (const { agreement } of groups)
+    expect(new Set(agreement?.examples.map(({ ending }) => ending)).size).toBeGreaterThan(1);
 });

@@ -126,3 +126,49 @@ export const storedByFirstRelease = {
 }
 `,
 };
+
+/** In each file, the first two do one job, and the third only looks as if it did. */
+export const sameJobs = {
+  'jobs.py': `def total_price(prices: list[int]) -> int:
+    total = 0
+    for price in prices:
+        if price > 0:
+            total += price
+    return total
+
+
+def sum_prices(prices: list[int]) -> int:
+    return sum(max(price, 0) for price in prices)
+
+
+def total_prices(prices: list[int]) -> int:
+    return sum(abs(price) for price in prices)
+`,
+  'jobs.ts': `export function priceLabel(cents: number) {
+  if (cents < 0) throw new RangeError('negative');
+  return '$' + (cents / 100).toFixed(2);
+}
+export function formatMoney(cents: number) {
+  if (cents < 0) throw new RangeError('below zero');
+  return ['$', (cents / 100).toFixed(2)].join('');
+}
+export function roughPrice(cents: number) {
+  if (cents < 0) throw new RangeError('negative');
+  return '$' + (cents / 100).toFixed(1);
+}
+`,
+  'Jobs.java': `public class Jobs {
+    public static int countSpaces(String text) {
+        int count = 0;
+        for (char each : text.toCharArray()) if (each == ' ') count++;
+        return count;
+    }
+    public static int spacesIn(String text) {
+        return text.length() - text.replace(" ", "").length();
+    }
+    public static int countOthers(String text) {
+        return text.replace(" ", "").length() + text.indexOf(' ');
+    }
+}
+`,
+};

@@ -1,0 +1,107 @@
+import { loadGrammar } from '../../../syntax/grammar';
+import type { Span } from '../../structure';
+import { copyTree, type PlainNode, type PlainTree } from '../plain-tree';
+import { isAt } from '../rules';
+import type { Dialect } from './dialect';
+import { ancestors, descendants, refuse } from './nodes';
+
+export interface Variable {
+  name: string;
+  scope: PlainNode;
+  declarations: PlainNode[];
+  /** Its declarations too, in the order of the text. */
+  uses: PlainNode[];
+  /** It belongs to a function, and not to a class or the file. */
+  isLocal: boolean;
+}
+
+/** A file, with each name joined to its declaration. */
+export class Source {
+  /** By the index of their tokens. The end of a block that indentation marks has none. */
+  readonly leaves: (PlainNode | undefined)[] = [];
+  readonly variables = new Map<PlainNode, Variable>();
+  private readonly scopes = new Map<PlainNode, Map<string, Variable>>();
+
+  private constructor(
+    readonly path: string,
+    readonly text: string,
+    readonly tree: PlainTree,
+    readonly root: PlainNode,
+    readonly dialect: Dialect,
+  ) {
+    for (const node of descendants(root)) {
+      if (node.children.length === 0 && node.from < node.to && node.start < node.end) this.leaves[node.from] = node;
+    }
+    const names = this.leaves.flatMap((leaf) => (leaf && this.isName(leaf) ? [leaf] : []));
+    for (const leaf of names) this.declare(leaf);
+    for (const leaf of names) {
+      const variable = this.variables.get(leaf) ?? this.lookUp(leaf);
+      if (variable) this.variables.set(leaf, variable).get(leaf)?.uses.push(leaf);
+    }
+  }
+
+  static async read(path: string, text: string, dialect: Dialect): Promise<Source> {
+    const tree = await parse(path, text, dialect);
+    if (tree.hasError || !tree.root)
+      refuse('A file of these copies does not parse as a whole.', 'Mend its syntax first.');
+    return new Source(path, text, tree, tree.root, dialect);
+  }
+
+  textOf({ start, end }: Span): string {
+    return this.text.slice(start, end);
+  }
+
+  isName(leaf: PlainNode): boolean {
+    return this.tree.tokens[leaf.from]?.kind === 'name' && this.dialect.keyOf(leaf, this) !== undefined;
+  }
+
+  /** Whether this use gives its variable a value. */
+  writes(leaf: PlainNode): boolean {
+    return (
+      this.isTarget(leaf) ||
+      (this.variables.get(leaf)?.declarations.includes(leaf) ?? false) ||
+      this.tree.tokens[leaf.from]?.binds === true
+    );
+  }
+
+  reads(leaf: PlainNode): boolean {
+    return (
+      !this.writes(leaf) ||
+      /^(augmented_|update_)/.test(leaf.parent?.type ?? '') ||
+      /^.+=$/.test(leaf.parent?.children[1]?.type ?? '')
+    );
+  }
+
+  /** What the file declares at its top under this name. */
+  topLevel(name: string): Variable | undefined {
+    return this.scopes.get(this.root)?.get(name);
+  }
+
+  private isTarget({ parent, field }: PlainNode): boolean {
+    return isAt(this.dialect.rules.targets, parent?.type ?? '', field);
+  }
+
+  private declare(leaf: PlainNode): void {
+    const [scope, key] = [this.dialect.scopeOf(leaf, this), this.dialect.keyOf(leaf, this)];
+    if (!scope || key === undefined) return;
+    const known = this.scopes.get(scope) ?? new Map<string, Variable>();
+    const isLocal =
+      [scope, ...ancestors(scope)].some(({ type }) => this.dialect.callable.test(type)) && !/^class_/.test(scope.type);
+    const variable = known.get(key) ?? { name: this.textOf(leaf), scope, declarations: [], uses: [], isLocal };
+    variable.declarations.push(leaf);
+    this.scopes.set(scope, known.set(key, variable));
+    this.variables.set(leaf, variable);
+  }
+
+  private lookUp(leaf: PlainNode): Variable | undefined {
+    const key = this.dialect.keyOf(leaf, this) ?? '';
+    for (let scope = leaf.parent; scope; scope = scope.parent) {
+      const variable = this.scopes.get(scope)?.get(key);
+      if (variable && this.dialect.sees(leaf, variable)) return variable;
+    }
+    return undefined;
+  }
+}
+
+export const parse = async (path: string, text: string, { grammarOf, rules }: Dialect): Promise<PlainTree> =>
+  (await loadGrammar(grammarOf(path))).read(text, (root) => copyTree(root, text, rules));
