@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import { cloneBlocksCommand } from './blocks-command';
 import { clonesCommand } from './clones-command';
+import { cloneMergesCommand } from './merges-command';
 import { trainClonesCommand } from './train-command';
 
-export const cloneCommands: Command[] = [clonesCommand, cloneBlocksCommand, trainClonesCommand];
+export const cloneCommands: Command[] = [clonesCommand, cloneBlocksCommand, cloneMergesCommand, trainClonesCommand];

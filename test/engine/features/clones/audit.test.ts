@@ -3,9 +3,10 @@ import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { describe, expect, test } from 'vitest';
 import { auditClones } from '../../../../engine/features/clones/audit/audit-clones';
+import { storedSubjects } from '../../../../engine/features/clones/audit/subjects';
 import { labelPair } from '../../../../engine/features/clones/labels/label-pair';
 import { cloneAuditReportSchema } from '../../../../engine/reports/clone-audit';
-import { makeProject } from '../../../support/project';
+import { copyExample, makeProject } from '../../../support/project';
 
 const header =
   'pair,model,human,orig_pred,orig_conf,core_sim_pred,core_sim_conf,all_sim_pred,all_sim_conf,' +
@@ -172,4 +173,22 @@ describe('labelled pairs', () => {
     const [{ counts, ace }] = (await auditClones({ cwd, detectors: [looksFor('save')] })).detectors;
     expect([counts.tp, ace.tp.core.flipped, ace.tp.all.flipped]).toEqual([1, 0, 1]);
   });
+});
+
+test("automatic similarities get no credit as people's, and are not removed beside theirs", async () => {
+  const cwd = copyExample('clones');
+  const label = (value: 2 | -1) =>
+    labelPair({
+      cwd,
+      author: 'a',
+      clone: true,
+      a: { file: 'billing/invoices.py', line: 8 },
+      b: { file: 'billing/quotes.py', line: 8 },
+      selections: [{ location: { file: 'billing/quotes.py', startLine: 17, endLine: 17 }, value }],
+    });
+  await label(-1);
+  expect(await storedSubjects({ cwd }, [])).toMatchObject([{ hasPeoplesSegments: false }]);
+  await label(2);
+  const [subject] = await storedSubjects({ cwd }, []);
+  expect([subject?.hasPeoplesSegments, subject?.segments.filter(({ value }) => value > 0).length]).toEqual([true, 1]);
 });

@@ -5,6 +5,7 @@ import { commonLength } from '../../../../engine/features/clones/comparing/measu
 import { builtInDetector } from '../../../../engine/features/clones/detectors/built-in';
 import type { Detector } from '../../../../engine/features/clones/detectors/detector';
 import { explainClones } from '../../../../engine/features/clones/explain-clones';
+import { autoSegments } from '../../../../engine/features/clones/explaining/auto-segments';
 import { shapleyValues } from '../../../../engine/features/clones/explaining/shapley';
 import type { CloneExplanation, ReportedSegment } from '../../../../engine/reports/clones';
 import { copyExample, makeProject, snapshot } from '../../../support/project';
@@ -138,4 +139,19 @@ test('the bit-parallel common subsequence is as long as the plain one', () => {
     expect(commonLength(first, second)).toBe(row.at(-1));
   });
   fc.assert(property, { seed: 6 });
+});
+
+test('of two statements that differ in a variable alone, the one with the same variable is the counterpart', async () => {
+  const rest =
+    '    if limit is None:\n        limit = default_limit(1000)\n    rows = collect(frame, limit)\n    rows.sort(key=by_line)\n    return format_rows(rows, limit)\n';
+  const a = {
+    path: 'a.py',
+    source: `def f(frame, limit):\n    start = now()\n    if frame is None:\n        frame = caller()\n${rest}`,
+  };
+  const b = { path: 'a.py', source: `def g(frame, limit):\n    start = now()\n${rest}` };
+  const differing = (await autoSegments({ a, b })).filter(({ value }) => value < 0);
+  expect(differing.map(({ side, start, end }) => ({ a, b })[side].source.slice(start, end))).toEqual([
+    'if frame is None:',
+    'frame = caller()',
+  ]);
 });
