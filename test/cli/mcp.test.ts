@@ -45,7 +45,7 @@ const half = `
 
 test('the editor and the server offer the same tools', async () => {
   const { tools } = await (await connect(makeProject({}))).client.listTools();
-  expect(tools.filter(({ outputSchema }) => outputSchema)).toHaveLength(11);
+  expect(tools.filter(({ outputSchema }) => outputSchema)).toHaveLength(13);
   expect(tools.filter(({ annotations }) => !annotations?.readOnlyHint)).toMatchObject([
     { name: 'inquest_explain_failing_test' },
   ]);

@@ -185,7 +185,6 @@ export function cloneScenarios(session: () => Session): void {
     await workbench.command('Inquest: Make the Same Edit in Twins…');
     await workbench.section('Edit').getByText('> 13').waitFor();
     expect(await workbench.finished()).toContain('it changes behaviour');
-    await workbench.page.screenshot({ path: '/tmp/c-w/follow.png' });
     writeFileSync(path('clones/warehouse/Pallet.java'), pallet);
     await workbench.editor.locator('.squiggly-info').waitFor({ state: 'detached' });
   });
@@ -198,7 +197,5 @@ export function cloneScenarios(session: () => Session): void {
     await workbench.command('Inquest: Find Clones by Running Them');
     await workbench.view.getByRole('heading', { name: 'total_price' }).waitFor();
     expect(await workbench.section('Clones').textContent()).toMatch(/agreed in \d+ runs.*prices = /s);
-    await workbench.view.getByRole('heading', { name: 'total_price' }).click();
-    await workbench.page.screenshot({ path: '/tmp/c-w/jobs.png' });
   });
 }

@@ -22,7 +22,12 @@ export function groupBlocks(pairs: Iterable<BlockPair>, functionGroups: readonly
   for (const group of functionGroups.filter(({ type }) => type !== 'semantic')) {
     for (const place of group.members) copies.add(place.path, { place, group });
   }
-  const groupsAround = (block: Block) => copies.at(block.path).filter(({ place }) => encloses(place, block.holder));
+  const around = new Map<Placed, ReturnType<typeof copies.at>>();
+  const groupsAround = ({ holder }: Block) => {
+    const known = around.get(holder) ?? copies.at(holder.path).filter(({ place }) => encloses(place, holder));
+    around.set(holder, known);
+    return known;
+  };
   const hubs = new Map<string, Hub>();
   const inFile = new ByFile<Hub>();
   const hubOf = (block: Block) => {

@@ -37,14 +37,13 @@ function scopeOf(leaf: PlainNode, source: Source): PlainNode | undefined {
 }
 
 /** A name that nothing in the file declares is a type of the package, or is inherited. */
-function meaningOf(leaf: PlainNode, copy: Copy): string {
-  const { source } = copy;
+function meaningOf(leaf: PlainNode, source: Source): string {
   const word = source.textOf(leaf);
   const [declaration] = (source.variables.get(leaf) ?? source.topLevel(word))?.declarations ?? [];
   const imported = declaration && importOf(declaration, source);
   if (imported) return source.textOf(imported.statement);
   if (declaration?.parent?.parent === source.root || (!declaration && /^[A-Z]\w*[a-z]|^[A-Z]$/.test(word))) return word;
-  return `${source.path} ${(declaration ?? classOf(copy))?.start}`;
+  return `${source.path} ${(declaration ?? closest(leaf, /^(class|interface|enum)_body$/))?.start}`;
 }
 
 const dialect: Dialect = {

@@ -64,8 +64,8 @@ const dialect: Dialect = {
     return holds(bodyOf(scope), leaf);
   },
   isHoisted: () => true,
-  meaningOf: (leaf, copy, project) =>
-    /^__\w+__$/.test(copy.source.textOf(leaf)) ? copy.source.path : meaningInModule(leaf, copy, project),
+  meaningOf: (leaf, source, project) =>
+    /^__\w+__$/.test(source.textOf(leaf)) ? source.path : meaningInModule(leaf, source, project),
   fixedPlaces: /\b(case_pattern|concatenated_string|type|format_specifier|interpolation|decorator|import\w*) /,
   spell: (words) => words.join('_'),
   isCallable: ({ holder, source, original }) =>

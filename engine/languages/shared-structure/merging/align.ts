@@ -60,7 +60,7 @@ export function align(copies: Copy[], project: Project): Alignment {
     if (locals.length > 0) differ('and only one is a variable of its function');
     const isName = first.source.isName(leaf);
     const meanings = column.map(({ copy, leaf }, index) =>
-      isName ? copy.source.dialect.meaningOf(leaf, copy, project) : spelled(texts[index] ?? '', leaf),
+      isName ? copy.source.dialect.meaningOf(leaf, copy.source, project) : spelled(texts[index] ?? '', leaf),
     );
     if (allSame(meanings) && (!isName || allSame(texts))) continue;
     const nodes = column.map(({ copy, leaf }) => valueAt(leaf, copy) ?? differ('and no parameter can stand there'));

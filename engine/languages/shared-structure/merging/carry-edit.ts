@@ -175,7 +175,7 @@ class Carrier {
     const { meaningOf } = edited.source.dialect;
     const isShared = () =>
       edited.source === twin.source ||
-      (theirs && (inTwin || meaningOf(theirs, twin, project) === meaningOf(leaf, edited, project)));
+      (theirs && (inTwin || meaningOf(theirs, twin.source, project) === meaningOf(leaf, edited.source, project)));
     if ((local && !isNew && !inTwin) || (outer && !isShared())) {
       refuse(
         `The edit uses \`${word}\`, which ${twin.original.name} does not have.`,

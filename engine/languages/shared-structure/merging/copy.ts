@@ -3,10 +3,9 @@ import type { Span } from '../../structure';
 import { bodyOf, extentOf } from '../functions';
 import type { PlainNode } from '../plain-tree';
 import { isStatement } from '../statements';
-import type { Dialect } from './dialect';
 import { aboveComments, indentAt, lineEnd, lineNumber, startsLine } from './layout';
 import { ancestors, descendants, holds, namedIn, refuse } from './nodes';
-import { Source } from './source';
+import { type Naming, Source } from './source';
 
 /** The statements of one member of a group. */
 export class Copy {
@@ -40,7 +39,7 @@ export class Copy {
       .flatMap((leaf) => (leaf && !/^[,;]$/.test(leaf.type) ? [leaf] : []));
   }
 
-  static async readAll(originals: readonly Original[], dialect: Dialect): Promise<Copy[]> {
+  static async readAll(originals: readonly Original[], dialect: Naming): Promise<Copy[]> {
     const sources: Source[] = [];
     const copies: Copy[] = [];
     for (const original of originals) {

@@ -24,7 +24,7 @@ async function mergeCopies(
   let refusal: unknown;
   for (const home of homesAmong(copies, project)) {
     try {
-      const plan = planMerge([home, ...copies.filter((copy) => copy !== home)], project, name);
+      const plan = planMerge([home, ...copies.filter((copy) => copy !== home)], project, name, dialect.isCallable);
       const written = dialect.write(plan, project);
       const others = copies.filter(({ source }) => source !== home.source);
       const why = others.length > 0 ? dialect.whyNotHome(home, others, project) : undefined;

@@ -2,13 +2,12 @@ import type { Project } from '../../merging';
 import { wordsIn } from '../../top-level';
 import type { PlainNode } from '../plain-tree';
 import type { Copy } from './copy';
-import type { Dialect } from './dialect';
 import { aboveComments, applyEdits, lineEnd, lineStart, type TextEdit } from './layout';
 import { ancestors } from './nodes';
-import { Source } from './source';
+import { type Naming, Source } from './source';
 
 /** The project's files that are loaded with a file. */
-export function importsOf(path: string, { files, linking }: Project, { lateImports }: Dialect): string[] {
+export function importsOf(path: string, { files, linking }: Project, { lateImports }: Naming): string[] {
   const resolve = linking.resolver(files);
   const text = files.read(path) ?? '';
   const { imports, passesOn } = linking.read(lateImports ? text.replace(lateImports, '') : text);
@@ -30,7 +29,7 @@ export function whyNoImport(home: Copy, others: Copy[], project: Project): strin
 }
 
 /** The same text for two files if a name at their tops means the same in both. */
-export function meaningInModule(leaf: PlainNode, { source }: Copy, project: Project): string {
+export function meaningInModule(leaf: PlainNode, source: Source, project: Project): string {
   const name = source.textOf(leaf);
   const variable = source.variables.get(leaf);
   const { imports, passesOn } = linksOf(source, project);

@@ -35,7 +35,12 @@ export interface Plan {
 const most = { differences: 4, parameters: 8, results: 3 };
 const least = { tokens: 16, perParameter: 4 };
 
-export function planMerge(copies: Plan['copies'], project: Project, givenName: string | undefined): Plan {
+export function planMerge(
+  copies: Plan['copies'],
+  project: Project,
+  givenName: string | undefined,
+  isCallable: (home: Copy, plan: Plan) => boolean,
+): Plan {
   const [home, ...others] = copies;
   const { dialect } = home.source;
   const { variables, differences } = align(copies, project);
@@ -103,10 +108,7 @@ export function planMerge(copies: Plan['copies'], project: Project, givenName: s
     exits,
   };
   const callsHome =
-    givenName === undefined &&
-    differences.length === 0 &&
-    shareSignature(copies, shared) &&
-    dialect.isCallable(home, plan);
+    givenName === undefined && differences.length === 0 && shareSignature(copies, shared) && isCallable(home, plan);
   return callsHome ? { ...plan, callsHome, name: home.original.name.split('.').at(-1) ?? '' } : plan;
 }
 

@@ -1,9 +1,38 @@
 import { loadGrammar } from '../../../syntax/grammar';
+import type { Project } from '../../merging';
 import type { Span } from '../../structure';
 import { copyTree, type PlainNode, type PlainTree } from '../plain-tree';
-import { isAt } from '../rules';
-import type { Dialect } from './dialect';
+import { isAt, type StructureRules } from '../rules';
 import { ancestors, descendants, refuse } from './nodes';
+
+/** How a language declares, finds and imports names. */
+export interface Naming {
+  rules: StructureRules;
+  grammarOf(path: string): string;
+  /** Whatever has a `return` of its own. */
+  callable: RegExp;
+  /** The scope in which a name declares itself. Undefined for a mere use. */
+  scopeOf(leaf: PlainNode, source: Source): PlainNode | undefined;
+  /** Tells apart names that do not hide each other. Undefined for a word that is no reference. */
+  keyOf(leaf: PlainNode, source: Source): string | undefined;
+  /** Whether a use can mean a variable of a scope around it. */
+  sees(leaf: PlainNode, variable: Variable): boolean;
+  /** Whether it lives for the whole of its function, wherever it is declared. */
+  isHoisted(variable: Variable, source: Source): boolean;
+  /** The same text for two names from outside if they mean the same in both files. */
+  meaningOf(leaf: PlainNode, source: Source, project: Project): string;
+  /** Where a parameter cannot stand for a constant or a name. */
+  fixedPlaces: RegExp;
+  /** How the words of a new name are joined. */
+  spell(words: string[]): string;
+  /** Matches the code whose imports do not run when the file is loaded. */
+  lateImports?: RegExp;
+  /** The statement or the part of one that brings in a name, and nothing else that is used. */
+  importOf(
+    declaration: PlainNode,
+    source: Source,
+  ): { statement: PlainNode; item: PlainNode; items: PlainNode[] } | undefined;
+}
 
 export interface Variable {
   name: string;
@@ -27,7 +56,7 @@ export class Source {
     readonly text: string,
     readonly tree: PlainTree,
     readonly root: PlainNode,
-    readonly dialect: Dialect,
+    readonly dialect: Naming,
   ) {
     for (const node of descendants(root)) {
       if (node.children.length === 0 && node.from < node.to && node.start < node.end) this.leaves[node.from] = node;
@@ -40,7 +69,7 @@ export class Source {
     }
   }
 
-  static async read(path: string, text: string, dialect: Dialect): Promise<Source> {
+  static async read(path: string, text: string, dialect: Naming): Promise<Source> {
     const tree = await parse(path, text, dialect);
     if (tree.hasError || !tree.root)
       refuse('A file of these copies does not parse as a whole.', 'Mend its syntax first.');
@@ -103,5 +132,5 @@ export class Source {
   }
 }
 
-export const parse = async (path: string, text: string, { grammarOf, rules }: Dialect): Promise<PlainTree> =>
+export const parse = async (path: string, text: string, { grammarOf, rules }: Naming): Promise<PlainTree> =>
   (await loadGrammar(grammarOf(path))).read(text, (root) => copyTree(root, text, rules));

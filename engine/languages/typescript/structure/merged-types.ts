@@ -45,7 +45,7 @@ export function agreed(types: string[], what: string, copies: Plan['copies'], pr
     wordsIn(types[at] ?? '')
       .map((word) => {
         const [declaration] = copy.source.topLevel(word)?.declarations ?? [];
-        return declaration ? copy.source.dialect.meaningOf(declaration, copy, project) : word;
+        return declaration ? copy.source.dialect.meaningOf(declaration, copy.source, project) : word;
       })
       .join(),
   );

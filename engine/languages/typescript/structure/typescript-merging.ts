@@ -72,10 +72,10 @@ const dialect: Dialect = {
   sees: () => true,
   isHoisted: ({ declarations }) =>
     declarations.some((leaf) => ownerOf(leaf)?.children.some(({ type }) => type === 'var')),
-  meaningOf: (leaf, copy, project) =>
-    /^(require|module|exports|__dirname|__filename)$/.test(copy.source.textOf(leaf))
-      ? copy.source.path
-      : meaningInModule(leaf, copy, project),
+  meaningOf: (leaf, source, project) =>
+    /^(require|module|exports|__dirname|__filename)$/.test(source.textOf(leaf))
+      ? source.path
+      : meaningInModule(leaf, source, project),
   fixedPlaces:
     /\b(type_annotation|type_arguments|literal_type|type_query|decorator|enum_body|jsx_closing_element) |^jsx_(opening|self_closing)_element |^template_string call_expression /,
   spell: camelCase,
