@@ -79,9 +79,11 @@ export function align(copies: Copy[], project: Project): Alignment {
   return alignment;
 }
 
-/** Formatters swap quotation marks. */
-const spelled = (text: string, leaf: PlainNode): string =>
-  isFragment(leaf) || /^\w*["'].*["'].*["']$/s.test(text) ? text : text.replace(/^(\w*)'|'$/g, '$1"');
+/** Formatters swap quotation marks, and the case of the letters in a number. */
+function spelled(text: string, leaf: PlainNode): string {
+  if (/^(number|integer|float)$|_(integer|point)_literal$/.test(leaf.type)) return text.toLowerCase();
+  return isFragment(leaf) || /^\w*["'].*["'].*["']$/s.test(text) ? text : text.replace(/^(\w*)'|'$/g, '$1"');
+}
 
 function refuseOtherCode(first: Copy, copies: Copy[]): void {
   const shapeOf = (copy: Copy) => (leaf: PlainNode) => {

@@ -58,7 +58,10 @@ export function placeAtTop(copies: Copy[], source: Source): number {
     .filter((copy) => copy.source === source)
     .flatMap(({ holder }) => [holder, ...ancestors(holder)].at(-2) ?? []);
   const [top = source.root] = tops.sort((a, b) => a.start - b.start);
-  return aboveComments(source.text, top.start, source.tree.tokens[top.from - 1]?.end ?? top.start);
+  // Above a file's first statement, only a doc comment is that statement's own.
+  const docStart = source.text.lastIndexOf('/**', top.start);
+  const floor = source.tree.tokens[top.from - 1]?.end ?? (docStart < 0 ? top.start : docStart);
+  return aboveComments(source.text, top.start, floor);
 }
 
 /** Takes out the imports that the edits have left with no use. A name that is still in a string or a comment counts as used. */

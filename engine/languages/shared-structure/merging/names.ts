@@ -2,8 +2,11 @@ import { childAt, type PlainNode } from '../plain-tree';
 import type { Difference } from './align';
 import type { Copy } from './copy';
 
+/** In words. A callback goes by its test's title, which can be a whole sentence. */
+const longestName = 5;
+
 const wordsOf = (name: string): string[] =>
-  (name.match(/\p{Lu}+(?!\p{Ll})|\p{Lu}?\p{Ll}+/gu) ?? []).map((word) => word.toLowerCase());
+  (name.match(/\p{Lu}+(?!\p{Ll})|\p{Lu}?\p{Ll}+\d*/gu) ?? []).map((word) => word.toLowerCase());
 
 function commonWords(names: string[]): string[] {
   const [first = [], ...others] = names.map(wordsOf);
@@ -21,9 +24,11 @@ export function freeName(words: string[], taken: ReadonlySet<string>, spell: (wo
 /** What the functions' names have in common, or else what the code works out. */
 export function wordsForFunction(copies: Copy[], results: string[], taken: (words: string[]) => boolean): string[] {
   const names = copies.map(({ original }) =>
-    original.name.endsWith(')') ? '' : (original.name.split('.').at(-1) ?? ''),
+    (original.name.split('.').at(-1) ?? '').replace(/ callback$|^\(anonymous\)$/, ''),
   );
-  const common = commonWords(names).filter((word) => word !== 'test');
+  const common = commonWords(names)
+    .filter((word) => word !== 'test')
+    .slice(0, longestName);
   const isWhole = copies.every((copy) => copy.isWhole);
   const made = results.length > 0 && results.length <= 2 ? ['compute', ...wordsOf(results.join(' and '))] : undefined;
   // A React hook may be called only by a function whose own name starts with `use`.

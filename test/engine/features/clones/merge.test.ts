@@ -262,6 +262,11 @@ module.exports = { ${name} }
     `);
   });
 
+  test('does not come between the first function of a file and its doc comment', async () => {
+    const files = { ...blockProjects.typescript, 'a.ts': `/** Sums up. */\n${blockProjects.typescript['a.ts']}` };
+    expect(await merged(files, 'a.ts:6')).toContain('}\n\n/** Sums up. */\nexport function summary');
+  });
+
   test.each([
     ['returns early', twice(`    if not rows:\n        return 0\n${work()}    done()\n`, 0, 1)],
     ['jumps out', twice(`    for row in rows:\n        if row:\n            break\n${work('        ')}`, 1)],
