@@ -143,7 +143,9 @@ export class Experiments {
     tally.tried++;
     const overlay = new Map([[lead.unit.path, edited]]);
     const isProposed = source === 'model';
-    const outcome = await tryPatch(this.rig, { overlay, target, failed: lead.failed, passed: lead.passed, isProposed });
+    const { failed, passed } = lead;
+    const mayBeData = !lab.functions.isCode(lead.unit.path);
+    const outcome = await tryPatch(this.rig, { overlay, target, failed, passed, isProposed, mayBeData });
     switch (outcome.status) {
       case 'breaks':
         tally.tradeOffs.push({ description, broke: outcome.broke });

@@ -1,6 +1,6 @@
 import { patchBudget } from '../../../experiments/thresholds';
 import type { Lead } from '../evidence/leads';
-import { valuesRead } from '../evidence/other-suspects';
+import { offerOrigins, valuesRead } from '../evidence/other-suspects';
 import { asFailingTest } from '../evidence/trail';
 import type { CaseState } from '../report/case-state';
 import type { Experiments } from './experiments';
@@ -32,7 +32,8 @@ export async function searchForFix(state: CaseState, experiments: Experiments, o
   const isAllTraced = dossier.failing.every(({ id }) => traced.has(id));
   const suspects = isAllTraced ? leads.filter((lead) => tallyOf(lead)?.regression) : [...leads];
   const known = lab.syntax.literals(asFailingTest(lab, dossier, primary).source.replace(/^[ \t]+/gm, ''));
-  const plan = planEdits(lab, suspects, isAllTraced ? [] : valuesRead(state), known);
+  const values = isAllTraced ? [] : valuesRead(state);
+  const plan = planEdits(lab, suspects, values, known);
   const unlikely =
     unlikelyShare * Math.max(...plan.map(({ priority, likelihood }) => priority / Math.max(1, likelihood)));
 
@@ -64,7 +65,7 @@ export async function searchForFix(state: CaseState, experiments: Experiments, o
     if (shareUsed() >= (priority < unlikely ? patchBudget.shareForUnlikely : 1)) {
       if (!leads.some((each) => tallyOf(each)?.fix))
         dossier.notes.add('Not every edit fitted in the time budget (`budgets.experimentSeconds`).');
-      return;
+      break;
     }
     if ((await experiments.tryEdit(proposal)).status !== 'confirmed') continue;
     if (!leads.includes(lead)) leads.push(lead);
@@ -76,4 +77,5 @@ export async function searchForFix(state: CaseState, experiments: Experiments, o
     }
     onFix();
   }
+  if (!leads.some((lead) => tallyOf(lead)?.fix)) offerOrigins(leads, values);
 }

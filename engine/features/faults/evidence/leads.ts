@@ -18,6 +18,8 @@ export interface Lead extends Trail {
   signals: Signals;
   /** For a constant or a field: the likeliest function that reads it, and where. */
   readBy?: { reader: Lead; line: number };
+  /** It is a value that the failure was seen to depend on. */
+  isOrigin?: boolean;
 }
 
 const maxFailingTests = 10;

@@ -1,6 +1,6 @@
 import { basename, extname } from 'node:path';
 import type { TestResult } from '../../../languages/testing';
-import { valueOrigins } from '../chain/origins';
+import { type ValueOrigin, valueOrigins } from '../chain/origins';
 import type { Dossier } from './dossier';
 import { ownName, type Unit } from './function-index';
 import type { Lab } from './lab';
@@ -17,6 +17,10 @@ const readersFollowed = 4;
 const mostValues = 6;
 const mostFiles = 12;
 const longestValue = 40;
+const mostDataLines = 2;
+const mostOffered = 3;
+/** In logits. */
+const behindReader = 3.5;
 
 const wordsIn = (text: string) => new Set(text.match(/[\p{L}\d_]+/gu));
 
@@ -98,11 +102,13 @@ export function valuesRead(evidence: Evidence): Lead[] {
     .filter(({ location }) => location.endLine - location.startLine < longestValue);
   const failures = dossier.all.filter(({ status }) => status === 'failed');
   // The slice also knows of those that only another value names, or that a function far down the ranking reads.
-  const origins = valueOrigins(lab, dossier)
-    .filter(({ kind, path }) => kind !== 'default' && !lab.supportsTests(path))
+  const sources = valueOrigins(lab, dossier).filter(
+    ({ kind, path }) => kind !== 'default' && workspace.owns(path) && !lab.supportsTests(path),
+  );
+  const origins = sources
     .map(({ path, startLine }) => functions.unitAt(path, startLine))
     .filter(({ topLevel, location }) => topLevel && location.endLine - location.startLine < longestValue);
-  return [...new Set([...values, ...origins])]
+  const read = [...new Set([...values, ...origins])]
     .filter((unit) => !leads.some((lead) => lead.unit === unit))
     .map((unit) => ({ unit, at: readings.findIndex(({ text }) => wordsIn(text).has(ownName(unit.name))) }))
     .sort((a, b) => Number(a.at < 0) - Number(b.at < 0) || a.at - b.at)
@@ -111,6 +117,48 @@ export function valuesRead(evidence: Evidence): Lead[] {
       const { reader, line = 0 } = readings[at] ?? {};
       const failed = failures.filter((result) => reader?.failed.includes(result) || reads(lab, dossier, result, unit));
       if (failed.length === 0) failed.push(...dossier.failing);
-      return { ...leadFor(evidence, unit, failed), readBy: reader && { reader, line } };
+      return {
+        ...leadFor(evidence, unit, failed),
+        readBy: reader && { reader, line },
+        isOrigin: origins.includes(unit),
+      };
     });
+  const data = sources.flatMap((origin) => {
+    const unit = functions.unitAt(origin.path, origin.startLine);
+    const holder = [...read, ...leads].find((lead) => lead.unit === unit);
+    if (!holder) return [];
+    const readBy = unit.topLevel ? holder.readBy : { reader: holder, line: origin.startLine };
+    return linesOfData(lab, origin).map((line) => ({
+      ...leadFor(evidence, line, holder.failed),
+      passed: holder.passed,
+      readBy,
+      isOrigin: true,
+    }));
+  });
+  return [...new Map(data.map((lead) => [lead.unit, lead])).values(), ...read];
+}
+
+/** The lines of a data file that hold the key, or else the value, that a failure was seen to depend on. */
+function linesOfData({ workspace, functions, testing }: Lab, { dataFile, name, value = '' }: ValueOrigin): Unit[] {
+  const isMeant = (path: string) => basename(path) === basename(dataFile ?? '') && testing.canOverlay(path);
+  const [path, namesake] = dataFile ? workspace.listFiles(workspace.project, isMeant) : [];
+  if (!path || namesake) return [];
+  const lines = (workspace.read(path) ?? '').split('\n');
+  const key = [...wordsIn(name)].slice(1).at(-1);
+  const literal = /^(?:\w+\()?['"]?([^'"()]+)['"]?\)?$/.exec(value)?.[1];
+  const holding = (isWanted: (text: string) => boolean) =>
+    lines.flatMap((text, row) => (isWanted(text) ? row + 1 : []));
+  const found = [
+    holding((text) => key !== undefined && wordsIn(text).has(key)),
+    holding((text) => literal !== undefined && text.includes(literal)),
+  ].find(({ length }) => length > 0 && length <= mostDataLines);
+  return (found ?? []).map((line) => functions.unitAt(path, line));
+}
+
+/** Lists the values that the failure's chain starts from, well behind the code that reads them. */
+export function offerOrigins(leads: Lead[], values: Lead[]): void {
+  for (const lead of values.filter(({ isOrigin }) => isOrigin).slice(0, mostOffered)) {
+    if (leads.some(({ unit }) => unit === lead.unit)) continue;
+    leads.push({ ...lead, logit: (lead.readBy?.reader ?? lead).logit - behindReader });
+  }
 }

@@ -16,7 +16,7 @@ export interface Placed {
   confirmed: boolean;
 }
 
-/** How far a suspect stands above the best of those with less evidence, in logits. */
+/** How far a suspect stands above all those with less evidence together, in logits. */
 const margins = { history: 4, edit: 2 };
 
 /**
@@ -52,8 +52,9 @@ export function finalOrder(
     const [upper, lower] = [ordered[i], ordered[i + 1]];
     if (!upper || !lower || standing(upper) === 0) continue;
     const margin = upper.regression && !lower.regression ? margins.history : margins.edit;
-    const below = ordered.find((each) => standing(each) < standing(upper));
-    const gain = below ? Math.max(0, below.logit - upper.logit) + margin : 0;
+    const below = ordered.filter((each) => standing(each) < standing(upper));
+    const odds = below.reduce((sum, { logit }) => sum + Math.exp(logit - upper.logit), 0);
+    const gain = below.length > 0 ? Math.max(0, Math.log(Math.min(odds, Number.MAX_VALUE))) + margin : 0;
     upper.logit = Math.max(upper.logit + gain, lower.logit);
   }
   const probabilities = softmax(ordered.map(({ logit }) => logit));

@@ -34,6 +34,7 @@ export function listEvidence(
       line,
     );
   } else if (hunks[0]) observed('change', 'It has an uncommitted change.', hunks[0].startLine);
+  if (lead.isOrigin) observed('chain', 'The failure depends on its value.');
   if (lead.readBy) observed('call', `\`${lead.readBy.reader.unit.name}\` reads it, on a line that the test ran.`);
   if (lead.refusedCall)
     observed('call', 'It does not take the arguments that it was called with.', unit.location.startLine);

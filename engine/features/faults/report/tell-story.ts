@@ -34,7 +34,7 @@ export function hypothesesOf(state: CaseState, order: Placed[]): Hypothesis[] {
     const obstacle = experiments?.obstacle && `No edit was tried. ${experiments.obstacle}`;
     const ran = placed.lead.signals.stack
       ? `was at line ${placed.lead.signals.stack.line} when the test failed`
-      : unit.topLevel && (placed.fix || placed.regression)
+      : unit.topLevel && (placed.fix || placed.regression || placed.lead.isOrigin)
         ? 'was read before the test failed'
         : 'ran before the test failed';
     return {

@@ -77,7 +77,8 @@ async function accountedFor(state: CaseState, spectrum: Spectrum, left: FailedRe
   if (dossier.flaky || state.testLooksWrong) return withTheirLike(group.slice(0, 1), group);
   if (!leader) return group;
   const { unit } = leader.lead;
-  const proof = leader.regression ?? leader.fix;
+  // An edit that confirms nothing may fit only some of the failures that its function causes.
+  const proof = leader.regression ?? (leader.confirmed ? leader.fix : undefined);
   const overlay = overlayOf(lab, leader);
   if (!proof || !overlay || !experiments) {
     const reaching = group.filter((failed) => leader.lead.failed.includes(failed));

@@ -89,6 +89,20 @@ test('a wrong constant is found with no history, where passing tests pin it', as
   });
 });
 
+test('the line of a data file that the failure depends on is a suspect, with no history', async () => {
+  const root = makeProject({
+    'rates.json': '{\n"FR": 20,\n"DE": 91\n}\n',
+    'tax.py':
+      'import json, pathlib\n\nRATES = json.loads(pathlib.Path("rates.json").read_text())\n\ndef tax(net):\n    rate = RATES["DE"]\n    return net * rate\n',
+    'test_tax.py': 'from tax import tax\n\ndef test_tax():\n    assert tax(1000) == 19000\n',
+  });
+  const { suspects } = await explain(root, 'test_tax.py');
+  expect(suspects.find(({ kind }) => kind === 'data')).toMatchObject({
+    location: { file: 'rates.json', startLine: 3 },
+    confirmed: false,
+  });
+});
+
 test.each([
   ['no passing test runs it', '', 'No passing test runs this code'],
   ['the passing test checks nothing', 'def test_runs():\n    area(2, 2)\n', 'hardly check it'],

@@ -89,7 +89,7 @@ test('votes that no experiment bears out do not displace the first suspect', asy
   const cwd = makeProject(shop);
   const orders = [];
   for (const culprit of ['label', 'amount']) orders.push(namesOf((await investigate(cwd, [], culprit)).report));
-  expect(orders[0]).toHaveLength(2);
+  expect(orders[0]?.slice(0, 2).sort()).toEqual(['amount', 'label']);
   expect(orders[1]).toEqual(orders[0]);
 });
 

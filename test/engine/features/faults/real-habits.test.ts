@@ -161,7 +161,7 @@ test("a misspelt import within the project is a failure at import, and an untrac
   const root = makeProject({
     'pkg/__init__.py': 'from .utlis import x\n',
     'test_a.py': 'import pkg\n',
-    'data.py': 'PORT = len(dir())\n',
+    'data.py': 'globals().update(PORT=81)\n',
     'test_b.py': 'import data\n\ndef test_it():\n    assert data.PORT == 80\n',
   });
   expect(await explain(root, 'test_a.py', { budgets })).toMatchObject({
