@@ -11,7 +11,7 @@ import type { Dossier } from '../evidence/dossier';
 import type { Unit } from '../evidence/function-index';
 import type { Lab } from '../evidence/lab';
 import { asFailingTest } from '../evidence/trail';
-import type { Regression } from '../history/search-history';
+import type { Regression } from '../history/regression';
 import type { EditVerdict } from '../investigation/inquiry';
 import type { Proposal } from './plan-edits';
 import { specialCaseIn } from './special-case';

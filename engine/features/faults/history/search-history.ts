@@ -1,7 +1,7 @@
 import type { FailedResult } from '../../../experiments/checks/test-results';
 import { tryPatch } from '../../../experiments/checks/try-patch';
 import { historyBudget } from '../../../experiments/thresholds';
-import type { Fix, Parting } from '../../../reports/explain';
+import type { Fix } from '../../../reports/explain';
 import { editBetween, unifiedDiff } from '../../../workspace/line-edits';
 import { Revision } from '../../../workspace/revision';
 import type { Experiments } from '../confirmation/experiments';
@@ -11,19 +11,7 @@ import type { CaseState } from '../report/case-state';
 import { type Change, undone } from './changes';
 import { type Culprits, findCulprits } from './find-culprits';
 import { findParting } from './parting';
-
-/** Changes that were seen to break a test, in a new process. */
-export interface Regression extends Culprits {
-  /** The failing tests that pass without them. */
-  testsFixed: string[];
-  /** A test that passes only with them, so that they cannot simply be taken back. */
-  broke?: string;
-  /** What the fault may lie in: what they changed, and the new functions that they call. */
-  suspects: Unit[];
-  /** Those of the suspects that are at fault by themselves. */
-  singledOut: Unit[];
-  parting?: Parting;
-}
+import type { Regression } from './regression';
 
 /** Traces each failure to the changes that brought it, and makes suspects of what those lie in. */
 export async function searchHistory(state: CaseState, experiments: Experiments, onFound: () => void): Promise<void> {

@@ -9,7 +9,7 @@ import type { Dossier } from '../evidence/dossier';
 import type { Unit } from '../evidence/function-index';
 import type { Lab } from '../evidence/lab';
 import type { ExplainRequest } from '../explain-request';
-import type { Regression } from '../history/search-history';
+import type { Regression } from '../history/regression';
 import { confidenceOf } from '../ranking/confidence';
 import type { CaseState } from './case-state';
 import { finalOrder, type Placed } from './final-order';

@@ -2,7 +2,7 @@ import { softmax } from '../../../learned/inference';
 import type { Fix } from '../../../reports/explain';
 import type { Tally } from '../confirmation/experiments';
 import type { Lead } from '../evidence/leads';
-import type { Regression } from '../history/search-history';
+import type { Regression } from '../history/regression';
 import { fuseVotes } from '../ranking/fuse-votes';
 
 export interface Placed {

@@ -2,7 +2,7 @@ import type { Evidence, Fix, RecordedCall } from '../../../reports/explain';
 import { lineSuspicion } from '../confirmation/plan-edits';
 import type { Dossier } from '../evidence/dossier';
 import type { Lead } from '../evidence/leads';
-import type { Regression } from '../history/search-history';
+import type { Regression } from '../history/regression';
 import type { CaseState } from './case-state';
 import type { Placed } from './final-order';
 import { count, describeCall, describeLooseEnd, describeRegression, describeTally } from './wording';

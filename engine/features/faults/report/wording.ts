@@ -1,7 +1,7 @@
 import { clip } from '../../../reports/clip';
 import type { Fix, RecordedCall } from '../../../reports/explain';
 import type { Tally } from '../confirmation/experiments';
-import type { Regression } from '../history/search-history';
+import type { Regression } from '../history/regression';
 import type { LooseEnd } from '../ranking/live-case';
 
 export const count = (number: number, noun: string): string => `${number} ${noun}${number === 1 ? '' : 's'}`;
