@@ -94,7 +94,7 @@ async function measure(library: Library, { match = '', every, tests, python }: O
         found.push(...suggestions.map(({ report }) => ({ file, row: { ...place, ...report } })));
       }
     }
-    const checked = found.filter(({ row }) => row.status !== 'unchecked');
+    const checked = found.filter(({ row }) => row.status !== 'unchecked' && row.kind !== 'pre');
     const count = Math.min(Number(tests), checked.length);
     for (let turn = 0; turn < count; turn++) {
       const chosen = checked[Math.floor(((turn + 0.5) * checked.length) / count)];

@@ -69,12 +69,15 @@ export class CallLog {
     return calls;
   }
 
-  /** The simplest call that still shows the same. Only `places` change. */
+  /** The simplest call that still shows the same. Only `places` change, and the steps that any input was taken through. */
   shrink(start: MadeCall, places: string[], shows: (made: MadeCall) => boolean): Promise<MadeCall> {
     const placeOf = (slot: string) => ({ slot: this.slot(slot), offer: offerOf(slot, this.offers) });
     return shrink(start, {
-      simplify: (best) =>
-        simplerValues(replayOf(best), new ValueTree(places.flatMap((place) => best.inputs.get(place) ?? [])), placeOf),
+      simplify(best) {
+        const named = places.flatMap((place) => best.inputs.get(place) ?? []);
+        const open = best.observation.choices.filter((each) => each.options || named.includes(each));
+        return simplerValues(replayOf(best), new ValueTree(open), placeOf);
+      },
       attempt: async (candidates) => {
         const calls = await this.make(candidates.map((planned) => planned()));
         return calls.map((made) => (shows(made) ? made : undefined));

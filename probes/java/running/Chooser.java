@@ -71,7 +71,7 @@ final class Chooser {
             chosen = endsInNone && chance < CHANCE_OF_LAST_NONE && attempt == 0 ? count : (int) (chance * count);
         }
         if (chosen < 0) chosen = plan.get("prefer").equals("sturdiest") ? Math.min(sturdiest, options.size() - 1) : 0;
-        if (options.size() > 1 || options.get(0).get("kind").equals("object"))
+        if (options.size() > 1 || !options.get(0).get("kind").equals("instance"))
             note(place, slot, options.get(chosen), options);
         return chosen;
     }

@@ -57,6 +57,11 @@ final class Instances {
         boolean mayStandIn = method == null && kind.raw.isInterface();
         if (makers.isEmpty() && !mayStandIn) {
             if (place.depth > 1 || (method == null && run.isSelection())) return Made.NULL;
+            // What the docs promise for null can be checked even where nothing else can be made.
+            if (method == null && run.program.hasConditions() && run.values.mayBeNull(kind, place)) {
+                run.chooser.option(place, List.of(Chooser.NONE), 0);
+                return Made.NULL;
+            }
             throw new Made.Unconstructed("no constructor or factory within reach makes " + Show.nameOf(kind.raw));
         }
         List<Map<String, Object>> options =
@@ -144,8 +149,8 @@ final class Instances {
                 takeSteps(made.value, kind, place, isReceiver ? STEPS_OF_RECEIVER : STEPS_OF_ARGUMENT, steps);
         }
         if (steps.isEmpty() && (place.depth > 0 || made.value instanceof Enum)) return made;
-        String variable =
-                run.script.variable(place, isReceiver || steps.isEmpty() || type == kind.raw ? kind : Kind.own(type));
+        boolean isAsDeclared = isReceiver || steps.isEmpty() || type == kind.raw || !run.program.scope.reaches(type);
+        String variable = run.script.variable(place, isAsDeclared ? kind : Kind.own(type));
         List<String> statements = new ArrayList<>(List.of(made.source));
         for (String step : steps)
             statements.add(step.startsWith(".") ? variable + step : "inject(" + variable + ", " + step + ")");

@@ -97,6 +97,10 @@ final class Program {
         return null;
     }
 
+    boolean hasConditions() {
+        return facts.get("conditions") != null;
+    }
+
     Map<String, Object> function(int index) {
         return Json.<List<Map<String, Object>>>get(facts, "functions").get(index);
     }

@@ -223,9 +223,7 @@ final class Run implements Trace.Inventor {
                 "name",
                 target instanceof Constructor ? ownName : (receiver == null ? ownName + "." : "") + target.getName());
         call.put("receiver", receiver);
-        details.put(
-                "call",
-                Modifier.isPrivate(target.getModifiers()) && program.facts.get("conditions") == null ? null : call);
+        details.put("call", Modifier.isPrivate(target.getModifiers()) && !program.hasConditions() ? null : call);
         return arguments.toArray();
     }
 

@@ -20,6 +20,8 @@ final class StandardTypes {
             "java.io.ByteArrayOutputStream#new()",
             "java.io.StringReader#new" + TEXT,
             "java.io.StringWriter#new()",
+            "java.io.PrintStream#new(java.io.OutputStream)",
+            "java.io.PrintWriter#new(java.io.Writer)",
             "java.io.File#new" + TEXT,
             "java.nio.ByteBuffer#wrap(byte[])",
             "java.nio.charset.StandardCharsets#UTF_8",
