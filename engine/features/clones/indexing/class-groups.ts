@@ -11,6 +11,7 @@ const least = { methods: 2, score: 0.7 };
 
 /** Every save forms the groups again. */
 const placed = new WeakMap<ClassRecord, Map<string, Placed>>();
+const owners = new WeakMap<Placed, Placed | undefined>();
 const ties = new WeakMap<Placed, WeakMap<Placed, Tie>>();
 
 /** Replaces the groups that lie within copied classes with one group of those classes. */
@@ -55,7 +56,12 @@ export function foldClasses(groups: Group<Placed>[], files: ReadonlyMap<string, 
   return [...rest, ...new Set(groupOf.values())];
 }
 
-function classAround({ path, isTest, record }: Placed, files: ReadonlyMap<string, IndexedFile>): Placed | undefined {
+function classAround(member: Placed, files: ReadonlyMap<string, IndexedFile>): Placed | undefined {
+  if (!owners.has(member)) owners.set(member, findClass(member, files));
+  return owners.get(member);
+}
+
+function findClass({ path, isTest, record }: Placed, files: ReadonlyMap<string, IndexedFile>): Placed | undefined {
   const outline = files.get(path)?.record.outline;
   const found = outline?.classes.findLast(({ start, end }) => start <= record.start && record.end <= end);
   if (!outline || !found) return undefined;
