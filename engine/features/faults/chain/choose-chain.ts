@@ -39,7 +39,9 @@ export function chooseChain(slice: Slice, interest: (cause: Cause) => number): H
   }
   for (let last = target, added = 0; added < mostBeyond; added++) {
     const next = onlyWayOn(slice, last, added === 0);
-    if (!next || hops.some(({ cause }) => cause === next)) break;
+    // An argument that was only passed along adds nothing to the step that shows its value.
+    const isPadding = next?.kind === 'argument' && !slice.isVoid(next);
+    if (!next || isPadding || hops.some(({ cause }) => cause === next)) break;
     hops.push({ cause: next, how: 'value' });
     last = next;
   }

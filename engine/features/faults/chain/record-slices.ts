@@ -1,4 +1,5 @@
 import { type FailedResult, hasFailed, idToRerun, runListed } from '../../../experiments/checks/test-results';
+import type { StepWindow } from '../../../languages/step-record';
 import type { RunOptions, TestResult } from '../../../languages/testing';
 import type { Dossier } from '../evidence/dossier';
 import type { Lab } from '../evidence/lab';
@@ -20,11 +21,11 @@ export async function recordSlices(lab: Lab, dossier: Dossier): Promise<void> {
   if (!first || dossier.flaky) return;
   const file = dossier.fileOf(first);
   const chosen = fitting.filter((each) => dossier.fileOf(each) === file).slice(0, mostTests);
-  const record = (tests: FailedResult[], skip: number) => {
+  const record = (tests: FailedResult[], window: StepWindow) => {
     const ids = [...new Set(tests.map(idToRerun))];
     const run: RunOptions = {
       record: 'steps',
-      window: { skip, most: mostSteps },
+      window,
       testSeconds: lab.budgets.testSeconds,
     };
     return lab.withSession({ files: [file], expected: { ...run, ids } }, (session) => {
@@ -33,17 +34,21 @@ export async function recordSlices(lab: Lab, dossier: Dossier): Promise<void> {
     });
   };
   const flows = new Flows(lab);
-  const results = await record(chosen, 0);
+  // Of a long test only the end is wanted, so its first run just counts the steps.
+  const calls = (first.reached ?? []).reduce((sum, piece) => sum + piece.calls, 0);
+  const opening = { skip: 0, most: calls > mostSteps / 2 ? 0 : mostSteps };
+  const results = await record(opening.most > 0 ? chosen : [first], opening);
   for (const failed of chosen) {
-    let again = sameFailure(failed, results);
+    let [window, again] = [opening, sameFailure(failed, results)];
     if (again?.steps) dossier.warnings.set(failed, again.steps.warnings);
-    const excess = (again?.steps?.total ?? 0) - mostSteps;
-    // Of a long test, the end is wanted. The margin allows for a run that takes a few steps more.
-    if (excess > 0)
-      again = failed === first ? sameFailure(failed, await record([failed], excess + mostSteps / 10)) : undefined;
-    const steps = again?.steps;
-    if (!again || !steps || steps.total > Math.max(0, excess) + mostSteps * (excess > 0 ? 1.1 : 1)) continue;
-    const slice = sliceOf(again, steps, flows, excess <= 0);
+    const total = again?.steps?.total ?? 0;
+    if (total > opening.most && failed === first) {
+      // The margin allows for a run that takes a few steps more.
+      window = { skip: Math.max(0, total - 0.9 * mostSteps), most: mostSteps };
+      again = sameFailure(failed, await record([failed], window));
+    }
+    if (!again?.steps || again.steps.total > window.skip + window.most) continue;
+    const slice = sliceOf(again, again.steps, flows, window.skip === 0);
     if (slice) dossier.slices.set(failed, slice);
   }
 }

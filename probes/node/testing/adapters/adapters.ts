@@ -13,7 +13,7 @@ const layout = {
   compact: true,
   depth: 2,
   maxArrayLength: 8,
-  maxStringLength: 80,
+  maxStringLength: longestSight,
 };
 const showPart = (value: unknown) => inspect(value, layout).replace(/\n\s*/g, ' ');
 

@@ -5,6 +5,7 @@ import re
 import sys
 from typing import Any
 
+from ..show import shorten
 from . import Parts, Sight, Use
 from .pandas_columns import Column, columns_in
 
@@ -56,7 +57,7 @@ def sight(value: Any) -> Sight | None:
 
 
 def _cell_text(cell: Any) -> str:
-    return repr(cell[:60]) if isinstance(cell, str) else str(cell)[:60].removesuffix(" 00:00:00")
+    return shorten(repr(cell) if isinstance(cell, str) else str(cell).removesuffix(" 00:00:00"), 60)
 
 
 def with_part(value: Any, label: str, part: Any) -> Any:
