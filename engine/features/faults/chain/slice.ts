@@ -34,7 +34,7 @@ export function sliceOf(
   const slicer = new Slicer(run, flows);
   const root = slicer.failure(step);
   slicer.expand();
-  const { kind, message } = failed.failure;
+  const { message } = failed.failure;
   // A check of a screen or of printed text reads none of the project's values itself.
   if (![...distancesFrom(root).keys()].some(({ path, step: each }) => each && path !== root.path)) {
     root.links.push(
@@ -42,11 +42,16 @@ export function sliceOf(
     );
     slicer.expand();
   }
-  const blamesNull =
-    kind === 'exception' && /\b(None(Type)?|null|undefined)\b|NullPointer/.test(`${failed.failure.type} ${message}`);
-  const voids = blamesNull ? /^(undefined|null|None)$|\b(NaN|nan|undefined)\b/ : /\b(NaN|nan|undefined)\b/;
-  const isVoid = ({ value }: Cause) => typeof value === 'string' && voids.test(value);
+  const voids = voidsBlamedBy(failed.failure);
+  const isVoid = ({ value }: Cause) => typeof value === 'string' && voids?.test(value) === true;
   return { run, root, distances: distancesFrom(root), isFromStart, isVoid };
+}
+
+/** Working code is full of `undefined` and `None`, so they count only where the failure speaks of such a value. */
+function voidsBlamedBy({ kind, type, message }: FailedResult['failure']): RegExp | undefined {
+  const isCrash = kind === 'exception' && /\b(None(Type)?|null|undefined)\b|NullPointer/.test(`${type} ${message}`);
+  if (isCrash) return /^(undefined|null|None)$/;
+  return /\b(NaN|nan|undefined)\b/.test(message) ? /\b(NaN|nan|undefined)\b/ : undefined;
 }
 
 function failingStep({ steps }: Replay, { failure }: FailedResult): Step | undefined {
