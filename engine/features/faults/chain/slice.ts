@@ -100,5 +100,8 @@ export function voidSources({ root, isVoid }: Slice): Cause[] {
 }
 
 /** Whether a cause only hands on a value that another made. */
-export const handsOn = ({ value, links }: Cause): boolean =>
-  value !== undefined && links.some(({ to, how }) => how !== 'decision' && to.value === value);
+export function handsOn(cause: Cause): boolean {
+  const seenIn = ({ value, whole }: Cause) => value ?? whole;
+  const own = seenIn(cause);
+  return own !== undefined && cause.links.some(({ to, how }) => how !== 'decision' && seenIn(to) === own);
+}
