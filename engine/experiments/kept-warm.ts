@@ -48,6 +48,11 @@ export class KeptWarm {
 
   async close(): Promise<void> {
     this.isClosed = true;
+    await this.release();
+  }
+
+  /** Ends what is kept now. Later requests may keep theirs. */
+  async release(): Promise<void> {
     await this.take()?.held.close();
   }
 

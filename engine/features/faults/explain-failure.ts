@@ -37,6 +37,7 @@ async function openCase(given: ExplainRequest, options: ExplainOptions): Promise
   const signal = AbortSignal.any([stop.signal, ...(options.signal ? [options.signal] : [])]);
   const dossier = new Dossier();
   const warm = options.pool?.labs ?? new KeptWarm();
+  let staysWarm = false;
   try {
     options.onProgress?.('Running the test');
     const { file, workspace } = Lab.locate(request);
@@ -51,7 +52,9 @@ async function openCase(given: ExplainRequest, options: ExplainOptions): Promise
         if (refusal) throw refusal;
         const base = await resolveBase(lab, request.base);
         const report = await examine({ request, lab, dossier, base, leads: [], stage: 'neighbours' }, options);
-        if (options.pool) await lab.closeSessions();
+        // What a test leaves running when it hangs or crashes must not outlive the request.
+        staysWarm = options.pool !== undefined && report.outcome === 'failed' && !report.problem;
+        if (staysWarm) await lab.closeSessions();
         return report;
       } catch (error) {
         // Work that runs beside the step that failed has no one left to wait for it.
@@ -64,7 +67,7 @@ async function openCase(given: ExplainRequest, options: ExplainOptions): Promise
     if (error instanceof ProblemError) return notRunReport(request, dossier, error.problem);
     throw error;
   } finally {
-    if (!options.pool) await warm.close();
+    if (!staysWarm) await warm.release();
   }
 }
 
