@@ -42,7 +42,7 @@ export function madeCall(trial: Trial, keys: Map<string, string>): MadeCall {
     inputs: new Map(places.map(([place, key]) => [place, tree.within(key)])),
     isInvented:
       Boolean(asserted.isUnsure || refused.length > 0 || details?.notices?.length) ||
-      choices.some((each, at) => isAsked(each, at) && isInvention(each, events)) ||
+      choices.some((each, at) => isAsked(each, at) && isInvention(each, choices, events)) ||
       !events.every(givesNoAnswer),
     effects: events.map(({ text }) => text),
   };
@@ -63,11 +63,13 @@ function shownEnding({ outcome, exception, detail, asserted }: Observation): str
   return text.length > longestText ? `${text.slice(0, longestText - 1)}…` : text;
 }
 
-/** A variable with its first value is no invention, nor is a file that stays missing, or the handle of a write. */
-function isInvention({ key, value, path }: Choice, events: RunEvent[]): boolean {
-  const isStillMissing = value.kind === 'str' && value.value === 'missing';
+/**
+ * The usual answer to a question about the surroundings is no invention: a variable has its first value, a file is
+ * missing, a setting is not set. Nor is the handle of a write.
+ */
+function isInvention({ key, value, path, options }: Choice, choices: Choice[], events: RunEvent[]): boolean {
   if (path?.step.kind === 'question')
-    return path.step.name !== 'is as declared' && !(path.step.name === 'on disk' && isStillMissing);
+    return JSON.stringify(value) !== JSON.stringify(options?.[0]) || choices.some((each) => each.key === path.owner);
   return value.kind !== 'object' || !(key.endsWith(')') && events.some(givesNoAnswer));
 }
 

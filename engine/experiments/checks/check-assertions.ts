@@ -150,12 +150,9 @@ async function findingFor(oracle: Oracle, judge: Judge, log: CallLog): Promise<F
   const error = (failing.find(isMisspelt) ?? failing[0])?.asserted.afterError;
   if (error && against.length === 0) return unchecked(`It could not be evaluated: ${error.replace(/\.$/, '')}.`);
   if (against.length === 0) {
-    // Inputs that are made up or outside the types may back an assertion, but not while others like them go against it.
-    const counted = supporting.filter(
-      (made) =>
-        !(suspect.length > 0 && made.isInvented) && !(rulings.includes('excluded') && judge.types.isExcluded(made)),
-    );
-    if (counted.length > 0) return { status: 'holds', examples: plainestFirst(counted, judge) };
+    // Inputs outside the types may back an assertion, but not while others like them go against it.
+    const counted = supporting.filter((made) => !(rulings.includes('excluded') && judge.types.isExcluded(made)));
+    if (counted.length > 0 && suspect.length === 0) return { status: 'holds', examples: plainestFirst(counted, judge) };
     return unchecked(whyUnchecked(calls, rulings));
   }
   // For an exception, the other inputs are left ordinary, so that the condition is plainly the cause.
