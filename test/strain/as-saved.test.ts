@@ -22,7 +22,6 @@ const forms: Record<string, Save> = {
 /** What the runtime itself cannot load. All else must give the result of a clean file. */
 const refusals: Record<string, RegExp> = {
   'Python UTF-16 explain': /saved as UTF-16/,
-  'Python UTF-16 verify': /saved as UTF-16/,
   'JavaScript UTF-16 explain': /saved as UTF-16/,
   'JavaScript Latin-1 explain': /import of \.\/ma r.serve .* not saved as UTF-8/,
 };
