@@ -1,4 +1,4 @@
-import type { Condition } from '../../languages/oracle-tree';
+import { type Condition, isWritten } from '../../languages/oracle-tree';
 import type { Loaded, Runner, Slot } from '../../languages/running';
 import { questionKey } from '../../languages/value-paths';
 import type { Offers, RunPlan } from '../../languages/value-plans';
@@ -42,8 +42,17 @@ export class CallLog {
     this.keys = keysOf(watch, loaded);
     this.slots = new Map(loaded.slots.map((slot) => [slot.name, slot]));
     const named = placesIn(watch.conditions);
+    // An assertion that someone wrote is about every call.
+    const isAboutAll = watch.oracles.some(isWritten);
+    const known = [...this.keys.values()];
+    for (const key of watch.isOverload ? (loaded.programs[0]?.parameters ?? []) : []) {
+      if (known.includes(key)) continue;
+      this.leftOut.add(key);
+      this.fixed[key] = { kind: 'none' };
+    }
     for (const { name, defaultValue, passing, mayBeLeftOut } of watch.target.parameters) {
       const key = this.keys.get(name) ?? name;
+      if (isAboutAll && !named.has(name) && passing !== 'keyword-rest') continue;
       const isOptional = defaultValue !== undefined || mayBeLeftOut === true;
       if (isOptional) this.fixed[questionKey(key, 'omitted')] = { kind: 'bool', value: !named.has(name) };
       if (named.has(name) || !(isOptional || passing === 'keyword-rest')) continue;

@@ -17,10 +17,12 @@ export function callText({ observation: { details } }: MadeCall, log: CallLog, w
       const isVariable = key in declared || keys.includes(key);
       return [isVariable ? [declared[key], variableOf(key), '=', making].filter(Boolean).join(' ') : making, ...own];
     });
+  // Among overloads, a bare null may mean any.
+  const typed = (key: string, text: string) => (text === 'null' && declared[key] ? `(${declared[key]}) null` : text);
   const textOf = (key: string) =>
     isNamed(key)
       ? variableOf(key)
-      : (constructed[key]?.[0] ?? injected.find(({ identity }) => identity === key)?.value ?? key);
+      : typed(key, constructed[key]?.[0] ?? injected.find(({ identity }) => identity === key)?.value ?? key);
   return [...setup, writer.call(name, withoutLeftOut(call, log), textOf)].join('; ');
 }
 

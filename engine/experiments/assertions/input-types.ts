@@ -4,7 +4,7 @@ import type { Loaded, Slot } from '../../languages/running';
 import type { Offers, PlainType, ValuePlan } from '../../languages/value-plans';
 import { anySlot } from '../inputs/offers';
 import { type CallLog, keysOf } from './call-log';
-import { cluesFor, type PlaceClues } from './condition-clues';
+import { cluesFor, type PlaceClues, placesIn } from './condition-clues';
 import type { MadeCall } from './made-call';
 import type { Watch } from './watch';
 
@@ -20,6 +20,7 @@ const plainTypes: Partial<Record<ValueKind, PlainType>> = {
   map: 'dict',
 };
 
+export const isPlain = ({ kind }: ValueType): boolean => plainTypes[kind] !== undefined;
 export const isNull = (value: ValuePlan): boolean =>
   value.kind === 'none' || (value.kind === 'literal' && value.text === 'null');
 const isNonFinite = (value: ValuePlan) => value.kind === 'literal' && /^(NaN|-?Infinity)$/.test(value.text);
@@ -43,8 +44,21 @@ export function withDocumentedTypes(loaded: Loaded, watch: Watch): Loaded {
     if (element) suggest(`${name}[]`, [element.kind], element.element);
   };
   const keys = keysOf(watch, loaded);
-  for (const { name, type } of watch.target.parameters)
-    suggest(keys.get(name) ?? name, [type.kind, ...cluesFor(name, watch.conditions).kinds], type.element);
+  const named = placesIn(watch.conditions);
+  for (const { name, type, defaultValue } of watch.target.parameters) {
+    const key = keys.get(name) ?? name;
+    // The function would see its default value where the conditions see `undefined`.
+    const mustBeGiven = watch.hasUndefined && defaultValue !== undefined && named.has(name);
+    const own = plainTypes[type.kind];
+    const isMeant = (each: Slot['declared'][number]) => {
+      const kind = 'type' in each ? each.type : each.value.kind;
+      if (kind === 'none') return !mustBeGiven && (!watch.isOverload || type.optional);
+      return !watch.isOverload || kind === own || (kind === 'int' && own === 'float');
+    };
+    const slot = slots.get(key);
+    if (slot) slots.set(key, { ...slot, declared: slot.declared.filter(isMeant) });
+    suggest(key, [type.kind, ...cluesFor(name, watch.conditions).kinds], type.element);
+  }
   return { ...loaded, slots: [...slots.values()] };
 }
 

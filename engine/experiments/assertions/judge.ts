@@ -3,7 +3,7 @@ import type { CallLog } from './call-log';
 import { cluesFor, placesIn } from './condition-clues';
 import { type InputTypes, isNull } from './input-types';
 import { hasEnded, type MadeCall, spelt } from './made-call';
-import { type UnreadRule, unreadRules } from './unread-rules';
+import { mayBreakRule, type UnreadRule, unreadRules } from './unread-rules';
 
 /** Why a call says nothing either way. */
 export type Doubt =
@@ -45,6 +45,8 @@ export class Judge {
     readonly evidence: MadeCall[],
     /** The call that has the usual value in every place. */
     readonly ordinary: MadeCall | undefined,
+    /** What the docs ask of the parameters of the constructors and methods that may have made its inputs. */
+    private readonly rulesOfMaking: UnreadRule[],
   ) {
     const { target, oracles } = log.watch;
     const promised = oracles.flatMap((oracle) => (oracle.kind === 'throws' ? [oracle.exception] : []));
@@ -69,7 +71,7 @@ export class Judge {
     if (this.hasForeignInput(oracle, made)) return 'types';
     if (ruling === 'supports') return ruling;
     if (this.types.isExcluded(made)) return 'excluded';
-    if (this.mayBreakUnread(oracle, made)) return 'unread';
+    if (this.mayBreakUnread(oracle, made) || this.mayBeIllMade(made)) return 'unread';
     return made.isInvented || this.reachesEffect(oracle, made) ? 'stand-in' : ruling;
   }
 
@@ -194,6 +196,13 @@ export class Judge {
     return this.unread.some(
       ({ place, isNarrow }) => isGiven(place) && !named.has(place) && (isNarrow || !isOrdinary(place)),
     );
+  }
+
+  private mayBeIllMade({ inputs }: MadeCall): boolean {
+    const parts = [...inputs].flatMap(([place, choices]) =>
+      choices.filter(({ key }) => key !== this.log.keys.get(place)),
+    );
+    return parts.some((each) => mayBreakRule(each, this.rulesOfMaking));
   }
 
   /** As `must not be null` does beside `throws if null`, where the docs do say what breaking it brings. */

@@ -1,4 +1,5 @@
 import type { DocumentedFunction } from '../../languages/contracts';
+import type { Choice } from '../../languages/observations';
 import type { Condition, Oracle, Term } from '../../languages/oracle-tree';
 import { placesIn } from './condition-clues';
 
@@ -7,10 +8,12 @@ export interface UnreadRule {
   place: string;
   /** It names a bound or another parameter, so even an ordinary value may break it. */
   isNarrow: boolean;
+  text: string;
 }
 
 const obliging = /\b(must|should|ha(s|ve) to|needs? to|assum\w+|expected to|required to)\b/i;
 const limiting = /\b(non-?(negative|empty|zero)|positive|sorted|between|range|at (least|most))\b/i;
+const asksForPlenty = /\b(positive|(non-?|not (be )?|never )(negative|empty|zero)|(greater|more) than (0|zero))\b/i;
 const aboutNull = /\b(must|should) (not be|be non-?) ?`?(null|None|undefined)\b/gi;
 
 /** These words only ever withhold a verdict, so they err on the side of finding a rule. */
@@ -31,8 +34,20 @@ export function unreadRules({ doc, parameters }: DocumentedFunction, oracles: Or
       .join(' ');
     if (ruled.has(name) || text === '') return [];
     const isBound = (word: string) => Number(word) > 1 || (word !== name && word !== 'a' && names.includes(word));
-    return [{ place: name, isNarrow: wordsOf(text).some(isBound) }];
+    return [{ place: name, text, isNarrow: wordsOf(text).some(isBound) }];
   });
+}
+
+/**
+ * Whether a value that went into making an object may break what the docs ask of a parameter of its name. Those
+ * conditions are not evaluated, so all count as broken but the commonest, which ask for something positive or not empty.
+ */
+export function mayBreakRule({ key, slot, value, options }: Choice, rules: UnreadRule[]): boolean {
+  const names = [key, slot].map((each) => /_*([\p{L}\d$][\p{L}\d_$]*)$/u.exec(each)?.[1]);
+  const amount = 'length' in value ? value.length : 'value' in value ? value.value : undefined;
+  const isPlenty = typeof amount === 'number' ? amount > 0 : amount !== '';
+  const isKept = ({ text, isNarrow }: UnreadRule) => isPlenty && !isNarrow && asksForPlenty.test(text);
+  return !options && rules.some((rule) => names.includes(rule.place) && !isKept(rule));
 }
 
 const isNullTest = (condition: Condition): boolean =>

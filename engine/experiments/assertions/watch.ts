@@ -8,6 +8,9 @@ import { emptyRangeOf } from './empty-range';
 /** What is evaluated around each call of one function, so that its assertions can be judged. */
 export interface Watch {
   target: DocumentedFunction;
+  /** It is a signature with no code of its own, which a wider one of its name serves. */
+  isOverload: boolean;
+  hasUndefined: boolean;
   oracles: Oracle[];
   /** Those that the oracles are made of. */
   conditions: Condition[];
@@ -62,5 +65,7 @@ export function watchFor(
     after: after.map((each) => notation.condition(each, bindings)),
     lax: names.filter((name) => asksForStrangers(cluesFor(name, conditions))),
   };
-  return { target, oracles, conditions, guards, emptyRanges, before, after, asserts };
+  const isOverload = !definition && definitions.some(({ name }) => name === target.qualifiedName);
+  const { hasUndefined } = notation;
+  return { target, isOverload, hasUndefined, oracles, conditions, guards, emptyRanges, before, after, asserts };
 }

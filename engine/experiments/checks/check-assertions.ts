@@ -1,4 +1,4 @@
-import type { DocumentedFunction } from '../../languages/contracts';
+import type { ContractOutline, DocumentedFunction } from '../../languages/contracts';
 import type { Language } from '../../languages/language';
 import { conditionsOf, isWritten, type Oracle } from '../../languages/oracle-tree';
 import type { ProgramSource, Runner } from '../../languages/running';
@@ -7,12 +7,12 @@ import { ProblemError } from '../../workspace/problem-error';
 import type { Workspace } from '../../workspace/workspace';
 import { CallLog, sizeOfCall } from '../assertions/call-log';
 import { boundsOf, placesIn } from '../assertions/condition-clues';
-import { InputTypes, withDocumentedTypes } from '../assertions/input-types';
+import { InputTypes, isPlain, withDocumentedTypes } from '../assertions/input-types';
 import { isMisspelt, Judge, type Ruling } from '../assertions/judge';
 import { type MadeCall, spelt } from '../assertions/made-call';
 import { whyUnchecked } from '../assertions/reasons';
 import { searchCalls } from '../assertions/search-calls';
-import { mayLackGuard } from '../assertions/unread-rules';
+import { mayLackGuard, unreadRules } from '../assertions/unread-rules';
 import { type Watch, watchFor } from '../assertions/watch';
 import { offerValues } from '../inputs/offers';
 import { plausibleOffers } from '../inputs/plausible-offers';
@@ -41,6 +41,7 @@ export interface ClaimedFile {
   workspace: Workspace;
   path: string;
   language: Language;
+  outline: ContractOutline;
   functions: Claims[];
 }
 
@@ -86,19 +87,23 @@ export class AssertionCheck {
     const { workspace, path, language } = this.file;
     const watch = this.watches.get(claims);
     if (!watch) return allUnchecked(claims, 'It is abstract, so there is no code to call.');
+    if (watch.isOverload && !watch.target.parameters.every(({ type }) => isPlain(type)))
+      return allUnchecked(
+        claims,
+        'It is one of several signatures, and its inputs cannot be told from those of the others.',
+      );
     const log = await this.load(watch);
     if (!log)
       return allUnchecked(claims, 'It could not be called: it is no function of its module or of a named class.');
     const types = new InputTypes(log, language.contractChecks?.excludesInputs(path) ?? true);
-    const hasUndefined = language.contracts?.notation(path).hasUndefined;
     const ordinary = await searchCalls({
       log,
       types,
       bounds: boundsOf(watch.conditions, workspace.read(path) ?? ''),
-      nothing: hasUndefined ? { kind: 'literal', text: 'null' } : { kind: 'none' },
+      nothing: watch.hasUndefined ? { kind: 'literal', text: 'null' } : { kind: 'none' },
       seed: this.seed,
     });
-    const judge = new Judge(log, types, log.calls, ordinary);
+    const judge = new Judge(log, types, log.calls, ordinary, this.rulesOfMaking(watch.target));
     const findings: Finding[] = [];
     for (const { oracle, report } of claims.suggestions) {
       const finding = await findingFor(oracle, judge, log);
@@ -110,6 +115,12 @@ export class AssertionCheck {
       );
     }
     return { findings, log };
+  }
+
+  private rulesOfMaking({ owner, parameters }: DocumentedFunction) {
+    const types = [owner?.name, ...parameters.flatMap(({ type }) => [type.name, type.element?.name])];
+    const makers = this.file.outline.functions.filter((each) => each.owner && types.includes(each.owner.name));
+    return makers.flatMap((each) => unreadRules(each, []));
   }
 
   private async load(watch: Watch): Promise<CallLog | undefined> {

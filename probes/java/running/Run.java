@@ -135,7 +135,7 @@ final class Run implements Trace.Inventor {
             if (hasReturned) observation.putAll(Json.object("outcome", "returned", "detail", shown));
             if (hasReturned && isSelection()) observation.put("line", trace.layout.lineOf(trace.latest));
             if (hasReturned && !isVoid) Trace.note(trace.latest, "value", "return", result);
-            if (!isSelection()) state.noteResult(isVoid ? Run.class : result);
+            if (!isSelection()) state.noteResult(isVoid || assertions != null ? Run.class : result);
         } catch (InvocationTargetException thrown) {
             end(thrown.getCause());
             if (assertions != null) assertions.noteError(thrown.getCause());

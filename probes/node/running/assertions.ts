@@ -44,7 +44,7 @@ export class Assertions {
   close({ value, failure }: Result): Asserted | undefined {
     const { world, asserts, report } = this;
     if (!report || world.ending) return report;
-    const { isUnsure } = world;
+    const isUnsure = world.isUnsure || standInOf(this.inputs[0]) !== undefined;
     if (failure) {
       const { error, isUnhandled } = failure;
       const isExhausted = error instanceof RangeError && misfits.test(error.message);

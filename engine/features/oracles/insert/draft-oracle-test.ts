@@ -1,4 +1,5 @@
 import { existsSync } from 'node:fs';
+import type { MadeCall } from '../../../experiments/assertions/made-call';
 import { type Draft, runDraft } from '../../../experiments/checks/run-draft';
 import { type TestSubject, Unwritable } from '../../../languages/test-writer';
 import type { OracleTest } from '../../../reports/oracle-tests';
@@ -8,7 +9,7 @@ import { Checker, type CheckerOptions } from '../checker';
 import type { SuggestedFile } from '../suggestion';
 import { testCasesFor } from './test-cases';
 
-type Written = { reason: string } | { drafts: Draft[]; isViolated: boolean; effect?: string };
+type Written = { reason: string } | { drafts: Draft[]; witness?: MadeCall };
 type Verdict = Pick<Extract<OracleTest, { outcome: 'offered' }>, 'run' | 'note'> | { objection: string };
 
 const declined = (reason: string): OracleTest => ({ outcome: 'declined', reason });
@@ -23,11 +24,12 @@ export async function draftOracleTest(
   try {
     const written = await writeDrafts(file, key, checker, options);
     if ('reason' in written) return declined(written.reason);
-    const { drafts, isViolated, effect } = written;
+    const { drafts, witness } = written;
+    const effect = witness?.effects[0];
     const [first, last] = [drafts[0], drafts.at(-1)];
     if (!first || !last) return declined('No call that met its condition can be written in a test.');
     options.onProgress?.('Running the test');
-    const verdict = await tryOut(file, last, drafts, isViolated, options.signal);
+    const verdict = await tryOut(file, last, drafts, witness, options.signal);
     if ('objection' in verdict) return declined(verdict.objection);
     const { workspace } = file;
     return {
@@ -95,9 +97,17 @@ async function writeDrafts(
       written.set(draft.file, draft.text);
       drafts.push(draft);
     }
-    const effect = finding.status === 'violated' ? finding.witness.effects[0] : undefined;
-    return { drafts, isViolated: finding.status === 'violated', effect };
+    return { drafts, witness: finding.status === 'violated' ? finding.witness : undefined };
   });
+}
+
+/** By its own assertion, or with an error that the call or the condition was seen to raise. Jest's is a plain `Error`. */
+function failsAsSeen(type: string, { observation, asserted }: MadeCall): boolean {
+  const name = type.split('.').at(-1) ?? type;
+  return (
+    /Assert|^(Failed|Error)$/.test(name) ||
+    [observation.exception?.type, asserted.afterError].some((each) => each?.includes(name))
+  );
 }
 
 function testFilesOf({ workspace, language }: SuggestedFile): string[] {
@@ -110,7 +120,7 @@ async function tryOut(
   { workspace, language: { testing, name } }: SuggestedFile,
   whole: Draft,
   drafts: Draft[],
-  isViolated: boolean,
+  witness: MadeCall | undefined,
   signal?: AbortSignal,
 ): Promise<Verdict> {
   const notRun = (why: string): Verdict => ({
@@ -124,10 +134,10 @@ async function tryOut(
     const failure = results.find(({ status }) => status === 'failed')?.failure;
     const how = failure ? `${failure.type}: ${failure.message.split('\n')[0]}` : 'it was skipped';
     if (!wasFound) return notRun(failure ? `Its file did not load: ${how}` : `${whole.framework} did not find it.`);
-    if (isViolated && failure)
-      return { run: 'failed', note: 'It fails, because the code contradicts its documentation.' };
-    if (isViolated)
-      return { objection: 'The test passes under the test runner, although a call by itself went wrong.' };
+    if (witness && failure && !failsAsSeen(failure.type, witness))
+      return { objection: `The test fails for another reason than the call did: ${how}` };
+    if (witness && failure) return { run: 'failed', note: 'It fails, because the code contradicts its documentation.' };
+    if (witness) return { objection: 'The test passes under the test runner, although a call by itself went wrong.' };
     const hasPassed = results.length > 0 && results.every(({ status }) => status === 'passed');
     return hasPassed ? { run: 'passed', note: 'It passes.' } : { objection: `The test does not pass: ${how}` };
   } catch (error) {

@@ -20,6 +20,9 @@ export const namesIn = (conditions: Condition[]): string[] =>
     .flatMap(partsOf)
     .flatMap((part) => (part.node === 'constant' ? part.name : part.node === 'instance' ? part.type.text : []));
 
+const gistOf = ({ ending, isInvented, asserted: { before, after, lineage } }: MadeCall) =>
+  JSON.stringify([ending, isInvented, before, after, lineage]);
+
 /** One of the calls for each alternative of the condition, and for each side of a guard. */
 export async function testCasesFor(
   oracle: Exclude<Oracle, { kind: 'pre' }>,
@@ -65,7 +68,7 @@ export async function testCasesFor(
       .filter((made) => !used.has(made) && (met ? metBy(made).includes(met) : metBy(made).length === 0))
       .toSorted((a, b) => metBy(a).length - metBy(b).length || Number(a.isInvented) - Number(b.isInvented));
     for (const made of fitting.slice(0, mostTried)) {
-      const replayed = await log.replay(made);
+      const replayed = await log.replay(await log.shrink(made, [], (each) => gistOf(each) === gistOf(made)));
       if (!replayed || !hasEnded(replayed)) continue;
       used.add(made);
       cases.push(caseOf(replayed, met));

@@ -38,8 +38,9 @@ class Assertions:
             if key not in sources and any(each.startswith(f"{key}[") for each in sources):
                 sources[key] = [self._construction.source(value)]
         self.report = {"inputs": len(world.choices), "after": [], "untouched": [], "lineage": []}
-        members = vars(type(self._variables.get("self"))).values()
-        self.report["isUnsure"] = any(getattr(each, "__isabstractmethod__", False) is True for each in members)
+        instance = self._variables.get("self", object)
+        is_abstract = any(getattr(e, "__isabstractmethod__", False) is True for e in vars(type(instance)).values())
+        self.report["isUnsure"] = is_abstract or not (isinstance(instance, type) or program.receiver in sources)
         self.report["before"] = [self._truth(each, self._variables) for each in self._asserts["before"]]
         if self._asserts["after"]:
             self._untouched = {name: self._copy_of(each) for name, each in self._variables.items()}

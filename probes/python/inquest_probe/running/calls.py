@@ -5,6 +5,7 @@ from __future__ import annotations
 import sys
 import traceback
 from collections.abc import Callable
+from enum import EnumMeta
 from typing import Any
 
 from ..adapters import adapter_for
@@ -156,6 +157,9 @@ def _constructed(construction: Construction, owner: type | None, function: Any, 
     if construction.world.plan.get("constructs") and vars(owner).get("__abstractmethods__"):
         # It stands for its subclasses. The class is this run's own.
         owner.__abstractmethods__ = frozenset()  # type: ignore[attr-defined]
+    if isinstance(owner, EnumMeta) and construction.world.program.asserts and list(owner):
+        member = Draws(construction, key, key).part("member").one_of(list(owner))
+        return construction.note(key, member, construction.source(member))
     if not construction.can_make(owner):
         return None
     if function.__name__ == "__init__":

@@ -135,12 +135,21 @@ class Construction:
         changing = [name for name in methods if name in self.world.program.changing_methods] or methods
         for step in range(draws.pick("steps", _STEP_COUNTS) if methods else 0):
             name = draws.part(f"method {step}").one_of([*changing, *changing, *methods])
-            # A caller may go on after a call that failed, but a test that is written from it could not.
+            # A caller may go on after a call that failed.
             with self.aside(), contextlib.suppress(Exception):
                 arguments, keywords, given = self.arguments_for(getattr(made, name), f"{key}<step {step}>")
-                self.sources[key].append(f"{key}.{name}({given})")
-                if inspect.iscoroutine(result := getattr(made, name)(*arguments, **keywords)):
+                self._take_step(key, f"{key}.{name}({given})", getattr(made, name), arguments, keywords)
+
+    def _take_step(self, key: str, source: str, method: Any, arguments: list[Any], keywords: dict[str, Any]) -> None:
+        self.sources[key].append(source)
+        try:
+            if inspect.iscoroutine(result := method(*arguments, **keywords)):
+                with contextlib.suppress(StopIteration):
                     result.send(None)
+        except Exception:
+            # A test could not go on after it. Between two versions, that it failed may be the difference.
+            if self.world.program.asserts:
+                self.sources[key].pop()
 
     def public_members(self, kind: type) -> dict[str, Any]:
         """Those that the project wrote, and that both versions have."""

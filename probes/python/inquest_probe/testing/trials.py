@@ -51,7 +51,7 @@ class Trials:
         try:
             plans = [self._hot_swap.plan(path, text) for path, text in request["overlay"].items()]
             others = [edit for edit, plan in zip(request["overlay"].items(), plans) if plan is None]
-            constants = [self._ran_at_load is None and self._hot_swap.plan_constant(*edit) for edit in others]
+            constants = [self._hot_swap.plan_constant(*edit) if self._ran_at_load is None else None for edit in others]
         except (SyntaxError, ValueError):
             return {"status": "invalid"}
         if not all(constants) or not self._is_exact([swap for plan in plans for swap in plan or []]):
