@@ -53,8 +53,7 @@ export function watchFor(
     ({ kind, startLine, endLine, name }) =>
       kind === 'function' &&
       name.split('.').at(-1) === target.name &&
-      startLine <= target.endLine &&
-      target.startLine <= endLine,
+      (endLine === target.endLine || (startLine <= target.startLine && target.startLine <= endLine)),
   );
   const asserts: Asserts = {
     function: definition?.name ?? target.qualifiedName,
@@ -65,7 +64,7 @@ export function watchFor(
     after: after.map((each) => notation.condition(each, bindings)),
     lax: names.filter((name) => asksForStrangers(cluesFor(name, conditions))),
   };
-  const isOverload = !definition && definitions.some(({ name }) => name === target.qualifiedName);
   const { hasUndefined } = notation;
+  const isOverload = hasUndefined && !definition && definitions.some(({ name }) => name === target.qualifiedName);
   return { target, isOverload, hasUndefined, oracles, conditions, guards, emptyRanges, before, after, asserts };
 }

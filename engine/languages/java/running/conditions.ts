@@ -10,7 +10,8 @@ import { parametersOf } from '../syntax/variables';
 interface ConditionMethod {
   method: string;
   asserts: Asserts;
-  moment: 'before' | 'after';
+  /** The `target` is a constructor that a record has without declaring it. */
+  moment: 'before' | 'after' | 'target';
   source: string;
   /** The end of its class's body. */
   at: number;
@@ -27,19 +28,32 @@ export class ConditionMethods {
     private readonly original: string,
     all: Asserts[],
   ) {
-    const members = membersOf(root).filter(isMethod);
-    this.methods = all.flatMap((asserts, number) => {
-      const member = members.find(
-        (each) => dottedName(each) === asserts.function && headerLine(each.node) === asserts.line,
+    const members = membersOf(root);
+    this.methods = all.flatMap((asserts, number): ConditionMethod[] => {
+      const declared = members.find(
+        (each) => isMethod(each) && dottedName(each) === asserts.function && headerLine(each.node) === asserts.line,
       );
-      const at = (field(member?.owners.at(-1), 'body')?.endIndex ?? 1) - 1;
-      return (['before', 'after'] as const).flatMap((moment) =>
-        asserts[moment].flatMap((condition, index) => {
+      const record = members.find(
+        (each) =>
+          each.node.type === 'record_declaration' && `${dottedName(each)}.${nameOf(each.node)}` === asserts.function,
+      );
+      const member = declared ?? (record && { node: record.node, owners: [...record.owners, record.node] });
+      if (!member) return [];
+      const at = (field(member.owners.at(-1), 'body')?.endIndex ?? 1) - 1;
+      const conditions = (['before', 'after'] as const).flatMap((moment) =>
+        asserts[moment].map((condition, index) => {
           const method = `${moment}$${number}$${index}`;
-          const source = member && `${headerOf(member, method, asserts, moment)} { return ${condition}; }`;
-          return source ? { method, asserts, moment, source, at } : [];
+          return {
+            method,
+            asserts,
+            moment,
+            at,
+            source: `${headerOf(member, method, asserts, moment)} { return ${condition}; }`,
+          };
         }),
       );
+      const source = `public ${nameOf(member.node)} { /* ${number} */ }`;
+      return declared ? conditions : [...conditions, { method: '', asserts, moment: 'target', at, source }];
     });
   }
 
@@ -54,8 +68,11 @@ export class ConditionMethods {
     }, this.original);
   }
 
-  /** A line of the original, in `text`. */
-  moved(line: number): number {
+  /** The line of a function's header in `text`. */
+  lineOf(wanted: Asserts): number {
+    const added = this.methodsOf(wanted).find(({ moment }) => moment === 'target');
+    if (added) return this.text.split('\n').indexOf(added.source) + 1;
+    const { line } = wanted;
     const start = this.original.split('\n', line - 1).join('\n').length;
     const earlier = this.methods.filter(({ at, error }) => !error && at < start);
     return line + earlier.length + new Set(earlier.map(({ at }) => at)).size;
@@ -65,7 +82,7 @@ export class ConditionMethods {
   drop(errors: CompileError[]): boolean {
     const lines = this.text.split('\n');
     const refused = errors.flatMap((error) => {
-      const own = this.methods.find(({ method }) => lines[error.line - 1]?.includes(` ${method}(`));
+      const own = this.methods.find(({ method }) => method && lines[error.line - 1]?.includes(` ${method}(`));
       return own ? [{ own, error }] : [];
     });
     for (const { own, error } of refused) own.error ??= gistOf(error);
@@ -73,11 +90,15 @@ export class ConditionMethods {
   }
 
   /** What probes/java/running/Assertions.java reads. */
-  describe({ function: name, line }: Asserts): object {
-    const own = this.methods.filter(({ asserts }) => asserts.function === name && asserts.line === line);
+  describe(asserts: Asserts): object {
+    const own = this.methodsOf(asserts);
     const at = (wanted: string) =>
       own.filter(({ moment }) => moment === wanted).map(({ method, error }) => ({ method, error }));
     return { before: at('before'), after: at('after') };
+  }
+
+  private methodsOf({ function: name, line }: Asserts): ConditionMethod[] {
+    return this.methods.filter(({ asserts }) => asserts.function === name && asserts.line === line);
   }
 }
 
@@ -86,7 +107,7 @@ function headerOf(member: Member, method: string, { variables, result }: Asserts
   const owner = owners.at(-1);
   const isConstructor = node.type !== 'method_declaration';
   const declared = (each: SyntaxNode | undefined) => field(each, 'type_parameters')?.namedChildren ?? [];
-  const generics = [...(isConstructor ? declared(owner) : []), ...declared(node)].map(({ text }) => text);
+  const generics = [...new Set([...(isConstructor ? declared(owner) : []), ...declared(node)].map(({ text }) => text))];
   const own = declared(owner).map((each) => each.namedChildren.find(({ type }) => type === 'type_identifier')?.text);
   const resultType = isConstructor
     ? nameOf(owner) + (own.length > 0 ? `<${own.join(', ')}>` : '')

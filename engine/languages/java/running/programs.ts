@@ -90,7 +90,7 @@ export class Programs {
       const program = await this.ofTarget(workspace, {
         ...source,
         text: methods.text,
-        line: methods.moved(asserts.line),
+        line: methods.lineOf(asserts),
       });
       if (methods.drop(program.version.errors.filter(({ file }) => file === source.path))) continue;
       const nullable = [...program.clues.nullable, ...asserts.lax.flatMap((name) => [name, `${name}[]`])];
