@@ -262,17 +262,29 @@ export class Workbench {
     });
   }
 
-  /** Presses Tab in the side view until the focus is on something with this label or text. */
+  /**
+   * Presses Tab in the side view until the focus is on something with this label or text. The view may have kept
+   * the focus of an earlier test, so once Tab has led out of its end, the search goes on from its title.
+   */
   async tabTo(name: RegExp): Promise<void> {
     const focused = () =>
       this.view.locator('body').evaluate(() => {
-        const element = document.activeElement;
-        return element?.getAttribute('aria-label') ?? element?.textContent?.trim() ?? '';
+        const element = document.hasFocus() ? document.activeElement : null;
+        return element && (element.getAttribute('aria-label') ?? element.textContent?.trim() ?? '');
       });
-    for (let presses = 0; !name.test(await focused()); presses++) {
-      if (presses === 40) throw new Error(`Tab does not lead to ${name}.`);
+    for (let presses = 0, wasInside = false; presses < 120; presses++) {
+      const label = await focused();
+      if (label !== null && name.test(label)) return;
+      if (label === null && wasInside) {
+        await this.view.locator('h1').evaluate((title) => {
+          title.setAttribute('tabindex', '-1');
+          title.focus();
+        });
+      }
+      wasInside = label !== null;
       await this.page.keyboard.press('Tab');
     }
+    throw new Error(`Tab does not lead to ${name}.`);
   }
 
   async focusView(): Promise<void> {
