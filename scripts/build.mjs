@@ -4,6 +4,7 @@ import { fileURLToPath } from 'node:url';
 import { shipNativeCalls } from './native-calls.mjs';
 import { writeNotices } from './notices.mjs';
 import { ensureNodeModules, root } from './setup.mjs';
+import { compilerSource, shipCompiler } from './ship-compiler.mjs';
 
 const languages = ['python', 'javascript', 'typescript', 'tsx', 'java'];
 
@@ -30,28 +31,39 @@ const sandbox = {
   sourcemap: false,
 };
 
+// A draft of a test holds it as text.
+const survey = {
+  entryPoints: { survey: 'probes/node/testing/survey.ts' },
+  format: 'iife',
+  globalName: 'survey',
+  keepNames: false,
+  sourcemap: false,
+};
+// It loads the project's own runner, and runs where `require` and stacks are the user's.
+const testingProbe = { ...forNode, entryPoints: { 'testing-probe': 'probes/node/testing/main.ts' }, sourcemap: false };
+const probes = [runningProbe, survey, sandbox, testingProbe];
+
+// Names are left as they are, since keeping them through a minifier costs a call for each closure that is made.
+const forEngine = {
+  ...forNode,
+  keepNames: false,
+  minify: false,
+  minifySyntax: true,
+  minifyWhitespace: true,
+};
+
 const bundles = [
   {
-    ...forNode,
+    ...forEngine,
     entryPoints: {
       cli: 'cli/main.ts',
       'cli-program': 'cli/program.ts',
       'clones-worker': 'engine/features/clones/indexing/index-worker.ts',
     },
   },
-  { ...forNode, entryPoints: { inquest: 'extension/inquest.ts', worker: 'extension/worker/worker-main.ts' } },
-  runningProbe,
-  // A draft of a test holds it as text.
-  {
-    entryPoints: { survey: 'probes/node/testing/survey.ts' },
-    format: 'iife',
-    globalName: 'survey',
-    keepNames: false,
-    sourcemap: false,
-  },
-  sandbox,
-  // It loads the project's own runner, and runs where `require` and stacks are the user's.
-  { ...forNode, entryPoints: { 'testing-probe': 'probes/node/testing/main.ts' }, sourcemap: false },
+  { ...forNode, entryPoints: { inquest: 'extension/inquest.ts' } },
+  { ...forEngine, entryPoints: { worker: 'extension/worker/worker-main.ts' } },
+  ...probes,
   {
     ...forNode,
     entryPoints: { extension: 'extension/main.ts' },
@@ -80,8 +92,8 @@ async function writeSettingsSchema() {
 async function writeLanguages() {
   const { require } = await import('tsx/cjs/api');
   const { languages } = require('../engine/languages/languages.ts', import.meta.url);
-  const rows = languages.flatMap(({ name, editorIds, contracts }) =>
-    Object.keys(editorIds).map((id) => ({ id, name, hasContracts: Boolean(contracts) })),
+  const rows = languages.flatMap(({ name, editorIds, extensions, contracts }) =>
+    Object.keys(editorIds).map((id) => ({ id, name, extensions, hasContracts: Boolean(contracts) })),
   );
   writeFileSync(join(root, 'dist', 'languages.json'), JSON.stringify(rows));
 }
@@ -96,10 +108,11 @@ export function copyGrammars() {
   }
 }
 
-/** Benchmarks run the engine from its source, but the sandbox and the probe that runs JavaScript have to be bundles. */
+/** Benchmarks run the engine from its source, but the sandbox and Node's probes have to be bundles. */
 export async function buildProbes() {
   const esbuild = await import('esbuild');
-  await Promise.all([runningProbe, sandbox].map((each) => esbuild.build({ ...shared, ...each, logLevel: 'warning' })));
+  await Promise.all(probes.map((each) => esbuild.build({ ...shared, ...each, logLevel: 'warning' })));
+  await shipCompiler();
 }
 
 export async function build() {
@@ -109,7 +122,8 @@ export async function build() {
   const built = await Promise.all(
     bundles.map((bundle) => esbuild.build({ ...shared, ...bundle, metafile: true, logLevel: 'warning' })),
   );
-  writeNotices(built.flatMap(({ metafile }) => Object.keys(metafile.inputs)));
+  await shipCompiler();
+  writeNotices([compilerSource, ...built.flatMap(({ metafile }) => Object.keys(metafile.inputs))]);
   await writeSettingsSchema();
   await writeLanguages();
 }

@@ -11,6 +11,8 @@ const plugins = ['pytest-xdist', 'pytest-cov', 'pytest-asyncio', 'pytest-django'
 export function ensureTestPythons() {
   ensureVenv('python-plugins', ['pytest', ...plugins]);
   ensureVenv('python-applications', ['pytest', 'pandas', 'pyarrow', 'psycopg2-binary', 'pydantic', 'sqlalchemy']);
+  ensureVenv('python-flask', ['flask', 'flask-sqlalchemy']);
+  ensureVenv('python-hypothesis', ['pytest', 'hypothesis']);
   ensureVenv('python-bare', []);
   const found = otherPythons();
   const [oldest, newest] = [found.find(({ minor }) => minor === 9), found.findLast(({ minor }) => minor >= 13)];

@@ -1,6 +1,8 @@
 import type { Workspace } from '../workspace/workspace';
 import type { LineSpan } from './line-span';
-import type { Condition, Oracle, Term, ValueType } from './oracle-tree';
+import type { Condition, Example, Member, Oracle, Term, ValueType } from './oracle-tree';
+
+export type { Member };
 
 /** What a language's doc comments promise, and the types that an assertion may use. */
 export interface Contracts {
@@ -10,6 +12,14 @@ export interface Contracts {
   locate(name: string, from: ContractOutline, workspace: Workspace): { path: string; name: string }[];
   /** A type of the standard library, by the name that a file gives it. */
   standardType(name: string, from: ContractOutline): TypeOutline | undefined;
+  /** Asks a compiler for the types that a declaration does not spell out. It is slow, and runs no code of the project. */
+  inferTypes?(
+    target: DocumentedFunction,
+    path: string,
+    workspace: Workspace,
+  ): { parameters: ValueType[]; result: ValueType } | undefined;
+  /** Whether any text can be taken for a number, with no error for one that spells none. */
+  readsNumbers?: boolean;
   /** The type that a word of a sentence names in a type test, such as `string` or `int`. */
   typeCalled(word: string): ValueType | undefined;
   /** Whether a file can name this exception, though the project does not declare it. */
@@ -44,17 +54,6 @@ export interface TypeOutline {
   members: Member[];
 }
 
-export interface Member {
-  name: string;
-  type: ValueType;
-  /** Absent for a field or property. */
-  parameters?: ValueType[];
-  isStatic: boolean;
-  /** Whether it may be evaluated in an assertion: it changes nothing and declares no exception. */
-  isPure: boolean;
-  doc: string;
-}
-
 /** Its span takes in decorators and annotations, but not a comment above them. */
 export interface DocumentedFunction extends LineSpan {
   /** Its own name: `total`. A constructor has the name that it is declared by: `Cart`, `__init__`, `constructor`. */
@@ -78,6 +77,14 @@ export interface DocumentedFunction extends LineSpan {
   /** Java's type variables, the owner's included, each with its first bound or `Object`. */
   typeVariables?: Record<string, string>;
   doc: DocPart[];
+  examples?: DocExample[];
+}
+
+/** A call that a comment shows, with the value that it gives or the exception that it throws. */
+export interface DocExample extends LineSpan, Omit<Example, 'node'> {
+  exception?: string;
+  /** For people, on one line. */
+  text: string;
 }
 
 export interface Parameter {
@@ -109,14 +116,24 @@ export interface Bindings {
   parameters?: Record<string, string>;
 }
 
+/** A variable that takes note of an input before the call, for an `unchanged` after it. */
+export interface Kept {
+  name: string;
+  /** An expression that gives a text. */
+  value: string;
+  statement: string;
+}
+
 /** The oracle grammar in one language. What it prints needs no import. */
 export interface Notation {
   /** Whether the language has `undefined` beside null. */
   hasUndefined: boolean;
   term(term: Term, bindings?: Bindings): string;
   condition(condition: Condition, bindings?: Bindings): string;
+  /** What must stand before the call, for these conditions to be evaluated after it. */
+  kept(conditions: Condition[], bindings?: Bindings): Kept[];
   /** One boolean expression. For `throws` it is the condition under which the exception is due. */
   expression(oracle: Oracle, bindings?: Bindings): string;
-  /** A statement to paste. That for `throws` holds a call, and needs the usual test library. */
+  /** A statement to paste. That for `throws` or `unchanged` holds a call, and the former needs the usual test library. */
   assertion(oracle: Oracle, target: DocumentedFunction, bindings?: Bindings): string;
 }

@@ -8,6 +8,8 @@ import type { Flow } from './flow/flow';
 import type { LineSpan } from './line-span';
 import type { Linking } from './linking';
 import type { Merging } from './merging';
+import type { Mutation } from './mutation';
+import type { Observing } from './observing';
 import type { Running } from './running';
 import type { Structure } from './structure';
 import type { Testing } from './testing';
@@ -26,6 +28,7 @@ export interface Language {
   running: Running;
   contracts?: Contracts;
   contractChecks?: ContractChecks;
+  observing?: Observing;
   structure?: Structure;
   merging?: Merging;
   diagnose(workspace: Workspace, signal?: AbortSignal): Promise<DoctorCheck[]>;
@@ -78,12 +81,4 @@ export interface FunctionOutline extends LineSpan {
   doc: string;
 }
 
-export interface Mutation {
-  /** Offsets in the file's text. */
-  start: number;
-  end: number;
-  text: string;
-  description: string;
-  /** How often an edit of this kind is the true fix: 1 for an operator's likeliest swap, more for a telltale slip. */
-  likelihood: number;
-}
+export type { Mutation };

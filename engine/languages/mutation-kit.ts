@@ -1,5 +1,5 @@
 import type { SyntaxNode } from '../syntax/grammar';
-import type { Mutation } from './language';
+import type { Mutation, Need } from './mutation';
 
 export interface Scope {
   /** Each variable of the function, with the offset from which it has a value. */
@@ -15,12 +15,33 @@ export type OperatorSwaps = Record<string, string[]>;
 
 /** The operators of the languages that descend from C. */
 export const commonOperatorSwaps: OperatorSwaps = {
-  ...{ '<': ['<=', '>', '>='], '<=': ['<', '>=', '=='], '>': ['>=', '<', '<='], '>=': ['>', '<=', '=='] },
-  ...{ '==': ['!=', '>=', '<='], '!=': ['==', '<', '>'], '&&': ['||'], '||': ['&&'] },
-  ...{ '+': ['-', '*'], '-': ['+', '*'], '*': ['+', '/'], '/': ['*', '%'], '%': ['/'] },
-  ...{ '&': ['|'], '|': ['&'], '^': ['|', '&'], '<<': ['>>'], '>>': ['<<', '>>>'], '>>>': ['>>'] },
-  ...{ '+=': ['-=', '=', '*='], '-=': ['+=', '='], '*=': ['+=', '/=', '='], '/=': ['*='] },
-  ...{ '|=': ['&=', '='], '&=': ['|='], '++': ['--'], '--': ['++'] },
+  '<': ['<=', '>', '>='],
+  '<=': ['<', '>=', '=='],
+  '>': ['>=', '<', '<='],
+  '>=': ['>', '<=', '=='],
+  '==': ['!=', '>=', '<='],
+  '!=': ['==', '<', '>'],
+  '&&': ['||'],
+  '||': ['&&'],
+  '+': ['-', '*'],
+  '-': ['+', '*'],
+  '*': ['+', '/'],
+  '/': ['*', '%'],
+  '%': ['/'],
+  '&': ['|'],
+  '|': ['&'],
+  '^': ['|', '&'],
+  '<<': ['>>'],
+  '>>': ['<<', '>>>'],
+  '>>>': ['>>'],
+  '+=': ['-=', '=', '*='],
+  '-=': ['+=', '='],
+  '*=': ['+=', '/=', '='],
+  '/=': ['*='],
+  '|=': ['&=', '='],
+  '&=': ['|='],
+  '++': ['--'],
+  '--': ['++'],
 };
 
 export const brief = (text: string) => {
@@ -33,10 +54,68 @@ export function replace(node: SyntaxNode, text: string, likelihood: number, desc
   return { start: node.startIndex, end: node.endIndex, text, likelihood, description };
 }
 
+export const subtle = (edit: Mutation): Mutation => ({ ...edit, isSubtle: true });
+export const mending = (edit: Mutation): Mutation => ({ ...edit, onlyMends: true });
+
+/** The operators and names of each group agree on most inputs. */
+const nearlyAlike = [
+  '< <=',
+  '> >=',
+  '== === is',
+  '!= !==',
+  '|| ??',
+  '/ //',
+  '= +=',
+  'floor ceil round trunc int HALF_UP HALF_EVEN HALF_DOWN ROUND_HALF_UP ROUND_HALF_EVEN ROUND_DOWN',
+  'equals equalsIgnoreCase',
+  'isEmpty isBlank',
+  'put putIfAbsent',
+  'replace replaceAll replaceFirst',
+  'any all some every anyMatch allMatch',
+  'sum mean max min first last median',
+  'count nunique size',
+  'left inner outer',
+].map((group) => group.split(' '));
+
+/** Each is what is written, and what would take its place. */
+const rareSwaps = new Set(
+  [
+    '* +, + *, - *, * **, % /, % //, / %, // %, *= +=, += *=, / //, === ==, !== !=, is ==',
+    '== >=, == <=, === >=, === <=, != <, != >, !== <, !== >, <= ==, >= ==',
+    'trim trimStart, trim trimEnd, strip lstrip, strip rstrip, trim strip, strip trim, find matches',
+    'round trunc, floor trunc, ceil trunc, round int, round floor, ceil floor, floor ceil, map flatMap, all allSettled',
+  ].flatMap((row) => row.split(', ')),
+);
+
+function swap(node: SyntaxNode, other: string, likelihood: number): Mutation {
+  const isSubtle = nearlyAlike.some((group) => group.includes(node.text) && group.includes(other));
+  const isRare = rareSwaps.has(`${node.text} ${other}`);
+  return { ...replace(node, other, likelihood), isSubtle, isRare, needs: needOf(node, other) };
+}
+
+function needOf({ text, parent }: SyntaxNode, other: string): Need | undefined {
+  if (/^[<>]/.test(text) && text.replace('=', '') === other.replace('=', '') && parent?.namedChildCount === 2)
+    return { is: 'tie', of: parent.namedChildren.map((side) => side.text) };
+  if (text === '||' && other === '??') return { is: 'emptiness', of: [parent?.firstNamedChild?.text ?? ''] };
+  return textNeedOf(other);
+}
+
+/** What a call that tidies a text needs, by its name. */
+export function textNeedOf(name: string): Need | undefined {
+  if (/^(lower|upper|title|casefold|to(Lower|Upper)Case|equalsIgnoreCase)$/.test(name)) return { is: 'case' };
+  return /^([lr]?strip|trim\w*|isBlank)$/.test(name) ? { is: 'padding' } : undefined;
+}
+
+/** Asks whether a value is missing, where the code also took zero and the empty for missing. */
+export const onlyIfMissing = (node: SyntaxNode, operand: SyntaxNode, test: string): Mutation => ({
+  ...subtle(replace(node, `${operand.text} ${test}`, 0.8)),
+  needs: { is: 'emptiness', of: [operand.text] },
+});
+
 export function swapOperators(node: SyntaxNode, table: OperatorSwaps): Mutation[] {
   return node.children.flatMap((child) => {
     const swaps = child.isNamed ? [] : (table[child.type] ?? []);
-    return swaps.map((swap, place) => replace(child, swap, place === 0 ? 1 : 0.5));
+    return swaps.map((other, place) => swap(child, other, place === 0 ? 1 : 0.5));
   });
 }
 
@@ -59,6 +138,7 @@ export function swapPlaces(first: SyntaxNode, second: SyntaxNode, whole: SyntaxN
       text: second.text + between + first.text,
       likelihood,
       description,
+      needs: { is: 'likeness', of: [first.text, second.text] },
     },
   ];
 }
@@ -68,19 +148,26 @@ export const lookalikesOf = (name: SyntaxNode, groups: string[]): Mutation[] =>
   groups
     .map((group) => group.split(' '))
     .filter((group) => group.includes(name.text))
-    .flatMap((group) => group.filter((other) => other !== name.text).map((other) => replace(name, other, 0.7)));
+    .flatMap((group) => group.filter((other) => other !== name.text).map((other) => swap(name, other, 0.7)));
 
 export function nearbyNumbers(node: SyntaxNode, spell: (value: number) => string = String): Mutation[] {
   const value = Number(node.text.replaceAll('_', ''));
   if (!Number.isSafeInteger(value)) return [];
   const others = [value + 1, value - 1, ...(value >= 10 && value % 10 === 0 ? [value * 10, value / 10] : [])];
   // A large constant moved by one more often fits the test than mends the code.
-  return others.map((other) => replace(node, spell(other), value <= 2 ? 0.7 : 0.4));
+  return others.map((other) => ({
+    ...replace(node, spell(other), value <= 2 ? 0.7 : 0.4),
+    // Nothing is counted from below zero.
+    isRare: other < 0,
+  }));
 }
 
 export function otherVariables(name: SyntaxNode, { variables }: Scope): Mutation[] {
   const others = [...variables].filter(([other, from]) => other !== name.text && from <= name.startIndex);
-  return others.map(([other]) => replace(name, other, Math.min(0.45, 1 / others.length)));
+  return others.map(([other]) => ({
+    ...replace(name, other, Math.min(0.45, 1 / others.length)),
+    needs: { is: 'likeness', of: [name.text, other] },
+  }));
 }
 
 export const otherFields = (name: SyntaxNode, { fields }: Scope): Mutation[] =>
@@ -106,6 +193,44 @@ export function missingBreak(clause: SyntaxNode): Mutation[] {
   if (last?.type !== 'expression_statement' || !clause.nextNamedSibling) return [];
   const text = `${last.text.replace(/;$/, '')}; break;`;
   return [replace(last, text, telltale, `Add \`break\` after ${brief(last.text)}`)];
+}
+
+/** Pages, rows and the like count from one for people, and from zero in an offset. */
+export const countedFromOne = (factor: SyntaxNode): Mutation[] =>
+  /^[\w.]*(?<!per_?)(page|row|line|month|day|attempt)_?(no|num|number)?(\(\))?$/i.test(factor.text)
+    ? [replace(factor, `(${factor.text} - 1)`, 1.1)]
+    : [];
+
+/** The nearest node around this one whose type matches. */
+export const around = ({ parent }: SyntaxNode, type: RegExp): SyntaxNode | null =>
+  !parent || type.test(parent.type) ? parent : around(parent, type);
+
+/** For an assignment that may be meant to add up: one in a loop, or to a field or an entry. */
+export function addingUp(assignment: SyntaxNode): Mutation[] {
+  const sign = assignment.children.find(({ type }) => type === '=');
+  const target = assignment.childForFieldName('left');
+  const value = assignment.childForFieldName('right');
+  if (!sign || !target || !value || assignment.childForFieldName('type') || /pattern|tuple|list/.test(target.type))
+    return [];
+  if (
+    /string|true|false|none|null|list|array|dict|object|assignment/.test(value.type) ||
+    value.text.includes(target.text)
+  )
+    return [];
+  const outer = around(assignment, /^(for|for_in|enhanced_for|while)_statement$|function|method_de|constructor/);
+  const isInLoop = /_statement$/.test(outer?.type ?? '');
+  const isEntry = /subscript|array_access/.test(target.type);
+  const isTally = /total|sum|count|balance|amount|quantity|stock|points|score/i.test(target.text);
+  // A name that is first given a value inside the loop has nothing to add to.
+  const before = assignment.tree.rootNode.text.slice(
+    around(assignment, /function|method_de/)?.startIndex,
+    outer?.startIndex,
+  );
+  const mayDeclare = assignment.type === 'assignment' && target.type === 'identifier';
+  if (mayDeclare && isInLoop && !before.includes(target.text)) return [];
+  const isField = /attribute|member|field/.test(target.type) && !/^(def __init__|constructor)/.test(outer?.text ?? '');
+  if (!isInLoop && !(isTally && (isEntry || isField) && !/constructor/.test(outer?.type ?? ''))) return [];
+  return [swap(sign, '+=', isInLoop && (isEntry || isTally) ? 1 : 0.7)];
 }
 
 export const isField = (node: SyntaxNode, field: string): boolean =>

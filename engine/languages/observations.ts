@@ -78,6 +78,8 @@ const detailsSchema = z.object({
     .optional(),
   /** By key: the source that makes each real object, and then the calls that it was taken through. */
   constructed: z.record(z.string(), z.array(z.string())).optional(),
+  /** The keys of the `instance` choices that came out as plain data, such as an object literal or a date. */
+  plain: z.array(z.string()).optional(),
   /** For a language that needs them: the types of those keys, and of the `result`. */
   declared: z.record(z.string(), z.string()).optional(),
   /** The statements that those sources need, such as `import pandas as pd`. */
@@ -91,6 +93,8 @@ const detailsSchema = z.object({
       /** What stands before the brackets, less the instance. */
       name: z.string().optional(),
       form: z.enum(['plain', 'property', 'generator', 'coroutine', 'constructor']),
+      /** What it takes to get at the result, where the form does not say. */
+      reading: z.enum(['async-items', 'context', 'async-context']).optional(),
     })
     .nullish(),
   /** Afterwards, for such a program. */
@@ -158,6 +162,13 @@ const assertedSchema = z.object({
 });
 export type Asserted = z.infer<typeof assertedSchema>;
 
+export const factSchema = z.object({
+  expression: z.string(),
+  literal: z.string(),
+  /** The same for two values that an assertion takes for equal. */
+  likeness: z.string(),
+});
+
 export const observationSchema = z.object({
   outcome: runOutcomeSchema,
   detail: z.string().nullish(),
@@ -199,6 +210,11 @@ export const observationSchema = z.object({
   badPin: z.object({ key: z.string(), error: z.string() }).nullish(),
   /** For a program with `asserts`, once its function has been called. */
   asserted: assertedSchema.optional(),
+  /**
+   * For a plan that `surveys`: what a test could assert after the call. In an expression, `$result`, `$thrown` and
+   * `$printed` stand for what came of it, and a `$` before a key for that input.
+   */
+  facts: z.array(factSchema).optional(),
   /** It worked on frames or a database, which takes as long as several runs. */
   isHeavy: z.boolean().optional(),
   /** The last of the plan's `calls` that could be made. */

@@ -1,5 +1,15 @@
-import type { Bindings, DocumentedFunction, Notation } from './contracts';
-import type { Arithmetic, Comparison, Condition, Oracle, Term } from './oracle-tree';
+import type { Bindings, DocumentedFunction, Kept, Notation } from './contracts';
+import {
+  type Arithmetic,
+  type Comparison,
+  type Condition,
+  conditionsOf,
+  exampleIn,
+  type Oracle,
+  partsOf,
+  type Term,
+  valueType,
+} from './oracle-tree';
 
 /** How tightly a piece of code binds. Bitwise operators rank differently by language, so they always get brackets. */
 export const binds = { or: 1, and: 2, not: 3, comparison: 4, bits: 5, sum: 6, product: 7, prefix: 8, atom: 9 } as const;
@@ -11,9 +21,9 @@ export interface Code {
 
 export const atom = (text: string): Code => ({ text, binds: binds.atom });
 export const relation = (text: string): Code => ({ text, binds: binds.comparison });
-export const within = (code: Code, least: number): string => (code.binds < least ? `(${code.text})` : code.text);
+const within = (code: Code, least: number): string => (code.binds < least ? `(${code.text})` : code.text);
 
-export type Test = Exclude<Condition, { node: 'and' | 'or' | 'not' | 'written' }>;
+export type Test = Exclude<Condition, { node: 'and' | 'or' | 'not' | 'written' | 'unchanged' | 'example' }>;
 
 export interface Printer {
   /** Bracketed as the operand of a comparison. */
@@ -22,23 +32,40 @@ export interface Printer {
   target(term: Term): string;
   /** The body of `any` or `all`, with a name or an expression for its element. */
   body(condition: Condition, element: string): string;
+  /** What a sorted sequence is ordered by, for one of its elements. */
+  key(by: Term | undefined, element: string): string;
   negate(code: Code): Code;
   /** A variable that hides no other. */
   fresh: string;
+  assumePresent: string;
 }
 
 /** What differs between languages. */
-export interface Dialect {
+interface Dialect {
   hasUndefined: boolean;
   words: { and: string; or: string; not: string; receiver: string; true: string; false: string };
   size(of: Term, print: Printer): string;
+  total(of: Term, print: Printer): string;
+  number(text: string): string;
+  /** The function that gives an absolute value. */
+  abs: string;
+  /** A text that shows all that is in a value. */
+  picture(of: Term, print: Printer): string;
+  /** Ends the name of a variable that holds such a text from before the call. */
+  earlier: string;
+  declares(name: string, text: string): string;
+  /** Ends a statement. */
+  stop: string;
   /** A test, or its opposite. */
   test(test: Test, negated: boolean, print: Printer): Code;
   conditional(guard: string, consequent: string, alternative: string): string;
   /** Follows a value that may be null, where the compiler wants to be told that it is not. */
   assumePresent?: string;
   asserts(expression: string): string;
-  assertsThrow(condition: string, exception: string, call: string): string;
+  /** Whether a piece of code gives the value that is written out. */
+  gives(call: string, expected: string): Code;
+  assertsThrow(exception: string, call: string): string;
+  onlyIf(condition: string, statement: string): string;
   call(target: DocumentedFunction, receiver: string, values: string[]): string;
 }
 
@@ -64,22 +91,44 @@ export function notationOf(dialect: Dialect): Notation {
     const alternative = oracle.alternative ? print(oracle.alternative) : dialect.words.true;
     return dialect.conditional(print(oracle.guard), print(oracle.consequent), alternative);
   };
+  const kept = (conditions: Condition[], bindings: Bindings = {}): Kept[] => {
+    const printing = new Printing(dialect, bindings);
+    const all = conditions.flatMap(partsOf).flatMap((part): Kept[] => {
+      if (part.node !== 'unchanged') return [];
+      const [name, value] = [printing.earlier(part.of), dialect.picture(part.of, printing)];
+      return [{ name, value, statement: dialect.declares(name, value) }];
+    });
+    return [...new Map(all.map((each) => [each.name, each])).values()];
+  };
   return {
+    kept,
     hasUndefined: dialect.hasUndefined,
     term: (term, bindings = {}) => new Printing(dialect, bindings).term(term).text,
     condition: (condition, bindings = {}) => new Printing(dialect, bindings).condition(condition).text,
     expression,
     assertion(oracle, target, bindings = {}) {
-      if (oracle.kind !== 'throws') return dialect.asserts(expression(oracle, bindings));
+      const example = exampleIn(oracle);
+      if (example) {
+        const last =
+          oracle.kind === 'throws'
+            ? dialect.assertsThrow(oracle.exception, example.call)
+            : dialect.asserts(expression(oracle));
+        return [...example.setup, last].join('\n');
+      }
+      const notes = kept(conditionsOf(oracle), bindings).map(({ statement }) => statement);
+      const asserted = dialect.asserts(expression(oracle, bindings));
+      if (oracle.kind !== 'throws' && notes.length === 0) return asserted;
       const values = target.parameters.map(({ name }) => bindings.parameters?.[name] ?? name);
       const call = dialect.call(target, bindings.receiver ?? dialect.words.receiver, values);
-      return dialect.assertsThrow(expression(oracle, bindings), oracle.exception, call);
+      if (oracle.kind !== 'throws') return [...notes, call + dialect.stop, asserted].join('\n');
+      return dialect.onlyIf(expression(oracle, bindings), dialect.assertsThrow(oracle.exception, call));
     },
   };
 }
 
 class Printing implements Printer {
   readonly fresh: string;
+  readonly assumePresent: string;
 
   constructor(
     private readonly dialect: Dialect,
@@ -88,15 +137,21 @@ class Printing implements Printer {
   ) {
     const taken = [bindings.receiver, bindings.result, ...Object.values(bindings.parameters ?? {})];
     this.fresh = taken.includes('each') ? 'eachOne' : 'each';
+    this.assumePresent = dialect.assumePresent ?? '';
   }
 
   operand = (term: Term): string => within(this.term(term), binds.sum);
 
-  target = (term: Term): string =>
-    within(this.term(term), binds.atom) + ((term.type.optional && this.dialect.assumePresent) || '');
+  target = (term: Term): string => within(this.term(term), binds.atom) + (term.type.optional ? this.assumePresent : '');
 
   body = (condition: Condition, element: string): string =>
     new Printing(this.dialect, this.bindings, element).condition(condition).text;
+
+  key = (by: Term | undefined, element: string): string =>
+    by ? new Printing(this.dialect, this.bindings, element).target(by) : element;
+
+  earlier = (of: Term): string =>
+    (of.node === 'parameter' ? of.name.replace(/\W/g, '') : 'state') + this.dialect.earlier;
 
   negate = (code: Code): Code => ({ text: this.dialect.words.not + within(code, binds.atom), binds: binds.not });
 
@@ -105,6 +160,16 @@ class Printing implements Printer {
     if (condition.node === 'written') {
       const text = condition.pieces.map((each) => (typeof each === 'string' ? each : this.term(each).text)).join('');
       return negated ? this.negate({ text, binds: 0 }) : { text, binds: 0 };
+    }
+    if (condition.node === 'example') {
+      const { call, expected } = condition;
+      const code = expected === undefined ? atom(call) : this.dialect.gives(call, expected);
+      return negated ? this.negate(code) : code;
+    }
+    if (condition.node === 'unchanged') {
+      const text = (name: string): Term => ({ node: 'constant', name, type: valueType('string', 'String') });
+      const [left, right] = [text(this.dialect.picture(condition.of, this)), text(this.earlier(condition.of))];
+      return this.dialect.test({ node: 'compare', operator: '==', left, right }, negated, this);
     }
     if (!('operands' in condition)) return this.dialect.test(condition, negated, this);
     // An `and` within an `or` needs no brackets, but reads better with them.
@@ -131,6 +196,12 @@ class Printing implements Printer {
         return { text: JSON.stringify(term.value), binds: typeof term.value === 'number' ? binds.prefix : binds.atom };
       case 'size':
         return atom(dialect.size(term.of, this));
+      case 'total':
+        return atom(dialect.total(term.of, this));
+      case 'abs':
+        return atom(`${dialect.abs}(${term.of.type.optional ? this.target(term.of) : this.operand(term.of)})`);
+      case 'number':
+        return atom(dialect.number(this.operand(term.of)));
       case 'member': {
         const list = term.arguments?.map((each) => (each.type.optional ? this.target(each) : this.operand(each)));
         return atom(`${this.target(term.of)}.${term.name}${list ? `(${list.join(', ')})` : ''}`);
@@ -145,4 +216,12 @@ class Printing implements Printer {
       }
     }
   }
+}
+
+/** Someone else's code, in brackets unless it is plainly one call or a chain of them. */
+export function operandOf(code: string): string {
+  let outside = code.replace(/"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'/g, '');
+  const innermost = /[([{][^()[\]{}]*[)\]}]/g;
+  while (outside.match(innermost)) outside = outside.replace(innermost, '');
+  return /^[\w$.]*$/.test(outside) ? code : `(${code})`;
 }

@@ -30,11 +30,26 @@ export interface ValueType {
   key?: ValueType;
   /** The project's file that declares this type, once that is known. */
   declaredIn?: string;
+  /** Its public fields, where a compiler has told them. */
+  fields?: Member[];
+}
+
+export interface Member {
+  name: string;
+  type: ValueType;
+  /** Absent for a field or property. */
+  parameters?: ValueType[];
+  isStatic: boolean;
+  /** Whether it may be evaluated in an assertion: it changes nothing and declares no exception. */
+  isPure: boolean;
+  doc: string;
 }
 
 export type Comparison = '==' | '!=' | '<' | '<=' | '>' | '>=';
 export type Arithmetic = '+' | '-' | '*' | '/' | '%' | '<<' | '>>' | '>>>' | '&' | '|' | '^';
-export type Quality = 'null' | 'undefined' | 'empty' | 'blank' | 'nan' | 'finite' | 'infinite';
+/** `distinct` is said of a sequence in which no element comes twice. */
+export type Quality =
+  'null' | 'undefined' | 'empty' | 'blank' | 'nan' | 'finite' | 'infinite' | 'distinct' | 'lowercase' | 'uppercase';
 
 export type Term = { type: ValueType } & (
   | { node: 'parameter'; name: string }
@@ -48,6 +63,11 @@ export type Term = { type: ValueType } & (
   /** A field or property if there are no `arguments`, or else a call. */
   | { node: 'member'; of: Term; name: string; arguments?: Term[] }
   | { node: 'size'; of: Term }
+  /** The sizes of a sequence's elements, added up. */
+  | { node: 'total'; of: Term }
+  | { node: 'abs'; of: Term }
+  /** The number that a text spells. */
+  | { node: 'number'; of: Term }
   | { node: 'arithmetic'; operator: Arithmetic; left: Term; right: Term }
 );
 
@@ -62,10 +82,24 @@ export type Condition =
   | { node: 'instance'; of: Term; type: ValueType }
   /** An element of a collection, a key of a map or a part of a string. */
   | { node: 'contains'; container: Term; item: Term }
+  /** An argument or the instance looks as it did before the call. See `Notation.kept`. */
+  | { node: 'unchanged'; of: Term }
+  /** `by` is a term of the `element`. With `anyCase`, texts may also be in the order of a dictionary. */
+  | { node: 'sorted'; of: Term; by?: Term; descending?: boolean; anyCase?: boolean }
+  | Example
   /** Code as someone wrote it, around the terms that it names. Its `clues` only guide the choice of inputs. */
   | { node: 'written'; pieces: (string | Term)[]; clues: (Condition | Term)[] }
   /** Over a map's values, unless `keys` is set. */
   | { node: 'any' | 'all'; over: Term; keys?: boolean; body: Condition };
+
+/** One call that the documentation shows, in the file's language. Without `expected` it is one that throws. */
+export interface Example {
+  node: 'example';
+  setup: string[];
+  call: string;
+  /** A value, written out. */
+  expected?: string;
+}
 
 /** Conditions and guards speak of the state before the call; `consequent` and `alternative` of that after it. */
 export type Oracle =
@@ -98,7 +132,13 @@ export function childrenOf(part: Condition | Term): (Condition | Term)[] {
     case 'is':
     case 'instance':
     case 'size':
+    case 'total':
+    case 'abs':
+    case 'number':
+    case 'unchanged':
       return [part.of];
+    case 'sorted':
+      return part.by ? [part.of, part.by] : [part.of];
     case 'member':
       return [part.of, ...(part.arguments ?? [])];
     case 'holds':
@@ -125,3 +165,7 @@ export const conditionsOf = (oracle: Oracle): Condition[] =>
 
 /** Someone gave it as code, so it is not read in the function's favour as a sentence is. */
 export const isWritten = (oracle: Oracle): boolean => oracle.kind === 'post' && oracle.consequent.node === 'written';
+
+/** An oracle that is an example says nothing of any other call. */
+export const exampleIn = (oracle: Oracle): Example | undefined =>
+  conditionsOf(oracle).find((each) => each.node === 'example');

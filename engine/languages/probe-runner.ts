@@ -28,7 +28,7 @@ export const runMessageSchema = z.discriminatedUnion('event', [
 type Message = z.infer<typeof runMessageSchema>;
 
 /** What sets one language's probe apart. */
-export interface RunningProbe {
+interface RunningProbe {
   /** Such as `Python`. */
   name: string;
   /** The path of the program that runs it. */

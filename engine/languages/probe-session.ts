@@ -37,7 +37,7 @@ export const testEventSchema = z.discriminatedUnion('event', [
   z.object({ event: z.literal('renewed'), isRenewed: z.boolean() }),
   z.object({ event: z.literal('trial'), trial: trialSchema }),
 ]);
-export type TestEvent = z.infer<typeof testEventSchema>;
+type TestEvent = z.infer<typeof testEventSchema>;
 
 interface RuntimeHooks {
   /** Reads the last words of a runtime that died. */
@@ -80,6 +80,11 @@ export class ProbeSession implements TestSession {
     this.probe.send({ command: 'run', ids, ...options });
     const limit = Math.max(options.testSeconds, options.budgetSeconds ?? 0);
     return (await this.readResults('call', backstopSeconds(limit), onResult)).results;
+  }
+
+  async runInCopy(ids: string[], options: RunOptions): Promise<TestResult[]> {
+    this.probe.send({ command: 'run-in-copy', ids, ...options });
+    return (await this.readResults('call', backstopSeconds(options.testSeconds))).results;
   }
 
   async trial(ids: string[], overlay: ReadonlyMap<string, string>, seconds: number): Promise<Trial> {
@@ -141,7 +146,8 @@ export class ProbeSession implements TestSession {
     this.environment.framework = framework;
     this.notes = installedCopies.map(
       (name) =>
-        `The tests load an installed copy of ${name}, not the one in this project. Install the project in editable mode to examine its code.`,
+        `The tests load an installed copy of ${name}, not the one in this project. ` +
+        'Install the project in editable mode to examine its code.',
     );
   }
 

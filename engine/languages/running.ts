@@ -79,6 +79,8 @@ export interface Asserts {
   variables: string[];
   result: string;
   before: string[];
+  /** Texts that are worked out before the call, and that the conditions after it may name. */
+  kept: { name: string; value: string }[];
   after: string[];
   /** The parameters that take what a plan says, with their elements, even where their types exclude it. */
   lax: string[];
@@ -126,8 +128,8 @@ const outlineSchema = z.object({
   /** The keys of the target's arguments. A renamed parameter keeps the name that it has in the first program. */
   parameters: z.array(z.string()),
   literals: z.array(valuePlanSchema),
-  /** For a program that is a function. */
-  conditions: z.array(z.object({ statement: z.int(), test: testSchema })).optional(),
+  /** For a program that is a function. `arms` is the text of what a conditional expression chooses between. */
+  conditions: z.array(z.object({ statement: z.int(), test: testSchema, arms: z.string().optional() })).optional(),
   /** Equal for two targets that compile to the same code, apart from the names of their local variables. */
   compiled: z.string().nullish(),
   /** The helpers whose code `compiled` has taken in. */
@@ -190,5 +192,7 @@ export const rejectedSchema = z.object({
   program: z.int(),
   message: z.string(),
   line: z.int().nullable(),
+  /** Those of all the errors, from a compiler that goes on after the first. */
+  lines: z.array(z.int()).optional(),
 });
 export type Loading = Loaded | z.infer<typeof rejectedSchema>;

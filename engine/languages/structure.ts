@@ -29,7 +29,7 @@ export interface FileStructure {
 }
 
 /** Offsets in a text, and the tokens from `from` up to, but not including, `to`. */
-export interface Stretch extends Span {
+interface Stretch extends Span {
   from: number;
   to: number;
 }
@@ -55,15 +55,13 @@ export interface FunctionTokens {
   tokens: Token[];
   /** The index of the body's first token. */
   bodyStart: number;
-  /** Its loops and comprehensions, in the order of their starts. */
-  loops: Span[];
 }
 
 /** Its offsets, and those of its tokens, are in the file. */
 export interface FoundFunction extends FunctionTokens, Span {
   startLine: number;
   endLine: number;
-  statementCount: number;
+  countStatements(): number;
 }
 
 /** `local` is a name that the function binds, `member` follows a dot, and `name` is any other. */
@@ -94,6 +92,7 @@ export interface Statement extends Span {
   /** Whether the function's result or effects depend on it. */
   core: boolean;
   isLogging: boolean;
+  isPrinting: boolean;
   /** The pieces that can go while the statement stays: arguments, operands, links of a chain. */
   parts: Span[];
 }

@@ -16,11 +16,35 @@ export interface TestHome {
 export const textOf = ({ workspace, drafts }: TestHome, file: string): string =>
   drafts?.get(file) ?? workspace.read(file) ?? '';
 
+const mostFilesRead = 40;
+
+/** Whether a project uses a library, by the files that declare its dependencies or by its tests. */
+export const projectMentions = ({ workspace, testFiles }: TestHome, library: RegExp, manifests: string[]): boolean =>
+  [...manifests, ...testFiles.slice(0, mostFilesRead)].some((file) => library.test(workspace.read(file) ?? ''));
+
 export function unusedName(stem: string, joint: string, isTaken: (name: string) => boolean): string {
   let name = stem;
   for (let count = 2; isTaken(name); count++) name = `${stem}${joint}${count}`;
   return name;
 }
+
+/** Why a drafted test is not offered, if its file holds it already under the name that it would have had. */
+export function heldAlready(
+  workspace: Workspace,
+  { name, file, code }: { name: string; file: string; code: string },
+): string | undefined {
+  const stem = name.replace(/[_ ]?\d$/, '');
+  const compact = (text: string) => text.replace(/\s+/g, '');
+  const test = code.replace(/^(import|from) .*/gm, '').replaceAll(name, stem);
+  const isHeld = stem !== name && compact(workspace.read(file) ?? '').includes(compact(test));
+  return isHeld ? `${workspace.relative(file)} already has this test: ${stem}.` : undefined;
+}
+
+const textOrName = /"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|(?<![\w$]|[^.]\.)[\w$]+(?![\w$]|=[^=]|:\s)/g;
+
+/** A line of a test with other names for some of those that it imports. Members, keys and texts stay as they are. */
+export const renamed = (line: string, aliases: ReadonlyMap<string, string>): string =>
+  line.replace(textOrName, (found) => aliases.get(found) ?? found);
 
 export const marginOf = (line = ''): string => /^[ \t]*/.exec(line)?.[0] ?? '';
 

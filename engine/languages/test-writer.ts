@@ -2,7 +2,7 @@ import * as z from 'zod';
 import type { Difference } from '../reports/check';
 import type { Bindings } from './contracts';
 import type { Links, Use } from './linking';
-import type { Observation } from './observations';
+import { factSchema, type Observation } from './observations';
 import type { LiveCall, Variation } from './recording';
 import type { TestHome } from './test-homes';
 import type { TestInfo } from './testing';
@@ -40,7 +40,13 @@ export interface AssertionTest {
   expectation:
     | { kind: 'raises'; exception: string; home?: string; late: boolean }
     /** `keys` are those of the parameters that it names, by their names. `names` are its constants and types. */
-    | { kind: 'ensures'; keys: Record<string, string>; names: string[]; condition(bindings: Bindings): string };
+    | {
+        kind: 'ensures';
+        keys: Record<string, string>;
+        names: string[];
+        kept(bindings: Bindings): string[];
+        condition(bindings: Bindings): string;
+      };
 }
 
 /** The call of such a test, as the witness of no difference. */
@@ -52,16 +58,17 @@ export const witnessOf = ({ observation, expectation }: AssertionTest): Invented
   named: expectation.kind === 'ensures' ? Object.values(expectation.keys) : [],
 });
 
-/** The condition of such a test, given the variable that its set-up has for a key. */
+/** The statements before its call and the condition after it, given the variable that its set-up has for a key. */
 export function conditionIn(
-  { observation, expectation }: AssertionTest,
+  { observation, expectation }: Pick<AssertionTest, 'observation' | 'expectation'>,
   variableOf: (key: string) => string | undefined,
   result = 'result',
-): string {
-  if (expectation.kind !== 'ensures') return '';
+): { kept: string[]; condition: string } {
+  if (expectation.kind !== 'ensures') return { kept: [], condition: '' };
   const parameters = Object.entries(expectation.keys).map(([name, key]) => [name, variableOf(key) ?? key]);
   const receiver = variableOf(observation.details?.call?.receiver ?? '');
-  return expectation.condition({ result, receiver, parameters: Object.fromEntries(parameters) });
+  const bindings = { result, receiver, parameters: Object.fromEntries(parameters) };
+  return { kept: expectation.kept(bindings), condition: expectation.condition(bindings) };
 }
 
 /** A call that one of the project's tests made, as the old version received it. */
@@ -80,12 +87,6 @@ export interface RecordedWitness {
 /** A witness holds something that no test can write down. */
 export class Unwritable extends Error {}
 
-const factSchema = z.object({
-  expression: z.string(),
-  literal: z.string(),
-  /** The same for two values that an assertion takes for equal. */
-  likeness: z.string(),
-});
 export type Fact = z.infer<typeof factSchema>;
 
 /** All that a test could assert once it has made its call. The plainest facts come first. */

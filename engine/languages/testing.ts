@@ -22,6 +22,8 @@ export interface Testing {
   loadsFilesInTurn?: boolean;
   /** A trial loads the project's code anew, and so sees an edit to any part of a file. */
   reloadsInTrials?: boolean;
+  /** Its sessions have `runInCopy`. */
+  runsInCopies?: boolean;
   /** Whether the project runs its test files side by side. `configuration` is the text of the files that could say so. */
   runsInParallel(configuration: string, workspace: Workspace): boolean;
   /** Its sessions take a `recording`. */
@@ -33,6 +35,10 @@ export interface Testing {
 export interface RunnerOptions {
   /** Test files that do not compile are left out, where they would otherwise keep all the others from running. */
   passesOverBroken?: boolean;
+  /** It may keep a closed session's process for the next, until it is closed itself. */
+  keepsSpares?: boolean;
+  /** A runner that is about to close and has the same signal, and the files that have changed since it was made. */
+  earlier?: { runner: TestRunner; changed: string[] };
 }
 
 export interface TestRunner {
@@ -98,6 +104,8 @@ export interface TestSession {
   output(): string;
   /** If the process dies, the running test fails and the rest have no result. */
   run(ids: string[], options: RunOptions, onResult?: (result: TestResult) => void): Promise<TestResult[]>;
+  /** Leaves the session as it was loaded. A copy can change a test, and gives no result where none can be made. */
+  runInCopy?(ids: string[], options: RunOptions): Promise<TestResult[]>;
   /**
    * Runs tests until one fails, with edited files swapped in, in the quickest way that the runtime has.
    * It is quick but not exact, so it only screens. It comes before any `run`.
@@ -152,7 +160,7 @@ const reachedSchema = placeSchema.extend({
 });
 export type Reached = z.infer<typeof reachedSchema>;
 
-export const testFailureSchema = failureSchema.extend({
+const testFailureSchema = failureSchema.extend({
   /** In the user's own files, outermost first. */
   stack: z.array(placeSchema.extend({ name: z.string() })),
   syntaxError: placeSchema.extend({ message: z.string() }).optional(),

@@ -36,6 +36,8 @@ export const withAddedParameters: Record<string, ValuePlan> = { '?added': { kind
 /** The key under which a run reports a time zone other than the machine's. */
 export const timeZoneKey = 'the time zone';
 
+export const faultName = 'inquest_fault';
+
 /** What may be put in one slot. */
 export interface Offer {
   candidates: { value: ValuePlan; weight: number }[];
@@ -80,6 +82,16 @@ export interface RunPlan {
   batched?: boolean;
   /** A runner that puts a module together from the statements that it needs imports the whole of it instead, if it can. */
   asImported?: boolean;
+  /** For a program with `asserts`: asks for the observation's `facts`. */
+  surveys?: boolean;
+  /** The places of the `after` conditions to evaluate, in the order in which their truths are wanted. Default: all. */
+  asked?: number[];
+  /** Above 0, the same inputs meet other random numbers and addresses, and above 1 another time zone. */
+  elsewhen?: number;
+  /** How much later than usual the clock starts. */
+  secondsLater?: number;
+  /** What the code reads as `faultName`, by which a text that holds several faults switches one on. */
+  fault?: number;
   steps: number;
   /** Of processor time. */
   seconds: number;

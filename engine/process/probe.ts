@@ -2,10 +2,16 @@ import { stripVTControlCharacters } from 'node:util';
 import type * as z from 'zod';
 import { inMegabytes, limits } from '../workspace/limits';
 import { type Child, type ChildOptions, type Ending, startChild } from './child';
+import { ReadLog } from './read-log';
 
 /** What comes next from a probe: a message, or the reason that no more will. */
 export type Arrival<Message> =
   { kind: 'message'; message: Message } | { kind: 'ended'; ending: Ending } | { kind: 'timed-out' };
+
+export interface ProbeOptions extends ChildOptions {
+  /** For a probe that runs the user's code, that code's extension. It then says which files it opens. */
+  runs?: string;
+}
 
 const messageMark = '@inquest ';
 const outputMark = '\0@inquest\0';
@@ -24,18 +30,21 @@ export class Probe<Message> {
   private wake = () => {};
 
   constructor(
-    private readonly options: ChildOptions,
+    private readonly options: ProbeOptions,
     private readonly schema: z.ZodType<Message>,
     /** The JSON in a line of standard output, if the line is a message. */
     private readonly messageIn: (line: string) => string | undefined = afterMark,
   ) {
-    this.child = startChild(options);
+    const { scratch, runs, env = process.env } = options;
+    const readLog = scratch && runs ? ReadLog.open(scratch, runs) : undefined;
+    this.child = startChild({ ...options, env: { ...env, INQUEST_READ_LOG: readLog?.path } });
     this.child.process.stdout.setEncoding('utf8').on('data', (text: string) => this.takeIn(text));
     this.child.process.stderr.on('data', (chunk: Buffer) => {
       const kept = -limits.printedBytes;
       this.printed = Buffer.concat([this.printed, chunk.subarray(kept)]).subarray(kept);
     });
     void this.child.ended.then((ending) => {
+      readLog?.close();
       this.ending = { ...ending, excess: this.excess };
       this.wake();
     });

@@ -41,8 +41,10 @@ const tell = () => reaper?.stdin?.write(['', ...entries].map((entry) => `${entry
 
 function startReaper(): ChildProcess {
   const child = spawn('/bin/sh', ['-c', script, 'inquest-reaper', `${treeVariable}=${treePrefix}`], {
-    ...{ cwd: '/', env: { PATH: `/usr/bin:/bin:${process.env.PATH ?? '/sbin'}` } },
-    ...{ stdio: ['pipe', 'ignore', 'ignore'], detached: true },
+    cwd: '/',
+    env: { PATH: `/usr/bin:/bin:${process.env.PATH ?? '/sbin'}` },
+    stdio: ['pipe', 'ignore', 'ignore'],
+    detached: true,
   });
   const replaceLater = () => {
     if (reaper === child) reaper = undefined;

@@ -90,7 +90,12 @@ function valuesInYaml(text: string): string[] {
 
 const partsAfter = (comment: string) =>
   new RegExp(
-    String.raw`${comment}|(?<quote>"""|'''|\x60)(?<long>[^]*?)\k<quote>|(?<mark>["'])(?<short>(?:\\.|(?!\k<mark>)[^\\\n])*)\k<mark>|(?<=[=:] *)(?<number>\d{6,})\b`,
+    [
+      comment,
+      String.raw`(?<quote>"""|'''|\x60)(?<long>[^]*?)\k<quote>`,
+      String.raw`(?<mark>["'])(?<short>(?:\\.|(?!\k<mark>)[^\\\n])*)\k<mark>`,
+      String.raw`(?<=[=:] *)(?<number>\d{6,})\b`,
+    ].join('|'),
     'g',
   );
 const pythonParts = partsAfter('#.*');

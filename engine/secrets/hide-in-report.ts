@@ -34,7 +34,10 @@ export function hideInReport<Report>(report: Report, schema: z.ZodType<Report>, 
 /** With the value hidden the test would be wrong, and with it shown the secret would get committed. */
 const declined = {
   outcome: 'declined',
-  reason: `The test would hold a value from the environment, an env file or an ignored file, which reports show as ${hiddenMark}. Write it by hand, with a made-up value.`,
+  reason:
+    'The test would hold a value from the environment, an env file or an ignored file, ' +
+    `which reports show as ${hiddenMark}. ` +
+    'Write it by hand, with a made-up value.',
 };
 
 function holdsSecret(test: object, secrets: Secrets): boolean {

@@ -1,6 +1,11 @@
+const waysOutByName = [
+  String.raw`environb?|getenvb?|dotenv\w*|getProperty|getProperties|process\s*(\.\s*env|\[)`,
+  String.raw`meta\s*\.\s*env|open(Sync)?\s*\(|read_(text|bytes)|readFile\w*|createReadStream|Files\s*\.`,
+  String.raw`File(Reader|InputStream)|subprocess|child_process|popen|ProcessBuilder|eval\s*\(|exec\w*\s*\(`,
+  String.raw`__import__|globals\s*\(`,
+].join('|');
 /** The usual ways to the environment, to files and to other programs, in Python, JavaScript and Java. */
-const waysOut =
-  /\b(environb?|getenvb?|dotenv\w*|getProperty|getProperties|process\s*(\.\s*env|\[)|meta\s*\.\s*env|open(Sync)?\s*\(|read_(text|bytes)|readFile\w*|createReadStream|Files\s*\.|File(Reader|InputStream)|subprocess|child_process|popen|ProcessBuilder|eval\s*\(|exec\w*\s*\(|__import__|globals\s*\()/g;
+const waysOut = new RegExp(`\\b(${waysOutByName})`, 'g');
 
 /**
  * Why code that a model wrote may not run, if it may not. Secrets are hidden by their text, so code that fetched one

@@ -3,6 +3,8 @@ import { PublicText } from './public-text';
 import type { Secret } from './secret';
 import { SecretIndex, type Sighting, type Span } from './secret-index';
 
+const longestName = 60;
+
 /** The secrets that one request could meet, and how to keep them out of a text. */
 export class Secrets {
   private readonly index: SecretIndex;
@@ -18,8 +20,7 @@ export class Secrets {
 
   /** In order, and apart from each other. */
   spansIn(text: string): Span[] {
-    const spans =
-      this.known.get(text) ?? merged(this.index.sightingsIn(text).filter((each) => !this.isPublic(each, text)));
+    const spans = this.known.get(text) ?? this.findSpans(text);
     this.known.set(text, spans);
     return spans;
   }
@@ -34,6 +35,24 @@ export class Secrets {
   /** For a text that offsets point into. */
   hideKeepingLength(text: string): string {
     return replaceSpans(text, this.spansIn(text), (piece) => piece.replace(/[^\n]/g, '*'));
+  }
+
+  private findSpans(text: string): Span[] {
+    const sightings = this.index.sightingsIn(text).filter((each) => !this.isPublic(each, text));
+    return merged(sightings.filter((each) => !this.isCutName(each, text, sightings)));
+  }
+
+  /**
+   * The last letters of `datetime.da…` may begin a secret by chance. They give nothing away if they are in plain sight
+   * already: as the start of the name before the dot, or with that name in the project's source.
+   */
+  private isCutName({ start, end, context, secret }: Sighting, text: string, all: Sighting[]): boolean {
+    const piece = text.slice(start, end);
+    if (context.end === end || !/^[a-z_]+$/i.test(piece)) return false;
+    const owner = /([a-z_]\w*)\.$/i.exec(text.slice(Math.max(0, start - longestName), start))?.[1];
+    if (!owner || all.some((other) => other.start < start && other.end >= start - owner.length)) return false;
+    if (owner.toLowerCase().startsWith(piece.toLowerCase())) return true;
+    return 2 * piece.length <= secret.text.length && this.publicText.isInSource(`${owner}.${piece}`);
   }
 
   /** What the project itself spells out did not come from its environment alone, and hiding it would garble code. */

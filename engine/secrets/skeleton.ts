@@ -15,7 +15,13 @@ export interface Skeleton {
 export const cutMark = '…';
 
 const cuts = String.raw`…|\.{3,}|\[\d+ chars\]|\[truncated\]|\n\[cut\]\n`;
-const parts = String.raw`(?<bytes>(?:\\+x[\da-fA-F]{2}|%(?:25)*[\da-fA-F]{2})+)|\\+u(?<unit>[\da-fA-F]{4})|\\+[nrt]?|&(?:#x?[\da-f]+|amp|lt|gt|quot|apos);|(?<word>[\p{L}\p{N}]+)`;
+const parts = [
+  String.raw`(?<bytes>(?:\\+x[\da-fA-F]{2}|%(?:25)*[\da-fA-F]{2})+)`,
+  String.raw`\\+u(?<unit>[\da-fA-F]{4})`,
+  String.raw`\\+[nrt]?`,
+  String.raw`&(?:#x?[\da-f]+|amp|lt|gt|quot|apos);`,
+  String.raw`(?<word>[\p{L}\p{N}]+)`,
+].join('|');
 const pattern = (...moreCuts: string[]) => new RegExp(`(?<cut>${[cuts, ...moreCuts].join('|')})|${parts}`, 'gmu');
 const usualPattern = pattern();
 const letter = /[\p{L}\p{N}]/u;

@@ -29,17 +29,20 @@ interface Subject<Report> {
 export async function withoutSecrets<Report, Options extends Outlets<Report>>(
   { request, paths, schema }: Subject<Report>,
   options: Options,
-  work: (options: Options) => Promise<Report>,
+  work: (options: Options, secrets: Secrets) => Promise<Report>,
 ): Promise<Report> {
   const { signal, model, onProgress, onReport } = options;
   const secrets = await gatherSecrets(request, paths, signal);
   try {
-    const report = await work({
-      ...options,
-      model: model && guardChat(model, secrets),
-      onProgress: onProgress && ((message: string) => onProgress(secrets.hide(message))),
-      onReport: onReport && ((soFar: Report) => onReport(hideInReport(soFar, schema, secrets))),
-    });
+    const report = await work(
+      {
+        ...options,
+        model: model && guardChat(model, secrets),
+        onProgress: onProgress && ((message: string) => onProgress(secrets.hide(message))),
+        onReport: onReport && ((soFar: Report) => onReport(hideInReport(soFar, schema, secrets))),
+      },
+      secrets,
+    );
     return hideInReport(report, schema, secrets);
   } catch (error) {
     throw hideInError(error, secrets);

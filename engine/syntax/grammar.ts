@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { Language, type Node, Parser, Query, type Tree } from 'web-tree-sitter';
 import { LimitError, limits } from '../workspace/limits';
 import { shippedPath } from '../workspace/paths';
+import { type FlatTree, flatten } from './flat-tree';
 
 export type SyntaxNode = Node;
 
@@ -15,6 +16,14 @@ export interface Grammar {
   capture(queryName: string, node: SyntaxNode): { name: string; node: SyntaxNode }[];
 }
 
+const longestKept = 500_000;
+
+/** Emscripten makes this object its module, and keeps `HEAPU8` on it up to date as the memory grows. */
+const runtimeModule = { locateFile: (file: string) => shippedPath('grammars', file), HEAPU8: new Uint8Array() };
+
+/** Reads a whole tree at once, many times faster than a cursor does. */
+export const flatTreeOf = (root: SyntaxNode): FlatTree => flatten(root, runtimeModule.HEAPU8.buffer);
+
 let runtime: Promise<void> | undefined;
 const grammars = new Map<string, Promise<Grammar>>();
 
@@ -25,19 +34,27 @@ export function loadGrammar(name: string): Promise<Grammar> {
 }
 
 async function load(name: string): Promise<Grammar> {
-  runtime ??= Parser.init({ locateFile: (file: string) => shippedPath('grammars', file) });
+  runtime ??= Parser.init(runtimeModule);
   await runtime;
   const language = await Language.load(readFileSync(shippedPath('grammars', `tree-sitter-${name}.wasm`)));
   const parser = new Parser().setLanguage(language);
   const queries = new Map<string, Query>();
+  /** One file tends to be asked about many times in a row. */
+  let latest: { text: string; tree: Tree } | undefined;
+  let reading = 0;
   return {
     read(text, read) {
-      const tree = parseInTime(parser, text);
+      const tree = latest?.text === text ? latest.tree : parseWithinLimits(parser, text);
+      // A read within another must not free the outer one's tree.
+      const isKept = tree === latest?.tree || (reading === 0 && text.length <= longestKept);
+      if (isKept && tree !== latest?.tree) latest?.tree.delete();
+      if (isKept) latest = { text, tree };
+      reading++;
       try {
-        if (isDeeperThan(limits.nesting, tree.rootNode)) throw new LimitError('too-deep');
         return read(tree.rootNode);
       } finally {
-        tree.delete();
+        reading--;
+        if (!isKept) tree.delete();
       }
     },
     capture(queryName, node) {
@@ -48,6 +65,13 @@ async function load(name: string): Promise<Grammar> {
       return query.captures(node);
     },
   };
+}
+
+function parseWithinLimits(parser: Parser, text: string): Tree {
+  const tree = parseInTime(parser, text);
+  if (!isDeeperThan(limits.nesting, tree.rootNode)) return tree;
+  tree.delete();
+  throw new LimitError('too-deep');
 }
 
 function parseInTime(parser: Parser, text: string): Tree {

@@ -2,7 +2,7 @@ import { ProblemError } from './problem-error';
 
 const megabyte = 1024 * 1024;
 
-/** All lie far above what people write. docs/limits.md states them. */
+/** All lie far above what people write. docs/reference/limits.md states them. */
 export const limits = {
   fileBytes: 4 * megabyte,
   /** A larger file is generated, and would flood the index with clones. */

@@ -7,7 +7,7 @@ import { ProblemError } from './problem-error';
 import type { Workspace } from './workspace';
 import { lockForWriting } from './write-lock';
 
-export const storeFolderName = '.inquest';
+const storeFolderName = '.inquest';
 
 export interface StoreFormat<T extends object> {
   /** The file's name within the folder. */

@@ -28,6 +28,7 @@ const nodeSchema = z.strictObject({
     .describe("`auto` goes by the test file's imports and by package.json. `node` is node:test."),
   testArgs: z.array(z.string()).describe('More arguments for the test runner, one item each.'),
   ...surroundings,
+  envFile: z.string().describe('A file of environment variables for the tests. Default: none.'),
 });
 
 const javaSchema = z.strictObject({

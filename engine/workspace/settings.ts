@@ -57,7 +57,7 @@ export function anchorPaths(layer: SettingsLayer | undefined, folder: string): S
 
 /** `shownAs` names the file in messages. */
 export function readSettingsFile(path: string, shownAs: string, unsaved?: string): SettingsLayer | undefined {
-  const refuse = (cause: string, cure = 'Correct it and try again; docs/settings.md lists the settings.'): never => {
+  const refuse = (cause: string, cure = `Correct \`${shownAs}\` and try again.`): never => {
     throw new ProblemError('bad-settings', `${shownAs} ${cause}`, cure);
   };
   let text = unsaved;

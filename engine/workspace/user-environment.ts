@@ -24,7 +24,9 @@ export function userEnvironment(
 ): UserEnvironment {
   if (envFile && workspace.read(envFile) === undefined) {
     const cause = `The env file ${workspace.relative(envFile)} cannot be read.`;
-    throw new ProblemError('bad-settings', cause, 'Create it, or correct the `envFile` setting.');
+    const groups = (['python', 'node', 'java'] as const).filter((each) => workspace.settings[each].envFile === envFile);
+    const names = groups.map((group) => `\`${group}.envFile\``).join(' and ');
+    throw new ProblemError('bad-settings', cause, `Create it, or correct ${names} in inquest.json.`);
   }
   // Windows has `Path`, ignores case, and would keep only one of two spellings.
   const spell = (name: string) => (platform === 'win32' ? name.toUpperCase() : name);

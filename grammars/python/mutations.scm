@@ -12,6 +12,8 @@
 (unary_operator) @negation
 [(integer) (float)] @number
 [(true) (false)] @boolean
+(assignment) @assignment
+(string_content) @word
 (slice) @slice
 (call) @call
 (attribute) @attribute

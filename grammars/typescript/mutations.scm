@@ -9,6 +9,7 @@
 (number) @number
 (regex) @pattern
 (object) @object
+(variable_declarator) @variable
 (switch_case) @case
 (assignment_expression) @assignment
 (for_in_statement) @loop

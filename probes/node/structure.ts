@@ -2,7 +2,7 @@
 import { types } from 'node:util';
 import type { Snapshot } from '../../engine/languages/observations';
 
-export type Take = (part: unknown) => Snapshot;
+type Take = (part: unknown) => Snapshot;
 
 /** What the two probes see differently. */
 export interface Sight {

@@ -19,14 +19,14 @@ export const noExperiments = { experimentSeconds: 0 };
 
 /** Explains a failure, and checks what holds of every report: it fits its schema, and no file changed. */
 export async function explain(cwd: string, file: string, asking: Asking = {}): Promise<ExplainReport> {
-  const { python = pythons.usual, budgets, writes, test, line, base, seed, unsaved, overrides } = asking;
+  const { python = pythons.usual, budgets, writes, test, line, ids, base, seed, unsaved, overrides } = asking;
   const before = snapshot(cwd);
   const layer = {
     ...overrides,
     python: { interpreter: python, ...overrides?.python },
     budgets: { ...ampleBudgets, ...budgets },
   };
-  const report = await explainPath({ cwd, file, test, line, base, seed, unsaved, overrides: layer }, asking);
+  const report = await explainPath({ cwd, file, test, line, ids, base, seed, unsaved, overrides: layer }, asking);
   if (!writes) expect(snapshot(cwd)).toEqual(before);
   return explainReportSchema.parse(report);
 }

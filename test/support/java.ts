@@ -1,6 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { onTestFinished } from 'vitest';
+import { fetchLibraries } from '../../engine/languages/java/build/libraries';
 import { describeProject } from '../../engine/languages/java/build/project';
 import { java } from '../../engine/languages/java/java';
 import { findToolchain } from '../../engine/languages/java/jvm/toolchain';
@@ -38,9 +39,11 @@ export async function openTests(root: string, file: string, settings?: SettingsL
 }
 
 /** A project with no build, whose settings name JUnit 5's jars. It costs no start of Maven. */
-export async function looseProject(files: Files): Promise<string> {
+export async function looseProject(files: Files, more: string[] = []): Promise<string> {
   const example = join(checkout, 'examples/java-maven');
-  const { libraries } = await describeProject(findToolchain(new Workspace({ cwd: example }, example)), example);
-  const settings = { java: { classpath: libraries.map(({ path }) => path) } };
+  const toolchain = findToolchain(new Workspace({ cwd: example }, example));
+  const { libraries } = await describeProject(toolchain, example);
+  const fetched = more.length > 0 ? await fetchLibraries(toolchain, more) : [];
+  const settings = { java: { classpath: [...libraries.map(({ path }) => path), ...fetched] } };
   return makeProject({ ...files, 'inquest.json': JSON.stringify(settings) });
 }

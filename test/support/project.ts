@@ -25,6 +25,9 @@ export const pythons = {
   plugins: venvPython('python-plugins'),
   /** With the libraries of everyday applications. */
   applications: venvPython('python-applications'),
+  flask: venvPython('python-flask'),
+  /** Hypothesis slows every start of pytest, so it is kept apart. */
+  hypothesis: venvPython('python-hypothesis'),
   /** With no packages at all. */
   bare: venvPython('python-bare'),
   old: venvPython('python-old'),

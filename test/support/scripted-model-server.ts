@@ -4,7 +4,7 @@ import { type ScriptedReply, startRawServer } from './raw-server';
 
 export type { ScriptedReply };
 
-export interface ScriptedModelServer {
+interface ScriptedModelServer {
   /** Ends in `/v1`. */
   baseUrl: string;
   /** The chat requests so far, in order of arrival. */

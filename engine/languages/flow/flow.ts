@@ -49,7 +49,7 @@ export interface Site extends LineSpan {
   within?: Site;
 }
 
-export interface Header {
+interface Header {
   isLoop: boolean;
   tests: Term[];
   /** For an `if`: the lines that run when its test holds. */

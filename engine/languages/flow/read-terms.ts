@@ -23,7 +23,7 @@ function keyOf(node: SyntaxNode | null | undefined): string | undefined {
 }
 
 /** In `{a: 1}` the key is a label in JavaScript, and a variable in Python. */
-export const labelOf = (node: SyntaxNode | null | undefined, owner: SyntaxNode): string | undefined =>
+const labelOf = (node: SyntaxNode | null | undefined, owner: SyntaxNode): string | undefined =>
   node?.type === 'property_identifier' || owner.type === 'keyword_argument' ? node?.text : keyOf(node);
 
 export function readTerm(node: SyntaxNode, rules: FlowRules): Term {
@@ -86,7 +86,7 @@ function readItem(node: SyntaxNode, rules: FlowRules): Item {
   return { key: node.type.startsWith('shorthand') ? node.text : undefined, term: readTerm(node, rules) };
 }
 
-export interface Binding {
+interface Binding {
   target: Term;
   path?: string[];
   fallback?: Term;

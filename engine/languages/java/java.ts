@@ -5,6 +5,7 @@ import { buildMarkers, isGradleModule } from './build/find-build';
 import { javaContractChecks } from './contract-checks/java-contract-checks';
 import { javaContracts } from './contracts/java-contracts';
 import { diagnoseJava } from './diagnose';
+import { javaObserving } from './observing/java-observing';
 import { javaRunning } from './running/java-running';
 import { javaMerging } from './structure/java-merging';
 import { javaStructure } from './structure/java-structure';
@@ -25,6 +26,7 @@ export const java: Language = {
   running: javaRunning,
   contracts: javaContracts,
   contractChecks: javaContractChecks,
+  observing: javaObserving,
   structure: javaStructure,
   merging: javaMerging,
 };

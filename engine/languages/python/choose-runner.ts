@@ -4,7 +4,7 @@ import type { Workspace } from '../../workspace/workspace';
 import type { PythonRuntime } from './start-probe';
 import { holdsTests, testFileName } from './test-files';
 
-export type PythonFramework = 'pytest' | 'unittest' | 'django';
+type PythonFramework = 'pytest' | 'unittest' | 'django';
 
 export interface RunnerChoice {
   /** The first that the interpreter has is used. */

@@ -13,7 +13,7 @@ export interface Interpreter {
   foundBy: string;
 }
 
-export const interpreterCure = 'Set `python.interpreter` in inquest.json, or pass --python.';
+export const interpreterCure = 'Set `python.interpreter` in inquest.json, or pass --python, which wins over it.';
 
 const usualVenvNames = ['.venv', 'venv', 'env', '.conda'];
 

@@ -17,9 +17,12 @@ interface Model {
   nature: 'checks' | 'holds' | undefined;
 }
 
+const plainSpellings = [
+  String.raw`\d[\d_]*|None|True|False|Optional|Union|Annotated|[Ff]ield|int|float|str|bool|[Ll]ist|[Dd]ict`,
+  '[gl][te]|(min|max)_length|default(_factory)?|description|title',
+].join('|');
 /** An edit that is made of these alone changes which values are taken, or nothing. */
-const plainWords =
-  /^(\d[\d_]*|None|True|False|Optional|Union|Annotated|[Ff]ield|int|float|str|bool|[Ll]ist|[Dd]ict|[gl][te]|(min|max)_length|default(_factory)?|description|title)$/;
+const plainWords = new RegExp(`^(${plainSpellings})$`);
 
 /** A class with annotated fields is made with the required ones, and again with each optional one that was edited. */
 export function usesOfModel(grammar: Grammar, name: string, versions: [Used, Used]): Use[] {

@@ -13,6 +13,7 @@ import { reportingAt } from './evaluating';
 import { pythonFlow } from './flow-rules';
 import { pythonLinking } from './linking';
 import { mutationsOf } from './mutations';
+import { pythonObserving } from './observing/python-observing';
 import { constantCallsOf, functionsOf, literalsOf, statementAt } from './outline';
 import { pythonRunning } from './running/python-running';
 import { pythonMerging } from './structure/python-merging';
@@ -44,6 +45,7 @@ export const python: Language = {
   running: pythonRunning,
   contracts: pythonContracts,
   contractChecks: pythonContractChecks,
+  observing: pythonObserving,
   structure: pythonStructure,
   merging: pythonMerging,
   async loadSyntax() {
@@ -76,6 +78,7 @@ export const python: Language = {
         `${configuration} ${settings.python.testArgs?.join(' ')}`,
       ),
     recordsBoundaries: true,
+    runsInCopies: process.platform === 'linux',
     createRunner: createPythonRunner,
   },
 };

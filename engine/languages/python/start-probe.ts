@@ -19,7 +19,7 @@ export interface PythonRuntime {
   cwd: string;
 }
 
-export interface ProbeOptions {
+interface ProbeOptions {
   /** The first message. Its `service` names a package of the probe. */
   request: { service: string; seed: number } & Record<string, unknown>;
   containment?: Containment;
@@ -64,7 +64,7 @@ export function startProbe<Message>(
   };
   const args = [shippedPath('probes', 'python', 'main.py')];
   const probe = new Probe(
-    { command: interpreter.path, args, cwd: runtime.cwd, env, signal, scratch, containment },
+    { command: interpreter.path, args, cwd: runtime.cwd, env, signal, scratch, containment, runs: '.py' },
     schema,
   );
   probe.send({

@@ -1,5 +1,5 @@
-import { readFileSync } from 'node:fs';
-import { utf16Order } from '../../workspace/decode';
+import { existsSync, readFileSync } from 'node:fs';
+import { isUtf16 } from '../../workspace/decode';
 import { ProblemError } from '../../workspace/problem-error';
 import type { Workspace } from '../../workspace/workspace';
 import { ProbeSession, testEventSchema } from '../probe-session';
@@ -12,7 +12,7 @@ import { findRuntime, type PythonRuntime, startProbe, startupProblem } from './s
 const startupSeconds = 60;
 
 export async function createPythonRunner(workspace: Workspace, file: string, signal: AbortSignal): Promise<TestRunner> {
-  if (!workspace.unsaved.has(file) && utf16Order(readFileSync(file))) {
+  if (!workspace.unsaved.has(file) && isUtf16(readFileSync(file))) {
     const cause = `${workspace.relative(file)} is saved as UTF-16, which Python cannot read.`;
     throw new ProblemError('bad-encoding', cause, 'Save it as UTF-8.');
   }
@@ -55,7 +55,7 @@ export async function startTesting(
     testArgs: workspace.settings.python.testArgs ?? [],
     exactTrials: options.hasExactTrials,
     overlay: Object.fromEntries([
-      ...[...workspace.unsaved].filter(([path]) => path.endsWith('.py')),
+      ...[...workspace.unsaved].filter(([path]) => path.endsWith('.py') || existsSync(path)),
       ...(options.overlay ?? []),
     ]),
     load: { record: 'nothing', testSeconds: Math.max(workspace.settings.budgets.testSeconds, 10), ...options.load },

@@ -31,7 +31,7 @@ export function dependenceOf(
   tokens: readonly Token[],
   statements: readonly StatementNode[],
   rules: StructureRules,
-): Pick<Statement, 'needs' | 'core' | 'isLogging'>[] {
+): Pick<Statement, 'needs' | 'core' | 'isLogging' | 'isPrinting'>[] {
   const flows = flowsOf(tree, functionNode, tokens, statements, rules);
   const needs = statements.map((_, index) => reachingDefinitions(index, statements, flows));
   const indexOf = new Map(statements.map((statement, index) => [statement, index]));
@@ -73,6 +73,7 @@ export function dependenceOf(
     needs: needs[index] ?? [],
     core: core.has(statement),
     isLogging: flows[index]?.shows === 'log',
+    isPrinting: flows[index]?.shows === 'print',
   }));
 }
 

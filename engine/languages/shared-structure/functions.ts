@@ -1,4 +1,4 @@
-import type { Span, Token } from '../structure';
+import type { Token } from '../structure';
 import { childAt, type PlainNode, type PlainTree } from './plain-tree';
 import type { StructureRules } from './rules';
 
@@ -9,9 +9,6 @@ export function extentOf(node: PlainNode): PlainNode {
 }
 
 export const bodyOf = (node: PlainNode): PlainNode => childAt(node, 'body') ?? node;
-
-export const loopsOf = (tree: PlainTree, { from, to }: PlainNode): Span[] =>
-  tree.loops.filter((loop) => from <= loop.from && loop.to <= to).map(({ start, end }) => ({ start, end }));
 
 export function qualifiedName(tree: PlainTree, node: PlainNode, rules: StructureRules): string {
   const names = [ownName(tree, node) ?? callbackName(tree, node) ?? '(anonymous)'];
@@ -24,7 +21,7 @@ export function qualifiedName(tree: PlainTree, node: PlainNode, rules: Structure
 
 /** A function without a name goes by that of what it is assigned to. */
 function ownName(tree: PlainTree, node: PlainNode): string | undefined {
-  const isAssigned = node.field === 'value' || node.field === 'right';
+  const isAssigned = node.field === 'value' || (node.field === 'right' && node.parent?.type !== 'binary_expression');
   const holder = isAssigned
     ? node.parent?.children.find(({ field }) => /^(name|key|left|property)$/.test(field))
     : undefined;

@@ -4,8 +4,6 @@ import type { StructureRules } from './rules';
 
 const punctuation = new Set(['(', ')', '[', ']', '{', '}', ',', ';', ':', '.', '?.', '${', '`']);
 const unseen = new Set(['comment', 'line_comment', 'block_comment', 'html_comment', 'line_continuation']);
-const commonExpression =
-  /^(attribute|member_expression|field_access|subscript|comparison_operator|expression_statement)$/;
 
 /** What a node's type settles. */
 export interface Traits {
@@ -16,28 +14,41 @@ export interface Traits {
   isUnseen: boolean;
   isFunction: boolean;
   isClass: boolean;
-  isLoop: boolean;
   isIdentifier: boolean;
   isLiteral: boolean;
   isStatement: boolean;
   closesBlock: boolean;
-  /** Whether only an analysis, and no listing of functions, reads the fields of its children. */
-  hasInnerFields: boolean;
+  /** The field in which it binds a name, or `*` for all. */
+  binds: string | undefined;
+  /** The field in which a name is a label. */
+  labels: string | undefined;
 }
 
 export const kindOfWord = (word: string): TokenKind =>
   punctuation.has(word) ? 'punctuation' : /^\w/.test(word) ? 'keyword' : 'operator';
 
-const known = new Map<Language, Traits[]>();
+/** V8 keeps one copy of each property key, and compares such strings by address. Types are compared all the time. */
+const interned = (text: string): string => Object.keys({ [text]: 0 })[0] ?? text;
 
-/** Looks up a grammar's traits by the id of a type. */
-export function traitsIn(language: Language, rules: StructureRules): (id: number) => Traits {
-  const table =
-    known.get(language) ??
-    Array.from(language.types, (type = 'ERROR', id) => traitsOf(type, language.nodeTypeIsNamed(id), rules));
-  known.set(language, table);
-  const error = traitsOf('ERROR', true, rules);
-  return (id) => table[id] ?? error;
+/** Both lists go by id. */
+export interface GrammarTraits {
+  types: Traits[];
+  fields: string[];
+  error: Traits;
+}
+
+const known = new Map<Language, GrammarTraits>();
+
+export function traitsIn(language: Language, rules: StructureRules): GrammarTraits {
+  const traits = known.get(language) ?? {
+    types: Array.from(language.types, (type = 'ERROR', id) =>
+      traitsOf(interned(type), language.nodeTypeIsNamed(id), rules),
+    ),
+    fields: language.fields.map((field) => interned(field ?? '')),
+    error: traitsOf('ERROR', true, rules),
+  };
+  known.set(language, traits);
+  return traits;
 }
 
 function traitsOf(type: string, named: boolean, rules: StructureRules): Traits {
@@ -49,11 +60,11 @@ function traitsOf(type: string, named: boolean, rules: StructureRules): Traits {
     isUnseen: unseen.has(type),
     isFunction: is(rules.functions),
     isClass: is(rules.classes),
-    isLoop: (named && rules.roles[type] === 'loop') || is(rules.comprehensions),
     isIdentifier: named && type.endsWith('identifier') && !/^(scoped|nested)/.test(type),
     isLiteral: is(rules.literals),
     isStatement: type.endsWith('_statement'),
     closesBlock: rules.emptyBlock !== undefined && is(rules.blocks),
-    hasInnerFields: [rules.calls, rules.lists, rules.binaries, rules.blocks].some(is) || commonExpression.test(type),
+    binds: named ? rules.binders[type] : undefined,
+    labels: named ? rules.labels[type] : undefined,
   };
 }

@@ -9,10 +9,10 @@ export function outlineOf(tree: PlainTree, rules: StructureRules): FileOutline {
   const steps: FileOutline['steps'] = [];
   function visit(node: PlainNode, parent: number): void {
     let previous = -1;
+    // The two branches of an `if` with no braces do not follow each other.
+    const isListed = rules.blocks.has(node.type) || rules.clauses.has(node.type);
     for (const child of node.children) {
       if (!child.named) continue;
-      // The two branches of an `if` with no braces do not follow each other.
-      const isListed = rules.blocks.has(node.type) || rules.clauses.has(node.type);
       const isStep = isListed && !rules.clauses.has(child.type) && isStatement(child, rules);
       if (isStep) {
         const { start, end, from, to } = child;

@@ -1,8 +1,8 @@
-import type { TreeCursor } from 'web-tree-sitter';
-import type { SyntaxNode } from '../../syntax/grammar';
+import type { FlatTree } from '../../syntax/flat-tree';
+import { flatTreeOf, type SyntaxNode } from '../../syntax/grammar';
 import type { Span, Token } from '../structure';
-import { kindOfWord, type Traits, traitsIn } from './node-traits';
-import { isAt, type StructureRules } from './rules';
+import { type GrammarTraits, kindOfWord, type Traits, traitsIn } from './node-traits';
+import type { StructureRules } from './rules';
 
 /** A syntax node copied out of the parser, where every step would cost a call into WebAssembly. */
 export interface PlainNode extends Span {
@@ -25,7 +25,6 @@ export interface PlainTree {
   /** Those that parse and have a body, outer ones first. */
   functions: PlainNode[];
   classes: PlainNode[];
-  loops: PlainNode[];
   damaged: number;
   hasError: boolean;
 }
@@ -33,94 +32,94 @@ export interface PlainTree {
 export const childAt = (node: PlainNode, field: string): PlainNode | undefined =>
   node.children.find((child) => child.field === field);
 
-const identifier = /[A-Za-z_$][\w$]*(?![\w$\\\u0080-\uffff])/y;
+/** Most nodes are leaves. */
+const noChildren: PlainNode[] = [];
 
-/** Each question to the parser is dear, so a `listing` asks for no more than finding and comparing functions needs. */
+/** A `listing` leaves out the statements outside functions that hold none. */
 export function copyTree(root: SyntaxNode, text: string, rules: StructureRules, listing = false): PlainTree {
-  const tree: PlainTree = {
-    text,
-    tokens: [],
-    functions: [],
-    classes: [],
-    loops: [],
-    damaged: 0,
-    hasError: root.hasError,
-  };
-  const { tokens } = tree;
-  const traitsById = traitsIn(root.tree.language, rules);
-  let [position, openScopes] = [0, 0];
+  return new Copier(root, text, rules, listing).tree;
+}
 
-  function copy(cursor: TreeCursor, parent: PlainNode | undefined, wantsField: boolean): PlainNode | undefined {
-    const traits = traitsById(cursor.nodeTypeId);
+class Copier {
+  readonly tree: PlainTree;
+  private readonly flat: FlatTree;
+  private readonly traits: GrammarTraits;
+  private openScopes = 0;
+
+  constructor(
+    root: SyntaxNode,
+    text: string,
+    private readonly rules: StructureRules,
+    private readonly listing: boolean,
+  ) {
+    const { hasError } = root;
+    this.tree = { text, root: undefined, tokens: [], functions: [], classes: [], damaged: 0, hasError };
+    this.flat = flatTreeOf(root);
+    this.traits = traitsIn(root.tree.language, rules);
+    this.tree.root = this.copy(0, undefined, this.traits.error);
+    this.tree.functions = this.tree.functions.filter((node) => childAt(node, 'body'));
+  }
+
+  private copy(index: number, parent: PlainNode | undefined, outer: Traits): PlainNode | undefined {
+    const { flat, tree, rules } = this;
+    const traits = this.traits.types[flat.types[index] ?? 0] ?? this.traits.error;
+    if (traits.isUnseen) return undefined;
+    const start = flat.starts[index] ?? 0;
+    const end = flat.ends[index] ?? 0;
+    const isOutside = this.listing && this.openScopes === 0 && traits.isStatement;
+    if (isOutside && !rules.functionSign.test(tree.text.slice(start, end))) return undefined;
+
     const { type, named } = traits;
-    const isAside = listing && openScopes === 0 && traits.isStatement && !rules.functionSign.test(textAt(cursor));
-    if (traits.isUnseen || isAside) {
-      position = cursor.endIndex;
-      return undefined;
-    }
-    const field = named && wantsField ? (cursor.currentFieldName ?? '') : '';
-    const node: PlainNode = { type, field, named, parent, children: [], start: 0, end: 0, from: tokens.length, to: 0 };
-    if (traits.isFunction && tree.hasError && cursor.currentNode.hasError) tree.damaged++;
+    const field = named ? (this.traits.fields[flat.fields[index] ?? 0] ?? '') : '';
+    const from = tree.tokens.length;
+    const node: PlainNode = { type, field, named, parent, children: noChildren, start, end, from, to: from };
+    if (traits.isFunction && flat.errors[index]) tree.damaged++;
     else if (traits.isFunction) tree.functions.push(node);
     if (traits.isClass) tree.classes.push(node);
-    if (traits.isLoop) tree.loops.push(node);
 
-    const isAtom = traits.isIdentifier || (traits.isLiteral && !rules.interpolated?.test(textAt(cursor)));
-    if (named && !isAtom && cursor.gotoFirstChild()) {
-      openScopes += Number(traits.isFunction || traits.isClass);
-      do {
-        const child = copy(cursor, node, !(listing && traits.hasInnerFields));
-        if (child) adopt(node, child);
-      } while (cursor.gotoNextSibling());
-      cursor.gotoParent();
-      openScopes -= Number(traits.isFunction || traits.isClass);
-      node.start = node.children[0]?.start ?? cursor.startIndex;
-      node.end = node.children.at(-1)?.end ?? node.start;
-    } else {
-      placeLeaf(cursor, node, traits);
-      if (node.start < node.end) addToken(node, traits);
-    }
+    const isAtom = traits.isIdentifier || (traits.isLiteral && !rules.interpolated?.test(tree.text.slice(start, end)));
+    if (named && !isAtom && flat.after[index] !== index + 1) this.copyChildren(index, node, traits);
+    else if (start < end) this.addToken(node, traits, outer);
     if (traits.closesBlock) {
       // Without this, moving a statement out of a block would leave the tokens as they were.
-      tokens.push({ text: '}', kind: 'punctuation', start: node.end, end: node.end, binds: false });
+      tree.tokens.push({ text: '}', kind: 'punctuation', start: node.end, end: node.end, binds: false });
     }
-    node.to = tokens.length;
+    node.to = tree.tokens.length;
     return node;
   }
 
-  const textAt = (cursor: TreeCursor) => text.slice(cursor.startIndex, cursor.endIndex);
-
-  /** In a sound tree, a keyword, sign or name is the next thing in the text. */
-  function placeLeaf(cursor: TreeCursor, node: PlainNode, { type, named, isIdentifier }: Traits): void {
-    while (text.charCodeAt(position) <= 32) position++;
-    identifier.lastIndex = position;
-    const isNext = !tree.hasError && (named ? isIdentifier && identifier.test(text) : text.startsWith(type, position));
-    node.start = isNext ? position : cursor.startIndex;
-    node.end = !isNext ? cursor.endIndex : named ? identifier.lastIndex : position + type.length;
-    position = node.end;
+  private copyChildren(index: number, node: PlainNode, traits: Traits): void {
+    const { after } = this.flat;
+    const scopes = Number(traits.isFunction || traits.isClass);
+    this.openScopes += scopes;
+    const end = after[index] ?? 0;
+    for (let at = index + 1; at < end; at = after[at] ?? end) {
+      const child = this.copy(at, node, traits);
+      if (child) this.adopt(node, child);
+    }
+    this.openScopes -= scopes;
+    const { children } = node;
+    node.start = children[0]?.start ?? node.start;
+    node.end = children.length > 0 ? (children[children.length - 1]?.end ?? 0) : node.start;
   }
 
-  function addToken(node: PlainNode, traits: Traits): void {
-    const { start, end } = node;
-    const word = node.named || end - start !== node.type.length ? text.slice(start, end) : node.type;
-    const kind = traits.kind === 'name' && isMember(node) ? 'member' : (traits.kind ?? kindOfWord(word));
-    const binds = kind === 'name' && isAt(rules.binders, node.parent?.type ?? '', node.field);
+  private addToken({ type, named, field, start, end }: PlainNode, traits: Traits, outer: Traits): void {
+    const { text, tokens } = this.tree;
+    const word = named || end - start !== type.length ? text.slice(start, end) : type;
+    let kind = traits.kind ?? kindOfWord(word);
+    if (kind === 'name') {
+      const before = tokens.length > 0 ? tokens[tokens.length - 1] : undefined;
+      const isAfterDot = before?.kind === 'punctuation' && (before.text === '.' || before.text === '?.');
+      if (isAfterDot || type === 'property_identifier' || outer.labels === field) kind = 'member';
+    }
+    const binds = kind === 'name' && (outer.binds === '*' || outer.binds === field);
     tokens.push({ text: word, kind, start, end, binds });
   }
 
-  function isMember({ type, parent, field }: PlainNode): boolean {
-    const before = tokens.at(-1)?.text;
-    return (
-      before === '.' ||
-      before === '?.' ||
-      type === 'property_identifier' ||
-      isAt(rules.labels, parent?.type ?? '', field)
-    );
-  }
-
-  function adopt(parent: PlainNode, child: PlainNode): void {
-    const isLoneText = child.type === 'expression_statement' && tokens.length === child.from + 1;
-    if (isLoneText && rules.emptyBlock && child.children[0]?.type === 'string') {
+  private adopt(parent: PlainNode, child: PlainNode): void {
+    const { tokens } = this.tree;
+    const isLoneText = tokens.length === child.from + 1 && child.type === 'expression_statement';
+    if (isLoneText && this.rules.emptyBlock && child.children[0]?.type === 'string') {
       tokens.pop();
       return;
     }
@@ -130,15 +129,7 @@ export function copyTree(root: SyntaxNode, text: string, rules: StructureRules, 
       const clause = { ...child, type: 'else_clause', start: last.start, from: last.from, children: [last, child] };
       last.parent = child.parent = clause;
       parent.children.splice(-1, 1, clause);
-    } else parent.children.push(child);
+    } else if (parent.children === noChildren) parent.children = [child];
+    else parent.children.push(child);
   }
-
-  const cursor = root.walk();
-  try {
-    tree.root = copy(cursor, undefined, false);
-  } finally {
-    cursor.delete();
-  }
-  tree.functions = tree.functions.filter((node) => childAt(node, 'body'));
-  return tree;
 }

@@ -11,7 +11,7 @@ import type {
 } from '../structure';
 import { applyRemoval } from './apply-removal';
 import { dependenceOf } from './dependence';
-import { bodyOf, extentOf, loopsOf, qualifiedName, tokensOf } from './functions';
+import { bodyOf, extentOf, qualifiedName, tokensOf } from './functions';
 import { looksLikeVariable, outlineOf } from './outline';
 import { partsOf } from './parts';
 import { copyTree, type PlainNode, type PlainTree } from './plain-tree';
@@ -76,8 +76,7 @@ class TableReader implements StructureReader {
         endLine: line + linesIn(start, end),
         tokens: tokensOf(tree, node),
         bodyStart: bodyOf(node).from - from,
-        loops: loopsOf(tree, node),
-        statementCount: countStatements(node, this.rules),
+        countStatements: () => countStatements(node, this.rules),
       };
     });
     return { functions, damaged: tree.damaged, hasError: tree.hasError, outline: () => outlineOf(tree, this.rules) };
@@ -88,11 +87,10 @@ class TableReader implements StructureReader {
     if (!lone) return undefined;
     const { tree, node, shift } = lone;
     const bodyStart = bodyOf(node).from - extentOf(node).from;
-    const loops = loopsOf(tree, node).map((loop) => moved(loop, -shift));
     const tokens = tokensOf(tree, node, shift);
-    if (!lone.isBlock) return { name: qualifiedName(tree, node, this.rules), tokens, bodyStart, loops };
+    if (!lone.isBlock) return { name: qualifiedName(tree, node, this.rules), tokens, bodyStart };
     for (const [at, token] of tokens.entries()) if (looksLikeVariable(token, tokens[at + 1])) token.kind = 'local';
-    return { name: '(block)', tokens, bodyStart, loops };
+    return { name: '(block)', tokens, bodyStart };
   }
 
   analyse(source: string): FunctionStructure | undefined {
@@ -109,7 +107,7 @@ class TableReader implements StructureReader {
       role: statement.role,
       tokens: ownTokens(statement).map((token) => token - extentOf(node).from),
       parent: statement.parent && nodes.indexOf(statement.parent),
-      ...(dependence[index] ?? { needs: [], core: true, isLogging: false }),
+      ...(dependence[index] ?? { needs: [], core: true, isLogging: false, isPrinting: false }),
       parts: partsOf(statement, this.rules).map((part) => moved(part, -shift)),
     }));
     return { ...read, statements };

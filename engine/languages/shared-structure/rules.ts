@@ -1,7 +1,7 @@
 import type { StatementRole } from '../structure';
 
 /** By a node's type, the field of the children that are meant, or `*` for all of them. */
-export type Fields = Readonly<Record<string, string>>;
+type Fields = Readonly<Record<string, string>>;
 
 /** What the shared code must know of one language's syntax tree. Strings are tree-sitter's node types. */
 export interface StructureRules {
@@ -17,8 +17,6 @@ export interface StructureRules {
   clauses: ReadonlySet<string>;
   /** Any other statement is `plain`. */
   roles: Readonly<Record<string, StatementRole>>;
-  /** Expressions that loop. */
-  comprehensions?: ReadonlySet<string>;
   /** Compound statements whose blocks can run without them. */
   unwrappable: ReadonlySet<string>;
   /** Statements that do not parse without their first kind of clause. */

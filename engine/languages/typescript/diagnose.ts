@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import type { DoctorCheck } from '../../reports/doctor';
 import { ProblemError } from '../../workspace/problem-error';
 import type { Workspace } from '../../workspace/workspace';
@@ -12,12 +12,31 @@ export async function diagnoseTypeScript(workspace: Workspace, signal?: AbortSig
     return `${version} at ${path}, found by ${foundBy}`;
   });
   if (!existsSync(join(workspace.project, 'package.json'))) return [node];
-  const runner = await checked('JavaScript tests', async () => {
-    const { title, cwd, runnerArgs, nodeArgs } = findRunner(workspace);
-    const options = [...nodeArgs, ...runnerArgs].join(' ');
-    return `${title}, run from ${cwd}${options && ` with ${options}`}`;
-  });
-  return [node, runner];
+  const packages = namesRunner(workspace) ? [] : packagesWithTests(workspace);
+  const runners = (packages.length > 0 ? packages : [undefined]).map((manifest) =>
+    checked('JavaScript tests', async () => {
+      const { title, cwd, runnerArgs, nodeArgs } = findRunner(workspace, manifest);
+      const options = [...nodeArgs, ...runnerArgs].join(' ');
+      return `${title}, run from ${cwd}${options && ` with ${options}`}`;
+    }),
+  );
+  return [node, ...(await Promise.all(runners))];
+}
+
+/** The top of a monorepo often leaves the tests to its packages. */
+const packagesWithTests = (workspace: Workspace): string[] =>
+  workspace
+    .listFiles(workspace.project, (path) => basename(path) === 'package.json')
+    .filter((manifest) => namesRunner(workspace, manifest));
+
+function namesRunner(workspace: Workspace, manifest?: string): boolean {
+  try {
+    findRunner(workspace, manifest);
+    return true;
+  } catch (error) {
+    if (!(error instanceof ProblemError)) throw error;
+    return error.problem.code !== 'unknown-runner';
+  }
 }
 
 async function checked(name: string, find: () => Promise<string>): Promise<DoctorCheck> {

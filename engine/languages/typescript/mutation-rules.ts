@@ -1,20 +1,28 @@
 import type { SyntaxNode } from '../../syntax/grammar';
+import { type CallHabits, habitsOf, otherWords, sameCase } from '../call-habits';
 import type { Mutation } from '../language';
 import {
+  addingUp,
+  around,
   brief,
   commonOperatorSwaps,
+  countedFromOne,
   isField,
   keepOneSide,
   lookalikesOf,
+  mending,
   missingBreak,
   nearbyNumbers,
   type OperatorSwaps,
   offByOne,
+  onlyIfMissing,
   otherConstants,
   otherFields,
   otherVariables,
   type Rule,
   replace,
+  type Scope,
+  subtle,
   swapOperators,
   swapPlaces,
   telltale,
@@ -22,26 +30,54 @@ import {
 
 const operatorSwaps: OperatorSwaps = {
   ...commonOperatorSwaps,
-  ...{ '===': ['!==', '==', '>=', '<='], '!==': ['===', '!=', '<', '>'], '==': ['!=', '==='], '!=': ['==', '!=='] },
-  ...{ '||': ['&&', '??'], '??': ['||'], '||=': ['??=', '='], '??=': ['||=', '='], '**': ['*'] },
+  '===': ['!==', '==', '>=', '<='],
+  '!==': ['===', '!=', '<', '>'],
+  '==': ['!=', '==='],
+  '!=': ['==', '!=='],
+  '||': ['&&', '??'],
+  '??': ['||'],
+  '||=': ['??=', '='],
+  '??=': ['||=', '='],
+  '**': ['*'],
 };
 
 const lookalikes = [
-  ...['min max', 'some every', 'floor ceil round trunc', 'toLowerCase toUpperCase', 'startsWith endsWith includes'],
-  ...['trim trimStart trimEnd', 'indexOf lastIndexOf', 'find findLast', 'push unshift', 'pop shift', 'slice splice'],
-  ...['keys values entries', 'replace replaceAll', 'padStart padEnd', 'map flatMap', 'parseInt parseFloat'],
-  ...['encodeURI encodeURIComponent', 'decodeURI decodeURIComponent', 'all allSettled race', 'left right', 'start end'],
+  'min max',
+  'some every',
+  'floor ceil round trunc',
+  'toLowerCase toUpperCase',
+  'startsWith endsWith includes',
+  'trim trimStart trimEnd',
+  'indexOf lastIndexOf',
+  'find findLast',
+  'push unshift',
+  'pop shift',
+  'slice splice',
+  'keys values entries',
+  'replace replaceAll',
+  'padStart padEnd',
+  'map flatMap',
+  'parseInt parseFloat',
+  'encodeURI encodeURIComponent',
+  'decodeURI decodeURIComponent',
+  'all allSettled race',
+  'left right',
+  'start end',
 ];
+
+const habits: CallHabits = {
+  lookalikes: ['getDay getDate', 'getUTCDay getUTCDate', 'asc desc', 'params query'],
+  options: {},
+  followers: {
+    trim: ['.toLowerCase()', '.toUpperCase()'],
+    toLowerCase: ['.trim()'],
+    toUpperCase: ['.trim()'],
+  },
+};
 
 const isSimple = (node: SyntaxNode) => /^(identifier|(member|call|subscript)_expression)$/.test(node.type);
 const shifted = (node: SyntaxNode, likelihood: number): Mutation[] =>
   isSimple(node) ? offByOne(node, likelihood) : [];
-
-/** Pages, rows and the like count from one for people, and from zero in an offset. */
-const countedFromOne = (factor: SyntaxNode): Mutation[] =>
-  isSimple(factor) && /(page|row|line|month|day|attempt)(no|num|number)?$/i.test(factor.text)
-    ? [replace(factor, `(${factor.text} - 1)`, 1.1)]
-    : [];
 
 function isInAsyncFunction({ parent }: SyntaxNode): boolean {
   if (!parent) return false;
@@ -64,7 +100,7 @@ function awaited(call: SyntaxNode): Mutation[] {
     /^(variable_declarator|(expression|return)_statement|(assignment|parenthesized|unary)_expression)$/;
   if (!isAsync && !standsAlone.test(parent.type)) return [];
   const text = /^(member|subscript)_/.test(parent.type) ? `(await ${call.text})` : `await ${call.text}`;
-  return [replace(call, text, isAsync && parent.type !== 'return_statement' ? telltale : 0.6)];
+  return [subtle(replace(call, text, isAsync && parent.type !== 'return_statement' ? telltale : 0.3))];
 }
 
 /** Methods that leave their object as it was, so that a call whose result is dropped did nothing. */
@@ -97,13 +133,63 @@ function isDictionary({ parent, tree }: SyntaxNode): boolean {
   return holder ? tree.rootNode.text.includes(`${holder.text}[`) : false;
 }
 
+/** A hook that lists what it depends on goes stale if it leaves out a variable that it reads. */
+function missingDependencies(call: SyntaxNode, { variables }: Scope): Mutation[] {
+  const [body, list] = call.childForFieldName('arguments')?.namedChildren ?? [];
+  if (!/\buse[A-Z]\w*$/.test(call.childForFieldName('function')?.text ?? '') || !body || list?.type !== 'array')
+    return [];
+  const given = list.namedChildren.map(({ text }) => text);
+  const isMissing = (name: string) =>
+    (variables.get(name) ?? Infinity) < call.startIndex &&
+    !/^(set\p{Lu}|dispatch$)|[rR]ef$/u.test(name) &&
+    !given.some((each) => each.split(/\??\./)[0] === name);
+  const missing = [...new Set(body.descendantsOfType('identifier').map(({ text }) => text))].filter(isMissing);
+  return missing.map((name) => mending(replace(list, `[${[...given, name].join(', ')}]`, telltale / missing.length)));
+}
+
+/** A comparator that is the wrong way round, or a sort that reorders its caller's array. */
+function sorting(call: SyntaxNode, name: string, receiver: SyntaxNode | null | undefined): Mutation[] {
+  if (!/^(sort|toSorted)$/.test(name)) return [];
+  const parameters = call.childForFieldName('arguments')?.firstNamedChild?.childForFieldName('parameters');
+  const [first, second] = parameters?.namedChildren ?? [];
+  const isShared = name === 'sort' && receiver && /^(identifier|member_expression)$/.test(receiver.type);
+  return [
+    ...(parameters && first && second
+      ? swapPlaces(first, second, parameters, 1).map((edit) => ({ ...edit, needs: undefined }))
+      : []),
+    ...(isShared && call.parent?.type !== 'expression_statement'
+      ? [replace(receiver, `[...${receiver.text}]`, 1.2)]
+      : []),
+  ].map((edit) => mending(subtle(edit)));
+}
+
+/** A spread at the end overrides the fields that were written to replace its own. */
+function spreadFirst(object: SyntaxNode): Mutation[] {
+  const [first, last] = [object.firstNamedChild, object.lastNamedChild];
+  if (!first || last?.type !== 'spread_element' || /comment/.test(first.type)) return [];
+  return swapPlaces(first, last, object, first.type === 'spread_element' ? 0.7 : 1.2).map((edit) =>
+    mending({ ...edit, needs: undefined }),
+  );
+}
+
+/** For a variable that is only another name for an object, which the function then changes. */
+function copied(declarator: SyntaxNode): Mutation[] {
+  const [name, value] = ['name', 'value'].map((field) => declarator.childForFieldName(field));
+  if (!name || !value || !/^\w+$/.test(name.text) || !/^(identifier|member_expression)$/.test(value.type)) return [];
+  const block = around(declarator, /^statement_block$/)?.text ?? '';
+  const has = (change: string) => new RegExp(`\\b${name.text}${change}`).test(block);
+  const isList = has(String.raw`\.(push|pop|shift|unshift|splice|sort|reverse)\(`);
+  if (!isList && !has(String.raw`(\[.*\]|\.\w+) *[-+]?= `)) return [];
+  return [mending(subtle(replace(value, isList ? `[...${value.text}]` : `{ ...${value.text} }`, 1.2)))];
+}
+
 /** One rule for each capture in grammars/typescript/mutations.scm. */
 export const mutationRules: Record<string, Rule> = {
   condition(node) {
     // The rules for `!` and for operators flip the others already.
     if (!isSimple(node)) return [];
     const flipped = replace(node, `!${node.text}`, 0.7, `Flip the condition ${brief(node.text)}`);
-    return node.type === 'call_expression' ? [flipped] : [replace(node, `${node.text} != null`, 0.8), flipped];
+    return node.type === 'call_expression' ? [flipped] : [onlyIfMissing(node, node, '!= null'), flipped];
   },
   binary(node) {
     const [left, operator, right] = ['left', 'operator', 'right'].map((field) => node.childForFieldName(field));
@@ -116,9 +202,13 @@ export const mutationRules: Record<string, Rule> = {
     }
     if (/^[=!]==$/.test(operator.type) && /^(null|undefined)$/.test(right.type)) {
       // A check for one of the two empty values often forgets the other.
-      return swaps.slice(0, 2).map((swap, place) => ({ ...swap, likelihood: place === 0 ? 1 : 1.3 }));
+      return swaps.slice(0, 2).map((swap, place) => ({ ...swap, likelihood: place === 0 ? 1 : 1.3, isRare: false }));
     }
-    if (/^([=!]==?|in|instanceof)$/.test(operator.type)) return swaps;
+    if (/^(in|instanceof)$/.test(operator.type)) return swaps;
+    if (/^[=!]==?$/.test(operator.type)) {
+      const sides = right.type === 'number' ? [] : [left, right];
+      return [...swaps, ...sides.flatMap((side) => sameCase(side, around(node, /^statement_block$/)))];
+    }
     const dropOne = right.text === '1' ? [replace(node, left.text, 1)] : keepOneSide(node, 0.2);
     const fromOne = operator.type === '*' ? [left, right].flatMap(countedFromOne) : [];
     return [...dropOne, ...fromOne, ...swaps, ...swapPlaces(left, right, node, 0.4)];
@@ -128,10 +218,7 @@ export const mutationRules: Record<string, Rule> = {
     if (!sign) return [];
     const isCondition = node.parent?.type === 'parenthesized_expression' && node.parent.parent?.type === 'if_statement';
     if (isCondition) return [replace(sign, '===', telltale)];
-    const inLoop =
-      /^(for|while)_/.test(node.parent?.parent?.parent?.type ?? '') ||
-      /^(for|while)_/.test(node.parent?.parent?.type ?? '');
-    return inLoop ? [replace(sign, '+=', 0.7)] : [];
+    return addingUp(node);
   },
   case: missingBreak,
   loop: (node) => swapOperators(node, { in: ['of'] }),
@@ -144,17 +231,18 @@ export const mutationRules: Record<string, Rule> = {
     ];
   },
   object: (node) =>
-    node.namedChildCount === 0 && isDictionary(node) ? [replace(node, 'Object.create(null)', 0.7)] : [],
+    node.namedChildCount === 0 && isDictionary(node) ? [replace(node, 'Object.create(null)', 0.7)] : spreadFirst(node),
+  variable: copied,
   update: (node) => swapOperators(node, operatorSwaps),
   negation(node) {
     const operand = node.childForFieldName('argument');
     if (!operand || !/^[!-]/.test(node.text)) return [];
     const asksForNull = node.text.startsWith('!') && /^(identifier|member_expression)$/.test(operand.type);
-    return [...(asksForNull ? [replace(node, `${operand.text} == null`, 0.8)] : []), replace(node, operand.text, 0.75)];
+    return [...(asksForNull ? [onlyIfMissing(node, operand, '== null')] : []), replace(node, operand.text, 0.75)];
   },
   number: (node) => nearbyNumbers(node),
   boolean: (node) => [replace(node, node.type === 'true' ? 'false' : 'true', 0.6)],
-  call(node) {
+  call(node, scope) {
     const list = node.childForFieldName('arguments');
     if (list?.type !== 'arguments') return [];
     const given = list.namedChildren.filter(({ type }) => !/spread|comment|function/.test(type));
@@ -162,7 +250,16 @@ export const mutationRules: Record<string, Rule> = {
       node.childForFieldName('function')?.text ?? '',
     );
     const sortsAsText = /\.(sort|toSorted)\(\)$/.test(node.text);
+    const [receiver, method] = ['object', 'property'].map((field) =>
+      node.childForFieldName('function')?.childForFieldName(field),
+    );
+    const name = method?.text ?? '';
+    const compared = /^(includes|startsWith|endsWith)$/.test(name) ? [receiver, given[0]] : [];
     return [
+      ...habitsOf(node, { name, receiver }, habits),
+      ...sorting(node, name, receiver),
+      ...missingDependencies(node, scope),
+      ...compared.flatMap((side) => sameCase(side, around(node, /^statement_block$/))),
       ...(takesBounds ? given.flatMap((bound) => shifted(bound, 0.6)) : []),
       ...(sortsAsText ? [replace(list, '((a, b) => a - b)', telltale, 'Sort by number, with `(a, b) => a - b`')] : []),
       ...awaited(node),
@@ -179,6 +276,7 @@ export const mutationRules: Record<string, Rule> = {
     return [
       ...(node.childForFieldName('object')?.type === 'this' ? otherFields(name, scope) : []),
       ...lookalikesOf(name, lookalikes),
+      ...otherWords(name, habits),
       ...otherConstants(node),
       ...sizes.map((sign) => replace(node, `(${node.text} ${sign} 1)`, 0.3)),
     ];

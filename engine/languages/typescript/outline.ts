@@ -3,8 +3,12 @@ import type { FunctionOutline } from '../language';
 import type { LineSpan } from '../line-span';
 
 export const functionTypes = [
-  ...['function_declaration', 'generator_function_declaration', 'method_definition'],
-  ...['function_expression', 'generator_function', 'arrow_function'],
+  'function_declaration',
+  'generator_function_declaration',
+  'method_definition',
+  'function_expression',
+  'generator_function',
+  'arrow_function',
 ];
 const scopeTypes = ['class_declaration', 'abstract_class_declaration', 'class', 'internal_module', 'object'];
 const wrappers = /^(parenthesized|as|satisfies|non_null)_expression$/;

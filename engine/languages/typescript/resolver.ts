@@ -3,6 +3,7 @@ import { createRequire } from 'node:module';
 import { dirname, isAbsolute, join, resolve } from 'node:path';
 import { parse } from 'jsonc-parser';
 import { exports as exported, imports as imported, type Package } from 'resolve.exports';
+import { decodeText } from '../../workspace/decode';
 
 interface Aliases {
   baseUrl?: string;
@@ -28,10 +29,7 @@ export class Resolver {
   constructor(readonly overlay: Map<string, string>) {}
 
   read(path: string): string {
-    if (this.overlay.has(path)) return this.overlay.get(path) ?? '';
-    const bytes = readFileSync(path);
-    const text = bytes.toString(bytes[0] === 0xff && bytes[1] === 0xfe ? 'utf16le' : 'utf8');
-    return (text.includes('\ufffd') ? bytes.toString('latin1') : text).replace(/^\ufeff/, '');
+    return this.overlay.get(path) ?? decodeText(readFileSync(path));
   }
 
   resolve(specifier: string, from: string, more: string[] = []): string | undefined {

@@ -10,6 +10,7 @@ import { reportingAt } from './evaluating';
 import { typescriptFlow } from './flow-rules';
 import { typescriptLinking } from './linking';
 import { mutationsOf } from './mutations';
+import { typescriptObserving } from './observing/typescript-observing';
 import { constantCallsOf, functionsOf, literalsOf, statementAt } from './outline';
 import { loadReader } from './parse';
 import { typescriptRunning } from './running/typescript-running';
@@ -46,6 +47,7 @@ export const typescript: Language = {
   running: typescriptRunning,
   contracts: typescriptContracts,
   contractChecks: typescriptContractChecks,
+  observing: typescriptObserving,
   structure: typescriptStructure,
   merging: typescriptMerging,
 };

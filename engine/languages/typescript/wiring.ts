@@ -3,8 +3,10 @@ import type { Wiring } from '../language';
 import { functionTypes } from './outline';
 
 const nameTypes = [
-  ...['identifier', 'type_identifier'],
-  ...['shorthand_property_identifier', 'shorthand_property_identifier_pattern'],
+  'identifier',
+  'type_identifier',
+  'shorthand_property_identifier',
+  'shorthand_property_identifier_pattern',
 ];
 const passesOn = /^((object|array|pair)_pattern|variable_declarator|(lexical|variable)_declaration)$/;
 
@@ -32,7 +34,9 @@ function unusedIn(root: SyntaxNode): Wiring['unused'] {
     if (!definition && scope.type !== 'program') return [];
     const parameters = definition?.childForFieldName('parameters')?.descendantsOfType(nameTypes) ?? [];
     return {
-      ...{ name, line: firstLine(declaration), parameters: parameters.map(({ text }) => text) },
+      name,
+      line: firstLine(declaration),
+      parameters: parameters.map(({ text }) => text),
       scope: { startLine: firstLine(scope), endLine: lastLine(scope) },
     };
   });

@@ -5,7 +5,7 @@ import { counts, visit } from './read-pieces';
 import type { Uses } from './uses';
 
 /** What a method of a text or a list does, whatever a language calls it. */
-export type Role =
+type Role =
   | 'counts' // Its first argument is a place or a length.
   | 'cuts' // So is its second.
   | 'splits'
@@ -27,14 +27,14 @@ export type Role =
   | 'keeps' // It gives a sequence of the same elements.
   | 'picks'; // It gives one element.
 
-export type Roles = (method: string, role: Role) => boolean;
+type Roles = (method: string, role: Role) => boolean;
 
 export function rolesFrom(names: Partial<Record<Role, string>>): Roles {
   const table = new Map(Object.entries(names).map(([role, methods]) => [role, new Set(methods.split(' '))]));
   return (method, role) => table.get(role)?.has(method) ?? false;
 }
 
-export interface MethodCall {
+interface MethodCall {
   owner: Flow;
   given: Flow[];
   isText: boolean;

@@ -59,7 +59,7 @@ const traits = [
 export type Trait = (typeof traits)[number];
 
 /** What an annotation says of a value or, with a `suffix` such as `[]`, of its parts. */
-export interface Declaration {
+interface Declaration {
   suffix: string;
   type?: PlainType;
   value?: ValuePlan;

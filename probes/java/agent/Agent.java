@@ -38,12 +38,18 @@ public final class Agent implements Instrumenter, ClassFileTransformer {
         this.instrumentation = instrumentation;
         String guard = System.clearProperty("inquest.guard");
         boolean sandboxed = "true".equals(System.clearProperty("inquest.sandboxed"));
-        if (guard != null) Guards.install(instrumentation, guard.equals("all"), !sandboxed);
+        String readLog = System.getenv("INQUEST_READ_LOG");
+        JdkCalls calls = new JdkCalls();
+        if (readLog != null) Reads.logTo(readLog, calls);
+        if (guard != null) Guards.addTo(calls, guard.equals("all"), !sandboxed);
+        calls.install(instrumentation);
     }
 
     @Override
     public void observe(Map<String, String> sources) {
         this.sources = sources;
+        // A transformer that loads a class of its own while the JDK loads one can meet itself.
+        LibraryProbes.maySendSql("");
         instrumentation.addTransformer(this, true);
     }
 
@@ -105,6 +111,12 @@ public final class Agent implements Instrumenter, ClassFileTransformer {
     public byte[] transform(ClassLoader loader, String name, Class<?> old, ProtectionDomain domain, byte[] bytes) {
         latestLoad = System.nanoTime();
         String file = name == null ? null : sources.get(name);
+        if (file == null && name != null) {
+            if (LibraryProbes.startsProcesses(name))
+                return rewrite(bytes, (owner, method) -> LibraryProbes.followChildren(method));
+            if (recordsSteps && LibraryProbes.maySendSql(name))
+                return rewrite(bytes, (owner, method) -> LibraryProbes.reportSql(method));
+        }
         if (file == null || isTrial(loader)) return null;
         CodeSource origin = domain == null ? null : domain.getCodeSource();
         if (origin != null && origin.getLocation() != null) origins.put(file, origin.getLocation());
@@ -123,7 +135,8 @@ public final class Agent implements Instrumenter, ClassFileTransformer {
         int line = lines[0];
         String key = owner.name + "." + method.name + method.desc;
         firstLines.put(key, line);
-        int id = unitIds.computeIfAbsent(key,
+        int id = unitIds.computeIfAbsent(
+                key,
                 absent -> Coverage.register(new Unit(file, owner.name.replace('/', '.'), method.name, line, lines)));
         if (recordsSteps && !method.name.equals("<clinit>")) {
             new ValueProbes(owner, method, true).addSteps(file, lambda ? "" : method.name, line, sources.keySet());
@@ -134,7 +147,8 @@ public final class Agent implements Instrumenter, ClassFileTransformer {
             if (!watch.file.equals(file) || line < watch.startLine || line > watch.endLine) continue;
             boolean builds = owner.name.matches(".*(^|[/$\\d])\\Q" + watch.name + "\\E");
             // A lambda outside any method is a function in itself, and goes by the name of its field.
-            boolean whole = method.name.equals(watch.name) || (builds && method.name.equals("<init>"))
+            boolean whole = method.name.equals(watch.name)
+                    || (builds && method.name.equals("<init>"))
                     || (!builds && method.name.matches("lambda\\$(static|new)\\$.*"));
             if (whole || lambda) {
                 new ValueProbes(owner, method, whole).add(index, whole ? watch.startLine : line);

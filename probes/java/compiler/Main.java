@@ -21,14 +21,14 @@ import javax.tools.ToolProvider;
 
 /** Compiles what it is sent. The file manager is kept, so that each jar is opened once. */
 public final class Main {
+    private final Channel channel = new Channel();
     private final JavaCompiler compiler = ToolProvider.getSystemJavaCompiler();
     private final StandardJavaFileManager standard =
             compiler.getStandardFileManager(null, Locale.ROOT, StandardCharsets.UTF_8);
 
     public static void main(String[] args) throws IOException {
-        Channel channel = new Channel();
         Main main = new Main();
-        while (true) channel.send(main.compile(channel.receive()));
+        while (true) main.channel.send(main.compile(main.channel.receive()));
     }
 
     private Map<String, Object> compile(Map<String, Object> job) throws IOException {
@@ -41,9 +41,9 @@ public final class Main {
             locate(StandardLocation.SOURCE_OUTPUT, List.of(output));
         }
 
-        Outputs outputs = new Outputs(standard, Json.get(job, "unsaved"), output == null);
+        Outputs outputs = new Outputs(standard, Json.get(job, "unsaved"), channel, output == null);
         List<JavaFileObject> sources = new ArrayList<>();
-        texts.forEach((path, text) -> sources.add(new Source(path, text)));
+        texts.forEach((path, text) -> sources.add(new Source(path, text, channel)));
         DiagnosticCollector<JavaFileObject> diagnostics = new DiagnosticCollector<>();
         if (!sources.isEmpty()) {
             List<String> flags = Json.get(job, "flags");

@@ -2,6 +2,7 @@ package inquest.compiler;
 
 import com.sun.source.util.TaskEvent;
 import com.sun.source.util.TaskListener;
+import inquest.common.Channel;
 import inquest.common.Json;
 import java.io.File;
 import java.io.IOException;
@@ -29,6 +30,7 @@ import javax.tools.StandardLocation;
 /** Notes which classes each source becomes, and what other sources can see of them. */
 final class Outputs extends ForwardingJavaFileManager<StandardJavaFileManager> implements TaskListener {
     private final Map<String, String> unsaved;
+    private final Channel channel;
     private final Map<JavaFileObject, String> namesOnSourcePath = new HashMap<>();
     private final Map<String, Set<String>> classes = new HashMap<>();
     private final Map<String, Set<String>> shapes = new HashMap<>();
@@ -36,10 +38,11 @@ final class Outputs extends ForwardingJavaFileManager<StandardJavaFileManager> i
     private final boolean isInMemory;
     private final Map<String, Kept> keptClasses = new TreeMap<>();
 
-    Outputs(StandardJavaFileManager standard, Map<String, String> unsaved, boolean isInMemory) {
+    Outputs(StandardJavaFileManager standard, Map<String, String> unsaved, Channel channel, boolean isInMemory) {
         super(standard);
         this.isInMemory = isInMemory;
         this.unsaved = unsaved;
+        this.channel = channel;
     }
 
     @Override
@@ -52,7 +55,7 @@ final class Outputs extends ForwardingJavaFileManager<StandardJavaFileManager> i
             // javac lists every file, and one such as java.json would hide the package of that name.
             if (file.getKind() != JavaFileObject.Kind.SOURCE) continue;
             String path = new File(file.toUri()).getPath();
-            Source source = new Source(path, unsaved.get(path));
+            Source source = new Source(path, unsaved.get(path), channel);
             namesOnSourcePath.put(source, super.inferBinaryName(location, file));
             sources.add(source);
         }

@@ -9,9 +9,7 @@ import java.net.ServerSocket;
 import java.nio.channels.NetworkChannel;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
-import java.nio.file.OpenOption;
 import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashSet;
@@ -52,14 +50,7 @@ public final class Guard {
 
     /** Takes a set of open options, or the mode of a RandomAccessFile. */
     public static void open(Object target, Object how) {
-        boolean writes = how instanceof String && !how.equals("r");
-        if (how instanceof Set) {
-            for (OpenOption option : List.of(
-                    StandardOpenOption.WRITE, StandardOpenOption.APPEND, StandardOpenOption.DELETE_ON_CLOSE)) {
-                writes |= ((Set<?>) how).contains(option);
-            }
-        }
-        if (writes) write(target);
+        if (Opening.writes(how)) write(target);
     }
 
     public static void start(Object command) {

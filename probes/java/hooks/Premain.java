@@ -18,5 +18,6 @@ public final class Premain {
                 .loadClass("inquest.agent.Agent")
                 .getConstructor(Instrumentation.class)
                 .newInstance(instrumentation);
+        Children.traceThisChild();
     }
 }

@@ -6,6 +6,7 @@ import java.time.Instant;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.Random;
+import java.util.TimeZone;
 import java.util.UUID;
 import java.util.function.BiConsumer;
 
@@ -15,12 +16,22 @@ public final class Steady {
     /** Hears the kind and the text of each sleep and log record. */
     public static volatile BiConsumer<String, String> listener = (kind, text) -> {};
 
+    private static final TimeZone OWN_ZONE = TimeZone.getDefault();
+    private static final String[] OTHER_ZONES = {"America/Los_Angeles", "Pacific/Auckland"};
+
     private static Random chance = new Random(0);
     private static long slept;
 
     public static void restart(long seed) {
         chance = new Random(seed);
         slept = 0;
+    }
+
+    /** See `elsewhen` in engine/languages/value-plans.ts. */
+    public static void moveOn(int elsewhen, double secondsLater) {
+        slept += (long) (1000 * secondsLater);
+        TimeZone.setDefault(elsewhen > 1 ? TimeZone.getTimeZone(OTHER_ZONES[elsewhen % 2]) : OWN_ZONE);
+        for (int draw = 0; draw < 31 * elsewhen; draw++) chance.nextLong();
     }
 
     public static long currentTimeMillis() {

@@ -19,6 +19,7 @@ public final class Steps {
         Map<String, Object> told;
     }
 
+    private static final int LONGEST_SQL = 400;
     private static final ThreadLocal<List<Frame>> underWay = ThreadLocal.withInitial(ArrayList::new);
     private static List<Object> events = new ArrayList<>();
     private static Sightings sightings = new Sightings(events);
@@ -37,10 +38,20 @@ public final class Steps {
         skip = skipped;
         most = wanted;
         total = tick = frames = 0;
+        Warnings.take();
     }
 
     public static synchronized Map<String, Object> describe() {
-        return Map.of("events", new ArrayList<>(events), "total", total, "warnings", List.of());
+        return Map.of("events", new ArrayList<>(events), "total", total, "warnings", Warnings.take());
+    }
+
+    /** A pool hands each statement on to the driver, so it is heard of twice. */
+    public static synchronized void sql(String text) {
+        if (text == null || !isRecording()) return;
+        String flat = text.strip().replaceAll("\\s+", " ");
+        Object event = Map.of(
+                "is", "sql", "text", flat.length() > LONGEST_SQL ? flat.substring(0, LONGEST_SQL) + "\u2026" : flat);
+        if (events.isEmpty() || !event.equals(events.get(events.size() - 1))) events.add(event);
     }
 
     public static void enter(String file, String name, int line) {

@@ -13,6 +13,9 @@ public final class Trace {
     /** The one that hears the marks. */
     public static volatile Trace current = new Trace(new Layout("", List.of()));
 
+    /** Which of the faults in a text that holds several is switched on. */
+    public static volatile int fault;
+
     private static final int MOST_NOTES = 2000;
 
     /** Where a file's statements lie. */

@@ -36,6 +36,7 @@ final class Assertions {
     private final Chooser chooser;
     private final Inputs inputs;
     private final Inputs untouched;
+    private final List<Object> kept;
 
     /** The instance, if there is one, and the arguments. */
     static final class Inputs {
@@ -57,18 +58,19 @@ final class Assertions {
         this.untouched = untouched;
         report = Json.object("inputs", chooser.made.size(), "after", List.of(), "untouched", List.of());
         report.put("lineage", List.of());
-        report.put("before", truths("before", untouched, new ArrayList<>(), new ArrayList<>()));
+        report.put("before", values("before", untouched, List.of(), new ArrayList<>()));
+        kept = values("kept", inputs, List.of(), new ArrayList<>());
     }
 
     void noteResult(Object result) {
-        List<Object> last = new ArrayList<>();
+        List<Object> last = new ArrayList<>(kept);
         if (target instanceof Constructor || ((Method) target).getReturnType() != void.class) last.add(result);
         List<String> errors = new ArrayList<>();
         int asked = chooser.made.size();
-        List<Boolean> after = truths("after", inputs, last, errors);
-        if (chooser.made.size() > asked) after.replaceAll(each -> null);
+        List<Object> after = values("after", inputs, last, errors);
+        if (chooser.made.size() > asked || kept.contains(null)) after.replaceAll(each -> null);
         report.put("after", after);
-        report.put("untouched", truths("after", untouched, last, new ArrayList<>()));
+        report.put("untouched", values("after", untouched, last, new ArrayList<>()));
         report.put("unfinished", LAZY.stream().anyMatch(type -> type.isInstance(result)));
         if (!errors.isEmpty()) report.put("afterError", errors.get(0));
     }
@@ -83,23 +85,23 @@ final class Assertions {
         report.put("misfit", MISFITS.stream().anyMatch(type -> type.isInstance(error)));
     }
 
-    private List<Boolean> truths(String moment, Inputs given, List<Object> last, List<String> errors) {
+    private List<Object> values(String moment, Inputs given, List<Object> last, List<String> errors) {
         List<Object> arguments = new ArrayList<>(Arrays.asList(given.arguments));
         arguments.addAll(last);
-        List<Boolean> truths = new ArrayList<>();
+        List<Object> values = new ArrayList<>();
         for (Map<String, String> each : Json.<List<Map<String, String>>>get(conditions, moment)) {
-            Boolean truth = null;
+            Object value = null;
             try {
                 if (each.get("error") != null) errors.add(each.get("error"));
-                else truth = (Boolean) methodCalled(each.get("method")).invoke(given.receiver, arguments.toArray());
+                else value = methodCalled(each.get("method")).invoke(given.receiver, arguments.toArray());
             } catch (ReflectiveOperationException | RuntimeException | LinkageError failure) {
                 Throwable error = failure instanceof InvocationTargetException ? failure.getCause() : failure;
                 String message = error.getMessage() == null ? "" : ": " + error.getMessage();
                 errors.add(Show.shorten(error.getClass().getSimpleName() + message, LONGEST_TEXT));
             }
-            truths.add(truth);
+            values.add(value);
         }
-        return truths;
+        return values;
     }
 
     private Method methodCalled(String name) throws NoSuchMethodException {

@@ -22,7 +22,8 @@ final class Classes extends ClassLoader {
     private static final String NEVER_CALLED = "main|wait|notify.*|finalize|clone|equals|hashCode|canEqual|toBuilder";
     /** Making one of these opens nothing and starts nothing. */
     private static final String PLAIN_JDK_CLASSES =
-            "java\\.(text\\.\\w+|time\\.\\w+|math\\.\\w+|util\\.(?!Timer|Scanner)\\w+|util\\.concurrent\\.(atomic\\.|Concurrent|CopyOnWrite)\\w+|net\\.URI)";
+            "java\\.(text\\.\\w+|time\\.\\w+|math\\.\\w+|util\\.(?!Timer|Scanner)\\w+"
+                    + "|util\\.concurrent\\.(atomic\\.|Concurrent|CopyOnWrite)\\w+|net\\.URI)";
 
     final Project project;
     private final Program program;

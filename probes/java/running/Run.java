@@ -15,6 +15,7 @@ import java.lang.reflect.Modifier;
 import java.lang.reflect.Type;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -27,14 +28,6 @@ final class Run implements Trace.Inventor {
     private static final int STEPS_FOR_ONE = 30;
 
     private static final int MOST_EVENTS = 200;
-    /** What may keep an index within bounds. */
-    private static final Map<String, Object> LONGER = Json.object(
-            "blamed",
-            List.of("list", "str"),
-            "wanted",
-            List.of(
-                    Json.object("kind", "list", "length", 16), Json.object("kind", "list", "length", 64),
-                    Json.object("kind", "str", "value", "abcdefghijklmnop"), Json.object("kind", "int", "value", 0)));
 
     final Program program;
     final Classes classes;
@@ -114,9 +107,15 @@ final class Run implements Trace.Inventor {
         allowSteps();
         Executable target = program.find(classes, function);
         headerLine = Json.<Double>get(function, "line").intValue();
+        // Classes outlast a run, so no fault may have a part in setting them up.
+        Trace.fault = 0;
         state.open(target.getDeclaringClass());
         for (String each : namesOf(function)) script.declared.put(each, "");
         Steady.restart(Json.<Double>get(plan, "seed").longValue());
+        Steady.moveOn(
+                ((Number) plan.getOrDefault("elsewhen", 0)).intValue(),
+                ((Number) plan.getOrDefault("secondsLater", 0)).doubleValue());
+        Trace.fault = ((Number) plan.getOrDefault("fault", 0)).intValue();
         if (!target.getName().endsWith("$")) instances.prepareClass(target.getDeclaringClass());
         Object[] arguments = prepare(target, function);
         Assertions assertions = assertionsFor(target, function, arguments);
@@ -135,13 +134,21 @@ final class Run implements Trace.Inventor {
             if (hasReturned) observation.putAll(Json.object("outcome", "returned", "detail", shown));
             if (hasReturned && isSelection()) observation.put("line", trace.layout.lineOf(trace.latest));
             if (hasReturned && !isVoid) Trace.note(trace.latest, "value", "return", result);
-            if (!isSelection()) state.noteResult(isVoid || assertions != null ? Run.class : result);
+            // Reading any other result might change it before the conditions have seen it.
+            boolean isData = Snapshots.plain(result) != null
+                    || result instanceof Collection
+                    || result.getClass().isArray();
+            if (!isSelection()) state.noteResult(isVoid || (assertions != null && !isData) ? Run.class : result);
         } catch (InvocationTargetException thrown) {
             end(thrown.getCause());
             if (assertions != null) assertions.noteError(thrown.getCause());
+            if (Boolean.TRUE.equals(plan.get("surveys")))
+                observation.put("facts", new CallFacts(this, target).ofError(thrown.getCause()));
         }
         trace.isListening = false;
         console.settle();
+        if (Boolean.TRUE.equals(plan.get("surveys")) && observation.get("outcome").equals("returned"))
+            observation.put("facts", new CallFacts(this, target).of(result));
         if (assertions != null && observation.get("outcome").equals("returned")) assertions.noteResult(result);
         if (isSelection()
                 || !Json.<Boolean>get(plan, "detailed")
@@ -169,6 +176,12 @@ final class Run implements Trace.Inventor {
             throws NoSuchMethodException {
         Map<String, Object> conditions = Json.get(program.facts, "conditions");
         if (conditions == null) return null;
+        List<Double> asked = Json.get(plan, "asked");
+        if (asked != null) {
+            List<Object> all = Json.get(conditions, "after");
+            conditions = new HashMap<>(conditions);
+            conditions.put("after", asked.stream().map(at -> all.get(at.intValue())).collect(Collectors.toList()));
+        }
         Run twin = new Run(program, plan, offers, classes);
         for (String each : namesOf(function)) twin.script.declared.put(each, "");
         allowSteps();
@@ -265,62 +278,7 @@ final class Run implements Trace.Inventor {
     }
 
     private void end(Throwable error) {
-        if (trace.isOver) return;
-        List<Integer> path = trace.pathOf(error);
-        int line = trace.layout.lineOf(path.isEmpty() ? trace.latest : path.get(0));
-        observation.remove("detail");
-        observation.put("line", line == 0 ? headerLine : line);
-        if (isStop(error) || error instanceof InterruptedException) {
-            boolean isLate = Coverage.stopping;
-            observation.putAll(Json.object(
-                    "outcome",
-                    "timed-out",
-                    isLate ? "outOfTime" : "outOfSteps",
-                    true,
-                    "detail",
-                    isLate ? "it was still running when its time was up" : "it was still looping when it was stopped"));
-        } else if (error instanceof Guard.Exit) {
-            observation.putAll(Json.object(
-                    "outcome", "exited", "detail", error.getMessage().replaceAll(".* ", "status ")));
-        } else if (error instanceof StackOverflowError || error instanceof OutOfMemoryError) {
-            observation.put("outcome", error instanceof StackOverflowError ? "recursion" : "out-of-memory");
-            trace.spoil(error, path.size());
-        } else {
-            trace.spoil(error, path.size());
-            // Every caller would meet a class that no longer loads, or a method that takes other arguments.
-            boolean isBroken = error instanceof LinkageError || error instanceof NoSuchMethodException;
-            boolean isUnreal = error instanceof Made.Unconstructed || (!trace.isListening && !isBroken);
-            boolean hasNull = chooser.made.values().stream()
-                    .anyMatch(each -> each.get("value").equals(Chooser.NONE)
-                            && !each.get("key").toString().contains("?"));
-            boolean isDeliberate = !isUnreal
-                    && trace.isListening
-                    && error != intended
-                    && !(error instanceof SecurityException)
-                    && trace.isDeliberate(error);
-            boolean isMisfit = !isDeliberate
-                    && (error instanceof ClassCastException || (error instanceof NullPointerException && hasNull));
-            Throwable shown =
-                    error instanceof ExceptionInInitializerError && error.getCause() != null ? error.getCause() : error;
-            if (isUnreal && !(error instanceof Made.Unconstructed))
-                shown = new Made.Unconstructed("setting it up raises " + Show.of(shown));
-            observation.put("outcome", "raised");
-            observation.put(
-                    "exception",
-                    Json.object(
-                            "type",
-                            Show.nameOf(shown.getClass()),
-                            "message",
-                            Show.shorten(shown.getMessage() == null ? "" : shown.getMessage(), 2000),
-                            "deliberate",
-                            isDeliberate,
-                            "origin",
-                            isUnreal ? "stand-in" : error == intended ? "intended" : isMisfit ? "misfit" : null,
-                            "callingLines",
-                            path.stream().map(trace.layout::lineOf).collect(Collectors.toList())));
-            if (error instanceof IndexOutOfBoundsException) observation.put("advice", LONGER);
-            if (isMisfit) observation.put("advice", Json.object("blamed", List.of("none"), "wanted", List.of()));
-        }
+        if (!trace.isOver) new Ending(this, trace, observation).note(error, headerLine);
     }
 
     private void describe(Console console) {

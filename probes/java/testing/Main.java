@@ -2,6 +2,7 @@ package inquest.testing;
 
 import inquest.common.Channel;
 import inquest.common.Json;
+import inquest.hooks.Children;
 import inquest.hooks.Guard;
 import inquest.hooks.Premain;
 import java.io.File;
@@ -25,6 +26,7 @@ public final class Main {
     private void serve() throws Exception {
         if (Premain.instrumenter == null) throw new IllegalStateException("Inquest's agent did not start.");
         Premain.instrumenter.observe(sources.byClass);
+        Children.follow(Json.get(request, "childFlags"), sources.byClass);
         Runtime.getRuntime().addShutdownHook(new Thread(this::printExit));
         channel.send(Json.object("event", "hello", "version", System.getProperty("java.version")));
 

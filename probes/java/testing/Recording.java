@@ -2,6 +2,7 @@ package inquest.testing;
 
 import inquest.common.Json;
 import inquest.hooks.Call;
+import inquest.hooks.Children;
 import inquest.hooks.Coverage;
 import inquest.hooks.Unit;
 import inquest.hooks.Values;
@@ -34,15 +35,18 @@ final class Recording {
 
     /** Takes over what has run since the hooks were last asked. */
     void collect() {
-        Coverage.drain(unit -> {
-            Reach reach = reached.computeIfAbsent(unit, absent -> new Reach());
-            reach.calls += unit.calls;
-            reach.depth = Math.min(reach.depth, unit.depth);
-            reach.testLines.addAll(unit.testLines);
-            for (int i = 0; i < unit.lines.length; i++) {
-                if (unit.firstFrom[i] > 0) reach.firstFrom.putIfAbsent(unit.lines[i], unit.firstFrom[i] - 1);
-            }
-        });
+        Coverage.drain(this::add);
+        Children.take().forEach(this::add);
+    }
+
+    private void add(Unit unit) {
+        Reach reach = reached.computeIfAbsent(unit, absent -> new Reach());
+        reach.calls += unit.calls;
+        reach.depth = Math.min(reach.depth, unit.depth);
+        reach.testLines.addAll(unit.testLines);
+        for (int i = 0; i < unit.lines.length; i++) {
+            if (unit.firstFrom[i] > 0) reach.firstFrom.putIfAbsent(unit.lines[i], unit.firstFrom[i] - 1);
+        }
     }
 
     List<Object> describeCoverage() {

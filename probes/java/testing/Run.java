@@ -5,6 +5,7 @@ import inquest.common.Json;
 import inquest.hooks.Coverage;
 import inquest.hooks.Premain;
 import inquest.hooks.Steps;
+import inquest.hooks.Warnings;
 import inquest.hooks.Watch;
 import java.util.ArrayList;
 import java.util.List;
@@ -39,6 +40,7 @@ final class Run extends Execution {
     void carryOut(ClassLoader loader) throws Exception {
         Premain.instrumenter.watch(watches());
         Premain.instrumenter.recordSteps(record.equals("steps"));
+        if (record.equals("steps")) Warnings.listen();
         Coverage.drain(unit -> {});
         Coverage.recording = record.equals("coverage");
         double limit = Json.<Double>get(command, "testSeconds");

@@ -20,6 +20,7 @@ export class Assertions {
   private report: Asserted | undefined;
   private inputs: Inputs = [undefined];
   private untouched: Inputs = [undefined];
+  private kept: Record<string, unknown> = {};
   private gaveGenerator = false;
 
   constructor(
@@ -35,6 +36,7 @@ export class Assertions {
     const before = asserts.before.map((each) => this.truthOf(each, this.inputs));
     this.report = { inputs, before, after: [], untouched: [], lineage: [] };
     if (asserts.after.length > 0) this.untouched = world.aside(() => copyOf(this.inputs, new Map()) as Inputs);
+    for (const { name, value } of asserts.kept) this.keep(name, value);
     const result = call();
     this.gaveGenerator = types.isGeneratorObject(result);
     return result;
@@ -64,12 +66,24 @@ export class Assertions {
     return { ...report, isUnsure, after, afterError, untouched: truthsOn(this.untouched), unfinished };
   }
 
-  private truthOf(condition: string, [self, ...given]: Inputs, errors: string[] = []): boolean | null {
+  private keep(name: string, expression: string): void {
+    try {
+      this.kept[name] = this.world.aside(() => this.evaluate(expression, this.inputs));
+    } catch {
+      // The condition that needs it fails in the same way, and says why.
+    }
+  }
+
+  private evaluate(expression: string, [self, ...given]: Inputs): unknown {
     const names = [...this.asserts.variables, this.asserts.result];
     const variables = Object.fromEntries(given.map((value, at) => [names[at], value]));
+    return this.names.evaluate(expression, { ...this.kept, ...variables }, self);
+  }
+
+  private truthOf(condition: string, inputs: Inputs, errors: string[] = []): boolean | null {
     try {
       return this.world.aside(() => {
-        const value = this.names.evaluate(condition, variables, self);
+        const value = this.evaluate(condition, inputs);
         // A method that was not called is true whatever it would answer.
         if (typeof value === 'function' && !standInOf(value))
           throw new TypeError('it is a function, which was not called');

@@ -1,4 +1,5 @@
 import type { Observation } from '../../../engine/languages/observations';
+import type { Variant } from '../../../engine/languages/typescript/types/shapes';
 import type { Construction } from './construction';
 import type { Callable, Made } from './hooks';
 import { unbound } from './outside/bound-functions';
@@ -8,7 +9,6 @@ import { childrenOf, type FunctionNode, holds, type Node, remembered } from './s
 import { ownName } from './source/names';
 import { binderOf, ownerOf } from './source/program';
 import { type Parameter, signatureOf } from './source/signatures';
-import type { Variant } from './types/shapes';
 import { nameOf, standInOf } from './values/invented';
 import { memberKey } from './values/paths';
 import { spell } from './values/snapshots';
@@ -131,7 +131,7 @@ export class Caller {
     const input = (name: string, slot: Slot, put: (next: unknown) => unknown) => ({
       name,
       change(key: string) {
-        if (world.varying(() => world.choose(key, slot)).kind === 'raise') return undefined;
+        if (world.varying(() => world.chooser.choose(key, slot)).kind === 'raise') return undefined;
         const next = world.varying(() => world.part(key, slot));
         put(next);
         return next;

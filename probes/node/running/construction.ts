@@ -51,7 +51,7 @@ export class Construction {
     if (Object.keys(world.plan.pins).some((pin) => pin.startsWith(`${key}.`))) return undefined;
     const { makers, name } = blueprint;
     const member = makers[
-      makers.length > 1 ? world.pick(key, world.slots.get(key), 'maker', [...makers.keys()]) : 0
+      makers.length > 1 ? world.chooser.pick(key, world.slots.get(key), 'maker', [...makers.keys()]) : 0
     ] as Member;
     const isDirect = member.kind === 'constructor';
     this.depth++;
@@ -102,6 +102,13 @@ export class Construction {
         this.isReading = false;
       }
     });
+  }
+
+  /** For an instance of one of the project's classes: its private members, and those that only answer. */
+  outsideOf(value: object): { hidden: ReadonlySet<string>; readers: Member[] } | undefined {
+    const blueprint = this.classOf(value);
+    const isReader = ({ isCommand, kind, text }: Member) => !isCommand && kind !== 'set' && !/^async\b/.test(text);
+    return blueprint && { hidden: blueprint.hidden, readers: this.membersOf({ blueprint, value }).filter(isReader) };
   }
 
   private plainlyRead(value: unknown): { blueprint: Blueprint; readers: Member[] } | undefined {
@@ -192,7 +199,7 @@ export class Construction {
       const step = `${subject.key}<${noun} ${at}>`;
       const planOf = (value: string): ValuePlan => ({ kind: 'str', value });
       const drawn = planOf(weighted[Math.floor(world.chance(step) * weighted.length)] ?? '');
-      const chosen = world.decide(
+      const chosen = world.chooser.decide(
         step,
         [nothing, ...[...new Set(weighted)].map(planOf)],
         at <= count ? drawn : nothing,
@@ -238,7 +245,7 @@ export class Construction {
       const known = namesakes.length > 0 ? namesakes : this.earlier.filter(([, value]) => isLike(value));
       const reused = isVaried && !isRest && known[Math.floor(world.chance(`${key} again`) * known.length * 1.7)];
       const fresh = () =>
-        world.choose(key, slot).kind === 'raise'
+        world.chooser.choose(key, slot).kind === 'raise'
           ? undefined
           : slot.isPromised
             ? world.provide(key, slot)

@@ -58,6 +58,7 @@ export async function detailsOf(
     events,
     call,
     compared: hooks.compared,
+    plain: [...world.plainKeys],
     state: { ...state, awaited: result.isAwaited === true, callbacks, afterCallbacks },
   };
 }

@@ -50,12 +50,12 @@ export class Driver {
       result.isAwaited = types.isPromise(value) || isAsyncGenerator(value);
       if (!result.isAwaited) {
         result.value = types.isGeneratorObject(value) ? drain(world, value as Generator) : value;
-        return world.noteAnswer(false);
+        return world.waits.noteAnswer(false);
       }
       result.isPending = true;
       const settle = (answer: unknown) => {
         Object.assign(result, { value: answer, isPending: false });
-        world.noteAnswer(true);
+        world.waits.noteAnswer(true);
       };
       void (isAsyncGenerator(value) ? drainLater(world, value) : (value as Promise<unknown>)).then(settle, fail);
     });

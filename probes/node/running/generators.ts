@@ -31,7 +31,9 @@ function take(world: World, items: Yielded, { done, value }: IteratorResult<unkn
   if (done || items.push(value) >= mostYields) return false;
   if (!world.isCompared || items.length > 1 || !world.loaded.words.has('finally')) return true;
   const name = 'the generator';
-  return Boolean(world.ask(name, world.slots.get(name), 'is read on')) || !world.note(name, 'closed after one item');
+  return (
+    Boolean(world.chooser.ask(name, world.slots.get(name), 'is read on')) || !world.note(name, 'closed after one item')
+  );
 }
 
 /** What a `yield` gives, where the code has a use for that. */

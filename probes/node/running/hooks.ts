@@ -35,10 +35,16 @@ interface Outer {
 
 const mostCompared = 60;
 const operations: Record<string, (left: never, right: never) => boolean> = {
-  ...{ '<': (a, b) => a < b, '<=': (a, b) => a <= b, '>': (a, b) => a > b, '>=': (a, b) => a >= b },
-  ...{ '===': (a, b) => a === b, '!==': (a, b) => a !== b },
+  '<': (a, b) => a < b,
+  '<=': (a, b) => a <= b,
+  '>': (a, b) => a > b,
+  '>=': (a, b) => a >= b,
+  '===': (a, b) => a === b,
+  '!==': (a, b) => a !== b,
   // biome-ignore lint/suspicious/noDoubleEquals: it stands for the user's own operator.
-  ...{ '==': (a, b) => a == b, '!=': (a, b) => a != b },
+  '==': (a, b) => a == b,
+  // biome-ignore lint/suspicious/noDoubleEquals: it stands for the user's own operator.
+  '!=': (a, b) => a != b,
 };
 
 const keyOf = (key: string | symbol) => (typeof key === 'string' && key.startsWith('#') ? Symbol.for(key) : key);

@@ -33,11 +33,9 @@ import { binderOf, ownerOf, Program, wrappingOf } from './source/program';
 import { aligned, type Parameter, signatureOf } from './source/signatures';
 import { Blueprints } from './types/blueprints';
 import { Classes } from './types/classes';
-import { compilerShapes, findCompiler } from './types/compiler-shapes';
-import type { ShapeReader } from './types/shapes';
+import { declaredShapes, type ShapeReader } from './types/declared-shapes';
 import { declareResults } from './types/standard-results';
 import { TypeNames } from './types/type-names';
-import { WrittenShapes } from './types/written-shapes';
 import { isName, mayBeGlobal } from './values/keys';
 
 export interface LoadRequest {
@@ -97,7 +95,7 @@ export class Loaded {
     // What is asked of the list must not be asked of the first argument in it.
     const keysOf = (each: Parameter[] = []) =>
       each.map(({ key, isRest }) => (isRest && gathersNamed(each) ? `...${key}` : key));
-    const readers = this.readTypes(new Map(Object.entries(overlay)));
+    const readers = this.readTypes();
     this.codes = this.programs.map((program, at) => {
       const shapes = readers[at] as ShapeReader;
       const owner = classAround(program);
@@ -278,19 +276,10 @@ export class Loaded {
     return isField || (this.isOneSided(name) && this.programs.some(isState));
   }
 
-  private readTypes(overlay: Map<string, string>): ShapeReader[] {
-    const sources = this.programs.map(({ source }) => source);
-    const typed = sources.find(({ isTypeScript, text }) => isTypeScript || /@typedef|@import|\{import\(/.test(text));
-    const compiler = typed && findCompiler(typed.path);
-    try {
-      if (compiler) return compilerShapes(compiler, sources, overlay);
-    } catch (error) {
-      this.notices.push(`The project's compiler failed, so types were read as written: ${(error as Error).message}.`);
-    }
-    return sources.map((source, at) => {
-      const names = new TypeNames(this.resolvers[at] as Resolver);
-      return (node, within) => new WrittenShapes(within ?? source, names).declaredAt(node);
-    });
+  private readTypes(): ShapeReader[] {
+    const tell = ({ message }: Error) =>
+      this.notices.push(`The types could not be read, so the inputs may not keep to them: ${message}.`);
+    return this.programs.map(({ source }, at) => declaredShapes(source, this.resolvers[at] as Resolver, tell));
   }
 }
 

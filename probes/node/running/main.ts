@@ -1,4 +1,6 @@
+import '../read-log';
 import { createInterface } from 'node:readline';
+import { runPlan } from '../../../engine/experiments/plans';
 import type { Offers, RunPlan } from '../../../engine/languages/value-plans';
 import { Driver } from './driver';
 import { nextTurn, withinSeconds } from './limits';
@@ -20,6 +22,7 @@ type Request =
   | { command: 'unload' };
 
 const importSeconds = 20;
+const importSteps = 100_000;
 const mostAwaitedModules = 30;
 const { stringify, parse } = JSON;
 const write = process.stdout.write.bind(process.stdout);
@@ -28,10 +31,6 @@ const send = (...messages: object[]) =>
   new Promise((resolve) => write(messages.map((each) => `@inquest ${stringify(each)}\n`).join(''), resolve));
 const now = performance.now.bind(performance);
 const millisecondsHeldBack = 200;
-const plainPlan: RunPlan = {
-  ...{ program: 0, seed: 0, prefer: 'likeliest', values: {}, slots: {}, pins: {}, calls: [] },
-  ...{ inject: true, detailed: false, steps: 100_000, seconds: importSeconds, clockStep: 0.001 },
-};
 
 let loaded: Loaded | undefined;
 
@@ -52,7 +51,7 @@ function read(request: Extract<Request, { command: 'load' | 'compile' }>): objec
 async function loadImports(code: Loaded, avoid: string[]): Promise<string[]> {
   const unusable = new Set<string>();
   for (const program of code.programs) {
-    const world = newWorld(code, { ...plainPlan, program: program.number });
+    const world = newWorld(code, runPlan({ program: program.number, steps: importSteps, seconds: importSeconds }));
     const modules = modulesOf(code, program.number);
     for (const name of code.importsOf(program)) {
       await send({ event: 'importing', name });

@@ -2,6 +2,7 @@ import type { Observation, Snapshot } from '../../../engine/languages/observatio
 import type { RunPlan } from '../../../engine/languages/value-plans';
 import { ReactRun } from './adapters/react/react-run';
 import { Assertions } from './assertions';
+import { factsOfCall } from './call-facts';
 import { Caller, usesThis } from './calls';
 import { Construction } from './construction';
 import { detailsOf } from './details';
@@ -46,7 +47,9 @@ export class Run {
     this.driver = new Driver(world, isWary, (...given) => this.caller.callBack(...given));
     this.react = new ReactRun(world, this.caller);
     const { program } = world;
-    this.assertions = program.asserts && new Assertions(world, this.names, program.asserts);
+    const { asserts } = program;
+    const after = plan.asked?.flatMap((at) => asserts?.after[at] ?? []) ?? asserts?.after ?? [];
+    this.assertions = asserts && new Assertions(world, this.names, { ...asserts, after });
     world.line = () => program.outline.statements[this.hooks.current]?.line ?? 0;
     world.textOf = (made) => {
       const node = program.outline.functionNodes[this.hooks.numbers.get(made) ?? -1];
@@ -84,6 +87,8 @@ export class Run {
     try {
       enterTimeZone(world);
       const result = await this.execute();
+      const isSurveyed = world.plan.surveys && !world.ending && !result.isPending;
+      const facts = isSurveyed ? await factsOfCall(result, world, caller, this.construction, driver) : undefined;
       const asserted = this.assertions?.close({ ...result, failure: result.failure ?? driver.stray });
       this.construction.adopt('result', result.value);
       const ending = this.endingOf(result);
@@ -111,6 +116,7 @@ export class Run {
           this.react.unobserved ??
           this.decoration()?.failures.find(([key]) => key === ownName(world.program.target as Node))?.[1],
         asserted,
+        facts,
         badPin: world.badPin,
       };
     } finally {

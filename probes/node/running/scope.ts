@@ -1,6 +1,7 @@
 import { dirname } from 'node:path';
 import { types } from 'node:util';
 import { compileFunction } from 'node:vm';
+import { faultName } from '../../../engine/languages/value-plans';
 import { routesOf } from './adapters/express';
 import { type Binding, Hooks } from './hooks';
 import { declaredBy, lineOf, type Node } from './source/ast';
@@ -105,6 +106,7 @@ export class Names {
   }
 
   private read(name: string): unknown {
+    if (name === faultName) return this.world.plan.fault ?? 0;
     if (!this.settled.has(name)) this.settle(name);
     const binding = this.bindings.get(name);
     return binding ? binding.get() : this.hold(name, this.missing(name));
@@ -142,7 +144,8 @@ export class Names {
     if (statements.length === 0 || !this.bindings.has(name)) return;
     // A variable that functions assign may hold anything by now.
     const slot = world.plan.inject && world.loaded.mayVary(name) ? world.slots.all.get(name) : undefined;
-    if (slot && !world.isMuted && !world.ask(name, slot, 'is as declared')) this.hold(name, world.supply(name, slot));
+    if (slot && !world.isMuted && !world.chooser.ask(name, slot, 'is as declared'))
+      this.hold(name, world.supply(name, slot));
     if (world.isCompared && world.plan.detailed) this.watch(name);
   }
 

@@ -8,7 +8,7 @@ import { unbound } from './outside/bound-functions';
 import { snapshot } from './values/snapshots';
 import type { World } from './values/world';
 
-export interface Step {
+interface Step {
   work(): unknown;
   /** Milliseconds that pass afterwards. */
   wait?: number;

@@ -4,7 +4,7 @@ import { eventsFile, onSend, type Pass, passFile, send, sleep } from './channel'
 import { runJest } from './runners/jest';
 import { runMocha } from './runners/mocha';
 import { runNodeTest } from './runners/node-test';
-import { runVitest } from './runners/vitest';
+import { hasGlobalSetup, runVitest } from './runners/vitest';
 
 /** Each resolves to how its process ended, if it started one. Jest and Vitest stay loaded between passes. */
 const runners: Record<Pass['framework'], (pass: Pass) => Promise<string | undefined>> = {
@@ -17,12 +17,15 @@ const relayMilliseconds = 10;
 
 /** Runs one pass for each line of input, and hands on what is said during it. */
 export async function drive(): Promise<void> {
-  const [exit, parse] = [process.exit, JSON.parse];
+  const [exit, parse, resources] = [process.exit, JSON.parse, process.getActiveResourcesInfo];
   const relay = makeRelay();
   onSend(relay);
   setInterval(relay, relayMilliseconds);
   process.stdout.write = process.stderr.write.bind(process.stderr);
   const lines = createInterface({ input: process.stdin });
+  // A server or a timer that Jest's tests leave behind would meet the next session's.
+  const busy = () => resources().filter((kind) => /^(TCP|UDP|Timeout|Process)/.test(kind)).length;
+  const busyAtStart = busy();
   for await (const line of lines) {
     const pass: Pass = parse(line);
     writeFileSync(passFile, line);
@@ -30,7 +33,8 @@ export async function drive(): Promise<void> {
       console.error(error instanceof Error ? error.message : error);
       return 'an error';
     });
-    send({ event: 'done', ending });
+    const isAsNew = !ending && (pass.framework === 'vitest' ? !hasGlobalSetup() : busy() <= busyAtStart);
+    send({ event: 'done', ending, isAsNew });
   }
   exit(0);
 }

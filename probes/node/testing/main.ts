@@ -1,3 +1,4 @@
+import '../read-log';
 import { isMainThread } from 'node:worker_threads';
 import { readPass } from './channel';
 import { drive } from './driver';

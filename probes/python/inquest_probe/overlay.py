@@ -13,6 +13,7 @@ from importlib.machinery import ModuleSpec, SourceFileLoader
 from importlib.util import spec_from_file_location
 from types import CodeType
 
+from .read_log import note_read
 from .unpatched import os
 
 
@@ -24,6 +25,7 @@ class Overlay:
         read_from_disk = SourceFileLoader.get_code
 
         def get_code(loader: SourceFileLoader, name: str) -> CodeType | None:
+            note_read(loader.path)
             text = self.load(loader.path)
             if text is None:
                 try:

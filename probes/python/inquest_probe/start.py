@@ -11,6 +11,7 @@ import sys
 import traceback
 
 from .channel import Channel
+from .read_log import log_reads
 
 _exit = os._exit
 
@@ -21,6 +22,7 @@ def start() -> None:
     request = channel.receive()
     if request is None:
         return
+    log_reads()
     status = 0
     try:
         importlib.import_module(f"{__package__}.{request['service']}.service").serve(channel, request)

@@ -2,6 +2,7 @@ import { inspect } from 'node:util';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { isPlain } from '../../../engine/secrets/plain-values';
+import { PublicText } from '../../../engine/secrets/public-text';
 import { secretsIn } from '../../../engine/secrets/secret';
 import { Secrets } from '../../../engine/secrets/secrets';
 import { connectionString, expectNoSecret, madeUp, webhook } from '../../support/secrets';
@@ -11,32 +12,48 @@ const { password, word, key, inAddress, hook } = madeUp;
 const secrets = secretsOf(password, word, key, connectionString, webhook);
 
 test.each([
-  ...['1', 'true', 'production', 'INFO', '8080', '300000', '0.25', '30s', '3.12.1', '127.0.0.1:5432', 'en_US.UTF-8'],
-  ...['Europe/Paris', 'eu-west-1', 'test.db', 'db.internal', '/var/log/shop.log', 'C:\\Users\\Ada\\shop', './data'],
-  ...[
-    'http://localhost:3000',
-    'https://api.example.com/v1',
-    'redis://cache:6379/0',
-    'sqlite:///shop.db',
-    'localhost,127.0.0.1',
-  ],
+  '1',
+  'true',
+  'production',
+  'INFO',
+  '8080',
+  '300000',
+  '0.25',
+  '30s',
+  '3.12.1',
+  '127.0.0.1:5432',
+  'en_US.UTF-8',
+  'Europe/Paris',
+  'eu-west-1',
+  'test.db',
+  'db.internal',
+  '/var/log/shop.log',
+  'C:\\Users\\Ada\\shop',
+  './data',
+
+  'http://localhost:3000',
+  'https://api.example.com/v1',
+  'redis://cache:6379/0',
+  'sqlite:///shop.db',
+  'localhost,127.0.0.1',
 ])('%s is plain', (value) => expect(isPlain(value)).toBe(true));
 
 test.each([
-  ...[
-    password,
-    word,
-    key,
-    connectionString,
-    webhook,
-    'hunter2',
-    '1234ab',
-    'correct horse battery',
-    'one.small.step',
-    'https://hooks.example.com/t/abcde/fghij',
-    '48291736',
-  ],
-  ...[`/${key}`, 'https://example.com/?pass=swordfish', 'https://swordfish@example.com', `https://${hook}.example.com`],
+  password,
+  word,
+  key,
+  connectionString,
+  webhook,
+  'hunter2',
+  '1234ab',
+  'correct horse battery',
+  'one.small.step',
+  'https://hooks.example.com/t/abcde/fghij',
+  '48291736',
+  `/${key}`,
+  'https://example.com/?pass=swordfish',
+  'https://swordfish@example.com',
+  `https://${hook}.example.com`,
 ])('%s is not', (value) => expect(secretsOf(value).hide(`<${value}>`)).toBe('<[secret]>'));
 
 test.each([
@@ -95,6 +112,32 @@ test('wherever a secret is cut, none of it shows', () => {
     for (let at = 1; at < secret.length; at++) {
       expect(secrets.hide(`'${secret.slice(0, at)}…`)).toBe("'[secret]…");
       expect(secrets.hide(`'…${secret.slice(at)}'`)).toBe("'…[secret]'");
+    }
+  }
+});
+
+test('a dotted name that is cut short is not taken for the start of a secret', () => {
+  const values = ['dateOfLaunch77x', 'Dk29fjq0Zp', 'timber4Wolves9'];
+  const source = new PublicText([], ['clock.py'], () => ['step = datetime.timedelta(days=1)']);
+  const own = new Secrets(
+    values.flatMap((each) => secretsIn(each, { isVariable: true })),
+    source,
+  );
+  for (const name of ['datetime.datetime', 'decimal.Decimal', 'datetime.timedelta']) {
+    for (let at = name.indexOf('.') + 1; at < name.length; at++) {
+      for (const cut of ['…', '...'])
+        expect(own.hide(`[${name.slice(0, at)}${cut}`)).toBe(`[${name.slice(0, at)}${cut}`);
+    }
+  }
+  expect(own.hide('datetime.dateO…')).toBe('datetime.[secret]…');
+  expect(own.hide('datetime.timb…')).toBe('datetime.[secret]…');
+});
+
+test('a secret that is cut after a dot stays hidden', () => {
+  for (const secret of [password, word, key]) {
+    for (let at = 1; at < secret.length; at++) {
+      expect(secrets.hide(`jobs.${secret.slice(0, at)}…`)).toBe('jobs.[secret]…');
+      expect(secrets.hide(`${secret}.${secret.slice(0, at)}…`)).toMatch(/^\[secret\](\.\[secret\])?…$/);
     }
   }
 });

@@ -44,7 +44,15 @@ test.each([
 });
 
 test("unittest's shortening shows nothing", async () => {
-  const tests = `import unittest\nfrom client import sign\n\nclass T(unittest.TestCase):\n    def test_it(self):\n        self.assertEqual(sign('/a' * 30), sign('/b' * 30))\n`;
+  const tests = [
+    'import unittest',
+    'from client import sign',
+    '',
+    'class T(unittest.TestCase):',
+    '    def test_it(self):',
+    "        self.assertEqual(sign('/a' * 30), sign('/b' * 30))",
+    '',
+  ].join('\n');
   await expectHidden(makeProject({ ...pythonFiles, 'test_client.py': tests }), 'test_client.py', pythons.bare);
 });
 

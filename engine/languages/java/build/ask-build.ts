@@ -15,7 +15,7 @@ import { buildCommand, findBuildProgram } from './build-program';
 import type { Build } from './find-build';
 
 /** Either describes a module, or fetches the jars with these ids from the module's repositories. */
-export type Question = { module: string } & ({ testSet: string } | { fetch: string[] });
+type Question = { module: string } & ({ testSet: string } | { fetch: string[] });
 
 /** A first run may download the build tool and every dependency. */
 const buildSeconds = 900;
@@ -86,8 +86,13 @@ async function mavenArguments(toolchain: Toolchain, build: Build, program: strin
 const gradleModesOff = ['configuration-cache', 'configureondemand', 'parallel', 'unsafe.isolated-projects'];
 
 const gradleArguments = (scratch: string): string[] => [
-  ...['--init-script', shippedPath('probes', 'java', 'gradle', 'answer.gradle')],
-  ...['--project-cache-dir', join(scratch, 'project-cache'), '--no-daemon', '--quiet', '--console=plain'],
+  '--init-script',
+  shippedPath('probes', 'java', 'gradle', 'answer.gradle'),
+  '--project-cache-dir',
+  join(scratch, 'project-cache'),
+  '--no-daemon',
+  '--quiet',
+  '--console=plain',
   ...[...gradleModesOff, 'problems.report'].map((name) => `-Dorg.gradle.${name}=false`),
   'inquestAnswer',
 ];

@@ -8,7 +8,7 @@ import { type Compilation, type Compiler, compiledFileSchema } from './compiler'
 export const classIndexSchema = z.record(z.string(), compiledFileSchema.extend({ digest: z.string() }));
 export type ClassIndex = z.infer<typeof classIndexSchema>;
 
-export interface Changes {
+interface Changes {
   /** Every source of the project, as it now is. */
   sources: ReadonlyMap<string, string>;
   changed: string[];

@@ -20,7 +20,7 @@ export interface CompiledProject {
   sources: ReadonlyMap<string, string>;
 }
 
-export interface CompileOptions {
+interface CompileOptions {
   /** In code with no build, only these and what they need are compiled. */
   files: string[];
   tests: boolean;

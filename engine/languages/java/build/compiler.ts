@@ -1,6 +1,8 @@
+import { readFileSync } from 'node:fs';
 import { delimiter } from 'node:path';
 import * as z from 'zod';
 import type { Probe } from '../../../process/probe';
+import { decodeText } from '../../../workspace/decode';
 import { ProblemError } from '../../../workspace/problem-error';
 import { jdkCure, majorOf } from '../jvm/jdk';
 import { compileProbe } from '../jvm/probe-classes';
@@ -21,7 +23,10 @@ const compilationSchema = z.object({
 export type Compilation = z.infer<typeof compilationSchema>;
 export type CompileError = Compilation['errors'][number];
 
-export interface CompileJob {
+/** The probe asks for the text of each source that the compiler picks for itself. */
+const messageSchema = z.union([compilationSchema, z.object({ wanted: z.string() })]);
+
+interface CompileJob {
   /** By path. */
   sources: Record<string, string>;
   /** Folders of classes that are compiled already. */
@@ -39,7 +44,7 @@ const keptFlags = /^(-parameters$|-A|--enable-preview$|--add-(modules|exports|op
 
 /** The JDK's compiler in a process that stays warm. It starts at first use, and again after `rest`. */
 export class Compiler {
-  private probe?: Promise<Probe<Compilation>>;
+  private probe?: Promise<Probe<z.infer<typeof messageSchema>>>;
   private queue: Promise<unknown> = Promise.resolve();
 
   constructor(
@@ -53,12 +58,16 @@ export class Compiler {
       const classpath = [...classes, ...libraries.map(({ path }) => path), ...compileOnly];
       const flags = this.flags();
       this.probe ??= compileProbe(this.toolchain, ['common', 'compiler']).then((folder) =>
-        startJvm(this.toolchain, compilationSchema, { mainClass: 'inquest.compiler.Main', classpath: [folder] }),
+        startJvm(this.toolchain, messageSchema, { mainClass: 'inquest.compiler.Main', classpath: [folder] }),
       );
       const probe = await this.probe;
       probe.send({ sources, classpath, output, sourcePath, unsaved, flags });
-      const arrival = await probe.next(compileSeconds);
-      if (arrival.kind === 'message') return arrival.message;
+      for (;;) {
+        const arrival = await probe.next(compileSeconds);
+        if (arrival.kind !== 'message') break;
+        if (!('wanted' in arrival.message)) return arrival.message;
+        probe.send({ text: this.savedText(arrival.message.wanted) });
+      }
       this.probe = undefined;
       const cause = `The Java compiler stopped: ${probe.output.split('\n').slice(0, 6).join('\n')}`;
       throw new ProblemError(
@@ -69,12 +78,29 @@ export class Compiler {
     });
   }
 
+  /** Takes over the process of one that has no more jobs. */
+  inherit(earlier: Compiler): void {
+    if (earlier.toolchain.jdk.home !== this.toolchain.jdk.home) return;
+    this.queue = earlier.inTurn(async () => {
+      [this.probe, earlier.probe] = [earlier.probe, undefined];
+    });
+  }
+
   rest(): Promise<void> {
     return this.inTurn(async () => {
       const probe = await this.probe?.catch(() => undefined);
       this.probe = undefined;
       await probe?.kill();
     });
+  }
+
+  /** The compiler reports a file that cannot be read. */
+  private savedText(path: string): string | null {
+    try {
+      return decodeText(readFileSync(path), this.project.encoding);
+    } catch {
+      return null;
+    }
   }
 
   private inTurn<T>(work: () => Promise<T>): Promise<T> {
@@ -94,7 +120,13 @@ export class Compiler {
     const joined = compilerFlags.join('\0').replace(/(--add-\w+)\0/g, '$1=');
     return [
       // `--release` would make each small compilation several times slower, and the code runs on this JDK anyway.
-      ...['-g', '-nowarn', '-Xlint:none', '-source', String(level), '-target', String(level)],
+      '-g',
+      '-nowarn',
+      '-Xlint:none',
+      '-source',
+      String(level),
+      '-target',
+      String(level),
       ...(processors.length > 0 ? ['-processorpath', processors.join(delimiter)] : major >= 23 ? ['-proc:full'] : []),
       ...joined.split('\0').filter((flag) => keptFlags.test(flag)),
     ];

@@ -1,9 +1,7 @@
-import { isUtf8 } from 'node:buffer';
 import { readdirSync, readFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import iconv from 'iconv-lite';
 import ignore from 'ignore';
-import { decodeText, normaliseText, utf16Order } from '../../../workspace/decode';
+import { decodeText } from '../../../workspace/decode';
 import { isInside, portablePath } from '../../../workspace/paths';
 import type { Workspace } from '../../../workspace/workspace';
 import type { JavaProject } from './java-project';
@@ -39,10 +37,5 @@ export function readSources(workspace: Workspace, roots: string[], { encoding, e
 }
 
 export function readSource(workspace: Workspace, path: string, encoding: string): string {
-  const unsaved = workspace.unsaved.get(path);
-  if (unsaved !== undefined) return unsaved;
-  const bytes = readFileSync(path);
-  const declared =
-    !isUtf8(bytes) && !utf16Order(bytes) && !/^utf-?8$/i.test(encoding) && iconv.encodingExists(encoding);
-  return declared ? normaliseText(iconv.decode(bytes, encoding)) : decodeText(bytes);
+  return workspace.unsaved.get(path) ?? decodeText(readFileSync(path), encoding);
 }

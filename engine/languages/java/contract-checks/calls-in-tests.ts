@@ -7,8 +7,12 @@ import { importsOf, packageOf } from '../syntax/header';
 import { addImports, junitOf, lackingImports } from '../test-writer/test-file';
 
 const acting = [
-  ...['method_invocation', 'object_creation_expression', 'lambda_expression', 'method_reference'],
-  ...['assignment_expression', 'update_expression'],
+  'method_invocation',
+  'object_creation_expression',
+  'lambda_expression',
+  'method_reference',
+  'assignment_expression',
+  'update_expression',
 ];
 const literalTypes: [RegExp, string][] = [
   [/^"/, 'String'],

@@ -2,6 +2,7 @@ import { firstLine, lastLine, loadGrammar, type SyntaxNode } from '../../../synt
 import { readBlockComment } from '../../block-comments';
 import { childrenOfType, fieldText, looksPure } from '../../contract-outlines';
 import type { ContractOutline, DocPart, DocumentedFunction, Parameter, TypeOutline } from '../../contracts';
+import { bareComment, statedExamples, withoutEntities } from '../../examples/stated-examples';
 import { valueType } from '../../oracle-tree';
 import { docCommentOf } from '../syntax/doc-comments';
 import { parseJavaType } from './java-types';
@@ -37,6 +38,7 @@ function readType(node: SyntaxNode, outer: string, inScope: Record<string, strin
   for (const component of parametersOf(node)) {
     owner.members.push({ ...component, parameters: [], isStatic: false, isPure: true, doc: '' });
   }
+  const earlier = outline.functions.length;
   const body = node.childForFieldName('body')?.namedChildren ?? [];
   const components = node.type === 'record_declaration' ? parametersOf(node) : undefined;
   const isCanonical = (each: SyntaxNode) =>
@@ -55,9 +57,24 @@ function readType(node: SyntaxNode, outer: string, inScope: Record<string, strin
       owner.members.push({ name: fieldText(child, 'name'), type, isStatic: true, isPure: true, doc: '' });
     } else if (kind === 'field_declaration' || kind === 'constant_declaration') readField(child, owner, isInterface);
     else if (/^(method|constructor)_declaration$/.test(kind)) {
-      outline.functions.push(readMethod(child, owner, isInterface, docOf(child), variables));
+      outline.functions.push(withExamples(readMethod(child, owner, isInterface, docOf(child), variables), child));
     }
   }
+  // No test can name a private class, whatever its methods say.
+  if (modifiersOf(node).has('private'))
+    for (const each of outline.functions.slice(earlier)) each.visibility = 'private';
+}
+
+/** Java has no way to write a list out, and an example of an instance's method does not say which instance it means. */
+function withExamples(method: DocumentedFunction, declaration: SyntaxNode): DocumentedFunction {
+  const comment = method.isStatic ? docCommentOf(declaration) : undefined;
+  const stated = comment
+    ? statedExamples(withoutEntities(bareComment(comment.text)), comment.firstLine, method.qualifiedName)
+    : [];
+  return {
+    ...method,
+    examples: stated.filter(({ call, expected = '' }) => !/^[[{(]/.test(expected) && !/[(,]\s*[[{]/.test(call)),
+  };
 }
 
 function docOf(declaration: SyntaxNode): DocPart[] {

@@ -17,7 +17,7 @@ const kinds = new Map(
   Object.entries(namesByKind).flatMap(([kind, names]) => names.split(' ').map((name) => [name, kind as ValueKind])),
 );
 
-export const javaObject = valueType('object', 'Object');
+const javaObject = valueType('object', 'Object');
 
 export function parseJavaType(written: string): ValueType {
   const text = written
@@ -104,7 +104,6 @@ export const javaStandardTypes = standardTypes(
 
 /** Those of the standard types above that need no import. */
 export const javaLang = new Set(
-  'Object Cloneable Comparable CharSequence Iterable Throwable String Number Boolean Character Byte Short Integer Long Float Double Class Thread'.split(
-    ' ',
-  ),
+  `Object Cloneable Comparable CharSequence Iterable Throwable String Number Boolean Character Byte Short Integer Long
+  Float Double Class Thread`.split(/\s+/),
 );

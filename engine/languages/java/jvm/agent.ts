@@ -1,5 +1,5 @@
 import { writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { delimiter, join } from 'node:path';
 import { strToU8, zipSync } from 'fflate';
 import type { Sandbox } from '../../../process/containment';
 import { ProblemError } from '../../../workspace/problem-error';
@@ -30,6 +30,12 @@ export async function prepareAgent(toolchain: Toolchain): Promise<Agent> {
   );
   return { jar: join(folder, 'agent.jar'), hooks, classpath: [classes, ...libraries] };
 }
+
+export const flagsOf = ({ hooks, jar, classpath }: Agent): string[] => [
+  `-Xbootclasspath/a:${hooks}`,
+  `-javaagent:${jar}`,
+  `-Dinquest.agent=${classpath.join(delimiter)}`,
+];
 
 /** The guards need a library, which may be out of reach. An OS sandbox contains the code without them. */
 export function agentWherePossible(toolchain: Toolchain, sandbox: Sandbox | undefined): Promise<Agent | undefined> {

@@ -17,7 +17,7 @@ export interface Jdk {
 }
 
 const oldestMajor = 11;
-export const jdkCure = `Install a JDK (${oldestMajor} or later), then set JAVA_HOME, or \`java.home\` in inquest.json.`;
+export const jdkCure = `Install a JDK (${oldestMajor} or later), and set \`java.home\` in inquest.json to its folder.`;
 
 /** Takes the setting alone if there is one. Otherwise JAVA_HOME, then PATH, then the newest that is installed. */
 export function findJdk(setting: string | undefined, variables: NodeJS.ProcessEnv): Jdk {
@@ -71,7 +71,8 @@ function installedHomes(): string[] {
   const own = ['.sdkman/candidates/java', '.jdks', 'Library/Java/JavaVirtualMachines'];
   const programs = process.env.ProgramFiles;
   return [
-    ...['/usr/lib/jvm', '/Library/Java/JavaVirtualMachines'],
+    '/usr/lib/jvm',
+    '/Library/Java/JavaVirtualMachines',
     ...own.map((folder) => join(homedir(), folder)),
     ...(programs ? ['Java', 'Eclipse Adoptium', 'Microsoft'].map((vendor) => join(programs, vendor)) : []),
   ].flatMap((folder) => (existsSync(folder) ? readdirSync(folder).map((name) => join(folder, name)) : []));

@@ -27,8 +27,13 @@ export function compileProbe(toolchain: Toolchain, folders: string[], classpath:
     const flags = ['-nowarn', '-proc:none', '-encoding', 'UTF-8', '-XDstringConcat=inline', '-d', draft];
     const given = jdkArguments(scratch, [...flags, '-cp', [draft, ...classpath].join(delimiter), ...sources]);
     const result = await runProgram({
-      ...{ command: jdk.javac, args: [...quickStartFlags().map((flag) => `-J${flag}`), ...given] },
-      ...{ cwd: scratch, env: environment.variables, scratch, signal, seconds: 180 },
+      command: jdk.javac,
+      args: [...quickStartFlags().map((flag) => `-J${flag}`), ...given],
+      cwd: scratch,
+      env: environment.variables,
+      scratch,
+      signal,
+      seconds: 180,
     });
     if (result.status !== 0) {
       const cause = `${jdk.javac} could not compile Inquest's probe: ${whyItFailed(result, result.stderr)}`;

@@ -4,11 +4,11 @@ import { type Containment, guardOrders } from '../../../process/containment';
 import { Probe } from '../../../process/probe';
 import { makeScratch } from '../../../process/scratch';
 import type { JavaProject } from '../build/java-project';
-import type { Agent } from './agent';
+import { type Agent, flagsOf } from './agent';
 import { jdkArguments, quickStartFlags } from './launch';
 import type { Toolchain } from './toolchain';
 
-export interface JvmOptions {
+interface JvmOptions {
   mainClass: string;
   classpath: string[];
   /** Gives the JVM its flags, variables and working folder. */
@@ -28,9 +28,7 @@ export function startJvm<Message>(toolchain: Toolchain, schema: z.ZodType<Messag
   const ownFlags = project ? [...project.jvmFlags, ...(settings.jvmArgs ?? [])] : [];
   const inherited = ['JAVA_TOOL_OPTIONS', 'JDK_JAVA_OPTIONS'].map((name) => environment.variables[name] ?? '');
   const agentFlags = agent && [
-    `-Xbootclasspath/a:${agent.hooks}`,
-    `-javaagent:${agent.jar}`,
-    `-Dinquest.agent=${agent.classpath.join(delimiter)}`,
+    ...flagsOf(agent),
     ...(orders
       ? [`-Dinquest.guard=${orders.allowNetwork ? 'files' : 'all'}`, `-Dinquest.sandboxed=${orders.sandboxed}`]
       : []),
@@ -42,11 +40,15 @@ export function startJvm<Message>(toolchain: Toolchain, schema: z.ZodType<Messag
     ...mockingAgents(options.classpath, ownFlags),
     `-Djava.io.tmpdir=${scratch}`,
     `-XX:ErrorFile=${scratch}/crash.log`,
-    ...['-XX:-OmitStackTraceInFastThrow', '-cp', options.classpath.join(delimiter), options.mainClass],
+    '-XX:-OmitStackTraceInFastThrow',
+    '-cp',
+    options.classpath.join(delimiter),
+    options.mainClass,
   ]);
   const env = { ...environment.variables, ...project?.variables, TMPDIR: scratch, TEMP: scratch, TMP: scratch };
   const cwd = project?.workingFolder ?? scratch;
-  return new Probe({ command: jdk.java, args, cwd, env, signal, scratch, containment }, schema);
+  const runs = agent && '.java';
+  return new Probe({ command: jdk.java, args, cwd, env, signal, scratch, containment, runs }, schema);
 }
 
 /** An `assert` on invented inputs is no part of what callers meet, and a small heap ends a runaway call early. */

@@ -11,7 +11,7 @@ interface ConditionMethod {
   method: string;
   asserts: Asserts;
   /** The `target` is a constructor that a record has without declaring it. */
-  moment: 'before' | 'after' | 'target';
+  moment: 'before' | 'kept' | 'after' | 'target';
   source: string;
   /** The end of its class's body. */
   at: number;
@@ -40,8 +40,8 @@ export class ConditionMethods {
       const member = declared ?? (record && { node: record.node, owners: [...record.owners, record.node] });
       if (!member) return [];
       const at = (field(member.owners.at(-1), 'body')?.endIndex ?? 1) - 1;
-      const conditions = (['before', 'after'] as const).flatMap((moment) =>
-        asserts[moment].map((condition, index) => {
+      const conditions = (['before', 'kept', 'after'] as const).flatMap((moment) =>
+        (moment === 'kept' ? asserts.kept.map(({ value }) => value) : asserts[moment]).map((condition, index) => {
           const method = `${moment}$${number}$${index}`;
           return {
             method,
@@ -94,7 +94,7 @@ export class ConditionMethods {
     const own = this.methodsOf(asserts);
     const at = (wanted: string) =>
       own.filter(({ moment }) => moment === wanted).map(({ method, error }) => ({ method, error }));
-    return { before: at('before'), after: at('after') };
+    return { before: at('before'), kept: at('kept'), after: at('after') };
   }
 
   private methodsOf({ function: name, line }: Asserts): ConditionMethod[] {
@@ -102,7 +102,7 @@ export class ConditionMethods {
   }
 }
 
-function headerOf(member: Member, method: string, { variables, result }: Asserts, moment: string): string {
+function headerOf(member: Member, method: string, { variables, result, kept }: Asserts, moment: string): string {
   const { node, owners } = member;
   const owner = owners.at(-1);
   const isConstructor = node.type !== 'method_declaration';
@@ -114,11 +114,13 @@ function headerOf(member: Member, method: string, { variables, result }: Asserts
     : `${field(node, 'type')?.text}${field(node, 'dimensions')?.text ?? ''}`;
   const parameters = [
     ...parametersOf(member).map(({ type, name }, at) => `${type} ${variables[at] ?? name}`),
+    ...(moment === 'after' ? kept.map(({ name }) => `String ${name}`) : []),
     ...(moment === 'after' && resultType !== 'void' ? [`${resultType} ${result}`] : []),
   ];
   const isStatic = isConstructor || hasModifier(node, 'static');
   const modifiers =
     owner?.type === 'interface_declaration' ? (isStatic ? 'static' : 'default') : `private${isStatic ? ' static' : ''}`;
-  const header = `${modifiers} ${generics.length > 0 ? `<${generics.join(', ')}> ` : ''}boolean ${method}`;
+  const returned = moment === 'kept' ? 'String' : 'boolean';
+  const header = `${modifiers} ${generics.length > 0 ? `<${generics.join(', ')}> ` : ''}${returned} ${method}`;
   return `${header}(${parameters.join(', ')}) throws Throwable`;
 }

@@ -3,20 +3,23 @@ import { field, isRead, nameOf } from '../syntax/pieces';
 import { declaringTypes, type Variable, variableOf } from '../syntax/variables';
 import { tokenFor, trace } from './insertions';
 
+const stringMethods = [
+  'length|charAt|substring|trim|strip|split|to(Lower|Upper)Case|(starts|ends)With|contains',
+  String.raw`(lastI|i)ndexOf|replace\w*|equals\w*|is(Empty|Blank)|toCharArray|chars|matches|getBytes`,
+  'compareTo|repeat',
+].join('|');
+const mapMethods = [
+  'size|get|put|putAll|remove|contains(Key|Value)|getOrDefault|keySet|values|entrySet|isEmpty',
+  String.raw`forEach|merge|compute\w*|putIfAbsent|clear`,
+].join('|');
 /** By the methods that each has. The first that has all the called ones is taken. */
 const everydayTypes: [string, RegExp][] = [
-  [
-    'String',
-    /^(length|charAt|substring|trim|strip|split|to(Lower|Upper)Case|(starts|ends)With|contains|(lastI|i)ndexOf|replace\w*|equals\w*|is(Empty|Blank)|toCharArray|chars|matches|getBytes|compareTo|repeat)$/,
-  ],
+  ['String', new RegExp(`^(${stringMethods})$`)],
   [
     'List<#>',
     /^(size|get|add|addAll|remove|set|contains|isEmpty|stream|forEach|sort|iterator|indexOf|clear|subList|removeIf)$/,
   ],
-  [
-    'Map<String, #>',
-    /^(size|get|put|putAll|remove|contains(Key|Value)|getOrDefault|keySet|values|entrySet|isEmpty|forEach|merge|compute\w*|putIfAbsent|clear)$/,
-  ],
+  ['Map<String, #>', new RegExp(`^(${mapMethods})$`)],
   ['BigDecimal', /^(add|subtract|multiply|divide|compareTo|setScale|negate|signum|abs|min|max)$/],
   ['StringBuilder', /^(append|insert|reverse|toString|length|setLength)$/],
   ['Optional<#>', /^(isPresent|isEmpty|get|orElse\w*|map|filter|ifPresent)$/],

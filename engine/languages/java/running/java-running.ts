@@ -176,7 +176,8 @@ class JavaRunner implements Runner {
     const isOwn =
       own && !errors.some(({ code, message }) => code === 'compiler.err.doesnt.exist' && message.includes('.'));
     if (errors.length > 0 && !isOwn) throw compileProblem(workspace, this.project, errors);
-    return own && { message: gistOf(own), line: own.line > 0 ? own.line : null };
+    const lines = errors.flatMap(({ file, line }) => (file === path ? line : []));
+    return own && { message: gistOf(own), line: own.line > 0 ? own.line : null, lines };
   }
 }
 

@@ -4,7 +4,7 @@ import { field, isCode, nameOf, type Piece } from '../syntax/pieces';
 import { type Insertions, trace } from './insertions';
 
 /** A comparison of two things that may be numbers. */
-export interface Site {
+interface Site {
   line: number;
   statement: number;
   isOrdering: boolean;
@@ -16,7 +16,7 @@ const operatorOf = (node: SyntaxNode) => field(node, 'operator')?.type ?? '';
 
 /** Makes each part of a condition say how it came out, and each comparison what it compared. */
 export class ConditionMarks {
-  readonly conditions: { statement: number; test: Test }[] = [];
+  readonly conditions: { statement: number; test: Test; arms?: string }[] = [];
   readonly sites: Site[] = [];
   /** By part. */
   readonly partStatements: number[] = [];
@@ -50,7 +50,11 @@ export class ConditionMarks {
       const decides = /^(if|while|do|for)_statement$|^ternary_expression$/.test(node.type);
       const condition = decides ? field(node, 'condition') : isDecision && !taken.has(node.id) ? node : undefined;
       const test = condition && testOf(condition);
-      if (test) this.conditions.push({ statement, test });
+      const arms =
+        node.type === 'ternary_expression'
+          ? `${field(node, 'consequence')?.text} : ${field(node, 'alternative')?.text}`
+          : undefined;
+      if (test) this.conditions.push({ statement, test, arms });
       const sides = sidesOf(node);
       if (sides) {
         const site =

@@ -21,7 +21,7 @@ import { parametersOf, simpleType } from '../syntax/variables';
 import { Insertions, trace } from './insertions';
 import { ConditionMarks } from './mark-conditions';
 
-export interface MarkedStatement extends Omit<Statement, 'slots'> {
+interface MarkedStatement extends Omit<Statement, 'slots'> {
   words: string[];
   isHeader: boolean;
   throws: boolean;
@@ -29,7 +29,7 @@ export interface MarkedStatement extends Omit<Statement, 'slots'> {
 }
 
 /** All that the probe needs to find and call a method. */
-export interface MarkedFunction {
+interface MarkedFunction {
   dotted: string;
   line: number;
   statement: number | undefined;

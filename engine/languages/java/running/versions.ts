@@ -20,7 +20,7 @@ export interface Version {
   errors: CompileError[];
 }
 
-export interface VersionRequest {
+interface VersionRequest {
   workspace: Workspace;
   path: string;
   /** The files that read otherwise than in the workspace, that one among them. */

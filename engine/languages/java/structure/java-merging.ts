@@ -10,8 +10,12 @@ import type { PlainNode } from '../../shared-structure/plain-tree';
 import { rules } from './java-structure';
 import { classOf, modifiersOf, writeMerge } from './write-merge';
 
-const scopes =
-  /^(block|constructor_body|switch_block|(enhanced_)?for_statement|catch_clause|lambda_expression|try_with_resources_statement|(method|constructor|record)_declaration|(class|interface|enum)_body|program)$/;
+const scopeTypes = [
+  'block|constructor_body|switch_block|(enhanced_)?for_statement|catch_clause|lambda_expression',
+  'try_with_resources_statement|(method|constructor|record)_declaration',
+  '(class|interface|enum)_body|program',
+].join('|');
+const scopes = new RegExp(`^(${scopeTypes})$`);
 const isMethod = ({ field, parent }: PlainNode): boolean =>
   field === 'name' && /^method_(invocation|declaration)$/.test(parent?.type ?? '');
 

@@ -29,7 +29,7 @@ export const writeMerge: Dialect['write'] = (plan) => {
   const { copies, callsHome, name, outputs } = plan;
   const [home] = copies;
   const staysInClass = allSame(copies.map(classOf));
-  for (const copy of copies) refuseUnmovable(copy, staysInClass);
+  for (const copy of copies) refuseUnmovable(copy, plan, staysInClass);
   if (outputs.length > 1)
     refuse(
       `The block gives back ${outputs.map((each) => `\`${each.name}\``).join(' and ')}, and a method has one result.`,
@@ -60,9 +60,10 @@ export const writeMerge: Dialect['write'] = (plan) => {
   return { name, edits: new Map([...edits].filter(([, each]) => each.length > 0)) };
 };
 
-function refuseUnmovable(copy: Copy, staysInClass: boolean): void {
+function refuseUnmovable(copy: Copy, { differences }: Plan, staysInClass: boolean): void {
   const { source } = copy;
-  const nodes = copy.statements.flatMap((node) => descendants(node));
+  const handedOver = differences.flatMap(({ places }) => places.flat());
+  const nodes = copy.statements.flatMap((node) => descendants(node)).filter((node) => !handedOver.includes(node));
   const isInstanceMember = (leaf: PlainNode) => {
     const { isLocal, scope, declarations: [first] = [] } = source.variables.get(leaf) ?? {};
     const member = first && closest(first, /^(field|method)_declaration$/);
@@ -101,11 +102,13 @@ function definition(plan: Plan, modifiers: string, indent: string, staysInClass:
   ];
   const results = copies.map(resultOf);
   const returns = exits.leavesFunction && results.some((type) => type !== 'void');
-  const result = output ? typeOf(output, plan) : returns ? agreed(results, 'The result') : 'void';
+  const plain = plan.earlyValue === undefined ? 'void' : 'boolean';
+  const result = output ? typeOf(output, plan) : returns ? agreed(results, 'The result') : plain;
   const body = [
     ...scratch.map((each) => `${inner}${typeOf(each, plan)} ${each.name};`),
     sharedCode(plan, inner, (each) => each),
     ...(output ? [`${inner}return ${output.name};`] : []),
+    ...(plan.earlyValue === undefined ? [] : [`${inner}return false;`]),
   ];
   const owners = [home.holder, ...(staysInClass && !modifiers.includes('static') ? [] : ancestors(home.holder))];
   const used = wordsIn([result, ...parameters, ...body].join(' '));
@@ -174,15 +177,18 @@ function typeOfDifference({ places: [nodes = []], values }: Difference, { copies
       hasWord(modifiersOf(closest(each, /^field_declaration$/)), 'final'),
     );
     if (plain || (field && isConstant)) return plain ?? (field ? writtenType(field, source) : '');
-    return refuse(
-      `The copies differ in ${values.map((each) => `\`${each}\``).join(' and ')}, whose type is not written here or whose value may change.`,
-    );
+    const spelt = values.map((each) => `\`${each}\``).join(' and ');
+    return refuse(`The copies differ in ${spelt}, whose type is not written here or whose value may change.`);
   });
   return agreed(types, `\`${values[0]}\``);
 }
 
 function call(plan: Plan, copy: Copy, at: number, target: string): string {
   const { leavesFunction, isLast } = plan.exits[at] ?? plan.exits[0];
+  if (plan.earlyValue !== undefined) {
+    const head = listed(copy.indent, `if (${target}`, argumentsOf(plan, at, '"'), ') {', styleIn(copy));
+    return `${head}\n${copy.indent}${copy.unit}${`return ${plan.earlyValue}`.trimEnd()};\n${copy.indent}}`;
+  }
   const [output] = plan.outputs;
   const passage = output?.passages[at];
   const result =

@@ -1,7 +1,7 @@
 import { firstLine, lastLine, type SyntaxNode } from '../../../syntax/grammar';
 import { asBlockComment } from './markdown-comments';
 
-export interface DocComment {
+interface DocComment {
   /** In the traditional form, whichever form it was written in. Its lines are those of the source. */
   text: string;
   firstLine: number;

@@ -1,11 +1,16 @@
 import type { SyntaxNode } from '../../../syntax/grammar';
+import { type CallHabits, habitsOf, otherWords, sameCase } from '../../call-habits';
 import type { Mutation } from '../../language';
 import {
+  addingUp,
+  around,
   brief,
   commonOperatorSwaps,
+  countedFromOne,
   isField,
   keepOneSide,
   lookalikesOf,
+  mending,
   missingBreak,
   nearbyNumbers,
   offByOne,
@@ -13,6 +18,7 @@ import {
   otherFields,
   otherVariables,
   replace,
+  subtle,
   swapOperators,
   swapPlaces,
   telltale,
@@ -31,11 +37,52 @@ export interface Variable {
 type Rule = (node: SyntaxNode, variables: Variable[]) => Mutation[];
 
 const lookalikes = [
-  ...['min max', 'floor ceil round', 'anyMatch allMatch noneMatch', 'toLowerCase toUpperCase', 'startsWith endsWith'],
-  ...['indexOf lastIndexOf', 'equals equalsIgnoreCase', 'replace replaceAll replaceFirst', 'matches find'],
-  ...['isEmpty isBlank', 'trim strip', 'getFirst getLast', 'addFirst addLast', 'peek poll', 'put putIfAbsent'],
-  ...['isBefore isAfter', 'MIN_VALUE MAX_VALUE', 'HALF_UP HALF_EVEN HALF_DOWN', 'add subtract', 'getKey getValue'],
+  'min max',
+  'floor ceil round',
+  'anyMatch allMatch noneMatch',
+  'toLowerCase toUpperCase',
+  'startsWith endsWith',
+  'indexOf lastIndexOf',
+  'equals equalsIgnoreCase',
+  'replace replaceAll replaceFirst',
+  'matches find',
+  'isEmpty isBlank',
+  'trim strip',
+  'getFirst getLast',
+  'addFirst addLast',
+  'peek poll',
+  'put putIfAbsent',
+  'isBefore isAfter',
+  'MIN_VALUE MAX_VALUE',
+  'HALF_UP HALF_EVEN HALF_DOWN',
+  'add subtract',
+  'getKey getValue',
 ];
+const habits: CallHabits = {
+  lookalikes: [
+    'SECONDS MINUTES HOURS DAYS',
+    'toSeconds toMinutes toHours toDays',
+    'ofSeconds ofMinutes ofHours ofDays',
+    'plusMinutes plusHours plusDays plusWeeks plusMonths',
+    ...['', 'Minutes', 'Hours', 'Days', 'Weeks', 'Months'].map((unit) => `plus${unit} minus${unit}`),
+    'multiply divide',
+    'HALF_UP DOWN',
+    'UP DOWN',
+    'CEILING FLOOR',
+    'naturalOrder reverseOrder',
+  ],
+  options: {},
+  followers: {
+    trim: ['.toLowerCase()', '.toUpperCase()'],
+    strip: ['.toLowerCase()', '.toUpperCase()'],
+    toLowerCase: ['.trim()'],
+    toUpperCase: ['.trim()'],
+    comparing: ['.reversed()'],
+    comparingInt: ['.reversed()'],
+    comparingLong: ['.reversed()'],
+    comparingDouble: ['.reversed()'],
+  },
+};
 const takesBounds = /^(substring|subList|subSequence|charAt|copyOf|copyOfRange|range|limit|skip)$/;
 
 const variableAt = (node: SyntaxNode, variables: Variable[]) =>
@@ -60,13 +107,14 @@ function equality(node: SyntaxNode, left: SyntaxNode, right: SyntaxNode, variabl
   const swaps = swapOperators(node, commonOperatorSwaps);
   if (!types.some((type) => /^(\p{Lu}|null$|boolean$)/u.test(type))) return swaps;
   const not = node.childForFieldName('operator')?.type === '!=' ? '!' : '';
-  const byValue = replace(node, `${not}${left.text}.equals(${right.text})`, 0.9);
+  const byValue = subtle(replace(node, `${not}${left.text}.equals(${right.text})`, 0.9));
   return [...swaps.slice(0, 1), ...(types.some((type) => /^\p{Ll}/u.test(type)) ? [] : [byValue])];
 }
 
-/** Whether the variable or the method's result that an expression goes to is declared as a fraction. */
+/** Whether an expression is rounded, or goes to a variable or a result that is declared as a fraction. */
 function wantsFraction({ parent }: SyntaxNode): boolean {
   if (!parent) return false;
+  if (/^Math\.(ceil|round)\(/.test(parent.text)) return true;
   if (!/^(local_variable|method|field)_declaration$/.test(parent.type)) return wantsFraction(parent);
   return /^(double|float)$/i.test(parent.childForFieldName('type')?.text ?? '');
 }
@@ -78,12 +126,17 @@ function arithmetic(node: SyntaxNode, left: SyntaxNode, right: SyntaxNode, varia
   // The type of a call or of an array's length is unknown here, and is most often whole.
   const type = typeOf(left, variables) ?? (operator === '/' ? 'int' : '');
   const isNarrow =
-    (operator === '/' ? /^(int|long|Integer|Long)$/ : /^int$/).test(type) && !/^\((double|float)\)/.test(left.text);
+    (operator === '/' ? /^(int|long|Integer|Long)$/ : /^int$/).test(type) &&
+    !/^\((double|float)\)/.test(left.text) &&
+    right.type !== 'decimal_floating_point_literal';
   return [
     ...(right.text === '1' ? [replace(node, left.text, 1)] : keepOneSide(node, 0.2)),
+    ...(operator === '*' ? [left, right].flatMap(countedFromOne) : []),
     ...swapOperators(node, commonOperatorSwaps),
     ...(/^[-/%]$/.test(operator) ? swapPlaces(left, right, node, 0.4) : []),
-    ...(wider && isNarrow ? [replace(left, `(${wider}) ${left.text}`, wantsFraction(node) ? telltale : 0.5)] : []),
+    ...(wider && isNarrow
+      ? [subtle(replace(left, `(${wider}) ${left.text}`, wantsFraction(node) ? telltale : 0.5))]
+      : []),
   ];
 }
 
@@ -104,7 +157,7 @@ export const mutationRules: Record<string, Rule> = {
     if (/^(&&|\|\|)$/.test(operator)) return [...swapOperators(node, commonOperatorSwaps), ...keepOneSide(node, 0.35)];
     return arithmetic(node, left, right, variables);
   },
-  update: (node) => swapOperators(node, commonOperatorSwaps),
+  update: (node) => [...swapOperators(node, commonOperatorSwaps), ...addingUp(node).map(mending)],
   negation: (node) => [replace(node, node.childForFieldName('operand')?.text ?? '', 0.75)],
   number: (node) => nearbyNumbers(node, (value) => (node.text.includes('.') ? value.toFixed(1) : String(value))),
   boolean: (node) => [replace(node, String(node.type !== 'true'), 0.6)],
@@ -122,7 +175,19 @@ export const mutationRules: Record<string, Rule> = {
       const first = given[index] ?? second;
       return differ(first, second) ? [] : swapPlaces(first, second, node, 0.5);
     });
+    const receiver = node.childForFieldName('object');
+    const compared = /^(equals|contains|startsWith|endsWith)$/.test(callee) ? [receiver, given[0]] : [];
+    // A date has no `<=`, so a bound that takes in its end is written as the opposite, denied.
+    const opposite = new Map([
+      ['isBefore', 'isAfter'],
+      ['isAfter', 'isBefore'],
+    ]).get(callee);
+    const denial = node.parent?.type === 'unary_expression' ? node.parent : undefined;
+    const other = `${denial ? '' : '!'}${receiver?.text}.${opposite}(${given[0]?.text})`;
     return [
+      ...habitsOf(node, { name: callee, receiver }, habits),
+      ...compared.flatMap((side) => sameCase(side, around(node, /^method_declaration$/))),
+      ...(opposite && receiver ? [mending(subtle(replace(denial ?? node, other, 1)))] : []),
       ...(takesBounds.test(callee) ? given.flatMap((bound) => nudge(bound, 0.6)) : []),
       ...(/^(size|length)$/.test(callee) ? ['+', '-'].map((by) => replace(node, `(${node.text} ${by} 1)`, 0.3)) : []),
       ...swaps,
@@ -135,7 +200,7 @@ export const mutationRules: Record<string, Rule> = {
   name(node, variables) {
     const member = isField(node, 'field') && node.parent?.firstChild?.type !== 'this';
     const own = isField(node, 'name') || member ? undefined : variableAt(node, variables);
-    if (!own) return lookalikesOf(node, lookalikes);
+    if (!own) return [...lookalikesOf(node, lookalikes), ...otherWords(node, habits)];
     const alike = variables.filter(({ type, to }) => type === own.type && node.startIndex < to);
     const named = (isField: boolean) => alike.filter((each) => each.isField === isField);
     const scope = {
@@ -150,7 +215,9 @@ export const mutationRules: Record<string, Rule> = {
     const target = node.firstNamedChild?.childForFieldName('object') ?? null;
     const wasted = target && /^(String|Big\w+|Local\w+)$/.test(typeOf(target, variables) ?? '');
     return [
-      ...(wasted ? [replace(node, `${target.text} = ${node.text}`, 1, `Keep the result of ${brief(node.text)}`)] : []),
+      ...(wasted
+        ? [replace(node, `${target.text} = ${node.text}`, telltale, `Keep the result of ${brief(node.text)}`)]
+        : []),
       replace(node, node.parent?.type === 'block' ? '' : '{}', 0.15, `Remove ${brief(node.text)}`),
     ];
   },

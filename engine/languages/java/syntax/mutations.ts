@@ -36,7 +36,8 @@ function variablesOf(declaration: SyntaxNode): Variable[] {
   const isLoop = declaration.type === 'enhanced_for_statement';
   return (declarators.length > 0 ? declarators : [declaration]).map((each) => ({
     name: each.childForFieldName('name')?.text ?? '',
-    ...{ type, isField },
+    type,
+    isField,
     from: isField ? 0 : ((isLoop ? each.childForFieldName('value') : each)?.endIndex ?? 0),
     to: (isLoop ? declaration : holder)?.endIndex ?? 0,
   }));

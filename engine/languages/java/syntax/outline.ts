@@ -7,7 +7,9 @@ const methodTypes = ['method_declaration', 'constructor_declaration', 'compact_c
 export const functionTypes = [...methodTypes, 'lambda_expression'];
 const namingTypes = [
   ...['class', 'interface', 'enum', 'record', 'annotation_type'].map((kind) => `${kind}_declaration`),
-  ...['enum_constant', 'field_declaration', 'constant_declaration'],
+  'enum_constant',
+  'field_declaration',
+  'constant_declaration',
 ];
 const numberTypes = ['decimal_integer_literal', 'hex_integer_literal', 'decimal_floating_point_literal'];
 

@@ -11,8 +11,12 @@ export interface Variable {
 }
 
 export const declaringTypes = [
-  ...['variable_declarator', 'formal_parameter', 'catch_formal_parameter'],
-  ...['enhanced_for_statement', 'resource', 'instanceof_expression'],
+  'variable_declarator',
+  'formal_parameter',
+  'catch_formal_parameter',
+  'enhanced_for_statement',
+  'resource',
+  'instanceof_expression',
 ];
 
 /** None for a node of those types that declares nothing. */

@@ -1,5 +1,6 @@
 import { basename } from 'node:path';
 import { lastLine, loadGrammar } from '../../../syntax/grammar';
+import type { Cell } from '../../observing-kit';
 import { indented, marginOf, type TestHome, textOf, unusedName } from '../../test-homes';
 import type { TestDraft } from '../../test-writer';
 import { importsOf } from '../syntax/header';
@@ -13,11 +14,22 @@ export interface NewTest {
   /** A type may be written with its package. */
   body(junit: JUnit): string[];
   imports: string[];
+  /** The values of its parameters, for each of its cases. */
+  table?: Cell[][];
   /** The test that it goes after, as it shares that one's fixtures. Default: the end of the class's own test class. */
   beside?: { file: string; line: number };
 }
 
-const assertions = ['assertThrows', 'assertTrue', 'assertFalse', 'assertNull', 'assertEquals', 'fail'];
+const assertions = [
+  'assertThrows',
+  'assertTrue',
+  'assertFalse',
+  'assertNull',
+  'assertEquals',
+  'assertArrayEquals',
+  'assertSame',
+  'fail',
+];
 
 export async function draftTest(test: NewTest): Promise<TestDraft> {
   const { home, packageName, beside } = test;
@@ -28,11 +40,18 @@ export async function draftTest(test: NewTest): Promise<TestDraft> {
   const existing = textOf(home, file) || `${header}${access}class ${basename(file, '.java')} {\n}\n`;
   const name = unusedName(camelCase(test.title), '', (each) => existing.includes(` ${each}(`));
   const statements = test.body(junit);
-  const method = ['@Test', `${access}void ${name}() throws Exception {`, ...indented(statements, '    ', '    '), '}'];
+  const { table } = test;
+  const parameters = table?.[0]?.map((each) => `${each.type} ${each.name}`).join(', ') ?? '';
+  const method = [
+    ...(table ? casesFor(name, table) : ['@Test']),
+    `${access}void ${name}(${parameters}) throws Exception {`,
+    ...indented(statements, '    ', '    '),
+    '}',
+  ];
   const { lines: own, types } = withShortNames([...method, ...helpersFor(statements, existing)], packageName, existing);
   const asserted = assertions.filter((each) => statements.join('\n').includes(`${each}(`));
   const imports = lackingImports(existing, [
-    junit.annotation,
+    ...(table ? [] : [junit.annotation]),
     ...types,
     ...test.imports,
     ...asserted.map((each) => `static ${junit.assertions}.${each}`),
@@ -63,6 +82,23 @@ export async function draftTest(test: NewTest): Promise<TestDraft> {
     return { outcome: 'drafted', name, framework: junit.name, code, file, text: lines.join('\n') };
   });
 }
+
+/** JUnit finds them by the name of their test. */
+function casesFor(name: string, table: Cell[][]): string[] {
+  const params = 'org.junit.jupiter.params';
+  const rows = table.map((cells) => `${params}.provider.Arguments.of(${cells.map(({ source }) => source).join(', ')})`);
+  return [
+    `static java.util.stream.Stream<${params}.provider.Arguments> ${name}() throws Exception {`,
+    '    return java.util.stream.Stream.of(',
+    ...rows.map((row, at) => `            ${row}${at < rows.length - 1 ? ',' : ');'}`),
+    '}',
+    '',
+    `@${params}.ParameterizedTest`,
+    `@${params}.provider.MethodSource`,
+  ];
+}
+
+export const withoutPackages = (source: string): string => replaceQualified(source, (_, name) => name);
 
 /** Drops the packages of types, and says what to import for that. A name that is spoken for keeps its package. */
 function withShortNames(lines: string[], ownPackage: string, existing: string) {

@@ -14,10 +14,11 @@ export async function draftAssertionTest(subject: TestSubject, test: AssertionTe
   const named = await Promise.all(names.map((name) => importsFor(name, subject.path, text)));
   const result = scene.setup.some((line) => line.includes(' result = ')) ? 'result_' : 'result';
   const taken = scene.isVoid ? '' : `${observation.details?.declared?.result} ${result} = `;
+  const { kept, condition } = conditionIn(test, (key) => key || undefined, result);
   const acts = (junit: Parameters<typeof throwing>[2]) =>
     expectation.kind === 'raises'
       ? throwing(expectation.home ?? expectation.exception, scene.call, junit, false)
-      : [`${taken}${scene.call};`, `assertTrue(${conditionIn(test, (key) => key || undefined, result)});`];
+      : [...kept, `${taken}${scene.call};`, `assertTrue(${condition});`];
   const whole = expectation.kind === 'raises' ? scene : { ...scene, call: taken + scene.call };
   return draftTest({
     home: subject,

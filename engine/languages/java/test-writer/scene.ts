@@ -50,7 +50,7 @@ export function statementsFor(scene: Scene, expected: Expected | 'survey', junit
   ];
 }
 
-function asserting({ expression, literal }: Fact, junit: JUnit): string[] {
+export function asserting({ expression, literal }: Omit<Fact, 'likeness'>, junit: JUnit): string[] {
   if (literal.startsWith('raises ')) return throwing(literal.slice('raises '.length), expression, junit, false);
   const plain = new Map([
     ['true', 'assertTrue'],

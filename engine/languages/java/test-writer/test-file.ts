@@ -40,13 +40,16 @@ function testFolderFor(home: TestHome, packageName: string): string {
   return join(dirname(model), ...depth.map(() => '..'), ...packageName.split('.'));
 }
 
+export const buildFilesOf = ({ workspace }: TestHome): string[] =>
+  foldersUpFrom(workspace.project, workspace.root).flatMap((folder) =>
+    ['pom.xml', 'build.gradle', 'build.gradle.kts'].map((name) => join(folder, name)),
+  );
+
 /** By the test file's own text, then by the other tests, then by the build. */
 export function junitOf(home: TestHome, ownText: string): JUnit {
   const { workspace, testFiles } = home;
   const others = testFiles.slice(0, mostFilesRead).map((file) => textOf(home, file));
-  const builds = foldersUpFrom(workspace.project, workspace.root).flatMap((folder) =>
-    ['pom.xml', 'build.gradle', 'build.gradle.kts'].map((name) => workspace.read(join(folder, name)) ?? ''),
-  );
+  const builds = buildFilesOf(home).map((file) => workspace.read(file) ?? '');
   const jars = workspace.listFiles(join(workspace.project, 'lib'), (file) => file.endsWith('.jar')).join('\n');
   const witness = [ownText, others.join('\n'), builds.join('\n'), jars].find((text) => /\bjunit\b/.test(text));
   if (witness === undefined || /jupiter|junit-platform/.test(witness)) {
@@ -65,15 +68,19 @@ export function lackingImports(text: string, wanted: string[]): string[] {
   return [...new Set(wanted)].filter((each) => !isThere(each) && !isTaken(each)).sort();
 }
 
-/** Puts each import beside the last of its kind, static or not. */
+/** Puts each import among those of its kind, static or not, by the alphabet. */
 export function addImports(root: SyntaxNode, lines: string[], imports: string[]): void {
   const present = root.namedChildren.filter(({ type }) => type === 'import_declaration');
   const header = root.namedChildren.find(({ type }) => type === 'package_declaration');
-  const groups = [true, false].map((isStatic) => {
+  const groups = [true, false].flatMap((isStatic) => {
     const added = imports.filter((each) => each.startsWith('static ') === isStatic).map((each) => `import ${each};`);
-    const peer = present.findLast(({ text }) => /^import\s+static\b/.test(text) === isStatic);
-    const before = peer ?? present.at(-1) ?? header;
-    if (added.length === 0 || peer) return { line: before ? lastLine(before) : 0, added };
+    const peers = present.filter(({ text }) => /^import\s+static\b/.test(text) === isStatic);
+    const lineFor = (statement: string) => {
+      const earlier = peers.findLast(({ text }) => text < statement);
+      return earlier ? lastLine(earlier) : (peers[0]?.startPosition.row ?? 0);
+    };
+    if (added.length === 0 || peers.length > 0) return added.map((each) => ({ line: lineFor(each), added: [each] }));
+    const before = present.at(-1) ?? header;
     return before ? { line: lastLine(before), added: ['', ...added] } : { line: 0, added: [...added, ''] };
   });
   for (const { line, added } of groups.sort((a, b) => a.line - b.line).reverse()) lines.splice(line, 0, ...added);

@@ -112,7 +112,8 @@ function addBoundary(edits: Insertions, method: Member, watch: number): void {
     edits.replace(statement.firstChild, `{ ${result} result$ =`);
     edits.wrap(statement, '', ' call$.gives(result$); return result$; }');
   }
-  const end = ` } catch (Throwable error$) { call$.raised(error$); throw error$; } finally { ${isConstructor ? 'call$.gives(this); ' : ''}call$.leave(); } `;
+  const givesSelf = isConstructor ? 'call$.gives(this); ' : '';
+  const end = ` } catch (Throwable error$) { call$.raised(error$); throw error$; } finally { ${givesSelf}call$.leave(); } `;
   edits.wrap({ startIndex: body.endIndex - 1, endIndex: body.endIndex }, end);
 }
 

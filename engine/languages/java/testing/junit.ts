@@ -35,7 +35,8 @@ export function findJUnit({ libraries, tool }: JavaProject): JUnit {
   const platform = ownEngine ?? versionOf('junit-platform-commons') ?? ownPlatform;
   const needed = [
     ...['launcher', 'engine', 'commons'].map((part) => `org.junit.platform:junit-platform-${part}:${platform}`),
-    ...['org.opentest4j:opentest4j:1.3.0', 'org.apiguardian:apiguardian-api:1.1.2'],
+    'org.opentest4j:opentest4j:1.3.0',
+    'org.apiguardian:apiguardian-api:1.1.2',
     ...(jupiter ? [`org.junit.jupiter:junit-jupiter-engine:${jupiter}`] : []),
     ...(four ? [`org.junit.vintage:junit-vintage-engine:${jupiterFor(platform)}`] : []),
   ].filter((id) => !versionOf(id.split(':')[1] ?? ''));

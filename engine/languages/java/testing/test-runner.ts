@@ -10,7 +10,7 @@ import { Compiler } from '../build/compiler';
 import type { JavaProject } from '../build/java-project';
 import { fetchLibraries } from '../build/libraries';
 import { describeProject } from '../build/project';
-import { type Agent, agentLibraries, prepareAgent } from '../jvm/agent';
+import { type Agent, agentLibraries, flagsOf, prepareAgent } from '../jvm/agent';
 import { compileProbe } from '../jvm/probe-classes';
 import { startJvm } from '../jvm/start-jvm';
 import { findToolchain, type Toolchain } from '../jvm/toolchain';
@@ -42,7 +42,7 @@ export async function createJavaRunner(
   workspace: Workspace,
   file: string,
   signal: AbortSignal,
-  { passesOverBroken }: RunnerOptions = {},
+  { passesOverBroken, earlier }: RunnerOptions = {},
 ): Promise<JavaRunner> {
   const toolchain = findToolchain(workspace, signal);
   const built = await describeProject(toolchain, file);
@@ -56,6 +56,8 @@ export async function createJavaRunner(
     const folders = project.testRoots.map((root) => workspace.relative(root)).join(' or ');
     throw new ProblemError('no-tests', cause, `Move it into ${folders}, or add its folder to the build.`);
   }
+  if (earlier?.runner instanceof JavaRunner && earlier.changed.every((path) => path.endsWith('.java')))
+    compiler.inherit(earlier.runner.compiler);
   const [compiled, tools, syntax] = await Promise.all([
     passesOverBroken && !isLoose
       ? compileSoundTests(toolchain, project, file, compiler)
@@ -115,6 +117,10 @@ export class JavaRunner implements TestRunner {
     this.layers = new Layers(parts.compiler, compiled);
   }
 
+  get compiler(): Compiler {
+    return this.parts.compiler;
+  }
+
   async open(options: SessionOptions): Promise<TestSession> {
     const { overlay = new Map(), recording } = options;
     if (options.containment && !recording) this.layers.warmUp();
@@ -148,12 +154,11 @@ export class JavaRunner implements TestRunner {
     probe.send({
       files,
       framework: junit.name,
+      childFlags: flagsOf(agent),
       excludedTags: project.excludedTags,
-      ...{
-        layer: layer?.folder,
-        recompiled: Object.keys(layer?.index ?? {}),
-        overlaid: [...(options.overlay?.keys() ?? [])],
-      },
+      layer: layer?.folder,
+      recompiled: Object.keys(layer?.index ?? {}),
+      overlaid: [...(options.overlay?.keys() ?? [])],
       index: Object.fromEntries(index.map(([source, { classes }]) => [source, classes])),
     });
     const session = new ProbeSession(probe, this.environment(), { parseDump });

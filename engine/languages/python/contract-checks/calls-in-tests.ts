@@ -5,7 +5,7 @@ import type { CallInTest, TestFile } from '../../contract-checks';
 import { repeatable, standsAlone, withStatementAfter } from '../../test-homes';
 import { assertion } from '../test-writer/style';
 
-export const dottedName = /^[\p{L}_][\p{L}\d_]*(\.[\p{L}_][\p{L}\d_]*)*$/u;
+const dottedName = /^[\p{L}_][\p{L}\d_]*(\.[\p{L}_][\p{L}\d_]*)*$/u;
 const acting = ['call', 'await', 'named_expression', 'generator_expression', 'lambda'];
 
 export async function pythonCallsIn(test: TestFile): Promise<CallInTest[]> {
@@ -25,7 +25,9 @@ export async function pythonCallsIn(test: TestFile): Promise<CallInTest[]> {
       const imported = imports.get(first);
       return [
         {
-          ...{ startLine: firstLine(statement), endLine: lastLine(statement), isAwaited: right?.type === 'await' },
+          startLine: firstLine(statement),
+          endLine: lastLine(statement),
+          isAwaited: right?.type === 'await',
           origins: imported ? originsOf([imported, ...rest].join('.'), test) : [],
           arguments: given.map((each) => {
             const value = each.type === 'keyword_argument' ? each.childForFieldName('value') : each;

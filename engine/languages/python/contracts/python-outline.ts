@@ -1,14 +1,17 @@
 import { firstLine, lastLine, loadGrammar, type SyntaxNode } from '../../../syntax/grammar';
 import type { TypedDocPart } from '../../block-comments';
 import { childrenOfType, fieldText, looksPure } from '../../contract-outlines';
-import type { ContractOutline, DocumentedFunction, Parameter, TypeOutline } from '../../contracts';
+import type { ContractOutline, DocExample, DocumentedFunction, Parameter, TypeOutline } from '../../contracts';
+import { statedExamples } from '../../examples/stated-examples';
 import { valueType } from '../../oracle-tree';
 import { readDocstring } from './docstrings';
+import { doctestsIn } from './doctests';
 import { parsePythonType, undeclared } from './python-types';
 
 interface Owner {
   outline: TypeOutline;
   doc: TypedDocPart[];
+  examples: DocExample[];
 }
 
 const blocks = ['if_statement', 'else_clause', 'elif_clause', 'try_statement', 'except_clause', 'block'];
@@ -49,7 +52,9 @@ function readClass(node: SyntaxNode, outer: Owner | undefined, file: ContractOut
   const outline = { name, type, supertypes: bases.map(({ text }) => parsePythonType(text)), members: [] };
   file.types.push(outline);
   const body = node.childForFieldName('body');
-  if (body) readBlock(body, { outline, doc: docOf(body).parts }, file);
+  if (!body) return;
+  const { parts, examplesOf } = docOf(body);
+  readBlock(body, { outline, doc: parts, examples: examplesOf(name) }, file);
 }
 
 function addField({ members }: TypeOutline, name: string, type = undeclared, isStatic = false): void {
@@ -57,12 +62,22 @@ function addField({ members }: TypeOutline, name: string, type = undeclared, isS
   members.push({ name, type, isStatic, isPure: true, doc: '' });
 }
 
-function docOf(body: SyntaxNode): { parts: TypedDocPart[]; code: string } {
+function docOf(body: SyntaxNode): { parts: TypedDocPart[]; code: string; examplesOf(name: string): DocExample[] } {
   const first = body.firstNamedChild;
   const string = first?.type === 'expression_statement' ? first.firstNamedChild : undefined;
-  if (string?.type !== 'string') return { parts: [], code: body.text };
+  if (string?.type !== 'string') return { parts: [], code: body.text, examplesOf: () => [] };
   const content = childrenOfType(string, 'string_content')[0]?.text ?? '';
-  return { parts: readDocstring(content, firstLine(string)), code: body.text.slice(string.text.length).trim() };
+  const line = firstLine(string);
+  // Outside a raw string, an example's backslashes are written twice.
+  const shown = /^r/i.test(string.text) ? content : content.replace(/\\([\\"'])/g, '$1');
+  return {
+    parts: readDocstring(content, line),
+    code: body.text.slice(string.text.length).trim(),
+    examplesOf: (name) => [
+      ...doctestsIn(shown, line),
+      ...statedExamples(shown.replace(/^[ \t]*(>>>|\.\.\.) .*/gm, ''), line, name),
+    ],
+  };
 }
 
 function readFunction(node: SyntaxNode, whole: SyntaxNode, owner: Owner | undefined): DocumentedFunction[] {
@@ -70,7 +85,7 @@ function readFunction(node: SyntaxNode, whole: SyntaxNode, owner: Owner | undefi
   const body = node.childForFieldName('body');
   const decorators = childrenOfType(whole, 'decorator').map(({ text }) => text.replace(/^@(\w+\.)*|\(.*/gs, ''));
   if (!body || decorators.some((each) => ['overload', 'setter', 'deleter'].includes(each))) return [];
-  const { parts, code } = docOf(body);
+  const { parts, code, examplesOf } = docOf(body);
   const isConstructor = owner !== undefined && name === '__init__';
   // A class's docstring often describes its constructor's arguments.
   const fromClass = isConstructor && parts.every(({ slot }) => slot === 'description') ? owner.doc : [];
@@ -83,9 +98,10 @@ function readFunction(node: SyntaxNode, whole: SyntaxNode, owner: Owner | undefi
   const parameters = parametersOf(node, doc).slice(hasReceiver ? 1 : 0);
   const written = fieldText(node, 'return_type') || (returns.length === 1 && returns[0]?.type) || '';
   const isGetter = decorators.some((each) => each.endsWith('property'));
+  const qualifiedName = owner ? `${owner.outline.name}.${name}` : name;
   const target: DocumentedFunction = {
     name,
-    qualifiedName: owner ? `${owner.outline.name}.${name}` : name,
+    qualifiedName,
     owner: owner?.outline.type,
     role: isConstructor ? 'constructor' : isGetter ? 'getter' : 'function',
     isStatic: !hasReceiver || decorators.includes('classmethod') || name === '__new__',
@@ -95,6 +111,7 @@ function readFunction(node: SyntaxNode, whole: SyntaxNode, owner: Owner | undefi
     parameters,
     result: isLazy ? valueType('object', 'Generator') : parsePythonType(isConstructor ? 'None' : written),
     doc,
+    examples: [...(isConstructor ? owner.examples : []), ...examplesOf(qualifiedName)],
     startLine: firstLine(whole),
     endLine: lastLine(whole),
   };

@@ -12,7 +12,7 @@ const namesByKind: Partial<Record<ValueKind, string>> = {
   collection: 'collection',
   map: 'dict dictionary mapping mutablemapping defaultdict ordereddict counter',
   function: 'callable function',
-  unknown: 'any object array_like ndarray array scalar iterable',
+  unknown: 'any object array_like ndarray dataframe series array scalar iterable',
 };
 const kinds = new Map(
   Object.entries(namesByKind).flatMap(([kind, names]) => names.split(' ').map((name) => [name, kind as ValueKind])),

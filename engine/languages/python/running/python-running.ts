@@ -20,7 +20,7 @@ export const pythonRunning: Running = {
   },
 };
 
-export function pythonRunner(python: PythonRuntime, sandbox: Sandbox | undefined): Runner {
+function pythonRunner(python: PythonRuntime, sandbox: Sandbox | undefined): Runner {
   // The seed of a run is in its plan. This one fixes the order of sets, alike for a warm process and a new one.
   const options = { request: { service: 'running', seed: 0 }, containment: { sandbox, allowNetwork: false } };
   return new ProbeRunner({

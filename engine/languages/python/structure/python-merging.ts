@@ -39,6 +39,12 @@ function scopeOf(leaf: PlainNode, source: Source): PlainNode | undefined {
   return scope && scope.type !== 'module' && namedIn(bodyOf(scope)).some(isOuter) ? undefined : scope;
 }
 
+const isTarget = (node: PlainNode | undefined): boolean =>
+  /^(tuple|list|expression_list|parenthesized_expression)$/.test(node?.parent?.type ?? '')
+    ? isTarget(node?.parent)
+    : (/^(left|alias)$/.test(node?.field ?? '') && !/^(binary|boolean)_/.test(node?.parent?.type ?? '')) ||
+      /pattern|^delete_statement$/.test(node?.parent?.type ?? '');
+
 /** What it does when it is imported, beyond defining things. */
 const actsOnImport = ({ source }: Copy): boolean =>
   namedIn(source.root).some(
@@ -67,6 +73,12 @@ const dialect: Dialect = {
   meaningOf: (leaf, source, project) =>
     /^__\w+__$/.test(source.textOf(leaf)) ? source.path : meaningInModule(leaf, source, project),
   fixedPlaces: /\b(case_pattern|concatenated_string|type|format_specifier|interpolation|decorator|import\w*) /,
+  // `setattr` reads badly, and a name with two underscores is spelled otherwise within its class.
+  isMemberByName: (leaf, source) =>
+    leaf.field === 'attribute' &&
+    !source.textOf(leaf).startsWith('__') &&
+    !isTarget(leaf.parent) &&
+    !source.topLevel('getattr'),
   spell: (words) => words.join('_'),
   isCallable: ({ holder, source, original }) =>
     holder.parent === source.root && source.topLevel(original.name)?.declarations.length === 1 && !original.isTest,

@@ -25,7 +25,6 @@ export const rules: StructureRules = {
     handler: 'except_clause except_group_clause finally_clause',
     definition: 'function_definition class_definition decorated_definition',
   }),
-  comprehensions: setOf('list_comprehension set_comprehension dictionary_comprehension generator_expression'),
   unwrappable: setOf('if_statement for_statement while_statement try_statement with_statement'),
   needClause: setOf('try_statement match_statement'),
   blockScoped: new Set(),

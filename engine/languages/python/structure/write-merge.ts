@@ -1,6 +1,6 @@
 import { basename, dirname, join, relative, sep } from 'node:path';
 import type { Project } from '../../merging';
-import { isFragment } from '../../shared-structure/merging/align';
+import type { Difference } from '../../shared-structure/merging/align';
 import type { Copy } from '../../shared-structure/merging/copy';
 import type { Dialect } from '../../shared-structure/merging/dialect';
 import {
@@ -122,10 +122,12 @@ function definition(plan: Plan, name: string, indent: string): string {
   const annotated = (name: string, type: string | undefined) => (isTyped && type ? `${name}: ${type}` : name);
   const parameters = [
     ...inputs.map((input) => annotated(input.name, typeOf(input, plan))),
-    ...differences.map(({ name, places: [nodes = []], values }) =>
+    ...differences.map(({ name, places: [nodes = []], values, kind }) =>
       annotated(
         name,
-        agreed(nodes.map((node, at) => (/^\w*b['"]/i.test(values[at] ?? '') ? 'bytes' : constantTypes[node.type]))),
+        kind === 'member'
+          ? 'str'
+          : agreed(nodes.map((node, at) => (/^\w*b['"]/i.test(values[at] ?? '') ? 'bytes' : constantTypes[node.type]))),
       ),
     ),
   ];
@@ -138,14 +140,23 @@ function definition(plan: Plan, name: string, indent: string): string {
         : undefined
       : exits.returnsValue || exits.yields
         ? declared
-        : 'None';
+        : plan.earlyValue === undefined
+          ? 'None'
+          : 'bool';
   const result = isTyped && given && (home.isWhole || !exits.yields) ? ` -> ${given}` : '';
   const inner = indent + home.unit;
   return [
     listed(indent, `${exits.awaits ? 'async ' : ''}def ${name}`, parameters, `${result}:`, styleIn(home)),
-    sharedCode(plan, inner, (name, node) => (isFragment(node) ? `{${name}}` : name)),
+    sharedCode(plan, inner, filling),
+    ...(plan.earlyValue === undefined ? [] : [`${inner}return False`]),
     ...(outputs.length > 0 ? [`${inner}return ${outputs.map((each) => each.name).join(', ')}`] : []),
   ].join('\n');
+}
+
+function filling(name: string, { parent, end }: PlainNode, kind: Difference['kind']): string | TextEdit[] {
+  const owner = kind === 'member' ? parent?.children[0] : undefined;
+  if (!owner) return kind === 'fragment' ? `{${name}}` : name;
+  return [insertion(owner.start, 'getattr('), { start: owner.end, end, text: `, ${name})` }];
 }
 
 const constantTypes: Record<string, string> = {
@@ -192,6 +203,10 @@ function call(plan: Plan, copy: Copy, at: number, name: string, isMethod: boolea
   const values = argumentsOf(plan, at, quotes(copy.source));
   const waits = plan.callsHome ? hasWord(copy.holder, 'async') : awaits;
   const target = `${yields ? 'yield from ' : waits ? 'await ' : ''}${isMethod ? `${values.shift()}.` : ''}${name}`;
+  if (plan.earlyValue !== undefined) {
+    const leaves = `${copy.indent}${copy.unit}return ${plan.earlyValue}`.trimEnd();
+    return `${listed(copy.indent, `if ${target}`, values, ':', styleIn(copy))}\n${leaves}`;
+  }
   const results = plan.outputs.map(({ variables, passages }) => (passages[at]?.goesOut ? variables[at]?.name : '_'));
   const returns = leavesFunction && (returnsValue || !isLast);
   const head = returns
@@ -230,7 +245,7 @@ function importing(name: string, from: string, source: Source, project: Project)
     project.moduleName(source.path).split('.')[0] === top;
   const writesInFull = imports.some((node) => moduleOf(node).split('.')[0] === top);
   const module = (isInPackage && !writesInFull ? [nearby, absolute] : [absolute]).find(
-    (each) => resolve(each, source.path) === from,
+    (each) => /^[\p{L}\p{N}_.]+$/u.test(each) && resolve(each, source.path) === from,
   );
   if (!module)
     refuse(

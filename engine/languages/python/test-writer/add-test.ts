@@ -1,9 +1,11 @@
 import { existsSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { lastLine, loadGrammar, type SyntaxNode } from '../../../syntax/grammar';
+import { foldersUpFrom } from '../../../workspace/paths';
 import type { LineSpan } from '../../line-span';
-import { marginOf, type TestHome, textOf, unusedName } from '../../test-homes';
+import { marginOf, renamed, type TestHome, textOf, unusedName } from '../../test-homes';
 import type { TestDraft } from '../../test-writer';
+import { addImports, merged, standardModules, withoutClashes } from './imports';
 import type { Framework } from './style';
 
 export interface PythonTest {
@@ -12,6 +14,9 @@ export interface PythonTest {
   body: string[];
   /** Statements, beyond those for the standard library and the framework. */
   imports: string[];
+  /** The lines above its header, and the parameters that those supply. */
+  decorators?: string[];
+  parameters?: string[];
 }
 
 /** A test of the project's own, beside which a new one goes, with the same fixtures. */
@@ -22,7 +27,6 @@ export interface Model extends LineSpan {
   isAsync: boolean;
 }
 
-const standardModules = ['asyncio', 'contextlib', 'inspect', 'io', 'itertools', 'os', 'tempfile', 'warnings'];
 const mockNames = ['AsyncMock', 'MagicMock', 'call', 'patch'];
 const mostFilesRead = 30;
 
@@ -38,8 +42,9 @@ export async function addPythonTest(
   }
   const file = model?.file ?? testFileFor(home);
   const existing = textOf(home, file);
-  const framework = model && !model.parameters.startsWith('(self') ? 'pytest' : frameworkOf(home, existing);
-  const { title, body, imports: own } = write(framework);
+  const framework = frameworkFor(home, model);
+  const written = write(framework);
+  const { title, parameters = [] } = written;
   const stem = `test_${title
     .replace(/[^\p{L}\d]+/gu, '_')
     .replace(/^_|_$/g, '')
@@ -47,10 +52,15 @@ export async function addPythonTest(
   const name = unusedName(stem, '_', (each) => existing.includes(`def ${each}(`));
   return (await loadGrammar('python')).read(existing, (root): TestDraft => {
     if (root.hasError) return { outcome: 'declined', reason: `${home.workspace.relative(file)} has a syntax error.` };
+    const { imports: own, aliases } = withoutClashes(root, written.imports);
+    const [body = [], decorators = []] = [written.body, written.decorators].map((lines) =>
+      lines?.map((line) => renamed(line, aliases)),
+    );
     const fixtures = ['tmp_path', 'monkeypatch'].filter((each) => body.some((line) => line.includes(each)));
-    const header = `${model?.isAsync ? 'async ' : ''}def ${name}${model?.parameters ?? (framework === 'unittest' ? '(self)' : `(${fixtures.join(', ')})`)}:`;
-    const test = [...(model?.decorators ?? []), header, ...body.map((line) => `    ${line}`)];
-    const statements = body.filter((line) => !line.startsWith('"""')).join('\n');
+    const listed = [...(framework === 'unittest' ? ['self'] : fixtures), ...parameters].join(', ');
+    const header = `${model?.isAsync ? 'async ' : ''}def ${name}${model?.parameters ?? `(${listed})`}:`;
+    const test = [...(model?.decorators ?? decorators), header, ...body.map((line) => `    ${line}`)];
+    const statements = [...decorators, ...body].filter((line) => !line.startsWith('"""')).join('\n');
     const needs = (pattern: RegExp, line: string) => (pattern.test(statements) ? [line] : []);
     const hasClass = testClassOf(root) !== undefined;
     const imports = [
@@ -64,11 +74,22 @@ export async function addPythonTest(
     const { code, text } = model
       ? insertAfter(model, root, existing, test, wanted)
       : insert(root, existing, test, wanted, framework);
-    const folders = JSON.stringify([dirname(file), home.workspace.project, join(home.workspace.project, 'src')]);
+    const folders = JSON.stringify([importRootOf(file), home.workspace.project, join(home.workspace.project, 'src')]);
     const portableText = `import sys\nsys.path[:0] = ${folders}\n${text}`;
     return { outcome: 'drafted', name, framework, code, file, text, portableText };
   });
 }
+
+/** As a test runner finds it. With a package's own folder on the path, its `email.py` would hide Python's. */
+function importRootOf(file: string): string {
+  const folder = dirname(file);
+  return foldersUpFrom(folder).find((each) => !existsSync(join(each, '__init__.py'))) ?? folder;
+}
+
+export const frameworkFor = (home: TestHome, model?: Model): Framework =>
+  model && !model.parameters.startsWith('(self')
+    ? 'pytest'
+    : frameworkOf(home, textOf(home, model?.file ?? testFileFor(home)));
 
 /** The module's own test file, or else a new one among the project's tests. */
 function testFileFor({ workspace, path, testFiles }: TestHome): string {
@@ -135,33 +156,4 @@ function insertAfter(
   lines.splice(endLine, 0, ...(margin ? [''] : ['', '']), ...test.map((line) => margin + line));
   const added = addImports(root, lines, imports);
   return { code: [...added, ...(added.length > 0 ? ['', ''] : []), ...test].join('\n'), text: `${lines.join('\n')}\n` };
-}
-
-/** After the imports that the file starts with, less those that it has. */
-function addImports(root: SyntaxNode, lines: string[], imports: string[]): string[] {
-  const statements = root.namedChildren.filter(({ type }) => type !== 'comment');
-  const headEnd = statements.findIndex(
-    (node, at) => !/import/.test(node.type) && !(at === 0 && /^[rR]?["']/.test(node.text)),
-  );
-  const head = headEnd < 0 ? statements : statements.slice(0, headEnd);
-  const hasAlready = (line: string) => {
-    const [from = '', name] = line.split(/import /);
-    return head.some(
-      ({ text }) =>
-        text.startsWith(`${from}import `) && text.split(/[\s,()]+/).includes(name ?? '') && !/ as /.test(text),
-    );
-  };
-  const lastImport = head.at(-1);
-  const added = merged(imports.filter((line) => !hasAlready(line)));
-  lines.splice(lastImport ? lastLine(lastImport) : 0, 0, ...added);
-  return added;
-}
-
-/** One statement for all the names from a module. */
-function merged(imports: string[]): string[] {
-  const sourceOf = (line: string) => /^from \S+ import /.exec(line)?.[0] ?? line;
-  return [...new Set(imports.map(sourceOf))].map((source) => {
-    const names = imports.filter((line) => sourceOf(line) === source).map((line) => line.slice(source.length));
-    return source + names.sort().join(', ');
-  });
 }

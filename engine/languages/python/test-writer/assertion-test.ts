@@ -14,18 +14,13 @@ export function draftAssertionTest(subject: TestSubject, test: AssertionTest): P
   if (expectation.kind === 'raises' && literals.imports.length === 0 && expectation.home)
     literals.imports.push(`from ${publicHomeOf(expectation.home)} import ${expectation.exception}`);
   const act = scene.act ?? '';
+  const { kept, condition } = conditionIn(test, (key) => scene.variableOf?.(key));
   return addPythonTest(subject, subject.moduleName, (framework) => {
-    const isRead = expectation.kind === 'raises' && expectation.late && !act.startsWith('list(');
+    const isRead = expectation.kind === 'raises' && expectation.late && !/^(list|enter|asyncio\.run)\(/.test(act);
     const acts =
       expectation.kind === 'raises'
         ? within([...scene.patches, raising(framework, expectation.exception)], [isRead ? `list(${act})` : act])
-        : [
-            ...within(scene.patches, [`result = ${act}`]),
-            assertion(
-              framework,
-              conditionIn(test, (key) => scene.variableOf?.(key)),
-            ),
-          ];
+        : [...kept, ...within(scene.patches, [`result = ${act}`]), assertion(framework, condition)];
     const folder = scene.needsFolder ? inFolder[framework] : [];
     return {
       title: title.replace(/(?<=[a-z])(?=[A-Z])/g, ' '),

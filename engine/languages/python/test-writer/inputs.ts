@@ -113,7 +113,11 @@ export class Inputs {
       (text, key) => (text.includes(`<${key}>`) ? text.replaceAll(`<${key}>`, this.source(key)) : text),
       source,
     );
-    return this.literals.shown(mocked);
+    // One that took the place of an object which could not be made was never a choice.
+    const whole = mocked.replace(/'(?:[^'\\]|\\.)*'|<(\w+(?:<[^<>]+>)+)>/g, (text, key?: string) =>
+      key ? this.mock(key) : text,
+    );
+    return this.literals.shown(whole);
   }
 
   private instance(key: string, type: string): string {

@@ -40,6 +40,7 @@ export function inventedScene(subject: TestSubject, witness: InventedWitness): S
       ? callee
       : `${callee}(${given.join(', ')})`;
   const forms: Record<string, string> = { generator: `list(${made})`, coroutine: `asyncio.run(${made})` };
+  const reader = call.reading && readers(made)[call.reading];
 
   const place = (key: string) =>
     /^result\b/.test(key) ? key : isConstructor ? key.replace(/^\w+/, 'result') : inputs.access(key);
@@ -70,15 +71,28 @@ export function inventedScene(subject: TestSubject, witness: InventedWitness): S
   const moduleImport = root === 'os' ? 'import os' : owner ? `from ${owner} import ${module}` : `import ${module}`;
   return {
     imports: [...(old.details?.imports ?? []), ...literals.imports, ...(isGlobal ? [moduleImport] : [])],
-    setup: [...inputs.setup, ...folders, ...files],
+    setup: [...inputs.setup, ...folders, ...files, ...(reader?.definition ?? [])],
     needsFolder: files.length > 0 || written.length > 0,
     patches: [...patches, ...inputs.environment()],
-    act: forms[call.form] ?? made,
+    act: reader?.act ?? forms[call.form] ?? made,
     after: later?.steps.flatMap((step) => place(literals.source(step)) ?? []) ?? [],
     subjects,
     variableOf: (key) => inputs.access(key),
   };
 }
+
+/** What one expression cannot read takes a small function. */
+const readers = (made: string) => ({
+  'async-items': {
+    definition: ['async def collect():', `    return [each async for each in ${made}]`],
+    act: 'asyncio.run(collect())',
+  },
+  context: { definition: ['def enter():', `    with ${made} as entered:`, '        return entered'], act: 'enter()' },
+  'async-context': {
+    definition: ['async def enter():', `    async with ${made} as entered:`, '        return entered'],
+    act: 'asyncio.run(enter())',
+  },
+});
 
 export function givenScene(subject: TestSubject, { old, difference }: InventedWitness, call: GivenCall): Scene {
   const literals = new Literals(subject);

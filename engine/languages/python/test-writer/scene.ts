@@ -46,10 +46,24 @@ export class Literals {
     if (known?.name === '*')
       this.imports.push(`import ${known.module}${known.module.split('.').at(-1) === name ? '' : ` as ${name}`}`);
     else if (isAbsolute) this.imports.push(`from ${known.module} import ${name}`);
+    else if (known?.name === name && this.isOnlyForTypes(known.module))
+      this.imports.push(`from ${this.absolute(known.module)} import ${name}`);
     else if (known || isOwn || name === this.subject.function.split('.')[0])
       this.imports.push(`from ${this.subject.moduleName} import ${name}`);
     else if (Object.hasOwn(standardHomes, name)) this.imports.push(`from ${standardHomes[name]} import ${name}`);
     return dotted;
+  }
+
+  /** An indented import, as under `if TYPE_CHECKING`, may leave the module without the name. */
+  private isOnlyForTypes(module: string): boolean {
+    return this.sourceText().includes(` from ${module} import `);
+  }
+
+  private absolute(relative: string): string {
+    const { moduleName, path } = this.subject;
+    const tail = relative.replace(/^\.+/, '');
+    const up = relative.length - tail.length - Number(path.endsWith('__init__.py'));
+    return [...moduleName.split('.').slice(0, up > 0 ? -up : undefined), tail].filter(Boolean).join('.');
   }
 
   /** Imports what a piece of source starts its expressions with. */

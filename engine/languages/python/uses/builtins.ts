@@ -3,7 +3,7 @@ import { rolesFrom } from '../../uses/sequence-methods';
 import type { PlainType } from '../../value-plans';
 
 const words = (text: string) => text.split(' ');
-export const tableOf = <T>(...rows: [names: string, value: T][]): Map<string, T> =>
+const tableOf = <T>(...rows: [names: string, value: T][]): Map<string, T> =>
   new Map(rows.flatMap(([names, value]) => words(names).map((name): [string, T] => [name, value])));
 
 const typeNames = tableOf<PlainType>(

@@ -9,9 +9,11 @@ export interface Difference {
   places: PlainNode[][];
   /** What each copy hands over. */
   values: string[];
+  /** A `fragment` of a template and the name of a `member` are handed over as strings. */
+  kind: 'value' | 'fragment' | 'member';
 }
 
-export interface Alignment {
+interface Alignment {
   /** Each list holds one variable under its name in each copy. */
   variables: Variable[][];
   differences: Difference[];
@@ -42,9 +44,11 @@ export function align(copies: Copy[], project: Project): Alignment {
     const differ = (why: string): never => {
       const theirs = other?.copy.source.textOf(other.leaf);
       const where = `${first.at(leaf)} and ${other?.copy.at(other.leaf)}`;
-      return refuse(
-        `${theirs === texts[0] ? `\`${theirs}\` means different things in ${where}` : `${where} have \`${texts[0]}\` and \`${theirs}\``}, ${why}.`,
-      );
+      const contrast =
+        theirs === texts[0]
+          ? `\`${theirs}\` means different things in ${where}`
+          : `${where} have \`${texts[0]}\` and \`${theirs}\``;
+      return refuse(`${contrast}, ${why}.`);
     };
     if (leaf.type.startsWith('shorthand') && !allSame(texts)) differ('which name different properties');
     if (locals.length === copies.length) {
@@ -63,18 +67,22 @@ export function align(copies: Copy[], project: Project): Alignment {
       isName ? copy.source.dialect.meaningOf(leaf, copy.source, project) : spelled(texts[index] ?? '', leaf),
     );
     if (allSame(meanings) && (!isName || allSame(texts))) continue;
-    const nodes = column.map(({ copy, leaf }) => valueAt(leaf, copy) ?? differ('and no parameter can stand there'));
+    const valued = column.flatMap(({ copy, leaf }) => valueAt(leaf, copy) ?? []);
+    const isMember = valued.length < column.length;
+    if (isMember && !column.every(({ copy, leaf }) => isMemberByName(leaf, copy)))
+      differ('and no parameter can stand there');
+    const nodes = isMember ? column.map(({ leaf }) => leaf) : valued;
+    const kind = isMember ? 'member' : isFragment(leaf) ? 'fragment' : 'value';
     const values = nodes.map((node, index) => copies[index]?.source.textOf(node) ?? '');
     // `Colour.RED` and `Shade.DARK` differ twice, and are one value.
     alignment.differences = alignment.differences
       .map((each) => ({ ...each, places: each.places.filter(([own]) => !own || !holds(nodes[0] ?? leaf, own)) }))
       .filter(({ places }) => places.length > 0);
     const known = alignment.differences.find(
-      (each) =>
-        each.values.join('\0') === values.join('\0') && isFragment(each.places[0]?.[0] ?? leaf) === isFragment(leaf),
+      (each) => each.values.join('\0') === values.join('\0') && each.kind === kind,
     );
     if (known) known.places.push(nodes);
-    else alignment.differences.push({ places: [nodes], values });
+    else alignment.differences.push({ places: [nodes], values, kind });
   }
   return alignment;
 }
@@ -134,9 +142,16 @@ function valueAt(leaf: PlainNode, copy: Copy): PlainNode | undefined {
     return undefined;
   if (source.textOf(node).includes('\n') || (isFragment(node) && /[`\\{}]|".*'|'.*"/.test(source.textOf(node))))
     return undefined;
+  return isFixed(node, copy) ? undefined : node;
+}
+
+const isMemberByName = (leaf: PlainNode, copy: Copy): boolean =>
+  copy.source.dialect.isMemberByName?.(leaf, copy.source) === true && !isFixed(leaf, copy);
+
+function isFixed(node: PlainNode, { source }: Copy): boolean {
   const statement = ancestors(node).findIndex((each) => source.dialect.rules.blocks.has(each.type));
   const path = ancestors(node)
     .slice(0, statement)
     .map(({ type }) => type);
-  return source.dialect.fixedPlaces.test(`${path.join(' ')} `) ? undefined : node;
+  return source.dialect.fixedPlaces.test(`${path.join(' ')} `);
 }

@@ -1,7 +1,7 @@
 import { bodyOf } from '../functions';
 import { childAt, type PlainNode } from '../plain-tree';
 import type { Copy } from './copy';
-import { ancestors, closest, descendants, holds, namedIn, refuse } from './nodes';
+import { allSame, ancestors, closest, descendants, holds, namedIn, refuse } from './nodes';
 import type { Source, Variable } from './source';
 
 /** What a copy does with one variable of its function. */
@@ -96,7 +96,7 @@ const writesIn = (node: PlainNode, { uses }: Variable, source: Source): boolean 
   uses.some((use) => holds(node, use) && source.writes(use));
 
 /** Whether a statement that runs to its end has given the variable a value. With none, whether it never gets there. */
-export function sets(statement: PlainNode | undefined, variable: Variable | undefined, source: Source): boolean {
+function sets(statement: PlainNode | undefined, variable: Variable | undefined, source: Source): boolean {
   if (!statement) return false;
   const { rules } = source.dialect;
   const role = rules.roles[statement.type] ?? 'plain';
@@ -137,6 +137,7 @@ export interface Exits {
   /** It ends its function's body. */
   isLast: boolean;
   returnsValue: boolean;
+  returns: PlainNode[];
   awaits: boolean;
   yields: boolean;
 }
@@ -147,9 +148,6 @@ export function exitsOf(copy: Copy): Exits {
   const isLast = copy.isWhole || statements.at(-1) === namedIn(bodyOf(copy.holder)).at(-1);
   const leavesFunction = isLast || statements.some((statement) => sets(statement, undefined, source));
   const returns = own.filter(({ type }) => type === 'return_statement');
-  if (returns[0] && !leavesFunction) {
-    refuse(`${copy.at(returns[0])} returns early from within the block, so each caller would have to check for that.`);
-  }
   const stray = own.find((node) => {
     if (roles[node.type] !== 'jump' && node.type !== 'yield_statement') return false;
     const label = node.type === 'yield_statement' ? undefined : namedIn(node)[0];
@@ -167,7 +165,31 @@ export function exitsOf(copy: Copy): Exits {
     leavesFunction,
     isLast,
     returnsValue: copy.isExpression || returns.some((node) => namedIn(node).length > 0),
+    returns,
     awaits: own.some(({ type }) => type === 'await' || type === 'async'),
     yields: own.some(({ type, parent }) => type === 'yield' && parent?.type !== 'yield_statement'),
   };
+}
+
+/**
+ * What the copies return, if they return early. The new function then says whether to, and each caller does it. That
+ * reads well only while there is one such value, which is a constant or nothing.
+ */
+export function earlyValueOf(copies: Copy[], exits: Exits[]): string | undefined {
+  const at = exits.findIndex(({ returns, leavesFunction }) => returns.length > 0 && !leavesFunction);
+  const [copy, first] = [copies[at], exits[at]?.returns[0]];
+  if (!copy || !first) return undefined;
+  const values = copies.flatMap(({ source }, index) =>
+    (exits[index]?.returns ?? []).map((node) => source.textOf(node).replace(/^return\s*|\s*;$/g, '')),
+  );
+  if (
+    !allSame(values) ||
+    !/^(-?\d+|true|false|null|none|undefined|""|'')?$/i.test(values[0] ?? '') ||
+    exits[at]?.yields
+  ) {
+    refuse(
+      `${copy.at(first)} returns early from within the block, with a value that each caller would have to pass on.`,
+    );
+  }
+  return values[0];
 }

@@ -50,7 +50,7 @@ export const reindent = (code: string, from: string, to: string): string =>
     )
     .join('\n');
 
-export interface Style {
+interface Style {
   unit: string;
   width: number;
   /** After the last item of a list that is broken over lines. */

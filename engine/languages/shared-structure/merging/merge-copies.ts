@@ -11,7 +11,11 @@ import { parse } from './source';
 
 export const mergingFrom = (dialect: Dialect): Merging => ({
   merge: (originals, project, name) => mergeCopies(originals, project, name, dialect),
-  carry: (before, edited, twins, project) => carryEdit(before, edited, twins, project, dialect),
+  async carry(before, edited, twins, project) {
+    const rewrite = await carryEdit(before, edited, twins, project, dialect);
+    dialect.check?.(rewrite.texts, project);
+    return rewrite;
+  },
 });
 
 async function mergeCopies(
@@ -29,7 +33,9 @@ async function mergeCopies(
       const others = copies.filter(({ source }) => source !== home.source);
       const why = others.length > 0 ? dialect.whyNotHome(home, others, project) : undefined;
       if (why) refuse(why, 'Move the shared code by hand, into a file that all of them can import.');
-      return await carryOut(plan, written, project);
+      const rewrite = await carryOut(plan, written, project);
+      dialect.check?.(rewrite.texts, project);
+      return rewrite;
     } catch (error) {
       if (!(error instanceof ProblemError)) throw error;
       refusal ??= error;

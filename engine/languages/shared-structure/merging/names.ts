@@ -42,9 +42,13 @@ export function wordsForFunction(copies: Copy[], results: string[], taken: (word
 }
 
 /** The name that the value is given where it is used, or else what its names share, or else its kind. */
-export function wordsForValue({ places, values }: Difference, copy: Copy): string[] {
+export function wordsForValue({ places, values, kind }: Difference, copy: Copy): string[] {
   const node = places[0]?.[0];
   if (!node) return ['value'];
+  if (kind === 'member') {
+    const common = commonWords(values).slice(0, 2);
+    return node.parent?.field === 'function' ? [...common, 'method'] : [...common, 'field'];
+  }
   const isNamed =
     values.every((value) => /^[\p{L}_$][\w$.]*$/u.test(value) && !/^(true|false|none|null|undefined)$/i.test(value)) &&
     !node.type.startsWith('string');

@@ -2,12 +2,12 @@ import type { Project } from '../../merging';
 import { wordsIn } from '../../top-level';
 import { bodyOf } from '../functions';
 import { childAt, type PlainNode } from '../plain-tree';
-import { align, type Difference, isFragment } from './align';
+import { align, type Difference } from './align';
 import type { Copy } from './copy';
-import { type Exits, exitsOf, type Passage, passageOf } from './flow';
-import { applyEdits, keptBreak, reindent, type TextEdit } from './layout';
+import { type Exits, earlyValueOf, exitsOf, type Passage, passageOf } from './flow';
+import { applyEdits, keptBreak, reindent, startsLine, type TextEdit } from './layout';
 import { freeName, wordsForFunction, wordsForValue } from './names';
-import { allSame, holds, namedIn, refuse } from './nodes';
+import { allSame, ancestors, holds, namedIn, refuse } from './nodes';
 import type { Variable } from './source';
 
 /** One variable. Both lists have an item for each copy, and `name` is the home's. */
@@ -30,9 +30,13 @@ export interface Plan {
   scratch: Shared[];
   differences: (Difference & { name: string })[];
   exits: [Exits, ...Exits[]];
+  /** What the callers return if the new function gives true. Undefined unless the copies return early. */
+  earlyValue: string | undefined;
+  /** The statement before which the new function stands, if it is to share the variables of a function around it. */
+  nest: PlainNode | undefined;
 }
 
-const most = { differences: 4, parameters: 8, results: 3 };
+const most = { differences: 4, members: 2, parameters: 8, results: 3 };
 const least = { tokens: 16, perParameter: 4 };
 
 export function planMerge(
@@ -44,14 +48,20 @@ export function planMerge(
   const [home, ...others] = copies;
   const { dialect } = home.source;
   const { variables, differences } = align(copies, project);
-  const exits: Plan['exits'] = [exitsOf(home), ...others.map(exitsOf)];
-  const shared = variables.map((row) => ({
-    name: row[0]?.name ?? '',
-    variables: row,
-    passages: row.flatMap((variable, at) =>
-      copies[at] ? [passageOf(copies[at], variable, exits[at]?.leavesFunction ?? false)] : [],
-    ),
-  }));
+  const earlyValue = earlyValueOf(copies, copies.map(exitsOf));
+  const leaving = (copy: Copy): Exits =>
+    earlyValue === undefined ? exitsOf(copy) : { ...exitsOf(copy), leavesFunction: false, returnsValue: false };
+  const exits: Plan['exits'] = [leaving(home), ...others.map(leaving)];
+  const { nest, seen } = nestOf(copies, variables);
+  const shared = variables
+    .filter((row) => !seen.includes(row))
+    .map((row) => ({
+      name: row[0]?.name ?? '',
+      variables: row,
+      passages: row.flatMap((variable, at) =>
+        copies[at] ? [passageOf(copies[at], variable, exits[at]?.leavesFunction ?? false)] : [],
+      ),
+    }));
   const outputs = shared.filter(({ passages }) => passages.some(({ goesOut }) => goesOut));
   const inputs = shared
     .filter((each) => each.passages.some(({ comesIn, isSet }) => comesIn || (outputs.includes(each) && !isSet)))
@@ -60,16 +70,24 @@ export function planMerge(
     const at = passages.findIndex(({ isReady }) => !isReady);
     if (at >= 0)
       refuse(
-        `\`${variables[at]?.name}\` may have no value yet where the shared code starts in ${copies[at]?.original.name}, so it cannot be handed over.`,
+        `\`${variables[at]?.name}\` may have no value yet where the shared code starts ` +
+          `in ${copies[at]?.original.name}, so it cannot be handed over.`,
       );
   }
+  if (earlyValue !== undefined && outputs.length > 0)
+    refuse(`The block returns early and also sets \`${outputs[0]?.name}\`, and a function for both would read worse.`);
+  if (differences.filter(({ kind }) => kind === 'member').length > most.members)
+    refuse(
+      'The copies differ in the names of many fields or methods. Looking each up by a parameter would read worse.',
+    );
   if (differences.length > most.differences)
     refuse(
       `The copies differ in ${differences.length} values. One function with a parameter for each would read worse.`,
     );
   if (inputs.length + differences.length > most.parameters || outputs.length > most.results) {
     refuse(
-      `The shared code takes ${inputs.length + differences.length} values and gives back ${outputs.length}. A function for it would read worse.`,
+      `The shared code takes ${inputs.length + differences.length} values and gives back ${outputs.length}. ` +
+        'A function for it would read worse.',
     );
   }
   if (home.leaves.length < least.tokens + least.perParameter * (inputs.length + differences.length)) {
@@ -106,10 +124,27 @@ export function planMerge(
       return { ...difference, name };
     }),
     exits,
+    earlyValue,
+    nest,
   };
   const callsHome =
-    givenName === undefined && differences.length === 0 && shareSignature(copies, shared) && isCallable(home, plan);
+    givenName === undefined &&
+    !nest &&
+    differences.length === 0 &&
+    shareSignature(copies, shared) &&
+    isCallable(home, plan);
   return callsHome ? { ...plan, callsHome, name: home.original.name.split('.').at(-1) ?? '' } : plan;
+}
+
+/** Copies in the inner functions of one function need not hand over the variables that all of them see. */
+function nestOf(copies: Plan['copies'], variables: Variable[][]): { nest: PlainNode | undefined; seen: Variable[][] } {
+  const [{ holder, source }] = copies;
+  const isAround = (node: PlainNode) => copies.every((copy) => copy.source === source && holds(node, copy.holder));
+  const block = ancestors(holder).find((node) => source.dialect.rules.blocks.has(node.type) && isAround(node));
+  const seen = variables.filter((row) => block && row[0] && allSame(row) && holds(row[0].scope, block));
+  const nest = block?.children.find((node) => copies.some((copy) => holds(node, copy.holder)));
+  const fits = source.dialect.nests && seen.length > 0 && nest && startsLine(source.text, nest.start);
+  return fits ? { nest, seen } : { nest: undefined, seen: [] };
 }
 
 const reserved =
@@ -118,7 +153,7 @@ const reserved =
   return short static super switch this throw try type var void while with yield`);
 
 /** The name of each parameter. Undefined unless all are plain ones, which are given by position. */
-export function parametersOf({ holder, source }: Copy): PlainNode[] | undefined {
+function parametersOf({ holder, source }: Copy): PlainNode[] | undefined {
   const list = childAt(holder, 'parameters');
   const names = (list ? namedIn(list) : namedIn(holder).filter(({ field }) => field === 'parameter')).map((node) =>
     node.type === 'identifier'
@@ -157,8 +192,8 @@ export function argumentsOf(plan: Plan, at: number, quote: string): string[] {
   if (plan.callsHome && copy) return (parametersOf(copy) ?? []).map((leaf) => copy.source.textOf(leaf));
   return [
     ...plan.inputs.map(({ variables }) => variables[at]?.name ?? ''),
-    ...plan.differences.map(({ places, values }) =>
-      places[0]?.some(isFragment) ? quoted(values[at] ?? '', quote) : (values[at] ?? ''),
+    ...plan.differences.map(({ kind, values }) =>
+      kind === 'value' ? (values[at] ?? '') : quoted(values[at] ?? '', quote),
     ),
   ];
 }
@@ -170,15 +205,22 @@ function quoted(text: string, preferred: string): string {
 
 /** The home's lines at another indentation, with `fill` in place of each difference. */
 export function sharedCode(
-  { copies: [home], differences }: Plan,
+  { copies: [home], differences, earlyValue, exits }: Plan,
   indent: string,
-  fill: (name: string, node: PlainNode) => string,
+  fill: (name: string, node: PlainNode, kind: Difference['kind']) => string | TextEdit[],
 ): string {
   const { source } = home;
   const { start, end } = home.lines ?? home.span;
-  const edits: TextEdit[] = differences.flatMap(({ name, places }) =>
-    places.flatMap(([node]) => (node ? [{ start: node.start, end: node.end, text: fill(name, node) }] : [])),
+  const edits: TextEdit[] = differences.flatMap(({ name, places, kind }) =>
+    places.flatMap(([node]) => {
+      const filled = node ? fill(name, node, kind) : [];
+      return typeof filled === 'string' ? [{ start: node?.start ?? 0, end: node?.end ?? 0, text: filled }] : filled;
+    }),
   );
+  for (const node of earlyValue === undefined ? [] : exits[0].returns) {
+    const text = `return ${source.dialect.rules.truth}${source.textOf(node).endsWith(';') ? ';' : ''}`;
+    edits.push({ start: node.start, end: node.end, text });
+  }
   for (const leaf of home.leaves) {
     const text = source.textOf(leaf);
     if (leaf.type !== 'jsx_text' && text.includes('\n'))

@@ -23,6 +23,10 @@ export interface Naming {
   meaningOf(leaf: PlainNode, source: Source, project: Project): string;
   /** Where a parameter cannot stand for a constant or a name. */
   fixedPlaces: RegExp;
+  /** Whether the field or method that this word names could be looked up by a name that is handed over. */
+  isMemberByName?(leaf: PlainNode, source: Source): boolean;
+  /** A new function may stand in a block, where it sees and assigns the variables around it. */
+  nests?: boolean;
   /** How the words of a new name are joined. */
   spell(words: string[]): string;
   /** Matches the code whose imports do not run when the file is loaded. */

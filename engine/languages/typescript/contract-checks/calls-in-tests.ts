@@ -8,8 +8,14 @@ import { testStyleOf } from '../test-writer/test-style';
 import { Modules } from './module-names';
 
 const acting = [
-  ...['call_expression', 'new_expression', 'await_expression', 'arrow_function', 'function_expression'],
-  ...['assignment_expression', 'update_expression', 'object'],
+  'call_expression',
+  'new_expression',
+  'await_expression',
+  'arrow_function',
+  'function_expression',
+  'assignment_expression',
+  'update_expression',
+  'object',
 ];
 
 export async function scriptCallsIn(test: TestFile): Promise<CallInTest[]> {
@@ -39,7 +45,9 @@ export async function scriptCallsIn(test: TestFile): Promise<CallInTest[]> {
       const type = latest && sidesOf(latest)[1]?.childForFieldName('constructor')?.text;
       return [
         {
-          ...{ startLine: firstLine(statement), endLine: lastLine(statement), isAwaited },
+          startLine: firstLine(statement),
+          endLine: lastLine(statement),
+          isAwaited,
           origins: originsOf(type ? type + callee.slice(receiver.length) : callee),
           arguments: given.map((each) => ({ text: repeatable(each, acting) })),
           bindings: { result: variable.text, ...(type && { receiver }) },

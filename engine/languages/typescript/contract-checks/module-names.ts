@@ -4,7 +4,7 @@ import type { Workspace } from '../../../workspace/workspace';
 import { loadReader, type ReadTree } from '../parse';
 
 /** The names at the top of a module, in either module system. */
-export interface ModuleNames {
+interface ModuleNames {
   /** Those that it declares and that exist at run time. */
   values: Set<string>;
   /** Its classes, interfaces, enums and type aliases. */

@@ -1,14 +1,15 @@
 import { dirname, join } from 'node:path';
 import type { Contracts } from '../../contracts';
 import { valueType } from '../../oracle-tree';
+import { compilerTypesOf } from './compiler-types';
 import { scriptNotation } from './typescript-notation';
 import { isTyped, outlineScript } from './typescript-outline';
-import { parseScriptType, scriptStandardTypes } from './typescript-types';
+import { runtimeType, scriptStandardTypes } from './typescript-types';
 
 const operators = ['string', 'number', 'boolean', 'function', 'symbol', 'bigint', 'Array'];
 const testable = new Map([
   ...[...operators, 'Date', 'RegExp', 'Map', 'Set', 'Promise', 'Error'].map(
-    (name) => [name.toLowerCase(), parseScriptType(name)] as const,
+    (name) => [name.toLowerCase(), runtimeType(name)] as const,
   ),
   ['integer', valueType('integer', 'integer')],
 ]);
@@ -27,6 +28,8 @@ export const typescriptContracts: Contracts = {
   },
   standardType: (name, from) =>
     from.imports.some(({ local }) => local === name) ? undefined : scriptStandardTypes.get(name),
+  inferTypes: (target, path, workspace) => (isTyped(path) ? compilerTypesOf(target, path, workspace) : undefined),
+  readsNumbers: true,
   typeCalled: (word) => testable.get(word.toLowerCase()),
   knowsException: (name, from) =>
     /^(Type|Range|Syntax|Reference|URI|Eval|Aggregate)?Error$/.test(name) ||

@@ -1,5 +1,14 @@
 import type { Notation } from '../../contracts';
-import { atom, type Code, notationOf, opposite, type Printer, relation, type Test } from '../../oracle-notation';
+import {
+  atom,
+  type Code,
+  notationOf,
+  operandOf,
+  opposite,
+  type Printer,
+  relation,
+  type Test,
+} from '../../oracle-notation';
 import type { Term } from '../../oracle-tree';
 
 const primitives = ['string', 'number', 'boolean', 'function', 'symbol', 'bigint', 'object'];
@@ -10,13 +19,29 @@ export const scriptNotation = (typed: boolean): Notation =>
     words: { and: '&&', or: '||', not: '!', receiver: 'this', true: 'true', false: 'false' },
     assumePresent: typed ? '!' : undefined,
     size,
+    total: (of, print) => `${print.target(of)}.flat().length`,
+    number: (text) => `Number(${text})`,
+    picture: (of, print) =>
+      `JSON.stringify(${of.type.kind === 'set' || of.type.kind === 'map' ? `[...${print.target(of)}]` : print.operand(of)})`,
+    abs: 'Math.abs',
+    earlier: 'Before',
+    declares: (name, text) => `const ${name} = ${text};`,
+    stop: ';',
     test,
     conditional: (guard, consequent, alternative) => `${guard} ? ${consequent} : ${alternative}`,
     asserts: (expression) => `assert.ok(${expression});`,
-    assertsThrow: (condition, exception, call) =>
+    gives(call, expected) {
+      if (expected === 'NaN') return atom(`Number.isNaN(${call})`);
+      const isWhole = /^[[{]/.test(expected);
+      return relation(
+        isWhole ? `JSON.stringify(${call}) === JSON.stringify(${expected})` : `${operandOf(call)} === ${expected}`,
+      );
+    },
+    assertsThrow: (exception, call) =>
       call.startsWith('await ')
-        ? `if (${condition}) await assert.rejects(async () => ${call}, ${exception});`
-        : `if (${condition}) assert.throws(() => ${call}, ${exception});`,
+        ? `await assert.rejects(async () => ${call}, ${exception});`
+        : `assert.throws(() => ${call}, ${exception});`,
+    onlyIf: (condition, statement) => `if (${condition}) ${statement}`,
     call({ role, isStatic, isAsync, owner, name, qualifiedName, parameters }, receiver, values) {
       if (role === 'getter') return `${receiver}.${name}`;
       const callee = role === 'constructor' ? `new ${owner?.text}` : isStatic ? qualifiedName : `${receiver}.${name}`;
@@ -49,6 +74,12 @@ function test(condition: Test, negated: boolean, print: Printer): Code {
           return relation(`${size(of, print)} ${equal} 0`);
         case 'blank':
           return relation(`${print.target(of)}.trim() ${equal} ""`);
+        case 'distinct':
+          return relation(`new Set(${present(of)}).size ${equal} ${size(of, print)}`);
+        case 'lowercase':
+          return relation(`${print.operand(of)} ${equal} ${print.target(of)}.toLowerCase()`);
+        case 'uppercase':
+          return relation(`${print.operand(of)} ${equal} ${print.target(of)}.toUpperCase()`);
         case 'nan':
           return call(`Number.isNaN(${print.operand(of)})`);
         case 'finite':
@@ -66,6 +97,13 @@ function test(condition: Test, negated: boolean, print: Printer): Code {
       if (text === 'Array') return call(`Array.isArray(${value})`);
       const code = relation(`${value} instanceof ${text}`);
       return negated ? print.negate(code) : code;
+    }
+    case 'sorted': {
+      const { of, by, descending, anyCase } = condition;
+      const [whole, sign] = [print.target(of), descending ? '>=' : '<='];
+      const [one, next] = [print.key(by, `${whole}[at]${print.assumePresent}`), print.key(by, print.fresh)];
+      const order = `${one} ${sign} ${next}${anyCase ? ` || ${one}.localeCompare(${next}) ${sign} 0` : ''}`;
+      return call(`${whole}.slice(1).every((${print.fresh}, at) => ${order})`);
     }
     case 'contains': {
       const { container, item } = condition;

@@ -1,6 +1,7 @@
 import { whyItFailed } from '../../../process/child';
 import type { Sandbox } from '../../../process/containment';
 import { Probe } from '../../../process/probe';
+import { readLogIn } from '../../../process/read-log';
 import { findSandbox } from '../../../process/sandbox';
 import { makeScratch } from '../../../process/scratch';
 import { shippedPath } from '../../../workspace/paths';
@@ -49,10 +50,14 @@ function startProbe({ path, version, environment, cwd }: NodeRuntime, sandbox: S
   const [major = 0, minor = 0] = version.split('.').map(Number);
   // Node's permission model refuses writes, processes, workers and native addons. It was renamed when it became stable.
   const isStable = major > 23 || (major === 23 && minor >= 5) || (major === 22 && minor >= 13);
-  const limits = [isStable ? '--permission' : '--experimental-permission', '--allow-fs-read=*'];
+  const limits = [
+    isStable ? '--permission' : '--experimental-permission',
+    '--allow-fs-read=*',
+    `--allow-fs-write=${readLogIn(scratch)}`,
+  ];
   const args = [...limits, `--max-old-space-size=${heapMegabytes}`, shippedPath('dist', 'running-probe.js')];
   // What NODE_OPTIONS loads or allows would come before the limits.
   const env = { ...environment.variables, NODE_OPTIONS: '', NODE_NO_WARNINGS: '1', NODE_V8_COVERAGE: '' };
   const containment = { sandbox, allowNetwork: false };
-  return new Probe({ command: path, args, cwd, env, scratch, containment }, runMessageSchema);
+  return new Probe({ command: path, args, cwd, env, scratch, containment, runs: '.ts' }, runMessageSchema);
 }

@@ -6,6 +6,8 @@ import type { Plan, Shared } from '../../shared-structure/merging/plan';
 import type { Source, Variable } from '../../shared-structure/merging/source';
 import { childAt, type PlainNode } from '../../shared-structure/plain-tree';
 import { wordsIn } from '../../top-level';
+import { inferredType } from '../types/inferred-type';
+import { quoteOf } from './modules';
 
 const constantTypes: Record<string, string> = {
   number: 'number',
@@ -19,22 +21,23 @@ const constantTypes: Record<string, string> = {
 };
 const annotate = 'Write its type there, and ask again.';
 
-/** Inquest has no type checker, so it passes on what is written, and what a plain initial value shows. */
+/** The type as it is written, where that is still its type. Otherwise the compiler says what it is in the copy. */
 export function typeOfVariable({ variables }: Shared, { copies }: Plan, project: Project): string {
   const types = copies.map((copy, at) => {
     const variable = variables[at];
-    const type = variable && writtenType(variable, copy.source);
-    if (!variable || !type)
-      return refuse(
+    const written = variable && writtenType(variable, copy.source);
+    const isPlain = /^(number|string|boolean|any)$/.test(written ?? '');
+    if (written && (isPlain || !variable.uses.some((use) => use.start < copy.span.start && narrows(use, copy))))
+      return written;
+    const use = variable?.uses.find((each) => holds(copy.span, each));
+    const type = (use && inferredType(copy.source, use.start)) ?? written;
+    return (
+      type ??
+      refuse(
         `The type of \`${variable?.name}\` in ${copy.original.name} is not written, and the new function needs it.`,
         annotate,
-      );
-    const check = /^(number|string|boolean|any)$/.test(type)
-      ? undefined
-      : variable.uses.find((use) => use.start < copy.span.start && narrows(use, copy));
-    if (check)
-      refuse(`${copy.at(check)} may narrow the type of \`${variable.name}\`, which the new function would not know.`);
-    return type;
+      )
+    );
   });
   return agreed(types, `\`${variables[0]?.name}\``, copies, project);
 }
@@ -69,37 +72,17 @@ function narrows(use: PlainNode, { source }: Copy): boolean {
 
 function writtenType({ declarations: [leaf] }: Variable, source: Source): string | undefined {
   const declaration = leaf?.parent?.type === 'rest_pattern' ? leaf.parent.parent : leaf?.parent;
-  if (!declaration) return undefined;
-  const [annotation, value] = [childAt(declaration, 'type'), childAt(declaration, 'value')];
-  const written = annotation && source.textOf(annotation).replace(/^:\s*/, '');
-  if (written)
-    return declaration.type === 'optional_parameter' && !value
-      ? `${written.includes('=>') ? `(${written})` : written} | undefined`
-      : written;
-  if (declaration.type === 'for_in_statement') {
-    const list = source.variables.get(childAt(declaration, 'right') ?? declaration);
-    const isOf = declaration.children.some(({ type }) => type === 'of');
-    return isOf && list ? /^(?:readonly )?([\w.]+)\[\]$/.exec(writtenType(list, source) ?? '')?.[1] : undefined;
-  }
-  return value && typeOfValue(value, source);
+  const annotation = declaration && childAt(declaration, 'type');
+  if (!declaration || !annotation) return undefined;
+  const written = source.textOf(annotation).replace(/^:\s*/, '');
+  return declaration.type === 'optional_parameter' && !childAt(declaration, 'value')
+    ? `${written.includes('=>') ? `(${written})` : written} | undefined`
+    : written;
 }
 
-function typeOfValue(value: PlainNode, source: Source): string | undefined {
-  const text = source.textOf(value);
-  if (value.type === 'as_expression')
-    return text.endsWith(' const') ? undefined : source.textOf(namedIn(value).at(-1) ?? value);
-  if (value.type === 'new_expression')
-    return /^new ([\w.]+<.*>|(?!Map|Set|Array|Promise|Weak)[A-Z]\w*)\(/.exec(text)?.[1];
-  if (value.type === 'binary_expression' && /^[-*/%]$/.test(value.children[1]?.type ?? '')) return 'number';
-  if (
-    /^[\w.]+\.length$|^-[\d.]+$/.test(text) ||
-    (value.type === 'call_expression' && /^Math\.\w+$/.test(source.textOf(value.children[0] ?? value)))
-  )
-    return 'number';
-  return /^(null|undefined)$/.test(text) ? undefined : constantTypes[value.type];
-}
-
-export function typeOfDifference({ places, values }: Difference, { copies }: Plan): string {
+export function typeOfDifference({ places, values, kind }: Difference, { copies }: Plan): string {
+  const quote = quoteOf(copies[0].source);
+  if (kind === 'member') return [...new Set(values)].map((value) => quote + value + quote).join(' | ');
   const nodes = places[0] ?? [];
   // A short word that is handed on may be one of a union, which `string` does not fit.
   const isWord =
@@ -125,9 +108,12 @@ export function typeOfDifference({ places, values }: Difference, { copies }: Pla
 }
 
 /** The type parameters of the functions and classes around the home that these words need, with their brackets. */
-export function typeParametersFor(code: string, home: Copy, staysInClass: boolean): string {
+export function typeParametersFor(code: string, { copies: [home], nest }: Plan, staysInClass: boolean): string {
   const owners = [home.holder, ...ancestors(home.holder)].filter(
-    (node) => !(staysInClass && holds(node, closest(home.holder, /^class_body$/) ?? node)),
+    (node) =>
+      !(staysInClass
+        ? holds(node, closest(home.holder, /^class_body$/) ?? node)
+        : nest?.parent && holds(node, nest.parent)),
   );
   const all = owners
     .flatMap((node) => namedIn(childAt(node, 'type_parameters')))

@@ -8,6 +8,7 @@ import { camelCase } from '../../shared-structure/merging/names';
 import { ancestors, closest, namedIn } from '../../shared-structure/merging/nodes';
 import type { Source } from '../../shared-structure/merging/source';
 import type { PlainNode } from '../../shared-structure/plain-tree';
+import { refuseNewErrors } from './checked-types';
 import { isModule, usesThis } from './modules';
 import { grammarOf, rules } from './typescript-structure';
 import { writeMerge } from './write-merge';
@@ -76,8 +77,19 @@ const dialect: Dialect = {
     /^(require|module|exports|__dirname|__filename)$/.test(source.textOf(leaf))
       ? source.path
       : meaningInModule(leaf, source, project),
-  fixedPlaces:
-    /\b(type_annotation|type_arguments|literal_type|type_query|decorator|enum_body|jsx_closing_element) |^jsx_(opening|self_closing)_element |^template_string call_expression /,
+  fixedPlaces: new RegExp(
+    [
+      String.raw`\b(type_annotation|type_arguments|literal_type|type_query|decorator|enum_body|jsx_closing_element) `,
+      '^jsx_(opening|self_closing)_element |^template_string call_expression ',
+    ].join('|'),
+  ),
+  isMemberByName: ({ type, parent }, source) =>
+    type === 'property_identifier' &&
+    parent?.type === 'member_expression' &&
+    !/^jsx_\w+_element$/.test(closest(parent, /^(?!member_expression$)/)?.type ?? '') &&
+    // A bundler replaces these by their text.
+    !/^(process\.env|import\.meta)\b/.test(source.textOf(parent)),
+  nests: true,
   spell: camelCase,
   isCallable(copy, { copies }) {
     const { parent } = extentOf(copy.holder);
@@ -100,6 +112,7 @@ const dialect: Dialect = {
     // A module's functions exist before any of its code runs, so a circle that is there already does no harm.
     return !isNew && isModule(home.source) ? undefined : whyNoImport(home, others, project);
   },
+  check: (texts, { files }) => refuseNewErrors(texts, files),
   write: writeMerge,
   importOf,
 };

@@ -1,18 +1,29 @@
 import type { Project } from '../../merging';
-import { isFragment } from '../../shared-structure/merging/align';
+import type { Difference } from '../../shared-structure/merging/align';
 import type { Copy } from '../../shared-structure/merging/copy';
 import type { Dialect } from '../../shared-structure/merging/dialect';
-import { indentAt, insertion, lineEnd, listed, styleOf, type TextEdit } from '../../shared-structure/merging/layout';
+import {
+  aboveComments,
+  indentAt,
+  insertion,
+  lineEnd,
+  listed,
+  styleOf,
+  type TextEdit,
+} from '../../shared-structure/merging/layout';
 import { placeAtTop } from '../../shared-structure/merging/modules';
 import { allSame, closest, descendants, hasWord, holds, refuse } from '../../shared-structure/merging/nodes';
 import { argumentsOf, inPlaceOf, type Plan, sharedCode } from '../../shared-structure/merging/plan';
 import type { Source } from '../../shared-structure/merging/source';
 import { childAt, type PlainNode } from '../../shared-structure/plain-tree';
+import { isTypeScript } from './checked-types';
 import { agreed, typeOfDifference, typeOfVariable, typeParametersFor } from './merged-types';
 import { exporting, importing, isModule, ownerOfThis, ownWord, quoteOf, semicolonOf, usesThis } from './modules';
 
-const isTyped = ({ source }: Copy): boolean => /\.[cm]?tsx?$/i.test(source.path);
+const isTyped = ({ source }: Copy): boolean => isTypeScript(source.path);
 const styleIn = (copy: Copy) => styleOf(copy.source.text, copy.unit, 80, semicolonOf(copy.source) !== '');
+
+const gapIn = ({ text }: Source): string => (/^\s*(async )?function \w+ \(/m.test(text) ? ' ' : '');
 
 export const writeMerge: Dialect['write'] = (plan, project) => {
   const { copies, callsHome } = plan;
@@ -27,10 +38,15 @@ export const writeMerge: Dialect['write'] = (plan, project) => {
     const head = `${isTyped(home) ? 'private ' : ''}${hasWord(method, 'static') ? 'static ' : ''}${isAsync ? 'async ' : ''}${star}${name}`;
     const code = definition(plan, head, indentAt(home.source.text, method.start), true, project);
     own.push(insertion(lineEnd(home.source.text, method.end), `\n\n${code}`));
+  } else if (plan.nest) {
+    const { text, tree } = home.source;
+    const head = `${isAsync ? 'async ' : ''}function${star} ${name}${gapIn(home.source)}`;
+    const code = definition(plan, head, indentAt(text, plan.nest.start), false, project);
+    own.push(insertion(aboveComments(text, plan.nest.start, tree.tokens[plan.nest.from - 1]?.end ?? 0), `${code}\n\n`));
   } else if (!callsHome) {
     const isExported = edits.size > 1;
-    const gap = /^(async )?function \w+ \(/m.test(home.source.text) ? ' ' : '';
-    const head = `${isExported && isModule(home.source) ? 'export ' : ''}${isAsync ? 'async ' : ''}function${star} ${name}${gap}`;
+    const exportWord = isExported && isModule(home.source) ? 'export ' : '';
+    const head = `${exportWord}${isAsync ? 'async ' : ''}function${star} ${name}${gapIn(home.source)}`;
     own.push(insertion(placeAtTop(copies, home.source), `${definition(plan, head, '', false, project)}\n\n`));
     if (isExported && !isModule(home.source)) own.push(exporting(name, home.source));
   }
@@ -69,7 +85,7 @@ function commonMethod(copies: Plan['copies']): PlainNode | undefined {
     : undefined;
 }
 
-function refuseUnmovable(copy: Copy, { copies }: Plan, staysInClass: boolean): void {
+function refuseUnmovable(copy: Copy, { copies, nest }: Plan, staysInClass: boolean): void {
   const { source, statements } = copy;
   const nodes = statements.flatMap((node) => descendants(node));
   const isApart = !allSame(copies.map((each) => each.source));
@@ -92,7 +108,8 @@ function refuseUnmovable(copy: Copy, { copies }: Plan, staysInClass: boolean): v
     );
   if (bound)
     refuse(
-      `${copy.at(bound)} uses \`${source.textOf(bound)}\`, which ties the code to its ${/^(this|super|#)/.test(source.textOf(bound)) ? 'class' : 'place'}.`,
+      `${copy.at(bound)} uses \`${source.textOf(bound)}\`, which ties the code ` +
+        `to its ${/^(this|super|#)/.test(source.textOf(bound)) ? 'class' : 'place'}.`,
     );
   if (/\.captureStackTrace\b|^['"]use /.test(source.textOf(copy.span)))
     refuse(`${copy.original.name} says something of its own function, which a new one would change.`);
@@ -103,14 +120,15 @@ function refuseUnmovable(copy: Copy, { copies }: Plan, staysInClass: boolean): v
     (leaf) =>
       leaf.type === 'type_identifier' &&
       source.variables.get(leaf)?.isLocal &&
+      !(nest && holds(source.variables.get(leaf)?.scope ?? leaf, nest.parent ?? nest)) &&
       !holds(copy.span, source.variables.get(leaf)?.declarations[0] ?? leaf),
   );
   if (type) refuse(`${copy.at(type)} uses the type ${source.textOf(type)}, which is declared inside its function.`);
 }
 
 /** The rest of an asynchronous function stays one, so that its type and the way that it fails do. */
-const waits = ({ exits: [exits], copies: [home] }: Plan): boolean =>
-  exits.awaits || (hasWord(home.holder, 'async') && (exits.returnsValue || exits.yields));
+const waits = ({ exits: [exits], copies }: Plan): boolean =>
+  exits.awaits || (copies.every(({ holder }) => hasWord(holder, 'async')) && (exits.returnsValue || exits.yields));
 
 function definition(plan: Plan, head: string, indent: string, staysInClass: boolean, project: Project): string {
   const {
@@ -135,10 +153,11 @@ function definition(plan: Plan, head: string, indent: string, staysInClass: bool
     refuse('The copies are type guards, whose meaning would not pass through another function.');
   const returns = exits.leavesFunction && (home.isWhole || (exits.returnsValue && !exits.yields));
   const isVoid = !exits.returnsValue && !exits.yields && outputs.length === 0 && declared[0] !== '';
+  const plain = plan.earlyValue === undefined ? 'void' : 'boolean';
   const result = isVoid
     ? waits(plan)
-      ? 'Promise<void>'
-      : 'void'
+      ? `Promise<${plain}>`
+      : plain
     : returns && declared.some(Boolean)
       ? agreed(
           declared.map((type) => type || (declared.find(Boolean) ?? '')),
@@ -147,21 +166,26 @@ function definition(plan: Plan, head: string, indent: string, staysInClass: bool
           project,
         )
       : '';
-  const code = sharedCode(plan, inner, (name, node) =>
-    isFragment(node) ? `\${${name}}` : node.parent?.type === 'jsx_attribute' ? `{${name}}` : name,
-  );
+  const code = sharedCode(plan, inner, filling);
   const names = outputs.map(({ name }) => name).join(', ');
   const body = [
     ...scratch.map((each) => `${inner}let ${typed(each.name, () => typeOfVariable(each, plan, project))}${end}`),
     home.isExpression ? `${inner}return ${code.trimStart()}${end}` : code,
     ...(outputs.length > 0 ? [`${inner}return ${outputs.length > 1 ? `{ ${names} }` : names}${end}`] : []),
+    ...(plan.earlyValue === undefined ? [] : [`${inner}return false${end}`]),
   ];
-  const generics = typeParametersFor([...parameters, result, ...body].join(' '), home, staysInClass);
+  const generics = typeParametersFor([...parameters, result, ...body].join(' '), plan, staysInClass);
   return [
     listed(indent, head + generics, parameters, `${result && `: ${result}`} {`, styleIn(home)),
     ...body,
     `${indent}}`,
   ].join('\n');
+}
+
+function filling(name: string, { parent, end }: PlainNode, kind: Difference['kind']): string | TextEdit[] {
+  const [owner, dot] = kind === 'member' ? (parent?.children ?? []) : [];
+  if (owner) return [{ start: owner.end, end, text: `${dot?.type === '.' ? '' : '?.'}[${name}]` }];
+  return kind === 'fragment' ? `\${${name}}` : parent?.type === 'jsx_attribute' ? `{${name}}` : name;
 }
 
 function call(plan: Plan, copy: Copy, at: number, target: string, values: string[]): string {
@@ -172,6 +196,10 @@ function call(plan: Plan, copy: Copy, at: number, target: string, values: string
   const returns = leavesFunction && (returnsValue || !isLast);
   const isPassedOn = returns && !closest(copy.statements[0] ?? copy.holder, /^try_statement$/);
   const invoked = `${yields ? 'yield* ' : isAsync && !isPassedOn ? 'await ' : ''}${target}`;
+  if (plan.earlyValue !== undefined) {
+    const leaves = `return ${plan.earlyValue}`.trimEnd();
+    return listed(copy.indent, `if (${invoked}`, values, `) ${leaves}${end}`, styleIn(copy));
+  }
   if (returns) return listed(copy.indent, `return ${invoked}`, values, end, styleIn(copy));
   const taken = plan.outputs.flatMap(({ name, variables, passages }) =>
     variables[at] && passages[at]?.goesOut

@@ -3,9 +3,9 @@ import { dirname, extname, join, resolve } from 'node:path';
 import { lastLine, loadGrammar, type SyntaxNode } from '../../../syntax/grammar';
 import { foldersUpFrom } from '../../../workspace/paths';
 import type { LineSpan } from '../../line-span';
-import { indented, marginOf, type TestHome, textOf, unusedName } from '../../test-homes';
+import { indented, marginOf, renamed, type TestHome, textOf, unusedName } from '../../test-homes';
 import type { TestDraft } from '../../test-writer';
-import { importLines, lineForImports, type TestImport } from './imports';
+import { importLines, joinImport, lineForImports, type TestImport, withoutClashes } from './imports';
 import { isTypeScript, type TestStyle, testFileFor, testStyleOf } from './test-style';
 
 export interface TypeScriptTest {
@@ -15,6 +15,8 @@ export interface TypeScriptTest {
   /** Beyond `test`, `expect` and `assert`. */
   imports: TestImport[];
   isAsync?: boolean;
+  /** The lines of a list of cases, and the parameters that take each one. */
+  table?: { rows: string[]; parameters: string };
 }
 
 /** A test of the project's own, beside which a new one goes, under the same hooks. */
@@ -37,13 +39,23 @@ export async function addTypeScriptTest(
   const file = model?.file ?? testFileFor(home);
   const existing = textOf(home, file);
   const style = testStyleOf(home, file);
-  const { title, body, imports, isAsync } = write(style);
+  const grammar = await grammarFor(file);
+  const written = write(style);
+  const { title, isAsync, table } = written;
+  const { imports, aliases } = grammar.read(existing, (root) => withoutClashes(root, written.imports));
+  const body = written.body.map((line) => renamed(line, aliases));
   const name = unusedName(title, ' ', (each) =>
-    ['"', "'"].some((quote) => existing.includes(`(${quote}${each}${quote}`)),
+    ['"', "'"].some((quote) => [quote, ': case'].some((end) => existing.includes(`(${quote}${each}${end}`))),
   );
-  const opening = `${model?.opening ?? style.keyword}(${JSON.stringify(name)}, ${isAsync ? 'async ' : ''}${model?.parameters ?? '()'} => {`;
-  const test = [opening, ...body.map((line) => `    ${line}`), '});'].map((line) => inStyle(line, style));
-  return (await grammarFor(file)).read(existing, (root): TestDraft => {
+  const callee = table
+    ? `${style.keyword}.each(${renamed(table.rows.join('\n'), aliases)})`
+    : (model?.opening ?? style.keyword);
+  const parameters = table?.parameters ?? model?.parameters ?? '()';
+  const opening = `${callee}(${JSON.stringify(table ? `${name}: case %#` : name)}, ${isAsync ? 'async ' : ''}${parameters} => {`;
+  const test = [...(table ? opening.split('\n') : [opening]), ...body.map((line) => `    ${line}`), '});'].map((line) =>
+    inStyle(line, style),
+  );
+  return grammar.read(existing, (root): TestDraft => {
     if (root.hasError) return { outcome: 'declined', reason: `${home.workspace.relative(file)} has a syntax error.` };
     const wanted = [...frameworkImports(style, [opening, ...body]), ...imports];
     const lines = existing === '' ? [] : existing.replace(/\n$/, '').split('\n');
@@ -57,7 +69,8 @@ export async function addTypeScriptTest(
       ...indented(test, margin, style.step),
     );
     const added = importLines(root, file, wanted, style);
-    const text = `${lines.toSpliced(lineForImports(root), 0, ...added).join('\n')}\n`;
+    const apart = added.filter((statement) => !joinImport(root, lines, statement));
+    const text = `${lines.toSpliced(lineForImports(root), 0, ...apart).join('\n')}\n`;
     // A new file is tried from another folder, where only absolute paths lead to the project.
     const portableText = text.replace(/(?<=(?:from |require\()['"])\.\.?\/[^'"]*/g, (path) =>
       resolve(dirname(file), path).replaceAll('\\', '/'),

@@ -14,18 +14,13 @@ export async function draftAssertionTest(subject: TestSubject, test: AssertionTe
   const names = expectation.kind === 'raises' ? [expectation.exception] : expectation.names;
   mentioning(subject, modules, scene.imports)(names.join(' '));
   const act = scene.act ?? '';
+  const { kept, condition } = conditionIn(test, (key) => scene.variableOf?.(key));
   return addTypeScriptTest(subject, (style) => {
     const isRead = expectation.kind === 'raises' && expectation.late && !/^(\[\.{3}|await )/.test(act);
     const acts =
       expectation.kind === 'raises'
         ? [throwing(style, isRead ? `[...${act}]` : act, expectation.exception)]
-        : [
-            `const result = ${act};`,
-            assertion(
-              style,
-              conditionIn(test, (key) => scene.variableOf?.(key)),
-            ),
-          ];
+        : [...kept, `const result = ${act};`, assertion(style, condition)];
     const body = [`// ${sentence}`, ...bodyOf(scene, acts)];
     return { title, body, imports: scene.imports, isAsync: body.slice(1).some((line) => /\bawait\b/.test(line)) };
   });

@@ -1,7 +1,7 @@
 import { dirname, extname, isAbsolute } from 'node:path';
 import { lastLine, type SyntaxNode } from '../../../syntax/grammar';
 import { portablePath } from '../../../workspace/paths';
-import type { Modules } from '../contract-checks/module-names';
+import { type Modules, readNames } from '../contract-checks/module-names';
 import { isTypeScript, type TestStyle } from './test-style';
 
 export interface TestImport {
@@ -18,6 +18,22 @@ export interface TestImport {
 
 const isImport = (node: SyntaxNode) =>
   node.type === 'import_statement' || (/declaration$/.test(node.type) && /=\s*require\(/.test(node.text));
+
+/** Where the file declares a name itself, its tests rely on that. The new test then knows its own by an alias. */
+export function withoutClashes(
+  root: SyntaxNode,
+  imports: TestImport[],
+): { imports: TestImport[]; aliases: Map<string, string> } {
+  const { values, types } = readNames(root);
+  const clashing = imports.filter(({ name }) => values.has(name) || types.has(name));
+  const aliases = new Map(clashing.map(({ name }) => [name, `${name}UnderTest`]));
+  const withAlias = (each: TestImport) => ({
+    ...each,
+    exported: each.exported ?? each.name,
+    name: aliases.get(each.name) ?? each.name,
+  });
+  return { imports: imports.map((each) => (clashing.includes(each) ? withAlias(each) : each)), aliases };
+}
 
 /** The statements that a file lacks. A name that it imports from anywhere is taken to be the one meant. */
 export function importLines(root: SyntaxNode, file: string, imports: TestImport[], style: TestStyle): string[] {
@@ -48,6 +64,21 @@ export function importLines(root: SyntaxNode, file: string, imports: TestImport[
         (style.hasSemicolons ? ';' : ''),
     );
   });
+}
+
+const namedImport = /^((?:import|const) \{ )([\w$, :]+)( \} (?:from |= require).+)$/;
+const longestImport = 100;
+
+/** Puts the names of a statement into the line that imports others from the same module. False if there is none. */
+export function joinImport(root: SyntaxNode, lines: string[], statement: string): boolean {
+  const [, opening, names, source] = namedImport.exec(statement) ?? [];
+  const { row = -1 } =
+    root.namedChildren.find(({ text }) => source && namedImport.exec(text)?.[3] === source)?.startPosition ?? {};
+  const earlier = namedImport.exec(lines[row] ?? '')?.[2];
+  const joined = `${opening}${`${earlier}, ${names}`.split(', ').sort().join(', ')}${source}`;
+  if (!earlier || joined.length > longestImport) return false;
+  lines[row] = joined;
+  return true;
 }
 
 /** The line after which a new import goes: the last of the imports and directives that the file starts with. */

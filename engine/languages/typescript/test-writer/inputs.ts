@@ -13,8 +13,11 @@ export type TypedStyle = TestStyle & {
 };
 
 const usualWait = '10 ms';
-const taken =
-  /^(arguments|result|error|raised|given|seen|view|props|act|render|test|it|expect|assert|mock|vi|jest|delete|new|default|catch|import|export|in|do|for|if)$/;
+const takenNames = [
+  'arguments|result|error|raised|given|seen|view|props|act|render|test|it|expect|assert|mock|vi',
+  'jest|delete|new|default|catch|import|export|in|do|for|if',
+].join('|');
+const taken = new RegExp(`^(${takenNames})$`);
 
 /** Writes the statements that make a witness's values. */
 export class Inputs {

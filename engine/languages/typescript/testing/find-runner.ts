@@ -38,7 +38,9 @@ const otherRunners = [
 
 const versions = z.record(z.string(), z.string()).catch({});
 const manifestSchema = z.looseObject({
-  ...{ scripts: versions, dependencies: versions, devDependencies: versions },
+  scripts: versions,
+  dependencies: versions,
+  devDependencies: versions,
   version: z.string().catch(''),
 });
 
@@ -52,7 +54,7 @@ function manifestIn(folder: string): z.infer<typeof manifestSchema> {
 }
 
 /** A package as Node would find it from a folder. */
-export function installedFrom(folder: string, name: string): string | undefined {
+function installedFrom(folder: string, name: string): string | undefined {
   const found = foldersUpFrom(folder)
     .map((each) => join(each, 'node_modules', name))
     .find((path) => existsSync(join(path, 'package.json')));

@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import { cacheFolder } from '../../../process/cache';
 import { guardOrders } from '../../../process/containment';
 import { Probe } from '../../../process/probe';
@@ -10,13 +11,23 @@ import type { RunOptions, SessionOptions, TestInfo, TestResult, TestSession, Tri
 import type { NodeRuntime } from '../find-node';
 import type { ReadTree } from '../parse';
 import { type FoundRunner, installCommand } from './find-runner';
-import { type Pass, type PassEvent, passEventSchema } from './passes';
+import { type Pass, passEventSchema } from './passes';
 import { isPath, missingModuleIn, ownFrames, type Reading, readFailure } from './read-failure';
 import { type PassRecord, readPass } from './read-pass';
+import type { HeldProbe, SpareProbes } from './spare-probes';
 import { needsStaging } from './staged-files';
 
 type Order = RunOptions &
   Pick<Pass, 'ids' | 'name' | 'mayReuse'> & { edits?: ReadonlyMap<string, string>; isTrial?: boolean };
+
+interface Parts {
+  runtime: NodeRuntime;
+  runner: FoundRunner;
+  readTree: ReadTree;
+  /** Ends the probe, also once it is a spare. */
+  lifetime: AbortSignal;
+  spares?: SpareProbes;
+}
 
 const coldSeconds = 1;
 const filesSharing = 4;
@@ -29,9 +40,12 @@ export class NodeSession implements TestSession {
   readonly loadResults: TestResult[] = [];
   readonly loaded = new Set<string>();
   readonly refused: string[] = [];
-  private readonly shifts = new Map<string, number>();
-  private probe?: Probe<PassEvent>;
-  private scratch = '';
+  private readonly id = randomUUID();
+  private readonly runtime: NodeRuntime;
+  private readonly runner: FoundRunner;
+  private shifts = new Map<string, number>();
+  private held?: HeldProbe;
+  private closing?: Promise<void>;
   private printed = '';
   /** The results of the expected run, which was made while the tests were listed. */
   private ahead?: TestResult[];
@@ -40,11 +54,12 @@ export class NodeSession implements TestSession {
   private reused = false;
 
   constructor(
-    private readonly runtime: NodeRuntime,
-    private readonly runner: FoundRunner,
-    private readonly readTree: ReadTree,
+    private readonly parts: Parts,
     private options: SessionOptions & { signal: AbortSignal },
   ) {
+    const { runtime, runner } = parts;
+    [this.runtime, this.runner] = [runtime, runner];
+    options.signal.addEventListener('abort', this.stop);
     const { workspace, version, path, foundBy, environment } = runtime;
     const [folder, envFile] = [workspace.relative(runner.cwd) || '.', environment.file];
     this.environment = { runtime: `Node ${version}`, path, foundBy, folder, envFile, framework: runner.title };
@@ -52,7 +67,7 @@ export class NodeSession implements TestSession {
 
   get notes(): string[] {
     const { workspace } = this.runtime;
-    const built = [...this.loaded].find((path) => !workspace.owns(path));
+    const built = [...this.shifts.keys()].find((path) => !workspace.owns(path));
     const cure = 'If it is built from your source, point the tests at that source.';
     return built ? [`The tests load ${workspace.relative(built)}, which is ignored and not examined. ${cure}`] : [];
   }
@@ -125,8 +140,23 @@ export class NodeSession implements TestSession {
     return true;
   }
 
-  async close(): Promise<void> {
-    await this.probe?.close();
+  close(): Promise<void> {
+    const { held, parts, options } = this;
+    if (held && !this.closing) this.closing = parts.spares?.keep(this.kind, held) ?? held.probe.close();
+    options.signal.removeEventListener('abort', this.stop);
+    return this.closing ?? Promise.resolve();
+  }
+
+  private readonly stop = (): void => {
+    if (!this.held) return;
+    this.held.isAsNew = false;
+    this.held.stop.abort(this.options.signal.reason);
+  };
+
+  private get kind(): string {
+    const { path, environment } = this.runtime;
+    const { containment } = this.options;
+    return JSON.stringify([path, environment.variables, this.runner, containment && guardOrders(containment)]);
   }
 
   private filesOf(ids: string[]): string[] {
@@ -171,7 +201,13 @@ export class NodeSession implements TestSession {
     const texts = new Map([...workspace.unsaved, ...(overlay ?? []), ...(edits ?? [])]);
     // Vitest keeps what it has compiled only in memory, so one text serves all of a session's passes.
     const keepsCounters = framework === 'vitest' && !containment && expected?.record !== 'nothing';
-    const probe = this.probe ?? this.start();
+    this.options.signal.throwIfAborted();
+    if (this.closing) throw new Error('A test session was used after it had closed.');
+    this.held ??= this.parts.spares?.take(this.kind) ?? this.start();
+    const { held } = this;
+    const { probe } = held;
+    this.shifts = held.shifts;
+    held.isAsNew = false;
     const label = portablePath(workspace.project, file);
     const pass: Pass = {
       watch: keepsCounters ? expected?.watch : undefined,
@@ -186,9 +222,11 @@ export class NodeSession implements TestSession {
       stopAtFailure: isTrial,
       instrumented: keepsCounters || run.record !== 'nothing' || recording !== undefined,
       recording,
+      session: this.id,
+      saves: held.saves,
       overlay: Object.fromEntries(texts),
       containment: containment && guardOrders(containment),
-      cache: containment ? this.scratch : cacheFolder(framework === 'jest' ? 'jest-1' : 'node-counters-1'),
+      cache: containment ? held.scratch : cacheFolder(framework === 'jest' ? 'jest-1' : 'node-counters-1'),
     };
     probe.send(pass);
     const reading = this.reading(texts);
@@ -209,12 +247,15 @@ export class NodeSession implements TestSession {
     if (!isTrial) this.printed = probe.output;
     if (order.mayReuse || record.killed)
       this.reused = framework === 'node' && !record.killed && !record.ending && record.results.length > 0;
-    if (record.killed) this.probe = undefined;
+    held.isAsNew = record.isAsNew === true && !record.cutShort;
+    if (record.killed) this.held = undefined;
     return record;
   }
 
-  private start(): Probe<PassEvent> {
-    const { containment, signal } = this.options;
+  private start(): HeldProbe {
+    const { containment } = this.options;
+    const stop = new AbortController();
+    const signal = AbortSignal.any([this.parts.lifetime, stop.signal]);
     const { cwd, framework, nodeArgs } = this.runner;
     const scratch = makeScratch();
     const env = {
@@ -232,18 +273,17 @@ export class NodeSession implements TestSession {
     };
     const inProbe = framework === 'jest' || framework === 'vitest';
     const args = [...(inProbe ? nodeArgs : []), shippedPath('dist', 'testing-probe.js')];
-    this.scratch = scratch;
-    this.probe = new Probe(
-      { command: this.runtime.path, args, cwd, env, signal, scratch, containment },
+    const probe = new Probe(
+      { command: this.runtime.path, args, cwd, env, signal, scratch, containment, runs: '.ts' },
       passEventSchema,
     );
-    return this.probe;
+    return { probe, scratch, stop, shifts: new Map(this.shifts), saves: {}, isAsNew: false };
   }
 
   private reading(texts: ReadonlyMap<string, string> = new Map()): Reading {
     const { workspace } = this.runtime;
     const textOf = (path: string) => texts.get(path) ?? workspace.read(path) ?? '';
-    return { workspace, cwd: this.runner.cwd, shifts: this.shifts, textOf, readTree: this.readTree };
+    return { workspace, cwd: this.runner.cwd, shifts: this.shifts, textOf, readTree: this.parts.readTree };
   }
 
   private infoOf(file: string, { origin, ...test }: NonNullable<PassRecord['listed']>[number]): TestInfo {

@@ -30,6 +30,10 @@ export interface Pass extends RunOptions {
   /** Takes the place of the counters. */
   recording?: Recording;
   overlay: Record<string, string>;
+  /** Each session hears for itself whether its overlay was loaded, although they may share a probe. */
+  session: string;
+  /** By path: how often a file has been saved since the probe started. */
+  saves: Record<string, number>;
   containment?: GuardOrders;
   /** Where Jest may keep what it has compiled, and the others the text with counters. */
   cache: string;
@@ -65,7 +69,7 @@ export const passEventSchema = z.discriminatedUnion('event', [
   z.object({ event: z.literal('refused'), action: z.string() }),
   /** A test is out of time, and only ending the process stops it. */
   z.object({ event: z.literal('stuck') }),
-  /** `ending` is how the process of the tests ended, if it did. */
-  z.object({ event: z.literal('done'), ending: z.string().optional() }),
+  /** `ending` is how the process of the tests ended, if it did. With `isAsNew`, another session may have the probe. */
+  z.object({ event: z.literal('done'), ending: z.string().optional(), isAsNew: z.boolean() }),
 ]);
 export type PassEvent = z.infer<typeof passEventSchema>;

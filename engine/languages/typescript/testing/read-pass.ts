@@ -13,6 +13,8 @@ export interface PassRecord {
   cutShort: boolean;
   /** The probe is gone. */
   killed: boolean;
+  /** The tests left nothing in the probe. */
+  isAsNew?: boolean;
   /** The time until the first test started. */
   loadSeconds: number;
 }
@@ -34,6 +36,8 @@ export async function readPass(probe: Probe<PassEvent>, listener: Listener): Pro
   const started = performance.now();
   let running: string | undefined;
   let loadedAny = false;
+  // A probe that is killed takes its last few events with it, so a test may have begun unheard.
+  let wasKilled = false;
   // A retry, or a hook after the test, can still change its result, so each is held until another test is heard of.
   let held: TestResult | undefined;
   const release = (unless?: string) => {
@@ -44,7 +48,7 @@ export async function readPass(probe: Probe<PassEvent>, listener: Listener): Pro
   };
   const finish = (kind: TestFailure['kind']): PassRecord => {
     record.loadSeconds ||= (performance.now() - started) / 1000;
-    const neverLoaded = !record.listed?.length && loadedAny && !held && record.results.length === 0;
+    const neverLoaded = (wasKilled || (!record.listed?.length && loadedAny)) && !held && record.results.length === 0;
     const diedLoading = neverLoaded && (kind === 'timeout' || (record.ending && record.ending !== 'status 0'));
     const id = running ?? (diedLoading ? listener.label : undefined);
     release(id);
@@ -59,6 +63,7 @@ export async function readPass(probe: Probe<PassEvent>, listener: Listener): Pro
       const ending = arrival.kind === 'ended' ? arrival.ending : undefined;
       record.ending = ending ? endedWith(ending) : 'no answer';
       record.killed = true;
+      wasKilled = ending?.signal === 'SIGKILL' && !ending.excess;
       return finish(ending ? 'crash' : 'timeout');
     }
     const { message } = arrival;
@@ -81,7 +86,7 @@ export async function readPass(probe: Probe<PassEvent>, listener: Listener): Pro
     } else {
       record.killed = record.cutShort = message.event === 'stuck';
       if (message.event === 'stuck') await probe.kill();
-      else record.ending = message.ending;
+      else Object.assign(record, { ending: message.ending, isAsNew: message.isAsNew });
       return finish('crash');
     }
   }

@@ -11,7 +11,7 @@ interface Layer {
 }
 
 /** One handler. `name` is such as `POST /orders`, and `made` says how a package's middleware was made. */
-export interface Route {
+interface Route {
   name: string;
   handler: unknown;
   made?: string;

@@ -22,6 +22,8 @@ export class Clock {
   constructor(
     private readonly seed: number,
     private step: number,
+    private readonly elsewhen = 0,
+    private readonly secondsLater = 0,
   ) {}
 
   /** Each reading moves it on a little further, so that a loop which watches the clock can end. */
@@ -32,11 +34,11 @@ export class Clock {
   }
 
   now(): number {
-    return beginning + Math.floor(this.read());
+    return beginning + Math.floor(this.read() + 1000 * this.secondsLater);
   }
 
   random(): number {
-    return digest(`${this.seed} draw ${this.draws++}`) / 2 ** 32;
+    return digest(`${this.seed + this.elsewhen} draw ${this.draws++}`) / 2 ** 32;
   }
 
   after(milliseconds: number, action: () => void, repeats = false, label?: string): number {

@@ -3,6 +3,7 @@ import { type Transform, transform } from 'sucrase';
 import { isPackageFile } from '../../../../engine/languages/typescript/resolver';
 import { adapterOf } from '../adapters/adapters';
 import { withDecoratorsApplied } from '../source/decorators';
+import { withFieldsEnded } from '../source/field-ends';
 import { exposing } from '../source/module-state';
 import { isTypeScriptPath } from '../source/parse';
 import { withOpenPrivateNames } from '../source/private-names';
@@ -27,6 +28,12 @@ const opened = (path: string, text: string): string =>
   withOpenPrivateNames(path, withDecoratorsApplied(path, text, '__inquest.decorate')) +
   exposing(text, '__inquest.expose');
 
+const exportList = /^export\s*\{[^}]+\}(?!\s*from\b);?/gm;
+
+/** A list may export what is declared further down, but Sucrase reads the values where the list stands. */
+const withExportsLast = (text: string): string =>
+  [text.replace(exportList, (list) => `;${list.replace(/[^\n]/g, '')}`), ...(text.match(exportList) ?? [])].join('\n;');
+
 /** Makes a function of a module, in whatever form it is written. One with a top-level `await` gives `{ awaited }`. */
 export function compile(path: string, text: string): Factory {
   const isOwn = !isPackageFile(path);
@@ -43,9 +50,12 @@ export function compile(path: string, text: string): Factory {
   const transforms: Transform[] = ['imports'];
   if (isTypeScriptPath(path)) transforms.push('typescript');
   if (!/\.[cm]?ts$/.test(path)) transforms.push('jsx');
-  const { code } = transform(plain, {
-    ...{ transforms, production: true, disableESTransforms: true },
-    ...{ jsxPragma: '__inquest.jsx', jsxFragmentPragma: '__inquest.fragment' },
+  const { code } = transform(withExportsLast(isTypeScriptPath(path) ? withFieldsEnded(path, plain) : plain), {
+    transforms,
+    production: true,
+    disableESTransforms: true,
+    jsxPragma: '__inquest.jsx',
+    jsxFragmentPragma: '__inquest.fragment',
   });
   // A name that is exported may turn out to be a type's.
   const safe = code

@@ -69,10 +69,10 @@ function recorded(module: string, member: string, kind: Kind, real: Callable): C
     const given = callback ? all.slice(0, -1) : all;
     const produce = answerTo(world, { target, action, member, kind }, given);
     const underWay = { target, isEffect: kind !== 'query' };
-    if (module.endsWith('/promises')) return world.later(underWay, produce);
+    if (module.endsWith('/promises')) return world.waits.later(underWay, produce);
     if (callback && module === 'fs' && !action.includes('watch')) {
       const answer = (value: unknown) => (action === 'exists' ? callback(value) : callback(null, value));
-      return void world.later(underWay, produce).then(answer, callback);
+      return void world.waits.later(underWay, produce).then(answer, callback);
     }
     if (callback) world.handOn(callback, `${target}<callback>`);
     return produce();
@@ -82,7 +82,7 @@ function recorded(module: string, member: string, kind: Kind, real: Callable): C
     const slot = world.slots.get(`${target}<output>`);
     slot.shape ??= processOutput;
     world.event(kind, target, given);
-    return world.later({ target, isEffect: true }, () => world.supply(`${target}(${spell(given[0])})`, slot));
+    return world.waits.later({ target, isEffect: true }, () => world.supply(`${target}(${spell(given[0])})`, slot));
   };
   return /^exec(File)?$/.test(member) ? Object.assign(call, { [promisify.custom]: promised }) : call;
 }
@@ -125,18 +125,24 @@ export function fetchStandIn(...given: unknown[]): Promise<unknown> {
   const slot = world.slots.get('fetch()');
   world.event('network', 'fetch', [address instanceof URL ? address.href : address, ...rest]);
   const { signal } = Object(rest[0]) as RequestInit;
-  return world.later({ target: 'fetch', isEffect: true, key }, () => {
+  return world.waits.later({ target: 'fetch', isEffect: true, key }, () => {
     if (signal instanceof AbortSignal) signal.throwIfAborted();
-    if (world.choose(key, slot, { kind: 'object' }).kind === 'raise') world.supply(key, slot);
+    if (world.chooser.choose(key, slot, { kind: 'object' }).kind === 'raise') world.supply(key, slot);
     const wanted = world.slots.get('.status').values.flatMap((each) => (each.kind === 'int' ? [each.value] : []));
     const statuses = [200, 500, 404, ...wanted.filter((each) => each >= 200 && each < 600)];
-    const status = world.note(`${key}.status`, world.pick(key, slot, 'status', statuses));
+    const status = world.note(`${key}.status`, world.chooser.pick(key, slot, 'status', statuses));
     const body = (form: string, read: (value: unknown) => unknown) => async () =>
       read(world.supply(`${key}.${form}()`, world.slots.get(`${form}()`)));
     return {
-      ...{ status, ok: status < 300, statusText: status < 300 ? 'OK' : 'Failed', url: String(address) },
-      ...{ headers: new Map([['content-type', 'application/json']]), body: world.module(`${key}.body`, undefined) },
-      ...{ json: body('json', (value) => value), text: body('text', String), blob: body('blob', Object) },
+      status,
+      ok: status < 300,
+      statusText: status < 300 ? 'OK' : 'Failed',
+      url: String(address),
+      headers: new Map([['content-type', 'application/json']]),
+      body: world.module(`${key}.body`, undefined),
+      json: body('json', (value) => value),
+      text: body('text', String),
+      blob: body('blob', Object),
       arrayBuffer: async () => new ArrayBuffer(8),
     };
   });

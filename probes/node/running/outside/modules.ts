@@ -173,5 +173,8 @@ export class Modules {
 }
 
 export const metaOf = (path: string): object => ({
-  ...{ url: pathToFileURL(path).href, filename: path, dirname: dirname(path), env: process.env },
+  url: pathToFileURL(path).href,
+  filename: path,
+  dirname: dirname(path),
+  env: process.env,
 });

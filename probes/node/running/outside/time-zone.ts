@@ -11,8 +11,11 @@ const zones = [here, 'America/Los_Angeles', 'Pacific/Auckland', 'Asia/Kolkata'].
 
 /** Local time and UTC may well agree on this machine, so code that handles dates is compared in other zones too. */
 export function enterTimeZone(world: World): void {
+  // What is observed must hold in any zone.
+  if ((world.plan.elsewhen ?? 0) > 1)
+    env.TZ = (world.plan.elsewhen ?? 0) % 2 ? 'Pacific/Auckland' : 'America/Los_Angeles';
   if (!world.isCompared || !world.loaded.handlesDates) return;
-  const zone = String(world.ask(timeZoneKey, world.slots.get(timeZoneKey), 'is', zones));
+  const zone = String(world.chooser.ask(timeZoneKey, world.slots.get(timeZoneKey), 'is', zones));
   if (zone !== here) env.TZ = world.note(timeZoneKey, zone);
 }
 

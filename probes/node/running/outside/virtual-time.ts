@@ -24,7 +24,7 @@ function schedule(name: string, delay: unknown, action: unknown, given: unknown[
   // Where subscriptions are compared as a state, so are timers.
   if (name !== 'setImmediate' && !world.subscriptions) world.event('sleep', name, [Number(delay) || 0]);
   const perform = () => {
-    if (name === 'setTimeout') world.noteTiming('(a timer fires)');
+    if (name === 'setTimeout') world.waits.noteTiming('(a timer fires)');
     Reflect.apply(action as Callable, undefined, given);
   };
   // Only a module's top-level `await` ever lets these fire.

@@ -1,9 +1,9 @@
 import type { Slot as Description } from '../../../../engine/languages/running';
+import { anything, isOpen, type Variant } from '../../../../engine/languages/typescript/types/shapes';
 import { environmentSlot, nullPlan } from '../../../../engine/languages/typescript/uses/known-members';
 import { isWhole, oddNumbers, oddTexts, type Reading } from '../../../../engine/languages/typescript/uses/odd-values';
 import { extend } from '../../../../engine/languages/uses/slots';
 import type { PlainType, ValuePlan } from '../../../../engine/languages/value-plans';
-import { anything, isOpen, type Variant } from '../types/shapes';
 import { isRecursive } from '../values/keys';
 import { ingredientsOf } from '../values/web-objects';
 import { everyType, type Slot, type Slots, unnamedFields, variantPlan } from './slots';

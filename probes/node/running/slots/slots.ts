@@ -1,6 +1,6 @@
+import { allows, isOpen, meet, type Shape, type Variant } from '../../../../engine/languages/typescript/types/shapes';
 import { SlotTable, UsedSlot } from '../../../../engine/languages/uses/slots';
 import type { PlainType, ValuePlan } from '../../../../engine/languages/value-plans';
-import { allows, isOpen, meet, type Shape, type Variant } from '../types/shapes';
 
 export const everyType: PlainType[] = ['none', 'bool', 'int', 'float', 'str', 'list', 'set', 'dict'];
 /** Code that goes through a wide object gets this many of its fields, besides those that it names. */

@@ -1,9 +1,10 @@
 import { isBuiltin } from 'node:module';
+import { anything, type Variant } from '../../../../engine/languages/typescript/types/shapes';
 import type { Piece } from '../../../../engine/languages/uses/sketch';
 import type { Code, Outer } from '../../../../engine/languages/uses/uses';
 import type { Node } from '../source/ast';
 import { ownerOf, type Program } from '../source/program';
-import { anything, type ShapeReader, type Variant } from '../types/shapes';
+import type { ShapeReader } from '../types/declared-shapes';
 import { isRealGlobal, moduleKey } from '../values/keys';
 import { gatheredPrefix, Sketch } from './sketch';
 import { modulePrefix } from './sketch-expressions';

@@ -22,8 +22,10 @@ export const endOf = (node: Node): number => node.end ?? 0;
 export const lineOf = (node: Node): number => node.loc?.start.line ?? 1;
 
 export const spanOf = ({ loc }: Node): Span => ({
-  ...{ startLine: loc?.start.line ?? 1, endLine: loc?.end.line ?? 1 },
-  ...{ startColumn: (loc?.start.column ?? 0) + 1, endColumn: (loc?.end.column ?? 0) + 1 },
+  startLine: loc?.start.line ?? 1,
+  endLine: loc?.end.line ?? 1,
+  startColumn: (loc?.start.column ?? 0) + 1,
+  endColumn: (loc?.end.column ?? 0) + 1,
 });
 
 const children = new WeakMap<Node, Node[]>();

@@ -19,7 +19,11 @@ export class Conditions {
         if (node !== root && statements.has(node)) return false;
         const test = node.type !== 'SwitchCase' && 'test' in node ? node.test : undefined;
         const own = isJoin(node) && !this.joined.has(node) ? this.describe(node, false) : [];
-        for (const each of test ? this.describe(test, true) : own) this.found.push({ statement, test: each });
+        const arms =
+          node.type === 'ConditionalExpression'
+            ? text.slice(startOf(node.consequent), endOf(node.alternate))
+            : undefined;
+        for (const each of test ? this.describe(test, true) : own) this.found.push({ statement, test: each, arms });
         return true;
       });
     }

@@ -29,7 +29,8 @@ export function decorating(node: t.Class, decorate: string, write: (node: Node) 
     listed(owner).length > 0 ? [`{${more}, decorators: [${listed(owner).join()}]}`] : [];
   const members = node.body.body.flatMap((member) => {
     const kind = 'kind' in member ? member.kind : 'field';
-    const own = `key: ${kind === 'constructor' ? 'undefined' : JSON.stringify(keyOf(member))}, isStatic: ${Boolean('static' in member && member.static)}`;
+    const key = kind === 'constructor' ? 'undefined' : JSON.stringify(keyOf(member));
+    const own = `key: ${key}, isStatic: ${Boolean('static' in member && member.static)}`;
     const parameters = isFunction(member) ? member.params : [];
     return [
       ...parameters.flatMap((each, at) => place(each, `${own}, kind: "parameter", index: ${at}`)),

@@ -47,9 +47,15 @@ function parseAnew(path: string, text: string, isFragment: boolean): Source {
   let failure: unknown;
   try {
     const file = parse(text, {
-      ...{ plugins, sourceType: 'unambiguous', errorRecovery: true, attachComment: false },
-      ...{ allowReturnOutsideFunction: true, allowAwaitOutsideFunction: true, allowUndeclaredExports: true },
-      ...{ allowSuperOutsideMethod: isFragment, allowYieldOutsideFunction: isFragment },
+      plugins,
+      sourceType: 'unambiguous',
+      errorRecovery: true,
+      attachComment: false,
+      allowReturnOutsideFunction: true,
+      allowAwaitOutsideFunction: true,
+      allowUndeclaredExports: true,
+      allowSuperOutsideMethod: isFragment,
+      allowYieldOutsideFunction: isFragment,
     });
     failure = file.errors?.find(({ reasonCode }) => !(isFragment && outOfContext.test(reasonCode)));
     if (!failure) {

@@ -170,7 +170,10 @@ function withoutTypes(code: string, { path, isTypeScript }: Source): string {
   if (!isTypeScript && !hasElements) return code;
   return transform(code, {
     transforms: [...(isTypeScript ? ['typescript' as const] : []), ...(hasElements ? ['jsx' as const] : [])],
-    ...{ jsxPragma: '$iq.element', jsxFragmentPragma: '$iq.fragment', production: true, disableESTransforms: true },
+    jsxPragma: '$iq.element',
+    jsxFragmentPragma: '$iq.fragment',
+    production: true,
+    disableESTransforms: true,
   }).code;
 }
 

@@ -2,7 +2,7 @@ import type { Span } from '../../../../engine/languages/observations';
 import { childrenOf, endOf, isClass, isFunction, type Node, startOf } from './ast';
 import { parseSource, Rejection, type Source } from './parse';
 
-export interface Selection {
+interface Selection {
   source: Source;
   /** Statements of one block, or one expression. */
   nodes: Node[];

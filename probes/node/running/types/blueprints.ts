@@ -1,5 +1,6 @@
 import type * as t from '@babel/types';
 import { isPackageFile } from '../../../../engine/languages/typescript/resolver';
+import { isOpen, type Shape } from '../../../../engine/languages/typescript/types/shapes';
 import type { Slot, Slots } from '../slots/slots';
 import {
   dottedName,
@@ -17,7 +18,7 @@ import {
 import { ownName } from '../source/names';
 import type { Source } from '../source/parse';
 import { signatureOf } from '../source/signatures';
-import { isOpen, type Shape, type ShapeReader } from './shapes';
+import type { ShapeReader } from './declared-shapes';
 import type { TypeNames } from './type-names';
 
 /** A constructor, a method or an accessor. */

@@ -1,5 +1,5 @@
+import type { Shape } from '../../../../engine/languages/typescript/types/shapes';
 import type { Slots } from '../slots/slots';
-import type { Shape } from './shapes';
 
 const text: Shape = () => [{ kind: 'str' }];
 const fields = (entries: Record<string, Shape>): Shape => {
@@ -13,7 +13,11 @@ const fields = (entries: Record<string, Shape>): Shape => {
 };
 const texts: ReturnType<Shape> = [{ kind: 'list', of: text }];
 export const resultShapes: Record<string, Shape> = {
-  ...{ readFile: text, readlink: text, realpath: text, mkdtemp: text, exists: () => [{ kind: 'bool' }] },
+  readFile: text,
+  readlink: text,
+  realpath: text,
+  mkdtemp: text,
+  exists: () => [{ kind: 'bool' }],
   readdir: () => texts,
 };
 export const processOutput = fields({ stdout: text, stderr: text });

@@ -1,10 +1,8 @@
-import { isBuiltin } from 'node:module';
 import { isPackageFile, type Resolver } from '../../../../engine/languages/typescript/resolver';
 import { boundIn, dottedName, isCall, type Node, unexported, walk } from '../source/ast';
 import { parseSource, type Source } from '../source/parse';
-import { once, type Shape, type Variant } from './shapes';
 
-export interface TypeDeclaration {
+interface TypeDeclaration {
   source: Source;
   node: Node;
 }
@@ -12,19 +10,11 @@ export interface TypeDeclaration {
 const declares = /^(TS(Interface|TypeAlias|Enum)Declaration|ClassDeclaration)$/;
 const deepestExport = 8;
 
-/** Finds where a type is declared, through the imports and exports of the project's files. */
+/** Finds the source of a class or an alias, through the imports and exports of the project's files. */
 export class TypeNames {
   private readonly tables = new WeakMap<Source, Map<string, Node[]>>();
-  private readonly shapes = new WeakMap<Node, Shape>();
 
   constructor(private readonly resolver: Resolver) {}
-
-  /** Reads a declaration once, so that two uses of it are known to be one type. */
-  shapeOf(declaration: Node, read: () => Variant[]): Shape {
-    const shape = this.shapes.get(declaration) ?? once(read);
-    this.shapes.set(declaration, shape);
-    return shape;
-  }
 
   /** An interface may be declared more than once. */
   find(source: Source, dotted: string, depth = 0): TypeDeclaration[] {
@@ -54,19 +44,9 @@ export class TypeNames {
     return [];
   }
 
-  /** A package's `Request` is not the standard class of that name. */
-  isForeign({ tree }: Source, name: string): boolean {
-    return tree.body.some(
-      (node) =>
-        node.type === 'ImportDeclaration' &&
-        !isBuiltin(node.source.value) &&
-        node.specifiers.some(({ local }) => local.name === name),
-    );
-  }
-
   /** The file at a path, unless it is the one that is at hand. */
   sourceAt(path: string, known: Source): Source | undefined {
-    return path.replace(/\.v\d(\.\w+)$/, '$1') === known.path ? known : this.read(path, known);
+    return path === known.path ? known : this.read(path, known);
   }
 
   private read(specifier: string, from: Source): Source | undefined {

@@ -1,7 +1,7 @@
 import { inspect } from 'node:util';
+import { allows, type Variant } from '../../../../engine/languages/typescript/types/shapes';
 import type { ValuePlan } from '../../../../engine/languages/value-plans';
 import { type Slot, unnamedFields, variantNumber } from '../slots/slots';
-import { allows, type Variant } from '../types/shapes';
 import { filler } from './draw';
 import { standInOf } from './invented';
 import { isRecursive } from './keys';
@@ -49,8 +49,12 @@ const examples: Record<string, Example> = {
     }),
   Response: (pick) => new Response('{"key":1}', { status: pick([200, 404, 500]) }),
   Headers: () => new Headers({ accept: 'text/plain' }),
-  ...{ WeakMap: () => new WeakMap(), WeakSet: () => new WeakSet(), Symbol: () => Symbol('invented') },
-  ...{ String: () => Object('text'), Number: () => Object(2), Boolean: () => Object(true) },
+  WeakMap: () => new WeakMap(),
+  WeakSet: () => new WeakSet(),
+  Symbol: () => Symbol('invented'),
+  String: () => Object('text'),
+  Number: () => Object(2),
+  Boolean: () => Object(true),
   ...Object.fromEntries(
     [Error, TypeError, RangeError, SyntaxError].map((maker) => [maker.name, () => new maker('invented')]),
   ),
@@ -87,7 +91,8 @@ export class Builder {
     const { world } = this;
     if (plan.kind === 'reference') return this.referred(plan.name, key, slot, isSpent);
     const fitting = slot.variants?.filter((each) => allows(each, plan)) ?? [];
-    const variant = fitting.length > 1 ? fitting[world.pick(key, slot, 'variant', [...fitting.keys()])] : fitting[0];
+    const variant =
+      fitting.length > 1 ? fitting[world.chooser.pick(key, slot, 'variant', [...fitting.keys()])] : fitting[0];
     if ('length' in plan) {
       const length = isSpent ? 0 : plan.length;
       const items = Array.from({ length }, (_, at) =>
@@ -97,7 +102,7 @@ export class Builder {
         variant?.kind === 'list' &&
         variant.isIterable &&
         !world.program.asserts &&
-        !world.ask(key, slot, 'can be read again')
+        !world.chooser.ask(key, slot, 'can be read again')
       )
         return Object.defineProperty(items.values(), inspect.custom, { value: () => `${inspect(items)}.values()` });
       return plan.kind === 'set' ? new Set(items) : items;
@@ -113,7 +118,11 @@ export class Builder {
     }
     const type = plan.kind === 'instance' ? plan.type : '';
     const declared = slot.variants?.[variantNumber(type)];
-    return declared ? this.declared(declared, key, slot, isSpent) : this.instance(type, key, slot);
+    if (!declared) return this.instance(type, key, slot);
+    const value = this.declared(declared, key, slot, isSpent);
+    const isOfClass = declared.kind === 'object' && declared.className !== undefined;
+    if (!isOfClass && !standInOf(value)) world.plainKeys.add(key);
+    return value;
   }
 
   private declared(variant: Variant, key: string, slot: Slot, isSpent: boolean): unknown {
@@ -127,7 +136,7 @@ export class Builder {
     if (variant.kind === 'tuple')
       return variant.elements.map((_, at) => this.part(elementKey(key, at), world.slots.element(slot, variant, at)));
     if (variant.kind === 'map') {
-      const keys = this.keys(key, slot, variant, isSpent ? 0 : world.pick(key, slot, 'size', [1, 0, 2, 3]));
+      const keys = this.keys(key, slot, variant, isSpent ? 0 : world.chooser.pick(key, slot, 'size', [1, 0, 2, 3]));
       return new Map(
         keys.map((each, at) => [each, this.part(`${key}<value ${at}>`, world.slots.element(slot, variant))]),
       );
@@ -150,7 +159,7 @@ export class Builder {
       const isKept = () =>
         world.loaded.tellsMissingKeys &&
         Object.hasOwn(world.loaded.offers, partSlot.name) &&
-        !world.ask(partKey, partSlot, 'left out');
+        !world.chooser.ask(partKey, partSlot, 'left out');
       if (value !== undefined || !isOptional || isKept()) object[name] = value;
       standInOf(value)?.belongsTo(object, key);
     }
@@ -173,7 +182,7 @@ export class Builder {
     const { world } = this;
     this.parts++;
     if (slot.isPromised && slot.variants) return world.provide(key, slot);
-    if (world.choose(key, slot, usual).kind !== 'raise') return world.part(key, slot, usual);
+    if (world.chooser.choose(key, slot, usual).kind !== 'raise') return world.part(key, slot, usual);
     return slot.variants
       ? this.build(filler(slot.variants, slot, true), key, slot, false)
       : new StandIn(world, key, slot).proxy;
@@ -200,7 +209,7 @@ export class Builder {
     const { world } = this;
     const maker = this.realClass(name);
     if (Object.hasOwn(examples, name) && (!maker || maker === Reflect.get(globalThis, name)))
-      return examples[name]?.((numbers) => world.pick(key, slot, 'example', numbers));
+      return examples[name]?.((numbers) => world.chooser.pick(key, slot, 'example', numbers));
     return maker ? world.instanceOf(maker, key, slot) : new StandIn(world, key, slot, { maker: name }).proxy;
   }
 
@@ -231,7 +240,7 @@ export class Builder {
     const slot = world.slots.get('<error>');
     const kinds = slot.values.flatMap((each) => (each.kind === 'instance' ? [each.type] : []));
     const kind =
-      kinds.length > 0 ? kinds[world.pick(`${key}<error>`, slot, 'class', [...kinds.keys(), -1])] : undefined;
+      kinds.length > 0 ? kinds[world.chooser.pick(`${key}<error>`, slot, 'class', [...kinds.keys(), -1])] : undefined;
     const error = new Error(`invented for ${key}`);
     const maker = kind && (this.realClass(kind) as { prototype?: object } | undefined);
     if (maker && maker.prototype instanceof Error) Object.setPrototypeOf(error, maker.prototype);

@@ -1,10 +1,10 @@
 import { offerOf } from '../../../../engine/experiments/inputs/mutate';
+import type { Variant } from '../../../../engine/languages/typescript/types/shapes';
 import type { Offers, RunPlan, ValuePlan } from '../../../../engine/languages/value-plans';
 import { type Slot, variantPlan } from '../slots/slots';
-import type { Variant } from '../types/shapes';
 import { isRecursive } from './keys';
 
-interface Drawer {
+export interface Drawer {
   loaded: { offers: Offers };
   plan: RunPlan;
   isVaried: boolean;

@@ -1,6 +1,6 @@
 import type { RunEvent } from '../../../../engine/languages/observations';
+import type { Variant } from '../../../../engine/languages/typescript/types/shapes';
 import type { Slot } from '../slots/slots';
-import type { Variant } from '../types/shapes';
 
 export interface Nature {
   /** Its declared type. */

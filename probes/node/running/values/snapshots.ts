@@ -14,7 +14,7 @@ const { toString: textOfFunction } = Function.prototype;
 const longestShown = 300;
 
 /** What a caller sees of an instance, in place of its private fields. */
-export interface PublicView {
+interface PublicView {
   hides(value: object, name: string): boolean;
   answersOf(value: object, take: (answer: unknown) => Snapshot): [string, Snapshot][];
 }

@@ -5,11 +5,12 @@ import { visitors } from '../../../../engine/languages/typescript/uses/known-mem
 import type { ValuePlan } from '../../../../engine/languages/value-plans';
 import type { Slot } from '../slots/slots';
 import { isAdvancing, isBagOfFunctions, isEffect } from './call-roles';
+import { no, yes } from './chooser';
 import { absent, type Invented, inventions, type Nature, nameOf, standInOf } from './invented';
 import { isRealGlobal, ofPages, shortened } from './keys';
 import { memberKey, resultKey } from './paths';
 import { spell } from './snapshots';
-import { no, World, yes } from './world';
+import { World } from './world';
 
 /** Libraries probe for these, and must not find them. */
 const neverInvented = new Set(['then', '$$typeof', '__esModule', 'asymmetricMatch', 'toJSON', '__proto__']);
@@ -50,7 +51,7 @@ export class StandIn implements Invented {
     if (variant || prototype) return variant?.kind === 'function';
     return (
       traits.has('called') ||
-      (traits.has('may be called') && Boolean(this.world.ask(this.key, this.slot, 'is a function')))
+      (traits.has('may be called') && Boolean(this.world.chooser.ask(this.key, this.slot, 'is a function')))
     );
   }
 
@@ -179,7 +180,7 @@ export class StandIn implements Invented {
     return (
       (keys.includes(name) && !optionalKeys.includes(name)) ||
       name === 'key' ||
-      Boolean(this.world.ask(this.key, this.slot, `has ${name}`))
+      Boolean(this.world.chooser.ask(this.key, this.slot, `has ${name}`))
     );
   }
 
@@ -194,7 +195,7 @@ export class StandIn implements Invented {
   }
 
   private elementCount(): number {
-    return this.world.pick(this.key, this.slot, 'length', [...this.slot.hints.lengths, 2, 0, 1, 3]);
+    return this.world.chooser.pick(this.key, this.slot, 'length', [...this.slot.hints.lengths, 2, 0, 1, 3]);
   }
 
   private elements(): unknown[] {
@@ -204,7 +205,7 @@ export class StandIn implements Invented {
   private primitive(hint: string): string | number {
     const { suggested } = this.slot.hints;
     const isNumber = hint === 'number' || (suggested.includes('int') && !suggested.includes('str'));
-    return isNumber ? this.world.pick(this.key, this.slot, 'number', [2, 0, 1, -1, 10]) : `<${this.key}>`;
+    return isNumber ? this.world.chooser.pick(this.key, this.slot, 'number', [2, 0, 1, -1, 10]) : `<${this.key}>`;
   }
 
   private isClassOf(value: unknown): boolean {
@@ -213,9 +214,9 @@ export class StandIn implements Invented {
     if (other)
       return (
         other.nature.maker?.split('.').at(-1) === name ||
-        Boolean(this.world.ask(other.key, other.slot, `is a ${name}`, [no, yes]))
+        Boolean(this.world.chooser.ask(other.key, other.slot, `is a ${name}`, [no, yes]))
       );
-    if (this.world.intended.has(value)) return Boolean(this.world.ask('the error', this.slot, `is a ${name}`));
+    if (this.world.intended.has(value)) return Boolean(this.world.chooser.ask('the error', this.slot, `is a ${name}`));
     for (let at = value instanceof Object ? value : null; at; at = Object.getPrototypeOf(at))
       if (standInOf(at)?.key === `${this.key}.prototype`) return true;
     return false;
@@ -280,7 +281,7 @@ export class StandIn implements Invented {
       if (made && this.nature.effect === 'process') made.nature.effect ??= 'process';
       return value;
     };
-    return result.isPromised ? world.later({ target, isEffect: acts, key }, produce) : produce();
+    return result.isPromised ? world.waits.later({ target, isEffect: acts, key }, produce) : produce();
   }
 }
 

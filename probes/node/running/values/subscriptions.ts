@@ -8,7 +8,7 @@ interface Subscription {
   signal?: { aborted?: boolean };
 }
 
-export interface Channel {
+interface Channel {
   name: string;
   owner: string;
   isOfEvents: boolean;

@@ -1,5 +1,10 @@
 import { inspect } from 'node:util';
-import { type Field, type Shape, type Variant, valueVariant } from '../types/shapes';
+import {
+  type Field,
+  type Shape,
+  type Variant,
+  valueVariant,
+} from '../../../../engine/languages/typescript/types/shapes';
 
 const text: Shape = () => [{ kind: 'str' }];
 const fieldsOf = (shapes: Record<string, Shape>): Variant => ({

@@ -1,35 +1,37 @@
-import type { Choice, Observation, RunEvent, Snapshot, Span } from '../../../../engine/languages/observations';
+import type { Choice, Observation, RunEvent, Snapshot } from '../../../../engine/languages/observations';
+import type { Variant } from '../../../../engine/languages/typescript/types/shapes';
 import type { RunPlan, ValuePlan } from '../../../../engine/languages/value-plans';
 import type { Loaded } from '../load';
 import { Clock } from '../outside/clock';
 import type { Slot, Slots } from '../slots/slots';
 import type { Program } from '../source/program';
-import type { Variant } from '../types/shapes';
-import { draw } from './draw';
+import { Chooser } from './chooser';
 import type { Invented, Nature } from './invented';
 import { digest } from './keys';
 import { readLiteral } from './literals';
-import { paths, questionKey } from './paths';
+import { paths } from './paths';
+import { siteOf } from './sites';
 import { show, snapshot } from './snapshots';
 import type { Subscriptions } from './subscriptions';
+import { Waits } from './waits';
 
 type Injected = NonNullable<Observation['details']>['injected'][number];
 
 /** Ends a run that has used up its time. Once thrown, each further statement throws it again. */
-export class Stopped {}
+class Stopped {}
 /** Ends a run whose inputs cannot exist, or that cannot show what the code does. */
 export class Unreal extends Error {}
 export class Exit {
   constructor(readonly code: unknown) {}
 }
 
-export interface Limit {
+interface Limit {
   reason: string;
   limit: 'steps' | 'time' | 'memory' | 'none';
 }
 
 /** What builds the values and the modules of a world, which in turn ask it for their parts. */
-export interface Makers {
+interface Makers {
   /** With `isLazy`, an object's members are invented only as they are read. */
   value(plan: ValuePlan, key: string, slot: Slot, isLazy: boolean): unknown;
   standIn(key: string, slot: Slot, nature?: Nature): object;
@@ -46,11 +48,6 @@ export function currentWorld(): World {
   return World.current;
 }
 
-export const yes: ValuePlan = { kind: 'bool', value: true };
-export const no: ValuePlan = { kind: 'bool', value: false };
-const nothing: ValuePlan = { kind: 'none' };
-const slowMilliseconds = 200;
-const mostChoices = 3000;
 const mostEvents = 500;
 const mostOutput = 20_000;
 
@@ -64,6 +61,8 @@ export class World {
   readonly program: Program;
   readonly make: Makers;
   readonly clock: Clock;
+  readonly chooser: Chooser = new Chooser(this);
+  readonly waits: Waits = new Waits(this);
   readonly loadingClock = new Clock(-1, 0);
   readonly environment = new Map<string, string | undefined>();
   readonly choices = new Map<string, Choice>();
@@ -80,6 +79,8 @@ export class World {
   /** The ids of the code's own timeouts. */
   readonly timers = new Set<number>();
   readonly standIns: Invented[] = [];
+  /** The keys of the values that were built from a declared type as plain data. */
+  readonly plainKeys = new Set<string>();
   /** Files that the run has written, and with undefined those that it has deleted. */
   readonly files = new Map<string, string | undefined>();
   /** What the plan had thrown, as opposed to accidents. */
@@ -114,7 +115,6 @@ export class World {
   handOn: (callback: unknown, key: string) => void = () => {};
   instanceOf: (maker: unknown, key: string, slot: Slot, variant?: Variant) => unknown = () => undefined;
   private readonly counts = new Map<string, number>();
-  private readonly pending = new Set<{ target: string; isEffect: boolean }>();
   private readonly hasPins: boolean;
 
   constructor(
@@ -127,7 +127,7 @@ export class World {
     this.slots = loaded.slots;
     this.isCompared = this.program.target !== undefined;
     this.isDescribed = plan.detailed && !plan.terse;
-    this.clock = new Clock(plan.seed, plan.clockStep);
+    this.clock = new Clock(plan.seed, plan.clockStep, plan.elsewhen, plan.secondsLater);
     paths.clear();
     this.hasPins = Object.keys(plan.pins).length > 0;
   }
@@ -136,7 +136,7 @@ export class World {
   supply(key: string, slot: Slot, usual?: ValuePlan): unknown {
     const known = this.supplied.get(key);
     if (known) return known.value;
-    const site = this.isDescribed || this.hasPins ? this.siteOf(key, slot) : undefined;
+    const site = this.isDescribed || this.hasPins ? siteOf(this, key, slot) : undefined;
     const name =
       site && !Object.hasOwn(this.plan.pins, site.text) && Object.hasOwn(this.plan.pins, key) ? key : site?.text;
     const pin = name !== undefined && Object.hasOwn(this.plan.pins, name) ? this.plan.pins[name] : undefined;
@@ -193,7 +193,7 @@ export class World {
   /** As `supply`, and inside a promise where the code or its types expect one. */
   provide(key: string, slot: Slot): unknown {
     if (!slot.isPromised) return this.supply(key, slot);
-    const promise = this.values.get(`${key} promised`) ?? this.later(undefined, () => this.supply(key, slot));
+    const promise = this.values.get(`${key} promised`) ?? this.waits.later(undefined, () => this.supply(key, slot));
     this.values.set(`${key} promised`, promise);
     return promise;
   }
@@ -205,48 +205,12 @@ export class World {
       [key, text].some((name) => pin.startsWith(`${name}.`) || pin.startsWith(`${name}[`));
     // The user's own value for a part has to be asked for, which only a stand-in does.
     const value = this.make.value(
-      this.choose(key, slot, usual),
+      this.chooser.choose(key, slot, usual),
       key,
       slot,
       this.hasPins && Object.keys(this.plan.pins).some(isInside),
     );
     this.values.set(key, value);
-    return value;
-  }
-
-  choose(key: string, slot: Slot, usual?: ValuePlan): ValuePlan {
-    const made = this.choices.get(key);
-    if (made) return made.value;
-    const planned = [own(this.plan.values, key), own(this.plan.slots, slot.name)].find(
-      (each) => each && (slot.admits(each) || this.isLax(key)),
-    );
-    if (this.program.asserts && this.program.source.isTypeScript)
-      this.isUnsure ||= slot.isUnsure(/^(?!this\b).*[.<]/.test(key));
-    const value = planned ?? draw(this, key, slot, usual);
-    // The part of a type that no code mentions only has to be there.
-    if (!slot.variants || Object.hasOwn(this.loaded.offers, slot.name))
-      this.record({ key, slot: slot.name, value, line: this.line(), isPromised: slot.isPromised || undefined });
-    return value;
-  }
-
-  /** Settles a question about a value, for the rest of the run. The first option is the usual answer. */
-  ask(subject: string, slot: Slot, question: string, options: ValuePlan[] = [yes, no]): unknown {
-    const [key, name] = [questionKey(subject, question, slot.name), `${slot.name}?${question}`];
-    const isOption = (plan: ValuePlan | undefined) =>
-      plan && options.some((each) => JSON.stringify(each) === JSON.stringify(plan));
-    const drawn = options[this.plan.prefer === 'weighted' ? Math.floor(this.chance(key) * options.length) : 0] ?? no;
-    const value =
-      this.choices.get(key)?.value ?? [own(this.plan.values, key), own(this.plan.slots, name)].find(isOption) ?? drawn;
-    if (!this.choices.has(key)) this.record({ key, slot: name, value, line: this.line(), options });
-    return 'value' in value ? value.value : undefined;
-  }
-
-  /** As `ask`, where each version may have other options. What the plan says holds even so. */
-  decide(subject: string, options: ValuePlan[], usual?: ValuePlan): ValuePlan {
-    const key = questionKey(subject, 'is', subject);
-    const drawn = usual ?? options[Math.floor(this.chance(key) * options.length)] ?? no;
-    const value = this.choices.get(key)?.value ?? own(this.plan.values, key) ?? drawn;
-    if (!this.choices.has(key)) this.record({ key, slot: key, value, line: this.line(), options });
     return value;
   }
 
@@ -274,21 +238,6 @@ export class World {
     }
   }
 
-  underWay(): string[] {
-    return [...this.pending].map(({ target }) => target).sort();
-  }
-
-  pick(subject: string, slot: Slot, question: string, numbers: number[]): number {
-    return Number(
-      this.ask(
-        subject,
-        slot,
-        question,
-        [...new Set(numbers)].map((value) => ({ kind: 'int', value })),
-      ),
-    );
-  }
-
   chance(key: string): number {
     return digest(`${this.plan.seed} ${key}`) / 2 ** 32;
   }
@@ -300,47 +249,16 @@ export class World {
     return count === 1 ? key : `${key}#${count}`;
   }
 
+  get hasRoomForEvents(): boolean {
+    return this.events.length < mostEvents;
+  }
+
   event(kind: RunEvent['kind'], target: string, given: unknown[] = []): void {
-    if (!this.plan.detailed || this.isMuted || this.events.length >= mostEvents) return;
-    if (kind !== 'query' && kind !== 'set' && kind !== 'yield') this.noteOverlap(target);
+    if (!this.plan.detailed || this.isMuted || !this.hasRoomForEvents) return;
+    if (kind !== 'query' && kind !== 'set' && kind !== 'yield') this.waits.noteOverlap(target);
     const text = `${target}(${this.isDescribed ? given.map((each) => this.show(each)).join(', ') : '…'})`;
     const entries = this.isCompared ? given.map((each, at): [string, Snapshot] => [String(at), snapshot(each)]) : [];
     this.events.push({ kind, target, arguments: entries, text, line: this.line() });
-  }
-
-  /** A promise that settles a little later on the virtual clock. With a `call`, its overlaps with others are noted. */
-  later(
-    call: { target: string; isEffect: boolean; key?: string } | undefined,
-    produce: () => unknown,
-  ): Promise<unknown> {
-    if (call && !this.isMuted) {
-      if (!call.isEffect) this.noteOverlap(call.target);
-      this.pending.add(call);
-    }
-    const line = this.line();
-    const delay =
-      (call?.key && this.isSlow(call.key) ? slowMilliseconds : 10) + Math.floor(5 * this.chance(call?.target ?? ''));
-    return new Promise((resolve, reject) => {
-      this.clock.after(delay, () => {
-        if (call) this.pending.delete(call);
-        const now = this.line;
-        this.line = () => line;
-        try {
-          resolve(produce());
-        } catch (error) {
-          reject(error);
-        } finally {
-          this.line = now;
-        }
-      });
-    });
-  }
-
-  /** The code has given its answer. What is still under way was not waited for. */
-  noteAnswer(wasAwaited: boolean): void {
-    if (wasAwaited && [...this.timers].some((id) => this.clock.isWaiting(id)))
-      this.noteTiming('(ends before a timer has fired)');
-    for (const { target } of this.pending) this.noteTiming(`(ends before ${target} has settled)`);
   }
 
   print(text: string, isError: boolean): void {
@@ -388,30 +306,6 @@ export class World {
     throw new Stopped();
   }
 
-  private isLax(key: string): boolean {
-    return this.program.asserts?.lax.some((name) => key === name || key.startsWith(`${name}[`)) ?? false;
-  }
-
-  /** So that requests which overlap settle in either order. */
-  private isSlow(key: string): boolean {
-    if (!this.isCompared || this.isLoading) return false;
-    const subject = `the wait for ${key}`;
-    const isDrawn = this.subscriptions || this.plan.prefer === 'weighted';
-    const chosen = this.decide(subject, [nothing, yes], isDrawn ? undefined : nothing);
-    if (chosen.kind !== 'none') this.tell(subject, `${slowMilliseconds} ms`);
-    return chosen.kind !== 'none';
-  }
-
-  private noteOverlap(target: string): void {
-    const [other] = this.pending;
-    if (other) this.noteTiming(`(${[target, other.target].sort().join(' and ')} at the same time)`);
-  }
-
-  noteTiming(text: string): void {
-    if (this.isCompared && !this.subscriptions && this.events.length < mostEvents)
-      this.events.push({ kind: 'await', target: text, arguments: [], text, line: this.line() });
-  }
-
   private pinned(key: string, { text, origin }: RunPlan['pins'][string]): unknown {
     try {
       return origin === 'pinned' ? this.evaluate(text) : readLiteral(text);
@@ -420,31 +314,4 @@ export class World {
       throw error;
     }
   }
-
-  private record(choice: Choice): void {
-    if (this.choices.size >= Math.min(this.plan.steps / 20, mostChoices))
-      this.stop({ reason: 'it kept asking for invented values without ending', limit: 'steps' });
-    this.choices.set(choice.key, { ...choice, path: paths.get(choice.key) });
-  }
-
-  /** Where the code asks for the value, and its text there. Of several places on one line, the first unused. */
-  private siteOf(key: string, slot: Slot): { text: string; span: Span; discarded: boolean } {
-    const line = this.line();
-    const mine = slot.hints.sites.flatMap((each) =>
-      each.program === this.program.number
-        ? { ...each, text: each.kind === 'variable' ? each.name : this.program.textAt(each.span) }
-        : [],
-    );
-    const last = this.program.outline.statements.findLast((each) => each.line === line)?.endLine ?? line;
-    const sites = mine.filter(({ span }) => span.startLine <= last && line <= span.endLine);
-    const turn = Number(this.numbered(`${slot.name}@${line}`).split('#').at(-1)) || 1;
-    const site =
-      sites.find(({ text }) => text === key) ??
-      sites[(turn - 1) % sites.length] ??
-      mine.find(({ text }) => text === key);
-    return site ?? { text: key, span: { startLine: line || 1, endLine: line || 1 }, discarded: false };
-  }
 }
-
-const own = <T>(table: Record<string, T>, key: string): T | undefined =>
-  Object.hasOwn(table, key) ? table[key] : undefined;

@@ -13,7 +13,7 @@ import { type Pass, scratch } from '../channel';
 import { isOwnSource, textToRun } from './sources';
 
 /** With no `file`, the compiler may be at work on any of the project's. */
-export interface Job {
+interface Job {
   pass(): Pass;
   file?: string;
 }

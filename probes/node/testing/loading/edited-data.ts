@@ -3,6 +3,7 @@ import fs from 'node:fs';
 import { syncBuiltinESMExports } from 'node:module';
 import { join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { noteRead } from '../../read-log';
 import { type Pass, scratch, send } from '../channel';
 
 const { existsSync, writeFileSync } = fs;
@@ -38,7 +39,10 @@ function redirect(owner: object, name: string): void {
       const isRead =
         name.startsWith('read') || [undefined, 'r', 0].includes(rest[0] as string) || typeof rest[0] === 'function';
       const copy = isRead ? copies.get(path) : undefined;
-      if (copy) send({ event: 'loaded', file: path, shift: 0 });
+      if (copy) {
+        send({ event: 'loaded', file: path, shift: 0 });
+        noteRead(path);
+      }
       return Reflect.apply(target, self, [copy ?? given, ...rest]);
     },
   });

@@ -31,6 +31,7 @@ const recipeOf = (pass: Pass, path: string) =>
     pass.record === 'steps',
     watchedIn(pass, path),
     pass.overlay[path],
+    path in pass.overlay ? pass.session : pass.saves[path],
     pass.recording?.file === path && pass.recording,
   ]);
 

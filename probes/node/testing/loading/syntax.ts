@@ -13,8 +13,12 @@ export function parseSource(text: string, path: string): Program | undefined {
   for (const decorators of ['decorators-legacy', 'decorators'] as const) {
     try {
       return parse(text, {
-        ...{ sourceType: 'unambiguous', errorRecovery: true, attachComment: false },
-        ...{ createParenthesizedExpressions: true, allowReturnOutsideFunction: true, allowAwaitOutsideFunction: true },
+        sourceType: 'unambiguous',
+        errorRecovery: true,
+        attachComment: false,
+        createParenthesizedExpressions: true,
+        allowReturnOutsideFunction: true,
+        allowAwaitOutsideFunction: true,
         plugins: [...dialect, decorators, 'decoratorAutoAccessors', 'deprecatedImportAssert'],
       }).program;
     } catch {

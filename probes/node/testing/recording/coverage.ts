@@ -29,9 +29,15 @@ export class Stretch {
   /** With what the test around a subtest has run so far. */
   reached(): Reached[] {
     const own = [...this.visits].map(([{ file, line }, { calls, lines, testLines, branches, ...rest }]) => ({
-      ...{ file, line, topLevel: false, calls: Math.max(1, calls), ...rest },
+      file,
+      line,
+      topLevel: false,
+      calls: Math.max(1, calls),
+      ...rest,
       branches: [...branches],
-      ...{ lines: [...lines.keys()], firstFrom: [...lines.values()], testLines: [...testLines] },
+      lines: [...lines.keys()],
+      firstFrom: [...lines.values()],
+      testLines: [...testLines],
     }));
     return this.outer ? joined(own, this.outer.reached()) : own;
   }
@@ -80,7 +86,11 @@ class Piece {
     const stretch = this.coverage.current;
     if (this.stretch !== stretch || !this.visit) {
       const fresh = (): Visit => ({
-        ...{ calls: 0, lastStep: 0, depth: this.coverage.depth(), lines: new Map(), testLines: new Set() },
+        calls: 0,
+        lastStep: 0,
+        depth: this.coverage.depth(),
+        lines: new Map(),
+        testLines: new Set(),
         branches: new Set(),
       });
       this.visit = stretch.visits.get(this) ?? fresh();

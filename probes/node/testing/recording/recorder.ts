@@ -14,6 +14,7 @@ import { Boundaries } from './boundaries';
 import { Children } from './children';
 import { Coverage, joined, Stretch } from './coverage';
 import { Evaluations } from './evaluations';
+import { listenForSql } from './sql';
 import { Steps } from './steps';
 import { describeThrown } from './thrown';
 import { show, Values } from './values';
@@ -23,7 +24,7 @@ import { Warnings } from './warnings';
 const [clock, startTimer, stopTimer] = [process.hrtime.bigint, setTimeout, clearTimeout];
 const now = () => Number(clock()) / 1e9;
 const outputMark = '\0@inquest\0';
-export const framesKept = 100;
+const framesKept = 100;
 
 /** A test or a suite. */
 export class Entry implements Listed {
@@ -72,6 +73,7 @@ export class Recorder {
   private realm: object = globalThis;
   private steps?: Steps;
   private warnings?: Warnings;
+  private stopListeningForSql?: () => void;
   private running?: Attempt;
   private timer?: NodeJS.Timeout;
   private firstStart?: number;
@@ -142,6 +144,8 @@ export class Recorder {
     if (!outer) this.children?.follow(this.environments());
     if (this.pass.window && !outer) {
       this.steps = new Steps(this.pass.window, () => this.checkTime());
+      this.stopListeningForSql?.();
+      this.stopListeningForSql = listenForSql((text) => this.steps?.sql(text));
       this.warnings?.stop();
       this.warnings = new Warnings(this.realm);
     }
@@ -188,7 +192,11 @@ export class Recorder {
       event: 'result',
       thrown,
       result: {
-        ...{ id, testId, seconds, status: typeof outcome === 'string' ? outcome : 'failed', tracing: 'whole' },
+        id,
+        testId,
+        seconds,
+        status: typeof outcome === 'string' ? outcome : 'failed',
+        tracing: 'whole',
         skipReason:
           outcome === 'skipped' ? 'it is marked to be, or the configuration or an `only` leaves it out' : undefined,
         reached: record === 'coverage' ? joined(joined(attempt.reached(), attempt.inChildren), shared) : undefined,

@@ -91,6 +91,10 @@ export class Steps {
     return this.isLooking ? undefined : new Frame(this, { file, line, column }, given);
   }
 
+  sql(text: string): void {
+    if (this.isRecording) this.events.push({ is: 'sql', text });
+  }
+
   count(): void {
     if (++this.total % stepsBetweenChecks === 0) this.checkTime();
   }

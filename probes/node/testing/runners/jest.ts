@@ -24,6 +24,7 @@ interface CircusSuite {
 interface CircusEvent {
   name: string;
   test?: CircusTest;
+  error?: unknown;
 }
 interface CircusState {
   rootDescribeBlock: CircusSuite;
@@ -147,6 +148,8 @@ function listenerFor(recorder: Recorder): (event: CircusEvent, state: CircusStat
   const entries = new Map<CircusTest, Entry>();
   let attempt: Attempt | undefined;
   let phase: Thrown['phase'] = 'setup';
+  /** Jest rewrites an error of `node:assert` as text alone, by the time that the test is done. */
+  let asserted: unknown;
 
   const gather = (suite: CircusSuite, parent: Entry, leftOut: boolean) => {
     for (const child of suite.children) {
@@ -155,7 +158,7 @@ function listenerFor(recorder: Recorder): (event: CircusEvent, state: CircusStat
       else entries.set(child, Object.assign(parent.child(child.name, child.asyncError.stack), { leftOut: unfocused }));
     }
   };
-  return ({ name, test }, state) => {
+  return ({ name, test, error: latest }, state) => {
     if (name === 'run_start') {
       gather(state.rootDescribeBlock, recorder.file, state.hasFocusedTests);
       recorder.list([...entries.values()]);
@@ -167,7 +170,9 @@ function listenerFor(recorder: Recorder): (event: CircusEvent, state: CircusStat
     }
     const entry = test && entries.get(test);
     if (!test || !entry || !recorder.wants(entry)) return;
+    if (test.errors.length <= 1 && Object(latest).code === 'ERR_ASSERTION') asserted ??= latest;
     if (name === 'test_start') {
+      asserted = undefined;
       attempt = recorder.stopped ? undefined : recorder.begin(entry);
       if (!attempt) test.mode = 'skip';
       phase = 'setup';
@@ -176,7 +181,7 @@ function listenerFor(recorder: Recorder): (event: CircusEvent, state: CircusStat
     else if (attempt && (name === 'test_skip' || name === 'test_todo')) recorder.end(attempt, 'skipped');
     else if (attempt && name === 'test_done') {
       const [error] = test.errors.slice(0, 1).flat();
-      const thrown = describeThrown(error, phase, test.asyncError.stack);
+      const thrown = describeThrown(asserted ?? error, phase, test.asyncError.stack);
       // A snapshot that does not match is held back until the test is over.
       if (thrown.assertion && phase === 'teardown') thrown.phase = 'call';
       recorder.end(attempt, test.errors.length > 0 ? thrown : 'passed');

@@ -53,6 +53,10 @@ export async function runVitest(pass: Pass): Promise<undefined> {
   return undefined;
 }
 
+/** It runs once for each Vitest, and not for each run. */
+export const hasGlobalSetup = (started = vitest): boolean =>
+  started !== undefined && [started, ...started.projects].some(({ config }) => config.globalSetup?.length);
+
 async function startVitest(pass: Pass): Promise<Vitest> {
   Object.assign(process.env, { TEST: 'true', VITEST: 'true', NODE_ENV: process.env.NODE_ENV ?? 'test' });
   mountCompilerDisk();
@@ -81,8 +85,8 @@ async function startVitest(pass: Pass): Promise<Vitest> {
   const outside = isDraft(pass) ? { server: { fs: { strict: false } } } : {};
   const started = await api.createVitest('test', options, { cacheDir: join(scratch, 'vite'), ...outside });
   // It would run in this process, which Vitest needs unguarded.
-  const hasGlobalSetup = [started, ...started.projects].some(({ config }) => config.globalSetup?.length);
-  if (hasGlobalSetup && pass.containment?.sandboxed === false) refuse("run Vitest's globalSetup with no OS sandbox");
+  if (hasGlobalSetup(started) && pass.containment?.sandboxed === false)
+    refuse("run Vitest's globalSetup with no OS sandbox");
   // Vitest 4 lets no option overrule a project that turns the cache on. A key of `false` keeps a module out of it.
   if (!isAtLeast(pass, '5')) started._fsCache?.defineCacheKeyGenerator(() => false);
   started.config.snapshotOptions.updateSnapshot = 'none';

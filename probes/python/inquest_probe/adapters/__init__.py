@@ -11,6 +11,7 @@ A part whose label is in round brackets is compared, but never varied. One in sq
 `kind_by_use(use)` gives the dotted name of the class that a value must be of, where no annotation says so.
 `is_registered(kind)` holds for a class that cannot be defined twice. `MODEL_WORDS` are the signs of one.
 `prepare(file, modules)` comes before the project is imported, and `warm()` after it.
+`around_run(draws)` gives a context manager for what the library expects around the code, such as a request.
 `replacements()` gives the library's ways out of the process, each with its module, its name and how to wrap it.
 """
 
@@ -105,6 +106,11 @@ def adapted_sight(value: Any) -> Sight | None:
     return sight
 
 
-def listen_for_sql(hear: Callable[[str], None]) -> list[Callable[[], None]]:
+def loaded_adapters(function: str) -> list[Any]:
+    """Those that have this function, of the packages that are in use."""
     loaded = (adapter_named(package) for package in sorted(_PACKAGES) if package in sys.modules)
-    return [adapter.listen_for_sql(hear) for adapter in loaded if hasattr(adapter, "listen_for_sql")]
+    return [adapter for adapter in loaded if hasattr(adapter, function)]
+
+
+def listen_for_sql(hear: Callable[[str], None]) -> list[Callable[[], None]]:
+    return [adapter.listen_for_sql(hear) for adapter in loaded_adapters("listen_for_sql")]

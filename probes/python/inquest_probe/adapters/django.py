@@ -20,9 +20,16 @@ from . import NOT_LOADED, Parts, Sight, Use, request_sight, response_sight
 
 _MOST_ROWS = 100
 _KINDS: dict[str, Any] = {
-    **{"Boolean": bool, "Integer": int, "Float": float, "Decimal": Decimal, "Binary": bytes},
-    **{"DateTime": datetime.datetime, "Date": datetime.date, "Time": datetime.time, "Duration": datetime.timedelta},
-    **{"JSON": dict[str, int]},
+    "Boolean": bool,
+    "Integer": int,
+    "Float": float,
+    "Decimal": Decimal,
+    "Binary": bytes,
+    "DateTime": datetime.datetime,
+    "Date": datetime.date,
+    "Time": datetime.time,
+    "Duration": datetime.timedelta,
+    "JSON": dict[str, int],
 }
 _REQUEST_MEMBERS = {"GET", "POST", "user", "method", "META", "session", "body", "headers"}
 

@@ -34,6 +34,9 @@ def parts(value: Any) -> Parts | str | None:
     if kind.__name__ in ("Select", "Insert", "Update", "Delete"):
         compiled = value.compile()
         return kind.__name__, [("(text)", str(compiled)), ("(values)", list(compiled.params.values()))]
+    if any(each.__name__ == "SchemaItem" for each in kind.__mro__):
+        # A table leads to every other table, and to the whole of the library's event system.
+        return f"<{kind.__name__} {getattr(value, 'name', '')}".strip() + ">"
     if state is None:
         # An engine or a maker of sessions leads to all that the library knows.
         return f"<{kind.__name__}>" if hasattr(kind, "begin") else None
@@ -76,7 +79,7 @@ def kind_by_use(use: Use) -> str | None:
 
 
 def is_registered(kind: type) -> bool:
-    return hasattr(kind, "__mapper__") or hasattr(kind, "_sa_registry")
+    return hasattr(kind, "__mapper__") or hasattr(kind, "_sa_registry") or kind.__name__ == "Table"
 
 
 def can_make(kind: type) -> bool:

@@ -4,7 +4,20 @@ from __future__ import annotations
 
 from typing import Any
 
-from . import Sight, request_sight, response_sight
+from . import Parts, Sight, request_sight, response_sight
+
+
+def parts(value: Any) -> Parts | str | None:
+    names = {kind.__name__ for kind in type(value).__mro__}
+    if names & {"LocalProxy", "Request"}:
+        # Their fields lead to the whole application, and to a cache of what has been read.
+        return f"<{type(value).__name__}>"
+    if "Response" in names and value.is_sequence:
+        body = b"".join(value.iter_encoded())
+        return "Response", [("(status)", value.status_code), ("(headers)", list(value.headers)), ("(body)", body)]
+    if "HTTPException" in names:
+        return type(value).__name__, [("(description)", value.description), ("(response)", value.response)]
+    return None
 
 
 def sight(value: Any) -> Sight | None:

@@ -14,7 +14,12 @@ _ALIASES = {
     **dict.fromkeys(("Sequence", "MutableSequence", "Iterable", "Collection", "List"), "list"),
     **dict.fromkeys(("Mapping", "MutableMapping", "Dict"), "dict"),
     **dict.fromkeys(("AbstractSet", "Set", "FrozenSet", "frozenset"), "set"),
-    **{"Tuple": "tuple", "Text": "str", "AnyStr": "str", "Number": "int", "Integral": "int", "Real": "float"},
+    "Tuple": "tuple",
+    "Text": "str",
+    "AnyStr": "str",
+    "Number": "int",
+    "Integral": "int",
+    "Real": "float",
     **{name: name for name in TYPES},
 }
 _WRAPPERS = {"Annotated", "Final", "ClassVar", "Required", "NotRequired"}

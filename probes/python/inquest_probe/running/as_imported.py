@@ -19,7 +19,7 @@ from .world import World
 def use_imported_module(world: World, names: Namespaces) -> None:
     """Changes nothing if the module does not load, or does not show its function."""
     program, number = world.program, world.program.target or 0
-    world.shared.touch()
+    world.shared.touch(is_broken=not world.plan.get("batched"))
     module = imports.load(program.module_name)
     outlined = program.outline.functions[number]
     line = program.outline.statements[outlined["statement"]]["line"]

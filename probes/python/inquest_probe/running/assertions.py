@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import builtins
+import contextlib
 import copy
 from collections.abc import Iterator
 from typing import Any
@@ -30,7 +31,8 @@ class Assertions:
         """`given` holds the arguments and the instance, by their keys."""
         world, program = self._world, self._world.program
         named = zip(self._asserts["variables"], program.signature)
-        self._variables = {name: given[each.key] for name, each in named if each.key in given}
+        # Nothing can be said of an argument that was left out, and no value may be invented for its name.
+        self._variables = {name: given.get(each.key, object()) for name, each in named}
         self._variables |= {"self": given[program.receiver]} if program.receiver else {}
         sources = self._construction.sources
         for key, value in given.items() if world.is_described else ():
@@ -42,6 +44,10 @@ class Assertions:
         is_abstract = any(getattr(e, "__isabstractmethod__", False) is True for e in vars(type(instance)).values())
         self.report["isUnsure"] = is_abstract or not (isinstance(instance, type) or program.receiver in sources)
         self.report["before"] = [self._truth(each, self._variables) for each in self._asserts["before"]]
+        for kept in self._asserts["kept"]:
+            # The condition that needs it fails in the same way, and says why.
+            with self._construction.aside(), contextlib.suppress(Exception):
+                self._variables[kept["name"]] = self._names.evaluate(kept["value"], self._variables)
         if self._asserts["after"]:
             self._untouched = {name: self._copy_of(each) for name, each in self._variables.items()}
 

@@ -6,6 +6,7 @@ import sys
 import traceback
 from collections.abc import Callable
 from enum import EnumMeta
+from inspect import CO_ASYNC_GENERATOR
 from typing import Any
 
 from ..adapters import adapter_for
@@ -13,7 +14,7 @@ from ..channel import Message
 from .bytecode import CO_COROUTINE, CO_GENERATOR, CO_VARARGS, CO_VARKEYWORDS
 from .classes import partial_instance
 from .construction import Construction
-from .decorators import outermost_wrapper
+from .decorators import is_context_maker, outermost_wrapper
 from .draws import Draws
 from .hooks import Hooks
 from .paths import question_key
@@ -76,6 +77,8 @@ def call_target(
     flags, member = function.__code__.co_flags, vars(owner).get(function.__name__) if owner else None
     form = "generator" if flags & CO_GENERATOR else "coroutine" if flags & CO_COROUTINE else "plain"
     call |= {"receiver": None, "arguments": [], "form": "property" if isinstance(member, property) else form}
+    if reading := _reading_of(flags, hooks.layers[number]):
+        call["reading"] = reading
     arguments: list[Any] = []
     keywords: dict[str, Any] = {}
     has_gap = False
@@ -122,6 +125,13 @@ def call_target(
         if _ADDED in world.decided and not _has_started(world, hooks):
             world.invented_errors.append(error)
         raise
+
+
+def _reading_of(flags: int, layers: list[Any]) -> str | None:
+    is_async = bool(flags & CO_ASYNC_GENERATOR)
+    if any(map(is_context_maker, layers)):
+        return "async-context" if is_async else "context"
+    return "async-items" if is_async else None
 
 
 def _through_decorators(world: World, hooks: Hooks, arguments: list[Any], keywords: dict[str, Any]) -> Any:

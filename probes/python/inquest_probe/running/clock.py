@@ -5,6 +5,7 @@ from __future__ import annotations
 import _thread
 import datetime
 import gc
+import os
 import random
 import sys
 import time
@@ -16,12 +17,15 @@ from .world import World
 
 _THREAD_SECONDS = 0.2
 _START = 1_705_311_000.0
+_OTHER_ZONES = ("WEST+8", "EAST-13")
+_OWN_ZONE, _putenv, _unsetenv = os.environ.get("TZ"), os.putenv, os.unsetenv
 
 
 class VirtualTime:
     def __init__(self) -> None:
         self._passed = 0.0
         self._reads = 0
+        self._zone: str | None = None
         self._random = random.Random(0)
         for name, origin in (("time", _START), ("monotonic", 1e3), ("perf_counter", 1e3), ("process_time", 1.0)):
             replace("time", name, partial(self._reader, origin, float))
@@ -44,12 +48,24 @@ class VirtualTime:
         in_utc = datetime.timezone.utc
         _set_native_method(datetime.datetime, "utcnow", lambda cls: cls.now(in_utc).replace(tzinfo=None))
 
-    def restart(self, seed: int) -> None:
-        self._passed, self._reads = 0.0, 0
+    def restart(self, seed: int, elsewhen: int, seconds_later: float) -> None:
+        self._passed, self._reads = seconds_later, 0
+        seed += 2 * elsewhen
+        self._enter_zone(_OTHER_ZONES[elsewhen % 2] if elsewhen > 1 else None)
         self._random.seed(seed + 1)
         random.seed(seed)
         if "numpy.random" in sys.modules:
             sys.modules["numpy.random"].seed(seed % 2**32)
+
+    def _enter_zone(self, zone: str | None) -> None:
+        """What is observed must hold in any zone. None is this machine's."""
+        if zone != self._zone and hasattr(time, "tzset"):
+            self._zone, name = zone, zone or _OWN_ZONE
+            if name is None:
+                _unsetenv("TZ")
+            else:
+                _putenv("TZ", name)
+            time.tzset()
 
     def _reader(self, origin: float, convert: Any, real: Any) -> Any:
         return partial(self._read, origin, convert, real)

@@ -23,13 +23,14 @@ class Conditions:
         self._joined: set[ast.AST] = set()
         for node in nodes:
             tests: list[Message] = []
+            arms = {"arms": ast.unparse(ast.Tuple([node.body, node.orelse]))} if isinstance(node, ast.IfExp) else {}
             if isinstance(node, _TESTED):
                 node.test = self._rewrite(node.test, tests, True)
             elif isinstance(node, ast.comprehension):
                 node.ifs = [self._rewrite(each, tests, True) for each in node.ifs]
             elif isinstance(node, ast.BoolOp) and node not in self._joined:
                 self._rewrite(node, tests, False)
-            self.found += [{"statement": statement, "test": each} for each in tests]
+            self.found += [{"statement": statement, "test": each, **arms} for each in tests]
 
     def _rewrite(self, node: Any, tests: list[Message], is_tested: bool) -> Any:
         """Adds its description to `tests`. Unless it `is_tested`, its value is used for more than its truth."""

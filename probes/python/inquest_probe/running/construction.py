@@ -18,8 +18,9 @@ from ..project import is_own_class
 from .classes import has_missing_base
 from .draws import Draws, hint_of
 from .plans import SCALARS
-from .spelling import is_stand_in, snapshot
+from .spelling import Privacy, is_stand_in, snapshot
 from .stand_in import make_stand_in
+from .type_names import with_type_names
 from .world import World
 
 _STEP_COUNTS = (1, 2, 0, 3, 4, 7)
@@ -78,8 +79,9 @@ class Construction:
                 else:
                     made, source = self.call_class(kind, key)
             except Exception as error:
+                why = str(error) or type(error).__name__
+                refusal = Unconstructed(f"{kind.__name__} refused what it was given: {why}")
                 # Where it failed tells the search which value to change.
-                refusal = Unconstructed(f"{kind.__name__} refused what it was given: {error}")
                 raise refusal.with_traceback(error.__traceback__) from None
             finally:
                 self.under_way.pop()
@@ -105,6 +107,15 @@ class Construction:
         """With no source, it is an object whose constructor is itself under test."""
         self.objects[key], self.sources[key] = made, [source] if source else []
         return made
+
+    def note_surrounding(self, key: str, source: str) -> None:
+        """The code has used something that was made for it, though no name of its own asked for that."""
+        world = self.world
+        is_by_code = not (world.muted or world.is_ending or self.under_way)
+        if key not in self.sources and is_by_code and (line := world.line()):
+            self.sources[key] = [source]
+            site = {"key": key, "span": {"startLine": line, "endLine": line}}
+            world.injected.append(({**site, "identity": key, "value": source, "origin": "predicted"}, None))
 
     def name_of(self, kind: type, module: str | None = None) -> str:
         self.imports.add(f"from {module or kind.__module__} import {kind.__qualname__.partition('.')[0]}")
@@ -142,6 +153,8 @@ class Construction:
 
     def _take_step(self, key: str, source: str, method: Any, arguments: list[Any], keywords: dict[str, Any]) -> None:
         self.sources[key].append(source)
+        is_watched = self.world.plan.get("surveys") and self.world.is_described
+        before = _inside(self.objects[key]) if is_watched else None
         try:
             if inspect.iscoroutine(result := method(*arguments, **keywords)):
                 with contextlib.suppress(StopIteration):
@@ -150,6 +163,8 @@ class Construction:
             # A test could not go on after it. Between two versions, that it failed may be the difference.
             if self.world.program.asserts:
                 self.sources[key].pop()
+            if is_watched and _inside(self.objects[key]) != before:
+                self.world.unreal = f"{source} failed halfway, so no test can bring the object into this state"
 
     def public_members(self, kind: type) -> dict[str, Any]:
         """Those that the project wrote, and that both versions have."""
@@ -207,7 +222,10 @@ class Construction:
     def _hint(self, owner: Any, annotation: Any) -> Any:
         written = inspect.unwrap(owner.__init__ if isinstance(owner, type) else owner)  # type: ignore[misc]
         module = (written if hasattr(written, "__code__") and not _is_generated(written) else owner).__module__
-        hint = hint_of(annotation, vars(sys.modules[module]) if module in sys.modules else {})
+        scope = vars(sys.modules[module]) if module in sys.modules else {}
+        hint = hint_of(annotation, scope)
+        if hint is Any and isinstance(annotation, str) and self.world.program.asserts:
+            hint = hint_of(annotation, with_type_names(annotation, scope))
         return Any if is_stand_in(hint) else hint
 
     @contextlib.contextmanager
@@ -224,6 +242,15 @@ class Construction:
             effects += [each for each in world.events[count:] if each["kind"] != "query"]
             effects += [{"target": "print", "arguments": [["0", printed.getvalue()]]}] if printed.tell() else []
             del world.events[count:]
+
+
+def _inside(made: Any) -> Any:
+    """With its private fields."""
+    applies_to, Privacy.applies_to = Privacy.applies_to, lambda _: False
+    try:
+        return snapshot(made)
+    finally:
+        Privacy.applies_to = applies_to
 
 
 def _parameters_of(function: Any) -> dict[str, inspect.Parameter]:

@@ -26,10 +26,10 @@ class Annotations(dict[str, Any]):
 def outermost_wrapper(function: Any, layers: list[Any]) -> Any:
     """`layers` are what each decorator gave, the innermost first. Only a function is called alike."""
     callable_layers = (each for each in layers if type(each).__name__ in ("function", "_lru_cache_wrapper"))
-    return [function, *(each for each in callable_layers if not _is_context_maker(each))][-1]
+    return [function, *(each for each in callable_layers if not is_context_maker(each))][-1]
 
 
-def _is_context_maker(function: Any) -> bool:
+def is_context_maker(function: Any) -> bool:
     """Its generator is driven instead, which shows what happens on each side of the `yield`."""
     return str(getattr(getattr(function, "__code__", None), "co_filename", "")).endswith("contextlib.py") and (
         function.__code__.co_name == "helper"

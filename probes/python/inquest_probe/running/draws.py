@@ -13,6 +13,7 @@ from types import SimpleNamespace
 from typing import Any
 
 from .plans import plan_of
+from .stand_in import make_stand_in
 from .state import State
 from .world import World
 
@@ -127,6 +128,9 @@ class Draws:
                 return self._collection(origin, given, 0 if is_deep else self.pick("length", (2, 1, 3, 0)))
             if not is_deep and self.construction.can_make(origin, is_part=True):
                 return self.construction.make_part(origin, self.key, self.slot)
+            # No number or text may take the place of a class that an annotation asks for.
+            if self.program.asserts and self.construction.is_own(origin):
+                return make_stand_in(self.world, self.key, self.slot)
         return self.world.part(self.key, self.slot)
 
     def standard(self, kind: type) -> Any:

@@ -32,7 +32,8 @@ class _Identity(int):
 
 
 class Identities:
-    def __init__(self, invented: dict[str, Any]) -> None:
+    def __init__(self, invented: dict[str, Any], shift: int) -> None:
+        self._first = _FIRST_ADDRESS + _ALIGNMENT * shift
         self._invented = invented
         # Each object is kept, so that no other comes to lie at its address.
         self._known: dict[int, tuple[int, Any]] = {}
@@ -48,5 +49,5 @@ class Identities:
             while place in self._taken:
                 place += 1
             self._taken.add(place)
-            self._known[id(value)] = (_Identity(_FIRST_ADDRESS + _ALIGNMENT * place, id(value)), value)
+            self._known[id(value)] = (_Identity(self._first + _ALIGNMENT * place, id(value)), value)
         return self._known[id(value)][0]

@@ -78,7 +78,7 @@ def load(name: str, members: list[str] | tuple[str, ...] = ()) -> ModuleType | N
             unusable[name] = f"{name} needs {error.name}, which is not installed"
         return None
     except (Exception, SystemExit) as error:
-        unusable[name] = f"importing {name} ended in {type(error).__name__}: {error}"
+        unusable[name] = f"importing {name} ended in {type(error).__name__}: {error}".removesuffix(": ")
         held_back[name] = [each for each in refused[earlier:] if each.startswith(RUN_NATIVE_CODE)]
         return None
     return sys.modules.get(name)

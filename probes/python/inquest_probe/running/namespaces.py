@@ -17,7 +17,7 @@ from .hooks import Hooks, get_attribute, has_attribute
 from .identities import Identities
 from .instrument import HOOKS
 from .plans import OBJECT
-from .registered_classes import RegisteredClasses
+from .registered_classes import RegisteredClasses, is_registered
 from .spelling import is_stand_in, state_of
 from .stand_in import make_stand_in
 from .world import World
@@ -39,6 +39,18 @@ class _Builtins(dict[str, Any]):
         return self.resolve(name)
 
 
+class _Module(ModuleType):
+    """Holds only what the run needs. Other modules get the rest from the module as Python imported it."""
+
+    __slots__ = ("_imported",)
+    _imported: dict[str, Any]
+
+    def __getattr__(self, name: str) -> Any:
+        if name.startswith("__") or name not in self._imported:
+            raise AttributeError(f"module {self.__name__!r} has no attribute {name!r}")
+        return self._imported[name]
+
+
 class Namespaces:
     def __init__(self, world: World, marks: Any) -> None:
         self._world = world
@@ -47,7 +59,7 @@ class Namespaces:
         self.met_missing_name = self._is_evaluating = False
         self._started: set[ast.stmt] = set()
         self._invented: set[tuple[int, str]] = set()
-        self._identities = Identities(world.values)
+        self._identities = Identities(world.values, world.plan.get("elsewhen", 0))
         real = sys.modules.get(program.module_name)
         self._imported: dict[str, Any] = vars(real) if getattr(real, "__file__", None) == program.filename else {}
         self._registered = RegisteredClasses(
@@ -55,7 +67,8 @@ class Namespaces:
         )
         self.restore = self._registered.undo.close
         self.hooks = Hooks(world, marks, self._import_all)
-        self.module = ModuleType(program.module_name if program.target is not None else "__main__")
+        self.module = _Module(program.module_name if program.target is not None else "__main__")
+        self.module._imported = self._imported
         self.module.__file__, self.module.__package__ = program.filename, program.package
         self.globals = self._prepare(vars(self.module), self._module_value, set(program.surroundings.module))
         self.hooks.module_variables = ModuleVariables(self.globals)
@@ -82,6 +95,7 @@ class Namespaces:
     def _prepare(self, variables: dict[str, Any], resolve: Callable[[str], Any], hidden: set[str]) -> dict[str, Any]:
         names = _Builtins(vars(builtins), exit=_exit, quit=_exit, __import__=self._import, **{HOOKS: self.hooks})
         names["__build_class__"] = self._registered.build_class
+        names["inquest_fault"] = self._world.plan.get("fault", 0)
         if self._world.plan["inject"]:
             names.update(_REPLACED)
         # Native code would follow the number as a pointer.
@@ -151,13 +165,21 @@ class Namespaces:
         return name in variables
 
     def _replace_failed(self, name: str, variables: dict[str, Any], node: ast.stmt, error: Exception) -> None:
-        """A statement may work only once, as one that registers a name does. Two versions cannot share its outcome."""
-        if self._program.asserts and variables is self.globals and name in self._imported:
+        """A statement may work only once, as one that registers a name does."""
+        if variables is self.globals and name in self._imported and self._may_reuse(self._imported[name], node):
             variables[name] = self._imported[name]
             return
         cause = f"{type(error).__name__}: {message_of(error, 100)}"
         self.notices.append(f"{name} is invented, because line {node.lineno} raised {cause}.")
         variables.pop(name, None)
+
+    def _may_reuse(self, imported: Any, node: ast.stmt) -> bool:
+        """Two versions can share only what a framework keeps, such as a table, and only if they write it alike."""
+        program = self._program
+        if program.asserts or not self._world.is_compared:
+            return True
+        statement = "\n".join(program.lines[node.lineno - 1 : node.end_lineno])
+        return is_registered(type(imported)) and program.file_texts.count(statement) == 2
 
     def _import(self, name: str, scope: Any = None, _: Any = None, fromlist: Any = (), level: int = 0) -> Any:
         if type(name) is not str:

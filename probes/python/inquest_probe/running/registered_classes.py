@@ -23,12 +23,12 @@ class RegisteredClasses:
     def __init__(self, module: ModuleType | None, redefined: set[str], owner: str | None) -> None:
         """`module` is the real one. Its classes of the names `redefined` have other fields than this version's."""
         own = {name: each for name, each in vars(module).items() if _is_of(each, module)} if module else {}
-        is_kept = any(map(_is_registered, own.values()))
+        is_kept = any(map(is_registered, own.values()))
         # A column knows its enumeration by identity.
         self._classes = {
             name: each
             for name, each in own.items()
-            if is_kept and name not in redefined and (_is_registered(each) or isinstance(each, EnumMeta))
+            if is_kept and name not in redefined and (is_registered(each) or isinstance(each, EnumMeta))
         }
         self._owner = owner
         self.undo = contextlib.ExitStack()
@@ -68,7 +68,7 @@ def _is_of(value: Any, module: ModuleType | None) -> bool:
     return isinstance(value, type) and module is not None and value.__module__ == module.__name__
 
 
-def _is_registered(kind: type) -> bool:
+def is_registered(kind: type) -> bool:
     adapter = adapter_for(kind)
     return hasattr(adapter, "is_registered") and adapter.is_registered(kind)
 

@@ -3,36 +3,34 @@
 from __future__ import annotations
 
 import contextlib
-import io
 import sys
-from itertools import islice
-from types import AsyncGeneratorType, CoroutineType, FunctionType, GeneratorType
+from types import AsyncGeneratorType, CoroutineType, FunctionType
 from typing import Any
 
+from ..adapters import loaded_adapters
 from ..channel import Message
 from ..databases import Database
 from ..show import message_of
-from . import imports
 from .as_imported import use_imported_module
 from .assertions import Assertions
 from .build import Builder
+from .call_facts import CallFacts
 from .calls import call_function, call_target
 from .construction import Construction
+from .descriptions import describe_stand_in
 from .draws import Draws
-from .effects import record
 from .errors import advice_on, origin_of
+from .finishing import MOST_YIELDS, Yielded, finish
 from .limits import OutOfTime, time_limit
 from .namespaces import Namespaces
 from .public_view import add_public_views
 from .spelling import Privacy, is_stand_in, snapshot, state_of, without_addresses
 from .stand_in import make_stand_in
-from .state import UNKNOWN
+from .streams import Input, Output
 from .world import Stopped, World
 
 _EXHAUSTED: dict[type, str] = {MemoryError: "out-of-memory", RecursionError: "recursion"}
-_MOST_YIELDS = 100
 _MOST_CALLBACKS = 8
-_MOST_OUTPUT = 20_000
 
 
 class Run:
@@ -40,8 +38,8 @@ class Run:
         self._world = world
         self._names = Namespaces(world, marks)
         self._hooks = self._names.hooks
-        self._output = _Output(world)
-        self._errors = _Output(world, self._output)
+        self._output = Output(world)
+        self._errors = Output(world, self._output)
         self._result: Any = None
         self._awaited = False
         self._arguments: dict[str, Any] = {}
@@ -50,7 +48,11 @@ class Run:
         self._error: BaseException | None = None
         self._error_lines: list[int] = []
         self._construction = Construction(world, marks)
-        asserts = world.program.asserts
+        self._contexts = contextlib.ExitStack()
+        asserts, asked = world.program.asserts, world.plan.get("asked")
+        if asserts and asked is not None:
+            asserts = {**asserts, "after": [asserts["after"][at] for at in asked]}
+        self._facts: list[dict[str, str]] | None = None
         self._assertions = Assertions(world, self._names, self._construction, asserts) if asserts else None
         world.evaluate = self._names.evaluate
         world.look_up, world.build = self._names.look_up, Builder(world, self._construction).build
@@ -58,7 +60,7 @@ class Run:
     def observe(self) -> Message:
         world, name = self._world, self._names.module.__name__
         streams, module = (sys.stdin, sys.stdout, sys.stderr), sys.modules.get(name)
-        sys.stdin, sys.stdout, sys.stderr = _Input(), self._output, self._errors
+        sys.stdin, sys.stdout, sys.stderr = Input(), self._output, self._errors
         # Dataclasses and pickle look a class's module up by name.
         sys.modules.update({} if world.plan.get("asImported") else {name: self._names.module})
         World.current = world
@@ -77,21 +79,30 @@ class Run:
                 return self._observation()
             raise TimeoutError("The run's values could not be read in time")
         finally:
+            world.muted = True
+            # Leaving a context runs the project's own clean-up.
+            with contextlib.suppress(Exception, Stopped), time_limit(world.plan["seconds"], may_wait=False):
+                self._contexts.close()
             World.current = Database.current = None
             database.close()
             self._names.restore()
             sys.stdin, sys.stdout, sys.stderr = streams
-            sys.modules.pop(name, None)
-            sys.modules.update({name: module} if module else {})
+            # A module that was really imported serves the rest of its batch.
+            if not world.plan.get("asImported") or sys.modules.get(name) is self._names.module:
+                sys.modules.pop(name, None)
+                sys.modules.update({name: module} if module else {})
 
     def _execute(self) -> None:
         world, names = self._world, self._names
         with self._noting_errors():
+            for adapter in loaded_adapters("around_run"):
+                draws = Draws(self._construction, "the request", "request")
+                self._contexts.enter_context(adapter.around_run(draws))
             if world.plan.get("asImported"):
                 with self._construction.aside():
                     use_imported_module(world, names)
             exec(world.program.fragment, names.fragment)
-            self._result = _finish(names.fragment.pop("__fragment__")(), world)
+            self._result = finish(names.fragment.pop("__fragment__")(), world)
             if world.program.root_name:
                 names.look_up(world.program.root_name)
         for number in world.plan["calls"] or ([] if world.program.target is None else [world.program.target]):
@@ -112,18 +123,31 @@ class Run:
         except Exception as error:
             if assertions and assertions.report:
                 assertions.note_error(error, is_late=result is not None and not self._awaited)
+                self._survey({"thrown": error})
             raise
         if assertions:
-            is_drained, receiver = type(self._result) is _Yielded, world.program.receiver
+            is_drained, receiver = type(self._result) is Yielded, world.program.receiver
             is_constructor = self._hooks.functions[world.program.target or 0].__name__ == "__init__"
-            assertions.note_result(
-                self._arguments[receiver] if is_constructor and receiver else self._result, is_drained
-            )
-            assertions.report["unfinished"] |= is_drained and len(self._result) >= _MOST_YIELDS
+            value = self._arguments[receiver] if is_constructor and receiver else self._result
+            if is_drained and self._call["form"] == "plain" and world.plan.get("surveys"):
+                self._call["form"] = "generator"
+            is_entered = is_drained and "context" in self._call.get("reading", "") and value
+            self._survey({"result": value[0] if is_entered else value}, receiver if is_constructor else None)
+            assertions.note_result(value, is_drained)
+            assertions.report["unfinished"] |= is_drained and len(self._result) >= MOST_YIELDS
+
+    def _survey(self, outcome: dict[str, Any], left_out: str | None = None) -> None:
+        if not self._world.plan.get("surveys"):
+            return
+        given = {key: each for key, each in self._arguments.items() if key != left_out and key.isidentifier()}
+        name = self._hooks.functions[self._world.program.target or 0].__name__
+        printed = {"printed": self._output.getvalue()} if not self._errors.tell() else {}
+        facts = CallFacts(self._construction, {} if "thrown" in outcome else given, name)
+        self._facts = facts.of_call(outcome | printed)
 
     def _finish(self, result: Any) -> None:
         self._awaited = isinstance(result, (CoroutineType, AsyncGeneratorType))
-        self._result = _finish(result, self._world)
+        self._result = finish(result, self._world)
 
     @contextlib.contextmanager
     def _noting_errors(self) -> Any:
@@ -149,6 +173,7 @@ class Run:
         observation["decided"] = [way for way, mark in enumerate(ways) if mark]
         observation["isHeavy"] = world.is_heavy
         observation |= {"asserted": self._assertions.report} if self._assertions and self._assertions.report else {}
+        observation |= {} if self._facts is None else {"facts": self._facts}
         if world.program.signs.is_reannotated and hooks.annotations.was_read:
             observation["unobserved"] = "its annotations changed, and a framework that was not run reads them"
         observation["metMissingName"] = self._names.met_missing_name
@@ -203,7 +228,7 @@ class Run:
             for n, text in sorted(self._hooks.computed.items())
         ]
         injected = [
-            {**entry, "value": _describe(state_of(value))} if is_stand_in(value) else entry
+            {**entry, "value": describe_stand_in(state_of(value))} if is_stand_in(value) else entry
             for entry, value in world.injected
             if not (is_stand_in(value) and state_of(value).called)
         ]
@@ -258,135 +283,3 @@ class Run:
                     given = [make_stand_in(world, f"argument{at}", "argument") for at in range(count)]
                     results[name] = snapshot(function(*given))
         return results
-
-
-def _describe(state: Any) -> str:
-    """A stand-in, with what it turned out to be."""
-    if (value := state.value()) is not UNKNOWN:
-        return f"<object equal to {state.world.show(value)}>"
-    prefix, facts = f"{state.path}?", []
-    for key, choice in list(state.world.choices.items()):
-        question, answer = key.removeprefix(prefix), choice["value"].get("value")
-        if key.startswith(prefix) and question not in ("type", "value", "omitted") and "?" not in question:
-            words = {"truth": str(answer).lower(), "length": f"length {answer}"}.get(question)
-            facts.append(words or (question if answer is True else f"not {question}" if answer is False else ""))
-    if held := state.world.choices.get(f"{prefix}type"):
-        facts = [fact for fact in facts if not fact.startswith("isinstance")]
-        return f"<{', '.join([held['value']['value'].split()[0] + ' object', *filter(None, facts)][:5])}>"
-    kind = (
-        f"{state.maker.path} object" if state.maker and state.maker.path.rpartition(".")[2][:1].isupper() else "object"
-    )
-    return f"<{', '.join([kind, *filter(None, facts)][:5])}>"
-
-
-def _finish(result: Any, world: World) -> Any:
-    """Drains a generator, or awaits a coroutine."""
-    if isinstance(result, GeneratorType) or (world.is_compared and _is_lazy(result)):
-        return _Yielded(_announce(each, world) for each in islice(_answered(result, world), _MOST_YIELDS))
-    if isinstance(result, AsyncGeneratorType):
-        result = _drain(result, world)
-    if not isinstance(result, CoroutineType):
-        return result
-    # An installed package may need a loop as much as the code itself.
-    has_packages = not all(imports.is_standard(name.partition(".")[0]) for name in world.program.modules)
-    if "asyncio" in sys.modules and (
-        has_packages or any(name.startswith("asyncio") for name in (*world.slots, *world.program.modules))
-    ):
-        return sys.modules["asyncio"].run(result)
-    try:
-        while True:
-            result.send(None)
-    except StopIteration as end:
-        return end.value
-
-
-def _answered(generator: Any, world: World) -> Any:
-    """A generator that yields a stand-in may be a coroutine of the old kind, which waits for its result."""
-    answer = None
-    with contextlib.suppress(StopIteration):
-        while True:
-            each = next(generator) if answer is None else generator.send(answer)
-            yield each
-            waits = world.is_compared and is_stand_in(each) and isinstance(generator, GeneratorType)
-            answer = state_of(each).derive("await", each) if waits and world.program.uses_yields else None
-
-
-def _is_lazy(value: Any) -> bool:
-    return type(value).__module__ in ("builtins", "itertools") and hasattr(type(value), "__next__")
-
-
-# The name shows in reports.
-_Yielded = type("generator", (list,), {})
-
-
-def _announce(value: Any, world: World) -> Any:
-    world.event("yield", "yield", (value,))
-    return value
-
-
-async def _drain(generator: Any, world: World) -> Any:
-    items = _Yielded()
-    async for each in generator:
-        items.append(_announce(each, world))
-        if len(items) >= _MOST_YIELDS:
-            break
-    return items
-
-
-class _Output(io.StringIO):
-    encoding = "utf-8"
-
-    def __init__(self, world: World, merged: _Output | None = None) -> None:
-        """What is written here also goes to `merged`, which holds both streams in order."""
-        super().__init__()
-        self._world = world
-        self._merged = merged
-
-    def __repr__(self) -> str:
-        return "<stderr>" if self._merged else "<stdout>"
-
-    __inquest_label__ = __repr__
-
-    def write(self, text: str) -> int:
-        if self._merged:
-            self._merged.write(text)
-        room = _MOST_OUTPUT - self.tell()
-        if room > 0 and not self._world.muted:
-            super().write(text if len(text) < room else f"{text[:room]}…")
-        return len(text)
-
-    def close(self) -> None:
-        pass
-
-    def reconfigure(self, **_: Any) -> None:
-        pass
-
-    @property
-    def buffer(self) -> Any:
-        write = staticmethod(lambda data: self.write(bytes(data).decode(errors="replace")))
-        return type("Buffer", (io.BytesIO,), {"write": write})()
-
-
-class _Input(io.StringIO):
-    def __init__(self) -> None:
-        super().__init__()
-        self._filled = False
-
-    def __repr__(self) -> str:
-        return "<stdin>"
-
-    __inquest_label__ = __repr__
-
-    def _fill(self) -> None:
-        if not self._filled:
-            self._filled = True
-            self.write(record("input", "sys.stdin.read", {"kind": "str", "value": "first line\nsecond line\n"}, (), {}))
-            self.seek(0)
-
-    def read(self, size: int | None = -1) -> str:
-        self._fill()
-        return super().read(size)
-
-    def readline(self, size: int = -1) -> str:  # type: ignore[override]
-        self._fill()
-        return super().readline(size)

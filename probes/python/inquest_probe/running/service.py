@@ -14,6 +14,7 @@ import os
 import shutil
 import sys
 
+from .. import read_log
 from ..adapters import every_adapter
 from ..channel import Channel, Message
 from ..containment.guard import Guard
@@ -234,7 +235,7 @@ class _Service:
         self._marks[:] = bytes(len(self._marks))
         self._guard.refused.clear()
         self._files.forget()
-        self._time.restart(plan["seed"])
+        self._time.restart(plan["seed"], plan.get("elsewhen", 0), plan.get("secondsLater", 0))
         self._versions.use(old=plan["program"] == 0)
         world = World(self._programs[plan["program"]], self._slots, self._offers, plan)
         observation = Run(world, self._marks).observe()
@@ -250,7 +251,7 @@ class _Service:
     def _empty_scratch(self) -> None:
         for entry in os.listdir(self._scratch):
             path = os.path.join(self._scratch, entry)
-            if not self._guard.is_scratch(path):
+            if path == read_log.LOG or not self._guard.is_scratch(path):
                 continue
             if os.path.isdir(path) and not os.path.islink(path):
                 shutil.rmtree(path, ignore_errors=True)

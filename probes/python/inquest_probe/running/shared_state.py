@@ -33,9 +33,10 @@ class SharedState:
         self._seen: set[str] = set()
         self._watched: list[tuple[Any, list[Any]]] = []
 
-    def touch(self) -> None:
-        """For what is more than a doubt."""
-        self._touched = self.is_broken = True
+    def touch(self, is_broken: bool = True) -> None:
+        """For what is more than a doubt. Unless it `is_broken`, the other runs of a batch may follow."""
+        self._touched = True
+        self.is_broken |= is_broken
 
     def note_use(self, name: str) -> None:
         if self._touched or name in self._seen:

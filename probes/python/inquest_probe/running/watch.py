@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import datetime
 import math
 import os
 import re
@@ -18,6 +19,7 @@ from .spelling import snapshot
 _MOST_COMPARISONS = 40
 _MOST_A_LINE = 4
 _LARGEST = 2**53
+_EPOCH, _DAY = datetime.datetime(1970, 1, 1), datetime.timedelta(days=1)
 
 
 class Watch:
@@ -107,6 +109,11 @@ def _state_of(module: ModuleType) -> dict[str, Any]:
 
 
 def _amount(value: Any) -> Any:
+    """A time counts in days, as the number does that it is drawn from."""
+    if issubclass(type(value), datetime.datetime):
+        return (value.replace(tzinfo=None) - _EPOCH - (value.utcoffset() or 0 * _DAY)) / _DAY
+    if type(value) is datetime.timedelta:
+        return value / _DAY
     is_other_number = type(value).__name__ in ("float64", "int64") or (type(value) is Decimal and value.is_finite())
     return float(value) if is_other_number else value
 

@@ -9,6 +9,7 @@ from collections.abc import Callable
 from typing import Any
 
 from ..overlay import encoded
+from ..read_log import note_read
 from ..unpatched import os
 
 
@@ -28,6 +29,7 @@ class _Redirect:
             path = os.fsdecode(args[0])
             mode = args[1] if len(args) > 1 else options.get("mode", "r")
             if os.path.basename(path) in self._names and mode in ("r", "rb", "rt"):
+                note_read(path)
                 args = (self._copies.get(os.path.realpath(path), args[0]), *args[1:])
                 # Until Python 3.10, pathlib hands over an opener that goes back to its own path.
                 if type(getattr(options.get("opener"), "__self__", None)).__module__ == "pathlib":

@@ -8,6 +8,7 @@ import os
 import sys
 import threading
 import warnings
+from collections.abc import Callable
 
 from ..channel import Channel, Message
 from ..containment.guard import Guard
@@ -33,6 +34,17 @@ from .watchdog import Watchdog, real_exit, report_exits
 
 def serve(channel: Channel, request: Message) -> None:
     _Service(channel, request).start()
+
+
+def _may_fork() -> bool:
+    # A thread that the project started while loading would be missing in a copy.
+    return CAN_FORK and threading.active_count() == 1
+
+
+def _in_quiet_copy(work: Callable[[], str]) -> Message | str:
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", ".*fork", DeprecationWarning)
+        return in_copy(work)
 
 
 class _Service:
@@ -101,6 +113,10 @@ class _Service:
         while (request := self._channel.receive()) is not None:
             if request["command"] == "trial":
                 self._channel.send({"event": "trial", "trial": trials.run(request)})
+            elif request["command"] == "run-in-copy":
+                if not is_used and _may_fork():
+                    self._run_in_copy(host, request)
+                self._send_done()
             elif request["command"] == "renew":
                 if not is_used:
                     self._serve_in_copy(host, request)
@@ -112,11 +128,19 @@ class _Service:
         # pytest ends with several full collections, which take long in a large project.
         gc.freeze()
 
+    def _run_in_copy(self, host: Host, request: Message) -> None:
+        def run() -> str:
+            gc.freeze()
+            report_exits(self._recorder)
+            self._run(host, request)
+            sys.stdout.flush()
+            return "finished"
+
+        _in_quiet_copy(run)
+
     def _serve_in_copy(self, host: Host, request: Message) -> None:
         """Returns once the copy is told to leave, or at once if there can be none. This process stays as loaded."""
-        # A thread that the project started while loading would be missing in a copy.
-        may_fork = CAN_FORK and threading.active_count() == 1
-        renew = may_fork and self._boundaries and self._boundaries.renewal(request["text"], request["recording"])
+        renew = _may_fork() and self._boundaries and self._boundaries.renewal(request["text"], request["recording"])
         if not renew:
             return
 
@@ -133,10 +157,7 @@ class _Service:
                 self._send_done()
             return "finished"
 
-        with warnings.catch_warnings():
-            warnings.filterwarnings("ignore", ".*fork", DeprecationWarning)
-            ending = in_copy(serve)
-        if not isinstance(ending, str):
+        if not isinstance(_in_quiet_copy(serve), str):
             # The engine takes the end of this process for that of the running test.
             real_exit(1)
 

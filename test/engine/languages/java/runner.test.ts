@@ -120,6 +120,25 @@ describe.runIf(hasJava)("JUnit's tests", () => {
     expect(results.map(({ reached }) => reached?.find(({ line }) => line === 3)?.testLines)).toEqual([[0], [0]]);
   });
 
+  it('see the text of sources that the compiler found for itself, however they are saved', async () => {
+    const named = (name: string) => `class ${name} { static String name() { return "Café"; } }`;
+    const root = await looseProject({
+      'Latin.java': Buffer.from(named('Latin'), 'latin1'),
+      'Marked.java': `\uFEFF${named('Marked')}`,
+      'Wide.java': Buffer.from(`\uFEFF${named('Wide')}`, 'utf16le'),
+      'Unmarked.java': Buffer.from(named('Unmarked'), 'utf16le'),
+      'NameTest.java': `
+        class NameTest {
+            @org.junit.jupiter.api.Test void agree() {
+                String all = Latin.name() + Marked.name() + Wide.name() + Unmarked.name();
+                org.junit.jupiter.api.Assertions.assertEquals("Café".repeat(4), all);
+            }
+        }`,
+    });
+    const session = await openTests(root, 'NameTest.java');
+    expect(summary(await session.run(['NameTest#agree'], quietly))).toEqual(['NameTest#agree passed']);
+  });
+
   it('end as a timeout or a crash, at the line that caused it', async () => {
     const root = await looseProject({
       'WildTest.java': `

@@ -1,6 +1,6 @@
 import { spawnSync } from 'node:child_process';
 import { join } from 'node:path';
-import { expect, test, vi } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { containmentForTests } from '../../../../engine/process/sandbox';
 import { clampProject, explain, noExperiments } from '../../../support/explain';
 import { dedent, makeProject, pythons } from '../../../support/project';
@@ -14,7 +14,8 @@ const ownRun = (cwd: string) =>
 
 test("bytecode, rewritten assertions and pytest's cache neither hide an edit nor keep it", async () => {
   const root = makeProject({ ...clampProject, 'conftest.py': 'import sys\nsys.dont_write_bytecode = False\n' });
-  vi.mocked(containmentForTests).mockResolvedValueOnce({ sandbox: undefined, allowNetwork: false });
+  vi.mocked(containmentForTests).mockResolvedValue({ sandbox: undefined, allowNetwork: false });
+  onTestFinished(() => vi.mocked(containmentForTests).mockRestore());
   expect(ownRun(root)).toBe(1);
   // `explain` checks that no file changes.
   expect((await explain(root, 'test_limits.py')).suspects[0]?.confirmed).toBe(true);

@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { describe, expect, test, vi } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { diagnose } from '../../../../engine/features/doctor/diagnose';
 import { createPythonRunner } from '../../../../engine/languages/python/test-runner';
 import { containmentForTests } from '../../../../engine/process/sandbox';
@@ -51,7 +51,8 @@ test.each(pythonVersions.filter((name) => name !== 'usual'))(
 );
 
 test('a fix is confirmed with no OS sandbox too', async () => {
-  vi.mocked(containmentForTests).mockResolvedValueOnce({ sandbox: undefined, allowNetwork: false });
+  vi.mocked(containmentForTests).mockResolvedValue({ sandbox: undefined, allowNetwork: false });
+  onTestFinished(() => vi.mocked(containmentForTests).mockRestore());
   const { suspects, experiments } = await explain(projectWith({}), 'blog/tests.py', { python });
   expect([suspects[0]?.confirmed, experiments?.sandbox]).toEqual([true, 'none']);
 });

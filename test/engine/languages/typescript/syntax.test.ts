@@ -20,7 +20,13 @@ it('names functions as a person would', () => {
     const Row = memo(() => <tr />);
     app.get('/users', async () => {});`);
   expect(syntax.functions(text).map(({ name }) => name)).toEqual([
-    ...['default export', 'Cart.total', 'Cart.total.map callback', 'Cart.onClick', 'Router.find', 'parse', 'Row'],
+    'default export',
+    'Cart.total',
+    'Cart.total.map callback',
+    'Cart.onClick',
+    'Router.find',
+    'parse',
+    'Row',
     "get('/users')",
   ]);
 });

@@ -59,7 +59,7 @@ function textsFor(world: World, node: HostNode): string[] {
 
 function among(world: World, step: string, name: string, texts: string[]): string {
   const options = [...new Set(texts)].map((value): ValuePlan => ({ kind: 'str', value }));
-  const chosen = world.decide(`${step}: ${name}`, options);
+  const chosen = world.chooser.decide(`${step}: ${name}`, options);
   const text = chosen.kind === 'str' ? chosen.value : '';
   world.tell(`${step}: event's ${name}`, quote(text));
   return text;

@@ -9,7 +9,7 @@ export interface Root {
 
 type Setter = (next: unknown) => void;
 
-export interface React {
+interface React {
   createElement(type: unknown, props?: object | null, ...children: unknown[]): object;
   createContext(first: unknown): Context;
   useContext(context: Context): unknown;

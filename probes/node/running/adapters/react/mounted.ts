@@ -11,7 +11,7 @@ import { Stage } from './stage';
 import { componentClassOf, isHookName } from './usage';
 
 /** A prop, an argument or a context that whoever uses the component may change. */
-export interface Input {
+interface Input {
   name: string;
   change(key: string): unknown;
 }

@@ -44,7 +44,7 @@ export class Tour {
       world.tell(step, action.name);
       goesOn = await this.perform(`after ${step} (${action.name})`, action, step);
     }
-    if (goesOn && world.ask('the component', world.slots.get('the component'), 'stays until all has settled'))
+    if (goesOn && world.chooser.ask('the component', world.slots.get('the component'), 'stays until all has settled'))
       goesOn = await this.perform('once all has settled', { wait: longWait });
     goesOn &&= await this.perform('once unmounted', { perform: () => mounted.unmount() });
     if (goesOn) await this.perform('some time after unmounting', { wait: longWait });
@@ -56,7 +56,7 @@ export class Tour {
       [mounted.isHook ? 'result' : 'page']: mounted.view(),
       listeners: world.subscriptions?.list(),
       timers: world.clock.labels(),
-      requests: world.underWay(),
+      requests: world.waits.underWay(),
     });
     return this.sequel.step(occasion, {
       work: () => perform?.(step),
@@ -85,7 +85,7 @@ export class Tour {
     const planOf = (action: Action | undefined): ValuePlan =>
       action ? { kind: 'str', value: action.name } : { kind: 'none' };
     const all = [...new Set([...groups.flat(), ...waits])];
-    const chosen = world.decide(
+    const chosen = world.chooser.decide(
       step,
       [undefined, ...all].map(planOf),
       planOf(among(among(groups, 'kind') ?? [], 'one')),

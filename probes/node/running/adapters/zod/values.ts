@@ -47,7 +47,9 @@ class Sample {
   private among(key: string, question: string, count: number): number {
     const { world } = this;
     if (this.isDrawn) return Math.floor(world.chance(`${key} ${question}`) * count);
-    return count > 1 ? world.pick(key, world.slots.get(key), `schema's ${question}`, [...Array(count).keys()]) : 0;
+    return count > 1
+      ? world.chooser.pick(key, world.slots.get(key), `schema's ${question}`, [...Array(count).keys()])
+      : 0;
   }
 }
 
@@ -104,13 +106,13 @@ function realInput(world: World, schema: Schema, input: unknown): unknown {
   const { key, slot, nature } = standIn;
   const name = `${key}<parsed>`;
   if (world.values.has(name)) return world.values.get(name);
-  const form = formFor(world, schema, name, world.isCompared ? world.pick(name, slot, 'version', [0, 1]) : 0);
+  const form = formFor(world, schema, name, world.isCompared ? world.chooser.pick(name, slot, 'version', [0, 1]) : 0);
   const sound = new Sample(world);
   sound.of(form, name);
   const flaws = sound.flaws.map(([place, value]): ValuePlan => ({ kind: 'str', value: flawName(place, value) }));
   const drawn =
     world.plan.prefer === 'weighted' && flaws[Math.floor((world.chance(name) * flaws.length) / flawedShare)];
-  const flaw = world.decide(`the flaw in ${key}`, [nothing, ...flaws], drawn || nothing);
+  const flaw = world.chooser.decide(`the flaw in ${key}`, [nothing, ...flaws], drawn || nothing);
   const value = new Sample(world, flaw.kind === 'str' ? flaw.value : undefined).of(form, name);
   world.values.set(name, value);
   world.tell(key, show(value));

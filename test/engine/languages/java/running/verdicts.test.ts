@@ -46,7 +46,10 @@ describe.runIf(hasJava)('a lone Java file', () => {
     ],
     [
       'a record',
-      'record P(int x, String name) { P { if (x < 0) throw new IllegalArgumentException(); } }\nstatic Optional<String> f(List<P> all) { return all.stream().filter(p -> p.x() «>¦>=» 7).map(P::name).findFirst(); }',
+      [
+        'record P(int x, String name) { P { if (x < 0) throw new IllegalArgumentException(); } }',
+        'static Optional<String> f(List<P> all) { return all.stream().filter(p -> p.x() «>¦>=» 7).map(P::name).findFirst(); }',
+      ].join('\n'),
       /new A\.P\(7|f\(all\)/,
     ],
     [
@@ -56,7 +59,10 @@ describe.runIf(hasJava)('a lone Java file', () => {
     ],
     [
       'a text of a strict form',
-      'record M(int n, String code) { M { if (!code.matches("[A-Z]{3}")) throw new IllegalArgumentException(); } }\nstatic int f(M m) { return m.n() «/ 2¦>> 1»; }',
+      [
+        'record M(int n, String code) { M { if (!code.matches("[A-Z]{3}")) throw new IllegalArgumentException(); } }',
+        'static int f(M m) { return m.n() «/ 2¦>> 1»; }',
+      ].join('\n'),
       /"[A-Z]{3}"/,
     ],
     [
@@ -81,12 +87,18 @@ describe.runIf(hasJava)('a lone Java file', () => {
     ],
     [
       'the order of effects',
-      'interface Sink { void save(String s); void send(String s); }\nstatic void f(Sink sink, String s) { «sink.save(s); sink.send(s);¦sink.send(s); sink.save(s);» }',
+      [
+        'interface Sink { void save(String s); void send(String s); }',
+        'static void f(Sink sink, String s) { «sink.save(s); sink.send(s);¦sink.send(s); sink.save(s);» }',
+      ].join('\n'),
       /f\(sink/,
     ],
     [
       'a handler',
-      'interface Source { int read() throws java.io.IOException; }\nstatic int f(Source s) { try { return s.read(); } catch (java.io.IOException e) { return «0¦-1»; } }',
+      [
+        'interface Source { int read() throws java.io.IOException; }',
+        'static int f(Source s) { try { return s.read(); } catch (java.io.IOException e) { return «0¦-1»; } }',
+      ].join('\n'),
       /f\(s\)/,
     ],
     [
@@ -107,16 +119,30 @@ describe.runIf(hasJava)('a lone Java file', () => {
   test.each([
     [
       'a loop for a stream',
-      'static Map<String, Long> f(List<String> all) {\n«Map<String, Long> m = new HashMap<>();\nfor (String s : all) m.merge(s, 1L, Long::sum);\nreturn m;¦return all.stream().collect(Collectors.groupingBy(s -> s, Collectors.counting()));» }',
+      [
+        'static Map<String, Long> f(List<String> all) {',
+        '«Map<String, Long> m = new HashMap<>();',
+        'for (String s : all) m.merge(s, 1L, Long::sum);',
+        'return m;¦return all.stream().collect(Collectors.groupingBy(s -> s, Collectors.counting()));» }',
+      ].join('\n'),
     ],
     ['a renamed field', 'private int «n¦count»;\nvoid add(int k) { «n¦count» += k; }\nint get() { return «n¦count»; }'],
     [
       'a switch',
-      'enum C { R, G, B }\nstatic int f(C c) {\n«switch (c) { case R: return 1; case G: return 2; default: return 3; }¦return switch (c) { case R -> 1; case G -> 2; default -> 3; };» }',
+      [
+        'enum C { R, G, B }',
+        'static int f(C c) {',
+        '«switch (c) { case R: return 1; case G: return 2; default: return 3; }¦return switch (c) { case R -> 1; case G -> 2; default -> 3; };» }',
+      ].join('\n'),
     ],
     [
       'a pattern',
-      'static int f(Object o) {\n«if (o instanceof String) return ((String) o).length();\nreturn 0;¦if (!(o instanceof String s)) return 0;\nreturn s.length();» }',
+      [
+        'static int f(Object o) {',
+        '«if (o instanceof String) return ((String) o).length();',
+        'return 0;¦if (!(o instanceof String s)) return 0;',
+        'return s.length();» }',
+      ].join('\n'),
     ],
     [
       'the clock and chance',

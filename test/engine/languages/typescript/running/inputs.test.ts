@@ -1,8 +1,6 @@
-import { symlinkSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { checkout, commitAll, makeProject, writeFiles } from '../../../../support/project';
+import { commitAll, makeProject, writeFiles } from '../../../../support/project';
 import { check } from '../../../features/changes/checking';
 import { compareIn, versionsOf } from './verdicts';
 
@@ -84,13 +82,12 @@ test('renaming a private field of an imported class is no change', async () => {
   expect((await check({ cwd, paths: ['m.ts'] })).functions).toMatchObject([{ verdict: 'preserved' }]);
 });
 
-test.each([true, false])('types come through references and overloads (with a compiler: %s)', async (hasCompiler) => {
+test('types come through references and overloads', async () => {
   const cwd = makeProject({
     'tsconfig.json': '{ "files": [], "references": [{ "path": "./tsconfig.app.json" }] }',
     'tsconfig.app.json': '{ "compilerOptions": { "paths": { "@/*": ["./src/*"] } }, "include": ["src"] }',
     'src/types.ts': 'export interface Read { (job: { level?: 1 | 2 }): number; (job: { level?: 3 }, n: 1): number }',
   });
-  if (hasCompiler) symlinkSync(join(checkout, 'node_modules'), join(cwd, 'node_modules'), 'junction');
   const text = `
     import type { Read } from '@/types';
     export const level: Read = (job) => job.level «??¦||» 9;`;

@@ -4,9 +4,13 @@ import { judgedIn } from './verdicts';
 
 const files = {
   'schemas.ts': `import { z } from 'zod';
-    export const Order = z.object({ id: z.string().uuid(), items: z.array(z.object({ sku: z.string().regex(/^[A-Z]{3}-\\d+$/), qty: z.number().int().min(1) })).min(1), kind: z.enum(['a', 'b']).default('a'), note: z.string().optional() });
+    export const Order = z.object({ id: z.string().uuid(),
+      items: z.array(z.object({ sku: z.string().regex(/^[A-Z]{3}-\\d+$/), qty: z.number().int().min(1) })).min(1),
+      kind: z.enum(['a', 'b']).default('a'), note: z.string().optional() });
     export type Order = z.infer<typeof Order>;`,
-  'decodep.ts': `const double = (_t: object, _k: string, d: PropertyDescriptor) => { const f = d.value; d.value = (n: number) => 2 * f(n); };
+  'decodep.ts': `const double = (_t: object, _k: string, d: PropertyDescriptor) => {
+      const f = d.value;
+      d.value = (n: number) => 2 * f(n); };
     const Tag = (n: string) => (c: any) => { c.tag = n; };
     @Tag('x')
     export class Calc {
@@ -64,7 +68,8 @@ test.each<[string, string, string, RegExp]>([
   [
     "a wrapping decorator's argument",
     'm.ts',
-    `function clamp(max: number) { return (_t: object, _k: string, d: PropertyDescriptor) => { const f = d.value; d.value = function (n: number) { return Math.min(max, f.call(this, n)); }; }; }
+    `function clamp(max: number) { return (_t: object, _k: string, d: PropertyDescriptor) => { const f = d.value;
+      d.value = function (n: number) { return Math.min(max, f.call(this, n)); }; }; }
     export class A {
       @clamp(«10¦20»)
       f(n: number) { return n + 1; }

@@ -5,13 +5,13 @@ import { exportWitness } from '../../../../../engine/features/changes/export-wit
 import { nodeProject } from '../../../../support/node-projects';
 import { commitAll, makeProject, snapshot, writeFiles } from '../../../../support/project';
 import { check, pool } from '../../../features/changes/checking';
-import { compareIn, versionsOf, withCompiler } from './verdicts';
+import { compareIn, example, versionsOf } from './verdicts';
 
-test("the example's slip is found, with the project's compiler", async () => {
+test("the example's slip is found", async () => {
   const [old = '', now = ''] = ['retries-before.ts', 'retries.ts'].map((name) =>
-    readFileSync(join(withCompiler, name), 'utf8'),
+    readFileSync(join(example, name), 'utf8'),
   );
-  expect((await compareIn(withCompiler, 'retries.ts', old, now)).functions).toMatchObject([
+  expect((await compareIn(example, 'retries.ts', old, now)).functions).toMatchObject([
     { name: 'retryLimit', verdict: 'changed', reason: 'result was 0, and is now 3' },
     { name: 'delays', verdict: 'preserved' },
   ]);
@@ -20,12 +20,14 @@ test("the example's slip is found, with the project's compiler", async () => {
 test("the example's witness goes into its Vitest file", async () => {
   const baseline = {
     kind: 'text',
-    text: readFileSync(join(withCompiler, 'retries-before.ts'), 'utf8'),
+    text: readFileSync(join(example, 'retries-before.ts'), 'utf8'),
     label: '',
   } as const;
-  const request = { cwd: withCompiler, file: 'retries.ts', function: 'retryLimit', baseline };
+  const request = { cwd: example, file: 'retries.ts', function: 'retryLimit', baseline };
   expect(await exportWitness(request, { pool })).toMatchObject({
-    ...{ outcome: 'offered', framework: 'Vitest', createsFile: false },
+    outcome: 'offered',
+    framework: 'Vitest',
+    createsFile: false,
     code: expect.stringMatching(/expect\(retryLimit\(\{ retries: 0, .*\)\)\.toBe\(0\)/),
   });
 });
@@ -35,10 +37,10 @@ test('the compiler works out types that are not written out', async () => {
     const sizes = { small: 1, large: 2 } as const;
     type Sizes = { [Name in keyof typeof sizes]?: (typeof sizes)[Name] };
     export const f = (given: Sizes) => given.large «??¦||» 5;`;
-  expect((await compareIn(withCompiler, 'module.ts', ...versionsOf(text))).verdict).toBe('preserved');
+  expect((await compareIn(example, 'module.ts', ...versionsOf(text))).verdict).toBe('preserved');
 });
 
-test('with no compiler, types are read from the imported files, through aliases of paths', async () => {
+test('types are read from the imported files, through aliases of paths', async () => {
   const cwd = makeProject({
     'tsconfig.json': '{ "compilerOptions": { "paths": { "@/*": ["./src/*"] } } } // A comment.',
     'src/types.ts': `
@@ -90,7 +92,9 @@ test.each([
   const before = snapshot(cwd);
   const baseline = { kind: 'text', text: old, label: '' } as const;
   expect(await exportWitness({ cwd, file: 'shop.js', function: name, baseline }, { pool })).toMatchObject({
-    ...{ outcome: 'offered', framework: 'node:test', createsFile: true },
+    outcome: 'offered',
+    framework: 'node:test',
+    createsFile: true,
     code: expect.stringMatching(written),
   });
   expect(snapshot(cwd)).toEqual(before);
@@ -104,7 +108,9 @@ test.each([
   const cwd = nodeProject({ scripts: { test: 'mocha' } }, { 'rows.js': now, ...tests });
   const baseline = { kind: 'text', text: old, label: '' } as const;
   expect(await exportWitness({ cwd, file: 'rows.js', function: 'copy', baseline }, { pool })).toMatchObject({
-    ...{ outcome: 'offered', framework: 'Mocha', createsFile },
+    outcome: 'offered',
+    framework: 'Mocha',
+    createsFile,
     code: expect.stringContaining('assert.deepStrictEqual(result[0] === rows[0], false)'),
   });
 });

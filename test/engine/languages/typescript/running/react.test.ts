@@ -179,7 +179,8 @@ test.each([
     'a listener that is renewed less often',
     'm.tsx',
     `export function Modal({ onClose, children }: { onClose: () => void; children: React.React.ReactNode }) {
-      const onKey = «(e: KeyboardEvent) => { if (e.key === 'Escape') onClose(); }¦React.useCallback((e: KeyboardEvent) => { if (e.key === 'Escape') onClose(); }, [onClose])»;
+      const onKey = «(e: KeyboardEvent) => { if (e.key === 'Escape') onClose(); }¦React.useCallback(
+        (e: KeyboardEvent) => { if (e.key === 'Escape') onClose(); }, [onClose])»;
       React.useEffect(() => { document.addEventListener('keydown', onKey); return () => document.removeEventListener('keydown', onKey); }, [onKey]);
       return <div role="dialog">{children}</div>;
     }`,

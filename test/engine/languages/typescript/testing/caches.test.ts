@@ -160,9 +160,9 @@ it.each(rows)('the cache of $name neither hides our text nor keeps it', async ({
     calls: [{ arguments: [{ value: '18' }] }],
   };
   // First with no cache and no sandbox, then with the cache of the user's run. `explain` checks that no file changes.
-  vi.mocked(containmentForTests).mockResolvedValueOnce({ sandbox: undefined, allowNetwork: false });
+  vi.mocked(containmentForTests).mockResolvedValue({ sandbox: undefined, allowNetwork: false });
   for (const round of ['cold', 'warm']) {
-    const report = await explain(root, testFile);
+    const report = await explain(root, testFile).finally(() => vi.mocked(containmentForTests).mockRestore());
     expect(report.suspects[0], `${round}: ${report.explanation} ${report.notes}`).toMatchObject(traced);
     if (round === 'cold') expect(report.experiments?.sandbox).toBe('none');
     expect(ownRun(root, script)).toContain('not adult!');

@@ -261,6 +261,16 @@ describe('what stops a run', () => {
     );
   });
 
+  it("has the doctor look into a monorepo's packages when its top names no runner", async () => {
+    const root = makeProject({
+      'package.json': '{ "scripts": { "test": "turbo run test" } }',
+      'packages/api/package.json': '{ "scripts": { "test": "node --test" } }',
+      'packages/site/package.json': '{}',
+    });
+    const checks = (await diagnose({ cwd: root })).checks.filter(({ name }) => name === 'JavaScript tests');
+    expect(checks).toMatchObject([{ status: 'found', detail: expect.stringMatching(/^node:test, run from .*api$/) }]);
+  });
+
   it('names a missing dependency', async () => {
     const root = makeProject({ 'a.test.js': `${nodeTest}\nrequire('left-behind');` });
     expect(await problemOf(root, 'a.test.js')).toMatch(/^missing-module: .*a\.test\.js:2: left-behind.*npm install/);

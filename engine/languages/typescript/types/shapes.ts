@@ -1,7 +1,4 @@
-import type * as t from '@babel/types';
-import type { ValuePlan } from '../../../../engine/languages/value-plans';
-import type { Node } from '../source/ast';
-import type { Source } from '../source/parse';
+import type { ValuePlan } from '../../value-plans';
 
 /** A declared type, as the kinds of value that it allows. It is worked out on demand, since types may be recursive. */
 export type Shape = () => Variant[];
@@ -11,6 +8,8 @@ export interface Field {
   isOptional: boolean;
   /** It was declared as a method, so it may need its `this`. */
   isMethod?: boolean;
+  /** It is private or protected. */
+  isHidden?: boolean;
 }
 
 /** The file that declares a class, and its name there. */
@@ -19,7 +18,7 @@ export interface Origin {
   name: string;
 }
 
-export interface ObjectVariant {
+interface ObjectVariant {
   kind: 'object';
   fields: Map<string, Field>;
   className?: string;
@@ -35,8 +34,8 @@ export type Variant = {
   | { kind: 'any'; isDeclared?: boolean; isVariable?: boolean }
   /** A `member` is one of an enum, as in `Tier.Gold`. */
   | { kind: 'value'; plan: ValuePlan; member?: string }
-  /** With `isIterable`, it may be any iterable, also one that can be read only once. */
-  | { kind: 'list' | 'set' | 'promise'; of: Shape; isIterable?: boolean }
+  /** With `isIterable`, it may be any iterable, also one that can be read only once. With `isArray`, it is surely an array. */
+  | { kind: 'list' | 'set' | 'promise'; of: Shape; isIterable?: boolean; isArray?: boolean }
   /** Where it has several signatures, `overload` gives the result for a number of arguments. */
   | { kind: 'function'; of: Shape; overload?: (count: number) => Shape }
   | { kind: 'dict' | 'map'; key: Shape; of: Shape }
@@ -44,15 +43,6 @@ export type Variant = {
   | { kind: 'builtin'; name: string }
   | ObjectVariant
 );
-
-/** What type parameters stand for, by name. */
-export type Given = ReadonlyMap<string, Shape>;
-
-/**
- * Says what is declared for a parameter, a variable's name, a class or a declared function. Without `within`, the node
- * lies in the loaded file.
- */
-export type ShapeReader = (node: Node, within?: Source) => Shape;
 
 export const anything: Shape = () => [{ kind: 'any' }];
 export const declaredAnything: Shape = () => [{ kind: 'any', isDeclared: true }];
@@ -75,11 +65,6 @@ export function once(work: () => Variant[]): Shape {
     return variants;
   };
 }
-
-export const typeParametersOf = (node: Node): t.TSTypeParameter[] =>
-  'typeParameters' in node && node.typeParameters?.type === 'TSTypeParameterDeclaration'
-    ? node.typeParameters.params
-    : [];
 
 export function valueVariant(value: string | number | boolean): Extract<Variant, { kind: 'value' }> {
   if (typeof value === 'string') return { kind: 'value', plan: { kind: 'str', value } };
@@ -122,7 +107,7 @@ export function meet(first: Shape, second: Shape): Shape {
 }
 
 /** The fields of an object that has both types. */
-export function joinFields(first: Map<string, Field>, second: Map<string, Field>): Map<string, Field> {
+function joinFields(first: Map<string, Field>, second: Map<string, Field>): Map<string, Field> {
   const fields = new Map([...second, ...first]);
   for (const [name, field] of first) {
     const other = second.get(name);

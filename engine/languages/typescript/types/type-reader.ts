@@ -1,9 +1,6 @@
-import { createRequire } from 'node:module';
-import { dirname, relative, resolve } from 'node:path';
+import { resolve } from 'node:path';
 import type * as ts from 'typescript';
-import { nullPlan } from '../../../../engine/languages/typescript/uses/known-members';
-import { endOf, isClass, type Node, startOf } from '../source/ast';
-import type { Source } from '../source/parse';
+import { nullPlan } from '../uses/known-members';
 import {
   anyObject,
   anything,
@@ -14,135 +11,29 @@ import {
   type Origin,
   once,
   type Shape,
-  type ShapeReader,
   typeVariable,
   type Variant,
   valueVariant,
   widened,
 } from './shapes';
-
-type Compiler = typeof ts;
+import type { CheckedFile, Compiler } from './shipped-compiler';
 
 const lists = /^(Array|ReadonlyArray|Iterable|ArrayLike|AsyncIterable)$/;
 const runtimeTypes = /\/(@types\/node|undici-types|bun-types)\//;
 const mostVariants = 40;
-const parsedFiles = new Map<string, { text: string; file: ts.SourceFile }>();
-let lastProgram: { key: string; program: ts.Program } | undefined;
 
-/** The project's own `typescript`, if it has one that can be called as a library. */
-export function findCompiler(path: string): Compiler | undefined {
-  try {
-    const compiler = createRequire(path)('typescript') as Partial<Compiler>;
-    return typeof compiler.createProgram === 'function' ? (compiler as Compiler) : undefined;
-  } catch {
-    return undefined;
-  }
-}
-
-/** Reads the types of one or two versions of a file. Both are in one program, so that the rest is checked once. */
-export function compilerShapes(compiler: Compiler, sources: Source[], overlay: Map<string, string>): ShapeReader[] {
-  const paths = sources.map(({ path }, at) => (at === sources.length - 1 ? path : path.replace(/\.\w+$/, `.v${at}$&`)));
-  const texts = new Map([...overlay, ...sources.map(({ text }, at) => [paths[at] ?? '', text] as const)]);
-  const program = programOf(compiler, paths, texts);
-  const checker = program.getTypeChecker();
-  const types = new TypeReader(compiler, checker);
-  return paths.map((path) => (node, within) => {
-    const file = program.getSourceFile(within?.path ?? path);
-    return file ? types.declaredAt(file, node) : anything;
-  });
-}
-
-/** A configuration may only refer to others, as Vite's does. The one that includes the file then counts. */
-function configOf(compiler: Compiler, path: string, file: string): ts.ParsedCommandLine {
-  const { sys } = compiler;
-  // Listing the project's files is slow, and only those that this file imports matter.
-  const unlisted = { ...sys, readDirectory: () => [] };
-  const read = (each: string) => {
-    const { config = {} } = compiler.readConfigFile(each, sys.readFile);
-    return compiler.parseJsonConfigFileContent(config, unlisted, dirname(each), {}, each);
-  };
-  const includes = ({ fileNames, wildcardDirectories = {} }: ts.ParsedCommandLine) =>
-    [...fileNames, ...Object.keys(wildcardDirectories)].some((each) => !relative(each, file).startsWith('..'));
-  const own = read(path);
-  if (includes(own)) return own;
-  return own.projectReferences?.map((each) => read(compiler.resolveProjectReferencePath(each))).find(includes) ?? own;
-}
-
-function programOf(compiler: Compiler, roots: string[], texts: Map<string, string>): ts.Program {
-  const { sys } = compiler;
-  const configPath = compiler.findConfigFile(dirname(roots[0] ?? '.'), sys.fileExists);
-  const own = configPath && configOf(compiler, configPath, roots.at(-1) ?? '');
-  const defaults = {
-    target: compiler.ScriptTarget.ESNext,
-    module: compiler.ModuleKind.CommonJS,
-    jsx: compiler.JsxEmit.Preserve,
-  };
-  const options: ts.CompilerOptions = {
-    ...(own && own.options.target !== undefined ? own.options : { ...defaults, ...(own ? own.options : {}) }),
-    // Without these, the compiler forgets `null` and gives no types to the parameters of an overloaded function.
-    ...{ strictNullChecks: true, noImplicitAny: true },
-    ...{ allowJs: true, noEmit: true, skipLibCheck: true, types: [], moduleDetection: 3 },
-  };
-  const host = compiler.createCompilerHost(options, true);
-  const read = (path: string) => texts.get(resolve(path)) ?? sys.readFile(path);
-  host.fileExists = (path) => texts.has(resolve(path)) || sys.fileExists(path);
-  host.readFile = read;
-  host.getSourceFile = (path, version) => {
-    const known = parsedFiles.get(path);
-    const text = known && /[\\/]typescript[\\/]lib[\\/]/.test(path) ? known.text : read(path);
-    if (text === undefined) return undefined;
-    const file = known?.text === text ? known.file : compiler.createSourceFile(path, text, version, true);
-    parsedFiles.set(path, { text, file });
-    return file;
-  };
-  const key = JSON.stringify([roots, options]);
-  const isCurrent = (file: ts.SourceFile) => host.getSourceFile(file.fileName, file.languageVersion) === file;
-  if (lastProgram?.key !== key || !lastProgram.program.getSourceFiles().every(isCurrent))
-    lastProgram = { key, program: compiler.createProgram(roots, options, host) };
-  return lastProgram.program;
-}
-
-class TypeReader {
+/** The one reader of TypeScript's and JSDoc's types, for inputs and for assertions alike. */
+export class TypeReader {
   private readonly shapes = new Map<ts.Type, Shape>();
+  private readonly compiler: Compiler;
+  private readonly checker: ts.TypeChecker;
 
-  constructor(
-    private readonly compiler: Compiler,
-    private readonly checker: ts.TypeChecker,
-  ) {}
-
-  declaredAt(file: ts.SourceFile, node: Node): Shape {
-    const { compiler, checker } = this;
-    const inner = node.type === 'TSParameterProperty' ? node.parameter : node;
-    const named =
-      inner.type === 'AssignmentPattern' ? inner.left : inner.type === 'RestElement' ? inner.argument : inner;
-    const place = 'id' in named && named.id ? named.id : named;
-    const offset = isClass(node) ? endOf(node) - 1 : startOf(place);
-    const isWanted = (each: ts.Node) =>
-      isClass(node)
-        ? compiler.isClassLike(each)
-        : (compiler.isParameter(each) ||
-            compiler.isVariableDeclaration(each) ||
-            compiler.isBindingElement(each) ||
-            compiler.isFunctionDeclaration(each)) &&
-          each.name?.getStart(file) === offset;
-    let found: ts.Node | undefined;
-    const descend = (each: ts.Node): void => {
-      if (each.pos > offset || each.end <= offset) return;
-      if (isWanted(each)) found = each;
-      compiler.forEachChild(each, descend);
-    };
-    descend(file);
-    if (!found) return anything;
-    // In JavaScript the compiler guesses from a default value, which excludes nothing.
-    const isGuess = /\.[cm]?jsx?$/.test(file.fileName) && !compiler.getJSDocType(found);
-    if (isGuess) return anything;
-    const type = checker.getTypeAtLocation(found);
-    return this.shapeOf(
-      (compiler.isClassExpression(found) && type.getConstructSignatures()[0]?.getReturnType()) || type,
-    );
+  constructor({ compiler, checker }: CheckedFile) {
+    this.compiler = compiler;
+    this.checker = checker;
   }
 
-  private shapeOf(type: ts.Type | undefined): Shape {
+  shapeOf(type: ts.Type | undefined): Shape {
     if (!type) return anything;
     const shape = this.shapes.get(type) ?? once(() => this.variantsOf(type));
     this.shapes.set(type, shape);
@@ -194,6 +85,13 @@ class TypeReader {
     return { from: resolve(declaration.getSourceFile().fileName), name: declaration.name.text };
   }
 
+  private isHidden({ valueDeclaration }: ts.Symbol): boolean {
+    const { getCombinedModifierFlags, ModifierFlags } = this.compiler;
+    return Boolean(
+      valueDeclaration && getCombinedModifierFlags(valueDeclaration) & ModifierFlags.NonPublicAccessibilityModifier,
+    );
+  }
+
   private functionOf(signatures: ts.Signature[]): Variant {
     const { checker, compiler } = this;
     const takes = (count: number, { parameters }: ts.Signature) => {
@@ -219,7 +117,13 @@ class TypeReader {
       return { kind: 'tuple', elements: given.map((each) => this.shapeOf(each)) };
     const name = symbol?.declarations?.some((each) => each.getSourceFile().isDeclarationFile) ? symbol.name : '';
     if (lists.test(name))
-      return { kind: 'list', of: first, isWider: name === 'AsyncIterable', isIterable: name === 'Iterable' };
+      return {
+        kind: 'list',
+        of: first,
+        isWider: name === 'AsyncIterable',
+        isIterable: name === 'Iterable',
+        isArray: /Array$/.test(name),
+      };
     if (/^(Readonly)?Set$/.test(name)) return { kind: 'set', of: first };
     if (/^(Readonly)?Map$/.test(name)) return { kind: 'map', key: first, of: second };
     if (/^Promise(Like)?$/.test(name)) return { kind: 'promise', of: first };
@@ -241,6 +145,7 @@ class TypeReader {
         shape: once(() => this.shapeOf(checker.getTypeOfSymbol(each))()),
         isOptional: (each.flags & compiler.SymbolFlags.Optional) !== 0,
         isMethod: (each.flags & compiler.SymbolFlags.Method) !== 0,
+        isHidden: this.isHidden(each),
       },
     ]);
     const origin = className ? this.originOf(type) : undefined;
