@@ -9,19 +9,19 @@ import { canonicalPath } from '../../workspace/paths';
 import { evaluateForModel } from './confirmation/evaluate-for-model';
 import type { Experiments } from './confirmation/experiments';
 import { tryModelPatch } from './confirmation/try-model-patch';
-import type { Dossier } from './evidence/dossier';
-import type { Lab } from './evidence/lab';
-import type { Lead } from './evidence/leads';
+import type { GatheredEvidence } from './evidence/gathered-evidence';
+import type { RankedSuspect } from './evidence/rank-suspects';
 import { recordValues } from './evidence/rerun';
+import type { TestProject } from './evidence/test-project';
 import { asFailingTest, locateTest } from './evidence/trail';
 import type { EditVerdict, Findings, Inquiry } from './investigation/inquiry';
 import { investigate } from './investigation/investigate';
 
 export interface Consultation {
-  lab: Lab;
-  dossier: Dossier;
+  project: TestProject;
+  evidence: GatheredEvidence;
   failed: FailedResult;
-  leads: Lead[];
+  suspects: RankedSuspect[];
   experiments: Experiments;
 }
 
@@ -31,13 +31,13 @@ export async function consultModel(
   model: ChatModel,
   onUpdate: (investigation: Investigation) => void,
 ): Promise<Findings | undefined> {
-  const { lab, dossier, failed, experiments } = consultation;
-  const { workspace } = lab;
+  const { project, evidence, failed, experiments } = consultation;
+  const { workspace } = project;
   const sources = shelfOf(workspace, model);
   const isShown = (path: string) => isOnShelf(sources, workspace, path);
-  const leads = consultation.leads.filter(({ unit }) => isShown(unit.path));
-  if (leads.length === 0 || !isShown(dossier.fileOf(failed))) {
-    dossier.notes.add(`${model.name} was not asked, as the test or the code that it runs is in an ignored file.`);
+  const suspects = consultation.suspects.filter(({ unit }) => isShown(unit.path));
+  if (suspects.length === 0 || !isShown(evidence.fileOf(failed))) {
+    evidence.notes.add(`${model.name} was not asked, as the test or the code that it runs is in an ignored file.`);
     return undefined;
   }
   const description = `Apply the patch that ${model.name} wrote`;
@@ -50,37 +50,37 @@ export async function consultModel(
     if (refusal) return { status: 'invalid', detail: refusal };
     const verdict = await run();
     if (verdict.status !== 'still-fails') return verdict;
-    const seen = `${failed.failure.message}\n${JSON.stringify([...dossier.calls.values()])}`;
+    const seen = `${failed.failure.message}\n${JSON.stringify([...evidence.calls.values()])}`;
     return (await holdsSecret(seen)) ? { status: 'still-fails', detail: 'The test still fails.' } : verdict;
   }
 
-  const byId = new Map(leads.map((lead) => [lead.candidate.id, lead]));
+  const byId = new Map(suspects.map((suspect) => [suspect.candidate.id, suspect]));
   const inquiry: Inquiry = {
-    test: asFailingTest(lab, dossier, failed),
-    failingLine: locateTest(lab, dossier, failed).line,
-    candidates: leads.map(({ candidate }) => candidate),
+    test: asFailingTest(project, evidence, failed),
+    failingLine: locateTest(project, evidence, failed).line,
+    candidates: suspects.map(({ candidate }) => candidate),
     experiments: describeExperiments(experiments, isShown),
     sources,
     linesReached: ({ id }) => [...(byId.get(id)?.lines.keys() ?? [])].sort((a, b) => a - b),
     async recordedCalls({ id }) {
       const unit = byId.get(id)?.unit;
-      if (unit && !dossier.calls.has(unit)) await recordValues(lab, dossier, failed, [unit]);
-      return (unit && dossier.calls.get(unit)) ?? [];
+      if (unit && !evidence.calls.has(unit)) await recordValues(project, evidence, failed, [unit]);
+      return (unit && evidence.calls.get(unit)) ?? [];
     },
     async recentDiff() {
-      const reached = new Set([dossier.fileOf(failed), ...leads.map(({ unit }) => unit.path)]);
-      return [...dossier.changes]
+      const reached = new Set([evidence.fileOf(failed), ...suspects.map(({ unit }) => unit.path)]);
+      return [...evidence.changes]
         .filter(([path]) => reached.has(path))
         .map(([path, { committed }]) =>
-          unifiedDiff(lab.workspace.relative(path), committed, lab.workspace.read(path) ?? ''),
+          unifiedDiff(project.workspace.relative(path), committed, project.workspace.read(path) ?? ''),
         )
         .join('');
     },
     async tryEdit({ id }, edit) {
-      const lead = byId.get(id);
-      if (!lead) return { status: 'invalid', detail: 'The test did not reach that function.' };
+      const suspect = byId.get(id);
+      if (!suspect) return { status: 'invalid', detail: 'The test did not reach that function.' };
       return tryCode(edit.after, edit.before, () =>
-        experiments.tryEdit({ lead, source: 'model', description, likelihood: 1, edit: () => edit }),
+        experiments.tryEdit({ suspect, source: 'model', description, likelihood: 1, edit: () => edit }),
       );
     },
     tryPatch(texts) {
@@ -92,15 +92,23 @@ export async function consultModel(
     },
     async evaluate(file, line, expression) {
       const path = pathOf(file);
-      if (languageOf(path) !== lab.language) return { ok: false, text: `${file} is no ${lab.language.name} code.` };
+      if (languageOf(path) !== project.language)
+        return { ok: false, text: `${file} is no ${project.language.name} code.` };
       if (!(await experiments.canJudge(failed)))
         return { ok: false, text: experiments.obstacle ?? 'The test does not fail alone.' };
-      const question = { syntax: lab.syntax, path, text: workspace.read(path) ?? '', line, expression, test: failed };
+      const question = {
+        syntax: project.syntax,
+        path,
+        text: workspace.read(path) ?? '',
+        line,
+        expression,
+        test: failed,
+      };
       return experiments.inTurn(() => evaluateForModel(experiments.rig, question, holdsSecret));
     },
   };
-  const { modelRuns: runs, modelTokens: maxTokens } = lab.budgets;
-  return investigate(inquiry, { model, runs, maxTokens, signal: lab.signal, onUpdate });
+  const { modelRuns: runs, modelTokens: maxTokens } = project.budgets;
+  return investigate(inquiry, { model, runs, maxTokens, signal: project.signal, onUpdate });
 }
 
 function describeExperiments({ tallies }: Experiments, isShown: (path: string) => boolean): string | undefined {

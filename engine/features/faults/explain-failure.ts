@@ -1,7 +1,5 @@
-import { dirname, extname, join } from 'node:path';
 import type { FailedResult } from '../../experiments/checks/test-results';
 import { KeptWarm } from '../../experiments/kept-warm';
-import { stampOf } from '../../experiments/recorded/warm-tests';
 import { type ExplainReport, explainReportSchema } from '../../reports/explain';
 import { withoutSecrets } from '../../secrets/without-secrets';
 import { ProblemError } from '../../workspace/problem-error';
@@ -11,18 +9,19 @@ import { searchForFix } from './confirmation/search-for-fix';
 import { singleOut } from './confirmation/single-out';
 import { consultModel } from './consult-model';
 import { recheckFailure } from './evidence/check-flakiness';
-import { Dossier } from './evidence/dossier';
 import { gatherEvidence } from './evidence/gather-evidence';
-import { Lab } from './evidence/lab';
-import { findLeads } from './evidence/leads';
+import { GatheredEvidence } from './evidence/gathered-evidence';
+import { rankSuspects } from './evidence/rank-suspects';
 import { recordValues } from './evidence/rerun';
+import { TestProject } from './evidence/test-project';
+import { WarmProject } from './evidence/warm-project';
 import { type ExplainOptions, type ExplainRequest, splitTestId } from './explain-request';
 import { resolveBase } from './history/find-culprits';
 import { searchHistory } from './history/search-history';
 import { buildReport, notRunReport } from './report/build-report';
 import type { CaseState } from './report/case-state';
 
-const leadsWatched = 6;
+const suspectsWatched = 6;
 const otherTestsWatched = 2;
 
 /** Finds out why a test fails. Whatever the user can mend comes back as a `not-run` report, not as a rejection. */
@@ -35,26 +34,24 @@ async function openCase(given: ExplainRequest, options: ExplainOptions): Promise
   const request = splitTestId(given);
   const stop = new AbortController();
   const signal = AbortSignal.any([stop.signal, ...(options.signal ? [options.signal] : [])]);
-  const dossier = new Dossier();
-  const warm = options.pool?.labs ?? new KeptWarm();
+  const evidence = new GatheredEvidence();
+  const warm = options.pool?.projects ?? new KeptWarm();
   let staysWarm = false;
   try {
     options.onProgress?.('Running the test');
-    const { file, workspace } = Lab.locate(request);
-    // No file is left out of the stamp: this name only says which extension the code has.
-    const key = options.pool
-      ? stampOf(workspace, join(dirname(file), `*${extname(file)}`), [request.cwd, file, request.seed])
-      : '';
-    const open = (own: AbortSignal) => Lab.open(request, own);
-    return await warm.use(key, signal, open, async (lab) => {
+    const { workspace, language } = TestProject.locate(request);
+    const key = JSON.stringify([workspace.project, workspace.settings, language.name]);
+    const open = async (own: AbortSignal) => new WarmProject(own, options.pool !== undefined);
+    return await warm.use(key, signal, open, async (held) => {
+      const project = await held.projectFor(request);
       try {
-        const refusal = lab.functions.refusalOf(lab.file);
+        const refusal = project.functions.refusalOf(project.file);
         if (refusal) throw refusal;
-        const base = await resolveBase(lab, request.base);
-        const report = await examine({ request, lab, dossier, base, leads: [], stage: 'neighbours' }, options);
+        const base = await resolveBase(project, request.base);
+        const report = await examine({ request, project, evidence, base, suspects: [], stage: 'neighbours' }, options);
         // What a test leaves running when it hangs or crashes must not outlive the request.
-        staysWarm = options.pool !== undefined && report.outcome === 'failed' && !report.problem;
-        if (staysWarm) await lab.closeSessions();
+        staysWarm = options.pool !== undefined && /^(failed|passed)$/.test(report.outcome) && !report.problem;
+        if (staysWarm) await project.closeSessions();
         return report;
       } catch (error) {
         // Work that runs beside the step that failed has no one left to wait for it.
@@ -64,7 +61,7 @@ async function openCase(given: ExplainRequest, options: ExplainOptions): Promise
     });
   } catch (error) {
     options.signal?.throwIfAborted();
-    if (error instanceof ProblemError) return notRunReport(request, dossier, error.problem);
+    if (error instanceof ProblemError) return notRunReport(request, evidence, error.problem);
     throw error;
   } finally {
     if (!staysWarm) await warm.release();
@@ -76,62 +73,68 @@ const updater =
   (state: CaseState, options: ExplainOptions) =>
   (change: Partial<CaseState>, progress?: string): void => {
     Object.assign(state, change);
-    if (state.lab.signal.aborted) return;
+    if (state.project.signal.aborted) return;
     if (progress) options.onProgress?.(progress);
     options.onReport?.(buildReport(state));
   };
 
 async function examine(state: CaseState, options: ExplainOptions): Promise<ExplainReport> {
-  const { request, lab, dossier } = state;
+  const { request, project, evidence } = state;
   const update = updater(state, options);
-  await gatherEvidence(lab, dossier, request, (leads) => update({ leads }, 'Running neighbouring tests'));
+  await gatherEvidence(project, evidence, request, (suspects) => {
+    update({ suspects }, 'Running neighbouring tests');
+    if (suspects.length > 0) void Experiments.loadAhead(project, evidence);
+  });
   await findCause(state, options);
   return buildReport({ ...state, stage: 'done' });
 }
 
-/** Ranks what the dossier's failures reached, records values, and then searches the history and tries edits. */
+/** Ranks what the failures reached, records values, and then searches the history and tries edits. */
 export async function findCause(state: CaseState, options: ExplainOptions): Promise<void> {
-  const { lab, dossier } = state;
+  const { project, evidence } = state;
   const update = updater(state, options);
-  const [failed] = dossier.failing;
+  const [failed] = evidence.failing;
   if (!failed) return;
 
-  const leads = findLeads(lab, dossier);
-  update({ leads, stage: 'values' }, 'Recording values');
+  const suspects = rankSuspects(project, evidence);
+  update({ suspects, stage: 'values' }, 'Recording values');
   const experiments = await Experiments.prepare(
-    lab,
-    dossier,
-    leads.length > 0 || lab.workspace.repository ? options.allowWithoutSandbox : async () => false,
+    project,
+    evidence,
+    suspects.length > 0 || project.workspace.repository ? options.allowWithoutSandbox : async () => false,
   );
   // Each suspect's values come from the first failing test that reaches it.
   const watched = (test: FailedResult) =>
-    leads
-      .slice(0, leadsWatched)
-      .filter((lead) => dossier.failing.find((each) => lead.failed.includes(each)) === test)
+    suspects
+      .filter(({ unit, lines }) => !unit.topLevel || lines.size > 0)
+      .slice(0, suspectsWatched)
+      .filter((suspect) => evidence.failing.find((each) => suspect.failed.includes(each)) === test)
       .map(({ unit }) => unit);
   const record = async () => {
-    if (!dossier.flaky) await recheckFailure(lab, dossier, failed, watched(failed));
-    for (const other of dossier.failing
+    if (!evidence.flaky) await recheckFailure(project, evidence, failed, watched(failed));
+    for (const other of evidence.failing
       .slice(1)
       .filter((each) => watched(each).length > 0)
       .slice(0, otherTestsWatched)) {
-      await recordValues(lab, dossier, other, watched(other));
+      await recordValues(project, evidence, other, watched(other));
     }
   };
   // The contained process loads meanwhile, unless it could meet this one at a shared database.
-  const head = lab.workspace.settings.experiments.allowNetwork ? undefined : experiments.canJudge(failed);
+  const head = project.workspace.settings.experiments.allowNetwork ? undefined : experiments.canJudge(failed);
   await Promise.all([record(), head]);
   update({ experiments, stage: 'experiments' }, 'Trying edits');
 
   await searchHistory(state, experiments, () => update({}));
   await searchForFix(state, experiments, () => update({}));
   await singleOut(state, experiments);
-  state.testLooksWrong = await doubtTheTest(lab, dossier, experiments);
+  state.testLooksWrong = await doubtTheTest(project, evidence, experiments);
   // The model comes last, so that it starts from what the edits showed, and its own cannot use up their time.
-  if (options.model && leads.length > 0) {
+  if (options.model && suspects.length > 0) {
     update({ stage: 'model' }, `Asking ${options.model.name}`);
-    const findings = await consultModel({ lab, dossier, failed, leads, experiments }, options.model, (investigation) =>
-      update({ investigation }),
+    const findings = await consultModel(
+      { project, evidence, failed, suspects, experiments },
+      options.model,
+      (investigation) => update({ investigation }),
     );
     await singleOut(state, experiments);
     update({ findings, investigation: findings?.investigation });

@@ -11,11 +11,27 @@ export const explainRequestSchema = workspaceRequestSchema.extend({
   test: z.string().optional(),
   /** Picks the test at this line when no name is given. Outside any test, the file's failing tests are explained. */
   line: z.int().positive().optional(),
+  /** The `picked.ids` of an earlier report. They stand in for `line`, which edits may have moved. */
+  ids: z.array(z.string()).optional(),
   /** A git ref at which the tests are thought to pass. Without it, recent commits are tried within a budget. */
   base: z.string().optional(),
   seed: z.int().nonnegative().optional(),
 });
 export type ExplainRequest = z.infer<typeof explainRequestSchema>;
+
+export const evaluationRequestSchema = explainRequestSchema.extend({
+  at: z.object({ file: z.string(), line: z.int().positive() }),
+  expression: z.string(),
+});
+export type EvaluationRequest = z.infer<typeof evaluationRequestSchema>;
+
+export const patchRequestSchema = explainRequestSchema.extend({
+  /** A unified diff of any number of files. */
+  patch: z.string(),
+  /** The folder that it may not lead out of. Default: the repository, or else the project. */
+  within: z.string().optional(),
+});
+export type PatchRequest = z.infer<typeof patchRequestSchema>;
 
 export interface ExplainOptions {
   model?: ChatModel;

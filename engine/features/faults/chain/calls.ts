@@ -1,5 +1,7 @@
-import { allTermsOf, type Call, type Item, type Parameter } from '../../../languages/flow/flow';
-import type { Frame, Step } from './replay';
+import { allTermsOf, type Call, type Item, type Parameter, rootOf, type Term } from '../../../languages/flow/flow';
+import type { Seen } from '../../../languages/step-record';
+import type { Cause } from './cause';
+import type { Frame, Replay, Step } from './replay';
 
 const matches = new WeakMap<Step, Map<Call, Frame[]>>();
 
@@ -51,4 +53,42 @@ export function argumentFor({ name, position, path }: Parameter, { given }: Call
   if (named) return named;
   if (!path || given.some(({ isSpread }) => isSpread)) return 'unknown';
   return given.filter(({ key }) => key === undefined)[position] ?? 'omitted';
+}
+
+/** What an argument came to, where it is a variable or the one result of a recorded function. */
+export function valueGiven(run: Replay, term: Term, step: Step): Seen | undefined {
+  const [exit, other] = term.kind === 'call' ? framesOf(term, step).flatMap(({ exits }) => exits) : [];
+  return exit && !other ? exit.value : run.valueOf(term, step);
+}
+
+/** The one argument of a constructor that became the part of its object that a cause is about. */
+export function keptArgument(run: Replay, call: Call, focus: string[], { whole, step, tick, focus: own }: Cause) {
+  const part = focus.length === own.length && focus[0] ? run.heap.partAt(whole, [focus[0]], tick) : undefined;
+  if (!step || part === undefined || !/^\p{Lu}/u.test(call.name)) return undefined;
+  const [item, rival] = call.given.filter(({ term }) => valueGiven(run, term, step) === part);
+  return rival ? undefined : item;
+}
+
+export interface Reply {
+  step: Step;
+  call: Call;
+}
+
+/** The frames that began within one, at any depth. */
+export const framesWithin = (frame: Frame): Frame[] =>
+  frame.steps
+    .flatMap((step) => step.callees.filter(({ caller }) => caller === step))
+    .flatMap((inner) => [inner, ...framesWithin(inner)]);
+
+/** The statements by which a function that library code called hands something to an object that it was given. */
+export function repliesOf({ steps, routine }: Frame): Reply[] {
+  const given = new Set(routine?.parameters.map(({ name }) => name));
+  return steps.flatMap((step) => {
+    const call = step.site?.header || step.site?.assignments.length ? undefined : step.site?.terms.at(-1);
+    if (call?.kind !== 'call' || call.given.length === 0 || framesOf(call, step).length > 0) return [];
+    let { receiver } = call;
+    while (receiver?.kind === 'call') receiver = receiver.receiver;
+    const name = receiver?.kind === 'name' ? rootOf(receiver) : undefined;
+    return name && name !== routine?.self && given.has(name) ? { step, call } : [];
+  });
 }

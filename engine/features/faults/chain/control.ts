@@ -54,3 +54,15 @@ export function turnOf(step: Step): { header: Step; count: number } | undefined 
   const last = turns.at(-1);
   return last && { header: last, count: turns.length };
 }
+
+/** The guards that were passed in all that a failing check called. In a block, that is by the steps under its header. */
+export function unmetGuards(check: Step): Step[] {
+  const earlier = check.frame.steps.slice(0, check.position + 1);
+  const opening = earlier.findLast(({ site, position }) => site === check.site && position < check.position);
+  const below = (step: Step): Step[] =>
+    step.callees.flatMap(({ steps }) =>
+      steps.flatMap((each) => [each, ...(each.start > step.start ? below(each) : [])]),
+    );
+  const calling = check.site?.opensBlock && opening ? earlier.slice(opening.position) : [check];
+  return [...new Set(calling.flatMap(below))].filter((step) => step.site?.header?.mayLeave && !step.site.header.isLoop);
+}

@@ -10,9 +10,9 @@ export interface Destination {
   weightOf(line: number): number;
 }
 
-export function destinationOf({ lead, fix }: Placed): Destination {
-  const { path, location } = lead.unit;
+export function destinationOf({ suspect, fix }: Placed): Destination {
+  const { path, location } = suspect.unit;
   const { startLine = 0, endLine = 0 } = fix?.edit.location ?? {};
-  const weightOf = (line: number) => (startLine <= line && line <= endLine ? 3 : lineSuspicion(lead, line));
+  const weightOf = (line: number) => (startLine <= line && line <= endLine ? 3 : lineSuspicion(suspect, line));
   return { path, startLine: location.startLine, endLine: location.endLine, weightOf };
 }

@@ -1,7 +1,8 @@
 import type { Constant, Flow, Routine } from '../../../languages/flow/flow';
+import type { LineSpan } from '../../../languages/line-span';
 import type { Links, Resolve } from '../../../languages/linking';
 import type { StepEvent } from '../../../languages/step-record';
-import type { Lab } from '../evidence/lab';
+import type { TestProject } from '../evidence/test-project';
 
 export interface Declared {
   path: string;
@@ -16,8 +17,8 @@ export class Flows {
   private readonly links = new Map<string, Links>();
   private readonly resolve: Resolve;
 
-  constructor(private readonly lab: Pick<Lab, 'workspace' | 'syntax' | 'functions'>) {
-    const { workspace, syntax } = lab;
+  constructor(private readonly project: Pick<TestProject, 'workspace' | 'syntax' | 'functions'>) {
+    const { workspace, syntax } = project;
     const read = (path: string) => workspace.read(path);
     this.resolve = syntax.linking.resolver({ root: workspace.root, overlay: workspace.unsaved, read });
   }
@@ -34,6 +35,15 @@ export class Flows {
     return rival?.startLine === best?.startLine && rival?.parameters.length === best?.parameters.length
       ? undefined
       : best;
+  }
+
+  /** The outermost function within a span. */
+  routineAt(path: string, { startLine, endLine }: LineSpan): Routine | undefined {
+    return this.of(path).routines.find((each) => each.startLine >= startLine && each.endLine === endLine);
+  }
+
+  routinesOf(path: string): Routine[] {
+    return this.of(path).routines;
   }
 
   /** What `name` means in a file, or `name.keys[0]` for a module or a class. `rest` are the keys that lie inside it. */
@@ -66,19 +76,19 @@ export class Flows {
   }
 
   private of(path: string): Flow {
-    const flow = this.flows.get(path) ?? this.lab.syntax.flow(this.textOf(path));
+    const flow = this.flows.get(path) ?? this.project.syntax.flow(this.textOf(path));
     this.flows.set(path, flow);
     return flow;
   }
 
   private linksOf(path: string): Links {
-    const links = this.links.get(path) ?? this.lab.syntax.linking.read(this.textOf(path));
+    const links = this.links.get(path) ?? this.project.syntax.linking.read(this.textOf(path));
     this.links.set(path, links);
     return links;
   }
 
   private textOf(path: string): string {
-    const { workspace, functions } = this.lab;
+    const { workspace, functions } = this.project;
     return workspace.owns(path) && !functions.refusalOf(path) ? (workspace.read(path) ?? '') : '';
   }
 }

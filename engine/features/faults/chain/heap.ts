@@ -41,6 +41,13 @@ export class Heap {
     return path.reduce((owner, key) => this.at(owner, tick)?.parts.get(key), value);
   }
 
+  /** The objects that were seen before this one, and have the same plain value for a key. */
+  earlierTwins(id: number, key: string, tick: number): number[] {
+    const value = this.partAt(id, [key], tick);
+    const ids = typeof value === 'string' ? [...this.versions.keys()] : [];
+    return ids.slice(0, ids.indexOf(id)).filter((other) => this.partAt(other, [key], tick) === value);
+  }
+
   /** Whether the object is known to have no such part. */
   lacks(value: Seen | undefined, key: string, tick: number): boolean {
     const version = this.at(value, tick);

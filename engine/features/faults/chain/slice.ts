@@ -1,12 +1,14 @@
 import type { FailedResult } from '../../../experiments/checks/test-results';
-import type { StepRecord } from '../../../languages/step-record';
+import { callOf } from './calls';
 import type { Cause, Link } from './cause';
 import type { Flows } from './flows';
-import { Replay, type Step } from './replay';
+import { type Exit, Replay, type Step } from './replay';
 import { Slicer } from './slicer';
 
 /** All that one failure was seen to depend on. */
 export interface Slice {
+  /** The run that it was made from, with its record. */
+  recorded: FailedResult;
   run: Replay;
   root: Cause;
   /** Every cause, with the fewest links that lead to it from the root. */
@@ -19,32 +21,30 @@ export interface Slice {
 
 const mostQuoted = 3;
 const shortestQuoted = 3;
+const noErrorCame =
+  /not (raise|throw)|nothing was thrown|to (throw|be thrown)|instead of reject|Missing expected|Expecting code to raise/i;
 const commonWords = /^(true|false|null|none|undefined|nothing)$/i;
 
 /** Undefined if the statement that failed is not in the record. */
-export function sliceOf(
-  failed: FailedResult,
-  record: StepRecord,
-  flows: Flows,
-  isFromStart: boolean,
-): Slice | undefined {
-  const run = new Replay(record.events, flows);
+export function sliceOf(failed: FailedResult, flows: Flows, isFromStart: boolean): Slice | undefined {
+  const run = new Replay(failed.steps?.events ?? [], flows);
   const step = failingStep(run, failed);
   if (!step) return undefined;
   const slicer = new Slicer(run, flows);
-  const root = slicer.failure(step);
-  slicer.expand();
   const { message } = failed.failure;
+  const root = slicer.failure(step, noErrorCame.test(message));
+  slicer.expand();
   // A check of a screen or of printed text reads none of the project's values itself.
   if (![...distancesFrom(root).keys()].some(({ path, step: each }) => each && path !== root.path)) {
     root.links.push(
       ...quotedResults(run, step, message).map((exit): Link => ({ to: slicer.result(exit, []), how: 'quoted' })),
+      ...latestRenders(run, step).map((exit): Link => ({ to: slicer.result(exit, []), how: 'maybe' })),
     );
     slicer.expand();
   }
   const voids = voidsBlamedBy(failed.failure);
   const isVoid = ({ value }: Cause) => typeof value === 'string' && voids?.test(value) === true;
-  return { run, root, distances: distancesFrom(root), isFromStart, isVoid };
+  return { recorded: failed, run, root, distances: distancesFrom(root), isFromStart, isVoid };
 }
 
 /** Working code is full of `undefined` and `None`, so they count only where the failure speaks of such a value. */
@@ -81,6 +81,18 @@ function quotedResults({ frames }: Replay, failing: Step, message: string) {
   );
   const fullest = quoted.filter((text) => !quoted.some((other) => other !== text && other.includes(text)));
   return fullest.slice(-mostQuoted).flatMap((text) => latest.get(text) ?? []);
+}
+
+/** What library code last got from each function of the project that it called, as from a component. */
+function latestRenders({ frames }: Replay, failing: Step): Exit[] {
+  const latest = new Map<unknown, Exit>();
+  for (const frame of frames.values()) {
+    const exit = frame.exits.at(-1);
+    const isOfProject = frame.path !== failing.frame.path && frame.caller?.frame.path === failing.frame.path;
+    if (isOfProject && exit && typeof exit.value === 'number' && exit.tick <= failing.end && !callOf(frame))
+      latest.set(frame.routine, exit);
+  }
+  return [...latest.values()];
 }
 
 function distancesFrom(root: Cause): Map<Cause, number> {

@@ -1,48 +1,39 @@
-import { type Assignment, allTermsOf, type Call, type Term, termsIn } from '../../../languages/flow/flow';
+import { type Assignment, allTermsOf } from '../../../languages/flow/flow';
 import type { Seen } from '../../../languages/step-record';
-import { argumentFor, callOf, framesOf, unnamedCallees } from './calls';
-import { type Cause, type Link, pathText } from './cause';
-import { couldHaveWritten, deciders, heldAt } from './control';
-import type { Declared, Flows } from './flows';
+import {
+  argumentFor,
+  callOf,
+  framesOf,
+  framesWithin,
+  type Reply,
+  repliesOf,
+  unnamedCallees,
+  valueGiven,
+} from './calls';
+import { type Cause, pathText } from './cause';
+import { type Focus, isWrittenIn, type Reading } from './cause-graph';
+import { couldHaveWritten, deciders, heldAt, unmetGuards } from './control';
 import { narrow } from './narrow';
-import { type Change, type Exit, type Frame, keyFrom, type Replay, type Step } from './replay';
+import type { Change, Exit, Frame, Step } from './replay';
+import { mostPerRead, TermTracer } from './term-tracer';
 
-type Focus = string[];
-type How = Link['how'];
-/** A cause whose links are being found, at the step whose terms are read for it. */
-interface Reading {
-  cause: Cause;
-  step: Step;
-  how: How;
-}
-
-const mostCauses = 4000;
-const mostPerRead = 12;
-const deepestFocus = 8;
+const mostTwins = 3;
 
 /**
  * A backward dynamic slice. It follows one part of a value, its focus, through assignments, calls and returns, and goes
  * by the identity of objects where they have passed through library code.
  */
-export class Slicer {
-  private readonly causes = new Map<object, Map<string, Cause>>();
-  private readonly pending: (() => void)[] = [];
+export class Slicer extends TermTracer {
+  private readonly followed = new Set<string>();
 
-  constructor(
-    private readonly run: Replay,
-    private readonly flows: Flows,
-  ) {}
-
-  /** Finds the links of every cause made so far, the nearest first. */
-  expand(): void {
-    for (let done = 0; done < mostCauses && this.pending.length > 0; done++) this.pending.shift()?.();
-  }
-
-  failure(step: Step): Cause {
+  /** With `wantsError`, the check expected one and none came. */
+  failure(step: Step, wantsError: boolean): Cause {
     return this.atStep(step, { kind: 'failure', subject: '', focus: [] }, (reading) => {
       for (const term of step.site?.terms ?? []) this.trace(term, [], reading);
       this.linkCallees([], reading);
       this.linkCallers(reading);
+      for (const guard of wantsError ? unmetGuards(step).slice(-mostPerRead) : [])
+        this.link({ ...reading, how: 'decision' }, this.decision(guard));
       // A block that should have raised an error fails at its header, once it has run.
       const earlier = step.frame.steps.slice(0, step.position);
       const opening =
@@ -139,137 +130,14 @@ export class Slicer {
     );
   }
 
-  private declared(
-    { path, constant }: Declared,
-    kind: 'constant' | 'field' | 'default',
-    focus: Focus,
-    value: Seen | undefined,
-    tick: number,
-    identity: object = constant,
-  ): Cause {
-    const { name, owner, startLine, endLine } = constant;
-    const [part, rest] = narrow(constant.value, focus);
-    const cause: Cause = {
-      kind,
-      path,
-      line: rest.length < focus.length ? part.line : startLine,
-      span: { startLine, endLine },
-      subject: owner ? `${owner}.${name}` : name,
-      focus,
-      value: value ?? (part.kind === 'literal' && rest.length === 0 ? part.text : undefined),
-      tick,
-      inputs: [],
-      links: [],
-    };
-    return this.once(identity, cause, () => {
-      for (const term of allTermsOf(part)) {
-        const [root, keys] = term.kind === 'part' && term.key ? [term.of, [term.key]] : [term, []];
-        const other = root.kind === 'name' ? this.flows.constantAt(path, root.name, keys) : undefined;
-        if (!other || other.constant === constant) continue;
-        cause.links.push({ to: this.declared(other, 'constant', [], undefined, tick), how: 'value' });
-      }
-    });
-  }
-
-  private trace(term: Term, focus: Focus, reading: Reading): void {
-    const { cause, step } = reading;
-    const [part, rest] = narrow(term, focus);
-    // A field of a long literal has a line of its own.
-    if (part !== term && cause.kind !== 'failure') cause.line = part.line;
-    if (part.kind === 'name' || part.kind === 'part') this.traceRead(part, rest, reading);
-    else if (part.kind === 'call') this.traceCall(part, rest, reading);
-    else if (part.kind === 'choice') this.traceChoice(part, rest, reading);
-    else if (part.kind === 'record' && rest[0] !== undefined) {
-      for (const { key, isSpread, term: item } of part.items) {
-        const isOutOf = isSpread && this.run.heap.lacks(this.run.valueOf(item, step), rest[0], step.start);
-        if (key !== undefined || isOutOf) continue;
-        const inner = !isSpread ? rest.slice(1) : part.isList ? [] : rest;
-        this.trace(item, inner, reading);
-      }
-    } else for (const inner of termsIn(part)) this.trace(inner, [], reading);
-  }
-
-  private traceChoice({ test, options }: Extract<Term, { kind: 'choice' }>, focus: Focus, reading: Reading): void {
-    const { cause, step } = reading;
-    const seenIn = (term: Term) => this.run.heap.partAt(this.run.valueOf(term, step), focus, step.start);
-    const wanted = cause.value;
-    const same = options.filter((term) => wanted !== undefined && (seenIn(term) ?? term.text) === wanted);
-    const ran = options.filter((term) => term.kind === 'call' && framesOf(term, step).length > 0);
-    const [chosen] = same.length === 1 ? same : ran.length === 1 ? ran : [];
-    const isOperator = options.includes(test);
-    if (!isOperator || chosen !== test) this.trace(test, isOperator && !chosen ? focus : [], reading);
-    const open = options.filter((term) => term !== test && term.kind !== 'literal');
-    const isSettled = chosen !== undefined || (cause.kind === 'decision' && isOperator);
-    for (const term of chosen ? [chosen] : open)
-      this.trace(term, focus, isSettled ? reading : { ...reading, how: 'maybe' });
-  }
-
-  private traceCall(call: Call, focus: Focus, reading: Reading): void {
-    const frames = framesOf(call, reading.step).slice(-mostPerRead);
-    const exits = frames.flatMap((frame) => (frame.routine?.isConstructor ? [] : frame.exits.slice(-mostPerRead)));
-    for (const exit of exits) this.link(reading, this.result(exit, exits.length > 1 ? [] : focus));
-    const [only] = exits.length === 1 ? exits : [];
-    const value = only && this.run.heap.partAt(only.value, focus, only.tick);
-    if (value !== undefined) reading.cause.inputs.push({ text: pathText(call.text, focus), value });
-    for (const { steps, ending } of frames) {
-      const last = steps.at(-1);
-      if (last && ending === 'raised') this.link(reading, this.raised(last));
-    }
-    // A promise is settled by callbacks that run after its function has returned.
-    if (this.run.heap.at(only?.value, Infinity)?.object.type === 'Promise') this.linkCallees(focus, reading);
-    if (frames.length > 0 && !frames.some(({ routine }) => routine?.isConstructor)) return;
-    const named = call.given.find(({ key }) => key !== undefined && key === focus[0]);
-    const wasKept =
-      named && (this.run.valueOf(named.term, reading.step) ?? reading.cause.value) === reading.cause.value;
-    if (named && wasKept) this.trace(named.term, focus.slice(1), reading);
-    else this.traceInputs(call, reading);
-    this.linkCallees(focus, reading);
-  }
-
-  private raised(step: Step): Cause {
+  protected raised(step: Step): Cause {
     return this.atStep(step, { kind: 'raise', subject: step.frame.routine?.name ?? '', focus: [] }, (reading) => {
       for (const term of step.site?.terms ?? []) this.trace(term, [], reading);
     });
   }
 
-  private traceInputs(term: Term, reading: Reading): void {
-    const { cause, step } = reading;
-    for (const each of term.kind === 'call' ? termsIn(term) : [term]) this.trace(each, [], reading);
-    const receiver = term.kind === 'call' && term.receiver ? this.run.valueOf(term.receiver, step) : undefined;
-    if (this.run.heap.isTool(receiver, step.start))
-      cause.inputs = cause.inputs.filter(({ value }) => value !== receiver);
-  }
-
-  private traceRead(term: Term, focus: Focus, reading: Reading): void {
-    const { cause, step } = reading;
-    const { heap } = this.run;
-    if (term.kind === 'part' && term.by) this.trace(term.by, [], reading);
-    const path = this.run.pathOf(term, step);
-    if (!path) {
-      if (term.kind !== 'part') return;
-      const key = term.key ?? (term.by && keyFrom(this.run.valueOf(term.by, step)));
-      this.trace(term.of, key === undefined ? [] : [key, ...focus], reading);
-      return;
-    }
-    const keys = (path.isWhole ? [...path.keys, ...focus] : path.keys).slice(0, deepestFocus);
-    const getters = unnamedCallees(step).filter(({ routine }) => path.keys.includes(routine?.name ?? ''));
-    for (const exit of getters.flatMap(({ exits }) => exits).slice(-mostPerRead))
-      this.link(reading, this.result(exit, []));
-    const root = step.before.get(path.name);
-    const value = heap.partAt(root, keys, step.start);
-    const at = keys.findIndex((key, i) => heap.lacks(heap.partAt(root, keys.slice(0, i), step.start), key, step.start));
-    const owner = heap.partAt(root, keys.slice(0, at), step.start);
-    if (at >= 0 && owner !== undefined) {
-      const lacking = { owner: pathText(path.name, keys.slice(0, at)), key: keys[at] ?? '', value: owner };
-      cause.inputs.push({ text: term.text, lacking });
-    } else if (value !== undefined) {
-      cause.inputs.push({ text: path.isWhole ? pathText(term.text, focus) : pathText(path.name, keys), value });
-    }
-    if (getters.length === 0) this.read(path.name, keys, reading);
-  }
-
   /** Links to whatever gave this part of a variable its value. */
-  private read(name: string, keys: Focus, reading: Reading): void {
+  protected read(name: string, keys: Focus, reading: Reading): void {
     const { step } = reading;
     const { frame } = step;
     const root = step.before.get(name);
@@ -364,6 +232,7 @@ export class Slicer {
       const change = before(id).findLast(({ key }) => key === keys[i]);
       if (change?.step) this.link(reading, this.changed(change, change.step, keys.slice(i + 1)));
       if (change) return true;
+      if (i === keys.length - 1) this.linkStored(id, keys.slice(i), tick, reading);
       const birth = births.get(id);
       const focus = [...(birth?.path ?? []), ...keys.slice(i)];
       const exit = birth?.step.frame.exits.findLast(({ step }) => step === birth.step);
@@ -381,7 +250,7 @@ export class Slicer {
   }
 
   /** What library code came to may rest on the project's functions that it called meanwhile. */
-  private linkCallees(focus: Focus, reading: Reading): void {
+  protected linkCallees(focus: Focus, reading: Reading): void {
     const { cause, step } = reading;
     const isDoubtful = reading.how === 'maybe' || cause.kind === 'call';
     const during: Reading = { ...reading, how: isDoubtful ? 'maybe' : 'during' };
@@ -393,7 +262,49 @@ export class Slicer {
       }
       const last = frame.steps.at(-1);
       if (last && frame.ending === 'raised') this.link(during, this.raised(last));
+      for (const reply of repliesOf(frame).slice(-mostPerRead)) this.link(during, this.replied(reply, focus));
+      this.linkDelegates(frame, focus, during);
     }
+  }
+
+  /** A wrapper hands the response on to the true handler, and an error to the one that answers for it. */
+  private linkDelegates(wrapper: Frame, focus: Focus, reading: Reading): void {
+    const { heap } = this.run;
+    const handed = [...wrapper.given.values()].filter(
+      (value) => heap.at(value, wrapper.start)?.object.file === undefined,
+    );
+    const inner = framesWithin(wrapper);
+    const isDelegate = (frame: Frame) =>
+      !callOf(frame) && [...frame.given.values()].some((value) => typeof value === 'number' && handed.includes(value));
+    for (const reply of inner.filter(isDelegate).flatMap(repliesOf).slice(-mostPerRead))
+      this.link(reading, this.replied(reply, focus));
+    const last = inner.findLast(({ ending }) => ending === 'raised')?.steps.at(-1);
+    if (last) this.link({ ...reading, how: 'maybe' }, this.raised(last));
+  }
+
+  /** What comes out of a database or a text is another object. One that had the same field before may be its source. */
+  private linkStored(id: number, keys: Focus, tick: number, reading: Reading): void {
+    const [key = ''] = keys;
+    const { step } = this.run.births.get(id) ?? {};
+    const isWritten = step?.site?.terms.flatMap(allTermsOf).some(({ kind }) => kind === 'record');
+    if (isWritten || /^\d+$/.test(key) || this.followed.has(`${id} ${key}`)) return;
+    this.followed.add(`${id} ${key}`);
+    for (const twin of this.run.heap.earlierTwins(id, key, tick).slice(-mostTwins))
+      this.linkParts(twin, keys, tick, { ...reading, how: 'maybe' });
+  }
+
+  /** A handler answers by calling a method of what it was given, as in `response.json(body)`. */
+  private replied({ step, call }: Reply, focus: Focus): Cause {
+    const [item] = call.given;
+    const whole = item && valueGiven(this.run, item.term, step);
+    // The client may have wrapped it, as in `response.body`.
+    const holds = (keys: Focus) =>
+      this.run.heap.partAt(whole, keys, step.end) !== undefined || (item && narrow(item.term, keys)[0] !== item.term);
+    const inner = [focus, focus.slice(1)].find((keys) => keys.length > 0 && holds(keys)) ?? [];
+    return this.atStep(step, { kind: 'call', subject: '', focus: inner }, (reading) => {
+      if (item && inner.length > 0) this.trace(item.term, inner, reading);
+      else this.traceInputs(call, reading);
+    });
   }
 
   /** An effect or an error also depends on the decisions that led to its function being called. */
@@ -405,12 +316,6 @@ export class Slicer {
     ) {
       for (const each of deciders(step)) this.link({ ...reading, how: 'decision' }, this.decision(each));
     }
-  }
-
-  private link({ cause, how }: Reading, to: Cause): void {
-    const known = cause.links.find((each) => each.to === to);
-    if (known?.how === 'maybe') known.how = how;
-    if (!known && to !== cause) cause.links.push({ to, how });
   }
 
   private atStep(
@@ -430,20 +335,4 @@ export class Slicer {
       for (const each of isGuarded ? [step] : deciders(step)) this.link(decided, this.decision(each));
     });
   }
-
-  private once(identity: object, cause: Cause, findLinks: () => void): Cause {
-    const known = this.causes.get(identity) ?? new Map<string, Cause>();
-    const key = JSON.stringify([cause.kind, cause.subject, cause.focus]);
-    this.causes.set(identity, known);
-    if (!known.has(key)) this.pending.push(findLinks);
-    known.set(key, known.get(key) ?? cause);
-    return known.get(key) ?? cause;
-  }
-}
-
-/** A field's declaration is the origin of its value only if the value stands there. */
-function isWrittenIn(term: Term, value: Seen | undefined, text: string | undefined): boolean {
-  const words = (each: string): string[] => each.match(/[\p{L}\d_.]+/gu) ?? [];
-  const wanted = words(typeof value === 'string' ? value : (text ?? ''));
-  return wanted.length > 0 && wanted.every((word) => words(term.text).includes(word));
 }

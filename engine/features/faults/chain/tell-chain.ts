@@ -3,8 +3,8 @@ import { rootOf } from '../../../languages/flow/flow';
 import type { Seen } from '../../../languages/step-record';
 import type { Chain, ChainStep, RunWarning } from '../../../reports/chain';
 import { clip } from '../../../reports/clip';
-import type { Dossier } from '../evidence/dossier';
-import type { Lab } from '../evidence/lab';
+import type { GatheredEvidence } from '../evidence/gathered-evidence';
+import type { TestProject } from '../evidence/test-project';
 import { type Cause, pathText } from './cause';
 import { chooseChain, type Hop } from './choose-chain';
 import { turnOf } from './control';
@@ -16,18 +16,23 @@ const mostInputs = 4;
 const mostStatements = 3;
 const mostWarnings = 5;
 
-export function tellChain(lab: Lab, { slices }: Dossier, failed: FailedResult, goal?: Destination): Chain | undefined {
+export function tellChain(
+  project: TestProject,
+  { slices }: GatheredEvidence,
+  failed: FailedResult,
+  goal?: Destination,
+): Chain | undefined {
   const slice = slices.get(failed);
   if (!slice) return undefined;
   const hops = chooseChain(slice, ({ path, line, span }) => {
     if (path !== goal?.path || line < goal.startLine || line > goal.endLine) return 0;
     return 1 + Math.max(goal.weightOf(line), goal.weightOf(span.startLine));
   });
-  const steps = hops.map((hop) => tellStep(lab, slice, hop));
-  return { test: failed.id, steps, turn: tellTurn(lab, slice), differences: differingRows(slice) };
+  const steps = hops.map((hop) => tellStep(project, slice, hop));
+  return { test: failed.id, steps, turn: tellTurn(project, slice), differences: differingRows(slice) };
 }
 
-function tellStep({ workspace, functions }: Lab, { run }: Slice, { cause, how, skipped }: Hop): ChainStep {
+function tellStep({ workspace, functions }: TestProject, { run }: Slice, { cause, how, skipped }: Hop): ChainStep {
   const { kind, path, line, step, tick, whole } = cause;
   // Where the part was not seen, as in what a library keeps to itself, the whole is told.
   const told = cause.value === undefined && whole !== undefined ? { ...cause, focus: [], value: whole } : cause;
@@ -93,14 +98,14 @@ function sentenceOf({ kind, subject, focus, held, step }: Cause, value: string |
 }
 
 /** The innermost loop of the test's own file that the failure arose in, be it a statement or a callback's turn. */
-function tellTurn(lab: Lab, { root, run, isFromStart }: Slice): Chain['turn'] {
+function tellTurn(project: TestProject, { root, run, isFromStart }: Slice): Chain['turn'] {
   for (let step = root.step; step; step = step.frame.caller) {
     const { frame } = step;
-    if (!lab.holdsTests(frame.path)) continue;
+    if (!project.holdsTests(frame.path)) continue;
     const turn = turnOf(step);
     const describe = (count: number, line: number, names: string[], seen: Map<string, Seen>, tick: number) => ({
       count: isFromStart ? count : undefined,
-      location: lab.workspace.locate(frame.path, line),
+      location: project.workspace.locate(frame.path, line),
       values: [...new Set(names)].flatMap((name) => {
         const value = seen.get(name);
         return value === undefined ? [] : { name, value: run.heap.show(value, tick) };
@@ -124,8 +129,8 @@ function tellTurn(lab: Lab, { root, run, isFromStart }: Slice): Chain['turn'] {
 
 /** What the run warned of. A warning from inside a library is shown without its place. */
 export function tellWarnings(
-  { workspace }: Lab,
-  { warnings }: Dossier,
+  { workspace }: TestProject,
+  { warnings }: GatheredEvidence,
   failed: FailedResult,
 ): RunWarning[] | undefined {
   const told = (warnings.get(failed) ?? []).map(({ text, file, line }) => ({

@@ -7,9 +7,9 @@ import type { Fix } from '../../../reports/explain';
 import { applyEdit, basisOf, unifiedDiff } from '../../../workspace/line-edits';
 import { ProblemError } from '../../../workspace/problem-error';
 import { flakyProblem } from '../evidence/check-flakiness';
-import type { Dossier } from '../evidence/dossier';
 import type { Unit } from '../evidence/function-index';
-import type { Lab } from '../evidence/lab';
+import type { GatheredEvidence } from '../evidence/gathered-evidence';
+import type { TestProject } from '../evidence/test-project';
 import { asFailingTest } from '../evidence/trail';
 import type { Regression } from '../history/regression';
 import type { EditVerdict } from '../investigation/inquiry';
@@ -20,11 +20,11 @@ import { specialCaseIn } from './special-case';
 export interface Tally {
   tried: number;
   fix?: Fix;
-  /** How often an edit of the fix's kind is the true one. */
-  likelihood?: number;
+  /** What was thought of the fix before it was tried. */
+  proposal?: Pick<Proposal, 'likelihood' | 'onlyMends' | 'isFitted'>;
   /** The changes that broke a test, if it is among them. */
   regression?: Regression;
-  /** Passing tests were seen to notice a wrong edit here. */
+  /** Passing tests were seen to notice a wrong edit to the statement that the fix changes. */
   isPinned?: boolean;
   /** The share of passing tests in which the fix changes what the function does. */
   sideEffects?: number;
@@ -36,8 +36,13 @@ export interface Tally {
   /** Why a test that still failed may have done so for want of a sandbox. */
   heldBack?: string;
   /** Edits that made the test pass, each with a passing test that it broke. */
-  tradeOffs: { description: string; broke: string }[];
+  tradeOffs: { description: string; line: number; broke: string }[];
 }
+
+/** With `messages`, the test still fails: these are its words without the edit and with it. */
+type Tried = EditVerdict & { messages?: [before: string, after: string] };
+
+const seedOf = (project: TestProject) => project.seed + 2;
 
 /** Tries edits out of the user's sight, one at a time, and keeps what they showed. */
 export class Experiments {
@@ -47,31 +52,48 @@ export class Experiments {
   private queue: Promise<unknown> = Promise.resolve();
 
   private constructor(
-    private readonly lab: Lab,
-    private readonly dossier: Dossier,
+    private readonly project: TestProject,
+    private readonly evidence: GatheredEvidence,
     readonly rig: TestRig,
     readonly sandbox: string,
   ) {}
 
-  static async prepare(lab: Lab, dossier: Dossier, allowWithoutSandbox?: () => Promise<boolean>): Promise<Experiments> {
-    const containment = await containmentForTests(lab.workspace.settings.experiments.allowNetwork);
+  static async prepare(
+    project: TestProject,
+    evidence: GatheredEvidence,
+    allowWithoutSandbox?: () => Promise<boolean>,
+  ): Promise<Experiments> {
+    const containment = await containmentForTests(project.workspace.settings.experiments.allowNetwork);
     const { sandbox } = containment;
     const rig = new TestRig(
       {
-        seed: lab.seed + 2,
-        fileOf: (result) => dossier.fileOf(result),
-        openSession: (options) => lab.sessionForTrials(options),
-        withSession: (options, use) => lab.withSession(options, use),
+        seed: seedOf(project),
+        fileOf: (result) => evidence.fileOf(result),
+        openSession: (options) => project.sessionForTrials(options),
+        withSession: (options, use) => project.withSession(options, use),
       },
-      lab.budgets.testSeconds,
+      project.budgets.testSeconds,
       containment,
     );
-    const experiments = new Experiments(lab, dossier, rig, sandbox?.name ?? 'none');
-    if (lab.budgets.experimentSeconds === 0) experiments.obstacle = '`budgets.experimentSeconds` is 0.';
+    const experiments = new Experiments(project, evidence, rig, sandbox?.name ?? 'none');
+    if (project.budgets.experimentSeconds === 0) experiments.obstacle = '`budgets.experimentSeconds` is 0.';
     else if (!sandbox && allowWithoutSandbox && !(await allowWithoutSandbox())) {
       experiments.obstacle = 'This system has no OS sandbox, and running edited code without one was declined.';
     }
     return experiments;
+  }
+
+  /** Starts the process that will screen the edits, where that needs nobody's consent and can meet no other. */
+  static async loadAhead(project: TestProject, evidence: GatheredEvidence): Promise<void> {
+    const [first] = evidence.failing;
+    const { allowNetwork } = project.workspace.settings.experiments;
+    if (!first || first.failure.phase === 'import' || allowNetwork || project.budgets.experimentSeconds === 0) return;
+    const containment = await containmentForTests(allowNetwork);
+    if (!containment.sandbox || project.isClosed) return;
+    // Whoever comes to need it meets its failure.
+    await project
+      .sessionForTrials({ files: [evidence.fileOf(first)], seed: seedOf(project), containment })
+      .catch(() => {});
   }
 
   get tried(): number {
@@ -80,16 +102,16 @@ export class Experiments {
 
   /** Whether edits can tell anything of this failure. If not, `obstacle` says why. */
   async canJudge(failed: FailedResult): Promise<boolean> {
-    if (this.dossier.flaky) this.obstacle = 'The test passes at times with no edit, so a pass would prove nothing.';
+    if (this.evidence.flaky) this.obstacle = 'The test passes at times with no edit, so a pass would prove nothing.';
     if (this.obstacle) return false;
     const control = await this.rig.control(failed).catch((error: unknown) => {
       if (error instanceof ProblemError)
         return { status: 'differs' as const, how: `does not start. ${error.problem.cause}`, refused: [] };
       throw error;
     });
-    if (control.status === 'fails' || failed !== this.dossier.failing[0]) return control.status === 'fails';
+    if (control.status === 'fails' || failed !== this.evidence.failing[0]) return control.status === 'fails';
     if (control.status === 'passes') {
-      this.dossier.flaky = {
+      this.evidence.flaky = {
         ...flakyProblem(failed.id, 1, 2),
         cause: `${failed.id} failed, then passed in a later run of the same code.`,
       };
@@ -103,7 +125,7 @@ export class Experiments {
     return false;
   }
 
-  tryEdit(proposal: Proposal): Promise<EditVerdict> {
+  tryEdit(proposal: Proposal): Promise<Tried> {
     return this.inTurn(() => this.judge(proposal));
   }
 
@@ -120,35 +142,42 @@ export class Experiments {
     return tally;
   }
 
-  private async judge({ lead, source, description, likelihood, edit: makeEdit }: Proposal): Promise<EditVerdict> {
-    const { lab, dossier } = this;
+  private async judge(proposal: Proposal): Promise<Tried> {
+    const { suspect, source, description, edit: makeEdit } = proposal;
+    const { project, evidence } = this;
     const fixed = new Set([...this.tallies.values()].flatMap(({ fix }) => fix?.testsFixed ?? []));
-    const reaching = dossier.failing.filter((failed) => lead.failed.includes(failed));
+    const reaching = evidence.failing.filter((failed) => suspect.failed.includes(failed));
     const target = reaching.find(({ id }) => !fixed.has(id)) ?? reaching[0];
     if (!target || !(await this.canJudge(target)))
       return { status: 'not-tried', detail: this.obstacle ?? 'The test does not fail alone.' };
 
     const edit = makeEdit();
-    const text = lab.workspace.read(lead.unit.path) ?? '';
+    const text = project.workspace.read(suspect.unit.path) ?? '';
     const edited = applyEdit(text, edit);
     if (edited === undefined || edited === text)
       return { status: 'invalid', detail: 'The edit does not change those lines.' };
     const trick =
       source === 'model'
-        ? specialCaseIn(lab, asFailingTest(lab, dossier, target), lead.unit, dossier.calls.get(lead.unit) ?? [], edit)
+        ? specialCaseIn(
+            project,
+            asFailingTest(project, evidence, target),
+            suspect.unit,
+            evidence.calls.get(suspect.unit) ?? [],
+            edit,
+          )
         : undefined;
     if (trick) return { status: 'special-case', detail: `That is no fix: ${trick}.` };
 
-    const tally = this.tallyOf(lead.unit);
+    const tally = this.tallyOf(suspect.unit);
     tally.tried++;
-    const overlay = new Map([[lead.unit.path, edited]]);
+    const overlay = new Map([[suspect.unit.path, edited]]);
     const isProposed = source === 'model';
-    const { failed, passed } = lead;
-    const mayBeData = !lab.functions.isCode(lead.unit.path);
+    const { failed, passed } = suspect;
+    const mayBeData = !project.functions.isCode(suspect.unit.path);
     const outcome = await tryPatch(this.rig, { overlay, target, failed, passed, isProposed, mayBeData });
     switch (outcome.status) {
       case 'breaks':
-        tally.tradeOffs.push({ description, broke: outcome.broke });
+        tally.tradeOffs.push({ description, line: edit.location.startLine, broke: outcome.broke });
         return {
           status: 'breaks-others',
           detail: `The test passes, but ${outcome.broke} passed before and now fails.`,
@@ -165,17 +194,20 @@ export class Experiments {
       case 'fixes': {
         const { status: _, ...counts } = outcome;
         // A small edit says more than taking back changes of which the history could not single one out.
-        const isRough = tally.fix?.source === 'undo' && !tally.regression?.singledOut.includes(lead.unit);
+        const isRough = tally.fix?.source === 'undo' && !tally.regression?.singledOut.includes(suspect.unit);
         if (counts.testsFixed.length + Number(isRough) > (tally.fix?.testsFixed.length ?? 0)) {
-          tally.likelihood = likelihood;
+          tally.proposal = proposal;
+          tally.isPinned = undefined;
           const diff = unifiedDiff(edit.location.file, text, edited);
           tally.fix = { source, description, edit: { ...edit, basis: basisOf(text) }, diff, ...counts };
         }
         const detail = `The test passes, and so do the ${counts.neighboursPassed} passing tests that run this code.`;
         return { status: 'confirmed', detail };
       }
-      default:
-        return { status: outcome.status, detail: outcome.detail };
+      default: {
+        const { status, detail, message } = outcome;
+        return { status, detail, messages: message === undefined ? undefined : [target.failure.message, message] };
+      }
     }
   }
 }

@@ -4,7 +4,7 @@ import type { TestRig } from '../../../experiments/checks/test-rig';
 import { affordable } from '../../../experiments/checks/try-patch';
 import type { Fix } from '../../../reports/explain';
 import { applyEdit } from '../../../workspace/line-edits';
-import type { Lead } from '../evidence/leads';
+import type { RankedSuspect } from '../evidence/rank-suspects';
 import type { CaseState } from '../report/case-state';
 
 const mostTests = 40;
@@ -13,18 +13,24 @@ const mostTests = 40;
  * How much else an edit changes: the share of the passing tests in which its function now behaves differently, as the
  * refactoring verdict compares recorded calls. NaN where that cannot be seen, which is neither more nor less than any other.
  */
-export async function sideEffectsOf({ lab, dossier }: CaseState, rig: TestRig, lead: Lead, fix: Fix): Promise<number> {
-  const { path, location, topLevel } = lead.unit;
-  const text = lab.workspace.read(path) ?? '';
+export async function sideEffectsOf(
+  { project, evidence }: CaseState,
+  rig: TestRig,
+  suspect: RankedSuspect,
+  fix: Fix,
+): Promise<number> {
+  const { path, location, topLevel } = suspect.unit;
+  const text = project.workspace.read(path) ?? '';
   const edited = applyEdit(text, fix.edit);
-  const tests = affordable(lead.passed).slice(0, mostTests);
-  if (topLevel || !edited || fix.otherEdits || tests.length === 0 || !lab.testing.recordsBoundaries) return Number.NaN;
-  const files = [...new Set(tests.map((test) => dossier.fileOf(test)))];
+  const tests = affordable(suspect.passed).slice(0, mostTests);
+  if (topLevel || !edited || fix.otherEdits || tests.length === 0 || !project.testing.recordsBoundaries)
+    return Number.NaN;
+  const files = [...new Set(tests.map((test) => evidence.fileOf(test)))];
   const ids = [...new Set(tests.map(({ testId }) => testId))];
   const record = (version: string) => {
     const endLine = location.endLine + version.split('\n').length - text.split('\n').length;
     const functions = [{ startLine: location.startLine, endLine }];
-    const recording = { file: path, functions, changedLines: [], seed: lab.seed };
+    const recording = { file: path, functions, changedLines: [], seed: project.seed };
     return rig.inSession({ files, overlay: new Map([[path, version]]), recording }, (session) =>
       runListed(session, ids, { record: 'boundaries', testSeconds: rig.testSeconds }),
     );

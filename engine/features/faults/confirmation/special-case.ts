@@ -2,22 +2,22 @@ import type { LineEdit } from '../../../reports/common';
 import type { RecordedCall } from '../../../reports/explain';
 import type { FailingTest } from '../case-file';
 import type { Unit } from '../evidence/function-index';
-import type { Lab } from '../evidence/lab';
+import type { TestProject } from '../evidence/test-project';
 
 /** Guards against zero, one and the empty string are what true fixes are made of, and so are separators. */
 const everydayValue = /^([01](\.0)?|[^\p{L}\d]*)$/u;
 
 /** Why an edit only fits the test, if it does: it looks for the test, or for the values that the test uses. */
 export function specialCaseIn(
-  lab: Lab,
+  project: TestProject,
   test: FailingTest,
   unit: Unit,
   calls: RecordedCall[],
   { before, after }: LineEdit,
 ): string | undefined {
-  if (lab.testing.detectsTests(after) && !lab.testing.detectsTests(before))
+  if (project.testing.detectsTests(after) && !project.testing.detectsTests(before))
     return 'it checks whether a test is running';
-  const valuesIn = (code: string) => lab.syntax.literals(code.replace(/^[ \t]+/gm, ''));
+  const valuesIn = (code: string) => project.syntax.literals(code.replace(/^[ \t]+/gm, ''));
   const known = new Set(valuesIn(unit.source));
   const inputs = calls.flatMap((call) => call.arguments.map(({ value }) => value));
   const fromTest = new Set([...valuesIn(test.source), ...valuesIn(inputs.join('\n'))]);

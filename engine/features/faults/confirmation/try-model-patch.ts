@@ -5,11 +5,11 @@ import { patchBudget } from '../../../experiments/thresholds';
 import { languageOf } from '../../../languages/languages';
 import type { Fix } from '../../../reports/explain';
 import { editBetween, hunksBetween, unifiedDiff } from '../../../workspace/line-edits';
-import type { Dossier } from '../evidence/dossier';
 import type { Unit } from '../evidence/function-index';
-import type { Lab } from '../evidence/lab';
-import type { Lead } from '../evidence/leads';
-import { leadFor } from '../evidence/other-suspects';
+import type { GatheredEvidence } from '../evidence/gathered-evidence';
+import { suspectFor } from '../evidence/other-suspects';
+import type { RankedSuspect } from '../evidence/rank-suspects';
+import type { TestProject } from '../evidence/test-project';
 import { asFailingTest } from '../evidence/trail';
 import type { EditVerdict } from '../investigation/inquiry';
 import { neighbourFiles } from '../trials/try-proposed-patch';
@@ -17,46 +17,46 @@ import type { Experiments } from './experiments';
 import { specialCaseIn } from './special-case';
 
 interface Case {
-  lab: Lab;
-  dossier: Dossier;
+  project: TestProject;
+  evidence: GatheredEvidence;
   experiments: Experiments;
   /** A working patch of code that was no suspect, such as a constant, adds that code. */
-  leads: Lead[];
+  suspects: RankedSuspect[];
 }
 
 /** Judges a model's patch of any files as `explain --try` would, and gives a fix to the suspect that it edits. */
 export async function tryModelPatch(given: Case, overlay: Overlay, description: string): Promise<EditVerdict> {
-  const { lab, dossier, experiments, leads } = given;
-  const { workspace } = lab;
-  const [target] = dossier.failing;
-  const refusal = refusalOf(lab, [...overlay.keys()]);
+  const { project, evidence, experiments, suspects } = given;
+  const { workspace } = project;
+  const [target] = evidence.failing;
+  const refusal = refusalOf(project, [...overlay.keys()]);
   if (refusal) return { status: 'invalid', detail: refusal };
   if (!target || !(await experiments.canJudge(target)))
     return { status: 'not-tried', detail: experiments.obstacle ?? 'The test does not fail alone.' };
 
   const files = [...overlay].map(([path, after]) => ({ path, before: workspace.read(path) ?? '', after }));
-  const places = files.flatMap(({ path, before, after }) => editedUnits(lab, path, before, after));
-  const test = asFailingTest(lab, dossier, target);
-  const calls = [...dossier.calls.values()].flat();
+  const places = files.flatMap(({ path, before, after }) => editedUnits(project, path, before, after));
+  const test = asFailingTest(project, evidence, target);
+  const calls = [...evidence.calls.values()].flat();
   for (const { unit, edit } of places) {
-    const trick = specialCaseIn(lab, test, unit, calls, edit);
+    const trick = specialCaseIn(project, test, unit, calls, edit);
     if (trick) return { status: 'special-case', detail: `That is no fix: ${trick}.` };
   }
 
   const judgement = await judgePatch(experiments.rig, {
     overlay,
-    asked: dossier.asked.filter(({ status }) => status !== 'skipped'),
+    asked: evidence.asked.filter(({ status }) => status !== 'skipped'),
     neighbours: () => neighbourFiles(given, overlay),
-    neighbourSeconds: patchBudget.patienceWithProposal * lab.budgets.neighbourSeconds,
+    neighbourSeconds: patchBudget.patienceWithProposal * project.budgets.neighbourSeconds,
     isSerial: workspace.settings.experiments.allowNetwork,
   });
   if (judgement.status === 'invalid') return { status: 'invalid', detail: `It does not compile: ${judgement.detail}` };
   const { fixed, broken, stillFailing, unloaded, neighboursPassed } = judgement;
-  const testsFixed = fixed.filter((id) => dossier.failing.some((each) => each.id === id));
+  const testsFixed = fixed.filter((id) => evidence.failing.some((each) => each.id === id));
   const [failing, broke] = [stillFailing[0], broken[0]];
   const loaded = places.map(({ unit }) => unit).filter(({ path }) => !unloaded.includes(path));
-  const unit = leads.find((lead) => loaded.includes(lead.unit))?.unit ?? loaded[0];
-  const tally = unit && leads.some((lead) => lead.unit === unit) ? experiments.tallyOf(unit) : undefined;
+  const unit = suspects.find((suspect) => loaded.includes(suspect.unit))?.unit ?? loaded[0];
+  const tally = unit && suspects.some((suspect) => suspect.unit === unit) ? experiments.tallyOf(unit) : undefined;
   if (tally) tally.tried++;
   if (testsFixed.length === 0)
     return { status: 'still-fails', detail: `The test fails: ${failing && failureLine(failing, workspace)}` };
@@ -79,31 +79,34 @@ export async function tryModelPatch(given: Case, overlay: Overlay, description: 
   };
 }
 
-function refusalOf(lab: Lab, paths: string[]): string | undefined {
-  const test = paths.find((path) => lab.holdsTests(path) || lab.supportsTests(path));
-  if (test) return `${lab.workspace.relative(test)} belongs to the tests. Change the code under test.`;
-  const unfit = paths.find((path) => languageOf(path) !== lab.language || !lab.testing.canOverlay(path));
-  return unfit && `An edit of ${lab.workspace.relative(unfit)} cannot be tried, as it is no ${lab.language.name} code.`;
+function refusalOf(project: TestProject, paths: string[]): string | undefined {
+  const test = paths.find((path) => project.holdsTests(path) || project.supportsTests(path));
+  if (test) return `${project.workspace.relative(test)} belongs to the tests. Change the code under test.`;
+  const unfit = paths.find((path) => languageOf(path) !== project.language || !project.testing.canOverlay(path));
+  return (
+    unfit &&
+    `An edit of ${project.workspace.relative(unfit)} cannot be tried, as it is no ${project.language.name} code.`
+  );
 }
 
 /** Each run of changed lines, with the function or the statement in which it starts. */
-function editedUnits(lab: Lab, path: string, before: string, after: string) {
+function editedUnits(project: TestProject, path: string, before: string, after: string) {
   return hunksBetween(after, before).map(({ startLine, endLine, length, earlierLines }) => {
     const line = Math.max(1, startLine);
     const edit = {
-      location: lab.workspace.locate(path, line, Math.max(line, endLine)),
-      before: length > 0 ? lab.functions.textAt(path, startLine, endLine) : '',
+      location: project.workspace.locate(path, line, Math.max(line, endLine)),
+      before: length > 0 ? project.functions.textAt(path, startLine, endLine) : '',
       after: earlierLines.join('\n'),
     };
-    return { unit: lab.functions.unitAt(path, line), edit };
+    return { unit: project.functions.unitAt(path, line), edit };
   });
 }
 
 function keep(given: Case, unit: Unit, fix: Fix): void {
-  const { dossier, experiments, leads } = given;
+  const { evidence, experiments, suspects } = given;
   const tally = experiments.tallyOf(unit);
   tally.tried ||= 1;
   if (fix.testsFixed.length > (tally.fix?.testsFixed.length ?? 0)) tally.fix = fix;
-  const mended = dossier.failing.filter(({ id }) => fix.testsFixed.includes(id));
-  if (!leads.some((lead) => lead.unit === unit)) leads.push(leadFor(given, unit, mended));
+  const mended = evidence.failing.filter(({ id }) => fix.testsFixed.includes(id));
+  if (!suspects.some((suspect) => suspect.unit === unit)) suspects.push(suspectFor(given, unit, mended));
 }

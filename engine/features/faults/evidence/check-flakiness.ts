@@ -1,10 +1,10 @@
 import { type FailedResult, hasFailed, nowPasses, runListed } from '../../../experiments/checks/test-results';
 import type { TestResult, TestSession } from '../../../languages/testing';
 import type { Problem } from '../../../reports/common';
-import type { Dossier } from './dossier';
 import type { Unit } from './function-index';
-import type { Lab } from './lab';
+import type { GatheredEvidence } from './gathered-evidence';
 import { recordValues, runAfresh } from './rerun';
+import type { TestProject } from './test-project';
 
 const quickRepeats = 8;
 const quickRepeatSeconds = 1.5;
@@ -25,82 +25,107 @@ const orderProblem = (id: string): Problem => ({
 
 /** Runs a failed test again, which gives the values of its suspects and shows whether it always fails. */
 export async function recheckFailure(
-  lab: Lab,
-  dossier: Dossier,
+  project: TestProject,
+  evidence: GatheredEvidence,
   failed: FailedResult,
   suspects: Unit[],
 ): Promise<void> {
   let repeats: TestResult[][] = [];
-  const first = async (session: TestSession) => {
-    if (failed.failure.kind !== 'timeout') repeats = await repeatQuickly(session, [failed.testId], failed.seconds);
+  // Where a repeat loads the file anew, the runs that gave its chain have served as such.
+  const most = project.testing.loadsFilesInTurn && evidence.slices.has(failed) ? 1 : quickRepeats;
+  const repeat = async (session: TestSession) => {
+    if (failed.failure.kind !== 'timeout')
+      repeats = await repeatQuickly(session, [failed.testId], failed.seconds, most);
   };
-  const watched = await recordValues(lab, dossier, failed, suspects, { seed: lab.seed + 1, first });
+  const watched = await recordValues(project, evidence, failed, suspects, { seed: project.seed + 1, repeat });
   const quickPasses = repeats.filter((results) => nowPasses(failed, results)).length;
   const watchedPasses = Number(nowPasses(failed, watched));
   if (quickPasses + watchedPasses === 0) return;
 
   // Forking or recording values can themselves change a test, so a plain run has the last word.
-  const files = [dossier.fileOf(failed)];
-  const plainPasses = Number(nowPasses(failed, await runAfresh(lab, files, [failed.testId], lab.seed + 1, 'nothing')));
+  const files = [evidence.fileOf(failed)];
+  const plainPasses = Number(
+    nowPasses(failed, await runAfresh(project, files, [failed.testId], project.seed + 1, 'nothing')),
+  );
   if (plainPasses === 0 && (quickPasses === 0 || quickPasses === repeats.length) && quickPasses * watchedPasses === 0)
     return;
+  if (plainPasses + watchedPasses === 0 && (await onlyPilesUp(project, files, failed, repeats))) return;
   const passes = quickPasses + watchedPasses + plainPasses;
-  dossier.flaky = flakyProblem(failed.id, passes, repeats.length + 3);
-  const inOrder = [...new Set(dossier.asked.slice(0, dossier.asked.indexOf(failed) + 1).map(({ testId }) => testId))];
+  evidence.flaky = flakyProblem(failed.id, passes, repeats.length + 3);
+  const inOrder = [...new Set(evidence.asked.slice(0, evidence.asked.indexOf(failed) + 1).map(({ testId }) => testId))];
   if (passes === repeats.length + 2 && inOrder.length > 1) {
-    const again = await runAfresh(lab, files, inOrder, lab.seed + 1, 'nothing');
-    if (again.some((result) => result.id === failed.id && hasFailed(result))) dossier.flaky = orderProblem(failed.id);
+    const again = await runAfresh(project, files, inOrder, project.seed + 1, 'nothing');
+    if (again.some((result) => result.id === failed.id && hasFailed(result))) evidence.flaky = orderProblem(failed.id);
   }
+}
+
+/** Repeats share what their load made, such as a file. If another load goes the same changing way, chance has no part. */
+async function onlyPilesUp(
+  project: TestProject,
+  files: string[],
+  failed: FailedResult,
+  repeats: TestResult[][],
+): Promise<boolean> {
+  const courseOf = (runs: TestResult[][]) => runs.map((results) => results.find(hasFailed)?.failure.message ?? '');
+  const course = courseOf(repeats);
+  if (new Set(course.filter(Boolean)).size < 2) return false;
+  const again = await project.withSession({ files, seed: project.seed + 1 }, (session) =>
+    repeatQuickly(session, [failed.testId], failed.seconds),
+  );
+  const compared = courseOf(again).slice(0, course.length);
+  return compared.includes('') && compared.every((message, index) => message === course[index]);
 }
 
 /** A test that was run alone may only need what earlier tests leave behind. `used` has just run those. */
 export async function checkNeedForCompany(
-  lab: Lab,
-  dossier: Dossier,
+  project: TestProject,
+  evidence: GatheredEvidence,
   failed: FailedResult,
   used: TestSession,
 ): Promise<void> {
   const ids = used.tests.filter(({ id, leftOut }) => !leftOut || id === failed.testId).map(({ id }) => id);
   const inOrder = ids.slice(0, ids.indexOf(failed.testId) + 1);
   const quick = failed.seconds < quickRepeatSeconds && failed.failure.kind !== 'crash';
-  if (dossier.flaky || !quick || inOrder.length < 2 || dossier.neighbours.length === 0) return;
-  if (!nowPasses(failed, await used.run([failed.testId], { record: 'nothing', testSeconds: lab.budgets.testSeconds })))
+  if (evidence.flaky || !quick || inOrder.length < 2 || evidence.neighbours.length === 0) return;
+  if (
+    !nowPasses(failed, await used.run([failed.testId], { record: 'nothing', testSeconds: project.budgets.testSeconds }))
+  )
     return;
   const passesAfter = async (run: string[]) =>
-    nowPasses(failed, await runAfresh(lab, [lab.file], run, lab.seed, 'nothing'));
+    nowPasses(failed, await runAfresh(project, [project.file], run, project.seed, 'nothing'));
   if (!(await passesAfter(inOrder)) || (await passesAfter([failed.testId]))) return;
   const cure = 'Move what it needs from them into a fixture.';
-  dossier.flaky = {
+  evidence.flaky = {
     code: 'order-dependent',
     cause: `${failed.id} fails alone, and passes after the tests before it.`,
     cure,
   };
 }
 
-/** Runs passing tests again: alone, and after the tests before them. A failure replaces the pass in the dossier. */
-export async function recheckPass(lab: Lab, dossier: Dossier): Promise<void> {
-  const ids = [...new Set(dossier.asked.map(({ testId }) => testId))];
-  const seconds = dossier.asked.reduce((sum, result) => sum + (result.id === result.testId ? result.seconds : 0), 0);
+/** Runs passing tests again: alone, and after the tests before them. A failure replaces the pass in the evidence. */
+export async function recheckPass(project: TestProject, evidence: GatheredEvidence): Promise<void> {
+  const ids = [...new Set(evidence.asked.map(({ testId }) => testId))];
+  const seconds = evidence.asked.reduce((sum, result) => sum + (result.id === result.testId ? result.seconds : 0), 0);
   if (seconds > slowSeconds) return;
-  const files = [...new Set(dossier.asked.map((result) => dossier.fileOf(result)))];
+  const files = [...new Set(evidence.asked.map((result) => evidence.fileOf(result)))];
   const failureIn = (results: TestResult[]) =>
     results
       .filter(hasFailed)
       .find(
         ({ id, testId }) =>
-          dossier.asked.some((asked) => asked.id === id || asked.testId === id) && ids.includes(testId),
+          evidence.asked.some((asked) => asked.id === id || asked.testId === id) && ids.includes(testId),
       );
   const note = (failed: FailedResult, problem: Problem) => {
-    const passed = dossier.asked.find(({ testId }) => testId === failed.testId);
-    dossier.asked = [
+    const passed = evidence.asked.find(({ testId }) => testId === failed.testId);
+    evidence.asked = [
       { ...failed, reached: failed.reached ?? passed?.reached },
-      ...dossier.asked.filter(({ id }) => id !== failed.id),
+      ...evidence.asked.filter(({ id }) => id !== failed.id),
     ];
-    dossier.flaky = problem;
+    evidence.flaky = problem;
   };
-  const run = { record: 'coverage', testSeconds: lab.budgets.testSeconds } as const;
+  const run = { record: 'coverage', testSeconds: project.budgets.testSeconds } as const;
 
-  const [quick, fresh] = await lab.withSession({ files, seed: lab.seed + 1 }, async (session) => {
+  const [quick, fresh] = await project.withSession({ files, seed: project.seed + 1 }, async (session) => {
     const listed = ids.every((id) => session.tests.some((test) => test.id === id));
     return [listed ? await repeatQuickly(session, ids, seconds) : [], await runListed(session, ids, run)] as const;
   });
@@ -115,17 +140,17 @@ export async function recheckPass(lab: Lab, dossier: Dossier): Promise<void> {
     );
   }
 
-  const ordered = await lab.withSession({ files, seed: lab.seed + 2 }, (session) => {
+  const ordered = await project.withSession({ files, seed: project.seed + 2 }, (session) => {
     const upToLast = session.tests.slice(0, session.tests.findLastIndex(({ id }) => ids.includes(id)) + 1);
     const earlier = upToLast.filter(({ id, leftOut }) => !leftOut || ids.includes(id)).map(({ id }) => id);
-    return runListed(session, lab.budgets.neighbourSeconds > 0 ? earlier : ids, {
+    return runListed(session, project.budgets.neighbourSeconds > 0 ? earlier : ids, {
       ...run,
-      budgetSeconds: Math.max(lab.budgets.neighbourSeconds, seconds),
+      budgetSeconds: Math.max(project.budgets.neighbourSeconds, seconds),
     });
   });
   const late = failureIn(ordered);
   if (!late) return;
-  const alone = await runAfresh(lab, files, [late.testId], lab.seed + 2, 'nothing');
+  const alone = await runAfresh(project, files, [late.testId], project.seed + 2, 'nothing');
   const hadCompany = ordered.some(({ testId }) => !ids.includes(testId));
   note(
     late,
@@ -135,10 +160,15 @@ export async function recheckPass(lab: Lab, dossier: Dossier): Promise<void> {
   );
 }
 
-async function repeatQuickly(session: TestSession, ids: string[], expectedSeconds: number): Promise<TestResult[][]> {
+async function repeatQuickly(
+  session: TestSession,
+  ids: string[],
+  expectedSeconds: number,
+  most = quickRepeats,
+): Promise<TestResult[][]> {
   const runs: TestResult[][] = [];
   const deadline = performance.now() + (quickRepeatSeconds - expectedSeconds) * 1000;
-  while (runs.length < quickRepeats && performance.now() < deadline) {
+  while (runs.length < most && performance.now() < deadline) {
     const trial = await session.trial(ids, new Map(), 2 * quickRepeatSeconds);
     if (trial.status !== 'ran') break;
     runs.push(trial.results);

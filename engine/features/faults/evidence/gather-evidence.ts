@@ -4,42 +4,44 @@ import { hunksBetween } from '../../../workspace/line-edits';
 import { recordSlices } from '../chain/record-slices';
 import type { ExplainRequest } from '../explain-request';
 import { checkNeedForCompany, recheckPass } from './check-flakiness';
-import type { Dossier } from './dossier';
-import type { Lab } from './lab';
-import { findLeads, type Lead } from './leads';
+import type { GatheredEvidence } from './gathered-evidence';
+import { type RankedSuspect, rankSuspects } from './rank-suspects';
 import { retrace } from './retrace';
 import { runNeighbours } from './run-neighbours';
 import { runReachingTests } from './run-reaching-tests';
 import { rejectFailedSetup, runTestFile } from './run-test-file';
+import type { TestProject } from './test-project';
 
 const topicsForNeighbours = 8;
 
-/** Runs the tests and then their neighbours. `onFirstRanking` hears the leads as soon as one test has failed. */
+/** Runs the tests and then their neighbours. `onFirstRanking` hears the suspects as soon as one test has failed. */
 export async function gatherEvidence(
-  lab: Lab,
-  dossier: Dossier,
+  project: TestProject,
+  evidence: GatheredEvidence,
   request: ExplainRequest,
-  onFirstRanking: (leads: Lead[]) => void,
+  onFirstRanking: (suspects: RankedSuspect[]) => void,
 ): Promise<void> {
-  await noteChanges(lab, dossier);
+  await noteChanges(project, evidence);
 
-  let leads: Lead[] | undefined;
+  let suspects: RankedSuspect[] | undefined;
   const rankOnce = () => {
-    if (!leads) {
-      for (const failed of dossier.failing) rejectFailedSetup(lab, failed);
-      leads = findLeads(lab, dossier);
-      onFirstRanking(leads);
+    if (!suspects) {
+      for (const failed of evidence.failing) rejectFailedSetup(project, failed);
+      suspects = rankSuspects(project, evidence);
+      onFirstRanking(suspects);
     }
-    return leads;
+    return suspects;
   };
-  const session = lab.holdsTests(lab.file) ? await runTestFile(lab, dossier, request, rankOnce) : undefined;
-  if (!lab.holdsTests(lab.file)) await runReachingTests(lab, dossier, request);
-  if (dossier.failing.length === 0) await recheckPass(lab, dossier);
-  const [primary] = dossier.failing;
+  const session = project.holdsTests(project.file)
+    ? await runTestFile(project, evidence, request, rankOnce)
+    : undefined;
+  if (!project.holdsTests(project.file)) await runReachingTests(project, evidence, request);
+  if (evidence.failing.length === 0) await recheckPass(project, evidence);
+  const [primary] = evidence.failing;
   if (!primary) return;
 
   if (primary.tracing === 'cut-short' && primary.failure.kind !== 'timeout' && primary.failure.kind !== 'crash') {
-    dossier.notes.add(
+    evidence.notes.add(
       'The test ran too long to be traced to its end. Raise `budgets.testSeconds` to trace more of it.',
     );
   }
@@ -49,32 +51,35 @@ export async function gatherEvidence(
     primary.failure.kind !== 'timeout' &&
     !/Recursion/.test(primary.failure.type)
   ) {
-    dossier.notes.add(
+    evidence.notes.add(
       'A debugger or coverage tool took over tracing during the test, so some functions may be missing. Turn it off for a full ranking.',
     );
   }
   const topics = rankOnce()
     .slice(0, topicsForNeighbours)
     .map(({ unit, probability }) => ({ path: unit.path, name: unit.name, weight: probability }));
-  const hadCompany = lab.holdsTests(lab.file) ? dossier.asked[0]?.testId !== primary.testId : dossier.all.length > 1;
-  await Promise.all([
-    runNeighbours(lab, dossier, session, topics),
-    recordSlices(lab, dossier),
-    hadCompany && retrace(lab, dossier.failing, (failed) => dossier.fileOf(failed)),
-  ]);
-  if (session) await checkNeedForCompany(lab, dossier, primary, session);
-  dossier.gathered = true;
+  const hadCompany = project.holdsTests(project.file)
+    ? evidence.asked[0]?.testId !== primary.testId
+    : evidence.all.length > 1;
+  // One after the other, so that they can share a process.
+  const lookCloser = async () => {
+    if (hadCompany) await retrace(project, evidence);
+    await recordSlices(project, evidence);
+  };
+  await Promise.all([runNeighbours(project, evidence, session, topics), lookCloser()]);
+  if (session) await checkNeedForCompany(project, evidence, primary, session);
+  evidence.gathered = true;
   void session?.close();
 }
 
 /** Notes the uncommitted changes to the code, which the ranking weighs. */
-export async function noteChanges(lab: Lab, dossier: Dossier): Promise<void> {
-  const { workspace } = lab;
-  const committed = await committedTexts(workspace, (path) => languageOf(path) === lab.language, lab.signal);
+export async function noteChanges(project: TestProject, evidence: GatheredEvidence): Promise<void> {
+  const { workspace } = project;
+  const committed = await committedTexts(workspace, (path) => languageOf(path) === project.language, project.signal);
   const [problem] = committed.problems;
   if (problem)
-    dossier.notes.add(`Some uncommitted changes could not be used as evidence. ${problem.cause} ${problem.cure}`);
+    evidence.notes.add(`Some uncommitted changes could not be used as evidence. ${problem.cause} ${problem.cure}`);
   for (const [path, text] of committed.texts) {
-    dossier.changes.set(path, { committed: text, hunks: hunksBetween(text, workspace.read(path) ?? '') });
+    evidence.changes.set(path, { committed: text, hunks: hunksBetween(text, workspace.read(path) ?? '') });
   }
 }

@@ -5,7 +5,7 @@ import type { LooseEnd } from '../ranking/live-case';
 import { addTo } from '../ranking/source-index';
 import { calledName, identifiersOf } from '../ranking/words';
 import type { Unit } from './function-index';
-import type { Lab } from './lab';
+import type { TestProject } from './test-project';
 import type { Trail } from './trail-marks';
 
 type Found = [Trail, LooseEnd];
@@ -17,16 +17,18 @@ const builtIns = [Array, String, Map, Promise, RegExp, Function].map(({ prototyp
 const isBuiltIn = (name: string) => builtIns.some((prototype) => name in prototype);
 
 /** Looks in the code that the test reached for parts that do not fit together. */
-export function markLooseEnds(lab: Lab, trails: Trail[], failed: FailedResult): void {
+export function markLooseEnds(project: TestProject, trails: Trail[], failed: FailedResult): void {
   const byUnit = new Map(trails.map((trail) => [trail.unit, trail]));
   const files = [...new Set(trails.map(({ unit }) => unit.path))].flatMap((path) => {
-    const wiring = lab.functions.refusalOf(path) ? undefined : lab.syntax.wiring?.(lab.workspace.read(path) ?? '');
+    const wiring = project.functions.refusalOf(path)
+      ? undefined
+      : project.syntax.wiring?.(project.workspace.read(path) ?? '');
     return wiring ? [{ path, wiring }] : [];
   });
   const placed = <Fact extends { line: number }>(pick: (wiring: Wiring) => Fact[]): InTrail<Fact>[] =>
     files.flatMap(({ path, wiring }) =>
       pick(wiring).map((fact) => {
-        const unit = lab.functions.functionAt(path, fact.line);
+        const unit = project.functions.functionAt(path, fact.line);
         const trail = unit && byUnit.get(unit);
         return { ...fact, unit, trail, ran: !unit || Boolean(trail?.lines.has(fact.line)) };
       }),
@@ -42,7 +44,7 @@ export function markLooseEnds(lab: Lab, trails: Trail[], failed: FailedResult): 
   );
   const unset = unsetFields(
     placed(({ fields }) => fields),
-    missingAtCrash(lab, failed),
+    missingAtCrash(project, failed),
   );
   for (const [trail, end] of [...unused, ...dropped, ...unset]) {
     trail.looseEnds ??= [];
@@ -86,13 +88,13 @@ function droppedArguments(
 }
 
 /** The fields that the failing line found nothing in, as far as the message tells. */
-function missingAtCrash(lab: Lab, { failure: { message, stack } }: FailedResult): string[] {
+function missingAtCrash(project: TestProject, { failure: { message, stack } }: FailedResult): string[] {
   const called = /(\w+) is not (a function|iterable)/.exec(message)?.[1];
   const wanted = /undefined \((?:reading|setting) '(\w+)'/.exec(message)?.[1];
   const frame = stack.at(-1);
   if (!wanted || !frame) return called ? [called] : [];
   const holders = new RegExp(`\\w+(?=\\.${wanted}\\b|\\[)`, 'g');
-  return lab.functions.textAt(frame.file, frame.line).match(holders) ?? [];
+  return project.functions.textAt(frame.file, frame.line).match(holders) ?? [];
 }
 
 /** A field that is read and never set points at the function that sets most other fields of the same object. */

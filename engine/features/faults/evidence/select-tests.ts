@@ -1,7 +1,8 @@
 import { distance } from 'fastest-levenshtein';
 import type { TestInfo, TestResult } from '../../../languages/testing';
 import { ProblemError } from '../../../workspace/problem-error';
-import type { Lab } from './lab';
+import type { ExplainRequest } from '../explain-request';
+import type { TestProject } from './test-project';
 
 export interface Selection {
   tests: TestInfo[];
@@ -13,8 +14,12 @@ export interface Selection {
   notFound?(results: TestResult[]): ProblemError;
 }
 
-export function selectTests(lab: Lab, all: TestInfo[], name: string | undefined, line: number | undefined): Selection {
-  const file = lab.workspace.relative(lab.file);
+export function selectTests(
+  project: TestProject,
+  all: TestInfo[],
+  { test: name, line, ids }: Pick<ExplainRequest, 'test' | 'line' | 'ids'>,
+): Selection {
+  const file = project.workspace.relative(project.file);
   if (all.length === 0) {
     throw new ProblemError(
       'no-tests',
@@ -22,8 +27,16 @@ export function selectTests(lab: Lab, all: TestInfo[], name: string | undefined,
       "Check that their names fit the runner's rules.",
     );
   }
-  const atLine = line === undefined ? [] : testsAtLine(lab, all, line);
+  const atLine = ids ? testsKnownAs(all, ids) : line === undefined ? [] : testsAtLine(project, all, line);
   if (name === undefined) {
+    if (ids && atLine.length === 0) {
+      const gone = ids[0]?.replace(/^.*?::/s, '') ?? '';
+      throw noSuchTest(
+        file,
+        gone,
+        all.map(({ titles }) => titles),
+      );
+    }
     const tests = atLine.length > 0 ? atLine : all.filter(({ leftOut }) => !leftOut);
     if (tests.length > 0) return { tests, narrowed: atLine.length > 0, wants: () => true };
     throw new ProblemError(
@@ -101,20 +114,33 @@ function byName(tests: TestInfo[], name: string): Selection | undefined {
   return { tests: [parent], narrowed: true, wants };
 }
 
-function testsAtLine(lab: Lab, tests: TestInfo[], line: number): TestInfo[] {
+/** With the cases that their definitions have gained since. */
+function testsKnownAs(tests: TestInfo[], ids: string[]): TestInfo[] {
+  const stems = new Set(ids.map(withoutCase));
+  const placeOf = ({ definition, id }: TestInfo) => (definition ? `${definition.file}:${definition.line}` : id);
+  const known = tests.filter(({ id }) => stems.has(withoutCase(id)));
+  const places = new Set(known.map(placeOf));
+  // Classes that inherit a test share its definition, and are not its cases.
+  const suites = new Set(known.map(({ titles }) => titles.slice(0, -1).join()));
+  return tests.filter((test) => places.has(placeOf(test)) && suites.has(test.titles.slice(0, -1).join()));
+}
+
+function testsAtLine(project: TestProject, tests: TestInfo[], line: number): TestInfo[] {
   const defined = tests.flatMap((test) => {
     const unit =
-      test.definition?.file === lab.file ? lab.functions.functionAt(lab.file, test.definition.line) : undefined;
+      test.definition?.file === project.file
+        ? project.functions.functionAt(project.file, test.definition.line)
+        : undefined;
     return unit ? [{ test, span: unit.location }] : [];
   });
   const inside = defined.filter(({ span }) => span.startLine <= line && line <= span.endLine);
   if (inside.length > 0) return inside.map(({ test }) => test);
   // In a suite that is a function, and on the line that opens any other, its tests are meant.
-  const around = lab.functions.functionAt(lab.file, line)?.location;
+  const around = project.functions.functionAt(project.file, line)?.location;
   const within = defined.filter(
     ({ span }) => around && around.startLine < span.startLine && span.endLine <= around.endLine,
   );
   if (within.length > 0) return within.map(({ test }) => test);
-  const words = lab.functions.textAt(lab.file, line).split(/[^\p{L}\d_]+/u);
+  const words = project.functions.textAt(project.file, line).split(/[^\p{L}\d_]+/u);
   return tests.filter(({ titles }) => titles.slice(0, -1).some((suite) => words.includes(suite)));
 }

@@ -1,7 +1,9 @@
 import type { TestResult } from '../../../languages/testing';
 import type { Hunk } from '../../../workspace/line-edits';
 import type { LooseEnd } from '../ranking/live-case';
+import type { Slip } from '../slips/slip';
 import type { Unit } from './function-index';
+import type { TestProject } from './test-project';
 
 /** What the runs showed of one function. */
 export interface Trail {
@@ -27,14 +29,31 @@ export interface Trail {
   /** Its part in what the failures were seen to depend on. */
   inSlice?: {
     lines: Set<number>;
+    /** Those of them that do more than call the project's functions. */
+    ownLines: Set<number>;
     /** It does more there than hand on what others made. */
     computes: boolean;
     /** Where a NaN or a missing value that reaches the failure first arose. */
     voidLine?: number;
+    /** From 0 to 1: how far back in the slice it begins. */
+    depth: number;
   };
+  /** Where an error began in it during a failing test, although other code may have caught that. */
+  threwAt?: number;
+  slips?: Slip[];
   /** The run warned that one of its lines had no effect. */
   warning?: { text: string; line: number };
   hunks: Hunk[];
   /** It refused, or dropped, arguments that it was called with. */
   refusedCall?: boolean;
+}
+
+export type FoundSlip = [Trail, Slip];
+
+export function trailFinder(
+  { functions }: TestProject,
+  trails: Trail[],
+): (path: string, line: number) => Trail | undefined {
+  const byUnit = new Map<Unit | undefined, Trail>(trails.map((trail) => [trail.unit, trail]));
+  return (path, line) => byUnit.get(functions.functionAt(path, line));
 }

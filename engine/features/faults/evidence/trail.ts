@@ -1,50 +1,52 @@
 import type { FailedResult } from '../../../experiments/checks/test-results';
 import type { LineSpan } from '../../../languages/line-span';
+import type { TestResult } from '../../../languages/testing';
 import { machineMade } from '../../../workspace/machine-made';
 import type { FailingTest } from '../case-file';
 import { markCauses } from '../chain/mark-causes';
-import type { Dossier } from './dossier';
 import type { Unit } from './function-index';
-import type { Lab } from './lab';
+import type { GatheredEvidence } from './gathered-evidence';
 import { markLooseEnds } from './loose-ends';
+import { wordsIn } from './project-words';
+import type { TestProject } from './test-project';
 import type { Trail } from './trail-marks';
 
 /** The test's own function, and the statement in it that failed. */
 export function locateTest(
-  lab: Lab,
-  dossier: Dossier,
+  project: TestProject,
+  evidence: GatheredEvidence,
   failed: FailedResult,
 ): { unit?: Unit; line?: number; statement?: LineSpan } {
-  const { definition } = dossier.tests.get(failed.testId) ?? {};
-  const unit = definition && lab.functions.functionAt(definition.file, definition.line);
+  const { definition } = evidence.tests.get(failed.testId) ?? {};
+  const unit = definition && project.functions.functionAt(definition.file, definition.line);
   const inUnit = ({ file, line }: { file: string; line: number }) =>
     file === unit?.path && unit.location.startLine <= line && line <= unit.location.endLine;
   const line = failed.failure.stack.find(inUnit)?.line;
-  return { unit, line, statement: unit && line ? lab.functions.statementAt(unit.path, line) : undefined };
+  return { unit, line, statement: unit && line ? project.functions.statementAt(unit.path, line) : undefined };
 }
 
-export function asFailingTest(lab: Lab, dossier: Dossier, failed: FailedResult): FailingTest {
+export function asFailingTest(project: TestProject, evidence: GatheredEvidence, failed: FailedResult): FailingTest {
   const { type, message, stack } = failed.failure;
-  const file = dossier.fileOf(failed);
+  const file = evidence.fileOf(failed);
   const unit =
-    locateTest(lab, dossier, failed).unit ??
-    lab.functions.unitAt(file, stack.find((frame) => frame.file === file)?.line ?? 1);
+    locateTest(project, evidence, failed).unit ??
+    project.functions.unitAt(file, stack.find((frame) => frame.file === file)?.line ?? 1);
   return {
     name: failed.id.startsWith(`${failed.testId} > `) ? failed.id : failed.testId,
     source: unit.source,
     location: unit.location,
     message: `${type}: ${message}`,
-    stack: stack.map((frame) => ({ ...frame, file: lab.workspace.relative(frame.file) })).reverse(),
+    stack: stack.map((frame) => ({ ...frame, file: project.workspace.relative(frame.file) })).reverse(),
   };
 }
 
 /** Follows the failing tests through the user's code, and counts the other tests that went the same way. */
-export function followTrails(lab: Lab, dossier: Dossier): Trail[] {
+export function followTrails(project: TestProject, evidence: GatheredEvidence): Trail[] {
   const trails = new Map<Unit, Trail>();
   const trailOf = (unit: Unit): Trail => {
     const { startLine, endLine } = unit.location;
     const hunks =
-      dossier.changes.get(unit.path)?.hunks.filter((hunk) => hunk.startLine <= endLine && hunk.endLine >= startLine) ??
+      evidence.changes.get(unit.path)?.hunks.filter((hunk) => hunk.startLine <= endLine && hunk.endLine >= startLine) ??
       [];
     const trail = trails.get(unit) ?? { unit, failed: [], passed: [], lines: new Map(), branches: new Map(), hunks };
     trails.set(unit, trail);
@@ -52,23 +54,23 @@ export function followTrails(lab: Lab, dossier: Dossier): Trail[] {
   };
   const owned = new Map<string, boolean>();
   const isExamined = (file: string) => {
-    if (!lab.workspace.owns(file)) return false;
-    const refusal = lab.functions.refusalOf(file);
-    if (refusal) dossier.notes.add(`${refusal.problem.cause} Its functions were left out of the ranking.`);
+    if (!project.workspace.owns(file)) return false;
+    const refusal = project.functions.refusalOf(file);
+    if (refusal) evidence.notes.add(`${refusal.problem.cause} Its functions were left out of the ranking.`);
     return !refusal;
   };
   const owns = (file: string) => owned.get(file) ?? owned.set(file, isExamined(file)).get(file);
   const byPlace = new Map<string, Trail>();
   const reachedByTests = new Set<Trail>();
 
-  for (const failed of dossier.failing) {
-    const { statement } = locateTest(lab, dossier, failed);
+  for (const failed of evidence.failing) {
+    const { statement } = locateTest(project, evidence, failed);
     const inFailure = (line: number) =>
       statement !== undefined && statement.startLine <= line && line <= statement.endLine;
     const untouched = new Set([...trails.values()].filter(({ reach }) => reach));
     for (const piece of failed.reached ?? []) {
       if (piece.topLevel || !owns(piece.file)) continue;
-      const trail = trailOf(lab.functions.unitAt(piece.file, piece.line));
+      const trail = trailOf(project.functions.unitAt(piece.file, piece.line));
       byPlace.set(`${piece.line}:${piece.file}`, trail);
       for (const line of piece.lines) trail.lines.set(line, { failed: 0, passed: 0 });
       for (const branch of piece.branches ?? []) trail.branches.set(branch, { failed: 0, passed: 0 });
@@ -89,18 +91,18 @@ export function followTrails(lab: Lab, dossier: Dossier): Trail[] {
       trail.reach.newLines.push(...newLines);
     }
     for (const { file, line } of failed.failure.stack.filter((frame) => owns(frame.file))) {
-      const trail = trailOf(lab.functions.unitAt(file, line));
+      const trail = trailOf(project.functions.unitAt(file, line));
       trail.lines.set(line, { failed: 0, passed: 0 });
       if (!trail.failed.includes(failed)) trail.failed.push(failed);
     }
     for (const { file, line } of failed.failure.refusedBy?.filter((place) => owns(place.file)) ?? []) {
-      const trail = trailOf(lab.functions.unitAt(file, line));
+      const trail = trailOf(project.functions.unitAt(file, line));
       byPlace.set(`${line}:${file}`, trail);
       trail.refusedCall = true;
     }
   }
 
-  for (const result of dossier.all.filter(({ status }) => status !== 'skipped')) {
+  for (const result of evidence.all.filter(({ status }) => status !== 'skipped')) {
     const side = result.status === 'passed' ? 'passed' : 'failed';
     const counted = new Set<object>();
     for (const { file, line } of result.failure?.refusedBy ?? []) byPlace.get(`${line}:${file}`)?.failed.push(result);
@@ -118,23 +120,25 @@ export function followTrails(lab: Lab, dossier: Dossier): Trail[] {
   }
 
   for (const trail of new Set(byPlace.values())) {
-    if (!reachedByTests.has(trail) && !trail.refusedCall) countAsShared(dossier, trail);
+    if (!reachedByTests.has(trail) && !trail.refusedCall) countAsShared(evidence, trail);
   }
 
-  for (const unit of changedConstants(lab, dossier, [...trails.keys()])) {
+  for (const trail of new Set(byPlace.values())) countSharedFixture(project, evidence, trail);
+
+  for (const unit of changedConstants(project, evidence, [...trails.keys()])) {
     const trail = trailOf(unit);
-    if (trail.failed.length === 0) trail.failed.push(...dossier.failing);
-    if (trail.passed.length === 0) trail.passed = dossier.all.filter(({ status }) => status === 'passed');
+    if (trail.failed.length === 0) trail.failed.push(...evidence.failing);
+    if (trail.passed.length === 0) trail.passed = evidence.all.filter(({ status }) => status === 'passed');
   }
-  const suspects = withoutMachineMade(lab, withoutTestCode(lab, dossier, [...trails.values()]));
+  const suspects = withoutMachineMade(project, withoutTestCode(project, evidence, [...trails.values()]));
   // It takes another parse of each file, which the first ranking does not wait for.
-  if (dossier.gathered && dossier.failing[0]) markLooseEnds(lab, suspects, dossier.failing[0]);
-  markCauses(lab, dossier, suspects);
+  if (evidence.gathered && evidence.failing[0]) markLooseEnds(project, suspects, evidence.failing[0]);
+  markCauses(project, evidence, suspects);
   return suspects;
 }
 
 /** Nobody mends generated code, so it is suspected only where it has changed, or when there is no other. */
-function withoutMachineMade({ workspace }: Lab, trails: Trail[]): Trail[] {
+function withoutMachineMade({ workspace }: TestProject, trails: Trail[]): Trail[] {
   const paths = [...new Set(trails.map(({ unit }) => unit.path))];
   const made = new Set(paths.filter((path) => machineMade(path, workspace.read(path) ?? '')));
   const written = trails.filter(({ unit, hunks }) => !made.has(unit.path) || hunks.length > 0);
@@ -142,19 +146,44 @@ function withoutMachineMade({ workspace }: Lab, trails: Trail[]): Trail[] {
 }
 
 /** What a file's tests all build on has, in effect, been run by each of them. */
-function countAsShared(dossier: Dossier, trail: Trail): void {
-  const files = new Set(trail.failed.map((failed) => dossier.fileOf(failed)));
-  const others = dossier.all.filter(
-    (result) => result.status === 'passed' && files.has(dossier.fileOf(result)) && !trail.passed.includes(result),
+function countAsShared(evidence: GatheredEvidence, trail: Trail): void {
+  const files = new Set(trail.failed.map((failed) => evidence.fileOf(failed)));
+  const others = evidence.all.filter(
+    (result) => result.status === 'passed' && files.has(evidence.fileOf(result)) && !trail.passed.includes(result),
   );
   trail.passed.push(...others);
   for (const counts of [...trail.lines.values(), ...trail.branches.values()]) counts.passed += others.length;
 }
 
+/** A fixture that tests share runs for the first of them alone. The others name it, and run nothing before they start. */
+function countSharedFixture(project: TestProject, evidence: GatheredEvidence, trail: Trail): void {
+  const [first] = trail.failed;
+  if (!first || !trail.reach?.onlyInFixtures) return;
+  const fixturesOf = ({ testId }: TestResult) => {
+    const { definition } = evidence.tests.get(testId) ?? {};
+    const signature = definition && project.functions.functionAt(definition.file, definition.line)?.signature;
+    return wordsIn(signature?.slice(signature.indexOf('(')) ?? '').filter((name) => name !== 'self');
+  };
+  const own = fixturesOf(first);
+  for (const result of evidence.all) {
+    const side = result.status === 'passed' ? 'passed' : 'failed';
+    if (result.status === 'skipped' || trail[side].includes(result)) continue;
+    const isSetUp = result.reached?.some(
+      ({ file, testLines }) => testLines.includes(0) && !project.supportsTests(file),
+    );
+    if (isSetUp || evidence.fileOf(result) !== evidence.fileOf(first)) continue;
+    if (!fixturesOf(result).some((name) => own.includes(name))) continue;
+    trail[side].push(result);
+    for (const counts of trail.lines.values()) counts[side]++;
+  }
+}
+
 /** Code outside functions runs before any test does, so it is suspected when it changed and reached code names it. */
-function changedConstants(lab: Lab, dossier: Dossier, reached: Unit[]): Unit[] {
-  const units = [...dossier.changes].flatMap(([path, { hunks }]) =>
-    hunks.map(({ startLine }) => lab.functions.unitAt(path, Math.max(1, startLine))).filter(({ topLevel }) => topLevel),
+function changedConstants(project: TestProject, evidence: GatheredEvidence, reached: Unit[]): Unit[] {
+  const units = [...evidence.changes].flatMap(([path, { hunks }]) =>
+    hunks
+      .map(({ startLine }) => project.functions.unitAt(path, Math.max(1, startLine)))
+      .filter(({ topLevel }) => topLevel),
   );
   if (units.length === 0) return [];
   const words = new Set(reached.flatMap(({ source }) => source.match(/[\p{L}\d_]+/gu) ?? []));
@@ -164,8 +193,8 @@ function changedConstants(lab: Lab, dossier: Dossier, reached: Unit[]): Unit[] {
 }
 
 /** A test's helpers are suspects only when the failure arose in a fixture, or when there is no other code. */
-function withoutTestCode(lab: Lab, dossier: Dossier, trails: Trail[]): Trail[] {
-  const tests = new Set(dossier.failing.map((failed) => locateTest(lab, dossier, failed).unit));
+function withoutTestCode(project: TestProject, evidence: GatheredEvidence, trails: Trail[]): Trail[] {
+  const tests = new Set(evidence.failing.map((failed) => locateTest(project, evidence, failed).unit));
   const inTest = ({ path, location }: Unit) =>
     [...tests].some(
       (test) =>
@@ -174,10 +203,10 @@ function withoutTestCode(lab: Lab, dossier: Dossier, trails: Trail[]): Trail[] {
         location.endLine <= test.location.endLine,
     );
   const others = trails.filter(({ unit }) => !inTest(unit));
-  const product = others.filter(({ unit }) => !lab.supportsTests(unit.path));
+  const product = others.filter(({ unit }) => !project.supportsTests(unit.path));
   if (product.length === 0) return others;
-  const inFixtures = dossier.failing
+  const inFixtures = evidence.failing
     .filter(({ failure }) => failure.phase === 'setup' || failure.phase === 'teardown')
-    .flatMap(({ failure }) => failure.stack.map(({ file, line }) => lab.functions.functionAt(file, line)));
-  return others.filter(({ unit }) => !lab.supportsTests(unit.path) || inFixtures.includes(unit));
+    .flatMap(({ failure }) => failure.stack.map(({ file, line }) => project.functions.functionAt(file, line)));
+  return others.filter(({ unit }) => !project.supportsTests(unit.path) || inFixtures.includes(unit));
 }

@@ -3,9 +3,9 @@ import { basename } from 'node:path';
 import type { Overlay } from '../../../experiments/checks/test-rig';
 import { committedTexts } from '../../../workspace/committed-texts';
 import { type Hunk, hunksBetween, undoHunks } from '../../../workspace/line-edits';
-import type { Dossier } from '../evidence/dossier';
 import type { Unit } from '../evidence/function-index';
-import type { Lab } from '../evidence/lab';
+import type { GatheredEvidence } from '../evidence/gathered-evidence';
+import type { TestProject } from '../evidence/test-project';
 
 /** One difference between an earlier version and the present one, placed in the present text. */
 export interface Change {
@@ -16,29 +16,33 @@ export interface Change {
 }
 
 /** Whether tests can be run with another text of a file. Those of the environment are read before any overlay. */
-export const canGoBack = (lab: Lab, path: string): boolean =>
-  lab.workspace.owns(path) && lab.testing.canOverlay(path) && !basename(path).startsWith('.env');
+export const canGoBack = (project: TestProject, path: string): boolean =>
+  project.workspace.owns(path) && project.testing.canOverlay(path) && !basename(path).startsWith('.env');
 
 /** What has changed since a commit, in any file. The tests themselves stay as they are now, so theirs are left out. */
-export async function changesSince(lab: Lab, dossier: Dossier, commit: string): Promise<Change[]> {
-  const { workspace, functions } = lab;
-  const wanted = (path: string) => canGoBack(lab, path);
-  const { texts } = await committedTexts(workspace, wanted, lab.signal, { ref: commit, withDeleted: true });
-  const tests = [...dossier.tests.values()].flatMap(({ definition }) => definition ?? []);
-  const testFiles = new Set(dossier.all.map((result) => dossier.fileOf(result)));
+export async function changesSince(
+  project: TestProject,
+  evidence: GatheredEvidence,
+  commit: string,
+): Promise<Change[]> {
+  const { workspace, functions } = project;
+  const wanted = (path: string) => canGoBack(project, path);
+  const { texts } = await committedTexts(workspace, wanted, project.signal, { ref: commit, withDeleted: true });
+  const tests = [...evidence.tests.values()].flatMap(({ definition }) => definition ?? []);
+  const testFiles = new Set(evidence.all.map((result) => evidence.fileOf(result)));
   return [...texts].flatMap(([path, earlier]): Change[] => {
     const text = workspace.read(path);
     if (earlier.includes('\0') || functions.refusalOf(path)) return [];
     if (text === undefined)
       return [{ path, units: [], hunk: { startLine: 1, endLine: 1, length: 1, earlierLines: earlier.split('\n') } }];
-    if (lab.holdsTests(path) && !testFiles.has(path)) return [];
+    if (project.holdsTests(path) && !testFiles.has(path)) return [];
     const own = new Set(tests.flatMap(({ file, line }) => (file === path && functions.functionAt(file, line)) || []));
     const isInTest = ({ startLine, endLine }: Hunk) =>
       [...own].some(({ location }) => startLine <= location.endLine && endLine >= location.startLine);
     return hunksBetween(earlier, text)
       .flatMap(lineByLine)
       .filter((hunk) => !isInTest(hunk))
-      .map((hunk) => ({ path, hunk, units: unitsOf(lab, path, hunk) }));
+      .map((hunk) => ({ path, hunk, units: unitsOf(project, path, hunk) }));
   });
 }
 
@@ -55,7 +59,7 @@ function lineByLine(hunk: Hunk): Hunk[] {
 
 const longestPlaced = 200;
 
-function unitsOf({ functions }: Lab, path: string, { startLine, length }: Hunk): Unit[] {
+function unitsOf({ functions }: TestProject, path: string, { startLine, length }: Hunk): Unit[] {
   const holdsCode = (line: number) => !/^\s*($|#|\/\/|\/?\*)/.test(functions.textAt(path, line));
   // What was deleted after a gap, such as a decorator, belonged to what follows.
   const first = Math.max(1, startLine);
@@ -65,17 +69,17 @@ function unitsOf({ functions }: Lab, path: string, { startLine, length }: Hunk):
 }
 
 /** The project with these changes taken back. */
-export function undone({ workspace }: Lab, changes: Change[]): Overlay {
+export function undone({ workspace }: TestProject, changes: Change[]): Overlay {
   const paths = new Set(changes.map(({ path }) => path));
   const hunksIn = (path: string) => changes.flatMap((change) => (change.path === path ? change.hunk : []));
   return new Map([...paths].map((path) => [path, undoHunks(workspace.read(path) ?? '', hunksIn(path))]));
 }
 
 /** The changes that a newer test is likely to need: its fixtures, and definitions that were added whole. */
-export function isNeededByNewerTest(lab: Lab, { path, hunk, units }: Change): boolean {
-  if (lab.supportsTests(path) || lab.holdsTests(path)) return true;
+export function isNeededByNewerTest(project: TestProject, { path, hunk, units }: Change): boolean {
+  if (project.supportsTests(path) || project.holdsTests(path)) return true;
   const isWhole = ({ location }: Unit) => hunk.startLine <= location.startLine && location.endLine <= hunk.endLine;
-  return existsSync(path) && hunk.earlierLines.length === 0 && lab.functions.isCode(path) && units.every(isWhole);
+  return existsSync(path) && hunk.earlierLines.length === 0 && project.functions.isCode(path) && units.every(isWhole);
 }
 
 /** The same for a change in the differences from any two commits. */

@@ -5,9 +5,9 @@ import { Git } from '../../../workspace/git';
 import { isUnknownRef, resolveRef } from '../../../workspace/git-refs';
 import { ProblemError } from '../../../workspace/problem-error';
 import { type Commit, recentCommits } from '../../../workspace/recent-commits';
-import type { Dossier } from '../evidence/dossier';
-import type { Lab } from '../evidence/lab';
-import type { Lead } from '../evidence/leads';
+import type { GatheredEvidence } from '../evidence/gathered-evidence';
+import type { RankedSuspect } from '../evidence/rank-suspects';
+import type { TestProject } from '../evidence/test-project';
 import { lastPassing } from './bisect';
 import { type Change, canGoBack, changesSince, isNeededByNewerTest, keyOf } from './changes';
 import { narrow } from './narrow';
@@ -26,16 +26,19 @@ export interface Culprits {
 }
 
 interface Search {
-  lab: Lab;
-  dossier: Dossier;
-  leads: Lead[];
+  project: TestProject;
+  evidence: GatheredEvidence;
+  suspects: RankedSuspect[];
   rig: TestRig;
   /** The commit that `--base` names. */
   base?: string;
 }
 
 /** The commit that `--base` names. Rejects with a `ProblemError` if there is none. */
-export async function resolveBase({ workspace, signal }: Lab, ref: string | undefined): Promise<string | undefined> {
+export async function resolveBase(
+  { workspace, signal }: TestProject,
+  ref: string | undefined,
+): Promise<string | undefined> {
   if (ref === undefined) return undefined;
   if (workspace.repository) return resolveRef(new Git(workspace.repository, signal), ref);
   throw new ProblemError('no-git', `The project is in no git repository, so it has no ${ref}.`, 'Leave out --base.');
@@ -43,22 +46,27 @@ export async function resolveBase({ workspace, signal }: Lab, ref: string | unde
 
 /** Looks for a version in which a test passes, and narrows what has changed since. No file is written. */
 export async function findCulprits(search: Search, target: FailedResult): Promise<Culprits | undefined> {
-  const { lab, dossier, leads, rig, base } = search;
-  const versions = new Versions(lab, rig, target, new Set(leads.flatMap(({ unit }) => (unit.topLevel ? [] : unit))));
+  const { project, evidence, suspects, rig, base } = search;
+  const versions = new Versions(
+    project,
+    rig,
+    target,
+    new Set(suspects.flatMap(({ unit }) => (unit.topLevel ? [] : unit))),
+  );
   const steps = await stepsBack(search);
-  const seconds = lab.budgets.historySeconds;
+  const seconds = project.budgets.historySeconds;
   const [lastCost, deadline] = [rig.spent + seconds, performance.now() + historyBudget.overrun * seconds * 1000];
   const mayGoOn = () => base !== undefined || (rig.spent < lastCost && performance.now() < deadline);
 
   const undos = new Map<number, Change[]>();
   const differences = new Map<number, Change[]>();
   const endingAt = async (version: number): Promise<Ending> => {
-    const all = await changesSince(lab, dossier, steps[version]?.before ?? 'HEAD');
+    const all = await changesSince(project, evidence, steps[version]?.before ?? 'HEAD');
     differences.set(version, all);
     undos.set(version, all);
     const exact = await versions.without(all);
     if (exact.status === 'passes' || endAlike(exact, versions.present)) return exact;
-    const fewer = all.filter((change) => !isNeededByNewerTest(lab, change));
+    const fewer = all.filter((change) => !isNeededByNewerTest(project, change));
     undos.set(version, fewer);
     return versions.without(fewer);
   };
@@ -80,9 +88,9 @@ export async function findCulprits(search: Search, target: FailedResult): Promis
 
   const found = await lastPassing(steps.length, versions.present, endingAt, mayGoOn);
   if (!found) {
-    if (base) dossier.notes.add(`${target.id} passes at no commit that was tried, back to ${base.slice(0, 7)}.`);
+    if (base) evidence.notes.add(`${target.id} passes at no commit that was tried, back to ${base.slice(0, 7)}.`);
     else if (steps.length > 1 && seconds > 0 && !mayGoOn())
-      dossier.notes.add('Not all recent commits were tried. Give `--base`, or raise `budgets.historySeconds`.');
+      evidence.notes.add('Not all recent commits were tried. Give `--base`, or raise `budgets.historySeconds`.');
     return undefined;
   }
   const { version, isNewest } = found;
@@ -101,18 +109,18 @@ interface Step {
   before: string;
 }
 
-async function stepsBack({ lab, dossier, base }: Search): Promise<Step[]> {
-  const { repository } = lab.workspace;
+async function stepsBack({ project, evidence, base }: Search): Promise<Step[]> {
+  const { repository } = project.workspace;
   const most = base ? historyBudget.commitsToBase : historyBudget.commits;
-  const isSearched = repository && (base || lab.budgets.historySeconds > 0);
+  const isSearched = repository && (base || project.budgets.historySeconds > 0);
   const commits = isSearched
-    ? await recentCommits(repository, { base, most }, lab.signal).catch((error: unknown) => {
+    ? await recentCommits(repository, { base, most }, project.signal).catch((error: unknown) => {
         if (!(error instanceof ProblemError)) throw error;
-        if (!isUnknownRef(error)) dossier.notes.add(`The history could not be searched. ${error.message}`);
+        if (!isUnknownRef(error)) evidence.notes.add(`The history could not be searched. ${error.message}`);
         return [];
       })
     : [];
-  const matters = (path: string) => canGoBack(lab, path) && !/\.(md|rst|adoc)$/i.test(path);
+  const matters = (path: string) => canGoBack(project, path) && !/\.(md|rst|adoc)$/i.test(path);
   const steps = commits.filter(({ paths }) => paths.some(matters)).map((commit) => ({ commit, before: commit.parent }));
   // A base on another branch, or beyond the commits that were listed, is one more version.
   const rest = base && commits.at(-1)?.parent !== base ? [{ before: base }] : [];
@@ -120,11 +128,11 @@ async function stepsBack({ lab, dossier, base }: Search): Promise<Step[]> {
 }
 
 /** Groups changes by the function that holds them. Those of the commit that broke the test lead, then those that it ran. */
-function likeliestFirst({ lab, dossier, leads }: Search, changes: Change[], later: Change[]): Change[][] {
+function likeliestFirst({ project, evidence, suspects }: Search, changes: Change[], later: Change[]): Change[][] {
   const isLater = new Set(later.map(keyOf));
-  const chances = new Map(leads.map(({ unit, probability }) => [unit, probability]));
-  const words = new Set(leads.flatMap(({ unit }) => unit.source.match(/[\p{L}\d_]+/gu) ?? []));
-  const files = new Set(dossier.failing.flatMap(({ reached = [] }) => reached.map(({ file }) => file)));
+  const chances = new Map(suspects.map(({ unit, probability }) => [unit, probability]));
+  const words = new Set(suspects.flatMap(({ unit }) => unit.source.match(/[\p{L}\d_]+/gu) ?? []));
+  const files = new Set(evidence.failing.flatMap(({ reached = [] }) => reached.map(({ file }) => file)));
   const interestOf = (change: Change) => {
     const { path, units } = change;
     const chance = Math.max(...units.map((unit) => chances.get(unit) ?? -1), -1);
@@ -132,11 +140,11 @@ function likeliestFirst({ lab, dossier, leads }: Search, changes: Change[], late
     // A function that never ran matters far less than a statement or a file, which may have been read unseen.
     const unseen = units.some(({ topLevel }) => topLevel) ? 1 + Number(isNamed) + Number(files.has(path)) / 2 : 0;
     const own = chance >= 0 ? 3 + chance : unseen;
-    return (isLater.has(keyOf(change)) ? 0 : 10) + (lab.supportsTests(path) ? own / 4 : own);
+    return (isLater.has(keyOf(change)) ? 0 : 10) + (project.supportsTests(path) ? own / 4 : own);
   };
   const groups = new Map<unknown, Change[]>();
   for (const change of changes.toSorted((a, b) => interestOf(b) - interestOf(a))) {
-    const owner = lab.functions.isCode(change.path) ? (change.units[0] ?? change.path) : change.path;
+    const owner = project.functions.isCode(change.path) ? (change.units[0] ?? change.path) : change.path;
     groups.set(owner, [...(groups.get(owner) ?? []), change]);
   }
   return [...groups.values()];

@@ -6,7 +6,7 @@ import { editBetween, unifiedDiff } from '../../../workspace/line-edits';
 import { Revision } from '../../../workspace/revision';
 import type { Experiments } from '../confirmation/experiments';
 import { ownName, type Unit } from '../evidence/function-index';
-import { leadFor } from '../evidence/other-suspects';
+import { suspectFor } from '../evidence/other-suspects';
 import type { CaseState } from '../report/case-state';
 import { type Change, undone } from './changes';
 import { type Culprits, findCulprits } from './find-culprits';
@@ -15,13 +15,13 @@ import type { Regression } from './regression';
 
 /** Traces each failure to the changes that brought it, and makes suspects of what those lie in. */
 export async function searchHistory(state: CaseState, experiments: Experiments, onFound: () => void): Promise<void> {
-  const { lab, dossier, leads, base } = state;
-  if (!lab.workspace.repository && lab.workspace.unsaved.size === 0) return;
+  const { project, evidence, suspects, base } = state;
+  if (!project.workspace.repository && project.workspace.unsaved.size === 0) return;
   const traced = new Set<string>();
   for (let round = 0; round < historyBudget.regressions; round++) {
-    const target = dossier.failing.find(({ id }) => !traced.has(id));
+    const target = evidence.failing.find(({ id }) => !traced.has(id));
     if (!target || !(await experiments.canJudge(target))) return;
-    const culprits = await findCulprits({ lab, dossier, leads, rig: experiments.rig, base }, target);
+    const culprits = await findCulprits({ project, evidence, suspects, rig: experiments.rig, base }, target);
     const regression = culprits && (await establish(state, experiments, target, culprits));
     if (!regression) return;
     for (const id of regression.testsFixed) traced.add(id);
@@ -30,24 +30,29 @@ export async function searchHistory(state: CaseState, experiments: Experiments, 
 }
 
 async function establish(state: CaseState, experiments: Experiments, target: FailedResult, culprits: Culprits) {
-  const { lab, dossier, leads } = state;
+  const { project, evidence, suspects } = state;
   const { rig } = experiments;
   const { changes, decisive } = culprits;
   const edited = suspectsAmong(state, decisive.length > 0 ? decisive : changes);
   const [main] = edited;
   if (!main) return undefined;
-  const overlay = undone(lab, changes);
-  const passing = dossier.all.filter(({ status }) => status === 'passed');
-  const touched = changes.flatMap(({ units }) => units).map((unit) => leads.find((lead) => lead.unit === unit));
+  const overlay = undone(project, changes);
+  const passing = evidence.all.filter(({ status }) => status === 'passed');
+  const touched = changes
+    .flatMap(({ units }) => units)
+    .map((unit) => suspects.find((suspect) => suspect.unit === unit));
   // What is read while the code loads may matter to any test.
-  const passed = touched.every((lead) => lead && !lead.unit.topLevel)
-    ? passing.filter((each) => touched.some((lead) => lead?.passed.includes(each)))
+  const passed = touched.every((suspect) => suspect && !suspect.unit.topLevel)
+    ? passing.filter((each) => touched.some((suspect) => suspect?.passed.includes(each)))
     : passing;
-  const failed = dossier.all.filter(({ status }) => status === 'failed');
+  const failed = evidence.all.filter(({ status }) => status === 'failed');
   const trying = tryPatch(rig, { overlay, target, failed, passed, isProposed: true, mayBeData: true });
   // Two runs at once could meet at a shared database.
-  if (lab.workspace.settings.experiments.allowNetwork) await trying;
-  const [outcome, parting] = await Promise.all([trying, findParting({ lab, dossier, rig, target, changes }, leads)]);
+  if (project.workspace.settings.experiments.allowNetwork) await trying;
+  const [outcome, parting] = await Promise.all([
+    trying,
+    findParting({ project, evidence, rig, target, changes }, suspects),
+  ]);
   if (outcome.status !== 'fixes' && outcome.status !== 'breaks' && outcome.status !== 'unchecked') return undefined;
 
   const testsFixed = outcome.testsFixed ?? [target.id];
@@ -63,7 +68,7 @@ async function establish(state: CaseState, experiments: Experiments, target: Fai
   };
   const mended = failed.filter(({ id }) => testsFixed.includes(id));
   for (const unit of regression.suspects) {
-    if (!leads.some((lead) => lead.unit === unit)) leads.push(leadFor(state, unit, mended));
+    if (!suspects.some((suspect) => suspect.unit === unit)) suspects.push(suspectFor(state, unit, mended));
     const tally = experiments.tallyOf(unit);
     tally.regression ??= regression;
     tally.tried++;
@@ -76,16 +81,16 @@ async function establish(state: CaseState, experiments: Experiments, target: Fai
 }
 
 /** A change that spans several definitions matters in those that the test ran. Imports only follow other changes. */
-function suspectsAmong({ leads }: CaseState, changes: Change[]): Unit[] {
+function suspectsAmong({ suspects }: CaseState, changes: Change[]): Unit[] {
   const units = [...new Set(changes.flatMap((change) => change.units))];
-  const hasRun = (unit: Unit) => leads.some((lead) => lead.unit === unit);
+  const hasRun = (unit: Unit) => suspects.some((suspect) => suspect.unit === unit);
   const telling = units.filter((unit) => (unit.topLevel ? !/^\s*(import|from) /.test(unit.source) : hasRun(unit)));
   return telling.length > 0 ? telling : units;
 }
 
 /** The functions that the test runs, that the passing version lacks, and that the changed lines call. */
-async function broughtIn({ lab, leads }: CaseState, { changes, passedAt }: Culprits, target: FailedResult) {
-  const { workspace, functions, syntax } = lab;
+async function broughtIn({ project, suspects }: CaseState, { changes, passedAt }: Culprits, target: FailedResult) {
+  const { workspace, functions, syntax } = project;
   const { cwd, repository } = workspace;
   const wordsIn = (text: string) => new Set(text.match(/[\p{L}\d_]+/gu));
   const texts = changes.map(({ path, hunk }) =>
@@ -97,11 +102,11 @@ async function broughtIn({ lab, leads }: CaseState, { changes, passedAt }: Culpr
   let revision: Revision | undefined;
   for (const text of texts) {
     const words = wordsIn(text);
-    for (const { unit, failed } of leads) {
+    for (const { unit, failed } of suspects) {
       const name = ownName(unit.name);
       if (!repository || unit.topLevel || own.has(unit) || found.includes(unit)) continue;
       if (!words.has(name) || known.has(name) || !failed.includes(target)) continue;
-      revision ??= await Revision.seenFrom(cwd, repository, passedAt, lab.signal).catch(() => undefined);
+      revision ??= await Revision.seenFrom(cwd, repository, passedAt, project.signal).catch(() => undefined);
       const earlier = await revision?.read(unit.path).catch(() => unit.source);
       if (!revision || (earlier && syntax.functions(earlier).some((each) => each.name === unit.name))) continue;
       found.push(unit);
@@ -112,10 +117,10 @@ async function broughtIn({ lab, leads }: CaseState, { changes, passedAt }: Culpr
 }
 
 /** None where a deleted file would have to come back, which no edit of lines can do. */
-function undoOf({ lab }: CaseState, { changes, commit, isCommitted }: Regression, unit: Unit) {
-  const { workspace } = lab;
+function undoOf({ project }: CaseState, { changes, commit, isCommitted }: Regression, unit: Unit) {
+  const { workspace } = project;
   if (changes.some(({ units }) => units.length === 0)) return undefined;
-  const files = [...undone(lab, changes)]
+  const files = [...undone(project, changes)]
     .sort(([a], [b]) => Number(b === unit.path) - Number(a === unit.path))
     .map(([path, after]) => ({ file: workspace.relative(path), before: workspace.read(path) ?? '', after }));
   const [edit, ...otherEdits] = files.map(({ file, before, after }) => editBetween(file, before, after));

@@ -5,7 +5,7 @@ import { patchBudget } from '../../../experiments/thresholds';
 import type { TestFailure } from '../../../languages/testing';
 import { ProblemError } from '../../../workspace/problem-error';
 import type { Unit } from '../evidence/function-index';
-import type { Lab } from '../evidence/lab';
+import type { TestProject } from '../evidence/test-project';
 import { type Change, keyOf, undone } from './changes';
 
 /** How a test ends. Two failures with one `signature` are taken for the same. */
@@ -26,7 +26,7 @@ export class Versions {
   private readonly endings = new Map<string, Ending>();
 
   constructor(
-    private readonly lab: Lab,
+    private readonly project: TestProject,
     private readonly rig: TestRig,
     private readonly target: FailedResult,
     /** The functions that the test runs. */
@@ -52,14 +52,14 @@ export class Versions {
   }
 
   private async byTrial(changes: Change[]): Promise<Ending | undefined> {
-    const { lab, rig, target } = this;
+    const { project, rig, target } = this;
     // A function that is swapped into a loaded process has missed whatever it did during the load.
     const isSeen = ({ units }: Change) => units.length > 0 && units.every((unit) => this.reached.has(unit));
     const control = await rig.control(target);
     if (control.status !== 'fails' || !control.quick) return undefined;
-    if (!lab.testing.reloadsInTrials && !changes.every(isSeen)) return undefined;
+    if (!project.testing.reloadsInTrials && !changes.every(isSeen)) return undefined;
     const { session, seconds } = control.quick;
-    const trial = await session.trial([idToRerun(target)], undone(lab, changes), 1 + seconds);
+    const trial = await session.trial([idToRerun(target)], undone(project, changes), 1 + seconds);
     rig.spent += patchBudget.costOfTrial;
     if (trial.status === 'invalid') return { status: 'does-not-load' };
     if (trial.status !== 'ran') return undefined;
@@ -68,9 +68,9 @@ export class Versions {
   }
 
   private async inFull(changes: Change[]): Promise<Ending> {
-    const { lab, rig, target } = this;
+    const { project, rig, target } = this;
     try {
-      const run = await rig.runInFull(undone(lab, changes), [target], secondsFor(target, rig.testSeconds));
+      const run = await rig.runInFull(undone(project, changes), [target], secondsFor(target, rig.testSeconds));
       if (passesIn(run, target)) return { status: 'passes' };
       return this.failureAmong(run.loadFailure ? [run.loadFailure] : run.results);
     } catch (error) {

@@ -16,7 +16,11 @@ export function checkNames(sentences: Sentence[], records: CallRecord[], inquiry
     ...seen,
     ...candidates.flatMap(({ signature, source, doc, location }) => [signature, source, doc, location.file]),
     ...test.stack.flatMap(({ file, name }) => [file, name]),
-    ...[test.name, test.source, test.message, test.location.file, JSON.stringify(records.map(({ calls }) => calls))],
+    test.name,
+    test.source,
+    test.message,
+    test.location.file,
+    JSON.stringify(records.map(({ calls }) => calls)),
   ];
   const known = new Set(texts.flatMap(identifiersOf));
   const containers = new Set(candidates.map(({ container }) => lastSegment(container)));

@@ -1,12 +1,12 @@
 import { tallyVotes } from '../ranking/fuse-votes';
 import { checkClaims } from './check-claims';
-import { Docket } from './docket';
 import { gatherEvidence } from './gather-evidence';
 import type { Findings, Inquiry, InvestigationOptions } from './inquiry';
 import { mergeExplanations } from './merge-explanations';
 import { nextWave } from './plan-waves';
 import { type RunResult, runOnce, smallestRunTokens } from './run-once';
 import { shareInquiry } from './share-inquiry';
+import { SharedFindings } from './shared-findings';
 
 /**
  * Lets a language model investigate a failure several times, and gathers its votes and checked explanations.
@@ -16,8 +16,8 @@ export async function investigate(given: Inquiry, options: InvestigationOptions)
   const { signal } = options;
   signal.throwIfAborted();
   const inquiry = shareInquiry(given, signal);
-  const docket = new Docket(options);
-  const results = inquiry.candidates.length > 0 ? await runInWaves(inquiry, docket, options) : [];
+  const findings = new SharedFindings(options);
+  const results = inquiry.candidates.length > 0 ? await runInWaves(inquiry, findings, options) : [];
   const culpritsByRun = results.map((result) => result.culprits.map(({ id }) => id));
   const checked = await Promise.all(
     results
@@ -29,34 +29,38 @@ export async function investigate(given: Inquiry, options: InvestigationOptions)
   );
   signal.throwIfAborted();
   const useful = culpritsByRun.some((culprits) => culprits.length > 0);
-  const investigation = docket.close(useful ? undefined : whyUseless(inquiry, docket));
+  const investigation = findings.close(useful ? undefined : whyUseless(inquiry, findings));
   return { investigation, culpritsByRun, explanations: mergeExplanations(checked, tallyVotes(culpritsByRun).shares) };
 }
 
-async function runInWaves(inquiry: Inquiry, docket: Docket, options: InvestigationOptions): Promise<RunResult[]> {
+async function runInWaves(
+  inquiry: Inquiry,
+  findings: SharedFindings,
+  options: InvestigationOptions,
+): Promise<RunResult[]> {
   const results: RunResult[] = [];
   const votes = () => results.map((result) => result.culprits.map(({ id }) => id));
   const briefing = { inquiry, evidence: await gatherEvidence(inquiry) };
   const smallestRun = smallestRunTokens(briefing);
-  for (let started = 0; started < options.runs && !docket.halted; ) {
+  for (let started = 0; started < options.runs && !findings.halted; ) {
     const wanted = nextWave(votes(), options.runs - started);
     if (wanted === 0) {
-      docket.session.notify(`Stopped after ${started} of ${options.runs} runs, because they agree.`);
+      findings.session.notify(`Stopped after ${started} of ${options.runs} runs, because they agree.`);
       break;
     }
     // Each run gets its share of the cap at the start, so that runs cannot starve one another half-way.
-    const left = options.maxTokens - docket.session.tokensUsed;
+    const left = options.maxTokens - findings.session.tokensUsed;
     const size = Math.min(wanted, Math.max(Math.floor(left / smallestRun), started === 0 ? 1 : 0));
     if (size <= 0) {
-      docket.session.notify(`Stopped after ${started} of ${options.runs} runs, to stay within budgets.modelTokens.`);
+      findings.session.notify(`Stopped after ${started} of ${options.runs} runs, to stay within budgets.modelTokens.`);
       break;
     }
     const wave = Array.from({ length: size }, async (_, index) => {
       try {
-        results.push(await runOnce(briefing, docket, started + index + 1, Math.floor(left / size)));
-        docket.finishRun(votes());
+        results.push(await runOnce(briefing, findings, started + index + 1, Math.floor(left / size)));
+        findings.finishRun(votes());
       } catch (error) {
-        docket.failRun(error);
+        findings.failRun(error);
       }
     });
     await Promise.all(wave);
@@ -67,9 +71,9 @@ async function runInWaves(inquiry: Inquiry, docket: Docket, options: Investigati
   return results;
 }
 
-function whyUseless(inquiry: Inquiry, docket: Docket): string {
+function whyUseless(inquiry: Inquiry, findings: SharedFindings): string {
   if (inquiry.candidates.length === 0) {
     return 'The test reached no function of the project, so the model was not asked. Look at the test itself.';
   }
-  return docket.firstFailure ?? 'The model named no function that the test reached. Choose a stronger model.';
+  return findings.firstFailure ?? 'The model named no function that the test reached. Choose a stronger model.';
 }

@@ -17,7 +17,8 @@ export const instructionsWithTools =
 
 export const instructionsWithoutTools = role;
 
-export const askToInvestigate = 'Check your idea with the tools before you explain.';
+export const askToInvestigate =
+  'Do not explain yet. Begin by calling a tool that checks your idea, such as try_edit or read_source.';
 
 export const askToExplain = `That is all the evidence there is. ${explanationForm}`;
 

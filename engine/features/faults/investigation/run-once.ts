@@ -4,7 +4,6 @@ import { clipToTokens, estimatePromptTokens, estimateTokens } from '../../../mod
 import { runToolLoop } from '../../../model/tool-loop';
 import { clip } from '../../../reports/clip';
 import type { Candidate } from '../case-file';
-import type { Docket } from './docket';
 import type { Inquiry } from './inquiry';
 import {
   askAgainForCulprits,
@@ -16,6 +15,7 @@ import {
   instructionsWithTools,
 } from './prompts';
 import { readCulprits } from './read-culprits';
+import type { SharedFindings } from './shared-findings';
 import { type Examined, toolsFor } from './tools';
 
 /** What every run starts from. */
@@ -44,9 +44,14 @@ export function smallestRunTokens({ inquiry, evidence }: Briefing): number {
 }
 
 /** One investigation: the model looks around and explains the failure, and then names the culprits. */
-export async function runOnce(briefing: Briefing, docket: Docket, run: number, tokens: number): Promise<RunResult> {
+export async function runOnce(
+  briefing: Briefing,
+  findings: SharedFindings,
+  run: number,
+  tokens: number,
+): Promise<RunResult> {
   const { inquiry, evidence } = briefing;
-  const conversation = new Conversation(docket.session, tokens, temperature);
+  const conversation = new Conversation(findings.session, tokens, temperature);
   const examined: Examined = { functions: new Set(), texts: new Set() };
   const { text, lookups } = await runToolLoop(conversation, {
     instructions: instructionsWithTools,
@@ -55,7 +60,7 @@ export async function runOnce(briefing: Briefing, docket: Docket, run: number, t
     tools: toolsFor(inquiry, examined),
     tokensAfter: 2 * reservation(closingTokens, usualReplyTokens),
     onLookup: ({ call, subject = '', text, ok }) =>
-      docket.record({ run, tool: call.name, subject: subject.slice(0, 200), result: clip(text, 300), ok }),
+      findings.record({ run, tool: call.name, subject: subject.slice(0, 200), result: clip(text, 300), ok }),
   });
 
   const notes = [...lookups.flatMap(({ ok, text }) => (ok ? text : [])).reverse(), ...evidence];

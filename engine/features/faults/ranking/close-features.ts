@@ -1,9 +1,9 @@
 import { stemsOf } from '../../../syntax/words';
-import type { Candidate, FailingTest } from '../case-file';
+import type { Candidate } from '../case-file';
 import { type Column, largest, mean, relative } from './columns';
 import type { CloseLook, LiveCase, LooseEnd } from './live-case';
 import { ochiai } from './ochiai';
-import { splitAtFailure } from './stack-features';
+import { ownWords } from './own-words';
 import { identifiersOf } from './words';
 
 export const closeFeatures = [
@@ -56,27 +56,6 @@ export function describeClosely(live: LiveCase, { passingTests, functions }: Clo
     vocabulary: candidates.map(({ source }) => Math.log1p(new Set(identifiersOf(source)).size) / 2),
   };
   return candidates.map((_, i) => closeFeatures.map((feature) => columns[feature][i] ?? 0));
-}
-
-/** The words of the failing test, each weighed from 0 to 1 by how few passing tests have it. */
-function ownWords(test: FailingTest | undefined, passing: CloseLook['passingTests']) {
-  const weigh = (own: string, others: string[]) => {
-    const theirs = others.map(stemsOf);
-    const weightOf = (word: string) =>
-      1 - Math.log1p(theirs.filter((words) => words.has(word)).length) / Math.log(2 + theirs.length);
-    return new Map([...stemsOf(own)].map((word) => [word, weightOf(word)]));
-  };
-  const withoutFolder = (id: string) => id.replace(/^[^:]*\//, '');
-  return {
-    title: weigh(
-      withoutFolder(test?.name ?? ''),
-      passing.map(({ id }) => withoutFolder(id)),
-    ),
-    code: weigh(
-      test ? splitAtFailure(test).ran : '',
-      passing.map(({ source }) => source),
-    ),
-  };
 }
 
 const holds = ({ location: outer }: Candidate, { location: inner }: Candidate) =>

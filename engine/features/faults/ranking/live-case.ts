@@ -1,4 +1,5 @@
-import type { CaseFile } from '../case-file';
+import type { Candidate, CaseFile } from '../case-file';
+import type { Slip } from '../slips/slip';
 
 /** A case with what only a live run can tell: lines, calls, and uncommitted changes. */
 export interface LiveCase {
@@ -10,6 +11,7 @@ export interface LiveCase {
   /** One for each candidate, in their order. */
   observations: Observation[];
   closeLook?: CloseLook;
+  causeLook?: CauseLook;
 }
 
 export interface Observation {
@@ -30,7 +32,20 @@ export interface Observation {
   };
   refusedCall: boolean;
   /** Its part in what the failures were seen to depend on. */
-  inSlice?: { computes: boolean; makesVoid: boolean };
+  inSlice?: {
+    computes: boolean;
+    makesVoid: boolean;
+    lines: { failed: number; passed: number }[];
+    /** How many operators, literals and calls are on those that do more than call the project's functions. */
+    work: number;
+    /** From 0 to 1: how far back in the slice it begins. */
+    depth: number;
+    /** The share of its lines there that do no more. */
+    delegated: number;
+  };
+  /** An error began in it during a failing test, although other code may have caught that. */
+  threw?: boolean;
+  slips?: Pick<Slip, 'kind' | 'share'>[];
   /** The run warned that one of its lines had no effect. */
   warned?: boolean;
   changed: boolean;
@@ -43,6 +58,22 @@ export interface LooseEnd {
   name: string;
   /** From 0 to 1: how much of the blame falls on this function, where it could fall on several. */
   share: number;
+}
+
+/** What is known once the failure has been followed back. */
+export interface CauseLook {
+  passingTests: CloseLook['passingTests'];
+  /** The constants, fields and lines of data that may be at fault. `readingScore` is the Ochiai score of the line that reads one. */
+  values: {
+    candidate: Candidate;
+    key: string;
+    readerId?: string;
+    readingScore: number;
+    isFollowed: boolean;
+    isData: boolean;
+    /** An error began on the line that reads it, as when a schema refuses a request. */
+    isAtError: boolean;
+  }[];
 }
 
 /** What a closer look at the code and the runs shows, in a language that allows one. */

@@ -50,3 +50,12 @@ export function signalReader(
     };
   };
 }
+
+/** For a suspect that the ranker did not see run. */
+export const noSignals: Signals = {
+  namedByFailingLine: false,
+  namedByTest: false,
+  namedByMessage: false,
+  testNameWords: [],
+  messageWords: [],
+};

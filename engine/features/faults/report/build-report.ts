@@ -5,9 +5,9 @@ import type { ExplainReport, Failure, Suspect } from '../../../reports/explain';
 import { canonicalPath, portablePath } from '../../../workspace/paths';
 import { destinationOf } from '../chain/destination';
 import { tellChain, tellWarnings } from '../chain/tell-chain';
-import type { Dossier } from '../evidence/dossier';
 import type { Unit } from '../evidence/function-index';
-import type { Lab } from '../evidence/lab';
+import type { GatheredEvidence } from '../evidence/gathered-evidence';
+import type { TestProject } from '../evidence/test-project';
 import type { ExplainRequest } from '../explain-request';
 import type { Regression } from '../history/regression';
 import { confidenceOf } from '../ranking/confidence';
@@ -20,66 +20,67 @@ const maxOchiaiScores = 300;
 const maxOutputLength = 2000;
 const rounded = (share: number) => Math.round(share * 10_000) / 10_000;
 
-export const orderOf = ({ leads, findings, experiments }: CaseState): Placed[] =>
-  finalOrder(leads, findings?.culpritsByRun ?? [], ({ unit }) => experiments?.tallies.get(unit));
+export const orderOf = ({ suspects, findings, experiments }: CaseState): Placed[] =>
+  finalOrder(suspects, findings?.culpritsByRun ?? [], ({ unit }) => experiments?.tallies.get(unit));
 
 export function buildReport(state: CaseState): ExplainReport {
-  const { request, lab, dossier, leads, experiments, findings } = state;
+  const { request, project, evidence, suspects, experiments, findings } = state;
   const order = orderOf(state);
-  const failed = headlineFailure(dossier, order);
+  const failed = headlineFailure(evidence, order);
   const hypotheses = hypothesesOf(state, order);
   const asked =
-    failed && failed !== dossier.failing[0]
-      ? [failed, ...dossier.asked.filter((other) => other !== failed)]
-      : dossier.asked;
-  const total = (status: string) => dossier.all.filter((result) => result.status === status).length;
+    failed && failed !== evidence.failing[0]
+      ? [failed, ...evidence.asked.filter((other) => other !== failed)]
+      : evidence.asked;
+  const total = (status: string) => evidence.all.filter((result) => result.status === status).length;
   const modelTookPart = findings?.investigation.status === 'done' || order.some(({ fix }) => fix?.source === 'model');
   // The ranking assumes that one of the functions is at fault, which is then in doubt.
-  const discount = state.testLooksWrong || dossier.flaky ? 0.5 : 1;
+  const discount = state.testLooksWrong || evidence.flaky ? 0.5 : 1;
   const regression = order[0]?.regression;
-  const ochiai = leads
+  const ochiai = suspects
     .map(({ unit, candidate }) => ({ location: unit.location, score: rounded(candidate.ochiai ?? 0) }))
     .sort((a, b) => b.score - a.score)
     .slice(0, maxOchiaiScores);
   return {
-    ...reportFrame(request, dossier),
+    ...reportFrame(request, evidence),
     stage: state.stage,
-    outcome: dossier.flaky ? 'flaky' : failed ? 'failed' : 'passed',
+    outcome: evidence.flaky ? 'flaky' : failed ? 'failed' : 'passed',
     problem: problemOf(state),
     tests: asked.map(({ id, testId, status }) => {
-      const { definition } = dossier.tests.get(testId) ?? {};
-      return { id, status, location: definition && lab.workspace.locate(definition.file, definition.line) };
+      const { definition } = evidence.tests.get(testId) ?? {};
+      return { id, status, location: definition && project.workspace.locate(definition.file, definition.line) };
     }),
-    failure: failed && describeFailure(lab, failed),
-    chain: failed && tellChain(lab, dossier, failed, order[0] && destinationOf(order[0])),
-    warnings: failed && tellWarnings(lab, dossier, failed),
-    output: clipStart((failed && dossier.outputs.get(failed)) ?? '', maxOutputLength) || undefined,
+    picked: evidence.picked,
+    failure: failed && describeFailure(project, failed),
+    chain: failed && tellChain(project, evidence, failed, order[0] && destinationOf(order[0])),
+    warnings: failed && tellWarnings(project, evidence, failed),
+    output: clipStart((failed && evidence.outputs.get(failed)) ?? '', maxOutputLength) || undefined,
     confidence: rounded(confidenceOf(order) * discount),
     suspects: order.slice(0, maxSuspects).map((placed) => ({
-      name: placed.lead.unit.name,
-      kind: kindOf(lab, placed.lead.unit),
-      location: placed.lead.unit.location,
+      name: placed.suspect.unit.name,
+      kind: kindOf(project, placed.suspect.unit),
+      location: placed.suspect.unit.location,
       score: rounded(placed.probability),
       confirmed: placed.confirmed,
       evidence: listEvidence(state, placed),
-      calls: tellingCalls(dossier, placed.lead, placed.fix),
+      calls: tellingCalls(evidence, placed.suspect, placed.fix),
       fix: placed.fix,
     })),
     hypotheses,
     explanation: explanationOf(state, order, hypotheses),
     testLooksWrong: state.testLooksWrong,
     introducedBy: regression?.commit?.id,
-    history: regression && describeHistory(lab, regression),
+    history: regression && describeHistory(project, regression),
     producedBy: ['ranker', ...(modelTookPart && state.investigation ? [state.investigation.model] : [])],
     investigation: state.investigation,
-    spectrum: failed && { passed: total('passed'), failed: total('failed'), functions: leads.length, ochiai },
+    spectrum: failed && { passed: total('passed'), failed: total('failed'), functions: suspects.length, ochiai },
     experiments: experiments && { tried: experiments.tried, sandbox: experiments.sandbox },
   };
 }
 
-export function notRunReport(request: ExplainRequest, dossier: Dossier, problem: Problem): ExplainReport {
+export function notRunReport(request: ExplainRequest, evidence: GatheredEvidence, problem: Problem): ExplainReport {
   return {
-    ...reportFrame(request, dossier),
+    ...reportFrame(request, evidence),
     stage: 'done',
     outcome: 'not-run',
     problem,
@@ -92,10 +93,10 @@ export function notRunReport(request: ExplainRequest, dossier: Dossier, problem:
   };
 }
 
-function reportFrame({ cwd, file, test, line, base, seed = 0, overrides }: ExplainRequest, dossier: Dossier) {
+function reportFrame({ cwd, file, test, line, base, seed = 0, overrides }: ExplainRequest, evidence: GatheredEvidence) {
   const option = (name: string, value: string | number | undefined) =>
     value === undefined ? [] : [`--${name}`, String(value)];
-  const { environment } = dossier;
+  const { environment } = evidence;
   // The editor may have chosen the interpreter, where the command line would find another.
   const interpreter =
     overrides?.python?.interpreter ?? (environment?.foundBy === 'a setting' ? environment.path : undefined);
@@ -107,16 +108,16 @@ function reportFrame({ cwd, file, test, line, base, seed = 0, overrides }: Expla
     ...option('base', base),
   ];
   rerun.push(...option('python', interpreter), ...option('seed', seed || undefined));
-  return { schemaVersion, kind: 'explain' as const, environment, notes: [...dossier.notes], seed, rerun };
+  return { schemaVersion, kind: 'explain' as const, environment, notes: [...evidence.notes], seed, rerun };
 }
 
-function kindOf(lab: Lab, { path, topLevel }: Unit): Suspect['kind'] {
-  if (!lab.functions.isCode(path)) return 'data';
-  return topLevel ? 'value' : lab.supportsTests(path) ? 'fixture' : 'function';
+function kindOf(project: TestProject, { path, topLevel }: Unit): Suspect['kind'] {
+  if (!project.functions.isCode(path)) return 'data';
+  return topLevel ? 'value' : project.supportsTests(path) ? 'fixture' : 'function';
 }
 
 function describeHistory(
-  { workspace }: Lab,
+  { workspace }: TestProject,
   { changes, commit, passedAt, parting }: Regression,
 ): ExplainReport['history'] {
   const hunks = changes.map(({ path, hunk }) =>
@@ -125,7 +126,7 @@ function describeHistory(
   return { passedAt, subject: commit?.subject, hunks, parting };
 }
 
-function describeFailure({ workspace, functions }: Lab, { failure }: FailedResult): Failure {
+function describeFailure({ workspace, functions }: TestProject, { failure }: FailedResult): Failure {
   const { phase, kind, type, message } = failure;
   const stack = failure.stack
     .filter(({ file }) => workspace.owns(file))

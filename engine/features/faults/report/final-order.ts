@@ -1,12 +1,12 @@
 import { softmax } from '../../../learned/inference';
 import type { Fix } from '../../../reports/explain';
 import type { Tally } from '../confirmation/experiments';
-import type { Lead } from '../evidence/leads';
+import type { RankedSuspect } from '../evidence/rank-suspects';
 import type { Regression } from '../history/regression';
 import { fuseVotes } from '../ranking/fuse-votes';
 
 export interface Placed {
-  lead: Lead;
+  suspect: RankedSuspect;
   logit: number;
   probability: number;
   /** Its share of a model's votes. */
@@ -24,22 +24,22 @@ const margins = { history: 4, edit: 2 };
  * the test. Votes can bring a function level with the first, and an edit that only makes the test pass moves nothing.
  */
 export function finalOrder(
-  leads: Lead[],
+  suspects: RankedSuspect[],
   culpritsByRun: string[][],
-  tallyOf: (lead: Lead) => Tally | undefined,
+  tallyOf: (suspect: RankedSuspect) => Tally | undefined,
 ): Placed[] {
-  const byId = new Map(leads.map((lead) => [lead.unit.id, lead]));
+  const byId = new Map(suspects.map((suspect) => [suspect.unit.id, suspect]));
   const fused = fuseVotes(
-    leads.map(({ unit, logit }) => ({ id: unit.id, logit })),
+    suspects.map(({ unit, logit }) => ({ id: unit.id, logit })),
     culpritsByRun,
   ).flatMap(({ id, logit, share }) => {
-    const lead = byId.get(id);
-    if (!lead) return [];
-    const { fix, regression, isSingledOut } = tallyOf(lead) ?? {};
-    const confirmed = Boolean(isSingledOut || regression?.singledOut.includes(lead.unit));
-    return { lead, logit, share, fix, regression, confirmed };
+    const suspect = byId.get(id);
+    if (!suspect) return [];
+    const { fix, regression, isSingledOut } = tallyOf(suspect) ?? {};
+    const confirmed = Boolean(isSingledOut || regression?.singledOut.includes(suspect.unit));
+    return { suspect, logit, share, fix, regression, confirmed };
   });
-  const first = fused.findIndex(({ lead }) => lead === leads[0]);
+  const first = fused.findIndex(({ suspect }) => suspect === suspects[0]);
   for (const placed of fused) placed.logit = Math.min(placed.logit, fused[first]?.logit ?? Infinity);
   fused.unshift(...fused.splice(Math.max(0, first), 1));
 

@@ -4,8 +4,8 @@ import { type Cause, causeSchema, type ExplainReport, explainReportSchema } from
 import { suiteHeadline } from '../../../reports/explain-wording';
 import { withoutSecrets } from '../../../secrets/without-secrets';
 import { ProblemError } from '../../../workspace/problem-error';
-import { Dossier } from '../evidence/dossier';
-import { Lab } from '../evidence/lab';
+import { GatheredEvidence } from '../evidence/gathered-evidence';
+import { TestProject } from '../evidence/test-project';
 import type { ExplainOptions, ExplainRequest } from '../explain-request';
 import { resolveBase } from '../history/find-culprits';
 import { notRunReport } from '../report/build-report';
@@ -16,7 +16,7 @@ import { testFilesByProject } from './test-files';
 /** What the projects under a folder have shown so far. */
 interface Tally {
   /** Gathers the notes and the first environment. */
-  dossier: Dossier;
+  evidence: GatheredEvidence;
   others: Pick<TestResult, 'id' | 'status'>[];
   causes: Cause[];
   problems: Problem[];
@@ -29,7 +29,7 @@ export function explainSuite(request: ExplainRequest, options: ExplainOptions = 
 }
 
 async function examineSuite(request: ExplainRequest, options: ExplainOptions): Promise<ExplainReport> {
-  const tally: Tally = { dossier: new Dossier(), others: [], causes: [], problems: [] };
+  const tally: Tally = { evidence: new GatheredEvidence(), others: [], causes: [], problems: [] };
   const noteProblem = (error: unknown) => {
     options.signal?.throwIfAborted();
     if (!(error instanceof ProblemError)) throw error;
@@ -52,39 +52,43 @@ async function examineProject(request: ExplainRequest, files: string[], tally: T
   const stop = new AbortController();
   const signal = AbortSignal.any([stop.signal, ...(options.signal ? [options.signal] : [])]);
   const first = { ...request, file: files[0] ?? '' };
-  const { workspace } = Lab.locate(first);
+  const { workspace } = TestProject.locate(first);
   options.onProgress?.(`Running the tests of ${workspace.relative(workspace.project) || 'this folder'}`);
-  const lab = await Lab.open(first, signal);
+  const project = await TestProject.open(first, signal);
   try {
-    const base = await resolveBase(lab, request.base);
-    const { dossier, unloadable } = await runSuite(lab, files);
-    tally.dossier.environment ??= dossier.environment;
-    for (const { id, status } of dossier.asked) if (status !== 'failed') tally.others.push({ id, status });
-    if (dossier.asked.length === 0 && unloadable[0]) {
+    const base = await resolveBase(project, request.base);
+    const { evidence, unloadable } = await runSuite(project, files);
+    tally.evidence.environment ??= evidence.environment;
+    for (const { id, status } of evidence.asked) if (status !== 'failed') tally.others.push({ id, status });
+    if (evidence.asked.length === 0 && unloadable[0]) {
       const { code, cause, cure } = unloadable[0].problem;
       throw new ProblemError(code, cause, cure);
     }
-    tally.causes.push(...causesOfUnloadable(lab, request, unloadable));
-    await findCauses({ request, lab, dossier, base }, options, (cause) => {
+    tally.causes.push(...causesOfUnloadable(project, request, unloadable));
+    await findCauses({ request, project, evidence, base }, options, (cause) => {
       tally.causes.push(causeSchema.parse(cause));
       options.onReport?.(suiteReport(request, tally, 'experiments'));
     });
-    for (const note of dossier.notes) tally.dossier.notes.add(note);
+    for (const note of evidence.notes) tally.evidence.notes.add(note);
   } catch (error) {
     // Work that runs beside the step that failed has no one left to wait for it.
     stop.abort();
     throw error;
   } finally {
-    await lab.close();
+    await project.close();
   }
 }
 
-function causesOfUnloadable({ workspace }: Lab, request: ExplainRequest, files: SuiteRun['unloadable']): Cause[] {
+function causesOfUnloadable(
+  { workspace }: TestProject,
+  request: ExplainRequest,
+  files: SuiteRun['unloadable'],
+): Cause[] {
   return [...new Set(files.map(({ problem }) => problem.cause))].flatMap((cause) => {
     const alike = files.filter(({ problem }) => problem.cause === cause);
     const [first] = alike;
     if (!first) return [];
-    const report = notRunReport({ ...request, file: first.file }, new Dossier(), first.problem);
+    const report = notRunReport({ ...request, file: first.file }, new GatheredEvidence(), first.problem);
     const tests = alike.map(({ id, file }) => ({ id, status: 'failed' as const, location: workspace.locate(file, 1) }));
     return causeSchema.parse({ ...report, tests });
   });
@@ -94,7 +98,7 @@ function suiteReport(request: ExplainRequest, tally: Tally, stage: ExplainReport
   const causes = tally.causes.toSorted((a, b) => b.tests.length - a.tests.length);
   const tests = [...causes.flatMap((cause) => cause.tests), ...tally.others];
   const none = { code: 'no-tests', cause: 'No test was found and run there.', cure: 'Give a folder that holds tests.' };
-  const frame = notRunReport(request, tally.dossier, tally.problems[0] ?? none);
+  const frame = notRunReport(request, tally.evidence, tally.problems[0] ?? none);
   if (tests.every(({ status }) => status === 'skipped')) return { ...frame, causes };
   const [largest] = causes;
   const notes = [

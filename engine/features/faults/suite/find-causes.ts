@@ -4,9 +4,9 @@ import { passesIn } from '../../../experiments/checks/try-patch';
 import type { Cause } from '../../../reports/explain';
 import { applyEdit } from '../../../workspace/line-edits';
 import { recordSlices } from '../chain/record-slices';
-import type { Dossier } from '../evidence/dossier';
-import type { Lab } from '../evidence/lab';
-import { findLeads } from '../evidence/leads';
+import type { GatheredEvidence } from '../evidence/gathered-evidence';
+import { rankSuspects } from '../evidence/rank-suspects';
+import type { TestProject } from '../evidence/test-project';
 import { findCause } from '../explain-failure';
 import type { ExplainOptions, ExplainRequest } from '../explain-request';
 import { undone } from '../history/changes';
@@ -20,8 +20,8 @@ const groupsExamined = 8;
 
 interface Suite {
   request: ExplainRequest;
-  lab: Lab;
-  dossier: Dossier;
+  project: TestProject;
+  evidence: GatheredEvidence;
   base?: string;
 }
 
@@ -31,57 +31,57 @@ export async function findCauses(
   options: ExplainOptions,
   onCause: (cause: Cause) => void,
 ): Promise<void> {
-  const { lab, dossier: whole, base } = suite;
+  const { project, evidence: whole, base } = suite;
   const spectrum = new Spectrum(
-    lab,
+    project,
     whole.asked.filter(({ status }) => status === 'passed'),
   );
   let left = whole.failing;
   for (let round = 0; left.length > 0; round++) {
     const group = spectrum.likeliestGroup(left);
-    const dossier = whole.about(group);
-    const state: CaseState = { request: suite.request, lab, dossier, base, leads: [], stage: 'values' };
+    const evidence = whole.about(group);
+    const state: CaseState = { request: suite.request, project, evidence, base, suspects: [], stage: 'values' };
     const onProgress = (step: string) => options.onProgress?.(`Cause ${round + 1}: ${step.toLowerCase()}`);
     if (round < groupsExamined) {
-      await recordSlices(lab, dossier);
+      await recordSlices(project, evidence);
       await findCause(state, { ...options, onProgress, onReport: undefined });
     } else {
-      state.leads = findLeads(lab, dossier);
+      state.suspects = rankSuspects(project, evidence);
       whole.notes.add(
         `No edits were tried beyond the first ${groupsExamined} causes. Give a test's file to examine it.`,
       );
     }
 
     const tests = await accountedFor(state, spectrum, left);
-    const isShared = ({ unit }: CaseState['leads'][number]) =>
+    const isShared = ({ unit }: CaseState['suspects'][number]) =>
       unit.topLevel || tests.every((failed) => spectrum.reaches(failed, unit) || mends(state, unit, failed));
-    dossier.asked = tests;
-    const file = lab.workspace.relative(dossier.fileOf(tests[0] as FailedResult));
+    evidence.asked = tests;
+    const file = project.workspace.relative(evidence.fileOf(tests[0] as FailedResult));
     const request = { ...suite.request, file, test: tests[0]?.failure.phase === 'import' ? undefined : tests[0]?.id };
-    onCause(buildReport({ ...state, request, leads: state.leads.filter(isShared), stage: 'done' }));
+    onCause(buildReport({ ...state, request, suspects: state.suspects.filter(isShared), stage: 'done' }));
     left = left.filter((failed) => !tests.includes(failed));
   }
 }
 
 /** A function that did its work while the code loaded is on no test's trail, but its undoing shows whom it reached. */
-function mends({ experiments }: CaseState, unit: Placed['lead']['unit'], { id }: FailedResult): boolean {
+function mends({ experiments }: CaseState, unit: Placed['suspect']['unit'], { id }: FailedResult): boolean {
   const { regression, fix } = experiments?.tallies.get(unit) ?? {};
   return (regression ?? fix)?.testsFixed.includes(id) ?? false;
 }
 
 /** The failures that the leading suspect accounts for. There is always at least one. */
 async function accountedFor(state: CaseState, spectrum: Spectrum, left: FailedResult[]): Promise<FailedResult[]> {
-  const { lab, dossier, experiments } = state;
-  const group = dossier.failing;
+  const { project, evidence, experiments } = state;
+  const group = evidence.failing;
   const [leader] = orderOf(state);
-  if (dossier.flaky || state.testLooksWrong) return withTheirLike(group.slice(0, 1), group);
+  if (evidence.flaky || state.testLooksWrong) return withTheirLike(group.slice(0, 1), group);
   if (!leader) return group;
-  const { unit } = leader.lead;
+  const { unit } = leader.suspect;
   // An edit that confirms nothing may fit only some of the failures that its function causes.
   const proof = leader.regression ?? (leader.confirmed ? leader.fix : undefined);
-  const overlay = overlayOf(lab, leader);
+  const overlay = overlayOf(project, leader);
   if (!proof || !overlay || !experiments) {
-    const reaching = group.filter((failed) => leader.lead.failed.includes(failed));
+    const reaching = group.filter((failed) => leader.suspect.failed.includes(failed));
     return reaching.length > 0 ? withTheirLike(reaching, group) : group;
   }
   const mayMend = (failed: FailedResult) => leader.regression || unit.topLevel || spectrum.reaches(failed, unit);
@@ -91,7 +91,8 @@ async function accountedFor(state: CaseState, spectrum: Spectrum, left: FailedRe
     ({ failure }) => failure.phase !== 'import' && /^(assertion|exception)$/.test(failure.kind),
   );
   const [first] = runnable;
-  const run = first && (await experiments.rig.runInFull(overlay, runnable, secondsFor(first, lab.budgets.testSeconds)));
+  const run =
+    first && (await experiments.rig.runInFull(overlay, runnable, secondsFor(first, project.budgets.testSeconds)));
   const more = runnable.filter((failed) => run && passesIn(run, failed));
   const origins = group.filter(({ id }) => proof.testsFixed.includes(id));
   const alike = withTheirLike(origins, untried).filter(({ failure }) => failure.phase === 'import');
@@ -100,11 +101,11 @@ async function accountedFor(state: CaseState, spectrum: Spectrum, left: FailedRe
   return origins.length > 0 ? [...origins, ...more, ...alike] : group;
 }
 
-function overlayOf(lab: Lab, { regression, fix }: Placed): Overlay | undefined {
-  if (regression) return undone(lab, regression.changes);
+function overlayOf(project: TestProject, { regression, fix }: Placed): Overlay | undefined {
+  if (regression) return undone(project, regression.changes);
   const texts = (fix ? [fix.edit, ...(fix.otherEdits ?? [])] : []).map((edit): [string, string] => {
-    const path = lab.workspace.pathOf(edit.location);
-    const text = lab.workspace.read(path) ?? '';
+    const path = project.workspace.pathOf(edit.location);
+    const text = project.workspace.read(path) ?? '';
     return [path, applyEdit(text, edit) ?? text];
   });
   return fix && new Map(texts);

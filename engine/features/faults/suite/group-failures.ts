@@ -1,7 +1,7 @@
 import type { FailedResult } from '../../../experiments/checks/test-results';
 import type { TestResult } from '../../../languages/testing';
 import type { Unit } from '../evidence/function-index';
-import type { Lab } from '../evidence/lab';
+import type { TestProject } from '../evidence/test-project';
 import { ochiai } from '../ranking/ochiai';
 
 /** Two failures with the same error at the same line have one cause, whatever else their tests ran. */
@@ -17,7 +17,7 @@ export class Spectrum {
   private readonly byPlace = new Map<string, Unit | undefined>();
 
   constructor(
-    private readonly lab: Lab,
+    private readonly project: TestProject,
     passed: TestResult[],
   ) {
     for (const unit of passed.flatMap((result) => [...this.unitsOf(result)]))
@@ -33,7 +33,7 @@ export class Spectrum {
     const failing = new Map<Unit, FailedResult[]>();
     for (const failed of failures)
       for (const unit of this.unitsOf(failed))
-        if (!this.lab.supportsTests(unit.path)) failing.set(unit, [...(failing.get(unit) ?? []), failed]);
+        if (!this.project.supportsTests(unit.path)) failing.set(unit, [...(failing.get(unit) ?? []), failed]);
     const scoreOf = ([unit, { length }]: [Unit, FailedResult[]]) =>
       ochiai(length, this.passing.get(unit) ?? 0, failures.length);
     const [best] = [...failing].sort((a, b) => scoreOf(b) - scoreOf(a));
@@ -51,7 +51,7 @@ export class Spectrum {
   }
 
   private unitAt(file: string, line: number): Unit | undefined {
-    const { workspace, functions } = this.lab;
+    const { workspace, functions } = this.project;
     const place = `${line}:${file}`;
     if (!this.byPlace.has(place))
       this.byPlace.set(place, workspace.owns(file) ? functions.functionAt(file, line) : undefined);

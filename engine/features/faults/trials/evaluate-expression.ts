@@ -1,4 +1,3 @@
-import * as z from 'zod';
 import { evaluateAt } from '../../../experiments/checks/evaluate-at';
 import { languageOf } from '../../../languages/languages';
 import type { TestResult } from '../../../languages/testing';
@@ -7,16 +6,10 @@ import { type EvaluationReport, evaluationReportSchema } from '../../../reports/
 import { withoutSecrets } from '../../../secrets/without-secrets';
 import { canonicalPath } from '../../../workspace/paths';
 import { ProblemError } from '../../../workspace/problem-error';
-import type { Dossier } from '../evidence/dossier';
-import { Lab } from '../evidence/lab';
-import { explainRequestSchema, splitTestId } from '../explain-request';
+import type { GatheredEvidence } from '../evidence/gathered-evidence';
+import { TestProject } from '../evidence/test-project';
+import { type EvaluationRequest, splitTestId } from '../explain-request';
 import { type TrialOptions, withCase } from './standing-case';
-
-export const evaluationRequestSchema = explainRequestSchema.extend({
-  at: z.object({ file: z.string(), line: z.int().positive() }),
-  expression: z.string(),
-});
-export type EvaluationRequest = z.infer<typeof evaluationRequestSchema>;
 
 /** An expression's value each time that a failing test gets to a line. Whatever the user can mend comes back as `not-run`. */
 export function evaluateExpression(given: EvaluationRequest, options: TrialOptions = {}): Promise<EvaluationReport> {
@@ -37,7 +30,7 @@ async function evaluate(request: EvaluationRequest, options: TrialOptions): Prom
     notes: [],
   };
   try {
-    const { workspace, language } = Lab.locate(request);
+    const { workspace, language } = TestProject.locate(request);
     const path = canonicalPath(at.file, request.cwd);
     const text = workspace.read(path);
     if (text === undefined) throw workspace.whyUnread(path);
@@ -45,10 +38,10 @@ async function evaluate(request: EvaluationRequest, options: TrialOptions): Prom
       const cause = `${at.file} is not among the project's own files in ${language.name}.`;
       throw new ProblemError('no-file', cause, 'Give a line of the code that the test runs, or of the test.');
     }
-    return await withCase(request, workspace, options, async ({ lab, dossier, rig, sandbox }) => {
-      const test = likeliestToReach(dossier, path, at.line);
+    return await withCase(request, workspace, options, async ({ project, evidence, rig, sandbox }) => {
+      const test = likeliestToReach(evidence, path, at.line);
       options.onProgress?.('Evaluating the expression');
-      const answer = await evaluateAt(rig, { syntax: lab.syntax, path, text, line: at.line, expression, test });
+      const answer = await evaluateAt(rig, { syntax: project.syntax, path, text, line: at.line, expression, test });
       if (answer.status !== 'ran') {
         const cure = 'Give one expression, and a line on which a statement stands.';
         return { ...report, problem: { code: 'bad-expression', cause: answer.detail, cure } };
@@ -64,7 +57,7 @@ async function evaluate(request: EvaluationRequest, options: TrialOptions): Prom
         values,
         sandbox,
         notes: [
-          ...dossier.notes,
+          ...evidence.notes,
           ...(isAltered
             ? [`With the expression in it, the test ${result.status}. Evaluating it may change something.`]
             : []),
@@ -79,7 +72,7 @@ async function evaluate(request: EvaluationRequest, options: TrialOptions): Prom
 }
 
 /** Of the failing tests, or else of all that were asked about, the first that ran the line or at least its file. */
-function likeliestToReach({ failing, asked }: Dossier, path: string, line: number): TestResult {
+function likeliestToReach({ failing, asked }: GatheredEvidence, path: string, line: number): TestResult {
   const tests: TestResult[] = failing.length > 0 ? failing : asked.filter(({ status }) => status !== 'skipped');
   const inFile = ({ reached = [] }: TestResult) => reached.filter(({ file }) => file === path);
   const test =

@@ -6,7 +6,7 @@ import { type FailuresReport, failuresReportSchema } from '../../../reports/tria
 import { withoutSecrets } from '../../../secrets/without-secrets';
 import { ProblemError } from '../../../workspace/problem-error';
 import { workspaceRequestSchema } from '../../../workspace/workspace-request';
-import { Lab } from '../evidence/lab';
+import { TestProject } from '../evidence/test-project';
 import { testFilesByProject } from '../suite/test-files';
 import { containmentFor, type TrialOptions } from './standing-case';
 
@@ -52,16 +52,16 @@ async function runAll(request: FailuresRequest, options: TrialOptions): Promise<
 
 async function runProject(request: FailuresRequest, files: string[], report: FailuresReport, options: TrialOptions) {
   const first = { ...request, file: files[0] ?? '' };
-  const { workspace } = Lab.locate(first);
-  const project = workspace.relative(workspace.project) || '.';
-  options.onProgress?.(`Running the tests of ${project}`);
+  const { workspace } = TestProject.locate(first);
+  const folder = workspace.relative(workspace.project) || '.';
+  options.onProgress?.(`Running the tests of ${folder}`);
   const containment = await containmentFor(workspace, options);
-  const lab = await Lab.open(first, options.signal ?? new AbortController().signal, containment);
+  const project = await TestProject.open(first, options.signal ?? new AbortController().signal, containment);
   try {
-    const { testSeconds, searchSeconds: budgetSeconds } = lab.budgets;
-    const run = await runFiles(lab, { files }, { testSeconds, budgetSeconds });
+    const { testSeconds, searchSeconds: budgetSeconds } = project.budgets;
+    const run = await runFiles(project, { files }, { testSeconds, budgetSeconds });
     const unloadable = [...run.unloadable].map(([file, result]) => ({ file, result }));
-    const ran = run.results.map((result) => ({ file: run.files.get(result.testId) ?? lab.file, result }));
+    const ran = run.results.map((result) => ({ file: run.files.get(result.testId) ?? project.file, result }));
     for (const { file, result } of [...unloadable, ...ran]) {
       if (result.status !== 'failed') report[result.status]++;
       else
@@ -69,12 +69,12 @@ async function runProject(request: FailuresRequest, files: string[], report: Fai
     }
     if (run.problem) throw run.problem;
     if (run.wasCutShort)
-      report.notes.push(`Not every test of ${project} was run. Give fewer paths, or raise \`budgets.searchSeconds\`.`);
+      report.notes.push(`Not every test of ${folder} was run. Give fewer paths, or raise \`budgets.searchSeconds\`.`);
     if (run.refused[0] && report.failed.length > 0)
       report.notes.push(
         `Tests were not allowed to ${[...new Set(run.refused)].slice(0, 3).join(', or to ')}, and may fail for that.`,
       );
   } finally {
-    await lab.close();
+    await project.close();
   }
 }

@@ -8,10 +8,10 @@ import { type Containment, sandboxCure } from '../../../process/containment';
 import { containmentForTests } from '../../../process/sandbox';
 import { ProblemError } from '../../../workspace/problem-error';
 import type { Workspace } from '../../../workspace/workspace';
-import { Dossier } from '../evidence/dossier';
-import { Lab } from '../evidence/lab';
+import { GatheredEvidence } from '../evidence/gathered-evidence';
 import { runReachingTests } from '../evidence/run-reaching-tests';
 import { runTestFile } from '../evidence/run-test-file';
+import { TestProject } from '../evidence/test-project';
 import type { ExplainOptions, ExplainRequest } from '../explain-request';
 
 export interface TrialOptions extends Pick<ExplainOptions, 'signal' | 'onProgress' | 'allowWithoutSandbox'> {
@@ -21,8 +21,8 @@ export interface TrialOptions extends Pick<ExplainOptions, 'signal' | 'onProgres
 
 /** The tests that a request names, as they ran in containment with no edit. It stands until a file changes. */
 export interface StandingCase {
-  lab: Lab;
-  dossier: Dossier;
+  project: TestProject;
+  evidence: GatheredEvidence;
   rig: TestRig;
   sandbox: string;
   close(): Promise<void>;
@@ -41,10 +41,10 @@ export async function withCase<T>(
   options: TrialOptions,
   work: (standing: StandingCase) => Promise<T>,
 ): Promise<T> {
-  const { cwd, file, test, line, seed } = request;
+  const { cwd, file, test, line, ids, seed } = request;
   const containment = await containmentFor(workspace, options);
   // No file is left out of the stamp: this name only says which extension the code has.
-  const key = stampOf(workspace, join(dirname(file), `*${extname(file)}`), [cwd, file, test, line, seed]);
+  const key = stampOf(workspace, join(dirname(file), `*${extname(file)}`), [cwd, file, test, line, ids, seed]);
   const warm = options.pool?.cases ?? new KeptWarm();
   const open = (signal: AbortSignal) => {
     options.onProgress?.('Running the test');
@@ -58,38 +58,40 @@ export async function withCase<T>(
 }
 
 async function openCase(request: ExplainRequest, signal: AbortSignal, containment: Containment): Promise<StandingCase> {
-  const lab = await Lab.open(request, signal, containment);
-  const dossier = new Dossier();
+  const project = await TestProject.open(request, signal, containment);
+  const evidence = new GatheredEvidence();
   try {
-    if (lab.holdsTests(lab.file)) await runOwnTests(lab, dossier, request);
-    else await runReachingTests(lab, dossier, request);
+    if (project.holdsTests(project.file)) await runOwnTests(project, evidence, request);
+    else await runReachingTests(project, evidence, request);
   } catch (error) {
-    await lab.close();
+    await project.close();
     throw error;
   }
   const rig = new TestRig(
     {
-      seed: lab.seed,
-      fileOf: (result) => dossier.fileOf(result),
-      openSession: (options) => lab.openSession({ ...options, hasExactTrials: true }),
-      withSession: (options, use) => lab.withSession(options, use),
+      seed: project.seed,
+      fileOf: (result) => evidence.fileOf(result),
+      openSession: (options) => project.openSession({ ...options, hasExactTrials: true }),
+      withSession: (options, use) => project.withSession(options, use),
     },
-    lab.budgets.testSeconds,
+    project.budgets.testSeconds,
     containment,
   );
-  return { lab, dossier, rig, sandbox: containment.sandbox?.name ?? 'none', close: () => lab.close() };
+  return { project, evidence, rig, sandbox: containment.sandbox?.name ?? 'none', close: () => project.close() };
 }
 
 /** A syntax error or a missing module leaves no fault to look for, but a patch may mend it. */
-async function runOwnTests(lab: Lab, dossier: Dossier, request: ExplainRequest): Promise<void> {
+async function runOwnTests(project: TestProject, evidence: GatheredEvidence, request: ExplainRequest): Promise<void> {
   try {
-    await runTestFile(lab, dossier, request, () => {});
-    await lab.closeSessions();
+    await runTestFile(project, evidence, request, () => {});
+    await project.closeSessions();
   } catch (error) {
     if (!(error instanceof ProblemError) || !/^(syntax-error|missing-module)$/.test(error.problem.code)) throw error;
-    const failed = await lab.withSession({ files: [lab.file] }, async ({ loadResults }) => loadResults.find(hasFailed));
+    const failed = await project.withSession({ files: [project.file] }, async ({ loadResults }) =>
+      loadResults.find(hasFailed),
+    );
     if (!failed) throw error;
-    dossier.tests.set(failed.testId, { id: failed.testId, file: lab.file, titles: [], leftOut: false });
-    dossier.asked.push(failed);
+    evidence.tests.set(failed.testId, { id: failed.testId, file: project.file, titles: [], leftOut: false });
+    evidence.asked.push(failed);
   }
 }

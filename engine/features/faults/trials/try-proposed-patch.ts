@@ -1,5 +1,4 @@
 import { existsSync } from 'node:fs';
-import * as z from 'zod';
 import { type Findings, judgePatch } from '../../../experiments/checks/judge-patch';
 import { type FailedResult, failureLine, hasFailed } from '../../../experiments/checks/test-results';
 import type { Overlay } from '../../../experiments/checks/test-rig';
@@ -19,17 +18,9 @@ import { hunksBetween } from '../../../workspace/line-edits';
 import { patchedTexts } from '../../../workspace/patches';
 import { ProblemError } from '../../../workspace/problem-error';
 import { flakyProblem } from '../evidence/check-flakiness';
-import { Lab } from '../evidence/lab';
-import { explainRequestSchema, splitTestId } from '../explain-request';
+import { TestProject } from '../evidence/test-project';
+import { type PatchRequest, splitTestId } from '../explain-request';
 import { type StandingCase, type TrialOptions, withCase } from './standing-case';
-
-export const patchRequestSchema = explainRequestSchema.extend({
-  /** A unified diff of any number of files. */
-  patch: z.string(),
-  /** The folder that it may not lead out of. Default: the repository, or else the project. */
-  within: z.string().optional(),
-});
-export type PatchRequest = z.infer<typeof patchRequestSchema>;
 
 export interface PatchOptions extends TrialOptions {
   /** Compares the texts of a patch that passes with those that it replaces, both by absolute path. */
@@ -59,7 +50,7 @@ async function judge(request: PatchRequest, options: PatchOptions): Promise<Patc
     notes: [],
   };
   try {
-    const { workspace, language, testing } = Lab.locate(request);
+    const { workspace, language, testing } = TestProject.locate(request);
     const overlay = patchedTexts(workspace, request.patch, request.within);
     report.files = [...overlay.keys()].map((path) => workspace.relative(path));
     const unfit = [...overlay.keys()].find((path) => !testing.canOverlay(path));
@@ -92,16 +83,18 @@ async function examine(
   overlay: Overlay,
   options: TrialOptions,
 ): Promise<Partial<PatchReport & Pick<Findings, 'unloaded'>>> {
-  const { lab, dossier, rig, sandbox } = standing;
-  if (dossier.failing.length === 0) {
-    const cause = `All ${dossier.asked.length} tests pass already, so there is nothing to fix.`;
-    return { problem: { code: 'no-failure', cause, cure: 'Name a failing test. `check` says what an edit changes.' } };
+  const { project, evidence, rig, sandbox } = standing;
+  if (evidence.failing.length === 0) {
+    const cause = `All ${evidence.asked.length} tests pass already, so there is nothing to fix.`;
+    return {
+      problem: { code: 'no-failure', cause, cure: 'Name a failing test. `inquest check` says what an edit changes.' },
+    };
   }
   options.onProgress?.('Trying the patch');
-  const { settings } = lab.workspace;
+  const { settings } = project.workspace;
   const judgement = await judgePatch(rig, {
     overlay,
-    asked: dossier.asked.filter(({ status }) => status !== 'skipped'),
+    asked: evidence.asked.filter(({ status }) => status !== 'skipped'),
     neighbours() {
       options.onProgress?.('Looking for tests that it breaks');
       return neighbourFiles(standing, overlay);
@@ -123,12 +116,12 @@ async function examine(
     testsStillFailing: stillFailing.map(({ id }) => id),
     failures: someOfEach([...stillFailing, ...broken]).map((each) => ({
       id: each.id,
-      failure: failureLine(each, lab.workspace),
+      failure: failureLine(each, project.workspace),
     })),
     neighboursPassed,
     unloaded: judgement.unloaded,
     sandbox,
-    notes: [...dossier.notes, ...notesOn(lab, overlay, judgement)],
+    notes: [...evidence.notes, ...notesOn(project, overlay, judgement)],
   };
 }
 
@@ -153,18 +146,21 @@ function obstacleTo({ stillFailing, refused }: Findings): PatchReport['problem']
 }
 
 /** A pass shows something only if the test fails every time without the patch. */
-async function doubtAboutFix({ dossier, rig }: StandingCase, fixed: string[]): Promise<PatchReport['problem']> {
-  const mended: FailedResult[] = dossier.failing.filter(({ id }) => fixed.includes(id));
+async function doubtAboutFix({ evidence, rig }: StandingCase, fixed: string[]): Promise<PatchReport['problem']> {
+  const mended: FailedResult[] = evidence.failing.filter(({ id }) => fixed.includes(id));
   const [first] = mended;
   if (!first || (mended.length === 1 && (await rig.control(first)).status === 'fails')) return undefined;
-  const again = await rig.runInFull(new Map(), dossier.asked, rig.testSeconds);
+  const again = await rig.runInFull(new Map(), evidence.asked, rig.testSeconds);
   const flaky = mended.find((each) => hasFailed(each) && passesIn(again, each));
   return flaky && flakyProblem(flaky.id, 1, 2);
 }
 
 /** The files of the tests that were asked about, and then those that are likeliest to run the patched code. */
-export function neighbourFiles({ lab, dossier }: Pick<StandingCase, 'lab' | 'dossier'>, overlay: Overlay): string[] {
-  const { workspace, language, testing, syntax } = lab;
+export function neighbourFiles(
+  { project, evidence }: Pick<StandingCase, 'project' | 'evidence'>,
+  overlay: Overlay,
+): string[] {
+  const { workspace, language, testing, syntax } = project;
   const sources = [...overlay].filter(([path]) => languageOf(path) === language);
   const topics = sources.flatMap(([path, text]) => {
     const hunks = hunksBetween(workspace.read(path) ?? '', text);
@@ -175,16 +171,20 @@ export function neighbourFiles({ lab, dossier }: Pick<StandingCase, 'lab' | 'dos
       );
     return [syntax.moduleName(path), ...edited.map(({ name }) => name)].map((name) => ({ path, name, weight: 1 }));
   });
-  const related = relatedTestFiles(workspace, language, topics, lab.file).map(({ path }) => path);
+  const related = relatedTestFiles(workspace, language, topics, project.file).map(({ path }) => path);
   const importers = testing.loadsFilesInTurn ? sources.map(([path]) => importersOf(path, workspace, language)) : [];
   const importing = related.filter((file) => importers.some((each) => each.has(file)));
-  return [...new Set([...dossier.asked.map((each) => dossier.fileOf(each)), ...importing, ...related])];
+  return [...new Set([...evidence.asked.map((each) => evidence.fileOf(each)), ...importing, ...related])];
 }
 
-function notesOn(lab: Lab, overlay: Overlay, { fixed, hindered, unloaded, wasCutShort }: Findings): string[] {
-  const { workspace, testing, language } = lab;
+function notesOn(
+  project: TestProject,
+  overlay: Overlay,
+  { fixed, hindered, unloaded, wasCutShort }: Findings,
+): string[] {
+  const { workspace, testing, language } = project;
   const named = (paths: string[]) => paths.map((path) => workspace.relative(path)).join(', ');
-  const tests = [...overlay.keys()].filter((path) => lab.holdsTests(path) || lab.supportsTests(path));
+  const tests = [...overlay.keys()].filter((path) => project.holdsTests(path) || project.supportsTests(path));
   const watching = [...overlay.keys()].filter(
     (path) =>
       !tests.includes(path) &&

@@ -12,6 +12,8 @@ import {
   startScriptedModelServer,
 } from '../../../support/scripted-model-server';
 
+const testsOf = (checks: string[]) => checks.map((check, at) => `def test_${at}():\n    assert ${check}\n`).join('');
+
 const edited = (root: string, file: string, from: string, to: string) =>
   writeFiles(root, { [file]: readFileSync(join(root, file), 'utf8').replace(from, to) });
 
@@ -78,7 +80,7 @@ test('a wrong constant is found with no history, where passing tests pin it', as
   const root = makeProject({
     'config.py': 'BULK = 14\n',
     'price.py': 'from config import BULK\n\ndef is_bulk(quantity):\n    return quantity >= BULK\n',
-    'test_price.py': `from price import is_bulk\n${['is_bulk(10)', 'is_bulk(20)', 'not is_bulk(9)'].map((check, at) => `def test_${at}():\n    assert ${check}\n`).join('')}`,
+    'test_price.py': `from price import is_bulk\n${testsOf(['is_bulk(10)', 'is_bulk(20)', 'not is_bulk(9)'])}`,
   });
   const { suspects } = await explain(root, 'test_price.py');
   expect(suspects[0]).toMatchObject({
@@ -127,7 +129,7 @@ test('an edit confirms nothing if one elsewhere does as well', async () => {
 
       def may_enter(age):
           return [old_enough(age), is_member(age)].count(True) > 0`,
-    'test_gate.py': `from gate import may_enter\n${['may_enter(18)', 'may_enter(30)', 'not may_enter(9)'].map((check, at) => `def test_${at}():\n    assert ${check}\n`).join('')}`,
+    'test_gate.py': `from gate import may_enter\n${testsOf(['may_enter(18)', 'may_enter(30)', 'not may_enter(9)'])}`,
   });
   const report = await explain(root, 'test_gate.py');
   expect(report.suspects.filter(({ fix }) => fix).map(({ confirmed }) => confirmed)).toEqual([false, false]);

@@ -17,6 +17,15 @@ const paging = (start: string, title = 'text.title()') =>
   `def title(text):\n    return ${title}\n\n\ndef page(rows, number):\n    start = ${start}\n    return rows[start:start + 2]\n`;
 const pageTest = 'import paging\n\ndef test_page():\n    assert paging.page([1, 2, 3, 4, 5], 2) == [3, 4]\n';
 
+test('two runs do not part at the time of day', async () => {
+  const source = (start: string) =>
+    `from datetime import datetime\ndef page(rows, number):\n    began = datetime.now()\n    start = ${start}\n    return rows[start:start + 2]\n`;
+  const root = makeProject({});
+  commit(root, { 'paging.py': source('(number - 1) * 2'), 'test_paging.py': pageTest });
+  writeFiles(root, { 'paging.py': source('number * 2') });
+  expect((await explain(root, 'test_paging.py')).history?.parting).toMatchObject({ now: 'start = 4' });
+});
+
 test('finds the commit and its one hunk, with a test that is newer than the fault and needs newer code', async () => {
   const root = makeProject({});
   const base = commit(root, { 'paging.py': paging('(number - 1) * 2'), 'notes.txt': 'a\n' });

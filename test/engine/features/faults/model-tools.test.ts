@@ -89,8 +89,13 @@ test('votes that no experiment bears out do not displace the first suspect', asy
   const cwd = makeProject(shop);
   const orders = [];
   for (const culprit of ['label', 'amount']) orders.push(namesOf((await investigate(cwd, [], culprit)).report));
-  expect(orders[0]?.slice(0, 2).sort()).toEqual(['amount', 'label']);
-  expect(orders[1]).toEqual(orders[0]);
+  expect(orders.map(([first]) => first)).toEqual(['label', 'label']);
+  const functions = orders.map((order) => order.filter((name) => /^[a-z]/.test(name)));
+  expect(functions).toEqual([
+    ['label', 'amount'],
+    ['label', 'amount'],
+  ]);
+  expect(orders[1]?.[1]).toBe('amount');
 });
 
 test('a suspect in a file that only this clone ignores stays from the model', async () => {

@@ -81,8 +81,19 @@ test('the shell wins over .env, the report names the file, and no part of a long
 test('with separate failures, the story keeps each test with its own suspect and values', async () => {
   const root = makeProject({
     'both.py': 'def name(user):\n    return user["nam"]\n\ndef area(w, h):\n    return w + h\n',
-    'test_both.py':
-      'from both import *\n\ndef test_name():\n    assert name({"name": "a"})\n\ndef test_area():\n    assert area(3, 4) == 12\n\ndef test_square():\n    assert area(2, 2) == 4\n',
+    'test_both.py': [
+      'from both import *',
+      '',
+      'def test_name():',
+      '    assert name({"name": "a"})',
+      '',
+      'def test_area():',
+      '    assert area(3, 4) == 12',
+      '',
+      'def test_square():',
+      '    assert area(2, 2) == 4',
+      '',
+    ].join('\n'),
   });
   const report = await explain(root, 'test_both.py');
   expect(report.explanation).toMatch(/^test_area fails.*points to `area`.*and test_area passes/);

@@ -51,7 +51,11 @@ test.each([
   expect(chainLines(report)).toContain(
     'cart.js:2 `toProduct` returns a value whose `cents` is `undefined`. `dto` has no `price_cent`.',
   );
-  expect(namesOf(report)[0]).toBe('toProduct');
+  expect(report.failure?.stack.at(-1)?.location.startLine).toBe(8);
+  expect(report.suspects[0]).toMatchObject({ name: 'toProduct' });
+  expect(report.suspects[0]?.evidence.map(({ text }) => text)).toContain(
+    'Line 2 asks for `price_cent`, and `dto` has `price_cents`.',
+  );
   expect(report.chain?.turn).toMatchObject({ count: 1, values: [{ name: 'wanted', value: '24' }] });
   expect(report.warnings).toEqual([{ text: 'Loaded without a currency' }]);
 });
@@ -82,4 +86,48 @@ test('follows the test into a child process', async () => {
       .map((name) => name.replace(/.*\./, ''))
       .sort(),
   ).toEqual(['greet', 'nameOf']);
+});
+
+test('follows a response into its handler, and shows the SQL of a driver', async () => {
+  const root = nodeProject(
+    { scripts: { test: 'node --test' } },
+    {
+      'db/node_modules/pg/lib/client.js': 'module.exports = class { query() { return { rows: [{ cents: 5 }] }; } };',
+      'db/index.js': "module.exports = new (require('pg/lib/client'))();",
+      'app.js': `
+        const db = require('./db');
+        const nameOf = (id) => 'item ' + id;
+        function priceOf(id) {
+          const { rows } = db.query('SELECT cents FROM items WHERE id = $1', [id]);
+          return rows[0].cents * 10;
+        }
+        exports.handle = function handle(request, response) {
+          response.json({ name: nameOf(request.id), price: priceOf(request.id) });
+        };
+      `,
+      'node_modules/client.js': `
+        module.exports = (handle, id) => ({
+          then: (done) => setImmediate(() => handle({ id }, { json: (body) => done({ body: { ...body } }) })),
+        });
+      `,
+      'app.test.js': `
+        const assert = require('node:assert');
+        const { test } = require('node:test');
+        const { handle } = require('./app');
+        const get = (id) => require('client')(handle, id);
+
+        test('price', async () => {
+          const response = await get(7);
+          assert.strictEqual(response.body.price, 5);
+        });
+      `,
+    },
+  );
+  const report = await explain(root, 'app.test.js', { budgets });
+  expect(chainLines(report)).toContain('app.js:5 `priceOf` returns `50`.');
+  expect(report.chain?.steps.flatMap(({ sql = [] }) => sql)).toEqual([
+    'SELECT cents FROM items WHERE id = $1 with [ 7 ]',
+  ]);
+  const followed = report.suspects.filter(({ evidence }) => evidence.some(({ kind }) => kind === 'chain'));
+  expect(followed.map(({ name }) => name)).not.toContain('nameOf');
 });

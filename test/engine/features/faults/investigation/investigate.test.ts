@@ -182,7 +182,7 @@ describe('budgets', () => {
   it('sends nothing under a cap that no request fits', async () => {
     const found = await investigateWith(sound, { maxTokens: 200 });
     expect(found.requests).toEqual([]);
-    expect(found.investigation.failure).toContain('Raise budgets.modelTokens');
+    expect(found.investigation.failure).toContain('Raise `budgets.modelTokens`');
   });
 
   it('estimates the usage that a server leaves out', async () => {

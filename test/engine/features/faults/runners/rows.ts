@@ -4,7 +4,7 @@ import { copyNodeExample, versionOf } from '../../../../support/node-projects';
 import { checkout, copyExample } from '../../../../support/project';
 
 /** A project in examples/ whose one fault is `quantity > minimum` for `quantity >= minimum`, met at ten items. */
-export interface Row {
+interface Row {
   example: string;
   /** False where this machine lacks what runs it. */
   available?: boolean;

@@ -8,7 +8,7 @@ import type { InvestigationOptions } from './inquiry';
 const fatalKinds: ModelErrorKind[] = ['unauthorized', 'quota', 'unreachable'];
 
 /** What the runs of one investigation share: the live report, and what they have learned of the model. */
-export class Docket {
+export class SharedFindings {
   /** Its signal fires when the user cancels or the model fails for good. */
   readonly session: ModelSession;
   firstFailure?: string;

@@ -2,7 +2,7 @@ import { type FailedResult, hasFailed } from '../../../experiments/checks/test-r
 import type { StepRecord } from '../../../languages/step-record';
 import type { TestInfo, TestResult, TestSession } from '../../../languages/testing';
 import type { Problem } from '../../../reports/common';
-import type { RecordedCall } from '../../../reports/explain';
+import type { ExplainReport, RecordedCall } from '../../../reports/explain';
 import type { Hunk } from '../../../workspace/line-edits';
 import type { Slice } from '../chain/slice';
 import type { Unit } from './function-index';
@@ -16,9 +16,10 @@ export interface Change {
 }
 
 /** Everything that has been observed so far. */
-export class Dossier {
+export class GatheredEvidence {
   /** The results of the tests that the user asked about. */
   asked: TestResult[] = [];
+  picked: ExplainReport['picked'];
   readonly neighbours: TestResult[] = [];
   tests = new Map<string, TestInfo>();
   /** By path, the files with uncommitted changes. */
@@ -45,10 +46,10 @@ export class Dossier {
     return [...this.asked, ...this.neighbours];
   }
 
-  /** A dossier on some of its failures, with all its passing tests for neighbours. */
-  about(failures: FailedResult[]): Dossier {
+  /** The evidence on some of its failures, with all its passing tests for neighbours. */
+  about(failures: FailedResult[]): GatheredEvidence {
     const { tests, changes, notes, environment, gathered } = this;
-    const part = Object.assign(new Dossier(), { tests, changes, notes, environment, gathered });
+    const part = Object.assign(new GatheredEvidence(), { tests, changes, notes, environment, gathered });
     part.asked = [...failures];
     for (const result of this.all) if (result.status === 'passed') part.neighbours.push(result);
     return part;

@@ -2,7 +2,7 @@ import { existsSync, statSync } from 'node:fs';
 import { dirname } from 'node:path';
 import type { Language, Syntax } from '../../../languages/language';
 import { languageOf, languages } from '../../../languages/languages';
-import type { SessionOptions, Testing, TestRunner, TestSession } from '../../../languages/testing';
+import type { RunnerOptions, SessionOptions, Testing, TestRunner, TestSession } from '../../../languages/testing';
 import type { Containment } from '../../../process/containment';
 import { canonicalPath, portablePath } from '../../../workspace/paths';
 import { ProblemError } from '../../../workspace/problem-error';
@@ -10,10 +10,14 @@ import { Workspace } from '../../../workspace/workspace';
 import type { ExplainRequest } from '../explain-request';
 import { FunctionIndex } from './function-index';
 
-/** The project, its language and its test runner, for the length of one request. */
-export class Lab {
+/** The project, its language and its test runner, for as long as no file changes. */
+export class TestProject {
   readonly functions: FunctionIndex;
+  isClosed = false;
+  /** A test has ended otherwise in a copy of a loaded process than in the first run. */
+  copiesDiffer = false;
   private readonly sessions: Promise<TestSession>[] = [];
+  private readonly secondSessions: { files: string[]; session: Promise<TestSession> }[] = [];
   private readonly kept = new Map<string, Promise<TestSession>>();
 
   private constructor(
@@ -33,7 +37,7 @@ export class Lab {
   }
 
   /** Finds the project of the file that a request names. Nothing is started. */
-  static locate(request: ExplainRequest): Pick<Lab, 'file' | 'workspace' | 'language' | 'testing'> {
+  static locate(request: ExplainRequest): Pick<TestProject, 'file' | 'workspace' | 'language' | 'testing'> {
     const file = canonicalPath(request.file, request.cwd);
     if (!existsSync(file) || !statSync(file).isFile()) {
       throw new ProblemError('no-file', `${request.file} is not a file.`, 'Give a saved test file, or a source file.');
@@ -54,10 +58,26 @@ export class Lab {
     return { file, workspace, language, testing: language.testing };
   }
 
-  static async open(request: ExplainRequest, signal: AbortSignal, containment?: Containment): Promise<Lab> {
-    const { file, workspace, language, testing } = Lab.locate(request);
-    const [runner, syntax] = await Promise.all([testing.createRunner(workspace, file, signal), language.loadSyntax()]);
-    return new Lab(file, workspace, language, testing, syntax, request.seed ?? 0, signal, runner, containment);
+  static async open(
+    request: ExplainRequest,
+    signal: AbortSignal,
+    containment?: Containment,
+    earlier?: RunnerOptions['earlier'],
+  ): Promise<TestProject> {
+    const { file, workspace, language, testing } = TestProject.locate(request);
+    const [runner, syntax] = await Promise.all([
+      testing.createRunner(workspace, file, signal, { keepsSpares: true, earlier }),
+      language.loadSyntax(),
+    ]);
+    return new TestProject(file, workspace, language, testing, syntax, request.seed ?? 0, signal, runner, containment);
+  }
+
+  /** Closes, and leaves to its successor the processes that these changes do not spoil. */
+  async successor(request: ExplainRequest, changed: string[]): Promise<TestProject> {
+    await this.closeAllSessions();
+    return TestProject.open(request, this.signal, this.containment, { runner: this.runner, changed }).finally(() =>
+      this.close(),
+    );
   }
 
   get budgets() {
@@ -71,16 +91,24 @@ export class Lab {
   }
 
   /** A session that serves only trials stays as it was loaded, so it lasts until `close` and serves every examination. */
-  sessionForTrials(options: Parameters<Lab['openSession']>[0]): Promise<TestSession> {
+  sessionForTrials(options: Parameters<TestProject['openSession']>[0]): Promise<TestSession> {
     const key = JSON.stringify([options.files, options.seed]);
     const session = this.kept.get(key) ?? this.runner.open({ seed: this.seed, ...options });
     this.kept.set(key, session);
     return session;
   }
 
+  /** A session with another seed that serves only copies of itself, and so every later look at these files' tests. */
+  secondSession(files: string[]): Promise<TestSession> {
+    const found = this.secondSessions.find((each) => files.every((file) => each.files.includes(file)));
+    const second = found ?? { files, session: this.openSession({ files, seed: this.seed + 1 }) };
+    if (!found) this.secondSessions.push(second);
+    return second.session;
+  }
+
   /** Uses a session once. It closes in the background, since nothing need wait for that but `close`. */
   async withSession<T>(
-    options: Parameters<Lab['openSession']>[0],
+    options: Parameters<TestProject['openSession']>[0],
     use: (session: TestSession) => Promise<T>,
   ): Promise<T> {
     const session = await this.openSession(options);
@@ -96,14 +124,20 @@ export class Lab {
   }
 
   async closeSessions(): Promise<void> {
+    this.secondSessions.length = 0;
     await Promise.allSettled(this.sessions.splice(0).map(async (session) => (await session).close()));
   }
 
   /** Resolves when every process has ended and every scratch folder is gone. */
   async close(): Promise<void> {
+    await this.closeAllSessions();
+    await this.runner.close?.();
+  }
+
+  private closeAllSessions(): Promise<void> {
+    this.isClosed = true;
     this.sessions.push(...this.kept.values());
     this.kept.clear();
-    await this.closeSessions();
-    await this.runner.close?.();
+    return this.closeSessions();
   }
 }
