@@ -13,7 +13,7 @@ export class RunnerPool {
   /** The failing test that patches and expressions were last tried on. */
   readonly cases = new KeptWarm();
   /** The project whose failure was last explained. */
-  readonly labs = new KeptWarm();
+  readonly projects = new KeptWarm();
   private idle: { identity: string; runner: Runner }[] = [];
   private busy = 0;
   private closed = false;
@@ -63,7 +63,7 @@ export class RunnerPool {
 
   async close(): Promise<void> {
     this.closed = true;
-    await Promise.all([this.shrinkTo(0), this.tests.close(), this.cases.close(), this.labs.close()]);
+    await Promise.all([this.shrinkTo(0), this.tests.close(), this.cases.close(), this.projects.close()]);
   }
 
   private async lend<T>(

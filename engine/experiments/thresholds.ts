@@ -8,7 +8,7 @@ export const recordedBudget = {
   /** Tests that are then run for each edited function, and in all. */
   testsOfFunction: 6,
   tests: 16,
-  /** More of them, which are looked through for a changed statement or condition that those left untried. */
+  /** More of them, which are looked through for one that now fails, or tries what those left untried. */
   testsInReserve: 60,
   /** Each round runs every test once more, with one variation each. */
   rounds: 24,
@@ -42,6 +42,8 @@ export const patience = {
   /** For the first calls that check an assertion, and for one that is made again, perhaps after importing its module. */
   call: { steps: 200_000, seconds: 1 },
   replayedCall: { steps: 2_000_000, seconds: 10 },
+  /** For a call with a fault in the function. It has several times the steps that the sound call needed at most. */
+  faultyCall: { steps: 50_000, seconds: 1 },
 };
 
 /** What checking one function's assertions may spend, in calls. */
@@ -59,6 +61,48 @@ export const assertionBudget = {
   losses: 2,
   /** Calls that went against an assertion, which are shrunk and made again. */
   replays: 3,
+  /** A reading that fails on this share of the calls, and on at least so many, is taken for a misreading. */
+  misreading: { share: 0.9, leastCalls: 5 },
+};
+
+/** What observing one function may spend, and how much it shows. */
+export const observingBudget = {
+  /** The calls of the search, which grow with the number of faults. */
+  leastRuns: 30,
+  runsOfFault: 6,
+  mostRuns: 300,
+  /** Of those, the ones that meet the faults, and the runs that this may take. */
+  callsOfFault: 2.5,
+  calls: 60,
+  triesOfFault: 28,
+  faultyRuns: 800,
+  faults: 48,
+  helpers: 6,
+  faultsOfHelpers: 24,
+  faultsOfConstants: 24,
+  /** Each fault takes a copy of its function. A long one gets as many as fit in so many characters, or the least. */
+  faultyText: 30_000,
+  leastFaults: 12,
+  compilations: 5,
+  /** The other times at which an example has to come out alike. */
+  times: 4,
+  timesIfUnsteady: 24,
+  /** What it takes for a property to be borne out. */
+  callsOfProperty: 6,
+  distinctResults: 3,
+  callsForProperties: 3,
+  /** What is shown. */
+  examples: 10,
+  facts: 6,
+  properties: 3,
+  casesOfProperty: 3,
+  /** The project's tests that are run with a fault, and the faults, where each takes a compilation and where none does. */
+  tests: 40,
+  slowTrials: 12,
+  quickTrials: 72,
+  /** The tests whose calls may become examples, and the variations of each. */
+  recordedTests: 4,
+  variations: 3,
 };
 
 /** What comparing two functions may spend, in runs of both. */
@@ -144,6 +188,8 @@ export const shrinkBudget = {
   violation: 240,
   violationBatch: 12,
   selection: 7,
+  /** Each also runs the faults that the example is there for. */
+  example: 8,
 };
 
 /** The things that happen to a mounted component in one run. */

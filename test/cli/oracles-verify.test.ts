@@ -29,7 +29,7 @@ describe('inquest oracles --verify', () => {
     const picks = (name: string, value: string) =>
       `/** @returns a number between min (inclusive) and max (exclusive) */
       export function ${name}(min: number, max: number): number { return ${value}; }\n`;
-    const cwd = makeProject({ 'pick.ts': picks('lowest', 'min') + picks('highest', 'max') });
+    const cwd = makeProject({ 'pick.ts': picks('lowest', 'min') + picks('highest', 'min > 0 ? min : max') });
     const { functions } = oraclesReportSchema.parse(JSON.parse(oracles(cwd, '.', '--verify', '--json').stdout));
     expect(functions.map((each) => each.oracles[0]?.status)).toEqual(['holds', 'violated']);
   });

@@ -6,7 +6,7 @@ import { offerOf } from '../inputs/mutate';
 import { shrink, sizeOf } from '../inputs/shrink';
 import { simplerValues } from '../inputs/simplify-plan';
 import { ValueTree } from '../inputs/value-tree';
-import { replayOf } from '../plans';
+import { replayOf, type Trial } from '../plans';
 import { tryPlans } from '../steering/explore';
 import { patience, shrinkBudget } from '../thresholds';
 import { placesIn } from './condition-clues';
@@ -42,8 +42,8 @@ export class CallLog {
     this.keys = keysOf(watch, loaded);
     this.slots = new Map(loaded.slots.map((slot) => [slot.name, slot]));
     const named = placesIn(watch.conditions);
-    // An assertion that someone wrote is about every call.
-    const isAboutAll = watch.oracles.some(isWritten);
+    // An assertion that someone wrote is about every call, and so is a search with none in view.
+    const isAboutAll = watch.oracles.length === 0 || watch.oracles.some(isWritten);
     const known = [...this.keys.values()];
     for (const key of watch.isOverload ? (loaded.programs[0]?.parameters ?? []) : []) {
       if (known.includes(key)) continue;
@@ -98,8 +98,12 @@ export class CallLog {
 
   /** With nothing left over from other calls, on the module as its callers get it, and with its values in words. */
   async replay(made: MadeCall): Promise<MadeCall | undefined> {
-    const plan = { ...replayOf(made), ...patience.replayedCall, terse: false, batched: false, asImported: true };
-    return (await this.run([plan]))[0];
+    return (await this.replayAll([made]))[0];
+  }
+
+  replayAll(calls: Trial[], changes: Partial<RunPlan> = {}): Promise<MadeCall[]> {
+    const how = { ...patience.replayedCall, terse: false, batched: false, asImported: true, ...changes };
+    return this.run(calls.map((made) => ({ ...replayOf(made), ...how })));
   }
 
   /** Null if the condition could not be evaluated. */
@@ -107,7 +111,7 @@ export class CallLog {
     return asserted[when][this.watch[when === 'before' ? when : 'after'].indexOf(condition)] ?? null;
   }
 
-  private async run(plans: RunPlan[]): Promise<MadeCall[]> {
+  protected async run(plans: RunPlan[]): Promise<MadeCall[]> {
     this.signal?.throwIfAborted();
     const whole = plans.map((plan) => ({
       ...plan,

@@ -129,7 +129,9 @@ export class InputTypes {
   private valuesIn({ inputs }: MadeCall): { place: string; choice: Choice; isWhole: boolean }[] {
     return [...inputs].flatMap(([place, choices]) =>
       choices
-        .filter(({ key, options }) => !(options && key.includes('?')) && !this.log.leftOut.has(key))
+        // A `<sample>` only numbers the arrays or frames that an adapter makes.
+        .filter(({ key, options }) => !(options && key.includes('?')) && !key.endsWith('<sample>'))
+        .filter(({ key }) => !this.log.leftOut.has(key))
         .map((choice) => ({ place, choice, isWhole: choice.key === this.log.keys.get(place) })),
     );
   }

@@ -1,6 +1,6 @@
 import { type Condition, conditionsOf, isWritten, type Oracle, partsOf } from '../../languages/oracle-tree';
 import type { CallLog } from './call-log';
-import { cluesFor, placesIn } from './condition-clues';
+import { cluesFor, placesIn, receiverPlace } from './condition-clues';
 import { type InputTypes, isNull } from './input-types';
 import { hasEnded, type MadeCall, spelt } from './made-call';
 import { mayBreakRule, type UnreadRule, unreadRules } from './unread-rules';
@@ -30,6 +30,16 @@ export const isMisspelt = ({ asserted }: MadeCall): boolean => /^(Name|Reference
 /** The class of the exception that a call raised, or one of its bases, by a name that the docs use. */
 export const classCalled = (name: string, { asserted }: MadeCall): { name: string; home?: string } | undefined =>
   asserted.lineage.find((each) => each.name === name.split('.').at(-1));
+
+/** A promise about sizes is not meant for half an element, nor one about pieces for pieces of nothing. */
+function hasOddCount(promised: Condition, { inputs }: MadeCall): boolean {
+  const nodes = partsOf(promised).map(({ node }) => node);
+  const numbers = [...inputs.values()].flatMap(([whole]) =>
+    whole?.value.kind === 'int' || whole?.value.kind === 'float' ? whole.value.value : [],
+  );
+  if (nodes.includes('total')) return numbers.some((each) => each < 1 || !Number.isInteger(each));
+  return nodes.includes('size') && nodes.includes('parameter') && !numbers.every(Number.isInteger);
+}
 
 /** Rules on each call of one function. Whatever can be read in the code's favour is. */
 export class Judge {
@@ -72,7 +82,18 @@ export class Judge {
     if (ruling === 'supports') return ruling;
     if (this.types.isExcluded(made)) return 'excluded';
     if (this.mayBreakUnread(oracle, made) || this.mayBeIllMade(made)) return 'unread';
-    return made.isInvented || this.reachesEffect(oracle, made) ? 'stand-in' : ruling;
+    const isInvented = made.isInvented && !this.isOwnDuty(oracle, made);
+    return isInvented || this.reachesEffect(oracle, made) ? 'stand-in' : ruling;
+  }
+
+  /**
+   * A service must refuse a plain argument whatever its repository answers. So collaborators that were made up do not
+   * excuse it for returning, unless one was handed the value.
+   */
+  private isOwnDuty(oracle: Oracle, made: MadeCall): boolean {
+    if (oracle.kind !== 'throws' || made.ending !== 'returned' || !made.inventsOnlyCollaborators) return false;
+    const isPlain = (place: string) => made.inputs.get(place)?.every(({ value }) => 'value' in value || isNull(value));
+    return [...placesIn([oracle.condition])].every((place) => place !== receiverPlace && isPlain(place));
   }
 
   private doubtAbout(condition: Condition, made: MadeCall): Doubt | undefined {
@@ -136,8 +157,11 @@ export class Judge {
     if (truth !== false) return truth ? 'supports' : 'unevaluated';
     const emptyRange = this.log.watch.emptyRanges.get(oracle);
     if (emptyRange && this.log.truthOf(made, emptyRange, 'before')) return 'unmet';
+    if (hasOddCount(promised, made)) return 'types';
     // Docs rarely say whether they mean the state before a call or that after it.
-    if (this.log.truthOf(made, promised, 'untouched') !== false || sideAt('after') !== side) return 'other-promise';
+    const isOfChange = partsOf(promised).some(({ node }) => node === 'unchanged');
+    const heldBefore = !isOfChange && this.log.truthOf(made, promised, 'untouched') !== false;
+    if (heldBefore || sideAt('after') !== side) return 'other-promise';
     const isExceptionDue = this.oracles.some(
       (other) => other.kind === 'throws' && this.log.truthOf(made, other.condition, 'before'),
     );

@@ -15,6 +15,8 @@ export interface MadeCall extends Trial {
   inputs: Map<string, Choice[]>;
   /** Something that was made up had a say in it. */
   isInvented: boolean;
+  /** All that was made up is what the objects that it was given answered, and no library or file. */
+  inventsOnlyCollaborators: boolean;
   /** What was recorded and not performed, with its arguments. */
   effects: string[];
 }
@@ -34,16 +36,24 @@ export function madeCall(trial: Trial, keys: Map<string, string>): MadeCall {
   const isAsked = (choice: Choice, at: number) =>
     at >= asserted.inputs ||
     (tree.ownerOf(choice)?.value.kind === 'object' && !details?.constructed?.[choice.path?.owner ?? '']);
+  const isOfInput = (key: string) => places.some(([, own]) => key.split(/[^\w$]/).includes(own));
   return {
     ...trial,
     ending: endingOf(observation),
-    shown: shownEnding(observation),
+    shown:
+      observation.outcome === 'returned' && !observation.asserted
+        ? 'it is not called as a plain function'
+        : shownEnding(observation),
     asserted,
     inputs: new Map(places.map(([place, key]) => [place, tree.within(key)])),
     isInvented:
       Boolean(asserted.isUnsure || refused.length > 0 || details?.notices?.length) ||
       choices.some((each, at) => isAsked(each, at) && isInvention(each, choices, events)) ||
       !events.every(givesNoAnswer),
+    inventsOnlyCollaborators:
+      !(asserted.isUnsure || refused.length > 0 || details?.notices?.length) &&
+      choices.slice(asserted.inputs).every(({ key }) => isOfInput(key)) &&
+      events.every(({ target }) => isOfInput(target)),
     effects: events.map(({ text }) => text),
   };
 }
@@ -55,9 +65,8 @@ function endingOf(observation: Observation): MadeCall['ending'] {
   return exception ? 'raised' : 'returned';
 }
 
-function shownEnding({ outcome, exception, detail, asserted }: Observation): string {
+export function shownEnding({ outcome, exception, detail }: Observation): string {
   if (outcome === 'exited') return 'it ends the process';
-  if (outcome === 'returned' && !asserted) return 'it is not called as a plain function';
   const thrown = exception && [exception.type, exception.message.split('\n')[0]].filter(Boolean).join(': ');
   const text = thrown ?? detail ?? (outcome === 'returned' ? 'normally' : outcome);
   return text.length > longestText ? `${text.slice(0, longestText - 1)}…` : text;

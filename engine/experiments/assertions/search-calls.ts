@@ -1,25 +1,27 @@
 import type { Choice } from '../../languages/observations';
 import { elementKey } from '../../languages/value-paths';
 import type { Offers, RunPlan, ValuePlan } from '../../languages/value-plans';
-import { type Bout, Contest, isFailure } from '../checks/contest';
+import { isFailure, type PairedRun, VersionPair } from '../checks/version-pair';
 import { offerOf } from '../inputs/mutate';
 import { isEnumerated } from '../inputs/plausible-offers';
 import { atBounds, type Bounds } from '../inputs/scalars';
 import { replayOf, runPlan } from '../plans';
-import { ownStatements, searchForDifference } from '../search';
+import { ownStatements, type SearchGoal, searchForDifference } from '../search';
 import { assertionBudget, patience } from '../thresholds';
 import type { CallLog } from './call-log';
 import { cluesFor, placesIn } from './condition-clues';
 import type { InputTypes } from './input-types';
 import { hasEnded, type MadeCall } from './made-call';
 
-export interface CallSearch {
+interface CallSearch {
   log: CallLog;
   types: InputTypes;
   bounds: Bounds;
   /** How the language's null is planned. */
   nothing: ValuePlan;
   seed: number;
+  /** Where to steer, and for how long. Default: through the function's own statements. */
+  goal?: Pick<SearchGoal, 'changed' | 'conditions' | 'mostRuns'>;
 }
 
 type Change = RunPlan['values'];
@@ -54,13 +56,14 @@ export async function searchCalls(search: CallSearch): Promise<MadeCall | undefi
       mostRuns: assertionBudget.runsOfRound,
       values,
       constructs: true,
+      ...search.goal,
     });
   }
   return ordinary;
 }
 
 /** A function by itself, which the search takes for two versions that always agree. */
-class OneVersion extends Contest {
+class OneVersion extends VersionPair {
   constructor(
     private readonly log: CallLog,
     private readonly types: InputTypes,
@@ -69,7 +72,7 @@ class OneVersion extends Contest {
     super(log.runner, log.loaded, offers, () => true);
   }
 
-  override async run(plans: RunPlan[]): Promise<Bout[]> {
+  override async run(plans: RunPlan[]): Promise<PairedRun[]> {
     return (await this.log.make(plans)).map((made) => {
       if (made.ending === 'returned') this.types.learn(made);
       const fits = hasEnded(made) && !isFailure(made.observation) && !this.types.hasStranger(made);

@@ -66,7 +66,7 @@ export function mayLackGuard(oracle: Oracle, sentence: string): boolean {
 function fixesResult(condition: Condition): boolean {
   if (condition.node === 'compare')
     return condition.operator === '==' && /^(literal|constant)$/.test(condition.right.node);
-  if (condition.node === 'is') return condition.quality !== 'finite';
+  if (condition.node === 'is') return !/^(finite|distinct|lowercase|uppercase)$/.test(condition.quality);
   const tested = condition.node === 'not' ? condition.operand : condition;
   return (
     tested.node === 'holds' && (tested.term.node === 'result' || (tested === condition && isEmptiness(tested.term)))

@@ -24,7 +24,9 @@ export interface Watch {
 }
 
 /** What a condition may need, and a parameter of that name would hide. */
-const builtIns = new Set('len any all str int float bool list dict set tuple bytes isinstance java'.split(' '));
+const builtIns = new Set(
+  'len any all str int float bool list dict set tuple bytes isinstance repr vars sum map zip java'.split(' '),
+);
 
 /** The alternatives of a condition, each of which wants calls of its own. */
 export const casesOf = (condition: Condition): Condition[] =>
@@ -61,6 +63,7 @@ export function watchFor(
     variables,
     result,
     before: before.map((each) => notation.condition(each, bindings)),
+    kept: notation.kept(after, bindings).map(({ name, value }) => ({ name, value })),
     after: after.map((each) => notation.condition(each, bindings)),
     lax: names.filter((name) => asksForStrangers(cluesFor(name, conditions))),
   };

@@ -1,25 +1,25 @@
-import type { ContractOutline, DocumentedFunction } from '../../languages/contracts';
+import type { ContractOutline, DocumentedFunction, Notation } from '../../languages/contracts';
 import type { Language } from '../../languages/language';
-import { conditionsOf, isWritten, type Oracle } from '../../languages/oracle-tree';
-import type { ProgramSource, Runner } from '../../languages/running';
-import type { ValuePlan } from '../../languages/value-plans';
+import { conditionsOf, exampleIn, isWritten, type Oracle } from '../../languages/oracle-tree';
+import type { Runner } from '../../languages/running';
 import { ProblemError } from '../../workspace/problem-error';
 import type { Workspace } from '../../workspace/workspace';
 import { CallLog, sizeOfCall } from '../assertions/call-log';
 import { boundsOf, placesIn } from '../assertions/condition-clues';
-import { InputTypes, isPlain, withDocumentedTypes } from '../assertions/input-types';
+import { InputTypes, isPlain } from '../assertions/input-types';
 import { isMisspelt, Judge, type Ruling } from '../assertions/judge';
+import { loadCalls } from '../assertions/load-calls';
 import { type MadeCall, spelt } from '../assertions/made-call';
+import { failsNearlyAlways } from '../assertions/misreadings';
 import { whyUnchecked } from '../assertions/reasons';
 import { searchCalls } from '../assertions/search-calls';
 import { mayLackGuard, unreadRules } from '../assertions/unread-rules';
 import { type Watch, watchFor } from '../assertions/watch';
-import { offerValues } from '../inputs/offers';
-import { plausibleOffers } from '../inputs/plausible-offers';
 import { assertionBudget } from '../thresholds';
+import { checkExamples, type ExampleFinding } from './check-example';
 
 export type Finding =
-  | { status: 'unchecked'; reason: string }
+  | { status: 'unchecked'; reason: string; isMisread?: boolean }
   /** `examples` are the calls that met the condition, the plainest first. */
   | { status: 'holds'; examples: MadeCall[] }
   | { status: 'violated'; witness: MadeCall; calls: number };
@@ -32,12 +32,12 @@ export interface CheckedFunction {
 }
 
 /** What is asserted of a function, each with the words that it came from. */
-export interface Claims {
+interface Claims {
   target: DocumentedFunction;
   suggestions: { oracle: Oracle; report: { sentence: string } }[];
 }
 
-export interface ClaimedFile {
+interface ClaimedFile {
   workspace: Workspace;
   path: string;
   language: Language;
@@ -46,6 +46,8 @@ export interface ClaimedFile {
 }
 
 const unchecked = (reason: string): Finding => ({ status: 'unchecked', reason });
+
+const aloneOnly = 'An example is checked by itself.';
 
 export const allUnchecked = ({ suggestions }: Claims, reason: string): CheckedFunction => ({
   findings: suggestions.map(() => unchecked(reason)),
@@ -56,6 +58,7 @@ export class AssertionCheck {
   private constructor(
     private readonly runner: Runner,
     private readonly file: ClaimedFile,
+    private readonly notation: Notation,
     private readonly watches: Map<Claims, Watch>,
     private readonly seed: number,
     private readonly signal?: AbortSignal,
@@ -74,12 +77,19 @@ export class AssertionCheck {
     const watchOf = ({ target, suggestions }: Claims) =>
       watchFor(
         target,
-        suggestions.map(({ oracle }) => oracle),
+        suggestions.map(({ oracle }) => oracle).filter((oracle) => !exampleIn(oracle)),
         notation,
         definitions,
       );
     const callable = functions.filter(({ target }) => !target.isAbstract);
-    return new AssertionCheck(runner, file, new Map(callable.map((each) => [each, watchOf(each)])), seed, signal);
+    return new AssertionCheck(
+      runner,
+      file,
+      notation,
+      new Map(callable.map((each) => [each, watchOf(each)])),
+      seed,
+      signal,
+    );
   }
 
   /** Calls a function on both sides of each of its conditions. Rejects with a `ProblemError` if its file cannot be run. */
@@ -87,6 +97,7 @@ export class AssertionCheck {
     const { workspace, path, language } = this.file;
     const watch = this.watches.get(claims);
     if (!watch) return allUnchecked(claims, 'It is abstract, so there is no code to call.');
+    if (claims.suggestions.length > 0 && watch.oracles.length === 0) return allUnchecked(claims, aloneOnly);
     if (watch.isOverload && !watch.target.parameters.every(({ type }) => isPlain(type)))
       return allUnchecked(
         claims,
@@ -106,8 +117,9 @@ export class AssertionCheck {
     const judge = new Judge(log, types, log.calls, ordinary, this.rulesOfMaking(watch.target));
     const findings: Finding[] = [];
     for (const { oracle, report } of claims.suggestions) {
-      const finding = await findingFor(oracle, judge, log);
-      const isDoubtful = finding.status === 'violated' && !isWritten(oracle) && mayLackGuard(oracle, report.sentence);
+      const finding = exampleIn(oracle) ? unchecked(aloneOnly) : await findingFor(oracle, judge, log);
+      const hasFailed = finding.status === 'violated' || (finding.status === 'unchecked' && finding.isMisread);
+      const isDoubtful = hasFailed && !isWritten(oracle) && mayLackGuard(oracle, report.sentence);
       findings.push(
         isDoubtful
           ? unchecked('Some calls went against it, but its sentence seems to speak of one case only.')
@@ -117,6 +129,16 @@ export class AssertionCheck {
     return { findings, log };
   }
 
+  /** Runs the examples among a function's claims. */
+  examples({ target, suggestions }: Claims): Promise<Map<Oracle, ExampleFinding>> {
+    const { workspace, path } = this.file;
+    const source = { path, text: workspace.read(path) ?? '', function: target.qualifiedName };
+    return checkExamples(
+      { runner: this.runner, workspace, source, notation: this.notation },
+      suggestions.map(({ oracle }) => oracle),
+    );
+  }
+
   private rulesOfMaking({ owner, parameters }: DocumentedFunction) {
     const types = [owner?.name, ...parameters.flatMap(({ type }) => [type.name, type.element?.name])];
     const makers = this.file.outline.functions.filter((each) => each.owner && types.includes(each.owner.name));
@@ -124,31 +146,9 @@ export class AssertionCheck {
   }
 
   private async load(watch: Watch): Promise<CallLog | undefined> {
-    const { runner } = this;
-    const { workspace, path } = this.file;
-    const source: ProgramSource = {
-      path,
-      text: workspace.read(path) ?? '',
-      function: watch.asserts.function,
-      line: watch.asserts.line,
-      asserts: [...this.watches.values()].map(({ asserts }) => asserts),
-    };
-    const loading = await runner.load(workspace, [source]);
-    if (loading.event === 'rejected') {
-      if (loading.reason === 'no-function') return undefined;
-      const cause = `${workspace.relative(path)} does not compile: ${loading.message}.`;
-      throw new ProblemError('syntax', cause, 'Correct it, and check again.');
-    }
-    const { numbers, texts } = boundsOf(watch.conditions, source.text);
-    const literals: ValuePlan[] = [
-      ...numbers.map((value): ValuePlan => ({ kind: Number.isInteger(value) ? 'int' : 'float', value })),
-      ...texts.map((value): ValuePlan => ({ kind: 'str', value })),
-    ];
-    const programs = loading.programs.map((outline) => ({ ...outline, literals: [...literals, ...outline.literals] }));
-    const loaded = withDocumentedTypes({ ...loading, programs }, watch);
-    const offers = plausibleOffers(offerValues(loaded, [source]), loaded);
-    await runner.offer(offers);
-    return new CallLog(runner, loaded, offers, watch, this.signal);
+    const all = [...this.watches.values()].map(({ asserts }) => asserts);
+    const loading = await loadCalls(this.runner, this.file, watch, all);
+    return loading && new CallLog(this.runner, loading.loaded, loading.offers, watch, this.signal);
   }
 }
 
@@ -166,6 +166,12 @@ async function findingFor(oracle: Oracle, judge: Judge, log: CallLog): Promise<F
     if (counted.length > 0 && suspect.length === 0) return { status: 'holds', examples: plainestFirst(counted, judge) };
     return unchecked(whyUnchecked(calls, rulings));
   }
+  if (failsNearlyAlways(oracle, calls, rulings))
+    return {
+      status: 'unchecked',
+      reason: `It fails on nearly every call: ${against.length} went against it.`,
+      isMisread: true,
+    };
   // For an exception, the other inputs are left ordinary, so that the condition is plainly the cause.
   const isThrows = oracle.kind === 'throws';
   const starts = isThrows ? plainestFirst(against, judge) : against.toSorted((a, b) => sizeOfCall(a) - sizeOfCall(b));

@@ -6,7 +6,7 @@ import { firstDivergence, type IsWritten, notLoaded, pathTo, reordering, showSna
 /** A place at which two calls differ. A hidden one is no behaviour, but it may lead to some that nothing here saw. */
 export type Disagreement = Difference & { isHidden: boolean };
 
-export const unseen = '(unseen)';
+const unseen = '(unseen)';
 
 /** Whether the two calls were handed the same, as far as callers can tell, but for the places that always vary. */
 export function haveSameInputs(old: LiveCall, now: LiveCall, noise: ReadonlySet<string>): boolean {

@@ -4,7 +4,7 @@ import { type Disagreement, disagreements, haveSameInputs, inputDisagreements } 
 import type { IsWritten } from './snapshots';
 
 /** The same call in two runs of one test. */
-export interface CallPair {
+interface CallPair {
   old: LiveCall;
   new: LiveCall;
   /** Its function's place among those recorded, and its own among that function's calls. */

@@ -1,8 +1,8 @@
 import type { Observation } from '../../languages/observations';
 import { bearingOn } from '../../languages/witness-values';
 import type { Side, Witness } from '../../reports/check';
-import type { Finding } from './contest';
 import { effectsOf, endingOf } from './differences';
+import type { Finding } from './version-pair';
 
 const mostListed = 30;
 const mostAssumed = 3;

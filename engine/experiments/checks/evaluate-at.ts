@@ -14,7 +14,7 @@ export interface Question {
   test: TestResult;
 }
 
-export type Answer =
+type Answer =
   /** `line` is that of the statement before which it was evaluated. With no `values`, the test never got there. */
   | { status: 'ran'; line: number; times: number; values: Evaluation[]; result: TestResult }
   | { status: 'invalid' | 'not-tried'; detail: string };

@@ -5,7 +5,7 @@ import type { FullRun, Overlay, TestRig } from './test-rig';
 import { passesIn } from './try-patch';
 
 /** A patch that someone wrote, and the tests that are to judge it. */
-export interface ProposedPatch {
+interface ProposedPatch {
   overlay: Overlay;
   /** The tests that were run together, and of which some failed. */
   asked: TestResult[];
@@ -28,7 +28,7 @@ export interface Findings extends Pick<FullRun, 'unloaded' | 'refused'> {
   wasCutShort: boolean;
 }
 
-export type PatchJudgement = ({ status: 'ran' } & Findings) | { status: 'invalid'; detail: string };
+type PatchJudgement = ({ status: 'ran' } & Findings) | { status: 'invalid'; detail: string };
 
 const nothingElse = { fixed: [], broken: [], neighboursPassed: 0, hindered: [], unloaded: [], wasCutShort: false };
 

@@ -10,14 +10,17 @@ export interface Stage extends Omit<DraftRun, 'names'> {
   path: string;
 }
 
-export type Pinned = { outcome: 'pinned'; draft: Draft } | { outcome: 'declined'; reason: string };
+type Pinned = { outcome: 'pinned'; draft: Draft } | { outcome: 'declined'; reason: string };
 
 /** A longer literal is only asserted if no part of it shows the difference. */
 const longestPlain = 100;
 const mostAttempts = 3;
 const declined = (reason: string): Pinned => ({ outcome: 'declined', reason });
 
-/** Makes the call on both versions, asserts the plainest fact in which they differ, and sees that test pass on the old and fail on the new. */
+/**
+ * Makes the call on both versions, asserts the plainest fact in which they differ, and sees that test pass on the old
+ * and fail on the new.
+ */
 export async function pinDown([old, now]: [Stage, Stage], mayRaise: boolean): Promise<Pinned> {
   const [before, after] = await Promise.all([run(old, 'survey'), run(now, 'survey')]);
   if (typeof before === 'string') return declined(before);
@@ -61,7 +64,7 @@ async function run(
   return { draft, result };
 }
 
-function surveyIn(result: TestResult | undefined): Survey | undefined {
+export function surveyIn(result: TestResult | undefined): Survey | undefined {
   const message = result?.failure?.message ?? '';
   if (!isSurvey(message)) return undefined;
   try {

@@ -70,7 +70,7 @@ export const pathTo = (path: string, { shape }: Whole, label: string): string =>
   shape ? `${path}[${label}]` : `${path}.${plainLabel(label)}`;
 
 /** Without the brackets in which an adapter puts the labels of parts that cannot be varied. */
-export const plainLabel = (label: string): string => label.replace(/^[([](.*)[)\]]$/, '$1');
+const plainLabel = (label: string): string => label.replace(/^[([](.*)[)\]]$/, '$1');
 
 export function showSnapshot(snapshot: Snapshot | undefined): string {
   if (typeof snapshot !== 'object') return snapshot ?? absent;

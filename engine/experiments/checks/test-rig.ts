@@ -6,7 +6,7 @@ import { type FailedResult, idToRerun, nowPasses, runListed, secondsFor } from '
 export type Overlay = ReadonlyMap<string, string>;
 
 /** How a failing test does in containment with no edit. Edits tell something only if it fails there as it did outside. */
-export type Control =
+type Control =
   | { status: 'fails'; quick?: { session: TestSession; seconds: number } }
   | { status: 'passes' }
   | { status: 'differs'; how: string; refused: string[] };
@@ -20,7 +20,7 @@ export interface FullRun {
 }
 
 /** A project's tests. Their owner closes the sessions that stay open. */
-export interface Tests {
+interface Tests {
   /** One that no earlier run had, which makes the control one more check that the test always fails. */
   seed: number;
   fileOf(result: TestResult): string;

@@ -8,7 +8,7 @@ import type { Workspace } from '../../workspace/workspace';
 import { importersOf } from '../recorded/importers';
 import { patience, recordedBudget } from '../thresholds';
 
-export interface TraceRequest {
+interface TraceRequest {
   workspace: Workspace;
   language: Language;
   path: string;

@@ -5,10 +5,10 @@ import { offerValues } from '../inputs/offers';
 import { plausibleOffers } from '../inputs/plausible-offers';
 import { runPlan } from '../plans';
 import { patience } from '../thresholds';
-import { type Bout, Contest, isFailure } from './contest';
 import { endingOf, finished } from './differences';
+import { isFailure, type PairedRun, VersionPair } from './version-pair';
 
-export interface ProposedInput {
+interface ProposedInput {
   workspace: Workspace;
   /** The old version and the new. */
   sources: ProgramSource[];
@@ -19,8 +19,8 @@ export interface ProposedInput {
 }
 
 export type InputOutcome =
-  /** The bout's `difference` counts only if it `fits`. Otherwise `doubt` says why not. */
-  | { status: 'ran'; bout: Bout; outlines: readonly [Outline, Outline]; doubt?: string }
+  /** The run's `difference` counts only if it `fits`. Otherwise `doubt` says why not. */
+  | { status: 'ran'; pairedRun: PairedRun; outlines: readonly [Outline, Outline]; doubt?: string }
   | { status: 'not-run'; detail: string };
 
 /** Makes one proposed call on both versions. It takes the place of whatever the runner had loaded. */
@@ -33,24 +33,25 @@ export async function tryInput(runner: Runner, input: ProposedInput): Promise<In
   if (!old || !now) throw new Error('The runner loaded fewer programs than it was given.');
   const offers = plausibleOffers(offerValues(loaded, sources), loaded);
   await runner.offer(offers);
-  const contest = new Contest(runner, loaded, offers, isShared);
-  const [bout] = await contest.run([runPlan({ seed, constructs, ...patience.givenCall })]);
-  if (!bout) return { status: 'not-run', detail: 'the run gave no answer' };
-  const [before, after] = [bout.old.observation, bout.new.observation];
-  const stray = strayName(before, sources[0]?.text ?? '');
+  const versionPair = new VersionPair(runner, loaded, offers, isShared);
+  const [pairedRun] = await versionPair.run([runPlan({ seed, constructs, ...patience.givenCall })]);
+  if (!pairedRun) return { status: 'not-run', detail: 'the run gave no answer' };
+  const [before, after] = [pairedRun.old.observation, pairedRun.new.observation];
+  const stray = strayName(before, sources[0]?.text ?? '', call);
   if (stray) return { status: 'not-run', detail: `the file does not define ${stray}` };
   const doubt =
     doubtAbout(before, after) ??
-    (bout.difference && finished(before) && finished(after) && !(await contest.isRepeatable(bout))
+    (pairedRun.difference && finished(before) && finished(after) && !(await versionPair.isRepeatable(pairedRun))
       ? 'it behaves differently from one run to the next'
       : undefined);
-  return { status: 'ran', bout: { ...bout, fits: !doubt }, outlines: [old, now], doubt };
+  return { status: 'ran', pairedRun: { ...pairedRun, fits: !doubt }, outlines: [old, now], doubt };
 }
 
-/** A name that only the call has. A value was made up for it, which is not what its author meant. */
-function strayName({ choices }: Observation, text: string): string | undefined {
+/** A name that only the call has, or that it calls. A value was made up for it, which is not what its author meant. */
+function strayName({ choices }: Observation, text: string, call: string): string | undefined {
   const words = new Set(text.match(/[\p{L}\p{N}_$]+/gu));
-  return choices.find(({ key }) => /^[\p{L}\p{N}_$]+$/u.test(key) && !words.has(key))?.key;
+  const called = new Set(call.match(/(?<![.\p{L}\p{N}_$])[\p{L}\p{N}_$]+(?=\()/gu));
+  return choices.find(({ key }) => /^[\p{L}\p{N}_$]+$/u.test(key) && (called.has(key) || !words.has(key)))?.key;
 }
 
 /** Whoever proposes an input vouches for it, unless neither version can work with it. */

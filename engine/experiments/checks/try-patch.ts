@@ -6,7 +6,7 @@ import { type FailedResult, hasFailed, idToRerun, nowPasses, secondsFor } from '
 import type { FullRun, Overlay, TestRig } from './test-rig';
 
 /** Edited files, and the tests that are to judge them. */
-export interface Patch {
+interface Patch {
   overlay: Overlay;
   /** The failure that it should mend. */
   target: FailedResult;
@@ -19,13 +19,13 @@ export interface Patch {
   mayBeData?: boolean;
 }
 
-export type PatchOutcome =
+type PatchOutcome =
   | { status: 'fixes'; testsFixed: string[]; neighboursPassed: number; neighboursUnchecked?: number }
   | { status: 'breaks'; broke: string; testsFixed?: string[] }
   /** The test passes, but none of the passing tests can run in containment. */
   | { status: 'unchecked'; testsFixed: string[] }
   /** `held-back`: the test may still fail only for want of a sandbox. */
-  | { status: 'still-fails' | 'invalid' | 'not-tried' | 'held-back'; detail: string };
+  | { status: 'still-fails' | 'invalid' | 'not-tried' | 'held-back'; detail: string; message?: string };
 
 /** Screens a patch by quick trials, where the runner has them. Only a run in a new process can confirm it. */
 export async function tryPatch(rig: TestRig, patch: Patch): Promise<PatchOutcome> {
@@ -103,6 +103,7 @@ function stillFails(results: TestResult[], refused: string[]): PatchOutcome {
   const failure = results.find(hasFailed)?.failure;
   return {
     status: 'still-fails',
+    message: failure?.message,
     detail: failure ? `The test fails with ${failure.type}: ${clip(failure.message, 300)}` : 'The test did not pass.',
   };
 }

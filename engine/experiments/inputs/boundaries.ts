@@ -1,7 +1,7 @@
 import type { Choice } from '../../languages/observations';
 import type { Statement } from '../../languages/running';
 import type { Offers, RunPlan, ValuePlan } from '../../languages/value-plans';
-import type { Bout } from '../checks/contest';
+import type { PairedRun } from '../checks/version-pair';
 import { offerOf } from './mutate';
 import type { Random } from './random';
 
@@ -15,7 +15,7 @@ export class Boundaries {
   ) {}
 
   /** Moves an input by as much as one side of a comparison fell short of the other, which the code may have computed. */
-  approach(lead: Bout, choices: Choice[], values: RunPlan['values'], lines?: number[]): boolean {
+  approach(lead: PairedRun, choices: Choice[], values: RunPlan['values'], lines?: number[]): boolean {
     const { random } = this;
     const compared = [lead.old, lead.new].flatMap(({ observation }, side) =>
       (observation.details?.compared ?? []).flatMap((each) =>
@@ -81,7 +81,7 @@ export class Boundaries {
 }
 
 /** Where the versions compare one number with two that lie less than 1 apart: that number, and a point between those. */
-function betweenThresholds({ old, new: now }: Bout): { left: number; right: number }[] {
+function betweenThresholds({ old, new: now }: PairedRun): { left: number; right: number }[] {
   const later = now.observation.details?.compared ?? [];
   return (old.observation.details?.compared ?? []).flatMap((first, at) =>
     (['left', 'right'] as const).flatMap((side) => {

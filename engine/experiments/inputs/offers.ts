@@ -7,7 +7,7 @@ import { type ValueClass, valueClasses } from './prediction/value-classes';
 import { contextLength, type ValueSite } from './prediction/value-site';
 
 /** For each site, a distribution over `valueClasses`. */
-export type Predictor = (sites: readonly ValueSite[], weights?: string) => number[][];
+type Predictor = (sites: readonly ValueSite[], weights?: string) => number[][];
 export type Offering = (loaded: Loaded, sources: ProgramSource[]) => Offers;
 
 const everyType = plainTypeSchema.options;

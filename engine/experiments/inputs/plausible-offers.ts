@@ -48,7 +48,11 @@ function narrowed(offer: Offer, slot: Slot | undefined, hasFractions: boolean): 
   // A flag or a count that is only ever compared with its like is not given a list.
   const usual = pointedTo.length === 0 && slot?.suggested.length && !slot.tested.length ? [] : everydayTypes;
   const kinds = new Set<ValuePlan['kind']>([
-    ...[...usual, ...declared, ...pointedTo.slice(0, 1), ...(slot?.suggested ?? []), ...(slot?.tested ?? [])],
+    ...usual,
+    ...declared,
+    ...pointedTo.slice(0, 1),
+    ...(slot?.suggested ?? []),
+    ...(slot?.tested ?? []),
     ...(slot?.values.map(({ kind }) => kind) ?? []),
     ...((pointedTo.includes('float') && hasFractions) || slot?.tested.includes('int') ? (['float'] as const) : []),
   ]);

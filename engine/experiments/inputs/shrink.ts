@@ -7,7 +7,7 @@ export interface Simplification<T> {
   to: T;
 }
 
-export interface Shrinking<State, Candidate> {
+interface Shrinking<State, Candidate> {
   /** The boldest first. */
   simplify(state: State): Simplification<Candidate>[];
   /** For each candidate, the state that it leads to, if that still shows what the first did. */

@@ -2,7 +2,7 @@ import type { Choice } from '../../languages/observations';
 import type { Statement } from '../../languages/running';
 import { elementKey, unnamedKey } from '../../languages/value-paths';
 import type { RunPlan, ValuePlan } from '../../languages/value-plans';
-import { type Bout, type Contest, choicesOf, isFailure, type Side, settledPlan } from '../checks/contest';
+import { choicesOf, isFailure, type PairedRun, type Side, settledPlan, type VersionPair } from '../checks/version-pair';
 import { Boundaries } from './boundaries';
 import { standIn } from './examples';
 import { emptyLike, FreshValues } from './fresh-values';
@@ -30,21 +30,21 @@ export class Variations {
   private readonly edges = new Map<string, Edge[]>();
 
   constructor(
-    private readonly contest: Contest,
+    private readonly versionPair: VersionPair,
     /** The changed statements of each side, and the conditions that guard them. */
     private readonly changed: [Statement[], Statement[]],
     private readonly random: Random,
   ) {
-    const literals = contest.loaded.programs.flatMap((program) => program.literals);
+    const literals = versionPair.loaded.programs.flatMap((program) => program.literals);
     const texts = literals.map((each) => JSON.stringify(each));
     this.changedLiterals = literals.filter((_, at) => texts.filter((text) => text === texts[at]).length === 1);
     this.fresh = new FreshValues(literals, random);
     this.nudges = new Nudges(this.fresh, random);
-    this.boundaries = new Boundaries(contest.offers, changed, (each) => this.nearness(each), random);
+    this.boundaries = new Boundaries(versionPair.offers, changed, (each) => this.nearness(each), random);
     this.nearSlots = new Set(changed.flat().flatMap(({ slots }) => slots));
   }
 
-  of(lead: Bout): RunPlan {
+  of(lead: PairedRun): RunPlan {
     const { random } = this;
     const plan = settledPlan(lead);
     const turn = random.next();
@@ -63,7 +63,7 @@ export class Variations {
   }
 
   /** Moves one input by just as much as a comparison on these lines fell short, or makes it resemble another. */
-  towards(lead: Bout, lines: number[]): RunPlan | undefined {
+  towards(lead: PairedRun, lines: number[]): RunPlan | undefined {
     const plan = settledPlan(lead);
     const [tree, values] = [new ValueTree(choicesOf(lead)), { ...plan.values }];
     const open = this.openAmong(tree.choices);
@@ -75,17 +75,17 @@ export class Variations {
 
   /** With a stand-in in every slot that may hold one, but for the numbers and texts that real functions insist on. */
   ofStandIns(base: RunPlan): RunPlan {
-    const slots = Object.entries(this.contest.offers).filter(
+    const slots = Object.entries(this.versionPair.offers).filter(
       ([name, { sturdiest }]) => this.mayStandIn(name) && !['int', 'float', 'str', 'bytes'].includes(sturdiest.kind),
     );
     return { ...base, prefer: 'sturdiest', slots: Object.fromEntries(slots.map(([name]) => [name, standIn])) };
   }
 
   private mayStandIn(slot: string): boolean {
-    return offerOf(slot, this.contest.offers)?.candidates.some(({ value }) => value.kind === 'object') ?? false;
+    return offerOf(slot, this.versionPair.offers)?.candidates.some(({ value }) => value.kind === 'object') ?? false;
   }
 
-  private repaired(lead: Bout): RunPlan | undefined {
+  private repaired(lead: PairedRun): RunPlan | undefined {
     const side: Side = isFailure(lead.old.observation) ? 0 : 1;
     const trial = side === 0 ? lead.old : lead.new;
     // The culprit may have come by a way that the outline does not show, and a stand-in can do whatever is asked.
@@ -99,8 +99,8 @@ export class Variations {
       return { ...plan, prefer: 'sturdiest', values: { ...plan.values, [culprit.key]: standIn } };
     }
     const at = trial.observation.line ?? 0;
-    const failed = this.contest.loaded.programs[side]?.statements.findLast(({ line }) => line <= at);
-    return failed && mutate(trial, { kind: 'error', statements: [failed] }, this.contest.offers, this.random);
+    const failed = this.versionPair.loaded.programs[side]?.statements.findLast(({ line }) => line <= at);
+    return failed && mutate(trial, { kind: 'error', statements: [failed] }, this.versionPair.offers, this.random);
   }
 
   /** Gives one value or answer an alternative: one near the change, and one that has been tried least. */
@@ -118,7 +118,7 @@ export class Variations {
     // A sum overflows, and two boxes come apart, only if both numbers are large.
     const isExtreme =
       edge.value.kind === 'int' &&
-      this.contest.slot(choice.slot)?.oddities?.some((each) => JSON.stringify(each) === edge.text);
+      this.versionPair.slot(choice.slot)?.oddities?.some((each) => JSON.stringify(each) === edge.text);
     const peers =
       isExtreme && edge.tries % 2 === 1 ? choices.filter((each) => !each.options && each.value.kind === 'int') : [];
     for (const { key } of peers) values[key] = edge.value;
@@ -139,8 +139,8 @@ export class Variations {
   private alternatives(choice: Choice): ValuePlan[] {
     const { slot, options, value } = choice;
     if (options || isDerived(choice)) return options ?? [];
-    const offered = offerOf(slot, this.contest.offers)?.candidates.map(({ value }) => value) ?? [];
-    const isOpen = !isEnumerated(this.contest.slot(slot));
+    const offered = offerOf(slot, this.versionPair.offers)?.candidates.map(({ value }) => value) ?? [];
+    const isOpen = !isEnumerated(this.versionPair.slot(slot));
     return [...offered, ...this.changedLiterals.filter((each) => isOpen && each.kind === value.kind)];
   }
 
@@ -160,7 +160,7 @@ export class Variations {
   }
 
   private openAmong(choices: Choice[]): Choice[] {
-    return choices.filter(({ options, slot }) => !options && !isEnumerated(this.contest.slot(slot)));
+    return choices.filter(({ options, slot }) => !options && !isEnumerated(this.versionPair.slot(slot)));
   }
 
   /** Keeps the types, which are known to work, and changes the contents. False if there is nothing to change. */
@@ -178,7 +178,7 @@ export class Variations {
       const earlier = known.get(model);
       if (!earlier) return;
       const source = tree.at(model);
-      const named = (this.contest.slot(source?.slot ?? '')?.values ?? []).filter(({ kind }) => kind === 'str');
+      const named = (this.versionPair.slot(source?.slot ?? '')?.values ?? []).filter(({ kind }) => kind === 'str');
       const isNamed = keepsToNamed && earlier.kind === 'str' && source && isContent(source);
       const value = (isNamed && random.pick(named)) || fresh.like(earlier);
       changed ||= value !== earlier;
@@ -197,7 +197,7 @@ export class Variations {
   private modelOf({ path, slot, value }: Choice): ValuePlan {
     const isFirst = path?.step.kind === 'element' && path.step.index === 0;
     if (!isFirst || !['object', 'reference', 'literal'].includes(value.kind)) return value;
-    const plain = (offerOf(slot, this.contest.offers)?.candidates ?? []).filter((each) =>
+    const plain = (offerOf(slot, this.versionPair.offers)?.candidates ?? []).filter((each) =>
       ['int', 'float', 'str'].includes(each.value.kind),
     );
     return (this.random.next() < 0.5 && this.random.pick(plain, ({ weight }) => weight)?.value) || value;

@@ -42,6 +42,8 @@ export interface RecordedResult {
   vouches: boolean;
   /** A private place in an argument that the versions leave with different plain values. */
   hiddenPlace?: string;
+  /** A test that now fails, and runs several edited functions, of which none could be singled out. */
+  brokenTest?: string;
 }
 
 interface Tally {
@@ -51,6 +53,7 @@ interface Tally {
   met: [Set<number>, Set<number>];
   isInDoubt: boolean;
   hiddenPlace?: string;
+  brokenTest?: string;
 }
 
 type Variations = Record<string, Variation>;
@@ -74,10 +77,10 @@ export class RecordedSearch {
     this.tallies = new Map(subjects.map((subject) => [subject, fresh()]));
   }
 
-  /** The `reserve` are more tests that call the functions, which are looked through if the first leave something untried. */
+  /** The `reserve` are more tests that call the functions. Those are compared that now fail, or try what is still untried. */
   async run(tests: string[], rounds: number, reserve: string[] = []): Promise<RecordedResult[]> {
     await this.play(tests, {});
-    for (const side of [0, 1] as const) await this.play(await this.testsThatGoFurther(side, reserve), {});
+    for (const side of [1, 0] as const) await this.play(await this.tellingTests(side, reserve), {});
     let left = recordedBudget.variations;
     for (let round = 0; round < rounds && left > 0; round++) {
       const variations = this.propose();
@@ -89,17 +92,20 @@ export class RecordedSearch {
     return [...this.tallies].map(([subject, tally]) => this.resultOf(subject, tally));
   }
 
-  private async testsThatGoFurther(side: Side, reserve: string[]): Promise<string[]> {
+  private async tellingTests(side: Side, reserve: string[]): Promise<string[]> {
     const unmet = [...this.tallies].flatMap(([{ lines }, { finding, met }]) =>
       this.goalLines[side].flatMap((line, at) =>
         !finding && lines[side].includes(line) && !met[side].has(at) ? at : [],
       ),
     );
     const ids = reserve.filter((id) => !this.plainRuns.has(id));
-    if (unmet.length === 0 || ids.length === 0) return [];
+    // Even with every line tried, a change is not preserved while one of the project's own tests says otherwise.
+    const isOpen = side === 1 ? [...this.tallies.values()].some(({ finding }) => !finding) : unmet.length > 0;
+    if (!isOpen || ids.length === 0) return [];
     const results = [...(await this.pair.run(side, ids, { onlyCalls: true })).values()];
     const found = unmet.flatMap((at) => results.find(({ recorded }) => recorded?.goals[at]?.isMet)?.testId ?? []);
-    return [...new Set(found)].slice(0, recordedBudget.testsOfFunction);
+    const failing = results.flatMap(({ status, testId }) => (side === 1 && status === 'failed' ? testId : []));
+    return [...new Set([...failing, ...found])].slice(0, recordedBudget.testsOfFunction);
   }
 
   private propose(): Variations {
@@ -183,7 +189,7 @@ export class RecordedSearch {
       if (dispute) tally.finding = { kind: 'call', ...test, variation, ...dispute };
       else if (failsAgain && confirmed.length === 0 && reached.length === 1) {
         tally.finding = { kind: 'test', ...test, call: order[startOf(watch)], failed: now };
-      }
+      } else if (failsAgain && confirmed.length === 0) tally.brokenTest ??= old.id;
       const own = comparable.filter((each) => faces.includes(each.old.watch));
       const isVague = ({ result, inputs }: LiveCall) => [result, ...inputs.map(([, each]) => each)].some(holdsUnseen);
       tally.runs++;
@@ -219,7 +225,8 @@ export class RecordedSearch {
     }
   }
 
-  private resultOf({ lines, watch }: Subject, { finding, runs, met, isInDoubt, hiddenPlace }: Tally): RecordedResult {
+  private resultOf({ lines, watch }: Subject, tally: Tally): RecordedResult {
+    const { finding, runs, met, isInDoubt, hiddenPlace, brokenTest } = tally;
     const isTried = (side: Side, line: number) =>
       this.goalLines[side].every((each, at) => each !== line || met[side].has(at));
     const hasGoals = ([0, 1] as const).some((side) => lines[side].some((line) => this.goalLines[side].includes(line)));
@@ -239,6 +246,7 @@ export class RecordedSearch {
       instances,
       triedLines,
       hiddenPlace,
+      brokenTest,
       vouches: !finding && !isInDoubt && hasGoals && triedAll,
     };
   }

@@ -14,7 +14,7 @@ export interface Clues {
   compared: [number, number][];
 }
 
-export interface Proposal {
+interface Proposal {
   variation: Variation;
   /** The same for the same change to like places, in any test. */
   kind: string;

@@ -1,12 +1,13 @@
 import { createHash } from 'node:crypto';
-import { readdirSync, statSync } from 'node:fs';
+import { existsSync, readdirSync, statSync } from 'node:fs';
 import { dirname, extname, join } from 'node:path';
+import { changedSinceRead } from '../../process/read-log';
 import type { Workspace } from '../../workspace/workspace';
 import { KeptWarm } from '../kept-warm';
 import type { Reach } from './reaching-tests';
 import type { TestPair } from './test-pair';
 
-export interface WarmPair {
+interface WarmPair {
   pair: TestPair;
   /** What it has found out, by the contents that decide it. That includes what failures have coloured. */
   reaches: Map<string, Reach>;
@@ -35,20 +36,43 @@ export class WarmTests {
   }
 }
 
-/** Changes whenever anything of a project does that its tests could have read, but for one file. */
-export function stampOf(workspace: Workspace, except: string, more: unknown): string {
-  const hidden = [workspace.root, workspace.project].flatMap((folder) =>
-    ['.env', 'node_modules'].map((name) => join(folder, name)),
+const settingsName = /^\.env|\.(json|ya?ml|toml|ini|cfg|properties)$/;
+
+/** Installing a package changes the time of such a folder. */
+function packageFoldersIn(folder: string): string[] {
+  const libraries = ['.venv', 'venv'].map((name) => join(folder, name, 'lib')).filter((path) => existsSync(path));
+  return libraries.flatMap((path) =>
+    readdirSync(path).map((version) => join(path, version, version === 'site-packages' ? '' : 'site-packages')),
   );
-  const hash = createHash('sha256').update(JSON.stringify([workspace.project, workspace.settings, more]));
+}
+
+/** By path, something that changes with each file of a project that its tests could have read. */
+export function fileStamps(workspace: Workspace, codeExtension: string): Map<string, string> {
+  const hidden = [workspace.root, workspace.project].flatMap((folder) => [
+    join(folder, 'node_modules'),
+    ...packageFoldersIn(folder),
+  ]);
+  const { python, node, java } = workspace.settings;
+  hidden.push(...[python, node, java].flatMap(({ envFile }) => envFile ?? []));
+  hidden.push(...changedSinceRead(workspace.root));
+  const isRead = (name: string) => extname(name) === codeExtension || settingsName.test(name);
   const listed = workspace.listFiles(workspace.root, () => true);
-  // Code that git ignores, or that is linked in, gets loaded like any other.
-  const beside = [...new Set(listed.map((path) => dirname(path)))].flatMap((folder) =>
-    readdirSync(folder).flatMap((name) => (extname(name) === extname(except) ? join(folder, name) : [])),
+  // Code and settings that git ignores, or that are linked in, get loaded like any other.
+  const beside = [...new Set([workspace.root, workspace.project, ...listed.map((path) => dirname(path))])].flatMap(
+    (folder) => readdirSync(folder).flatMap((name) => (isRead(name) ? join(folder, name) : [])),
   );
-  for (const path of new Set([...listed, ...beside, ...hidden].filter((each) => each !== except))) {
-    const stats = statSync(path, { throwIfNoEntry: false });
-    hash.update(JSON.stringify([path, stats?.size, stats?.mtimeMs]));
-  }
-  return hash.update(JSON.stringify([...workspace.unsaved].filter(([path]) => path !== except))).digest('hex');
+  return new Map(
+    [...new Set([...listed, ...beside, ...hidden, ...workspace.unsaved.keys()])].map((path) => {
+      const stats = statSync(path, { throwIfNoEntry: false });
+      return [path, JSON.stringify([stats?.size, stats?.mtimeMs, workspace.unsaved.get(path)])];
+    }),
+  );
+}
+
+/** Changes whenever any of those files does, but for one. */
+export function stampOf(workspace: Workspace, except: string, more: unknown): string {
+  const stamps = [...fileStamps(workspace, extname(except))].filter(([path]) => path !== except);
+  return createHash('sha256')
+    .update(JSON.stringify([workspace.project, workspace.settings, more, stamps]))
+    .digest('hex');
 }

@@ -16,6 +16,8 @@ interface Placed {
   /** The keys of its whole condition, and how they are joined. */
   company: string;
   shape: string;
+  /** In a conditional expression: the key of what it chooses between. */
+  arms?: string;
 }
 
 export interface UndecidedPart {
@@ -130,13 +132,15 @@ export class ConditionGoals {
     );
   }
 
-  private isChanged(side: Side, { part, key, company, shape }: Placed): boolean {
+  private isChanged(side: Side, { part, key, company, shape, arms }: Placed): boolean {
     const [own, others] = [this.parts[side], this.parts[side === 0 ? 1 : 0]];
     const twins = others.filter((each) => each.key === key);
     const isJoinedAnew = twins.some((each) => each.company === company) && !twins.some((each) => each.shape === shape);
     // A part that one condition has lost may still stand in another.
     const isLost = company !== key && twins.length < own.filter((each) => each.key === key).length;
-    return twins.length === 0 || isJoinedAnew || isLost || wordsOf(part.text).some(this.names.isEdited);
+    // A statement is reached by either arm, so an edit to one is tried only once the choice has gone both ways.
+    const choosesAnew = arms !== undefined && !twins.some((each) => each.arms === arms);
+    return twins.length === 0 || isJoinedAnew || isLost || choosesAnew || wordsOf(part.text).some(this.names.isEdited);
   }
 
   private numberOf(side: Side, { part }: ConditionPart, value: boolean, how: 'taken' | 'decisive'): number {
@@ -152,7 +156,7 @@ export class ConditionGoals {
   }
 
   private place(side: Side): Placed[] {
-    return (this.outlines[side].conditions ?? []).flatMap(({ statement, test }) => {
+    return (this.outlines[side].conditions ?? []).flatMap(({ statement, test, arms }) => {
       const leaves = partsOf(test, []).map((each) => ({ ...each, ...this.keyOf(each.part.text) }));
       const shapeOf = (each: Test, isNegated: boolean): string => {
         if (!('join' in each)) return `${isNegated !== this.keyOf(each.text).isNegated}${this.keyOf(each.text).key}`;
@@ -165,7 +169,7 @@ export class ConditionGoals {
         .map(({ key }) => key)
         .sort()
         .join(' ');
-      return leaves.map((each) => ({ ...each, statement, company, shape }));
+      return leaves.map((each) => ({ ...each, statement, company, shape, arms: arms && this.keyOf(arms).key }));
     });
   }
 

@@ -1,6 +1,6 @@
 import type { Choice } from '../../languages/observations';
 import type { RunPlan } from '../../languages/value-plans';
-import { type Bout, choicesOf, type Side, settledPlan } from '../checks/contest';
+import { choicesOf, type PairedRun, type Side, settledPlan } from '../checks/version-pair';
 import { searchBudget } from '../thresholds';
 
 /** One comparison in one version, and how near the runs have come to tipping it. */
@@ -10,11 +10,11 @@ export interface Gap {
   line: number;
   /** Of the left side less the right one. */
   signs: Set<number>;
-  nearest: { bout: Bout; distance: number };
+  nearest: { pairedRun: PairedRun; distance: number };
   pursuits: number;
 }
 
-type Play = (plans: RunPlan[]) => Promise<Bout[]>;
+type Play = (plans: RunPlan[]) => Promise<PairedRun[]>;
 type Point = { at: number; distance: number };
 
 /** A probe that does not number its comparisons lists every turn of a loop. */
@@ -28,14 +28,22 @@ export class Distances {
   /** `isThorough`: runs are cheap, so every number is tried, and with a long step too. */
   constructor(private readonly isThorough = false) {}
 
-  learn(bout: Bout): void {
-    for (const [key, { side, line, distance }] of distancesIn(bout)) {
-      const gap = this.gaps.get(key) ?? { key, side, line, signs: new Set(), nearest: { bout, distance }, pursuits: 0 };
+  learn(pairedRun: PairedRun): void {
+    for (const [key, { side, line, distance }] of distancesIn(pairedRun)) {
+      const gap = this.gaps.get(key) ?? {
+        key,
+        side,
+        line,
+        signs: new Set(),
+        nearest: { pairedRun, distance },
+        pursuits: 0,
+      };
       this.gaps.set(key, gap);
       // What a run shows with inputs that do not fit has yet to be shown.
-      if (bout.fits) gap.signs.add(Math.sign(distance));
+      if (pairedRun.fits) gap.signs.add(Math.sign(distance));
       const isNearer = Math.abs(distance) < Math.abs(gap.nearest.distance);
-      if (bout.fits === gap.nearest.bout.fits ? isNearer : bout.fits) gap.nearest = { bout, distance };
+      if (pairedRun.fits === gap.nearest.pairedRun.fits ? isNearer : pairedRun.fits)
+        gap.nearest = { pairedRun, distance };
     }
   }
 
@@ -49,9 +57,9 @@ export class Distances {
 
   /** Finds a number that moves the comparison, and follows it to the tipping point by the secant method. */
   async pursue(gap: Gap, play: Play): Promise<void> {
-    const { bout, distance } = gap.nearest;
-    const plan = settledPlan(bout);
-    const all = choicesOf(bout).filter(
+    const { pairedRun, distance } = gap.nearest;
+    const plan = settledPlan(pairedRun);
+    const all = choicesOf(pairedRun).filter(
       ({ value, options }) => !options && (value.kind === 'int' || value.kind === 'float'),
     );
     const count = Math.min(all.length, searchBudget.numbersProbed * (this.isThorough ? 4 : 1));
@@ -64,9 +72,9 @@ export class Distances {
           [key]: { kind: value.kind === 'int' ? ('int' as const) : ('float' as const), value: at },
         },
       }));
-      const bouts = plans.length > 0 ? await play(plans) : [];
+      const pairedRuns = plans.length > 0 ? await play(plans) : [];
       return tries.map(([, at], index) => {
-        const found = bouts[index] && distancesIn(bouts[index]).get(gap.key);
+        const found = pairedRuns[index] && distancesIn(pairedRuns[index]).get(gap.key);
         return found && { at, distance: found.distance };
       });
     };
@@ -109,11 +117,12 @@ async function follow(
 const amountOf = ({ value }: Choice): number => (value.kind === 'int' || value.kind === 'float' ? value.value : 0);
 const stepOf = ({ value }: Choice, at: number): number => (value.kind === 'int' ? 1 : Math.abs(at) * 1e-4 || 1e-4);
 
-function distancesIn(bout: Bout): Map<string, { side: Side; line: number; distance: number }> {
+function distancesIn(pairedRun: PairedRun): Map<string, { side: Side; line: number; distance: number }> {
   const found = new Map<string, { side: Side; line: number; distance: number }>();
   for (const side of [1, 0] as const) {
     const counts = new Map<number, number>();
-    for (const { line, site, left, right } of bout[side === 0 ? 'old' : 'new'].observation.details?.compared ?? []) {
+    for (const { line, site, left, right } of pairedRun[side === 0 ? 'old' : 'new'].observation.details?.compared ??
+      []) {
       const ordinal = counts.get(line) ?? 0;
       counts.set(line, ordinal + 1);
       if (site !== undefined || ordinal < mostOnLine)

@@ -9,7 +9,7 @@ import type { Trial } from '../plans';
 import { steeringBudget } from '../thresholds';
 import { Obstacles } from './obstacles';
 
-export interface Goal {
+interface Goal {
   outline: Outline;
   offers: Offers;
   /** The statements to reach. */
@@ -22,7 +22,7 @@ export interface Goal {
 
 const branchingQuestions = ['truth', '==', 'has', 'isinstance'];
 
-interface Lead extends Trial {
+interface PromisingRun extends Trial {
   completed: Set<number>;
 }
 
@@ -30,7 +30,7 @@ interface Lead extends Trial {
 export class Explorer {
   readonly trials: Trial[] = [];
   readonly reached = new Set<number>();
-  private readonly leads: Lead[] = [];
+  private readonly promisingRuns: PromisingRun[] = [];
   private readonly kindsSeen = new Set<string>();
   private readonly plansMade = new Set<string>();
   private readonly aims = new WeakMap<RunPlan, number>();
@@ -94,7 +94,7 @@ export class Explorer {
     if (observation.outOfSteps) this.dearRuns += 1 / 3;
     if (this.kindsSeen.has(kind)) return;
     this.kindsSeen.add(kind);
-    this.leads.push({ ...trial, completed: new Set(observation.completed) });
+    this.promisingRuns.push({ ...trial, completed: new Set(observation.completed) });
     if (aim !== undefined) this.attemptsAt(aim).fruitless = 0;
   }
 
@@ -117,11 +117,11 @@ export class Explorer {
   private aimAt(target: number): RunPlan | undefined {
     const { random, goal } = this;
     const before = this.obstacles.before(target);
-    const near = this.leads.filter(({ completed }) => before === undefined || completed.has(before));
+    const near = this.promisingRuns.filter(({ completed }) => before === undefined || completed.has(before));
     for (let turn = 0; turn < 4; turn++) {
       // Later leads have got past more.
-      const lead = random.pick(near, (_, index) => (index + 1) ** 2);
-      const plan = lead && (this.callInto(target, lead) ?? this.vary(target, lead));
+      const promising = random.pick(near, (_, index) => (index + 1) ** 2);
+      const plan = promising && (this.callInto(target, promising) ?? this.vary(target, promising));
       const text = JSON.stringify(plan);
       if (plan && !this.plansMade.has(text)) {
         this.plansMade.add(text);
@@ -131,7 +131,7 @@ export class Explorer {
     return undefined;
   }
 
-  private callInto(target: number, { plan, observation, completed }: Lead): RunPlan | undefined {
+  private callInto(target: number, { plan, observation, completed }: PromisingRun): RunPlan | undefined {
     const calls = this.obstacles.callsFor(target);
     if (!this.goal.callsFunctions || calls.length === 0 || observation.called === calls.at(-1)) return undefined;
     const isEntry = this.goal.outline.statements[target]?.previous === null && !completed.has(target);
@@ -140,15 +140,15 @@ export class Explorer {
     return entersFunction || this.random.next() < 0.4 ? { ...plan, calls, prefer } : undefined;
   }
 
-  private vary(target: number, lead: Lead): RunPlan | undefined {
+  private vary(target: number, promising: PromisingRun): RunPlan | undefined {
     const { random } = this;
-    const isBlind = lead.observation.choices.length === 0 && lead.observation.outcome !== 'crashed';
+    const isBlind = promising.observation.choices.length === 0 && promising.observation.outcome !== 'crashed';
     if (isBlind) return undefined;
-    const plan = mutate(lead, this.obstacles.find(target, lead.observation), this.goal.offers, random);
+    const plan = mutate(promising, this.obstacles.find(target, promising.observation), this.goal.offers, random);
     if (plan && random.next() < 0.9) return plan;
     if (!plan && this.attemptsAt(target).all > 3) return undefined;
     // The obstacle may depend on a value in a way that the outline does not show.
-    return { ...lead.plan, prefer: 'weighted', seed: random.below(2 ** 31) };
+    return { ...promising.plan, prefer: 'weighted', seed: random.below(2 ** 31) };
   }
 
   private attemptsAt(target: number) {

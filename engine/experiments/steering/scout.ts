@@ -1,5 +1,5 @@
 import type { RunPlan } from '../../languages/value-plans';
-import { type Contest, isFailure, type Side } from '../checks/contest';
+import { isFailure, type Side, type VersionPair } from '../checks/version-pair';
 import type { Trial } from '../plans';
 import { searchBudget } from '../thresholds';
 import type { ConditionGoals } from './conditions';
@@ -23,13 +23,13 @@ const mostFound = 10;
  * far cheaper than a pair, so many more can be tried. `base` and `known` are that side's.
  */
 export async function scout(
-  contest: Contest,
+  versionPair: VersionPair,
   side: Side,
   { targets, base, known, conditions, deadline }: Scouting,
 ): Promise<RunPlan[]> {
-  const outline = conditions?.outlineOf(side) ?? contest.loaded.programs[side];
+  const outline = conditions?.outlineOf(side) ?? versionPair.loaded.programs[side];
   if (!outline) return [];
-  const explorer = new Explorer({ outline, offers: contest.offers, targets, base, callsFunctions: false });
+  const explorer = new Explorer({ outline, offers: versionPair.offers, targets, base, callsFunctions: false });
   // A run that fails afterwards shows nothing about a statement, so the search goes on to mend that failure.
   const discounted = ({ plan, observation }: Trial): Trial => ({
     plan,
@@ -44,7 +44,7 @@ export async function scout(
   ) {
     const plans = explorer.propose(batchSize);
     if (plans.length === 0) break;
-    for (const trial of await tryPlans(contest.runner, plans)) {
+    for (const trial of await tryPlans(versionPair.runner, plans)) {
       const before = explorer.unreached.length;
       trial.observation.completed.push(...(conditions?.waysIn(side, trial.observation) ?? []));
       explorer.learn(discounted(trial));

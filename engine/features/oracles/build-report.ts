@@ -16,6 +16,7 @@ export function buildReport(files: SuggestedFile[], how: { verified?: boolean; m
     kind: 'oracles',
     outcome: isContradicted ? 'contradicted' : 'suggested',
     functions,
+    unread: files.flatMap(({ unread = [] }) => unread).filter(({ dropped }) => dropped || files.length === 1),
     read: { files: files.length, functions: files.reduce((sum, { documented }) => sum + documented, 0) },
     verified: how.verified ?? false,
     model: how.model,

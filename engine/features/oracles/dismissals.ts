@@ -15,9 +15,9 @@ const dismissalSchema = z.strictObject({
   expression: z.string(),
   key: z.string(),
 });
-export type Dismissal = z.infer<typeof dismissalSchema>;
+type Dismissal = z.infer<typeof dismissalSchema>;
 
-const format: StoreFormat<{ dismissed: Dismissal[] }> = {
+export const dismissalFormat: StoreFormat<{ dismissed: Dismissal[] }> = {
   file: 'dismissed-assertions.json',
   version: 1,
   schema: z.strictObject({ dismissed: z.array(dismissalSchema) }),
@@ -30,17 +30,28 @@ const storedName = ({ workspace, path }: Subject) => portablePath(workspace.root
 
 /** Throws a `ProblemError` if the store is damaged, as dismissing and restoring do. */
 export const dismissedIn = (subject: Subject): Dismissal[] =>
-  new ProjectStore(subject.workspace, format).read().dismissed.filter(({ file }) => file === storedName(subject));
+  new ProjectStore(subject.workspace, dismissalFormat)
+    .read()
+    .dismissed.filter(({ file }) => file === storedName(subject));
 
 /** A damaged store hides nothing, and becomes one of the file's notices. */
 export function withoutDismissed(file: SuggestedFile): SuggestedFile {
-  let keys: Set<string>;
+  let dismissed: Dismissal[];
   try {
-    keys = new Set(file.functions.length > 0 ? dismissedIn(file).map(({ key }) => key) : []);
+    dismissed = file.functions.length > 0 ? dismissedIn(file) : [];
   } catch (error) {
     if (error instanceof ProblemError) return { ...file, notices: [...file.notices, error.message] };
     throw error;
   }
+  // A key holds the parameters' types. They tell overloads apart, and otherwise may change.
+  const isOverloaded = (name: string) =>
+    file.outline.functions.filter((each) => each.qualifiedName === name).length > 1;
+  const keyNow = ({ key, expression, function: name }: Dismissal) => {
+    const own = file.functions.find(({ target }) => target.qualifiedName === name)?.suggestions ?? [];
+    const [only, other] = own.filter(({ report }) => report.expression === expression);
+    return only && !other && !isOverloaded(name) ? only.report.key : key;
+  };
+  const keys = new Set(dismissed.map(keyNow));
   const functions = file.functions
     .map((each) => ({ ...each, suggestions: each.suggestions.filter(({ report }) => !keys.has(report.key)) }))
     .filter(({ suggestions }) => suggestions.length > 0);
@@ -51,7 +62,7 @@ export async function dismissOracle(request: DismissalRequest): Promise<void> {
   const subject = subjectOf(request);
   const { key, expression } = request;
   const file = storedName(subject);
-  await new ProjectStore(subject.workspace, format).update(({ dismissed }) => ({
+  await new ProjectStore(subject.workspace, dismissalFormat).update(({ dismissed }) => ({
     dismissed: [
       ...dismissed.filter((each) => each.file !== file || each.key !== key),
       { file, function: request.function, expression, key },
@@ -65,7 +76,7 @@ export async function restoreOracles(request: RestoreRequest): Promise<number> {
   const isMeant = ({ file, key }: Dismissal) => file === storedName(subject) && key === (request.key ?? key);
   const count = dismissedIn(subject).filter(isMeant).length;
   if (count === 0) return 0;
-  const store = new ProjectStore(subject.workspace, format);
+  const store = new ProjectStore(subject.workspace, dismissalFormat);
   await store.update(({ dismissed }) => ({ dismissed: dismissed.filter((each) => !isMeant(each)) }));
   return count;
 }

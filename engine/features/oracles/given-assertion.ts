@@ -46,8 +46,8 @@ export function withGiven(files: SuggestedFile[], line: number | undefined, give
       status: 'unchecked',
     },
   };
-  const domain = documented?.suggestions.filter((each) => each.oracle.kind !== 'post') ?? [];
-  return { ...file, functions: [{ target, suggestions: [...domain, suggestion] }] };
+  const domain = documented?.suggestions.filter((each) => each.oracle.kind !== 'post' && !each.report.isExample) ?? [];
+  return { ...file, unread: [], functions: [{ target, suggestions: [...domain, suggestion] }] };
 }
 
 /** The code stays as it was written. Only its names and constants are picked out, which guide the choice of inputs. */

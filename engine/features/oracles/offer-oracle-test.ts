@@ -1,5 +1,6 @@
 import { type OracleTest, oracleTestSchema } from '../../reports/oracle-tests';
 import { withoutSecrets } from '../../secrets/without-secrets';
+import { withGiven } from './given-assertion';
 import { draftOracleTest } from './insert/draft-oracle-test';
 import type { OraclesOptions, OraclesRequest } from './oracles-request';
 import { suggestFiles } from './suggest-files';
@@ -14,6 +15,7 @@ export function offerOracleTest(
   return withoutSecrets(subject, options, async (guarded): Promise<OracleTest> => {
     const [file] = await suggestFiles(request, guarded);
     if (!file) return { outcome: 'declined', reason: `${request.paths[0]} could not be read.` };
-    return draftOracleTest(file, key, guarded);
+    const { line, assertion } = request;
+    return draftOracleTest(assertion === undefined ? file : withGiven([file], line, assertion), key, guarded);
   });
 }

@@ -5,7 +5,7 @@ const fileRequestSchema = workspaceRequestSchema.extend({ file: z.string() });
 export type FileRequest = z.infer<typeof fileRequestSchema>;
 
 /** With a line, only the call that stands there. */
-export const callAssertionsRequestSchema = fileRequestSchema.extend({ line: z.int().positive().optional() });
+const callAssertionsRequestSchema = fileRequestSchema.extend({ line: z.int().positive().optional() });
 export type CallAssertionsRequest = z.infer<typeof callAssertionsRequestSchema>;
 
 /** The key of the assertion's report decides. The function and the expression are stored for people to read. */
@@ -16,5 +16,5 @@ export const dismissalRequestSchema = fileRequestSchema.extend({
 });
 export type DismissalRequest = z.infer<typeof dismissalRequestSchema>;
 
-export const restoreRequestSchema = fileRequestSchema.extend({ key: z.string().optional() });
+const restoreRequestSchema = fileRequestSchema.extend({ key: z.string().optional() });
 export type RestoreRequest = z.infer<typeof restoreRequestSchema>;

@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import type { RunnerPool } from '../../experiments/runner-pool';
 import type { ChatModel } from '../../model/chat-model';
+import type { OraclesReport } from '../../reports/oracles';
 import { shardSchema } from '../../workspace/shard';
 import { workspaceRequestSchema } from '../../workspace/workspace-request';
 
@@ -15,6 +16,8 @@ export const oraclesRequestSchema = workspaceRequestSchema.extend({
   verify: z.boolean().optional(),
   /** Whether to check, and also to write each checked assertion as a test. */
   withTests: z.boolean().optional(),
+  /** Whether to call every public function too, and add what is seen to hold and to catch a fault. */
+  observe: z.boolean().optional(),
   shard: shardSchema.optional(),
   seed: z.int().nonnegative().optional(),
 });
@@ -31,4 +34,9 @@ export interface OraclesOptions {
   onProgress?(message: string): void;
   /** Asked before code runs on a system with no OS sandbox. Without it, the answer is yes. */
   allowWithoutSandbox?(): Promise<boolean>;
+}
+
+export interface SuggestOptions extends OraclesOptions {
+  /** Hears the observed assertions before the project's tests have had their turn. */
+  onReport?(report: OraclesReport): void;
 }

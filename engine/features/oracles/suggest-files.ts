@@ -49,6 +49,7 @@ export async function suggestFiles(
       outline: outline instanceof ProblemError ? empty : outline,
       functions: [],
       documented: 0,
+      unread: [],
       notices: [],
     };
     files.push(file);
@@ -87,7 +88,8 @@ async function fill(
     if (!scope) continue;
     if (++file.documented % functionsBetweenPauses === 0) await pause(signal);
     try {
-      const suggestions = await suggestFor(scope, scorer, path, workspace);
+      const { suggestions, unread } = await suggestFor(scope, scorer, path, workspace);
+      file.unread?.push(...unread);
       if (suggestions.length > 0) file.functions.push({ target: scope.target, suggestions });
     } catch (error) {
       if (!(error instanceof ModelError)) throw error;

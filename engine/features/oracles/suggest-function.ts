@@ -1,8 +1,10 @@
 import { createHash } from 'node:crypto';
-import type { Oracle } from '../../languages/oracle-tree';
+import { exampleIn, type Oracle } from '../../languages/oracle-tree';
+import type { UnreadSentence } from '../../reports/oracles';
 import type { Workspace } from '../../workspace/workspace';
 import { draftOf } from './grammar/parse-oracle';
 import type { Question, Scope } from './grammar/scope';
+import { examplesOf } from './reading/examples';
 import { qualified } from './reading/qualifications';
 import { type Sentence, sentencesOf } from './reading/sentences';
 import { wordsOf } from './reading/words';
@@ -13,10 +15,11 @@ export interface Finding {
   oracle: Oracle;
   sentence: Sentence;
   confidence?: number;
-  reader: Scorer;
+  reader: Pick<Scorer, 'name' | 'origin'>;
 }
 
 const mostWords = 80;
+const exampleReader = { name: 'built-in', origin: 'predicted' } as const;
 
 export function questionsIn(scope: Scope): Question[] {
   return scope.target.doc
@@ -50,16 +53,18 @@ export async function suggestFor(
   scorer: Scorer,
   path: string,
   workspace: Workspace,
-): Promise<Suggestion[]> {
+): Promise<{ suggestions: Suggestion[]; unread: UnreadSentence[] }> {
   const { target, notation } = scope;
   const signature = `${target.qualifiedName}(${target.parameters.map(({ type }) => type.name)})`;
   const suggestions = new Map<string, Suggestion>();
-  for (const { oracle, sentence, confidence, reader } of await findOracles(scope, scorer)) {
+  const examples = examplesOf(target).map((each): Finding => ({ ...each, reader: exampleReader }));
+  const findings = [...(await findOracles(scope, scorer)), ...examples];
+  for (const { oracle, sentence, confidence, reader } of findings) {
     const { inherited } = sentence.part;
     const expression = notation.expression(oracle);
     const exception = oracle.kind === 'throws' ? oracle.exception : undefined;
     const key = createHash('sha256')
-      .update([signature, oracle.kind, exception, expression].join('\n'))
+      .update([signature, oracle.kind, exception, expression, ...(exampleIn(oracle)?.setup ?? [])].join('\n'))
       .digest('hex')
       .slice(0, 16);
     if (suggestions.has(key)) continue;
@@ -70,6 +75,7 @@ export async function suggestFor(
         kind: oracle.kind,
         expression,
         exception,
+        isExample: exampleIn(oracle) && true,
         sentence: sentence.text,
         sentenceLocation: workspace.locate(inherited?.path ?? path, sentence.startLine, sentence.endLine),
         inheritedFrom: inherited?.owner,
@@ -81,5 +87,17 @@ export async function suggestFor(
       },
     });
   }
-  return [...suggestions.values()];
+  const wasRead = ({ text, part, startLine, endLine }: Sentence) =>
+    findings.some(({ sentence }) => sentence.part === part && sentence.text === text) ||
+    examples.some(({ sentence }) => startLine <= sentence.startLine && sentence.startLine <= endLine);
+  const unread = target.doc
+    .filter(({ inherited }) => !inherited)
+    .flatMap(sentencesOf)
+    .filter((each) => !wasRead(each))
+    .map(({ text, startLine, endLine }) => ({
+      function: target.qualifiedName,
+      sentence: text,
+      location: workspace.locate(path, startLine, endLine),
+    }));
+  return { suggestions: [...suggestions.values()], unread };
 }

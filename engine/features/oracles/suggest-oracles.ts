@@ -7,14 +7,19 @@ import { Checker } from './checker';
 import { withoutDismissed } from './dismissals';
 import { onlyGiven, withGiven } from './given-assertion';
 import { draftOracleTest } from './insert/draft-oracle-test';
-import type { OraclesOptions, OraclesRequest } from './oracles-request';
+import { withObserved } from './observe/with-observed';
+import type { OraclesOptions, OraclesRequest, SuggestOptions } from './oracles-request';
 import { suggestFiles } from './suggest-files';
 import type { SuggestedFile } from './suggestion';
 
 /** Suggests what to assert, from doc comments. Whatever the user can mend comes back as a `not-run` report. */
-export function suggestOracles(request: OraclesRequest, options: OraclesOptions = {}): Promise<OraclesReport> {
+export function suggestOracles(request: OraclesRequest, options: SuggestOptions = {}): Promise<OraclesReport> {
   const subject = { request, paths: request.paths, schema: oraclesReportSchema };
-  return withoutSecrets(subject, options, (guarded) => suggest(request, guarded));
+  return withoutSecrets(subject, options, async (guarded, secrets) => {
+    const documented = await suggest(request, guarded);
+    const wantsMore = request.observe && request.assertion === undefined && documented.outcome !== 'not-run';
+    return wantsMore ? withObserved(documented, request, guarded, secrets) : documented;
+  });
 }
 
 async function suggest(request: OraclesRequest, options: OraclesOptions): Promise<OraclesReport> {
@@ -39,7 +44,7 @@ async function verifiedReport(files: SuggestedFile[], request: OraclesRequest, o
     const checked = withoutDismissed(await checker.verify(wanted));
     for (const { report } of request.withTests ? checked.functions.flatMap((each) => each.suggestions) : []) {
       const isAsked = request.assertion === undefined || report.origin === 'given';
-      if (report.status !== 'unchecked' && report.kind !== 'pre' && isAsked)
+      if (report.status !== 'unchecked' && report.kind !== 'pre' && !report.isExample && isAsked)
         report.test = await draftOracleTest(file, report.key, { ...options, checker });
     }
     return checked;

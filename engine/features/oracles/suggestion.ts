@@ -1,7 +1,7 @@
 import type { ContractOutline, DocumentedFunction } from '../../languages/contracts';
 import type { Language } from '../../languages/language';
 import type { Oracle } from '../../languages/oracle-tree';
-import type { OracleReport } from '../../reports/oracles';
+import type { OracleReport, UnreadSentence } from '../../reports/oracles';
 import type { Workspace } from '../../workspace/workspace';
 
 export interface Suggestion {
@@ -24,5 +24,7 @@ export interface SuggestedFile {
   functions: SuggestedFunction[];
   /** How many documented functions were read. */
   documented: number;
+  /** The sentences that gave no assertion. */
+  unread?: UnreadSentence[];
   notices: string[];
 }

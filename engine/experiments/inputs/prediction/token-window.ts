@@ -2,7 +2,7 @@ import { codeTokens, isClosing, isName, isOpening, lineEnd, withoutLeadingString
 import { contextLength, type ValueSite } from './value-site';
 
 /** The bracket that an expression stands in, the name before that bracket, and the expression's place in it. */
-export interface Enclosure {
+interface Enclosure {
   opening: number;
   owner: string;
   position: number;

@@ -42,7 +42,7 @@ export const coarseClasses = [
   'resource',
   'object',
 ] as const;
-export type CoarseClass = (typeof coarseClasses)[number];
+type CoarseClass = (typeof coarseClasses)[number];
 
 export const coarseClassOf: Record<ValueClass, CoarseClass> = {
   none: 'none',

@@ -17,7 +17,7 @@ export function classDistribution(network: ValueNetwork, features: readonly stri
   return softmax(dense(network.output, relu(embeddingSum(network.embeddings, knownRows(network.rows, features)))));
 }
 
-export function knownRows(rows: ReadonlyMap<string, number>, features: readonly string[]): number[] {
+function knownRows(rows: ReadonlyMap<string, number>, features: readonly string[]): number[] {
   return features.map((feature) => rows.get(feature)).filter((row) => row !== undefined);
 }
 

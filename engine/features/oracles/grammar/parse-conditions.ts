@@ -17,7 +17,7 @@ const unmeasured = (term: Term): Term => (term.node === 'size' ? term.of : term)
  *     condition = clause { connective clause }
  *     clause    = [ "some-of" | "all-of" ] subject { connective subject } predicate { connective predicate }
  *     subject   = term | [ "size-of" ] group
- *     predicate = [ "not" ] [ ".size" | "has-some" | "has-only" ] test
+ *     predicate = [ "not" ] [ ".size" | ".number" | "has-some" | "has-only" ] test
  *
  * `and` binds tighter than `or`, and a clause tighter than both.
  */
@@ -96,7 +96,7 @@ export class ConditionParser {
         wholes.push(...token.terms.map((term) => (isMeasured ? must(typed.sizeOf(scope, term)) : term)));
       } else {
         if (token.kind === 'term') tokens.place.subject = token.term;
-        wholes.push(this.terms.term((term) => !areContainers || typed.elementOf(term) !== undefined));
+        wholes.push(areContainers ? this.terms.container() : this.terms.term());
       }
       must(new Set(wholes).size === wholes.length);
       const word = tokens.take('and', 'or');
@@ -121,9 +121,10 @@ export class ConditionParser {
     tokens.place.owners = subjects;
     const isNegated = tokens.take('not') !== undefined;
     tokens.place.owners = subjects;
-    const view = tokens.take('.size', 'has-some', 'has-only');
+    const view = tokens.take('.size', '.number', 'has-some', 'has-only');
     const viewed = (subject: Term): Term => {
       if (!view) return subject;
+      if (view === '.number') return must(typed.numberIn(scope, subject));
       return must(view === '.size' ? typed.sizeOf(scope, unmeasured(subject)) : typed.elementOf(unmeasured(subject)));
     };
     const seen = subjects.map(viewed);
@@ -133,7 +134,7 @@ export class ConditionParser {
     return (subject) => {
       const body = must(test(viewed(subject)));
       const node = view === 'has-some' ? 'any' : 'all';
-      const whole: Condition = view && view !== '.size' ? { node, over: unmeasured(subject), body } : body;
+      const whole: Condition = view?.startsWith('has-') ? { node, over: unmeasured(subject), body } : body;
       return isNegated ? typed.not(whole) : whole;
     };
   }
@@ -152,6 +153,7 @@ export class ConditionParser {
     if (quality) return (subject) => typed.hasQuality(scope, unmeasured(subject), quality);
     const operator = comparisons.find((each) => each === word);
     if (operator) return this.comparison(operator, sample);
+    if (word === 'sorted' || word === 'sorted-down') return this.order(sample, word === 'sorted-down');
     if (word === 'true') return typed.holds;
     if (word === 'between') return this.range(sample);
     if (word === 'one-of') {
@@ -175,8 +177,21 @@ export class ConditionParser {
     return (subject) => test(subject, other);
   }
 
+  /** A member of the elements may follow, by which they are ordered. */
+  private order(sample: Term, descending: boolean): Predicate {
+    const { tokens, scope } = this;
+    const element = must(typed.elementOf(sample));
+    tokens.place.owners = [element];
+    const token = tokens.peek();
+    const by =
+      token.kind === 'member' ? must(tokens.next() && typed.access(scope, element, token.member, [])) : undefined;
+    return (subject) => (subject === sample ? typed.isSorted(scope, subject, by, descending) : undefined);
+  }
+
   private operand(operator: Comparison, sample: Term): Term {
-    must(operator === '==' || operator === '!=' || typed.mayBeNumber(sample.type) || typed.signOf(this.scope, sample));
+    must(
+      operator === '==' || operator === '!=' || typed.mayBeNumber(sample.type) || typed.isOrdered(this.scope, sample),
+    );
     return this.terms.term((term) => typed.compare(this.scope, operator, sample, term) !== undefined);
   }
 

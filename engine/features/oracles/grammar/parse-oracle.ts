@@ -4,7 +4,7 @@ import { mentionsResult } from './parse-terms';
 import type { Question } from './scope';
 import { illegal, must, type Place, ranOut, TokenStream } from './token-stream';
 import type { Token } from './tokens';
-import { join, not } from './typing';
+import { join, mayChange, not } from './typing';
 
 /** An oracle under construction. It is finished once it has an `oracle`. */
 export interface Draft extends Place {
@@ -16,6 +16,7 @@ export interface Draft extends Place {
  * Undefined if no well-typed oracle starts with these tokens.
  *
  *     oracle  = ( guard "then" outcome | outcome [ guard ] ) [ "else" condition | "else-opposite" ] "end"
+ *             | name "unchanged" "end"
  *     guard   = ( "if" | "unless" ) condition
  *     outcome = exception | condition
  *
@@ -61,7 +62,18 @@ function parseOracle({ scope, sentence }: Question, tokens: TokenStream): Oracle
     must(tokens.take('end'));
     return { kind: 'throws', exception: first.name, condition: guard };
   }
-  const isPost = first.kind === 'term' && first.term.node === 'result';
+  if (!guard && first.kind === 'term' && slot !== 'return' && mayChange(scope, first.term)) {
+    tokens.place.owners = [first.term];
+    tokens.place.subject = first.term;
+    tokens.place.part = 'requirement';
+    if (tokens.sees(['unchanged'], 1)) {
+      for (let taken = 0; taken < 2; taken++) tokens.next();
+      must(tokens.take('end'));
+      return { kind: 'post', consequent: { node: 'unchanged', of: first.term } };
+    }
+  }
+  const subject = slot !== 'param' && tokens.sees(['all-of']) ? tokens.peek(1) : first;
+  const isPost = subject.kind === 'term' && subject.term.node === 'result';
   must(isPost ? slot !== 'param' : slot !== 'return');
   const claim = condition(isPost ? 'claim' : 'requirement');
   guard ??= guardIfAny();

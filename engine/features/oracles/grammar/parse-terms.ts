@@ -3,11 +3,11 @@ import { type Arithmetic, partsOf, type Term } from '../../../languages/oracle-t
 import type { Scope } from './scope';
 import { must, type TokenStream } from './token-stream';
 import { arithmetic } from './tokens';
-import { access, calculate, fits, mayBeNumber, membersAfter, sizeOf } from './typing';
+import { absoluteOf, access, calculate, elementOf, fits, mayBeNumber, membersAfter, sizeOf, totalOf } from './typing';
 
 /**
  *     term  = chain { operator chain }
- *     chain = [ "size-of" ] name { ".size" | member { chain } }
+ *     chain = [ "size-of" | "abs-of" ] name { ".size" | ".total" | member { chain } }
  */
 export class TermParser {
   constructor(
@@ -34,13 +34,19 @@ export class TermParser {
     return sum ? must(calculate(sum.operator, sum.left, term)) : term;
   }
 
+  /** The subject of `some-of` or `all-of`. A `.size` after it is that of each element. */
+  container(): Term {
+    return this.chain((term) => elementOf(term) !== undefined, false);
+  }
+
   argumentsOf({ parameters = [] }: Member): Term[] {
     return parameters.map((type) => this.chain((term) => fits(this.scope, term, type)));
   }
 
-  private chain(accepts: (term: Term) => boolean): Term {
+  private chain(accepts: (term: Term) => boolean, takesSize = true): Term {
     const { scope, tokens } = this;
-    const isMeasured = tokens.take('size-of') !== undefined;
+    const prefix = tokens.take('size-of', 'abs-of');
+    const isMeasured = prefix === 'size-of';
     const first = tokens.next();
     let term = must(first.kind === 'term' && first.term);
     must(term.node !== 'result' || tokens.place.part === 'claim' || tokens.place.part === 'alternative');
@@ -48,12 +54,14 @@ export class TermParser {
       must((!isMeasured && accepts(term)) || sizeOf(scope, term) !== undefined || membersAfter(scope, term).length > 0);
       tokens.place.owners = [term];
       const token = tokens.peek();
-      if (tokens.take('.size')) term = must(sizeOf(scope, term));
+      if (takesSize && tokens.take('.size')) term = must(sizeOf(scope, term));
+      else if (tokens.take('.total')) term = must(totalOf(term));
       else if (token.kind === 'member' && token.member.type.kind !== 'boolean') {
         must(membersAfter(scope, term).includes(token.member));
         tokens.next();
         term = must(access(scope, term, token.member, this.argumentsOf(token.member)));
-      } else return isMeasured ? must(sizeOf(scope, term)) : term;
+      } else if (prefix === 'abs-of') return must(absoluteOf(term));
+      else return isMeasured ? must(sizeOf(scope, term)) : term;
     }
   }
 }

@@ -3,7 +3,7 @@ import { type Draft, draftOf } from './parse-oracle';
 import type { Question } from './scope';
 import { keywords, type Token } from './tokens';
 
-export type WrittenOracle = { kind: 'accepted'; tokens: readonly Token[] } | { kind: 'refused'; reason: string };
+type WrittenOracle = { kind: 'accepted'; tokens: readonly Token[] } | { kind: 'refused'; reason: string };
 
 const mostCharacters = 2000;
 const mostPieces = 120;

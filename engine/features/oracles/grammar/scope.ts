@@ -3,7 +3,7 @@ import type { Term, ValueType } from '../../../languages/oracle-tree';
 import type { Sentence } from '../reading/sentences';
 import type { Word } from '../reading/words';
 
-export interface KnownTypes {
+interface KnownTypes {
   /** Accessible, free of side effects, and with the inherited ones. */
   membersOf(type: ValueType): Member[];
   isSubtype(type: ValueType, other: ValueType): boolean;

@@ -3,22 +3,61 @@ import { type Arithmetic, type Term, type ValueType, valueType } from '../../../
 
 export const comparisons = ['==', '!=', '<', '<=', '>', '>='] as const;
 export const arithmetic: readonly Arithmetic[] = ['+', '-', '*', '/', '%', '<<', '>>', '>>>', '&', '|', '^'];
-export const qualities = ['null', 'undefined', 'empty', 'blank', 'nan', 'finite', 'infinite'] as const;
+export const qualities = [
+  'null',
+  'undefined',
+  'empty',
+  'blank',
+  'nan',
+  'finite',
+  'infinite',
+  'distinct',
+  'lowercase',
+  'uppercase',
+] as const;
 
 /** Each starts what is said of a subject. */
 export const predicateWords = [
   ...comparisons,
   ...qualities,
-  ...(['not', 'true', 'between', 'one-of', 'multiple-of', 'contains', 'in', 'same', 'same-size'] as const),
-  ...(['has-some', 'has-only', '.size'] as const),
-];
+  'not',
+  'true',
+  'between',
+  'one-of',
+  'multiple-of',
+  'contains',
+  'in',
+  'same',
+  'same-size',
+  'has-some',
+  'has-only',
+  '.size',
+  '.number',
+  'sorted',
+  'sorted-down',
+] as const;
 
 export const keywords = [
   ...predicateWords,
   ...arithmetic,
-  ...(['and', 'or', 'size-of', 'some-of', 'all-of', 'exclude-low', 'exclude-high'] as const),
-  ...(['if', 'unless', 'then', 'else', 'else-opposite', 'end'] as const),
-];
+
+  'and',
+  'or',
+  'size-of',
+  'abs-of',
+  '.total',
+  'unchanged',
+  'some-of',
+  'all-of',
+  'exclude-low',
+  'exclude-high',
+  'if',
+  'unless',
+  'then',
+  'else',
+  'else-opposite',
+  'end',
+] as const;
 export type Keyword = (typeof keywords)[number];
 
 /** The grammar's tokens come in the order in which English says them. */

@@ -1,4 +1,5 @@
 import type { Member } from '../../../languages/contracts';
+import { opposite } from '../../../languages/oracle-notation';
 import {
   type Arithmetic,
   type Comparison,
@@ -10,6 +11,7 @@ import {
   type ValueType,
   valueType,
 } from '../../../languages/oracle-tree';
+import { nameWords } from '../reading/words';
 import type { Scope } from './scope';
 import { literal, wholeNumber } from './tokens';
 
@@ -18,6 +20,7 @@ import { literal, wholeNumber } from './tokens';
 const isUntyped = ({ kind }: ValueType): boolean => kind === 'unknown';
 export const mayBeNumber = (type: ValueType): boolean => isNumeric(type) || isUntyped(type);
 const isSized = (type: ValueType): boolean => isContainer(type) || type.kind === 'string' || isUntyped(type);
+const isSequence = (type: ValueType): boolean => type.kind === 'array' || type.kind === 'list' || isUntyped(type);
 const isFixed = ({ node }: Term): boolean => node === 'literal' || node === 'constant';
 const anything = valueType('object', 'Object');
 
@@ -41,7 +44,7 @@ export function join(node: 'and' | 'or', parts: Condition[]): Condition {
 
 /** The members that may follow a term. A function is not specified by itself. */
 export function membersAfter(scope: Scope, term: Term): Member[] {
-  if (term.node === 'literal' || term.node === 'arithmetic') return [];
+  if (/^(literal|arithmetic|abs|number)$/.test(term.node)) return [];
   const own = term.node === 'this' ? scope.target.name : undefined;
   return scope.types.membersOf(term.type).filter(({ isStatic, name }) => !isStatic && name !== own);
 }
@@ -72,14 +75,57 @@ export function fits(scope: Scope, { type, node }: Term, wanted: ValueType | und
 }
 
 export function sizeOf(scope: Scope, of: Term): Term | undefined {
-  if (isFixed(of) || of.node === 'arithmetic') return undefined;
+  if (isFixed(of) || of.node === 'arithmetic' || of.node === 'abs') return undefined;
   const isOwnSize = of.node === 'this' && /^(size|length|__len__)$/.test(scope.target.name);
   if (isSized(of.type)) return isOwnSize ? undefined : { node: 'size', of, type: wholeNumber };
   return call(scope, of, ['size', 'length', 'getSize', 'getLength'], isNumeric);
 }
 
+export function totalOf(of: Term): Term | undefined {
+  const part = elementOf(of);
+  const holdsSequences = isSequence(of.type) && part !== undefined && isSequence(part.type);
+  return holdsSequences ? { node: 'total', of, type: wholeNumber } : undefined;
+}
+
+export const absoluteOf = (of: Term): Term | undefined =>
+  mayBeNumber(of.type) && !isFixed(of)
+    ? { node: 'abs', of, type: { ...of.type, nullable: false, optional: false } }
+    : undefined;
+
+export function numberIn({ contracts }: Scope, of: Term): Term | undefined {
+  const isLegal = contracts.readsNumbers && of.type.kind === 'string' && !isFixed(of);
+  return isLegal ? { node: 'number', of, type: valueType('real', 'number', { nullable: false }) } : undefined;
+}
+
+/** Whether a call could change an input in a way that its picture shows. Java's other objects have no such picture. */
+export function mayChange({ target }: Scope, { node, type }: Term): boolean {
+  const isOpen = /^(object|unknown)$/.test(type.kind) && !target.typeVariables;
+  return (node === 'parameter' || node === 'this') && (isContainer(type) || isOpen);
+}
+
+export function isSorted(scope: Scope, of: Term, by: Term | undefined, descending: boolean): Condition | undefined {
+  const { type } = by ?? elementOf(of) ?? of;
+  const isDate = /^(date|datetime|LocalDate|LocalDateTime|Instant)$/i.test(type.name);
+  const hasOrder = mayBeNumber(type) || isDate || (type.kind === 'string' && /^str(ing)?$/i.test(type.name));
+  const isLegal =
+    isSequence(of.type) && hasOrder && !type.optional && !(isUntyped(of.type) && scope.notation.hasUndefined);
+  return isLegal ? { node: 'sorted', of, by, descending, anyCase: type.kind === 'string' } : undefined;
+}
+
+const signTests: Partial<Record<Comparison, string>> = { '<': 'isNegative', '>': 'isPositive', '==': 'isZero' };
+
+/** A `Duration` and its like are asked for their sign. */
+function hasSign(scope: Scope, of: Term, operator: Comparison): Condition | undefined {
+  const ask = (wanted: Comparison) => holds(call(scope, of, [signTests[wanted] ?? ''], isBoolean));
+  const contrary = ask(opposite[operator]);
+  return ask(operator) ?? (contrary && not(contrary));
+}
+
+/** Whether an object can be compared with zero. */
+export const isOrdered = (scope: Scope, of: Term): boolean => Boolean(signOf(scope, of) ?? hasSign(scope, of, '<'));
+
 /** How a `BigInteger` and its like are compared with zero. */
-export const signOf = (scope: Scope, of: Term): Term | undefined => call(scope, of, ['signum'], isNumeric);
+const signOf = (scope: Scope, of: Term): Term | undefined => call(scope, of, ['signum'], isNumeric);
 
 export function calculate(operator: Arithmetic, left: Term, right: Term): Term | undefined {
   const types = [left.type, right.type];
@@ -94,10 +140,14 @@ export function calculate(operator: Arithmetic, left: Term, right: Term): Term |
 
 export function compare(scope: Scope, operator: Comparison, left: Term, right: Term): Condition | undefined {
   if ((isFixed(left) && isFixed(right)) || scope.notation.term(left) === scope.notation.term(right)) return undefined;
+  if (right.node === 'arithmetic' && right.left === left) return undefined;
   // With `this` the test is for identity, which a comment means only when it says what is returned.
   if ([left, right].some(({ node }) => node === 'this') && left.node !== 'result') return undefined;
-  const sign = right.node === 'literal' && right.value === 0 ? signOf(scope, left) : undefined;
+  const isWithZero = right.node === 'literal' && right.value === 0;
+  const sign = isWithZero && signOf(scope, left);
   if (sign) return { node: 'compare', operator, left: sign, right };
+  const asked = isWithZero && hasSign(scope, left, operator);
+  if (asked) return asked;
   const [a, b] = [left.type, right.type];
   const isEquality = operator === '==' || operator === '!=';
   const areObjects = [a, b].every((type) => type.kind === 'object' || isContainer(type));
@@ -118,7 +168,9 @@ export function hasQuality(scope: Scope, of: Term, quality: Quality): Condition 
     const isLegal = type.nullable && !['this', 'size', 'arithmetic'].includes(node);
     return isLegal && (quality === 'null' || scope.notation.hasUndefined) ? test : undefined;
   }
-  if (quality === 'blank') return type.kind === 'string' || isUntyped(type) ? test : undefined;
+  if (quality === 'blank' || quality === 'lowercase' || quality === 'uppercase')
+    return type.kind === 'string' || isUntyped(type) ? test : undefined;
+  if (quality === 'distinct') return isSequence(type) ? test : undefined;
   if (quality !== 'empty') {
     if (type.kind === 'real' || isUntyped(type)) return test;
     return holds(call(scope, of, [{ nan: 'isNaN', finite: 'isFinite', infinite: 'isInfinite' }[quality]], isBoolean));
@@ -144,6 +196,14 @@ export function contains(scope: Scope, container: Term, item: Term): Condition |
   const { type } = container;
   const names = ['contains', 'containsKey', 'has', 'includes', '__contains__'];
   if (isFixed(container) || container === item) return undefined;
+  // A graph has `containsVertex` and `containsEdge`, and the item's name or description says which is meant.
+  const described =
+    item.node === 'parameter' && scope.target.doc.find(({ slot, name }) => slot === 'param' && name === item.name);
+  const sorts =
+    item.node === 'parameter' ? nameWords(`${item.name} ${described ? described.text.slice(0, 30) : ''}`) : [];
+  names.push(
+    ...sorts.flatMap((sort) => [`contains${sort.replace(/^./, (letter) => letter.toUpperCase())}`, `has_${sort}`]),
+  );
   if (!isSized(type)) return holds(call(scope, container, names, isBoolean, item));
   if (container.node === 'this' && names.includes(scope.target.name)) return undefined;
   const wanted = type.kind === 'string' ? type : ((type.kind === 'map' ? type.key : type.element) ?? anything);

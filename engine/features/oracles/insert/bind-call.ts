@@ -1,10 +1,7 @@
 import type { CallInTest } from '../../../languages/contract-checks';
 import type { Bindings, DocumentedFunction } from '../../../languages/contracts';
-import type { Condition, Term } from '../../../languages/oracle-tree';
 
-type Constant = boolean | number | string | null;
-
-const words: Record<string, Constant> = { true: true, True: true, false: false, False: false, null: null, None: null };
+const constant = /^(true|false|null|None|-?\d+(\.\d+)?|(["'])[^"'\\]*\3)$/i;
 
 /** The source of each parameter that can be read again after the call. Undefined if the arguments do not fit. */
 export function bindCall(target: DocumentedFunction, call: CallInTest): Bindings | undefined {
@@ -18,7 +15,7 @@ export function bindCall(target: DocumentedFunction, call: CallInTest): Bindings
     if (passing === 'rest' || passing === 'keyword-rest') continue;
     const given = call.arguments.find(({ keyword }) => keyword === name) ?? (passing ? undefined : positional[at]);
     if (!given && defaultValue === undefined && !type.optional) return undefined;
-    const text = given ? given.text : constantOf(defaultValue) === undefined ? undefined : defaultValue;
+    const text = given ? given.text : constant.exec(defaultValue ?? '')?.[0];
     if (text !== undefined && !isOverwritten(text)) parameters[name] = text;
   }
   return { parameters, result, receiver: receiver && !isOverwritten(receiver) ? receiver : undefined };
@@ -31,48 +28,4 @@ export function chooseOverload(namesakes: DocumentedFunction[], call: CallInTest
     call.arguments.every(({ typeName }, at) => typeName === undefined || typeName === parameters[at]?.type.name);
   const best = fitting.length > 1 ? fitting.filter(isExact) : fitting;
   return best.length === 1 ? best[0] : undefined;
-}
-
-/** What a guard comes to where the arguments that it reads are written out. */
-export function settle(guard: Condition, bindings: Bindings): boolean | undefined {
-  const constantIn = (term: Term): Constant | undefined => {
-    if (term.node === 'literal') return term.value;
-    return term.node === 'parameter' ? constantOf(bindings.parameters?.[term.name]) : undefined;
-  };
-  switch (guard.node) {
-    case 'and':
-    case 'or': {
-      const truths = guard.operands.map((each) => settle(each, bindings));
-      const deciding = guard.node === 'or';
-      return truths.includes(deciding) ? deciding : truths.includes(undefined) ? undefined : !deciding;
-    }
-    case 'not': {
-      const truth = settle(guard.operand, bindings);
-      return truth === undefined ? undefined : !truth;
-    }
-    case 'holds': {
-      const value = constantIn(guard.term);
-      return typeof value === 'boolean' ? value : undefined;
-    }
-    case 'is': {
-      const value = constantIn(guard.of);
-      if (value === undefined) return undefined;
-      if (guard.quality === 'null' || guard.quality === 'undefined') return value === null && guard.quality === 'null';
-      return guard.quality === 'empty' && typeof value === 'string' ? value === '' : undefined;
-    }
-    case 'compare': {
-      const [left, right] = [constantIn(guard.left), constantIn(guard.right)];
-      if (typeof left !== 'number' || typeof right !== 'number') return undefined;
-      if (guard.operator === '!=') return left !== right;
-      return guard.operator.includes(left < right ? '<' : left > right ? '>' : '=');
-    }
-    default:
-      return undefined;
-  }
-}
-
-function constantOf(text = ''): Constant | undefined {
-  if (Object.hasOwn(words, text)) return words[text];
-  if (/^-?\d+(\.\d+)?$/.test(text)) return Number(text);
-  return /^(["'])([^"'\\]*)\1$/.exec(text)?.[2];
 }

@@ -1,25 +1,23 @@
+import { evaluate } from '../../../experiments/assertions/evaluate';
 import type { CallInTest, TestFile } from '../../../languages/contract-checks';
 import type { Bindings, DocumentedFunction } from '../../../languages/contracts';
 import { languageOf } from '../../../languages/languages';
-import { type Condition, conditionsOf, type Oracle, partsOf } from '../../../languages/oracle-tree';
+import { conditionsOf, type Oracle, partsOf } from '../../../languages/oracle-tree';
 import type { CallAssertions } from '../../../reports/oracle-tests';
 import { editBetween, linesOf } from '../../../workspace/line-edits';
 import { subjectOf, withoutDismissed } from '../dismissals';
 import type { CallAssertionsRequest } from '../oracle-actions';
 import { suggestFiles } from '../suggest-files';
 import type { SuggestedFile } from '../suggestion';
-import { bindCall, chooseOverload, settle } from './bind-call';
+import { bindCall, chooseOverload } from './bind-call';
 import { namesIn } from './test-cases';
 
 type Suggest = (path: string) => Promise<SuggestedFile | undefined>;
 
 const mostForwards = 3;
-const changingCall = /\.(add|put|set|remove|push|pop|shift|unshift|splice|append|clear|delete|next|poll|sort)/;
-const assignment = /(\.[\w#]+|\[[^\]]*\])\s*([-+*/]?=(?!=)|\+\+|--)/;
-const changing = `(${changingCall.source}|${assignment.source})`;
 
 /** The documented postconditions of the calls in a test, each in its call's own variables. Nothing runs. */
-export async function assertionsForCalls(request: CallAssertionsRequest): Promise<CallAssertions[]> {
+export async function candidatesForCalls(request: CallAssertionsRequest): Promise<CallAssertions[]> {
   const { workspace, path } = subjectOf(request);
   const language = languageOf(path);
   const test: TestFile = { workspace, path, text: workspace.read(path) ?? '' };
@@ -42,7 +40,7 @@ export async function assertionsForCalls(request: CallAssertionsRequest): Promis
     const { file, target } = found;
     const assertions: CallAssertions['assertions'] = [];
     for (const { oracle, report } of file.functions.find((each) => each.target === target)?.suggestions ?? []) {
-      const fitted = fitTo(oracle, bindings, file, target);
+      const fitted = fitTo(oracle, bindings);
       if (!fitted || !hasNamesOf(fitted, file, test)) continue;
       const condition = language.contracts?.notation(path).expression(fitted, bindings) ?? '';
       const { statement, text } = await checks.assertAfter(test, call, condition);
@@ -83,33 +81,20 @@ async function resolve(
 }
 
 /** The postcondition as far as it applies to this call, if all that it reads is at hand afterwards. */
-function fitTo(
-  oracle: Oracle,
-  bindings: Bindings,
-  file: SuggestedFile,
-  target: DocumentedFunction,
-): Oracle | undefined {
+function fitTo(oracle: Oracle, bindings: Bindings): Oracle | undefined {
   if (oracle.kind !== 'post') return undefined;
-  const side = oracle.guard ? settle(oracle.guard, bindings) : true;
+  const side = oracle.guard ? evaluate(oracle.guard, { parameters: bindings.parameters ?? {} }) : true;
   const consequent = side === false ? oracle.alternative : oracle.consequent;
   if (!consequent) return undefined;
   const fitted: Oracle = side === undefined ? oracle : { kind: 'post', consequent };
   const isAtHand = conditionsOf(fitted)
     .flatMap(partsOf)
-    .every((part) =>
-      part.node === 'this' ? bindings.receiver : part.node !== 'parameter' || bindings.parameters?.[part.name],
-    );
-  const code = linesOf(file.workspace.read(file.path) ?? '', target.startLine, target.endLine);
-  return isAtHand && !(fitted.guard && mayChange(fitted.guard, code)) ? fitted : undefined;
+    .every((part) => {
+      if (part.node === 'parameter') return bindings.parameters?.[part.name];
+      return part.node === 'this' ? bindings.receiver : part.node !== 'example' && part.node !== 'unchanged';
+    });
+  return isAtHand ? fitted : undefined;
 }
-
-/** A guard speaks of the state before the call, which an assertion after it cannot see if the call changes it. */
-const mayChange = (guard: Condition, code: string): boolean =>
-  partsOf(guard).some((part) => {
-    const subject =
-      part.node === 'this' ? '' : part.node === 'parameter' ? `\\b${part.name.replace(/\W/g, '.')}` : undefined;
-    return subject !== undefined && new RegExp(`${subject}${changing}${subject ? '' : '|\\+\\+|--|[-+]='}`).test(code);
-  });
 
 /** Whether the test can name the constants and types that the function's own file declares or imports. */
 function hasNamesOf(oracle: Oracle, { outline }: SuggestedFile, test: TestFile): boolean {

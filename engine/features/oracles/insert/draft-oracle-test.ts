@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import type { MadeCall } from '../../../experiments/assertions/made-call';
 import { type Draft, runDraft } from '../../../experiments/checks/run-draft';
+import { heldAlready } from '../../../languages/test-homes';
 import { type TestSubject, Unwritable } from '../../../languages/test-writer';
 import type { OracleTest } from '../../../reports/oracle-tests';
 import { editBetween } from '../../../workspace/line-edits';
@@ -68,6 +69,7 @@ async function writeDrafts(
   const { name, owner, visibility } = suggested.target;
   if (oracle.kind === 'pre')
     return { reason: 'The docs do not say what breaking a precondition does, so no test can fail on it.' };
+  if (suggestion.report.isExample) return { reason: 'An example is a test as it stands. Copy its assertion.' };
   if (owner && visibility === 'private' && !name.startsWith('_')) return { reason: `${name} is private.` };
   onProgress?.(`Calling ${suggested.target.qualifiedName}`);
   return checker.withLoaded(file, async (checking): Promise<Written> => {
@@ -91,12 +93,17 @@ async function writeDrafts(
     };
     const sentence = suggestion.report.sentence.replace(/\s+/g, ' ');
     const drafts: Draft[] = [];
+    let held: string | undefined;
     for (const each of cases) {
       const draft = await language.running.witnessWriter.assertion(subject, { ...each, sentence });
       if (draft.outcome === 'declined') return { reason: draft.reason };
+      const repeat = heldAlready(workspace, draft);
+      held ??= repeat;
+      if (repeat) continue;
       written.set(draft.file, draft.text);
       drafts.push(draft);
     }
+    if (held && drafts.length === 0) return { reason: held };
     return { drafts, witness: finding.status === 'violated' ? finding.witness : undefined };
   });
 }
@@ -110,7 +117,7 @@ function failsAsSeen(type: string, { observation, asserted }: MadeCall): boolean
   );
 }
 
-function testFilesOf({ workspace, language }: SuggestedFile): string[] {
+export function testFilesOf({ workspace, language }: SuggestedFile): string[] {
   const isTest = (path: string) => language.testing?.holdsTests(path, () => workspace.read(path) ?? '') ?? false;
   const isOwn = (path: string) => language.extensions.some((extension) => path.endsWith(extension));
   return workspace.listFiles(workspace.project, (path) => isOwn(path) && isTest(path));

@@ -9,7 +9,7 @@ import { type Condition, type Oracle, partsOf } from '../../../languages/oracle-
 import type { AssertionTest } from '../../../languages/test-writer';
 import { inWords, titleOf } from './titles';
 
-export type TestCase = Omit<AssertionTest, 'sentence'>;
+type TestCase = Omit<AssertionTest, 'sentence'>;
 
 const mostCases = 4;
 const mostTried = 5;
@@ -56,6 +56,7 @@ export async function testCasesFor(
         kind: 'ensures',
         keys: Object.fromEntries([...log.keys].filter(([place]) => named.has(place))),
         names: namesIn([promised]),
+        kept: (bindings) => notation.kept([promised], bindings).map(({ statement }) => statement),
         condition: (bindings) => notation.condition(promised, bindings),
       },
     };

@@ -44,6 +44,17 @@ export function inWords(part: Condition | Term): string {
         'item',
         `${part.node === 'any' ? 'some' : 'every'} item of ${inWords(part.over)}`,
       );
+    case 'unchanged':
+      return `leaves ${inWords(part.of)} unchanged`;
+    case 'sorted':
+      return `${inWords(part.of)} is sorted${part.by ? ` by ${inWords(part.by).replace('item ', '')}` : ''}`;
+    case 'total':
+      return `total size of ${inWords(part.of)}`;
+    case 'abs':
+      return `absolute ${inWords(part.of)}`;
+    case 'number':
+      return inWords(part.of);
+    case 'example':
     case 'written':
       return 'keeps its promise';
     case 'parameter':

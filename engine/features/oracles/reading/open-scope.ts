@@ -14,16 +14,17 @@ export async function openScope(
   const { contracts } = types;
   const owner = declared.owner && (await types.resolve(declared.owner, file));
   const doc = withInheritedDocs({ ...declared, owner }, types);
-  if (doc.length === 0) return undefined;
+  if (doc.length === 0 && !declared.examples?.length) return undefined;
   const resolve = (type: ValueType) => (declared.typeVariables?.[type.name] ? type : types.resolve(type, file));
-  const target: DocumentedFunction = {
+  const written: DocumentedFunction = {
     ...declared,
     owner,
     doc,
     parameters: [],
     result: await resolve(declared.result),
   };
-  for (const each of declared.parameters) target.parameters.push({ ...each, type: await resolve(each.type) });
+  for (const each of declared.parameters) written.parameters.push({ ...each, type: await resolve(each.type) });
+  const target = await types.withInferred(written, file);
 
   const text = doc.map((part) => part.text).join(' ');
   const lower = text.toLowerCase();
@@ -39,8 +40,8 @@ export async function openScope(
     const name = tested ?? holder ?? '';
     const found = await types.find(name, file);
     if (!found || !(found.file || holder)) continue;
-    const written = found.file === file ? found.outline.name : name;
-    namedTypes.set(name, await types.resolve(valueType('object', name, { text: written }), file));
+    const spelt = found.file === file ? found.outline.name : name;
+    namedTypes.set(name, await types.resolve(valueType('object', name, { text: spelt }), file));
   }
   const exceptions = new Set<string>();
   const tagged = doc.flatMap(({ slot, name }) => (slot === 'throws' && name ? [name] : []));

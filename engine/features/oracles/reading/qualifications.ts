@@ -1,6 +1,6 @@
 import { type Condition, conditionsOf, type Oracle, partsOf, type Term } from '../../../languages/oracle-tree';
 import type { Scope } from '../grammar/scope';
-import { join } from '../grammar/typing';
+import { join, not } from '../grammar/typing';
 import { type Sentence, sentencesOf } from './sentences';
 import { wordsOf } from './words';
 
@@ -28,7 +28,11 @@ export function qualified(oracle: Oracle, sentence: Sentence, scope: Scope): Ora
     if (wordsOf(sentence.text).some(({ text }) => switches.some(({ name }) => name === text))) return undefined;
     const isOfUnnamed = ({ text, part }: Sentence) =>
       unnamed.some((name) => part.name === name || wordsOf(text).some((word) => word.text === name));
-    return others.some((other) => exempts.test(other.text) && isOfUnnamed(other)) ? undefined : oracle;
+    if (others.some((other) => exempts.test(other.text) && isOfUnnamed(other))) return undefined;
+    // What is left out breaks no rule, and has no fields.
+    const isUpset = parts.some((part) => part.node === 'not' || (part.node === 'member' && part.of.type.optional));
+    const given = isUpset ? absencesIn(oracle.condition, scope).map(not) : [];
+    return { ...oracle, condition: join('and', [...given, oracle.condition]) };
   }
   if (oracle.kind === 'pre') {
     const offers = others.filter(({ text, part }) => part === sentence.part && offersValue.test(text));
@@ -60,12 +64,14 @@ function namesExcluded({ text }: Sentence, claim: Condition): boolean {
   });
 }
 
-/** A requirement on an optional parameter binds only when it is given, unless it speaks of that itself. */
+/** A requirement on an optional parameter or field binds only when it is given, unless it speaks of that itself. */
 function absencesIn(condition: Condition, { parameters, notation }: Scope): Condition[] {
   const parts = partsOf(condition);
   if (parts.some((part) => part.node === 'is' && /^(null|undefined)$/.test(part.quality))) return [];
-  return parameters
-    .filter(({ name, type }) => type.optional && parts.some((part) => part.node === 'parameter' && part.name === name))
+  const named = parameters.filter(({ name }) => parts.some((part) => part.node === 'parameter' && part.name === name));
+  const fields = parts.flatMap((part) => (part.node === 'member' && part.of.node === 'parameter' ? part : []));
+  return [...named, ...new Map(fields.map((each) => [each.name, each])).values()]
+    .filter(({ type }) => type.optional)
     .map((of) => {
       const isUndefined = notation.hasUndefined && !/\bnull\b/.test(of.type.text);
       return { node: 'is', quality: isUndefined ? 'undefined' : 'null', of };

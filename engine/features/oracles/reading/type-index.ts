@@ -1,16 +1,18 @@
-import type { ContractOutline, Contracts, Member, TypeOutline } from '../../../languages/contracts';
+import type { ContractOutline, Contracts, DocumentedFunction, Member, TypeOutline } from '../../../languages/contracts';
 import { isContainer, type ValueType } from '../../../languages/oracle-tree';
 import { LimitError } from '../../../workspace/limits';
 import { ProblemError } from '../../../workspace/problem-error';
 import type { Workspace } from '../../../workspace/workspace';
 
 /** A type's declaration. A standard type has no `file`. */
-export interface Declared {
+interface Declared {
   outline: TypeOutline;
   file?: ContractOutline;
 }
 
 const mostOutlinesKept = 400;
+/** Type variables, and types of which a compiler knows no more that an assertion could use. */
+const saysAll = /^(\p{Lu}|Date|unknown|object)$/u;
 const mostReExports = 4;
 const outlines = new Map<string, { text: string; outline: ContractOutline | LimitError }>();
 
@@ -68,6 +70,31 @@ export class TypeIndex {
     return result;
   }
 
+  /** The function with a compiler's types in the place of those of which its declaration says too little. */
+  async withInferred(target: DocumentedFunction, from: ContractOutline): Promise<DocumentedFunction> {
+    const isVague = (type: ValueType): boolean =>
+      type.kind === 'object'
+        ? this.ancestry(type).length === 0 && !saysAll.test(type.name)
+        : isContainer(type) && type.element !== undefined && isVague(type.element);
+    const { parameters, result } = target;
+    const inferred =
+      [result, ...parameters.map(({ type }) => type)].some(isVague) &&
+      this.contracts.inferTypes?.(target, from.path, this.workspace);
+    if (!inferred) return target;
+    const better = async (type: ValueType, told = type) => {
+      if (!isVague(type)) return type;
+      return this.resolve(
+        { ...told, name: told.name || type.name, text: type.text, optional: told.optional || type.optional },
+        from,
+      );
+    };
+    const typed = parameters.map(async (each, at) => ({
+      ...each,
+      type: await better(each.type, inferred.parameters[at]),
+    }));
+    return { ...target, parameters: await Promise.all(typed), result: await better(result, inferred.result) };
+  }
+
   /** The type's own declaration, then its supertypes, nearest first. */
   ancestry(type: ValueType): Declared[] {
     return this.declarations.get(this.resolved.get(type) ?? type) ?? [];
@@ -75,6 +102,7 @@ export class TypeIndex {
 
   /** Those that an assertion may use. */
   membersOf(type: ValueType): Member[] {
+    if (type.fields) return type.fields;
     const ancestry = this.ancestry(type);
     const known = this.members.get(ancestry);
     if (known || ancestry.length === 0) return known ?? [];

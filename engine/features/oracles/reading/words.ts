@@ -25,8 +25,21 @@ const pieces = new RegExp(
 );
 const spellings = new Map(
   Object.entries({
-    ...{ '≤': '<=', '≥': '>=', '≠': '!=', '=<': '<=', '===': '==', '!==': '!=', '...': '..', '–': '-', '−': '-' },
-    ...{ "n't": 'not', 'n’t': 'not', '’s': "'s", ca: 'can', wo: 'will', ' ^ ': 'xor' },
+    '≤': '<=',
+    '≥': '>=',
+    '≠': '!=',
+    '=<': '<=',
+    '===': '==',
+    '!==': '!=',
+    '...': '..',
+    '–': '-',
+    '−': '-',
+    "n't": 'not',
+    'n’t': 'not',
+    '’s': "'s",
+    ca: 'can',
+    wo: 'will',
+    ' ^ ': 'xor',
   }),
 );
 const numberWords = 'zero one two three four five six seven eight nine ten'.split(' ');

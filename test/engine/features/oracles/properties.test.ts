@@ -102,7 +102,7 @@ describe('whatever the grammar lets through', () => {
         const nodes = conditionsOf(oracle)
           .flatMap(partsOf)
           .map(({ node }) => node);
-        expect(nodes.includes('result')).toBe(oracle.kind === 'post');
+        expect(nodes.includes('result') || nodes.includes('unchanged')).toBe(oracle.kind === 'post');
         expect(nodes.includes('this') && target.isStatic).toBe(false);
       }
     }

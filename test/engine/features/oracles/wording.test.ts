@@ -32,6 +32,7 @@ describe('conditions for an exception', () => {
     ],
     ['if count exceeds {@link #LIMIT}', 'int count', 'count > Shelf.LIMIT'],
     ['if amount is negative', 'java.math.BigInteger amount', 'amount.signum() < 0'],
+    ['{@code step} must be positive', 'int step', 'step <= 0'],
     ['if this shelf is locked', '', 'this.isLocked()'],
     ['if the width of other is negative', 'Shelf other', 'other.getWidth() < 0'],
   ])('%s', async (text, parameters, expression) => {
@@ -47,6 +48,7 @@ describe('preconditions and postconditions', () => {
       'void act(String label)',
       'pre: label != null && !label.isEmpty()',
     ],
+    ['@param n the number of points, must be positive', 'void act(int n)', 'pre: n > 0'],
     ['@param month the month, from 1 to 12', 'void act(int month)', 'pre: month >= 1 && month <= 12'],
     ['@return true if the shelf is empty', 'boolean bare()', 'post: this.isEmpty() ? result : !result'],
     [
@@ -133,5 +135,28 @@ describe('JSDoc and TSDoc', () => {
        */
       export const trim = (seen: Set<string>, limit: number): void => {};`;
     expect(await suggested({ 'trim.ts': source })).toEqual(['pre: seen.size !== 0', 'RangeError: limit < 0']);
+  });
+});
+
+describe('the fields of an argument', () => {
+  it('are read by their declared types', async () => {
+    const source = `
+      interface Options { step: number }
+      /** @throws {RangeError} if options.step is negative */
+      export function walk(n: number, options: Options) {}`;
+    expect(await suggested({ 'walk.ts': source })).toEqual(['RangeError: options.step < 0']);
+  });
+
+  it('break no rule while they are left out', async () => {
+    const source = `
+      /**
+       * @param {Object} [options]
+       * @param {number} [options.step]
+       * @throws {RangeError} \`options.step\` must be greater than 0
+       */
+      export function walk(n, options) {}`;
+    expect(await suggested({ 'walk.js': source })).toEqual([
+      'RangeError: options !== undefined && options.step !== undefined && options.step <= 0',
+    ]);
   });
 });

@@ -10,7 +10,17 @@ export interface Features {
 
 const conditionals = new Set(['if', 'iff', 'when', 'whenever', 'unless', 'except', 'otherwise', 'provided']);
 const tests = new Set<Move>([...predicateWords.filter((word) => word !== 'not'), 'type', 'member']);
-const namingMoves = new Set<Move>(['name', 'either', 'both', 'type', 'exception', 'member', 'own-member', 'member-of']);
+const namingMoves = new Set<Move>([
+  'name',
+  'either',
+  'both',
+  'type',
+  'exception',
+  'member',
+  'own-member',
+  'member-of',
+  'both-members',
+]);
 const [wordsAhead, wordsBehind] = [8, 5];
 
 const classOf = (type: ValueType | undefined): string => {
@@ -61,6 +71,7 @@ export class Describer {
       `slot ${slot} ${classOf((slot === 'param' ? reader.unsaid('it') : scope.result)?.type)}`,
       `names ${classOf(phrase?.terms[0]?.type)}${phrase?.type ? ' type' : ''}`,
       `own ${reader.ownMember(at)?.label ?? (scope.receiver ? '-' : 'static')}${reader.memberOf(at) ? ' of' : ''}`,
+      `shared ${reader.bothMembers(at) !== undefined}`,
       `receiver ${classOf(scope.receiver?.type)}`,
       `joins ${rest.find((each) => each === 'or' || each === 'and' || each === 'nor')}`,
       `later ${rest.find((each) => conditionals.has(each))}`,
@@ -109,7 +120,11 @@ export class Describer {
     const isOpen = draft.tokens.length > 0 || (this.slot === 'throws' && made.length === 0);
     const word = this.word(at);
     if (move === 'refuse' || (move === 'next' && !isOpen)) return [];
-    if (move === 'next') return [`next ${word}`];
+    if (move === 'next') {
+      // "Null" may be left behind once it has been read, and "invalid" only where a formula follows.
+      const wasRead = since === at && !namingMoves.has(made.at(-1) ?? 'name');
+      return [`next ${word}${made.length === 0 ? ' (before)' : wasRead ? ' (read)' : ''}`];
+    }
     const isNamed =
       namingMoves.has(move) ||
       move === 'end' ||

@@ -37,6 +37,13 @@ function phrasesOf(member: Member): Phrase[] {
     { member, stems: words.map(stem), label: `${kind}:${verb}` },
     ...(verb || words.length > 1 ? [{ member, stems: [stem(member.name.toLowerCase())], label: `${kind}:name` }] : []),
   ];
+  // `numRows` is spoken as "the number of rows".
+  if (kind === 'value' && /^(num|number)$/.test(words[0] ?? '') && words.length > 1)
+    phrases.push({
+      member,
+      stems: ['number', 'of', ...words.slice(words[1] === 'of' ? 2 : 1)].map(stem),
+      label: `${kind}:${verb}`,
+    });
   if (kind !== 'flag') return phrases;
   const said = /\b(?:is|has)\b([^.,;]*)/.exec(member.doc.toLowerCase())?.[1] ?? '';
   for (const choice of /\b(not|no|and)\b/.test(said) ? [] : said.split(' or ').slice(0, 1)) {

@@ -12,10 +12,29 @@ import { meant, type Phrase, phrasesOf } from './phrases';
  * stands for a token: a keyword, what the word names, or what the sentence leaves unsaid.
  */
 export const moves = [
-  ...(['next', 'refuse', 'name', 'either', 'both', 'type', 'exception', 'member', 'own-member', 'member-of'] as const),
-  ...(['it', 'only', 'container', 'containers', 'implied', 'this', 'result', '0', '1', '2'] as const),
+  'next',
+  'refuse',
+  'name',
+  'either',
+  'both',
+  'type',
+  'exception',
+  'member',
+  'own-member',
+  'member-of',
+  'both-members',
+  'it',
+  'only',
+  'container',
+  'containers',
+  'implied',
+  'this',
+  'result',
+  '0',
+  '1',
+  '2',
   ...keywords,
-];
+] as const;
 export type Move = (typeof moves)[number];
 
 /** How far a sentence has been read. */
@@ -85,6 +104,22 @@ export class Reader {
     return { tokens: [termToken(owner), { kind: 'member', member: found.member }], length: ownerAt + 1 - at };
   }
 
+  /** "The dimensions differ" speaks of the two arguments that have one, or of the only such and the instance. */
+  bothMembers(at: number): Step | undefined {
+    const { scope } = this.question;
+    const having = (owners: (Term | undefined)[]) =>
+      owners.flatMap((owner) => {
+        const found = owner && memberAt(scope, owner, this.phrases, at);
+        return owner && found?.label.startsWith('value:') ? [{ owner, ...found }] : [];
+      });
+    const given = having(scope.parameters);
+    const pair = given.length === 1 ? [...having([scope.receiver]), ...given] : given;
+    const [one, other] = pair.map(({ owner, member }): Token[] => [termToken(owner), { kind: 'member', member }]);
+    return one && other && pair.length === 2
+      ? { tokens: [...one, keyword('and'), ...other], length: pair[0]?.length ?? 1 }
+      : undefined;
+  }
+
   /** What a sentence may be about without naming it. */
   unsaid(move: Move): Term | undefined {
     const { parameters, receiver, result } = this.question.scope;
@@ -138,6 +173,8 @@ export class Reader {
         const [found, receiver] = [this.ownMember(progress.at), this.unsaid('this')];
         return found && receiver && step(found.length, termToken(receiver), { kind: 'member', member: found.member });
       }
+      case 'both-members':
+        return this.bothMembers(progress.at);
       case 'member-of':
         return this.memberOf(progress.at);
       default: {

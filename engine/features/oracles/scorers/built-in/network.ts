@@ -22,6 +22,10 @@ export function embed({ rows, embeddings }: OracleNetwork, { core, context }: Fe
   );
 }
 
+/** A word that may be passed over anywhere may also be passed over before an oracle, or after its own move. */
+export const isFamiliar = ({ precedents }: OracleNetwork, wanted: string[]): boolean =>
+  wanted.every((each) => precedents.has(each) || precedents.has(each.replace(/ \((read|before)\)$/, '')));
+
 /** In the order of `moves`. */
 export const moveDistribution = (network: OracleNetwork, hidden: number[]): number[] =>
   softmax(dense(network.output, relu(hidden)));

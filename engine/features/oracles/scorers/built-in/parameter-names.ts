@@ -3,10 +3,10 @@ import type { Question, Scope } from '../../grammar/scope';
 import { nameWords, singular, type Word, wordsOf } from '../../reading/words';
 
 /** The ways in which words can name a parameter, weakest first. The network learns how far to trust each. */
-export const namings = ['part', 'type', 'element', 'doc', 'head', 'spelled', 'name'] as const;
-export type Naming = (typeof namings)[number];
+const namings = ['part', 'type', 'element', 'doc', 'head', 'spelled', 'name'] as const;
+type Naming = (typeof namings)[number];
 
-export interface Mention {
+interface Mention {
   term: Term;
   naming: Naming;
   length: number;
@@ -29,6 +29,9 @@ const endsPhrase = new Set(
   `a an the of to for in on at by from with as that which whose if when or and is are be must may can should not non
    used null none empty positive negative zero this into than between whether`.split(/\s+/),
 );
+export const handedIn = /^(given|specified|supplied|provided|passed)$/;
+const picksPart =
+  /^(first|last|second|absolute|total|current|resulting|minimum|maximum|other|same|next|previous|input)$/;
 export const kindWords: Partial<Record<ValueKind, string[]>> = {
   array: ['array'],
   list: ['list', 'collection', 'sequence'],
@@ -54,6 +57,9 @@ function profilesOf(scope: Scope): Profile[] {
       const typeWords = [
         name.toLowerCase(),
         ...nameWords(name).slice(-1),
+        ...(kind === 'object' && /function|supplier|consumer|predicate|operator|callback/i.test(name)
+          ? ['function']
+          : []),
         ...(kindWords[name === 'Iterable' ? 'collection' : kind] ?? []),
         ...(kind === 'list' && scope.parameters.length === 1 && !scope.receiver ? ['array'] : []),
       ];
@@ -90,16 +96,40 @@ export function parameterFinder({ scope, sentence, words }: Question): (at: numb
   );
   return (at) => {
     if (gone.some(({ name }) => name === words[at]?.text)) return [];
-    const found = all.flatMap((profile) => mentionAt(profile, words, at) ?? []);
+    const direct = all.flatMap((profile) => mentionAt(profile, words, at) ?? []);
+    const found = direct.length > 0 ? direct : all.flatMap((profile) => qualifiedMentionAt(profile, words, at) ?? []);
     const rank = ({ length, naming }: Mention) => length * namings.length + namings.indexOf(naming);
     const best = Math.max(...found.map(rank));
     return found.filter((mention) => rank(mention) === best);
   };
 }
 
+/** In "the given replacement node", a word that tells no parameter from another may stand before the name. */
+function qualifiedMentionAt(profile: Profile, words: Word[], at: number): Mention | undefined {
+  const { plain = '', value } = words[at] ?? {};
+  const before = words[at - 1]?.plain ?? '';
+  const isOwnWord = before === 'the' && profile.description.slice(0, 12).includes(singular(plain));
+  if (!(isOwnWord || handedIn.test(before)) || !/^\p{L}{3,}$/u.test(plain) || value !== undefined) return undefined;
+  if (endsPhrase.has(plain) || picksPart.test(plain)) return undefined;
+  const head = mentionAt(profile, words, at + 1);
+  return head && head.naming !== 'part' && head.naming !== 'element' ? { ...head, length: head.length + 1 } : undefined;
+}
+
 /** `max` stands for "maximum". */
 const abbreviates = (part: string, word: string): boolean =>
   part === word || (part.length > 2 && word.startsWith(part) && word.length > part.length + 1 && !endsPhrase.has(word));
+
+/** "If a is negative" and "a > b" speak of a parameter. "If a value is negative" does not. */
+const standsAlone = (words: Word[], at: number): boolean =>
+  /^(is|are|was|and|or|nor|has|does|must|should|may|can|contains|equals|exceeds|if|when|in|[^\p{L}\d"'].*|)$/u.test(
+    words[at + 1]?.plain ?? '',
+  ) && words[at + 1]?.value === undefined;
+
+/** Writers put a word for its sort after a name, and call any container an array, a list or a collection. */
+function isSortOf({ type }: Term, word: string): boolean {
+  if (/^(array|list|collection|sequence|iterable)$/.test(word)) return isContainer(type) || type.kind === 'object';
+  return /^(function|object|instance|reference)$/.test(word) && /^(object|function)$/.test(type.kind);
+}
 
 function mentionAt(profile: Profile, words: Word[], at: number): Mention | undefined {
   const { term, name, parts, typeWords, description, phraseLength } = profile;
@@ -109,14 +139,16 @@ function mentionAt(profile: Profile, words: Word[], at: number): Mention | undef
   for (const [offset, { text, plain, isCode, value }] of words.slice(at, at + 6).entries()) {
     const word = singular(plain);
     if (value !== undefined || run.includes(word)) break;
-    const isName = text === name || (name.length > 1 && plain === name.toLowerCase());
+    const isArticle = articles.has(plain) && !isCode && !standsAlone(words, at + offset);
+    const isName = !isArticle && (text === name || (name.length > 1 && plain === name.toLowerCase()));
     const isLoose = !endsPhrase.has(word) || (offset > 0 && parts.includes(word));
     const isKnown =
       typeWords.includes(word) || (!isCode && (inName(word) || description.slice(0, phraseLength).includes(word)));
     const bridges =
       word === 'of' && offset === 1 && !isExact && inName(run[0] ?? '') && inName(singular(words[at + 2]?.plain ?? ''));
     // Writers call any container an array, a list or a collection.
-    const isSuffix = offset > 0 && isContainer(term.type) && /^(array|list|collection)$/.test(plain);
+    const isSuffix =
+      offset > 0 && (isExact || inName(run.at(-1) ?? '') || isContainer(term.type)) && isSortOf(term, plain);
     if (!isName && !(isLoose && isKnown) && !bridges && !isSuffix) break;
     run.push(word);
     isExact ||= isName;

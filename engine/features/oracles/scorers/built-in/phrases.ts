@@ -2,9 +2,9 @@ import type { Term, ValueType } from '../../../../languages/oracle-tree';
 import { constantAt, typeNamed } from '../../grammar/legal-tokens';
 import type { Question } from '../../grammar/scope';
 import { literal } from '../../grammar/tokens';
-import { mayBeNumber } from '../../grammar/typing';
+import { access, mayBeNumber, membersAfter } from '../../grammar/typing';
 import { nameWords, singular, type Word } from '../../reading/words';
-import { kindWords, parameterFinder } from './parameter-names';
+import { articles, handedIn, kindWords, parameterFinder } from './parameter-names';
 
 /** A word, or a run of words that together name one thing, with what it may name. */
 export interface Phrase {
@@ -42,10 +42,14 @@ export function phrasesOf(question: Question): Phrase[] {
       const terms = (documented.length > 0 ? documented : mentions).map(({ term }) => term);
       named = { label: `${mentions[0].naming}${documented.length > 0 ? '-it' : ''}`, terms };
     } else if (general.has(plain) && !word.isCode) named = { label: 'general', terms: meant(question, at) };
+    else if (isSoleGiven(question, at)) named = { label: 'general', terms: meant(question, at) };
     else if (typeWords.has(plain) && scope.parameters.length === 1 && scope.parameters[0]?.type.kind === 'unknown') {
       named = { label: 'untyped', terms: scope.parameters };
     }
-    const length = constant?.length ?? mentions[0]?.length ?? 1;
+    const field = named.terms.length === 1 ? fieldAt(question, named.terms[0] as Term, at) : undefined;
+    if (field) named = { label: named.label, terms: [field] };
+    const length = field ? 3 : (constant?.length ?? mentions[0]?.length ?? 1);
+    const last = field ? 'x' : (words[at + length - 1]?.plain ?? '');
     const exception = scope.exceptions.has(word.text) ? word.text : undefined;
     const marks = [
       named.terms.length > 0 && named.label,
@@ -53,7 +57,8 @@ export function phrasesOf(question: Question): Phrase[] {
       ownWords.has(plain) && length === 1 && 'own',
     ];
     phrases.push({
-      plain: words[at + length - 1]?.plain ?? '',
+      // A parameter that is called `a` must not look like the article.
+      plain: mentions.length > 0 && articles.has(last) ? 'x' : last,
       at: word.at,
       label: exception ? 'exception' : marks.filter(Boolean).join('+'),
       terms: named.terms,
@@ -65,9 +70,28 @@ export function phrasesOf(question: Question): Phrase[] {
   return phrases;
 }
 
+/** `options.step` names one value, as a parameter would. */
+function fieldAt({ scope, words, sentence }: Question, owner: Term, at: number): Term | undefined {
+  const path = `${owner.node === 'parameter' && owner.name}.${words[at + 2]?.text}`;
+  if (!sentence.text.startsWith(path, words[at]?.at)) return undefined;
+  const field = membersAfter(scope, owner).find(({ name, parameters }) => !parameters && name === words[at + 2]?.text);
+  return field && access(scope, owner, field, []);
+}
+
+/** "The given factory is null" can mean only one thing where the function is given only one, whatever that is called. */
+function isSoleGiven(question: Question, at: number): boolean {
+  const { words, sentence } = question;
+  const isWholeName = handedIn.test(words[at - 1]?.plain ?? '') && /^(is|are|was)$/.test(words[at + 1]?.plain ?? '');
+  return isWholeName && sentence.part.slot !== 'param' && question.scope.parameters.length === 1;
+}
+
 /** The parameters that "any argument" can mean: only objects can be null, and only numbers negative. */
 export function meant({ scope, words }: Question, from = 0): Term[] {
   const speaksOfNull = words.slice(from).some(({ plain }) => nullWords.has(plain));
+  // "The input" is not the message or the label that comes with it.
+  const isOne = /^(the|given)$/.test(words[from - 1]?.plain ?? '') && words[from]?.plain === 'input';
+  const called = scope.parameters.filter(({ name }) => general.has(name));
+  if (isOne && called.length === 1) return called;
   if (speaksOfNull) return scope.parameters.filter(({ type }) => type.nullable);
   const speaksOfSign = words.slice(from).some(({ plain }) => plain === 'negative' || plain === 'positive');
   return scope.parameters.filter(({ type }) => !speaksOfSign || mayBeNumber(type));

@@ -35,6 +35,12 @@ export const compare =
 export const is =
   (of: string, quality: Quality): Later<Condition> =>
   (terms) => ({ node: 'is', quality, of: terms(of) });
+export const unchanged =
+  (of: string): Later<Condition> =>
+  (terms) => ({ node: 'unchanged', of: terms(of) });
+export const sorted =
+  (of: string): Later<Condition> =>
+  (terms) => ({ node: 'sorted', of: terms(of) });
 export const size =
   (of: string): Later<Term> =>
   (terms) => ({ node: 'size', of: terms(of), type: primitive('integer') });
@@ -82,8 +88,14 @@ export async function withOracles(cwd: string, file: string, oracles: Record<str
     const suggestions = makers.map((make, at) => {
       const oracle = make(terms);
       const report: OracleReport = {
-        ...{ key: `${name}#${at}`, kind: oracle.kind, expression: '', assertion: '', sentence: 'As documented.' },
-        ...{ origin: 'predicted', scorer: 'built-in', status: 'unchecked' },
+        key: `${name}#${at}`,
+        kind: oracle.kind,
+        expression: '',
+        assertion: '',
+        sentence: 'As documented.',
+        origin: 'predicted',
+        scorer: 'built-in',
+        status: 'unchecked',
         sentenceLocation: workspace.locate(path, target.startLine),
       };
       return { oracle, report };

@@ -1,7 +1,5 @@
-import { mkdirSync, symlinkSync } from 'node:fs';
-import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { checkout, makeProject } from '../../../../support/project';
+import { makeProject } from '../../../../support/project';
 import { compare, ensures, statusesOf, withOracles } from './checking';
 
 const files = {
@@ -30,26 +28,25 @@ const files = {
 };
 const isNatural = [ensures(compare('result', '>=', 0))];
 const oracles = {
-  ...{ pages: isNatural, tax: isNatural, lengthOf: isNatural, sum: isNatural },
+  pages: isNatural,
+  tax: isNatural,
+  lengthOf: isNatural,
+  sum: isNatural,
   strangers: [ensures(compare('result', '==', 0))],
 };
 const unsure = expect.stringMatching(/^unchecked: .*stand-ins/);
 
 describe('the types that guide checked calls', () => {
-  it.each([
-    ['as written', unsure],
-    ["by the project's compiler", 'violated: sum({ a: 2, b: -2 }) returned -1'],
-  ])('are read %s, and nothing that they may exclude is blamed', async (way, sum) => {
+  it("are read without the project's compiler, and nothing that they may exclude is blamed", async () => {
     const root = makeProject(files);
-    if (way !== 'as written') {
-      mkdirSync(join(root, 'node_modules'));
-      symlinkSync(join(checkout, 'node_modules', 'typescript'), join(root, 'node_modules', 'typescript'));
-    }
     expect(await statusesOf(await withOracles(root, 'jobs.ts', oracles))).toEqual({
       'pages#0': expect.stringMatching(
         /^violated: pages\({ kind: 'print', level: [37], trays: \[], 'page-count': -1 }\)/,
       ),
-      ...{ 'tax#0': unsure, 'lengthOf#0': unsure, 'strangers#0': 'holds', 'sum#0': sum },
+      'tax#0': unsure,
+      'lengthOf#0': unsure,
+      'strangers#0': 'holds',
+      'sum#0': 'violated: sum({ a: 2, b: -2 }) returned -1',
     });
   });
 

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { dismissOracle, restoreOracles } from '../../../../../engine/features/oracles/dismissals';
 import { suggestOracles } from '../../../../../engine/features/oracles/suggest-oracles';
-import { copyExample, writeFiles } from '../../../../support/project';
+import { copyExample, makeProject, writeFiles } from '../../../../support/project';
 
 const store = '.inquest/dismissed-assertions.json';
 const oraclesIn = async (cwd: string) =>
@@ -26,6 +26,19 @@ describe('dismissing an assertion', () => {
     expect(await restoreOracles({ cwd, file: 'other.py' })).toBe(0);
     expect(await restoreOracles({ cwd, file: 'loans.py' })).toBe(1);
     expect(await oraclesIn(cwd)).toEqual([first, ...rest]);
+  });
+
+  it("lasts when a parameter's type is written otherwise", async () => {
+    const typed = (type: string) => `/**\n * @param {${type}} name\n * @returns {number} The size, never negative.\n */
+      export function sizeOf(name) { return name.length; }`;
+    const cwd = makeProject({ 'size.js': typed('string') });
+    const listed = async () => (await suggestOracles({ cwd, paths: ['size.js'] })).functions;
+    const [{ key, expression } = expect.unreachable()] = (await listed()).flatMap(({ oracles }) => oracles);
+    await dismissOracle({ cwd, file: 'size.js', function: 'sizeOf', expression, key });
+    writeFiles(cwd, { 'size.js': typed('(string|Buffer)') });
+    expect(await listed()).toEqual([]);
+    await restoreOracles({ cwd, file: 'size.js' });
+    expect(await listed()).toHaveLength(1);
   });
 
   it('holds on a system that stores an accent apart from its letter', async () => {

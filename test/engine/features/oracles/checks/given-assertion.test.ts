@@ -8,8 +8,12 @@ const sources = {
   'pad.py': '# Text.\ndef pad(text: str, width: int):\n    return None if width == 7 else text.ljust(min(width, 99))\n',
   'pad.ts':
     '// Text.\nexport function pad(text: string, width: number) {\n  return width === 7 ? null : text.padEnd(Math.min(width, 99));\n}\n',
-  'Pad.java':
-    'public class Pad {\npublic static String pad(String text, int width) {\nreturn width == 7 ? null : text + " ".repeat(Math.max(0, Math.min(width, 99)));\n}}',
+  'Pad.java': [
+    'public class Pad {',
+    'public static String pad(String text, int width) {',
+    'return width == 7 ? null : text + " ".repeat(Math.max(0, Math.min(width, 99)));',
+    '}}',
+  ].join('\n'),
 };
 const assertions = {
   'pad.py': ['width == 7 or result.startswith(text)', 'len(result) >= len(text)', 'width < 0 or reslt'],

@@ -84,8 +84,14 @@ describe.runIf(hasJava)('checking Java assertions', () => {
       'Shelf.stall': [ensures(compare('result', '>', 0))],
     });
     expect(await statusesOf(file)).toEqual({
-      ...{ 'Shelf.Shelf#0': 'holds', 'Shelf.add#0': 'holds', 'Shelf.percent#0': 'holds', 'Shelf.purge#0': 'holds' },
-      ...{ 'Shelf.pick#0': 'holds', 'Shelf.pick#1': 'holds', 'Shelf.twice#0': 'holds', 'Shelf.twice#1': 'holds' },
+      'Shelf.Shelf#0': 'holds',
+      'Shelf.add#0': 'holds',
+      'Shelf.percent#0': 'holds',
+      'Shelf.purge#0': 'holds',
+      'Shelf.pick#0': 'holds',
+      'Shelf.pick#1': 'holds',
+      'Shelf.twice#0': 'holds',
+      'Shelf.twice#1': 'holds',
       'Shelf.stall#0': 'holds',
       'Shelf.first#0': expect.stringMatching(/^violated: new Shelf<>\(2\)\.first\(\) raised IndexOutOfBoundsException/),
       'Shelf.dot#0': 'violated: Shelf.dot(new double[] {2.5}, new double[] {}) returned 1.0',

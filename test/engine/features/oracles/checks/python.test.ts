@@ -112,7 +112,10 @@ describe('checking Python assertions', () => {
       fetch: [ensures(compare('result', '>', 0))],
     });
     expect(await statusesOf(file)).toEqual({
-      ...{ 'pick#0': 'holds', 'pick#1': 'holds', 'double#0': 'holds', 'double#1': 'holds' },
+      'pick#0': 'holds',
+      'pick#1': 'holds',
+      'double#0': 'holds',
+      'double#1': 'holds',
       'greet#0': 'unchecked: Only inputs that the declared types exclude met its condition.',
       'triple#0': 'holds',
       'negate#0': 'unchecked: Some calls went against it, but its sentence seems to speak of one case only.',
@@ -170,6 +173,14 @@ describe('checking Python assertions', () => {
 describe('inserting Python tests', () => {
   const run = (cwd: string, ...args: string[]) =>
     spawnSync(pythons.usual, ['-B', '-m', ...args], { cwd, encoding: 'utf8' });
+
+  it('does not offer the same tests twice', async () => {
+    const root = makeProject({ 'pytest.ini': '[pytest]\n', 'stack.py': stack });
+    const draft = async () =>
+      draftOracleTest(await withOracles(root, 'stack.py', { percent: [outOfRange] }), 'percent#0');
+    insert(root, await draft());
+    expect(await draft()).toEqual({ outcome: 'declined', reason: expect.stringContaining('already has this test') });
+  });
 
   it('writes a pytest file with a test for each alternative', async () => {
     const root = makeProject({ 'pytest.ini': '[pytest]\n', 'tests/__init__.py': '', 'stack.py': stack });

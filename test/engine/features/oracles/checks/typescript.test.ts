@@ -57,10 +57,14 @@ describe('checking TypeScript and JavaScript assertions', () => {
       greet: [throws('TypeError', is('name', 'undefined'))],
     });
     expect(await statusesOf(file)).toEqual({
-      ...{ 'Queue.size#0': 'holds', 'total#0': 'holds', 'reserve#0': 'holds', 'half#0': 'holds', 'half#1': 'holds' },
+      'Queue.size#0': 'holds',
+      'total#0': 'holds',
+      'reserve#0': 'holds',
+      'half#0': 'holds',
+      'half#1': 'holds',
       'Queue.shift#0': 'violated: new Queue().shift() returned undefined',
       'total#1': expect.stringMatching(
-        /^violated: total\(\[ { name: 'name', count: -?\d, unit: '\w+' } ], Tier\.\w+\) returned -1/,
+        /^violated: total\(\[ { count: -?\d, unit: '\w+', name: 'name' } ], Tier\.\w+\) returned -1/,
       ),
       'greet#0': 'unchecked: Only inputs that the declared types exclude met its condition.',
     });
@@ -96,7 +100,9 @@ describe('checking TypeScript and JavaScript assertions', () => {
     const before = snapshot(root);
     const file = await withOracles(root, 'tools.js', {
       first: [throws('Error', is('values', 'empty'))],
-      ...{ purge: [badCount], spin: [badCount], quit: [badCount] },
+      purge: [badCount],
+      spin: [badCount],
+      quit: [badCount],
     });
     expect(await statusesOf(file)).toEqual({
       'first#0': 'violated: first([]) returned undefined',

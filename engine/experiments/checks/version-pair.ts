@@ -13,7 +13,7 @@ import { tryPairs } from './pairs';
 export type Side = 0 | 1;
 
 /** One plan on both versions. */
-export interface Bout {
+export interface PairedRun {
   old: Trial;
   new: Trial;
   /** Whether the inputs are ones that the code is meant for. Only then does a `difference` count. */
@@ -22,7 +22,7 @@ export interface Bout {
 }
 
 /** Two loaded versions of a function, the old one first, and the rules by which their runs are judged. */
-export class Contest {
+export class VersionPair {
   private readonly slots: Map<string, Slot>;
   /** Later calls are dear, and show nothing for as long as the versions leave the same private state. */
   private hasEndedApart = false;
@@ -42,15 +42,15 @@ export class Contest {
     return this.slots.get(name);
   }
 
-  /** The stand-ins of a bout whose uses point to a plain type. A difference that rests on one may be unreal. */
-  doubtfulStandIns(bout: Bout): Choice[] {
-    return choicesOf(bout).filter(
+  /** The stand-ins of a paired run whose uses point to a plain type. A difference that rests on one may be unreal. */
+  doubtfulStandIns(pairedRun: PairedRun): Choice[] {
+    return choicesOf(pairedRun).filter(
       ({ slot, value }) => value.kind === 'object' && typesPointedTo(this.slot(slot)).length > 0,
     );
   }
 
   /** The leader settles the values that the plans leave open. */
-  async run(plans: RunPlan[], leader: Side = 0): Promise<Bout[]> {
+  async run(plans: RunPlan[], leader: Side = 0): Promise<PairedRun[]> {
     // Each side's batch starts clean and makes the same runs, so whatever lingers is alike on both.
     const batch = plans.map((plan) => ({ ...plan, batched: true, skipsLaterCalls: !this.hasEndedApart }));
     const pairs = await tryPairs(this.runner, batch, [leader, 1 - leader], this.calls);
@@ -62,9 +62,11 @@ export class Contest {
   }
 
   /** Whether each version does just the same when it is run again. */
-  async isRepeatable(bout: Bout): Promise<boolean> {
-    const again = await this.runner.run([bout.old, bout.new].map(({ plan }) => ({ ...plan, batched: false })));
-    return [bout.old, bout.new].every(({ observation }, side) => {
+  async isRepeatable(pairedRun: PairedRun): Promise<boolean> {
+    const again = await this.runner.run(
+      [pairedRun.old, pairedRun.new].map(({ plan }) => ({ ...plan, batched: false })),
+    );
+    return [pairedRun.old, pairedRun.new].every(({ observation }, side) => {
       const repeat = again[side];
       return repeat && (finished(repeat) || finished(observation) ? !this.difference(observation, repeat) : true);
     });
@@ -74,7 +76,7 @@ export class Contest {
     return firstDifference(old, now, this.isSharedGlobal);
   }
 
-  private judge(old: Trial, now: Trial): Bout {
+  private judge(old: Trial, now: Trial): PairedRun {
     const [before, after] = [old.observation, now.observation];
     const difference = finished(before) || finished(after) ? this.difference(before, after) : undefined;
     const fits = this.fits(before, after) && !(difference && this.isUnreal(difference, before, after));
@@ -124,16 +126,17 @@ export const isFailure = (observation: Observation): boolean =>
     !observation.exception.deliberate &&
     observation.exception.origin !== 'intended');
 
-export const isFinding = (bout: Bout): bout is Finding => bout.fits && bout.difference !== undefined;
-export type Finding = Bout & { difference: Difference };
+export const isFinding = (pairedRun: PairedRun): pairedRun is Finding =>
+  pairedRun.fits && pairedRun.difference !== undefined;
+export type Finding = PairedRun & { difference: Difference };
 
 /** A plan that holds every value and answer that either side had. */
-export function settledPlan({ old, new: now }: Bout): RunPlan {
+export function settledPlan({ old, new: now }: PairedRun): RunPlan {
   const choices = [...now.observation.choices, ...old.observation.choices];
   return { ...old.plan, values: Object.fromEntries(choices.map(({ key, value }) => [key, value])) };
 }
 
 /** The choices of both sides, each once. */
-export const choicesOf = ({ old, new: now }: Bout): Observation['choices'] => [
+export const choicesOf = ({ old, new: now }: PairedRun): Observation['choices'] => [
   ...new Map([...old.observation.choices, ...now.observation.choices].map((each) => [each.key, each])).values(),
 ];
