@@ -13,7 +13,7 @@ export const storedTensorSchema = z.union([
   // Each value is one signed byte of `int8`, times `scale`.
   z.object({ shape: shapeSchema, scale: z.number(), int8: z.base64() }),
 ]);
-export type StoredTensor = z.infer<typeof storedTensorSchema>;
+type StoredTensor = z.infer<typeof storedTensorSchema>;
 
 const largestReadableSize = 4096;
 

@@ -11,10 +11,11 @@ import { foldClasses } from './indexing/class-groups';
 import { encloses, type Member, type Placed } from './indexing/clone-graph';
 import { type Drift, Drifts } from './indexing/drifts';
 import type { FileRecord } from './indexing/file-record';
-import { bySaving, formGroups, type Group } from './indexing/form-groups';
+import { formGroups, type Group } from './indexing/form-groups';
 import { IndexedFiles } from './indexing/indexed-files';
 import { screen, stampOf } from './indexing/read-source';
 import { cacheFileFor, readCache, writeCache } from './indexing/record-cache';
+import { bySaving } from './indexing/saving';
 import { Scope } from './indexing/scope';
 import { searchClones } from './indexing/search-clones';
 import { newMembers, readBase } from './indexing/since-base';
@@ -60,7 +61,7 @@ export class CloneIndex {
         lost.length > 0
           ? [...state.index.files.keys()].filter((held) => lost.some((path) => isInside(held, path)))
           : [];
-      state.drifts.noteEdits(await state.index.refresh(scope, { present, absent }, new Map(), options));
+      state.drifts.noteEdits(await state.index.refresh(scope, { present, absent }, undefined, options));
       return state;
     });
   }
@@ -89,7 +90,11 @@ export class CloneIndex {
     return answer;
   }
 
-  private async scanAll({ isTrusted = true }: ClonesRequest, scope: Scope, options: CloneOptions): Promise<State> {
+  private async scanAll(
+    { isTrusted = true, shard }: ClonesRequest,
+    scope: Scope,
+    options: CloneOptions,
+  ): Promise<State> {
     const cacheFile = cacheFileFor(scope.paths);
     const known = this.state?.cacheFile === cacheFile ? this.state : undefined;
     const cached = known ? new Map<string, FileRecord>() : readCache(cacheFile);
@@ -97,7 +102,7 @@ export class CloneIndex {
     const { files: present, links } = scope.list();
     const listed = new Set(present);
     const absent = [...index.files.keys()].filter((path) => !listed.has(path));
-    const earlier = await index.refresh(scope, { present, absent }, cached, options);
+    const earlier = await index.refresh(scope, { present, absent }, { cacheFile, shard, records: cached }, options);
     const drifts = known?.drifts ?? new Drifts(index);
     // A new index has seen no edits, so it starts from those that are not committed yet.
     const committed =
@@ -123,7 +128,7 @@ async function membersIn(
   options: CloneOptions,
 ): Promise<Member[]> {
   const sources = new Map([...texts].map(([path, text]) => [path, screen(path, text)]));
-  return [...(await index.read(scope, sources, new Map(), options)).values()].flatMap(({ members }) => members);
+  return [...(await index.read(scope, sources, undefined, options)).values()].flatMap(({ members }) => members);
 }
 
 async function report(
@@ -137,6 +142,7 @@ async function report(
   const decisions = await Decisions.read(scope.workspace);
   const result = {
     ...countedReport(index.files.values(), state.links),
+    denied: decisions.denied || undefined,
     warnings: [...index.warnings, ...state.gitProblems, ...decisions.warnings],
   };
   if (request.of) {

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { shardSchema } from '../../workspace/shard';
 import { workspaceRequestSchema } from '../../workspace/workspace-request';
 import type { CodeFunction, Detector } from './detectors/detector';
 
@@ -16,6 +17,8 @@ export const clonesRequestSchema = workspaceRequestSchema.extend({
   /** For `addSameJobs`: how many pairs to run, and the seed of their inputs. */
   pairs: z.int().positive().optional(),
   seed: z.int().nonnegative().optional(),
+  /** Parses this part of the files first, and shares it through the cache folder. The report is still whole. */
+  shard: shardSchema.optional(),
   /** If false, git is not asked about uncommitted edits, since a repository can make it start programs. */
   isTrusted: z.boolean().optional(),
 });
@@ -30,7 +33,7 @@ export const explainClonesRequestSchema = workspaceRequestSchema.extend({
 });
 export type ExplainClonesRequest = z.infer<typeof explainClonesRequestSchema>;
 
-export const cloneEditRequestSchema = clonesRequestSchema.omit({ of: true, pairs: true }).extend({
+export const cloneEditRequestSchema = clonesRequestSchema.omit({ of: true, pairs: true, shard: true }).extend({
   /** `merge` joins a group's members. `follow` gives the twins of an edited function or block the same edit. */
   action: z.enum(['merge', 'follow']),
   /** A group's id, or its first characters. */

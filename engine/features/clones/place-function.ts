@@ -33,7 +33,7 @@ export async function placeFunction(workspace: Workspace, { file, line, endLine 
   while (/^\s*@/.test(lines[first - 1] ?? '') && !functions.some(({ startLine }) => startLine === first)) first++;
   const around = functions.filter(({ startLine, endLine }) => startLine <= first && first <= endLine);
   // A short callback is part of the function that it is written in.
-  const substantial = around.filter(({ name, statementCount }) => !name.endsWith(')') || statementCount > 2);
+  const substantial = around.filter(({ name, countStatements }) => !name.endsWith(')') || countStatements() > 2);
   const found =
     around.find(({ startLine, name }) => startLine === first && !name.endsWith(')')) ?? substantial.at(-1) ?? around[0];
   if (found && isTooLong(found)) throw new LimitError('too-long', `${found.name} in ${file}`);

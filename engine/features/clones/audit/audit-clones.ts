@@ -16,7 +16,7 @@ import { formatPredictions, holdsPredictions, parsePredictions } from './predict
 import { rankDetectors } from './rank-detectors';
 import { storedSubjects, subjectsOf } from './subjects';
 
-export type AuditOptions = CloneOptions & DetectorServices;
+type AuditOptions = CloneOptions & DetectorServices;
 
 /** Measures how well detectors decide, and on what grounds. What the user can mend gives a `not-run` report. */
 export async function auditClones(request: AuditRequest, options: AuditOptions = {}): Promise<CloneAuditReport> {
@@ -30,7 +30,11 @@ export async function auditClones(request: AuditRequest, options: AuditOptions =
   }
   const measured = problem ? [] : [...audit.trials].map(([name, trials]) => ({ name, ...measure(trials) }));
   return {
-    ...{ schemaVersion, kind: 'clones-audit', outcome: problem ? 'not-run' : 'audited', problem, source: audit.source },
+    schemaVersion,
+    kind: 'clones-audit',
+    outcome: problem ? 'not-run' : 'audited',
+    problem,
+    source: audit.source,
     ...(problem ? { detectors: [], rankedBy: [] } : rankDetectors(measured)),
     notices: [...new Set(audit.notices)],
     warnings: audit.failures.map((failure) => failure.problem).filter((each) => each !== problem),
@@ -87,7 +91,7 @@ class Audit {
   private async readSubjects(): Promise<Subject[] | undefined> {
     const { pairs, cwd } = this.request;
     if (pairs === undefined) return storedSubjects(this.request, this.notices);
-    const refuse = refusal('bad-pairs', pairs, 'Correct it; docs/clone-labels-and-audit.md gives the format.');
+    const refuse = refusal('bad-pairs', pairs, pairsFormat);
     const text = readDataFile(canonicalPath(pairs, cwd), refuse);
     if (holdsPredictions(text) || /\.[ct]sv$/i.test(pairs)) {
       await this.replay(pairs, undefined);
@@ -98,7 +102,7 @@ class Audit {
   }
 
   private async replay(file: string, subjects: Subject[] | undefined): Promise<void> {
-    const refuse = refusal('bad-predictions', file, 'Correct it; docs/clone-labels-and-audit.md gives the format.');
+    const refuse = refusal('bad-predictions', file, predictionsFormat);
     const text = readDataFile(canonicalPath(file, this.request.cwd), refuse);
     const { trials, usedSheetColumns } = parsePredictions(text, refuse, !this.request.ignoreSheetColumns);
     const ids = new Set(subjects?.map(({ id }) => id));
@@ -142,6 +146,11 @@ class Audit {
   }
 }
 
+const pairsFormat =
+  'Each line must be a JSON object with id, language, source, clone, and the startLine and endLine of a and b.';
+const predictionsFormat =
+  'Each row needs the columns pair, model, human, orig_pred and orig_conf. Those of a mutant are named as core_sim_pred is.';
+
 const fittingNotice =
   'The built-in detector was fitted to the pairs of Abid, Cai and Jiang. If these are among them, its figures ' +
-  'flatter it; docs/benchmarks/clones.md has the cross-validated ones.';
+  'flatter it.';

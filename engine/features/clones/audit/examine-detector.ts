@@ -34,8 +34,13 @@ export async function examineDetector(
   const first = await ask('the pairs', intactAs('orig'));
   const trials = subjects.map(
     ({ id, clone, hasPeoplesSegments }, at): Trial => ({
-      ...{ id, clone, weight: 1, hasPeoplesSegments },
-      ...{ intact: first[at], mutants: {}, rerun: undefined },
+      id,
+      clone,
+      weight: 1,
+      hasPeoplesSegments,
+      intact: first[at],
+      mutants: {},
+      rerun: undefined,
     }),
   );
   const mutants = [];

@@ -4,7 +4,7 @@ import type { Refuse } from '../../../workspace/json-file';
 import type { Judgement } from '../detectors/detector';
 import { mutantNames, type Trial } from './measures';
 
-export interface Predictions {
+interface Predictions {
   /** By model, in the order of the file. */
   trials: Map<string, Trial[]>;
   /** Whether `sheet_human` or `sheet_rows` changed anything. */
@@ -67,7 +67,10 @@ export function parsePredictions(text: string, refuse: Refuse, useSheetColumns =
     const trials = predictions.trials.get(model) ?? [];
     predictions.trials.set(model, trials);
     trials.push({
-      ...{ id, clone, weight, hasPeoplesSegments: row.decision('automatic_segments') !== true },
+      id,
+      clone,
+      weight,
+      hasPeoplesSegments: row.decision('automatic_segments') !== true,
       intact: row.judgement('orig'),
       mutants: Object.fromEntries(mutantNames.map((name) => [name, row.judgement(name)])),
       rerun: row.decision('rerun_pred'),
@@ -83,9 +86,12 @@ export function formatPredictions(trials: Predictions['trials']): string {
     each ? [bit(each.clone), each.clone ? each.score : 1 - each.score] : ['', ''];
   const rows = [...trials].flatMap(([model, own]) =>
     own.map(({ id, clone, intact, mutants, rerun, hasPeoplesSegments }) => [
-      ...[quoted(id), quoted(model), bit(clone)],
+      quoted(id),
+      quoted(model),
+      bit(clone),
       ...[intact, ...mutantNames.map((name) => mutants[name])].flatMap(cells),
-      ...[bit(rerun), bit(!hasPeoplesSegments)],
+      bit(rerun),
+      bit(!hasPeoplesSegments),
     ]),
   );
   return [[...columns, 'automatic_segments'], ...rows].map((row) => `${row.join(',')}\n`).join('');

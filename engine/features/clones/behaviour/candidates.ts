@@ -1,7 +1,7 @@
 import type { FoundFunction } from '../../../languages/structure';
 import { LimitError } from '../../../workspace/limits';
 import { emptyOutline } from '../blocks/outline';
-import { sortedSet } from '../comparing/measures';
+import { hashText, sortedSet } from '../comparing/measures';
 import { nameSymbol, ownName, wordsIn } from '../comparing/profile';
 import type { Member } from '../indexing/clone-graph';
 import { recordFunction } from '../indexing/file-record';
@@ -20,6 +20,7 @@ const symbols = { least: 6, most: 200 };
 /** A word that more functions share says too little to be worth their quadratic number of pairs. */
 const mostPerWord = 150;
 const leastLikeness = 0.2;
+const longestSigns = 120;
 
 /** Pairs that could be given the same arguments, those with the most telling words in common first. */
 export async function likelyPairs(scope: Scope, signal?: AbortSignal): Promise<[Member, Member][]> {
@@ -68,7 +69,7 @@ async function candidatesIn(scope: Scope, path: string): Promise<Candidate[]> {
       const [member] = membersFrom(scope, path, [recordFunction(found)], { text: source.text, outline: emptyOutline });
       const [length = 0, count] = [member?.record.sequence.length, countParameters(found)];
       if (!member || count === 0 || length < symbols.least || length > symbols.most) return [];
-      const words = sortedSet([...wordsIn(found.tokens), ...member.record.constants]);
+      const words = sortedSet([...wordsIn(found.tokens), ...signsIn(found)]);
       return [{ member, words: [...words].map((word) => `${member.language} ${count} ${word}`) }];
     });
   } catch (error) {
@@ -76,6 +77,14 @@ async function candidatesIn(scope: Scope, path: string): Promise<Candidate[]> {
     throw error;
   }
 }
+
+/** The numbers and signs within those of its constants that hold no word. */
+const signsIn = ({ tokens, bodyStart }: FoundFunction): number[] =>
+  tokens
+    .slice(bodyStart)
+    .filter((token) => token.kind === 'literal' && wordsIn([token]).length === 0)
+    .flatMap(({ text }) => text.slice(0, longestSigns).match(/\d+|[^\s"'`]/g) ?? [])
+    .map(hashText);
 
 /** What a method does depends on its object, which two classes do not share. */
 const standsAlone = ({ name, tokens }: FoundFunction): boolean =>

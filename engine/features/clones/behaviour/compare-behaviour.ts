@@ -17,7 +17,7 @@ import type { Workspace } from '../../../workspace/workspace';
 import type { CloneOptions, ExplainClonesRequest, PlacedFunction } from '../clone-requests';
 import { openWorkspace } from '../open-workspace';
 import { placeFunction } from '../place-function';
-import { TwinContest } from './twin-contest';
+import { TwinPair } from './twin-pair';
 
 export interface BehaviourOptions extends CloneOptions {
   /** Keeps the runtime warm for the next request. Its owner closes it. */
@@ -114,10 +114,10 @@ async function race(
   }
   const mentions = (name: string, { text }: ProgramSource) =>
     text.split(/[^\p{L}\p{N}_$]+/u).includes(name.split('.')[0] ?? name);
-  const contest = new TwinContest(runner, loaded, offers, (name) => sources.every((source) => mentions(name, source)));
-  contest.excusesWording = excusesWording;
+  const versionPair = new TwinPair(runner, loaded, offers, (name) => sources.every((source) => mentions(name, source)));
+  versionPair.excusesWording = excusesWording;
   const changed: [number[], number[]] = [bodyOf(first), bodyOf(second)];
-  const result = await searchForDifference(contest, { changed, seed, mostRuns: searchBudget.runs });
+  const result = await searchForDifference(versionPair, { changed, seed, mostRuns: searchBudget.runs });
   const { runs, witness } = result;
   if (witness) {
     return {
@@ -140,7 +140,7 @@ async function race(
     result.setAside > 0 ? ` ${result.setAside} that differed were set aside, as unfit inputs or unconfirmed.` : '';
   const alike = `No difference in ${runs} runs, which reached every statement of both. That is no proof.${aside}`;
   if (doubt) return { outcome: 'inconclusive', reason: doubt, runs, notices };
-  return { outcome: 'alike', reason: alike, runs, notices, examples: await contest.examples(first.parameters) };
+  return { outcome: 'alike', reason: alike, runs, notices, examples: await versionPair.examples(first.parameters) };
 }
 
 /** The statements that a call of the target may run. */

@@ -11,6 +11,7 @@ interface Hub {
 
 /** A block that lies this much within another is the same code, cut a little differently. */
 const sameCode = 0.7;
+/** For a block that was found through another member. A partner of the centre has passed its own bar. */
 const leastScore = 0.75;
 
 /** Every save forms the groups again. */
@@ -86,7 +87,7 @@ function gather(centre: Hub, isTaken: (block: Block) => boolean, variantsOf: (bl
       const { block } = hub;
       if (isTaken(block) || members.at(block.path).some((member) => shareWithin(block, member) > 0)) continue;
       const tie = centre.partners.get(hub) ?? tieOf(centre.block, block);
-      if (tie.score < leastScore) continue;
+      if (tie.score < leastScore && !centre.partners.has(hub)) continue;
       joined.push(hub);
       members.add(block.path, block);
       group.type = looserType(group.type, tie.type);

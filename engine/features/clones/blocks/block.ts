@@ -23,6 +23,7 @@ export interface BlockPair extends Tie {
 const sizes = [
   { symbols: 40, lines: 5 },
   { symbols: 26, lines: 9 },
+  { symbols: 20, lines: 10 },
 ];
 /** Tests repeat their set-up by design. */
 const sizesInTests = [{ symbols: 60, lines: 10 }];
@@ -50,7 +51,7 @@ export function pairOf(runs: [Run, Run], holder: Member, twin: Member): BlockPai
   const [first, second] = [symbolsIn(runs[0]), symbolsIn(runs[1])];
   const score = likeness(first, second);
   const isEdited = () => score >= scores.usual || (score >= scores.withFewEdits && hasFewEdits(runs));
-  if (score < scores.close && (areTests || !isEdited() || isList(first))) return undefined;
+  if (score < scores.close && (areTests || !isEdited() || (isList(first) && !hasFewEdits(runs)))) return undefined;
   const [a, b] = [blockOf(runs[0], holder), blockOf(runs[1], twin)];
   return { a, b, ...tieOfStretches(a.record, b.record, score) };
 }

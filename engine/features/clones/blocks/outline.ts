@@ -59,7 +59,8 @@ export function recordOutline({ tokens, steps, classes }: FileOutline, text: str
   }
   const lineStarts = [0];
   for (let end = text.indexOf('\n'); end >= 0; end = text.indexOf('\n', end + 1)) lineStarts.push(end + 1);
-  const lineOf = (offset: number) => firstAbove(lineStarts.length, (index) => lineStarts[index] ?? 0, offset);
+  const lineStartAt = (index: number) => lineStarts[index] ?? 0;
+  const lineOf = (offset: number) => firstAbove(lineStarts.length, lineStartAt, offset);
   const rows = new Int32Array(steps.length * width);
   for (const [index, { start, end, from, to, parent, previous }] of steps.entries()) {
     const line = lineOf(start);

@@ -1,41 +1,50 @@
-import { jaccard, likeness, mix, overlap, sortedSet } from './measures';
-import type { WorkProfile } from './profile';
+import { countShared, likeness, mix, overlap, sortedSet } from './measures';
+import { type Profile, symbolClass, type WorkProfile } from './profile';
 
 /** Each is the same whichever function comes first, and means the same in every language. */
-export const pairFeatures = ['symbols', 'symbolPairs', 'constants', 'looped', 'copy', 'topic'] as const;
+export const pairFeatures = ['words', 'symbols', 'symbolPairs', 'copy', 'otherResult'] as const;
 type Features = Record<(typeof pairFeatures)[number], number>;
+type Work = Pick<Profile, 'sequence' | 'words'>;
 
 const fullSize = 20;
+/** Two short functions share an idiom by chance. */
+const spare = 4;
 
 export function describePair(a: WorkProfile, b: WorkProfile): number[] {
+  const isIdle = a.work?.sequence.length === 0 || b.work?.sequence.length === 0;
   const features: Features = {
-    ...(a.work?.length === 0 || b.work?.length === 0 ? describeIdle(a, b) : describeWork(a, b)),
-    // It levels off early: a common subject is needed, but more of it does not make two functions do the same job.
-    topic: Math.min(1, jaccard(a.title, b.title) + 4 * overlap(a.vocabulary, b.vocabulary, 2)),
+    ...(isIdle ? describeIdle(a, b) : describeWork(a.work ?? a, b.work ?? b)),
+    otherResult: Number(lacksResultOf(a, b) || lacksResultOf(b, a)),
   };
   return pairFeatures.map((name) => features[name]);
 }
 
-function describeWork(a: WorkProfile, b: WorkProfile): Omit<Features, 'topic'> {
-  const [first, second] = [a.work ?? a.sequence, b.work ?? b.sequence];
+/** To print an answer is one way of giving it. */
+const lacksResultOf = ({ work: own }: WorkProfile, { work: other }: WorkProfile): boolean =>
+  other?.givesValue === true && !own?.givesValue && !own?.prints;
+
+function describeWork(a: Work, b: Work): Omit<Features, 'otherResult'> {
+  const [first, second] = [bagOf(a.sequence), bagOf(b.sequence)];
   return {
-    symbols: overlap(sortedSet(first), sortedSet(second), 10),
-    symbolPairs: overlap(pairsIn(first), pairsIn(second), 10),
-    constants: overlap(a.constants, b.constants, 2),
-    looped: overlap(a.looped, b.looped, 10),
+    words: overlap(a.words, b.words, spare),
+    symbols: (2 * countShared(first, second)) / (first.length + second.length + spare),
+    symbolPairs: overlap(pairsIn(a.sequence), pairsIn(b.sequence), spare),
     // The others are low for any short function.
-    copy: closeness(first, second),
+    copy: closeness(a.sequence, b.sequence),
   };
 }
 
 /** A function with no result and no effect does no job, so only a copy of some length is its clone. */
-function describeIdle({ sequence: first }: WorkProfile, { sequence: second }: WorkProfile): Omit<Features, 'topic'> {
+function describeIdle({ sequence: first }: Work, { sequence: second }: Work): Omit<Features, 'otherResult'> {
   const size = Math.min(first.length, second.length, fullSize) / fullSize;
-  return { symbols: 0, symbolPairs: 0, constants: 0, looped: 0, copy: size * closeness(first, second) };
+  return { words: 0, symbols: 0, symbolPairs: 0, copy: size * closeness(first, second) };
 }
 
 /** Near 0 for all but a close copy. */
 const closeness = (first: Int32Array, second: Int32Array): number => likeness(first, second) ** 4;
+
+/** Every function has local names, so sharing them says nothing. */
+const bagOf = (symbols: Int32Array): Int32Array => symbols.filter((symbol) => symbol !== symbolClass.local).sort();
 
 const pairsIn = (symbols: Int32Array): Int32Array =>
   sortedSet(symbols.subarray(1).map((next, i) => mix(symbols[i] ?? 0, next)));

@@ -15,10 +15,6 @@ export const profileSchema = z.object({
   words: hashes,
   /** The word stems of its own name. */
   title: hashes,
-  /** The words, numbers and signs within its constants. */
-  constants: hashes,
-  /** The symbols within its loops. */
-  looped: hashes,
 });
 export type Profile = z.infer<typeof profileSchema>;
 
@@ -95,48 +91,40 @@ export function wordsIn(tokens: readonly Token[]): Int32Array {
 
 export const ownName = (name: string): string => name.slice(name.lastIndexOf('.') + 1);
 
-/** The stems of a constant, or else its numbers and signs. */
-const piecesOf = (constant: string, stems: number[]): number[] =>
-  stems.length > 0 ? stems : (constant.slice(0, longestWordy).match(/\d+|[^\s"'`]/g) ?? []).map(hashText);
-
 /** A scan spends much of its time here, so it passes over the tokens once. */
-export function profileOf({ name, tokens, bodyStart, loops }: FunctionTokens): Profile {
-  const [symbols, vocabulary, words, constants, looped]: Lists = [[], [], [], [], []];
-  let loop = 0;
+export function profileOf({ name, tokens, bodyStart }: FunctionTokens): Profile {
+  const [symbols, vocabulary, words]: [number[], number[], number[]] = [[], [], []];
   for (const token of tokens.slice(bodyStart)) {
     const symbol = symbolOf(token);
     if (symbol === undefined) continue;
     symbols.push(symbol);
-    while (loop < loops.length && (loops[loop]?.end ?? 0) <= token.start) loop++;
-    if (loop < loops.length && (loops[loop]?.start ?? 0) <= token.start) looped.push(symbol);
     if (classOf(symbol) === symbolClass.syntax) continue;
-    const stems = stemHashes(token.text);
-    for (const stem of stems) words.push(stem);
+    for (const stem of stemHashes(token.text)) words.push(stem);
     if (token.kind !== 'local') vocabulary.push(symbol);
-    if (token.kind === 'literal') constants.push(...piecesOf(token.text, stems));
   }
   return {
     sequence: new Int32Array(symbols),
     vocabulary: sortedSet(vocabulary),
     words: sortedSet(words),
     title: sortedSet(name.endsWith(')') ? [] : stemHashes(ownName(name))),
-    constants: sortedSet(constants),
-    looped: sortedSet(looped),
   };
 }
 
-type Lists = [number[], number[], number[], number[], number[]];
-
 /** What the detector goes by. The index skips the analysis that gives `work`, and takes the whole body for it. */
 export interface WorkProfile extends Profile {
-  /** The symbols of the statements on which the result or the effects depend, logging aside. */
-  work?: Int32Array;
+  /** Of the statements on which the result or the effects depend, logging aside. */
+  work?: Pick<Profile, 'sequence' | 'words'> & { givesValue: boolean; prints: boolean };
 }
 
 export function workProfileOf(structure: FunctionStructure): WorkProfile {
   const { statements, tokens } = structure;
-  const working = new Set(
-    statements.filter(({ core, isLogging }) => core && !isLogging).flatMap((each) => each.tokens),
-  );
-  return { ...profileOf(structure), work: symbolsOf(tokens.filter((_, index) => working.has(index))) };
+  const working = statements.filter(({ core, isLogging }) => core && !isLogging);
+  const indices = new Set(working.flatMap((each) => each.tokens));
+  const own = tokens.filter((_, index) => indices.has(index));
+  const givesValue = working.some(({ role, tokens: places }) => {
+    const [first, ...rest] = places.flatMap((index) => tokens[index]?.text ?? []).filter((text) => text !== ';');
+    return role === 'exit' && first !== 'raise' && first !== 'throw' && (first !== 'return' || rest.length > 0);
+  });
+  const prints = working.some(({ isPrinting }) => isPrinting);
+  return { ...profileOf(structure), work: { sequence: symbolsOf(own), words: wordsIn(own), givesValue, prints } };
 }

@@ -5,7 +5,7 @@ import { type Identity, identityOf } from './identity';
 import { countShared, jaccard, likeness } from './measures';
 import { blanked, classOf, type Profile, profileOf, symbolClass } from './profile';
 
-export interface Comparable extends Identity, Profile {}
+interface Comparable extends Identity, Profile {}
 
 export interface Tie {
   type: CloneType;
@@ -13,20 +13,22 @@ export interface Tie {
 }
 
 /** How much evidence a tie needs. */
-export interface Bar {
+interface Bar {
   likeness: number;
   vocabulary: number;
+  /** What the detector must believe of two that do the same job, and of two that are to pass for loose copies. */
   belief: number;
+  beliefInCopy: number;
   /** What two functions that do the same job must share of their names, constants and words. */
   topic: number;
 }
 
 /** A scan compares millions of pairs, so its bar is high. One who asks about a single function wants more leads. */
 export const bars = {
-  scan: { likeness: 0.8, vocabulary: 0.5, belief: 0.95, topic: 0.7 },
+  scan: { likeness: 0.8, vocabulary: 0.5, belief: 0.94, beliefInCopy: 0.96, topic: 0.7 },
   /** Tests repeat their set-up by design. */
-  tests: { likeness: 0.97, vocabulary: 0.9, belief: 2, topic: 1 },
-  search: { likeness: 0.7, vocabulary: 0.35, belief: 0.75, topic: 0.45 },
+  tests: { likeness: 0.97, vocabulary: 0.9, belief: 2, beliefInCopy: 2, topic: 1 },
+  search: { likeness: 0.7, vocabulary: 0.35, belief: 0.83, beliefInCopy: 0.83, topic: 0.45 },
 } satisfies Record<string, Bar>;
 
 /** A statement that changed blocks, or two locals that changed places, must not read as 100% alike. */
@@ -66,8 +68,9 @@ export function relate(a: Comparable, b: Comparable, bar: Bar): Tie | undefined 
   const needed = isRelaxed ? bar.likeness : Math.max(bar.likeness, shortLikeness);
   const nearMiss: Tie = { type: 'near-miss', score: Math.min(score, closestMiss) };
   if (score >= needed && vocabulary >= bar.vocabulary) return isRenamed ? { type: 'renamed', score } : nearMiss;
-  if (topic < bar.topic || beliefOf(a, b) < bar.belief) return undefined;
-  if (score >= bars.search.likeness) {
+  const isLooseCopy = score >= bars.search.likeness;
+  if (topic < bar.topic || beliefOf(a, b) < (isLooseCopy ? bar.beliefInCopy : bar.belief)) return undefined;
+  if (isLooseCopy) {
     const isNamesake = jaccard(a.title, b.title) >= 0.5;
     return isRelaxed || isNamesake || score >= bar.likeness ? nearMiss : undefined;
   }

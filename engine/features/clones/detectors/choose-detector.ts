@@ -54,11 +54,7 @@ async function openDetector(
   secrets: Secrets,
 ): Promise<Detector> {
   const { endpoint, onProgress: onNotice = () => {} } = services;
-  const noModel = new ProblemError(
-    'no-model',
-    'No model has been chosen.',
-    'Give --model NAME, or run Inquest: Choose Model.',
-  );
+  const noModel = new ProblemError('no-model', 'No model has been chosen.', 'Give --model NAME.');
   switch (choice.kind) {
     case 'model': {
       const { name } = choice;

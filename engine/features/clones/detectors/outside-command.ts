@@ -7,7 +7,7 @@ import { describeIssues } from '../../../workspace/json-file';
 import { ProblemError } from '../../../workspace/problem-error';
 import type { CodeFunction, Detector, FunctionPair, Judgement } from './detector';
 
-export interface CommandOptions {
+interface CommandOptions {
   /** The program and its arguments. No shell reads them. */
   argv: [string, ...string[]];
   cwd: string;
@@ -18,7 +18,7 @@ export interface CommandOptions {
 }
 
 const protocolVersion = 1;
-const protocolCure = 'docs/clone-labels-and-audit.md gives the protocol.';
+const protocolCure = 'It gets a pair on each line, and must answer with a line such as {"id": 1, "score": 0.9}.';
 
 const answerSchema = z
   .object({
@@ -127,11 +127,11 @@ export class CommandDetector implements Detector {
         `could not be started: ${error.message}.`,
         `Check that ${argv[0]} is a program on PATH, or give its path.`,
       );
-    if (excess) return this.fail(`sent ${excess}.`, `It must end each answer with a new line; ${protocolCure}`);
+    if (excess) return this.fail(`sent ${excess}.`, `It must end each answer with a new line. ${protocolCure}`);
     const ending = status === null ? `was ended by ${signal}` : `exited with status ${status}`;
     return this.fail(
       `${ending} before it had answered.${printed}`,
-      `It must keep reading until its input ends; ${protocolCure}`,
+      `It must keep reading until its input ends. ${protocolCure}`,
     );
   }
 

@@ -98,7 +98,7 @@ export function driftAt(workspace: Workspace, drifts: readonly Drift[], place: P
     throw new ProblemError(
       'no-drift',
       `Nothing at ${place?.file}:${place?.line} was edited without its twins.`,
-      '`inquest clones` lists what was. For an edit that is committed, give --base a commit before it.',
+      '`inquest clones` lists what was. Give --base a commit before an edit that is committed.',
     );
   }
   return [drift.before, drift.edited, ...drift.twins].map((each) => {

@@ -1,10 +1,10 @@
 import { diffArrays } from 'diff';
 import type { FunctionStructure, Span, Token } from '../../../languages/structure';
-import { scoreRows } from '../../../learned/linear-scorer';
+import { type LinearScorer, scoreRows } from '../../../learned/linear-scorer';
 import type { SegmentValue, Side } from '../../../reports/clones';
 import { shippedWeights } from '../clone-weights';
 import { likeness } from '../comparing/measures';
-import { symbolOf, type WorkProfile, workProfileOf } from '../comparing/profile';
+import { symbolOf, workProfileOf } from '../comparing/profile';
 import { beliefOf } from '../detectors/built-in';
 import type { FunctionPair } from '../detectors/detector';
 import { readerFor } from '../readers';
@@ -13,7 +13,7 @@ import { holds, movedStatements, strayLocals } from './quiet-edits';
 import { overlaps, type Segment } from './segment';
 import { describeStatements, statementFeatures } from './statement-features';
 
-export interface StudiedPair {
+interface StudiedPair {
   /** Whether one reads as an edited copy of the other. */
   isCopy: boolean;
   sides: Record<Side, { structure: FunctionStructure; statements: Matched[]; rows: number[][] }>;
@@ -22,16 +22,9 @@ export interface StudiedPair {
 const copyLikeness = 0.75;
 const sameStatement = 0.55;
 
-/** Undefined if either function does not parse. */
-export async function studyPair(
-  pair: FunctionPair,
-  believe: (a: WorkProfile, b: WorkProfile) => number,
-): Promise<StudiedPair | undefined> {
-  const a = (await readerFor(pair.a.path)).analyse(pair.a.source);
-  const b = (await readerFor(pair.b.path)).analyse(pair.b.source);
-  if (!a || !b) return undefined;
+export function studyPair(a: FunctionStructure, b: FunctionStructure, scorer: LinearScorer): StudiedPair {
   const [first, second] = [workProfileOf(a), workProfileOf(b)];
-  const belief = believe(first, second);
+  const belief = beliefOf(first, second, scorer);
   const matched = matchStatements(a, b);
   return {
     isCopy: likeness(first.sequence, second.sequence) >= copyLikeness,
@@ -55,9 +48,10 @@ export async function studyPair(
  * learned weights say which statements have their like in the other function.
  */
 export async function autoSegments(pair: FunctionPair, weights = shippedWeights): Promise<Segment[]> {
-  const studied = await studyPair(pair, (a, b) => beliefOf(a, b, weights.pair));
-  if (!studied) return [];
-  const { isCopy, sides } = studied;
+  const a = (await readerFor(pair.a.path)).analyse(pair.a.source);
+  const b = (await readerFor(pair.b.path)).analyse(pair.b.source);
+  if (!a || !b) return [];
+  const { isCopy, sides } = studyPair(a, b, weights.pair);
   const similar = new Set<Matched>();
   for (const { statements, rows } of Object.values(sides)) {
     const logits = scoreRows(weights.statement, statementFeatures, rows);

@@ -1,7 +1,7 @@
 import type { CloneExplanation } from '../../../reports/clones';
 
 /** Whether the decision flips without each kind of segment. Undefined where there is none, or no answer. */
-export interface Flipped {
+interface Flipped {
   core: boolean | undefined;
   all: boolean | undefined;
   nonCore: boolean | undefined;

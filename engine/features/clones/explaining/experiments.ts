@@ -2,7 +2,7 @@ import { setImmediate } from 'node:timers/promises';
 import type { Detector, FunctionPair, Judgement } from '../detectors/detector';
 import { type Mutant, mutatePair, type SidedSpan } from './mutate-pair';
 
-export interface Outcome extends Mutant, Judgement {}
+interface Outcome extends Mutant, Judgement {}
 
 const batchSize = 8;
 

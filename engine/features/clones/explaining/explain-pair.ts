@@ -13,7 +13,7 @@ import { weighSegments } from './weigh-segments';
 /** A counterfactual whose struck code has no place in a file yet. */
 export type Trial = Omit<Counterfactual, 'struck'> & { struck: SidedSpan[] };
 
-export interface PairExplanation extends Judgement, Pick<CloneExplanation, 'confounding'> {
+interface PairExplanation extends Judgement, Pick<CloneExplanation, 'confounding'> {
   counterfactuals: Trial[];
   /** By segment. */
   effects?: number[];

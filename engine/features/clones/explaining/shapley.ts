@@ -1,7 +1,7 @@
 import type { Random } from '../../../experiments/inputs/random';
 
 /** The score with these players taken away, for each set of them. */
-export type ScoreWithout = (absent: number[][]) => Promise<(number | undefined)[]>;
+type ScoreWithout = (absent: number[][]) => Promise<(number | undefined)[]>;
 
 /**
  * What each player's presence adds to the score, averaged over the orders in which they could be taken away. The

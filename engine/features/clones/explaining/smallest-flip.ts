@@ -1,5 +1,5 @@
 /** Whether the decision flips without these players, for each set of them. */
-export type Flips = (absent: number[][]) => Promise<boolean[]>;
+type Flips = (absent: number[][]) => Promise<boolean[]>;
 
 const mostPaired = 12;
 

@@ -51,6 +51,9 @@ export function foldClasses(groups: Group<Placed>[], files: ReadonlyMap<string, 
     const [outer, ...others] = classes.map((each) => each && groupOf.get(each));
     if (!outer || others.some((each) => each !== outer) || new Set(classes).size < 2) return true;
     outer.parts?.push(group);
+    // Classes for different primitive types have to stay, as their methods do.
+    if (group.unit === 'function')
+      outer.staying = Math.min(outer.members.length, Math.max(outer.staying ?? 1, group.staying ?? 1));
     return false;
   });
   return [...rest, ...new Set(groupOf.values())];

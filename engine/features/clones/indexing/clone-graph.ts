@@ -4,7 +4,7 @@ import { bars, relate, type Tie } from '../comparing/relate';
 import type { FunctionRecord } from './file-record';
 
 /** What two functions must have in common to be compared, and what sets the bar for them. */
-export interface Origin {
+interface Origin {
   path: string;
   language: string;
   isTest: boolean;

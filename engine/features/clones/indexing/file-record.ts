@@ -49,9 +49,8 @@ export async function recordFile(path: string, text: string): Promise<FileRecord
     const { functions, damaged, hasError, outline } = reader.functions(text);
     if (hasError && functions.length === 0) return passedOverRecord('unparsable');
     const kept = functions.filter((each) => !isTrivial(each)).map(recordFunction);
-    const lines = text.split('\n').length - Number(text.endsWith('\n'));
     return {
-      lines,
+      lines: countLines(text),
       trivial: functions.length - kept.length,
       damaged,
       functions: kept,
@@ -61,6 +60,12 @@ export async function recordFile(path: string, text: string): Promise<FileRecord
     if (error instanceof LimitError) return passedOverRecord('unparsable');
     throw error;
   }
+}
+
+function countLines(text: string): number {
+  let count = 1;
+  for (let at = text.indexOf('\n'); at >= 0 && at < text.length - 1; at = text.indexOf('\n', at + 1)) count++;
+  return count;
 }
 
 export function recordFunction(found: FoundFunction): FunctionRecord {
@@ -98,12 +103,11 @@ const usesState = ({ tokens, bodyStart }: FoundFunction): boolean =>
   );
 
 /** Code so short, or so plain, that it is alike by chance and not worth sharing. */
-function isTrivial({ tokens, bodyStart, statementCount }: FoundFunction): boolean {
-  const least = statementCount >= 4 ? 14 : statementCount === 3 ? 20 : 32;
-  if (tokens.length - bodyStart < least) return true;
+function isTrivial({ tokens, bodyStart, countStatements }: FoundFunction): boolean {
   const body = tokens.slice(bodyStart);
   const words = body.filter(({ kind }) => kind !== 'punctuation');
-  if (words.length < least) return true;
+  if (words.length < 14) return true;
+  if (words.length < 32 && countStatements() < (words.length < 20 ? 4 : 3)) return true;
   const isCopying = ({ kind, text }: Token) =>
     text === '=' || (kind !== 'operator' && (kind !== 'keyword' || /^(this|super|null|None|true|false)$/i.test(text)));
   const opensCall = ({ text }: Token, index: number) => text === '(' && body[index - 1]?.text !== 'super';

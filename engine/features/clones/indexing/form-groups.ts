@@ -1,6 +1,7 @@
 import type { CloneUnit } from '../../../reports/clones';
 import { looserType, type Tie } from '../comparing/relate';
 import { byPlace, type CloneGraph, encloses, type Family, type Member, type Placed, tieOf } from './clone-graph';
+import { bySaving } from './saving';
 
 /** Its first member is the one that the others were compared with. */
 export interface Group<Unit extends Placed = Member> extends Tie {
@@ -13,10 +14,6 @@ export interface Group<Unit extends Placed = Member> extends Tie {
   /** With a base: the members that are new. */
   gained?: ReadonlySet<Placed>;
 }
-
-const longestTest = 200;
-/** In symbols: a call, or the head of a new function. */
-const callCost = 8;
 
 /** A family whose members are in order. */
 interface Centre {
@@ -45,11 +42,6 @@ export function formGroups(graph: CloneGraph): Group[] {
   }
   for (const centre of leaders.values()) groups.push(gather(centre, leaders, isSemantic));
   return withoutInner(bySaving(groups.filter(({ members }) => members.length > 1)));
-}
-
-export function bySaving<Each extends Group<Placed>>(groups: Each[]): Each[] {
-  const ranked = groups.map((group) => ({ group, saving: savingOf(group) }));
-  return ranked.sort((a, b) => b.saving - a.saving).map(({ group }) => group);
 }
 
 const isSemantic = ({ type }: Tie): boolean => type === 'semantic';
@@ -86,19 +78,6 @@ function gather({ family, members }: Centre, free: Map<Family, Centre>, wanted: 
   }
   const all = members.concat(others.sort(byPlace));
   return { ...group, members: all, staying: new Set(all.map(({ record }) => record.primitives)).size };
-}
-
-/**
- * The symbols that merging would save: all copies but one, less the calls in their place, and less what differs, which
- * has to be handed in. A repeated test does less harm.
- */
-function savingOf({ members, score, staying = 1 }: Group<Placed>): number {
-  const length = members[0]?.record.sequence.length ?? 0;
-  // A suite is a function too, and a very long one.
-  const weight = members.every(({ isTest }) => isTest) ? 0.2 * Math.min(length, longestTest) : length;
-  // Copies that have to stay are still worth knowing of.
-  const going = members.length - staying + 0.05 * (staying - 1);
-  return going * (score ** 6 * weight - 2 * callCost);
 }
 
 /** A function that is little more than the one inside it looks like its clone. */

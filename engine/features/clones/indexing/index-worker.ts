@@ -4,7 +4,10 @@ import { recordFile } from './file-record';
 
 const jobSchema = z.object({ path: z.string(), text: z.string() });
 
-parentPort?.on('message', async (message: unknown) => {
+/** Answers go back in the order of the jobs, though one may have to wait for its grammar. */
+let latest = Promise.resolve();
+
+parentPort?.on('message', (message: unknown) => {
   const { path, text } = jobSchema.parse(message);
-  parentPort?.postMessage(await recordFile(path, text));
+  latest = latest.then(async () => parentPort?.postMessage(await recordFile(path, text)));
 });

@@ -9,6 +9,7 @@ import { readSource, type Source, screen, stampOf } from './read-source';
 import { contentKey } from './record-cache';
 import { type Job, recordFiles } from './record-files';
 import type { Scope } from './scope';
+import { recordShared, type Sharing } from './shared-parsing';
 
 export interface IndexedFile {
   /** Undefined for unsaved text. */
@@ -18,6 +19,11 @@ export interface IndexedFile {
   record: FileRecord;
   members: Member[];
   wasCached: boolean;
+}
+
+/** What earlier scans, and the other shards of this one, have left on the disk. */
+interface Stored extends Sharing {
+  records: ReadonlyMap<string, FileRecord>;
 }
 
 const filesBetweenBreaks = 200;
@@ -35,7 +41,7 @@ export class IndexedFiles {
   async refresh(
     scope: Scope,
     { present, absent }: Record<'present' | 'absent', readonly string[]>,
-    cached: ReadonlyMap<string, FileRecord>,
+    stored: Stored | undefined,
     options: CloneOptions,
   ): Promise<Member[]> {
     const sources = new Map<string, Source>();
@@ -47,7 +53,7 @@ export class IndexedFiles {
       stamps.set(path, stamp);
       sources.set(path, unsaved === undefined ? readSource(path) : screen(path, unsaved));
     }
-    const read = await this.read(scope, sources, cached, options);
+    const read = await this.read(scope, sources, stored, options);
     const earlier: Member[] = [];
     for (const [index, path] of [...absent, ...read.keys()].entries()) {
       // A break is no place to stop: the edits of a half-updated index would be lost.
@@ -76,7 +82,7 @@ export class IndexedFiles {
   async read(
     scope: Scope,
     sources: ReadonlyMap<string, Source>,
-    cached: ReadonlyMap<string, FileRecord>,
+    stored: Stored | undefined,
     { signal, onProgress }: CloneOptions,
   ): Promise<Map<string, Omit<IndexedFile, 'stamp'>>> {
     const jobs = new Map<string, Job>();
@@ -84,12 +90,14 @@ export class IndexedFiles {
       if ('passedOver' in source) return { path, text: '', key: undefined, known: passedOverRecord(source.passedOver) };
       const key = contentKey(path, source.text);
       const held = this.files.get(path);
-      const known = held?.key === key ? held.record : cached.get(key);
+      const known = held?.key === key ? held.record : stored?.records.get(key);
       if (!known && !jobs.has(key)) jobs.set(key, { path, text: source.text });
       return { path, text: source.text, key, known };
     });
     if (jobs.size > filesBetweenBreaks) onProgress?.(`Reading ${jobs.size} files`);
-    const { records, workerError } = await recordFiles([...jobs.values()], signal);
+    const { records, taken, workerError } = stored
+      ? await recordShared(jobs, stored, signal)
+      : { ...(await recordFiles([...jobs.values()], signal)), taken: new Set<string>() };
     if (workerError && this.warnings.length === 0) {
       const cause = `A worker thread failed, which made the scan slower: ${workerError.message}`;
       this.warnings.push({ code: 'no-worker', cause, cure: 'If this goes on, install Inquest again.' });
@@ -99,7 +107,10 @@ export class IndexedFiles {
         const job = jobs.get(key ?? '');
         const record = known ?? (job && records.get(job)) ?? passedOverRecord('unreadable');
         const members = membersFrom(scope, path, record.functions, { text, outline: record.outline });
-        return [path, { key, record, members, wasCached: key !== undefined && known !== undefined }];
+        return [
+          path,
+          { key, record, members, wasCached: key !== undefined && (known !== undefined || taken.has(key)) },
+        ];
       }),
     );
   }

@@ -9,7 +9,7 @@ import { digest } from '../comparing/identity';
 import { type FileRecord, fileRecordSchema } from './file-record';
 
 /** Raise it when a file would be recorded differently. */
-const formatVersion = 7;
+const formatVersion = 8;
 const storedSchema = z.object({
   formatVersion: z.literal(formatVersion),
   records: z.map(z.string(), fileRecordSchema),
@@ -44,7 +44,9 @@ export function writeCache(file: string, records: Map<string, FileRecord>): void
   try {
     mkdirSync(folder, { recursive: true, mode: 0o700 });
     for (const old of readdirSync(folder).map((name) => join(folder, name))) {
-      if (Date.now() - statSync(old).mtimeMs > keptMilliseconds) rmSync(old);
+      // Another shard may be at work in this folder.
+      const changed = statSync(old, { throwIfNoEntry: false })?.mtimeMs ?? Date.now();
+      if (Date.now() - changed > keptMilliseconds) rmSync(old, { force: true });
     }
     const body = serialize({ formatVersion, records });
     const draft = `${file}.${randomUUID()}`;

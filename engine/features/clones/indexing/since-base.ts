@@ -5,7 +5,7 @@ import { type Member, tieBetween } from './clone-graph';
 import type { Group } from './form-groups';
 import type { Scope } from './scope';
 
-export interface BaseTexts {
+interface BaseTexts {
   /** The files that may differ from the base. */
   touched: Set<string>;
   /** Those of them that the base has. */

@@ -12,7 +12,7 @@ export interface KnownPair {
 }
 
 /** A stored entry, brought up to date with the code. */
-export interface Opinion {
+interface Opinion {
   entry: Entry;
   /** In the present text. */
   marks: Mark[];

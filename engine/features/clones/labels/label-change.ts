@@ -12,7 +12,7 @@ export async function authorOf({ author }: { author?: string }, { root }: Worksp
   try {
     return (name || userInfo().username).normalize();
   } catch {
-    throw new ProblemError('no-author', 'Inquest cannot tell who you are.', 'Give --author, or set user.name in git.');
+    throw new ProblemError('no-author', 'Inquest cannot tell who you are.', 'Set user.name in git, or pass --author.');
   }
 }
 

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { labelChangeSchema } from '../../../reports/clone-labels';
 import { segmentValueSchema } from '../../../reports/clones';
 import { locationSchema } from '../../../reports/common';
 import { workspaceRequestSchema } from '../../../workspace/workspace-request';
@@ -44,3 +45,18 @@ export const dismissRequestSchema = authoredSchema.extend({
   undo: z.boolean().optional(),
 });
 export type DismissRequest = z.infer<typeof dismissRequestSchema>;
+
+/** The entries, as JSON, that a decision put into a store and those that it displaced. */
+const receiptSchema = z.object({
+  root: z.string(),
+  list: z.enum(['labels', 'dismissed']),
+  added: z.array(z.string()),
+  removed: z.array(z.string()),
+});
+export type Receipt = z.infer<typeof receiptSchema>;
+
+export const receiptedChangeSchema = labelChangeSchema.extend({ receipt: receiptSchema.optional() });
+export type ReceiptedChange = z.infer<typeof receiptedChangeSchema>;
+
+export const takeBackRequestSchema = workspaceRequestSchema.extend({ receipt: receiptSchema });
+export type TakeBackRequest = z.infer<typeof takeBackRequestSchema>;

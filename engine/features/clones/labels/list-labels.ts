@@ -41,15 +41,21 @@ function describePair(workspace: Workspace, pair: PairLabels): CloneLabelsReport
       ? undefined
       : locateSpan(workspace, { path, start, fileText: workspace.read(path) ?? '' }, span);
   const describe = (each: KnownFunction) => ({
-    ...{ name: each.name, file: workspace.relative(each.path) },
+    name: each.name,
+    file: workspace.relative(each.path),
     location: locate(each, { start: 0, end: each.source.length }),
   });
   const clone = verdictOf(votes);
   return {
-    ...{ a: describe(pair.a), b: describe(pair.b), votes },
+    a: describe(pair.a),
+    b: describe(pair.b),
+    votes,
     verdict: votes.length === 0 ? 'none' : clone === undefined ? 'tied' : clone ? 'clone' : 'not-clone',
     segments: mergeLabels(pair, labels).map(({ side, value, ...span }) => ({
-      ...{ side, value, location: locate(pair[side], span), text: pair[side].source.slice(span.start, span.end) },
+      side,
+      value,
+      location: locate(pair[side], span),
+      text: pair[side].source.slice(span.start, span.end),
       authors: [
         ...new Set(labels.filter((each) => each.side === side && overlaps(each, span)).map(({ author }) => author)),
       ],

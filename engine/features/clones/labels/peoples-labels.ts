@@ -56,6 +56,11 @@ export class Decisions {
     );
   }
 
+  /** How many pairs people have labelled as no clones. */
+  get denied(): number {
+    return this.denials.size;
+  }
+
   private undenied(first: Placed | undefined, others: Placed[]): Placed[] {
     if (!first || this.denials.size === 0) return others;
     const placeOf = ({ path, record }: Placed) => `${path}:${record.startLine} ${record.name}`;

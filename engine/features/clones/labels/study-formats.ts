@@ -7,7 +7,7 @@ export const studyFileNames = ['annotationsdb.json', 'clonelabelsdb.json', 'code
 
 const index = z.union([z.number(), z.string().regex(/^\d+$/).transform(Number)]).pipe(z.int().nonnegative());
 const positionSchema = z.object({ line: index, character: index });
-export type Position = z.infer<typeof positionSchema>;
+type Position = z.infer<typeof positionSchema>;
 
 /** A file holds one pair, so a label names the file alone. A verdict has no range. */
 export interface StudyLabel {

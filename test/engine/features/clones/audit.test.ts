@@ -27,8 +27,12 @@ describe('recorded predictions', () => {
   test('give the measures that the formulas do', async () => {
     expect((await audit(table)).detectors).toMatchObject([
       {
-        ...{ pairs: 5, unanswered: 1, counts: { tp: 2, fp: 1, tn: 1, fn: 1 } },
-        ...{ f1: near(4 / 6), balancedAccuracy: near((2 / 3 + 1 / 2) / 2), mcc: near(1 / 6) },
+        pairs: 5,
+        unanswered: 1,
+        counts: { tp: 2, fp: 1, tn: 1, fn: 1 },
+        f1: near(4 / 6),
+        balancedAccuracy: near((2 / 3 + 1 / 2) / 2),
+        mcc: near(1 / 6),
         ace: {
           tp: { core: { effect: near(0.2) }, all: { effect: near((0.7 + 0.4) / 2), flipped: 2 }, both: { mutants: 3 } },
           fp: { both: { effect: near(0.5) } },
@@ -36,7 +40,9 @@ describe('recorded predictions', () => {
           fn: { core: { effect: near(0.1) }, all: { effect: near(-0.1) } },
           aggregate: { effect: near(3 / 9), mutants: 9 },
         },
-        ...{ alignment: 50, confounding: { core: near(2 / 3), all: near(2 / 4) }, consistency: 0.75 },
+        alignment: 50,
+        confounding: { core: near(2 / 3), all: near(2 / 4) },
+        consistency: 0.75,
       },
     ]);
   });
@@ -88,12 +94,14 @@ describe('labelled pairs', () => {
   const source = (first, second) => `def f(x):\n    ${first}\n    log(x)\n\ndef g(x):\n    ${second}\n    log(x)\n`;
   const segment = (line, value) => ({ startLine: line, startColumn: 4, endLine: line, endColumn: 99, value });
   const row = (id, clone, second, value) => ({
-    ...{ id, clone, language: 'python', source: source('save(x)', second) },
-    ...{
-      a: { startLine: 0, endLine: 2 },
-      b: { startLine: 4, endLine: 6 },
-      segments: [segment(1, value), segment(5, value)],
-    },
+    id,
+    clone,
+    language: 'python',
+    source: source('save(x)', second),
+
+    a: { startLine: 0, endLine: 2 },
+    b: { startLine: 4, endLine: 6 },
+    segments: [segment(1, value), segment(5, value)],
   });
   const rows = [row('same', true, 'save(x)', 2), row('other', false, 'drop(x)', -2), row('blank', null, 'drop(x)', -2)];
   const pairs = rows.map((each) => `${JSON.stringify(each)}\n`).join('');

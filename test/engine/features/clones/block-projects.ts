@@ -109,24 +109,6 @@ export const cartClass = (name: string): string => `class ${name}:
                 self.lost.add(code)
 `;
 
-/** Its files for `Cart` and `Basket`, byte for byte: `total` is dismissed, and `describe` is labelled as no clone. */
-export const storedByFirstRelease = {
-  '.inquest/clone-labels.json': String.raw`{
-  "version": 1,
-  "labels": [
-    {"author":"a","clone":false,"segments":[{"side":"a","start":39,"end":109,"value":-2}],"a":{"file":"a.py","name":"Cart.describe","source":"def describe(self, separator):\n        names = sorted(item.name.title() for item in self.items if item.count)\n        if not names:\n            return \"empty\"\n        text = separator.join(names)\n        return text[:77] + \"...\" if len(text) > 80 else text"},"b":{"file":"b.py","name":"Basket.describe","source":"def describe(self, separator):\n        names = sorted(item.name.title() for item in self.items if item.count)\n        if not names:\n            return \"empty\"\n        text = separator.join(names)\n        return text[:77] + \"...\" if len(text) > 80 else text"}}
-  ]
-}
-`,
-  '.inquest/dismissed-clones.json': `{
-  "version": 1,
-  "dismissed": [
-    {"id":"62742dd0a19e058b","author":"a","members":[{"file":"a.py","name":"Cart.total","fingerprint":"ac86808cde52ed8c","shape":"ce769768061ce02f"},{"file":"b.py","name":"Basket.total","fingerprint":"ac86808cde52ed8c","shape":"ce769768061ce02f"}]}
-  ]
-}
-`,
-};
-
 /** In each file, the first two do one job, and the third only looks as if it did. */
 export const sameJobs = {
   'jobs.py': `def total_price(prices: list[int]) -> int:

@@ -1,3 +1,5 @@
+import { cpSync } from 'node:fs';
+import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { CloneIndex } from '../../../../engine/features/clones/clone-index';
 import { explainClones } from '../../../../engine/features/clones/explain-clones';
@@ -5,8 +7,8 @@ import { findClones } from '../../../../engine/features/clones/find-clones';
 import { dismissClones } from '../../../../engine/features/clones/labels/dismiss-clones';
 import { labelPair } from '../../../../engine/features/clones/labels/label-pair';
 import type { ClonesReport } from '../../../../engine/reports/clones';
-import { commitAll, makeProject, writeFiles } from '../../../support/project';
-import { blockProjects, cartClass, storedByFirstRelease } from './block-projects';
+import { checkout, commitAll, makeProject, writeFiles } from '../../../support/project';
+import { blockProjects, cartClass } from './block-projects';
 
 const groupsOf = ({ groups }: ClonesReport) =>
   groups.map(({ unit, type, members }) =>
@@ -52,8 +54,12 @@ describe('a block', () => {
     writeFiles(cwd, { 'a.py': `\n\n${python['a.py'].replace('summary', 'digest')}` });
     expect(groupsOf(await findClones({ cwd, base: 'HEAD' }))).toEqual([]);
     const block = python['a.py'].split('\n').slice(3, 10).join('\n');
-    const tail =
-      '    while queue.busy():\n        queue.push(Job(spread, retries=3, owner=session.user, after=clock.now()))\n    raise Done(queue.drain(timeout=5), "finished", code=7)\n';
+    const tail = [
+      '    while queue.busy():',
+      '        queue.push(Job(spread, retries=3, owner=session.user, after=clock.now()))',
+      '    raise Done(queue.drain(timeout=5), "finished", code=7)',
+      '',
+    ].join('\n');
     writeFiles(cwd, { 'c.py': `def third(rows, queue):\n${block}\n${tail}` });
     const { groups } = await findClones({ cwd, base: 'HEAD' });
     expect(groups.map(({ members }) => members.filter(({ isNew }) => isNew).map(({ name }) => name))).toEqual([
@@ -122,7 +128,9 @@ describe('a copied class', () => {
   });
 
   test('honours what the first release stored about its methods', async () => {
-    const cwd = makeProject({ ...classes, ...storedByFirstRelease });
+    const cwd = makeProject(classes);
+    // There `total` is dismissed, and `describe` is labelled as no clone.
+    cpSync(join(checkout, 'test/stored/first-release/cart-store'), join(cwd, '.inquest'), { recursive: true });
     const { groups, dismissed, warnings } = await findClones({ cwd });
     expect([groups.map(({ members }) => members[0]?.name), dismissed, warnings]).toEqual([['Cart.restock'], 1, []]);
     const { segments } = await explainClones({ cwd, a: { file: 'a.py', line: 10 }, b: { file: 'b.py', line: 10 } });

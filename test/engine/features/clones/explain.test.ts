@@ -17,7 +17,9 @@ const textOf = (report: CloneExplanation, { side, start, end }: Pick<ReportedSeg
 
 /** Calls any two functions clones that both hold the word. */
 const goingBy = (word: string): Detector => ({
-  ...{ name: word, origin: 'predicted', budget: 400 },
+  name: word,
+  origin: 'predicted',
+  budget: 400,
   judge: async (pairs) =>
     pairs
       .map(({ a, b }) => a.source.includes(word) && b.source.includes(word))
@@ -142,8 +144,14 @@ test('the bit-parallel common subsequence is as long as the plain one', () => {
 });
 
 test('of two statements that differ in a variable alone, the one with the same variable is the counterpart', async () => {
-  const rest =
-    '    if limit is None:\n        limit = default_limit(1000)\n    rows = collect(frame, limit)\n    rows.sort(key=by_line)\n    return format_rows(rows, limit)\n';
+  const rest = [
+    '    if limit is None:',
+    '        limit = default_limit(1000)',
+    '    rows = collect(frame, limit)',
+    '    rows.sort(key=by_line)',
+    '    return format_rows(rows, limit)',
+    '',
+  ].join('\n');
   const a = {
     path: 'a.py',
     source: `def f(frame, limit):\n    start = now()\n    if frame is None:\n        frame = caller()\n${rest}`,

@@ -128,8 +128,15 @@ describe('a scan', () => {
     const report = await findClones({ cwd });
     expect(groupsOf(report)).toEqual(['exact: a b']);
     expect(report.passedOver).toEqual({
-      ...{ generated: 1, binary: 1, huge: 1, minified: 1, unparsable: 1 },
-      ...{ unreadable: 0, links: 1, damaged: 1, trivial: 2 },
+      generated: 1,
+      binary: 1,
+      huge: 1,
+      minified: 1,
+      unparsable: 1,
+      unreadable: 0,
+      links: 1,
+      damaged: 1,
+      trivial: 2,
     });
   });
 

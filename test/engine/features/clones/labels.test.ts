@@ -222,8 +222,11 @@ int size (List<Integer> all) {
 }
 `;
   const note = (line, from, to, status, codeSnippet, fileName = 'C:\\work\\Pair.java') => ({
-    ...{ fileName, status, codeSnippet },
-    ...{ positionStart: { line, character: from }, positionEnd: { line, character: to } },
+    fileName,
+    status,
+    codeSnippet,
+    positionStart: { line, character: from },
+    positionEnd: { line, character: to },
   });
   const verdict = (status) => JSON.stringify({ clones: [{ fileName: 'Pair.java', status }] });
   const exported = {

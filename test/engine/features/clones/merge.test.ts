@@ -1,77 +1,15 @@
 import { describe, expect, test } from 'vitest';
 import { editAndCompare } from '../../../../engine/agent/edit-and-compare';
-import type { CloneEditRequest } from '../../../../engine/features/clones/clone-requests';
-import { editClones } from '../../../../engine/features/clones/editing/edit-clones';
-import type { CheckReport } from '../../../../engine/reports/check';
-import { commitAll, makeProject, snapshot, writeFiles } from '../../../support/project';
+import { makeProject } from '../../../support/project';
 import { blockProjects } from './block-projects';
-
-const unjudged: CheckReport = {
-  schemaVersion: 1,
-  kind: 'check',
-  outcome: 'checked',
-  verdict: 'inconclusive',
-  baseline: '',
-  files: [],
-  functions: [],
-  seed: 0,
-  notices: [],
-};
-const placesIn = (places: string) =>
-  places.split(' ').map((place) => {
-    const [file = '', line, endLine] = place.split(/[:-]/);
-    return { file, line: Number(line), endLine: Number(endLine) || undefined };
-  });
-
-/** The new texts, or why there are none. No code runs. */
-async function rewritten(cwd: string, action: CloneEditRequest['action'], places: string): Promise<string> {
-  let texts: string[] = [];
-  const compare = async (edited: Record<string, string>) => {
-    texts = Object.values(edited);
-    return unjudged;
-  };
-  const { problem } = await editClones({ cwd, action, members: placesIn(places) }, { compare });
-  return problem ? `${problem.code}: ${problem.cause}` : texts.join('----\n');
-}
-const merged = (files: Record<string, string>, places: string) => rewritten(makeProject(files), 'merge', places);
-
-const work = (indent = '    ') =>
-  [
-    'first = compute(rows, "a long enough argument") + offset(rows)',
-    'second = compute(first, "another long argument") - offset(first)',
-    'report(first, second, "and a third long argument")',
-  ]
-    .map((line) => `${indent}${line}\n`)
-    .join('');
-/** Two functions with one body, and the places of the block that starts and ends so many lines in. */
-function twice(body: string, head = 0, tail = 0): [Record<string, string>, string] {
-  const length = body.split('\n').length;
-  const range = (at: number) => (head + tail > 0 ? `a.py:${at + 1 + head}-${at + length - 1 - tail}` : `a.py:${at}`);
-  return [{ 'a.py': `def f(rows):\n${body}def g(rows, more):\n${body}` }, `${range(1)} ${range(1 + length)}`];
-}
+import { merged, placesIn, work } from './merging';
 
 describe('a merge', () => {
-  test.each([
-    ['python', 'a.py:5', 'from a import compute_spread'],
-    ['typescript', 'a.ts:5', "+import { computeSpread } from './a';"],
-    ['java', 'Reports.java:5', '+        int step = computeSpread(entries);'],
-  ] as const)(
-    'of a block in %s is judged by running both callers, and writes nothing',
-    async (language, place, line) => {
-      const cwd = makeProject(blockProjects[language]);
-      const before = snapshot(cwd);
-      const report = await editAndCompare({ cwd, action: 'merge', members: placesIn(place) }, {});
-      expect(report).toMatchObject({ outcome: 'offered', verdict: 'preserved', diff: expect.stringContaining(line) });
-      expect(report.comparison?.functions.filter(({ runs }) => runs > 0).length).toBeGreaterThanOrEqual(2);
-      expect(snapshot(cwd)).toEqual(before);
-    },
-  );
-
-  test('that a run shows to change behaviour is refused', async () => {
-    const body = `    names = [each.name for each in traceback.extract_stack(limit=1)]\n    label = "-".join(names).upper().center(30, "*")\n    return label + str(len(rows))\n`;
-    const cwd = makeProject({ 'a.py': `import traceback\ndef f(rows):\n${body}def g(rows):\n${body}` });
-    const report = await editAndCompare({ cwd, action: 'merge', members: placesIn('a.py:2 a.py:6') }, {});
-    expect([report.outcome, report.verdict, report.diff]).toEqual(['refused', 'changed', undefined]);
+  test('takes from the compiler a type that is not written', async () => {
+    const head = 'type Row = { size: number };\ndeclare function load(): Row[];\n';
+    const body = `  const rows = load().filter(Boolean);\n${work('  const ').replace('const report', 'report')}`;
+    const files = { 'a.ts': `${head}function f() {\n${body}}\nfunction g() {\n${body}}\n` };
+    expect(await merged(files, 'a.ts:5-7 a.ts:11-13')).toContain('(rows: Row[])');
   });
 
   test('in Python makes differences parameters, keeps docstrings and strings, and mends the imports', async () => {
@@ -262,95 +200,61 @@ module.exports = { ${name} }
     `);
   });
 
+  test('in Python looks up a field or a method that differs by its name, at the same moment', async () => {
+    const file = (name: string, method: string) => `def ${name}(text: str, width: int) -> str:
+    words = [word.strip(".,;:") for word in text.split() if not word.startswith("#")]
+    lines = [" ".join(words[at : at + 3]) for at in range(0, len(words), 3)]
+    return "|".join(line.${method}(width) for line in lines if len(line) < width)
+`;
+    const cwd = makeProject({ 'a.py': `${file('pad_left', 'rjust')}\n\n${file('pad_right', 'ljust')}` });
+    const report = await editAndCompare({ cwd, action: 'merge', members: placesIn('a.py:1 a.py:7') }, {});
+    expect(report).toMatchObject({ outcome: 'offered', verdict: 'preserved' });
+    expect(report.diff).toContain('getattr(line, method)(width)');
+    expect(report.diff).toContain('+    return _shared_pad(text, width, "ljust")');
+  });
+
+  test('in TypeScript hands over the name of a field, and types that are inferred or narrowed', async () => {
+    const file = (name: string, field: string) => `export function ${name}(boxes: Box[] | undefined) {
+  if (!boxes) throw new Error('no ${name}');
+  const shown = boxes.filter((box) => box.size?.width !== 0);
+  const sizes = shown.map((box) => box.size?.${field} ?? 0).sort((first, second) => first - second);
+  const middle = sizes[Math.floor(sizes.length / 2)] ?? 0;
+  return \`\${middle.toFixed(1)} of \${sizes.length} in \${boxes.length}\`.padStart(30, ' ');
+}
+`;
+    const head = 'interface Box { size?: { width: number; height: number } }\n';
+    const text = await merged({ 'a.ts': head + file('wide', 'width') + file('high', 'height') }, 'a.ts:5-7 a.ts:12-14');
+    expect(text).toContain("(boxes: Box[], shown: Box[], field: 'width' | 'height')");
+    expect(text).toContain('box.size?.[field] ?? 0');
+    expect(text).toContain("(boxes, shown, 'height');");
+  });
+
+  test('of inner functions stays beside them, where it assigns the variables that they share', async () => {
+    const inner = (name: string) => `  function ${name}(task, delay) {
+    const handle = ++last;
+    pending.set(handle, { task, due: now() + delay, kind: '${name}' });
+    order.splice(order.findIndex((other) => pending.get(other).due > now() + delay), 0, handle);
+    return handle;
+  }
+`;
+    const state = '  let last = 0;\n  const [pending, order] = [new Map(), []];\n';
+    const file = `export function timers(now) {\n${state}${inner('setOnce')}${inner('setOften')}  return { setOnce, setOften };\n}\n`;
+    const text = await merged({ 'a.js': file }, 'a.js:4 a.js:10');
+    expect(text).toContain('[]];\n  function sharedSet(task, delay, kind) {\n    const handle = ++last;');
+    expect(text).toContain("    return sharedSet(task, delay, 'setOften');");
+  });
+
+  test('of an asynchronous function and a plain one gives the plain one no promise', async () => {
+    const body = `${work('  const ').replace('const report', 'return report')}`;
+    const text = await merged(
+      { 'a.js': `async function f(rows) {\n${body}}\nfunction g(rows) {\n${body}}\n` },
+      'a.js:1 a.js:6',
+    );
+    expect(text).toMatch(/^function \w+\(rows\) \{\n {2}const first/);
+  });
+
   test('does not come between the first function of a file and its doc comment', async () => {
     const files = { ...blockProjects.typescript, 'a.ts': `/** Sums up. */\n${blockProjects.typescript['a.ts']}` };
     expect(await merged(files, 'a.ts:6')).toContain('}\n\n/** Sums up. */\nexport function summary');
-  });
-
-  test.each([
-    ['returns early', twice(`    if not rows:\n        return 0\n${work()}    done()\n`, 0, 1)],
-    ['jumps out', twice(`    for row in rows:\n        if row:\n            break\n${work('        ')}`, 1)],
-    ['may have no value yet', twice(`    if rows:\n        late = 1\n${work()}    rows and use(late)\n`, 2)],
-    ['within a try', twice(`    try:\n${work('        ')}    except Exception:\n        use(first)\n`, 1, 2)],
-    ['a function outside the shared code', twice(`    first = 0\n    show = lambda: first\n${work()}`, 2)],
-    ['`locals(`', twice(`${work()}    return locals()\n`)],
-    ['`global total`', twice(`    global total\n${work()}    total = first\n`)],
-    ['hardly longer', twice('    return rows\n')],
-    [
-      'more than names and constants',
-      [{ 'a.py': `def f(rows):\n${work()}def g(rows):\n${work().replace('+', '*')}` }, 'a.py:1 a.py:5'],
-    ],
-    [
-      'not the same variable',
-      [
-        { 'a.py': `def f(rows):\n${work()}def g(rows):\n${work().replace('(first, second', '(second, first')}` },
-        'a.py:1 a.py:5',
-      ],
-    ],
-    [
-      'close a circle',
-      [{ 'a.py': `import b\ndef f(rows):\n${work()}`, 'b.py': `import a\ndef g(rows):\n${work()}` }, 'a.py:2 b.py:2'],
-    ],
-    [
-      'runs code when it is imported',
-      [{ 'a.py': `def f(rows):\n${work()}f([])\n`, 'b.py': `def g(rows):\n${work()}g([])\n` }, 'a.py:1 b.py:1'],
-    ],
-    [
-      'is not written',
-      [
-        {
-          'a.ts': ['f', 'g']
-            .map(
-              (name) =>
-                `function ${name}() {\n  const rows = load();\n${work('  const ').replace('const report', 'report')}}\n`,
-            )
-            .join(''),
-        },
-        'a.ts:3-5 a.ts:9-11',
-      ],
-    ],
-  ] as [string, [Record<string, string>, string]][])(
-    'is refused with the reason: %s',
-    async (reason, [files, places]) => {
-      const answer = await merged(files, places);
-      expect([answer.split(':')[0], answer]).toEqual(['unsafe-edit', expect.stringContaining(reason)]);
-    },
-  );
-});
-
-describe("a twin's edit", () => {
-  const followed = (
-    language: keyof typeof blockProjects,
-    file: string,
-    line: number,
-    edit: (text: string) => string,
-  ) => {
-    const files: Record<string, string> = blockProjects[language];
-    const cwd = makeProject(files);
-    commitAll(cwd);
-    writeFiles(cwd, { [file]: edit(files[file] ?? '') });
-    return rewritten(cwd, 'follow', `${file}:${line}`);
-  };
-
-  test('is made in the names of its sibling', async () => {
-    expect(
-      await followed('python', 'a.py', 6, (text) =>
-        text.replace('row > 0:', 'row > 0:\n            row = min(row, 1000)'),
-      ),
-    ).toContain(
-      '        if entry is not None and entry > 0:\n            entry = min(entry, 1000)\n            kept.append(',
-    );
-    expect(await followed('typescript', 'a.ts', 5, (text) => text.replace('row > 0', 'row >= 0'))).toContain(
-      '(entry) && entry >= 0) kept.push(',
-    );
-    expect(
-      await followed('java', 'Reports.java', 6, (text) => text.replace('high, row / 100', 'high, row / 10')),
-    ).toContain('top = Math.max(top, entry / 10);');
-  });
-
-  test('is refused if it needs what the sibling lacks', async () => {
-    expect(await followed('python', 'a.py', 6, (text) => text.replace('row > 0', 'row > len(title)'))).toBe(
-      'unsafe-edit: The edit uses `title`, which chart does not have.',
-    );
   });
 });
