@@ -1,12 +1,6 @@
 import { Command, CommanderError } from 'commander';
 import { version } from '../package.json';
-import { checkCommand } from './commands/check';
-import { clonesCommand } from './commands/clones';
-import { doctorCommand } from './commands/doctor';
-import { explainCommand } from './commands/explain';
-import { mcpCommand } from './commands/mcp';
-import { oraclesCommand } from './commands/oracles';
-import { runCommand } from './commands/run';
+import { allCommands } from './commands/all';
 import { exitStatus } from './exit-status';
 import { plain } from './print/text';
 
@@ -14,16 +8,7 @@ const program = new Command('inquest')
   .description('Explainable code analysis, with evidence that you can rerun.')
   .version(version);
 program.exitOverride().showHelpAfterError('Run it with --help for the options.');
-for (const command of [
-  explainCommand(),
-  runCommand(),
-  checkCommand(),
-  oraclesCommand(),
-  clonesCommand(),
-  doctorCommand(),
-  mcpCommand(),
-])
-  program.addCommand(command.copyInheritedSettings(program));
+for (const command of allCommands()) program.addCommand(command.copyInheritedSettings(program));
 
 program.parseAsync().catch((error: unknown) => {
   if (error instanceof CommanderError) {

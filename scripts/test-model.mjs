@@ -1,4 +1,4 @@
-// Tries each feature with a real model behind llama.cpp's server. See docs/models.md.
+// Tries each feature with a real model behind llama.cpp's server. See test/README.md.
 import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync, openSync } from 'node:fs';

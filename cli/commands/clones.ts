@@ -1,10 +1,13 @@
+import { dirname } from 'node:path';
 import { Command, Option } from 'commander';
 import { compareBehaviour } from '../../engine/features/clones/behaviour/compare-behaviour';
 import { addSameJobs, usualPairs } from '../../engine/features/clones/behaviour/same-jobs';
-import type { CloneOptions, Place } from '../../engine/features/clones/clone-requests';
+import type { CloneOptions, ClonesRequest, Place } from '../../engine/features/clones/clone-requests';
 import { rejudgeGroups } from '../../engine/features/clones/detectors/rejudge-groups';
 import { explainClones } from '../../engine/features/clones/explain-clones';
 import { findClones } from '../../engine/features/clones/find-clones';
+import { parseShard } from '../../engine/features/clones/parse-shard';
+import { ProblemError } from '../../engine/workspace/problem-error';
 import { takeShard } from '../../engine/workspace/shard';
 import { type CiOptions, withCiOptions, writeSarif } from '../ci-options';
 import { interruption } from '../command-thread';
@@ -27,6 +30,7 @@ interface ScanOptions extends OutputOptions, DetectorOptions, CiOptions {
   all?: boolean;
   behaviour?: boolean;
   pairs?: number;
+  parseOnly?: boolean;
 }
 
 interface ExplainOptions extends OutputOptions, DetectorOptions {
@@ -50,6 +54,15 @@ export function clonesCommand(): Command {
       ]),
     )
     .option('--pairs <number>', `with --behaviour: how many pairs to run (default: ${usualPairs})`, wholeNumber(1))
+    .addOption(
+      new Option('--parse-only', "only parse the files, or a shard's, into the cache for a later scan").conflicts([
+        'of',
+        'base',
+        'behaviour',
+        'json',
+        'sarif',
+      ]),
+    )
     .option('--all', 'print every group and member');
   const explainCommand = new Command('explain')
     .description('show which parts make two functions clones, and whether the decision rests on them')
@@ -71,9 +84,10 @@ const asItGoes = (): CloneOptions => ({
 
 async function scan(paths: string[], options: ScanOptions): Promise<void> {
   const [request, running] = [
-    { cwd: process.cwd(), paths, base: options.base, of: options.of, pairs: options.pairs },
+    { cwd: process.cwd(), paths, base: options.base, of: options.of, pairs: options.pairs, shard: options.shard },
     asItGoes(),
   ];
+  if (options.parseOnly) return parseOnly(request, running);
   const all = await findClones(request, running);
   const found = { ...all, groups: takeShard(all.groups, options.shard) };
   const judged = await withChosenDetector(options, paths, async (detector) =>
@@ -84,6 +98,17 @@ async function scan(paths: string[], options: ScanOptions): Promise<void> {
   if (report.outcome === 'not-run') process.exitCode = exitStatus.couldNotDoIt;
   else if (report.base !== undefined && report.groups.length > 0) process.exitCode = exitStatus.finding;
   writeSarif('clones', options, cloneFindings(report));
+}
+
+async function parseOnly(request: ClonesRequest, running: CloneOptions): Promise<void> {
+  try {
+    const { files, cacheFile } = await parseShard(request, running);
+    console.log(plain(`Parsed ${files} ${files === 1 ? 'file' : 'files'} into ${dirname(cacheFile)}.`));
+  } catch (error) {
+    if (!(error instanceof ProblemError)) throw error;
+    console.error(plain(`${error.problem.cause} ${error.problem.cure}`));
+    process.exitCode = exitStatus.couldNotDoIt;
+  }
 }
 
 async function explain(a: Place, b: Place, _: unknown, command: Command): Promise<void> {

@@ -25,6 +25,7 @@ import { placeIn } from './places';
 interface Options extends OutputOptions, ModelOptions, CiOptions {
   assert?: string;
   verify?: boolean;
+  observe?: boolean;
   emitTest?: boolean;
   dismiss?: string;
   python?: string;
@@ -39,15 +40,19 @@ const statuses = {
 
 export function oraclesCommand(): Command {
   const command = new Command('oracles')
-    .description('suggest assertions from doc comments, and check them by running the code')
+    .description('suggest assertions from doc comments or from what the code does, and check them by running it')
     .argument('<paths...>', 'files and folders, or FILE:LINE for one function')
     .addOption(
       new Option(
         '--assert <expression>',
         'check this assertion alone, over the parameters and `result` of the function at FILE:LINE',
-      ).conflicts(['dismiss', 'sarif', 'shard']),
+      ).conflicts(['observe', 'dismiss', 'sarif', 'shard']),
     )
     .option('--verify', 'call each function on both sides of its conditions, and report contradictions')
+    .option(
+      '--observe',
+      'also call every public function, and keep the examples and properties that catch small faults',
+    )
     .option('--emit-test', 'verify, then turn each checked assertion into a test, run it, and print it')
     .option('--dismiss <key>', 'leave the assertion with this key out, now and from now on')
     .addOption(pythonOption())
@@ -63,6 +68,8 @@ async function suggest(paths: string[], options: Options, command: Command): Pro
     paths: place ? [place.file] : paths,
     line: place?.line,
     assertion: options.assert,
+    observe: options.observe,
+    seed: options.seed,
     overrides: { python: { interpreter: options.python } },
   };
   const how: OraclesOptions = {
@@ -71,8 +78,8 @@ async function suggest(paths: string[], options: Options, command: Command): Pro
     onProgress: (message) => console.error(plain(`${message}…`)),
   };
   if (options.dismiss !== undefined) await dismiss(options.dismiss, request, how, command);
-  const { verify, emitTest: withTests, seed, shard } = options;
-  const report = await suggestOracles({ ...request, verify, withTests, seed, shard }, how);
+  const { verify, emitTest: withTests, shard } = options;
+  const report = await suggestOracles({ ...request, verify, withTests, shard }, how);
   printReport(report, options, formatOracles);
   process.exitCode = statuses[report.outcome];
   writeSarif('oracles', options, oracleFindings(report));

@@ -20,7 +20,8 @@ export function formatAudit(report: CloneAuditReport): string {
   const grounds = table(
     ['Detector', 'Alignment %', 'Confounding, core', 'Confounding, all', 'Consistency'],
     detectors.map(({ name, alignment, confounding: { core, all }, consistency }) => [
-      ...[name, figure(alignment, 2)],
+      name,
+      figure(alignment, 2),
       ...[core, all, consistency].map((value) => figure(value)),
     ]),
   );

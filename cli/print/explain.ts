@@ -141,7 +141,8 @@ function formatInvestigation({
   failure,
 }: Investigation): string {
   const agreed = agreement === undefined ? '' : `, ${percent(agreement)} agreement`;
-  const summary = `${runsFinished} of ${runsPlanned} runs, ${trail.length} tool calls, ${tokens.prompt + tokens.completion} tokens${agreed}.`;
+  const spent = tokens.prompt + tokens.completion;
+  const summary = `${runsFinished} of ${runsPlanned} runs, ${trail.length} tool calls, ${spent} tokens${agreed}.`;
   return section(
     `Model: ${model}`,
     plain([summary, ...notices, ...(failure ? [`It added nothing. ${failure}`] : [])].join('\n')),

@@ -1,4 +1,5 @@
 import type { FunctionOracles, OracleReport, OraclesReport } from '../../engine/reports/oracles';
+import { formatObserved, observedParts, observedSummary } from './observed';
 import { indent, plain, styled } from './text';
 
 export function formatOracles(report: OraclesReport): string {
@@ -7,8 +8,27 @@ export function formatOracles(report: OraclesReport): string {
   const isGiven = report.functions[0]?.oracles[0]?.origin === 'given';
   if (isGiven) return report.functions.map(formatFunction).join('');
   const notices = report.notices.map((notice) => styled('dim', notice));
-  const summary = [summaryOf(report), ...(report.verified ? [tallyOf(report)] : [])].join('\n');
-  return [...report.functions.map(formatFunction), ...notices, summary].join('\n\n');
+  const documented = [summaryOf(report), ...(report.verified ? [tallyOf(report)] : [])];
+  const isWorthSaying = !report.unobserved || documentedIn(report.functions).length > 0;
+  const summary = [...(isWorthSaying ? documented : []), ...observedSummary(report)].join('\n');
+  return [
+    ...report.functions.map(formatFunction),
+    ...observedParts(report),
+    ...formatUnread(report),
+    ...notices,
+    summary,
+  ].join('\n\n');
+}
+
+/** A whole file has too many sentences that promise nothing, so those are listed for one function only. */
+function formatUnread({ unread = [], read }: OraclesReport): string[] {
+  const lines = unread
+    .filter(({ dropped }) => dropped || read.functions === 1)
+    .map(({ sentence, location, dropped }) => {
+      const why = dropped ? `\n  Dropped as a misreading: ${dropped.expression}. ${dropped.reason}` : '';
+      return plain(`${location.file}:${location.startLine} "${sentence}"${why}`);
+    });
+  return lines.length > 0 ? [`No assertion from:\n${indent(lines.join('\n'), 2)}`] : [];
 }
 
 function formatFunction({ name, location, oracles }: FunctionOracles): string {
@@ -17,8 +37,10 @@ function formatFunction({ name, location, oracles }: FunctionOracles): string {
 }
 
 function formatOracle(oracle: OracleReport): string {
+  if (oracle.origin === 'observed') return formatObserved(oracle);
   const { kind, expression, exception, sentence, inheritedFrom } = oracle;
-  const lead = { pre: 'requires', post: 'ensures', throws: `throws ${exception} if` }[kind];
+  const general = { pre: 'requires', post: 'ensures', throws: `throws ${exception} if` }[kind];
+  const lead = oracle.isExample ? `example${exception ? ` throws ${exception}:` : ''}` : general;
   const source = `"${sentence}"${inheritedFrom ? ` (from ${inheritedFrom})` : ''}`;
   const details = [
     ...(oracle.origin === 'given' ? [] : [styled('dim', source)]),
@@ -28,7 +50,8 @@ function formatOracle(oracle: OracleReport): string {
   return `${plain(`${lead} ${expression}`)}\n${indent(details.join('\n'), 4)}`;
 }
 
-function statusLines({ status, calls = 0, reason, input, observed, key, origin }: OracleReport): string[] {
+function statusLines({ status, calls = 0, reason, input, observed, key, origin, isExample }: OracleReport): string[] {
+  if (isExample && status === 'holds') return [styled('green', status)];
   if (origin === 'given' && status === 'violated')
     return [`${styled('red', 'violated')}: ${plain(`${input} ${observed}`)}`];
   if (origin === 'given') return [`${styled('green', status)} in ${counted(calls, 'call')}`];
@@ -48,15 +71,18 @@ function testLines({ test }: OracleReport): string[] {
 }
 
 function tallyOf({ functions }: OraclesReport): string {
-  const statuses = functions.flatMap(({ oracles }) => oracles.map(({ status }) => status));
+  const statuses = documentedIn(functions).map(({ status }) => status);
   const count = (wanted: OracleReport['status']) => statuses.filter((status) => status === wanted).length;
   return `Checked by running: ${count('holds')} held, ${count('violated')} violated, ${count('unchecked')} unchecked.`;
 }
 
+const documentedIn = (functions: FunctionOracles[]) =>
+  functions.flatMap(({ oracles }) => oracles).filter(({ origin }) => origin !== 'observed');
+
 const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`;
 
 function summaryOf({ functions, read, model }: OraclesReport): string {
-  const count = functions.flatMap(({ oracles }) => oracles).length;
+  const count = documentedIn(functions).length;
   const source = `${counted(read.functions, 'documented function')} in ${counted(read.files, 'file')}`;
   return plain(`${counted(count, 'assertion')} suggested by ${model ?? 'the built-in scorer'}, from ${source}.`);
 }

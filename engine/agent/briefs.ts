@@ -7,6 +7,8 @@ import type { CloneExplanation, ClonesReport } from '../reports/clones';
 import type { Location, Problem } from '../reports/common';
 import type { Cause, ExplainReport } from '../reports/explain';
 import { partingLine, suiteHeadline, whatBrokeIt } from '../reports/explain-wording';
+import { catchesInWords, observedIn, tallyInWords } from '../reports/observed-wording';
+import type { TestFile } from '../reports/oracle-tests';
 import type { OraclesReport } from '../reports/oracles';
 import type { FragmentRun, RunReport } from '../reports/run';
 import { headlineOf, valueLines, whereEvaluated } from '../reports/trial-wording';
@@ -117,9 +119,10 @@ export function briefRun(report: RunReport): string {
 
 function describeRun(run: FragmentRun, index: number): Line[] {
   const ending = run.exception ? `${run.exception.type}: ${run.exception.message}` : run.detail;
+  const calling = run.called ? `, calling ${run.called}` : '';
   const row = (title: string, items: string[]) => items.length > 0 && `   ${title}: ${some(items, 10, '; ')}`;
   return [
-    `Run ${index + 1}${run.called ? `, calling ${run.called}` : ''}: ${run.outcome} ${ending ?? ''}${run.line ? ` at line ${run.line}` : ''}`,
+    `Run ${index + 1}${calling}: ${run.outcome} ${ending ?? ''}${run.line ? ` at line ${run.line}` : ''}`,
     row(
       run.test ? `Given by ${run.test}` : 'Invented',
       run.injected.map(({ key, value }) => `${key} = ${value}`),
@@ -157,11 +160,14 @@ function linesOfCheck(report: CheckReport): Line[] {
 }
 
 /** It is not cut, since a part of a test is of no use. */
-export function briefTest({ framework, createsFile, edit }: Extract<WitnessTest, { outcome: 'offered' }>): string {
+export function briefTest(test: Extract<WitnessTest, { outcome: 'offered' }>): string {
+  return `This ${test.framework} test passes on the old code and fails on the new. No file was changed.\n${diffOf(test)}`;
+}
+
+function diffOf({ createsFile, edit }: Pick<TestFile, 'createsFile' | 'edit'>): string {
   const { file, startLine } = edit.location;
   const [before, after] = [createsFile ? [] : edit.before.split('\n'), edit.after.split('\n')];
   return [
-    `This ${framework} test passes on the old code and fails on the new. No file was changed.`,
     `--- ${createsFile ? '/dev/null' : `a/${file}`}`,
     `+++ b/${file}`,
     `@@ -${createsFile ? 0 : startLine},${before.length} +${startLine},${after.length} @@`,
@@ -190,8 +196,9 @@ export function briefOracles(report: OraclesReport): string {
   const functions = [...report.functions].sort((a, b) => violations(b) - violations(a));
   const all = functions.flatMap(({ oracles }) => oracles);
   const violated = all.filter(({ status }) => status === 'violated').length;
+  const checking = report.verified ? `Violated by the code: ${violated}.` : 'None was checked by running.';
   return answer([
-    `Assertions predicted from doc comments: ${all.length}. ${report.verified ? `Violated by the code: ${violated}.` : 'None was checked by running.'}`,
+    `Assertions predicted from doc comments: ${all.length}. ${checking}`,
     ...functions.flatMap(({ name, location, oracles }) => [
       `${name} at ${at(location)}`,
       ...oracles.flatMap(({ kind, exception, expression, status, input, observed, calls, reason, sentence }) => [
@@ -203,6 +210,27 @@ export function briefOracles(report: OraclesReport): string {
     ]),
     ...report.notices,
   ]);
+}
+
+/** A diff is never cut, since half of one is of no use. */
+export function briefObserved(report: OraclesReport): string {
+  const { functions, unobserved = [], tests = [], notices } = report;
+  const summary = answer([
+    `Observed assertions: ${observedIn(report).length}. They say what the code does, not what it should.`,
+    ...notices,
+    ...functions.flatMap(({ name, location, oracles, faults }) => [
+      `${name} at ${at(location)}. ${faults ? tallyInWords(faults) : ''}`,
+      ...oracles.flatMap((each) => [
+        `   ${each.expression.replaceAll('\n', '\n   ')}${each.exception ? ` raises ${each.exception}` : ''}`,
+        `      ${catchesInWords(each)}`,
+      ]),
+    ]),
+    ...unobserved.map(({ name, location, reason }) => `Nothing for ${name} at ${at(location)}. ${reason}`),
+  ]);
+  const diffs = tests.map(
+    (each) => `These ${each.framework} tests passed three times. No file was changed.\n${diffOf(each)}`,
+  );
+  return [summary, ...diffs].join('\n');
 }
 
 export function briefAssertion({ functions }: OraclesReport): string {

@@ -11,6 +11,7 @@ import { evaluateExpression } from '../features/faults/trials/evaluate-expressio
 import { listFailures } from '../features/faults/trials/list-failures';
 import { runFragment } from '../features/fragments/run-fragment';
 import type { RunRequest } from '../features/fragments/run-request';
+import { observeOracles } from '../features/oracles/observe-oracles';
 import { suggestOracles } from '../features/oracles/suggest-oracles';
 import type { Problem } from '../reports/common';
 import type { Cause } from '../reports/explain';
@@ -26,6 +27,7 @@ import {
   briefEvaluation,
   briefExplanation,
   briefFailures,
+  briefObserved,
   briefOracles,
   briefPair,
   briefPatch,
@@ -40,7 +42,7 @@ import { structure } from './structured';
 import { agentTools, type ToolInput, type ToolName, type ToolResult } from './tools';
 import { tryAndCompare } from './try-and-compare';
 
-export interface ToolOptions {
+interface ToolOptions {
   pool?: RunnerPool;
   signal?: AbortSignal;
   onProgress?(message: string): void;
@@ -100,6 +102,11 @@ const handlers: { [Name in ToolName]: Handler<Name> } = {
     confine(workspace, input.paths);
     const report = answered(await suggestOracles({ ...workspace, ...input }, options));
     return [briefOracles(report), report];
+  },
+  async inquest_observe_assertions({ tests: withTests, ...input }, workspace, options) {
+    confine(workspace, input.paths);
+    const report = answered(await observeOracles({ ...workspace, ...input, withTests }, options));
+    return [briefObserved(report), report];
   },
   async inquest_check_assertion({ at, expression: assertion }, workspace, options) {
     const { file, line } = placeAt(workspace, at);

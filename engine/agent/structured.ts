@@ -3,6 +3,7 @@ import { checkReportSchema, functionVerdictSchema, witnessTestSchema } from '../
 import { cloneEditSchema } from '../reports/clone-edits';
 import { cloneExplanationSchema, clonesReportSchema } from '../reports/clones';
 import { explainReportSchema, suspectSchema } from '../reports/explain';
+import { testFileSchema } from '../reports/oracle-tests';
 import { functionOraclesSchema, oracleSchema, oraclesReportSchema } from '../reports/oracles';
 import { runReportSchema } from '../reports/run';
 import { evaluationReportSchema, failuresReportSchema, patchReportSchema } from '../reports/trials';
@@ -39,6 +40,24 @@ export const structured = {
   test: witnessTestSchema.options[0],
   oracles: oraclesReportSchema.pick({ outcome: true, verified: true, notices: true }).extend({
     functions: z.array(functionOraclesSchema.extend({ oracles: z.array(assertion) })),
+    ...cut,
+  }),
+  observed: oraclesReportSchema.pick({ unobserved: true, notices: true }).extend({
+    functions: z.array(
+      functionOraclesSchema.extend({
+        oracles: z.array(
+          oracleSchema.pick({
+            expression: true,
+            exception: true,
+            assertion: true,
+            origin: true,
+            source: true,
+            catches: true,
+          }),
+        ),
+      }),
+    ),
+    tests: z.array(testFileSchema.omit({ edit: true })).optional(),
     ...cut,
   }),
   assertion,

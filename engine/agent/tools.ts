@@ -138,6 +138,20 @@ export const agentTools = {
     }),
     output: structured.oracles,
   },
+  inquest_observe_assertions: {
+    title: 'Observe Assertions',
+    description:
+      'Calls the public functions of files (Python, TypeScript, JavaScript or Java) in containment, and gives the few ' +
+      'examples and properties that catch the most small faults, with those that the existing tests miss. They say what ' +
+      'the code does, not what it should. Call it with tests to get a diff of test files that passed three times, as ' +
+      'before you refactor code that has none. It needs no doc comment, and changes no file.',
+    input: z.strictObject({
+      paths: paths.min(1).describe('Files and folders'),
+      line: line.optional().describe('Only the function at this line'),
+      tests: z.boolean().optional().describe('Also write the assertions as tests, and run those'),
+    }),
+    output: structured.observed,
+  },
   inquest_check_assertion: {
     title: 'Check Assertion',
     description:

@@ -1,7 +1,8 @@
 import { checkChanges } from '../features/changes/check-changes';
 import type { CheckRequest } from '../features/changes/check-request';
+import type { PatchRequest } from '../features/faults/explain-request';
 import type { TrialOptions } from '../features/faults/trials/standing-case';
-import { type PatchRequest, tryProposedPatch } from '../features/faults/trials/try-proposed-patch';
+import { tryProposedPatch } from '../features/faults/trials/try-proposed-patch';
 import { languageOf } from '../languages/languages';
 import type { CheckReport } from '../reports/check';
 import type { PatchReport } from '../reports/trials';

@@ -1,6 +1,6 @@
 import { ModelError } from './chat-model';
 
-export const defaultBaseUrl = 'https://api.openai.com/v1';
+const defaultBaseUrl = 'https://api.openai.com/v1';
 
 export type ApiName = 'chat' | 'responses';
 

@@ -12,10 +12,10 @@ export interface ChatModel {
   complete(request: ChatRequest, signal: AbortSignal, onNotice: (notice: string) => void): Promise<ChatReply>;
 }
 
-export const toolCallSchema = z.object({ id: z.string(), name: z.string(), arguments: z.string() });
+const toolCallSchema = z.object({ id: z.string(), name: z.string(), arguments: z.string() });
 export type ToolCall = z.infer<typeof toolCallSchema>;
 
-export const assistantMessageSchema = z.object({
+const assistantMessageSchema = z.object({
   role: z.literal('assistant'),
   text: z.string(),
   toolCalls: z.array(toolCallSchema),
@@ -24,7 +24,7 @@ export const assistantMessageSchema = z.object({
 });
 export type AssistantMessage = z.infer<typeof assistantMessageSchema>;
 
-export const chatMessageSchema = z.union([
+const chatMessageSchema = z.union([
   z.object({ role: z.enum(['system', 'user']), text: z.string() }),
   assistantMessageSchema,
   z.object({ role: z.literal('tool'), callId: z.string(), text: z.string() }),

@@ -7,7 +7,7 @@ import { untilAborted } from './until-aborted';
 export type Prompt = Pick<ChatRequest, 'messages' | 'tools'>;
 
 /** Writes a prompt of at most about `room` tokens. */
-export type PromptWriter = (room: number) => Prompt;
+type PromptWriter = (room: number) => Prompt;
 
 /** Covers a tokenizer that counts higher than the estimate, and the text that a chat template adds. */
 const reserveFactor = 1.25;
@@ -91,7 +91,10 @@ export class Conversation {
     const affordable = (this.tokensLeft * share - reservation(0, maxTokens) - 1) / reserveFactor / this.rate;
     const prompt = write(Math.floor(Math.min(this.session.limits.promptTokens, affordable)));
     if (reservation(estimatePromptTokens(prompt) * this.rate, maxTokens) > this.tokensLeft) {
-      throw new ModelError('refused', 'The token cap is too low for a run. Raise budgets.modelTokens in inquest.json.');
+      throw new ModelError(
+        'refused',
+        'The token cap is too low for a run. Raise `budgets.modelTokens` in inquest.json.',
+      );
     }
     return { ...prompt, maxTokens, temperature: this.temperature };
   }

@@ -3,7 +3,7 @@ import { OpenAI } from 'openai';
 import { type Address, serverName } from './address';
 import { ModelError } from './chat-model';
 import type { Endpoint } from './endpoint';
-import { retryDelaySeconds } from './openai-errors';
+import { retryDelaySeconds, retryNotice } from './openai-errors';
 import { fetchFor } from './transport';
 
 /** An `openai` client that takes no key or header from the environment, and logs nothing. */
@@ -61,7 +61,7 @@ export async function post(address: Address, path: string, body: object, patienc
       if (delay > timeoutSeconds) {
         throw new ModelError('quota', `${server} asks for a wait of ${Math.ceil(delay)} s. Try again after that.`);
       }
-      onNotice(`${server} is busy. Waiting ${Math.ceil(delay)} s before trying again.`);
+      onNotice(retryNotice(error, server, delay));
       await sleep(delay * 1000, undefined, { signal }).catch(() => signal.throwIfAborted());
     }
   }

@@ -7,8 +7,13 @@ import type { Endpoint } from './endpoint';
 import { proxyFor } from './proxy';
 
 const quotaWords = /insufficient_quota|exceeded your current quota|insufficient (balance|credits)|credit balance/i;
-const overflowWords =
-  /context[ _](length|size|window)|maximum context|(prompt|input) is too long|too many (input )?tokens|request too large|exceeds the maximum number of tokens/i;
+const overflowWords = new RegExp(
+  [
+    'context[ _](length|size|window)|maximum context|(prompt|input) is too long',
+    'too many (input )?tokens|request too large|exceeds the maximum number of tokens',
+  ].join('|'),
+  'i',
+);
 export const tooLongWords = /too (large|long)|maximum allowed|must have less than|batch size/i;
 const brokenCallWords = /(failed to parse|error parsing) (tool|input)|tool_use_failed/i;
 const noToolsWords = new RegExp(
@@ -58,7 +63,7 @@ export function toModelError(error: unknown, endpoint: Endpoint, timeoutSeconds:
   }
   if (status === 401 || status === 403) {
     const what = endpoint.apiKey ? 'refused the API key' : 'needs an API key';
-    return fail('unauthorized', what, 'Set OPENAI_API_KEY, or run Inquest: Choose Model.');
+    return fail('unauthorized', what, 'Set OPENAI_API_KEY.');
   }
   if (status === 413 || overflowWords.test(words)) {
     return fail('context-overflow', 'found the prompt too long', 'Give the model a larger context window.');
@@ -69,12 +74,16 @@ export function toModelError(error: unknown, endpoint: Endpoint, timeoutSeconds:
   if (error.param === 'tools' || noToolsWords.test(words)) {
     return fail('no-tools', 'offers no tool calls for this model', 'Choose a model that can call tools.');
   }
-  if (status === 429) return fail('quota', 'is limiting requests', 'Try later, or lower budgets.modelRuns.');
+  if (status === 429) return fail('quota', 'is limiting requests', 'Try later, or lower `budgets.modelRuns`.');
   if (status === 404) {
     return fail('refused', 'has no such model or path', "Check the model's name, and that the base URL ends in /v1.");
   }
   if (status >= 300 && status < 400) return fail('refused', 'redirected', 'Give its final address as the base URL.');
-  return fail('refused', 'refused the request', "See the server's log, or choose another model.");
+  return fail(
+    'refused',
+    status >= 500 ? 'failed' : 'refused the request',
+    "See the server's log, or choose another model.",
+  );
 }
 
 /** How long to wait before sending again, or undefined where waiting cannot help. */
@@ -93,6 +102,14 @@ export function retryDelaySeconds(error: unknown, attempt: number): number | und
   // Gemini sends no header, and names the wait in the body.
   const inBody = /(?:"retryDelay":"|retry in )([\d.]+)s/.exec(JSON.stringify(error.error ?? ''))?.[1];
   return Math.max(0, [...asked, Number(inBody)].find(Number.isFinite) ?? backoff);
+}
+
+/** Why a request is sent again. It stays true once the wait is over, since reports keep it. */
+export function retryNotice(error: unknown, server: string, seconds: number): string {
+  const status = error instanceof APIError ? error.status : undefined;
+  const isBusy = [429, 503, 529].includes(status ?? 0);
+  const what = isBusy ? 'was busy' : status ? `failed with status ${status}` : 'closed the connection';
+  return `${server} ${what}, which cost a wait of ${Math.ceil(seconds)} s and another try.`;
 }
 
 const wordsOf = (error: APIError) => `${error.code} ${error.type} ${error.message}`;

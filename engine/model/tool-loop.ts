@@ -6,7 +6,7 @@ import { estimatePromptTokens } from './token-count';
 import type { Tool } from './tool';
 import { Toolbox } from './toolbox';
 
-export interface Task {
+interface Task {
   instructions: string;
   /** The matter at hand, in about `room` tokens. */
   describe(room: number): string;
@@ -22,7 +22,7 @@ export interface Task {
   onLookup?(lookup: Lookup): void;
 }
 
-export interface LoopResult {
+interface LoopResult {
   /** The model's closing words. Undefined if a tool or a limit ended the loop. */
   text?: string;
   lookups: Lookup[];
@@ -83,7 +83,7 @@ export async function runToolLoop(conversation: Conversation, task: Task): Promi
     toolbox.wasted < maxWastedCalls && (handIn ? tries < handIn.tries : session.limits.callsTools);
   ) {
     if (!affordsAnother()) {
-      session.notify("The model's use of tools was cut short, to stay within budgets.modelTokens.");
+      session.notify("The model's use of tools was cut short, to stay within `budgets.modelTokens`.");
       break;
     }
     const reply = await nextReply();
@@ -108,6 +108,8 @@ export async function runToolLoop(conversation: Conversation, task: Task): Promi
 }
 
 function howToHandIn({ definition, example }: Tool, hasTools: boolean): string {
-  if (hasTools) return `Answer by calling ${definition.name}.`;
+  // `tool_choice` is no help: llama.cpp then lets a model that began in words run on to its limit.
+  if (hasTools)
+    return `Write no words. Call the tool ${definition.name} now, with arguments of this form: ${JSON.stringify(example)}`;
   return `Answer with one JSON object alone, of this form: ${JSON.stringify(example)}`;
 }

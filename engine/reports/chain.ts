@@ -3,7 +3,7 @@ import { locationSchema } from './common';
 
 const namedValueSchema = z.object({ name: z.string(), value: z.string() });
 
-export const chainStepSchema = z.object({
+const chainStepSchema = z.object({
   /** `call` is a call of library code that led to the step before, and `raise` a statement that raised an error. */
   kind: z.enum(['failure', 'value', 'result', 'argument', 'decision', 'call', 'raise', 'constant', 'field', 'default']),
   /**
@@ -39,8 +39,10 @@ export type Chain = z.infer<typeof chainSchema>;
 export const runWarningSchema = z.object({ text: z.string(), location: locationSchema.optional() });
 export type RunWarning = z.infer<typeof runWarningSchema>;
 
-export const describeTurn = ({ count, values }: NonNullable<Chain['turn']>): string =>
-  `It failed in ${count ? `turn ${count}` : 'a late turn'} of the loop${values.map(({ name, value }, i) => `${i ? ',' : ', with'} \`${name}\` = \`${value}\``).join('')}.`;
+export function describeTurn({ count, values }: NonNullable<Chain['turn']>): string {
+  const held = values.map(({ name, value }) => `\`${name}\` = \`${value}\``).join(', ');
+  return `It failed in ${count ? `turn ${count}` : 'a late turn'} of the loop${held && `, with ${held}`}.`;
+}
 
 const bridges: Record<NonNullable<ChainStep['link']>, string> = {
   value: '',

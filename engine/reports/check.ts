@@ -6,7 +6,7 @@ export const verdictSchema = z.enum(['changed', 'preserved', 'inconclusive']);
 export type Verdict = z.infer<typeof verdictSchema>;
 
 /** What one version of a function did with a witness's inputs. All of it was observed. */
-export const sideSchema = z.object({
+const sideSchema = z.object({
   outcome: runOutcomeSchema,
   /** One line: `returns 3`, `raises KeyError: 'k'`, `does not finish`. */
   summary: z.string(),
@@ -19,7 +19,7 @@ export const sideSchema = z.object({
 export type Side = z.infer<typeof sideSchema>;
 
 /** The first place where two runs differ. */
-export const differenceSchema = z.object({
+const differenceSchema = z.object({
   aspect: z.enum(['result', 'exception', 'termination', 'state', 'output', 'calls']),
   /** Such as `result['items'][2]`, `self.count` or `call 2`. */
   path: z.string(),
@@ -70,7 +70,7 @@ export const witnessTestSchema = z.discriminatedUnion('outcome', [
 export type WitnessTest = z.infer<typeof witnessTestSchema>;
 
 /** What became of a call that the request gave. */
-export const triedInputSchema = z.object({
+const triedInputSchema = z.object({
   call: z.string(),
   /** `not-reached`: it got into no edited function. `not-run`: it could not be made, or its run shows nothing. */
   outcome: z.enum(['differs', 'same', 'not-reached', 'not-run']),
@@ -87,7 +87,7 @@ export const triedInputSchema = z.object({
 export type TriedInput = z.infer<typeof triedInputSchema>;
 
 /** A language model's reading of the commit messages since the baseline. No verdict or exit status rests on it. */
-export const announcementSchema = z.object({
+const announcementSchema = z.object({
   status: z.enum(['announced', 'unannounced']),
   model: exactTextSchema,
   /** With `announced`: the words that it takes to announce the change. That commit's message holds them. */
@@ -135,10 +135,10 @@ export type FunctionVerdict = z.infer<typeof functionVerdictSchema>;
  * `checked`: it differs from its baseline. `unchanged`: it does not. `new`: the baseline lacks it. `test-file`: passed
  * over. `rejected`: the language refuses the current text, as it often does in mid-edit. `not-run`: see `problem`.
  */
-export const fileStateSchema = z.enum(['checked', 'unchanged', 'new', 'test-file', 'rejected', 'not-run']);
+const fileStateSchema = z.enum(['checked', 'unchanged', 'new', 'test-file', 'rejected', 'not-run']);
 export type FileState = z.infer<typeof fileStateSchema>;
 
-export const checkedFileSchema = z.object({
+const checkedFileSchema = z.object({
   file: exactTextSchema,
   state: fileStateSchema,
   /** With `checked` and `unchanged`: the worst verdict of its functions. */

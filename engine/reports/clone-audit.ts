@@ -16,7 +16,7 @@ export type CausalEffect = z.infer<typeof effectSchema>;
 export const rankedMeasures = ['mcc', 'alignment', 'confounding', 'consistency', 'ace'] as const;
 export type RankedMeasure = (typeof rankedMeasures)[number];
 
-export const detectorAuditSchema = z.object({
+const detectorAuditSchema = z.object({
   name: z.string(),
   /** From 1. Detectors that tie share a rank. */
   rank: z.int().positive(),

@@ -88,6 +88,8 @@ export const clonesReportSchema = z.object({
   drifts: z.array(driftSchema),
   /** The number of groups left out because someone dismissed them. */
   dismissed: z.int(),
+  /** The number of pairs that are kept apart because people labelled them as no clones. */
+  denied: z.int().optional(),
   scanned: z.object({ files: z.int(), cachedFiles: z.int(), functions: z.int(), lines: z.int() }),
   /** If functions were run: the pairs that looked likely, how many of them ran, and how many of those could not be told. */
   ran: z.object({ candidates: z.int(), pairs: z.int(), undecided: z.int() }).optional(),
@@ -124,7 +126,7 @@ export type ReportedSegment = z.infer<typeof segmentSchema>;
 
 const struckSchema = z.object({ side: sideSchema, location: locationSchema, start: z.int(), end: z.int() });
 
-export const counterfactualSchema = z.object({
+const counterfactualSchema = z.object({
   removed: z.enum(['similarities', 'differences', 'statement', 'part', 'segments']),
   scope: z.enum(['core', 'all']),
   /** The segments that were to go. */

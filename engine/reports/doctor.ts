@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { schemaVersion } from './common';
 
-export const doctorCheckSchema = z.object({
+const doctorCheckSchema = z.object({
   name: z.string(),
   status: z.enum(['found', 'missing']),
   detail: z.string(),

@@ -10,6 +10,16 @@ export function suiteHeadline({ tests, causes = [] }: Pick<ExplainReport, 'tests
   return `${plural(count('failed'), 'failure')}, ${causes.length === 1 ? 'one cause' : `${causes.length} causes`}`;
 }
 
+/** The test that a report is about, or the several that were picked. Undefined for a whole file. */
+export function askedName({ tests, picked }: Pick<ExplainReport, 'tests' | 'picked'>): string | undefined {
+  // The file or the package would leave no room for the test's own name.
+  const own = (id: string) => id.replace(/^.*?::|^([a-z_]\w*\.)+(?=[A-Z][\w$.]*#)/, '');
+  const one = tests.find(({ status }) => status === 'failed') ?? (tests.length === 1 ? tests[0] : undefined);
+  if (one || !picked || tests.length === 0) return one && own(one.id);
+  const [stem, other] = new Set(picked.ids.map((id) => own(id).replace(/\[.*\]$/s, '')));
+  return other ? `${stem} and ${plural(picked.ids.length - 1, 'other')}` : `${stem}, ${plural(tests.length, 'case')}`;
+}
+
 /** What a cause is called in a list. */
 export function causeName({ suspects, problem, failure, testLooksWrong, outcome }: Cause): string {
   if (outcome === 'flaky') return 'a flaky test';

@@ -3,7 +3,7 @@ import { chainSchema, runWarningSchema } from './chain';
 import { exactTextSchema, lineEditSchema, locationSchema, originSchema, problemSchema, schemaVersion } from './common';
 import { investigationSchema, modelExplanationSchema } from './investigation';
 
-export const evidenceSchema = z.object({
+const evidenceSchema = z.object({
   kind: z.enum([
     'stack',
     'spectrum',
@@ -24,7 +24,7 @@ export const evidenceSchema = z.object({
 export type Evidence = z.infer<typeof evidenceSchema>;
 
 /** A variable's value as text, and the line that gave it that value. */
-export const recordedValueSchema = z.object({ name: z.string(), value: z.string(), line: z.int() });
+const recordedValueSchema = z.object({ name: z.string(), value: z.string(), line: z.int() });
 export type RecordedValue = z.infer<typeof recordedValueSchema>;
 
 export const recordedCallSchema = z.object({
@@ -38,7 +38,7 @@ export const recordedCallSchema = z.object({
 export type RecordedCall = z.infer<typeof recordedCallSchema>;
 
 /** An edit that was seen to make the test pass while its passing neighbours still passed. It need not confirm its suspect. */
-export const fixSchema = z.object({
+const fixSchema = z.object({
   source: z.enum(['mutation', 'undo', 'model']),
   description: z.string(),
   edit: lineEditSchema,
@@ -53,7 +53,7 @@ export const fixSchema = z.object({
 export type Fix = z.infer<typeof fixSchema>;
 
 /** The first difference between the failing run and one that passes, in a call that both begin with the same arguments. */
-export const partingSchema = z.object({
+const partingSchema = z.object({
   function: z.string(),
   location: locationSchema,
   now: z.string(),
@@ -62,7 +62,7 @@ export const partingSchema = z.object({
 export type Parting = z.infer<typeof partingSchema>;
 
 /** The changes that broke the test. */
-export const historySchema = z.object({
+const historySchema = z.object({
   /** The commit that they were taken back to, or `HEAD` for uncommitted changes. */
   passedAt: exactTextSchema,
   /** The first line of the message of `introducedBy`. */
@@ -88,7 +88,7 @@ export const suspectSchema = z.object({
 });
 export type Suspect = z.infer<typeof suspectSchema>;
 
-export const hypothesisSchema = z.object({
+const hypothesisSchema = z.object({
   /** An index into `suspects`, which holds the values and the fix. */
   suspect: z.int(),
   /** What happened, from the record alone. */
@@ -113,7 +113,7 @@ export const failureSchema = z.object({
 });
 export type Failure = z.infer<typeof failureSchema>;
 
-export const testResultSchema = z.object({
+const testResultSchema = z.object({
   id: z.string(),
   status: z.enum(['passed', 'failed', 'skipped']),
   location: locationSchema.optional(),
@@ -129,6 +129,8 @@ const findingsSchema = z.object({
   problem: problemSchema.optional(),
   /** The tests asked about. The first one that failed is the one that `failure` and the values describe. */
   tests: z.array(testResultSchema),
+  /** If a name or a line picked them: their ids in the runner's list, and how many others their file has. */
+  picked: z.object({ ids: z.array(z.string()), others: z.int() }).optional(),
   failure: failureSchema.optional(),
   /** How that failure came about, and what its run warned of. */
   chain: chainSchema.optional(),

@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { exactTextSchema, measuredTextSchema, tokenUsageSchema } from './common';
 
 /** A name, line or value that a model's text cites, checked against the record. Offsets point into that text. */
-export const claimSchema = z.object({
+const claimSchema = z.object({
   kind: z.enum(['name', 'line', 'value']),
   start: z.int(),
   end: z.int(),
@@ -20,7 +20,7 @@ export const modelExplanationSchema = z.object({
 });
 export type ModelExplanation = z.infer<typeof modelExplanationSchema>;
 
-export const toolCallRecordSchema = z.object({
+const toolCallRecordSchema = z.object({
   run: z.int(),
   tool: z.string(),
   /** The main argument, such as a function's name. */

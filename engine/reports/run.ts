@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { exactTextSchema, locationSchema, problemSchema, schemaVersion } from './common';
 
 /** A value that the code was given. It is an observation only if it was `recorded`. */
-export const injectedValueSchema = z.object({
+const injectedValueSchema = z.object({
   /** Names the place for `pins`. It is the expression as written, such as `user.age`, so it survives edits elsewhere. */
   key: z.string(),
   /** The expression that first asked for the value, with columns. */
@@ -15,13 +15,12 @@ export const injectedValueSchema = z.object({
 export type InjectedValue = z.infer<typeof injectedValueSchema>;
 
 /** What the code itself worked out: the last value that a line assigned, returned, yielded or merely evaluated. */
-export const computedValueSchema = z.object({
+const computedValueSchema = z.object({
   line: z.int().positive(),
   /** The target of the assignment, `return` or `yield`; empty for a bare expression. */
   name: z.string(),
   value: z.string(),
 });
-export type ComputedValue = z.infer<typeof computedValueSchema>;
 
 export const effectKindSchema = z.enum([
   'write',
@@ -33,10 +32,9 @@ export const effectKindSchema = z.enum([
   'sleep',
   'other',
 ]);
-export type EffectKind = z.infer<typeof effectKindSchema>;
 
 /** Something that the code asked of the outside world. It was recorded, and not done. */
-export const effectSchema = z.object({
+const effectSchema = z.object({
   kind: effectKindSchema,
   /** The call with its arguments: `os.remove('report.csv')`. */
   text: z.string(),
@@ -44,14 +42,13 @@ export const effectSchema = z.object({
 });
 export type Effect = z.infer<typeof effectSchema>;
 
-export const exceptionSchema = z.object({
+const exceptionSchema = z.object({
   type: z.string(),
   message: z.string(),
   line: z.int().positive().optional(),
   /** The fragment's own `raise` statement raised it. */
   deliberate: z.boolean(),
 });
-export type RaisedException = z.infer<typeof exceptionSchema>;
 
 /** `completed` ran off the end; `returned` met `return`; `exited` called `exit`; `crashed` lost the interpreter. */
 export const runOutcomeSchema = z.enum([
@@ -64,9 +61,8 @@ export const runOutcomeSchema = z.enum([
   'recursion',
   'crashed',
 ]);
-export type RunOutcome = z.infer<typeof runOutcomeSchema>;
 
-export const fragmentRunSchema = z.object({
+const fragmentRunSchema = z.object({
   /** Where its values came from. */
   source: z.enum(['recorded', 'constructed', 'invented']).default('invented'),
   /** The test in which it was recorded. */

@@ -1,4 +1,4 @@
-import type { Announcement, FunctionVerdict, TriedInput, Witness } from './check';
+import type { Announcement, CheckedFile, CheckReport, FunctionVerdict, TriedInput, Witness } from './check';
 
 /** Completes "From", for a witness whose inputs are real. */
 export function originOf({ recorded, isGiven, model }: Witness): string {
@@ -62,3 +62,12 @@ export function announcementLine({ status, model, quote, commit = '' }: Announce
 /** The calls that a language model wrote for a function, but for its witness. */
 export const modelInputsOf = ({ inputs = [], witness }: FunctionVerdict): TriedInput[] =>
   inputs.filter(({ model, call }) => model && call !== witness?.call);
+
+/** The files that leave a doubt which none of the listed functions stands for. */
+export function filesInDoubt({ files, functions }: Pick<CheckReport, 'files' | 'functions'>): CheckedFile[] {
+  const hasOpenFunction = functions.some(({ verdict }) => verdict !== 'preserved');
+  return files.filter(({ problem, verdict }) => problem || (verdict === 'inconclusive' && !hasOpenFunction));
+}
+
+export const leftToDecide = (report: Pick<CheckReport, 'files' | 'functions'>): number =>
+  report.functions.filter(({ verdict }) => verdict !== 'preserved').length + filesInDoubt(report).length;

@@ -47,6 +47,9 @@ test('a git URL and a tarball each install elsewhere, and work there', { timeout
     expect(suspects[0]).toMatchObject({ name: 'merge', confirmed: true });
     const check = ['check', '--old', 'retries_before.py', '--new', 'retries.py', ...python];
     expect(inquest('python-refactoring', ...check).verdict).toBe('changed');
+    const typed = inquest('typescript-refactoring', 'check', '--old', 'retries-before.ts', '--new', 'retries.ts');
+    expect(typed.verdict).toBe('changed');
+    expect(typed.notices.join()).not.toContain('types could not be read');
     expect(inquest('clones', 'clones').groups).not.toEqual([]);
     const notices = readFileSync(join(home, 'node_modules', 'inquest', 'dist', 'THIRD-PARTY-NOTICES.txt'), 'utf8');
     expect(notices).toMatch(/^commander [\d.]+ \(MIT\)\n\n.*Permission is hereby granted/ms);

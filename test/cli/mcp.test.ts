@@ -45,13 +45,16 @@ const half = `
 
 test('the editor and the server offer the same tools', async () => {
   const { tools } = await (await connect(makeProject({}))).client.listTools();
-  expect(tools.filter(({ outputSchema }) => outputSchema)).toHaveLength(13);
+  expect(tools.filter(({ outputSchema }) => outputSchema)).toHaveLength(14);
   expect(tools.filter(({ annotations }) => !annotations?.readOnlyHint)).toMatchObject([
     { name: 'inquest_explain_failing_test' },
   ]);
   expect(tools).toMatchObject(
     contributes.languageModelTools.map(({ name, displayName, modelDescription, inputSchema }) => ({
-      ...{ name, title: displayName, description: modelDescription, inputSchema },
+      name,
+      title: displayName,
+      description: modelDescription,
+      inputSchema,
     })),
   );
 });

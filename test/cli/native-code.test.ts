@@ -12,7 +12,12 @@ async function inquest(hasLandlock: boolean, cwd: string, ...args: string[]) {
   const env = { ...process.env, INQUEST_MODEL: '', PATH: `${bin}${delimiter}${process.env.PATH}` };
   const [command = '', ...line] = [
     ...(hasLandlock ? [] : [pythons.bare, join(checkout, 'test', 'support', 'without_landlock.py')]),
-    ...[process.execPath, join(checkout, 'dist', 'cli.js'), ...args, '--json', '--python', pythons.applications],
+    process.execPath,
+    join(checkout, 'dist', 'cli.js'),
+    ...args,
+    '--json',
+    '--python',
+    pythons.applications,
   ];
   const before = snapshot(cwd);
   const stdout = await new Promise<string>((resolve) =>

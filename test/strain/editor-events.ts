@@ -1,4 +1,5 @@
 import { writeFileSync } from 'node:fs';
+import { onTestFinished } from 'vitest';
 
 class EventEmitter<T> {
   private readonly listeners = new Set<(value: T) => void>();
@@ -20,28 +21,40 @@ class EventEmitter<T> {
 const saves = new EventEmitter<object>();
 const never = new EventEmitter().event;
 const visibleTextEditors: { document: object }[] = [];
+const textDocuments: object[] = [];
+const file = (path: string) => ({ scheme: 'file', fsPath: path, path });
 
 /** The little of the editor that the scheduler of checks uses. The real one cannot be made to save at a chosen stage. */
 export const editor = {
   EventEmitter,
+  Uri: { file },
+  RelativePattern: class {},
   Disposable: {
     from: (...parts: { dispose(): void }[]) => ({ dispose: () => parts.map((part) => part.dispose()) }),
   },
   commands: { executeCommand: () => {} },
   window: { visibleTextEditors, onDidChangeVisibleTextEditors: never, onDidChangeWindowState: never },
   workspace: {
-    ...{ isTrusted: true, textDocuments: [], getWorkspaceFolder: () => undefined },
+    isTrusted: true,
+    textDocuments,
+    getWorkspaceFolder: () => undefined,
     getConfiguration: () => ({ get: (_: string, fallback: unknown) => fallback }),
     createFileSystemWatcher: () => ({ onDidChange: never, onDidCreate: never, onDidDelete: never, dispose() {} }),
-    ...{ onDidOpenTextDocument: never, onDidCloseTextDocument: never, onDidChangeTextDocument: never },
-    ...{ onWillSaveTextDocument: never, onDidChangeConfiguration: never, onDidSaveTextDocument: saves.event },
+    onDidOpenTextDocument: never,
+    onDidCloseTextDocument: never,
+    onDidChangeTextDocument: never,
+    onWillSaveTextDocument: never,
+    onDidChangeConfiguration: never,
+    onDidSaveTextDocument: saves.event,
   },
 };
 
 export function showDocument(path: string) {
   let text = '';
   const document = {
-    ...{ uri: { scheme: 'file', fsPath: path }, languageId: 'python', isDirty: false },
+    uri: file(path),
+    languageId: 'python',
+    isDirty: false,
     getText: () => text,
     save(typed: string) {
       text = typed;
@@ -50,5 +63,10 @@ export function showDocument(path: string) {
     },
   };
   visibleTextEditors.push({ document });
+  textDocuments.push(document);
+  onTestFinished(() => {
+    visibleTextEditors.length = 0;
+    textDocuments.length = 0;
+  });
   return document;
 }

@@ -13,7 +13,7 @@ import { checkout, commitAll, makeProject, pythons, writeFiles } from '../suppor
 import { says, startScriptedModelServer } from '../support/scripted-model-server';
 import { smallProjects } from './small-projects';
 
-// These are the invariants that no feature's own tests cover. docs/architecture.md names the tests of all ten.
+// These are the invariants that no feature's own tests cover. test/README.md names the tests of all ten.
 
 const [{ files, source, twin, line, test: testFile } = expect.unreachable()] = smallProjects;
 
@@ -30,7 +30,9 @@ test('with a key but no model named, each command answers, sends nothing, and pr
   const prying = (text = '') =>
     text.replace('"résultat"', '"\u001b]0;title\u0007", __import__("os").environ.get("OPENAI_API_KEY")');
   const cwd = makeProject({
-    ...{ ...files, [twin]: prying(files[twin]), [source]: prying(files[source]).replace('< -1', '< 0') },
+    ...files,
+    [twin]: prying(files[twin]),
+    [source]: prying(files[source]).replace('< -1', '< 0'),
     'inquest.json': JSON.stringify({ python: { interpreter: pythons.bare } }),
   });
   commitAll(cwd);

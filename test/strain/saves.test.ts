@@ -12,7 +12,10 @@ import { makeProject, pythons } from '../support/project';
 import { showDocument } from './editor-events';
 
 vi.mock('vscode', async () => (await import('./editor-events')).editor);
-vi.mock('../../extension/capabilities', () => ({ getsVerdict: () => true }));
+vi.mock('../../extension/capabilities', () => ({
+  getsVerdict: () => true,
+  languageNameOf: (path: string) => (path.endsWith('.py') ? 'Python' : undefined),
+}));
 vi.mock('../../extension/workspace/workspace-request', () => ({
   workspaceRequest: async (cwd: string) => ({ cwd, overrides: { python: { interpreter: pythons.bare } } }),
 }));

@@ -52,7 +52,11 @@ public class ${owner} {
 
 export const smallProjects: SmallProject[] = [
   {
-    ...{ language: 'Python', source: 'réserve.py', test: 'test_réserve.py', twin: 'copie à part.py', line: 7 },
+    language: 'Python',
+    source: 'réserve.py',
+    test: 'test_réserve.py',
+    twin: 'copie à part.py',
+    line: 7,
     files: {
       'réserve.py': python('left'),
       'copie à part.py': python('rest'),
@@ -66,7 +70,11 @@ class Left(unittest.TestCase):
     },
   },
   {
-    ...{ language: 'JavaScript', source: 'ma réserve.js', test: 'ma réserve.test.js', twin: 'copie.js', line: 7 },
+    language: 'JavaScript',
+    source: 'ma réserve.js',
+    test: 'ma réserve.test.js',
+    twin: 'copie.js',
+    line: 7,
     files: {
       'ma réserve.js': javascript('left'),
       'copie.js': javascript('rest'),
@@ -79,7 +87,11 @@ require('node:test')('négatif', () => {
     },
   },
   {
-    ...{ language: 'Java', source: 'Stock.java', test: 'StockTest.java', twin: 'Copy.java', line: 7 },
+    language: 'Java',
+    source: 'Stock.java',
+    test: 'StockTest.java',
+    twin: 'Copy.java',
+    line: 7,
     files: {
       'Stock.java': java('Stock'),
       'Copy.java': java('Copy'),

@@ -4,7 +4,7 @@ import type { ChatModel } from '../../model/chat-model';
 import { shardSchema } from '../../workspace/shard';
 import { workspaceRequestSchema } from '../../workspace/workspace-request';
 
-export const baselineSchema = z.discriminatedUnion('kind', [
+const baselineSchema = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('ref'), ref: z.string() }),
   /** The whole project at some moment: these texts by absolute path, and for any other file what the commit has. */
   z.object({

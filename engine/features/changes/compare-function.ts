@@ -1,4 +1,4 @@
-import { Contest, type Finding, type Side } from '../../experiments/checks/contest';
+import { type Finding, type Side, VersionPair } from '../../experiments/checks/version-pair';
 import { offerValues } from '../../experiments/inputs/offers';
 import { plausibleOffers } from '../../experiments/inputs/plausible-offers';
 import { type SearchResult, searchForDifference } from '../../experiments/search';
@@ -124,7 +124,7 @@ async function runBoth(runner: Runner, comparison: Comparison): Promise<Evidence
     detours.push({ calls: [[], []], statements: changed[1], values: withAddedParameters });
   }
   const own = { ...goal, mostRuns: searchBudget.runs - detours.length * searchBudget.runsOfDetour };
-  const direct = new Contest(runner, loaded, offers, isShared);
+  const direct = new VersionPair(runner, loaded, offers, isShared);
   const invented = await searchForDifference(direct, {
     ...own,
     spareRounds: comparison.isThroughCaller ? undefined : languageOf(comparison.path)?.running.spareRounds,
@@ -137,8 +137,8 @@ async function runBoth(runner: Runner, comparison: Comparison): Promise<Evidence
     const isTried =
       statements.every((index) => result.reached[1].has(index)) && conditions.undecided(result.reached).length === 0;
     if (result.witness || isTried) continue;
-    const contest = new Contest(runner, loaded, offers, isShared, calls);
-    const more = await searchForDifference(contest, { ...goal, values, mostRuns: searchBudget.runsOfDetour });
+    const versionPair = new VersionPair(runner, loaded, offers, isShared, calls);
+    const more = await searchForDifference(versionPair, { ...goal, values, mostRuns: searchBudget.runsOfDetour });
     result.witness = more.witness;
     result.runs += more.runs;
     result.reached = bySide((side) => new Set([...result.reached[side], ...more.reached[side]]));

@@ -1,6 +1,6 @@
-import { type Contest, choicesOf, type Finding, settledPlan } from '../../experiments/checks/contest';
 import { doubtAboutPrivate } from '../../experiments/checks/inner-state';
 import { isConstant, isPrivateName } from '../../experiments/checks/snapshots';
+import { choicesOf, type Finding, settledPlan, type VersionPair } from '../../experiments/checks/version-pair';
 import { runPlan } from '../../experiments/plans';
 import { type SearchGoal, type SearchResult, searchForDifference } from '../../experiments/search';
 import { searchBudget } from '../../experiments/thresholds';
@@ -11,25 +11,25 @@ import type { Choice, Observation } from '../../languages/observations';
  * A difference between invented objects stands only where it could occur with real ones.
  */
 export async function withConstructed(
-  contest: Contest,
+  versionPair: VersionPair,
   goal: SearchGoal,
   invented: SearchResult,
   isConstructorEdited: boolean,
 ): Promise<SearchResult> {
   const { witness } = invented;
-  const keys = await keysOfRealObjects(contest, witness);
-  const declared = contest.loaded.programs.flatMap(({ privateNames = [] }) => privateNames);
+  const keys = await keysOfRealObjects(versionPair, witness);
+  const declared = versionPair.loaded.programs.flatMap(({ privateNames = [] }) => privateNames);
   const isPrivate = (name: string) => isPrivateName(name) || declared.includes(name);
   const isPrivateField = ({ path }: Choice) => path?.step.kind === 'member' && isPrivate(path.step.name);
   const isHidden = witness?.difference.path.split(/[^\w#]+/).some((name, at) => at > 0 && isPrivate(name));
   if (keys.length === 0 && !isHidden) return invented;
   const reachedAll = goal.changed.every((indexes, side) => indexes.every((each) => invented.reached[side]?.has(each)));
-  const siblings = contest.loaded.programs[1]?.editedBeside ?? [];
+  const siblings = versionPair.loaded.programs[1]?.editedBeside ?? [];
   // It does the same in any state, so what another edited method makes of that state is that method's doing.
   const isAlike = !witness && reachedAll && !goal.conditions?.undecided(invented.reached).length;
-  const [first, second] = contest.loaded.programs.map(({ compiled }) => compiled);
+  const [first, second] = versionPair.loaded.programs.map(({ compiled }) => compiled);
   const mostRuns = isAlike || (first && first === second) ? searchBudget.runsOfSecondLook : goal.mostRuns;
-  const real = await searchForDifference(contest, {
+  const real = await searchForDifference(versionPair, {
     ...goal,
     mostRuns,
     avoids: isAlike ? siblings : [],
@@ -50,7 +50,7 @@ export async function withConstructed(
   const [old = [], now = []] = [witness.old, witness.new].map(({ observation }) => fieldsRead(observation, keys));
   const oneSided = [...old, ...now].filter(({ key }) => old.some(hasKey(key)) !== now.some(hasKey(key)));
   // Fields that are invented one by one have no one meaning for two constructors, or under two names.
-  const { functions = [], target } = contest.loaded.programs[1] ?? {};
+  const { functions = [], target } = versionPair.loaded.programs[1] ?? {};
   const isHelper = keys.length > 0 && isPrivate(functions[target ?? -1]?.name.split('.').at(-1) ?? '');
   const isShared = (isHidden || isHelper) && siblings.length > 0;
   const isReworked = isConstructorEdited || oneSided.some(isPrivateField) || isShared;
@@ -62,12 +62,12 @@ export async function withConstructed(
 }
 
 /** Those that only a plan that `constructs` makes real. */
-async function keysOfRealObjects(contest: Contest, witness: Finding | undefined): Promise<string[]> {
+async function keysOfRealObjects(versionPair: VersionPair, witness: Finding | undefined): Promise<string[]> {
   const starts = [runPlan({ prefer: 'sturdiest' }), ...(witness ? [settledPlan(witness)] : [])];
   const plans = [true, false].flatMap((constructs) =>
     starts.map((plan) => ({ ...plan, constructs, detailed: true, terse: true, batched: true })),
   );
-  const made = (await contest.runner.run(plans)).map(({ details }) => Object.keys(details?.constructed ?? {}));
+  const made = (await versionPair.runner.run(plans)).map(({ details }) => Object.keys(details?.constructed ?? {}));
   const always = made.slice(starts.length).flat();
   return made.slice(0, starts.length).flatMap((keys) => keys.filter((key) => !always.includes(key)));
 }

@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { pinDown, type Stage } from '../../experiments/checks/pin-down';
 import { RunnerPool } from '../../experiments/runner-pool';
+import { heldAlready } from '../../languages/test-homes';
 import { type Staging, type TestSubject, Unwritable } from '../../languages/test-writer';
 import type { Testing } from '../../languages/testing';
 import { type WitnessTest, witnessTestSchema } from '../../reports/check';
@@ -77,6 +78,9 @@ async function write(versions: Versions, testing: Testing, entry: Entry, options
         );
         if (pinned.outcome === 'declined') reasons.push(pinned.reason);
         else {
+          const held = heldAlready(workspace, pinned.draft);
+          // No other way is to be tried.
+          if (held) throw new ProblemError('same-test', held, 'Nothing needs adding.');
           const { name, framework, code, file, text } = pinned.draft;
           const edit = editBetween(workspace.relative(file), workspace.read(file) ?? '', text);
           return { outcome: 'offered', name, framework, code, createsFile: !existsSync(file), edit };

@@ -1,7 +1,7 @@
-import { type Bout, type Finding, isFailure, isFinding, type Side } from '../../experiments/checks/contest';
 import { describeWitness } from '../../experiments/checks/describe-witness';
 import { endingOf } from '../../experiments/checks/differences';
 import { type InputOutcome, tryInput } from '../../experiments/checks/try-input';
+import { type Finding, isFailure, isFinding, type PairedRun, type Side } from '../../experiments/checks/version-pair';
 import { ConditionGoals, type UndecidedPart } from '../../experiments/steering/conditions';
 import type { Outline, Runner } from '../../languages/running';
 import { wordsIn } from '../../languages/top-level';
@@ -55,8 +55,8 @@ export async function tryInputs(runner: Runner, comparison: Comparison, calls: s
 }
 
 function readRun(call: string, edited: EditedFunction, ran: Ran): Given {
-  const { bout, doubt } = ran;
-  const sides = { call, old: endingOf(bout.old.observation), new: endingOf(bout.new.observation) };
+  const { pairedRun, doubt } = ran;
+  const sides = { call, old: endingOf(pairedRun.old.observation), new: endingOf(pairedRun.new.observation) };
   if (doubt) return { tried: { ...sides, outcome: 'not-run', reason: doubt } };
   const hasEntered = ([0, 1] as const).some((side) => {
     const { startLine, endLine } = side === 0 ? edited.old : edited.new;
@@ -67,22 +67,22 @@ function readRun(call: string, edited: EditedFunction, ran: Ran): Given {
     return lines.some((line) => startLine <= line && line <= endLine);
   });
   // A function of one expression has no statement but its own header.
-  const isReached = hasEntered || (endsInCallOf(call, calledAs(edited.old)) && !isFailure(bout.old.observation));
+  const isReached = hasEntered || (endsInCallOf(call, calledAs(edited.old)) && !isFailure(pairedRun.old.observation));
   if (!isReached) return { tried: { ...sides, outcome: 'not-reached', reason: 'it got into no edited function' } };
-  const reason = bout.difference && sentenceOn(bout.difference);
+  const reason = pairedRun.difference && sentenceOn(pairedRun.difference);
   return { tried: { ...sides, outcome: reason ? 'differs' : 'same', function: edited.new.name, reason }, ran };
 }
 
 /** The statements that completed, and those that an exception came out of. */
-function doneIn({ bout, outlines }: Ran, side: Side): number[] {
-  const { completed, exception, line } = trialOf(bout, side).observation;
+function doneIn({ pairedRun, outlines }: Ran, side: Side): number[] {
+  const { completed, exception, line } = trialOf(pairedRun, side).observation;
   const failed = (exception ? [line ?? 0, ...(exception.callingLines ?? [])] : []).map((at) =>
     outlines[side].statements.findLastIndex((each) => each.line <= at && at <= each.endLine),
   );
   return [...completed, ...failed];
 }
 
-const trialOf = (bout: Bout, side: Side) => (side === 0 ? bout.old : bout.new);
+const trialOf = (pairedRun: PairedRun, side: Side) => (side === 0 ? pairedRun.old : pairedRun.new);
 
 /** Only then is what the function did seen in full, and not through whatever the code goes on to do with it. */
 export function endsInCallOf(code: string, name: string): boolean {
@@ -96,7 +96,7 @@ export function endsInCallOf(code: string, name: string): boolean {
 
 export const findingAmong = (given: Given[]): { call: string; finding: Finding; ran: Ran } | undefined =>
   given.flatMap(({ tried, ran }) =>
-    ran && isFinding(ran.bout) ? { call: tried.call, finding: ran.bout, ran } : [],
+    ran && isFinding(ran.pairedRun) ? { call: tried.call, finding: ran.pairedRun, ran } : [],
   )[0];
 
 /** A given call that differs is the witness. One that does not may have tried what the search could not. */
@@ -118,7 +118,7 @@ export function withGiven(edited: EditedFunction, evidence: Evidence, judgement:
     return { ...own, verdict: 'changed', reason, witness, reachedLines, line: line ?? edited.new.steps[0]?.line };
   }
   const telling = given.flatMap(({ tried, ran }) =>
-    ran && !isFailure(ran.bout.old.observation) && endsInCallOf(tried.call, calledAs(edited.new)) ? ran : [],
+    ran && !isFailure(ran.pairedRun.old.observation) && endsInCallOf(tried.call, calledAs(edited.new)) ? ran : [],
   );
   if (judgement.verdict !== 'inconclusive' || evidence.kind !== 'ran' || evidence.witness || telling.length === 0)
     return own;
@@ -130,10 +130,12 @@ export function withGiven(edited: EditedFunction, evidence: Evidence, judgement:
     );
   const undecided = evidence.undecided.filter((part) => !telling.some((ran) => decides(ran, part)));
   const unobserved =
-    evidence.unobserved ?? telling.find(({ bout }) => bout.new.observation.unobserved)?.bout.new.observation.unobserved;
+    evidence.unobserved ??
+    telling.find(({ pairedRun }) => pairedRun.new.observation.unobserved)?.pairedRun.new.observation.unobserved;
   const reachedLines: [number[], number[]] = [reachedOn(0), reachedOn(1)];
   const joint = verdictOn(edited, { ...evidence, runs, reachedLines, undecided, unobserved, hasFitted: true });
-  const reason = `likely preserved: no difference in the search, nor on ${counted(telling.length, 'given input')} that tried what it could not`;
+  const howMany = counted(telling.length, 'given input');
+  const reason = `likely preserved: no difference in the search, nor on ${howMany} that tried what it could not`;
   return { ...own, ...joint, reason: joint.verdict === 'preserved' ? reason : joint.reason };
 }
 
@@ -146,7 +148,7 @@ function hasTried(ran: Ran, side: Side, line: number): boolean {
 const statementsAt = ({ statements }: Outline, line: number) =>
   statements.flatMap((each, index) => (each.line === line ? index : []));
 
-function decides({ bout, outlines }: Ran, { side, line, text, value }: UndecidedPart): boolean {
+function decides({ pairedRun, outlines }: Ran, { side, line, text, value }: UndecidedPart): boolean {
   const own = statementsAt(outlines[side], line);
   const goals = new ConditionGoals(outlines, side === 0 ? [own, []] : [[], own], {
     isOneSided: () => false,
@@ -154,8 +156,8 @@ function decides({ bout, outlines }: Ran, { side, line, text, value }: Undecided
   });
   const isOpenAfter = (ways: number[]) =>
     goals.undecided([new Set(ways), new Set(ways)]).some((each) => each.text === text && each.value === value);
-  const other = trialOf(bout, side === 0 ? 1 : 0).observation;
-  return isOpenAfter([]) && !isOpenAfter(goals.waysIn(side, trialOf(bout, side).observation, other));
+  const other = trialOf(pairedRun, side === 0 ? 1 : 0).observation;
+  return isOpenAfter([]) && !isOpenAfter(goals.waysIn(side, trialOf(pairedRun, side).observation, other));
 }
 
 const mostTelling: TriedInput['outcome'][] = ['differs', 'same', 'not-reached', 'not-run'];

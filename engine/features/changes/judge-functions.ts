@@ -1,4 +1,4 @@
-import type { Finding } from '../../experiments/checks/contest';
+import type { Finding } from '../../experiments/checks/version-pair';
 import type { RecordedFinding } from '../../experiments/recorded/search-recorded';
 import type { RunnerPool } from '../../experiments/runner-pool';
 import type { Definition } from '../../languages/definitions';
@@ -53,7 +53,7 @@ export interface Bench extends Pick<Comparison, 'wholeTexts'> {
   notices: string[];
 }
 
-export interface Judged {
+interface Judged {
   judgement: Judgement;
   found: Found;
 }

@@ -1,4 +1,4 @@
-import { isFailure } from '../../experiments/checks/contest';
+import { isFailure } from '../../experiments/checks/version-pair';
 import { searchBudget } from '../../experiments/thresholds';
 import { wordsIn } from '../../languages/top-level';
 import type { Evidence } from './compare-function';
@@ -9,7 +9,7 @@ import { type Judgement, verdictOn } from './verdicts';
 import type { Versions } from './versions';
 import { isPrivate, publicCallersOf } from './watches';
 
-export interface Compared {
+interface Compared {
   each: EditedFunction;
   evidence: Evidence;
   judgement: Judgement;

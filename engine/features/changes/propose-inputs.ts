@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { isFailure } from '../../experiments/checks/contest';
+import { isFailure } from '../../experiments/checks/version-pair';
 import type { Definition } from '../../languages/definitions';
 import type { Runner } from '../../languages/running';
 import { wordsIn } from '../../languages/top-level';
@@ -19,7 +19,7 @@ import type { Judgement } from './verdicts';
 import type { Versions } from './versions';
 
 /** A function of which the search could not decide. */
-export interface OpenCase {
+interface OpenCase {
   runner: Runner;
   versions: Versions;
   comparison: Comparison;
@@ -131,7 +131,7 @@ function refusalOf(call: string, { comparison, versions }: OpenCase): string | u
 /** The search sets such runs aside too. */
 function unfitness({ ran, tried }: Given): string | undefined {
   if (!ran) return undefined;
-  const [old, now] = [ran.bout.old.observation, ran.bout.new.observation];
+  const [old, now] = [ran.pairedRun.old.observation, ran.pairedRun.new.observation];
   const isUnfit = old.exception?.origin === 'misfit' || (isFailure(old) && isFailure(now));
   return isUnfit ? `the function is not meant for it: the old version ${tried.old}` : undefined;
 }

@@ -14,7 +14,7 @@ import type { Unit } from './project/file-edits';
 import type { Versions } from './versions';
 import { watchesFor } from './watches';
 
-export interface RecordedRequest {
+interface RecordedRequest {
   versions: Versions;
   texts: [string, string];
   unit: Unit;
@@ -28,7 +28,7 @@ export interface RecordedRequest {
   onProgress?(message: string): void;
 }
 
-export interface RecordedEvidence {
+interface RecordedEvidence {
   results: Map<EditedFunction, RecordedResult>;
   /** The names of the recorded functions, by their places. */
   names: string[];
@@ -124,7 +124,7 @@ async function runReachingTests(request: RecordedRequest): Promise<RecordedEvide
     const results = await search.run(
       chosen.map(({ id }) => id),
       rounds,
-      request.isQuick ? [] : spreadOut([...calling], recordedBudget.testsInReserve),
+      spreadOut([...calling], recordedBudget.testsInReserve),
     );
     for (const [at, each] of wanted.entries()) if (results[at]?.runs) evidence.results.set(each, results[at]);
     return evidence;
@@ -135,7 +135,7 @@ function noticesOn({ leftOut }: Reach): string[] {
   const more = leftOut.length > mostNamed ? ` and ${leftOut.length - mostNamed} more` : '';
   const listed = leftOut.slice(0, mostNamed).join(', ') + more;
   return leftOut.length > 0
-    ? [`These tests gave no inputs, as they fail on the baseline when contained: ${listed}.`]
+    ? [`These tests gave no inputs, as on the baseline they fail or run out of time when contained: ${listed}.`]
     : [];
 }
 

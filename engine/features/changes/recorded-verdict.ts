@@ -1,6 +1,6 @@
 import { endingOf, showLive } from '../../experiments/checks/compare-calls';
-import type { Finding } from '../../experiments/checks/contest';
 import { doubtAboutPrivate } from '../../experiments/checks/inner-state';
+import type { Finding } from '../../experiments/checks/version-pair';
 import type { RecordedFinding, RecordedResult } from '../../experiments/recorded/search-recorded';
 import type { Choice } from '../../languages/observations';
 import type { LiveCall, Variation } from '../../languages/recording';
@@ -20,7 +20,7 @@ export const restsOnStandIns = ({ old, new: now }: Finding): boolean =>
 export function withRecorded(
   edited: EditedFunction,
   invented: { judgement: Judgement; evidence: Evidence },
-  { finding, runs, triedLines, vouches, instances, hiddenPlace }: RecordedResult,
+  { finding, runs, triedLines, vouches, instances, hiddenPlace, brokenTest }: RecordedResult,
   names: string[],
 ): Judgement {
   const { judgement, evidence } = invented;
@@ -37,6 +37,10 @@ export function withRecorded(
   }
   if (hiddenPlace && judgement.verdict === 'preserved')
     return { verdict: 'inconclusive', reason: doubtAboutPrivate(hiddenPlace), ...counts };
+  if (brokenTest && judgement.verdict === 'preserved') {
+    const reason = `${brokenTest} now fails, and runs both this and another edited function`;
+    return { verdict: 'inconclusive', reason, ...counts };
+  }
   const isSameAround = !edited.isRedecorated && edited.old.steps[0]?.form === edited.new.steps[0]?.form;
   // One input is varied at a time, and only one that is wrong in two ways shows which check comes first.
   if (

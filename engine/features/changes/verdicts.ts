@@ -53,6 +53,7 @@ function doubtAbout(edited: EditedFunction, evidence: Runs): string | undefined 
   const example =
     stopped?.line && !refusal ? `; the furthest got to line ${stopped.line}, where it ${endingOf(stopped)}` : refusal;
   if (!evidence.hasFitted && stopped?.outcome === 'completed') return `it ${endingOf(stopped)}`;
+  if (!evidence.hasFitted && stopped?.outcome === 'crashed') return `no run got to its end, as ${stopped.detail}`;
   if (!evidence.hasFitted && evidence.unobserved) return evidence.unobserved;
   if (!evidence.hasFitted) return `none of ${counted(runs, 'run')} had inputs that it could work with${example}`;
   const late = evidence.wasCutShort ? ' before time ran out' : '';

@@ -39,7 +39,7 @@ export const baselineOf = ({ baseline }: Pick<CheckRequest, 'baseline'>): Baseli
   baseline ?? { kind: 'ref', ref: 'HEAD' };
 
 /** What `readVersions` could not take in. */
-export interface Omissions {
+interface Omissions {
   /** A file or a submodule whose baseline git cannot read. Without this, that is thrown. */
   onUnread?(path: string, error: ProblemError): void;
 }

@@ -1,4 +1,4 @@
-import type { Finding } from '../../experiments/checks/contest';
+import type { Finding } from '../../experiments/checks/version-pair';
 import type { RecordedFinding } from '../../experiments/recorded/search-recorded';
 import type { WitnessWriter } from '../../languages/test-writer';
 import type { Witness } from '../../reports/check';

@@ -21,7 +21,10 @@ export async function recordedRuns(
     const span = { startLine: selection.startLine, endLine: selection.endLine };
     const { traces, leftOut } = await traceLines({ workspace, language, path, lines: span, seed, signal, onProgress });
     const named = leftOut.slice(0, mostNamed).join(', ') + (leftOut.length > mostNamed ? ' and more' : '');
-    const notices = leftOut.length > 0 ? [`These tests gave no values, as they fail when contained: ${named}.`] : [];
+    const notices =
+      leftOut.length > 0
+        ? [`These tests gave no values, as they fail or run out of time when contained: ${named}.`]
+        : [];
     return { runs: addingLines(traces.flatMap((trace) => visitsOf(trace, lines, location.file))), notices };
   } catch (error) {
     signal.throwIfAborted();

@@ -13,7 +13,7 @@ import { chooseRuns, describeRuns } from './build-report';
 import type { Fragment } from './fragment';
 import type { RunOptions, RunRequest } from './run-request';
 
-export interface Search {
+interface Search {
   runner: Runner;
   fragment: Fragment;
   request: RunRequest;

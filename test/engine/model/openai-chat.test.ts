@@ -109,7 +109,13 @@ describe('waiting', () => {
   it('honours Retry-After, and says so', async () => {
     const { notices, ask } = await serve([limited('1'), says('Hi')]);
     expect((await ask()).message.text).toBe('Hi');
-    expect(notices).toEqual([expect.stringContaining('Waiting 1 s')]);
+    expect(notices).toEqual([expect.stringContaining('was busy, which cost a wait of 1 s')]);
+  });
+
+  it('does not call a server that fails busy', async () => {
+    const { notices, ask } = await serve([{ ...limited('0'), status: 500 }, says('Hi')]);
+    await ask();
+    expect(notices).toEqual([expect.stringContaining('failed with status 500')]);
   });
 
   it('can be cancelled while it waits', async () => {

@@ -14,7 +14,8 @@ const anyText = fc.array(piece, { maxLength: 25, size: 'max' }).map((parts) => p
 const request: ChatRequest = {
   messages: [],
   tools: [{ name: 'look', description: '', parameters: {} }],
-  ...{ temperature: 0, maxTokens: 10 },
+  temperature: 0,
+  maxTokens: 10,
 };
 
 function expectUsable(reply: Parameters<typeof tidyReply>[0]): number {

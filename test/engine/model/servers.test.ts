@@ -34,7 +34,8 @@ const responds = (output: object[], fields = {}): ScriptedReply => ({
 const said = (text: string) => ({ type: 'message', content: [{ type: 'output_text', text }] });
 const useResponses = fails(
   400,
-  "Function tools with reasoning_effort are not supported for tiny in /v1/chat/completions. To use function tools, use /v1/responses or set reasoning_effort to 'none'.",
+  'Function tools with reasoning_effort are not supported for tiny in /v1/chat/completions. ' +
+    "To use function tools, use /v1/responses or set reasoning_effort to 'none'.",
   { param: 'reasoning_effort' },
 );
 
@@ -143,7 +144,7 @@ describe('errors', () => {
   ])('waits out %s', async (_, failure) => {
     const { ask, notices } = await serve((_, index) => (index === 0 ? failure : calls('look')));
     expect((await ask()).message.toolCalls).toHaveLength(1);
-    expect(notices).toEqual([expect.stringContaining('is busy')]);
+    expect(notices).toEqual([expect.stringMatching(/(was busy|failed with status 502), which cost a wait/)]);
   });
 
   it.each([

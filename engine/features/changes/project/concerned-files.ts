@@ -3,7 +3,7 @@ import { dependentsOf } from './dependents';
 import { editedIn, editsOf, originsOf, unanswered } from './file-edits';
 import { keyOf, type ProjectChange } from './project-change';
 
-export interface Concerned {
+interface Concerned {
   /** The files to check beside the given ones. One that was not asked about has the names to judge in it. */
   more: Map<string, Set<string> | undefined>;
   /** The keys of the edited definitions that some function of another file rests on. */

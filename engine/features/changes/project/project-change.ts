@@ -13,7 +13,7 @@ export interface TouchedFile {
   texts: [old: string | undefined, now: string | undefined];
 }
 
-export interface ChangeSetting {
+interface ChangeSetting {
   syntax: Syntax;
   workspace: Workspace;
   touched: TouchedFile[];

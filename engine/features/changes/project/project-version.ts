@@ -23,7 +23,7 @@ export type Target =
   | { kind: 'outside'; label: string }
   | { kind: 'unbound' };
 
-export interface Module {
+interface Module {
   text: string;
   definitions: Definition[];
   /** All but the imports, a class with its members. */

@@ -22,6 +22,8 @@ test.each([
     'export const f = (s: string) => (s.length > 1«¦ || btoa(escape(s)) === "zzz"» ? 1 : 2);',
     /`btoa.*being true/,
   ],
+  ['a.ts', 'export const f = (s: string) => (btoa(escape(s)) === "zzz" ? «1¦3» : 2);', /`btoa.*being true/],
+  ['a.py', 'def f(n: int):\n return «1¦3» if hash(str(n)) == 17 else 2', /`hash.*being true/],
 ])('%s: a part that never decides its branch leaves the verdict open', async (file, text, reason) => {
   expect(await judge(file, text)).toMatchObject({ verdict: 'inconclusive', reason: expect.stringMatching(reason) });
 });

@@ -8,7 +8,10 @@ async function exported(old: string, now: string, name: string, files: Files = {
   const cwd = makeProject({ 'shop.py': now, 'pytest.ini': '[pytest]\n', ...files });
   const before = snapshot(cwd);
   const result = await exportWitness({
-    ...{ cwd, file: 'shop.py', function: name, overrides: { python: { interpreter: pythons.usual } } },
+    cwd,
+    file: 'shop.py',
+    function: name,
+    overrides: { python: { interpreter: pythons.usual } },
     baseline: { kind: 'text', text: old, label: '' },
   });
   expect(snapshot(cwd)).toEqual(before);
@@ -18,7 +21,9 @@ async function exported(old: string, now: string, name: string, files: Files = {
 test("a method's change of state becomes a pytest test in a new file", async () => {
   const version = (step: number) => `class Cart:\n def add(self, item):\n  self.count += item.size() * ${step}\n`;
   expect(await exported(version(1), version(2), 'Cart.add')).toMatchObject({
-    ...{ outcome: 'offered', framework: 'pytest', createsFile: true },
+    outcome: 'offered',
+    framework: 'pytest',
+    createsFile: true,
     edit: {
       location: { file: 'test_shop.py' },
       after: expect.stringMatching(/cart = Cart.*assert cart.count == /s),
@@ -40,6 +45,18 @@ test('a test goes into the unittest class, after its last method and before the 
         'pass\n\n  def test_f_keeps_its_behaviour(self):\n    with self.assertRaises(KeyError):\n      f()\n',
       ),
   );
+});
+
+test('a test that its file has already is not offered again, nor is an import that stands below other code', async () => {
+  const versions = ['def f():\n return 1', 'def f():\n return 2', 'f'] as const;
+  const tests = 'import sys\nsys.path.append(".")\nfrom shop import f\n';
+  const first = await exported(...versions, { 'test_shop.py': tests });
+  const once = (first.outcome === 'offered' && applyEdit(tests, first.edit)) || '';
+  expect(once.match(/import f/g)).toHaveLength(1);
+  expect(await exported(...versions, { 'test_shop.py': once })).toEqual({
+    outcome: 'declined',
+    reason: expect.stringContaining('test_shop.py already has this test: test_f_keeps_its_behaviour.'),
+  });
 });
 
 test('a call to an argument is checked on a mock', async () => {
@@ -116,7 +133,16 @@ test.each([
   'a repository that rejects becomes a mock that rejects, in a %s project with no test yet',
   async (runner, mocker) => {
     const version = (wait: string) =>
-      `${runner === 'jest' ? 'exports.list =' : 'export'} async function list(repo) {\n  try {\n    return ${wait}repo.all().then((rows) => rows);\n  } catch {\n    return [];\n  }\n};\n`;
+      [
+        `${runner === 'jest' ? 'exports.list =' : 'export'} async function list(repo) {`,
+        '  try {',
+        `    return ${wait}repo.all().then((rows) => rows);`,
+        '  } catch {',
+        '    return [];',
+        '  }',
+        '};',
+        '',
+      ].join('\n');
     const cwd = nodeProject({ devDependencies: { [runner]: '*' } }, { 'shop.js': version('') });
     const baseline = { kind: 'text', text: version('await '), label: '' } as const;
     expect(await exportWitness({ cwd, file: 'shop.js', function: 'list', baseline })).toMatchObject({
@@ -132,7 +158,16 @@ test.each([
 
 test("a hook's lost cleanup becomes a test that mounts and unmounts it", async () => {
   const version = (cleanup: string) =>
-    `import { useEffect } from 'react';\nexport function useResize(f) {\n  useEffect(() => {\n    window.addEventListener('resize', f);\n    ${cleanup}\n  }, [f]);\n}\n`;
+    [
+      "import { useEffect } from 'react';",
+      'export function useResize(f) {',
+      '  useEffect(() => {',
+      "    window.addEventListener('resize', f);",
+      `    ${cleanup}`,
+      '  }, [f]);',
+      '}',
+      '',
+    ].join('\n');
   const files = { 'hook.js': version(''), 'vitest.config.mjs': "export default { test: { environment: 'jsdom' } };" };
   const cwd = nodeProject({ type: 'module', devDependencies: { vitest: '*' } }, files);
   const baseline = {

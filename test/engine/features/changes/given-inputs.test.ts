@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { checkChanges } from '../../../../engine/features/changes/check-changes';
 import { exportWitness } from '../../../../engine/features/changes/export-witness';
 import { withRunners } from '../../../support/node-projects';
 import { commitAll, makeProject, writeFiles } from '../../../support/project';
@@ -82,4 +83,21 @@ test.each([
   const now = old.replace('+= n', '-= n').replace(/return (\w+\._n)/, 'return 0 - $1');
   const report = await compare(old, now, { inputs: [`${start}; t.add(2)`, `${start}; t.add(2); t.read()`] }, file);
   expect(report.inputs).toMatchObject([{ outcome: 'same' }, { outcome: 'same', new: 'returns 2' }]);
+});
+
+test('a call may use the rest of the package, but no function that is not there', async () => {
+  const rates =
+    'def vat():\n    return 20\n\nclass Price:\n    def net(self, n):\n        return n\n\ndef fee(n):\n    return n * 2\n';
+  const cwd = makeProject({
+    'shop/__init__.py': '',
+    'shop/rates.py': rates,
+    'shop/bill.py': 'from . import rates\n\ndef taxed(n):\n    from .rates import vat\n    return n + vat()\n',
+  });
+  commitAll(cwd);
+  writeFiles(cwd, { 'shop/rates.py': rates.replace('n * 2', 'n * 3') });
+  const inputs = ['from shop.bill import taxed\ntaxed(fee(1))', 'net(fee(1))'];
+  expect((await checkChanges({ cwd, paths: [], overrides, inputs }, { pool })).inputs).toMatchObject([
+    { outcome: 'differs', old: 'returns 22', new: 'returns 23' },
+    { outcome: 'not-run', reason: 'the file does not define net' },
+  ]);
 });

@@ -89,6 +89,21 @@ test("SQLAlchemy's sessions work on a database in memory, whatever the project c
   );
 });
 
+test("a row's time is brought to the bound that the code compares it with", async () => {
+  const models = `
+    import datetime
+    from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column
+    class Base(DeclarativeBase): pass
+    class Lease(Base):
+        __tablename__ = "leases"
+        id: Mapped[int] = mapped_column(primary_key=True)
+        ends: Mapped[datetime.datetime]`;
+  const isLong = (days: number) => `return lease.ends > datetime(2025, 3, ${days})`;
+  await expectVerdicts({ 'models.py': models }, 'a.py', 'from datetime import datetime\nfrom models import Lease\n', [
+    ['is_long', 'lease: Lease', isLong(20), isLong(21), 'changed'],
+  ]);
+});
+
 test("Django's models do too, with each version's own methods", async () => {
   const models = `
 from django.db import models, transaction

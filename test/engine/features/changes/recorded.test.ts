@@ -83,6 +83,38 @@ describe('Python', () => {
     expect(functions[0]?.witness).toMatchObject({ source: 'recorded', recorded: { variation: 'used set to 48213' } });
   });
 
+  test('of many tests that reach an edit, the one that it breaks is heard', async () => {
+    const calls = Array.from({ length: 30 }, (_, at) => (at === 13 ? 'code("zebra") == "Z"' : 'code("a") == "a"'));
+    const tests = calls.map((call, at) => `def test_${at}():\n    assert ${call}\n`);
+    const cwd = makeProject({
+      'names.py': 'SHORT = {}\nEXACT = {}\ndef code(name: str):\n    return SHORT.get(name, name)\n',
+      'test_names.py': `from names import SHORT, code\nSHORT["zebra"] = "Z"\n${tests.join('')}`,
+    });
+    const { functions } = await afterEdit(cwd, 'names.py', ['SHORT.get', 'EXACT.get']);
+    expect(functions[0]?.witness?.recorded?.test).toBe('test_names.py::test_13');
+  });
+
+  test('a test that breaks keeps the verdict open for each edited function that it runs', async () => {
+    const cwd = makeProject({
+      'marks.py': `
+        import threading
+        def first(n: int):
+            threading.current_thread().mark = n
+        def second(n: int):
+            threading.current_thread().mark_two = n`,
+      'test_marks.py': `
+        import threading, marks
+        def test_marks():
+            marks.first(1)
+            marks.second(1)
+            assert getattr(threading.current_thread(), "mark", 0) == 1`,
+    });
+    const { functions } = await afterEdit(cwd, 'marks.py', ['().mark', '().other_mark']);
+    expect(functions.map(({ reason }) => reason)).toEqual(
+      Array(2).fill(expect.stringContaining('test_marks.py::test_marks now fails')),
+    );
+  });
+
   test('what an edit leaves in the private fields of an argument keeps the verdict open', async () => {
     const cwd = makeProject({
       'hooks.py': `

@@ -161,7 +161,16 @@ test.each([
   ],
   [
     'a.js',
-    'function fill(to) { to.push(1); }\nfunction f() {\n const seen = [];\n fill(seen);\n const rows = [1];\n const alias = rows;\n alias.push(4);\n const n = [...rows, ...seen].length; }',
+    [
+      'function fill(to) { to.push(1); }',
+      'function f() {',
+      ' const seen = [];',
+      ' fill(seen);',
+      ' const rows = [1];',
+      ' const alias = rows;',
+      ' alias.push(4);',
+      ' const n = [...rows, ...seen].length; }',
+    ].join('\n'),
   ],
 ])('%s: what a call or an alias does above the selection counts', async (file, text) => {
   expect(computed(await runFile(file, { cwd: makeProject({ [file]: text }), selection: lines(8, 8) })).n).toBe('3');
