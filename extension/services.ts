@@ -4,6 +4,8 @@ import type { Findings } from './assertions/findings';
 import type { BaselineDocuments } from './changes/baseline-documents';
 import type { Verdicts } from './changes/verdicts';
 import type { LiveIndex } from './clones/live-index';
+import type { AddedTests } from './decisions/added-tests';
+import type { Decisions } from './decisions/decisions';
 import type { ModelChoice } from './model/model-choice';
 import type { Presenter } from './view/presenter';
 import type { EngineClient } from './worker/engine-client';
@@ -21,5 +23,7 @@ export interface Services {
   baselineDocuments: BaselineDocuments;
   hints: Hints;
   findings: Findings;
+  decisions: Decisions;
+  addedTests: AddedTests;
   log: vscode.LogOutputChannel;
 }

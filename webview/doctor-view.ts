@@ -2,6 +2,7 @@ import { html, nothing } from 'lit-html';
 import type { DoctorCheck, DoctorReport } from '../engine/reports/doctor';
 import { prose } from './parts/code';
 import { icon } from './parts/marks';
+import { remediesView } from './parts/problem';
 import type { ReportView } from './report-view';
 
 export function doctorView({ checks }: DoctorReport): ReportView {
@@ -21,7 +22,7 @@ function checkView({ name, status, detail, cure }: DoctorCheck) {
     <div>
       <strong>${name}</strong> <span class="quiet">${status}</span>
       <p class="lines">${prose(detail)}</p>
-      ${cure ? html`<p><strong>What to do:</strong> ${prose(cure)}</p>` : nothing}
+      ${cure ? html`<p><strong>What to do:</strong> ${prose(cure)}</p>${remediesView(cure)}` : nothing}
     </div>
   </li>`;
 }

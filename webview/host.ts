@@ -1,17 +1,21 @@
 import type { Location } from '../engine/reports/common';
-import type { ReportAction, ViewCommand, ViewMessage } from '../engine/reports/view-messages';
+import type { ReportAction, TaskState, ViewCommand, ViewMessage } from '../engine/reports/view-messages';
 
 declare function acquireVsCodeApi(): { postMessage(message: ViewMessage): void };
 
 const editor = acquireVsCodeApi();
 let revision = 0;
+let remedies: TaskState['remedies'] = [];
 
 /** Everything that the view can ask of the extension. */
 export const host = {
   /** Later clicks refer to this report. */
-  showing(shown: number): void {
-    revision = shown;
+  showing(task: TaskState | undefined): void {
+    revision = task?.revision ?? 0;
+    remedies = task?.remedies ?? [];
   },
+  remediesFor: (text: string) => remedies.filter(({ message }) => message === text),
+  follow: (remedy: TaskState['remedies'][number]) => editor.postMessage({ type: 'remedy', ...remedy }),
   ready: () => editor.postMessage({ type: 'ready' }),
   run: (command: ViewCommand) => editor.postMessage({ type: 'command', command }),
   copy: (text: string) => editor.postMessage({ type: 'copy', text }),

@@ -11,7 +11,7 @@ const root = document.body.appendChild(document.createElement('main'));
 window.addEventListener('message', ({ data }: MessageEvent<unknown>) => {
   const state = viewStateSchema.safeParse(data).data;
   if (!state) return;
-  host.showing(state.task?.revision ?? 0);
-  keepingPlace(() => render(state.task ? taskView(state.task) : emptyView(state.model), root));
+  host.showing(state.task);
+  keepingPlace(() => render(state.task ? taskView(state.task, state.decision) : emptyView(state.model), root));
 });
 host.ready();

@@ -4,6 +4,7 @@ import * as vscode from 'vscode';
 import * as z from 'zod';
 import { toolNameSchema } from '../../engine/agent/tools';
 import { isInside } from '../../engine/workspace/paths';
+import { advised } from '../advice/advice';
 import type { Services } from '../services';
 import { pathOf } from '../workspace/documents';
 import { workspaceRequest } from '../workspace/workspace-request';
@@ -50,8 +51,9 @@ export async function invokeTool(
   });
   listener.dispose();
   if (outcome.kind === 'cancelled') throw new vscode.CancellationError();
-  if (outcome.kind === 'stopped') throw new Error(`${outcome.problem.cause} ${outcome.problem.cure}`);
-  if (outcome.report.isError) throw new Error(outcome.report.text);
+  const refusal = (cure: string) => new Error(advised({ cure }, { cwd: pathOf(folder) }).part.cure);
+  if (outcome.kind === 'stopped') throw refusal(`${outcome.problem.cause} ${outcome.problem.cure}`);
+  if (outcome.report.isError) throw refusal(outcome.report.text);
   const where = vscode.workspace.workspaceFolders?.length === 1 ? '' : `Paths count from ${pathOf(folder)}.\n`;
   return new vscode.LanguageModelToolResult([new vscode.LanguageModelTextPart(where + outcome.report.text)]);
 }

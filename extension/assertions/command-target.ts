@@ -4,7 +4,6 @@ import * as z from 'zod';
 const targetSchema = z.object({
   uri: z.custom<vscode.Uri>((value) => value instanceof vscode.Uri),
   line: z.int().positive().optional(),
-  key: z.string().optional(),
 });
 
 /** A lens or a code action says what it stands on. The palette and the editor's menu mean the active file. */

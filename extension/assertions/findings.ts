@@ -1,39 +1,55 @@
 import * as vscode from 'vscode';
 import type { Location } from '../../engine/reports/common';
 import type { FunctionOracles, OracleReport } from '../../engine/reports/oracles';
-import { fileUri, folderOf } from '../workspace/documents';
+import type { Outcome } from '../worker/engine-client';
+import { fileUri, folderOf, pathOf } from '../workspace/documents';
+import { Freshness } from '../workspace/freshness';
 import { contradiction } from './wording';
 
 interface Checked {
-  text: string;
+  freshness: Freshness;
   byKey: Map<string, { oracle: OracleReport; owner: FunctionOracles }>;
 }
 
-/** What running has shown of each open document's assertions. It counts only while the text reads as it did then. */
+/** What running has shown of each open document's assertions. It counts only while all that it rests on is as it was. */
 export class Findings implements vscode.Disposable {
   private readonly changes = new vscode.EventEmitter<void>();
   readonly onDidChange = this.changes.event;
-  private readonly checked = new WeakMap<vscode.TextDocument, Checked>();
+  private readonly checked = new Map<vscode.TextDocument, Checked>();
   private readonly diagnostics = vscode.languages.createDiagnosticCollection('inquest-assertions');
   private readonly subscriptions = vscode.Disposable.from(
     this.changes,
     this.diagnostics,
-    vscode.workspace.onDidChangeTextDocument(({ document }) => this.checked.has(document) && this.draw(document)),
-    vscode.workspace.onDidCloseTextDocument((document) => this.checked.delete(document) && this.draw(document)),
+    vscode.workspace.onDidCloseTextDocument((document) => this.checked.has(document) && this.set(document, undefined)),
   );
 
   of(document: vscode.TextDocument, key: string): OracleReport | undefined {
     return this.current(document)?.byKey.get(key)?.oracle;
   }
 
-  /** `text` is what was checked. */
-  record(document: vscode.TextDocument, text: string, functions: FunctionOracles[]): void {
-    const earlier = this.checked.get(document);
-    const byKey = new Map(earlier?.text === text ? earlier.byKey : []);
-    for (const owner of functions) for (const oracle of owner.oracles) byKey.set(oracle.key, { oracle, owner });
-    this.checked.set(document, { text, byKey });
-    this.draw(document);
-    this.changes.fire();
+  /** Makes a check, and keeps what it finds. */
+  async record<Report extends { functions: FunctionOracles[] }>(
+    document: vscode.TextDocument,
+    check: () => Promise<Outcome<Report>>,
+  ): Promise<Outcome<Report>> {
+    let wasCurrent = true;
+    const freshness = new Freshness({ cwd: folderOf(document.uri), subject: document.uri }, 'project', () => {
+      const isCurrent = freshness.stale.length === 0;
+      if (isCurrent !== wasCurrent) this.draw(document);
+      wasCurrent = isCurrent;
+    });
+    freshness.cite([pathOf(document.uri)]);
+    const outcome = await check();
+    if (outcome.kind !== 'done' || document.isClosed) {
+      freshness.dispose();
+      return outcome;
+    }
+    freshness.end();
+    const byKey = new Map(this.current(document)?.byKey);
+    for (const owner of outcome.report.functions)
+      for (const oracle of owner.oracles) byKey.set(oracle.key, { oracle, owner });
+    this.set(document, { freshness, byKey });
+    return outcome;
   }
 
   forget(document: vscode.TextDocument, key: string): void {
@@ -42,12 +58,20 @@ export class Findings implements vscode.Disposable {
   }
 
   dispose(): void {
+    for (const { freshness } of this.checked.values()) freshness.dispose();
     this.subscriptions.dispose();
+  }
+
+  private set(document: vscode.TextDocument, checked: Checked | undefined): void {
+    this.checked.get(document)?.freshness.dispose();
+    if (checked) this.checked.set(document, checked);
+    else this.checked.delete(document);
+    this.draw(document);
   }
 
   private current(document: vscode.TextDocument): Checked | undefined {
     const checked = this.checked.get(document);
-    return checked?.text === document.getText() ? checked : undefined;
+    return checked?.freshness.stale.length === 0 ? checked : undefined;
   }
 
   private draw(document: vscode.TextDocument): void {
@@ -57,6 +81,7 @@ export class Findings implements vscode.Disposable {
       document.uri,
       violated.map(({ oracle, owner }) => warning(document, oracle, owner)),
     );
+    this.changes.fire();
   }
 }
 

@@ -6,6 +6,7 @@ import type { Findings } from './findings';
 import { callLensTitle, functionLensTitle } from './wording';
 
 const setting = 'inquest.assertions.codeLens';
+const observeSetting = 'inquest.assertions.observeLens';
 const actionKind = vscode.CodeActionKind.QuickFix;
 
 /** A lens above each function with something to suggest and, in a test, a lens and code actions on each call of one. */
@@ -31,6 +32,9 @@ export function offerAssertions(hints: Hints, findings: Findings): vscode.Dispos
         ...found.functions.map(({ line, keys }) =>
           lens(line, functionLensTitle(keys.length, keys.filter(violated).length), 'inquest.suggestAssertions'),
         ),
+        ...(wantsLenses(document, observeSetting) ? found.observable : []).map(({ startLine }) =>
+          lens(startLine, 'Observe assertions', 'inquest.observeFunction'),
+        ),
         ...found.calls.map((call) => lens(call.location.startLine, callLensTitle(call), 'inquest.assertOnCall')),
       ];
     },
@@ -44,10 +48,10 @@ export function offerAssertions(hints: Hints, findings: Findings): vscode.Dispos
       const calls = (await hints.of(document))?.calls ?? [];
       return calls
         .filter(({ location }) => location.startLine <= line && line <= location.endLine)
-        .flatMap(({ assertions }) => assertions)
-        .map(({ key, statement }) => {
-          const title = `Add ${shorten(statement, 100)}`;
-          const command = { title, command: 'inquest.assertOnCall', arguments: [{ uri: document.uri, line, key }] };
+        .map((call) => {
+          // No statement is named here, as none has been run yet.
+          const title = `Add an assertion on ${shorten(call.function, 100)}…`;
+          const command = { title, command: 'inquest.assertOnCall', arguments: [{ uri: document.uri, line }] };
           return Object.assign(new vscode.CodeAction(title, actionKind), { command });
         });
     },
@@ -57,11 +61,13 @@ export function offerAssertions(hints: Hints, findings: Findings): vscode.Dispos
     changes,
     hints.onDidChange(() => changes.fire()),
     findings.onDidChange(() => changes.fire()),
-    vscode.workspace.onDidChangeConfiguration((change) => change.affectsConfiguration(setting) && changes.fire()),
+    vscode.workspace.onDidChangeConfiguration(
+      (change) => change.affectsConfiguration('inquest.assertions') && changes.fire(),
+    ),
     vscode.languages.registerCodeLensProvider(documents, lenses),
     vscode.languages.registerCodeActionsProvider(documents, actions, { providedCodeActionKinds: [actionKind] }),
   );
 }
 
-const wantsLenses = (document: vscode.TextDocument) =>
-  vscode.workspace.getConfiguration(undefined, document).get(setting, true);
+const wantsLenses = (document: vscode.TextDocument, key = setting) =>
+  vscode.workspace.getConfiguration(undefined, document).get(key, true);

@@ -1,6 +1,5 @@
 import { basename } from 'node:path';
 import * as vscode from 'vscode';
-import type { OracleTest } from '../../engine/reports/oracle-tests';
 import type { OracleReport } from '../../engine/reports/oracles';
 import type { ShownOraclesReport } from '../../engine/reports/shown-oracles';
 import type { ReportAction } from '../../engine/reports/view-messages';
@@ -9,11 +8,15 @@ import { followSpan } from '../run/follow-span';
 import type { Services } from '../services';
 import type { Task } from '../view/task';
 import type { JobOptions, Outcome } from '../worker/engine-client';
+import type { JobRequest } from '../worker/protocol';
+import { askForCode } from '../workspace/ask-for-code';
 import { folderOf, pathOf, warn } from '../workspace/documents';
 import { editorProblem } from '../workspace/editor-problem';
+import type { Reach } from '../workspace/inputs';
 import { OfferedEdits } from '../workspace/offered-edits';
 import { unsavedTexts, unwrittenFiles, workspaceRequest } from '../workspace/workspace-request';
 import { commandTarget } from './command-target';
+import { decideAssertion } from './dismiss-assertion';
 
 /** What Run Again repeats. */
 interface Question {
@@ -22,6 +25,8 @@ interface Question {
   place?: { line: number; text: string };
   verify?: boolean;
   asksModel?: boolean;
+  /** The user's own, which alone is checked. */
+  assertion?: string;
 }
 
 /** What a button asked for. It is done once. */
@@ -43,12 +48,27 @@ export async function suggestAssertions(services: Services, argument: unknown): 
   await services.presenter.show(new AssertionsTask(services, { uri, place: line ? { line, text } : undefined }));
 }
 
+/** Checks an assertion of the user's own on the function at the cursor. */
+export async function checkAssertion(services: Services): Promise<void> {
+  const { document, selection } = vscode.window.activeTextEditor ?? {};
+  if (document?.uri.scheme !== 'file' || !selection) return warn('Put the cursor in a function of a saved file.');
+  await withOwn(services, document.uri, { line: selection.active.line + 1, text: document.getText() });
+}
+
+async function withOwn(services: Services, uri: vscode.Uri, place: Question['place'], earlier?: string): Promise<void> {
+  const prompt = 'What should hold after every call. It may name the parameters and result.';
+  const assertion = await askForCode('Check My Own Assertion', prompt, earlier);
+  if (assertion) await services.presenter.show(new AssertionsTask(services, { uri, place, assertion, verify: true }));
+}
+
 class AssertionsTask implements Task<ShownOraclesReport> {
   readonly title: string;
   readonly cwd: string;
+  readonly subject: vscode.Uri;
+  readonly topic = 'assertions';
   readonly keepsFocus: boolean;
   private readonly file: string;
-  private shownText: string | undefined;
+  private shownText = '';
 
   constructor(
     private readonly services: Services,
@@ -58,6 +78,7 @@ class AssertionsTask implements Task<ShownOraclesReport> {
     this.title = basename(pathOf(question.uri));
     this.cwd = folderOf(question.uri);
     this.file = portablePath(this.cwd, pathOf(question.uri));
+    this.subject = question.uri;
     this.keepsFocus = followUp !== undefined;
   }
 
@@ -70,11 +91,17 @@ class AssertionsTask implements Task<ShownOraclesReport> {
     return step ? step.name === 'insert' : this.question.verify === true;
   }
 
+  /** It may show what an earlier check found. */
+  reach({ functions, verified }: ShownOraclesReport): Reach {
+    const wasRun = functions.some(({ oracles }) => oracles.some(({ status }) => status !== 'unchecked'));
+    return verified || wasRun ? 'project' : 'sources';
+  }
+
   async run({ onReport, ...given }: JobOptions<ShownOraclesReport>): Promise<Outcome<ShownOraclesReport>> {
-    const { engine, models, sandbox, findings, hints } = this.services;
-    const { uri, place, asksModel } = this.question;
+    const { engine, models, sandbox, findings } = this.services;
+    const { uri, place, asksModel, assertion } = this.question;
     const { runsCode, cwd, file } = this;
-    const step = this.followUp?.step;
+    const { step, report: earlier } = this.followUp ?? {};
     const verify = runsCode && !step;
     this.followUp = undefined;
 
@@ -83,28 +110,27 @@ class AssertionsTask implements Task<ShownOraclesReport> {
     const text = document.getText();
     this.shownText = text;
     const line = place && followSpan({ startLine: place.line, endLine: place.line }, place.text, text).endLine;
-    const request = { ...base, unsaved: { ...base.unsaved, [pathOf(uri)]: text }, file, line };
+    const request = { ...base, unsaved: { ...base.unsaved, [pathOf(uri)]: text }, file, line, assertion };
     const model = asksModel ? await models.connect() : undefined;
     const options: Options = { ...given, model, allowWithoutSandbox: () => sandbox.allow() };
 
     let test: ShownOraclesReport['test'];
     if (step?.name === 'insert') {
-      const edits = new OfferedEdits(cwd);
-      const unsaved = { ...unwrittenFiles(), ...unsavedTexts(), [pathOf(uri)]: text };
-      const drafted = await engine.run('assertionTest', { ...request, unsaved, key: step.key }, options);
-      if (drafted.kind !== 'done') return drafted;
-      test = { key: step.key, ...(await this.insert(drafted.report, edits)) };
+      const inserted = await this.insert(step.key, request, options);
+      if (inserted.kind !== 'done') return inserted;
+      test = inserted.report;
+      // The user's own assertion is known only from its check, which need not be made again.
+      if (assertion !== undefined && earlier) return { kind: 'done', report: { ...earlier, test } };
     } else if (step) {
-      const stored = await engine.run('dismissal', { ...request, ...step, dismiss: step.name === 'dismiss' }, given);
+      const stored = await decideAssertion(this.services, { ...request, ...step }, step.name === 'dismiss');
       if (stored.kind !== 'done') return stored;
       findings.forget(document, step.key);
-      hints.refresh();
     }
 
-    const outcome = await engine.run('assertions', { ...request, verify }, options);
+    const suggest = () => engine.run('assertions', { ...request, verify }, options);
+    const outcome = await (verify && assertion === undefined ? findings.record(document, suggest) : suggest());
     if (outcome.kind !== 'done') return outcome;
     const { report } = outcome;
-    if (verify) findings.record(document, text, report.functions);
     const withStatus = (oracle: OracleReport): OracleReport => {
       const { status, reason, calls, input, observed } = findings.of(document, oracle.key) ?? oracle;
       return { ...oracle, status, reason, calls, input, observed };
@@ -119,11 +145,15 @@ class AssertionsTask implements Task<ShownOraclesReport> {
     const { presenter, models } = this.services;
     const follow = async (change: Partial<Question>, step?: Step) => {
       // Keeping the report keeps the keyboard's place in it, but one that is out of date must not pass for current.
-      const isCurrent = (await vscode.workspace.openTextDocument(this.question.uri)).getText() === this.shownText;
-      const followUp = { step, report: isCurrent ? { ...report, test: undefined } : undefined };
+      const followUp = { step, report: presenter.isCurrent ? { ...report, test: undefined } : undefined };
       await presenter.show(new AssertionsTask(this.services, { ...this.question, ...change }, followUp));
     };
     if (name === 'verify') return follow({ verify: true });
+    if (name === 'own') {
+      const line = report.functions[index]?.location.startLine;
+      const { uri, assertion } = this.question;
+      return line ? withOwn(this.services, uri, { line, text: this.shownText }, assertion) : undefined;
+    }
     if (name === 'built-in') return follow({ asksModel: false, verify: false });
     if (name === 'ask-model') {
       if (!models.current()) await vscode.commands.executeCommand('inquest.chooseModel');
@@ -137,10 +167,23 @@ class AssertionsTask implements Task<ShownOraclesReport> {
     await follow({ verify }, { name, key: chosen.key, function: chosen.function, expression: chosen.expression });
   }
 
-  private async insert(test: OracleTest, edits: OfferedEdits): Promise<{ file?: string; note: string }> {
-    if (test.outcome === 'declined') return { note: test.reason };
-    const { file } = test.edit.location;
-    const added = await edits.apply(test.edit, test.createsFile);
-    return added ? { file, note: test.note } : { note: `The edit to ${file} could not be made.` };
+  private async insert(
+    key: string,
+    request: JobRequest<'assertions'>,
+    options: Options,
+  ): Promise<Outcome<ShownOraclesReport['test']>> {
+    const { engine, addedTests } = this.services;
+    const about = ['assertion', pathOf(this.subject), key];
+    const [present] = await addedTests.reveal(this.cwd, about);
+    if (present) return { kind: 'done', report: { key, file: present, note: '', isRepeat: true } };
+    const edits = new OfferedEdits(this.cwd);
+    const unsaved = { ...unwrittenFiles(), ...request.unsaved };
+    const drafted = await engine.run('assertionTest', { ...request, unsaved, key }, options);
+    if (drafted.kind !== 'done') return drafted;
+    const test = drafted.report;
+    if (test.outcome === 'declined') return { kind: 'done', report: { key, note: test.reason } };
+    const [file] = await addedTests.add(edits, about, [{ ...test, names: [test.name] }]);
+    const note = file ? test.note : `The edit to ${test.edit.location.file} could not be made.`;
+    return { kind: 'done', report: { key, file, note } };
   }
 }

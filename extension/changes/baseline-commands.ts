@@ -1,20 +1,28 @@
-import { dirname } from 'node:path';
 import * as vscode from 'vscode';
 import { getsVerdict } from '../capabilities';
 import type { Services } from '../services';
-import { folderOf, openFiles, pathOf, warn, withoutLinks } from '../workspace/documents';
+import { openFiles, pathOf, rootPaths, warn, withoutLinks } from '../workspace/documents';
+import { askForRef } from './ask-for-ref';
+import { decideBaseline, finishing } from './baseline-decisions';
 import type { BaselineChoice, Checkpoint } from './baseline-store';
-import { revisionOf } from './repository';
+import { reviewRefactoring } from './refactoring-task';
 
 const untrusted = 'This workspace is not trusted, so Inquest compares none of its code. Trust it first.';
 
 export async function startRefactoring(services: Services): Promise<void> {
   if (!vscode.workspace.isTrusted) return warn(untrusted);
-  await services.verdicts.changeBaseline({ refactoring: await checkpoint(services), accepted: {} });
-}
-
-export async function finishRefactoring({ verdicts }: Services): Promise<void> {
-  if (verdicts.refactoring) await verdicts.changeBaseline({ refactoring: undefined, accepted: {} });
+  const { verdicts } = services;
+  if (verdicts.refactoring) {
+    const [review, restart] = ['Review It', 'Start Over'];
+    const detail = 'Starting over sets a new checkpoint. What has changed so far would no longer be checked.';
+    const options = { modal: true, detail };
+    const answer = await vscode.window.showWarningMessage('A refactoring is under way.', options, review, restart);
+    if (answer !== restart) return answer ? reviewRefactoring(services) : undefined;
+  }
+  const refactoring = await checkpoint(services);
+  const { accepted, setAside } = verdicts.store.state;
+  const change = { refactoring, accepted: {}, setAside: verdicts.refactoring ? setAside : accepted };
+  await decideBaseline(services, 'A refactoring has begun.', change);
 }
 
 export async function chooseBaseline(services: Services): Promise<void> {
@@ -33,7 +41,11 @@ export async function chooseBaseline(services: Services): Promise<void> {
       id: 'other',
       label: 'A branch, tag or commit',
       detail: 'Any ref of the active file’s repository',
-      choose: () => askForRef(current.kind === 'ref' ? current.ref : ''),
+      async choose() {
+        const active = vscode.window.activeTextEditor?.document.uri;
+        const ref = await askForRef('Choose Baseline', current.kind === 'ref' ? current.ref : '', active);
+        return ref === undefined ? undefined : { kind: 'ref', ref };
+      },
     },
     {
       id: 'last-save',
@@ -56,25 +68,8 @@ export async function chooseBaseline(services: Services): Promise<void> {
     },
   );
   const choice = await picked?.choose();
-  if (choice) await verdicts.changeBaseline({ choice, refactoring: undefined, accepted: {} });
-}
-
-async function askForRef(value: string): Promise<BaselineChoice | undefined> {
-  const active = vscode.window.activeTextEditor?.document.uri;
-  const folders = active?.scheme === 'file' ? [dirname(pathOf(active))] : rootPaths();
-  const cwd = active?.scheme === 'file' ? folderOf(active) : undefined;
-  const ref = await vscode.window.showInputBox({
-    title: 'Choose Baseline',
-    prompt: 'A branch, tag or commit, such as main or HEAD~2.',
-    value,
-    async validateInput(text) {
-      const found = await Promise.allSettled(folders.map((folder) => revisionOf(folder, text.trim(), cwd)));
-      if (found.some((each) => each.status === 'fulfilled' && each.value)) return undefined;
-      const failure = found.find((each) => each.status === 'rejected');
-      return failure ? withoutLinks(String(failure.reason.message)) : 'Git knows no commit by that name here.';
-    },
-  });
-  return ref === undefined ? undefined : { kind: 'ref', ref: ref.trim() };
+  if (!choice) return;
+  await decideBaseline(services, 'Chose a baseline.', { ...finishing(verdicts.store.state), choice, accepted: {} });
 }
 
 async function checkpoint({ engine }: Services): Promise<Checkpoint> {
@@ -91,5 +86,3 @@ async function checkpoint({ engine }: Services): Promise<Checkpoint> {
   }
   return { ...outcome.report, texts: { ...outcome.report.texts, ...Object.fromEntries(buffers) } };
 }
-
-const rootPaths = () => vscode.workspace.workspaceFolders?.map(({ uri }) => pathOf(uri)) ?? [];

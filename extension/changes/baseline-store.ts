@@ -17,13 +17,23 @@ const choiceSchema = z.discriminatedUnion('kind', [
 ]);
 export type BaselineChoice = z.infer<typeof choiceSchema>;
 
+/** By path: a baseline's text with accepted changes in it. It counts only while that baseline is `base`. */
+const acceptedSchema = z.record(
+  z.string(),
+  z.object({ base: z.string(), text: z.string(), functions: z.array(z.string()).optional() }),
+);
+export type Accepted = z.infer<typeof acceptedSchema>;
+
 const storedSchema = z.object({
   version: z.literal(1),
   choice: choiceSchema,
   /** While it is there, it stands in for the choice. */
   refactoring: checkpointSchema.optional(),
-  /** By path: a baseline's text with accepted changes in it. It counts only while that baseline is `base`. */
-  accepted: z.record(z.string(), z.object({ base: z.string(), text: z.string() })),
+  accepted: acceptedSchema,
+  /** During a refactoring: what had been accepted before it. */
+  setAside: acceptedSchema.optional(),
+  /** The latest refactoring, which can be reviewed and resumed. */
+  finished: z.object({ refactoring: checkpointSchema, accepted: acceptedSchema }).optional(),
 });
 export type StoredBaselines = z.infer<typeof storedSchema>;
 

@@ -1,9 +1,11 @@
 import { createHash } from 'node:crypto';
-import { dirname } from 'node:path';
+import { dirname, join } from 'node:path';
 import type { Baseline } from '../../engine/features/changes/check-request';
+import { normaliseText } from '../../engine/workspace/decode';
+import { hunksBetween } from '../../engine/workspace/line-edits';
 import { canonicalPath, isInside } from '../../engine/workspace/paths';
 import { ProblemError } from '../../engine/workspace/problem-error';
-import type { BaselineStore, Checkpoint } from './baseline-store';
+import type { Accepted, BaselineStore, Checkpoint } from './baseline-store';
 import { revisionOf } from './repository';
 import type { SaveHistory } from './save-history';
 
@@ -16,34 +18,63 @@ export interface FileBaseline {
   id: string;
   /** Changes when it has another text for this file, leaving accepted changes aside. */
   base: string;
+  /** That text. Undefined if the baseline has none, or it cannot be read. */
+  read(): Promise<string | undefined>;
+  /** The accepted changes that count. */
+  accepted?: Accepted;
 }
+
+type Stored = Pick<BaselineStore, 'state'>;
 
 export const digest = (text: string): string => createHash('sha256').update(text).digest('hex');
 
+/** `textOf` gives the other files as they read now. */
 export async function baselineFor(
   path: string,
   text: string,
-  store: BaselineStore,
+  store: Stored,
   saves: SaveHistory,
   cwd = dirname(path),
+  textOf: (path: string) => string | undefined = () => undefined,
 ): Promise<FileBaseline> {
   const chosen = await chosenFor(path, text, store, saves, cwd);
-  const { baseline, base } = chosen;
-  const label = `${chosen.label} with accepted changes`;
-  const own = store.state.accepted[path];
-  if (!baseline || baseline.kind === 'text') return own?.base === base ? { ...ofText(own.text, label), base } : chosen;
-  const accepted: Record<string, string> = {};
+  const { baseline, base, read } = chosen;
+  const isOfOneFile = !baseline || baseline.kind === 'text';
+  const accepted: Accepted = {};
   for (const [other, each] of Object.entries(store.state.accepted)) {
+    if (isOfOneFile && other !== path) continue;
     const present = other === path ? chosen : await chosenFor(other, '', store, saves, cwd);
-    if (present.base === each.base) accepted[other] = each.text;
+    const now = other === path ? text : textOf(other);
+    if (present.base === each.base && !isPutBack(await present.read(), each.text, now)) accepted[other] = each;
   }
   if (Object.keys(accepted).length === 0) return chosen;
-  const texts = { ...(baseline.kind === 'project' && baseline.texts), ...accepted };
-  const id = digest(chosen.id + JSON.stringify(accepted));
-  return { baseline: { kind: 'project', ref: baseline.ref, texts, label }, label, id, base };
+  const label = `${chosen.label} with accepted changes`;
+  if (isOfOneFile) return { ...ofText(accepted[path]?.text, label), base, read, accepted };
+  const changed = Object.fromEntries(Object.entries(accepted).map(([other, each]) => [other, each.text]));
+  const texts = { ...(baseline.kind === 'project' && baseline.texts), ...changed };
+  const id = digest(chosen.id + JSON.stringify(changed));
+  return { baseline: { kind: 'project', ref: baseline.ref, texts, label }, label, id, base, read, accepted };
 }
 
-async function chosenFor(path: string, text: string, { state }: BaselineStore, saves: SaveHistory, cwd: string) {
+/** A checkpoint is the same for all files of a folder, so any name serves. */
+export const checkpointOf = (
+  folder: string,
+  store: Stored,
+  saves: SaveHistory,
+  textOf: (path: string) => string | undefined,
+): Promise<FileBaseline> => baselineFor(join(folder, 'any'), '', store, saves, folder, textOf);
+
+/** Once the lines of an accepted change read as before, as after a checkout, that change is gone. */
+function isPutBack(base: string | undefined, accepted: string, now: string | undefined): boolean {
+  if (base === undefined || now === undefined) return false;
+  const linesChangedIn = (text: string) => hunksBetween(normaliseText(text), normaliseText(base));
+  const edited = linesChangedIn(now);
+  return !linesChangedIn(accepted).some((own) =>
+    edited.some((other) => own.startLine <= other.endLine + 1 && other.startLine <= own.endLine + 1),
+  );
+}
+
+async function chosenFor(path: string, text: string, { state }: Stored, saves: SaveHistory, cwd: string) {
   const choice = state.refactoring ? { kind: 'checkpoint' as const, checkpoint: state.refactoring } : state.choice;
   const lastSave = () => ofText(saves.before(path, text), 'the last save');
   if (choice.kind === 'last-save') return lastSave();
@@ -56,9 +87,10 @@ async function chosenFor(path: string, text: string, { state }: BaselineStore, s
 }
 
 function ofText(text: string | undefined, label: string): FileBaseline {
-  if (text === undefined) return { baseline: undefined, label, id: 'none', base: 'none' };
+  const read = async () => text;
+  if (text === undefined) return { baseline: undefined, label, id: 'none', base: 'none', read };
   const id = digest(text);
-  return { baseline: { kind: 'text', text, label }, label, id, base: id };
+  return { baseline: { kind: 'text', text, label }, label, id, base: id, read };
 }
 
 /** Undefined where the ref names nothing. */
@@ -67,7 +99,8 @@ async function ofRef(path: string, ref: string, label: string, cwd: string): Pro
     const revision = await revisionOf(dirname(path), ref, cwd);
     if (!revision) return undefined;
     const base = (await revision.blobOf(canonicalPath(path)))?.id ?? revision.commit;
-    return { baseline: { kind: 'ref', ref: revision.commit }, label, id: `${revision.commit} ${base}`, base };
+    const read = () => revision.read(canonicalPath(path)).catch(() => undefined);
+    return { baseline: { kind: 'ref', ref: revision.commit }, label, id: `${revision.commit} ${base}`, base, read };
   } catch (error) {
     if (error instanceof ProblemError) return leftToEngine(ref, label);
     throw error;
@@ -80,6 +113,7 @@ const leftToEngine = (ref: string, label: string): FileBaseline => ({
   label,
   id: ref,
   base: ref,
+  read: async () => undefined,
 });
 
 async function ofCheckpoint(path: string, { texts, commits }: Checkpoint, cwd: string): Promise<FileBaseline> {
@@ -92,5 +126,6 @@ async function ofCheckpoint(path: string, { texts, commits }: Checkpoint, cwd: s
   const committed = commit && text === undefined ? await ofRef(path, commit, label, cwd) : undefined;
   const base = text === undefined ? (committed?.base ?? commit ?? 'none') : digest(text);
   const id = digest(JSON.stringify([commit, texts]));
-  return { baseline: { kind: 'project', ref: commit, texts, label }, label, id, base };
+  const read = committed ? committed.read : async () => text;
+  return { baseline: { kind: 'project', ref: commit, texts, label }, label, id, base, read };
 }

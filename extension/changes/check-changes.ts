@@ -1,71 +1,94 @@
-import { basename, resolve } from 'node:path';
+import { basename } from 'node:path';
 import * as vscode from 'vscode';
-import type { FunctionVerdict } from '../../engine/reports/check';
-import type { ShownCheckReport } from '../../engine/reports/view-messages';
-import { canonicalPath, portablePath } from '../../engine/workspace/paths';
+import type { ReportAction, ShownCheckReport } from '../../engine/reports/view-messages';
+import { isInside, portablePath } from '../../engine/workspace/paths';
 import type { Services } from '../services';
 import { shorten } from '../view/shorten';
 import type { InlineNote, Task } from '../view/task';
-import type { Outcome } from '../worker/engine-client';
+import type { JobOptions, Outcome } from '../worker/engine-client';
+import { askForCode } from '../workspace/ask-for-code';
 import { folderOf, pathOf, warn } from '../workspace/documents';
-import { OfferedEdits } from '../workspace/offered-edits';
-import { unwrittenFiles, workspaceRequest } from '../workspace/workspace-request';
-import type { Checked, CheckOptions } from './checker';
-
-type Options = Parameters<Task<ShownCheckReport>['run']>[0];
+import { accept, type Judged, listAccepted, unaccept } from './baseline-decisions';
+import type { Checked } from './checker';
+import { openDiff, saveTest } from './verdict-actions';
 
 /** What a button of the report before asked for. It is done once, so Run Again only checks. */
-interface Step {
-  name: 'accept' | 'save-test';
-  verdict: FunctionVerdict;
-  of: Checked;
-}
+type Step = { name: 'save-test'; judged: Judged } | { name: 'ask-model' | 'try-inputs' };
 
 /** Shows the active file's verdict in the side view, checking it first unless that is known. */
 export async function checkChanges(services: Services): Promise<void> {
+  const uri = activeFile();
+  if (uri) await services.presenter.show(new CheckTask(services, uri));
+}
+
+/** Tries a call of the user's own on both versions, beside the search. */
+export async function tryInput(services: Services): Promise<void> {
+  const uri = activeFile();
+  if (uri) await withInput(services, uri, []);
+}
+
+async function withInput(services: Services, uri: vscode.Uri, inputs: string[]): Promise<void> {
+  const prompt = `A call as you would write it in ${basename(uri.path)}, such as total(2, 10).`;
+  const call = await askForCode('Try an Input on Both Versions', prompt);
+  if (call) await services.presenter.show(new CheckTask(services, uri, [...inputs, call], { name: 'try-inputs' }));
+}
+
+function activeFile(): vscode.Uri | undefined {
   const uri = vscode.window.activeTextEditor?.document.uri;
-  if (!uri) return warn('Open the file that you changed, and run Check Changes there.');
-  if (uri.scheme !== 'file') return warn('Inquest compares a file with its earlier version. Save this one first.');
-  await services.presenter.show(new CheckTask(services, uri));
+  if (uri?.scheme === 'file') return uri;
+  if (uri) warn('Inquest compares a file with its earlier version. Save this one first.');
+  else warn('Open the file that you changed, and run Check Changes there.');
+  return undefined;
 }
 
 class CheckTask implements Task<ShownCheckReport> {
   readonly runsCode = true;
+  readonly topic = 'baseline';
   readonly title: string;
   readonly cwd: string;
-  private readonly file: string;
   private shown: (Checked & { document: vscode.TextDocument; refactoring: boolean }) | undefined;
 
   constructor(
     private readonly services: Services,
-    private readonly uri: vscode.Uri,
-    private step?: Step | { name: 'ask-model' },
+    readonly subject: vscode.Uri,
+    private readonly inputs: string[] = [],
+    private step?: Step,
   ) {
-    this.title = basename(pathOf(uri));
-    this.cwd = folderOf(uri);
-    this.file = portablePath(this.cwd, pathOf(uri));
+    this.title = basename(pathOf(subject));
+    this.cwd = folderOf(subject);
   }
 
-  async run(given: Options): Promise<Outcome<ShownCheckReport>> {
-    const { verdicts } = this.services;
-    const { onReport, ...options } = given;
-    const { step } = this;
+  async run({ onReport, ...options }: JobOptions<ShownCheckReport>): Promise<Outcome<ShownCheckReport>> {
+    const { verdicts, models } = this.services;
+    const { step, cwd } = this;
     this.step = undefined;
-    const document = await vscode.workspace.openTextDocument(this.uri);
-    if (step?.name === 'accept') {
-      const outcome = await this.accept(step, options);
-      if (outcome.kind !== 'done') return outcome;
-    }
-    const model = step?.name === 'ask-model' ? await this.services.models.connect() : undefined;
-    const skipsCache = this.shown !== undefined || model !== undefined;
-    const outcome = await verdicts.checkNow(document, { ...options, model, skipsCache });
+    const document = await vscode.workspace.openTextDocument(this.subject);
+    const model = step?.name === 'ask-model' ? await models.connect() : undefined;
+    const inputs = this.inputs.length > 0 ? this.inputs : undefined;
+    const known = this.shown || (step && step.name !== 'save-test') ? undefined : verdicts.checkedOf(document);
+    const outcome: Outcome<Checked> =
+      known?.report.outcome === 'checked'
+        ? { kind: 'done', report: known }
+        : await verdicts.checkNow(document, { ...options, model, inputs });
     if (outcome.kind !== 'done') return outcome;
-    this.shown = { ...outcome.report, document, refactoring: verdicts.refactoring };
-    const location = { file: this.file, startLine: 1, endLine: 1 };
-    const report = { ...outcome.report.report, location, refactoring: verdicts.refactoring };
+    const [{ against }, { refactoring }] = [outcome.report, verdicts];
+    this.shown = { ...outcome.report, document, refactoring };
+    const location = { file: portablePath(cwd, pathOf(this.subject)), startLine: 1, endLine: 1 };
+    const here = Object.entries(against.accepted ?? {}).filter(([path]) => isInside(path, cwd));
+    const report = {
+      ...outcome.report.report,
+      location,
+      refactoring,
+      accepted: listAccepted(cwd, Object.fromEntries(here)),
+    };
     if (step?.name !== 'save-test') return { kind: 'done', report };
     onReport?.(report);
-    const saved = await this.saveTest(step.verdict, outcome.report, options);
+    const saved = await saveTest(
+      this.services,
+      step.judged,
+      { baseline: against.baseline, seed: report.seed },
+      options,
+    );
     return saved.kind === 'done' ? { kind: 'done', report: { ...report, savedTest: saved.report } } : saved;
   }
 
@@ -93,77 +116,25 @@ class CheckTask implements Task<ShownCheckReport> {
     });
   }
 
-  act: Task<ShownCheckReport>['act'] = async ({ name, index }, { functions, files, baseline }) => {
-    const { presenter, baselineDocuments, models } = this.services;
-    const verdict = functions[index];
-    const textOf = (file?: string) => files.find((each) => each.file === file)?.baselineText;
-    const text = textOf(verdict?.oldFile) ?? textOf(verdict?.location.file) ?? files[0]?.baselineText;
-    if (name === 'diff' && text !== undefined) {
-      const line = verdict?.line ?? verdict?.location.startLine ?? 1;
-      const uri = verdict ? vscode.Uri.file(resolve(this.cwd, verdict.location.file)) : this.uri;
-      await baselineDocuments.openDiff(uri, { text, label: baseline }, line);
-    } else if (name === 'ask-model') {
+  async act({ name, index }: ReportAction, report: ShownCheckReport): Promise<void> {
+    const { services, subject, cwd, inputs, shown } = this;
+    const { presenter, models } = services;
+    const seen = shown && { path: pathOf(subject), text: shown.text };
+    const all = report.functions.map((verdict): Judged => ({ verdict, cwd, seen }));
+    const [judged, accepted] = [all[index], report.accepted[index]];
+    const follow = (step: Step) => presenter.show(new CheckTask(services, subject, inputs, step));
+    if (name === 'ask-model') {
       if (!models.current()) await vscode.commands.executeCommand('inquest.chooseModel');
-      if (models.current()) await presenter.show(new CheckTask(this.services, this.uri, { name }));
-    } else if ((name === 'accept' || name === 'save-test') && verdict && this.shown) {
-      await presenter.show(new CheckTask(this.services, this.uri, { name, verdict, of: this.shown }));
-    }
-  };
-
-  private async accept({ verdict, of }: Step, options: CheckOptions) {
-    const { engine, verdicts } = this.services;
-    const workspace = await workspaceRequest(this.cwd, this.uri);
-    const own = pathOf(this.uri);
-    const request = {
-      ...workspace,
-      unsaved: { ...workspace.unsaved, [own]: of.text },
-      file: verdict.location.file,
-      function: verdict.name,
-      baseline: of.against.baseline,
-    };
-    const outcome = await engine.run('acceptChange', request, options);
-    if (outcome.kind !== 'done') return outcome;
-    const accepted = { ...verdicts.store.state.accepted };
-    for (const [canonical, text] of Object.entries(outcome.report)) {
-      // The editor knows a file by the folder's own spelling, links and all.
-      const path =
-        canonical === canonicalPath(own) ? own : resolve(this.cwd, portablePath(canonicalPath(this.cwd), canonical));
-      accepted[path] = { base: path === own ? of.against.base : await verdicts.checker.baseOf(path, this.cwd), text };
-    }
-    await verdicts.changeBaseline({ accepted });
-    return outcome;
-  }
-
-  private async saveTest(
-    { name, location, witness }: FunctionVerdict,
-    { against: { baseline }, report: { seed } }: Checked,
-    options: CheckOptions,
-  ): Promise<Outcome<ShownCheckReport['savedTest']>> {
-    const { engine, sandbox } = this.services;
-    options.onProgress?.('Running the test on both versions');
-    const edits = new OfferedEdits(this.cwd);
-    const workspace = await workspaceRequest(this.cwd, this.uri);
-    const request = {
-      ...workspace,
-      unsaved: { ...unwrittenFiles(), ...workspace.unsaved },
-      file: location.file,
-      function: name,
-      baseline,
-      seed,
-      inputs: witness?.isGiven && witness.call ? [witness.call] : undefined,
-    };
-    const outcome = await engine.run('witnessTest', request, {
-      ...options,
-      allowWithoutSandbox: () => sandbox.allow(),
-    });
-    if (outcome.kind !== 'done') return outcome;
-    const test = outcome.report;
-    if (test.outcome === 'declined') return { kind: 'done', report: { ...test, function: name } };
-    const { edit, createsFile } = test;
-    const added = await edits.apply(edit, createsFile);
-    const result = added
-      ? { outcome: 'added' as const, file: edit.location.file }
-      : { outcome: 'declined' as const, reason: `The edit to ${edit.location.file} could not be made.` };
-    return { kind: 'done', report: { ...result, function: name } };
+      if (models.current()) await follow({ name });
+    } else if (name === 'own') await withInput(services, subject, inputs);
+    else if (name === 'accept-all')
+      await accept(
+        services,
+        all.filter(({ verdict }) => verdict.verdict !== 'preserved'),
+      );
+    else if (name === 'unaccept' && accepted) await unaccept(services, cwd, accepted.file);
+    else if (name === 'diff' && judged) await openDiff(services, cwd, report, judged.verdict);
+    else if (name === 'accept' && judged) await accept(services, [judged]);
+    else if (name === 'save-test' && judged) await follow({ name, judged });
   }
 }

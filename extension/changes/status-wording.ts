@@ -6,7 +6,7 @@ import { placedName } from '../../engine/reports/witness-wording';
 export type Standing =
   | { kind: 'unchecked' | 'checking' | 'needs-consent' }
   | { kind: 'stopped'; problem: Problem }
-  | { kind: 'done'; report: CheckReport };
+  | { kind: 'done'; report: CheckReport; hasAccepted?: boolean };
 
 export interface Status {
   icon: string;
@@ -40,11 +40,14 @@ function plainStatus(standing: Standing): Status | undefined {
     case 'stopped':
       return notRun(standing.problem);
     case 'done':
-      return reportStatus(standing.report);
+      return reportStatus(standing.report, standing.hasAccepted);
   }
 }
 
-function reportStatus({ files: [file], functions, verdict, baseline, problem }: CheckReport): Status | undefined {
+function reportStatus(
+  { files: [file], functions, verdict, baseline, problem }: CheckReport,
+  hasAccepted = false,
+): Status | undefined {
   if (file?.state === 'test-file' || problem?.code === 'unsupported-language') return undefined;
   if (file?.state === 'rejected') return { icon: 'ellipsis', text: 'Waiting', detail: problem?.cause ?? '' };
   if (problem) return notRun(problem);
@@ -58,7 +61,8 @@ function reportStatus({ files: [file], functions, verdict, baseline, problem }: 
     .filter(Boolean)
     .join('\n');
   if (file?.state === 'new') return { icon: 'new-file', text: 'Nothing to compare', detail };
-  if (file?.state === 'unchanged') return { icon: 'check', text: 'Unchanged', detail };
+  if (file?.state === 'unchanged')
+    return { icon: 'check', text: hasAccepted ? 'Change accepted' : 'Unchanged', detail };
   return {
     changed: { icon: 'diff', text: 'Behaviour changed', detail },
     preserved: { icon: 'pass', text: 'Likely preserved', detail },

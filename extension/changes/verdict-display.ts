@@ -1,23 +1,38 @@
 import * as vscode from 'vscode';
 import type { FunctionVerdict } from '../../engine/reports/check';
 import { placedName } from '../../engine/reports/witness-wording';
-import { getsVerdict } from '../capabilities';
+import { advised } from '../advice/advice';
+import { capabilities, getsVerdict } from '../capabilities';
+import { folderOf } from '../workspace/documents';
 import { type Standing, statusOf } from './status-wording';
 import type { Verdicts } from './verdicts';
 
-/** The status item for the active file and, during a refactoring, a diagnostic for each changed function. */
+/** The active file's verdict with a way to accept it and, during a refactoring, a warning for each changed function. */
 export function displayVerdicts(verdicts: Verdicts): vscode.Disposable {
-  const item = vscode.window.createStatusBarItem('verdict', vscode.StatusBarAlignment.Left);
+  const item = vscode.window.createStatusBarItem('verdict', vscode.StatusBarAlignment.Left, 0.2);
   item.name = 'Inquest Verdict';
   item.command = 'inquest.checkChanges';
+  const accept = vscode.window.createStatusBarItem('accept', vscode.StatusBarAlignment.Left, 0.1);
+  accept.name = 'Inquest: Accept Changes';
+  accept.command = 'inquest.acceptChanges';
+  accept.text = '$(check) Accept';
+  accept.tooltip = 'The change was made on purpose. Later edits are compared with this version.';
+  accept.accessibilityInformation = { label: 'Inquest: accept the changes', role: 'button' };
   const diagnostics = vscode.languages.createDiagnosticCollection('inquest');
 
   const drawItem = () => {
     const document = vscode.window.activeTextEditor?.document;
-    const status = document && getsVerdict(document) && statusOf(verdicts.standingOf(document), verdicts.refactoring);
+    if (document && verdicts.checkedOf(document)?.report.verdict === 'changed') accept.show();
+    else accept.hide();
+    if (!document || !getsVerdict(document)) return item.hide();
+    const status = statusOf(verdicts.standingOf(document), verdicts.refactoring);
     if (!status) return item.hide();
+    const { cure: detail } = advised(
+      { cure: status.detail },
+      { cwd: folderOf(document.uri), subject: document.uri },
+    ).part;
     item.text = `$(${status.warns ? 'warning' : status.icon}) ${status.text}`;
-    item.tooltip = new vscode.MarkdownString().appendText(`Inquest\n${status.detail}`);
+    item.tooltip = new vscode.MarkdownString().appendText(`Inquest\n${detail}`);
     item.accessibilityInformation = { label: `Inquest: ${status.text}`, role: 'button' };
     item.backgroundColor = status.warns ? new vscode.ThemeColor('statusBarItem.warningBackground') : undefined;
     item.show();
@@ -30,10 +45,28 @@ export function displayVerdicts(verdicts: Verdicts): vscode.Disposable {
   drawItem();
   return vscode.Disposable.from(
     item,
+    accept,
     diagnostics,
+    vscode.languages.registerCodeActionsProvider(
+      capabilities.map(({ id: language }) => ({ language, scheme: 'file' })),
+      { provideCodeActions: (_document, _range, context) => context.diagnostics.flatMap(acceptAction) },
+      { providedCodeActionKinds: [vscode.CodeActionKind.QuickFix] },
+    ),
     verdicts.onDidChange(draw),
     vscode.window.onDidChangeActiveTextEditor(drawItem),
   );
+}
+
+const opening = 'The behaviour of ';
+
+function acceptAction(diagnostic: vscode.Diagnostic): vscode.CodeAction[] {
+  const name =
+    diagnostic.source === 'Inquest' && new RegExp(`^${opening}(.+?) changed: `).exec(diagnostic.message)?.[1];
+  if (!name) return [];
+  const action = new vscode.CodeAction(`Accept the change to ${name}`, vscode.CodeActionKind.QuickFix);
+  action.diagnostics = [diagnostic];
+  action.command = { title: action.title, command: 'inquest.acceptChanges', arguments: [name] };
+  return [action];
 }
 
 function warnings(document: vscode.TextDocument, standing: Standing): vscode.Diagnostic[] {
@@ -54,7 +87,7 @@ function warnings(document: vscode.TextDocument, standing: Standing): vscode.Dia
       .slice(0, 4)
       .map((input) => `${input.name} = ${input.value}`)
       .join(', ');
-    const message = `The behaviour of ${placedName(each, own)} changed: ${reason}${inputs && `, with ${inputs}`}.`;
+    const message = `${opening}${placedName(each, own)} changed: ${reason}${inputs && `, with ${inputs}`}.`;
     return Object.assign(new vscode.Diagnostic(range, message, vscode.DiagnosticSeverity.Warning), {
       source: 'Inquest',
     });

@@ -1,24 +1,27 @@
 import { dirname } from 'node:path';
 import * as vscode from 'vscode';
-import { getsVerdict } from '../capabilities';
+import { normaliseText } from '../../engine/workspace/decode';
+import { getsVerdict, languageNameOf } from '../capabilities';
 import type { Outcome } from '../worker/engine-client';
 import { folderOf, openFiles, pathOf, savedText } from '../workspace/documents';
+import { Freshness } from '../workspace/freshness';
 import type { SandboxConsent } from '../workspace/sandbox-consent';
 import type { BaselineStore } from './baseline-store';
-import type { FileBaseline } from './baselines';
 import type { Checked, Checker, CheckOptions } from './checker';
-import { watchClosedFiles } from './closed-files';
 import { CommitWatcher } from './commit-watcher';
 import { pauseMilliseconds } from './save-history';
 import type { Standing } from './status-wording';
 
-const runtimeSettings = ['inquest.python', 'python', 'inquest.node', 'vitest.nodeExecutable', 'inquest.java'];
+/** A checkout writes many files, each with an event of its own. */
+const settleMilliseconds = 300;
 
 interface Entry {
   standing: Standing;
-  against?: FileBaseline;
-  /** Something other than its text has changed. It is checked again when it is next in sight. */
-  due?: boolean;
+  checked?: Checked;
+  /** Of all that its check could read. */
+  freshness?: Freshness;
+  /** It is checked when it is next in sight: in any case, or if it differs from its baseline. */
+  due?: 'now' | 'if-edited';
   timer?: NodeJS.Timeout;
   running?: { controller: AbortController; outcome: Promise<Outcome<Checked>> };
 }
@@ -33,8 +36,8 @@ export class Verdicts implements vscode.Disposable {
   private readonly entries = new Map<vscode.TextDocument, Entry>();
   private readonly autoSaved = new WeakSet<vscode.TextDocument>();
   private readonly commits = new CommitWatcher(() => void this.followCommits());
+  private settling: NodeJS.Timeout | undefined;
   private readonly subscriptions = vscode.Disposable.from(
-    watchClosedFiles(() => this.doubtOthers()),
     this.changes,
     this.baselineMoves,
     this.commits,
@@ -47,9 +50,6 @@ export class Verdicts implements vscode.Disposable {
     }),
     vscode.workspace.onDidSaveTextDocument((document) => this.edited(document)),
     vscode.window.onDidChangeVisibleTextEditors(() => this.checkWhatIsDue()),
-    vscode.workspace.onDidChangeConfiguration((change) => {
-      if (runtimeSettings.some((section) => change.affectsConfiguration(section))) this.doubtOthers();
-    }),
   );
 
   constructor(
@@ -58,7 +58,7 @@ export class Verdicts implements vscode.Disposable {
     private readonly sandbox: SandboxConsent,
   ) {
     for (const document of openFiles()) this.opened(document);
-    void vscode.commands.executeCommand('setContext', 'inquest.refactoring', this.refactoring);
+    this.setContext();
   }
 
   get refactoring(): boolean {
@@ -66,40 +66,53 @@ export class Verdicts implements vscode.Disposable {
   }
 
   standingOf(document: vscode.TextDocument): Standing {
-    return this.entries.get(document)?.standing ?? { kind: 'unchecked' };
+    const entry = this.entries.get(document);
+    return !entry || (isStale(entry) && !entry.running) ? { kind: 'unchecked' } : entry.standing;
   }
 
-  /** For a check that the user asked for. It joins one that is under way, whose text is the same. */
+  /** The document's verdict, if it has one that is current. */
+  checkedOf(document: vscode.TextDocument): Checked | undefined {
+    return this.standingOf(document).kind === 'done' ? this.entries.get(document)?.checked : undefined;
+  }
+
+  /** For a check that the user asked for. It joins one that is under way, unless it has more to try. */
   async checkNow(document: vscode.TextDocument, options: CheckOptions): Promise<Outcome<Checked>> {
-    const running = this.entries.get(document)?.running;
-    if (running && !options.model) {
-      options.signal?.addEventListener('abort', () => running.controller.abort());
-      const outcome = await running.outcome;
-      if (this.standingOf(document).kind !== 'needs-consent') return outcome;
+    const entry = this.entries.get(document);
+    if (entry?.running && !isStale(entry) && !options.model && !options.inputs) {
+      const { controller, outcome } = entry.running;
+      options.signal?.addEventListener('abort', () => controller.abort());
+      const joined = await outcome;
+      if (this.standingOf(document).kind !== 'needs-consent') return joined;
     }
     return this.start(document, options, true);
   }
 
   async changeBaseline(change: Parameters<BaselineStore['update']>[0]): Promise<void> {
     const stored = this.store.update(change);
-    void vscode.commands.executeCommand('setContext', 'inquest.refactoring', this.refactoring);
+    this.setContext();
     for (const document of openFiles().filter(getsVerdict))
-      this.set(document, { standing: { kind: 'unchecked' }, due: true });
+      this.set(document, { standing: { kind: 'unchecked' }, due: 'now' });
     this.baselineMoves.fire();
     this.checkWhatIsDue();
     await stored;
   }
 
   dispose(): void {
+    clearTimeout(this.settling);
     for (const document of [...this.entries.keys()]) this.set(document, undefined);
     this.subscriptions.dispose();
+  }
+
+  private setContext(): void {
+    void vscode.commands.executeCommand('setContext', 'inquest.refactoring', this.refactoring);
+    void vscode.commands.executeCommand('setContext', 'inquest.refactored', this.store.state.finished !== undefined);
   }
 
   private opened(document: vscode.TextDocument): void {
     if (!getsVerdict(document)) return;
     const saved = savedText(document);
     if (saved !== undefined) this.checker.saves.saved(pathOf(document.uri), saved);
-    this.set(document, { standing: { kind: 'unchecked' }, due: this.refactoring });
+    this.set(document, { standing: { kind: 'unchecked' }, due: this.refactoring ? 'now' : 'if-edited' });
     this.checkWhatIsDue();
   }
 
@@ -116,36 +129,47 @@ export class Verdicts implements vscode.Disposable {
       if (document.isDirty) return;
       if (checksUnasked(document)) this.checkUnasked(document);
       else this.checker.saves.saved(pathOf(document.uri), document.getText());
-      this.doubtOthers(document);
     }, pause);
     this.set(document, { standing: { kind: 'unchecked' }, timer });
-    // A check that is under way may have read this file before it was written.
-    if (!document.isDirty) for (const entry of this.entries.values()) if (entry.running) entry.due = true;
   }
 
-  /** A verdict also rests on what its file imports, and on the interpreter. */
-  private doubtOthers(document?: vscode.TextDocument): void {
-    this.checker.cache.keepOnly(document && pathOf(document.uri));
-    for (const [other, entry] of this.entries)
-      if (other !== document && entry.standing.kind === 'done') entry.due = true;
-    this.checkWhatIsDue();
+  /** Typing starts no check. Nor does a data file that some program writes, which might be a log that never rests. */
+  private inputsChanged(document: vscode.TextDocument, freshness: Freshness): void {
+    this.changes.fire(document);
+    const open = new Map(openFiles().map((each) => [pathOf(each.uri), each]));
+    const isSaved = (path: string) => (open.has(path) ? !open.get(path)?.isDirty : languageNameOf(path) !== undefined);
+    if (!freshness.isStaleBySettings && !freshness.stalePaths.some(isSaved)) return;
+    clearTimeout(this.settling);
+    this.settling = setTimeout(() => this.checkWhatIsDue(), settleMilliseconds);
   }
 
   private checkWhatIsDue(): void {
-    for (const { document } of vscode.window.visibleTextEditors) {
-      if (!this.entries.get(document)?.due) continue;
-      if (checksUnasked(document) && !document.isDirty) this.checkUnasked(document);
-      else this.set(document, { standing: { kind: 'unchecked' } });
+    const visible = new Set(vscode.window.visibleTextEditors.map(({ document }) => document));
+    for (const [document, entry] of [...this.entries]) {
+      // A warning must not lapse for being out of sight.
+      const warns = this.refactoring && entry.checked?.report.verdict === 'changed';
+      if (!(visible.has(document) || warns) || !checksUnasked(document) || document.isDirty) continue;
+      // A check that is under way may be the user's own. It is made again once it has ended.
+      if (entry.due === 'now' || (isStale(entry) && !entry.running)) this.checkUnasked(document);
+      else if (entry.due) void this.checkIfEdited(document, entry);
     }
+  }
+
+  /** So a verdict is there again after a reload. */
+  private async checkIfEdited(document: vscode.TextDocument, entry: Entry): Promise<void> {
+    entry.due = undefined;
+    const earlier = await (await this.checker.baselineOf(document)).read();
+    const isEdited = earlier !== undefined && normaliseText(earlier) !== normaliseText(document.getText());
+    if (isEdited && this.entries.get(document) === entry) this.checkUnasked(document);
   }
 
   private async followCommits(): Promise<void> {
     for (const [document, entry] of [...this.entries]) {
       await entry.running?.outcome;
-      const { against } = this.entries.get(document) ?? {};
-      if (!against || (await this.checker.baselineOf(document)).id === against.id) continue;
-      if (this.entries.get(document)?.against === against)
-        this.set(document, { standing: { kind: 'unchecked' }, due: true });
+      const { checked } = this.entries.get(document) ?? {};
+      if (!checked || (await this.checker.baselineOf(document)).id === checked.against.id) continue;
+      if (this.entries.get(document)?.checked === checked)
+        this.set(document, { standing: { kind: 'unchecked' }, due: 'now' });
     }
     this.baselineMoves.fire();
     this.checkWhatIsDue();
@@ -156,15 +180,11 @@ export class Verdicts implements vscode.Disposable {
     void this.start(document, { deadlineSeconds }, false);
   }
 
-  private checkAgain(document: vscode.TextDocument): void {
-    this.checker.cache.keepOnly(undefined);
-    if (checksUnasked(document) && !document.isDirty) this.checkUnasked(document);
-    else this.set(document, { standing: { kind: 'unchecked' } });
-  }
-
   private start(document: vscode.TextDocument, options: CheckOptions, mayAsk: boolean): Promise<Outcome<Checked>> {
     const controller = new AbortController();
     options.signal?.addEventListener('abort', () => controller.abort());
+    const scope = { cwd: folderOf(document.uri), subject: document.uri };
+    const freshness: Freshness = new Freshness(scope, 'project', () => this.inputsChanged(document, freshness));
     const allowWithoutSandbox = async () => (mayAsk ? this.sandbox.allow() : (this.sandbox.answer ?? false));
     const outcome = this.checker
       .check(document, { ...options, signal: controller.signal, allowWithoutSandbox, isAutomatic: !mayAsk })
@@ -173,24 +193,26 @@ export class Verdicts implements vscode.Disposable {
       })
       .then((outcome) => {
         const result: Outcome<Checked> = controller.signal.aborted ? { kind: 'cancelled' } : outcome;
-        const entry = this.entries.get(document);
-        if (entry?.running?.controller !== controller) return result;
-        if (entry.due && result.kind === 'done') this.checkAgain(document);
-        else this.set(document, this.entryAfter(result));
+        if (this.entries.get(document)?.running?.controller !== controller) return result;
+        freshness.end();
+        this.set(document, { ...this.entryAfter(document, result), freshness });
+        if (freshness.stale.length > 0) this.inputsChanged(document, freshness);
         return result;
       });
-    this.set(document, { standing: { kind: 'checking' }, running: { controller, outcome } });
+    this.set(document, { standing: { kind: 'checking' }, freshness, running: { controller, outcome } });
     // They differ for a file in a submodule, whose baseline moves with the repository around it.
     for (const folder of [dirname(pathOf(document.uri)), folderOf(document.uri)]) void this.commits.watch(folder);
     return outcome;
   }
 
-  private entryAfter(outcome: Outcome<Checked>): Entry {
+  private entryAfter({ uri }: vscode.TextDocument, outcome: Outcome<Checked>): Entry {
     if (outcome.kind === 'cancelled') return { standing: { kind: 'unchecked' } };
     if (outcome.kind === 'stopped') return { standing: outcome };
     const { report, against } = outcome.report;
     const undecided = report.problem?.code === 'no-sandbox' && this.sandbox.answer === undefined;
-    return { standing: undecided ? { kind: 'needs-consent' } : { kind: 'done', report }, against };
+    const hasAccepted = against.accepted?.[pathOf(uri)] !== undefined;
+    const standing: Standing = undecided ? { kind: 'needs-consent' } : { kind: 'done', report, hasAccepted };
+    return { standing, checked: outcome.report };
   }
 
   /** Whatever was waiting or running for the document is ended. */
@@ -200,9 +222,12 @@ export class Verdicts implements vscode.Disposable {
     else this.entries.delete(document);
     clearTimeout(earlier?.timer);
     earlier?.running?.controller.abort();
+    if (earlier?.freshness !== entry?.freshness) earlier?.freshness?.dispose();
     this.changes.fire(document);
   }
 }
+
+const isStale = ({ freshness }: Entry) => (freshness?.stale.length ?? 0) > 0;
 
 const checksUnasked = ({ uri }: vscode.TextDocument) =>
   vscode.workspace.isTrusted && vscode.workspace.getConfiguration('inquest', uri).get('checkOnSave', true);

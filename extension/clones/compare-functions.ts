@@ -1,7 +1,8 @@
 import * as vscode from 'vscode';
 import type { Place } from '../../engine/features/clones/clone-requests';
+import { warnOf } from '../advice/advice';
 import type { Services } from '../services';
-import { pathOf, warn } from '../workspace/documents';
+import { pathOf } from '../workspace/documents';
 import { workspaceRequest } from '../workspace/workspace-request';
 import { examinePair } from './pair-task';
 import { isSource, placeOf, type Target, targetOf } from './places';
@@ -27,7 +28,7 @@ async function pickFunction(services: Services, target: Target, files: string[])
   const { cwd, a } = target;
   const request = { ...(await workspaceRequest(cwd, vscode.Uri.file(cwd))), files };
   const outcome = await services.engine.run('listFunctions', request, { deadlineSeconds: 120 });
-  if (outcome.kind === 'stopped') warn(`${outcome.problem.cause} ${outcome.problem.cure}`);
+  if (outcome.kind === 'stopped') warnOf(outcome.problem, { cwd });
   if (outcome.kind !== 'done') return undefined;
   const own = outcome.report.findLast(
     ({ location }) => location.file === a.file && location.startLine <= a.line && a.line <= location.endLine,

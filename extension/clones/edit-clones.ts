@@ -27,7 +27,7 @@ export const editClones =
 
 /** Shows the diff with its verdict. Apply then makes it in all files, as one step to undo. */
 export async function showEdit(
-  { presenter, clones }: Services,
+  { presenter, clones, baselineDocuments }: Services,
   { cwd, action, id, members }: EditTarget,
 ): Promise<void> {
   const asked = new Anchors(cwd);
@@ -35,6 +35,7 @@ export async function showEdit(
   await presenter.show<CloneEdit>({
     title: action === 'merge' ? 'Merge clones' : 'The same edit for the twins',
     cwd,
+    subject: members?.[0] && fileUri(cwd, members[0].file),
     runsCode: true,
     async run(options) {
       offered = new OfferedEdits(cwd);
@@ -52,6 +53,7 @@ export async function showEdit(
     },
     async act({ name }, { edits }) {
       if (name === 'apply' && edits) await offered.applyAll(edits);
+      if (name === 'diff' && edits) await baselineDocuments.preview(offered, edits);
     },
   });
 }

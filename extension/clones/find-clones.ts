@@ -2,15 +2,16 @@ import { basename } from 'node:path';
 import * as vscode from 'vscode';
 import type { Place } from '../../engine/features/clones/clone-requests';
 import { comparisonsOf, type ShownClones } from '../../engine/reports/clone-views';
-import type { CloneGroup, ClonesReport } from '../../engine/reports/clones';
+import type { CloneGroup, CloneMember, ClonesReport } from '../../engine/reports/clones';
 import type { Services } from '../services';
 import { workspaceRequest } from '../workspace/workspace-request';
 import { Anchors } from './anchors';
 import { connectDetector, detectorRunsCode } from './detector-setting';
-import { dismissGroup, restoreGroup } from './dismiss';
+import { dismissGroups, restoreDismissed } from './dismiss';
 import { showEdit } from './edit-clones';
 import { examinePair } from './pair-task';
 import { chooseFolder, placeOf, scannedPaths, targetOf } from './places';
+import { savingOptions } from './save-decision';
 
 const most = { groups: 200, members: 20 };
 
@@ -41,6 +42,7 @@ async function showClones(
   await presenter.show<ShownClones>({
     title: `Clones in ${basename(cwd)}`,
     cwd,
+    topic: 'clones',
     get runsCode() {
       return behaviour || detectorRunsCode();
     },
@@ -68,14 +70,24 @@ async function showClones(
         const id = report.groups[index]?.id;
         if (id) await showEdit(services, { cwd, action: 'merge', id });
       } else if (name === 'restore') {
-        if (await restoreGroup(services, cwd)) await presenter.runAgain();
+        await restoreDismissed(services, cwd);
       } else if (name === 'dismiss') {
         const meant = groups.filter(({ id }) => report.subject || id === report.groups[index]?.id);
-        const members = meant.flatMap((group) => group.members).map(follow);
-        if (members.length > 1) await dismissGroup(services, cwd, members);
+        const own = report.subject ? await groupsOf(services, cwd, report.subject) : [];
+        await dismissGroups(services, cwd, [...own, ...meant], anchors);
       }
     },
   });
+}
+
+/** The groups of a whole scan that a function is in. */
+async function groupsOf({ clones }: Services, cwd: string, { name, location }: CloneMember): Promise<CloneGroup[]> {
+  const request = { ...(await workspaceRequest(cwd, vscode.Uri.file(cwd))), paths: scannedPaths(cwd) };
+  const isTrusted = vscode.workspace.isTrusted;
+  const outcome = await clones.engine.run('clones', { ...request, isTrusted }, savingOptions);
+  const all = outcome.kind === 'done' ? outcome.report.groups.flatMap((group) => group.parts ?? [group]) : [];
+  const isIt = (member: CloneMember) => member.name === name && member.location.file === location.file;
+  return all.filter(({ unit, members }) => unit === 'function' && members.some(isIt));
 }
 
 function shorten(report: ClonesReport): ShownClones {

@@ -10,6 +10,8 @@ import {
   dismissRequestSchema,
   importRequestSchema,
   labelRequestSchema,
+  receiptedChangeSchema,
+  takeBackRequestSchema,
 } from '../../engine/features/clones/labels/label-requests';
 import { endpointSchema } from '../../engine/model/endpoint';
 import { cloneAuditReportSchema } from '../../engine/reports/clone-audit';
@@ -43,8 +45,9 @@ export const cloneJobs = {
   cloneBehaviour: { request: explainClonesRequestSchema, report: cloneBehaviourSchema },
   editClones: { request: cloneEditRequestSchema, report: cloneEditSchema },
   auditClones: { request: auditRequestSchema.extend({ endpoint }), report: cloneAuditReportSchema },
-  labelClones: { request: labelRequestSchema, report: labelChangeSchema },
+  labelClones: { request: labelRequestSchema, report: receiptedChangeSchema },
   importCloneLabels: { request: importRequestSchema, report: labelChangeSchema },
-  dismissClones: { request: dismissRequestSchema, report: labelChangeSchema },
+  dismissClones: { request: dismissRequestSchema, report: receiptedChangeSchema },
+  takeBackOnClones: { request: takeBackRequestSchema, report: labelChangeSchema },
   listCloneLabels: { request: workspaceRequestSchema, report: cloneLabelsReportSchema },
 };

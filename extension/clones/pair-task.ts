@@ -4,12 +4,14 @@ import type { Place } from '../../engine/features/clones/clone-requests';
 import { removalsOf, type ShownPair } from '../../engine/reports/clone-views';
 import { type Problem, schemaVersion } from '../../engine/reports/common';
 import type { ReportAction } from '../../engine/reports/view-messages';
+import { warnOf } from '../advice/advice';
 import type { Services } from '../services';
 import type { Mark, Task } from '../view/task';
 import { untrusted } from '../view/task-run';
 import type { JobOptions, Outcome } from '../worker/engine-client';
 import type { JobRequest } from '../worker/protocol';
 import { fileUri, warn } from '../workspace/documents';
+import type { Reach } from '../workspace/inputs';
 import { workspaceRequest } from '../workspace/workspace-request';
 import { Anchors } from './anchors';
 import { connectDetector, detectorRunsCode } from './detector-setting';
@@ -66,6 +68,14 @@ export class PairTask implements Task<ShownPair> {
 
   get runsCode(): boolean {
     return detectorRunsCode();
+  }
+
+  get subject(): vscode.Uri {
+    return fileUri(this.cwd, this.asked.a.file);
+  }
+
+  reach({ behaviour, problem }: ShownPair): Reach {
+    return behaviour && behaviour.outcome !== 'not-run' ? 'project' : problem ? 'sources' : 'cited';
   }
 
   get places(): { a: Place; b: Place } {
@@ -148,14 +158,20 @@ export class PairTask implements Task<ShownPair> {
     if (answer?.toggled && isSame) return examination.update({ toggled: answer.toggled, isAsking: false });
     examination.update({ off: examination.report.toggled?.segments ?? [], isAsking: false });
     const problem = outcome.kind === 'done' ? outcome.report.problem : outcome.problem;
-    if (problem) warn(`${problem.cause} ${problem.cure}`);
+    if (problem) warnOf(problem, this);
     else warn(isSame ? 'The detector had no answer for that removal.' : 'The code has changed. Choose Run again.');
   }
 
   private async runBoth({ options, report, update }: Examination): Promise<void> {
     const notRun = (problem: Problem): ShownPair['behaviour'] => ({
-      ...{ schemaVersion, kind: 'clones-behaviour', outcome: 'not-run', reason: problem.cause, problem },
-      ...{ runs: 0, seed: 0, notices: [] },
+      schemaVersion,
+      kind: 'clones-behaviour',
+      outcome: 'not-run',
+      reason: problem.cause,
+      problem,
+      runs: 0,
+      seed: 0,
+      notices: [],
     });
     if (report.isRunning) return;
     if (!vscode.workspace.isTrusted) return update({ behaviour: notRun(untrusted) });

@@ -15,6 +15,7 @@ export async function showDoctor({ engine, presenter }: Services): Promise<void>
   await presenter.show<DoctorReport>({
     title: 'Doctor',
     cwd,
+    subject: file,
     // It starts the runtimes that the workspace names.
     runsCode: true,
     run: async (options) => engine.run('doctor', { ...(await workspaceRequest(cwd, file ?? folder)), within }, options),

@@ -1,14 +1,14 @@
 import { basename } from 'node:path';
 import * as vscode from 'vscode';
 import * as z from 'zod';
-import { hiddenMark } from '../../engine/reports/common';
 import type { ExplainReport, Suspect } from '../../engine/reports/explain';
 import { shownCause } from '../../engine/reports/explain-wording';
-import { portablePath } from '../../engine/workspace/paths';
+import { askForRef } from '../changes/ask-for-ref';
 import type { Services } from '../services';
-import { folderOf, pathOf, warn } from '../workspace/documents';
+import { untrusted } from '../view/task-run';
+import { fileUri, pathOf, warn } from '../workspace/documents';
 import { OfferedEdits } from '../workspace/offered-edits';
-import { workspaceRequest } from '../workspace/workspace-request';
+import { AskedTest, latestFailure, rememberFailure } from './asked-test';
 import { recordedValues } from './recorded-values';
 import { type TestTarget, testTarget } from './test-target';
 
@@ -16,7 +16,19 @@ export async function explainFailingTest(services: Services, argument: unknown):
   const target = chosenTarget(argument);
   if (!target) return warn('Open a test file, or a file that the tests reach, and run Explain Failing Test there.');
   if (target.uri.scheme !== 'file') return warn('Inquest runs tests from files on disk. Save this one first.');
-  await explain(services, target);
+  await explain(services, new AskedTest(target));
+}
+
+/** Searches the history back to a commit of the user's choice. */
+export async function explainSince(services: Services): Promise<void> {
+  // Asking for the commit runs git, which obeys the repository's own settings.
+  if (!vscode.workspace.isTrusted) return warn(`${untrusted.cause} ${untrusted.cure}`);
+  const target = chosenTarget(undefined);
+  const atCursor = target?.uri.scheme === 'file' ? new AskedTest(target) : undefined;
+  const asked = (services.presenter.shows('explain') && latestFailure()) || atCursor;
+  if (!asked) return warn('Put the cursor in a failing test first.');
+  const base = await askForRef('A Commit at Which the Test Passed', '', asked.uri);
+  if (base) await explain(services, asked, base);
 }
 
 /** Runs every test of a folder: the one that was clicked, or else the workspace's. */
@@ -27,48 +39,54 @@ export async function explainSuite(services: Services, argument: unknown): Promi
     return warn('Open a folder that holds tests, and run Explain All Failing Tests there.');
   const uri = argument instanceof vscode.Uri ? argument : (await chosen())?.uri;
   if (uri && uri.scheme !== 'file') return warn('Inquest runs tests from files on disk. Open a local folder.');
-  if (uri) await explain(services, { uri, label: `Tests of ${basename(pathOf(uri))}` });
+  if (uri) await explain(services, new AskedTest({ uri, label: `Tests of ${basename(pathOf(uri))}` }));
 }
 
-async function explain(
-  { engine, presenter, models, sandbox }: Services,
-  target: TestTarget<vscode.Uri>,
-): Promise<void> {
-  const cwd = folderOf(target.uri);
-  const file = portablePath(cwd, pathOf(target.uri)) || '.';
-  const { line } = target;
-  let { test } = target;
+async function explain(services: Services, asked: AskedTest, base?: string): Promise<void> {
+  const { engine, presenter, models, sandbox } = services;
+  const { cwd, uri, target } = asked;
   let edits = new OfferedEdits(cwd);
+  const remember = (report: ExplainReport, selected: number) => {
+    const failed = shownCause(report, selected).tests.find(({ status }) => status === 'failed');
+    if (!report.causes) return failed && rememberFailure(asked);
+    const { file, startLine: line } = failed?.location ?? {};
+    if (file) rememberFailure(new AskedTest({ uri: fileUri(cwd, file), line }));
+  };
   await presenter.show<ExplainReport>({
-    title: target.label ?? basename(pathOf(target.uri)),
+    title: target.label ?? basename(pathOf(uri)),
     cwd,
+    subject: uri,
     runsCode: true,
     async run(options) {
       edits = new OfferedEdits(cwd);
-      const keepFixes = (report: ExplainReport) => {
+      const hear = (report: ExplainReport) => {
         const suspects = (report.causes ?? [report]).flatMap((cause) => cause.suspects);
         for (const edit of suspects.flatMap(editsOf)) edits.keep(edit);
+        asked.learnFrom(report);
+        remember(report, 0);
       };
-      const request = { ...(await workspaceRequest(cwd, target.uri)), file, test, line };
+      const request = { ...(await asked.request()), base };
       const outcome = await engine.run('explain', request, {
         ...options,
         onReport(report) {
-          keepFixes(report);
+          hear(report);
           options.onReport?.(report);
         },
         model: await models.connect(),
         allowWithoutSandbox: () => sandbox.allow(),
       });
-      if (outcome.kind === 'done') keepFixes(outcome.report);
-      // Edits move a test off its line, so Run Again asks for it by name.
-      const [only, ...others] = outcome.kind === 'done' ? outcome.report.tests : [];
-      if (line && only?.location?.file === file && others.length === 0 && !only.id.includes(hiddenMark))
-        test ??= only.id;
+      if (outcome.kind === 'done') hear(outcome.report);
       return outcome;
     },
     marks: (report, selected) => recordedValues(shownCause(report, selected)),
-    async act({ index }, report, selected) {
-      for (const edit of editsOf(shownCause(report, selected).suspects[index])) if (!(await edits.apply(edit))) return;
+    async act({ name, index }, report, selected) {
+      if (name === 'select') remember(report, index);
+      else if (name === 'whole-file') await explain(services, new AskedTest({ uri }));
+      else if (name === 'apply') {
+        const own = editsOf(shownCause(report, selected).suspects[index]);
+        const [only, other] = own;
+        if (only) await (other ? edits.applyAll(own.toReversed()) : edits.apply(only));
+      }
     },
   });
 }

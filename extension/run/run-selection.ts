@@ -1,11 +1,13 @@
 import { tmpdir } from 'node:os';
 import { basename, extname } from 'node:path';
 import * as vscode from 'vscode';
+import type { FragmentRun } from '../../engine/reports/run';
 import type { PinnedRunReport, ReportAction } from '../../engine/reports/view-messages';
 import { portablePath } from '../../engine/workspace/paths';
 import type { Services } from '../services';
 import type { Task } from '../view/task';
-import { bufferName, folderOf, pathOf, warn, withoutLinks } from '../workspace/documents';
+import { askForCode } from '../workspace/ask-for-code';
+import { bufferName, folderOf, pathOf, warn } from '../workspace/documents';
 import { editorProblem } from '../workspace/editor-problem';
 import { workspaceRequest } from '../workspace/workspace-request';
 import { followSpan, type Span } from './follow-span';
@@ -29,6 +31,7 @@ export async function runSelection({ engine, presenter, models, sandbox }: Servi
   const task: Task<PinnedRunReport> = {
     title: basename(uri.path),
     cwd,
+    subject: uri,
     runsCode: true,
     keepsFocus: true,
     async run(options) {
@@ -49,7 +52,9 @@ export async function runSelection({ engine, presenter, models, sandbox }: Servi
       const { report } = outcome;
       lastRuns.set(document, { text, span: report.location, pins });
       const problem = report.problem && editorProblem(report.problem, 'Run Selection', document.languageId);
-      return { kind: 'done', report: { ...report, problem, pins: [...pins].map(([key, value]) => ({ key, value })) } };
+      const runs = report.runs.toSorted((a, b) => Number(isBlank(a)) - Number(isBlank(b)));
+      const pinned = [...pins].map(([key, value]) => ({ key, value }));
+      return { kind: 'done', report: { ...report, runs, problem, pins: pinned } };
     },
     marks: runMarks,
     async act(action, report, selected) {
@@ -58,6 +63,10 @@ export async function runSelection({ engine, presenter, models, sandbox }: Servi
   };
   await presenter.show(task);
 }
+
+/** A run that only defined the selected function is no place to start reading. */
+const isBlank = ({ outcome, injected, computed, effects, output }: FragmentRun): boolean =>
+  outcome === 'completed' && !output && injected.length + computed.length + effects.length === 0;
 
 function spanOf({ start, end, isEmpty }: vscode.Selection): Span {
   const from = { startLine: start.line + 1, startColumn: start.character + 1 };
@@ -81,14 +90,10 @@ async function changePin(
   selected: number,
 ): Promise<boolean> {
   const target = name === 'pin' ? report.runs[selected]?.injected[index] : report.pins[index];
-  if (!target) return false;
+  if (!target || name === 'select') return false;
   if (name === 'unpin') return pins.delete(target.key);
-  const value = await vscode.window.showInputBox({
-    title: 'Pin a Value',
-    prompt: withoutLinks(`An expression for ${target.key}, such as 3, 'text' or a call of a constructor.`),
-    value: pins.get(target.key) ?? target.value,
-    validateInput: (text) => (text.trim() ? undefined : 'Type a value, or press Escape.'),
-  });
-  if (value !== undefined) pins.set(target.key, value.trim());
+  const prompt = `An expression for ${target.key}, such as 3, 'text' or a call of a constructor.`;
+  const value = await askForCode('Pin a Value', prompt, pins.get(target.key) ?? target.value);
+  if (value !== undefined) pins.set(target.key, value);
   return value !== undefined;
 }

@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
 import type { ViewReport } from '../../engine/reports/view-messages';
+import type { Topic } from '../decisions/decisions';
 import type { SideView } from './side-view';
 import type { SourceMarks } from './source-marks';
 import type { Task } from './task';
@@ -16,12 +17,37 @@ export class Presenter implements vscode.Disposable {
     view.onReportMessage((message) => void this.current?.receive(message));
   }
 
+  /** Whether the report in view still holds. One that does not must not be carried into a new run. */
+  get isCurrent(): boolean {
+    return this.current?.stale.length === 0;
+  }
+
+  shows(kind: ViewReport['kind']): boolean {
+    return this.current?.state.report?.kind === kind;
+  }
+
   async show<Report extends ViewReport>(task: Task<Report>): Promise<void> {
+    this.offerUndo(undefined);
     await Promise.all([this.start(task), this.view.reveal(task.keepsFocus)]);
   }
 
   async runAgain(): Promise<void> {
     if (this.current) await this.start(this.current.task);
+  }
+
+  async saveAndRunAgain(): Promise<void> {
+    await this.current?.saveData();
+    await this.runAgain();
+  }
+
+  /** Makes the report again if a decision bears on it. A task that is under way has made that decision itself. */
+  async followDecision(topic: Topic): Promise<void> {
+    if (this.current?.task.topic === topic && this.current.state.status.kind !== 'running') await this.runAgain();
+  }
+
+  /** Names the latest decision above the report, with a way to take it back. */
+  offerUndo(decision: string | undefined): void {
+    this.view.update({ decision });
   }
 
   cancel(): void {
@@ -31,6 +57,7 @@ export class Presenter implements vscode.Disposable {
   clear(): void {
     this.current?.dispose();
     this.current = undefined;
+    this.offerUndo(undefined);
     this.render();
   }
 

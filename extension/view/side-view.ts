@@ -2,7 +2,7 @@ import { randomBytes } from 'node:crypto';
 import * as vscode from 'vscode';
 import { type ViewMessage, type ViewState, viewMessageSchema } from '../../engine/reports/view-messages';
 
-export type ReportMessage = Extract<ViewMessage, { revision: number }>;
+export type ReportMessage = Extract<ViewMessage, { type: 'open' | 'act' | 'remedy' }>;
 
 /** The extension's end of the webview: it holds the state, and sends it again whenever the page is loaded anew. */
 export class SideView implements vscode.Disposable {

@@ -8,7 +8,9 @@ const examples = [
   { id: 'run', label: 'Incomplete code', file: 'python-fragments/orders.py', line: 16 },
   { id: 'check', label: 'A function to refactor', file: 'python-refactoring/retries_before.py', line: 6 },
   { id: 'assertions', label: 'Documented functions', file: 'assertions/python/loans.py', line: 1 },
+  { id: 'observe', label: 'Functions with no docs', file: 'observed/python/shipping.py', line: 1 },
   { id: 'clones', label: 'Clones', file: 'clones/billing/invoices.py', line: 8, twin: 'clones/billing/quotes.py' },
+  { id: 'merge', label: 'Copies to merge', file: 'python-merge/fees.py', line: 4 },
 ];
 
 /** Opens a copy, since the user will edit it and the extension's own folder may be read-only. Their edits are kept. */

@@ -7,10 +7,9 @@ import { CloneIndex } from '../../engine/features/clones/clone-index';
 import { withDetector } from '../../engine/features/clones/detectors/choose-detector';
 import { rejudgeGroups } from '../../engine/features/clones/detectors/rejudge-groups';
 import { explainClones } from '../../engine/features/clones/explain-clones';
-import { dismissClones } from '../../engine/features/clones/labels/dismiss-clones';
 import { importLabels } from '../../engine/features/clones/labels/import-labels';
-import { labelPair } from '../../engine/features/clones/labels/label-pair';
 import { listLabels } from '../../engine/features/clones/labels/list-labels';
+import { dismissWithReceipt, labelWithReceipt, takeBack } from '../../engine/features/clones/labels/take-back';
 import { openWorkspace } from '../../engine/features/clones/open-workspace';
 import { isSourceFile, readerFor } from '../../engine/features/clones/readers';
 import type { cloneJobs } from '../clones/jobs';
@@ -48,9 +47,10 @@ export function cloneHandlers(pool: RunnerPool): Pick<Handlers, keyof typeof clo
     listFunctions,
     cloneBehaviour: (request, context) => compareBehaviour(request, { ...context, pool }),
     auditClones: ({ endpoint, ...request }, context) => auditClones(request, { ...context, endpoint }),
-    labelClones: labelPair,
+    labelClones: labelWithReceipt,
     importCloneLabels: importLabels,
-    dismissClones,
+    dismissClones: dismissWithReceipt,
+    takeBackOnClones: takeBack,
     listCloneLabels: listLabels,
   };
 }

@@ -1,4 +1,5 @@
 import { type ChatModel, ModelError } from '../../engine/model/chat-model';
+import type { FileUse } from '../../engine/process/read-log';
 import type { Problem } from '../../engine/reports/common';
 import {
   type Answer,
@@ -30,14 +31,18 @@ export interface JobOptions<Report> {
   allowWithoutSandbox?(): Promise<boolean>;
 }
 
+type JobMessage = Exclude<FromWorker, { type: 'opened' }>;
+
 interface Job {
   worker: WorkerProcess;
-  hear(message: FromWorker): void;
+  hear(message: JobMessage): void;
   end(outcome: Outcome<never>): void;
 }
 
 /** Runs jobs in the engine's process, which it starts when needed, replaces when dead and ends when idle. */
 export class EngineClient {
+  /** Hears of the files that code opened, before any report that rests on them. */
+  onFileUses: ((uses: FileUse[]) => void) | undefined;
   private worker: WorkerProcess | undefined;
   private readonly running = new Map<number, Job>();
   private lastJob = 0;
@@ -82,7 +87,7 @@ export class EngineClient {
         if (this.running.size === 0) this.idle = setTimeout(() => void this.stop(), this.idleMinutes * 60_000).unref();
         resolve(interruption ?? outcome);
       };
-      const hear = (message: FromWorker) => {
+      const hear = (message: JobMessage) => {
         if (message.type === 'cancelled') end({ kind: 'cancelled' });
         else if (message.type === 'cancelling') {
           clearTimeout(killer);
@@ -126,7 +131,9 @@ export class EngineClient {
   private liveWorker(): WorkerProcess {
     clearTimeout(this.idle);
     if (this.worker?.usable) return this.worker;
-    const worker = new WorkerProcess(this.script, (message) => this.running.get(message.job)?.hear(message), this.log);
+    const hear = (message: FromWorker) =>
+      message.type === 'opened' ? this.onFileUses?.(message.uses) : this.running.get(message.job)?.hear(message);
+    const worker = new WorkerProcess(this.script, hear, this.log);
     void worker.ended.then((how) => {
       for (const job of this.running.values()) if (job.worker === worker) job.end(died(how));
     });

@@ -5,15 +5,22 @@ import {
   checkRequestSchema,
   witnessTestRequestSchema,
 } from '../../engine/features/changes/check-request';
-import { explainRequestSchema } from '../../engine/features/faults/explain-request';
+import {
+  evaluationRequestSchema,
+  explainRequestSchema,
+  patchRequestSchema,
+} from '../../engine/features/faults/explain-request';
 import { runRequestSchema } from '../../engine/features/fragments/run-request';
 import { chatReplySchema, chatRequestSchema, modelErrorKindSchema } from '../../engine/model/chat-model';
 import { endpointSchema } from '../../engine/model/endpoint';
+import { fileUseSchema } from '../../engine/process/read-log';
 import { checkReportSchema, witnessTestSchema } from '../../engine/reports/check';
 import { problemSchema } from '../../engine/reports/common';
 import { doctorReportSchema } from '../../engine/reports/doctor';
 import { explainReportSchema } from '../../engine/reports/explain';
 import { runReportSchema } from '../../engine/reports/run';
+import { evaluationReportSchema } from '../../engine/reports/trials';
+import { shownPatchSchema } from '../../engine/reports/view-messages';
 import { workspaceRequestSchema } from '../../engine/workspace/workspace-request';
 import { assertionJobs } from '../assertions/jobs';
 import { checkpointSchema } from '../changes/baseline-store';
@@ -22,6 +29,8 @@ import { cloneJobs } from '../clones/jobs';
 /** What the worker can do. A new job needs a line here and a handler in worker-main.ts. */
 const schemas = {
   explain: { request: explainRequestSchema, report: explainReportSchema },
+  evaluate: { request: evaluationRequestSchema, report: evaluationReportSchema },
+  tryPatch: { request: patchRequestSchema, report: shownPatchSchema },
   run: { request: runRequestSchema.extend({ cursorLine: z.int().positive().optional() }), report: runReportSchema },
   check: { request: checkRequestSchema, report: checkReportSchema },
   acceptChange: { request: acceptRequestSchema, report: z.record(z.string(), z.string()) },
@@ -93,6 +102,8 @@ export const fromWorkerSchema = z.discriminatedUnion('type', [
   z.object({ type: z.literal('ask'), job, call, question: questionSchema }),
   z.object({ type: z.literal('withdraw'), job, call }),
   z.object({ type: z.literal('done'), job, report: z.unknown() }),
+  /** Files that code has opened, in any job. */
+  z.object({ type: z.literal('opened'), uses: z.array(fileUseSchema) }),
   /** It has heard the cancel, and is cleaning up. */
   z.object({ type: z.literal('cancelling'), job }),
   z.object({ type: z.literal('cancelled'), job }),

@@ -1,5 +1,6 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { type ChatModel, ModelError } from '../../engine/model/chat-model';
+import { takeFileUses } from '../../engine/process/read-log';
 import type { Problem } from '../../engine/reports/common';
 import { ProblemError } from '../../engine/workspace/problem-error';
 import {
@@ -89,6 +90,8 @@ const waiting = new Map<number, (answer: Answer) => void>();
 let lastCall = 0;
 
 function send(message: FromWorker): void {
+  const uses = message.type === 'opened' || message.type === 'progress' ? [] : takeFileUses();
+  if (uses.length > 0) send({ type: 'opened', uses });
   // The callback takes the error of a channel that has just closed, which `disconnect` deals with.
   process.send?.(message, undefined, undefined, () => {});
 }

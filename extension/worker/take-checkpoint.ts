@@ -1,6 +1,7 @@
 import { resolve } from 'node:path';
 import { languageOf } from '../../engine/languages/languages';
 import { canonicalPath, isInside } from '../../engine/workspace/paths';
+import { ProblemError } from '../../engine/workspace/problem-error';
 import { Workspace } from '../../engine/workspace/workspace';
 import type { Checkpoint } from '../changes/baseline-store';
 import { revisionOf } from '../changes/repository';
@@ -25,7 +26,12 @@ export async function takeCheckpoint(folders: string[]): Promise<Checkpoint> {
     const listed = (folder: string) => workspace.listFiles(folder, canRun);
     // Where git cannot say what differs, every file is kept.
     const paths = changes ? [...changes.touched, ...changes.unread.flatMap(({ path }) => listed(path))] : listed(root);
-    for (const path of paths.filter((each) => isHere(each) && canRun(each)).slice(0, mostFiles)) {
+    const sources = paths.filter((each) => isHere(each) && canRun(each));
+    if (sources.length > mostFiles) {
+      const cause = `${cwd} has ${sources.length} source files that are not committed, and a checkpoint keeps up to ${mostFiles}.`;
+      throw new ProblemError('too-many-files', cause, 'Commit them with git, or list generated folders in .gitignore.');
+    }
+    for (const path of sources) {
       const text = workspace.readSaved(path);
       if (text !== undefined) checkpoint.texts[spelled(path)] = text;
     }

@@ -5,10 +5,13 @@ import { checkChanges } from '../../engine/features/changes/check-changes';
 import { exportWitness } from '../../engine/features/changes/export-witness';
 import { diagnose } from '../../engine/features/doctor/diagnose';
 import { explainPath } from '../../engine/features/faults/explain-path';
+import { evaluateExpression } from '../../engine/features/faults/trials/evaluate-expression';
 import { runFragment } from '../../engine/features/fragments/run-fragment';
 import { createOpenAiChat, listModels } from '../../engine/model/openai-chat';
+import { logReadsFromNowOn } from '../../engine/process/read-log';
 import { assertionHandlers } from './assertion-handlers';
 import { cloneHandlers } from './clone-handlers';
+import { patchWithEdits } from './patch-with-edits';
 import { selectionAtCursor } from './selection-at-cursor';
 import { serve } from './serve';
 import { takeCheckpoint } from './take-checkpoint';
@@ -16,11 +19,14 @@ import { takeCheckpoint } from './take-checkpoint';
 // The editor's executable needs this to act as Node. The user's tests must not inherit it.
 delete process.env.ELECTRON_RUN_AS_NODE;
 
+logReadsFromNowOn();
 const pool = new RunnerPool();
 
 serve(
   {
     explain: (request, context) => explainPath(request, { ...context, pool }),
+    evaluate: (request, context) => evaluateExpression(request, { ...context, pool }),
+    tryPatch: (request, context) => patchWithEdits(request, { ...context, pool }),
     run: async (request, context) =>
       runFragment(
         { ...request, selection: request.selection ?? (await selectionAtCursor(request)) },

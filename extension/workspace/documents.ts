@@ -2,7 +2,9 @@ import { readFileSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import * as vscode from 'vscode';
 import type { Location } from '../../engine/reports/common';
+import { decodeText } from '../../engine/workspace/decode';
 import { capitaliseDrive } from '../../engine/workspace/paths';
+import { readText } from '../../engine/workspace/workspace';
 
 /** The one place where a URI becomes a path. The editor lowers the drive letter, which some test runners reject. */
 export function pathOf(uri: vscode.Uri): string {
@@ -30,15 +32,28 @@ export function folderOf(uri: vscode.Uri): string {
   return folder ? pathOf(folder.uri) : dirname(pathOf(uri));
 }
 
+export const rootPaths = (): string[] => vscode.workspace.workspaceFolders?.map(({ uri }) => pathOf(uri)) ?? [];
+
 export function openFiles(): vscode.TextDocument[] {
   return vscode.workspace.textDocuments.filter(({ uri }) => uri.scheme === 'file');
+}
+
+/** A file's text as the user sees it. One that an inserted test began has a path before it is saved. */
+export function currentText(path: string): string | undefined {
+  const isIt = ({ uri, isUntitled }: vscode.TextDocument) =>
+    (uri.scheme === 'file' || isUntitled) && pathOf(uri) === path;
+  const document = vscode.workspace.textDocuments.find(isIt);
+  return document?.isDirty ? document.getText() : readText(path);
 }
 
 /** The editor may restore a document with unsaved edits in it, and then only the disk has its saved text. */
 export function savedText(document: vscode.TextDocument): string | undefined {
   try {
     return document.isDirty
-      ? new TextDecoder('utf-8', { fatal: true }).decode(readFileSync(pathOf(document.uri)))
+      ? decodeText(readFileSync(pathOf(document.uri))).replaceAll(
+          '\n',
+          document.eol === vscode.EndOfLine.CRLF ? '\r\n' : '\n',
+        )
       : document.getText();
   } catch {
     return undefined;

@@ -4,7 +4,7 @@ import type { LineEdit } from '../../engine/reports/common';
 import { normaliseText } from '../../engine/workspace/decode';
 import { basisOf } from '../../engine/workspace/line-edits';
 import { readText } from '../../engine/workspace/workspace';
-import { fileUri, pathOf, placeCursor, showFile, warn } from './documents';
+import { currentText, fileUri, pathOf, placeCursor, showFile, warn } from './documents';
 import { planEdit, refusal } from './plan-edit';
 
 /**
@@ -15,7 +15,7 @@ export class OfferedEdits {
   private readonly buffers = openTexts();
   private readonly originals = new Map<string | undefined, string>([[basisOf(''), '']]);
 
-  constructor(private readonly cwd: string) {}
+  constructor(readonly cwd: string) {}
 
   /** Call it as soon as an edit arrives. A file that is not open may be written before the user accepts. */
   keep({ location, basis }: LineEdit): void {
@@ -51,6 +51,15 @@ export class OfferedEdits {
     }
     placeCursor(editor, start);
     return true;
+  }
+
+  /** What a file would read with the edit. Tells the user, and gives nothing, if it no longer fits. */
+  textAfter(edit: LineEdit): string | undefined {
+    const text = currentText(pathOf(fileUri(this.cwd, edit.location.file))) ?? '';
+    const plan = planEdit(text, edit, this.originals.get(edit.basis));
+    if (plan.kind === 'replace') return text.slice(0, plan.start) + plan.text + text.slice(plan.end);
+    warn(plan.reason);
+    return undefined;
   }
 
   /** Makes edits to several files that exist, all or none, as one step to undo. */

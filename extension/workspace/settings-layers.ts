@@ -13,6 +13,32 @@ export interface EditorSettings {
   setByUser(name: string): unknown;
 }
 
+/** By their keys in inquest.json: Inquest's own settings, which win over that file. */
+export const ownSettings: Record<string, string> = {
+  'python.interpreter': 'inquest.python.interpreter',
+  'node.runtime': 'inquest.node.runtime',
+  'java.home': 'inquest.java.home',
+  'java.buildTool': 'inquest.java.buildTool',
+  'budgets.modelRuns': 'inquest.model.runs',
+  'budgets.modelTokens': 'inquest.model.tokenCap',
+};
+
+/** The same for other extensions' settings, which yield to it. */
+export const borrowedSettings: Record<string, string[]> = {
+  'python.interpreter': ['python.defaultInterpreterPath'],
+  'python.framework': ['python.testing.unittestEnabled'],
+  'python.testArgs': ['python.testing.pytestArgs', 'python.testing.unittestArgs'],
+  'python.envFile': ['python.envFile'],
+  'node.runtime': ['vitest.nodeExecutable'],
+  'java.home': ['java.configuration.runtimes'],
+};
+
+export const editorSettingNames = [
+  ...Object.values(ownSettings),
+  ...Object.values(borrowedSettings).flat(),
+  'python.testing.pytestEnabled',
+];
+
 /** Sorts the editor's settings into those that win over inquest.json and those that yield to it. */
 export function settingsLayers(editor: EditorSettings): { overrides: SettingsLayer; fallbacks: SettingsLayer } {
   const read = <Value>(name: string, schema: z.ZodType<Value>) => schema.safeParse(editor.setByUser(name)).data;

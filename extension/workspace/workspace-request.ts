@@ -8,17 +8,18 @@ import { settingsLayers } from './settings-layers';
 /** What the editor knows for a run in `cwd`: the unsaved buffers, and the settings that apply to `resource`. */
 export async function workspaceRequest(cwd: string, resource: vscode.Uri | undefined): Promise<WorkspaceRequest> {
   const unsaved = unsavedTexts();
-  const configuration = vscode.workspace.getConfiguration(undefined, resource);
   const layers = settingsLayers({
     cwd,
     activeInterpreter: await activeInterpreter(resource),
     folders: new Map(vscode.workspace.workspaceFolders?.map(({ name, uri }) => [name, pathOf(uri)])),
-    setByUser(name) {
-      const setting = configuration.inspect<unknown>(name);
-      return setting?.workspaceFolderValue ?? setting?.workspaceValue ?? setting?.globalValue;
-    },
+    setByUser: (name) => setByUser(name, resource),
   });
   return { cwd, unsaved, ...layers };
+}
+
+export function setByUser(name: string, resource: vscode.Uri | undefined): unknown {
+  const setting = vscode.workspace.getConfiguration(undefined, resource).inspect<unknown>(name);
+  return setting?.workspaceFolderValue ?? setting?.workspaceValue ?? setting?.globalValue;
 }
 
 export function unsavedTexts(): Record<string, string> {

@@ -41,6 +41,17 @@ export function pad(text: string, width: number): string {
 }
 `;
 
+const labels = `/**
+ * Shortens a label to at most \`max\` characters. Keeps whole words where it can.
+ * @param max Must be positive.
+ * @example
+ * shorten('ab', 5) // => 'ab'
+ */
+export function shorten(label: string, max: number) {
+  return label.length <= max ? label : label.slice(0, max + 1);
+}
+`;
+
 const names = `public final class Names {
     /**
      * Gives the first letter.
@@ -59,5 +70,6 @@ export const documented = {
   'test_shares.py': testShares,
   'pytest.ini': '[pytest]\n',
   'padding.ts': padding,
+  'labels.ts': labels,
   'Names.java': names,
 };

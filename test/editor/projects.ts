@@ -2,6 +2,7 @@ import { djangoProject } from '../support/django';
 import { dedent, pythons } from '../support/project';
 import { documented } from './documented-project';
 import type { Project } from './harness/session';
+import { ledger } from './ledger-project';
 import { storefront } from './typescript-project';
 
 /** Saved with CRLF, so that every test of an edit or a line also tests that. */
@@ -146,6 +147,7 @@ export const projects: Record<string, Project> = {
   unversioned: { 'limits.py': retry, 'unopened.py': retry },
   manual: { 'asked.py': retry, '.vscode/settings.json': '{ "inquest.checkOnSave": false }' },
   documented,
+  ledger,
   storefront,
   maven: 'examples/java-maven',
   clones: 'examples/clones',

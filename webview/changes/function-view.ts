@@ -1,5 +1,6 @@
 import { html, nothing, type TemplateResult } from 'lit-html';
 import type { FunctionVerdict, Side, Verdict, Witness } from '../../engine/reports/check';
+import type { ShownCheckReport } from '../../engine/reports/view-messages';
 import {
   announcementLine,
   inputLine,
@@ -24,12 +25,26 @@ export function verdictIcon(verdict: Verdict, refactoring: boolean): TemplateRes
   return verdict === 'preserved' ? icon('pass', 'good') : icon('question');
 }
 
+/** A verdict on an edit that has not been made, so there is nothing to do about it. */
+export const judgedView = ({ name, verdict, reason, witness }: FunctionVerdict, mustPreserve: boolean) =>
+  html`<p class="with-icon">
+      ${verdictIcon(verdict, mustPreserve)}
+      <span><span class="name">${breakable(name)}</span><br>${prose(asSentence(reason))}</span>
+    </p>
+    ${witness ? witnessView(witness) : nothing}`;
+
 export function functionView(
   each: FunctionVerdict,
-  { index, open, refactoring }: { index: number; open: boolean; refactoring: boolean },
+  {
+    index,
+    open,
+    refactoring,
+    whole,
+  }: { index: number; open: boolean } & Pick<ShownCheckReport, 'refactoring' | 'whole'>,
 ) {
   const { name, oldName, verdict, reason, signature, witness, location, line = location.startLine } = each;
-  const summary = html`<h3><span class="name">${breakable(name)}</span></h3>
+  const file = whole ? html`<span class="file">${breakable(location.file)}</span>` : nothing;
+  const summary = html`<h3><span class="name">${breakable(name)}</span>${file}</h3>
     <span class="standing">${verdictIcon(verdict, refactoring)}${verdict}</span>`;
   const act = (label: string, action: 'diff' | 'accept' | 'save-test') =>
     button(label, () => host.act({ name: action, index }), { description: `${label}: ${name}` });
@@ -43,7 +58,7 @@ export function functionView(
       ${modelView(each)}
       <p><span class="quiet">${reach(each)}</span> ${locationLink(location, undefined, line)}</p>
       <div class="actions">
-        ${act('Open diff', 'diff')} ${verdict === 'preserved' ? nothing : act('Accept change', 'accept')}
+        ${act('Open diff', 'diff')} ${verdict === 'preserved' || whole === 'finished' ? nothing : act('Accept change', 'accept')}
         ${witness ? act('Save as test', 'save-test') : nothing}
       </div>`,
   );

@@ -4,11 +4,10 @@ import { auditNotices, figure, measureMeanings, rankingNote } from '../../engine
 import { section } from '../parts/disclosure';
 import { notesView } from '../parts/facts';
 import { icon } from '../parts/marks';
-import { problemView } from '../parts/problem';
+import { notRunView, problemView } from '../parts/problem';
 import { plural } from '../parts/text';
 import type { ReportView } from '../report-view';
 import { bar } from './bar';
-import { notRunView } from './groups-view';
 
 const outcomeNames = { tp: 'True positives', fp: 'False positives', tn: 'True negatives', fn: 'False negatives' };
 

@@ -15,7 +15,7 @@ import { disclosure, section } from '../parts/disclosure';
 import { factsView } from '../parts/facts';
 import { link, locationLink } from '../parts/links';
 import { icon, originTag } from '../parts/marks';
-import { problemView } from '../parts/problem';
+import { notRunView, problemView } from '../parts/problem';
 import { percent, plural } from '../parts/text';
 import { button, iconButton } from '../parts/toolkit';
 import type { ReportView } from '../report-view';
@@ -24,7 +24,7 @@ type Group = ShownClones['groups'][number];
 type Row = (member: CloneMember, against?: CloneMember, detail?: string) => TemplateResult;
 
 export function groupsView(report: ShownClones): ReportView {
-  const { problem, subject, groups, groupCount, drifts, dismissed } = report;
+  const { problem, subject, groups, groupCount, drifts, dismissed, denied = 0 } = report;
   if (problem) return notRunView(problem);
   const comparisons = comparisonsOf(report);
   const row: Row = (member, against, detail) => {
@@ -42,16 +42,23 @@ export function groupsView(report: ShownClones): ReportView {
       <ul>${row(edited)}${twins.map((twin) => row(twin, edited))}</ul>`,
   );
   // Another detector's score is its belief, and no share of code.
+  const likeness = (score: number) => (report.detector ? `score ${score.toFixed(2)}` : `${percent(score)} alike`);
   const tie = ({ unit, type, score, agreement }: Group) =>
     agreement
       ? `${typeWords[type]}: they agreed in ${agreement.runs} runs`
-      : `${unit === 'function' ? '' : `${unitWords[unit]}, `}${typeWords[type]}, ${report.detector ? `score ${score.toFixed(2)}` : `${percent(score)} alike`}`;
+      : `${unit === 'function' ? '' : `${unitWords[unit]}, `}${typeWords[type]}, ${likeness(score)}`;
   const list = subject
     ? leadsView(groups, row, tie)
     : groups.map((group, index) => groupView(group, index, row, tie(group)));
   const unlisted = groupCount - groups.length;
-  const more = html`<p class="quiet">And ${unlisted} more, which <code>inquest clones --all</code> lists.</p>`;
+  const more = html`<p class="quiet">And ${unlisted} more, which would save less. Merge or dismiss some of these to see them.</p>`;
   const restore = link('Restore', () => host.act({ name: 'restore', index: 0 }), 'Restore dismissed clones');
+  const leftOut = [
+    dismissed && plural(dismissed, 'dismissed group'),
+    denied && `${plural(denied, 'pair')} labelled as not clones`,
+  ]
+    .filter(Boolean)
+    .join(' and ');
   const found = subject ? plural(groupCount, 'clone') : `${plural(groupCount, 'group')} of clones`;
   const aside = originTag(report.detector?.origin ?? 'predicted');
   return {
@@ -60,18 +67,13 @@ export function groupsView(report: ShownClones): ReportView {
     body: html`<div class="lead">
         ${report.warnings.map((warning) => problemView(warning, 'warning'))}
         ${report.ran ? html`<p class="quiet">${ranLine(report.ran)}</p>` : nothing}
-        ${dismissed > 0 ? html`<p>${plural(dismissed, 'dismissed group')} left out. ${restore}</p>` : nothing}
+        ${leftOut ? html`<p>Left out: ${leftOut}. ${restore}</p>` : nothing}
       </div>
       ${drifts.length > 0 ? section('Edited alone', { open: true }, edited) : nothing}
       ${groupCount > 0 ? section('Clones', { open: true, aside }, [list, unlisted > 0 ? more : nothing]) : nothing}
       ${section('This scan', { open: groupCount === 0 }, scanFacts(report))}`,
   };
 }
-
-export const notRunView = (problem: NonNullable<ShownClones['problem']>): ReportView => ({
-  verdict: html`${icon('circle-slash')}<span>Not run</span>`,
-  body: html`<div class="lead">${problemView(problem, 'bad')}</div>`,
-});
 
 const mergeButton = (index: number, name: string) =>
   button('Merge…', () => host.act({ name: 'merge', index }), { description: `Merge the clones of ${name}` });
@@ -90,6 +92,7 @@ function groupView(
   const partView = ({ members }: NonNullable<Group['parts']>[number]) =>
     html`<ul>${members.map((member, at) => row(member, at > 0 ? members[0] : undefined))}</ul>`;
   const unlisted = size - others.length - 1;
+  const merge = isMergeable({ unit, type }) ? mergeButton(index, first.name) : nothing;
   return disclosure(
     { key: `clones ${id}`, summary, open: index < 3, kind: 'hypothesis' },
     html`<p class="quiet">${tie}</p>
@@ -97,7 +100,7 @@ function groupView(
       ${agreement ? html`${originTag('observed')}${codeBlock(agreement.examples.map(agreedLine).join('\n'))}` : nothing}
       ${parts ? disclosure({ key: `parts ${id}`, summary: plural(parts.length, 'repeated part') }, parts.map(partView)) : nothing}
       ${unlisted > 0 ? html`<p class="quiet">And ${unlisted} more.</p>` : nothing}
-      <div class="actions">${isMergeable({ unit, type }) ? mergeButton(index, first.name) : nothing}${dismissButton(index, first.name)}</div>`,
+      <div class="actions">${merge}${dismissButton(index, first.name)}</div>`,
   );
 }
 

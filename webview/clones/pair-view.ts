@@ -5,11 +5,10 @@ import { host } from '../host';
 import { section } from '../parts/disclosure';
 import { link, locationLink } from '../parts/links';
 import { callout, icon, originTag } from '../parts/marks';
-import { problemView } from '../parts/problem';
+import { notRunView, problemView } from '../parts/problem';
 import { button } from '../parts/toolkit';
 import type { ReportView } from '../report-view';
 import { behaviourView } from './behaviour-view';
-import { notRunView } from './groups-view';
 import { removalsView, segmentsView } from './removals-view';
 
 export function pairView(report: ShownPair): ReportView {
@@ -33,8 +32,8 @@ export function pairView(report: ShownPair): ReportView {
         </ul>
       </div>
       ${section('Counterfactuals', { open: true, aside: 'score without' }, removalsView(report))}
-      ${section('Segments', { open: true, aside: 'effect on score' }, segmentsView(report))}
       ${section('Behaviour', { open: true }, behaviourView(report))}
+      ${section('Segments', { open: true, aside: 'effect on score' }, segmentsView(report))}
       ${section('Your labels', { open: true }, labelsView(report))}`,
   };
 }

@@ -16,7 +16,7 @@ export function removalsView(report: ShownPair): TemplateResult {
   const rows = removalsOf(report).map((removal, index) => {
     const isSmallest = index === 1 && report.smallestFlip !== undefined;
     const isSingle = !isSmallest && (removal?.removed === 'statement' || removal?.removed === 'part');
-    const label = isSmallest ? 'Smallest removal that flips it' : nameOf(report, removal);
+    const label = isSmallest ? 'Smallest removal' : nameOf(report, removal);
     const row = html`<button class="choice" aria-pressed=${index === chosen} title=${label}
         ?disabled=${removal?.struck.length === 0} @click=${() => host.act({ name: 'strike', index })}>
       ${icon(index === chosen ? 'circle-large-filled' : 'circle-large-outline')}

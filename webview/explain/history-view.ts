@@ -21,7 +21,8 @@ export function historyView(report: ExplainReport) {
       <p>The test passes without the change at${links}</p>
       ${
         parting
-          ? html`<h4>The runs first part in ${breakable(parting.function)} ${locationLink(parting.location)}</h4>
+          ? html`<h4>Where the runs first differ</h4>
+              <p><span class="name">${breakable(parting.function)}</span> ${locationLink(parting.location)}</p>
               ${factsView({ Now: parting.now, Before: parting.before })}`
           : nothing
       }`,

@@ -27,15 +27,18 @@ export function hypothesesView({ hypotheses, suspects }: ExplainReport) {
 
 function hypothesisView(hypothesis: Hypothesis, suspect: Suspect, place: number) {
   const { what, where, code, confirmation, modelExplanation } = hypothesis;
-  const summary = html`<h3>${hypothesis.suspect + 1}. <span class="name">${breakable(suspect.name)}</span></h3>${standing(suspect)}`;
+  const name = html`<span class="name">${breakable(suspect.name)}</span>`;
+  const summary = html`<h3>${hypothesis.suspect + 1}. ${name}</h3>${standing(suspect)}`;
+  const proofTitle = suspect.fix && !suspect.confirmed ? 'An edit that makes the test pass' : 'What confirms it';
+  const values = html`<h4>With which values ${originTag('observed')}</h4>${callsView(suspect)}`;
   return disclosure(
     { key: `hypothesis ${suspectKey(suspect)}`, summary, open: place === 0, kind: 'hypothesis' },
     html`<h4>What happened ${originTag('observed')}</h4>
       <p>${prose(what)}</p>
       <h4>Where ${locationLink(where)}</h4>
       ${code ? codeBlock(code.trim()) : nothing}
-      ${suspect.calls.length > 0 ? html`<h4>With which values ${originTag('observed')}</h4>${callsView(suspect)}` : nothing}
-      <h4>${suspect.fix && !suspect.confirmed ? 'An edit that makes the test pass' : 'What confirms it'} ${suspect.confirmed || suspect.fix ? originTag('observed') : nothing}</h4>
+      ${suspect.calls.length > 0 ? values : nothing}
+      <h4>${proofTitle} ${suspect.confirmed || suspect.fix ? originTag('observed') : nothing}</h4>
       <p>${prose(confirmation)}</p>
       ${suspect.fix ? fixView(suspect.fix, suspect.name, hypothesis.suspect) : nothing}
       ${modelExplanation ? modelTextView(modelExplanation) : nothing}`,

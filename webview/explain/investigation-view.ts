@@ -1,8 +1,9 @@
 import { html, nothing } from 'lit-html';
 import type { Investigation, ToolCallRecord } from '../../engine/reports/investigation';
-import { codeBlock } from '../parts/code';
+import { codeBlock, prose } from '../parts/code';
 import { disclosure, section } from '../parts/disclosure';
 import { callout, icon, originTag } from '../parts/marks';
+import { remediesView } from '../parts/problem';
 import { percent, plural } from '../parts/text';
 
 export function investigationView(investigation: Investigation, running: boolean) {
@@ -18,7 +19,7 @@ export function investigationView(investigation: Investigation, running: boolean
         }</span>
       </p>
       <p class="quiet">${plural(tokens.prompt + tokens.completion, 'token')} (${prompt} in, ${completion} out)</p>
-      ${notices.map((notice) => callout('plain', notice))}
+      ${notices.map((notice) => callout('plain', [prose(notice), remediesView(notice)]))}
       <ol class="trail" aria-label="Tool calls">${trail.map(toolCallView)}</ol>`,
   );
 }

@@ -9,8 +9,11 @@ import { commandLine, plural } from '../parts/text';
 import { iconButton } from '../parts/toolkit';
 
 /** How the report was made, and how to make it again. */
-export function runView({ environment, spectrum, experiments, producedBy, rerun }: ExplainReport) {
-  const command = commandLine(['inquest', ...rerun]);
+export function runView(
+  { environment, spectrum, experiments, producedBy, rerun }: ExplainReport,
+  folder: string | undefined,
+) {
+  const command = `${folder ? `${commandLine(['cd', folder])} && ` : ''}${commandLine(['inquest', ...rerun])}`;
   const facts = {
     'Made by': producedBy.map((name) => (name === 'ranker' ? 'the built-in ranker' : name)).join(' and '),
     Runtime: environment && `${environment.runtime}, ${environment.framework}`,

@@ -13,13 +13,13 @@ import { standing } from './ranking-view';
 const testsListed = 50;
 
 /** The causes of a suite's failures, and beneath them the whole report on the chosen one. */
-export function suiteView(report: ExplainReport, running: boolean, selected: number): ReportView {
+export function suiteView(report: ExplainReport, running: boolean, selected: number, folder?: string): ReportView {
   const { causes = [] } = report;
-  if (causes.length === 0) return { ...explainView(report, running), title: undefined };
+  if (causes.length === 0) return { ...explainView(report, running, folder), title: undefined };
   const rows = causes.map((cause, index) => causeView(cause, index, index === selected));
   return {
     verdict: html`${icon('error', 'bad')}<span>${suiteHeadline(report)}</span>`,
-    body: html`${section('Causes', { open: true }, rows)} ${explainView(shownCause(report, selected), running).body}`,
+    body: html`${section('Causes', { open: true }, rows)} ${explainView(shownCause(report, selected), running, folder).body}`,
   };
 }
 
@@ -32,8 +32,9 @@ function causeView(cause: Cause, index: number, isSelected: boolean) {
     return html`<li>${location ? locationLink(location, label) : label}</li>`;
   });
   const rest = tests.length > testsListed ? html`<li>${tests.length - testsListed} more</li>` : nothing;
+  const heading = { key: `cause ${tests[0]?.id}`, summary: plural(tests.length, 'failing test') };
   return html`<div class="cause" aria-current=${isSelected}>
     <p>${title} ${suspects[0] ? standing(suspects[0]) : nothing}</p>
-    ${disclosure({ key: `cause ${tests[0]?.id}`, summary: plural(tests.length, 'failing test') }, html`<ul class="evidence">${items}${rest}</ul>`)}
+    ${disclosure(heading, html`<ul class="evidence">${items}${rest}</ul>`)}
   </div>`;
 }

@@ -1,7 +1,7 @@
 import { html, type TemplateResult } from 'lit-html';
 import { icon } from './marks';
 
-export interface Disclosure {
+interface Disclosure {
   /** Whether it is open is remembered under this, across reports and runs. */
   key: string;
   summary: unknown;

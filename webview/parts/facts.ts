@@ -2,10 +2,13 @@ import { html, nothing } from 'lit-html';
 import { prose } from './code';
 import { section } from './disclosure';
 import { icon } from './marks';
+import { remediesView } from './problem';
 
 export function notesView(notes: string[]) {
   if (notes.length === 0) return nothing;
-  const items = notes.map((note) => html`<li class="with-icon">${icon('info')}<span>${prose(note)}</span></li>`);
+  const items = notes.map(
+    (note) => html`<li class="with-icon">${icon('info')}<div>${prose(note)}${remediesView(note)}</div></li>`,
+  );
   return section('Notes', { open: true }, html`<ul>${items}</ul>`);
 }
 

@@ -11,7 +11,7 @@ export function commandLine(words: string[]): string {
   return words.map((word) => (/^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`)).join(' ');
 }
 
-export interface DiffLine {
+interface DiffLine {
   kind: 'added' | 'removed' | 'kept';
   text: string;
 }

@@ -4,7 +4,7 @@ import { html, nothing, type TemplateResult } from 'lit-html';
 
 provideVSCodeDesignSystem().register(vsCodeButton());
 
-export interface ButtonOptions {
+interface ButtonOptions {
   primary?: boolean;
   /** For screen readers, where the same label stands on several buttons. */
   description?: string;

@@ -38,6 +38,8 @@ const quietSettings = {
   'json.schemaDownload.enable': false,
   'npm.fetchOnlinePackageInfo': false,
   'git.enabled': false,
+  // A lens that comes late moves the lines under the pointer.
+  'inquest.assertions.observeLens': false,
   'files.autoSave': 'off',
   'files.simpleDialog.enable': true,
   'editor.minimap.enabled': false,

@@ -13,12 +13,23 @@ export class Workbench {
       .frameLocator('#active-frame');
   }
 
+  /** The inside of the Markdown preview. */
+  get preview(): FrameLocator {
+    return this.page
+      .frameLocator('iframe.webview.ready[src*="extensionId=vscode.markdown-language-features"]')
+      .frameLocator('#active-frame');
+  }
+
   get editor(): Locator {
     return this.page.locator('.editor-group-container.active .editor-instance > .monaco-editor');
   }
 
   get verdict(): Locator {
     return this.page.locator('[id="inquest.inquest.verdict"]');
+  }
+
+  get acceptItem(): Locator {
+    return this.page.locator('[id="inquest.inquest.accept"]');
   }
 
   get dialog(): Locator {
@@ -36,6 +47,12 @@ export class Workbench {
   async reload(): Promise<void> {
     await Promise.all([this.page.waitForEvent('load'), this.command('Developer: Reload Window')]);
     await this.ready();
+  }
+
+  /** Leaves a window with no folder. */
+  async closeWorkspace(): Promise<void> {
+    await Promise.all([this.page.waitForEvent('load'), this.command('Workspaces: Close Workspace')]);
+    await this.page.locator('.activitybar').getByRole('tab', { name: 'Inquest' }).waitFor({ timeout: 120_000 });
   }
 
   async trust(): Promise<void> {
@@ -302,6 +319,17 @@ export class Workbench {
     return overflow;
   }
 
+  /** The texts of those parts of the side view that do not show in full. */
+  cutOff(selector: string): Promise<string[]> {
+    return this.view
+      .locator(selector)
+      .evaluateAll((parts) =>
+        parts
+          .filter((part) => part.scrollWidth > part.clientWidth + 1 || part.scrollHeight > part.clientHeight + 1)
+          .map((part) => part.textContent ?? ''),
+      );
+  }
+
   /** Waits until the side view's work has ended, and returns its title and status. */
   async finished(): Promise<string> {
     const header = this.view.locator('header:not([data-status="running"])');
@@ -354,8 +382,12 @@ export class Workbench {
         const isOwnPath = query.startsWith('/') && !query.includes('globalStorage');
         const row = this.row(label, isOwnPath ? 'globalStorage' : undefined);
         await row.waitFor({ timeout: 4000 });
+        // The highlighted part of a longer title matches too, and comes first if that command was used lately.
+        const hasText = new RegExp(`^${label.replace(/[^\w ]/g, '.')}$`);
+        const whole = this.quickInput.locator('.monaco-list-row .label-name', { hasText }).first();
+        const target = query.startsWith('>') && (await whole.count()) > 0 ? whole : row;
         // On a busy machine, a click that is given up early may land all the same, and its command would run twice.
-        return step === 'click' ? await row.click({ timeout: 20_000 }) : undefined;
+        return step === 'click' ? await target.click({ timeout: 20_000 }) : undefined;
       } catch (error) {
         if (triesLeft === 0) throw error;
         await this.page.keyboard.press('Escape');

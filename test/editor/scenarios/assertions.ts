@@ -47,6 +47,9 @@ export function assertionScenarios(session: () => Session): void {
       /If people is less than 1[\s\S]+Violated[\s\S]+share\(\d, 0\)\s+returned \d/,
     );
     expect(await assertion(workbench, 'Never None').innerText()).toMatch(/Holds in \d+ calls/);
+    const unread = await workbench.view.locator('.unread').allInnerTexts();
+    expect(unread.join('\n')).toMatch(/Splits a bill[\s\S]+How many pay/);
+    expect(await assertion(workbench, 'Requires').innerText()).not.toContain('Insert');
     await expect.poll(() => workbench.warnedLines()).toEqual([12]);
     await expect.poll(lenses).toEqual(['3 suggested assertions, 1 violated']);
 
@@ -99,7 +102,8 @@ export function assertionScenarios(session: () => Session): void {
     await workbench.saved();
 
     await workbench.open('test_shares.py', 5);
-    await workbench.quickFix('Add assert each is not None');
+    await workbench.quickFix('Add an assertion on share');
+    await workbench.pick('assert each is not None');
     await added.waitFor();
     await workbench.revert();
   });
@@ -116,6 +120,16 @@ export function assertionScenarios(session: () => Session): void {
     await assertion(workbench, 'Ensures').getByText('A test was added to').waitFor();
     await workbench.line('RangeError)').waitFor();
     await workbench.command('View: Revert and Close Editor');
+  });
+
+  test('an example is run, and a promise made in passing is checked', async () => {
+    const { workbench } = session();
+    await showAssertions(workbench, 'labels.ts');
+    await click('Check by running');
+    await says('labels.ts: 1 of 3 violated');
+    expect(await assertion(workbench, 'Example').innerText()).toContain('Holds');
+    expect(await assertion(workbench, 'Violated').innerText()).toContain('result.length <= max');
+    await workbench.view.locator('.unread', { hasText: 'Keeps whole words where it can' }).waitFor();
   });
 
   test.runIf(hasJava)('in Java, half of a compound condition is found wanting', async () => {

@@ -82,6 +82,7 @@ export function cloneScenarios(session: () => Session): void {
     const [, score] = /Clones: score (\S+)/.exec(await compareTotals(session())) ?? [];
     expect(await page.locator('.editor-group-container').count()).toBe(2);
     expect(await view.getByRole('list', { name: 'Legend' }).getByRole('listitem').count()).toBe(4);
+    expect(await workbench.cutOff('h1, .legend > li, .choice > .grow')).toEqual([]);
 
     await workbench.line('line.discount:').getByText('discount').hover();
     await page.locator('.monaco-hover', { hasText: /counterpart\sin\squote_total.*item\.discount/s }).waitFor();
@@ -91,11 +92,11 @@ export function cloneScenarios(session: () => Session): void {
     await expect.poll(() => struckCode(workbench)).toMatch(/unit_price.*unit_price/);
     await button(workbench, /^Nothing/).click();
     await view
-      .getByRole('checkbox', { name: /total \+= price/ })
+      .getByRole('checkbox', { name: /total = 0/ })
       .first()
       .click();
     await expect.poll(() => workbench.headline()).toMatch(/→ \d.*holds/);
-    await expect.poll(() => struckCode(workbench)).toMatch(/^total\s\+=\sprice$/);
+    await expect.poll(() => struckCode(workbench)).toMatch(/^total\s=\s0$/);
 
     await button(workbench, 'Do they behave the same?').click();
     await workbench.section('Behaviour').getByText('What each did').waitFor();

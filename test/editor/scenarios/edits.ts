@@ -24,6 +24,19 @@ export function editScenarios(session: () => Session): void {
     await expect.poll(() => workbench.inlineNotes()).toContain('quantity = 10');
   });
 
+  test('a pass that rested on an edit is struck out once that is undone', async () => {
+    const { workbench } = session();
+    await apply();
+    await workbench.line('if quantity >= 10:').waitFor();
+    await workbench.view.getByRole('button', { name: 'Run again' }).click();
+    await expect.poll(() => workbench.headline()).toBe('test_order_of_ten: Passed');
+    await workbench.line('if quantity >= 10:').click();
+    await press('ControlOrMeta+z');
+    await expect.poll(() => staleness(workbench)).toContain('Out of date: prices.py');
+    const passed = workbench.view.getByRole('status').getByText('Passed');
+    expect(await passed.evaluate((words) => getComputedStyle(words).textDecorationLine)).toBe('line-through');
+  });
+
   test('Apply is refused once its lines have changed', async () => {
     const { workbench } = session();
     await workbench.open('prices.py', 3);

@@ -37,7 +37,8 @@ export function modelScenarios(session: () => Session): void {
     const released = new Promise<void>((resolve) => {
       release = resolve;
     });
-    const server = await serve(async (request) => {
+    const server = await serve(async (request, index) => {
+      if (index === 0) return fails(500, 'Broken.');
       if (request.body.messages.some(({ role }) => role === 'tool')) await released;
       return model(request);
     });
@@ -57,6 +58,9 @@ export function modelScenarios(session: () => Session): void {
     });
     expect(place).toEqual({ focused: true, inSight: true });
     expect(await investigation.innerText()).toMatch(/scripted: 2 of 2 runs[\s\S]+\d tokens[\s\S]+recorded_values/);
+
+    expect(await investigation.innerText()).toContain('failed with status 500, which cost a wait of 1 s');
+    expect(await workbench.view.locator('body').innerText()).not.toContain('Waiting');
 
     const account = workbench.view.locator('blockquote').first();
     expect(await account.innerText()).toMatch(/<b>no discount<\/b>[\s\S]+\[1\] Contradicted: .*10/);
@@ -79,7 +83,12 @@ export function modelScenarios(session: () => Session): void {
     await chooseServer(chosen.baseUrl, undefined);
     await startExplaining(workbench);
     expect(await workbench.finished()).toBe(confirmed);
-    expect(await workbench.view.locator('.lead').innerText()).toContain('The model added nothing.');
+    expect(await workbench.view.locator('.lead').innerText()).toMatch(
+      /The model added nothing.*Choose Model" to enter its key/,
+    );
+    await workbench.view.getByRole('button', { name: 'Choose Model' }).click();
+    await workbench.quickInput.getByText('Another server').waitFor();
+    await workbench.page.keyboard.press('Escape');
     expect(new Set(chosen.requests.map(({ headers }) => headers.authorization))).toEqual(new Set([undefined]));
     expect(named.requests).toEqual([]);
   });
@@ -122,7 +131,14 @@ export function modelScenarios(session: () => Session): void {
     const { workbench, path } = session();
     const files = {
       'shop/.env': `DB_PASS=${madeUp.word}`,
-      'shop/test_login.py': `import os\nfrom prices import total\n\ndef test_login():\n    assert total(2.0, 10) == 18.0, 'password ' + os.environ['DB_PASS'] + '.'\n`,
+      'shop/test_login.py': [
+        'import os',
+        'from prices import total',
+        '',
+        'def test_login():',
+        "    assert total(2.0, 10) == 18.0, 'password ' + os.environ['DB_PASS'] + '.'",
+        '',
+      ].join('\n'),
     };
     for (const [file, text] of Object.entries(files)) {
       writeFileSync(path(file), text);

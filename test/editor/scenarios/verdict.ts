@@ -1,23 +1,16 @@
-import { execFileSync } from 'node:child_process';
 import { mkdirSync, readdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { beforeAll, expect, onTestFinished, test } from 'vitest';
 import type { Session } from '../harness/session';
 import { quota, retry } from '../projects';
 import { clear, staleness } from './explain-steps';
+import { git as gitIn } from './ledger-steps';
 
 const lookUp = /n = default[\s\S]+\["retries"\]/;
 const losesZero = retry.replace(lookUp, 'n = meta.get("retries") or default');
 const keepsZero = retry.replace(lookUp, 'n = meta["retries"] if "retries" in meta else default');
 
 export function verdictScenarios(session: () => Session): void {
-  const git = (...args: string[]) =>
-    execFileSync(
-      'git',
-      ['-c', 'user.name=Test', '-c', 'user.email=test@example.com', '-c', 'commit.gpgsign=false', ...args],
-      {
-        cwd: session().path('versioned'),
-      },
-    );
+  const git = (...args: string[]) => gitIn(session().path('versioned'), ...args);
   const says = (text: string) =>
     expect.poll(async () => (await session().workbench.verdict.innerText()).trim()).toBe(text);
   const click = (name: string) => session().workbench.view.getByRole('button', { name }).click();
@@ -192,6 +185,7 @@ export function verdictScenarios(session: () => Session): void {
     await workbench.reload();
     await says('Refactoring: behaviour changed');
     await workbench.command('Inquest: Finish Refactoring');
+    await click('Finish anyway');
     await says('Unchanged');
     await expect.poll(() => workbench.warnedLines()).toEqual([]);
   });
@@ -234,6 +228,7 @@ export function verdictScenarios(session: () => Session): void {
     await click('Accept change: duty');
     await says('Refactoring: likely preserved');
     await workbench.command('Inquest: Finish Refactoring');
+    await expect.poll(() => workbench.headline()).toBe('The whole refactoring: Finished; nothing left to decide');
     await workbench.command('View: Close All Editors');
   });
 

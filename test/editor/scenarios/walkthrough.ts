@@ -22,11 +22,32 @@ export function walkthroughScenarios(session: () => Session): void {
     await expect.poll(() => workbench.headline()).toBe('loans.py: 1 of 1 violated');
   });
 
+  test('the manual opens in the editor, and its pictures load', async () => {
+    const { workbench } = session();
+    await workbench.command('Inquest: Open Manual');
+    await workbench.preview.getByRole('link', { name: 'failing tests' }).click();
+    const picture = workbench.preview.getByRole('img', { name: /confirmed suspect/ });
+    await expect.poll(() => picture.evaluate((image: HTMLImageElement) => image.naturalWidth)).toBeGreaterThan(0);
+    await workbench.command('View: Close All Editors');
+  });
+
   test('the example of clones has one at the cursor', async () => {
     const { workbench } = session();
     await openExample('Clones', 'invoices.py');
     await workbench.command('Inquest: Find Clones of This Function');
     expect(await workbench.finished()).toBe('Clones of invoice_total: 1 clone');
+  });
+
+  test('the example of a merge can be merged', async () => {
+    const { workbench } = session();
+    await openExample('Copies to merge', 'fees.py');
+    await workbench.command('Inquest: Merge Clones…');
+    await workbench.view.getByRole('button', { name: 'Open diff' }).click();
+    await workbench.page
+      .locator('.monaco-diff-editor .view-line', { hasText: /book_fees/ })
+      .first()
+      .waitFor();
+    await workbench.command('View: Close All Editors');
   });
 
   test('the examples of the first three steps do what those say', async () => {
@@ -38,6 +59,7 @@ export function walkthroughScenarios(session: () => Session): void {
     await openExample('Incomplete code', 'orders.py');
     await workbench.command('Inquest: Run Selection');
     expect(await workbench.finished()).toMatch(/^orders.py, lines 16–\d+: (\d+) of \1 lines reached$/);
+    expect(await workbench.section('Invented values').innerText()).toContain('order.items');
 
     await openExample('A function to refactor', 'retries_before.py');
     await workbench.rewrite(readFileSync(join(checkout, 'examples/python-refactoring/retries.py'), 'utf8'));

@@ -38,6 +38,12 @@ test('outside git, and before a first commit, the last save stands in for HEAD',
   expect((await find('third')).baseline).toMatchObject({ text: 'second' });
 });
 
+test('a checkpoint that could not keep every file is refused', async () => {
+  const { folder } = setUp();
+  for (let count = 0; count <= 2000; count++) writeFileSync(join(folder, `m${count}.py`), '');
+  await expect(takeCheckpoint([folder])).rejects.toThrow('2001 source files that are not committed');
+});
+
 test('an accepted change outlasts commits of other files, but not one of its own', async () => {
   const { folder, path, commit, store, saves, find } = setUp();
   const first = commit('café.py', 'one');
@@ -104,4 +110,35 @@ test('what the first release stored opens as a baseline of the whole project', a
   writeFileSync(file, JSON.stringify(stored));
   const { baseline } = await baselineFor(path, 'now', new BaselineStore(file, () => {}), saves);
   expect(baseline).toMatchObject({ kind: 'project', ref: first, texts: { [caller]: 'accepted' } });
+});
+
+test('an accepted change lapses while its file reads as the baseline does, for that file and for its callers', async () => {
+  const { folder, path, commit, store, saves, find } = setUp();
+  const ref = commit('café.py', 'one\n');
+  await store.update({ accepted: { [path]: { base: (await find()).base, text: 'accepted' } } });
+  const ofCaller = (text: string) => baselineFor(join(folder, 'caller.py'), '', store, saves, folder, () => text);
+  expect((await find('one\r\n')).baseline).toEqual({ kind: 'ref', ref });
+  expect((await ofCaller('one\n')).baseline).toEqual({ kind: 'ref', ref });
+  expect((await ofCaller('accepted')).baseline).toMatchObject({ texts: { [path]: 'accepted' } });
+});
+
+test('each field that the first release stored is read, and is still there after a write', async () => {
+  const file = join(setUp().folder, 'baselines.json');
+  const literal =
+    '{"version":1,"choice":{"kind":"checkpoint","checkpoint":{"commits":{"/shop":"5d3a1c0"},"texts":{"/shop/a.py":"a = 1\\n"}}},' +
+    '"accepted":{"/shop/b.py":{"base":"9f2c","text":"b = 2\\n"}},"refactoring":{"commits":{},"texts":{"/shop/c.py":""}}}';
+  writeFileSync(file, literal);
+  const store = new BaselineStore(file, (line) => expect.fail(line));
+  expect(store.state).toEqual(JSON.parse(literal));
+  await store.update({});
+  expect(JSON.parse(readFileSync(file, 'utf8'))).toEqual(JSON.parse(literal));
+});
+
+test('an edit elsewhere in the file does not keep alive a change that was put back', async () => {
+  const { path, commit, store, find } = setUp();
+  const text = (first: number, last: number) => `a = ${first}\nb = 0\nc = 0\nd = ${last}\n`;
+  commit('café.py', text(1, 1));
+  await store.update({ accepted: { [path]: { base: (await find()).base, text: text(2, 1) } } });
+  expect((await find(text(1, 2))).label).toBe('HEAD');
+  expect((await find(text(2, 2))).label).toBe('HEAD with accepted changes');
 });

@@ -6,7 +6,13 @@ function status(state: FileState, verdict: Verdict, refactoring = false, count =
   const location = { file: 'a.py', startLine: 1, endLine: 2 };
   const each = { name: 'f', location, verdict, runs: 9, reason: 'why', changedLines: [], reachedLines: [] };
   const report: CheckReport = {
-    ...{ schemaVersion: 1, kind: 'check', outcome: 'checked', verdict, baseline: 'HEAD', seed: 0, notices: [] },
+    schemaVersion: 1,
+    kind: 'check',
+    outcome: 'checked',
+    verdict,
+    baseline: 'HEAD',
+    seed: 0,
+    notices: [],
     files: [{ file: 'a.py', state }],
     functions: Array(count).fill(each),
   };
