@@ -8,6 +8,8 @@ import { faultsCommand } from './faults/faults-command';
 import { trainFaultsCommand } from './faults/train-command';
 import { badModelsCommand } from './model/bad-models-command';
 import { dialogsCommand } from './model/dialogs';
+import { observedCommand } from './observed/functions-command';
+import { observedMutantsCommand } from './observed/mutants-command';
 import { oracleCheckCommands } from './oracle-checks/commands';
 import { oracleCommands } from './oracles/commands';
 import { regressionEditsCommand } from './regressions/as-edits-command';
@@ -44,6 +46,8 @@ const commands: Command[] = [
   trainValuesCommand,
   ...oracleCommands,
   ...oracleCheckCommands,
+  observedCommand,
+  observedMutantsCommand,
   ...cloneCommands,
   ...cloneAuditCommands,
 ];

@@ -6,7 +6,7 @@ import { Client } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { Command } from 'commander';
 import { structured } from '../engine/agent/structured';
-import { Lab } from '../engine/features/faults/evidence/lab';
+import { TestProject } from '../engine/features/faults/evidence/test-project';
 import { withCase } from '../engine/features/faults/trials/standing-case';
 import { makeScratch, removeScratch } from '../engine/process/scratch';
 import { unifiedDiff } from '../engine/workspace/line-edits';
@@ -117,8 +117,8 @@ const medianOf = (times: Time[]): Time => ({
 /** As its runner counts it, in a new process with no tracing. */
 function ownSeconds(cwd: string, test: { file: string; test?: string }): Promise<number> {
   const request = { cwd, ...test, overrides: { python: { interpreter: python } } };
-  return withCase(request, Lab.locate(request).workspace, {}, async ({ rig, dossier }) => {
-    const { results } = await rig.runInFull(new Map(), dossier.failing, rig.testSeconds);
+  return withCase(request, TestProject.locate(request).workspace, {}, async ({ rig, evidence }) => {
+    const { results } = await rig.runInFull(new Map(), evidence.failing, rig.testSeconds);
     return results.reduce((sum, { seconds }) => sum + seconds, 0);
   });
 }

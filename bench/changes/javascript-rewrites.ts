@@ -10,10 +10,25 @@ interface Linter {
 
 /** The rules that rewrite code, as opposed to its layout. */
 const eslintRules = [
-  ...['no-var', 'prefer-const', 'prefer-arrow-callback', 'arrow-body-style', 'object-shorthand', 'no-else-return'],
-  ...['no-lonely-if', 'no-unneeded-ternary', 'no-extra-boolean-cast', 'operator-assignment', 'dot-notation', 'yoda'],
-  ...['logical-assignment-operators', 'prefer-destructuring', 'prefer-object-spread', 'prefer-object-has-own'],
-  ...['prefer-exponentiation-operator', 'no-useless-return', 'no-undef-init'],
+  'no-var',
+  'prefer-const',
+  'prefer-arrow-callback',
+  'arrow-body-style',
+  'object-shorthand',
+  'no-else-return',
+  'no-lonely-if',
+  'no-unneeded-ternary',
+  'no-extra-boolean-cast',
+  'operator-assignment',
+  'dot-notation',
+  'yoda',
+  'logical-assignment-operators',
+  'prefer-destructuring',
+  'prefer-object-spread',
+  'prefer-object-has-own',
+  'prefer-exponentiation-operator',
+  'no-useless-return',
+  'no-undef-init',
 ];
 
 export async function javascriptCorpus(): Promise<Corpus> {

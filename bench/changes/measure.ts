@@ -3,7 +3,7 @@ import { RunnerPool } from '../../engine/experiments/runner-pool';
 import { checkChanges } from '../../engine/features/changes/check-changes';
 import type { CheckReport } from '../../engine/reports/check';
 
-export interface Measured {
+interface Measured {
   report: CheckReport;
   /** For each function that ran, in order. The first also bears the reading of the file. */
   milliseconds: number[];
@@ -24,7 +24,11 @@ export class Checker {
     const marks = [performance.now()];
     const report = await checkChanges(
       {
-        ...{ cwd: dirname(path), paths: [path], unsaved: { [path]: now }, includeTests: true, seed: this.seed },
+        cwd: dirname(path),
+        paths: [path],
+        unsaved: { [path]: now },
+        includeTests: true,
+        seed: this.seed,
         baseline: { kind: 'text', text: old, label: 'the old version' },
         overrides: { python: { interpreter: this.interpreter } },
       },

@@ -26,8 +26,16 @@ export interface Corpus {
 }
 
 const releases = [
-  ...['boltons==24.0.0', 'cachetools==5.5.0', 'click==8.1.7', 'docutils==0.21.2', 'inflection==0.5.1'],
-  ...['markdown==3.7', 'pycodestyle==2.12.1', 'sqlparse==0.5.1', 'toolz==0.12.1', 'xmltodict==0.13.0'],
+  'boltons==24.0.0',
+  'cachetools==5.5.0',
+  'click==8.1.7',
+  'docutils==0.21.2',
+  'inflection==0.5.1',
+  'markdown==3.7',
+  'pycodestyle==2.12.1',
+  'sqlparse==0.5.1',
+  'toolz==0.12.1',
+  'xmltodict==0.13.0',
 ];
 /** The rules that rewrite code, as opposed to its layout. */
 const ruffRules = 'C4,E7,FURB,PIE,PLR,PLW,RET,RSE,RUF,SIM,UP';

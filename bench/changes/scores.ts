@@ -26,7 +26,9 @@ export function printCommits(answers: Answer[]): void {
     const isChanging = ({ row }: Answer) => row.label === 'changing';
     const found = flagged.filter(isChanging).length;
     return [
-      ...[name, share(found, flagged.length), share(found, some.filter(isChanging).length)],
+      name,
+      share(found, flagged.length),
+      share(found, some.filter(isChanging).length),
       share(
         some.filter((each) => each.verdict === 'preserved' && !isChanging(each)).length,
         some.filter((each) => !isChanging(each)).length,

@@ -38,7 +38,10 @@ export async function measureScan(options: ScanOptions): Promise<void> {
     }
     const middle = (usages: Usage[], key: keyof Usage) => median(usages.map((usage) => usage[key]));
     const row = (title: string, { lines }: Corpus, usages: Usage[]) => [
-      ...[title, String(lines), middle(usages, 'wall').toFixed(1), middle(usages, 'cpu').toFixed(1)],
+      title,
+      String(lines),
+      middle(usages, 'wall').toFixed(1),
+      middle(usages, 'cpu').toFixed(1),
       Math.max(...usages.map(({ megabytes }) => megabytes)).toFixed(0),
     ];
     printTable(
@@ -85,7 +88,9 @@ async function measureUpdates(index: CloneIndex, { folder, files }: Corpus): Pro
     cpus.push((user + system) / 1000);
   }
   const row = (title: string, values: number[]) => [
-    ...[title, median(values).toFixed(0), Math.max(...values).toFixed(0)],
+    title,
+    median(values).toFixed(0),
+    Math.max(...values).toFixed(0),
     String(values.filter((value) => value <= 100).length),
   ];
   printTable(

@@ -6,7 +6,7 @@ import { readJsonLines } from '../common/json-lines';
 export function dataPathOf(given: string | undefined): string {
   const usual = shippedPath('..', 'shared', 'data', 'clones');
   if (given !== undefined || existsSync(usual)) return given ?? usual;
-  throw new Error('Give labelled pairs as --data. docs/benchmarks/clones.md says where they come from.');
+  throw new Error('Give labelled pairs as --data. docs/benchmarks.md says where they come from.');
 }
 
 export async function readPairs(path: string | undefined): Promise<LabelledPair[]> {

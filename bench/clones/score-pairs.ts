@@ -1,4 +1,3 @@
-import { Random } from '../../engine/experiments/inputs/random';
 import { accuracyOf } from '../../engine/features/clones/audit/measures';
 import type { CloneWeights } from '../../engine/features/clones/clone-weights';
 import { learnedDetector } from '../../engine/features/clones/detectors/built-in';
@@ -6,11 +5,8 @@ import type { Judgement } from '../../engine/features/clones/detectors/detector'
 import { autoSegments } from '../../engine/features/clones/explaining/auto-segments';
 import { inScope, mutatePair } from '../../engine/features/clones/explaining/mutate-pair';
 import type { Segment } from '../../engine/features/clones/explaining/segment';
-import { shuffled } from '../../engine/features/clones/explaining/shapley';
 import type { LabelledPair, ValuedSpan } from '../../engine/features/clones/labelled-pairs';
 import { mean } from '../common/statistics';
-import { fitWeights } from './fit-weights';
-import type { PreparedPair } from './training-examples';
 
 export interface Answer {
   pair: LabelledPair;
@@ -28,18 +24,6 @@ export async function answerPair(pair: LabelledPair, weights: CloneWeights): Pro
   const [judgement, ...others] = await learnedDetector(weights.pair).judge([pair, ...mutants]);
   const flips = others.map((other) => other !== undefined && other.clone !== judgement?.clone);
   return { pair, judgement, segments: await autoSegments(pair, weights), flips };
-}
-
-/** Answers each pair with weights that were fitted to the other folds, and to nothing made from that pair. */
-export async function crossValidate(pairs: readonly PreparedPair[], folds: number, seed: number): Promise<Answer[]> {
-  const dealt = shuffled(pairs, new Random(seed)).sort((a, b) => Number(a.clone) - Number(b.clone));
-  const answers: Answer[] = [];
-  for (let fold = 0; fold < folds; fold++) {
-    const weights = fitWeights(dealt.filter((_, index) => index % folds !== fold));
-    for (const pair of dealt.filter((_, index) => index % folds === fold))
-      answers.push(await answerPair(pair, weights));
-  }
-  return answers;
 }
 
 export type Scores = Record<
@@ -80,7 +64,7 @@ function tokenLabels({ pair, segments }: Answer): [number, number][] {
 }
 
 /** Cohen's kappa. */
-export function kappa(labels: readonly (readonly [number, number])[]): number {
+function kappa(labels: readonly (readonly [number, number])[]): number {
   const share = (holds: (label: readonly [number, number]) => boolean) => labels.filter(holds).length / labels.length;
   let chance = 0;
   for (const value of new Set(labels.flat())) chance += share(([x]) => x === value) * share(([, y]) => y === value);

@@ -1,7 +1,7 @@
 import { type DenseLayer, softmax } from '../../engine/learned/inference';
 import type { Tensor } from '../../engine/learned/tensor';
 
-export interface DescentSettings {
+interface DescentSettings {
   width: number;
   embeddingRate: number;
   outputRate: number;

@@ -11,7 +11,7 @@ export interface RankingExample {
   weight?: number;
 }
 
-export interface FitOptions {
+interface FitOptions {
   /** The penalty is `l2 / 2` times the squared weights, beside a loss that is summed over the cases. */
   l2: number;
 }

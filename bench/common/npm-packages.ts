@@ -21,19 +21,26 @@ export async function installPackages(releases: string[]): Promise<string> {
 
 /** Releases that publish their source as it was written, with the folder that holds it. */
 const readable: Record<string, string> = {
-  ...{
-    'semver@7.6.3': '.',
-    'commander@12.1.0': 'lib',
-    'qs@6.13.0': 'lib',
-    'express@4.21.1': 'lib',
-    'koa@2.15.3': 'lib',
-  },
-  ...{ 'js-yaml@4.1.0': 'lib', 'picomatch@4.0.2': 'lib', 'postcss@8.4.49': 'lib', 'node-fetch@3.3.2': 'src' },
-  ...{ 'ws@8.18.0': 'lib', 'markdown-it@14.1.0': 'lib', 'd3-array@3.2.4': 'src', 'axios@1.7.7': 'lib' },
-  ...{ 'immer@10.1.1': 'src', 'redux@5.0.1': 'src', '@tanstack/query-core@5.59.20': 'src', 'mobx@6.13.5': 'src' },
+  'semver@7.6.3': '.',
+  'commander@12.1.0': 'lib',
+  'qs@6.13.0': 'lib',
+  'express@4.21.1': 'lib',
+  'koa@2.15.3': 'lib',
+  'js-yaml@4.1.0': 'lib',
+  'picomatch@4.0.2': 'lib',
+  'postcss@8.4.49': 'lib',
+  'node-fetch@3.3.2': 'src',
+  'ws@8.18.0': 'lib',
+  'markdown-it@14.1.0': 'lib',
+  'd3-array@3.2.4': 'src',
+  'axios@1.7.7': 'lib',
+  'immer@10.1.1': 'src',
+  'redux@5.0.1': 'src',
+  '@tanstack/query-core@5.59.20': 'src',
+  'mobx@6.13.5': 'src',
 };
 
-export interface SourceFile {
+interface SourceFile {
   /** Relative to node_modules. */
   name: string;
   path: string;

@@ -1,5 +1,5 @@
 /** A Markdown table that also lines up in a terminal. The first column is set left and the others right. */
-export function formatTable(header: readonly string[], rows: readonly (readonly string[])[]): string {
+function formatTable(header: readonly string[], rows: readonly (readonly string[])[]): string {
   const widths = header.map((title, i) => Math.max(3, title.length, ...rows.map((row) => row[i]?.length ?? 0)));
   const line = (cells: readonly string[]) =>
     `| ${widths.map((width, i) => (cells[i] ?? '')[i === 0 ? 'padEnd' : 'padStart'](width)).join(' | ')} |`;

@@ -66,7 +66,7 @@ export async function* readBugs(path?: string): AsyncGenerator<Bug> {
   if (path === undefined && !existsSync(defaultDataPath)) {
     throw new Error(
       'The recorded bugs do not ship with Inquest, and ../shared/data/faults does not exist. ' +
-        'Give --data PATH; docs/benchmarks/fault-ranking.md describes the rows.',
+        'Give --data PATH; bench/faults/README.md describes the rows.',
     );
   }
   let found = false;

@@ -14,7 +14,7 @@ export interface Voter {
   ballots(bug: Bug, description: CaseDescription): Ballot[];
 }
 
-export const noModel: Voter = { label: 'No model', kind: 'none', ballots: () => [[]] };
+const noModel: Voter = { label: 'No model', kind: 'none', ballots: () => [[]] };
 
 export const voters: Voter[] = [
   noModel,

@@ -13,7 +13,7 @@ import { Workspace } from '../../engine/workspace/workspace';
 import { writeJsonLines } from '../common/json-lines';
 import { median } from '../common/statistics';
 import { printTable } from '../common/table';
-import { fetchLibrary, type Library, libraries } from './libraries';
+import { fetchLibrary, freshLibraries, libraries as known, type Library } from './libraries';
 
 interface Options {
   library?: string[];
@@ -29,6 +29,8 @@ interface Row extends OracleReport {
   function: string;
 }
 
+const libraries = [...known, ...freshLibraries];
+
 const checksCommand = new Command('oracle-checks')
   .description('Check the suggested assertions of real libraries by running, and list the contradictions.')
   .addOption(new Option('--library <names...>', 'take only these').choices(libraries.map(({ name }) => name)))
@@ -42,14 +44,16 @@ const checksCommand = new Command('oracle-checks')
     const rows: Row[] = [];
     const table: string[][] = [];
     for (const library of libraries.filter(({ name }) => options.library?.includes(name) ?? true)) {
-      const { own, seconds } = await measure(library, options);
+      const { own, seconds, dropped } = await measure(library, options);
       rows.push(...own);
       if (options.answers) writeJsonLines(options.answers, rows);
       const statuses = ['holds', 'violated', 'unchecked'].map((status) => own.filter((row) => row.status === status));
       const tests = own.flatMap(({ test }) => test ?? []);
       table.push([
-        ...[library.name, ...[own, ...statuses].map(({ length }) => String(length))],
-        ...[`${median(seconds).toFixed(2)} s`, `${tests.filter(hasRun).length} of ${tests.length}`],
+        library.name,
+        ...[own, ...statuses, dropped].map(({ length }) => String(length)),
+        `${median(seconds).toFixed(2)} s`,
+        `${tests.filter(hasRun).length} of ${tests.length}`,
       ]);
     }
     for (const row of rows.filter(({ status }) => status === 'violated')) {
@@ -58,7 +62,7 @@ const checksCommand = new Command('oracle-checks')
       );
     }
     printTable(
-      ['Library', 'Assertions', 'Hold', 'Violated', 'Unchecked', 'Median a function', 'Tests that ran'],
+      ['Library', 'Assertions', 'Hold', 'Violated', 'Unchecked', 'Dropped', 'Median a function', 'Tests that ran'],
       table,
     );
     console.log(`Times are on the wall, at a load of ${loadavg()[1]?.toFixed(1)}.`);
@@ -81,26 +85,28 @@ async function measure(library: Library, { match = '', every, tests, python }: O
     .filter((_, at) => at % Number(every) === 0);
   const files = (await suggestFiles({ ...request, paths })).filter(({ functions }) => functions.length > 0);
   const seconds: number[] = [];
+  const dropped: string[] = [];
   const checker = new Checker();
   try {
     const found: { file: SuggestedFile; row: Row }[] = [];
     for (const [at, file] of files.entries()) {
       console.error(`${library.name} ${at + 1}/${files.length} ${file.workspace.relative(file.path)}`);
       const started = performance.now();
-      const { functions } = await checker.verify(file);
+      const { functions, unread = [] } = await checker.verify(file);
+      dropped.push(...unread.flatMap((each) => each.dropped?.expression ?? []));
       seconds.push(...functions.map(() => (performance.now() - started) / 1000 / functions.length));
       for (const { target, suggestions } of functions) {
         const place = { library: library.name, function: target.qualifiedName };
         found.push(...suggestions.map(({ report }) => ({ file, row: { ...place, ...report } })));
       }
     }
-    const checked = found.filter(({ row }) => row.status !== 'unchecked' && row.kind !== 'pre');
+    const checked = found.filter(({ row }) => row.status !== 'unchecked' && row.kind !== 'pre' && !row.isExample);
     const count = Math.min(Number(tests), checked.length);
     for (let turn = 0; turn < count; turn++) {
       const chosen = checked[Math.floor(((turn + 0.5) * checked.length) / count)];
       if (chosen) chosen.row.test = await draftOracleTest(chosen.file, chosen.row.key, { checker });
     }
-    return { own: found.map(({ row }) => row), seconds };
+    return { own: found.map(({ row }) => row), seconds, dropped };
   } finally {
     await checker.close();
   }

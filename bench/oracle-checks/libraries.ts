@@ -13,18 +13,46 @@ export interface Library {
   source: string;
 }
 
-const java = (release: string): Library => ({
-  ...{ name: release.split(':')[1] ?? release, release },
-  ...{ registry: 'maven', source: 'src/main/java' },
+export const javaLibrary = (release: string): Library => ({
+  name: release.split(':')[1] ?? release,
+  release,
+  registry: 'maven',
+  source: 'src/main/java',
+});
+
+export const pythonLibrary = (release: string, source: string): Library => ({
+  name: release.replace(/==.*/, ''),
+  release,
+  registry: 'pypi',
+  source,
+});
+
+export const npmLibrary = (release: string, source: string): Library => ({
+  name: release.replace(/^@|@[^@]*$/g, '').replace('/', '-'),
+  release,
+  registry: 'npm',
+  source,
 });
 
 export const libraries: Library[] = [
-  java('org.apache.commons:commons-lang3:3.14.0'),
-  java('commons-codec:commons-codec:1.16.1'),
-  { name: 'sortedcontainers', release: 'sortedcontainers==2.4.0', registry: 'pypi', source: 'sortedcontainers' },
-  { name: 'networkx', release: 'networkx==3.2.1', registry: 'pypi', source: 'networkx' },
-  { name: 'simple-statistics', release: 'simple-statistics@7.8.8', registry: 'npm', source: 'src' },
-  { name: 'data-structure-typed', release: 'data-structure-typed@1.54.3', registry: 'npm', source: 'src' },
+  javaLibrary('org.apache.commons:commons-lang3:3.14.0'),
+  javaLibrary('commons-codec:commons-codec:1.16.1'),
+  pythonLibrary('sortedcontainers==2.4.0', 'sortedcontainers'),
+  pythonLibrary('networkx==3.2.1', 'networkx'),
+  pythonLibrary('more-itertools==10.2.0', 'more_itertools'),
+  npmLibrary('simple-statistics@7.8.8', 'src'),
+  npmLibrary('data-structure-typed@1.54.3', 'src'),
+];
+
+/** The rules on what counts against the code were settled before these were first checked. */
+export const freshLibraries: Library[] = [
+  javaLibrary('org.codehaus.plexus:plexus-utils:3.5.1'),
+  javaLibrary('org.apache.commons:commons-collections4:4.4'),
+  pythonLibrary('toolz==0.12.1', 'toolz'),
+  pythonLibrary('humanize==4.9.0', 'humanize'),
+  pythonLibrary('pydash==5.1.2', 'pydash'),
+  npmLibrary('lodash-es@4.17.21', '.'),
+  npmLibrary('ramda@0.29.1', 'es'),
 ];
 
 /** Makes a project of a release under .cache, once, and gives its folder. */
@@ -60,6 +88,7 @@ const fetchers = {
       '-q',
       '--only-binary=:all:',
       '--no-compile',
+      '--no-deps',
       '-t',
       '.',
       release,

@@ -33,8 +33,17 @@ export class Judge {
     if (answer === '') return 'none';
     const typed = [...row.parameters, { name: 'result', type: row.returnType ?? '' }];
     const reals = typed.filter(({ type }) => /(double|float)$/i.test(type)).map(({ name }) => name);
+    return this.remembered(answer, expected ?? '', kind, reals);
+  }
+
+  /** `reals` are the variables that may hold a fraction. */
+  areAlike(one: string, other: string, reals: string[]): boolean {
+    return this.remembered(one, other, 'throws', reals) === 'correct';
+  }
+
+  private remembered(answer: string, expected: string, kind: Tag['kind'], reals: string[]): Judgement {
     const key = [answer, expected, kind, reals].join('\n');
-    const judgement = this.known.get(key) ?? this.compare(answer, expected ?? '', kind, reals);
+    const judgement = this.known.get(key) ?? this.compare(answer, expected, kind, reals);
     this.known.set(key, judgement);
     return judgement;
   }
@@ -46,7 +55,7 @@ export class Judge {
     const numbers = [0, 1, -1, 2, ...written].flatMap((number) => [number, number, -number, number + 1, number - 1]);
     const random = new Random(0);
     let [onlyGiven, onlyWanted] = [false, false];
-    for (let count = 0; count < worlds; count++) {
+    for (let count = 0; count < worlds && !(kind === 'throws' ? onlyGiven : onlyWanted); count++) {
       const world = new World(random, numbers, reals);
       const [a, b] = [world.truth(given, {}) === true, world.truth(wanted, {}) === true];
       onlyGiven ||= a && !b;

@@ -54,7 +54,10 @@ const suggestionsIn = (files: SuggestedFile[]) =>
     functions.flatMap(({ target, suggestions }) =>
       suggestions.map(({ report: { kind, exception, expression, sentence } }) => ({
         function: `${target.qualifiedName}(${target.parameters.map(({ name }) => name).join(', ')})`,
-        ...{ kind, exception, expression, sentence },
+        kind,
+        exception,
+        expression,
+        sentence,
       })),
     ),
   );
@@ -68,7 +71,7 @@ function sampleOf(files: SuggestedFile[]) {
 }
 
 /** Times the documented file whose length is nearest to 2,000 lines, and no less. */
-export async function timeLens(files: SuggestedFile[]): Promise<string[]> {
+async function timeLens(files: SuggestedFile[]): Promise<string[]> {
   const linesOf = ({ path, workspace }: SuggestedFile) => workspace.read(path)?.split('\n').length ?? 0;
   const distance = (file: SuggestedFile) => Math.abs(linesOf(file) - lensLines) + (linesOf(file) < lensLines ? 1e5 : 0);
   const [file] = files.filter(({ functions }) => functions.length > 0).sort((a, b) => distance(a) - distance(b));

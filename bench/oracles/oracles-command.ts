@@ -2,6 +2,7 @@ import { Command } from 'commander';
 import { builtInScorer } from '../../engine/features/oracles/scorers/built-in/built-in-scorer';
 import { writeJsonLines } from '../common/json-lines';
 import { answerRow } from './answers';
+import { measureLeftOut, writeQuestions } from './left-out';
 import { Judge } from './meaning';
 import { measureLibraries } from './measure-libraries';
 import { RowScopes } from './row-scopes';
@@ -13,6 +14,8 @@ interface Options {
   answers?: string;
   errors?: boolean;
   sample?: string;
+  leftOut?: boolean;
+  questions?: string;
 }
 
 export const oraclesCommand = new Command('oracles')
@@ -21,8 +24,12 @@ export const oraclesCommand = new Command('oracles')
   .option('--answers <file>', 'write an expression or "" for each tag; the labels may be blank')
   .option('--errors', 'list each tag that was not answered correctly')
   .option('--sample <file>', 'without --data: write 50 suggestions a language, to be read')
+  .option('--left-out', 'measure on the libraries that training leaves out')
+  .option('--questions <file>', 'write their sample without answers, to be labelled')
   .action((options: Options) => {
     if (options.answers && !options.data) throw new Error('--answers needs rows to answer. Give them as --data.');
+    if (options.questions) return writeQuestions(options.questions);
+    if (options.leftOut) return measureLeftOut();
     return options.data ? measureRows(options.data, options) : measureLibraries(options.sample);
   });
 

@@ -19,7 +19,7 @@ const caseSchema = z.object({
   exception: z.string(),
   fixedSource: z.string(),
 });
-export type PythonCase = z.infer<typeof caseSchema>;
+type PythonCase = z.infer<typeof caseSchema>;
 
 /** A project laid out with one fault in it. Paths are relative to `root`. */
 export interface RegressionCase {
@@ -30,6 +30,8 @@ export interface RegressionCase {
   file: string;
   startLine: number;
   endLine: number;
+  /** Those are the faulty lines, and whatever holds one of them is right. */
+  isOnlyTheLines?: boolean;
   /** What stands in place of those lines when the test passes, in Latin-1, which keeps every byte. */
   fixedLines: string[];
   /** What follows `inquest explain`. */
@@ -87,5 +89,9 @@ export function linesInPlaceOf(faulty: string, fixed: string, span: { startLine:
 }
 
 /** A function inside the faulty one counts as that one. `location` is relative to the case's root. */
-export const isFaulty = (regression: RegressionCase, { file, startLine, endLine }: Location): boolean =>
-  file === regression.file && startLine >= regression.startLine && endLine <= regression.endLine;
+export function isFaulty(regression: RegressionCase, { file, startLine, endLine }: Location): boolean {
+  if (file !== regression.file) return false;
+  return regression.isOnlyTheLines
+    ? startLine <= regression.endLine && endLine >= regression.startLine
+    : startLine >= regression.startLine && endLine <= regression.endLine;
+}

@@ -3,20 +3,22 @@ import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Command, Option } from 'commander';
 import * as z from 'zod';
-import { closeWeightFile, liveWeightFile } from '../../engine/features/faults/ranking/rank-live';
+import { causeWeightFile, closeWeightFile, liveWeightFile } from '../../engine/features/faults/ranking/rank-live';
 import { shippedPath } from '../../engine/workspace/paths';
 import { settingsFileName } from '../../engine/workspace/settings-schema';
 import { writeJsonLines } from '../common/json-lines';
 import { mean, median, spearman, sum } from '../common/statistics';
 import { printTable } from '../common/table';
+import { applicationCases } from './application-cases';
 import { caseSources } from './case-sources';
 import { giveHistory } from './give-history';
-import { casesFolder, runScript } from './prepared-cases';
+import { type CaseSource, casesFolder, runScript } from './prepared-cases';
 import { printTrust } from './print-trust';
 import { type Measurement, measureCase } from './run-case';
 
 interface Options {
   data?: string;
+  applications?: boolean;
   language?: string;
   answers?: string;
   only?: string;
@@ -32,6 +34,7 @@ const peerSchema = z.object({ top1: z.number(), top3: z.number(), seconds: z.num
 export const regressionsCommand = new Command('regressions')
   .description('Explain real regressions live, with no model.')
   .option('--data <manifest>', "a manifest of one language's cases (default: those that ship)")
+  .option('--applications', 'instead, everyday bugs in small applications')
   .addOption(new Option('--language <name>', "only this language's cases").choices(Object.keys(caseSources)))
   .option('--answers <file>', "write each case's measurements and report")
   .option('--only <pattern>', 'only the cases whose id matches')
@@ -42,11 +45,14 @@ export const regressionsCommand = new Command('regressions')
   .option('--no-peer', 'leave out FauxPy')
   .action(async (options: Options) => {
     execFileSync(process.execPath, [shippedPath('scripts', 'build.mjs')], { stdio: 'inherit' });
-    const { data, answers, only = '', budgets, timing, peer } = options;
-    const chosen = data ? languageOf(data) : options.language;
+    const { applications, data, answers, only = '', budgets, timing, peer } = options;
+    const chosen = applications ? undefined : data ? languageOf(data) : options.language;
     if (chosen && !caseSources[chosen]) throw new Error(`Cases in ${chosen} cannot be laid out.`);
     const all: Measurement[] = [];
-    for (const [language, source] of Object.entries(caseSources).filter(([name]) => !chosen || name === chosen)) {
+    const sources: [string, CaseSource][] = applications
+      ? [['applications', applicationCases]]
+      : Object.entries(caseSources).filter(([name]) => !chosen || name === chosen);
+    for (const [language, source] of sources) {
       const manifest = data ?? join(casesFolder, `${language}.jsonl`);
       const first = all.length;
       let [matches, commitsNamed] = [0, 0];
@@ -67,9 +73,9 @@ export const regressionsCommand = new Command('regressions')
       const measured = all.slice(first);
       if (measured.length === 0) continue;
       console.log(`\nRegressions in ${language}\n`);
-      const fitted = [...liveWeightFile.fittedOn, ...closeWeightFile.fittedOn].filter((name) =>
-        measured.some((each) => each.package === name),
-      );
+      const fitted = [liveWeightFile, closeWeightFile, causeWeightFile]
+        .flatMap(({ fittedOn }) => fittedOn)
+        .filter((name) => measured.some((each) => each.package === name));
       if (fitted.length > 0) console.log(`These are not results: the weights were fitted to ${fitted.join(', ')}.\n`);
       printAccuracy(measured);
       if (options.history) console.log(`The commit was named in ${share(commitsNamed, measured.length)} cases.`);

@@ -58,12 +58,18 @@ export async function measureCase(regression: RegressionCase, timePlainRun: bool
   const confirmed = report.suspects.filter((suspect) => suspect.confirmed);
   const wrong = confirmed.filter(({ location }) => !isFaulty(regression, location)).length;
   return {
-    ...{ id: regression.id, package: regression.package, assertion: report.failure?.kind === 'assertion', report },
+    id: regression.id,
+    package: regression.package,
+    assertion: report.failure?.kind === 'assertion',
+    report,
     rank: place < 0 ? Number.POSITIVE_INFINITY : place + 1,
     ochiai: ochiaiPlace(regression, report),
     confirmedSuspects: { right: confirmed.length - wrong, wrong },
     confirmed: wrong > 0 ? 'wrongly' : confirmed.length > 0 ? 'rightly' : 'no',
-    ...{ plainSeconds, firstSeconds, seconds: elapsed(), megabytes },
+    plainSeconds,
+    firstSeconds,
+    seconds: elapsed(),
+    megabytes,
     processorSeconds: secondsUsedByChildren() - usedBefore,
   };
 }

@@ -1,16 +1,22 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Command, Option } from 'commander';
+import * as z from 'zod';
+import type { Candidate } from '../../engine/features/faults/case-file';
 import type { ExplainRequest } from '../../engine/features/faults/explain-request';
+import { causeFeatures, describeCauses } from '../../engine/features/faults/ranking/cause-features';
 import { closeFeatures, describeClosely } from '../../engine/features/faults/ranking/close-features';
 import type { LiveCase } from '../../engine/features/faults/ranking/live-case';
 import { describeLive, liveFeatures } from '../../engine/features/faults/ranking/live-features';
 import { type RankedCandidate, rankCandidates } from '../../engine/features/faults/ranking/rank-candidates';
-import { rankLive } from '../../engine/features/faults/ranking/rank-live';
+import { byRuns } from '../../engine/features/faults/ranking/rank-live';
 import { linearScorer, scoreRows, storeScorers } from '../../engine/learned/linear-scorer';
 import { shippedPath } from '../../engine/workspace/paths';
 import { fitListwise, type RankingExample } from '../common/fit-listwise';
+import { readJsonLines } from '../common/json-lines';
+import { sum } from '../common/statistics';
 import { printTable } from '../common/table';
+import { applicationCases } from './application-cases';
 import { collectLive } from './collect-live';
 import { npmCases } from './npm/npm-cases';
 import { casesFolder, isFaulty, prepareCases, type RegressionCase } from './prepared-cases';
@@ -21,7 +27,7 @@ interface Example extends RankingExample {
 }
 
 interface Options {
-  stage: 'live' | 'close';
+  stage: 'live' | 'close' | 'cause';
   reuse?: boolean;
   without?: string[];
 }
@@ -29,20 +35,31 @@ interface Options {
 interface Stage {
   features: readonly string[];
   l2: number;
+  /** What the weights are drawn towards, for features that few training cases have. */
+  prior?: Record<string, number>;
   cases(): Promise<{ regression: RegressionCase; request: ExplainRequest }[]>;
   /** Each candidate as the stages before this one rank it, with its row. */
-  describe(live: LiveCase): { ranked: RankedCandidate; row: number[] }[];
+  describe(live: LiveCase): { ranked: RankedCandidate; row: number[]; candidate?: Candidate }[];
+}
+
+async function pythonTraining(every: number): ReturnType<Stage['cases']> {
+  const manifest = join(casesFolder, 'python-training.jsonl');
+  const ids: string[] = [];
+  for await (const { id } of readJsonLines(manifest, z.object({ id: z.string() }))) ids.push(id);
+  return prepareCases(
+    manifest,
+    ids.filter((_, index) => index % every === 0),
+  ).map((regression) => {
+    const { root: cwd, testFile: file, test, interpreter } = regression;
+    return { regression, request: { cwd, file, test, overrides: { python: { interpreter } } } };
+  });
 }
 
 const stages: Record<Options['stage'], Stage> = {
   live: {
     features: liveFeatures,
     l2: 2,
-    cases: async () =>
-      prepareCases(join(casesFolder, 'python-training.jsonl')).map((regression) => {
-        const { root: cwd, testFile: file, test, interpreter } = regression;
-        return { regression, request: { cwd, file, test, overrides: { python: { interpreter } } } };
-      }),
+    cases: () => pythonTraining(1),
     describe: (live) => describeLive(live, rankCandidates(live.caseFile)),
   },
   close: {
@@ -57,8 +74,34 @@ const stages: Record<Options['stage'], Stage> = {
       if (!closeLook) return [];
       const rows = describeClosely(live, closeLook);
       const byId = new Map(live.caseFile.candidates.map(({ id }, i) => [id, rows[i] ?? []]));
-      return rankLive(live).map((ranked) => ({ ranked, row: byId.get(ranked.candidate.id) ?? [] }));
+      return byRuns(live).map((ranked) => ({ ranked, row: byId.get(ranked.candidate.id) ?? [] }));
     },
+  },
+  cause: {
+    features: causeFeatures,
+    l2: 1,
+    prior: {
+      makesVoid: 3,
+      warned: 3,
+      misspelt: 2,
+      swapped: 2,
+      unawaited: 2,
+      telltale: 1.5,
+      unread: 2,
+      isAtError: 1,
+      isValue: -2,
+    },
+    async cases() {
+      const applications = await applicationCases(join(casesFolder, 'applications-training.jsonl'), () => true);
+      // All of a small suite is run, however busy the machine is.
+      const overrides = { budgets: { neighbourSeconds: 20 } };
+      const requestOf = ({ root: cwd, explainArgs: [file = ''] }: RegressionCase) => ({ cwd, file, overrides });
+      return [
+        ...applications.map((regression) => ({ regression, request: requestOf(regression) })),
+        ...(await pythonTraining(3)),
+      ];
+    },
+    describe: (live) => (live.causeLook ? describeCauses(live, live.causeLook, byRuns(live)) : []),
   },
 };
 
@@ -68,7 +111,7 @@ const firstRankingWeight = 0.3;
 export const trainLiveCommand = new Command('train-live')
   .description("Fit one of the ranker's later stages to live runs of training regressions, and write its weights.")
   .addOption(
-    new Option('--stage <name>', 'the second, fitted to Python, or the third, to npm')
+    new Option('--stage <name>', '`live` is fitted to Python, `close` to npm, and `cause` to applications and Python')
       .choices(Object.keys(stages))
       .default('live'),
   )
@@ -79,6 +122,7 @@ export const trainLiveCommand = new Command('train-live')
     const unknown = without.find((feature) => !stage.features.includes(feature));
     if (unknown) throw new Error(`${unknown} is not a feature. Give some of ${stage.features.join(', ')}.`);
     const leftOut = stage.features.map((feature) => without.includes(feature));
+    const prior = stage.features.map((feature, i) => (leftOut[i] ? 0 : (stage.prior?.[feature] ?? 0)));
     const examples: Example[] = [];
     for (const { regression, request } of await stage.cases()) {
       const rankings = await collectLive(regression.id, request, reuse).catch((error: unknown) => {
@@ -90,16 +134,21 @@ export const trainLiveCommand = new Command('train-live')
         if (described.length === 0) continue;
         examples.push({
           rows: described.map(({ row }) => row.map((value, i) => (leftOut[i] ? 0 : value))),
-          offsets: described.map(({ ranked }) => ranked.logit),
-          labels: described.map(({ ranked }) => isFaulty(regression, ranked.candidate.location)),
-          ...{ package: regression.package, final: index > 0, weight: index > 0 ? 1 : firstRankingWeight },
+          offsets: described.map(
+            ({ ranked, row }) => ranked.logit + sum(row.map((value, i) => value * (prior[i] ?? 0))),
+          ),
+          labels: described.map(({ ranked, candidate = ranked.candidate }) => isFaulty(regression, candidate.location)),
+          package: regression.package,
+          final: index > 0,
+          weight: index > 0 ? 1 : firstRankingWeight,
         });
       }
     }
     const packages = [...new Set(examples.map((example) => example.package))].sort();
     printCrossValidation(stage, examples, packages);
     if (without.length > 0) return;
-    const file = storeScorers({ [name]: linearScorer(stage.features, fitListwise(examples, stage)) }, packages);
+    const weights = fitListwise(examples, stage).map((weight, i) => weight + (prior[i] ?? 0));
+    const file = storeScorers({ [name]: linearScorer(stage.features, weights) }, packages);
     writeFileSync(
       shippedPath('engine', 'learned', 'weights', `faults-${name}.json`),
       `${JSON.stringify(file, null, 2)}\n`,
@@ -137,6 +186,6 @@ function printCrossValidation({ features, l2 }: Stage, examples: Example[], pack
   ];
   printTable(
     [`${ranks.length} cases, each package left out in turn`, 'Top 1', 'Top 3', 'Top 5'],
-    [row('Without this stage', 0), row('With it', 1)],
+    [row('Before fitting', 0), row('Fitted', 1)],
   );
 }

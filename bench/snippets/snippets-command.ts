@@ -83,7 +83,12 @@ async function measureAll(snippets: Snippet[], setting: Setting, options: Option
   const ran = all.filter(({ report }) => report.outcome === 'ran');
   if (options.answers) {
     const rows = all.map(({ snippet: { id }, report: { coverage, runs, runsTried, problem }, milliseconds }) => ({
-      ...{ id, coverage, runs, runsTried, problem, milliseconds },
+      id,
+      coverage,
+      runs,
+      runsTried,
+      problem,
+      milliseconds,
     }));
     writeJsonLines(options.answers, rows);
   }

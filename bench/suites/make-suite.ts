@@ -27,6 +27,64 @@ const each = <Item>(items: Item[], text: (item: Item, index: number) => string) 
 const byModule = (all: Rule[][], files: (rules: Rule[], index: number) => [string, string][]) =>
   Object.fromEntries(all.flatMap(files));
 
+const pythonRule = ({ name, body: [condition, above, below] }: Rule) =>
+  [
+    '',
+    '',
+    `def ${name}(quantity):`,
+    `    if ${condition}:`,
+    `        return cents(${above})`,
+    `    return cents(${below})`,
+    '',
+  ].join('\n');
+const pythonTests = ({ name, cases }: Rule, at: number) =>
+  each(cases, ([quantity, expected]) =>
+    ['', '', `def test_${name}_${quantity}():`, `    assert prices${at}.${name}(${quantity}) == ${expected}`, ''].join(
+      '\n',
+    ),
+  );
+
+const scriptRule = ({ name, body: [condition, above, below] }: Rule) =>
+  [
+    '',
+    `function ${name}(quantity) {`,
+    `  if (${condition}) return cents(${above});`,
+    `  return cents(${below});`,
+    '}',
+    '',
+  ].join('\n');
+const scriptTests = ({ name, cases }: Rule) =>
+  each(cases, ([quantity, expected]) =>
+    [
+      '',
+      `test('${name} of ${quantity}', () => {`,
+      `  assert.equal(prices.${name}(${quantity}), ${expected});`,
+      '});',
+      '',
+    ].join('\n'),
+  );
+
+const javaRule = ({ name, body: [condition, above, below] }: Rule) =>
+  [
+    '',
+    `  static int ${name}(int quantity) {`,
+    `    if (${condition}) return Money.cents(${above});`,
+    `    return Money.cents(${below});`,
+    '  }',
+    '',
+  ].join('\n');
+const javaTests = ({ name, cases }: Rule, at: number) =>
+  each(cases, ([quantity, expected]) =>
+    [
+      '',
+      '  @Test',
+      `  void ${name}Of${quantity}() {`,
+      `    Assertions.assertEquals(${expected}, Prices${at}.${name}(${quantity}));`,
+      '  }',
+      '',
+    ].join('\n'),
+  );
+
 export const dialects: Record<string, Dialect> = {
   python: {
     plainRun: (python) => [python, '-m', 'pytest', '-q', '--tb=short', '-p', 'no:cacheprovider'],
@@ -35,14 +93,8 @@ export const dialects: Record<string, Dialect> = {
       'shop/__init__.py': '',
       'shop/money.py': 'def cents(amount):\n    return amount * 100\n',
       ...byModule(all, (rules, at) => [
-        [
-          `shop/prices${at}.py`,
-          `from .money import cents\n${each(rules, ({ name, body: [condition, above, below] }) => `\n\ndef ${name}(quantity):\n    if ${condition}:\n        return cents(${above})\n    return cents(${below})\n`)}`,
-        ],
-        [
-          `tests/test_prices${at}.py`,
-          `from shop import prices${at}\n${each(rules, ({ name, cases }) => each(cases, ([quantity, expected]) => `\n\ndef test_${name}_${quantity}():\n    assert prices${at}.${name}(${quantity}) == ${expected}\n`))}`,
-        ],
+        [`shop/prices${at}.py`, `from .money import cents\n${each(rules, pythonRule)}`],
+        [`tests/test_prices${at}.py`, `from shop import prices${at}\n${each(rules, (rule) => pythonTests(rule, at))}`],
       ]),
     }),
   },
@@ -54,11 +106,17 @@ export const dialects: Record<string, Dialect> = {
       ...byModule(all, (rules, at) => [
         [
           `src/prices${at}.js`,
-          `const { cents } = require('./money');\n${each(rules, ({ name, body: [condition, above, below] }) => `\nfunction ${name}(quantity) {\n  if (${condition}) return cents(${above});\n  return cents(${below});\n}\n`)}\nmodule.exports = { ${rules.map(({ name }) => name).join(', ')} };\n`,
+          `const { cents } = require('./money');\n${each(rules, scriptRule)}\n` +
+            `module.exports = { ${rules.map(({ name }) => name).join(', ')} };\n`,
         ],
         [
           `test/prices${at}.test.js`,
-          `const assert = require('node:assert');\nconst { test } = require('node:test');\nconst prices = require('../src/prices${at}');\n${each(rules, ({ name, cases }) => each(cases, ([quantity, expected]) => `\ntest('${name} of ${quantity}', () => {\n  assert.equal(prices.${name}(${quantity}), ${expected});\n});\n`))}`,
+          [
+            "const assert = require('node:assert');",
+            "const { test } = require('node:test');",
+            `const prices = require('../src/prices${at}');`,
+            `${each(rules, scriptTests)}`,
+          ].join('\n'),
         ],
       ]),
     }),
@@ -69,13 +127,10 @@ export const dialects: Record<string, Dialect> = {
       'pom.xml': readFileSync(shippedPath('examples', 'java-maven', 'pom.xml'), 'utf8'),
       'src/main/java/Money.java': 'class Money {\n  static int cents(int amount) {\n    return amount * 100;\n  }\n}\n',
       ...byModule(all, (rules, at) => [
-        [
-          `src/main/java/Prices${at}.java`,
-          `class Prices${at} {${each(rules, ({ name, body: [condition, above, below] }) => `\n  static int ${name}(int quantity) {\n    if (${condition}) return Money.cents(${above});\n    return Money.cents(${below});\n  }\n`)}}\n`,
-        ],
+        [`src/main/java/Prices${at}.java`, `class Prices${at} {${each(rules, javaRule)}}\n`],
         [
           `src/test/java/Prices${at}Test.java`,
-          `import org.junit.jupiter.api.*;\n\nclass Prices${at}Test {${each(rules, ({ name, cases }) => each(cases, ([quantity, expected]) => `\n  @Test\n  void ${name}Of${quantity}() {\n    Assertions.assertEquals(${expected}, Prices${at}.${name}(${quantity}));\n  }\n`))}}\n`,
+          `import org.junit.jupiter.api.*;\n\nclass Prices${at}Test {${each(rules, (rule) => javaTests(rule, at))}}\n`,
         ],
       ]),
     }),

@@ -4,7 +4,7 @@ import { Descent } from '../common/descent';
 import type { TrainingSet } from './training-set';
 
 /** Chosen on the validation projects. */
-export const defaultSettings = {
+const defaultSettings = {
   width: 32,
   epochs: 6,
   embeddingRate: 0.025,
@@ -15,7 +15,6 @@ export const defaultSettings = {
   /** Sites beyond this many of one name in one project are sampled less, since they teach its habits alone. */
   namesakes: 6,
 };
-export type Settings = typeof defaultSettings;
 
 /** Minimises cross-entropy by stochastic gradient descent. The same data always gives the same weights. */
 export function fitNetwork({ rows, examples, frequencies }: TrainingSet, settings = defaultSettings): ValueNetwork {

@@ -6,7 +6,7 @@ import { sum } from '../common/statistics';
 import { asFragment, Census, isObvious, type RecordedSite } from './recorded-sites';
 
 /** One site: the rows of its features as seen in its file and as seen in a fragment, and its recorded classes. */
-export interface Example {
+interface Example {
   inFile: number[];
   inFragment: number[];
   classes: number[];

@@ -7,7 +7,7 @@ import symtable
 import sys
 import tokenize
 
-GIVEN = {"self", "result", "each", "pytest", "asyncio", *dir(builtins)}
+GIVEN = {"self", "result", "pytest", "asyncio", *dir(builtins)}
 
 
 def problem_of(assertion: str, known: set[str]) -> str:
@@ -16,7 +16,8 @@ def problem_of(assertion: str, known: set[str]) -> str:
         compile(tree, "assertion", "exec")
     except SyntaxError as error:
         return str(error)
-    unknown = {node.id for node in ast.walk(tree) if isinstance(node, ast.Name)} - known
+    names = [node for node in ast.walk(tree) if isinstance(node, ast.Name)]
+    unknown = {each.id for each in names} - {each.id for each in names if isinstance(each.ctx, ast.Store)} - known
     return f"unknown names {sorted(unknown)}" if unknown else ""
 
 

@@ -1,6 +1,8 @@
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join, relative } from 'node:path';
 import type { SuggestedFile, SuggestedFunction, Suggestion } from '../../../engine/features/oracles/suggestion';
+import { javaNotation } from '../../../engine/languages/java/contracts/java-notation';
+import { conditionsOf } from '../../../engine/languages/oracle-tree';
 import { runProgram } from '../../../engine/process/run-program';
 
 /** Copies the sources with a method for each suggestion beside its function, and gives what `javac` objects to. */
@@ -40,13 +42,15 @@ export async function compileJava(files: SuggestedFile[], scratch: string): Prom
   return log.match(/^.*: error: .*\n.*/gm) ?? [`javac failed: ${stderr}`];
 }
 
-function checkOf({ target }: SuggestedFunction, { report }: Suggestion, source: string): string {
+function checkOf({ target }: SuggestedFunction, { oracle, report }: Suggestion, source: string): string {
   const variables =
     /\b(?:public|protected|private|static|final|default|abstract|^)\s*(<(?:[^<>]|<(?:[^<>]|<[^<>]*>)*>)*>)/;
   const header = source.slice(0, source.indexOf(`${target.name}(`));
   const parameters = target.parameters.map(({ name, type }) => `${type.text} ${name}`);
-  if (report.kind === 'post') parameters.push(`${target.result.text} result`);
+  if (report.kind === 'post' && target.result.kind !== 'void') parameters.push(`${target.result.text} result`);
+  const kept = javaNotation.kept(conditionsOf(oracle)).map(({ statement }) => statement);
   const thrown = report.exception ? ` Class<? extends Throwable> thrown$ = ${report.exception}.class;` : '';
-  const heading = `private ${target.isStatic ? 'static ' : ''}${variables.exec(header)?.[1] ?? ''} void check${report.key}$${target.startLine}`;
-  return `${heading}(${parameters.join(', ')}) { boolean holds$ = ${report.expression};${thrown} }`;
+  const generics = variables.exec(header)?.[1] ?? '';
+  const heading = `private ${target.isStatic ? 'static ' : ''}${generics} void check${report.key}$${target.startLine}`;
+  return `${heading}(${parameters.join(', ')}) { ${kept.join(' ')} boolean holds$ = ${report.expression};${thrown} }`;
 }

@@ -1,13 +1,18 @@
 import ts from 'typescript';
 import type { SuggestedFile, SuggestedFunction } from '../../../engine/features/oracles/suggestion';
+import { conditionsOf } from '../../../engine/languages/oracle-tree';
+import { scriptNotation } from '../../../engine/languages/typescript/contracts/typescript-notation';
 
 const options: ts.CompilerOptions = {
-  ...{ strict: true, noEmit: true, allowJs: true, skipLibCheck: true, types: [] },
-  ...{
-    target: ts.ScriptTarget.ES2022,
-    module: ts.ModuleKind.ESNext,
-    moduleResolution: ts.ModuleResolutionKind.Bundler,
-  },
+  strict: true,
+  noEmit: true,
+  allowJs: true,
+  skipLibCheck: true,
+  types: [],
+
+  target: ts.ScriptTarget.ES2022,
+  module: ts.ModuleKind.ESNext,
+  moduleResolution: ts.ModuleResolutionKind.Bundler,
 };
 
 /** Appends a function for each suggestion to its file, and gives what the compiler objects to in those, in strict mode. */
@@ -54,13 +59,14 @@ function checksOf({ target, suggestions }: SuggestedFunction, source: ts.SourceF
   const typed = (name: string, text: string, optional = false) =>
     isTyped ? `${name}: (${text || 'any'})${optional ? ' | undefined' : ''}` : name;
   const receiver = `${target.owner?.name}${angled(owner?.typeParameters?.map(({ name }) => name.text) ?? [])}`;
-  return suggestions.map(({ report }) => {
+  return suggestions.map(({ oracle, report }) => {
     const parameters = [
       ...(isTyped && !target.isStatic ? [`this: ${receiver}`] : []),
       ...target.parameters.map(({ name, type }) => typed(name, type.text, type.optional)),
       ...(report.kind === 'post' ? [typed('result', target.result.text)] : []),
     ];
-    const body = `if (${report.expression}) return ${report.exception ?? 'true'};`;
+    const kept = scriptNotation(isTyped).kept(conditionsOf(oracle));
+    const body = `${kept.map(({ statement }) => statement).join(' ')} if (${report.expression}) return ${report.exception ?? 'true'};`;
     return `function check${report.key}$${target.startLine}${angled(variables)}(${parameters.join(', ')}) { ${body} }`;
   });
 }

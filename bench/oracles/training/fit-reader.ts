@@ -3,12 +3,11 @@ import { Describer, type Features } from '../../../engine/features/oracles/score
 import { type Move, moves } from '../../../engine/features/oracles/scorers/built-in/moves';
 import type { OracleNetwork } from '../../../engine/features/oracles/scorers/built-in/network';
 import { Descent } from '../../common/descent';
-import { generateLesson, type Lesson } from './generate';
-import { Templates } from './templates';
+import type { Lesson } from './generate';
 
-export const settings = {
-  width: 48,
-  epochs: 5,
+const settings = {
+  width: 64,
+  epochs: 6,
   plainShare: 0.25,
   embeddingRate: 0.04,
   outputRate: 0.006,
@@ -20,7 +19,7 @@ export const settings = {
 };
 
 /** The rows of one decision's features, of which the first `core` are never dropped. */
-export interface Example {
+interface Example {
   rows: number[];
   core: number;
   move: number;
@@ -31,13 +30,17 @@ type Rows = Record<keyof Features, number[]>;
 const signs = [...'()[],;:.<>=+-*/%&|^!•', '<=', '>=', '==', '!=', '&&', '||', '<<', '>>', '>>>', '..', "'s", 'xor'];
 
 /** Turns lessons into examples, and gathers their features and precedents. */
-class Course {
+export class Course {
   readonly examples: Example[] = [];
   readonly precedents = new Set<string>();
   readonly rows = new Map<string, number>();
   readonly counts: number[] = [];
 
-  constructor(private readonly words: Set<string>) {}
+  readonly words: Set<string>;
+
+  constructor(words: Iterable<string>) {
+    this.words = new Set([...words, ...signs]);
+  }
 
   add({ reader, steps, holdsOracle }: Lesson): void {
     const describer = new Describer(reader, (word) => this.words.has(word));
@@ -68,20 +71,13 @@ class Course {
   };
 }
 
-/** A new network, and the examples that it is to learn: the `given` lessons, and `count` generated ones. */
-export function prepare(count: number, given: Lesson[]): { network: OracleNetwork; examples: Example[] } {
-  const [templates, random] = [new Templates(), new Random(0)];
-  const words = new Set([...templates.words, ...signs]);
-  const course = new Course(words);
-  for (const lesson of given) course.add(lesson);
-  for (let made = 0; made < count; made++) {
-    const lesson = generateLesson(templates, random);
-    if (lesson) course.add(lesson);
-  }
+/** A new network, and the examples that it is to learn. */
+export function prepare(course: Course): { network: OracleNetwork; examples: Example[] } {
+  const random = new Random(0);
   const common = [...course.rows].filter(([, row]) => (course.counts[row] ?? 0) >= settings.leastCount);
   const renumbered = new Int32Array(course.rows.size).fill(-1);
   for (const [index, [, row]] of common.entries()) renumbered[row] = index;
-  for (const example of course.examples) renumber(example, renumbered);
+  const examples = course.examples.map((example) => renumber(example, renumbered));
   const noise = (height: number, size: number) => ({
     shape: [height, settings.width],
     values: new Float64Array(height * settings.width).map(() => (2 * random.next() - 1) * size),
@@ -89,23 +85,19 @@ export function prepare(count: number, given: Lesson[]): { network: OracleNetwor
   const rows = new Map(common.map(([feature], index) => [feature, index]));
   const bias = { shape: [moves.length], values: new Float64Array(moves.length) };
   const network = {
-    words: new Set([...words].filter((word) => rows.has(`w0 ${word}`))),
+    words: new Set([...course.words].filter((word) => rows.has(`w0 ${word}`))),
     precedents: course.precedents,
-    ...{ rows, embeddings: noise(rows.size, 0.02), output: { weight: noise(moves.length, 0.3), bias } },
+    rows,
+    embeddings: noise(rows.size, 0.02),
+    output: { weight: noise(moves.length, 0.3), bias },
   };
-  return { network, examples: course.examples };
+  return { network, examples };
 }
 
-/** In place, since there are many. A row that is numbered -1 goes. */
-function renumber(example: Example, numbers: Int32Array): void {
-  const { rows, core } = example;
-  let kept = 0;
-  for (let index = 0; index < rows.length; index++) {
-    const row = numbers[rows[index] ?? 0] ?? -1;
-    if (row >= 0) rows[kept++] = row;
-    else if (index < core) example.core--;
-  }
-  rows.length = kept;
+/** A row that is numbered -1 goes. */
+function renumber({ rows, core, move }: Example, numbers: Int32Array): Example {
+  const kept = (part: number[]) => part.map((row) => numbers[row] ?? -1).filter((row) => row >= 0);
+  return { rows: kept(rows), core: kept(rows.slice(0, core)).length, move };
 }
 
 /** Changes the network in place. The same examples always give the same weights. */

@@ -30,9 +30,19 @@ export class InventedFunction {
     this.isUntyped = this.language !== '.java' && random.next() < 0.35;
     const owner = valueType(random.next() < 0.4 ? 'collection' : 'object', this.say('@class-name'));
     this.target = {
-      ...{ name: 'run', qualifiedName: 'run', owner, role: 'function', isStatic: random.next() < 0.5 },
-      ...{ isAbstract: false, isAsync: false, visibility: 'public', startLine: 1, endLine: 1 },
-      ...{ parameters: [], result: random.next() < 0.3 ? valueType('void') : this.typeOf(this.anySort()), doc: [] },
+      name: 'run',
+      qualifiedName: 'run',
+      owner,
+      role: 'function',
+      isStatic: random.next() < 0.5,
+      isAbstract: false,
+      isAsync: false,
+      visibility: 'public',
+      startLine: 1,
+      endLine: 1,
+      parameters: [],
+      result: random.next() < 0.3 ? valueType('void') : this.typeOf(this.anySort()),
+      doc: [],
     };
   }
 

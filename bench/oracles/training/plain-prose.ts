@@ -28,24 +28,33 @@ const cues = new Set(
   ),
 );
 
+export const hasCue = ({ words }: Question): boolean => words.some(({ plain }) => cues.has(plain));
+
+/** All that a scorer would be asked about a library. */
+export async function questionsOf(library: Library): Promise<Question[]> {
+  const questions: Question[] = [];
+  const scorer: Scorer = {
+    name: 'collector',
+    origin: 'predicted',
+    read(question) {
+      questions.push(question);
+      return [];
+    },
+  };
+  const cwd = await fetchLibrary(library);
+  await suggestFiles({ cwd, paths: [join(cwd, library.source)] }, { scorer });
+  return questions;
+}
+
 /** Real sentences that hold nothing, which show the reader what prose is like. */
 export async function plainProse(): Promise<Lesson[]> {
   const random = new Random(0);
   const lessons: Lesson[] = [];
   for (const library of proseLibraries) {
-    const found = new Map<string, { question: Question; order: number }>();
-    const scorer: Scorer = {
-      ...{ name: 'collector', origin: 'predicted' },
-      read(question) {
-        const { sentence, words } = question;
-        const isPlain =
-          sentence.part.slot !== 'throws' && words.length > 2 && words.every(({ plain }) => !cues.has(plain));
-        if (isPlain) found.set(sentence.text, { question, order: random.next() });
-        return [];
-      },
-    };
-    const cwd = await fetchLibrary(library);
-    await suggestFiles({ cwd, paths: [join(cwd, library.source)] }, { scorer });
+    const plain = (await questionsOf(library)).filter(
+      (each) => each.sentence.part.slot !== 'throws' && each.words.length > 2 && !hasCue(each),
+    );
+    const found = new Map(plain.map((question) => [question.sentence.text, { question, order: random.next() }]));
     const drawn = [...found.values()].sort((a, b) => a.order - b.order).slice(0, mostEach);
     lessons.push(...drawn.map(({ question }) => passOver(new Reader(question))));
   }

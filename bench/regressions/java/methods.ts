@@ -1,6 +1,6 @@
 import type { FunctionOutline, Syntax } from '../../../engine/languages/language';
 
-export interface Method extends FunctionOutline {
+interface Method extends FunctionOutline {
   source: string;
 }
 

@@ -43,10 +43,18 @@ export async function* minePair(artifact: string, oldVersion: string, newVersion
       for await (const { path, signature, testFile, result } of search(runner, syntax, batch, containment)) {
         const file = workspace.relative(path);
         yield {
-          ...{ formatVersion: 1, id: `${nameOf(artifact)}-${newVersion}-${hashOf(file + signature).slice(0, 6)}` },
-          ...{ language: 'java', artifact, oldVersion, newVersion, file, function: signature },
-          ...{ testFile: workspace.relative(testFile), test: result.id },
-          ...{ exception: result.failure?.type ?? '', failure: result.failure?.kind ?? '' },
+          formatVersion: 1,
+          id: `${nameOf(artifact)}-${newVersion}-${hashOf(file + signature).slice(0, 6)}`,
+          language: 'java',
+          artifact,
+          oldVersion,
+          newVersion,
+          file,
+          function: signature,
+          testFile: workspace.relative(testFile),
+          test: result.id,
+          exception: result.failure?.type ?? '',
+          failure: result.failure?.kind ?? '',
         };
       }
     }

@@ -9,7 +9,7 @@ import { Workspace } from '../../../engine/workspace/workspace';
 import { cacheFolder } from '../prepared-cases';
 
 /** `artifact` is `group:name`. */
-export interface Release {
+interface Release {
   artifact: string;
   version: string;
 }

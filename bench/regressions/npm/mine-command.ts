@@ -100,8 +100,16 @@ async function mineRelease(
       const id = `${plainName(subject.name)}-${pair.newVersion}-${hash}`;
       const failure = broken.assertion ? 'assertion' : 'exception';
       mined.push({
-        ...{ formatVersion: 1, id, language: 'typescript', package: subject.name },
-        ...{ file, function: name, testFile, test: broken.test, failure, ...pair },
+        formatVersion: 1,
+        id,
+        language: 'typescript',
+        package: subject.name,
+        file,
+        function: name,
+        testFile,
+        test: broken.test,
+        failure,
+        ...pair,
       } as const);
       console.error(`  ${id} ${name} ${failure}`);
       break;

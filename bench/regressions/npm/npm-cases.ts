@@ -38,7 +38,11 @@ export const npmCases: CaseSource = async (manifest, wanted) => {
     layOut(root, subject, row.newVersion, row.requirements);
     writeFileSync(join(root, file), text);
     cases.push({
-      ...{ id, package: row.package, root, file, ...span },
+      id,
+      package: row.package,
+      root,
+      file,
+      ...span,
       fixedLines: linesInPlaceOf(text, Buffer.from(textIn(row.newVersion)).toString('latin1'), span),
       explainArgs: [testFile, `--test=${row.test}`],
       plainRun: plainRun(subject.runner, testFile),

@@ -45,7 +45,7 @@ export const releaseOf = (name: string, version: string): string =>
     rmSync(join(draft, tarball));
   });
 
-const install = (packages: string[]): string =>
+export const install = (packages: string[]): string =>
   filledOnce(join(npmFolder, 'environments', shortHash(packages.join())), (draft) => {
     writeFileSync(join(draft, 'package.json'), '{}');
     const lenient = ['--no-audit', '--legacy-peer-deps', '--no-engine-strict'];

@@ -22,19 +22,35 @@ const browserLikeVitest = `export default ${JSON.stringify({
 
 const development: Subject[] = [
   {
-    ...{ name: 'find-my-way', oldest: '8.2.2', newest: '9.10.2', runner: 'node', source: commonJsSource },
+    name: 'find-my-way',
+    oldest: '8.2.2',
+    newest: '9.10.2',
+    runner: 'node',
+    source: commonJsSource,
     packages: ['proxyquire@2', 'rfdc@1'],
   },
   {
-    ...{ name: 'fast-json-stringify', oldest: '6.0.0', newest: '8.0.0', runner: 'node', source: commonJsSource },
+    name: 'fast-json-stringify',
+    oldest: '6.0.0',
+    newest: '8.0.0',
+    runner: 'node',
+    source: commonJsSource,
     packages: ['is-my-json-valid@2'],
   },
   {
-    ...{ name: 'fastify', oldest: '5.1.0', newest: '5.8.0', runner: 'node', source: commonJsSource },
+    name: 'fastify',
+    oldest: '5.1.0',
+    newest: '5.8.0',
+    runner: 'node',
+    source: commonJsSource,
     packages: ['proxyquire@2', 'split2@4', 'undici@6', 'fastify-plugin@5', 'ajv@8', 'fluent-json-schema@6'],
   },
   {
-    ...{ name: 'maplibre-gl', oldest: '5.10.0', newest: '5.24.2', runner: 'vitest', source: /^src\/.*\.ts$/ },
+    name: 'maplibre-gl',
+    oldest: '5.10.0',
+    newest: '5.24.2',
+    runner: 'vitest',
+    source: /^src\/.*\.ts$/,
     packages: ['vitest@4.1.12', 'jsdom@26', 'nise@6', 'vitest-webgl-canvas-mock@1'],
     // Its test script names the second.
     files: { 'vitest.config.mjs': browserLikeVitest, 'vitest.config.unit.ts': browserLikeVitest },
@@ -42,7 +58,11 @@ const development: Subject[] = [
 ];
 
 const onNode = (name: string, oldest: string, newest: string, packages: string): Subject => ({
-  ...{ name, oldest, newest, runner: 'node', source: commonJsSource },
+  name,
+  oldest,
+  newest,
+  runner: 'node',
+  source: commonJsSource,
   packages: packages.split(' '),
 });
 

@@ -16,8 +16,17 @@ import { parseSource } from '../../../probes/node/running/source/parse';
 import type { RecordedSite } from '../recorded-sites';
 
 const readingFields = new Set([
-  ...['argument', 'arguments', 'test', 'consequent', 'alternate', 'right', 'init', 'object', 'elements'],
-  ...['expressions', 'discriminant'],
+  'argument',
+  'arguments',
+  'test',
+  'consequent',
+  'alternate',
+  'right',
+  'init',
+  'object',
+  'elements',
+  'expressions',
+  'discriminant',
 ]);
 /** A site is recorded at these of its uses, so that a loop counts little and later calls count too. */
 const recordedUses = new Set([1, 3, 10, 40, 200]);
@@ -68,7 +77,7 @@ function isRead(node: Node): boolean {
 }
 
 /** A plain object and a `Map` are both what Python calls a dict. */
-export function classOf(value: unknown): ValueClass {
+function classOf(value: unknown): ValueClass {
   const filled = (size: number) => (size > 0 ? 'nonempty' : 'empty');
   if (value === undefined || value === null) return 'none';
   if (typeof value === 'boolean') return value ? 'true' : 'false';

@@ -7,7 +7,11 @@ import type { Row } from '../../../bench/oracles/rows';
 import { makeProject } from '../../support/project';
 
 const rowOf = (...labels: string[]): Row => ({
-  ...{ id: 'shop.Cart#add', project: 'shop', className: 'shop.Cart', name: 'add', returnType: 'boolean' },
+  id: 'shop.Cart#add',
+  project: 'shop',
+  className: 'shop.Cart',
+  name: 'add',
+  returnType: 'boolean',
   parameters: [
     { name: 'n', type: 'int' },
     { name: 'x', type: 'double' },
