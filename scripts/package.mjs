@@ -4,6 +4,7 @@ import { basename, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { build } from './build.mjs';
 import { root } from './setup.mjs';
+import { stageManual } from './stage-manual.mjs';
 
 /** What running an example leaves in its folder. */
 const leftByUse = /^(node_modules|target|build|\.gradle|\.venv|\.inquest)$/;
@@ -19,14 +20,14 @@ export async function packageExtension() {
       const filter = (path) => name !== 'examples' || !leftByUse.test(basename(path));
       if (existsSync(join(root, name))) cpSync(join(root, name), join(stage, name), { recursive: true, filter });
     }
+    const { repository } = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8'));
+    stageManual(stage, repository !== undefined);
     const { createVSIX } = await import('@vscode/vsce');
     await createVSIX({
       cwd: stage,
       packagePath: join(root, 'inquest.vsix'),
       dependencies: false,
-      // With no repository in the manifest, the README's relative links have nowhere to be rewritten to.
       allowMissingRepository: true,
-      rewriteRelativeLinks: false,
     });
   } finally {
     rmSync(stage, { recursive: true, force: true });
