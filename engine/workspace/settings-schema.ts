@@ -53,11 +53,18 @@ const budgetsSchema = z.strictObject({
   ),
   suiteSeconds: seconds.positive().describe('Time for running a whole suite, before its failures are explained.'),
   modelRuns: z.int().min(1).max(20).describe('How many times a language model investigates one failure.'),
-  modelTokens: z.int().positive().describe('The most tokens that all those runs may use together.'),
+  modelTokens: z
+    .int()
+    .positive()
+    .describe("The most tokens that a model may use for one failure, one check or one function's assertions."),
 });
 
 const experimentsSchema = z.strictObject({
-  allowNetwork: z.boolean().describe('Lets edited code reach the network and local services, such as a database.'),
+  allowNetwork: z
+    .boolean()
+    .describe(
+      'Lets a failing test reach the network and local services, such as a database, while edits are tried. Other features never can.',
+    ),
 });
 
 /** One source of settings. Whatever it leaves out comes from the next source. */
