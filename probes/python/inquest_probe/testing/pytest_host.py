@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import os
 import sys
 from collections.abc import Callable, Generator, Sequence
@@ -13,6 +14,7 @@ from ..channel import Message
 from ..overlay import Overlay
 from .django_databases import use_own_databases
 from .host import Host, code_of, describe_test, id_of_file
+from .pytest_database import database_kept_up
 from .pytest_options import OptionsPlugin, rewrite_overlaid_tests
 from .recorder import Recorder
 
@@ -82,6 +84,10 @@ class PytestHost:
         if reporter is not None:
             reporter._tw._file = open(os.devnull, "w", encoding="utf-8")
 
+    def pytest_internalerror(self, excrepr: object) -> None:
+        """pytest would tell only its reporter, which is silenced."""
+        print(excrepr, file=sys.stderr)
+
     def pytest_collectstart(self, collector: pytest.Collector) -> None:
         if isinstance(collector, pytest.Module):
             file_id = id_of_file(str(collector.path), self._start_folder)
@@ -112,9 +118,11 @@ class PytestHost:
             self._items[test_id] = item
             code = code_of(getattr(item, "function", None))
             self.tests.append(describe_test(test_id, str(item.path), inner, code, item not in selected))
-        if "django.db" in sys.modules:
-            use_own_databases(self._request)
-        self._serve(self)
+        with contextlib.ExitStack() as databases:
+            if "django.db" in sys.modules:
+                use_own_databases(self._request)
+                databases.enter_context(database_kept_up(session, list(self._items.values()), self._recorder))
+            self._serve(self)
         return True
 
     @pytest.hookimpl(hookwrapper=True)

@@ -107,31 +107,40 @@ test("the project's runner, settings and tags are used, and its kept test databa
   expect(suspects[0]).toMatchObject({ name: 'published', confirmed: true });
 });
 
-test("on a server, each session has a test database of its own, and drops it but never the user's", async () => {
-  const server = makeProject({ test_site: 'not to be dropped' });
-  const root = projectWith({
-    'server/__init__.py': '',
-    'server/base.py': `
+const withPytest = { 'pytest.ini': '[pytest]\nDJANGO_SETTINGS_MODULE = settings\n' };
+
+test.each<[string, Files]>([
+  ['Django', {}],
+  ['pytest', withPytest],
+])(
+  "on a server, each session of %s has a test database of its own, and drops it but never the user's",
+  async (_, runner) => {
+    const server = makeProject({ test_site: 'not to be dropped' });
+    const root = projectWith({
+      ...runner,
+      'server/__init__.py': '',
+      'server/base.py': `
       from django.db.backends.sqlite3 import base
 
       class DatabaseWrapper(base.DatabaseWrapper):
           vendor = "server"`,
-    ...withSettings(`
+      ...withSettings(`
       DATABASES = {"default": {"ENGINE": "server", "NAME": "site", "TEST": {"NAME": "test_site"}}}
       import os
       os.chdir(${JSON.stringify(server)})`),
-    'blog/tests.py': `
+      'blog/tests.py': `
       from django.db import connection
       from django.test import TestCase
 
       class Name(TestCase):
           def test_name(self):
               self.fail(connection.settings_dict["NAME"])`,
-  });
-  expect((await explain(root, 'blog/tests.py', quickly)).failure?.message).toMatch(/^test_site_inquest_\d+$/);
-  expect(readdirSync(server)).toEqual(['test_site']);
-  expect(readFileSync(join(server, 'test_site'), 'utf8')).toBe('not to be dropped');
-});
+    });
+    expect((await explain(root, 'blog/tests.py', quickly)).failure?.message).toMatch(/^test_site_inquest_\d+$/);
+    expect(readdirSync(server)).toEqual(['test_site']);
+    expect(readFileSync(join(server, 'test_site'), 'utf8')).toBe('not to be dropped');
+  },
+);
 
 test('the rows that migrations add are there after a test that empties the tables', async () => {
   const root = projectWith({
@@ -162,6 +171,47 @@ test("migrating may take longer than a test's time", async () => {
   expect(session.tests).toHaveLength(2);
 });
 
+describe('under pytest-django', () => {
+  async function migrationsIn(files: Files) {
+    const root = projectWith({
+      ...withPytest,
+      ...migration('migrations.RunPython(lambda *_: print("migrated", file=open("migrations.log", "a")))'),
+      'migrations.log': '',
+      ...files,
+    });
+    const workspace = new Workspace({ cwd: root, overrides: { python: { interpreter: python } } }, root);
+    const file = join(root, 'blog/tests.py');
+    const runner = await createPythonRunner(workspace, file, new AbortController().signal);
+    const session = await runner.open({ files: [file], seed: 0 });
+    onTestFinished(() => session.close());
+    const count = () => readFileSync(join(root, 'migrations.log'), 'utf8').split('\n').length - 1;
+    return { session, count };
+  }
+
+  test('the database is migrated once, before any trial or run', async () => {
+    const { session, count } = await migrationsIn({});
+    expect(count()).toBe(1);
+    const [passing = '', failing = ''] = session.tests.map(({ id }) => id).sort();
+    const run = { record: 'nothing', testSeconds: 60 } as const;
+    expect(await session.trial([failing], new Map(), 60)).toMatchObject({ results: [{ failure: { phase: 'call' } }] });
+    expect(await session.run([failing], run)).toMatchObject([{ failure: { type: 'AssertionError' } }]);
+    expect(await session.run([passing], run)).toMatchObject([{ status: 'passed' }]);
+    expect(count()).toBe(1);
+  });
+
+  test.each([
+    [
+      'a session fixture of the project',
+      { 'conftest.py': 'import pytest\n@pytest.fixture(scope="session", autouse=True)\ndef server(): pass\n' },
+    ],
+    ['a test that commits', { 'blog/tests.py': 'def test_whole(transactional_db): pass\n' }],
+    ['no test that needs it', { 'blog/tests.py': 'def test_plain(): pass\n' }],
+  ])('that is left to pytest with %s', async (_, files) => {
+    const { session, count } = await migrationsIn(files);
+    expect([session.tests.length > 0, count()]).toEqual([true, 0]);
+  });
+});
+
 test('a test file that fails at import is a failure like any other', async () => {
   const root = projectWith({ 'blog/tests.py': 'from .models import Post\nPost.nothing\n' });
   expect((await explain(root, 'blog/tests.py', quickly)).failure).toMatchObject({
@@ -172,7 +222,6 @@ test('a test file that fails at import is a failure like any other', async () =>
 
 describe('a failure to set the tests up is not a diagnosis', () => {
   const brokenMigration = migration('migrations.RunSQL("drop table absent")');
-  const withPytest = { 'pytest.ini': '[pytest]\nDJANGO_SETTINGS_MODULE = settings\n' };
   const named = (python: object) => ({ 'inquest.json': JSON.stringify({ python }) });
   const cases: [string, Files, RegExp, Asking?][] = [
     [
