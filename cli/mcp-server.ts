@@ -5,14 +5,12 @@ import type * as z from 'zod';
 import { callTool } from '../engine/agent/call-tool';
 import { agentTools, type ToolResult, toolNameSchema } from '../engine/agent/tools';
 import { RunnerPool } from '../engine/experiments/runner-pool';
-import { logReadsFromNowOn } from '../engine/process/read-log';
 import type { WorkspaceRequest } from '../engine/workspace/workspace-request';
 import { version } from '../package.json';
 import { plain } from './print/text';
 
 /** Serves until the client closes its end or `interrupted` aborts, and then ends every process that it started. */
 export async function serveTools(workspace: WorkspaceRequest, interrupted: AbortSignal): Promise<void> {
-  logReadsFromNowOn();
   const pool = new RunnerPool();
   const calls = new Map<Promise<ToolResult>, AbortController>();
 

@@ -72,6 +72,10 @@ export class ProbeSession implements TestSession {
     return finished || this.loadResults.length > 0;
   }
 
+  get filesRead(): string[] {
+    return this.probe.filesRead;
+  }
+
   output(): string {
     return this.probe.output;
   }

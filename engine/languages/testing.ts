@@ -98,6 +98,8 @@ export interface TestSession {
   notes: string[];
   /** The overlaid files that have really been loaded. */
   loaded: ReadonlySet<string>;
+  /** The files that its process has read and not written. Java reads resources from a copy, and so gives none. */
+  filesRead?: string[];
   /** What containment has refused, such as "write to out.txt". */
   refused: string[];
   /** The end of what the latest test printed. */

@@ -22,6 +22,7 @@ const afterMark = (line: string) => (line.startsWith(messageMark) ? line.slice(m
 /** A process inside the user's runtime that exchanges JSON lines with us, and prints everything else to stderr. */
 export class Probe<Message> {
   private readonly child: Child;
+  private readonly readLog: ReadLog | undefined;
   private readonly lines: string[] = [];
   private partial = '';
   private printed = Buffer.alloc(0);
@@ -36,15 +37,15 @@ export class Probe<Message> {
     private readonly messageIn: (line: string) => string | undefined = afterMark,
   ) {
     const { scratch, runs, env = process.env } = options;
-    const readLog = scratch && runs ? ReadLog.open(scratch, runs) : undefined;
-    this.child = startChild({ ...options, env: { ...env, INQUEST_READ_LOG: readLog?.path } });
+    this.readLog = scratch && runs ? new ReadLog(scratch, runs) : undefined;
+    this.child = startChild({ ...options, env: { ...env, INQUEST_READ_LOG: this.readLog?.path } });
     this.child.process.stdout.setEncoding('utf8').on('data', (text: string) => this.takeIn(text));
     this.child.process.stderr.on('data', (chunk: Buffer) => {
       const kept = -limits.printedBytes;
       this.printed = Buffer.concat([this.printed, chunk.subarray(kept)]).subarray(kept);
     });
     void this.child.ended.then((ending) => {
-      readLog?.close();
+      this.readLog?.close();
       this.ending = { ...ending, excess: this.excess };
       this.wake();
     });
@@ -55,6 +56,10 @@ export class Probe<Message> {
     const cut = this.printed.length >= limits.printedBytes ? '…' : '';
     const text = (cut + this.printed.toString('utf8')).split(outputMark).at(-1) ?? '';
     return stripVTControlCharacters(text).replace(/\r\n?/g, '\n').trimEnd();
+  }
+
+  get filesRead(): string[] {
+    return this.readLog?.inputs() ?? [];
   }
 
   send(message: object): void {

@@ -23,25 +23,16 @@ const untold = new Set<FileUse>();
 const versionsRead = new Map<string, number>();
 const written = new Set<string>();
 const rewritten = new Set<string>();
-let isOn = false;
-
-/** Only a process that keeps results or runners from one request to the next needs to know. */
-export function logReadsFromNowOn(): void {
-  isOn = true;
-}
 
 export const readLogIn = (scratch: string): string => join(scratch, 'inquest-reads.log');
 
 export class ReadLog {
   readonly path: string;
   private readonly descriptor: number;
+  private readonly opened = new Set<string>();
   private partial = Buffer.alloc(0);
 
-  static open(scratch: string, extension: string): ReadLog | undefined {
-    return isOn ? new ReadLog(scratch, extension) : undefined;
-  }
-
-  private constructor(
+  constructor(
     private readonly scratch: string,
     private readonly extension: string,
   ) {
@@ -57,9 +48,16 @@ export class ReadLog {
     this.partial = bytes.subarray(end);
     for (const [, kind, time, name = ''] of bytes.toString('utf8', 0, end).matchAll(/^([rw]) (\d+) (.+)$/gm)) {
       const path = resolve(name);
-      if (!isInside(path, this.scratch) && !ofSystem.test(path))
-        note(this.extension, path, kind === 'r' ? Number(time) : undefined);
+      if (isInside(path, this.scratch) || ofSystem.test(path)) continue;
+      this.opened.add(path);
+      note(this.extension, path, kind === 'r' ? Number(time) : undefined);
     }
+  }
+
+  /** What this probe has read, less what is known to be output. */
+  inputs(): string[] {
+    if (logs.has(this)) this.collect();
+    return [...this.opened].filter((path) => !written.has(path));
   }
 
   close(): void {

@@ -8,7 +8,6 @@ import { explainPath } from '../../engine/features/faults/explain-path';
 import { evaluateExpression } from '../../engine/features/faults/trials/evaluate-expression';
 import { runFragment } from '../../engine/features/fragments/run-fragment';
 import { createOpenAiChat, listModels } from '../../engine/model/openai-chat';
-import { logReadsFromNowOn } from '../../engine/process/read-log';
 import { assertionHandlers } from './assertion-handlers';
 import { cloneHandlers } from './clone-handlers';
 import { patchWithEdits } from './patch-with-edits';
@@ -19,7 +18,6 @@ import { takeCheckpoint } from './take-checkpoint';
 // The editor's executable needs this to act as Node. The user's tests must not inherit it.
 delete process.env.ELECTRON_RUN_AS_NODE;
 
-logReadsFromNowOn();
 const pool = new RunnerPool();
 
 serve(

@@ -1,15 +1,13 @@
 import { writeFileSync } from 'node:fs';
 import { join, relative } from 'node:path';
-import { beforeAll, expect, onTestFinished, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import { RunnerPool } from '../../../engine/experiments/runner-pool';
 import { explainPath } from '../../../engine/features/faults/explain-path';
 import { runFragment } from '../../../engine/features/fragments/run-fragment';
-import { changedSinceRead, logReadsFromNowOn, takeFileUses } from '../../../engine/process/read-log';
+import { changedSinceRead, takeFileUses } from '../../../engine/process/read-log';
 import { hasJava, looseProject, openTests } from '../../support/java';
 import { nodeProject, openNodeTests } from '../../support/node-projects';
 import { makeProject, pythons } from '../../support/project';
-
-beforeAll(logReadsFromNowOn);
 
 const data = { 'page.md': 'price', 'unread.md': '', 'count.txt': '1', '.gitignore': 'page.md\n' };
 const plainly = { record: 'nothing', testSeconds: 60 } as const;

@@ -24,6 +24,8 @@ export class GatheredEvidence {
   tests = new Map<string, TestInfo>();
   /** By path, the files with uncommitted changes. */
   changes = new Map<string, Change>();
+  /** What the process of the tests that were asked about had opened when they ended. */
+  filesRead: ReadonlySet<string> = new Set();
   readonly calls = new Map<Unit, RecordedCall[]>();
   /** What the first few failures were seen to depend on, and what their runs warned of. */
   readonly slices = new Map<TestResult, Slice>();

@@ -37,6 +37,7 @@ export async function runTestFile(
     (selection.wants(result) ? evidence.asked : evidence.neighbours).push(result);
     if (result === evidence.failing[0]) onFirstFailure();
   });
+  evidence.filesRead = new Set(session.filesRead);
   const unloaded = results.filter(hasFailed).find(failedToLoad);
   if (unloaded) {
     await recordLoadFailure(project, evidence, project.file, unloaded);

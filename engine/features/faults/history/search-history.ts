@@ -12,6 +12,7 @@ import { type Change, undone } from './changes';
 import { type Culprits, findCulprits } from './find-culprits';
 import { findParting } from './parting';
 import type { Regression } from './regression';
+import { suspectUntriedChanges } from './untried-changes';
 
 /** Traces each failure to the changes that brought it, and makes suspects of what those lie in. */
 export async function searchHistory(state: CaseState, experiments: Experiments, onFound: () => void): Promise<void> {
@@ -20,7 +21,11 @@ export async function searchHistory(state: CaseState, experiments: Experiments, 
   const traced = new Set<string>();
   for (let round = 0; round < historyBudget.regressions; round++) {
     const target = evidence.failing.find(({ id }) => !traced.has(id));
-    if (!target || !(await experiments.canJudge(target))) return;
+    if (!target) return;
+    if (!(await experiments.canJudge(target))) {
+      if (round === 0 && !evidence.flaky) await suspectUntriedChanges(state);
+      return;
+    }
     const culprits = await findCulprits({ project, evidence, suspects, rig: experiments.rig, base }, target);
     const regression = culprits && (await establish(state, experiments, target, culprits));
     if (!regression) return;

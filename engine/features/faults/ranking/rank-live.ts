@@ -16,7 +16,7 @@ export const closeWeightFile = parseWeightFile(storedClose);
 export const causeWeightFile = parseWeightFile(storedCause);
 
 /** The share of belief that goes to uncommitted code, whatever the other evidence, when the test reaches some. */
-const shareOfChangedCode = 0.6;
+export const shareOfChangedCode = 0.6;
 
 /** Corrects the ranker's scores by the later learned stages, then raises the functions that have changed. */
 export function rankLive(live: LiveCase): RankedCandidate[] {

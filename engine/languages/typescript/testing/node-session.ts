@@ -40,6 +40,7 @@ export class NodeSession implements TestSession {
   readonly loadResults: TestResult[] = [];
   readonly loaded = new Set<string>();
   readonly refused: string[] = [];
+  filesRead: string[] = [];
   private readonly id = randomUUID();
   private readonly runtime: NodeRuntime;
   private readonly runner: FoundRunner;
@@ -244,7 +245,7 @@ export class NodeSession implements TestSession {
       onResult,
     });
     this.longestLoad = Math.max(this.longestLoad, record.loadSeconds);
-    if (!isTrial) this.printed = probe.output;
+    if (!isTrial) [this.printed, this.filesRead] = [probe.output, probe.filesRead];
     if (order.mayReuse || record.killed)
       this.reused = framework === 'node' && !record.killed && !record.ending && record.results.length > 0;
     held.isAsNew = record.isAsNew === true && !record.cutShort;
