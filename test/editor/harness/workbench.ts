@@ -1,10 +1,20 @@
 import type { FrameLocator, Locator, Page } from 'playwright-core';
+import { Marks } from './marks';
+import { SideView } from './side-view';
+import { TestUi } from './test-ui';
 
-/** The editor in a user's words. Selectors for the editor's own parts belong here and nowhere else. */
+/** The editor in a user's words. Selectors for the editor's own parts belong in this folder. */
 export class Workbench {
+  readonly side: SideView;
+  readonly marks: Marks;
+  readonly tests: TestUi;
   private trusted = false;
 
-  constructor(readonly page: Page) {}
+  constructor(readonly page: Page) {
+    this.side = new SideView(page, this.view, (title) => this.command(title));
+    this.marks = new Marks(this.editor);
+    this.tests = new TestUi(page, this.editor);
+  }
 
   /** The inside of Inquest's side view. */
   get view(): FrameLocator {
@@ -18,6 +28,13 @@ export class Workbench {
     return this.page
       .frameLocator('iframe.webview.ready[src*="extensionId=vscode.markdown-language-features"]')
       .frameLocator('#active-frame');
+  }
+
+  /** Opens an installed extension's own page, and gives the inside of its README. */
+  async extensionPage(name: string): Promise<FrameLocator> {
+    await this.command('Extensions: Show Installed Extensions');
+    await this.page.locator('.extension-list-item .name').getByText(name, { exact: true }).click();
+    return this.page.frameLocator('iframe.webview.ready[src*="extensionId=&"]').frameLocator('#active-frame');
   }
 
   get editor(): Locator {
@@ -160,18 +177,6 @@ export class Workbench {
     return this.page.evaluate(() => navigator.clipboard.readText());
   }
 
-  /** The lines of the active editor that are underlined with a warning. */
-  warnedLines(): Promise<number[]> {
-    return this.editor.evaluate((editor) =>
-      [...editor.querySelectorAll('.view-overlays > div')].flatMap((row) => {
-        const { top } = row.getBoundingClientRect();
-        const numbers = [...editor.querySelectorAll('.line-numbers')];
-        const line = numbers.find((number) => Math.abs(number.getBoundingClientRect().top - top) < 4);
-        return row.querySelector('.squiggly-warning') ? Number(line?.textContent) : [];
-      }),
-    );
-  }
-
   /** Picks the row of the open quick pick that has exactly this label. */
   async pick(label: string): Promise<void> {
     await this.row(label).click();
@@ -224,26 +229,6 @@ export class Workbench {
     return this.editor.locator('.line-numbers').getByText(String(line), { exact: true });
   }
 
-  testGlyph(index: number): Locator {
-    return this.editor.locator('.testing-run-glyph').nth(index);
-  }
-
-  testItem(label: string): Locator {
-    return this.page
-      .locator('.test-explorer .monaco-list-row')
-      .filter({ has: this.page.getByText(label, { exact: true }) });
-  }
-
-  testResult(text: string): Locator {
-    return this.page.locator('.part.panel .monaco-list-row', { hasText: text }).last();
-  }
-
-  /** Opens the peek of the failure that is shown beside a line, and returns the button on it. */
-  async peekButton(message: string): Promise<Locator> {
-    await this.editor.getByText(message).first().click();
-    return this.page.locator('.test-output-peek .floating-click-widget');
-  }
-
   notification(text: string): Locator {
     return this.page.locator('.notifications-toasts .notification-list-item-message', { hasText: text });
   }
@@ -253,97 +238,6 @@ export class Workbench {
     const name = await this.page.locator('.editor-group-container.active .tab.active .label-name').innerText();
     const status = await this.page.locator('[id="status.editor.selection"]').innerText();
     return `${name}:${/Ln (\d+)/.exec(status)?.[1]}`;
-  }
-
-  /** The texts that extensions have drawn after lines of the active editor. */
-  inlineNotes(): Promise<string[]> {
-    return this.editor.locator('.view-line [class*="TextEditorDecorationType"]').evaluateAll((marks) =>
-      marks
-        .map((mark) => getComputedStyle(mark, '::after').content)
-        .filter((content) => content !== 'none')
-        .map((content) => content.slice(1, -1).replaceAll('\u00a0', ' ').trim()),
-    );
-  }
-
-  /** Inquest's shapes in the gutter of the active editor, by line. */
-  gutterMarks(): Promise<Record<string, string>> {
-    return this.editor.evaluate((editor) => {
-      const numbers = [...editor.querySelectorAll('.line-numbers')];
-      const marks = [...editor.querySelectorAll('.glyph-margin-widgets > *')].flatMap((glyph) => {
-        const kind = /line-([a-z-]+)\.svg/.exec(getComputedStyle(glyph).backgroundImage)?.[1];
-        const { top } = glyph.getBoundingClientRect();
-        const line = numbers.find((number) => Math.abs(number.getBoundingClientRect().top - top) < 4);
-        return kind ? [[line?.textContent, kind]] : [];
-      });
-      return Object.fromEntries(marks);
-    });
-  }
-
-  /**
-   * Presses Tab in the side view until the focus is on something with this label or text. The view may have kept
-   * the focus of an earlier test, so once Tab has led out of its end, the search goes on from its title.
-   */
-  async tabTo(name: RegExp): Promise<void> {
-    const focused = () =>
-      this.view.locator('body').evaluate(() => {
-        const element = document.hasFocus() ? document.activeElement : null;
-        return element && (element.getAttribute('aria-label') ?? element.textContent?.trim() ?? '');
-      });
-    for (let presses = 0, wasInside = false; presses < 120; presses++) {
-      const label = await focused();
-      if (label !== null && name.test(label)) return;
-      if (label === null && wasInside) {
-        await this.view.locator('h1').evaluate((title) => {
-          title.setAttribute('tabindex', '-1');
-          title.focus();
-        });
-      }
-      wasInside = label !== null;
-      await this.page.keyboard.press('Tab');
-    }
-    throw new Error(`Tab does not lead to ${name}.`);
-  }
-
-  async focusView(): Promise<void> {
-    await this.command('Inquest: Focus on Inquest View');
-    while (!(await this.view.locator('body').evaluate(() => document.hasFocus()))) await this.page.waitForTimeout(50);
-  }
-
-  /** How many pixels of the side view do not fit into the narrowest side bar. */
-  async overflowWhenNarrow(): Promise<number> {
-    const page = this.view.locator('html');
-    await this.dragSideBar(170);
-    while ((await page.evaluate(({ clientWidth }) => clientWidth)) >= 180) await this.page.waitForTimeout(50);
-    const overflow = await page.evaluate(({ scrollWidth, clientWidth }) => scrollWidth - clientWidth);
-    await this.dragSideBar(340);
-    return overflow;
-  }
-
-  /** The texts of those parts of the side view that do not show in full. */
-  cutOff(selector: string): Promise<string[]> {
-    return this.view
-      .locator(selector)
-      .evaluateAll((parts) =>
-        parts
-          .filter((part) => part.scrollWidth > part.clientWidth + 1 || part.scrollHeight > part.clientHeight + 1)
-          .map((part) => part.textContent ?? ''),
-      );
-  }
-
-  /** Waits until the side view's work has ended, and returns its title and status. */
-  async finished(): Promise<string> {
-    const header = this.view.locator('header:not([data-status="running"])');
-    await header.waitFor({ timeout: 300_000 });
-    return this.headline();
-  }
-
-  async headline(): Promise<string> {
-    return `${await this.view.locator('h1').innerText()}: ${await this.view.getByRole('status').innerText()}`;
-  }
-
-  /** A top-level section of the report. */
-  section(title: string): Locator {
-    return this.view.locator('details.section', { has: this.view.getByRole('heading', { name: title, level: 2 }) });
   }
 
   /** How long the editor says that each running extension took to load and activate, in milliseconds. */
@@ -361,15 +255,6 @@ export class Workbench {
       }
     }
     return times;
-  }
-
-  async dragSideBar(width: number): Promise<void> {
-    const box = await this.page.locator('.part.sidebar').boundingBox();
-    if (!box) throw new Error('The side bar is hidden.');
-    await this.page.mouse.move(box.x + box.width + 1, box.y + 20);
-    await this.page.mouse.down();
-    await this.page.mouse.move(box.x + width + 1, box.y + 20, { steps: 4 });
-    await this.page.mouse.up();
   }
 
   /** Tries again, because the palette lists only what there was when it opened, and closes if a view takes the focus. */

@@ -15,7 +15,7 @@ export function adviceScenarios(session: () => Session): void {
   test('a wrong interpreter is traced to the folder’s setting, in a report and in Doctor, and mending that works', async () => {
     const { workbench, path } = session();
     await startExplaining(workbench, 'test_fees.py', 7);
-    await workbench.finished();
+    await workbench.side.finished();
     mkdirSync(path('ledger/.vscode'));
     const wrong = { 'inquest.node.runtime': '/no/node', 'inquest.java.home': '/no/jdk' };
     write('.vscode/settings.json', { ...wrong, 'inquest.python.interpreter': '/no/python' });
@@ -72,8 +72,8 @@ export function adviceScenarios(session: () => Session): void {
     writeFileSync(file, readFileSync(file, 'utf8').replace('test_padded', name));
     onTestFinished(() => workbench.command('View: Close All Editors'));
     await startExplaining(workbench, 'test_fees.py', 15);
-    expect(await workbench.finished()).toContain(name);
+    expect(await workbench.side.finished()).toContain(name);
     expect(await workbench.view.locator('.hypothesis .body > p').first().innerText()).toContain("'a   |'");
-    expect(await workbench.cutOff('h1')).toEqual([]);
+    expect(await workbench.side.cutOff('h1')).toEqual([]);
   });
 }

@@ -12,13 +12,13 @@ export async function showAssertions(workbench: Workbench, file: string): Promis
   await clear(workbench);
   await workbench.open(file);
   await workbench.lens('suggested assertion').click();
-  return workbench.finished();
+  return workbench.side.finished();
 }
 
 export function assertionScenarios(session: () => Session): void {
   const click = (name: string | RegExp) => session().workbench.view.getByRole('button', { name }).click();
   const press = (keys: string) => session().workbench.page.keyboard.press(keys);
-  const says = (headline: string) => expect.poll(() => session().workbench.headline()).toBe(headline);
+  const says = (headline: string) => expect.poll(() => session().workbench.side.headline()).toBe(headline);
   const lenses = () => session().workbench.lenses();
 
   test('the lens follows the documentation as it is typed, and a setting turns it off', async () => {
@@ -39,8 +39,8 @@ export function assertionScenarios(session: () => Session): void {
     await clear(workbench);
     await workbench.open('shares.py');
     await workbench.command('Inquest: Suggest Assertions');
-    expect(await workbench.finished()).toBe('shares.py: 3 suggestions, unchecked');
-    await workbench.tabTo(/^Check by running$/);
+    expect(await workbench.side.finished()).toBe('shares.py: 3 suggestions, unchecked');
+    await workbench.side.tabTo(/^Check by running$/);
     await press('Enter');
     await says('shares.py: 1 of 3 violated');
     expect(await assertion(workbench, 'ValueError').innerText()).toMatch(
@@ -50,16 +50,16 @@ export function assertionScenarios(session: () => Session): void {
     const unread = await workbench.view.locator('.unread').allInnerTexts();
     expect(unread.join('\n')).toMatch(/Splits a bill[\s\S]+How many pay/);
     expect(await assertion(workbench, 'Requires').innerText()).not.toContain('Insert');
-    await expect.poll(() => workbench.warnedLines()).toEqual([12]);
+    await expect.poll(() => workbench.marks.warnedLines()).toEqual([12]);
     await expect.poll(lenses).toEqual(['3 suggested assertions, 1 violated']);
 
-    await workbench.tabTo(/^Copy total/);
+    await workbench.side.tabTo(/^Copy total/);
     await press('Enter');
     await expect.poll(() => workbench.clipboard()).toBe('assert total >= 0');
-    expect(await workbench.overflowWhenNarrow()).toBe(0);
+    expect(await workbench.side.overflowWhenNarrow()).toBe(0);
 
     await workbench.rewrite(shares.replace('people < 0', 'people < 1'));
-    await expect.poll(() => workbench.warnedLines()).toEqual([]);
+    await expect.poll(() => workbench.marks.warnedLines()).toEqual([]);
     await expect.poll(() => staleness(workbench)).toContain('shares.py');
     await click('Run again');
     await says('shares.py: 3 of 3 held');
@@ -85,7 +85,7 @@ export function assertionScenarios(session: () => Session): void {
     await click(/^Dismiss total/);
     await workbench.lens('2 suggested assertions').waitFor();
     await assertion(workbench, 'total >= 0').waitFor({ state: 'detached' });
-    await workbench.tabTo(/^Restore total/);
+    await workbench.side.tabTo(/^Restore total/);
     await press('Enter');
     await workbench.lens('3 suggested assertions').waitFor();
     await assertion(workbench, 'total >= 0').waitFor();
@@ -138,6 +138,6 @@ export function assertionScenarios(session: () => Session): void {
     await click('Check by running');
     await says('Names.java: 1 of 1 violated');
     expect(await assertion(workbench, 'Violated').innerText()).toContain('Names.initial("")');
-    await expect.poll(() => workbench.warnedLines()).toEqual([5]);
+    await expect.poll(() => workbench.marks.warnedLines()).toEqual([5]);
   });
 }

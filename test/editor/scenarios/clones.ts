@@ -39,7 +39,7 @@ async function compareTotals(session: Session): Promise<string> {
   await workbench.command('Inquest: Find Clones of This Function');
   await button(workbench, 'Compare quote_total with invoice_total').click();
   await workbench.view.getByRole('heading', { name: 'invoice_total and quote_total' }).waitFor();
-  return workbench.finished();
+  return workbench.side.finished();
 }
 
 async function chooseDetector(workbench: Workbench, label: string): Promise<void> {
@@ -60,11 +60,11 @@ export function untrustedCloneScenarios(session: () => Session): void {
     await hintAfter(workbench, 'invoice_total').waitFor();
     expect(await compareTotals(session())).toMatch(/Clones: score/);
     await button(workbench, 'Do they behave the same?').click();
-    await workbench.section('Behaviour').getByText('This workspace is not trusted').waitFor();
+    await workbench.side.section('Behaviour').getByText('This workspace is not trusted').waitFor();
 
     await chooseDetector(workbench, 'Command');
     await button(workbench, 'Run again').click();
-    await expect.poll(() => workbench.headline()).toContain('Stopped');
+    await expect.poll(() => workbench.side.headline()).toContain('Stopped');
     expect(existsSync(path('clones/judge-ran.txt'))).toBe(false);
     await chooseDetector(workbench, 'Built-in');
     rmSync(path('clones/.vscode'), { recursive: true });
@@ -82,24 +82,24 @@ export function cloneScenarios(session: () => Session): void {
     const [, score] = /Clones: score (\S+)/.exec(await compareTotals(session())) ?? [];
     expect(await page.locator('.editor-group-container').count()).toBe(2);
     expect(await view.getByRole('list', { name: 'Legend' }).getByRole('listitem').count()).toBe(4);
-    expect(await workbench.cutOff('h1, .legend > li, .choice > .grow')).toEqual([]);
+    expect(await workbench.side.cutOff('h1, .legend > li, .choice > .grow')).toEqual([]);
 
     await workbench.line('line.discount:').getByText('discount').hover();
     await page.locator('.monaco-hover', { hasText: /counterpart\sin\squote_total.*item\.discount/s }).waitFor();
 
     await button(workbench, /^All similarities/).click();
-    await expect.poll(() => workbench.headline()).toMatch(new RegExp(`${score} → .*flips to not clones`));
+    await expect.poll(() => workbench.side.headline()).toMatch(new RegExp(`${score} → .*flips to not clones`));
     await expect.poll(() => struckCode(workbench)).toMatch(/unit_price.*unit_price/);
     await button(workbench, /^Nothing/).click();
     await view
       .getByRole('checkbox', { name: /total = 0/ })
       .first()
       .click();
-    await expect.poll(() => workbench.headline()).toMatch(/→ \d.*holds/);
+    await expect.poll(() => workbench.side.headline()).toMatch(/→ \d.*holds/);
     await expect.poll(() => struckCode(workbench)).toMatch(/^total\s=\s0$/);
 
     await button(workbench, 'Do they behave the same?').click();
-    await workbench.section('Behaviour').getByText('What each did').waitFor();
+    await workbench.side.section('Behaviour').getByText('What each did').waitFor();
 
     await workbench.line('log.debug').click();
     await page.keyboard.press('ControlOrMeta+;');
@@ -121,16 +121,16 @@ export function cloneScenarios(session: () => Session): void {
     await openInvoices(session());
     await workbench.command('Inquest: Compare This Function With…');
     await workbench.pick('read_rates');
-    await expect.poll(() => workbench.headline()).toBe('invoice_total and read_rates: Clones: score 0.77');
+    await expect.poll(() => workbench.side.headline()).toBe('invoice_total and read_rates: Clones: score 0.77');
     await button(workbench, 'Label as not clones').click();
     await workbench.view.getByText('People say that these are not clones').waitFor();
 
     await workbench.command('Inquest: Audit Clone Detectors');
     await workbench.pick('This project’s labels');
-    await workbench.section('Decisions').waitFor();
+    await workbench.side.section('Decisions').waitFor();
     expect(await workbench.view.locator('.lead li', { hasText: 'judge.py' }).innerText()).toMatch(/1\sFP/);
     expect(await workbench.view.getByRole('table', { name: 'Consistency' }).locator('svg').count()).toBe(2);
-    expect(await workbench.overflowWhenNarrow()).toBe(0);
+    expect(await workbench.side.overflowWhenNarrow()).toBe(0);
   });
 
   test('a merge is shown with its verdict, and one undo takes it back in both files', async () => {
@@ -147,8 +147,8 @@ export function cloneScenarios(session: () => Session): void {
       .getByText(/1\sclone\sof\sthe\snext\s7\slines/)
       .waitFor();
     await workbench.quickFix('Merge with its clone');
-    await workbench.section('Edit').getByText('def compute_spread').waitFor();
-    expect(await workbench.finished()).toContain('likely preserved');
+    await workbench.side.section('Edit').getByText('def compute_spread').waitFor();
+    expect(await workbench.side.finished()).toContain('likely preserved');
     await button(workbench, 'Apply this edit to all its files').click();
     await workbench.line('spread = compute_spread(rows)').waitFor();
     const unsaved = page.locator('.tab.dirty');
@@ -179,13 +179,13 @@ export function cloneScenarios(session: () => Session): void {
     await workbench.editor.locator('.squiggly-info').waitFor();
     await workbench.open('Pallet.java', 4);
     await workbench.quickFix('Compare with its twin Parcel.isValid');
-    await expect.poll(() => workbench.headline()).toMatch(/^Pallet.isValid and Parcel.isValid: Clones/);
+    await expect.poll(() => workbench.side.headline()).toMatch(/^Pallet.isValid and Parcel.isValid: Clones/);
     await button(workbench, 'Do they behave the same?').click();
     await workbench.view.getByText(/^No\. They differ in result/).waitFor();
     await workbench.open('Pallet.java', 4);
     await workbench.command('Inquest: Make the Same Edit in Twins…');
-    await workbench.section('Edit').getByText('> 13').waitFor();
-    expect(await workbench.finished()).toContain('it changes behaviour');
+    await workbench.side.section('Edit').getByText('> 13').waitFor();
+    expect(await workbench.side.finished()).toContain('it changes behaviour');
     writeFileSync(path('clones/warehouse/Pallet.java'), pallet);
     await workbench.editor.locator('.squiggly-info').waitFor({ state: 'detached' });
   });
@@ -197,6 +197,6 @@ export function cloneScenarios(session: () => Session): void {
     await workbench.open(path('clones/jobs.py'), 1);
     await workbench.command('Inquest: Find Clones by Running Them');
     await workbench.view.getByRole('heading', { name: 'total_price' }).waitFor();
-    expect(await workbench.section('Clones').textContent()).toMatch(/agreed in \d+ runs.*prices = /s);
+    expect(await workbench.side.section('Clones').textContent()).toMatch(/agreed in \d+ runs.*prices = /s);
   });
 }

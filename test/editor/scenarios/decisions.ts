@@ -33,24 +33,26 @@ export function decisionScenarios(session: () => Session): void {
     await verdictIs('Refactoring: unchanged');
     write('caps.py', twoChanges.replace('count * 2', '2 * count'));
     write('helper.py', 'def floor():\n    return 0 - 1\n');
-    await expect.poll(() => workbench.warnedLines()).toEqual([2, 6]);
+    await expect.poll(() => workbench.marks.warnedLines()).toEqual([2, 6]);
 
     await workbench.command('Inquest: Start Refactoring');
     await workbench.dialog.getByRole('button', { name: 'Cancel' }).click();
     await workbench.open('caps.py', 6);
     await workbench.quickFix('Accept the change to at_least');
-    await expect.poll(() => workbench.warnedLines()).toEqual([2]);
+    await expect.poll(() => workbench.marks.warnedLines()).toEqual([2]);
 
     await workbench.command('Inquest: Finish Refactoring');
     await says('The whole refactoring: 1 still to decide');
-    expect(await workbench.section('To decide').innerText()).toMatch(/at_most\s+ledger\/caps.py\s+changed/);
-    expect(await workbench.section('Accepted').innerText()).toContain('at_least in ledger/caps.py');
-    expect(await workbench.section('Likely preserved').innerText()).toMatch(/twice[\s\S]+floor\s+ledger\/helper.py/);
-    expect(await workbench.warnedLines()).toEqual([2]);
-    expect(await workbench.overflowWhenNarrow()).toBe(0);
+    expect(await workbench.side.section('To decide').innerText()).toMatch(/at_most\s+ledger\/caps.py\s+changed/);
+    expect(await workbench.side.section('Accepted').innerText()).toContain('at_least in ledger/caps.py');
+    expect(await workbench.side.section('Likely preserved').innerText()).toMatch(
+      /twice[\s\S]+floor\s+ledger\/helper.py/,
+    );
+    expect(await workbench.marks.warnedLines()).toEqual([2]);
+    expect(await workbench.side.overflowWhenNarrow()).toBe(0);
 
-    await workbench.focusView();
-    await workbench.tabTo(/^Accept change: at_most/);
+    await workbench.side.focus();
+    await workbench.side.tabTo(/^Accept change: at_most/);
     await workbench.page.keyboard.press('Enter');
     await says('Finished; nothing left to decide');
     await verdictIs('Behaviour changed');
@@ -60,7 +62,7 @@ export function decisionScenarios(session: () => Session): void {
     await verdictIs('Behaviour changed');
     await workbench.command('Inquest: Review Refactoring');
     await says('Finished; nothing left to decide');
-    expect(await workbench.section('Accepted').innerText()).toContain('at_least, at_most');
+    expect(await workbench.side.section('Accepted').innerText()).toContain('at_least, at_most');
     await follow('Resume the refactoring');
     await verdictIs('Refactoring: likely preserved');
     await follow('Undo');
@@ -106,7 +108,7 @@ export function decisionScenarios(session: () => Session): void {
 
     await click(/^Dismiss total/);
     await assertion(workbench, 'total >= 0').waitFor({ state: 'detached' });
-    await workbench.finished();
+    await workbench.side.finished();
     await follow('Undo');
     await assertion(workbench, 'total >= 0').waitFor();
   });

@@ -15,13 +15,13 @@ export function editScenarios(session: () => Session): void {
     await apply();
     await workbench.line('if quantity >= 10:').waitFor();
     await expect.poll(() => staleness(workbench)).toContain('Out of date: prices.py');
-    await expect.poll(() => workbench.inlineNotes()).toEqual([]);
+    await expect.poll(() => workbench.marks.inlineNotes()).toEqual([]);
     expect(onDisk()).toBe(prices);
 
     await press('ControlOrMeta+z');
     await workbench.line('if quantity > 10:').waitFor();
     await expect.poll(() => staleness(workbench)).toBe('');
-    await expect.poll(() => workbench.inlineNotes()).toContain('quantity = 10');
+    await expect.poll(() => workbench.marks.inlineNotes()).toContain('quantity = 10');
   });
 
   test('a pass that rested on an edit is struck out once that is undone', async () => {
@@ -29,7 +29,7 @@ export function editScenarios(session: () => Session): void {
     await apply();
     await workbench.line('if quantity >= 10:').waitFor();
     await workbench.view.getByRole('button', { name: 'Run again' }).click();
-    await expect.poll(() => workbench.headline()).toBe('test_order_of_ten: Passed');
+    await expect.poll(() => workbench.side.headline()).toBe('test_order_of_ten: Passed');
     await workbench.line('if quantity >= 10:').click();
     await press('ControlOrMeta+z');
     await expect.poll(() => staleness(workbench)).toContain('Out of date: prices.py');
@@ -63,7 +63,7 @@ export function editScenarios(session: () => Session): void {
     await apply();
     await workbench.line('if quantity >= 10:').waitFor();
     await workbench.view.getByRole('button', { name: 'Run again' }).click();
-    await expect.poll(() => workbench.headline()).toBe('test_order_of_ten: Passed');
+    await expect.poll(() => workbench.side.headline()).toBe('test_order_of_ten: Passed');
     expect(onDisk()).toBe(prices);
 
     await workbench.open('prices.py');

@@ -23,9 +23,9 @@ export async function showReport(workbench: Workbench): Promise<void> {
   await workbench.showInquest();
   await workbench.view.locator('header, .empty').waitFor();
   const current = (await workbench.view.locator('header').isVisible()) && (await staleness(workbench)) === '';
-  if (current && (await workbench.headline()) === confirmed) return;
+  if (current && (await workbench.side.headline()) === confirmed) return;
   await startExplaining(workbench);
-  await workbench.finished();
+  await workbench.side.finished();
 }
 
 export const staleness = async (workbench: Workbench) => (await workbench.view.getByRole('alert').innerText()).trim();

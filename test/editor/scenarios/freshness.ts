@@ -25,7 +25,7 @@ export function freshnessScenarios(session: () => Session): void {
   test('a report rests on fixtures and data, but not on notes, other languages or its own log', async () => {
     const { workbench, path } = session();
     await startExplaining(workbench, 'test_fees.py', 11);
-    expect(await workbench.finished()).toMatch(/^test_fee: Failed/);
+    expect(await workbench.side.finished()).toMatch(/^test_fee: Failed/);
     write('NOTES.md', 'More notes\n');
     write('other.ts', 'export {};\n');
     await workbench.open(path('ledger/conftest.py'));
@@ -43,7 +43,7 @@ export function freshnessScenarios(session: () => Session): void {
     write('page.md', 'price\n');
     write('test_page.py', readsPage(''));
     await startExplaining(workbench, 'test_page.py', 5);
-    expect(await workbench.finished()).toBe('test_page: Passed');
+    expect(await workbench.side.finished()).toBe('test_page: Passed');
     write('page.md', 'cost\n');
     await stale().toBe('Out of date: page.md changed after this run began.');
     await click('Run again');
@@ -61,7 +61,7 @@ export function freshnessScenarios(session: () => Session): void {
     await expect.poll(() => existsSync(path('ledger/waits'))).toBe(true);
     write('page.md', 'price and tax\n');
     write('go', '');
-    expect(await workbench.finished()).toBe('test_page: Passed');
+    expect(await workbench.side.finished()).toBe('test_page: Passed');
     await stale().toBe('Out of date: page.md changed after this run began.');
   });
 
@@ -70,13 +70,13 @@ export function freshnessScenarios(session: () => Session): void {
     write('tally.md', 'price\n');
     write('test_page.py', readsPage('import os; os.system(f"echo price >> {here}/tally.md")', 'tally.md'));
     await startExplaining(workbench, 'test_page.py', 5);
-    expect(await workbench.finished()).toBe('test_page: Passed');
+    expect(await workbench.side.finished()).toBe('test_page: Passed');
     await stale().toContain('tally.md');
     const tally = () => readFileSync(session().path('ledger/tally.md'), 'utf8');
     const before = tally();
     await click('Run again');
     await expect.poll(tally).not.toBe(before);
-    expect(await workbench.finished()).toBe('test_page: Passed');
+    expect(await workbench.side.finished()).toBe('test_page: Passed');
     await stale().toBe('');
   });
 
@@ -85,7 +85,7 @@ export function freshnessScenarios(session: () => Session): void {
     await workbench.open(path('ledger/config.json'));
     await workbench.rewrite('{"rate": 2}');
     await startExplaining(workbench, 'test_fees.py', 11);
-    expect(await workbench.finished()).toBe('test_fee: Passed');
+    expect(await workbench.side.finished()).toBe('test_fee: Passed');
     await shows(/Unsaved: config.json/);
     await follow('Save and run again');
     await workbench.view.getByText('Unsaved:').waitFor({ state: 'detached' });
@@ -96,7 +96,7 @@ export function freshnessScenarios(session: () => Session): void {
   test('a parametrized test keeps its name in the header, and is run again wherever it has moved', async () => {
     const { workbench } = session();
     await startExplaining(workbench, 'test_fees.py', 7);
-    expect(await workbench.finished()).toBe('test_nothing_is_free, 2 cases: Passed');
+    expect(await workbench.side.finished()).toBe('test_nothing_is_free, 2 cases: Passed');
     await shows('Its file has 2 other tests, which did not run.');
     await workbench.rewrite(
       `${testFees.replace(sized, 'def test_new():\n    pass\n')}\n\n${sized.replace('0.0]', '0.0, False]')}`,
@@ -115,7 +115,7 @@ export function freshnessScenarios(session: () => Session): void {
     await expect.poll(() => workbench.lenses()).toEqual(['1 suggested assertion, 1 violated']);
     write('helper.py', helper.replace('-1', '0'));
     await expect.poll(() => workbench.lenses()).toEqual(['1 suggested assertion']);
-    await expect.poll(() => workbench.warnedLines()).toEqual([]);
+    await expect.poll(() => workbench.marks.warnedLines()).toEqual([]);
     await stale().toContain('helper.py');
     await click('Run again');
     await assertion(workbench, 'Holds').waitFor();

@@ -9,12 +9,14 @@ export function javaScenarios(session: () => Session): void {
     const { workbench } = session();
     await clear(workbench);
     await workbench.open('CartTest.java', 42);
-    const entries = await workbench.menuEntries(workbench.testGlyph(0), explain);
+    const entries = await workbench.menuEntries(workbench.tests.glyph(0), explain);
     expect(await entries.count()).toBe(1);
     await workbench.chooseEntry(entries);
-    expect(await workbench.finished()).toMatch(/boxOfTen.*: Failed; cause confirmed$/);
+    expect(await workbench.side.finished()).toMatch(/boxOfTen.*: Failed; cause confirmed$/);
     await workbench.view.getByRole('link', { name: 'Pricing.java:13', exact: true }).first().click();
-    await expect.poll(() => workbench.inlineNotes()).toEqual(expect.arrayContaining(['quantity = 10', 'returned 0']));
+    await expect
+      .poll(() => workbench.marks.inlineNotes())
+      .toEqual(expect.arrayContaining(['quantity = 10', 'returned 0']));
     await workbench.view.getByRole('button', { name: /^Apply the edit to .*bulkDiscount/ }).click();
     await workbench.line('quantity >= minimum').waitFor();
     await workbench.revert();
@@ -27,9 +29,9 @@ export function javaScenarios(session: () => Session): void {
     await workbench.page.keyboard.press('Shift+ArrowDown');
     await workbench.page.keyboard.press('Shift+End');
     await workbench.command('Inquest: Run Selection');
-    expect(await workbench.finished()).toBe('Pricing.java, lines 21–22: 2 of 2 lines reached');
+    expect(await workbench.side.finished()).toBe('Pricing.java, lines 21–22: 2 of 2 lines reached');
     await expect
-      .poll(async () => (await workbench.inlineNotes()).join('\n'))
+      .poll(async () => (await workbench.marks.inlineNotes()).join('\n'))
       .toMatch(/^full = \d+\ngiven: unitPrice = \d+/);
   });
 
@@ -49,7 +51,7 @@ export function javaScenarios(session: () => Session): void {
     await saved(text.replace('full - saving', '"none"'), 'Waiting');
     await saved(text.replace('>= FREE', '> FREE'), 'Behaviour changed');
     await workbench.verdict.click();
-    expect(await workbench.finished()).toBe('Pricing.java: Behaviour changed');
+    expect(await workbench.side.finished()).toBe('Pricing.java: Behaviour changed');
     expect(await workbench.view.locator('.hypothesis').first().innerText()).toContain('Pricing.shipping(5000)');
     await workbench.view.getByRole('button', { name: 'Save as test: Pricing.shipping' }).click();
     await workbench.line('assertEquals(0, Pricing.shipping(subtotal));').waitFor({ timeout: 180_000 });

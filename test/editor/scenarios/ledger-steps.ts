@@ -26,7 +26,7 @@ export function stepsIn(session: () => Session) {
     button,
     click: (name: string | RegExp) => button(name).click(),
     follow: (name: string) => session().workbench.view.getByRole('link', { name, exact: true }).first().click(),
-    says: (headline: string | RegExp) => expect.poll(() => session().workbench.headline()).toMatch(headline),
+    says: (headline: string | RegExp) => expect.poll(() => session().workbench.side.headline()).toMatch(headline),
     verdictIs: (text: string) =>
       expect.poll(async () => (await session().workbench.verdict.innerText()).trim()).toBe(text),
     shows: (text: string | RegExp) => session().workbench.view.getByText(text).first().waitFor({ timeout: 180_000 }),

@@ -23,7 +23,7 @@ export function lifecycleScenarios(session: () => Session): void {
     const { workbench } = session();
     const connection = await startEndlessTest();
     await workbench.view.getByRole('button', { name: 'Cancel' }).click();
-    expect(await workbench.finished()).toBe('test_endless.py: Cancelled');
+    expect(await workbench.side.finished()).toBe('test_endless.py: Cancelled');
     await expect.poll(() => connection.closed).toBe(true);
   });
 
@@ -33,32 +33,34 @@ export function lifecycleScenarios(session: () => Session): void {
     await workbench.open('test_prices.py', 7);
     await workbench.command(`Inquest: ${explain}`);
     await expect.poll(() => connection.closed).toBe(true);
-    await expect.poll(() => workbench.headline()).toBe('test_small_order: Passed');
+    await expect.poll(() => workbench.side.headline()).toBe('test_small_order: Passed');
   });
 
   test('the unittest example, in another root, is explained from its own folder', async () => {
     const { workbench } = session();
     await startExplaining(workbench, 'test_slots.py', 1);
-    expect(await workbench.finished()).toMatch(/test_double_booking: Failed/);
-    expect(await workbench.section('Ranking').innerText()).toContain('merge');
-    expect(await workbench.section('This run').innerText()).toMatch(/unittest[\s\S]+explain tests\/test_slots.py/);
+    expect(await workbench.side.finished()).toMatch(/test_double_booking: Failed/);
+    expect(await workbench.side.section('Ranking').innerText()).toContain('merge');
+    expect(await workbench.side.section('This run').innerText()).toMatch(/unittest[\s\S]+explain tests\/test_slots.py/);
   });
 
   test('a plain Django project is explained with its own test command', async () => {
     const { workbench, path } = session();
     await startExplaining(workbench, path('website/blog/tests.py'), 6);
-    expect(await workbench.finished()).toMatch(/test_published: Failed/);
-    expect(await workbench.section('Ranking').innerText()).toContain('published');
-    expect(await workbench.section('This run').innerText()).toMatch(/Django \d[\s\S]+explain blog\/tests.py --line 6/);
+    expect(await workbench.side.finished()).toMatch(/test_published: Failed/);
+    expect(await workbench.side.section('Ranking').innerText()).toContain('published');
+    expect(await workbench.side.section('This run').innerText()).toMatch(
+      /Django \d[\s\S]+explain blog\/tests.py --line 6/,
+    );
   });
 
   test('a lone file with a syntax error gets a cause and a cure', async () => {
     const { workbench, path } = session();
     writeProject(path('outside'), { 'test_lone.py': 'def test_lone(:\n    pass\n' });
     await startExplaining(workbench, path('outside/test_lone.py'), 1);
-    await workbench.finished();
+    await workbench.side.finished();
     expect(await workbench.view.locator('.lead').first().innerText()).toMatch(/syntax[\s\S]+What to do: \S/i);
-    expect(await workbench.section('This run').innerText()).toContain('inquest explain test_lone.py');
+    expect(await workbench.side.section('This run').innerText()).toContain('inquest explain test_lone.py');
   });
 
   test('Doctor shows the interpreter that the editor’s settings name', async () => {
@@ -66,7 +68,7 @@ export function lifecycleScenarios(session: () => Session): void {
     await clear(workbench);
     await workbench.open('prices.py');
     await workbench.command('Inquest: Doctor');
-    expect(await workbench.finished()).toMatch(/^Doctor: (Everything was found|\d+ of \d+ missing)$/);
+    expect(await workbench.side.finished()).toMatch(/^Doctor: (Everything was found|\d+ of \d+ missing)$/);
     expect(await workbench.view.locator('main').innerText()).toContain(process.env.INQUEST_TEST_PYTHON);
   });
 

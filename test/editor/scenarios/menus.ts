@@ -6,14 +6,14 @@ export function menuScenarios(session: () => Session): void {
   /** Which test was taken is known from the first report on, so these do not wait for the last. */
   async function expectFailure(title: string, message: string): Promise<void> {
     const { workbench } = session();
-    await workbench.section('Failure').waitFor();
+    await workbench.side.section('Failure').waitFor();
     expect(await workbench.view.locator('h1').innerText()).toBe(title);
-    expect(await workbench.section('Failure').innerText()).toContain(message);
+    expect(await workbench.side.section('Failure').innerText()).toContain(message);
   }
 
   /** With several failures, the ranking decides which of them leads, and they arrive one by one. */
   async function expectFailures(...names: string[]): Promise<void> {
-    const listed = session().workbench.section('Failure').locator('.with-icon a');
+    const listed = session().workbench.side.section('Failure').locator('.with-icon a');
     const found = async () => (await listed.allTextContents()).map((id) => id.replace(/^.*::/, '')).sort();
     await expect.poll(found).toEqual(names);
   }
@@ -27,12 +27,12 @@ export function menuScenarios(session: () => Session): void {
   test('the line numbers take the line that was clicked', async () => {
     const { workbench } = session();
     await workbench.contextMenu(workbench.lineNumber(11), explain);
-    expect(await workbench.finished()).toBe('test_large_order: Passed');
+    expect(await workbench.side.finished()).toBe('test_large_order: Passed');
   });
 
   test('a test’s gutter icon has the entry once', async () => {
     const { workbench } = session();
-    const entries = await workbench.menuEntries(workbench.testGlyph(2), explain);
+    const entries = await workbench.menuEntries(workbench.tests.glyph(2), explain);
     expect(await entries.count()).toBe(1);
     await workbench.chooseEntry(entries);
     await expectFailure('test_order_of_ten', '20.0 == 18.0');
@@ -40,7 +40,7 @@ export function menuScenarios(session: () => Session): void {
 
   test('the gutter offers each parametrized case, and markup in its values stays text', async () => {
     const { workbench } = session();
-    await workbench.contextMenu(workbench.testGlyph(3), '[markup]');
+    await workbench.contextMenu(workbench.tests.glyph(3), '[markup]');
     await workbench.chooseEntry(workbench.page.locator('.monaco-submenu').getByRole('menuitem', { name: explain }));
     await expectFailure('test_label[markup]', '<img src=x>');
     expect(await workbench.view.locator('img').count()).toBe(0);
@@ -49,27 +49,27 @@ export function menuScenarios(session: () => Session): void {
   test('the Test Explorer explains a test, or a file’s failing tests', async () => {
     const { workbench } = session();
     await workbench.command('Testing: Focus on Test Explorer View');
-    await workbench.contextMenu(workbench.testItem('test_prices.py'), explain);
+    await workbench.contextMenu(workbench.tests.item('test_prices.py'), explain);
     await expectFailures(...labels, 'test_order_of_ten');
 
     await clear(workbench);
     await workbench.command('Testing: Focus on Test Explorer View');
-    await workbench.testItem('test_prices.py').locator('.monaco-tl-twistie').click();
-    await workbench.contextMenu(workbench.testItem('test_label'), explain);
+    await workbench.tests.item('test_prices.py').locator('.monaco-tl-twistie').click();
+    await workbench.contextMenu(workbench.tests.item('test_label'), explain);
     await expectFailures(...labels);
   });
 
   test('a failure has a button on its peek and an entry in Test Results', async () => {
     const { workbench } = session();
-    await workbench.testGlyph(2).click();
-    const button = await workbench.peekButton('It failed.');
+    await workbench.tests.glyph(2).click();
+    const button = await workbench.tests.peekButton('It failed.');
     expect(await button.innerText()).toContain(explain);
     await button.click();
     await expectFailure('test_order_of_ten', '20.0 == 18.0');
 
     await clear(workbench);
     await workbench.command('Test Results: Focus on Test Results View');
-    await workbench.contextMenu(workbench.testResult('It failed.'), explain);
+    await workbench.contextMenu(workbench.tests.result('It failed.'), explain);
     await expectFailure('test_order_of_ten', '20.0 == 18.0');
     await workbench.command('View: Toggle Panel Visibility');
     await workbench.command('Test: Clear All Results');

@@ -45,12 +45,12 @@ export function modelScenarios(session: () => Session): void {
     await chooseServer(server.baseUrl, 'first-secret');
     await startExplaining(workbench);
 
-    const investigation = workbench.section('Investigation');
+    const investigation = workbench.side.section('Investigation');
     const call = investigation.locator('.trail details', { hasText: 'read_source bulk_rate' }).first();
     await call.locator('summary').click();
     expect(await workbench.view.getByRole('button', { name: 'Cancel' }).isVisible()).toBe(true);
     release();
-    expect(await workbench.finished()).toBe(confirmed);
+    expect(await workbench.side.finished()).toBe(confirmed);
     expect(await call.innerText()).toContain('if quantity > 10:');
     const place = await call.locator('summary').evaluate((summary) => {
       const { top } = summary.getBoundingClientRect();
@@ -82,7 +82,7 @@ export function modelScenarios(session: () => Session): void {
 
     await chooseServer(chosen.baseUrl, undefined);
     await startExplaining(workbench);
-    expect(await workbench.finished()).toBe(confirmed);
+    expect(await workbench.side.finished()).toBe(confirmed);
     expect(await workbench.view.locator('.lead').innerText()).toMatch(
       /The model added nothing.*Choose Model" to enter its key/,
     );
@@ -122,8 +122,10 @@ export function modelScenarios(session: () => Session): void {
     await workbench.pick('Fixture Echo');
     await workbench.dialog.getByRole('button', { name: 'Allow' }).click();
     await startExplaining(workbench);
-    expect(await workbench.finished()).toBe(confirmed);
-    expect(await workbench.section('Investigation').innerText()).toMatch(/Fixture Echo: 2 of 2 runs[\s\S]+read_source/);
+    expect(await workbench.side.finished()).toBe(confirmed);
+    expect(await workbench.side.section('Investigation').innerText()).toMatch(
+      /Fixture Echo: 2 of 2 runs[\s\S]+read_source/,
+    );
     expect(await workbench.view.locator('blockquote').first().innerText()).toContain('The source had the comparison.');
   });
 
@@ -145,7 +147,7 @@ export function modelScenarios(session: () => Session): void {
       onTestFinished(() => rmSync(path(file)));
     }
     await startExplaining(workbench, 'test_login.py', 5);
-    await workbench.finished();
+    await workbench.side.finished();
     const shown = await workbench.view.locator('body').innerText();
     expect(shown).toContain('password [secret].');
     expect(shown).toContain('The password read ]TERCES[.');
@@ -166,7 +168,7 @@ export function modelScenarios(session: () => Session): void {
     await expect.poll(() => workbench.verdict.innerText()).toContain('Inconclusive');
     await workbench.verdict.click();
     await workbench.view.getByRole('button', { name: 'Ask a model for inputs' }).click();
-    await expect.poll(() => workbench.headline()).toBe('gift.py: Behaviour changed');
+    await expect.poll(() => workbench.side.headline()).toBe('gift.py: Behaviour changed');
     const card = await workbench.view.locator('.hypothesis').innerText();
     expect(card).toMatch(/model-written[\s\S]+Fixture Echo wrote[\s\S]+gift\("hello"\)/);
     await workbench.command('View: Close All Editors');

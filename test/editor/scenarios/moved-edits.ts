@@ -13,7 +13,7 @@ export function movedEditScenarios(session: () => Session): void {
     const { workbench } = session();
     await workbench.command('View: Close All Editors');
     await startExplaining(workbench, 'test_bounds.py', 5);
-    await workbench.finished();
+    await workbench.side.finished();
   });
   afterEach(() => writeFileSync(file(), bounds));
 

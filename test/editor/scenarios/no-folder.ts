@@ -27,7 +27,7 @@ export function noFolderScenarios(session: () => Session): void {
     await openExample('A failing test', 'test_slots.py');
     await workbench.command(`Inquest: ${explain}`);
     await says(/Failed; cause confirmed$/);
-    const command = await workbench.section('This run').locator('pre').innerText();
+    const command = await workbench.side.section('This run').locator('pre').innerText();
     const inquest = `inquest() { "${process.execPath}" "${join(checkout, 'dist/cli.js')}" "$@"; }`;
     const printed = execFileSync('sh', ['-c', `${inquest}; ${command}; true`], { cwd: checkout, encoding: 'utf8' });
     expect(printed).toContain('test_double_booking');
@@ -48,6 +48,6 @@ export function noFolderScenarios(session: () => Session): void {
     await workbench.rewrite('def shipping_cost(weight: int, total: int) -> int:\n    return 0\n');
     await workbench.command('Inquest: Finish Refactoring');
     await says(/still to decide$/);
-    expect(await workbench.section('To decide').innerText()).toContain('shipping_cost');
+    expect(await workbench.side.section('To decide').innerText()).toContain('shipping_cost');
   });
 }

@@ -16,11 +16,11 @@ export function observedScenarios(session: () => Session): void {
       .poll(() => workbench.lenses())
       .toEqual(['3 suggested assertions', 'Observe assertions', 'Observe assertions']);
     await workbench.lens('Observe assertions').click();
-    expect(await workbench.finished()).toMatch(/^shares.py: \d assertions observed$/);
+    expect(await workbench.side.finished()).toMatch(/^shares.py: \d assertions observed$/);
     expect(await assertion(workbench, 'Raises ValueError').innerText()).toMatch(
       /observed[\s\S]+share\(\d+, -\d+\)\s+Catches .+ at shares.py:1[45], which your tests miss/,
     );
-    expect(await workbench.overflowWhenNarrow()).toBe(0);
+    expect(await workbench.side.overflowWhenNarrow()).toBe(0);
 
     await workbench.view.getByRole('button', { name: 'Add as tests' }).click();
     await workbench.view.getByText('Tests were added to test_shares.py').waitFor({ timeout: 300_000 });

@@ -17,12 +17,12 @@ export function ownIdeaScenarios(session: () => Session): void {
   test('an expression is evaluated in the explained test, and patches are tried on it', async () => {
     const { workbench } = session();
     await startExplaining(workbench, 'test_fees.py', 15);
-    await workbench.finished();
+    await workbench.side.finished();
     await workbench.open(session().path('ledger/fees.py'), 6);
     await click('Evaluate at the cursor…');
     await workbench.answer('just before line 6 of fees.py', 'name * 2');
     await says('name * 2: Evaluated 1 time');
-    await expect.poll(() => workbench.inlineNotes()).toEqual(["name * 2 = 'aa'"]);
+    await expect.poll(() => workbench.marks.inlineNotes()).toEqual(["name * 2 = 'aa'"]);
 
     await workbench.rewrite(fees.replace('"   |"', '"  |"'));
     await workbench.command('Inquest: Try a Patch on the Failing Test…');
@@ -49,9 +49,11 @@ export function ownIdeaScenarios(session: () => Session): void {
     await workbench.open('test_fees.py', 15);
     await workbench.command('Inquest: Explain Failing Test Since…');
     await workbench.answer('such as main', 'HEAD~1');
-    await workbench.finished();
-    expect(await workbench.section('History').innerText()).toMatch(/Introduced by \w{7}: Pad by three[\s\S]+fees.py:6/);
-    expect(await workbench.section('This run').innerText()).toContain('--base');
+    await workbench.side.finished();
+    expect(await workbench.side.section('History').innerText()).toMatch(
+      /Introduced by \w{7}: Pad by three[\s\S]+fees.py:6/,
+    );
+    expect(await workbench.side.section('This run').innerText()).toContain('--base');
   });
 
   test('a call is tried on both versions, and an assertion on a function', async () => {

@@ -8,8 +8,8 @@ export function runSelectionScenarios(session: () => Session): void {
     for (const key of keys) await session().workbench.page.keyboard.press(key);
   };
   const runByKeys = () => press('ControlOrMeta+;', 's');
-  const notes = async () => (await session().workbench.inlineNotes()).join('\n');
-  const gutter = () => session().workbench.gutterMarks();
+  const notes = async () => (await session().workbench.marks.inlineNotes()).join('\n');
+  const gutter = () => session().workbench.marks.inGutter();
 
   test('with no selection, the menu runs the function at the cursor and touches nothing', async () => {
     const { workbench, path } = session();
@@ -17,14 +17,14 @@ export function runSelectionScenarios(session: () => Session): void {
     await clear(workbench);
     await workbench.open('grade.py');
     await workbench.contextMenu(workbench.line('student.points'), 'Run Selection');
-    expect(await workbench.finished()).toBe('grade.py, lines 6–15: 8 of 9 lines reached');
+    expect(await workbench.side.finished()).toBe('grade.py, lines 6–15: 8 of 9 lines reached');
     await expect.poll(gutter).toMatchObject({ 7: 'reached', 9: 'reached', 12: 'reached-elsewhere', 14: 'unreached' });
     expect(await notes()).toMatch(/^invented: .*student\.points = \d/m);
     expect(await notes()).toMatch(/^points = \d/m);
-    expect(await workbench.section('Output').innerText()).toContain('passed');
-    expect(await workbench.section('Recorded, not done').innerText()).toContain("os.remove('resit.txt')");
+    expect(await workbench.side.section('Output').innerText()).toContain('passed');
+    expect(await workbench.side.section('Recorded, not done').innerText()).toContain("os.remove('resit.txt')");
     expect(existsSync(path('pasted/resit.txt'))).toBe(true);
-    expect(await workbench.overflowWhenNarrow()).toBe(0);
+    expect(await workbench.side.overflowWhenNarrow()).toBe(0);
   });
 
   test('by keyboard, steps among the runs, pins a value and unpins it', async () => {
@@ -33,14 +33,14 @@ export function runSelectionScenarios(session: () => Session): void {
     await workbench.open('grade.py', 7);
     await press('ControlOrMeta+Shift+End');
     await runByKeys();
-    expect(await workbench.finished()).toBe('grade.py, lines 7–15: 7 of 8 lines reached');
-    await workbench.focusView();
-    await workbench.tabTo(/^Next run$/);
+    expect(await workbench.side.finished()).toBe('grade.py, lines 7–15: 7 of 8 lines reached');
+    await workbench.side.focus();
+    await workbench.side.tabTo(/^Next run$/);
     await press('Enter');
     await expect.poll(gutter).toMatchObject({ 9: 'reached-elsewhere', 12: 'reached' });
-    expect(await workbench.section('Output').innerText()).toContain('failed');
+    expect(await workbench.side.section('Output').innerText()).toContain('failed');
 
-    await workbench.tabTo(/^Pin a value for student.points$/);
+    await workbench.side.tabTo(/^Pin a value for student.points$/);
     await press('Enter');
     await workbench.answer('An expression for student.points', '0');
     await expect.poll(gutter).toMatchObject({ 9: 'unreached', 15: 'stopped' });
@@ -52,7 +52,7 @@ export function runSelectionScenarios(session: () => Session): void {
     await workbench.answer('An expression for student.points', 'two');
     await workbench.view.getByText('could not be worked out').waitFor();
     await workbench.view.getByRole('button', { name: 'Unpin student.points' }).click();
-    await expect.poll(() => workbench.headline()).toContain('7 of 8 lines reached');
+    await expect.poll(() => workbench.side.headline()).toContain('7 of 8 lines reached');
   });
 
   test("a tested function shows the test's values, with what it computed first", async () => {
@@ -61,9 +61,9 @@ export function runSelectionScenarios(session: () => Session): void {
     await workbench.open('quota.py', 2);
     await press('Shift+End');
     await runByKeys();
-    expect(await workbench.finished()).toBe('quota.py, line 2: 1 of 1 line reached');
+    expect(await workbench.side.finished()).toBe('quota.py, line 2: 1 of 1 line reached');
     await expect.poll(notes).toMatch(/^returned True\ngiven: .*used = 5/);
-    expect(await workbench.section('Given values').innerText()).toContain('test_quota.py::test_some');
+    expect(await workbench.side.section('Given values').innerText()).toContain('test_quota.py::test_some');
   });
 
   test('the marks go when the text changes, and Run again follows the selection', async () => {
@@ -93,7 +93,7 @@ export function runSelectionScenarios(session: () => Session): void {
     await workbench.editor.click();
     await workbench.page.keyboard.insertText('size = len(names)\nsize *');
     await runByKeys();
-    expect(await workbench.finished()).toBe('Untitled-1: Nothing ran');
+    expect(await workbench.side.finished()).toBe('Untitled-1: Nothing ran');
     await expect.poll(gutter).toEqual({ 2: 'stopped' });
     await press('ControlOrMeta+Home');
     await workbench.view.getByRole('link', { name: 'Untitled-1:2' }).click();

@@ -19,13 +19,15 @@ export function typescriptScenarios(session: () => Session): void {
     await clear(workbench);
     await workbench.open('rates.test.ts');
     await workbench.contextMenu(workbench.line('total(2, 10)'), explain);
-    expect(await workbench.finished()).toMatch(/of ten: Failed; cause confirmed$/);
+    expect(await workbench.side.finished()).toMatch(/of ten: Failed; cause confirmed$/);
     await workbench.view.getByRole('link', { name: 'rates.ts:2', exact: true }).first().click();
-    await expect.poll(() => workbench.inlineNotes()).toEqual(expect.arrayContaining(['quantity = 10', 'returned 1']));
+    await expect
+      .poll(() => workbench.marks.inlineNotes())
+      .toEqual(expect.arrayContaining(['quantity = 10', 'returned 1']));
     await workbench.view.getByRole('button', { name: 'Apply the edit to bulkRate' }).click();
     await workbench.line('quantity >= 10').waitFor();
     await workbench.view.getByRole('button', { name: 'Run again' }).click();
-    await expect.poll(() => workbench.headline()).toMatch(/of ten: Passed$/);
+    await expect.poll(() => workbench.side.headline()).toMatch(/of ten: Passed$/);
     await workbench.revert();
   });
 
@@ -33,15 +35,15 @@ export function typescriptScenarios(session: () => Session): void {
     const { workbench } = session();
     await clear(workbench);
     await workbench.command('Testing: Focus on Test Explorer View');
-    await workbench.testItem('rates.test.ts').locator('.monaco-tl-twistie').click();
-    await workbench.contextMenu(workbench.testItem('of 30'), explain);
-    expect(await workbench.finished()).toMatch(/of 30: Passed$/);
+    await workbench.tests.item('rates.test.ts').locator('.monaco-tl-twistie').click();
+    await workbench.contextMenu(workbench.tests.item('of 30'), explain);
+    expect(await workbench.side.finished()).toMatch(/of 30: Passed$/);
   });
 
   test('a source file finds the test that reaches it', async () => {
     const { workbench } = session();
     await startExplaining(workbench, 'rates.ts', 2);
-    await workbench.section('Failure').getByText('expected 20 to be 18').first().waitFor();
+    await workbench.side.section('Failure').getByText('expected 20 to be 18').first().waitFor();
   });
 
   test('Doctor finds the test runner of the active file’s project', async () => {
@@ -49,7 +51,7 @@ export function typescriptScenarios(session: () => Session): void {
     await clear(workbench);
     await workbench.open('rates.ts');
     await workbench.command('Inquest: Doctor');
-    await workbench.finished();
+    await workbench.side.finished();
     expect(await workbench.view.locator('main').innerText()).toMatch(
       /Node found[\s\S]+JavaScript tests found\s+Vitest/,
     );
@@ -61,10 +63,10 @@ export function typescriptScenarios(session: () => Session): void {
     await clear(workbench);
     await workbench.open('receipt.cjs');
     await workbench.contextMenu(workbench.line('order.price'), 'Run Selection');
-    expect(await workbench.finished()).toMatch(/^receipt.cjs, lines 3–7: (\d) of \1 lines reached$/);
-    await expect.poll(() => workbench.gutterMarks()).toMatchObject({ 4: 'reached', 6: 'reached' });
-    expect((await workbench.inlineNotes()).join('\n')).toMatch(/^invented: .*order = .*price/m);
-    expect(await workbench.section('Recorded, not done').innerText()).toContain('receipt.txt');
+    expect(await workbench.side.finished()).toMatch(/^receipt.cjs, lines 3–7: (\d) of \1 lines reached$/);
+    await expect.poll(() => workbench.marks.inGutter()).toMatchObject({ 4: 'reached', 6: 'reached' });
+    expect((await workbench.marks.inlineNotes()).join('\n')).toMatch(/^invented: .*order = .*price/m);
+    expect(await workbench.side.section('Recorded, not done').innerText()).toContain('receipt.txt');
     expect(existsSync(path('storefront/receipt.txt'))).toBe(true);
   });
 
@@ -77,7 +79,7 @@ export function typescriptScenarios(session: () => Session): void {
     await workbench.save();
     await expect.poll(verdict).toBe('Behaviour changed');
     await workbench.verdict.click();
-    expect(await workbench.finished()).toBe('badge.tsx: Behaviour changed');
+    expect(await workbench.side.finished()).toBe('badge.tsx: Behaviour changed');
     expect(await workbench.view.locator('.hypothesis').innerText()).toMatch(/Badge[\s\S]+count\W+(0|NaN)/);
   });
 }

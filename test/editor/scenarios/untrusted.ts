@@ -49,7 +49,7 @@ export function untrustedScenarios(session: () => Session): void {
     writeFileSync(path('shop/conftest.py'), 'import pathlib\npathlib.Path(__file__).with_name("ran.txt").touch()\n');
     try {
       await startExplaining(workbench, 'test_prices.py', 7);
-      expect(await workbench.finished()).toBe('test_prices.py: Stopped');
+      expect(await workbench.side.finished()).toBe('test_prices.py: Stopped');
       expect(await workbench.view.locator('main').innerText()).toContain('This workspace is not trusted');
       expect(existsSync(witness)).toBe(false);
 
@@ -57,7 +57,7 @@ export function untrustedScenarios(session: () => Session): void {
       await workbench.page.locator('.workspace-trust-editor').waitFor();
       await workbench.trust();
       await workbench.view.getByRole('button', { name: 'Run again' }).click();
-      await expect.poll(() => workbench.headline()).toBe('test_small_order: Passed');
+      await expect.poll(() => workbench.side.headline()).toBe('test_small_order: Passed');
       expect(existsSync(witness)).toBe(true);
     } finally {
       for (const file of [witness, path('shop/conftest.py')]) rmSync(file, { force: true });

@@ -36,16 +36,16 @@ export function verdictScenarios(session: () => Session): void {
     await saveAs(losesZero);
     await says('Behaviour changed');
     expect(await workbench.view.locator('.empty').isVisible()).toBe(true);
-    expect(await workbench.warnedLines()).toEqual([]);
+    expect(await workbench.marks.warnedLines()).toEqual([]);
 
     await workbench.verdict.click();
-    expect(await workbench.finished()).toBe('retry.py: Behaviour changed');
+    expect(await workbench.side.finished()).toBe('retry.py: Behaviour changed');
     const card = workbench.view.locator('.hypothesis');
     expect(await card.innerText()).toMatch(
       /retries[\s\S]+meta = \{'retries': .+\}[\s\S]+Old\s+New[\s\S]+First difference/,
     );
     expect(await card.locator('td').first().innerText()).toMatch(/^returns (0|''|None|False)$/);
-    expect(await workbench.overflowWhenNarrow()).toBe(0);
+    expect(await workbench.side.overflowWhenNarrow()).toBe(0);
 
     await workbench.rewrite('def retries(:\n');
     await says('Not checked');
@@ -53,7 +53,7 @@ export function verdictScenarios(session: () => Session): void {
     await says('Waiting');
     await saveAs(keepsZero);
     await says('Likely preserved');
-    expect(await workbench.headline()).toBe('retry.py: Behaviour changed');
+    expect(await workbench.side.headline()).toBe('retry.py: Behaviour changed');
     expect(await staleness(workbench)).toContain('retry.py');
     expect(await workbench.notification('').count()).toBe(0);
   });
@@ -66,11 +66,11 @@ export function verdictScenarios(session: () => Session): void {
     await saveAs(quota.replace('<', '<='));
     await says('Behaviour changed');
     await workbench.verdict.click();
-    expect(await workbench.finished()).toBe('quota.py: Behaviour changed');
+    expect(await workbench.side.finished()).toBe('quota.py: Behaviour changed');
     expect(await workbench.view.locator('.hypothesis').innerText()).toMatch(
       /Recorded inputs[\s\S]+From test_quota\.py::test_some, with used set to 48213[\s\S]+used = 48213/,
     );
-    expect(await workbench.overflowWhenNarrow()).toBe(0);
+    expect(await workbench.side.overflowWhenNarrow()).toBe(0);
   });
 
   test('by keyboard, opens the diff, saves the witness as a test, and accepts the change', async () => {
@@ -82,9 +82,9 @@ export function verdictScenarios(session: () => Session): void {
     writeFileSync(path('versioned/retry.py'), losesZero.replace('count * 2', 'count + count'));
     await says('Behaviour changed');
     await workbench.command('Inquest: Check Changes');
-    await workbench.finished();
-    await workbench.focusView();
-    await workbench.tabTo(/^Open diff: retries/);
+    await workbench.side.finished();
+    await workbench.side.focus();
+    await workbench.side.tabTo(/^Open diff: retries/);
     await keyboard.press('Enter');
     await workbench.page
       .locator('.monaco-diff-editor .view-line', { hasText: /in\smeta/ })
@@ -162,11 +162,11 @@ export function verdictScenarios(session: () => Session): void {
     await workbench.open('asked.py');
     await saveAs(losesZero);
     await workbench.command('Inquest: Doctor');
-    await workbench.finished();
+    await workbench.side.finished();
     await says('Not checked');
     await workbench.rewrite(losesZero.replace('count * 2', '2 * count'));
     await workbench.command('Inquest: Check Changes');
-    await expect.poll(() => workbench.headline()).toBe('asked.py: Likely preserved');
+    await expect.poll(() => workbench.side.headline()).toBe('asked.py: Likely preserved');
     await workbench.revert();
   });
 
@@ -179,7 +179,7 @@ export function verdictScenarios(session: () => Session): void {
     await workbench.open('unopened.py');
     await says('Refactoring: behaviour changed');
     expect(await workbench.verdict.getAttribute('class')).toContain('warning-kind');
-    await expect.poll(() => workbench.warnedLines()).toEqual([2]);
+    await expect.poll(() => workbench.marks.warnedLines()).toEqual([2]);
 
     await workbench.command('View: Show Explorer');
     await workbench.reload();
@@ -187,7 +187,7 @@ export function verdictScenarios(session: () => Session): void {
     await workbench.command('Inquest: Finish Refactoring');
     await click('Finish anyway');
     await says('Unchanged');
-    await expect.poll(() => workbench.warnedLines()).toEqual([]);
+    await expect.poll(() => workbench.marks.warnedLines()).toEqual([]);
   });
 
   test('a refactoring is judged as a whole, also where the caller was open when it began', async () => {
@@ -211,7 +211,7 @@ export function verdictScenarios(session: () => Session): void {
     write('duties', tax('duty', '2'));
     write('pricing', other);
     await says('Refactoring: behaviour changed');
-    await expect.poll(() => workbench.warnedLines()).toEqual([1]);
+    await expect.poll(() => workbench.marks.warnedLines()).toEqual([1]);
     await saveAs(caller('duties', 'duty'));
     await says('Refactoring: likely preserved');
 
@@ -219,16 +219,16 @@ export function verdictScenarios(session: () => Session): void {
     await workbench.open('pricing.py');
     await says('Refactoring: behaviour changed');
     await workbench.verdict.click();
-    expect(await workbench.finished()).toBe('pricing.py: Behaviour changed');
+    expect(await workbench.side.finished()).toBe('pricing.py: Behaviour changed');
     expect(await workbench.view.locator('.hypothesis').innerText()).toMatch(
       /duty\(\d+\)[\s\S]+It was called vat[\s\S]+It was in pricing\.py/,
     );
     expect(await workbench.view.locator('.diff mark').count()).toBe(2);
-    expect(await workbench.overflowWhenNarrow()).toBe(0);
+    expect(await workbench.side.overflowWhenNarrow()).toBe(0);
     await click('Accept change: duty');
     await says('Refactoring: likely preserved');
     await workbench.command('Inquest: Finish Refactoring');
-    await expect.poll(() => workbench.headline()).toBe('The whole refactoring: Finished; nothing left to decide');
+    await expect.poll(() => workbench.side.headline()).toBe('The whole refactoring: Finished; nothing left to decide');
     await workbench.command('View: Close All Editors');
   });
 
@@ -250,7 +250,7 @@ export function verdictScenarios(session: () => Session): void {
     await says('Allow checks?');
     // The suite answers the question that the click brings up.
     await workbench.verdict.click();
-    await workbench.section('This check').getByText('none from the OS').waitFor();
+    await workbench.side.section('This check').getByText('none from the OS').waitFor();
     await says('Behaviour changed');
     await saveAs(retry.replace('count * 2', '5 * count'));
     await says('Likely preserved');

@@ -19,7 +19,7 @@ export function walkthroughScenarios(session: () => Session): void {
     await workbench.followWalkthrough('Get Started with Inquest', 'Get assertions from docs');
     await workbench.lens('1 suggested assertion').click();
     await workbench.view.getByRole('button', { name: 'Check by running' }).click();
-    await expect.poll(() => workbench.headline()).toBe('loans.py: 1 of 1 violated');
+    await expect.poll(() => workbench.side.headline()).toBe('loans.py: 1 of 1 violated');
   });
 
   test('the manual opens in the editor, and its pictures load', async () => {
@@ -31,11 +31,19 @@ export function walkthroughScenarios(session: () => Session): void {
     await workbench.command('View: Close All Editors');
   });
 
+  test('the extension’s own page has no broken picture, and leads to the manual', async () => {
+    const { workbench } = session();
+    const readme = await workbench.extensionPage('Inquest');
+    await readme.getByText('Inquest: Open Manual').waitFor();
+    expect(await readme.locator('img').count()).toBe(0);
+    await workbench.command('View: Close All Editors');
+  });
+
   test('the example of clones has one at the cursor', async () => {
     const { workbench } = session();
     await openExample('Clones', 'invoices.py');
     await workbench.command('Inquest: Find Clones of This Function');
-    expect(await workbench.finished()).toBe('Clones of invoice_total: 1 clone');
+    expect(await workbench.side.finished()).toBe('Clones of invoice_total: 1 clone');
   });
 
   test('the example of a merge can be merged', async () => {
@@ -54,12 +62,12 @@ export function walkthroughScenarios(session: () => Session): void {
     const { workbench } = session();
     await openExample('A failing test', 'test_slots.py');
     await workbench.command(`Inquest: ${explain}`);
-    expect(await workbench.finished()).toMatch(/test_double_booking: Failed; cause confirmed$/);
+    expect(await workbench.side.finished()).toMatch(/test_double_booking: Failed; cause confirmed$/);
 
     await openExample('Incomplete code', 'orders.py');
     await workbench.command('Inquest: Run Selection');
-    expect(await workbench.finished()).toMatch(/^orders.py, lines 16–\d+: (\d+) of \1 lines reached$/);
-    expect(await workbench.section('Invented values').innerText()).toContain('order.items');
+    expect(await workbench.side.finished()).toMatch(/^orders.py, lines 16–\d+: (\d+) of \1 lines reached$/);
+    expect(await workbench.side.section('Invented values').innerText()).toContain('order.items');
 
     await openExample('A function to refactor', 'retries_before.py');
     await workbench.rewrite(readFileSync(join(checkout, 'examples/python-refactoring/retries.py'), 'utf8'));
