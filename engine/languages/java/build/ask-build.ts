@@ -75,7 +75,11 @@ async function mavenArguments(toolchain: Toolchain, build: Build, program: strin
     const output = await runBuild(toolchain, build, program, ['--batch-mode', '--version']);
     const home = /^Maven home: (.+?)\s*$/m.exec(output)?.[1];
     jars = jarsIn(home);
-    if (jars.length === 0) throw buildProblem(build, program, output);
+    if (jars.length === 0) {
+      // It has not looked at the project yet. A wrapper fails here when it cannot download Maven.
+      const cure = 'To use the Maven on PATH, set `java.buildTool` to `mvn` in inquest.json.';
+      throw new ProblemError('build-failed', `${program} did not start Maven:\n${gistOf(output)}`, cure);
+    }
     store(kept, home);
   }
   const extension = await compileProbe(toolchain, ['common', 'maven'], jars);
@@ -97,13 +101,17 @@ const gradleArguments = (scratch: string): string[] => [
   'inquestAnswer',
 ];
 
-function buildProblem({ tool }: Build, program: string, output: string): ProblemError {
+function gistOf(output: string): string {
   const text = output.replaceAll('\r', '');
   const gist = /\* What went wrong:\n(.*?)(?:\n\* Try:|$)/s.exec(text)?.[1] ?? text.replace(mavenAdvice, '');
   const lines = gist
     .split('\n')
     .filter((line) => /\w/.test(line.replace('[ERROR]', '')) && !/^\s+at |^WARNING|^Picked up/.test(line));
-  const said = clip(lines.slice(0, 8).join('\n'), 1500) || 'It gave no reason.';
+  return clip(lines.slice(0, 8).join('\n'), 1500) || 'It gave no reason.';
+}
+
+function buildProblem({ tool }: Build, program: string, output: string): ProblemError {
+  const said = gistOf(output);
   const check = `\`${program} ${tool === 'Maven' ? 'test-compile' : 'testClasses'}\``;
   if (unresolved.test(output)) {
     const cure = `Check their names and versions and that the repository can be reached, until ${check} works.`;

@@ -60,6 +60,13 @@ describe.runIf(hasJava && posix)('a Maven build', () => {
     await expectSurroundings(root, 'src/test/java/app/SetUpTest.java');
   });
 
+  it('whose wrapper does not start is not said to lack dependencies', async () => {
+    const file = 'src/test/java/app/LiveIT.java';
+    const mvnw = 'echo "Error: Could not find or load main class MavenWrapperMain"; exit 1';
+    const { problem } = await explain(makeProject({ mvnw, 'pom.xml': pomWith(''), [file]: liveTest }), file);
+    expect(problem).toMatchObject({ code: 'build-failed', cure: expect.stringContaining('`java.buildTool` to `mvn`') });
+  });
+
   it('of several modules is asked once, and a model can mend an overload in the other module', async () => {
     const pom = (name: string, rest: string) =>
       `<project><modelVersion>4.0.0</modelVersion><groupId>a</groupId><artifactId>${name}</artifactId>
