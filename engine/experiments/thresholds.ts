@@ -26,6 +26,8 @@ export const patience = {
   idleSeconds: 600,
   testSeconds: 10,
   discoverySeconds: 60,
+  /** No round of variations starts after this, as each test of an application may take seconds. */
+  variationSeconds: 45,
   /** For a test that has hung before. */
   secondsAfterHang: 2,
   /** For one search, whose runs may each be slow without hanging. */

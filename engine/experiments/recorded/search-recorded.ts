@@ -11,7 +11,7 @@ import {
   pairCalls,
 } from '../checks/compare-tests';
 import { isConstant } from '../checks/snapshots';
-import { recordedBudget } from '../thresholds';
+import { patience, recordedBudget } from '../thresholds';
 import type { Side, TestPair } from './test-pair';
 import { type Clues, variationsOf } from './variations';
 
@@ -61,6 +61,8 @@ type Pair = [old: TestResult, now: TestResult];
 
 /** Runs the tests on both versions as they are, then with one input of one call varied at a time. */
 export class RecordedSearch {
+  /** Time ran out with variations still to try. */
+  wasCutShort = false;
   private readonly tallies: Map<Subject, Tally>;
   private readonly goalLines: [number[], number[]] = [[], []];
   private readonly plainRuns = new Map<string, TestResult>();
@@ -82,10 +84,12 @@ export class RecordedSearch {
     await this.play(tests, {});
     for (const side of [1, 0] as const) await this.play(await this.tellingTests(side, reserve), {});
     let left = recordedBudget.variations;
+    const deadline = performance.now() + patience.variationSeconds * 1000;
     for (let round = 0; round < rounds && left > 0; round++) {
       const variations = this.propose();
       const ids = Object.keys(variations);
-      if (ids.length === 0) break;
+      this.wasCutShort = ids.length > 0 && performance.now() > deadline;
+      if (ids.length === 0 || this.wasCutShort) break;
       left -= ids.length;
       await this.play(ids, variations);
     }

@@ -96,10 +96,12 @@ export async function judgeFunctions(
     if (!running.isSlowToStart) await pool.use(running, workspace, signal, work);
   };
   const compared = await pool.spread(runner, borrow, wanted, compare);
-  const open = compared.filter(
-    ({ evidence }) =>
-      options.wantsRecorded || evidence.kind !== 'ran' || !evidence.witness || restsOnStandIns(evidence.witness),
-  );
+  const open = compared.filter(({ each, evidence }) => {
+    if (options.wantsRecorded) return true;
+    // A given call that differs is the witness, whatever the tests would show.
+    if (findingAmong(given.get(each) ?? [])) return false;
+    return evidence.kind !== 'ran' || !evidence.witness || restsOnStandIns(evidence.witness);
+  });
   // Tests load the whole file, so the cost of one that had to be narrowed would no longer follow the edit.
   const wouldRunTests = open.length > 0 && !wholeTexts;
   const mayRunTests = wouldRunTests && (!request.isAutomatic || (await findSandbox())?.stopsNetwork);

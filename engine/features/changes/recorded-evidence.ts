@@ -126,6 +126,8 @@ async function runReachingTests(request: RecordedRequest): Promise<RecordedEvide
       rounds,
       spreadOut([...calling], recordedBudget.testsInReserve),
     );
+    if (search.wasCutShort)
+      evidence.notices.push(`The tests of ${workspace.relative(path)} are slow, so fewer of their inputs were varied.`);
     for (const [at, each] of wanted.entries()) if (results[at]?.runs) evidence.results.set(each, results[at]);
     return evidence;
   });

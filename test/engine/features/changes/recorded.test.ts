@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { describe, expect, test, vi } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { patience } from '../../../../engine/experiments/thresholds';
 import type { CheckRequest } from '../../../../engine/features/changes/check-request';
 import { findSandbox } from '../../../../engine/process/sandbox';
 import { nodeProject } from '../../../support/node-projects';
@@ -67,6 +68,24 @@ describe('Python', () => {
       expect(notices).toEqual([expect.stringContaining('contained: test_shop.py::test_export')]);
     },
   );
+
+  test('a given call that differs spares running the tests', async () => {
+    const setUp = 'import sqlite3; db = sqlite3.connect(":memory:")';
+    const inputs = [
+      `${setUp}; db.executescript("create table orders (id, total); insert into orders values (1, 5)"); large(db, 5)`,
+    ];
+    const { functions, notices } = await afterEdit(shop(), 'shop.py', ['total >= least', 'total > least'], { inputs });
+    expect(functions[0]?.witness?.isGiven).toBe(true);
+    expect(notices).toEqual([]);
+  });
+
+  test('slow tests are varied only for so long, and the report says so', async () => {
+    const { variationSeconds } = patience;
+    onTestFinished(() => void Object.assign(patience, { variationSeconds }));
+    patience.variationSeconds = 0;
+    const { notices } = await afterEdit(shop(), 'shop.py', ['total >= least', 'least <= total']);
+    expect(notices).toContainEqual(expect.stringContaining('fewer of their inputs were varied'));
+  });
 
   test('an input is moved onto a bound that only the real data holds', async () => {
     const cwd = makeProject({
