@@ -25,6 +25,7 @@ export function relatedTestFiles(
     extensions.includes(extname(path)) &&
     Boolean(testing?.supportsTests(portablePath(workspace.project, path))) &&
     Boolean(testing?.holdsTests(path, () => workspace.read(path) ?? ''));
+  const foreign = new Set<string>();
   const rated = workspace
     .listFiles(workspace.project, holdsTests)
     .slice(0, maxTestFiles)
@@ -38,7 +39,10 @@ export function relatedTestFiles(
         const named = topic.name.split('.').filter(mentions).length / topic.name.split('.').length;
         return sum + topic.weight * (2 * Number(namesake) + 2 * named + Number(mentions(stemOf(topic.path))));
       }, 0);
+      if (testing?.needsOtherRunner?.(text)) foreign.add(path);
       return { path, size: text.length, affinity: affinity + (dirname(path) === dirname(near) ? 0.5 : 0) };
     });
-  return rated.sort((a, b) => b.affinity - a.affinity);
+  // With nothing else to run, trying one of those tells the user why.
+  const usable = foreign.size < rated.length ? rated.filter(({ path }) => !foreign.has(path)) : rated;
+  return usable.sort((a, b) => b.affinity - a.affinity);
 }

@@ -10,6 +10,8 @@ import { type StepWindow, stepRecordSchema } from './step-record';
 export interface Testing {
   /** Whether a file holds tests. */
   holdsTests(path: string, text: () => string): boolean;
+  /** Whether a test file is written for a runner that Inquest cannot run, as browser tests beside the others are. */
+  needsOtherRunner?(text: string): boolean;
   /** Whether a source file has examples that the runner may take as tests. */
   holdsExamples(text: string): boolean;
   /** Whether a file is there for the tests' sake: tests, fixtures or their helpers. `path` is relative to the project. */

@@ -11,7 +11,7 @@ import { resolveBase } from '../history/find-culprits';
 import { notRunReport } from '../report/build-report';
 import { findCauses } from './find-causes';
 import { runSuite, type SuiteRun } from './run-suite';
-import { testFilesByProject } from './test-files';
+import { aboutFiles, testFilesByRunner } from './test-files';
 
 /** What the projects under a folder have shown so far. */
 interface Tally {
@@ -30,18 +30,21 @@ export function explainSuite(request: ExplainRequest, options: ExplainOptions = 
 
 async function examineSuite(request: ExplainRequest, options: ExplainOptions): Promise<ExplainReport> {
   const tally: Tally = { evidence: new GatheredEvidence(), others: [], causes: [], problems: [] };
-  const noteProblem = (error: unknown) => {
+  const noteProblem = (error: unknown, files?: string[]) => {
     options.signal?.throwIfAborted();
     if (!(error instanceof ProblemError)) throw error;
-    tally.problems.push(error.problem);
+    tally.problems.push(files ? aboutFiles(error.problem, files, request) : error.problem);
   };
   try {
     if (request.test !== undefined || request.line !== undefined) {
       const cause = `${request.file} is a folder, so all its tests are run.`;
       throw new ProblemError('no-file', cause, "To pick one test, give that test's file.");
     }
-    for (const files of testFilesByProject(request, [request.file]))
-      await examineProject(request, files, tally, options).catch(noteProblem);
+    const lists = testFilesByRunner(request, [request.file]);
+    for (const files of lists)
+      await examineProject(request, files, tally, options).catch((error: unknown) =>
+        noteProblem(error, lists.length > 1 ? files : undefined),
+      );
   } catch (error) {
     noteProblem(error);
   }
@@ -106,7 +109,10 @@ function suiteReport(request: ExplainRequest, tally: Tally, stage: ExplainReport
     ...tally.problems.map(({ cause, cure }) => `Some tests were not run. ${cause} ${cure}`),
   ];
   // Tests that could not be run are no pass.
-  if (!largest && tally.problems.length > 0) return { ...frame, tests, causes, notes: frame.notes };
+  if (!largest && frame.problem && tally.problems.length > 0) {
+    const cause = `No test that ran fails, but some were not run. ${frame.problem.cause}`;
+    return { ...frame, problem: { ...frame.problem, cause }, tests, causes };
+  }
   return {
     ...frame,
     problem: undefined,

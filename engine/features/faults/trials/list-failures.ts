@@ -7,7 +7,7 @@ import { withoutSecrets } from '../../../secrets/without-secrets';
 import { ProblemError } from '../../../workspace/problem-error';
 import { workspaceRequestSchema } from '../../../workspace/workspace-request';
 import { TestProject } from '../evidence/test-project';
-import { testFilesByProject } from '../suite/test-files';
+import { testFilesByRunner } from '../suite/test-files';
 import { containmentFor, type TrialOptions } from './standing-case';
 
 export const failuresRequestSchema = workspaceRequestSchema.extend({
@@ -39,7 +39,7 @@ async function runAll(request: FailuresRequest, options: TrialOptions): Promise<
     report.notes.push(error.message);
   };
   try {
-    for (const files of testFilesByProject(request, request.paths))
+    for (const files of testFilesByRunner(request, request.paths))
       await runProject(request, files, report, options).catch(noteProblem);
   } catch (error) {
     noteProblem(error);

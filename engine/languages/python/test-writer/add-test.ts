@@ -105,7 +105,10 @@ function testFileFor({ workspace, path, testFiles }: TestHome): string {
   const isImportable =
     existsSync(join(dirname(path), '__init__.py')) ||
     [workspace.project, join(workspace.project, 'src')].includes(dirname(path));
-  return inNamesake ?? own[0] ?? join((isImportable && usual) || dirname(path), `test_${stem}.py`);
+  // A project that names its tests the other way may collect no others.
+  const endsInTest = testFiles.length > 0 && testFiles.every((each) => each.endsWith('_test.py'));
+  const name = endsInTest ? `${stem}_test.py` : `test_${stem}.py`;
+  return inNamesake ?? own[0] ?? join((isImportable && usual) || dirname(path), name);
 }
 
 function frameworkOf({ workspace, testFiles }: TestHome, existing: string): Framework {

@@ -4,6 +4,7 @@ import * as z from 'zod';
 import { foldersUpFrom } from '../../../workspace/paths';
 import type { Workspace } from '../../../workspace/workspace';
 import { type TestHome, textOf } from '../../test-homes';
+import { needsOtherRunner } from '../testing/find-runner';
 
 /** How a project writes its tests. */
 export interface TestStyle {
@@ -41,8 +42,14 @@ const manifestSchema = z.object({
 export const isTypeScript = (path: string): boolean => /\.[cm]?tsx?$/.test(path);
 const stemOf = (path: string) => basename(path, extname(path)).replace(/[._-](test|spec)$/, '');
 
+/** A browser test can neither take a new test nor show how one is written. */
+export const modelsOf = ({ workspace, testFiles }: TestHome): string[] =>
+  testFiles.filter((file) => !needsOtherRunner(workspace.read(file) ?? ''));
+
 /** The module's own test file, or else a new one that is placed and named as the others are. */
-export function testFileFor({ workspace, path, testFiles }: TestHome): string {
+export function testFileFor(home: TestHome): string {
+  const { workspace, path } = home;
+  const testFiles = modelsOf(home);
   const stems = [stemOf(path), ...(stemOf(path) === 'index' ? [basename(dirname(path))] : [])];
   const sharedFolders = (file: string) =>
     relative(workspace.project, dirname(file))
@@ -61,11 +68,11 @@ export function testFileFor({ workspace, path, testFiles }: TestHome): string {
 }
 
 export function testStyleOf(home: TestHome, file: string): TestStyle {
-  const { workspace, path, testFiles } = home;
+  const { workspace, path } = home;
   const own = textOf(home, file);
   const tests =
     own ||
-    testFiles
+    modelsOf(home)
       .slice(0, mostFilesRead)
       .map((each) => workspace.read(each))
       .join('\n');

@@ -67,6 +67,16 @@ export function installCommand({ project, root }: Workspace): string {
   return has('yarn.lock') ? '`yarn install`' : '`npm install`';
 }
 
+function runnersImportedBy(text: string): { known?: Framework; foreign?: string } {
+  const imports = (name: string) => new RegExp(`(from\\s*|require\\(\\s*)['"]${name}['"]`).test(text);
+  return { known: names.find((name) => imports(frameworks[name].imported)), foreign: otherRunners.find(imports) };
+}
+
+export function needsOtherRunner(text: string): boolean {
+  const { known, foreign } = runnersImportedBy(text);
+  return !known && foreign !== undefined;
+}
+
 /** The runner of a test file, or with no file that of the project. Rejects with a `ProblemError` if there is none. */
 export function findRunner(workspace: Workspace, file?: string): FoundRunner {
   const settings = workspace.settings.node;
@@ -81,16 +91,14 @@ export function findRunner(workspace: Workspace, file?: string): FoundRunner {
     return { path, files, configures, dependencies, scripts: testScriptsOf(manifest.scripts) };
   });
   const text = (file && workspace.read(file)) || '';
-  const imports = (name: string) => new RegExp(`(from\\s*|require\\(\\s*)['"]${name}['"]`).test(text);
-  const foreign = otherRunners.find(imports);
+  const { known, foreign } = runnersImportedBy(text);
   const chosen = settings.framework === 'auto' ? undefined : settings.framework;
   const hints = folders.flatMap(({ scripts, configures, dependencies }) => [
     ...scripts.map(({ framework }) => framework),
     ...names.filter(configures),
     ...names.filter((name) => name !== 'node' && name in dependencies),
   ]);
-  const framework =
-    chosen ?? names.find((name) => imports(frameworks[name].imported)) ?? (foreign ? undefined : hints[0]);
+  const framework = chosen ?? known ?? (foreign ? undefined : hints[0]);
   if (!framework) {
     const other = foreign ?? otherRunners.find((name) => folders.some(({ dependencies }) => name in dependencies));
     throw new ProblemError(

@@ -1,10 +1,12 @@
 import type { Testing } from '../../testing';
+import { needsOtherRunner } from './find-runner';
 import { NodeRunner } from './node-runner';
 import { canOverlay } from './staged-files';
 import { detectsTests, holdsTests, supportsTests } from './test-files';
 
 export const typescriptTesting: Testing = {
   holdsTests,
+  needsOtherRunner,
   holdsExamples: (text) => text.includes('import.meta.vitest'),
   supportsTests,
   detectsTests,

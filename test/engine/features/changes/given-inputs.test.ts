@@ -71,6 +71,32 @@ describe.each(['module.py', 'module.ts'] as const)('%s', (file) => {
 test.each([
   [
     'module.py',
+    { 'other_test.py': 'import unittest\nclass TestOther(unittest.TestCase):\n    def test_a(self): pass\n' },
+    'module_test.py',
+  ],
+  [
+    'module.ts',
+    {
+      'e2e/module.spec.ts': "import { test } from '@playwright/test';\ntest('opens', () => {});\n",
+      'other.test.ts': "import { test } from 'vitest';\ntest('other', () => {});\n",
+    },
+    'module.test.ts',
+  ],
+] as const)('a test of %s goes where the project will run it', async (file, tests, expected) => {
+  const cwd = makeProject({
+    ...tests,
+    [file]: sources[file],
+    'package.json': '{ "devDependencies": { "vitest": "*" } }',
+  });
+  commitAll(withRunners(cwd));
+  writeFiles(cwd, { [file]: sources[file].replace('return []', 'return [0]') });
+  const written = await exportWitness({ cwd, overrides, file, function: 'redeem' }, { pool });
+  expect(written).toMatchObject({ outcome: 'offered', edit: { location: { file: expected } } });
+});
+
+test.each([
+  [
+    'module.py',
     'class Tally:\n  def __init__(self): self._n = 0\n  def add(self, n): self._n += n\n  def read(self): return self._n\n',
     't = Tally()',
   ],
