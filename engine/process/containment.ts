@@ -7,11 +7,21 @@ export interface Launch {
   env: NodeJS.ProcessEnv;
 }
 
+export interface Limits {
+  writable: string;
+  allowNetwork: boolean;
+  /** Only for an inner sandbox: the outer one has put a layer over this folder. */
+  layered?: string;
+}
+
 /** What the system itself holds a process to. Every one of them stops writes outside one folder. */
 export interface Sandbox {
   name: 'bubblewrap' | 'landlock' | 'sandbox-exec' | 'low-integrity';
   stopsNetwork: boolean;
-  wrap(launch: Launch, limits: { writable: string; allowNetwork: boolean }): Launch;
+  wrap(launch: Launch, limits: Limits): Launch;
+  /** A folder that each process may change, as its changes go to a layer of its own that ends with it. */
+  layered?: string;
+  withLayerOver?(folder: string): Sandbox;
   /** For a sandbox that cannot tell a test's own servers from others by itself. The result serves for a short while. */
   admitOwnServers?(): Promise<Sandbox>;
 }
@@ -28,12 +38,14 @@ export interface GuardOrders {
   /** Child processes, sockets and native code lead nowhere. */
   sandboxed: boolean;
   writesStopped: boolean;
+  layered?: string;
 }
 
 export const guardOrders = ({ sandbox, allowNetwork }: Containment): GuardOrders => ({
   allowNetwork,
   sandboxed: sandbox !== undefined && (sandbox.stopsNetwork || allowNetwork),
   writesStopped: sandbox !== undefined,
+  layered: sandbox?.layered,
 });
 
 const cures: Partial<Record<NodeJS.Platform, string>> = {

@@ -17,6 +17,7 @@ export interface SandboxSearch {
 
 const trialSeconds = 60;
 const writeEach = "for (const file of process.argv.slice(1)) try { fs.writeFileSync(file, '') } catch {}";
+const layers = new Map<string, Promise<Sandbox | undefined>>();
 let search: Promise<SandboxSearch> | undefined;
 
 /** The strongest OS sandbox that works here. Inside many containers, bubblewrap is installed but cannot run. */
@@ -30,10 +31,22 @@ export function searchForSandbox(): Promise<SandboxSearch> {
   return search;
 }
 
-/** Tests, unlike other contained code, may talk to servers that they start. */
-export async function containmentForTests(allowNetwork: boolean): Promise<Containment> {
-  const sandbox = await findSandbox();
+/** Tests, unlike other contained code, may talk to servers that they start. `layered` counts where it is seen to work. */
+export async function containmentForTests(allowNetwork: boolean, layered?: string): Promise<Containment> {
+  const found = await findSandbox();
+  const sandbox = (found && layered && (await withLayerOver(found, layered))) || found;
   return { sandbox: (await sandbox?.admitOwnServers?.()) ?? sandbox, allowNetwork };
+}
+
+/** It takes bubblewrap 0.11, and a folder with no other disk mounted inside it. */
+function withLayerOver(plain: Sandbox, folder: string): Promise<Sandbox | undefined> | undefined {
+  const sandbox = plain.withLayerOver?.(folder);
+  if (sandbox && !layers.has(folder)) {
+    const trial = faultOf(sandbox).then((fault) => (fault ? undefined : sandbox));
+    layers.set(folder, trial);
+    trial.catch(() => layers.delete(folder));
+  }
+  return layers.get(folder);
 }
 
 function candidates(): Sandbox[] {

@@ -61,7 +61,13 @@ export const failuresReportSchema = z.object({
   passed: z.int(),
   skipped: z.int(),
   /** A file that does not load stands here as one test. */
-  failed: z.array(failingTestSchema.extend({ file: exactTextSchema })),
+  failed: z.array(
+    failingTestSchema.extend({
+      file: exactTextSchema,
+      /** It failed on this action, which containment refused, so it may pass from a terminal. */
+      refused: z.string().optional(),
+    }),
+  ),
   notes: z.array(z.string()),
 });
 export type FailuresReport = z.infer<typeof failuresReportSchema>;

@@ -65,6 +65,11 @@ const experimentsSchema = z.strictObject({
     .describe(
       'Lets a failing test reach the network and local services, such as a database, while edits are tried. Other features never can.',
     ),
+  allowProjectWrites: z
+    .boolean()
+    .describe(
+      'Lets edited code write into the project, on a layer that is thrown away. Needs Linux with bubblewrap 0.11 or later.',
+    ),
 });
 
 /** One source of settings. Whatever it leaves out comes from the next source. */
@@ -107,5 +112,5 @@ export const defaultSettings: Settings = {
     modelRuns: 5,
     modelTokens: 200_000,
   },
-  experiments: { allowNetwork: false },
+  experiments: { allowNetwork: false, allowProjectWrites: false },
 };

@@ -7,7 +7,7 @@ import { lowerIntegrity } from './low-integrity';
 import { Rules } from './rules';
 import { interceptCalls } from './seccomp';
 
-const [prefix = '', writable = '', network, command = '', ...args] = process.argv.slice(2);
+const [prefix = '', writable = '', layered, network, command = '', ...args] = process.argv.slice(2);
 const cannotStart = 126;
 
 function fail(error: unknown): never {
@@ -18,8 +18,9 @@ function fail(error: unknown): never {
 /** Gives what has to be done while the program runs. */
 function confine(): ((child: number) => void) | undefined {
   if (process.platform === 'win32') return void lowerIntegrity(writable);
-  restrictWrites(writable);
-  return interceptCalls(new Rules(writable), network === 'network');
+  const folders = layered ? [writable, layered] : [writable];
+  restrictWrites(folders);
+  return interceptCalls(new Rules(writable, folders), network === 'network');
 }
 
 try {

@@ -52,13 +52,16 @@ export class Rules {
   private readonly ownSockets = new Set<string>();
   private readonly ownAbstractNames = new Set<string>();
 
-  constructor(private readonly writable: string) {}
+  constructor(
+    private readonly scratch: string,
+    private readonly writable: string[],
+  ) {}
 
   /** The error that the call is to fail with, if it may not be made. */
   objection(name: CallName, caller: Caller): number | undefined {
     try {
       const file = changedFiles[name]?.(caller);
-      if (file !== undefined) return this.isOwnFile(file) ? undefined : EPERM;
+      if (file !== undefined) return this.writable.some((folder) => isOwnFile(file, folder)) ? undefined : EPERM;
       if (name === 'kill') return caller.integer(1) === 0 || isOwnProcess(caller.integer(0)) ? undefined : EPERM;
       if (name === 'bind' || name === 'listen') return this.noteServer(name, caller);
       return destinations(name, caller)
@@ -68,10 +71,6 @@ export class Rules {
       // What cannot be looked up fails as it would have for the caller, such as a path that does not exist.
       return -((error as NodeJS.ErrnoException).errno ?? -EACCES);
     }
-  }
-
-  private isOwnFile(path: string): boolean {
-    return !path.startsWith('/') || `${path}/`.startsWith(`${this.writable}/`);
   }
 
   private noteServer(name: 'bind' | 'listen', caller: Caller): number | undefined {
@@ -87,7 +86,9 @@ export class Rules {
     if (kind === family.unspecified || kind === family.kernel) return undefined;
     if (kind === family.local) {
       const path = untilZero(address.subarray(2));
-      const isOwn = path ? this.isOwnFile(caller.realPath(path)) : this.ownAbstractNames.has(address.toString('hex'));
+      const isOwn = path
+        ? isOwnFile(caller.realPath(path), this.scratch)
+        : this.ownAbstractNames.has(address.toString('hex'));
       return isOwn ? undefined : ECONNREFUSED;
     }
     if (!isThisMachine(address)) return EACCES;
@@ -95,6 +96,8 @@ export class Rules {
     return servers.length > 0 && servers.every((each) => this.ownSockets.has(each)) ? undefined : ECONNREFUSED;
   }
 }
+
+const isOwnFile = (path: string, folder: string) => !path.startsWith('/') || `${path}/`.startsWith(`${folder}/`);
 
 const addressAt = (caller: Caller, pointer: bigint, length: number) =>
   caller.read(pointer, Math.min(length, longestAddress));

@@ -119,7 +119,8 @@ export class TestRig {
 
   private async runControl(failed: FailedResult): Promise<Control> {
     const limit = secondsFor(failed, this.testSeconds);
-    if (failed.failure.phase !== 'import') {
+    // Trials would share one layer, and find each other's files there.
+    if (failed.failure.phase !== 'import' && !this.containment?.sandbox?.layered) {
       const session = await this.sessionFor(this.tests.fileOf(failed));
       const started = performance.now();
       const listed = session.tests.some(({ id }) => id === failed.testId);

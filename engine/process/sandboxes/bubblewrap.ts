@@ -7,18 +7,21 @@ const wellKnownSockets = ['/run/docker.sock', '/run/mysqld/mysqld.sock', '/run/p
  * Gives the code a read-only disk, and a network and processes of its own. A read-only mount does not stop a connection
  * to a socket file. The `inner` sandbox does; without one, each socket file that exists now is covered over.
  */
-export function bubblewrap(path: string, inner?: Sandbox): Sandbox {
+export function bubblewrap(path: string, inner?: Sandbox, layered?: string): Sandbox {
   return {
     name: 'bubblewrap',
     stopsNetwork: true,
+    layered,
+    withLayerOver: (folder) => bubblewrap(path, inner, folder),
     wrap(launch, limits) {
-      const { command, args, env } = inner?.wrap(launch, limits) ?? launch;
+      const { command, args, env } = inner?.wrap(launch, { ...limits, layered }) ?? launch;
       const { writable, allowNetwork } = limits;
       const covered = allowNetwork || inner ? [] : socketFiles();
       const flags = [
         ['--ro-bind', '/', '/'],
         ['--dev', '/dev'],
         ['--proc', '/proc'],
+        layered ? ['--overlay-src', layered, '--tmp-overlay', layered] : [],
         ['--bind', writable, writable],
         ['--unshare-pid', '--unshare-ipc', '--cap-drop', 'ALL', '--die-with-parent'],
         allowNetwork ? [] : ['--unshare-net'],

@@ -16,12 +16,13 @@ function launcher(name: Sandbox['name'], stopsNetwork: boolean): Sandbox {
   return {
     name,
     stopsNetwork,
-    wrap: ({ command, args, env }, { writable, allowNetwork }) =>
+    wrap: ({ command, args, env }, { writable, layered = '', allowNetwork }) =>
       ownNode(
         [
           shippedPath('dist', 'sandbox.js'),
           prefix,
           writable,
+          layered,
           allowNetwork ? 'network' : 'no-network',
           command,
           ...args,

@@ -23,6 +23,8 @@ public final class Guard {
     private static final Set<String> refused = Collections.synchronizedSet(new LinkedHashSet<>());
     private static final Set<Integer> ownPorts = ConcurrentHashMap.newKeySet();
     private static final Path scratch = realPath(new File(System.getProperty("java.io.tmpdir")));
+    /** What is written in this folder goes to a layer that the sandbox throws away. */
+    private static final String layered = System.getProperty("inquest.layered");
 
     /** What has been refused, such as "write to out.txt". */
     public static List<String> refused() {
@@ -40,7 +42,8 @@ public final class Guard {
         if (target == null) return;
         String name = target.toString();
         if (name.equals("/dev/null") || name.equalsIgnoreCase("nul")) return;
-        if (!realPath(new File(name)).startsWith(scratch)) refuse("write to " + name);
+        Path path = realPath(new File(name));
+        if (!path.startsWith(scratch) && (layered == null || !path.startsWith(layered))) refuse("write to " + name);
     }
 
     /** Making a folder that exists changes nothing, and libraries do it all the time. */

@@ -35,12 +35,14 @@ const compilers =
 const { O_WRONLY, O_RDWR, O_CREAT, O_TRUNC } = fs.constants;
 const realPath = fs.realpathSync.native;
 const refused = new Set<string>();
+const writable = [scratch];
 let guarding = false;
 
 /** Refuses effects outside the scratch folder. With no OS sandbox beneath, it also refuses what would get past it. */
 export function guard({ containment }: Pass): void {
   if (!containment || guarding) return;
   guarding = true;
+  if (containment.layered) writable.push(containment.layered);
   guardFiles();
   // Under an OS sandbox, these lead nowhere.
   if (!containment.sandboxed) {
@@ -85,7 +87,7 @@ function checkWrite(target: unknown, harmlessIfThere = false): void {
   const path = target instanceof URL ? fileURLToPath(target) : String(target);
   if (path === devNull || (harmlessIfThere && fs.existsSync(path))) return;
   const real = withLinksFollowed(resolve(path));
-  if (!`${real}${sep}`.startsWith(`${scratch}${sep}`)) refuse(`write to ${real}`);
+  if (!writable.some((folder) => `${real}${sep}`.startsWith(`${folder}${sep}`))) refuse(`write to ${real}`);
 }
 
 function withLinksFollowed(path: string): string {

@@ -1,12 +1,13 @@
+import { cureForRefusal } from '../../../experiments/checks/refusals';
 import type { FailedResult } from '../../../experiments/checks/test-results';
 import { TestRig } from '../../../experiments/checks/test-rig';
 import { tryPatch } from '../../../experiments/checks/try-patch';
 import { NativeCodeProblem } from '../../../process/containment';
-import { containmentForTests } from '../../../process/sandbox';
 import type { Fix } from '../../../reports/explain';
 import { applyEdit, basisOf, unifiedDiff } from '../../../workspace/line-edits';
 import { ProblemError } from '../../../workspace/problem-error';
 import { flakyProblem } from '../evidence/check-flakiness';
+import { containmentOf } from '../evidence/contain-edits';
 import type { Unit } from '../evidence/function-index';
 import type { GatheredEvidence } from '../evidence/gathered-evidence';
 import type { TestProject } from '../evidence/test-project';
@@ -63,7 +64,7 @@ export class Experiments {
     evidence: GatheredEvidence,
     allowWithoutSandbox?: () => Promise<boolean>,
   ): Promise<Experiments> {
-    const containment = await containmentForTests(project.workspace.settings.experiments.allowNetwork);
+    const containment = await containmentOf(project.workspace);
     const { sandbox } = containment;
     const rig = new TestRig(
       {
@@ -88,8 +89,8 @@ export class Experiments {
     const [first] = evidence.failing;
     const { allowNetwork } = project.workspace.settings.experiments;
     if (!first || first.failure.phase === 'import' || allowNetwork || project.budgets.experimentSeconds === 0) return;
-    const containment = await containmentForTests(allowNetwork);
-    if (!containment.sandbox || project.isClosed) return;
+    const containment = await containmentOf(project.workspace);
+    if (!containment.sandbox || containment.sandbox.layered || project.isClosed) return;
     // Whoever comes to need it meets its failure.
     await project
       .sessionForTrials({ files: [evidence.fileOf(first)], seed: seedOf(project), containment })
@@ -120,8 +121,7 @@ export class Experiments {
     this.obstacle =
       NativeCodeProblem.among(control.refused)?.message ??
       'Edited code may write only to temporary folders and cannot reach other services, ' +
-        `and held to that the test ${control.how}. ` +
-        'If it needs the network or a database, set `experiments.allowNetwork` in inquest.json.';
+        `and held to that the test ${control.how}. ${cureForRefusal(control.refused[0])}`;
     return false;
   }
 

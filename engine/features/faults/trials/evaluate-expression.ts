@@ -1,4 +1,6 @@
 import { evaluateAt } from '../../../experiments/checks/evaluate-at';
+import { cureForRefusal, refusalBehind, refusalProblem } from '../../../experiments/checks/refusals';
+import { failureLine } from '../../../experiments/checks/test-results';
 import { languageOf } from '../../../languages/languages';
 import type { TestResult } from '../../../languages/testing';
 import { schemaVersion } from '../../../reports/common';
@@ -46,7 +48,9 @@ async function evaluate(request: EvaluationRequest, options: TrialOptions): Prom
         const cure = 'Give one expression, and a line on which a statement stands.';
         return { ...report, problem: { code: 'bad-expression', cause: answer.detail, cure } };
       }
-      const { times, values, line, result } = answer;
+      const { times, values, line, result, refused } = answer;
+      const action = refusalBehind(result, refused);
+      if (action && times === 0) return { ...report, sandbox, problem: refusalProblem(action) };
       const isAltered = result.status !== test.status;
       return {
         ...report,
@@ -58,6 +62,8 @@ async function evaluate(request: EvaluationRequest, options: TrialOptions): Prom
         sandbox,
         notes: [
           ...evidence.notes,
+          ...(action ? [`The test was not allowed to ${action}, and ended there. ${cureForRefusal(action)}`] : []),
+          ...(times === 0 && result.failure ? [`It ends with ${failureLine(result, workspace)}`] : []),
           ...(isAltered
             ? [`With the expression in it, the test ${result.status}. Evaluating it may change something.`]
             : []),

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { cureForRefusal, refusalBehind, refusalProblem } from '../../../experiments/checks/refusals';
 import { runFiles } from '../../../experiments/checks/run-files';
 import { failureLine } from '../../../experiments/checks/test-results';
 import { schemaVersion } from '../../../reports/common';
@@ -7,7 +8,7 @@ import { withoutSecrets } from '../../../secrets/without-secrets';
 import { ProblemError } from '../../../workspace/problem-error';
 import { workspaceRequestSchema } from '../../../workspace/workspace-request';
 import { TestProject } from '../evidence/test-project';
-import { testFilesByRunner } from '../suite/test-files';
+import { aboutFiles, testFilesByRunner } from '../suite/test-files';
 import { containmentFor, type TrialOptions } from './standing-case';
 
 export const failuresRequestSchema = workspaceRequestSchema.extend({
@@ -32,18 +33,22 @@ async function runAll(request: FailuresRequest, options: TrialOptions): Promise<
     failed: [],
     notes: [],
   };
-  const noteProblem = (error: unknown) => {
+  const noteProblem = (error: unknown, files?: string[]) => {
     options.signal?.throwIfAborted();
     if (!(error instanceof ProblemError)) throw error;
     report.problem ??= error.problem;
-    report.notes.push(error.message);
+    const { cause, cure } = files ? aboutFiles(error.problem, files, request) : error.problem;
+    report.notes.push(`Some tests were not run. ${cause} ${cure}`);
   };
   try {
     for (const files of testFilesByRunner(request, request.paths))
-      await runProject(request, files, report, options).catch(noteProblem);
+      await runProject(request, files, report, options).catch((error: unknown) => noteProblem(error, files));
   } catch (error) {
     noteProblem(error);
   }
+  const refused = report.failed[0]?.refused;
+  if (refused && report.passed === 0 && report.failed.every((each) => each.refused))
+    return { ...report, problem: refusalProblem(refused), notes: [] };
   if (report.passed + report.failed.length > 0)
     return { ...report, problem: undefined, outcome: report.failed.length > 0 ? 'failed' : 'passed' };
   const none = { code: 'no-tests', cause: 'No test was found and run there.', cure: 'Give a folder that holds tests.' };
@@ -65,14 +70,19 @@ async function runProject(request: FailuresRequest, files: string[], report: Fai
     for (const { file, result } of [...unloadable, ...ran]) {
       if (result.status !== 'failed') report[result.status]++;
       else
-        report.failed.push({ id: result.id, file: workspace.relative(file), failure: failureLine(result, workspace) });
+        report.failed.push({
+          id: result.id,
+          file: workspace.relative(file),
+          failure: failureLine(result, workspace),
+          refused: refusalBehind(result, run.refused),
+        });
     }
     if (run.problem) throw run.problem;
     if (run.wasCutShort)
       report.notes.push(`Not every test of ${folder} was run. Give fewer paths, or raise \`budgets.searchSeconds\`.`);
     if (run.refused[0] && report.failed.length > 0)
       report.notes.push(
-        `Tests were not allowed to ${[...new Set(run.refused)].slice(0, 3).join(', or to ')}, and may fail for that.`,
+        `Tests were not allowed to ${[...new Set(run.refused)].slice(0, 3).join(', or to ')}, and may fail for that. ${cureForRefusal(run.refused[0])}`,
       );
   } finally {
     await project.close();

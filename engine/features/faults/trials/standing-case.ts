@@ -5,9 +5,9 @@ import { KeptWarm } from '../../../experiments/kept-warm';
 import { stampOf } from '../../../experiments/recorded/warm-tests';
 import type { RunnerPool } from '../../../experiments/runner-pool';
 import { type Containment, sandboxCure } from '../../../process/containment';
-import { containmentForTests } from '../../../process/sandbox';
 import { ProblemError } from '../../../workspace/problem-error';
 import type { Workspace } from '../../../workspace/workspace';
+import { containmentOf } from '../evidence/contain-edits';
 import { GatheredEvidence } from '../evidence/gathered-evidence';
 import { runReachingTests } from '../evidence/run-reaching-tests';
 import { runTestFile } from '../evidence/run-test-file';
@@ -28,8 +28,8 @@ export interface StandingCase {
   close(): Promise<void>;
 }
 
-export async function containmentFor({ settings }: Workspace, options: TrialOptions): Promise<Containment> {
-  const containment = await containmentForTests(settings.experiments.allowNetwork);
+export async function containmentFor(workspace: Workspace, options: TrialOptions): Promise<Containment> {
+  const containment = await containmentOf(workspace);
   if (containment.sandbox || (await options.allowWithoutSandbox?.()) !== false) return containment;
   const cause = 'There is no OS sandbox here, and running without one was declined.';
   throw new ProblemError('no-sandbox', cause, `${sandboxCure} Or allow it.`);

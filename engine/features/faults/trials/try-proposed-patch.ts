@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { type Findings, judgePatch } from '../../../experiments/checks/judge-patch';
+import { refusalBehind, refusalProblem } from '../../../experiments/checks/refusals';
 import { type FailedResult, failureLine, hasFailed } from '../../../experiments/checks/test-results';
 import type { Overlay } from '../../../experiments/checks/test-rig';
 import { passesIn } from '../../../experiments/checks/try-patch';
@@ -138,11 +139,8 @@ function someOfEach(failed: TestResult[]): TestResult[] {
 function obstacleTo({ stillFailing, refused }: Findings): PatchReport['problem'] {
   const heldBack = stillFailing.length > 0 && NativeCodeProblem.among(refused);
   if (heldBack) return heldBack.problem;
-  const action = refused.find((each) => stillFailing.some(({ failure }) => failure?.message.includes(each)));
-  if (!action) return undefined;
-  const cause = `Patched code may write only to temporary folders and cannot reach other services, and the test tries to ${action}.`;
-  const cure = 'If it needs the network or a database, set `experiments.allowNetwork` in inquest.json.';
-  return { code: 'contained', cause, cure };
+  const action = stillFailing.map((each) => refusalBehind(each, refused)).find(Boolean);
+  return action ? refusalProblem(action) : undefined;
 }
 
 /** A pass shows something only if the test fails every time without the patch. */

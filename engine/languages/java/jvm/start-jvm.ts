@@ -32,6 +32,7 @@ export function startJvm<Message>(toolchain: Toolchain, schema: z.ZodType<Messag
     ...(orders
       ? [`-Dinquest.guard=${orders.allowNetwork ? 'files' : 'all'}`, `-Dinquest.sandboxed=${orders.sandboxed}`]
       : []),
+    ...(orders?.layered ? [`-Dinquest.layered=${orders.layered}`] : []),
   ];
   const args = jdkArguments(scratch, [
     ...quickStartFlags([...ownFlags, ...inherited]),

@@ -48,7 +48,9 @@ export class NodeRunner implements TestRunner {
     const ending = AbortSignal.any([signal, options.signal ?? signal]);
     const overlay = options.overlay && options.stagesFiles ? this.staged.stage(options.overlay) : options.overlay;
     // Jest runs the tests in the probe itself, and edited code gets a process that no other has run in.
-    const mayShare = runner.framework === 'vitest' || (runner.framework === 'jest' && !options.containment);
+    const isFit = runner.framework === 'vitest' || (runner.framework === 'jest' && !options.containment);
+    // A layer keeps what an earlier session wrote.
+    const mayShare = isFit && !options.containment?.sandbox?.layered;
     const parts = { runtime, runner, readTree, lifetime: signal, spares: mayShare ? spares : undefined };
     const session = new NodeSession(parts, { ...options, overlay, signal: ending });
     try {

@@ -48,6 +48,7 @@ class Guard:
         self.refused: list[str] = []
         self.scratch = os.path.realpath(request["scratch"])
         self._leaves_to_sandbox = orders["sandboxed"] and allows_processes
+        self._layered = orders.get("layered")
         self._checks_sockets = not orders["allowNetwork"]
         self._native = None if orders["sandboxed"] else NativeCode(writes_stopped=orders["writesStopped"])
         self._own_sockets: list[Any] = []
@@ -153,7 +154,7 @@ class Guard:
             path = os.path.join(_path_of_descriptor(folder), path)
         parent, name = os.path.split(os.path.abspath(path))
         real = os.path.join(os.path.realpath(parent), name) if on_the_link else os.path.realpath(path)
-        if not self.is_scratch(real):
+        if not self.is_scratch(real) and not (self._layered and is_inside(real, self._layered)):
             self._refuse(f"write to {real.replace(self.copy.path, self.copy.root) if self.copy else real}")
 
     def _refuse(self, action: str, kind: type[Exception] | None = None) -> None:

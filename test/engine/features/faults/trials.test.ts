@@ -3,16 +3,21 @@ import { join } from 'node:path';
 import { afterAll, describe, expect, test } from 'vitest';
 import { tryAndCompare } from '../../../../engine/agent/try-and-compare';
 import { RunnerPool } from '../../../../engine/experiments/runner-pool';
+import { explainPath } from '../../../../engine/features/faults/explain-path';
 import { evaluateExpression } from '../../../../engine/features/faults/trials/evaluate-expression';
 import { listFailures } from '../../../../engine/features/faults/trials/list-failures';
 import { tryProposedPatch } from '../../../../engine/features/faults/trials/try-proposed-patch';
+import { containmentForTests } from '../../../../engine/process/sandbox';
 import { unifiedDiff } from '../../../../engine/workspace/line-edits';
 import { hasJava, looseProject } from '../../../support/java';
 import { nodeProject } from '../../../support/node-projects';
-import { makeProject, pythons, snapshot, writeFiles } from '../../../support/project';
+import { checkout, makeProject, pythons, snapshot, writeFiles } from '../../../support/project';
 
 const pool = new RunnerPool();
 afterAll(() => pool.close());
+
+const mayWrite = { 'inquest.json': JSON.stringify({ experiments: { allowProjectWrites: true } }) };
+const hasLayers = Boolean((await containmentForTests(false, checkout)).sandbox?.layered);
 
 function bench(cwd: string, file: string) {
   const request = { cwd, file, overrides: { python: { interpreter: pythons.usual } } };
@@ -140,6 +145,38 @@ describe('Python', () => {
     const report = await listFailures({ ...request, paths: [] });
     expect(report).toMatchObject({ passed: 1, failed: [{ file: 'test_bad.py' }, { id: 'test_shop.py::test_total' }] });
   });
+
+  const building = {
+    ...files,
+    'conftest.py': `
+      import pathlib, pytest
+
+      @pytest.fixture(autouse=True, scope="session")
+      def catalogue():
+          with open(pathlib.Path(__file__).with_name("messages.mo"), "x") as file:
+              file.write("built")
+    `,
+  };
+
+  test('a test that containment stops is neither listed as failing nor said to miss a line', async () => {
+    const { request, edit, attempt } = bench(makeProject(building), 'test_shop.py');
+    const problem = { code: 'contained', cure: expect.stringContaining('experiments.allowProjectWrites') };
+    const question = { ...request, at: { file: 'shop.py', line: 11 }, expression: 'price' };
+    expect(await listFailures({ ...request, paths: [] })).toMatchObject({ outcome: 'not-run', problem });
+    expect(await evaluateExpression(question, { pool })).toMatchObject({ outcome: 'not-run', problem });
+    expect(await attempt(edit('shop.py', 'amount = 0', 'amount = 1'))).toMatchObject({ problem });
+  });
+
+  test.runIf(hasLayers)('where it is allowed, each run writes into the project afresh, and nothing stays', async () => {
+    const root = makeProject({ ...building, ...mayWrite });
+    const before = snapshot(root);
+    const { edit, attempt, evaluate } = bench(root, 'test_shop.py');
+    expect(await evaluate('shop.py', 12, 'open("messages.mo").read()')).toEqual(["'built'"]);
+    expect(await evaluate('shop.py', 12, 'open("../beside", "w")')).toEqual([expect.stringMatching(/^Permission/)]);
+    const fix = edit('shop.py', 'amount = 0', 'amount = 1; pathlib.Path("words.py").write_text("")');
+    expect(await attempt(fix)).toMatchObject({ outcome: 'fixes', neighboursPassed: 1 });
+    expect(snapshot(root)).toEqual(before);
+  });
 });
 
 test('TypeScript', async () => {
@@ -172,6 +209,47 @@ test('TypeScript', async () => {
   expect(await attempt(...both)).toMatchObject({ outcome: 'fixes', neighboursPassed: 1 });
   expect(await attempt(edit('fee.ts', 'count - 2', '3'))).toMatchObject({ testsBroken: ['shop.test.ts::empty'] });
   expect((await attempt(edit('fee.ts', '- 2', '- 1'))).outcome).toBe('still-fails');
+});
+
+test('browser tests beside the others do not keep those from running', async () => {
+  const root = nodeProject(
+    { scripts: { test: 'node --test' } },
+    {
+      ...mayWrite,
+      'e2e/fee.spec.js': "const { test } = require('@playwright/test');\ntest('fee', () => {});\n",
+      'src/fee.js': 'exports.fee = (count) => count - 2;\n',
+      'src/shop.test.js': `
+        const { test } = require('node:test');
+        test('fee', () => {
+          if (${hasLayers}) require('node:fs').writeFileSync('shop.log', 'started');
+          require('node:assert').equal(require('./fee').fee(3), 2);
+        });
+      `,
+    },
+  );
+  const { request, evaluate } = bench(root, 'src/fee.js');
+  expect(await listFailures({ ...request, paths: [] })).toMatchObject({
+    failed: [{ file: 'src/shop.test.js', failure: expect.stringMatching(/^AssertionError/) }],
+    notes: [expect.stringMatching(/e2e.fee.spec.js: These tests use @playwright/)],
+  });
+  expect(await evaluate('src/fee.js', 1, '1 + 1')).toContain('2');
+  expect(snapshot(root)).not.toHaveProperty(['shop.log']);
+  writeFiles(root, { 'src/fee.js': 'exports.fee = (count) => count - 1;\n' });
+  const { problem } = await explainPath({ ...request, file: '.' });
+  expect(problem?.cause).toMatch(/^No test that ran fails, but some were not run. e2e/);
+});
+
+test.runIf(hasJava && hasLayers)('a Java test may write into the project where that is allowed', async () => {
+  const root = await looseProject({
+    'LogTest.java': `
+      class LogTest {
+          @org.junit.jupiter.api.Test void logs() throws Exception { new java.io.FileWriter("shop.log").close(); }
+      }
+    `,
+  });
+  const overrides = { experiments: { allowProjectWrites: true } };
+  expect(await listFailures({ cwd: root, paths: [], overrides })).toMatchObject({ outcome: 'passed' });
+  expect(snapshot(root)).not.toHaveProperty(['shop.log']);
 });
 
 test.runIf(hasJava)('Java', async () => {
