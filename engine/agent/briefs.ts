@@ -8,7 +8,6 @@ import type { Location, Problem } from '../reports/common';
 import type { Cause, ExplainReport } from '../reports/explain';
 import { partingLine, suiteHeadline, whatBrokeIt } from '../reports/explain-wording';
 import { catchesInWords, observedIn, tallyInWords } from '../reports/observed-wording';
-import type { TestFile } from '../reports/oracle-tests';
 import type { OraclesReport } from '../reports/oracles';
 import type { FragmentRun, RunReport } from '../reports/run';
 import { headlineOf, valueLines, whereEvaluated } from '../reports/trial-wording';
@@ -28,10 +27,13 @@ export const refusal = ({ cause, cure }: Problem): ToolResult => ({
 });
 
 export function briefFailures({ passed, skipped, failed, notes }: FailuresReport): string {
+  const real = failed.filter(({ refused }) => !refused);
+  const stopped = failed.filter(({ refused }) => refused).map(({ id }) => id);
   return answer([
-    `${failed.length} failed, ${passed} passed and ${skipped} skipped.`,
+    `${real.length} failed, ${passed} passed and ${skipped} skipped.`,
+    stopped.length > 0 && `Containment stopped ${stopped.length} more, which may pass or fail: ${some(stopped, 3)}`,
     ...notes,
-    ...failed.map(
+    ...real.map(
       ({ id, file, failure }) => `${id}${id.includes(file) ? '' : ` in ${file}`}\n   ${failure.split('\n')[0]}`,
     ),
   ]);
@@ -160,20 +162,8 @@ function linesOfCheck(report: CheckReport): Line[] {
 }
 
 /** It is not cut, since a part of a test is of no use. */
-export function briefTest(test: Extract<WitnessTest, { outcome: 'offered' }>): string {
-  return `This ${test.framework} test passes on the old code and fails on the new. No file was changed.\n${diffOf(test)}`;
-}
-
-function diffOf({ createsFile, edit }: Pick<TestFile, 'createsFile' | 'edit'>): string {
-  const { file, startLine } = edit.location;
-  const [before, after] = [createsFile ? [] : edit.before.split('\n'), edit.after.split('\n')];
-  return [
-    `--- ${createsFile ? '/dev/null' : `a/${file}`}`,
-    `+++ b/${file}`,
-    `@@ -${createsFile ? 0 : startLine},${before.length} +${startLine},${after.length} @@`,
-    ...before.map((line) => `-${line}`),
-    ...after.map((line) => `+${line}`),
-  ].join('\n');
+export function briefTest(test: Extract<WitnessTest, { outcome: 'offered' }>, diff: string): string {
+  return `This ${test.framework} test passes on the old code and fails on the new. No file was changed.\n${diff}`;
 }
 
 function describeVerdict({ name, location, line, verdict, reason, witness, signature }: FunctionVerdict): Line[] {
@@ -213,7 +203,7 @@ export function briefOracles(report: OraclesReport): string {
 }
 
 /** A diff is never cut, since half of one is of no use. */
-export function briefObserved(report: OraclesReport): string {
+export function briefObserved(report: OraclesReport, diffs: string[]): string {
   const { functions, unobserved = [], tests = [], notices } = report;
   const summary = answer([
     `Observed assertions: ${observedIn(report).length}. They say what the code does, not what it should.`,
@@ -227,10 +217,10 @@ export function briefObserved(report: OraclesReport): string {
     ]),
     ...unobserved.map(({ name, location, reason }) => `Nothing for ${name} at ${at(location)}. ${reason}`),
   ]);
-  const diffs = tests.map(
-    (each) => `These ${each.framework} tests passed three times. No file was changed.\n${diffOf(each)}`,
+  const offered = tests.map(
+    (each, index) => `These ${each.framework} tests passed three times. No file was changed.\n${diffs[index]}`,
   );
-  return [summary, ...diffs].join('\n');
+  return [summary, ...offered].join('\n');
 }
 
 export function briefAssertion({ functions }: OraclesReport): string {

@@ -39,6 +39,7 @@ import {
 } from './briefs';
 import { editAndCompare } from './edit-and-compare';
 import { structure } from './structured';
+import { testDiff } from './test-diff';
 import { agentTools, type ToolInput, type ToolName, type ToolResult } from './tools';
 import { tryAndCompare } from './try-and-compare';
 
@@ -96,7 +97,7 @@ const handlers: { [Name in ToolName]: Handler<Name> } = {
     confine(workspace, [input.file]);
     const test = await exportWitness({ ...workspace, ...input, baseline: { kind: 'ref', ref: base } }, options);
     if (test.outcome === 'declined') throw new ProblemError('no-test', test.reason, 'Other inputs may give a test.');
-    return [briefTest(test), test];
+    return [briefTest(test, await testDiff(workspace, test, options.signal)), test];
   },
   async inquest_suggest_assertions(input, workspace, options) {
     confine(workspace, input.paths);
@@ -106,7 +107,8 @@ const handlers: { [Name in ToolName]: Handler<Name> } = {
   async inquest_observe_assertions({ tests: withTests, ...input }, workspace, options) {
     confine(workspace, input.paths);
     const report = answered(await observeOracles({ ...workspace, ...input, withTests }, options));
-    return [briefObserved(report), report];
+    const diffs = await Promise.all((report.tests ?? []).map((each) => testDiff(workspace, each, options.signal)));
+    return [briefObserved(report, diffs), report];
   },
   async inquest_check_assertion({ at, expression: assertion }, workspace, options) {
     const { file, line } = placeAt(workspace, at);
