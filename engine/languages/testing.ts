@@ -35,6 +35,8 @@ export interface Testing {
 }
 
 export interface RunnerOptions {
+  /** The paths that the user named. Only such a file is run although the build passes over it. Default: the runner's own. */
+  named?: string[];
   /** Test files that do not compile are left out, where they would otherwise keep all the others from running. */
   passesOverBroken?: boolean;
   /** It may keep a closed session's process for the next, until it is closed itself. */

@@ -62,11 +62,11 @@ export class TestProject {
     request: ExplainRequest,
     signal: AbortSignal,
     containment?: Containment,
-    earlier?: RunnerOptions['earlier'],
+    options: Pick<RunnerOptions, 'earlier' | 'named'> = {},
   ): Promise<TestProject> {
     const { file, workspace, language, testing } = TestProject.locate(request);
     const [runner, syntax] = await Promise.all([
-      testing.createRunner(workspace, file, signal, { keepsSpares: true, earlier }),
+      testing.createRunner(workspace, file, signal, { keepsSpares: true, ...options }),
       language.loadSyntax(),
     ]);
     return new TestProject(file, workspace, language, testing, syntax, request.seed ?? 0, signal, runner, containment);
@@ -75,9 +75,9 @@ export class TestProject {
   /** Closes, and leaves to its successor the processes that these changes do not spoil. */
   async successor(request: ExplainRequest, changed: string[]): Promise<TestProject> {
     await this.closeAllSessions();
-    return TestProject.open(request, this.signal, this.containment, { runner: this.runner, changed }).finally(() =>
-      this.close(),
-    );
+    return TestProject.open(request, this.signal, this.containment, {
+      earlier: { runner: this.runner, changed },
+    }).finally(() => this.close());
   }
 
   get budgets() {

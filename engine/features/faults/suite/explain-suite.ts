@@ -57,7 +57,7 @@ async function examineProject(request: ExplainRequest, files: string[], tally: T
   const first = { ...request, file: files[0] ?? '' };
   const { workspace } = TestProject.locate(first);
   options.onProgress?.(`Running the tests of ${workspace.relative(workspace.project) || 'this folder'}`);
-  const project = await TestProject.open(first, signal);
+  const project = await TestProject.open(first, signal, undefined, { named: [] });
   try {
     const base = await resolveBase(project, request.base);
     const { evidence, unloadable } = await runSuite(project, files);

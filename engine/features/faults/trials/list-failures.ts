@@ -5,6 +5,7 @@ import { failureLine } from '../../../experiments/checks/test-results';
 import { schemaVersion } from '../../../reports/common';
 import { type FailuresReport, failuresReportSchema } from '../../../reports/trials';
 import { withoutSecrets } from '../../../secrets/without-secrets';
+import { canonicalPath } from '../../../workspace/paths';
 import { ProblemError } from '../../../workspace/problem-error';
 import { workspaceRequestSchema } from '../../../workspace/workspace-request';
 import { TestProject } from '../evidence/test-project';
@@ -61,7 +62,8 @@ async function runProject(request: FailuresRequest, files: string[], report: Fai
   const folder = workspace.relative(workspace.project) || '.';
   options.onProgress?.(`Running the tests of ${folder}`);
   const containment = await containmentFor(workspace, options);
-  const project = await TestProject.open(first, options.signal ?? new AbortController().signal, containment);
+  const named = request.paths.map((path) => canonicalPath(path, request.cwd));
+  const project = await TestProject.open(first, options.signal ?? new AbortController().signal, containment, { named });
   try {
     const { testSeconds, searchSeconds: budgetSeconds } = project.budgets;
     const run = await runFiles(project, { files }, { testSeconds, budgetSeconds });

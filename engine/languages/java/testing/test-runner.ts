@@ -26,8 +26,7 @@ const mostOmitted = 30;
 const mostLooseTests = 200;
 
 interface Parts {
-  /** The file that the user asked about. */
-  file: string;
+  named: string[];
   toolchain: Toolchain;
   project: JavaProject;
   junit: JUnit;
@@ -42,7 +41,7 @@ export async function createJavaRunner(
   workspace: Workspace,
   file: string,
   signal: AbortSignal,
-  { passesOverBroken, earlier }: RunnerOptions = {},
+  { named = [file], passesOverBroken, earlier }: RunnerOptions = {},
 ): Promise<JavaRunner> {
   const toolchain = findToolchain(workspace, signal);
   const built = await describeProject(toolchain, file);
@@ -68,7 +67,7 @@ export async function createJavaRunner(
     await compiler.rest();
     throw error;
   });
-  return new JavaRunner({ file, toolchain, project, junit, compiler, syntax, ...tools }, compiled);
+  return new JavaRunner({ named, toolchain, project, junit, compiler, syntax, ...tools }, compiled);
 }
 
 /** Code with no build may lie beside tests that do not compile, and then does without their company. */
@@ -150,7 +149,7 @@ export class JavaRunner implements TestRunner {
     const jvm = { mainClass: 'inquest.testing.Main', classpath, project, agent, signal };
     const probe = startJvm(toolchain, testEventSchema, { ...jvm, containment: options.containment });
     const index = Object.entries({ ...this.compiled.index, ...layer?.index }).filter(([source]) => source);
-    const files = options.files.filter((file) => file === this.parts.file || isRunByBuild(project, file));
+    const files = options.files.filter((file) => this.parts.named.includes(file) || isRunByBuild(project, file));
     probe.send({
       files,
       framework: junit.name,

@@ -1,6 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it, onTestFinished } from 'vitest';
+import { explainPath } from '../../../../engine/features/faults/explain-path';
+import { listFailures } from '../../../../engine/features/faults/trials/list-failures';
 import { createOpenAiChat } from '../../../../engine/model/openai-chat';
 import { explain, namesOf, noExperiments } from '../../../support/explain';
 import { gradle, hasJava, openTests, pomWith } from '../../../support/java';
@@ -58,6 +60,15 @@ describe.runIf(hasJava && posix)('a Maven build', () => {
       'src/test/java/app/SlowBenchmark.java': 'import absent.Harness;',
     });
     await expectSurroundings(root, 'src/test/java/app/SetUpTest.java');
+  });
+
+  it('has its integration tests run only by name, even where one comes first in a folder', async () => {
+    const live = 'src/test/java/app/LiveIT.java';
+    const unit = 'package app; class UnitTest { @org.junit.jupiter.api.Test void adds() {} }';
+    const cwd = makeProject({ 'pom.xml': pomWith(''), [live]: liveTest, 'src/test/java/app/UnitTest.java': unit });
+    expect((await explainPath({ cwd, file: '.' })).tests.map(({ id }) => id)).toEqual(['app.UnitTest#adds']);
+    expect((await listFailures({ cwd, paths: [] })).passed).toBe(1);
+    expect((await listFailures({ cwd, paths: [live] })).passed).toBe(1);
   });
 
   it('whose wrapper does not start is not said to lack dependencies', async () => {
