@@ -13,6 +13,7 @@ import { runFragment } from '../features/fragments/run-fragment';
 import type { RunRequest } from '../features/fragments/run-request';
 import { observeOracles } from '../features/oracles/observe-oracles';
 import { suggestOracles } from '../features/oracles/suggest-oracles';
+import { languageOf } from '../languages/languages';
 import type { Problem } from '../reports/common';
 import type { Cause } from '../reports/explain';
 import { canonicalPath, isInside } from '../workspace/paths';
@@ -84,7 +85,7 @@ const handlers: { [Name in ToolName]: Handler<Name> } = {
   },
   async inquest_run_fragment(input, workspace, options) {
     confine(workspace, input.file ? [input.file] : []);
-    const report = answered(await runFragment({ ...fragmentOf(input, workspace), pins: input.pins }, options));
+    const report = answered(await runFragment({ ...(await fragmentOf(input, workspace)), pins: input.pins }, options));
     return [briefRun(report), report];
   },
   async inquest_check_behaviour({ paths = [], base = 'HEAD', inputs }, workspace, options) {
@@ -195,7 +196,7 @@ function answered<Report extends { outcome: string; problem?: Problem }>(report:
 }
 
 /** Lines of a file, code by itself, or code at the end of a file as if it had been typed there. */
-function fragmentOf(input: ToolInput<'inquest_run_fragment'>, workspace: WorkspaceRequest): RunRequest {
+async function fragmentOf(input: ToolInput<'inquest_run_fragment'>, workspace: WorkspaceRequest): Promise<RunRequest> {
   const { file, code, language, startLine, endLine } = input;
   if (code !== undefined && (startLine || endLine)) throw badInput('Give code or lines, not both.');
   if (!file) {
@@ -212,8 +213,11 @@ function fragmentOf(input: ToolInput<'inquest_run_fragment'>, workspace: Workspa
   const files = new Workspace(workspace, dirname(path));
   const own = files.read(path)?.trimEnd();
   if (own === undefined) throw files.whyUnread(path);
-  const text = `${own}\n\n${code.trimEnd()}`;
-  const selection = { startLine: own.split('\n').length + 2, endLine: text.split('\n').length };
+  const syntax = await languageOf(path)?.loadSyntax();
+  const [before, after] = syntax?.aroundStatements?.(own) ?? [`${own}\n\n`, ''];
+  const upToEnd = before + code.trimEnd();
+  const selection = { startLine: before.split('\n').length, endLine: upToEnd.split('\n').length };
+  const text = upToEnd + after;
   return { ...workspace, file, selection, unsaved: { ...workspace.unsaved, [path]: text } };
 }
 

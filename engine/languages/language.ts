@@ -48,6 +48,8 @@ export interface Syntax {
   statementAt(text: string, line: number): LineSpan;
   /** The text with a statement before this line that tells a test session the expression's value. */
   reportingAt(text: string, line: number, expression: string): Reporting;
+  /** Where statements cannot stand at the end of a file: the file in two parts, between which they can. */
+  aroundStatements?(text: string): [before: string, after: string];
   /** Small edits to the statements within a span, of the kinds that mend common slips. */
   mutations(text: string, span: LineSpan): Mutation[];
   /** The constants written in a piece of code, strings without their quotes. */

@@ -1,5 +1,6 @@
 import type { Grammar } from '../../../syntax/grammar';
-import { field, isCode, nameOf, typeDeclarations } from '../syntax/pieces';
+import { aroundNewMember } from '../syntax/add-member';
+import { isCode, nameOf } from '../syntax/pieces';
 import { trace } from './insertions';
 
 export const callerName = 'call$';
@@ -17,16 +18,10 @@ export function withCaller(grammar: Grammar, text: string, code: string): string
       held: names,
     };
   });
-  const body = grammar.read(text, (root) => {
-    const own = field(
-      root.namedChildren.find(({ type }) => typeDeclarations.includes(type)),
-      'body',
-    );
-    return { end: (own?.endIndex ?? 1) - 1, separator: own?.type === 'enum_body' ? ';' : '' };
-  });
+  const [before, after] = aroundNewMember(grammar, text);
   const setup = [...earlier, ...held.map((name) => `${trace}.hold("${name}", ${name});`)].join(' ');
   return [
     `Object ${callerName}() throws Throwable { ${setup} return ${last} }`,
     `void ${callerName}() throws Throwable { ${setup} ${last} }`,
-  ].map((method) => `${text.slice(0, body.end)}${body.separator} static ${method} ${text.slice(body.end)}`);
+  ].map((method) => `${before} static ${method} ${after}`);
 }
