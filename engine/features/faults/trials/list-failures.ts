@@ -59,7 +59,7 @@ async function runAll(request: FailuresRequest, options: TrialOptions): Promise<
 async function runProject(request: FailuresRequest, files: string[], report: FailuresReport, options: TrialOptions) {
   const first = { ...request, file: files[0] ?? '' };
   const { workspace } = TestProject.locate(first);
-  const folder = workspace.relative(workspace.project) || '.';
+  const folder = workspace.relative(workspace.project) || 'this folder';
   options.onProgress?.(`Running the tests of ${folder}`);
   const containment = await containmentFor(workspace, options);
   const named = request.paths.map((path) => canonicalPath(path, request.cwd));
