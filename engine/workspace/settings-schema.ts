@@ -63,12 +63,7 @@ const experimentsSchema = z.strictObject({
   allowNetwork: z
     .boolean()
     .describe(
-      'Lets a failing test reach the network and local services, such as a database, while edits are tried. Other features never can.',
-    ),
-  allowProjectWrites: z
-    .boolean()
-    .describe(
-      'Lets edited code write into the project, on a layer that is thrown away. Needs Linux with bubblewrap 0.11 or later.',
+      'Lets tests reach the network and local services, such as a database, while a failure is examined or a patch is tried.',
     ),
 });
 
@@ -112,5 +107,5 @@ export const defaultSettings: Settings = {
     modelRuns: 5,
     modelTokens: 200_000,
   },
-  experiments: { allowNetwork: false, allowProjectWrites: false },
+  experiments: { allowNetwork: false },
 };

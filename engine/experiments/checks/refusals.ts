@@ -8,7 +8,7 @@ export const refusalBehind = ({ failure }: TestResult, refused: string[]): strin
 /** Every guard words its refusal of a write alike. */
 export const cureForRefusal = (action = ''): string =>
   action.startsWith('write to')
-    ? 'If it must write into the project, set `experiments.allowProjectWrites` in inquest.json. That needs bubblewrap 0.11 or later.'
+    ? 'Have it write to a temporary folder. On Linux with bubblewrap 0.11 or later, it may write into the project too.'
     : 'If it needs the network or a database, set `experiments.allowNetwork` in inquest.json.';
 
 export const refusalProblem = (action: string): Problem => ({

@@ -42,13 +42,19 @@ export class TestRig {
   constructor(
     private readonly tests: Tests,
     readonly testSeconds: number,
-    private readonly containment: SessionOptions['containment'],
+    private containment: SessionOptions['containment'],
   ) {}
 
   control(failed: FailedResult): Promise<Control> {
     const control = this.controls.get(failed.id) ?? this.runControl(failed);
     this.controls.set(failed.id, control);
     return control;
+  }
+
+  /** For when nothing could be learnt under the first containment. */
+  changeContainment(containment: SessionOptions['containment']): void {
+    this.containment = containment;
+    for (const learnt of [this.controls, this.uneditedRuns, this.passesUnedited]) learnt.clear();
   }
 
   /** Runs the tests in a new process. With no ids, it runs all that the files hold. */

@@ -3,13 +3,14 @@ import type { FailedResult } from '../../../experiments/checks/test-results';
 import { TestRig } from '../../../experiments/checks/test-rig';
 import { tryPatch } from '../../../experiments/checks/try-patch';
 import { NativeCodeProblem } from '../../../process/containment';
+import { containmentForTests } from '../../../process/sandbox';
 import type { Fix } from '../../../reports/explain';
 import { applyEdit, basisOf, unifiedDiff } from '../../../workspace/line-edits';
 import { ProblemError } from '../../../workspace/problem-error';
 import { flakyProblem } from '../evidence/check-flakiness';
-import { containmentOf } from '../evidence/contain-edits';
 import type { Unit } from '../evidence/function-index';
 import type { GatheredEvidence } from '../evidence/gathered-evidence';
+import { layeredContainment } from '../evidence/project-layer';
 import type { TestProject } from '../evidence/test-project';
 import { asFailingTest } from '../evidence/trail';
 import type { Regression } from '../history/regression';
@@ -50,6 +51,7 @@ export class Experiments {
   readonly tallies = new Map<Unit, Tally>();
   /** Why no edit could be tried, if none could. */
   obstacle?: string;
+  private hasTriedLayer = false;
   private queue: Promise<unknown> = Promise.resolve();
 
   private constructor(
@@ -64,7 +66,7 @@ export class Experiments {
     evidence: GatheredEvidence,
     allowWithoutSandbox?: () => Promise<boolean>,
   ): Promise<Experiments> {
-    const containment = await containmentOf(project.workspace);
+    const containment = await containmentForTests(project.workspace.settings.experiments.allowNetwork);
     const { sandbox } = containment;
     const rig = new TestRig(
       {
@@ -89,8 +91,8 @@ export class Experiments {
     const [first] = evidence.failing;
     const { allowNetwork } = project.workspace.settings.experiments;
     if (!first || first.failure.phase === 'import' || allowNetwork || project.budgets.experimentSeconds === 0) return;
-    const containment = await containmentOf(project.workspace);
-    if (!containment.sandbox || containment.sandbox.layered || project.isClosed) return;
+    const containment = await containmentForTests(allowNetwork);
+    if (!containment.sandbox || project.isClosed) return;
     // Whoever comes to need it meets its failure.
     await project
       .sessionForTrials({ files: [evidence.fileOf(first)], seed: seedOf(project), containment })
@@ -116,6 +118,12 @@ export class Experiments {
         ...flakyProblem(failed.id, 1, 2),
         cause: `${failed.id} failed, then passed in a later run of the same code.`,
       };
+      return this.canJudge(failed);
+    }
+    const layered = this.hasTriedLayer ? undefined : await layeredContainment(this.project.workspace);
+    this.hasTriedLayer = true;
+    if (layered) {
+      this.rig.changeContainment(layered);
       return this.canJudge(failed);
     }
     this.obstacle =

@@ -26,6 +26,8 @@ export class GatheredEvidence {
   changes = new Map<string, Change>();
   /** What the process of the tests that were asked about had opened when they ended. */
   filesRead: ReadonlySet<string> = new Set();
+  /** What containment refused them, if they ran contained. */
+  readonly refused: string[] = [];
   readonly calls = new Map<Unit, RecordedCall[]>();
   /** What the first few failures were seen to depend on, and what their runs warned of. */
   readonly slices = new Map<TestResult, Slice>();

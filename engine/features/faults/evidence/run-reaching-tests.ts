@@ -64,6 +64,7 @@ export async function runReachingTests(
           else sort(result);
         },
       );
+      evidence.refused.push(...session.refused);
       if (evidence.asked.length === 0) for (const failed of elsewhere) rejectFailedSetup(project, failed);
       await retrace(project, evidence, elsewhere);
       for (const failed of elsewhere) sort(failed);

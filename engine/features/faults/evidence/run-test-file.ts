@@ -22,6 +22,7 @@ export async function runTestFile(
   const session = await project.openSession({ files: [project.file], likely });
   evidence.startupSeconds = (performance.now() - started) / 1000;
   evidence.learnFrom(session);
+  evidence.refused.push(...session.refused);
   const [loadResult] = session.loadResults;
   if (loadResult && hasFailed(loadResult)) {
     await recordLoadFailure(project, evidence, project.file, loadResult);
@@ -37,6 +38,7 @@ export async function runTestFile(
     (selection.wants(result) ? evidence.asked : evidence.neighbours).push(result);
     if (result === evidence.failing[0]) onFirstFailure();
   });
+  evidence.refused.push(...session.refused);
   evidence.filesRead = new Set(session.filesRead);
   const unloaded = results.filter(hasFailed).find(failedToLoad);
   if (unloaded) {

@@ -8,6 +8,7 @@ import { withoutSecrets } from '../../../secrets/without-secrets';
 import { canonicalPath } from '../../../workspace/paths';
 import { ProblemError } from '../../../workspace/problem-error';
 import { workspaceRequestSchema } from '../../../workspace/workspace-request';
+import { runOrLayer } from '../evidence/project-layer';
 import { TestProject } from '../evidence/test-project';
 import { aboutFiles, testFilesByRunner } from '../suite/test-files';
 import { containmentFor, type TrialOptions } from './standing-case';
@@ -63,30 +64,28 @@ async function runProject(request: FailuresRequest, files: string[], report: Fai
   options.onProgress?.(`Running the tests of ${folder}`);
   const containment = await containmentFor(workspace, options);
   const named = request.paths.map((path) => canonicalPath(path, request.cwd));
-  const project = await TestProject.open(first, options.signal ?? new AbortController().signal, containment, { named });
-  try {
+  const run = await runOrLayer(workspace, containment, async (held) => {
+    const project = await TestProject.open(first, options.signal ?? new AbortController().signal, held, { named });
     const { testSeconds, searchSeconds: budgetSeconds } = project.budgets;
-    const run = await runFiles(project, { files }, { testSeconds, budgetSeconds });
-    const unloadable = [...run.unloadable].map(([file, result]) => ({ file, result }));
-    const ran = run.results.map((result) => ({ file: run.files.get(result.testId) ?? project.file, result }));
-    for (const { file, result } of [...unloadable, ...ran]) {
-      if (result.status !== 'failed') report[result.status]++;
-      else
-        report.failed.push({
-          id: result.id,
-          file: workspace.relative(file),
-          failure: failureLine(result, workspace),
-          refused: refusalBehind(result, run.refused),
-        });
-    }
-    if (run.problem) throw run.problem;
-    if (run.wasCutShort)
-      report.notes.push(`Not every test of ${folder} was run. Give fewer paths, or raise \`budgets.searchSeconds\`.`);
-    if (run.refused[0] && report.failed.length > 0)
-      report.notes.push(
-        `Tests were not allowed to ${[...new Set(run.refused)].slice(0, 3).join(', or to ')}, and may fail for that. ${cureForRefusal(run.refused[0])}`,
-      );
-  } finally {
-    await project.close();
+    const ran = await runFiles(project, { files }, { testSeconds, budgetSeconds }).finally(() => project.close());
+    return { ...ran, results: [...ran.unloadable.values(), ...ran.results] };
+  });
+  const unloadable = new Map([...run.unloadable].map(([file, result]) => [result.testId, file]));
+  for (const result of run.results) {
+    if (result.status !== 'failed') report[result.status]++;
+    else
+      report.failed.push({
+        id: result.id,
+        file: workspace.relative(run.files.get(result.testId) ?? unloadable.get(result.testId) ?? first.file),
+        failure: failureLine(result, workspace),
+        refused: refusalBehind(result, run.refused),
+      });
   }
+  if (run.problem) throw run.problem;
+  if (run.wasCutShort)
+    report.notes.push(`Not every test of ${folder} was run. Give fewer paths, or raise \`budgets.searchSeconds\`.`);
+  if (run.refused[0] && report.failed.length > 0)
+    report.notes.push(
+      `Tests were not allowed to ${[...new Set(run.refused)].slice(0, 3).join(', or to ')}, and may fail for that. ${cureForRefusal(run.refused[0])}`,
+    );
 }

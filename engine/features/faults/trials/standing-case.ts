@@ -5,10 +5,11 @@ import { KeptWarm } from '../../../experiments/kept-warm';
 import { stampOf } from '../../../experiments/recorded/warm-tests';
 import type { RunnerPool } from '../../../experiments/runner-pool';
 import { type Containment, sandboxCure } from '../../../process/containment';
+import { containmentForTests } from '../../../process/sandbox';
 import { ProblemError } from '../../../workspace/problem-error';
 import type { Workspace } from '../../../workspace/workspace';
-import { containmentOf } from '../evidence/contain-edits';
 import { GatheredEvidence } from '../evidence/gathered-evidence';
+import { runOrLayer } from '../evidence/project-layer';
 import { runReachingTests } from '../evidence/run-reaching-tests';
 import { runTestFile } from '../evidence/run-test-file';
 import { TestProject } from '../evidence/test-project';
@@ -28,8 +29,8 @@ export interface StandingCase {
   close(): Promise<void>;
 }
 
-export async function containmentFor(workspace: Workspace, options: TrialOptions): Promise<Containment> {
-  const containment = await containmentOf(workspace);
+export async function containmentFor({ settings }: Workspace, options: TrialOptions): Promise<Containment> {
+  const containment = await containmentForTests(settings.experiments.allowNetwork);
   if (containment.sandbox || (await options.allowWithoutSandbox?.()) !== false) return containment;
   const cause = 'There is no OS sandbox here, and running without one was declined.';
   throw new ProblemError('no-sandbox', cause, `${sandboxCure} Or allow it.`);
@@ -48,7 +49,11 @@ export async function withCase<T>(
   const warm = options.pool?.cases ?? new KeptWarm();
   const open = (signal: AbortSignal) => {
     options.onProgress?.('Running the test');
-    return openCase(request, signal, containment);
+    const run = async (held: Containment) => {
+      const standing = await openCase(request, signal, held);
+      return { ...standing, results: standing.evidence.asked, refused: standing.evidence.refused };
+    };
+    return runOrLayer(workspace, containment, run, (standing) => standing.close());
   };
   try {
     return await warm.use(key, options.signal ?? new AbortController().signal, open, work);

@@ -196,7 +196,8 @@ function notesOn(
       `The patch has ${named(watching)} look at whether a test is running, which no true fix does.`,
     unused.length > 0 && `No test that ran loaded ${named(unused)}.`,
     hindered.length > 0 &&
-      `These tests say nothing of the patch, as they fail without it too, perhaps because they may not write or connect here: ${clip(hindered.join(', '), 400)}. Run them once it is applied.`,
+      'These tests say nothing of the patch, as they fail without it too, perhaps because they may not write or ' +
+        `connect here: ${clip(hindered.join(', '), 400)}. Run them once it is applied.`,
     wasCutShort && 'Not every other test was run. Raise `budgets.neighbourSeconds` to run more.',
   ].filter((each) => typeof each === 'string');
 }

@@ -16,7 +16,6 @@ import { checkout, makeProject, pythons, snapshot, writeFiles } from '../../../s
 const pool = new RunnerPool();
 afterAll(() => pool.close());
 
-const mayWrite = { 'inquest.json': JSON.stringify({ experiments: { allowProjectWrites: true } }) };
 const hasLayers = Boolean((await containmentForTests(false, checkout)).sandbox?.layered);
 
 function bench(cwd: string, file: string) {
@@ -159,22 +158,49 @@ describe('Python', () => {
   };
 
   test('a test that containment stops is neither listed as failing nor said to miss a line', async () => {
-    const { request, edit, attempt } = bench(makeProject(building), 'test_shop.py');
-    const problem = { code: 'contained', cure: expect.stringContaining('experiments.allowProjectWrites') };
+    const beside = { ...building, 'conftest.py': building['conftest.py'].replace('(__file__)', '(__file__).parent') };
+    const { request, edit, attempt } = bench(makeProject(beside), 'test_shop.py');
+    const problem = { code: 'contained', cure: expect.stringContaining('temporary folder') };
     const question = { ...request, at: { file: 'shop.py', line: 11 }, expression: 'price' };
     expect(await listFailures({ ...request, paths: [] })).toMatchObject({ outcome: 'not-run', problem });
     expect(await evaluateExpression(question, { pool })).toMatchObject({ outcome: 'not-run', problem });
     expect(await attempt(edit('shop.py', 'amount = 0', 'amount = 1'))).toMatchObject({ problem });
   });
 
-  test.runIf(hasLayers)('where it is allowed, each run writes into the project afresh, and nothing stays', async () => {
-    const root = makeProject({ ...building, ...mayWrite });
+  test.runIf(hasLayers)('each run writes into the project afresh, and nothing stays', async () => {
+    const root = makeProject(building);
     const before = snapshot(root);
     const { edit, attempt, evaluate } = bench(root, 'test_shop.py');
     expect(await evaluate('shop.py', 12, 'open("messages.mo").read()')).toEqual(["'built'"]);
     expect(await evaluate('shop.py', 12, 'open("../beside", "w")')).toEqual([expect.stringMatching(/^Permission/)]);
     const fix = edit('shop.py', 'amount = 0', 'amount = 1; pathlib.Path("words.py").write_text("")');
     expect(await attempt(fix)).toMatchObject({ outcome: 'fixes', neighboursPassed: 1 });
+    expect(snapshot(root)).toEqual(before);
+  });
+
+  test.runIf(hasLayers)('a fix is confirmed in a project that opens its own SQLite file as it loads', async () => {
+    const root = makeProject({
+      'shop.py': `
+        import sqlite3
+        with sqlite3.connect("tasks.db") as tasks:
+            tasks.execute("create table if not exists task (name)")
+            tasks.execute("insert into task values ('start')")
+
+        def is_bulk(count):
+            return count > 10`,
+      'test_shop.py': `
+        from shop import is_bulk
+
+        def test_ten():
+            assert is_bulk(10)
+
+        def test_others():
+            assert is_bulk(11) and not is_bulk(9)`,
+    });
+    const { request, edit, attempt } = bench(root, 'test_shop.py');
+    expect((await explainPath(request)).suspects[0]).toMatchObject({ name: 'is_bulk', confirmed: true });
+    const before = snapshot(root);
+    expect(await attempt(edit('shop.py', '> 10', '>= 10'))).toMatchObject({ outcome: 'fixes' });
     expect(snapshot(root)).toEqual(before);
   });
 });
@@ -215,7 +241,6 @@ test('browser tests beside the others do not keep those from running', async () 
   const root = nodeProject(
     { scripts: { test: 'node --test' } },
     {
-      ...mayWrite,
       'e2e/fee.spec.js': "const { test } = require('@playwright/test');\ntest('fee', () => {});\n",
       'src/fee.js': 'exports.fee = (count) => count - 2;\n',
       'src/shop.test.js': `
@@ -239,7 +264,7 @@ test('browser tests beside the others do not keep those from running', async () 
   expect(problem?.cause).toMatch(/^No test that ran fails, but some were not run. e2e/);
 });
 
-test.runIf(hasJava && hasLayers)('a Java test may write into the project where that is allowed', async () => {
+test.runIf(hasJava && hasLayers)('a Java test may write into the project', async () => {
   const root = await looseProject({
     'LogTest.java': `
       class LogTest {
@@ -247,8 +272,7 @@ test.runIf(hasJava && hasLayers)('a Java test may write into the project where t
       }
     `,
   });
-  const overrides = { experiments: { allowProjectWrites: true } };
-  expect(await listFailures({ cwd: root, paths: [], overrides })).toMatchObject({ outcome: 'passed' });
+  expect(await listFailures({ cwd: root, paths: [] })).toMatchObject({ outcome: 'passed' });
   expect(snapshot(root)).not.toHaveProperty(['shop.log']);
 });
 
