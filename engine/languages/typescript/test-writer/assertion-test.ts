@@ -4,7 +4,8 @@ import { addTypeScriptTest } from './add-test';
 import { assertion, throwing } from './assertions';
 import { inventedScene, mentioning } from './invented-scene';
 import { bodyOf } from './scene';
-import { isTypeScript, testFileFor, testStyleOf } from './test-style';
+import { testFileFor } from './test-file';
+import { isTypeScript, testStyleOf } from './test-style';
 
 export async function draftAssertionTest(subject: TestSubject, test: AssertionTest): Promise<TestDraft> {
   const { expectation, sentence, title } = test;

@@ -13,7 +13,8 @@ import type { TypedStyle } from './inputs';
 import { inventedScene, mentioning } from './invented-scene';
 import { recordedScenes } from './recorded-scenes';
 import { bodyOf, type Scene } from './scene';
-import { isTypeScript, testFileFor, testStyleOf } from './test-style';
+import { testFileFor } from './test-file';
+import { isTypeScript, testStyleOf } from './test-style';
 
 interface Written extends CaseText {
   imports: TestImport[];

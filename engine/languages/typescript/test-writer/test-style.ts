@@ -1,10 +1,10 @@
 import { existsSync } from 'node:fs';
-import { basename, dirname, extname, join, relative } from 'node:path';
+import { dirname, join } from 'node:path';
 import * as z from 'zod';
 import { foldersUpFrom } from '../../../workspace/paths';
 import type { Workspace } from '../../../workspace/workspace';
 import { type TestHome, textOf } from '../../test-homes';
-import { needsOtherRunner } from '../testing/find-runner';
+import { unitTestFiles } from './test-file';
 
 /** How a project writes its tests. */
 export interface TestStyle {
@@ -40,39 +40,13 @@ const manifestSchema = z.object({
 });
 
 export const isTypeScript = (path: string): boolean => /\.[cm]?tsx?$/.test(path);
-const stemOf = (path: string) => basename(path, extname(path)).replace(/[._-](test|spec)$/, '');
-
-/** A browser test can neither take a new test nor show how one is written. */
-export const modelsOf = ({ workspace, testFiles }: TestHome): string[] =>
-  testFiles.filter((file) => !needsOtherRunner(workspace.read(file) ?? ''));
-
-/** The module's own test file, or else a new one that is placed and named as the others are. */
-export function testFileFor(home: TestHome): string {
-  const { workspace, path } = home;
-  const testFiles = modelsOf(home);
-  const stems = [stemOf(path), ...(stemOf(path) === 'index' ? [basename(dirname(path))] : [])];
-  const sharedFolders = (file: string) =>
-    relative(workspace.project, dirname(file))
-      .split(/[\\/]/)
-      .filter((folder) => dirname(path).split(/[\\/]/).includes(folder)).length;
-  const own = testFiles
-    .filter((file) => stems.includes(stemOf(file)))
-    .sort((a, b) => sharedFolders(b) - sharedFolders(a));
-  if (own[0]) return own[0];
-  const model = testFiles.find((file) => dirname(file) === dirname(path)) ?? testFiles[0];
-  const name = `${stemOf(path)}.${model && /\.spec\./.test(model) ? 'spec' : 'test'}${extname(path)}`;
-  const folders = model ? relative(workspace.project, dirname(model)).split(/[\\/]/) : [];
-  const at = folders.findIndex((folder) => /^(tests?|__tests__|spec)$/.test(folder));
-  if (at === 0) return join(workspace.project, folders[0] ?? '', name);
-  return join(dirname(path), folders[at] ?? '', name);
-}
 
 export function testStyleOf(home: TestHome, file: string): TestStyle {
   const { workspace, path } = home;
   const own = textOf(home, file);
   const tests =
     own ||
-    modelsOf(home)
+    unitTestFiles(home)
       .slice(0, mostFilesRead)
       .map((each) => workspace.read(each))
       .join('\n');

@@ -10,7 +10,8 @@ import { givenScene, inventedScene } from './invented-scene';
 import { mountedScene, wasMounted } from './mounted-scene';
 import { recordedScenes } from './recorded-scenes';
 import { bodyOf, type Scene } from './scene';
-import { isTypeScript, type TestStyle, testFileFor, testStyleOf } from './test-style';
+import { testFileFor } from './test-file';
+import { isTypeScript, type TestStyle, testStyleOf } from './test-style';
 
 export const typescriptWitnessWriter: WitnessWriter = {
   async invented(subject, witness) {
