@@ -31,12 +31,16 @@ export const isMisspelt = ({ asserted }: MadeCall): boolean => /^(Name|Reference
 export const classCalled = (name: string, { asserted }: MadeCall): { name: string; home?: string } | undefined =>
   asserted.lineage.find((each) => each.name === name.split('.').at(-1));
 
+const numbersIn = ({ inputs }: MadeCall, places = [...inputs.keys()]): number[] =>
+  places.flatMap((place) => {
+    const value = inputs.get(place)?.[0]?.value;
+    return value?.kind === 'int' || value?.kind === 'float' ? value.value : [];
+  });
+
 /** A promise about sizes is not meant for half an element, nor one about pieces for pieces of nothing. */
-function hasOddCount(promised: Condition, { inputs }: MadeCall): boolean {
+function hasOddCount(promised: Condition, made: MadeCall): boolean {
   const nodes = partsOf(promised).map(({ node }) => node);
-  const numbers = [...inputs.values()].flatMap(([whole]) =>
-    whole?.value.kind === 'int' || whole?.value.kind === 'float' ? whole.value.value : [],
-  );
+  const numbers = numbersIn(made);
   if (nodes.includes('total')) return numbers.some((each) => each < 1 || !Number.isInteger(each));
   return nodes.includes('size') && nodes.includes('parameter') && !numbers.every(Number.isInteger);
 }
@@ -156,7 +160,7 @@ export class Judge {
     if (isWritten(oracle)) return this.ruleOnWritten(oracle, made, truth);
     if (truth !== false) return truth ? 'supports' : 'unevaluated';
     const emptyRange = this.log.watch.emptyRanges.get(oracle);
-    if (emptyRange && this.log.truthOf(made, emptyRange, 'before')) return 'unmet';
+    if (emptyRange && this.hasNoRoom(made, emptyRange)) return 'unmet';
     if (hasOddCount(promised, made)) return 'types';
     // Docs rarely say whether they mean the state before a call or that after it.
     const isOfChange = partsOf(promised).some(({ node }) => node === 'unchanged');
@@ -169,6 +173,24 @@ export class Judge {
     // A function that takes anything gives back the type that it was given.
     const testsType = partsOf(promised).some(({ node }) => node === 'instance');
     return testsType && this.types.hasGuess(made) ? 'types' : 'contradicts';
+  }
+
+  /** A function that gives only whole numbers has nothing to give between 2.2 and 2.5 either. */
+  private hasNoRoom(made: MadeCall, emptyRange: Condition): boolean {
+    if (this.log.truthOf(made, emptyRange, 'before')) return true;
+    if (emptyRange.node !== 'compare' || !emptyRange.operator.startsWith('>')) return false;
+    const [low, high] = [emptyRange.left, emptyRange.right].map((bound) =>
+      bound.node === 'parameter'
+        ? numbersIn(made, [bound.name])[0]
+        : bound.node === 'literal'
+          ? bound.value
+          : undefined,
+    );
+    const isWhole = ({ ending, shown }: MadeCall) => ending !== 'returned' || !/\.\d*[1-9]/.test(shown);
+    if (typeof low !== 'number' || typeof high !== 'number') return false;
+    return (
+      (emptyRange.operator === '>' ? Math.ceil(low) > high : Math.ceil(low) >= high) && this.evidence.every(isWhole)
+    );
   }
 
   /** As in an `assert`, an error fails it, unless it is the assertion's own: a wrong name, or one that every call meets. */

@@ -79,3 +79,16 @@ it('holds an asynchronous service to its exception, unless a collaborator was ha
   });
   expect(statuses).toEqual({ 'amount < 0': expect.stringMatching(/^violated/), 'most < 0': 'unchecked' });
 });
+
+it('asks no whole number of a range that holds none, but does of one that does', async () => {
+  const source = (body: string) => ({
+    'pick.ts': `
+      /** Returns a random integer between min (inclusive) and max (inclusive). */
+      export function pick(min: number, max: number): number {
+        return ${body};
+      }
+    `,
+  });
+  expect(Object.values((await verified(source('Math.ceil(min)'))).statuses)).toEqual(['holds']);
+  expect(Object.values((await verified(source('Math.floor(min)'))).statuses)[0]).toMatch(/^violated/);
+});
