@@ -39,6 +39,7 @@ describe('sentences that only look like a promise', () => {
     ['act(a: int, b: int)', 'Raises ValueError if a and b are not both positive.'],
     ['act(n: int)', 'Raises ValueError if n is not in range(1, 10).'],
     ['act(x: float)', 'Raises ValueError if x is not an integer.'],
+    ['act(name)', 'Returns the PluginStore object or an empty one.'],
   ])('%s: %s', async (signature, doc) => {
     expect(await inPython(signature, doc)).toEqual([]);
   });

@@ -60,6 +60,8 @@ export function isVetoed({ sentence, words }: Question, { oracle, tokens }: Draf
   if (oracle.guard) return says(later) && partsOf(oracle.guard).some(({ node }) => node === 'this');
   const { consequent } = oracle;
   if ((isDescription && !says(returning)) || (fixesResult(consequent) && says(conditionals))) return true;
+  // "The store or an empty one" names two results, and the reading would allow just one.
+  if (isOneValue(consequent) && /\bor (an?|the)\b/i.test(sentence.text)) return true;
   // "The graph of the series" and "the quantile value" do not say that an argument comes back.
   if (consequent.node !== 'compare' || consequent.right.node !== 'parameter') return false;
   const { name } = consequent.right;
@@ -78,3 +80,6 @@ function cutsFormula(plain: string[], tokens: readonly Token[]): boolean {
 
 const fixesResult = (claim: Condition): boolean =>
   claim.node === 'not' ? claim.operand.node === 'holds' : claim.node !== 'and';
+
+const isOneValue = (claim: Condition): boolean =>
+  claim.node === 'compare' ? claim.operator === '==' : claim.node === 'is' || claim.node === 'holds';
