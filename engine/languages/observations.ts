@@ -84,6 +84,8 @@ const detailsSchema = z.object({
   declared: z.record(z.string(), z.string()).optional(),
   /** The statements that those sources need, such as `import pandas as pd`. */
   imports: z.array(z.string()).optional(),
+  /** What the call has to be made within, such as a web request, each as a context manager. */
+  contexts: z.array(z.string()).optional(),
   /** How that function was called, if code outside it could do the same. A `prefix` is such as `limit=` or `*`. */
   call: z
     .object({

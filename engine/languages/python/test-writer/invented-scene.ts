@@ -73,7 +73,7 @@ export function inventedScene(subject: TestSubject, witness: InventedWitness): S
     imports: [...(old.details?.imports ?? []), ...literals.imports, ...(isGlobal ? [moduleImport] : [])],
     setup: [...inputs.setup, ...folders, ...files, ...(reader?.definition ?? [])],
     needsFolder: files.length > 0 || written.length > 0,
-    patches: [...patches, ...inputs.environment()],
+    patches: [...(old.details?.contexts ?? []), ...patches, ...inputs.environment()],
     act: reader?.act ?? forms[call.form] ?? made,
     after: later?.steps.flatMap((step) => place(literals.source(step)) ?? []) ?? [],
     subjects,

@@ -129,10 +129,11 @@ async function write(subject: TestSubject, { call, check }: TestCase, isRow: boo
   const row = isRow && keys.length > 0 ? asRow(scene.setup, variables, /^(?<name>\w+) = (?<source>.+)$/) : undefined;
   const [setup, cells] = [row?.rest ?? scene.setup, row?.cells ?? []];
   const literals = new Literals(subject);
+  const contexts = (!isRecorded(call) && call.details?.contexts) || [];
   const finish = (acts: string[], claims: string[]): Written => ({
     lines: [...setup, ...acts],
-    call: [...setup, act].join('\n'),
-    claim: [...setup, ...claims].join('\n'),
+    call: [...setup, ...within(contexts, [act])].join('\n'),
+    claim: [...setup, ...within(contexts, claims)].join('\n'),
     imports: [...scene.imports, ...literals.imports],
     model,
     cells,

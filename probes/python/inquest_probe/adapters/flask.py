@@ -10,7 +10,7 @@ import re
 import sys
 import traceback
 from collections.abc import Callable, Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 from ..databases import Database
 from ..project import own_modules
@@ -26,8 +26,17 @@ _PLACES = {
 }
 _ANY_KEY = rf"""{_KEY}|['"](\w+)['"] (?:not )?in\b"""
 
+
+
+class _Application(NamedTuple):
+    value: Any
+    # How a test comes by it, or by a bare one where only Inquest could put it together.
+    source: str = "Flask(__name__)"
+    statement: str = "from flask import Flask"
+
+
 # Each version of the project has modules of its own, and an application that is made from them.
-_applications: list[tuple[list[Any], Any]] = []
+_applications: list[tuple[list[Any], _Application]] = []
 _own_package: list[str] = []
 
 
@@ -56,13 +65,13 @@ def warm() -> None:
     for name in _own_package:
         with contextlib.suppress(Exception):
             importlib.import_module(name)
-    application = _find_application(sys.modules["flask"])
-    application.secret_key = application.secret_key or "-"
-    application.config["WTF_CSRF_ENABLED"] = False
-    _applications.append((own_modules(), application))
+    found = _find_application(sys.modules["flask"])
+    found.value.secret_key = found.value.secret_key or "-"
+    found.value.config["WTF_CSRF_ENABLED"] = False
+    _applications.append((own_modules(), found))
 
 
-def _application(running: str = "") -> Any:
+def _application(running: str = "") -> _Application | None:
     """That of the version in use. The module that is `running` has given way to the run's own."""
     for modules, application in _applications:
         if all(each.__name__ == running or sys.modules.get(each.__name__) is each for each in modules):
@@ -70,32 +79,41 @@ def _application(running: str = "") -> Any:
     return None
 
 
-def _find_application(flask: Any) -> Any:
-    variables = [each for module in own_modules() for each in vars(module).items()]
-    for _, value in variables:
+def _variables() -> list[tuple[str, str, Any]]:
+    return [(module.__name__, *each) for module in own_modules() for each in vars(module).items()]
+
+
+def _find_application(flask: Any) -> _Application:
+    variables = _variables()
+    for module, name, value in variables:
         if issubclass(type(value), flask.Flask):
-            return value
-    for name, value in variables:
-        if name in _FACTORIES and inspect.isfunction(value) and (made := _call_factory(flask, value)):
-            return made
-    application = flask.Flask("application")
-    application.config["SQLALCHEMY_DATABASE_URI"] = "sqlite://"
-    for _, value in variables:
+            return _Application(value, name, f"from {module} import {name}")
+    for module, name, value in variables:
+        if name not in _FACTORIES or not inspect.isfunction(value):
+            continue
+        try:
+            if issubclass(type(made := value()), flask.Flask):
+                return _Application(made, f"{name}()", f"from {module} import {name}")
+        except Exception as error:
+            # One that is stopped on its way, as when it opens a log file, has mostly read its settings by then.
+            held = [each for frame, _ in traceback.walk_tb(error.__traceback__) for each in frame.f_locals.values()]
+            for each in held:
+                if issubclass(type(each), flask.Flask):
+                    return _completed(each, flask)
+    return _completed(flask.Flask("application"), flask)
+
+
+def _completed(application: Any, flask: Any) -> _Application:
+    """With the project's blueprints and extensions. Flask refuses a blueprint that it has already."""
+    application.config.setdefault("SQLALCHEMY_DATABASE_URI", "sqlite://")
+    known = {id(each) for each in application.extensions.values()}
+    for value in {id(each): each for _, _, each in _variables() if id(each) not in known}.values():
         with contextlib.suppress(Exception):
             if issubclass(type(value), flask.Blueprint):
                 application.register_blueprint(value)
             elif hasattr(type(value), "init_app"):
                 value.init_app(application)
-    return application
-
-
-def _call_factory(flask: Any, factory: Callable[[], Any]) -> Any:
-    """One that is stopped on its way, as when it opens a log file, gives the application as far as it got."""
-    try:
-        found = [factory()]
-    except Exception as error:
-        found = [each for frame, _ in traceback.walk_tb(error.__traceback__) for each in frame.f_locals.values()]
-    return next((each for each in found if issubclass(type(each), flask.Flask)), None)
+    return _Application(application)
 
 
 def replacements() -> list[tuple[str, str, Any]]:
@@ -120,11 +138,11 @@ def replacements() -> list[tuple[str, str, Any]]:
 
 @contextlib.contextmanager
 def around_run(draws: Any) -> Iterator[None]:
-    application, database = _application(draws.program.module_name), Database.current
-    if application is None or database is None:
+    found, database = _application(draws.program.module_name), Database.current
+    if found is None or database is None:
         yield
         return
-    flask, world = sys.modules["flask"], draws.world
+    flask, world, application = sys.modules["flask"], draws.world, found.value
     options, stored = _request_options(draws), _values(draws, "session", rf"(?<![\w.])session{_KEY}")
     if draws.program.all_words & {"current_user", "login_required"} and draws.pick("is logged in", (True, False)):
         stored["_user_id"] = "1"
@@ -149,9 +167,12 @@ def around_run(draws: Any) -> Iterator[None]:
 
         world.pending_effects.insert(0, note_changes)
         given = ", ".join(f"{name}={value!r}" for name, value in options.items())
-        source = f"test_request_context({given})" + (f" with the session {stored!r}" if stored else "")
+        request = f"test_request_context({given})"
+        source = request + (f" with the session {stored!r}" if stored else "")
+        # A test that needs the session too fails when it is tried, and is not offered.
+        entered = (f"{found.source}.{request}", found.statement)
         for context in (outer, inner):
-            _on_use(context, lambda: draws.construction.note_surrounding("the request", source))
+            _on_use(context, lambda: draws.construction.note_surrounding("the request", source, entered))
         yield
         application.config.clear()
         application.config.update(config)

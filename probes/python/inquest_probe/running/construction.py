@@ -40,6 +40,7 @@ class Construction:
         self.sources: dict[str, list[str]] = {}
         # The statements that those need.
         self.imports: set[str] = set()
+        self.contexts: list[str] = []
         self.objects: dict[str, Any] = {}
         self.under_way: list[type] = []
         # Values as they were when they were made.
@@ -108,12 +109,17 @@ class Construction:
         self.objects[key], self.sources[key] = made, [source] if source else []
         return made
 
-    def note_surrounding(self, key: str, source: str) -> None:
-        """The code has used something that was made for it, though no name of its own asked for that."""
+    def note_surrounding(self, key: str, source: str, entered: tuple[str, str]) -> None:
+        """The code has used something that was made for it, though no name of its own asked for that.
+
+        `entered` is the context manager by which a test gets the same, and the import for it.
+        """
         world = self.world
         is_by_code = not (world.muted or world.is_ending or self.under_way)
         if key not in self.sources and is_by_code and (line := world.line()):
             self.sources[key] = [source]
+            self.contexts.append(entered[0])
+            self.imports.add(entered[1])
             site = {"key": key, "span": {"startLine": line, "endLine": line}}
             world.injected.append(({**site, "identity": key, "value": source, "origin": "predicted"}, None))
 

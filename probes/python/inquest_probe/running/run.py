@@ -241,6 +241,7 @@ class Run:
             is_callable = self._called == world.program.target and not world.program.is_nested
             details |= {"state": self._state(), "compared": world.watch.compared}
             details["imports"] = sorted(self._construction.imports)
+            details["contexts"] = self._construction.contexts
             details["call"] = self._call if is_callable and self._call else None
         return details
 
