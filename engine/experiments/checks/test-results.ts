@@ -37,3 +37,7 @@ export function runListed(session: TestSession, ids: string[], options: RunOptio
   const present = ids.filter((id) => listed.has(id));
   return present.length > 0 ? session.run(present, options) : Promise.resolve([]);
 }
+
+/** Its type and the first line of its message, to end a sentence with. */
+export const failureInShort = ({ type, message }: NonNullable<TestResult['failure']>): string =>
+  [type, message.split('\n')[0]?.replace(/\.$/, '')].filter(Boolean).join(': ');

@@ -9,13 +9,18 @@ import { recordedExamples } from './recorded-examples';
 
 type Reaching = Reach['tests'][number];
 
+interface Listeners {
+  onProgress?: (message: string) => void;
+  onNotice: (notice: string) => void;
+}
+
 const sharedSetUp = /scope *=|setUp(Class|Module)|[bB]efore(All|Class|\()|cache/;
 
 /** Adds examples from the calls that the project's tests make, and finds out which of the caught faults those tests miss. */
 export async function withProjectTests(
   file: ObservedFile,
   all: Observed[],
-  onProgress?: (message: string) => void,
+  { onProgress, onNotice }: Listeners,
 ): Promise<Observed[]> {
   const { workspace, path } = file;
   const text = workspace.read(path) ?? '';
@@ -36,6 +41,7 @@ export async function withProjectTests(
       ...files.flatMap((each) => [each, workspace.read(each) ?? '']),
     ];
     const reach = rememberedReach(contents) ?? (await discoverReach(pair, all.length, contents));
+    if (reach.leftOut.length > 0 && reach.tests.some(({ length }) => length === 0)) onNotice(noticeOn(reach));
     const results: Observed[] = [];
     for (const [watch, observed] of all.entries()) {
       const reaching = reach.tests[watch] ?? [];
@@ -51,6 +57,12 @@ export async function withProjectTests(
     await trials.close();
     await pair.close();
   }
+}
+
+function noticeOn({ leftOut, why }: Reach): string {
+  const others = leftOut.length > 1 ? ` and ${leftOut.length - 1} more` : '';
+  const first = why ? ` The first failure is ${why}.` : '';
+  return `No calls were taken from ${leftOut[0]}${others}. Tests give calls only if they pass with no network, and write only to the temporary folder.${first}`;
 }
 
 /** Runs tests that pass with one fault after another. */

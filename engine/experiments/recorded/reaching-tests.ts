@@ -3,6 +3,7 @@ import { readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import * as z from 'zod';
 import { cacheFolder } from '../../process/cache';
+import { failureInShort } from '../checks/test-results';
 import { patience, recordedBudget } from '../thresholds';
 import type { TestPair } from './test-pair';
 
@@ -11,6 +12,8 @@ const reachSchema = z.object({
   tests: z.array(z.array(z.object({ id: z.string(), file: z.string() }))),
   /** Tests, and files of tests, that do not pass on the old code in containment. */
   leftOut: z.array(z.string()),
+  /** What the first of those failed with. */
+  why: z.string().optional(),
 });
 export type Reach = z.infer<typeof reachSchema>;
 
@@ -40,7 +43,8 @@ export async function discoverReach(pair: TestPair, functions: number, contents:
     const reaching = new Set(calling.map(({ testId }) => testId));
     return listed.filter(({ id }) => reaching.has(id)).map(({ id, file }) => ({ id, file }));
   });
-  const reach = { tests, leftOut: failed.map(({ id }) => id) };
+  const failure = failed[0]?.failure;
+  const reach = { tests, leftOut: failed.map(({ id }) => id), why: failure && failureInShort(failure) };
   const isWhole = results.length === 0 || new Set(results.map(({ testId }) => testId)).size === ids.length;
   if (failed.length === 0 && isWhole) {
     const draft = `${entryFor(contents)}-${randomUUID()}`;

@@ -59,7 +59,7 @@ export async function withObserved(
   onReport?.(reportSoFar());
   for (const each of subjects)
     await attempt(each, "The project's tests were not run.", () =>
-      withProjectTests(each.file, each.observed, onProgress),
+      withProjectTests(each.file, each.observed, { onProgress, onNotice: (notice) => notices.push(notice) }),
     );
   const tests = new TestFiles();
   // Only a test of its own shows that an example holds as it is written, and in a process with another order of sets.

@@ -1,11 +1,13 @@
 import { existsSync } from 'node:fs';
 import { brokenBy, proveTests } from '../../../experiments/checks/prove-tests';
 import type { Draft } from '../../../experiments/checks/run-draft';
+import { failureInShort } from '../../../experiments/checks/test-results';
 import { Drafts } from '../../../experiments/observed/drafts';
 import { type Assertion, type Observed, type ObservedFile, textOf } from '../../../experiments/observed/observed';
 import type { ObservedTest } from '../../../languages/observing';
 import { heldAlready } from '../../../languages/test-homes';
 import { Unwritable } from '../../../languages/test-writer';
+import type { TestResult } from '../../../languages/testing';
 import type { TestFile } from '../../../reports/oracle-tests';
 import { editBetween } from '../../../workspace/line-edits';
 import { ProblemError } from '../../../workspace/problem-error';
@@ -22,6 +24,8 @@ interface Drafted {
   plan: Planned;
   draft: Draft;
 }
+
+type Failure = TestResult['failure'];
 
 /** Each round leaves out or takes apart the tests that failed in the one before. */
 const mostRounds = 12;
@@ -46,7 +50,7 @@ export class TestFiles {
 
   /** Gives the same functions, less the assertions whose tests failed. Rejects with a `ProblemError` if no test can be run. */
   async add(file: ObservedFile, all: Observed[]): Promise<Observed[]> {
-    const failed = new Set<Assertion>();
+    const failed = new Map<Assertion, Failure>();
     this.failedAtOnce = 0;
     this.neverLoaded = undefined;
     let plans = (await Promise.all(all.map((each) => plansFor(file, each)))).flat();
@@ -61,8 +65,8 @@ export class TestFiles {
       plans = drafted.flatMap(({ plan }) => {
         if (!faulty.has(plan)) return plan;
         // Generated values that a property fails on have broken it. Any other failure may lie in how the test is written.
-        const others = plan.generated && faulty.get(plan) ? [] : takenApart(plan);
-        if (others.length === 0) for (const each of plan.assertions) failed.add(each);
+        const others = plan.generated && isOfAssertion(faulty.get(plan)) ? [] : takenApart(plan);
+        if (others.length === 0) for (const each of plan.assertions) failed.set(each, faulty.get(plan));
         return others;
       });
       if (round === mostRounds - 1)
@@ -71,7 +75,9 @@ export class TestFiles {
     if (this.neverLoaded) throw this.neverLoaded;
     return all.map((each) => {
       const assertions = each.assertions.filter((assertion) => !failed.has(assertion));
-      return { ...each, assertions, reason: each.reason ?? 'Its assertions did not hold when they were run as tests.' };
+      const failure = each.assertions.map((assertion) => failed.get(assertion)).find(Boolean);
+      const reason = `Its assertions did not hold when they were run as tests${failure ? `: ${failureInShort(failure)}` : ''}.`;
+      return { ...each, assertions, reason: each.reason ?? reason };
     });
   }
 
@@ -100,9 +106,9 @@ export class TestFiles {
     return drafted;
   }
 
-  /** For each: whether it was an assertion that failed. */
-  private async failuresAmong(file: ObservedFile, drafted: Drafted[], drafts: Drafts): Promise<Map<Planned, boolean>> {
-    const faulty = new Map<Planned, boolean>();
+  /** For each: what it failed with, if it ran. */
+  private async failuresAmong(file: ObservedFile, drafted: Drafted[], drafts: Drafts): Promise<Map<Planned, Failure>> {
+    const faulty = new Map<Planned, Failure>();
     const { workspace, language, signal } = file;
     for (const [path, whole] of drafts.latest) {
       const own = drafted.filter(({ draft }) => draft.file === path);
@@ -118,14 +124,10 @@ export class TestFiles {
           `Other tests of ${workspace.relative(path)} fail when they are contained, such as ${proof.failedBefore[0]}.`,
         );
       }
-      for (const { plan, draft } of proof.outcome === 'failed' ? own : []) {
-        if (proof.outcome === 'failed' && proof.failures.has(draft.name))
-          faulty.set(
-            plan,
-            /assert|Property failed/i.test(
-              JSON.stringify([proof.failures.get(draft.name)?.type, proof.failures.get(draft.name)?.message]),
-            ),
-          );
+      if (proof.outcome === 'failed') {
+        refuseIfNeverBegun(workspace.relative(path), [...proof.failures.values()], own.length);
+        for (const { plan, draft } of own)
+          if (proof.failures.has(draft.name)) faulty.set(plan, proof.failures.get(draft.name));
       }
       if (proof.outcome !== 'unloaded' || proof.line) this.neverLoaded = false;
       if (proof.outcome !== 'unloaded') continue;
@@ -139,7 +141,7 @@ export class TestFiles {
       // Where the first test is at fault twice running, so is whatever else comes first.
       this.failedAtOnce = culprit === own[0] && !proof.line ? this.failedAtOnce + 1 : 0;
       if (this.failedAtOnce > 1) throw unloaded;
-      if (culprit) faulty.set(culprit.plan, false);
+      if (culprit) faulty.set(culprit.plan, undefined);
     }
     return faulty;
   }
@@ -161,6 +163,19 @@ export class TestFiles {
     for (const { draft } of drafted)
       this.added.set(draft.file, { workspace, names: [...(this.added.get(draft.file)?.names ?? []), draft.name] });
   }
+}
+
+const isOfAssertion = (failure: Failure) => /assert|Property failed/i.test(`${failure?.type} ${failure?.message}`);
+
+/** A fixture that fails before every test says nothing against the assertions. */
+function refuseIfNeverBegun(file: string, failures: Failure[], tests: number): void {
+  const [first] = failures;
+  if (!first || failures.length < tests || !failures.every((each) => each?.phase === 'setup')) return;
+  throw new ProblemError(
+    'no-tests',
+    `The set-up of ${file} fails when it is contained: ${failureInShort(first)}.`,
+    'Let it work with no network, and write only to the temporary folder.',
+  );
 }
 
 /** The test whose name stands last above a line. */
