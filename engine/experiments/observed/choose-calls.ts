@@ -20,7 +20,11 @@ export function isExemplary(made: MadeCall): boolean {
   if (asserted.misfit && !exception?.deliberate) return false;
   if (asserted.isUnsure && details.call.receiver) return false;
   if (asserted.unfinished && (details.call.form === 'generator' || details.call.reading)) return false;
-  const roots = [...inputs.values()].flatMap(([first]) => first?.key.match(/^[\w$]+/) ?? []);
+  const roots = [...inputs.values()].flatMap((parts) => [
+    ...(parts[0]?.key.match(/^[\w$]+/) ?? []),
+    // A stand-in inside an input, such as a service's repository, may go by a variable of its own.
+    ...parts.flatMap(({ key, value }) => (value.kind === 'object' && key.match(/[\w$]+$/)) || []),
+  ]);
   const isOfInput = (key: string) => roots.includes(key.match(/^(?:await )?([\w$]+)/)?.[1] ?? '');
   const isUsual = ({ value, options }: Choice) => JSON.stringify(value) === JSON.stringify(options?.[0]);
   return (

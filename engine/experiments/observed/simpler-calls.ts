@@ -15,7 +15,7 @@ export function simplerCalls(made: MadeCall): Simplification<RunPlan>[] {
   const plan = replayOf(made);
   const stepsOut = ({ key, value, options = [] }: Choice): ValuePlan[] => {
     if (stepsOf(made).length === 0) return [];
-    if (key.endsWith('?steps')) return options.slice(0, 3);
+    if (/\?(steps|properties)$/.test(key)) return options.slice(0, 3);
     return options[0]?.kind === 'none' && value.kind !== 'none' && /step|call \d/.test(key) ? [options[0]] : [];
   };
   const shorter = ({ value, options }: Choice) =>

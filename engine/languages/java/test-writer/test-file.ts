@@ -28,7 +28,9 @@ export function testFileFor(home: TestHome, packageName: string): string {
   };
   const own = names.flatMap((name) => testFiles.filter((file) => basename(file) === name)).find(canTakeTest);
   const folder = testFolderFor(home, packageName);
-  return own ?? [join(folder, `${stem}Test.java`)].find(canTakeTest) ?? join(folder, `${stem}ContractTest.java`);
+  const count = (ending: string) => testFiles.filter((file) => file.endsWith(ending)).length;
+  const ending = count('Tests.java') > count('Test.java') ? 'Tests.java' : 'Test.java';
+  return own ?? [join(folder, stem + ending)].find(canTakeTest) ?? join(folder, `${stem}ContractTest.java`);
 }
 
 function testFolderFor(home: TestHome, packageName: string): string {

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { hasJava, pomWith } from '../../../../support/java';
+import { hasJava, looseProject, pomWith } from '../../../../support/java';
 import { makeProject } from '../../../../support/project';
 import { observe } from './observing';
 
@@ -56,4 +56,54 @@ test.runIf(hasJava)('Java gets parameterized tests, and faults that do not compi
   expect(JSON.stringify(report)).not.toContain('Hidden');
   expect(claims('Fees.hourOf')).not.toContain(' equals ');
   expect(reasonFor('Fees.stamp')).toContain('never pinned');
+});
+
+test.runIf(hasJava)("a service is observed with a stand-in for its repository, in the project's manner", async () => {
+  const file = 'src/main/java/shop/Orders.java';
+  const cwd = await looseProject({
+    [file]: `
+      package shop;
+
+      public class Orders {
+          public interface Stock {
+              int left(int item);
+          }
+
+          private final Stock stock;
+
+          public Orders(Stock stock) {
+              this.stock = stock;
+          }
+
+          public int worth(Item item) {
+              return 3 * stock.left(7) + (item == null ? 0 : 1);
+          }
+      }
+    `,
+    'src/main/java/shop/Item.java': `
+      package shop;
+
+      public class Item {
+          private String name;
+
+          public void setName(String name) {
+              this.name = name;
+          }
+      }
+    `,
+    'src/test/java/other/OtherTests.java': `
+      package other;
+
+      import org.junit.jupiter.api.Test;
+
+      class OtherTests {
+          @Test
+          void runs() {}
+      }
+    `,
+  });
+  const { report, claims, text } = await observe(cwd, file, { withTests: true, line: 14 });
+  expect(claims('Orders.worth')).toMatch(/new Orders\(stock\)[\s\S]*\.worth\(.*\) equals /);
+  expect(text).not.toContain('setName');
+  expect(report.tests).toMatchObject([{ file: 'src/test/java/shop/OrdersTests.java' }]);
 });
