@@ -6,7 +6,7 @@ import type { LineSpan } from '../../line-span';
 import { indented, marginOf, renamed, type TestHome, textOf, unusedName } from '../../test-homes';
 import type { TestDraft } from '../../test-writer';
 import { importLines, joinImport, lineForImports, type TestImport, withoutClashes } from './imports';
-import { testFileFor } from './test-file';
+import { testFileFor, unitTestFiles } from './test-file';
 import { isTypeScript, type TestStyle, testStyleOf } from './test-style';
 
 export interface TypeScriptTest {
@@ -86,7 +86,7 @@ export async function addTypeScriptTest(
       packages: foldersUpFrom(dirname(file))
         .map((folder) => join(folder, 'node_modules'))
         .find((each) => existsSync(each)),
-      carrier: home.testFiles.find((each) => extname(each) === extname(file)),
+      carrier: unitTestFiles(home).find((each) => extname(each) === extname(file)),
       code: [...added, ...(added.length > 0 ? [''] : []), ...indented(test, '', style.step)].join('\n'),
     };
   });
