@@ -32,6 +32,7 @@ import java.util.stream.Stream;
 
 /** Builds values of the JDK's everyday types from a run's plan. `Instances` builds all others. */
 final class Values {
+    private static final int MOST_NAMED_CLASSES = 3;
     private static final int DEEPEST = 5;
     private static final int LONGEST_LIST = 200;
     private static final Map<Class<?>, String> SLOT_TYPES = Map.of(
@@ -108,11 +109,25 @@ final class Values {
         if (raw == Number.class) types.remove(0);
         // The argument of `equals` is mostly of the class itself.
         else if (place.depth == 0 && run.receiverType != null) types.add(0, run.receiverType);
+        if (raw == Object.class && place.depth == 0) types.addAll(namedClassesBut(types));
         List<Map<String, Object>> options = types.stream()
                 .map(each -> Instances.option(each.getSimpleName()))
                 .collect(Collectors.toList());
         Class<?> chosen = types.get(run.chooser.option(place.about("type"), options, 0));
         return Kind.own(chosen);
+    }
+
+    /** Code that takes any object mostly casts it to a class that it names, as a validator does. */
+    private List<Class<?>> namedClassesBut(List<Class<?>> known) {
+        try {
+            return run.classes.project.ownClasses().stream()
+                    .filter(each -> run.program.words.contains(each.getSimpleName()) && !known.contains(each))
+                    .filter(each -> !Throwable.class.isAssignableFrom(each) && run.program.scope.reaches(each))
+                    .limit(MOST_NAMED_CLASSES)
+                    .collect(Collectors.toList());
+        } catch (IOException unreadable) {
+            throw new UncheckedIOException(unreadable);
+        }
     }
 
     private Made scalar(Kind kind, Place place) {

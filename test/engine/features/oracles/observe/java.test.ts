@@ -58,10 +58,12 @@ test.runIf(hasJava)('Java gets parameterized tests, and faults that do not compi
   expect(reasonFor('Fees.stamp')).toContain('never pinned');
 });
 
-test.runIf(hasJava)("a service is observed with a stand-in for its repository, in the project's manner", async () => {
-  const file = 'src/main/java/shop/Orders.java';
-  const cwd = await looseProject({
-    [file]: `
+test.runIf(hasJava)(
+  'a service gets a stand-in for its repository, and an object of the class that it casts to',
+  async () => {
+    const file = 'src/main/java/shop/Orders.java';
+    const cwd = await looseProject({
+      [file]: `
       package shop;
 
       public class Orders {
@@ -75,23 +77,21 @@ test.runIf(hasJava)("a service is observed with a stand-in for its repository, i
               this.stock = stock;
           }
 
-          public int worth(Item item) {
-              return 3 * stock.left(7) + (item == null ? 0 : 1);
+          public int worth(Object ordered) {
+              return ((Item) ordered).price() * stock.left(7);
           }
       }
     `,
-    'src/main/java/shop/Item.java': `
+      'src/main/java/shop/Item.java': `
       package shop;
 
       public class Item {
-          private String name;
-
-          public void setName(String name) {
-              this.name = name;
+          public int price() {
+              return 3;
           }
       }
     `,
-    'src/test/java/other/OtherTests.java': `
+      'src/test/java/other/OtherTests.java': `
       package other;
 
       import org.junit.jupiter.api.Test;
@@ -101,9 +101,10 @@ test.runIf(hasJava)("a service is observed with a stand-in for its repository, i
           void runs() {}
       }
     `,
-  });
-  const { report, claims, text } = await observe(cwd, file, { withTests: true, line: 14 });
-  expect(claims('Orders.worth')).toMatch(/new Orders\(stock\)[\s\S]*\.worth\(.*\) equals /);
-  expect(text).not.toContain('setName');
-  expect(report.tests).toMatchObject([{ file: 'src/test/java/shop/OrdersTests.java' }]);
-});
+    });
+    const { report, claims, text } = await observe(cwd, file, { withTests: true, line: 14 });
+    expect(claims('Orders.worth')).toMatch(/new Orders\(stock\)[\s\S]*\.worth\(.*\) equals /);
+    expect(text).toContain('new Item()');
+    expect(report.tests).toMatchObject([{ file: 'src/test/java/shop/OrdersTests.java' }]);
+  },
+);
