@@ -27,7 +27,6 @@ _PLACES = {
 _ANY_KEY = rf"""{_KEY}|['"](\w+)['"] (?:not )?in\b"""
 
 
-
 class _Application(NamedTuple):
     value: Any
     # How a test comes by it, or by a bare one where only Inquest could put it together.
