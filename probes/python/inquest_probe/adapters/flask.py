@@ -112,6 +112,10 @@ def _completed(application: Any, flask: Any) -> _Application:
                 application.register_blueprint(value)
             elif hasattr(type(value), "init_app"):
                 value.init_app(application)
+    # Flask-Login refuses every template until it is told how to find a user, which a factory may do late.
+    logins = getattr(application, "login_manager", None)
+    if logins and not (getattr(logins, "_user_callback", True) or getattr(logins, "_request_callback", True)):
+        logins.user_loader(lambda _: None)
     return _Application(application)
 
 

@@ -35,6 +35,13 @@ const inFlask = (factory: string, pages: string) =>
         from flask import Flask
         from flask_sqlalchemy import SQLAlchemy
         db = SQLAlchemy()
+        class LoginManager:
+            _user_callback = _request_callback = None
+            def init_app(self, app):
+                app.login_manager = self
+            def user_loader(self, callback):
+                self._user_callback = callback
+        logins = LoginManager()
         def create_app():
             app = Flask(__name__)
             app.config.update(PAGE=10, SQLALCHEMY_DATABASE_URI="sqlite://")
@@ -65,9 +72,9 @@ test('an application whose factory was stopped still gets its extensions, and a 
   const { reasonFor } = await inFlask(
     'open("shop.log", "w")',
     `
-      from shop import db
+      from shop import db, logins
       def dialect():
-          return db.engine.name.upper()
+          return db.engine.name.upper() + str(logins._user_callback("1"))
     `,
   );
   expect(reasonFor('dialect')).toMatch(/^Its assertions did not hold when they were run as tests: RuntimeError: /);
