@@ -17,10 +17,10 @@ type Proof =
 export async function brokenBy(draft: Draft, failing: string[], run: DraftRun): Promise<string | undefined> {
   const text = run.workspace.read(draft.file);
   if (text === undefined) return undefined;
-  const results = await withDraft({ ...draft, text }, run, (inSession) =>
-    inSession(0, (session) => {
+  const { results } = await withDraft({ ...draft, text }, run, (inSession) =>
+    inSession(0, async (session) => {
       const ids = session.tests.flatMap(({ id }) => (failing.some((each) => each.startsWith(id)) ? id : []));
-      return runListed(session, ids, { record: 'nothing', testSeconds: patience.testSeconds });
+      return { results: await runListed(session, ids, { record: 'nothing', testSeconds: patience.testSeconds }) };
     }),
   );
   return results.find(({ id, status }) => status === 'passed' && failing.includes(id))?.id;
@@ -32,31 +32,31 @@ export async function brokenBy(draft: Draft, failing: string[], run: DraftRun): 
  */
 export async function proveTests(draft: Draft, names: string[], run: DraftRun): Promise<Proof> {
   try {
-    return await withDraft(draft, run, async (inSession) => {
+    return await withDraft(draft, run, async (inSession): Promise<Proof> => {
       const failedBefore = new Set<string>();
       for (const seed of names.length > 0 ? [0, 1, 2] : [0]) {
-        const proof = await inSession(seed, async (session): Promise<Proof | undefined> => {
+        const { failure, listed, results } = await inSession(seed, async (session) => {
           const { failure } = session.loadResults.find((each) => each.failure) ?? {};
-          if (failure) return { outcome: 'unloaded', why: `${failure.type}: ${failure.message.split('\n')[0]}` };
-          const listed = session.tests.filter(({ leftOut }) => !leftOut);
+          const listed = failure ? [] : session.tests.filter(({ leftOut }) => !leftOut);
           const limits = { testSeconds: patience.testSeconds, budgetSeconds: patience.searchSeconds };
           // Once is enough to see that the file's other tests are none the worse for the new ones.
           const wanted = listed.filter((test) => names.some((name) => seed === 0 || isCalled(test, name)));
           const ids = wanted.map(({ id }) => id);
           const results = ids.length > 0 ? await session.run(ids, { record: 'nothing', ...limits }) : [];
-          const nameOf = ({ testId }: TestResult) =>
-            names.find((name) => listed.some((test) => test.id === testId && isCalled(test, name)));
-          for (const each of results) if (each.failure && !nameOf(each)) failedBefore.add(each.id);
-          const failures = names.flatMap((name) => {
-            const own = results.filter((each) => nameOf(each) === name);
-            const hasPassed = own.length > 0 && own.every(({ status }) => status === 'passed');
-            return hasPassed ? [] : [[name, own.find((each) => each.failure)?.failure] as const];
-          });
-          // A test that ends the process leaves those after it without a result, which is no fault of theirs.
-          const guilty = failures.some(([, why]) => why) ? failures.filter(([, why]) => why) : failures;
-          return guilty.length > 0 ? { outcome: 'failed', failures: new Map(guilty) } : undefined;
+          return { failure, listed, results };
         });
-        if (proof) return proof;
+        if (failure) return { outcome: 'unloaded', why: `${failure.type}: ${failure.message.split('\n')[0]}` };
+        const nameOf = ({ testId }: TestResult) =>
+          names.find((name) => listed.some((test) => test.id === testId && isCalled(test, name)));
+        for (const each of results) if (each.failure && !nameOf(each)) failedBefore.add(each.id);
+        const failures = names.flatMap((name) => {
+          const own = results.filter((each) => nameOf(each) === name);
+          const hasPassed = own.length > 0 && own.every(({ status }) => status === 'passed');
+          return hasPassed ? [] : [[name, own.find((each) => each.failure)?.failure] as const];
+        });
+        // A test that ends the process leaves those after it without a result, which is no fault of theirs.
+        const guilty = failures.some(([, why]) => why) ? failures.filter(([, why]) => why) : failures;
+        if (guilty.length > 0) return { outcome: 'failed', failures: new Map(guilty) };
       }
       return { outcome: 'passed', failedBefore: [...failedBefore] };
     });

@@ -6,6 +6,7 @@ import { containmentForTests } from '../../process/sandbox';
 import { makeScratch, removeScratch } from '../../process/scratch';
 import type { Workspace } from '../../workspace/workspace';
 import { patience } from '../thresholds';
+import { runOrLayer } from './project-layer';
 
 export type Draft = Extract<TestDraft, { outcome: 'drafted' }>;
 
@@ -46,7 +47,10 @@ export function runDraft(
 }
 
 /** Loads the draft's file in a new contained process, for as long as `use` takes. */
-export type InSession = <T>(seed: number, use: (session: TestSession) => Promise<T>) => Promise<T>;
+export type InSession = <T extends { results: TestResult[] }>(
+  seed: number,
+  use: (session: TestSession, isLayered: boolean) => Promise<T>,
+) => Promise<T>;
 
 export async function withDraft<T>(
   draft: Runnable,
@@ -66,10 +70,17 @@ export async function withDraft<T>(
       passesOverBroken: true,
     });
     runner = own;
-    const containment = await containmentForTests(false);
+    let containment = await containmentForTests(false);
     return await work(async (seed, use) => {
-      const session = await own.open({ files: [file], seed, overlay, containment });
-      return use(session).finally(() => session.close());
+      const { answer } = await runOrLayer(workspace.root, containment, async (held) => {
+        containment = held;
+        const session = await own.open({ files: [file], seed, overlay, containment });
+        const answer = await use(session, held.sandbox?.layered !== undefined).finally(() => session.close());
+        // The project's own set-up may write into it. A new test that does so itself is not to be offered.
+        const results = [...session.loadResults, ...answer.results].filter(({ failure }) => failure?.phase !== 'call');
+        return { answer, results, refused: session.refused };
+      });
+      return answer;
     });
   } finally {
     await runner?.close?.();

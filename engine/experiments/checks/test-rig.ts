@@ -1,4 +1,5 @@
-import type { SessionOptions, TestResult, TestSession, Trial } from '../../languages/testing';
+import type { TestResult, TestSession, Trial } from '../../languages/testing';
+import type { Containment } from '../../process/containment';
 import { patchBudget } from '../thresholds';
 import { type FilesRun, type Opening, runFiles } from './run-files';
 import { type FailedResult, idToRerun, nowPasses, runListed, secondsFor } from './test-results';
@@ -42,8 +43,12 @@ export class TestRig {
   constructor(
     private readonly tests: Tests,
     readonly testSeconds: number,
-    private containment: SessionOptions['containment'],
+    private held: Containment,
   ) {}
+
+  get containment(): Containment {
+    return this.held;
+  }
 
   control(failed: FailedResult): Promise<Control> {
     const control = this.controls.get(failed.id) ?? this.runControl(failed);
@@ -52,8 +57,8 @@ export class TestRig {
   }
 
   /** For when nothing could be learnt under the first containment. */
-  changeContainment(containment: SessionOptions['containment']): void {
-    this.containment = containment;
+  changeContainment(containment: Containment): void {
+    this.held = containment;
     for (const learnt of [this.controls, this.uneditedRuns, this.passesUnedited]) learnt.clear();
   }
 
@@ -126,7 +131,7 @@ export class TestRig {
   private async runControl(failed: FailedResult): Promise<Control> {
     const limit = secondsFor(failed, this.testSeconds);
     // Trials would share one layer, and find each other's files there.
-    if (failed.failure.phase !== 'import' && !this.containment?.sandbox?.layered) {
+    if (failed.failure.phase !== 'import' && !this.containment.sandbox?.layered) {
       const session = await this.sessionFor(this.tests.fileOf(failed));
       const started = performance.now();
       const listed = session.tests.some(({ id }) => id === failed.testId);

@@ -3,10 +3,12 @@ import type { Language } from '../../languages/language';
 import type { LineSpan } from '../../languages/line-span';
 import type { LiveCall } from '../../languages/recording';
 import { relatedTestFiles } from '../../languages/related-test-files';
+import type { Containment } from '../../process/containment';
 import { containmentForTests } from '../../process/sandbox';
 import type { Workspace } from '../../workspace/workspace';
 import { importersOf } from '../recorded/importers';
 import { patience, recordedBudget } from '../thresholds';
+import { runOrLayer } from './project-layer';
 
 interface TraceRequest {
   workspace: Workspace;
@@ -47,23 +49,28 @@ export async function traceLines(request: TraceRequest): Promise<{ traces: Trace
   request.onProgress?.('Running the tests that may reach the code');
   const { startLine, endLine } = around;
   const recording = { file: path, functions: [{ startLine, endLine }], changedLines: [], traced: lines, seed };
-  const options = { seed, recording, overlay: new Map([[path, text]]), containment: await containmentForTests(false) };
+  const containment = await containmentForTests(false);
   const runner = await testing.createRunner(workspace, files[0], signal, { passesOverBroken: true });
+  const runFile = async (file: string, held: Containment) => {
+    const overlay = new Map([[path, text]]);
+    const session = await runner.open({ files: [file], seed, recording, overlay, containment: held });
+    try {
+      const ids = session.tests.flatMap((test) => (test.leftOut ? [] : test.id)).slice(0, recordedBudget.testsTraced);
+      const limits = { testSeconds: patience.testSeconds, budgetSeconds: patience.discoverySeconds };
+      const ran = ids.length > 0 ? await session.run(ids, { record: 'boundaries', ...limits }) : [];
+      return { results: [...session.loadResults, ...ran], refused: session.refused };
+    } finally {
+      await session.close();
+    }
+  };
   try {
     for (const file of files.slice(0, recordedBudget.filesTraced)) {
-      const session = await runner.open({ ...options, files: [file] });
-      try {
-        const ids = session.tests.flatMap((test) => (test.leftOut ? [] : test.id)).slice(0, recordedBudget.testsTraced);
-        const limits = { testSeconds: patience.testSeconds, budgetSeconds: patience.discoverySeconds };
-        const results = ids.length > 0 ? await session.run(ids, { record: 'boundaries', ...limits }) : [];
-        const traces = results.flatMap(({ id, recorded }) =>
-          (recorded?.calls ?? []).flatMap((call) => (call.steps?.length ? { test: id, call } : [])),
-        );
-        if (traces.length > 0) return { traces, leftOut: [] };
-        leftOut.push(...[...session.loadResults, ...results].flatMap(({ id, failure }) => (failure ? id : [])));
-      } finally {
-        await session.close();
-      }
+      const { results } = await runOrLayer(workspace.root, containment, (held) => runFile(file, held));
+      const traces = results.flatMap(({ id, recorded }) =>
+        (recorded?.calls ?? []).flatMap((call) => (call.steps?.length ? { test: id, call } : [])),
+      );
+      if (traces.length > 0) return { traces, leftOut: [] };
+      leftOut.push(...results.flatMap(({ id, failure }) => (failure ? id : [])));
     }
     return none;
   } finally {

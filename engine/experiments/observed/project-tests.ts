@@ -1,7 +1,7 @@
 import type { TestRunner, TestSession } from '../../languages/testing';
-import type { Containment } from '../../process/containment';
 import { discoverReach, type Reach, rememberedReach } from '../recorded/reaching-tests';
 import { recordingTests } from '../recorded/record-tests';
+import type { TestPair } from '../recorded/test-pair';
 import { observingBudget, patience } from '../thresholds';
 import { type Fault, withFault } from './faults';
 import type { Observed, ObservedFile } from './observed';
@@ -31,8 +31,8 @@ export async function withProjectTests(
   if (!recording) return all;
 
   onProgress?.('Running the tests that may call it');
-  const { pair, runner, files, functions, containment } = recording;
-  const trials = new Trials(file, runner, containment);
+  const { pair, runner, files, functions } = recording;
+  const trials = new Trials(file, runner, pair);
   try {
     const contents = [
       path,
@@ -41,6 +41,7 @@ export async function withProjectTests(
       ...files.flatMap((each) => [each, workspace.read(each) ?? '']),
     ];
     const reach = rememberedReach(contents) ?? (await discoverReach(pair, all.length, contents));
+    if (reach.isLayered) await pair.moveToLayer();
     if (reach.leftOut.length > 0 && reach.tests.some(({ length }) => length === 0)) onNotice(noticeOn(reach));
     const results: Observed[] = [];
     for (const [watch, observed] of all.entries()) {
@@ -62,7 +63,7 @@ export async function withProjectTests(
 function noticeOn({ leftOut, why }: Reach): string {
   const others = leftOut.length > 1 ? ` and ${leftOut.length - 1} more` : '';
   const first = why ? ` The first failure is ${why}.` : '';
-  return `No calls were taken from ${leftOut[0]}${others}. Tests give calls only if they pass with no network, and write only to the temporary folder.${first}`;
+  return `No calls were taken from ${leftOut[0]}${others}. Tests give calls only if they pass when contained, with no network.${first}`;
 }
 
 /** Runs tests that pass with one fault after another. */
@@ -72,7 +73,7 @@ class Trials {
   constructor(
     private readonly file: ObservedFile,
     private readonly runner: TestRunner,
-    private readonly containment: Containment,
+    private readonly pair: TestPair,
   ) {}
 
   /** Each assertion has a fault tried before any has two. One that no trial settled is left out. */
@@ -118,7 +119,7 @@ class Trials {
     const key = files.join('\0');
     if (this.open?.key === key) return this.open.session;
     await this.close();
-    const { containment } = this;
+    const { containment } = this.pair;
     this.open = { key, session: await this.runner.open({ files, seed: this.file.seed, containment }) };
     return this.open.session;
   }

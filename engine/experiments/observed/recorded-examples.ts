@@ -8,7 +8,7 @@ import {
   type TestSubject,
   Unwritable,
 } from '../../languages/test-writer';
-import type { TestSession } from '../../languages/testing';
+import type { TestResult, TestSession } from '../../languages/testing';
 import { linesOf } from '../../workspace/line-edits';
 import { ProblemError } from '../../workspace/problem-error';
 import { surveyIn } from '../checks/pin-down';
@@ -145,8 +145,8 @@ function surveyed(file: ObservedFile, subject: TestSubject, witnesses: RecordedW
             ids.flatMap((id) => id ?? []),
             { record: 'nothing', testSeconds: patience.testSeconds },
           );
-          return ids.map((id) => surveyIn(results.find(({ testId }) => testId === id)));
-        });
+          return { results, surveys: ids.map((id) => surveyIn(results.find(({ testId }) => testId === id))) };
+        }).then(({ surveys }) => surveys);
       const [first, second] = [await surveysWith(0), await surveysWith(1)];
       return witnesses.flatMap((witness, at) => {
         const example = exampleOf(file, witness, first[at], second[at]);
@@ -212,7 +212,8 @@ function catching(file: ObservedFile, subject: TestSubject, all: Surveyed[], fau
     ({ witness, example }, own, moved) =>
       observing.draft(own, { title: 'on a recorded call', cases: [{ call: moved(witness), check: example }] }),
     (inSession, idOf) =>
-      inSession(0, async (session) => {
+      inSession(0, async (session, isLayered) => {
+        const unedited: TestResult[] = [];
         const firstFailing = async (some: Surveyed[], overlay: Map<string, string>) => {
           const trial = await session.trial(
             some.flatMap((each) => idOf(each, session) ?? []),
@@ -220,6 +221,7 @@ function catching(file: ObservedFile, subject: TestSubject, all: Surveyed[], fau
             patience.testSeconds,
           );
           const failed = trial.status === 'ran' ? trial.results.find(({ failure }) => failure) : undefined;
+          if (failed && overlay.size === 0) unedited.push(failed);
           return failed && some.find((each) => idOf(each, session) === failed.testId);
         };
         let passing = all.filter((each) => idOf(each, session));
@@ -229,6 +231,8 @@ function catching(file: ObservedFile, subject: TestSubject, all: Surveyed[], fau
           passing = passing.filter((each) => each !== failing)
         ) {
           failing = await firstFailing(passing, new Map());
+          // Trials share a layer, so a test must also pass on what it has left there.
+          if (isLayered) failing ??= await firstFailing(passing, new Map());
           if (!failing) break;
         }
         const catches = new Map<Surveyed, Fault[]>();
@@ -243,7 +247,7 @@ function catching(file: ObservedFile, subject: TestSubject, all: Surveyed[], fau
           const text = await textOf(file, subject, each);
           return text ? [{ source: 'recorded', cases: [each], text, catches: caught, test: witness.test.id }] : [];
         });
-        return (await Promise.all(found)).flat();
-      }),
+        return { results: unedited, assertions: (await Promise.all(found)).flat() };
+      }).then(({ assertions }) => assertions),
   );
 }

@@ -6,8 +6,9 @@ import { relatedTestFiles } from '../../languages/related-test-files';
 import type { TestInfo } from '../../languages/testing';
 import { containmentForTests } from '../../process/sandbox';
 import type { Workspace } from '../../workspace/workspace';
-import { patience, recordedBudget } from '../thresholds';
+import { recordedBudget } from '../thresholds';
 import { importersOf } from './importers';
+import { lookAtTests } from './reaching-tests';
 import { TestPair } from './test-pair';
 
 interface RecordedFile {
@@ -39,8 +40,8 @@ export async function recordingTests({ workspace, path, language, seed, signal }
   const version = { overlay, recording: { file: path, functions, changedLines: [], seed } };
   const containment = await containmentForTests(false);
   const runner = await testing.createRunner(workspace, files[0], signal, { passesOverBroken: true });
-  const pair = new TestPair(runner, files, [version, version], containment, testing.loadsFilesInTurn);
-  return { pair, runner, files, functions, containment };
+  const pair = new TestPair(runner, files, [version, version], containment, workspace.root, testing.loadsFilesInTurn);
+  return { pair, runner, files, functions };
 }
 
 interface PassingCall {
@@ -55,13 +56,11 @@ export async function passingCalls(file: RecordedFile, named: Named[]): Promise<
   const { pair } = (await recordingTests(file, named)) ?? {};
   if (!pair) return [];
   try {
-    const { tests } = await pair.session(0);
-    const ids = tests.flatMap(({ id, leftOut }) => (leftOut ? [] : id)).slice(0, recordedBudget.testsLookedAt);
-    const results = await pair.run(0, ids, { budgetSeconds: patience.discoverySeconds });
-    return [...results.values()]
+    const { listed, ran } = await lookAtTests(pair, false);
+    return ran
       .filter(({ status }) => status === 'passed')
       .flatMap(({ id, testId, recorded }) => {
-        const { definition } = tests.find((each) => each.id === testId) ?? {};
+        const { definition } = listed.find((each) => each.id === testId) ?? {};
         return (recorded?.calls ?? []).map((call) => ({ test: id, definition, call }));
       });
   } finally {

@@ -1,6 +1,7 @@
 import type { Recording, Variation } from '../../languages/recording';
 import type { RunOptions, TestResult, TestRunner, TestSession } from '../../languages/testing';
 import type { Containment } from '../../process/containment';
+import { type Ran, runOrLayer, withLayer } from '../checks/project-layer';
 import { patience } from '../thresholds';
 
 export type Side = 0 | 1;
@@ -29,7 +30,8 @@ export class TestPair {
     private readonly runner: TestRunner,
     private files: string[],
     private versions: [Version, Version],
-    private readonly containment: Containment,
+    private held: Containment,
+    private readonly root: string,
     /** Each run loads its file anew, so none depends on those before it. */
     private readonly runsAfresh = false,
   ) {}
@@ -41,6 +43,19 @@ export class TestPair {
     if (keyOf(versions) !== keyOf(this.versions)) this.remembered.clear();
     [this.files, this.versions] = [files, versions];
     this.isStale.fill(true);
+  }
+
+  get containment(): Containment {
+    return this.held;
+  }
+
+  /** Only the old version may call for a layer, or a write that the edit adds would go unseen. Both then stay on it. */
+  firstLook<Look extends Ran>(atOldVersion: () => Promise<Look>): Promise<Look> {
+    return runOrLayer(this.root, this.held, (containment) => this.holdTo(containment).then(atOldVersion));
+  }
+
+  async moveToLayer(): Promise<void> {
+    await this.holdTo((await withLayer(this.root, this.held)) ?? this.held);
   }
 
   session(side: Side): Promise<TestSession> {
@@ -87,6 +102,13 @@ export class TestPair {
     await this.runner.close?.();
   }
 
+  private async holdTo(containment: Containment): Promise<void> {
+    if (containment === this.held) return;
+    this.held = containment;
+    this.remembered.clear();
+    await Promise.all([this.end(0), this.end(1)]);
+  }
+
   private async renewed(side: Side, kept: Promise<TestSession> | undefined): Promise<TestSession> {
     const { files, containment } = this;
     const { overlay, recording } = this.versions[side];
@@ -95,7 +117,9 @@ export class TestPair {
     const hasFiles =
       files.every((file) => loaded.includes(file)) && (this.runsAfresh || loaded.length === files.length);
     const isWhole = earlier?.loadResults.length === 0 || side === 0;
-    if (hasFiles && isWhole && (await earlier?.renew?.(overlay, recording))) return earlier as TestSession;
+    // A layer keeps what earlier runs wrote, and the two versions have to start alike.
+    const mayRenew = hasFiles && isWhole && !containment.sandbox?.layered;
+    if (mayRenew && (await earlier?.renew?.(overlay, recording))) return earlier as TestSession;
     await earlier?.close();
     this.loadedFiles[side] = files;
     const session = await this.runner.open({ files, seed: recording.seed, overlay, recording, containment });

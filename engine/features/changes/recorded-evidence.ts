@@ -98,6 +98,7 @@ async function runReachingTests(request: RecordedRequest): Promise<RecordedEvide
       candidates,
       both,
       await containmentForTests(false),
+      workspace.root,
       loadsFilesInTurn,
     );
   const key = stampOf(workspace, path, [homes, seed, earlier.filter(([file]) => file !== homes[0])]);
@@ -113,6 +114,7 @@ async function runReachingTests(request: RecordedRequest): Promise<RecordedEvide
     evidence.notices.push(...noticesOn(reach));
     const chosen = choose(reach);
     if (chosen.length === 0) return evidence;
+    if (reach.isLayered) await pair.moveToLayer();
     pair.restart(
       candidates.filter((file) => !loadsFilesInTurn || chosen.some((each) => each.file === file)),
       both,

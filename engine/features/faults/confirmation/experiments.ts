@@ -1,3 +1,4 @@
+import { withLayer } from '../../../experiments/checks/project-layer';
 import { cureForRefusal } from '../../../experiments/checks/refusals';
 import type { FailedResult } from '../../../experiments/checks/test-results';
 import { TestRig } from '../../../experiments/checks/test-rig';
@@ -10,7 +11,6 @@ import { ProblemError } from '../../../workspace/problem-error';
 import { flakyProblem } from '../evidence/check-flakiness';
 import type { Unit } from '../evidence/function-index';
 import type { GatheredEvidence } from '../evidence/gathered-evidence';
-import { layeredContainment } from '../evidence/project-layer';
 import type { TestProject } from '../evidence/test-project';
 import { asFailingTest } from '../evidence/trail';
 import type { Regression } from '../history/regression';
@@ -51,7 +51,6 @@ export class Experiments {
   readonly tallies = new Map<Unit, Tally>();
   /** Why no edit could be tried, if none could. */
   obstacle?: string;
-  private hasTriedLayer = false;
   private queue: Promise<unknown> = Promise.resolve();
 
   private constructor(
@@ -120,8 +119,7 @@ export class Experiments {
       };
       return this.canJudge(failed);
     }
-    const layered = this.hasTriedLayer ? undefined : await layeredContainment(this.project.workspace);
-    this.hasTriedLayer = true;
+    const layered = await withLayer(this.project.workspace.root, this.rig.containment);
     if (layered) {
       this.rig.changeContainment(layered);
       return this.canJudge(failed);

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { runOrLayer } from '../../../experiments/checks/project-layer';
 import { cureForRefusal, refusalBehind, refusalProblem } from '../../../experiments/checks/refusals';
 import { runFiles } from '../../../experiments/checks/run-files';
 import { failureLine } from '../../../experiments/checks/test-results';
@@ -8,7 +9,6 @@ import { withoutSecrets } from '../../../secrets/without-secrets';
 import { canonicalPath } from '../../../workspace/paths';
 import { ProblemError } from '../../../workspace/problem-error';
 import { workspaceRequestSchema } from '../../../workspace/workspace-request';
-import { runOrLayer } from '../evidence/project-layer';
 import { TestProject } from '../evidence/test-project';
 import { aboutFiles, testFilesByRunner } from '../suite/test-files';
 import { containmentFor, type TrialOptions } from './standing-case';
@@ -64,7 +64,7 @@ async function runProject(request: FailuresRequest, files: string[], report: Fai
   options.onProgress?.(`Running the tests of ${folder}`);
   const containment = await containmentFor(workspace, options);
   const named = request.paths.map((path) => canonicalPath(path, request.cwd));
-  const run = await runOrLayer(workspace, containment, async (held) => {
+  const run = await runOrLayer(workspace.root, containment, async (held) => {
     const project = await TestProject.open(first, options.signal ?? new AbortController().signal, held, { named });
     const { testSeconds, searchSeconds: budgetSeconds } = project.budgets;
     const ran = await runFiles(project, { files }, { testSeconds, budgetSeconds }).finally(() => project.close());

@@ -1,4 +1,5 @@
 import { dirname, extname, join } from 'node:path';
+import { runOrLayer } from '../../../experiments/checks/project-layer';
 import { hasFailed } from '../../../experiments/checks/test-results';
 import { TestRig } from '../../../experiments/checks/test-rig';
 import { KeptWarm } from '../../../experiments/kept-warm';
@@ -9,7 +10,6 @@ import { containmentForTests } from '../../../process/sandbox';
 import { ProblemError } from '../../../workspace/problem-error';
 import type { Workspace } from '../../../workspace/workspace';
 import { GatheredEvidence } from '../evidence/gathered-evidence';
-import { runOrLayer } from '../evidence/project-layer';
 import { runReachingTests } from '../evidence/run-reaching-tests';
 import { runTestFile } from '../evidence/run-test-file';
 import { TestProject } from '../evidence/test-project';
@@ -53,7 +53,7 @@ export async function withCase<T>(
       const standing = await openCase(request, signal, held);
       return { ...standing, results: standing.evidence.asked, refused: standing.evidence.refused };
     };
-    return runOrLayer(workspace, containment, run, (standing) => standing.close());
+    return runOrLayer(workspace.root, containment, run, (standing) => standing.close());
   };
   try {
     return await warm.use(key, options.signal ?? new AbortController().signal, open, work);

@@ -4,6 +4,7 @@ import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { patience } from '../../../../engine/experiments/thresholds';
 import type { CheckRequest } from '../../../../engine/features/changes/check-request';
 import { findSandbox } from '../../../../engine/process/sandbox';
+import { hasLayers, logsIntoProject } from '../../../support/layers';
 import { nodeProject } from '../../../support/node-projects';
 import { commitAll, makeProject, pythons, pythonVersions, snapshot, writeFiles } from '../../../support/project';
 import { check } from './checking';
@@ -66,6 +67,19 @@ describe('Python', () => {
         difference: { path: "database['orders'][0]['paid']", old: '1', new: '2' },
       });
       expect(notices).toEqual([expect.stringContaining('contained: test_shop.py::test_export')]);
+    },
+  );
+
+  test.runIf(hasLayers)(
+    'tests that write into the project give inputs, also when their reach is remembered',
+    async () => {
+      const cwd = makeProject(logsIntoProject);
+      const { functions, notices } = await afterEdit(cwd, 'fees.py', ['* days', '* days + 1']);
+      expect([functions[0]?.witness?.source, notices]).toEqual(['recorded', []]);
+      writeFiles(cwd, { 'fees.py': logsIntoProject['fees.py'].replace('* days', '* days + 2') });
+      const overrides = { python: { interpreter: pythons.applications } };
+      const again = await check({ cwd, paths: [], overrides });
+      expect(again.functions[0]?.witness).toMatchObject({ source: 'recorded', difference: { new: '14704' } });
     },
   );
 

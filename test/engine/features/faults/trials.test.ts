@@ -7,16 +7,14 @@ import { explainPath } from '../../../../engine/features/faults/explain-path';
 import { evaluateExpression } from '../../../../engine/features/faults/trials/evaluate-expression';
 import { listFailures } from '../../../../engine/features/faults/trials/list-failures';
 import { tryProposedPatch } from '../../../../engine/features/faults/trials/try-proposed-patch';
-import { containmentForTests } from '../../../../engine/process/sandbox';
 import { unifiedDiff } from '../../../../engine/workspace/line-edits';
 import { hasJava, looseProject } from '../../../support/java';
+import { hasLayers } from '../../../support/layers';
 import { nodeProject } from '../../../support/node-projects';
-import { checkout, makeProject, pythons, snapshot, writeFiles } from '../../../support/project';
+import { makeProject, pythons, snapshot, writeFiles } from '../../../support/project';
 
 const pool = new RunnerPool();
 afterAll(() => pool.close());
-
-const hasLayers = Boolean((await containmentForTests(false, checkout)).sandbox?.layered);
 
 function bench(cwd: string, file: string) {
   const request = { cwd, file, overrides: { python: { interpreter: pythons.usual } } };

@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import type { RunReport } from '../../../../engine/reports/run';
+import { hasLayers, logsIntoProject } from '../../../support/layers';
 import { nodeProject } from '../../../support/node-projects';
 import { makeProject, pythons, snapshot } from '../../../support/project';
 import { invented, lines, missed, warmRunning } from './running';
@@ -174,6 +175,15 @@ test.each([
   ],
 ])('%s: what a call or an alias does above the selection counts', async (file, text) => {
   expect(computed(await runFile(file, { cwd: makeProject({ [file]: text }), selection: lines(8, 8) })).n).toBe('3');
+});
+
+test.runIf(hasLayers)('tests that write into the project give values', async () => {
+  const report = await runFile('fees.py', {
+    cwd: makeProject(logsIntoProject),
+    python: pythons.applications,
+    selection: lines(2, 2),
+  });
+  expect(computed(report)).toEqual({ rate: '7351' });
 });
 
 test('a run reads back what it wrote over a real file', async () => {

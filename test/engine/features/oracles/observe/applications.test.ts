@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
-import { makeProject, pythons } from '../../../../support/project';
+import { hasLayers, logsIntoProject } from '../../../../support/layers';
+import { makeProject, pythons, snapshot } from '../../../../support/project';
 import { observe } from './observing';
 
 const manifest = { 'pyproject.toml': '[tool.pytest.ini_options]\npythonpath = ["."]\n' };
@@ -14,7 +15,7 @@ test("a set-up that cannot run contained is named, and is not held against the f
 
       @pytest.fixture(autouse=True)
       def index():
-          pathlib.Path(__file__).with_name("index").mkdir()
+          pathlib.Path(__file__).parents[1].with_name("index").mkdir()
     `,
     'tests/test_fees.py': 'from fees import fee\n\ndef test_fee():\n    assert fee(1) == 2\n',
   });
@@ -25,6 +26,15 @@ test("a set-up that cannot run contained is named, and is not held against the f
     expect.stringMatching(/^No calls were taken from tests\/test_fees.py::test_fee\..+ write to .+index/),
     expect.stringMatching(/^No test is offered.+The set-up of tests\/test_fees.py fails .+ write to .+index/),
   ]);
+});
+
+test.runIf(hasLayers)('a set-up that writes into the project still gives calls and a test', async () => {
+  const cwd = makeProject(logsIntoProject);
+  const before = snapshot(cwd);
+  const { report, text } = await observe(cwd, 'fees.py', { withTests: true });
+  expect(report.notices).toEqual([]);
+  expect(text).toContain('fee(');
+  expect(snapshot(cwd)).toEqual(before);
 });
 
 const inFlask = (factory: string, pages: string) =>
