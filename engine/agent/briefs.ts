@@ -12,6 +12,7 @@ import type { OraclesReport } from '../reports/oracles';
 import type { FragmentRun, RunReport } from '../reports/run';
 import { headlineOf, valueLines, whereEvaluated } from '../reports/trial-wording';
 import type { EvaluationReport, FailuresReport, PatchReport } from '../reports/trials';
+import { plural } from '../reports/view-wording';
 import { inputLine } from '../reports/witness-wording';
 import type { ToolResult } from './tools';
 
@@ -194,7 +195,7 @@ export function briefOracles(report: OraclesReport): string {
       ...oracles.flatMap(({ kind, exception, expression, status, input, observed, calls, reason, sentence }) => [
         `   ${kind === 'throws' ? `throws ${exception} if` : `${kind}:`} ${expression}`,
         status === 'violated' && `      VIOLATED: ${input} ${observed}, but the documentation says "${sentence}"`,
-        status === 'holds' && `      holds in ${calls} calls`,
+        status === 'holds' && `      holds in ${plural(calls ?? 0, 'call')}`,
         status === 'unchecked' && reason && `      unchecked: ${reason}`,
       ]),
     ]),
@@ -228,7 +229,7 @@ export function briefAssertion({ functions }: OraclesReport): string {
     functions.flatMap(({ name, oracles }) =>
       oracles.map(({ status, expression, calls, input, observed }) =>
         status === 'holds'
-          ? `Holds: ${expression} was true after each of ${calls} calls of ${name}. That is evidence, and no proof.`
+          ? `Holds: ${expression} was true in ${plural(calls ?? 0, 'call')} of ${name}. That is evidence, and no proof.`
           : `Violated: ${expression}\n   ${input} ${observed}`,
       ),
     ),

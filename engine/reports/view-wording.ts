@@ -22,3 +22,5 @@ export function valueSources({ runs, model }: RunReport): string {
   const weights = isRecorded.includes(false) ? ['the built-in weights'] : [];
   return [...tests, ...weights, ...(model ? [model] : [])].join(' and ');
 }
+
+export const standInNotice = (why: string): string => `A stand-in took a module's place: ${why.replace(/\.$/, '')}.`;

@@ -55,7 +55,7 @@ export const jobs: {
   [Name in JobName]: { request: z.ZodType<JobRequest<Name>>; report: z.ZodType<JobReport<Name>> };
 } = schemas;
 
-export const serverModelSchema = endpointSchema.extend({ name: z.string(), timeoutSeconds: z.number().optional() });
+const serverModelSchema = endpointSchema.extend({ name: z.string(), timeoutSeconds: z.number().optional() });
 export type ServerModel = z.infer<typeof serverModelSchema>;
 
 /** The worker talks to a server itself. An editor's model lives in the extension host, so requests go back there. */

@@ -9,6 +9,7 @@ import { languageOf } from '../../languages/languages';
 import type { Outline, ProgramSource, Runner } from '../../languages/running';
 import { type RunPlan, withAddedParameters } from '../../languages/value-plans';
 import { NativeCodeProblem } from '../../process/containment';
+import { standInNotice } from '../../reports/view-wording';
 import { linesOf as textOf } from '../../workspace/line-edits';
 import type { Workspace } from '../../workspace/workspace';
 import { withConstructed } from './constructed-search';
@@ -92,7 +93,7 @@ async function runBoth(runner: Runner, comparison: Comparison): Promise<Evidence
   const outlines = [old, now] as const;
   const bySide = <T>(make: (side: Side) => T): [T, T] => [make(0), make(1)];
   const offers = plausibleOffers(offerValues(loaded, sources), loaded);
-  const notices = (await runner.offer(offers)).map((why) => `A stand-in took a module's place: ${why}.`);
+  const notices = (await runner.offer(offers)).map(standInNotice);
   const changed = bySide((side) =>
     outlines[side].statements.flatMap(({ line }, index) =>
       edited.lines[side].includes(line) || (edited.isRedecorated && outlines[side].wrapping?.includes(index))

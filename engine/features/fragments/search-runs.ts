@@ -7,6 +7,7 @@ import { patience, steeringBudget } from '../../experiments/thresholds';
 import type { Loaded, Outline, Runner } from '../../languages/running';
 import type { RunPlan } from '../../languages/value-plans';
 import type { FragmentRun } from '../../reports/run';
+import { standInNotice } from '../../reports/view-wording';
 import { ProblemError } from '../../workspace/problem-error';
 import { askForValues } from './ask-for-values';
 import { chooseRuns, describeRuns } from './build-report';
@@ -41,10 +42,7 @@ export async function searchRuns(search: Search, loaded: Loaded, outline: Outlin
   const { method = {}, model, signal } = options;
   const offers = (method.offer ?? offerValues)(loaded, [fragment.source]);
   const unusable = await runner.offer(offers);
-  const notices = [
-    ...loaded.notices,
-    ...unusable.slice(0, mostModulesNamed).map((why) => `A stand-in took a module's place: ${why}.`),
-  ];
+  const notices = [...loaded.notices, ...unusable.slice(0, mostModulesNamed).map(standInNotice)];
   if (unusable.length > mostModulesNamed)
     notices.push(`The same goes for ${unusable.length - mostModulesNamed} more modules.`);
   const given = Object.entries(request.pins ?? {});

@@ -11,6 +11,7 @@ import { sandboxCure } from '../../../process/containment';
 import type { Difference } from '../../../reports/check';
 import { type CloneBehaviour, cloneBehaviourSchema } from '../../../reports/clone-behaviour';
 import { schemaVersion } from '../../../reports/common';
+import { standInNotice } from '../../../reports/view-wording';
 import { withoutSecrets } from '../../../secrets/without-secrets';
 import { ProblemError } from '../../../workspace/problem-error';
 import type { Workspace } from '../../../workspace/workspace';
@@ -108,7 +109,7 @@ async function race(
   const [first, second] = loaded.programs;
   if (!first || !second) throw new Error('The runner loaded fewer programs than it was given.');
   const offers = plausibleOffers(offerValues(loaded, sources), loaded);
-  const notices = (await runner.offer(offers)).map((why) => `A stand-in took a module's place: ${why}.`);
+  const notices = (await runner.offer(offers)).map(standInNotice);
   if (first.parameters.length !== second.parameters.length) {
     notices.push('They take different numbers of arguments, and both were called as the first is.');
   }

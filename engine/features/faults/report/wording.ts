@@ -27,7 +27,7 @@ export function describeLooseEnd({ kind, name }: LooseEnd): string {
 }
 
 /** `named` says which test passes, for when several fail. */
-export function describeFix(
+function describeFix(
   { description, edit, testsFixed, neighboursPassed, neighboursUnchecked }: Fix,
   named: boolean,
 ): string {

@@ -13,7 +13,7 @@ import { TestProject } from '../evidence/test-project';
 import { aboutFiles, testFilesByRunner } from '../suite/test-files';
 import { containmentFor, type TrialOptions } from './standing-case';
 
-export const failuresRequestSchema = workspaceRequestSchema.extend({
+const failuresRequestSchema = workspaceRequestSchema.extend({
   /** Test files and folders. With none, the working directory. */
   paths: z.array(z.string()),
 });
