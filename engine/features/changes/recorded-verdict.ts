@@ -51,7 +51,12 @@ export function withRecorded(
     judgement.verdict === 'preserved' ||
     !canBeOverruled(evidence, instances)
   ) {
-    return judgement.verdict === 'changed' ? judgement : { ...judgement, ...counts };
+    if (judgement.verdict === 'changed') return judgement;
+    // Why the invented inputs failed is beside the point once real ones have worked.
+    const wasUnfit = evidence.kind === 'ran' && !evidence.hasFitted && !evidence.unobserved && !evidence.isUnstable;
+    const isOnTestsAlone = wasUnfit && judgement.verdict === 'inconclusive' && !edited.doubt;
+    const onTests = `only the project's tests could run it, and ${counted(runs, 'run')} of theirs left the edit in doubt`;
+    return { ...judgement, ...counts, reason: isOnTestsAlone ? onTests : judgement.reason };
   }
   const reason = `likely preserved: no difference in ${counted(runs, 'run')} on the real values of the project's tests`;
   return { verdict: 'preserved', reason, ...counts, runs };

@@ -188,6 +188,23 @@ describe('Python', () => {
     expect(functions[0]?.witness?.recorded?.test).toBe('test_keys.py::test_rank[b]');
   });
 
+  test('a function that only its tests can run is not said to have had no usable input', async () => {
+    const cwd = makeProject({
+      'blobs.py': `
+        import zlib
+        def kind(blob):
+            text = zlib.decompress(blob)
+            if zlib.crc32(text) == 39442024:
+                return 1
+            return 0`,
+      'test_blobs.py': 'import zlib, blobs\ndef test_kind():\n    assert blobs.kind(zlib.compress(b"a")) == 0\n',
+    });
+    const { functions } = await afterEdit(cwd, 'blobs.py', ['return 1', 'return 2']);
+    expect(functions).toMatchObject([
+      { verdict: 'inconclusive', reason: expect.stringMatching(/^only the project's tests/) },
+    ]);
+  });
+
   const job = () =>
     makeProject({
       'job.py':
